@@ -1,0 +1,92 @@
+import type { Severity } from '../trace/finding';
+import type { Channel, StepLabel } from '../trace/trace';
+
+export type { Severity };
+
+export type Aggregate = 'calibrated' | 'product' | 'min' | 'last';
+export type Outcome = 'correct' | 'incorrect' | 'no-answer' | 'cut-off' | 'unknown';
+export type Label = StepLabel | 'unscored';
+
+/** The result of checking files, as `--format json` prints it. Indices count from 0. */
+export interface Report {
+  readonly schema: 1;
+  readonly scorer: string;
+  readonly aggregate: Aggregate;
+  readonly traces: readonly TraceReport[];
+  readonly problems: readonly Problem[];
+}
+
+export interface TraceReport {
+  readonly file: string;
+  readonly id: string;
+  readonly range: Range;
+  readonly problem: string | null;
+  readonly answer: string | null;
+  readonly reference: string | null;
+  readonly outcome: Outcome;
+  readonly score: number | null;
+  /** The best guess at the first uncorrected wrong step, finding or not; null if likelier clean. */
+  readonly firstError: number | null;
+  /** One line for people, such as "first error in step 2 · answer 77, expected 75". */
+  readonly summary: string;
+  /** What could not be seen, such as encrypted reasoning or a missing problem. */
+  readonly notes: readonly string[];
+  readonly steps: readonly StepReport[];
+  readonly findings: readonly FindingReport[];
+}
+
+export interface StepReport {
+  readonly text: string;
+  readonly range: Range;
+  readonly channel: Channel;
+  readonly score: number | null;
+  readonly label: Label;
+  /** The wrong step that this one inherits from. */
+  readonly buildsOn: number | null;
+  /** The later step that takes this one back. */
+  readonly correctedBy: number | null;
+  /** Why the step is unscored, or that the scorer is outside its domain. */
+  readonly note: string | null;
+  /** The evidence behind the score, in plain sentences. */
+  readonly reasons: readonly string[];
+  /** What to change or look at; null when there is nothing to do. */
+  readonly directive: string | null;
+}
+
+export interface FindingReport {
+  readonly rule: string;
+  readonly severity: Severity;
+  /** Null for the whole trace. */
+  readonly step: number | null;
+  readonly quote: string;
+  readonly message: string;
+  readonly directive: string;
+  /** The slip's correction, carried through the values that derive from it. */
+  readonly fix: readonly Edit[] | null;
+  /** Such as "Use 84 and carry it through". */
+  readonly fixTitle: string | null;
+  readonly range: Range;
+}
+
+/** Something that could not be read or done. */
+export interface Problem {
+  readonly file: string;
+  readonly line: number | null;
+  readonly message: string;
+}
+
+export interface Edit {
+  readonly range: Range;
+  readonly newText: string;
+}
+
+/** In the source file, as in the Language Server Protocol. */
+export interface Range {
+  readonly start: Position;
+  readonly end: Position;
+}
+
+export interface Position {
+  readonly line: number;
+  readonly character: number;
+}

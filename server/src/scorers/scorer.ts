@@ -1,0 +1,29 @@
+import type { Evidence } from '../checks/evidence';
+import type { Reasoning } from '../trace/trace';
+
+/** A process reward model. */
+export interface Scorer {
+  readonly id: string;
+  /** Rejects if the model cannot run. A trace's scores never depend on the other traces in the call. */
+  score(inputs: readonly ScorerInput[], signal?: AbortSignal): Promise<TraceScores[]>;
+}
+
+export interface ScorerInput {
+  readonly reasoning: Reasoning;
+  readonly evidence: Evidence;
+}
+
+export interface TraceScores {
+  readonly steps: readonly StepScore[];
+  /** The calibrated probability that the whole trace is sound, if the scorer has one. */
+  readonly sound: number | null;
+}
+
+export interface StepScore {
+  /** The probability that the step is sound, given that those before it are. Null if it was not scored. */
+  readonly score: number | null;
+  /** The evidence that moved the score, in plain sentences, strongest first. */
+  readonly reasons: readonly string[];
+  /** Why the step is unscored, or that it lies outside the scorer's domain. */
+  readonly note: string | null;
+}
