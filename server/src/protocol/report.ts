@@ -1,3 +1,4 @@
+import type { Span } from '../text/span';
 import type { Severity } from '../trace/finding';
 import type { Channel, StepLabel } from '../trace/trace';
 
@@ -21,12 +22,19 @@ export interface TraceReport {
   readonly id: string;
   readonly range: Range;
   readonly problem: string | null;
+  readonly problemRange: Range | null;
   readonly answer: string | null;
+  /** Where the answer was extracted from. */
+  readonly answerRange: Range | null;
   readonly reference: string | null;
   readonly outcome: Outcome;
   readonly score: number | null;
   /** The best guess at the first uncorrected wrong step, finding or not; null if likelier clean. */
   readonly firstError: number | null;
+  /** The step with the lowest score, leaving out those that only inherit an error or are taken back. */
+  readonly weakest: number | null;
+  /** The most serious of the findings. */
+  readonly severity: Severity | null;
   /** One line for people, such as "first error in step 2 · answer 77, expected 75". */
   readonly summary: string;
   /** What could not be seen, such as encrypted reasoning or a missing problem. */
@@ -41,6 +49,8 @@ export interface StepReport {
   readonly channel: Channel;
   readonly score: number | null;
   readonly label: Label;
+  /** The most serious of the step's findings. */
+  readonly severity: Severity | null;
   /** The wrong step that this one inherits from. */
   readonly buildsOn: number | null;
   /** The later step that takes this one back. */
@@ -59,12 +69,18 @@ export interface FindingReport {
   /** Null for the whole trace. */
   readonly step: number | null;
   readonly quote: string;
+  /** Where the quote lies in the step's `text`; null if there is no step. */
+  readonly span: Span | null;
   readonly message: string;
   readonly directive: string;
   /** The slip's correction, carried through the values that derive from it. */
   readonly fix: readonly Edit[] | null;
   /** Such as "Use 84 and carry it through". */
   readonly fixTitle: string | null;
+  /** What the fix leads to, such as "The answer becomes 75, as expected." */
+  readonly fixOutcome: string | null;
+  /** The correction of the slip alone, where `fix` does more than that. */
+  readonly slipFix: { readonly title: string; readonly edits: readonly Edit[] } | null;
   readonly range: Range;
 }
 
