@@ -17,6 +17,15 @@ export interface TraceScores {
   readonly steps: readonly StepScore[];
   /** The calibrated probability that the whole trace is sound, if the scorer has one. */
   readonly sound: number | null;
+  /** The limits that were chosen for these scores, if any were. */
+  readonly thresholds?: Thresholds;
+}
+
+export interface Thresholds {
+  /** A trace whose `sound` is below this is guessed to hold an error. */
+  readonly guess: number;
+  /** A step that scores below this gets a warning. */
+  readonly warning: number;
 }
 
 export interface StepScore {

@@ -1,0 +1,80 @@
+import type { Evidence } from '../checks/evidence';
+import type { Aggregate, Label } from '../protocol/report';
+import type { TraceScores } from '../scorers/scorer';
+import type { Finding } from '../trace/finding';
+import type { Reasoning } from '../trace/trace';
+import { directiveOf, labelOf } from './step-verdict';
+import { weighSteps } from './weighed-steps';
+import { guessFirstError, traceScore, weakestStep } from './whole-trace';
+import { withWarnings } from './warnings';
+
+/** What the scorer gave, or a sentence that says why it gave nothing. */
+export type Scoring = TraceScores | { readonly unscored: string };
+
+export interface Assessment {
+  /** By the chosen aggregate; null if no step was scored. */
+  readonly score: number | null;
+  /** The best guess at the first uncorrected wrong step, finding or not; null if likelier clean. */
+  readonly firstError: number | null;
+  /** The first step with an error or a warning. Only this one may be called the "first error" for people. */
+  readonly firstIncorrect: number | null;
+  /** The step with the lowest score, among those that stand. */
+  readonly weakest: number | null;
+  readonly steps: readonly StepAssessment[];
+  /** Those of the checks and the scorer's warnings, in reading order. */
+  readonly findings: readonly Finding[];
+}
+
+export interface StepAssessment {
+  readonly score: number | null;
+  readonly label: Label;
+  readonly buildsOn: number | null;
+  readonly correctedBy: number | null;
+  readonly note: string | null;
+  readonly reasons: readonly string[];
+  readonly directive: string | null;
+}
+
+/** Throws if the scores are not one probability for each step: the scorer has then failed. */
+export function assess(
+  reasoning: Reasoning,
+  evidence: Evidence,
+  scoring: Scoring,
+  aggregate: Aggregate = 'calibrated',
+): Assessment {
+  const scores = 'unscored' in scoring ? noScores(reasoning, scoring.unscored) : scoring;
+  const weighed = weighSteps(reasoning, evidence, scores);
+  const findings = withWarnings(evidence.findings, weighed, scores.thresholds);
+  const findingsAt = new Map<Finding['place'], Finding[]>();
+  for (const finding of findings)
+    findingsAt.set(finding.place, [...(findingsAt.get(finding.place) ?? []), finding]);
+
+  const steps = weighed.map((step, index): StepAssessment => {
+    const own = findingsAt.get(index) ?? [];
+    const { score, buildsOn, correctedBy, note, reasons } = step;
+    return {
+      score,
+      label: labelOf(step, own),
+      buildsOn,
+      correctedBy,
+      note,
+      reasons,
+      directive: directiveOf(step, own),
+    };
+  });
+  const incorrect = steps.findIndex((step) => step.label === 'incorrect');
+  const firstIncorrect = incorrect < 0 ? null : incorrect;
+  const isRefuted = findings.some((finding) => finding.severity === 'error');
+  return {
+    score: traceScore(weighed, isRefuted ? 0 : scores.sound, aggregate),
+    firstError: firstIncorrect ?? guessFirstError(weighed, scores),
+    firstIncorrect,
+    weakest: weakestStep(weighed),
+    steps,
+    findings,
+  };
+}
+
+function noScores(reasoning: Reasoning, note: string): TraceScores {
+  return { steps: reasoning.steps.map(() => ({ score: null, reasons: [], note })), sound: null };
+}

@@ -1,0 +1,68 @@
+import type { Aggregate } from '../protocol/report';
+import type { TraceScores } from '../scorers/scorer';
+import { EVEN_ODDS } from './limits';
+import { stands, type WeighedStep } from './weighed-steps';
+
+interface StandingScore {
+  readonly index: number;
+  readonly score: number;
+}
+
+/** Without a probability for the whole trace, `calibrated` is the minimum, which does not punish length. */
+export function traceScore(
+  steps: readonly WeighedStep[],
+  sound: number | null,
+  aggregate: Aggregate,
+): number | null {
+  const scores = steps.flatMap(({ score }) => score ?? []);
+  if (scores.length === 0) return null;
+  switch (aggregate) {
+    case 'calibrated':
+      return sound ?? lowest(standingScores(steps))?.score ?? null;
+    case 'product':
+      return scores.reduce((product, score) => product * score);
+    case 'min':
+      return scores.reduce((least, score) => Math.min(least, score));
+    case 'last':
+      return scores.at(-1) ?? null;
+  }
+}
+
+export function guessFirstError(
+  steps: readonly WeighedStep[],
+  { sound, thresholds }: TraceScores,
+): number | null {
+  const standing = standingScores(steps);
+  if (sound === null) return standing.find(({ score }) => score < EVEN_ODDS)?.index ?? null;
+  return sound < (thresholds?.guess ?? EVEN_ODDS) ? likeliestFirstError(standing) : null;
+}
+
+export function weakestStep(steps: readonly WeighedStep[]): number | null {
+  return lowest(standingScores(steps))?.index ?? null;
+}
+
+/** A step is the first error if it is wrong and every step before it is sound. */
+function likeliestFirstError(steps: readonly StandingScore[]): number | null {
+  let likeliest: number | null = null;
+  let highestChance = 0;
+  let soundSoFar = 1;
+  for (const { index, score } of steps) {
+    const chance = soundSoFar * (1 - score);
+    if (chance > highestChance) [likeliest, highestChance] = [index, chance];
+    soundSoFar *= score;
+  }
+  return likeliest;
+}
+
+function standingScores(steps: readonly WeighedStep[]): StandingScore[] {
+  return steps.flatMap((step, index) =>
+    step.score !== null && stands(step) ? [{ index, score: step.score }] : [],
+  );
+}
+
+function lowest(steps: readonly StandingScore[]): StandingScore | null {
+  return steps.reduce<StandingScore | null>(
+    (least, step) => (least && least.score <= step.score ? least : step),
+    null,
+  );
+}

@@ -1,0 +1,60 @@
+/** A predicted probability that something is sound, and whether it was. */
+export interface Prediction {
+  readonly score: number;
+  readonly isSound: boolean;
+}
+
+const CALIBRATION_BINS = 10;
+
+/** The chance that a sound item outscores a wrong one, ties counting half. Null unless there are both. */
+export function areaUnderCurve(predictions: readonly Prediction[]): number | null {
+  const ascending = predictions.toSorted((a, b) => a.score - b.score);
+  let wrongBelow = 0;
+  let wins = 0;
+  for (const tied of groupBy(ascending, ({ score }) => score).values()) {
+    const wrong = tied.filter(({ isSound }) => !isSound).length;
+    wins += (tied.length - wrong) * (wrongBelow + wrong / 2);
+    wrongBelow += wrong;
+  }
+  const pairs = wrongBelow * (predictions.length - wrongBelow);
+  return pairs === 0 ? null : wins / pairs;
+}
+
+export function brierScore(predictions: readonly Prediction[]): number | null {
+  return mean(predictions.map(({ score, isSound }) => (score - Number(isSound)) ** 2));
+}
+
+/** The gap between score and outcome, averaged over ten bins of equal width by their size. */
+export function calibrationError(predictions: readonly Prediction[]): number | null {
+  if (predictions.length === 0) return null;
+  const bins = groupBy(predictions, ({ score }) =>
+    Math.min(Math.floor(score * CALIBRATION_BINS), CALIBRATION_BINS - 1),
+  );
+  const gaps = [...bins.values()].map((bin) =>
+    Math.abs(sum(bin.map(({ score, isSound }) => score - Number(isSound)))),
+  );
+  return sum(gaps) / predictions.length;
+}
+
+export function share<Item>(items: readonly Item[], holds: (item: Item) => boolean): number | null {
+  return mean(items.map((item) => Number(holds(item))));
+}
+
+export function mean(values: readonly number[]): number | null {
+  return values.length === 0 ? null : sum(values) / values.length;
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
