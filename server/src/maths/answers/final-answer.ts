@@ -1,5 +1,8 @@
 import { textAt, type Span } from '../../text/span';
-import { markedAnswers } from './marked';
+import { markedAnswers, type Marked } from './marked';
+import { letterNamed, optionNamed, readOptions, type Option } from './options';
+import { sentencesOf, trimmed } from './sentences';
+import { givenValues, statedValue } from './stated-value';
 
 interface Text {
   readonly text: string;
@@ -18,17 +21,141 @@ export interface FinalAnswer {
   readonly place: number | 'answer';
   /** Within the text of the place. */
   readonly span: Span;
-  /** The trace marks it as its answer. Otherwise it is our reading of the closing sentence. */
+  /** The trace marks it as its answer. Otherwise it is our reading of a sentence. */
   readonly isStated: boolean;
+  /** The sentence that it was read from. */
+  readonly statement: string;
 }
 
-const NUMBER = /-?\d+(?:,\d{3})*(?:\.\d+)?/g;
+interface Part extends Text {
+  readonly place: number | 'answer';
+}
 
+interface Question {
+  readonly options: readonly Option[];
+  readonly givens: ReadonlySet<string>;
+  readonly wantsYesOrNo: boolean;
+}
+
+/** How many closing steps may hold an answer that is not boxed or labelled. */
+const CLOSING_STEPS = 3;
+const CLOSING_SENTENCES = 3;
+const YES_OR_NO_QUESTION =
+  /(?:^|[.:,\n] ?)(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b[^.?\n]{1,300}\?|\byes or no\b|\btrue or false\b/i;
+const YES_OR_NO = /(?<=^\W{0,3}|\b(?:so|therefore|thus|hence),? \W{0,2})(?:yes|no|true|false)(?=[*_]{0,2}(?:[,.!:;]| [-–—]|$))/i;
+const OPTION_MENTION = /\b(?:[Oo]ption|[Cc]hoice)[ _]\(?[A-J]\b\)?|(?<!\w)\([A-J]\)|(?<=\*\*)[A-J](?=[).:*])/g;
+const PROSE_WORD = /(?<![\\\w])[A-Za-z']{2,}(?![\w({])|\p{Script=Han}/gu;
+const STARTS_AS_VALUE = /^[^A-Za-z\p{Script=Han}]|^[A-Za-z](?:\(.\))? ?[=<>≤≥^+\\-]|^(?:sqrt|pi)\b/u;
+const BETWEEN_BOXES = /^\}[\s$\\()]{0,8}(?:,|,? ?(?:and|or))[\s$\\()]{1,8}(?:[a-z] ?= ?)?\\?boxed\{$/;
+const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
+
+/** The answer that the reader of a trace is left with. A draft in the thinking counts only if nothing follows it. */
 export function finalAnswer(attempt: Attempt): FinalAnswer | null {
-  const text = (attempt.answer ?? attempt.steps.at(-1))?.text ?? '';
-  const place = attempt.answer ? 'answer' : attempt.steps.length - 1;
-  const marked = markedAnswers(text).at(-1);
-  const number = [...text.matchAll(NUMBER)].at(-1);
-  const span = marked ?? (number && { start: number.index, end: number.index + number[0].length });
-  return span ? { text: textAt(text, span), place, span, isStated: marked !== undefined } : null;
+  const problem = attempt.problem?.text ?? '';
+  const question: Question = {
+    options: readOptions(problem),
+    givens: givenValues(problem),
+    wantsYesOrNo: YES_OR_NO_QUESTION.test(problem) && !/\b(?:how|what|which)\b/i.test(problem),
+  };
+  const steps = attempt.steps.map(({ text, channel }, place) => ({ text, channel, place })).filter(hasText);
+  const reply = steps.filter((step) => step.channel === 'reply');
+  if (!attempt.answer || !hasText(attempt.answer)) return answerIn(reply.length > 0 ? reply : steps, question);
+
+  const closing: Part = { text: attempt.answer.text, place: 'answer' };
+  const whole = trimmed(closing.text, { start: 0, end: closing.text.length });
+  const isJson = JSON_SHAPE.test(textAt(closing.text, whole));
+  if (isJson || (sentencesOf(closing.text).length === 1 && markedAnswers(closing.text).length === 0)) {
+    return isJson ? answerAt(closing, whole, whole, true) : narrowed(closing, whole, question);
+  }
+  return answerIn([closing], question) ?? answerIn(reply, question);
+}
+
+function answerIn(parts: readonly Part[], question: Question): FinalAnswer | null {
+  return lastMarked(parts, question) ?? openingVerdict(parts, question) ?? closingValue(parts, question);
+}
+
+function lastMarked(parts: readonly Part[], question: Question): FinalAnswer | null {
+  let inWords: FinalAnswer | null = null;
+  for (const [index, part] of [...parts.entries()].reverse()) {
+    const isAtAnEnd = index === 0 || index >= parts.length - CLOSING_STEPS;
+    const marks = markedAnswers(part.text).filter(({ by }) => by !== 'phrase' || isAtAnEnd);
+    const enclosures = marks.filter(({ by }) => by === 'enclosure');
+    for (const mark of marks.toReversed()) {
+      if (mark.by === 'enclosure') return enclosed(part, enclosures);
+      const answer = narrowed(part, mark.span, question);
+      // A later remark about the answer does not replace a boxed one; a later value does.
+      if (answer.isStated && (STARTS_AS_VALUE.test(answer.text) || letterNamed(answer.text))) return answer;
+      inWords ??= answer;
+    }
+  }
+  return inWords;
+}
+
+/** The last enclosure; boxes in a row, as in "\boxed{1} and \boxed{2}", are one list. */
+function enclosed(part: Part, enclosures: readonly Marked[]): FinalAnswer | null {
+  const row: Span[] = [];
+  for (const { span } of enclosures.toReversed()) {
+    if (row[0] && !BETWEEN_BOXES.test(part.text.slice(span.end, row[0].start))) break;
+    row.unshift(span);
+  }
+  const [first, last] = [row[0], row.at(-1)];
+  if (!first || !last) return null;
+  const text = [...new Set(row.map((span) => textAt(part.text, span)))].join(', ');
+  return { text, place: part.place, span: { start: first.start, end: last.end }, isStated: true, statement: text };
+}
+
+/** What is offered as the answer, cut down to its value if it is a sentence. */
+function narrowed(part: Part, span: Span, question: Question): FinalAnswer {
+  const offered = textAt(part.text, span);
+  const words = offered.match(PROSE_WORD)?.filter((word) => !/^(?:and|or|pi|sqrt)$/.test(word)).length ?? 0;
+  const isBare = STARTS_AS_VALUE.test(offered) ? words <= 2 && !/[=≈].*[=≈]|\d ?[=≈]|\*\*/.test(offered.replace(/\b[a-z] ?=/g, '')) : words <= 2 && !/\b(?:is|are|about|approximately)\b/.test(offered);
+  if (isBare || optionNamed(offered, question.options)) return answerAt(part, span, span, true);
+  const value = valueIn(part.text, span, question);
+  return answerAt(part, value ?? span, span, value === null || value.start <= span.start + '**'.length);
+}
+
+function openingVerdict(parts: readonly Part[], question: Question): FinalAnswer | null {
+  const [part] = parts;
+  if (!part || !question.wantsYesOrNo) return null;
+  const [sentence] = sentencesOf(part.text);
+  const span = sentence && within(part.text, sentence, YES_OR_NO);
+  return span ? answerAt(part, span, sentence, true) : null;
+}
+
+function closingValue(parts: readonly Part[], question: Question): FinalAnswer | null {
+  const closing = parts
+    .slice(-CLOSING_STEPS)
+    .flatMap((part) => sentencesOf(part.text).map((sentence) => ({ part, sentence })))
+    .filter(({ part, sentence }) => /[\p{L}\d]/u.test(textAt(part.text, sentence)))
+    .slice(-CLOSING_SENTENCES);
+  for (const { part, sentence } of closing.toReversed()) {
+    const span = valueIn(part.text, sentence, question);
+    if (span) return answerAt(part, span, sentence, false);
+  }
+  return null;
+}
+
+function valueIn(text: string, sentence: Span, question: Question): Span | null {
+  if (question.options.length > 0) {
+    const mentions = [...textAt(text, sentence).matchAll(OPTION_MENTION)];
+    const [first] = mentions;
+    if (first && new Set(mentions.map(([mention]) => letterNamed(mention))).size === 1) {
+      return { start: sentence.start + first.index, end: sentence.start + first.index + first[0].length };
+    }
+  }
+  const verdict = question.wantsYesOrNo ? within(text, sentence, YES_OR_NO) : null;
+  return verdict ?? statedValue(text, sentence, question.givens);
+}
+
+function within(text: string, span: Span, pattern: RegExp): Span | null {
+  const match = pattern.exec(textAt(text, span));
+  return match && { start: span.start + match.index, end: span.start + match.index + match[0].length };
+}
+
+function answerAt(part: Part, span: Span, sentence: Span, isStated: boolean): FinalAnswer {
+  return { text: textAt(part.text, span), place: part.place, span, isStated, statement: textAt(part.text, sentence) };
+}
+
+function hasText({ text }: Text): boolean {
+  return text.trim() !== '';
 }

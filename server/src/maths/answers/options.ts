@@ -6,6 +6,9 @@ export interface Option {
 }
 
 const LABEL = /(?<=^|\s)(?:\\text(?:bf|rm)? ?\{ ?|\*\*)?(?:\(([A-Ja-j])\)|([A-J])[).:](?=[\s*}]))(?: ?\}|\*\*)?/g;
+const LEADING_LETTER =
+  /^(?:(?:[Oo]ption|[Cc]hoice|[Aa]nswer)[ _]?[([]?([A-J])\b[)\]]?|[([]([A-Ja-j])[)\]](?![(^])|([A-J])(?:[).:](?!\w)|(?=,| [-–(]))|([A-Ja-j])$)/;
+const FURTHER_LETTER = /^,? ?(?:[,/&]|and|or) ?(?:[Oo]ption|[Cc]hoice)?[ _]?\(?[A-J]\b/;
 
 /** The options of a problem, which must be lettered from A without a gap. Empty if it has none. */
 export function readOptions(problem: string): Option[] {
@@ -21,6 +24,26 @@ export function readOptions(problem: string): Option[] {
     const rest = problem.slice(label.index + label[0].length, best[index + 1]?.index).trim();
     return { letter: letterOf(label), text: (rest.split('\n', 1)[0] ?? '').trim() };
   });
+}
+
+/** The option that an answer names, by its letter or by its whole text. */
+export function optionNamed(answer: string, options: readonly Option[]): Option | null {
+  const written = simplified(answer);
+  const byText = options.find((option) => simplified(option.text) === written);
+  const letter = letterNamed(answer);
+  return options.find((option) => option.letter === letter) ?? byText ?? null;
+}
+
+/** The letter of "B", "(b)", "Option B" or "B) Paris"; null for "B or C" and for "A dog". */
+export function letterNamed(answer: string): string | null {
+  const plain = answer.replace(/\\(?:text|math)[a-z]{0,2}|[{}*$]/g, '').trim();
+  const match = LEADING_LETTER.exec(plain);
+  if (!match || FURTHER_LETTER.test(plain.slice(match[0].length))) return null;
+  return (match[1] ?? match[2] ?? match[3] ?? match[4] ?? '').toUpperCase();
+}
+
+function simplified(text: string): string {
+  return text.toLowerCase().replace(/\\text|[\s{}$*]|\.$/g, '');
 }
 
 function letterOf(label: RegExpExecArray): string {

@@ -37,6 +37,6 @@ export function judgeOutcome(attempt: GradedAttempt): Verdict {
 }
 
 function referenceAnswer(reference: string): string {
-  const span = markedAnswers(reference).at(-1);
+  const span = markedAnswers(reference).at(-1)?.span;
   return (span ? reference.slice(span.start, span.end) : reference).trim();
 }

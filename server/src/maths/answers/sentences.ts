@@ -1,0 +1,55 @@
+import type { Span } from '../../text/span';
+
+const MAX_SENTENCE = 1500;
+const BREAK = /\n|。|(?<!\b(?:Mr|Mrs|Ms|Dr|St|vs|[ap]\.m|i\.e|e\.g|sq))[.!?](?=[*"”]{0,2}\s+[^\sa-z])/;
+const WRAPPERS = [
+  ['```json', '```'],
+  ['```', '```'],
+  ['**', '**'],
+  ['$$', '$$'],
+  ['$', '$'],
+  ['\\(', '\\)'],
+  ['\\[', '\\]'],
+  ['`', '`'],
+  ['"', '"'],
+  ['“', '”'],
+] as const;
+const MAX_WRAPPERS = 4;
+
+export function sentenceEnd(text: string, start: number): number {
+  const ahead = text.slice(start, start + MAX_SENTENCE);
+  const found = BREAK.exec(ahead);
+  return start + (found ? found.index + found[0].length : ahead.length);
+}
+
+export function sentencesOf(text: string): Span[] {
+  const spans: Span[] = [];
+  for (let start = 0; start < text.length; ) {
+    const end = sentenceEnd(text, start);
+    const span = withoutSpace(text, { start, end });
+    if (span.start < span.end) spans.push(span);
+    start = end;
+  }
+  return spans;
+}
+
+/** The span without space, a full stop, or the marks that wrap all of it. */
+export function trimmed(text: string, span: Span): Span {
+  let { start, end } = withoutSpace(text, span);
+  for (let round = 0; round < MAX_WRAPPERS; round++) {
+    if (/[.。]/.test(text.charAt(end - 1)) && end > start && !/[.\\]\.$|[ap]\.m\.$/.test(text.slice(Math.max(start, end - 4), end))) end--;
+    const inside = text.slice(start, end);
+    const wrapper = WRAPPERS.find(
+      ([open, close]) => inside.startsWith(open) && inside.indexOf(close, open.length) === inside.length - close.length,
+    );
+    if (!wrapper) break;
+    ({ start, end } = withoutSpace(text, { start: start + wrapper[0].length, end: end - wrapper[1].length }));
+  }
+  return withoutSpace(text, { start, end });
+}
+
+function withoutSpace(text: string, span: Span): Span {
+  const inside = text.slice(span.start, span.end);
+  const start = span.end - inside.trimStart().length;
+  return { start, end: start + inside.trim().length };
+}
