@@ -1,0 +1,27 @@
+import type { Evidence } from '../../checks/evidence';
+import { columnsOf, type Clue, type FeatureSet } from './feature-set';
+
+/**
+ * What the checks found, counted by whatever names they use, so that a retrain learns from a new check.
+ * `originals` holds the index in the trace of each step that is scored.
+ */
+export function checkFeatures(evidence: Evidence, originals: readonly number[]): FeatureSet {
+  const stepOf = new Map(originals.map((original, step) => [original, step]));
+  const rows = originals.map((original): Record<string, number> => {
+    const { buildsOn = null, correctedBy = null } = evidence.steps[original] ?? {};
+    return { buildsOn: Number(buildsOn !== null), corrected: Number(correctedBy !== null) };
+  });
+  const clues = new Map<string, Clue>();
+  const note = (step: number | undefined, keys: readonly string[], sentence: string): void => {
+    const row = step === undefined ? undefined : rows[step];
+    if (step === undefined || !row) return;
+    for (const key of keys) row[key] = (row[key] ?? 0) + 1;
+    const id = `${step} ${keys.join()}`;
+    if (!clues.has(id)) clues.set(id, { step, columns: keys.map((key) => `check.${key}`), sentence });
+  };
+  for (const { name, step, detail } of evidence.signals) note(stepOf.get(step), [`signal:${name}`], detail);
+  for (const { rule, severity, place, message } of evidence.findings) {
+    note(place === 'answer' ? rows.length - 1 : stepOf.get(place), [severity, `rule:${rule}`], message);
+  }
+  return { columns: columnsOf('check', rows), clues: [...clues.values()] };
+}

@@ -1,0 +1,41 @@
+import type { ScorerInput } from '../scorer';
+import { checkFeatures } from './checked';
+import { cueFeatures } from './cues';
+import type { FeatureSet, TokenisedTrace } from './feature-set';
+import { noveltyFeatures } from './novelty';
+import { numberFlowFeatures } from './number-flow';
+import { layoutFeatures, notationFeatures } from './shape';
+import { domainOf, subjectFeatures, type Domain } from './subject';
+import { tokensOf } from './tokens';
+
+export interface TraceFeatures extends FeatureSet {
+  readonly domain: Domain;
+  /** The index in the trace of each step that the columns describe. Empty steps are left out. */
+  readonly originals: readonly number[];
+}
+
+/** All that the built-in model knows about a trace, in training and in use. */
+export function featuresOf({ reasoning, evidence }: ScorerInput): TraceFeatures {
+  const written = [...reasoning.steps.entries()].filter(([, { text }]) => text.trim() !== '');
+  const originals = written.map(([index]) => index);
+  const trace: TokenisedTrace = {
+    problem: tokensOf(reasoning.problem?.text ?? ''),
+    steps: written.map(([, { text }]) => tokensOf(text)),
+  };
+  const domain = domainOf(trace);
+  const sets = [
+    layoutFeatures(trace),
+    notationFeatures(trace),
+    cueFeatures(trace),
+    numberFlowFeatures(trace),
+    noveltyFeatures(trace),
+    subjectFeatures(trace, domain),
+    checkFeatures(evidence, originals),
+  ];
+  return {
+    domain,
+    originals,
+    columns: new Map(sets.flatMap(({ columns }) => [...columns])),
+    clues: sets.flatMap(({ clues }) => clues),
+  };
+}

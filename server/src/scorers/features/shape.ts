@@ -1,0 +1,72 @@
+import { columnsOf, count, ratio, type FeatureSet, type TokenisedTrace } from './feature-set';
+import { isMaths, type Token } from './tokens';
+
+const SYMBOL_KINDS: Readonly<Record<string, string>> = {
+  equals: '=',
+  inequality: '< > ≤ ≥ ≠',
+  approximation: '≈',
+  congruence: '≡ mod',
+  implication: '⇒',
+  plus: '+',
+  minus: '- ±',
+  times: '*',
+  division: '/',
+  power: '^',
+  root: '√',
+  bracket: '( [',
+  index: '_',
+  ellipsis: '…',
+  series: '∑',
+  choice: '! \\binom \\choose \\dbinom',
+  angle: '∠ °',
+  transcendental: 'trig log π',
+  percent: '%',
+  boxed: '\\boxed',
+};
+const KIND_OF_SYMBOL = new Map(
+  Object.entries(SYMBOL_KINDS).flatMap(([kind, symbols]) => symbols.split(' ').map((symbol) => [symbol, kind])),
+);
+
+/** Position and lengths: all that the blind baseline sees. */
+export function layoutFeatures({ problem, steps }: TokenisedTrace): FeatureSet {
+  const rows = steps.map((tokens, index) => ({
+    index,
+    stepsLeft: steps.length - 1 - index,
+    position: (index + 0.5) / steps.length,
+    steps: steps.length,
+    length: tokens.length,
+    problemLength: problem.length,
+  }));
+  return { columns: columnsOf('layout', rows), clues: [] };
+}
+
+/** What kind of maths a step writes, and how much. */
+export function notationFeatures({ steps }: TokenisedTrace): FeatureSet {
+  return { columns: columnsOf('notation', steps.map(notationOf)), clues: [] };
+}
+
+function notationOf(tokens: readonly Token[]): Record<string, number | boolean> {
+  const symbols: Record<string, number> = {};
+  let run = 0;
+  let longestRun = 0;
+  for (const token of tokens) {
+    run = isMaths(token) ? run + 1 : 0;
+    longestRun = Math.max(longestRun, run);
+    const kind = token.kind === 'symbol' ? KIND_OF_SYMBOL.get(token.text) : undefined;
+    if (kind) symbols[kind] = (symbols[kind] ?? 0) + 1;
+  }
+  const maths = count(tokens, isMaths);
+  const words = count(tokens, ({ kind }) => kind === 'word');
+  return {
+    ...symbols,
+    maths,
+    words,
+    longestRun,
+    mathsShare: ratio(maths, maths + words),
+    variables: count(tokens, ({ kind }) => kind === 'variable'),
+    sentences: count(tokens, ({ text }) => text === '.'),
+    listed: tokens.filter(({ text }, at) => text === ',' && tokens[at - 1]?.kind === 'number' && tokens[at + 1]?.kind === 'number').length,
+    leadsOn: tokens.at(-1)?.text === ':',
+    asks: tokens.at(-1)?.text === '?',
+  };
+}

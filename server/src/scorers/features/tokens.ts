@@ -1,0 +1,69 @@
+import { unstyled } from './unstyled';
+
+/** A word, number, variable or symbol, the same whether it was written in LaTeX, Unicode or plain text. */
+export interface Token {
+  readonly kind: 'word' | 'number' | 'variable' | 'symbol' | 'stop';
+  readonly text: string;
+}
+
+/** Tokens past this many in one text are not read, which bounds the work on a pasted blob. */
+const MAX_TOKENS = 4000;
+
+const LAYOUT = /\\(?:begin|end)\{[a-z*]{1,12}\}|\\[()[\],;:! \\]|\{,\}/g;
+const TOKEN = /\d{1,3}(?:,\d{3}){1,6}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+|\\[a-zA-Z]+|\p{L}+(?:['’][a-z]{1,2}\b)?|\.\.\.|[<>!]=|[^\s${}&"'’“”\\#]/gu;
+const STOP = /^[.,:;?]$/;
+const POINTS = /^[A-Z]{2,4}$/;
+const LETTER = /^\p{L}/u;
+const DIGIT = /^\.?\d/;
+
+const SPELLINGS: Readonly<Record<string, string>> = {
+  '': '\\left \\right \\text \\textbf \\textit \\mathrm \\mathbf \\mathbb \\operatorname \\quad \\qquad \\displaystyle \\overline \\big \\Big',
+  '*': '\\times \\cdot × · ⋅',
+  '/': '\\div \\frac \\dfrac \\tfrac ÷',
+  '-': '− –',
+  '^': '² ³',
+  '≤': '\\le \\leq \\leqslant <=',
+  '≥': '\\ge \\geq \\geqslant >=',
+  '≠': '\\ne \\neq !=',
+  '≈': '\\approx',
+  '≡': '\\equiv',
+  '⇒': '\\implies \\Rightarrow \\rightarrow \\to \\iff →',
+  '…': '\\ldots \\cdots \\dots ...',
+  '√': '\\sqrt sqrt',
+  '∑': '\\sum \\prod \\int',
+  '∠': '\\angle \\triangle',
+  '°': '\\circ',
+  '±': '\\pm',
+  '⌊': '\\lfloor \\lceil',
+  π: '\\pi pi',
+  mod: '\\pmod \\bmod \\mod mod',
+  trig: '\\sin \\cos \\tan \\cot \\sec \\csc sin cos tan',
+  log: '\\log \\ln log ln',
+};
+const CANONICAL = new Map(
+  Object.entries(SPELLINGS).flatMap(([symbol, spellings]) => spellings.split(' ').map((spelling) => [spelling, symbol])),
+);
+
+export function tokensOf(text: string): Token[] {
+  const tokens: Token[] = [];
+  const plain = unstyled(text).replace(LAYOUT, (layout) => (layout === '{,}' ? ',' : ' '));
+  for (const [written] of plain.matchAll(TOKEN)) {
+    const token = classify(written);
+    if (token.text !== '' && tokens.push(token) === MAX_TOKENS) break;
+  }
+  return tokens;
+}
+
+export function isMaths({ kind }: Token): boolean {
+  return kind !== 'word' && kind !== 'stop';
+}
+
+function classify(written: string): Token {
+  const canonical = CANONICAL.get(written);
+  if (canonical !== undefined) return { kind: 'symbol', text: canonical };
+  if (DIGIT.test(written)) return { kind: 'number', text: String(Number(written.replaceAll(',', ''))) };
+  if (STOP.test(written)) return { kind: 'stop', text: written };
+  if (!LETTER.test(written)) return { kind: 'symbol', text: written };
+  if (written !== 'I' && (written.length === 1 || POINTS.test(written))) return { kind: 'variable', text: written };
+  return { kind: 'word', text: written.toLowerCase().replace('’', "'") };
+}
