@@ -1,0 +1,69 @@
+import type { Aggregate, Range, StepReport, TraceReport } from './report';
+
+export type MarkKind = 'error' | 'warning' | 'inherited' | 'corrected' | 'neutral' | 'sound' | 'unscored';
+
+/** How a step or a whole trace is drawn, in every view alike. */
+export interface Mark {
+  readonly kind: MarkKind;
+  /** From 0 to 99; null where no number is shown. */
+  readonly points: number | null;
+  readonly range: Range;
+}
+
+export const MARK_SYMBOLS: Readonly<Record<MarkKind, string>> = {
+  error: '✗',
+  warning: '✗',
+  inherited: '↳',
+  corrected: '↺',
+  neutral: '○',
+  sound: '✓',
+  unscored: '–',
+};
+
+export const AGGREGATE_MEANINGS: Readonly<Record<Aggregate, string>> = {
+  calibrated: 'the chance that the whole trace is sound',
+  product: 'the product of the step scores',
+  min: 'the lowest step score',
+  last: "the last step's score",
+};
+
+export function stepMark(step: StepReport): Mark {
+  const kind = stepKind(step);
+  return { kind, points: kind === 'inherited' ? null : pointsOf(step.score), range: step.range };
+}
+
+export function traceMark(trace: TraceReport): Mark {
+  const kind = faultKind(trace) ?? (trace.score === null ? 'unscored' : 'sound');
+  return { kind, points: pointsOf(trace.score), range: trace.range };
+}
+
+/** Such as "✓ 97" or "↳". */
+export function markText({ kind, points }: Mark): string {
+  return points === null ? MARK_SYMBOLS[kind] : `${MARK_SYMBOLS[kind]} ${points}`;
+}
+
+/** The step's standing in words, such as "incorrect" or "builds on step 2". */
+export function verdictText(step: StepReport): string {
+  const kind = stepKind(step);
+  if (kind === 'inherited') return `builds on step ${(step.buildsOn ?? 0) + 1}`;
+  if (kind === 'corrected') return `corrected in step ${(step.correctedBy ?? 0) + 1}`;
+  return kind === 'unscored' ? 'not scored' : step.label;
+}
+
+function stepKind(step: StepReport): MarkKind {
+  const fault = faultKind(step);
+  if (fault) return fault;
+  if (step.buildsOn !== null) return 'inherited';
+  if (step.correctedBy !== null) return 'corrected';
+  if (step.label === 'unscored') return 'unscored';
+  return step.label === 'neutral' ? 'neutral' : 'sound';
+}
+
+function faultKind({ severity }: StepReport | TraceReport): MarkKind | null {
+  return severity === 'error' || severity === 'warning' ? severity : null;
+}
+
+/** A probability is never shown as 100, which would read as a proof. */
+function pointsOf(score: number | null): number | null {
+  return score === null ? null : Math.min(99, Math.round(score * 100));
+}

@@ -1,0 +1,57 @@
+import type { Mark } from './marks';
+import type { ShownTrace } from './panel';
+import type { Aggregate, Edit, Position, Range } from './report';
+
+// What our own client and the language server say to each other beyond the Language Server Protocol.
+
+export const TRACE_LANGUAGE = 'steplint-trace';
+
+export interface InitializationOptions {
+  /** The client draws overviews, has the commands below, and shows diagnostics in its hover by itself. */
+  readonly isCompanion?: boolean;
+}
+
+/** Client commands that the server puts into lenses and code actions, with their arguments. */
+export interface Commands {
+  'steplint.showCritique': [uri: string, position: Position];
+  'steplint.previewFix': [fix: ProposedFix];
+}
+
+export interface Requests {
+  /** The trace at or before a position. */
+  'steplint/trace': { params: { uri: string; position: Position }; result: ShownTrace | null };
+  /** Checks a data file even though it does not look like one that holds traces. */
+  'steplint/insist': { params: { uri: string }; result: null };
+}
+
+export const OVERVIEW_NOTIFICATION = 'steplint/overview';
+
+/** What the editor draws around one version of a document. */
+export interface Overview {
+  readonly uri: string;
+  readonly version: number;
+  readonly scorer: string;
+  readonly aggregate: Aggregate;
+  /** False while more traces or scores are still to come. */
+  readonly isComplete: boolean;
+  readonly traces: readonly TraceOverview[];
+}
+
+export interface TraceOverview {
+  readonly range: Range;
+  readonly summary: string;
+  readonly mark: Mark;
+  /** One for each step, or the trace's own where its steps share a line of a data file. */
+  readonly gutter: readonly Mark[];
+  /** The errors and warnings, in order. */
+  readonly suspects: readonly Range[];
+  readonly weakest: Range | null;
+}
+
+export interface ProposedFix {
+  readonly uri: string;
+  readonly version: number;
+  /** What the fix does and leads to, as sentences. */
+  readonly description: string;
+  readonly edits: readonly Edit[];
+}
