@@ -1,0 +1,52 @@
+import Complex from 'complex.js';
+import Fraction from 'fraction.js';
+
+/** Exact where it can be: a `number` or a `Complex` is a floating-point approximation. */
+export type Scalar = Fraction | number | Complex;
+
+/** An array is a tuple or a vector; an array of arrays is a matrix. */
+export type Value = Scalar | readonly Value[];
+
+/** Floating-point values within this relative distance count as equal. */
+export const TOLERANCE = 1e-9;
+
+export function isList(value: Value | null | undefined): value is readonly Value[] {
+  return Array.isArray(value);
+}
+
+/** NaN for anything but a real number. */
+export function toReal(value: Value | null | undefined): number {
+  if (typeof value === 'number') return value;
+  return value instanceof Fraction ? value.valueOf() : NaN;
+}
+
+export function toComplex(value: Scalar): Complex {
+  return value instanceof Complex ? value : new Complex(toReal(value), 0);
+}
+
+export function toInteger(value: Value | null | undefined): bigint | null {
+  if (value instanceof Fraction) return value.d === 1n ? value.s * value.n : null;
+  if (typeof value !== 'number' || Math.abs(value) > 1e12) return null;
+  return nearlyEqual(value, Math.round(value)) ? BigInt(Math.round(value)) : null;
+}
+
+/** The result of a floating-point operation, or null where it has none. */
+export function approximate(result: number | Complex): Scalar | null {
+  if (typeof result === 'number') return Number.isFinite(result) ? result : null;
+  if (!result.isFinite()) return null;
+  return Math.abs(result.im) <= 1e-12 * Math.abs(result.re) ? result.re : result;
+}
+
+export function nearlyEqual(a: number, b: number, tolerance = TOLERANCE): boolean {
+  return Math.abs(a - b) <= tolerance * Math.max(1, Math.abs(a), Math.abs(b));
+}
+
+export function sameValue(a: Value, b: Value): boolean {
+  if (isList(a) || isList(b)) {
+    if (!isList(a) || !isList(b) || a.length !== b.length) return false;
+    return a.every((item, index) => sameValue(item, b[index] as Value));
+  }
+  if (a instanceof Fraction && b instanceof Fraction) return a.equals(b);
+  const [x, y] = [toComplex(a), toComplex(b)];
+  return x.sub(y).abs() <= TOLERANCE * Math.max(x.abs(), y.abs(), 1e-3);
+}

@@ -1,0 +1,112 @@
+import Complex from 'complex.js';
+import Fraction from 'fraction.js';
+import { isList, toReal, type Value } from './compute/value';
+
+/** A value for a message: exact where that is short, otherwise to six significant digits. */
+export function printValue(value: Value): string {
+  if (isList(value)) return `(${value.map(printValue).join(', ')})`;
+  if (value instanceof Complex) return printComplex(value);
+  if (typeof value === 'number') return printApproximate(value);
+  const places = decimalPlaces(value);
+  if (places !== null && value.n < 10n ** 30n) return printDecimal(value, places);
+  return value.d < 10n ** 6n && value.n < 10n ** 12n ? value.toFraction() : printApproximate(toReal(value));
+}
+
+/** Whether `printValue` shows all of it. */
+export function printsExactly(value: Value): boolean {
+  if (isList(value)) return value.every(printsExactly);
+  if (value instanceof Complex) return [value.re, value.im].every(printsExactly);
+  if (typeof value === 'number')
+    return Math.abs(Number(value.toPrecision(6)) - value) <= 1e-12 * Math.max(1, Math.abs(value));
+  return (
+    (decimalPlaces(value) !== null && value.n < 10n ** 30n) || (value.d < 10n ** 6n && value.n < 10n ** 12n)
+  );
+}
+
+/** How many decimals write the fraction exactly, or null if it takes more than eight. */
+export function decimalPlaces(value: Fraction): number | null {
+  for (let places = 0; places <= 8; places++) if (10n ** BigInt(places) % value.d === 0n) return places;
+  return null;
+}
+
+export function printDecimal(value: Fraction, places: number): string {
+  const scaled = value
+    .abs()
+    .mul(10n ** BigInt(places))
+    .round().n;
+  const digits = String(scaled).padStart(places + 1, '0');
+  const sign = value.s < 0n && scaled > 0n ? '-' : '';
+  return sign + (places > 0 ? `${digits.slice(0, -places)}.${digits.slice(-places)}` : digits);
+}
+
+function printApproximate(value: number): string {
+  return String(Number(value.toPrecision(Math.abs(value) >= 1e6 && Math.abs(value) < 1e12 ? 13 : 6)));
+}
+
+function printComplex({ re, im }: Complex): string {
+  const imaginary = `${printApproximate(Math.abs(im)).replace(/^1$/, '')}i`;
+  if (Math.abs(re) < 1e-12 * Math.abs(im)) return im < 0 ? `-${imaginary}` : imaginary;
+  return `${printApproximate(re)} ${im < 0 ? '-' : '+'} ${imaginary}`;
+}
+
+const plainForms: readonly [RegExp, string][] = [
+  [/\\(?:left|right|displaystyle|[,;!])|\\[()[\]]|&|\*\*|<<[^<>]*>>/g, ''],
+  [/\\(?:text|mathrm|textbf|mathbf|boxed|operatorname)\s*\{([^{}]*)\}/g, '$1'],
+  [/\^\s*(?:\\circ|\{\\circ\})/g, '°'],
+  [/\{,\}/g, ','],
+  [/\\[dt]?frac(\d)(\d)/g, '$1/$2'],
+];
+const symbols: Readonly<Record<string, string>> = {
+  times: '×',
+  cdot: '·',
+  div: '÷',
+  pi: 'π',
+  pm: '±',
+  approx: '≈',
+  equiv: '≡',
+  le: '≤',
+  leq: '≤',
+  ge: '≥',
+  geq: '≥',
+  neq: '≠',
+  lfloor: '⌊',
+  rfloor: '⌋',
+  lceil: '⌈',
+  rceil: '⌉',
+  pmod: 'mod ',
+  bmod: 'mod',
+  theta: 'θ',
+  alpha: 'α',
+  beta: 'β',
+  angle: '∠',
+};
+const LONGEST_QUOTE = 90;
+
+/** Written maths without its LaTeX, for messages that are shown as plain text. */
+export function plainMaths(written: string): string {
+  let text = plainForms.reduce((result, [pattern, plain]) => result.replace(pattern, plain), written);
+  const bracket = (inside: string): string =>
+    /^(?:[\w.!]+|√?\w+)$/.test(inside.trim()) ? inside.trim() : `(${inside.trim()})`;
+  // From the innermost braces outwards.
+  for (let before = ''; before !== text;) {
+    before = text;
+    text = text
+      .replace(/(?<=\d)(?=\\[dt]?frac)/g, ' ')
+      .replace(
+        /\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}/g,
+        (_, top: string, bottom: string) => `${bracket(top)}/${bracket(bottom)}`,
+      )
+      .replace(/\\[dt]?binom\s*\{([^{}]*)\}\s*\{([^{}]*)\}/g, 'C($1, $2)')
+      .replace(
+        /(\\sqrt|[_^])\s*\{([^{}]*)\}/g,
+        (_, mark: string, inside: string) => mark.replace('\\sqrt', '√') + bracket(inside),
+      );
+  }
+  text = text
+    .replace(/(?<!\\)\$(?!\d)/g, '')
+    .replace(/\\([a-zA-Z]+|[$%])/g, (_, name: string) => symbols[name] ?? name)
+    .replace(/[{}\\]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text;
+}

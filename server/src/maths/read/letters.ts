@@ -1,0 +1,58 @@
+import { functionNames, twoLetterWords, wordlikeFunctions } from './notation';
+import { is, type Meaning, type Token } from './token';
+
+export interface Surroundings {
+  /** `text` is the inside of `\text{}`. */
+  readonly setting: 'prose' | 'maths' | 'text';
+  readonly previous: Token | undefined;
+  readonly spaced: boolean;
+  readonly following: string;
+}
+
+const opensBracket = /^\}?\s*(?:\\left)?\(/;
+const operandAfterSpace = /^ +[$€£]?[\d(.]/;
+const shortUnit = /^[mghsLlRr]$/;
+/** Runs such as `abc` and `xyz`, which are products although they are as long as words. */
+const variableRun = /^(?:[a-d]{3,4}|[a-dk-np-z]?[x-z]{2,3}|pqr|rst|uvw|[^aeiouy]{3})$/;
+
+/** Tells words, functions and products of variables apart. Several meanings are one for each letter. */
+export function meaningsOfLetters(letters: string, around: Surroundings): Meaning[] {
+  const lower = letters.toLowerCase();
+  const functionName = functionNames.get(lower);
+  if (functionName && isFunction(lower, around)) return [{ kind: 'function', text: functionName }];
+  if (lower === 'mod' || lower === 'modulo') return [{ kind: 'operator', text: 'mod' }];
+  if (lower === 'pi') return [{ kind: 'command', text: 'pi' }];
+  if (lower === 'x' && isTimesSign(around)) return [{ kind: 'operator', text: '*' }];
+  if (isWord(letters, around)) return [{ kind: 'word', text: lower }];
+  // Capitals name one thing together: a segment, an angle or a polygon.
+  if (/^[A-Z]+$/.test(letters)) return [{ kind: 'symbol', text: letters }];
+  return Array.from(letters, (text) => ({ kind: 'symbol', text }));
+}
+
+function isFunction(name: string, { following, setting }: Surroundings): boolean {
+  if (!wordlikeFunctions.has(name)) return true;
+  if (name === 'log' && /^[_₀-₉]/.test(following)) return true;
+  return opensBracket.test(following) && (setting !== 'prose' || !following.startsWith(' '));
+}
+
+function isTimesSign({ previous, spaced, following }: Surroundings): boolean {
+  if (!spaced) return is(previous, 'number') && /^\d/.test(following);
+  const followsOperand =
+    is(previous, 'number') || is(previous, 'close') || is(previous, 'word') || is(previous, 'operator', '%');
+  return followsOperand && operandAfterSpace.test(following);
+}
+
+function isWord(letters: string, { setting, previous, spaced, following }: Surroundings): boolean {
+  if (setting === 'text' || /[^A-Za-z]/.test(letters)) return true;
+  if (/^[A-Z]{2,4}$/.test(letters)) return setting === 'prose' && spaced && is(previous, 'number');
+  if (letters.length > 2)
+    return !variableRun.test(letters) || (setting === 'prose' && spaced && is(previous, 'number'));
+  if (setting === 'maths') return spaced && ['of', 'is', 'or', 'cm', 'kg', 'km'].includes(letters);
+  if (letters.length === 2) return twoLetterWords.has(letters.toLowerCase());
+  if (/^[aAI]$/.test(letters) && /^ +(?:[a-zA-Z]{2}|[$\d])/.test(following))
+    return spaced && !is(previous, 'operator');
+  const followsAmount =
+    (spaced && is(previous, 'number')) ||
+    (!spaced && is(previous, 'operator', '/') && /^[hs]$/.test(letters));
+  return followsAmount && shortUnit.test(letters);
+}

@@ -1,0 +1,243 @@
+import type { Span } from '../../text/span';
+import { meaningsOfLetters } from './letters';
+import { functionNames, greekLetters, notation, spacing, styleCommands, textCommands } from './notation';
+import { findRegions } from './regions';
+import { endsOperand, is, type Meaning, type Token, type TokenKind } from './token';
+
+/** Longer numbers are left unread, which bounds the cost of exact arithmetic. */
+export const LONGEST_NUMBER = 200;
+
+export function tokenize(text: string): Token[] {
+  const lexer = new Lexer(text);
+  let position = 0;
+  findRegions(text).forEach((region, index) => {
+    lexer.scan({ start: position, end: region.start }, 0);
+    const followsRegion = position > 0 && text.slice(position, region.start).trim() === '';
+    if (region.kind !== 'inline' || followsRegion) lexer.endLine(region.start);
+    if (region.kind !== 'code') lexer.scan(region.inner, index + 1);
+    if (region.kind !== 'inline') lexer.endLine(region.end);
+    position = region.end;
+  });
+  lexer.scan({ start: position, end: text.length }, 0);
+  return lexer.tokens;
+}
+
+/** For text that is known to be maths throughout, such as the inside of `\boxed{}`. */
+export function tokenizeMaths(text: string): Token[] {
+  const lexer = new Lexer(
+    text.replace(/\$|(?<!\\)\\[()[\]]/g, (mark) => ' '.repeat(mark.length)).replace(/\\ /g, '  '),
+  );
+  lexer.scan({ start: 0, end: text.length }, 1);
+  return lexer.tokens;
+}
+
+const patterns = {
+  space: /(?:[^\S\n]|~(?!\s?\d)|\\ |[$€£¥₹\u200b])+/y,
+  lineMarker:
+    /(?:[ \t]*(?:[-*•>]|#{1,6}|\d{1,3}[.)]|\(?[a-z]\))[ \t]+){0,3}(?:\**Step \d+\**[:.)]?(?: -)?)?/iy,
+  calculatorNote: /<<[^<>\n]{1,200}>>/y,
+  groupedNumber: /[1-9]\d{0,2}(?:(?:,|\{,\}|,\\! ?|\\,|\u202f|\u2009)\d{3}){1,60}(?!\d|,\d)(?:\.\d+)?/y,
+  number: /\d*\.\d*\\(?:overline|bar)\{\d+\}|\d+(?:\.\d+)?(?:e[-+]?\d{1,2}\b)?|(?<![\p{L}.)])\.\d+/uy,
+  ordinal: /(?:st|nd|rd|th)\b|\^\{?(?:\\text\{)?(?:st|nd|rd|th)\b/y,
+  letters: /[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’](?:s|t|ll|re|ve|d|m)\b|-(?=[a-z]{3})(?<=[a-z]{3}-)[a-z]+)*/y,
+  degrees: /\^\s*(?:\\circ|\{\s*\\circ\s*\})/y,
+  environment: /\\(begin|end)\{([a-zA-Z]+)\*?\}/y,
+  command: /\\(?:[a-zA-Z]+|[^a-zA-Z])/y,
+  brace: /\s*\{/y,
+  twoDigits: /\s*(\d)\s*(\d)/y,
+  superscript: /[⁰¹²³⁴-⁹⁻]+/y,
+  subscript: /[₀-₉]+/y,
+  ellipsis: /\.{2,}|…/y,
+  punctuation: /\+\/-|[<>=]=|(?<= )!=|[-=]>|\*\*|[^]/uy,
+};
+
+class Lexer {
+  readonly tokens: Token[] = [];
+  private position = 0;
+  private start = 0;
+  private region = 0;
+  private spaced = true;
+  /** What each open brace belongs to. Braces of text and style commands give no token. */
+  private braces: ('group' | 'text' | 'style')[] = [];
+  private inMatrix = false;
+  private inArguments = false;
+
+  constructor(private readonly text: string) {}
+
+  scan(span: Span, region: number): void {
+    this.position = span.start;
+    this.region = region;
+    this.braces = [];
+    this.spaced = true;
+    this.inMatrix = false;
+    if (span.start === 0 && region === 0) this.take(patterns.lineMarker);
+    while (this.position < span.end) {
+      this.start = this.position;
+      this.next(this.text.charAt(this.position));
+    }
+  }
+
+  /** A line that ends in an operator or a relation runs on. */
+  endLine(at: number): void {
+    const last = this.tokens.at(-1);
+    this.spaced = true;
+    if (is(last, 'relation') || is(last, 'operator', '+', '-', '*', '÷') || is(last, 'break', '\n')) return;
+    this.tokens.push({ kind: 'break', text: '\n', start: at, end: at, spaced: true, region: 0 });
+  }
+
+  private next(character: string): void {
+    if (this.take(patterns.space)) this.spaced = true;
+    else if (character === '\n') this.newLine();
+    else if (character === '\\') this.command();
+    else if (character === '<' && this.take(patterns.calculatorNote)) return;
+    else if (character === '^' && this.take(patterns.degrees)) this.emit('operator', '°');
+    else if (!this.number() && !this.letters() && !this.script()) this.punctuation();
+  }
+
+  private newLine(): void {
+    this.position++;
+    if (!this.inMatrix) this.endLine(this.start);
+    if (this.region === 0) this.take(patterns.lineMarker);
+  }
+
+  private number(): boolean {
+    // In `gcd(120,180)` the comma separates arguments.
+    const written =
+      (this.inArguments ? null : this.take(patterns.groupedNumber)) ?? this.take(patterns.number);
+    if (!written) return false;
+    const digits = written.replace(/\\(?:overline|bar)\{(\d+)\}/, '($1)').replace(/[^\d.()e+-]/g, '');
+    if (this.take(patterns.ordinal)) this.emit('word', 'nth');
+    else this.emit(digits.length > LONGEST_NUMBER ? 'unknown' : 'number', digits);
+    return true;
+  }
+
+  private letters(): boolean {
+    const written = this.take(patterns.letters);
+    if (!written) return false;
+    const meanings = meaningsOfLetters(written, {
+      setting: this.braces.includes('text') ? 'text' : this.region ? 'maths' : 'prose',
+      previous: this.tokens.at(-1),
+      spaced: this.spaced,
+      following: this.text.slice(this.position, this.position + 12),
+    });
+    const start = this.start;
+    meanings.forEach(({ kind, text }, index) => {
+      if (meanings.length > 1) [this.start, this.position] = [start + index, start + index + 1];
+      this.emit(kind, text);
+    });
+    return true;
+  }
+
+  /** Unicode's raised, lowered and fraction characters become their LaTeX forms. */
+  private script(): boolean {
+    const raised = this.take(patterns.superscript);
+    const written = raised ?? this.take(patterns.subscript) ?? this.take(/[¼-¾⅐-⅞]/y);
+    if (!written) return false;
+    const plain = written.normalize('NFKD');
+    const parts = plain.split('⁄');
+    if (parts.length === 2) this.emit('command', 'fraction');
+    else this.emit('operator', raised ? '^' : '_');
+    for (const part of parts) {
+      this.emit('open', '{');
+      if (part.startsWith('−')) this.emit('operator', '-');
+      const digits = part.replace(/^−/, '');
+      this.emit(/^\d{1,9}$/.test(digits) ? 'number' : 'unknown', digits);
+      this.emit('close', '}');
+    }
+    return true;
+  }
+
+  private command(): void {
+    const environment = this.match(patterns.environment);
+    if (environment) return this.environment(environment[1] === 'begin', environment[2] ?? '');
+    const written = this.take(patterns.command) ?? this.take(patterns.punctuation) ?? '';
+    const name = written.slice(1);
+    const meaning = notation.get(written);
+    const functionName = functionNames.get(name);
+    const letter = greekLetters.get(name);
+    if (written === '\\\\' && this.inMatrix) this.emit('comma', 'row');
+    else if (meaning?.text === '\n') this.endLine(this.start);
+    else if (meaning) this.emitNotation(meaning);
+    else if (spacing.has(name)) this.spaced ||= name.length === 1;
+    else if (textCommands.has(name) && this.take(patterns.brace)) this.braces.push('text');
+    else if (styleCommands.has(name) && this.take(patterns.brace)) this.braces.push('style');
+    else if (functionName) this.emit('function', functionName);
+    else if (letter) this.emit('symbol', letter);
+    else this.emit('unknown', name.includes('dots') ? '…' : written);
+    if (is(meaning, 'command', 'fraction', 'binomial')) this.bareDigitArguments();
+  }
+
+  /** `\frac12` is a half. */
+  private bareDigitArguments(): void {
+    for (const digit of this.match(patterns.twoDigits)?.slice(1) ?? []) this.emit('number', digit);
+  }
+
+  private environment(opens: boolean, name: string): void {
+    if (/^[pbv]matrix$/.test(name)) {
+      this.inMatrix = opens;
+      this.emit(opens ? 'open' : 'close', name === 'vmatrix' ? 'determinant' : 'matrix');
+      return;
+    }
+    // Tables lay out column arithmetic and long division, which do not read from left to right.
+    if (opens && /array|tabular/.test(name) && name !== 'eqnarray') this.take(/[^]{0,5000}?\\end\{\w+\}/y);
+    if (!/^(?:align|equation|gather|split|eqnarray)/.test(name)) this.emit('unknown', name);
+    this.endLine(this.start);
+  }
+
+  private punctuation(): void {
+    if (this.take(patterns.ellipsis)) return this.emit('unknown', '…');
+    const written = this.take(patterns.punctuation) ?? '';
+    const before = this.text.charAt(this.start - 1);
+    const after = this.text.slice(this.position, this.position + 10);
+    if (written === '{') this.braces.push('group');
+    if (written === '}' && (this.braces.pop() ?? 'group') !== 'group') return;
+    if (written === '(') this.inArguments = is(this.tokens.at(-1), 'function', 'gcd', 'lcm', 'min', 'max');
+    if (written === ')') this.inArguments = false;
+    if (written === '**') {
+      if (/[\w)]/.test(before) && /^[\d(]/.test(after)) this.emit('operator', '^');
+    } else if (written === '&') {
+      if (this.inMatrix) this.emit('comma', ',');
+      else if (!/^\s*(?:[=<>]|\\(?:approx|equiv|[lg]e))/.test(after)) this.endLine(this.start);
+    } else if (written === ':') {
+      const isRatioOrTime =
+        this.region > 0
+          ? !this.braces.includes('text')
+          : /\s/.test(before) || /\d\d/.test(before + after.charAt(0));
+      this.emit(isRatioOrTime ? 'unknown' : 'break', ':');
+    } else {
+      const meaning = notation.get(written);
+      this.emitNotation(meaning ?? { kind: /[α-ωℓ]/.test(written) ? 'symbol' : 'unknown', text: written });
+    }
+  }
+
+  /** A line that opens with a relation goes on with the chain of the line before. */
+  private emitNotation({ kind, text }: Meaning): void {
+    const ending = this.tokens.at(-2);
+    const followsOperand = endsOperand(ending) || (is(ending, 'word') && ending?.region !== 0);
+    if (kind === 'relation' && is(this.tokens.at(-1), 'break', '\n') && followsOperand) this.tokens.pop();
+    this.emit(kind, text);
+  }
+
+  private match(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.position;
+    const match = pattern.exec(this.text);
+    if (match) this.position = pattern.lastIndex;
+    return match;
+  }
+
+  private take(pattern: RegExp): string | null {
+    return this.match(pattern)?.[0] ?? null;
+  }
+
+  private emit(kind: TokenKind, text: string): void {
+    this.tokens.push({
+      kind,
+      text,
+      start: this.start,
+      end: this.position,
+      spaced: this.spaced,
+      region: this.region,
+    });
+    this.spaced = false;
+  }
+}

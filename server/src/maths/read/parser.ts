@@ -1,0 +1,199 @@
+import Fraction from 'fraction.js';
+import { soleLiteral, type Expression, type Factor, type Literal, type Term } from '../expression';
+import type { Cursor } from './cursor';
+import { literalOf, readPrimary, type Grammar } from './primaries';
+import { is, startsOperand } from './token';
+import { readUnit, scales } from './units';
+
+/** Past these, an expression is left unread. */
+export const DEEPEST_NESTING = 24;
+export const MOST_TOKENS = 600;
+
+/** Reads the longest expression that starts at the cursor, and leaves the cursor after it. */
+export function parseExpression(cursor: Cursor): Expression | null {
+  const parser = new Parser(cursor);
+  return cursor.attempt(() => parser.expression());
+}
+
+class Parser implements Grammar {
+  private depth = 0;
+  private readonly limit: number;
+  /** Calls left. Backing out of a bracket reads it again, which must not grow exponentially. */
+  private budget = 4 * MOST_TOKENS;
+
+  constructor(readonly cursor: Cursor) {
+    this.limit = cursor.index + MOST_TOKENS;
+  }
+
+  expression(): Expression | null {
+    const { cursor } = this;
+    const from = cursor.index;
+    const left = this.sum();
+    if (!left) return null;
+    const right = cursor.attempt(() => {
+      const infix = cursor.take('operator', 'choose', 'over');
+      const operand = infix ? this.sum() : this.modulus();
+      return operand && { operand, name: infix ? (infix.text === 'over' ? 'fraction' : 'binomial') : 'mod' };
+    });
+    return right ? this.operation(right.name, from, left, right.operand) : left;
+  }
+
+  product(): Expression | null {
+    const { cursor } = this;
+    const from = cursor.index;
+    const first = this.power();
+    if (!first) return null;
+    const factors: Factor[] = [{ operator: 'times', operand: first }];
+    for (;;) {
+      const factor = cursor.attempt(() => this.nextFactor());
+      if (!factor) break;
+      factors.push(factor);
+    }
+    return factors.length > 1 ? { kind: 'product', factors, span: cursor.spanFrom(from) } : first;
+  }
+
+  power(): Expression | null {
+    const { cursor } = this;
+    const from = cursor.index;
+    let base = this.primary();
+    while (base) {
+      const operand: Expression = base;
+      const extended = cursor.attempt(() => this.postfix(operand, from));
+      if (!extended) break;
+      base = extended;
+    }
+    // A word after a variable is the sentence going on, not a unit.
+    if (!base || base.kind === 'variable' || is(cursor.peek(-1), 'symbol')) return base;
+    const unit = readUnit(cursor);
+    return unit ? { kind: 'quantity', unit, operands: [base], span: cursor.spanFrom(from) } : base;
+  }
+
+  primary(): Expression | null {
+    if (this.depth >= DEEPEST_NESTING || this.cursor.index >= this.limit || this.budget-- <= 0) return null;
+    this.depth++;
+    const primary = this.cursor.attempt(() => readPrimary(this));
+    this.depth--;
+    return primary;
+  }
+
+  exponent(): Expression | null {
+    const { cursor } = this;
+    const from = cursor.index;
+    const isNegative = cursor.take('operator', '-');
+    const token = cursor.peek();
+    // Only the number or letter is raised: `x^2(x+1)` and `2^3\frac{1}{2}` are products.
+    const digits = cursor.take('number');
+    let operand = digits ? literalOf(digits) : this.primary();
+    if (operand && !token?.region && cursor.at('operator', '^') && cursor.index < this.limit) {
+      cursor.index++;
+      const upper = this.exponent();
+      operand = upper && this.operation('power', from, operand, upper);
+    }
+    return operand && isNegative
+      ? { kind: 'sum', terms: [{ sign: '-', operand }], span: cursor.spanFrom(from) }
+      : operand;
+  }
+
+  operation(name: string, from: number, ...operands: Expression[]): Expression {
+    return { kind: 'operation', name, operands, span: this.cursor.spanFrom(from) };
+  }
+
+  /** Whether the next token multiplies what came before by standing beside it. */
+  standsBeside(): boolean {
+    const previous = this.cursor.peek(-1);
+    const next = this.cursor.peek();
+    if (!next || previous?.region !== next.region) return false;
+    if (next.kind === 'bar')
+      return !next.spaced && is(previous, 'number') && startsOperand(this.cursor.peek(1));
+    if (!startsOperand(next) || is(previous, 'word')) return false;
+    if (next.kind === 'number')
+      return (is(previous, 'close') || is(previous, 'operator', '!')) && (!next.spaced || next.region > 0);
+    return !next.spaced || next.region > 0 || next.kind === 'function' || next.kind === 'command';
+  }
+
+  private sum(): Expression | null {
+    const { cursor } = this;
+    const from = cursor.index;
+    const terms: Term[] = [];
+    for (;;) {
+      const term = cursor.attempt(() => {
+        const sign = cursor.take('operator', '+', '-', '±', '∓', ...(terms.length === 1 ? ['from'] : []));
+        const operand =
+          sign || terms.length === 0 ? this.signed(sign !== undefined, () => this.product()) : null;
+        return operand && { sign: sign?.text ?? '+', operand };
+      });
+      if (!term) break;
+      // "Subtract 9 from 84" names its terms backwards.
+      if (term.sign === 'from')
+        terms.splice(
+          0,
+          1,
+          { sign: '+', operand: term.operand },
+          ...terms.map((taken) => ({ ...taken, sign: '-' as const })),
+        );
+      else terms.push(term as Term);
+    }
+    const [first] = terms;
+    if (!first) return null;
+    return terms.length === 1 && first.sign === '+'
+      ? first.operand
+      : { kind: 'sum', terms, span: cursor.spanFrom(from) };
+  }
+
+  /** An operand after an operator may carry a sign of its own: `3 * -4`. */
+  private signed(mayBeSigned: boolean, read: () => Expression | null): Expression | null {
+    const from = this.cursor.index;
+    if (!mayBeSigned || !this.cursor.take('operator', '-')) return read();
+    const operand = read();
+    return operand && { kind: 'sum', terms: [{ sign: '-', operand }], span: this.cursor.spanFrom(from) };
+  }
+
+  private nextFactor(): Factor | null {
+    const { cursor } = this;
+    const sign = cursor.take('operator', '*', '/', '÷');
+    if (!sign && !this.standsBeside()) return null;
+    const isSlash = sign?.text === '/' && !sign.spaced && !cursor.peek()?.spaced;
+    const operand = this.signed(sign !== undefined, () => this.power());
+    const operator = !sign ? 'beside' : sign.text === '*' ? 'times' : isSlash ? 'slash' : 'divide';
+    return operand && { operator, operand };
+  }
+
+  private postfix(base: Expression, from: number): Expression | null {
+    const { cursor } = this;
+    const next = cursor.peek();
+    const scale = next?.kind === 'word' && soleLiteral(base) ? scales.get(next.text) : undefined;
+    if (next && scale) {
+      cursor.index++;
+      const factor: Literal = {
+        kind: 'literal',
+        value: new Fraction(scale),
+        decimals: 0,
+        span: { start: next.end, end: next.end },
+      };
+      return this.operation('scale', from, base, factor);
+    }
+    if (cursor.take('operator', '^')) {
+      const exponent = this.exponent();
+      const isEuler = base.kind === 'variable' && base.name === 'e';
+      return (
+        exponent &&
+        (isEuler ? this.operation('exp', from, exponent) : this.operation('power', from, base, exponent))
+      );
+    }
+    if (cursor.take('operator', '%')) return this.operation('percent', from, base);
+    if (cursor.take('operator', '°')) return this.operation('degrees', from, base);
+    const isDoubleFactorial = is(cursor.peek(1), 'operator', '!');
+    return !isDoubleFactorial && cursor.take('operator', '!')
+      ? this.operation('factorial', from, base)
+      : null;
+  }
+
+  /** `mod 7`, `\pmod{7}` or `(mod 7)`. */
+  private modulus(): Expression | null {
+    const { cursor } = this;
+    cursor.take('break', ' ');
+    const bracket = cursor.take('open', '(');
+    const modulus = cursor.take('operator', 'mod') ? this.product() : null;
+    return bracket && !cursor.take('close', ')') ? null : modulus;
+  }
+}

@@ -1,0 +1,171 @@
+import { wordSet } from './notation';
+import { endsOperand, is, startsOperand, type Meaning, type Token } from './token';
+
+/** Rewrites arithmetic in words ("15% of 80 is 12") as the tokens of the same arithmetic in symbols. */
+export function readPhrases(tokens: readonly Token[]): Token[] {
+  const result: Token[] = [];
+  /** Set by a verb such as "divide": the word that will stand for its operator, if it comes in time. */
+  let awaited: { readonly verb: Verb; readonly at: number } | null = null;
+  for (let index = 0; index < tokens.length; index++) {
+    const token = tokens[index] as Token;
+    const phrase = phraseAt(tokens, index, result);
+    const verb = token.kind === 'word' ? verbs.get(token.text) : undefined;
+    const operandAt = index + (is(tokens[index + 1], 'word', 'of') ? 2 : 1);
+    if (phrase) {
+      const end = tokens[index + phrase.length - 1]?.end ?? token.end;
+      result.push(...phrase.meanings.map((meaning) => ({ ...token, ...meaning, end })));
+      index += phrase.length - 1;
+    } else if (
+      verb &&
+      is(tokens[operandAt], 'number') &&
+      is(tokens[operandAt + 1], 'word', ...verb.joiners)
+    ) {
+      awaited = { verb, at: operandAt + 1 };
+      result.push({ ...token, kind: 'word', text: is(result.at(-1), 'word', 'the') ? 'the' : 'so' });
+      index = operandAt - 1;
+    } else if (awaited?.at === index && is(tokens[index + 1], 'number') && statesResult(tokens, index + 2)) {
+      result.push({ ...token, kind: 'operator', text: awaited.verb.operator });
+    } else {
+      result.push(token);
+    }
+  }
+  return result;
+}
+
+interface Verb {
+  readonly joiners: readonly string[];
+  readonly operator: string;
+}
+
+const verbs = new Map<string, Verb>(
+  (
+    [
+      ['add adding sum', ['and', 'to'], '+'],
+      ['subtract subtracting', ['from'], 'from'],
+      ['multiply multiplying product', ['by', 'and'], '*'],
+      ['divide dividing', ['by'], '÷'],
+    ] as const
+  ).flatMap(([words, joiners, operator]) =>
+    words.split(' ').map((word) => [word, { joiners, operator }] as const),
+  ),
+);
+
+/** Where a phrase counts as maths. */
+type Position = 'prefix' | 'infix' | 'postfix' | 'between' | 'relation';
+
+interface Phrase {
+  readonly words: readonly string[];
+  readonly position: Position;
+  readonly meanings: readonly Meaning[];
+}
+
+const operator = (text: string): Meaning => ({ kind: 'operator', text });
+const number = (text: string): Meaning => ({ kind: 'number', text });
+
+const hedges = ['approximately', 'about', 'roughly', 'approximately equal to'];
+const equalities = `is|equals|is equal to|gives|gives us|makes|yields|results in|is just|is indeed|is exactly|to get|
+  which is|which equals|which gives|which gives us|which is equal to|which simplifies to|simplifies to|we get|that's`;
+
+const phraseTable: readonly [string, Position, ...Meaning[]][] = [
+  ['plus', 'infix', operator('+')],
+  ['minus', 'infix', operator('-')],
+  ['times|multiplied by', 'infix', operator('*')],
+  ['divided by', 'infix', operator('÷')],
+  ['to the power of|raised to the power of', 'infix', operator('^')],
+  ['over', 'between', operator('÷')],
+  ['choose', 'between', operator('choose')],
+  ['squared', 'postfix', operator('^'), number('2')],
+  ['cubed', 'postfix', operator('^'), number('3')],
+  ['factorial', 'postfix', operator('!')],
+  ['percent|per cent', 'postfix', operator('%')],
+  ['degrees', 'postfix', operator('°')],
+  ['the square root of|square root of', 'prefix', { kind: 'command', text: 'sqrt' }],
+  ['the cube root of|cube root of', 'prefix', { kind: 'command', text: 'cbrt' }],
+  ['half of', 'prefix', number('0.5'), operator('*')],
+  ['twice', 'prefix', number('2'), operator('*')],
+  [equalities, 'relation', { kind: 'verb', text: '=' }],
+  [
+    hedges.flatMap((hedge) => [`is ${hedge}`, `which is ${hedge}`]).join('|'),
+    'relation',
+    { kind: 'verb', text: '≈' },
+  ],
+];
+
+/** By first word, longest first. */
+const phrases = new Map<string, Phrase[]>();
+for (const [spellings, position, ...meanings] of phraseTable) {
+  for (const spelling of spellings.split('|')) {
+    const words = spelling.trim().split(' ');
+    const others = phrases.get(words[0] ?? '') ?? [];
+    const all = [...others, { words, position, meanings }];
+    phrases.set(
+      words[0] ?? '',
+      all.sort((a, b) => b.words.length - a.words.length),
+    );
+  }
+}
+
+const smallNumbers = [
+  ...wordSet(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty`),
+];
+
+function phraseAt(
+  tokens: readonly Token[],
+  index: number,
+  read: readonly Token[],
+): { length: number; meanings: readonly Meaning[] } | null {
+  const previous = read.at(-1);
+  // "6 * 14, which is 84": the comma belongs to the verb.
+  const comma = is(tokens[index], 'comma') && is(tokens[index + 1], 'word', 'which', 'we') ? 1 : 0;
+  const first = tokens[index + comma];
+  if (first?.kind !== 'word') return null;
+  if (first.text === 'of' && isShare(read) && is(tokens[index + 1], 'number')) {
+    return { length: 1, meanings: [operator('*')] };
+  }
+  if (isCountingWord(tokens, index, previous)) {
+    return { length: 1, meanings: [number(String(smallNumbers.indexOf(first.text)))] };
+  }
+  for (const { words, position, meanings } of phrases.get(first.text) ?? []) {
+    if (!words.every((word, offset) => is(tokens[index + comma + offset], 'word', word))) continue;
+    const length = comma + words.length;
+    const next = tokens[index + length];
+    const opens = startsOperand(next) || is(next, 'operator', '-') || smallNumbers.includes(next?.text ?? '');
+    const fits = {
+      prefix: is(next, 'number'),
+      infix: opens,
+      postfix: endsOperand(previous),
+      between:
+        is(previous, 'number') &&
+        is(next, 'number') &&
+        !is(tokens[index + 2], 'word', 'days', 'weeks', 'months', 'years', 'hours'),
+      relation: opens && read.slice(-3).some(endsOperand),
+    };
+    if (fits[position]) return { length, meanings };
+  }
+  return null;
+}
+
+/** Whether the tokens end in a percentage or a fraction, after which "of" multiplies. */
+function isShare(read: readonly Token[]): boolean {
+  return (
+    is(read.at(-1), 'operator', '%') ||
+    (is(read.at(-1), 'number') && is(read.at(-2), 'operator', '/')) ||
+    (is(read.at(-1), 'close', '}') && is(read.at(-7), 'command', 'fraction'))
+  );
+}
+
+/** A number in words is read only as part of spelled-out arithmetic: "three times four is twelve". */
+function isCountingWord(tokens: readonly Token[], index: number, previous: Token | undefined): boolean {
+  if (!smallNumbers.includes(tokens[index]?.text ?? '')) return false;
+  const next = tokens[index + 1];
+  if (is(next, 'word', 'plus', 'minus', 'times', 'divided')) return true;
+  const isWhole =
+    next === undefined || next.kind === 'break' || next.kind === 'comma' || phrases.has(next.text);
+  return isWhole && (is(previous, 'operator') || is(previous, 'verb'));
+}
+
+function statesResult(tokens: readonly Token[], index: number): boolean {
+  const word = tokens[is(tokens[index], 'comma') ? index + 1 : index];
+  return is(word, 'word', 'is', 'gives', 'yields', 'equals', 'results', 'we', 'to', 'which');
+}

@@ -1,0 +1,155 @@
+import type { Span } from '../../text/span';
+import { isPlainNumber, variablesOf, type Expression, type Literal } from '../expression';
+import { leadIns, leftEdge, rightEdge, type Edge } from './boundaries';
+import { Cursor } from './cursor';
+import { tokenize } from './lexer';
+import { parseExpression } from './parser';
+import { readPhrases } from './phrases';
+import { literalOf } from './primaries';
+import { is, type Token } from './token';
+
+export type Relation = '=' | '≈' | '≡' | '≠' | '<' | '>' | '≤' | '≥';
+
+/** A chain such as `a = b ≈ c`, or one expression set as maths. Every side was read whole. */
+export interface Statement {
+  readonly span: Span;
+  readonly sides: readonly Expression[];
+  /** One between each pair of sides. */
+  readonly relations: readonly Relation[];
+  /** The words that it gives a value to, as in "total cost = 3 * 4". */
+  readonly label: string | null;
+  /** It opens with `=`, and so goes on from an earlier expression. */
+  readonly continues: boolean;
+  /** The first relation is in words: "3 times 4 gives 12". */
+  readonly isVerbal: boolean;
+  /** It is one link of a longer chain whose other sides could not be read. */
+  readonly isPartial: boolean;
+  /** The 1 of "29 ÷ 4 = 7, remainder 1". */
+  readonly remainder: Literal | null;
+}
+
+export interface WrittenMaths {
+  readonly statements: readonly Statement[];
+  /** Every number, inside a statement or not. */
+  readonly numbers: readonly Literal[];
+  /** How many relations have a side that could not be read. */
+  readonly unread: number;
+}
+
+/** Longer texts are left unchecked. */
+export const LONGEST_TEXT = 200_000;
+
+export function readMaths(text: string): WrittenMaths {
+  if (text.length > LONGEST_TEXT) return { statements: [], numbers: [], unread: 1 };
+  const tokens = readPhrases(tokenize(text));
+  const statements = chainsOf(tokens, sidesOf(tokens)).flatMap((chain) => statementOf(tokens, chain) ?? []);
+  const relations = tokens.filter((token) => token.kind === 'relation').length;
+  const read = statements.reduce(
+    (sum, { relations, label, continues }) => sum + relations.length + (label || continues ? 1 : 0),
+    0,
+  );
+  const numbers = tokens
+    .filter((token) => token.kind === 'number' && /[\d.]/.test(text.charAt(token.start)))
+    .map(literalOf);
+  return { statements, numbers, unread: Math.max(0, relations - read) };
+}
+
+interface Side {
+  readonly expression: Expression;
+  /** Token indices, half-open. */
+  readonly from: number;
+  readonly to: number;
+  readonly left: Edge;
+  readonly right: Edge;
+}
+
+function sidesOf(tokens: readonly Token[]): Side[] {
+  const sides: Side[] = [];
+  const cursor = new Cursor(tokens);
+  while (cursor.index < tokens.length) {
+    const from = cursor.index;
+    const expression = cursor.at('word') ? null : parseExpression(cursor);
+    if (!expression) {
+      cursor.index++;
+      continue;
+    }
+    const to = cursor.index;
+    const [left, right] = [leftEdge(tokens, from), rightEdge(tokens, to)];
+    // In "Week 2 = 14" and "3 days = $45" the number is part of a name.
+    const isName = isPlainNumber(expression) && left === 'prose';
+    if (left !== 'cut' && right !== 'cut' && !isName) sides.push({ expression, from, to, left, right });
+  }
+  return sides;
+}
+
+function chainsOf(tokens: readonly Token[], sides: readonly Side[]): Side[][] {
+  const chains: Side[][] = [];
+  for (const side of sides) {
+    const chain = chains.at(-1);
+    const previous = chain?.at(-1);
+    if (chain && previous && areLinked(tokens, previous, side)) chain.push(side);
+    else chains.push([side]);
+  }
+  return chains;
+}
+
+function areLinked(tokens: readonly Token[], left: Side, right: Side): boolean {
+  const link = tokens[right.from - 1];
+  if (left.to !== right.from - 1) return false;
+  if (is(link, 'relation')) return true;
+  // "The last digit of 7^4 is 1" claims nothing about 7^4, so a verb needs a calculation that stands clear.
+  const isCalculation = !isPlainNumber(left.expression) && variablesOf(left.expression).length === 0;
+  const before = tokens[left.from - 1];
+  const standsClear =
+    left.left === 'clear' && (before?.kind !== 'word' || leadIns.has(before.text) || before.text === 'and');
+  return is(link, 'verb') && isCalculation && standsClear && variablesOf(right.expression).length === 0;
+}
+
+function statementOf(tokens: readonly Token[], chain: readonly Side[]): Statement | null {
+  const [first, second] = chain;
+  const last = chain.at(-1);
+  if (!first || !last) return null;
+  const opening = tokens[first.from - 1];
+  const opensWithEquals = is(opening, 'relation', '=', '≈');
+  const continues = opensWithEquals && (first.from === 1 || is(tokens[first.from - 2], 'break'));
+  const label = opensWithEquals && !continues ? labelBefore(tokens, first.from - 1) : null;
+  if (!second && !continues && !label && !tokens[first.from]?.region) return null;
+  return {
+    span: { start: first.expression.span.start, end: last.expression.span.end },
+    sides: chain.map((side) => side.expression),
+    relations: chain.slice(1).map((side) => tokens[side.from - 1]?.text as Relation),
+    label,
+    continues,
+    isVerbal: second !== undefined && is(tokens[second.from - 1], 'verb'),
+    isPartial: (is(opening, 'relation') && !continues && !label) || is(tokens[last.to], 'relation'),
+    remainder: remainderAfter(tokens, last.to),
+  };
+}
+
+const LONGEST_LABEL = 12;
+
+function labelBefore(tokens: readonly Token[], relation: number): string | null {
+  const recent = tokens.slice(Math.max(0, relation - LONGEST_LABEL), relation);
+  const start = recent.findLastIndex(
+    (token) => is(token, 'break') || is(token, 'comma') || (is(token, 'word') && leadIns.has(token.text)),
+  );
+  const name = recent.slice(start + 1);
+  const isName =
+    name.some((token) => is(token, 'word')) &&
+    !name.some((token) => ['operator', 'relation', 'command'].includes(token.kind));
+  return isName
+    ? name
+        .map((token) => token.text)
+        .join(' ')
+        .replace(/^the /, '')
+    : null;
+}
+
+function remainderAfter(tokens: readonly Token[], from: number): Literal | null {
+  const cursor = new Cursor(tokens, from);
+  while (cursor.take('comma') ?? cursor.take('word', 'with', 'and', 'a') ?? cursor.take('open', '('));
+  if (!cursor.take('word', 'remainder', 'r', 'rem')) return null;
+  cursor.take('word', 'of');
+  const remainder = cursor.take('number');
+  return remainder && rightEdge(tokens, cursor.index) !== 'cut' ? literalOf(remainder) : null;
+}

@@ -1,0 +1,56 @@
+import type { Cursor } from './cursor';
+import { wordSet } from './notation';
+import { is } from './token';
+
+export const scales: ReadonlyMap<string, number> = new Map(
+  Object.entries({ dozen: 12, hundred: 100, thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 }),
+);
+
+/** Words that begin another clause, or that do arithmetic of their own. */
+const neverUnits =
+  wordSet(`and or but so then thus hence therefore since because which that is are was were if when while
+  where as we it he she they i you gives equals means remainder r rem with than plus minus divided multiplied
+  twice half squared cubed root base out to by not no wait nth`);
+
+const LONGEST_UNIT = 6;
+
+/**
+ * Reads the words after an amount: `figs`, `km/h`, `cm^2`, `(red roses)`. Several words are taken only
+ * where the calculation goes on after them; otherwise the rest is the sentence going on.
+ */
+export function readUnit(cursor: Cursor): string | null {
+  const words: string[] = [];
+  let afterFirstWord = cursor.index;
+  while (words.length < LONGEST_UNIT) {
+    const word = cursor.attempt(() => readUnitWord(cursor) ?? readRemark(cursor));
+    if (word === null) break;
+    if (words.push(word) === 1) afterFirstWord = cursor.index;
+  }
+  const goesOn = cursor.at('operator') || cursor.at('relation') || cursor.at('verb') || cursor.at('close');
+  if (goesOn || words.length < 2) return words.length > 0 ? words.join(' ') : null;
+  cursor.index = afterFirstWord;
+  return words[0] ?? null;
+}
+
+function readUnitWord(cursor: Cursor): string | null {
+  const slash = cursor.peek();
+  const isRate =
+    is(slash, 'operator', '/') && is(cursor.peek(1), 'word') && (!slash?.spaced || !!slash.region);
+  const word = cursor.peek(isRate ? 1 : 0);
+  if (word?.kind !== 'word' || neverUnits.has(word.text)) return null;
+  cursor.index += isRate ? 2 : 1;
+  const power = cursor.attempt(() => {
+    if (!cursor.take('operator', '^')) return null;
+    const braced = cursor.take('open', '{');
+    const digit = cursor.take('number', '2', '3');
+    return digit && (!braced || cursor.take('close', '}')) ? `^${digit.text}` : null;
+  });
+  return (isRate ? 'per ' : '') + word.text + (power ?? '');
+}
+
+function readRemark(cursor: Cursor): string | null {
+  if (!cursor.peek()?.spaced && !cursor.peek()?.region) return null;
+  if (!cursor.take('open', '(') || !cursor.at('word')) return null;
+  while (cursor.take('word'));
+  return cursor.take('close', ')') ? '()' : null;
+}
