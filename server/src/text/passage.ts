@@ -1,11 +1,19 @@
 import type { Span, TextEdit } from './span';
+import { countWhile } from './sorted';
 
 /** Decoded text that remembers where in the source it came from. */
 export interface Passage {
   readonly text: string;
-  /** Ascending. From each anchor on, text and source advance together. */
+  /**
+   * Ascending, the first at offset 0. From each anchor on, text and source advance together. Where two share an
+   * offset the source has a gap: the first ends the text before it, and the second starts the text after it.
+   */
   readonly anchors: readonly Anchor[];
-  readonly escaping: 'none' | 'json';
+  readonly escaping: Escaping;
+  /** Why the source cannot be edited here, as a sentence. */
+  readonly readOnly?: string;
+  /** In the source, the whole of a value that is written without quotes. */
+  readonly bareValue?: Span;
 }
 
 export interface Anchor {
@@ -13,21 +21,130 @@ export interface Anchor {
   readonly sourceOffset: number;
 }
 
+/** The bare kinds are a JSON number and an unquoted CSV cell, which hold only some characters. */
+export type Escaping = 'none' | 'json' | 'csv' | 'bare-json' | 'bare-csv';
+
 export function plainPassage(text: string, sourceOffset = 0): Passage {
   return { text, anchors: [{ offset: 0, sourceOffset }], escaping: 'none' };
 }
 
 export function sourceSpan(passage: Passage, span: Span = { start: 0, end: passage.text.length }): Span {
-  return { start: sourceOffset(passage, span.start), end: sourceOffset(passage, span.end) };
+  const start = sourceStart(passage, span.start);
+  return { start, end: span.end > span.start ? Math.max(start, sourceEnd(passage, span.end)) : start };
 }
 
 /** The same edit as it must be made in the source, or null where the source cannot be edited. */
 export function sourceEdit(passage: Passage, edit: TextEdit): TextEdit | null {
-  const newText = passage.escaping === 'json' ? JSON.stringify(edit.newText).slice(1, -1) : edit.newText;
-  return { span: sourceSpan(passage, edit.span), newText };
+  const newText = passage.readOnly === undefined ? escaped(passage, edit) : null;
+  return newText === null ? null : { span: sourceSpan(passage, edit.span), newText };
 }
 
-function sourceOffset(passage: Passage, offset: number): number {
-  const anchor = passage.anchors.findLast((candidate) => candidate.offset <= offset);
+export function slicePassage(passage: Passage, span: Span): Passage {
+  const { anchors } = passage;
+  const source = sourceSpan(passage, span);
+  const inside = anchors.slice(
+    countWhile(anchors, ({ offset }) => offset <= span.start),
+    countWhile(anchors, ({ offset }) => offset < span.end),
+  );
+  const sliced = [{ offset: 0, sourceOffset: source.start }];
+  for (const { offset, sourceOffset } of inside) sliced.push({ offset: offset - span.start, sourceOffset });
+  if (span.end > span.start) sliced.push({ offset: span.end - span.start, sourceOffset: source.end });
+  return { ...passage, text: passage.text.slice(span.start, span.end), anchors: sliced };
+}
+
+export function trimPassage(passage: Passage): Passage {
+  const end = passage.text.trimEnd().length;
+  const start = Math.min(end, passage.text.length - passage.text.trimStart().length);
+  return end - start === passage.text.length ? passage : slicePassage(passage, { start, end });
+}
+
+/** Replaces each match of a global pattern with the character that it stands for. */
+export function decodePassage(passage: Passage, escape: RegExp, decode: (match: string) => string): Passage {
+  const anchors: Anchor[] = [];
+  let next = 0;
+  let removed = 0;
+  const copyAnchorsThrough = (limit: number): void => {
+    for (let anchor; (anchor = passage.anchors[next]) && anchor.offset <= limit; next++) {
+      anchors.push({ offset: anchor.offset - removed, sourceOffset: anchor.sourceOffset });
+    }
+  };
+  const text = passage.text.replace(escape, (match: string, start: number) => {
+    const character = decode(match);
+    const end = start + match.length;
+    copyAnchorsThrough(start);
+    while ((passage.anchors[next]?.offset ?? end) < end) next++;
+    removed += match.length - character.length;
+    if (passage.anchors[next]?.offset !== end) {
+      anchors.push({ offset: end - removed, sourceOffset: sourceEnd(passage, end) });
+    }
+    return character;
+  });
+  if (text === passage.text) return passage;
+  copyAnchorsThrough(Infinity);
+  return { ...passage, text, anchors };
+}
+
+export function withLineFeeds(passage: Passage): Passage {
+  return decodePassage(passage, CARRIAGE_RETURN, () => '\n');
+}
+
+/** One passage from several, such as the tokens of a stream. No edit can be shared out among them again. */
+export function joinPassages(parts: readonly Passage[], separator = ''): Passage {
+  const filled = parts.filter((part) => part.text !== '');
+  if (filled.length <= 1) return filled[0] ?? parts[0] ?? lockPassage(plainPassage(''), JOINED);
+  const anchors: Anchor[] = [];
+  let length = 0;
+  for (const part of filled) {
+    for (const { offset, sourceOffset } of part.anchors) anchors.push({ offset: length + offset, sourceOffset });
+    length += part.text.length;
+    anchors.push({ offset: length, sourceOffset: sourceSpan(part).end });
+    length += separator.length;
+  }
+  return { text: filled.map((part) => part.text).join(separator), anchors, escaping: 'none', readOnly: JOINED };
+}
+
+export function lockPassage<P extends Passage>(passage: P, reason: string): P {
+  return { ...passage, readOnly: reason };
+}
+
+/** Text that the source implies but does not spell out. All of it maps to one place. */
+export function impliedPassage(text: string, at: Span): Passage {
+  const anchors = Array.from({ length: text.length + 1 }, (_, offset) => ({
+    offset,
+    sourceOffset: offset === 0 ? at.start : at.end,
+  }));
+  return { text, anchors, escaping: 'none', readOnly: 'This text is not written out in the file.' };
+}
+
+const JOINED = 'This text is joined from several pieces of the file.';
+const CARRIAGE_RETURN = /\r\n?/g;
+const NEEDS_CSV_QUOTES = /["\r\n,;\t|]/;
+const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
+
+function escaped({ text, escaping }: Passage, { span, newText }: TextEdit): string | null {
+  switch (escaping) {
+    case 'none':
+      return newText;
+    case 'json':
+      return JSON.stringify(newText).slice(1, -1);
+    case 'csv':
+      return newText.replaceAll('"', '""');
+    case 'bare-csv':
+      return NEEDS_CSV_QUOTES.test(newText) ? null : newText;
+    case 'bare-json':
+      return JSON_NUMBER.test(text.slice(0, span.start) + newText + text.slice(span.end)) ? newText : null;
+  }
+}
+
+function sourceStart({ anchors }: Passage, offset: number): number {
+  return follow(anchors[countWhile(anchors, (anchor) => anchor.offset <= offset) - 1], offset);
+}
+
+function sourceEnd({ anchors }: Passage, offset: number): number {
+  const before = countWhile(anchors, (anchor) => anchor.offset < offset);
+  return follow(anchors[anchors[before]?.offset === offset ? before : before - 1], offset);
+}
+
+function follow(anchor: Anchor | undefined, offset: number): number {
   return anchor ? anchor.sourceOffset + offset - anchor.offset : offset;
 }

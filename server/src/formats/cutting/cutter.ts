@@ -1,0 +1,123 @@
+import { isUtf8 } from 'node:buffer';
+import { isBlank } from '../../text/lines';
+import { positionFinder } from '../../text/position';
+import type { Span } from '../../text/span';
+import { sectionsOf } from '../documents/registry';
+import { LIMITS, TOO_LARGE } from '../limits';
+import { unreadableRecord, type ReadOptions, type SourceRecord } from '../record';
+import { ByteQueue, type Place } from './byte-queue';
+import { HEAD_BYTES, layoutOf, type Layout } from './layout';
+import type { Cut } from './scanner';
+
+export interface CutRecord {
+  readonly record: SourceRecord;
+  /** Where its text lies among the file's bytes. */
+  readonly bytes: Span;
+}
+
+/** Cuts a file into records as its bytes arrive, holding no more than one record at a time. */
+export class Cutter {
+  readonly #name: string;
+  readonly #options: ReadOptions;
+  readonly #queue = new ByteQueue();
+  readonly #seen = new Set<string>();
+  #head: Uint8Array[] = [];
+  #layout: Layout | undefined;
+  #received = 0;
+  #markLength = 0;
+  #index = 0;
+  #refusedStart = -1;
+
+  constructor(name: string, options: ReadOptions) {
+    this.#name = name;
+    this.#options = options;
+  }
+
+  /** Nothing that follows can be read, so the caller may stop. */
+  get givenUp(): boolean {
+    return this.#refusedStart >= 0 && this.#layout?.kind !== 'json';
+  }
+
+  push(chunk: Uint8Array): CutRecord[] {
+    this.#received += chunk.length;
+    if (this.#layout) return this.#scan(this.#layout, chunk);
+    this.#head.push(chunk);
+    return this.#received < HEAD_BYTES ? [] : this.#scanHead().records;
+  }
+
+  finish(): CutRecord[] {
+    const { layout, records } = this.#layout ? { layout: this.#layout, records: [] } : this.#scanHead();
+    return [...records, ...layout.scanner.finish().flatMap((cut) => this.#take(layout, cut))];
+  }
+
+  #scanHead(): { layout: Layout; records: CutRecord[] } {
+    const whole = Buffer.concat(this.#head);
+    this.#head = [];
+    this.#markLength = whole.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
+    const head = whole.subarray(this.#markLength);
+    const layout = (this.#layout = layoutOf(head.toString('utf8', 0, HEAD_BYTES), this.#name, this.#options));
+    return { layout, records: this.#scan(layout, head) };
+  }
+
+  #scan(layout: Layout, chunk: Uint8Array): CutRecord[] {
+    this.#queue.push(chunk);
+    const records = layout.scanner.scan(chunk).flatMap((cut) => this.#take(layout, cut));
+    const start = layout.scanner.neededFrom;
+    const end = this.#received - this.#markLength;
+    if (end - start > LIMITS.recordBytes) {
+      records.push(...this.#take(layout, { start, end }));
+      this.#refusedStart = start;
+    }
+    this.#queue.takeUntil(start === this.#refusedStart ? end : start);
+    return records;
+  }
+
+  #take(layout: Layout, cut: Cut): CutRecord[] {
+    if (cut.start === this.#refusedStart) return [];
+    this.#queue.takeUntil(cut.start);
+    const { place } = this.#queue;
+    const parts = this.#queue.takeUntil(cut.end);
+    const fault = cut.fault ?? (cut.end - cut.start > LIMITS.recordBytes ? TOO_LARGE : undefined);
+    const text = fault === undefined ? decoded(Buffer.concat(parts)) : null;
+    if (text === null) {
+      return [{ record: unreadableRecord(fault ?? NOT_TEXT, this.#index++, place.line), bytes: { start: 0, end: 0 } }];
+    }
+    if (layout.kind === 'text') return this.#sections(text, place);
+    if (isBlank(layout.table ? text.replaceAll(layout.table.delimiter, '') : text)) return [];
+    const identity = layout.identity?.(text);
+    if (identity !== undefined && this.#seen.size === this.#seen.add(identity).size) return [];
+    return [this.#record(layout, layout.table ? text.replace(ROW_END, '') : text, place)];
+  }
+
+  #sections(text: string, origin: Place): CutRecord[] {
+    const positionAt = positionFinder(text);
+    let place = origin;
+    return sectionsOf(text).map(({ start, end }) => {
+      const byte = place.byte + Buffer.byteLength(text.slice(place.offset, start));
+      place = { byte, offset: start, ...positionAt(start) };
+      return this.#record({ kind: 'text' }, text.slice(start, end), place);
+    });
+  }
+
+  #record({ kind, table }: Pick<Layout, 'kind' | 'table'>, text: string, place: Place): CutRecord {
+    const start = place.byte + this.#markLength;
+    const record: SourceRecord = {
+      kind,
+      index: this.#index++,
+      text,
+      offset: place.offset + Math.sign(this.#markLength),
+      start: { line: place.line, character: place.character },
+      readOnly: null,
+      ...(table && { table }),
+    };
+    return { record, bytes: { start, end: start + Buffer.byteLength(text) } };
+  }
+}
+
+const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
+const ROW_END = /(?:\r\n?|\n)$/;
+const NOT_TEXT = 'This is not UTF-8 text. If it is text in another encoding, save the file as UTF-8.';
+
+function decoded(bytes: Buffer): string | null {
+  return isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : null;
+}

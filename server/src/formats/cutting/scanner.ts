@@ -1,0 +1,32 @@
+/** Where a record lies in a file, in bytes. */
+export interface Cut {
+  readonly start: number;
+  readonly end: number;
+  /** Why the bytes here are no record. */
+  readonly fault?: string;
+}
+
+/** Finds the boundaries of records in bytes that arrive in chunks. */
+export interface Scanner {
+  scan(chunk: Uint8Array): Cut[];
+  /** What is still open when the file ends. */
+  finish(): Cut[];
+  /** No later cut starts before this byte. */
+  readonly neededFrom: number;
+}
+
+/** The whole file as one record. */
+export function wholeFileScanner(): Scanner {
+  let length = 0;
+  return {
+    neededFrom: 0,
+    scan: (chunk) => {
+      length += chunk.length;
+      return [];
+    },
+    finish: () => [{ start: 0, end: length }],
+  };
+}
+
+export const LINE_FEED = 0x0a;
+export const CARRIAGE_RETURN = 0x0d;

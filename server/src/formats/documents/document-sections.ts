@@ -1,0 +1,56 @@
+import { isBlank, linesOf } from '../../text/lines';
+import type { Span } from '../../text/span';
+import { isRule } from '../../trace/step-markers';
+import { labelsOf, type Label } from './labels';
+
+/** One span for each trace of a document. A title or an introduction above the first is no trace. */
+export function documentSections(source: string): Span[] {
+  const text = withoutComments(source);
+  const labels = labelsOf(text);
+  const problems = labels.filter(({ role }) => role === 'problem');
+  // A model that restates "Question:" under our "Problem:" does not start a new trace.
+  const name = problems[0]?.name;
+  const starts = labels.flatMap((label, index) => {
+    const previous = labels[index - 1];
+    const opens = label.name === name || (label.role === 'problem' && isClosing(previous));
+    return opens ? frontMatterStart(text, labels, index) : [];
+  });
+  const first = starts[0] ?? text.length;
+  if (first === text.length || labels.some((label) => label.start < first && label.role === 'answer')) starts.unshift(0);
+  return starts
+    .map((start, index) => withoutTrailingTitles(text, { start, end: starts[index + 1] ?? text.length }))
+    .filter(({ start, end }) => end > start);
+}
+
+/** The span less the blank lines, rules and headings at its end, which lead to whatever follows. */
+export function withoutTrailingTitles(text: string, span: Span): Span {
+  const last = linesOf(text.slice(span.start, span.end)).findLast(
+    (line) => !isBlank(line.text) && !isRule(line.text) && (span.end === text.length || !TITLE.test(line.text)),
+  );
+  return { start: span.start, end: span.start + (last?.end ?? 0) };
+}
+
+/** Blanks the comments that start a line, keeping every offset. */
+export function withoutComments(text: string): string {
+  return text.replace(COMMENT, (comment) => (comment.endsWith('-->') ? comment.replace(/[^\r\n]/g, ' ') : comment));
+}
+
+const COMMENT = /^<!--[^]*?(?:-->|(?![^]))/gm;
+const TITLE = /^#{1,3} (?!.*(?:=|\\boxed|answer))/i;
+const FRONT_ROLES = new Set(['id', 'model', 'system', 'context']);
+const PARAGRAPH_BREAK = /\n[ \t\r]*\n/;
+
+function isClosing(label: Label | undefined): boolean {
+  return label?.role === 'answer' || label?.role === 'reference';
+}
+
+function frontMatterStart(text: string, labels: readonly Label[], problem: number): number {
+  let start = labels[problem]?.start ?? 0;
+  for (let index = problem - 1, label; (label = labels[index]) && FRONT_ROLES.has(label.role); index--) {
+    const mayBeLong = label.role === 'system' || label.role === 'context';
+    const inReasoning = !labels.slice(Math.max(0, index - FRONT_ROLES.size), index).every((each) => each.role !== 'problem') && !isClosing(labels[index - 1]);
+    if (PARAGRAPH_BREAK.test(text.slice(label.end, start).trim()) && (!mayBeLong || inReasoning)) break;
+    start = label.start;
+  }
+  return start;
+}

@@ -1,0 +1,137 @@
+import { isBlank, linesOf } from '../../text/lines';
+import { slicePassage, sourceSpan, trimPassage, withLineFeeds, type Passage } from '../../text/passage';
+import type { Span } from '../../text/span';
+import { hasCalculation } from '../../trace/reply';
+import { firstParagraphEnd } from '../../trace/split-steps';
+import { markedStarts } from '../../trace/step-markers';
+import { hasThinkTag } from '../../trace/think-tags';
+import type { Draft, Part } from '../draft';
+import type { TextFormat } from '../format';
+import type { ReadOptions } from '../record';
+import { Unreadable } from '../unreadable';
+import { documentSections, withoutComments, withoutTrailingTitles } from './document-sections';
+import { labelsOf, type Label } from './labels';
+
+/** `Problem:`, reasoning, `Answer:` and `Reference:`; and, failing all else, any text as one trace. */
+export const traceDocument: TextFormat = { recognises, sections: documentSections, read };
+
+const STATED_ANSWER = /\\boxed|\banswer(?: is\b|[*:])|^#### *-?\d|\btherefore\b|\bthus\b|\bhence\b/im;
+const THINK_OPENER = /^[ \t]*<(?:think|thinking)>/im;
+
+/** A README has a "Problem" heading and a FAQ has questions and answers, so this asks for worked steps too. */
+function recognises(text: string): boolean {
+  if (hasThinkTag(text)) return true;
+  const roles = new Set(labelsOf(text).map(({ role }) => role));
+  const prose = linesOf(text).filter((line) => !line.enclosed);
+  const says = (test: (line: string) => boolean): boolean => prose.some((line) => test(line.text));
+  const worked = says(hasCalculation) || markedStarts(prose.filter((line) => !line.text.startsWith('#'))).kind !== null;
+  const answered = roles.has('answer') || roles.has('trial') || says((line) => line.includes('\\boxed{'));
+  return worked && answered && (roles.has('problem') || says(hasCalculation));
+}
+
+function read(source: Passage, options: ReadOptions): Draft[] {
+  const section = withLineFeeds({ ...source, text: withoutComments(source.text) });
+  const labels = labelsOf(section.text);
+  const opening = labels.find(({ role }) => role === 'problem');
+  if (!opening) return [unlabelled(section, labels, options)];
+
+  const slice = (start: number, end: number): Passage => trimPassage(slicePassage(section, { start, end }));
+  const front = labels.filter(({ start }) => start < opening.start);
+  const frontText = (label: Label): Passage => slice(label.end, labels[labels.indexOf(label) + 1]?.start ?? 0);
+  const fact = (role: Label['role']): string | undefined =>
+    front.filter((label) => label.role === role).map((label) => frontText(label).text.split('\n')[0])[0];
+  const context = front.flatMap((label): Part[] =>
+    label.role === 'system' || label.role === 'context'
+      ? [{ kind: 'context', role: label.role === 'system' ? 'system' : 'user', text: frontText(label) }]
+      : [],
+  );
+
+  const later = labels.filter(({ start, name }) => start > opening.start && (name !== 'a' || opening.name === 'q'));
+  const trials = later.filter(({ role }) => role === 'trial');
+  const end = trials.length > 1 ? (trials[0]?.start ?? 0) : section.text.length;
+  const own = later.filter(({ start }) => start < end);
+  const problemEnd = endOfProblem(section.text.slice(0, end), opening, own);
+  const { parts, references } = body(section, { start: problemEnd, end }, own);
+  const shared = { id: fact('id'), problem: slice(opening.end, problemEnd), references };
+  if (trials.length <= 1) return [{ ...shared, model: fact('model'), parts: [...context, ...parts] }];
+
+  return trials.map((trial, index) => {
+    const span = withoutTrailingTitles(section.text, { start: trial.start, end: trials[index + 1]?.start ?? section.text.length });
+    const text = slice(Math.min(trial.line.end, span.end), span.end);
+    return { ...shared, span: sourceSpan(section, span), model: fact('model'), parts: [...context, { kind: 'reply', text }] };
+  });
+}
+
+function unlabelled(section: Passage, labels: readonly Label[], { force }: ReadOptions): Draft {
+  const { text } = section;
+  const reasons =
+    hasCalculation(text) ||
+    STATED_ANSWER.test(text) ||
+    hasThinkTag(text) ||
+    markedStarts(linesOf(text).filter((line) => !line.text.startsWith('#') || /step/i.test(line.text))).kind !== null;
+  if (!reasons && !force) {
+    throw new Unreadable('No trace found: this text has no "Problem:" line, steps, calculation or answer.');
+  }
+  const opener = THINK_OPENER.exec(text)?.index;
+  const first = firstParagraphEnd(text);
+  const asks = text.slice(0, first).trimEnd().endsWith('?') && !isBlank(text.slice(first)) && !hasThinkTag(text);
+  const problemEnd = opener ?? (asks ? first : 0);
+  return {
+    problem: trimPassage(slicePassage(section, { start: 0, end: problemEnd })),
+    ...body(section, { start: problemEnd, end: text.length }, labels.filter(({ start }) => start >= problemEnd)),
+  };
+}
+
+/** The problem runs to a label that opens the reasoning. Without one, it is a single paragraph. */
+function endOfProblem(text: string, opening: Label, later: readonly Label[]): number {
+  const next = later[0];
+  const opener = THINK_OPENER.exec(text.slice(opening.end));
+  const limit = Math.min(next?.start ?? text.length, opener ? opening.end + opener.index : text.length);
+  const stretch = text.slice(opening.end, limit);
+  const paragraph = firstParagraphEnd(stretch);
+  const opensReasoning = (label: Label): boolean => label.role === 'thinking' || label.role === 'reasoning';
+  if (limit < (next?.start ?? text.length)) return limit;
+  // "Solution:" also turns up in the middle of reasoning, where a calculation comes before it.
+  if (next && opensReasoning(next) && (next.name === 'reasoning' || !hasCalculation(stretch.slice(paragraph)))) return limit;
+  if (paragraph < stretch.length || next?.role === 'reference') return opening.end + paragraph;
+  const lines = linesOf(stretch).filter((line) => !isBlank(line.text));
+  const question = lines.find((line) => line.text.trimEnd().endsWith('?')) ?? lines[0];
+  const rest = stretch.slice(question?.end);
+  return question && (hasCalculation(rest) || STATED_ANSWER.test(rest)) ? opening.end + question.end : limit;
+}
+
+/** The reasoning, and the reference that stands before or after it. */
+function body(section: Passage, span: Span, labels: readonly Label[]): { parts: Part[]; references: Passage[] } {
+  const { text } = section;
+  const parts: Part[] = [];
+  const references: Passage[] = [];
+  let kind: 'thinking' | 'reply' = 'reply';
+  let copied = span.start;
+  const flush = (end: number, resume: number): void => {
+    if (!isBlank(text.slice(copied, end))) parts.push({ kind, text: slicePassage(section, { start: copied, end }) });
+    copied = resume;
+  };
+  const lastAnswer = labels.findLast(({ role }) => role === 'answer');
+  labels.forEach((label, index) => {
+    if (label.start < copied) return;
+    const opens = parts.length === 0 && isBlank(text.slice(copied, label.start));
+    const limit = labels[index + 1]?.start ?? span.end;
+    if (label.role === 'reference') {
+      const end = label.end + firstParagraphEnd(text.slice(label.end, limit));
+      const afterAnswer = lastAnswer !== undefined && lastAnswer.start < label.start;
+      // A model may close with "Correct answer: B" itself.
+      const closes = label.name !== 'correct answer' && isBlank(text.slice(end, limit));
+      if (!opens && !afterAnswer && !closes) return;
+      references.push(trimPassage(slicePassage(section, { start: label.end, end })));
+      flush(label.start, end);
+    } else if ((label.role === 'thinking' || label.role === 'reasoning') && (opens || kind === 'thinking')) {
+      flush(label.start, label.end);
+      kind = label.role === 'thinking' ? 'thinking' : 'reply';
+    } else if (label === lastAnswer && kind === 'thinking') {
+      flush(label.start, label.start);
+      kind = 'reply';
+    }
+  });
+  flush(span.end, span.end);
+  return { parts, references };
+}

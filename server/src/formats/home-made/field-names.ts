@@ -1,0 +1,59 @@
+import type { FieldRole } from '../field-map';
+import { fieldsOf, type MaybeValue } from '../tree/value';
+
+/** Likeliest first, in lower case without separators. */
+export const NAMES = {
+  problem: words(`problem question problemtext questiontext problemstatement query instruction userprompt
+    userinput usermessage prompt input inputs inputtext prompttext user task q`),
+  steps: words('steps reasoningsteps solutionsteps cotsteps modeloutputsolutionsteps'),
+  thinking: words(`reasoningcontent thinking messagethinking reasoning thinkingcontent reasoningtrace
+    chainofthought cot thought thoughts think rationale scratchpad trace`),
+  response: words(`response output completion generation modelresponse modeloutput llmresponse llmoutput
+    modelsolution generatedtext generatedsolution responsetext outputtext rawresponse rawoutput actualoutput
+    messagecontent assistantresponse assistant reply responses outputs generations completions`),
+  reference: words(`reference referenceanswer references groundtruth groundtruthanswer gtruthanswer correctanswer
+    expectedanswer expectedoutput expected goldanswer gold target targets trueanswer gtanswer gt humananswer
+    goldlabel answerkey ideal truth`),
+  id: words('id uid uuid uniqueid traceid sampleid exampleid questionid problemid taskid customid qid idx'),
+  /** The model's answer. It is the whole response only where nothing better is. */
+  prediction: words('modelanswer llmanswer generatedanswer predictedanswer prediction predicted pred'),
+  /** The reference beside a response, and otherwise the model's own. */
+  answer: words('answer finalanswer answers'),
+  /** Reasoning where there is no response. */
+  solution: words('solution explanation'),
+  model: words('model modelname generator modelid'),
+  grade: words('finalanswercorrect iscorrect correct answercorrect'),
+  finishReason: words('finishreason stopreason donereason'),
+} as const;
+
+export function plainName(name: string): string {
+  return name.toLowerCase().replace(SEPARATOR, '');
+}
+
+export function roleOfName(name: string): FieldRole | undefined {
+  return ROLES.get(plainName(name));
+}
+
+/** An object that has a problem and a response of its own, or a conversation. */
+export function holdsTrace(value: MaybeValue): boolean {
+  return holdsTraceNames(fieldsOf(value).map(([key]) => key));
+}
+
+export function holdsTraceNames(keys: readonly string[]): boolean {
+  const roles = new Set(keys.map(roleOfName));
+  const responds = roles.has('response') || roles.has('steps') || roles.has('thinking');
+  return (responds && (roles.has('problem') || keys.includes('request'))) || keys.some((key) => CHAT.has(key));
+}
+
+function words(text: string): readonly string[] {
+  return text.split(/\s+/);
+}
+
+const SEPARATOR = /[\s_.-]/g;
+const CHAT = new Set(['messages', 'conversations']);
+const ROLES = new Map<string, FieldRole>([
+  ...(['problem', 'steps', 'thinking', 'response', 'reference', 'id'] as const).flatMap((role) =>
+    NAMES[role].map((name) => [name, role] as const),
+  ),
+  ...[...NAMES.prediction, ...NAMES.solution, ...NAMES.answer].map((name) => [name, 'response'] as const),
+]);

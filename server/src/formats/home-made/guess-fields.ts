@@ -1,0 +1,140 @@
+import { hasCalculation } from '../../trace/reply';
+import type { FieldMap, FieldRole } from '../field-map';
+import { at, fieldsOf, firstOf, itemsOf, oneOrMany, textOf, type MaybeValue, type Value } from '../tree/value';
+import { Unreadable } from '../unreadable';
+import { NAMES, plainName, roleOfName } from './field-names';
+import { candidatesFor, fieldsNamed, textFields, valueAtPath, valueNamed, type Field } from './fields';
+
+/** The fields that hold one attempt at the record's problem. */
+export interface Attempt {
+  /** The object that holds them, where its model and finish reason are looked for. */
+  readonly holder: Value;
+  /** The holder's path, where the record has several holders. */
+  readonly name?: string;
+  readonly steps?: MaybeValue;
+  readonly thinking?: MaybeValue;
+  readonly response?: MaybeValue;
+  readonly answer?: MaybeValue;
+}
+
+/** Throws where the record has no reasoning, or has it in one of several fields. */
+export function attemptsIn(record: Value, map: FieldMap): Attempt[] {
+  if (map.response ?? map.steps ?? map.thinking) return [mappedAttempt(record, map)];
+  const own = guessAttempt(record, map);
+  if (own) return [own];
+  const nested = fieldsOf(record).flatMap(([key, field]) =>
+    oneOrMany(field).flatMap((holder) => {
+      const attempt = guessAttempt(holder, {}, key) ?? textAttempt(holder, key);
+      return attempt ? { ...attempt, name: key } : [];
+    }),
+  );
+  if (nested.length > 0) return nested;
+  const [empty] = fieldsOf(record).filter(([key]) => [...NAMES.response, ...NAMES.steps].includes(plainName(key)));
+  if (empty?.[1].type === 'empty') return [{ holder: record }];
+  throw choose('response', 'No field of this record is known to hold reasoning.', textFields(record));
+}
+
+export function problemIn(record: Value): MaybeValue {
+  const holders = [record, ...NESTING_KEYS.map((key) => at(record, key))];
+  const isProblem = ({ value }: Field): boolean => value.type === 'string' || value.type === 'list';
+  return holders.flatMap((holder) => fieldsNamed(holder, NAMES.problem)).find(isProblem)?.value;
+}
+
+/** `taken` are the values that hold the model's own text. */
+export function referenceIn(record: Value, taken: readonly MaybeValue[] = []): MaybeValue {
+  const holders = [record, ...NESTING_KEYS.map((key) => at(record, key))];
+  return [NAMES.reference, NAMES.answer, ['solution']]
+    .flatMap((names) => holders.flatMap((holder) => fieldsNamed(holder, names)))
+    .find(({ value }) => !taken.includes(value) && textOf(oneOrMany(value)[0]) !== undefined)?.value;
+}
+
+/** Throws if the record has no such field. */
+export function mappedValue(record: Value, role: FieldRole, path: string): Value {
+  const value = valueAtPath(record, path);
+  if (value) return value;
+  throw choose(role, `This record has no field "${path}".`, textFields(record));
+}
+
+/** Objects in which tools keep a record's input. */
+const NESTING_KEYS = ['doc', 'item', 'sample', 'example', 'input', 'inputs', 'vars', 'question', 'metadata', 'meta', 'reward_model'];
+/** In characters. An `answer` longer than this is a worked solution. */
+const LONGEST_ANSWER = 80;
+
+function mappedAttempt(record: Value, map: FieldMap): Attempt {
+  const [steps, thinking, response] = (['steps', 'thinking', 'response'] as const).map((role) =>
+    map[role] === undefined ? undefined : mappedValue(record, role, map[role]),
+  );
+  if (response?.type === 'object') {
+    throw choose('response', `The field "${map.response ?? ''}" holds an object, not text.`, textFields(record));
+  }
+  const isSteps = response?.type === 'list' && roleOfName(map.response?.split('.').at(-1) ?? '') === 'steps';
+  return isSteps ? { holder: record, steps: response } : { holder: record, steps, thinking, response };
+}
+
+function guessAttempt(holder: Value, map: FieldMap, path = ''): Attempt | undefined {
+  const claimed = [map.problem, map.reference].map((each) => each && valueAtPath(holder, each));
+  const texts = (names: readonly string[]): Field[] =>
+    fieldsNamed(holder, names).filter(({ value }) => isText(value) && !claimed.includes(value));
+  const hasReference = map.reference !== undefined || valueNamed(holder, NAMES.reference) !== undefined;
+  const prediction = texts(NAMES.prediction)[0]?.value;
+  const ownAnswer = fieldsNamed(holder, NAMES.answer).find(({ value }) => !claimed.includes(value))?.value;
+
+  const given = valueNamed(holder, NAMES.steps);
+  if (given?.type === 'list' && given.items.every((item) => item.type !== 'object' || stepText(item))) {
+    const answer = prediction ?? (hasReference ? ownAnswer : undefined);
+    return { holder, steps: given, answer: isWorked(answer) ? undefined : answer };
+  }
+  const thinking = texts([...NAMES.thinking, ...NAMES.steps])[0]?.value;
+  const response = only(texts(NAMES.response), path) ?? prediction;
+  if (response ?? thinking) {
+    const reply = response ?? ownAnswer;
+    return thinking?.type === 'list' && reply?.type !== 'list'
+      ? { holder, steps: thinking, response: reply }
+      : { holder, thinking, response: reply };
+  }
+  const solution = texts(NAMES.solution)[0]?.value;
+  if (solution && path === '') return { holder, response: solution };
+  const isResponse = path === '' && (hasReference || isWorked(ownAnswer));
+  return ownAnswer && isResponse ? { holder, response: ownAnswer } : undefined;
+}
+
+/** `{"outputs": [{"text": …}]}`, as vLLM writes it. */
+function textAttempt(holder: Value, key: string): Attempt | undefined {
+  const response = firstOf(holder, 'text', 'content');
+  const named = roleOfName(key) === 'response' || key === 'samples';
+  return named && response?.type === 'string' ? { holder, response } : undefined;
+}
+
+export function stepText(step: Value): MaybeValue {
+  return step.type === 'object' ? firstOf(step, 'text', 'content', 'step_text', 'explanation', 'description', 'thought', 'step') : step;
+}
+
+/** The one field that holds the response. Copies of it and bare answers beside it do not compete. */
+function only(fields: readonly Field[], path: string): MaybeValue {
+  const texts = fields.map(({ value }) => textOf(oneOrMany(value)[0])?.trim() ?? '');
+  const distinct = fields.filter((_, index) => texts.indexOf(texts[index] ?? '') === index);
+  const worked = distinct.filter(({ value }) => isWorked(oneOrMany(value)[0]));
+  const rivals = worked.length > 0 ? worked : distinct;
+  if (rivals.length <= 1) return rivals[0]?.value;
+  const named = rivals.map((field) => ({ ...field, path: path ? `${path}.${field.path}` : field.path }));
+  throw choose('response', 'Several fields could hold the response.', named);
+}
+
+function isText(value: Value): boolean {
+  return value.type === 'string' || itemsOf(value).some((item) => item.type === 'string');
+}
+
+function isWorked(value: MaybeValue): boolean {
+  const text = textOf(value)?.trim() ?? '';
+  return text.length > LONGEST_ANSWER || text.includes('\n') || hasCalculation(text) || SENTENCE.test(text);
+}
+
+const SENTENCE = /\p{L}{2} \S+ \S+ /u;
+
+function choose(role: FieldRole, cause: string, fields: readonly Field[]): Unreadable {
+  const candidates = candidatesFor(role, fields);
+  const [first] = candidates.fields;
+  if (!first) return new Unreadable(`${cause} It holds no text.`);
+  const paths = candidates.fields.map(({ path }) => path).join(', ');
+  return new Unreadable(`${cause} Candidates: ${paths}. Name one, as in --map ${role}=${first.path}.`, { candidates });
+}

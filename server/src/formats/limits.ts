@@ -1,0 +1,13 @@
+const MEGABYTE = 1024 * 1024;
+
+/** A million tokens of text take about 4 MB, so real records are far below these. */
+export const LIMITS = {
+  recordBytes: 32 * MEGABYTE,
+  nesting: 200,
+  decompressedBytes: 16 * 1024 * MEGABYTE,
+  /** Logs shrink by a factor of 5 to 50. */
+  compressionRatio: 500,
+} as const;
+
+export const TOO_LARGE = `This record is larger than the limit of ${LIMITS.recordBytes / MEGABYTE} MB.`;
+export const TOO_DEEP = `This record is nested deeper than the limit of ${LIMITS.nesting} levels.`;

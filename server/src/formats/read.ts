@@ -1,0 +1,55 @@
+import { plainPassage } from '../text/passage';
+import { readStream } from './chat/stream';
+import { Cutter } from './cutting/cutter';
+import { textFormatOf } from './documents/registry';
+import { buildTrace, type Draft } from './draft';
+import { readValue } from './read-value';
+import { rangeFinder, type Reading, type ReadOptions, type SourceRecord } from './record';
+import { parseJson } from './tree/parse-json';
+import { parseRow } from './tree/parse-row';
+import { Unreadable } from './unreadable';
+
+/** Reads text in memory. The name is only a hint to the format, and may be empty. */
+export function readText(text: string, name: string, options: ReadOptions = {}): Reading[] {
+  return splitText(text, name, options).map((record) => readRecord(record, options));
+}
+
+export function splitText(text: string, name: string, options: ReadOptions = {}): SourceRecord[] {
+  const cutter = new Cutter(name, options);
+  return [...cutter.push(Buffer.from(text)), ...cutter.finish()].map(({ record }) => record);
+}
+
+/** Bad input comes back as a problem and is never thrown. */
+export function readRecord(record: SourceRecord, options: ReadOptions = {}): Reading {
+  try {
+    const drafts = draftsOf(record, options);
+    const traces = drafts.map((draft, position) => {
+      const id = draft.id ?? String(record.index);
+      const shared = drafts[position - 1]?.id === draft.id || drafts[position + 1]?.id === draft.id;
+      return buildTrace(draft, shared && drafts.length > 1 ? `${id}#${position}` : id, record);
+    });
+    return { record, traces, problems: [] };
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    const { message, offset, candidates } = error;
+    const { line } = rangeFinder(record)({ start: offset, end: offset }).start;
+    return { record, traces: [], problems: [{ line, message, ...(candidates && { candidates }) }] };
+  }
+}
+
+function draftsOf(record: SourceRecord, options: ReadOptions): Draft[] {
+  const passage = plainPassage(record.text);
+  switch (record.kind) {
+    case 'unreadable':
+      throw new Unreadable(record.text);
+    case 'text':
+      return textFormatOf(record.text).read(passage, options);
+    case 'stream':
+      return readStream(passage);
+    case 'json':
+    case 'row': {
+      const value = record.table ? parseRow(record.text, record.table) : parseJson(passage);
+      return readValue(value, record, options.map ?? {});
+    }
+  }
+}

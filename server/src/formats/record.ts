@@ -1,0 +1,75 @@
+import type { Passage } from '../text/passage';
+import { positionFinder, type Position, type Range } from '../text/position';
+import type { Span } from '../text/span';
+import type { Trace } from '../trace/trace';
+import type { FieldCandidates, FieldMap } from './field-map';
+
+/** A piece of a file that can be read by itself. It is plain data, so it can be sent to another thread. */
+export interface SourceRecord {
+  /**
+   * `json`: a line of JSONL or an element of a list. `row`: a row of CSV or TSV. `stream`: the chunks of streamed
+   * responses. `text`: one trace of a document. `unreadable`: `text` says why nothing could be read here.
+   */
+  readonly kind: 'json' | 'row' | 'stream' | 'text' | 'unreadable';
+  /** Its position among the file's records. */
+  readonly index: number;
+  readonly text: string;
+  /** Where `text` starts in the file's text, in UTF-16 units, counting a byte order mark. */
+  readonly offset: number;
+  /** The same place as an editor shows it, which hides the mark. */
+  readonly start: Position;
+  /** Why no edit can be written back, such as that the file is an archive. */
+  readonly readOnly: string | null;
+  /** The header of a row's table. */
+  readonly table?: Table;
+  /** For the result of a batch, the JSON of its request, from the batch's input file. */
+  readonly request?: string;
+}
+
+export interface Table {
+  readonly delimiter: string;
+  readonly columns: readonly string[];
+}
+
+export interface ReadOptions {
+  readonly map?: FieldMap;
+  /** Read text as a trace even if it shows no sign of reasoning. */
+  readonly force?: boolean;
+}
+
+/** What one record holds. Every span in its traces counts from the start of the record's text. */
+export interface Reading {
+  readonly record: SourceRecord;
+  readonly traces: readonly SourcedTrace[];
+  readonly problems: readonly ReadProblem[];
+}
+
+export interface SourcedTrace extends Trace {
+  readonly sources: TraceSources;
+}
+
+/** What writing an edit back needs to know, beyond the trace's own passages. */
+export interface TraceSources {
+  readonly context: readonly Passage[];
+  readonly references: readonly Passage[];
+  /** Steps are split from a text, are the strings of a JSON list, or are held so that their number cannot change. */
+  readonly steps: 'split' | 'listed' | 'fixed';
+}
+
+export interface ReadProblem {
+  /** In the file, from 0. */
+  readonly line: number;
+  readonly message: string;
+  /** Present when a field map would settle it. */
+  readonly candidates?: FieldCandidates;
+}
+
+/** Turns spans of the record's text into ranges of its file. */
+export function rangeFinder(record: SourceRecord): (span: Span) => Range {
+  const positionAt = positionFinder(record.text, record.start);
+  return (span) => ({ start: positionAt(span.start), end: positionAt(span.end) });
+}
+
+export function unreadableRecord(message: string, index = 0, line = 0): SourceRecord {
+  return { kind: 'unreadable', index, text: message, offset: 0, start: { line, character: 0 }, readOnly: null };
+}

@@ -1,0 +1,46 @@
+import { plainPassage } from '../text/passage';
+import type { Trace } from '../trace/trace';
+import { Cutter } from './cutting/cutter';
+import { HEAD_BYTES } from './cutting/layout';
+import { textFormatOf } from './documents/registry';
+import { holdsTrace, holdsTraceNames } from './home-made/field-names';
+import { readRecord } from './read';
+import type { ReadOptions, SourceRecord } from './record';
+import { parseJsonLoosely } from './tree/parse-json';
+
+/** Whether to check a file that the user has merely opened. It reads only the first few records. */
+export function looksLikeTraces(text: string, name: string, options: ReadOptions = {}): boolean {
+  return TRACE_NAME.test(name) || firstRecords(text, name, options).some((record) => showsTrace(record, options));
+}
+
+const TRACE_NAME = /\.(?:trace|cot|trace\.md)$/i;
+const RECORDS_TRIED = 5;
+
+function firstRecords(text: string, name: string, options: ReadOptions): SourceRecord[] {
+  const cutter = new Cutter(name, options);
+  const records: SourceRecord[] = [];
+  for (let start = 0; records.length < RECORDS_TRIED && !cutter.givenUp; start += HEAD_BYTES) {
+    const ended = start >= text.length;
+    const cut = ended ? cutter.finish() : cutter.push(Buffer.from(text.slice(start, start + HEAD_BYTES)));
+    records.push(...cut.slice(0, RECORDS_TRIED).map(({ record }) => record));
+    if (ended) break;
+  }
+  return records;
+}
+
+function showsTrace(record: SourceRecord, options: ReadOptions): boolean {
+  if (record.kind === 'text') return textFormatOf(record.text).recognises(record.text);
+  const { traces, problems } = readRecord(record, options);
+  if (!problems.some(({ candidates }) => candidates)) return traces.some(isTelling);
+  // The fields are ambiguous, which is worth saying only if the record is plainly about a model's answer.
+  if (record.table) return holdsTraceNames(record.table.columns);
+  return holdsTrace(parseJsonLoosely(plainPassage(record.text)).root);
+}
+
+/** A build file has `input`, `output` and `steps` too, but no sentence for a problem and no model. */
+function isTelling({ problem, steps, metadata }: Trace): boolean {
+  if (steps.some(({ channel }) => channel === 'thinking') && (problem !== null || steps.length > 1)) return true;
+  return steps.length > 0 && (problem ? NOT_A_PATH.test(problem.text) : metadata.model !== null);
+}
+
+const NOT_A_PATH = /[\s?=\p{Script=Han}]/u;

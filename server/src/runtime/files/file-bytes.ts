@@ -1,0 +1,59 @@
+import { createReadStream } from 'node:fs';
+import { open, stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { LIMITS } from '../../formats/limits';
+
+export type Packaging = 'plain' | 'gzip' | 'zip';
+
+export const ARCHIVE = 'This file is an archive, so it is read-only.';
+
+/** By the file's first bytes, whatever its name. */
+export async function packagingOf(path: string): Promise<Packaging> {
+  // Bytes taken from a pipe could not be read again.
+  if (!(await stat(path)).isFile()) return 'plain';
+  const file = await open(path);
+  try {
+    const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0);
+    const magic = buffer.toString('hex');
+    return magic.startsWith('1f8b') ? 'gzip' : magic === '504b0304' ? 'zip' : 'plain';
+  } finally {
+    await file.close();
+  }
+}
+
+/** The file's content, decompressed. */
+export async function* fileChunks(path: string, packaging: Packaging): AsyncGenerator<Uint8Array> {
+  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  if (packaging === 'plain') return yield* file as AsyncIterable<Uint8Array>;
+  const gunzip = pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
+  let size = 0;
+  for await (const chunk of gunzip as AsyncIterable<Uint8Array>) {
+    checkExpansion((size += chunk.length), gunzip.bytesWritten);
+    yield chunk;
+  }
+}
+
+export function checkExpansion(size: number, compressedSize: number): void {
+  if (size > LIMITS.decompressedBytes) {
+    throw new RangeError(`it decompresses to more than the limit of ${LIMITS.decompressedBytes / 1024 ** 3} GB`);
+  }
+  if (size > LIMITS.recordBytes && size > compressedSize * LIMITS.compressionRatio) {
+    throw new RangeError(`it decompresses to more than the limit of ${LIMITS.compressionRatio} times its size`);
+  }
+}
+
+export function readFailure(error: unknown): string {
+  const { code, message } = error as NodeJS.ErrnoException;
+  return `The file cannot be read: ${CAUSES.get(code ?? '') ?? message}.`;
+}
+
+export const CHUNK_BYTES = 256 * 1024;
+
+const CAUSES = new Map([
+  ['ENOENT', 'there is no such file'],
+  ['EACCES', 'permission is denied'],
+  ['EISDIR', 'it is a folder'],
+  ['Z_BUF_ERROR', 'the archive is cut short'],
+  ['Z_DATA_ERROR', 'the archive is damaged'],
+]);

@@ -1,0 +1,46 @@
+import { isBlank, linesOf } from '../text/lines';
+import { plainPassage, slicePassage, trimPassage, withLineFeeds, type Passage } from '../text/passage';
+import { splitSteps } from './split-steps';
+
+export interface Reply {
+  readonly steps: readonly Passage[];
+  readonly answer: Passage | null;
+}
+
+/** Parts a model's last visible text into its own reasoning, if it has any, and its closing answer. */
+export function splitReply(source: Passage, afterReasoning: boolean): Reply {
+  const reply = trimPassage(withLineFeeds(source));
+  if (reply.text === '') return { steps: [], answer: null };
+  const start = closingAnswerStart(reply.text);
+  const body = slicePassage(reply, { start: 0, end: start });
+  const closing = trimPassage(slicePassage(reply, { start, end: reply.text.length }));
+  const steps = splitSteps(body);
+  const longest = afterReasoning ? LONGEST_STATEMENT : LONGEST_BARE_ANSWER;
+  const reasons = steps.length > 1 || body.text.trim().length > longest || hasCalculation(body.text);
+  if (reasons || (!afterReasoning && closing.text !== '')) return { steps, answer: closing.text ? closing : null };
+  return { steps: [], answer: reply };
+}
+
+export function hasCalculation(text: string): boolean {
+  return CALCULATION.test(text);
+}
+
+/** In characters. Longer than these, one paragraph is taken to reason. */
+const LONGEST_STATEMENT = 300;
+const LONGEST_BARE_ANSWER = 30;
+const CALCULATION = /[\d)}] ?(?:[-+*/×÷·^x]|\\times|\\cdot|\\div) ?[\d($\\][^=\n]{0,60}=|\} ?= ?-?\d/;
+const ANSWER_LINE =
+  /^ {0,3}(?:(?:#{1,6} )?[*_]{0,2}(?:final )?answer[*_]{0,2}(?: ?[:：]|\s*$)|#### *[-$]?\d[\d.,/]*\s*$|<answer>)/i;
+/** A closing answer is a statement. Past this many lines or characters, the reasoning has gone on. */
+const LONGEST_CLOSING = { lines: 6, characters: 400 };
+
+function closingAnswerStart(text: string): number {
+  const lines = linesOf(text).filter((line) => !isBlank(line.text));
+  const tail = lines.slice(-LONGEST_CLOSING.lines);
+  const line = tail.find((each) => !each.enclosed && ANSWER_LINE.test(each.text) && closes(text.slice(each.start)));
+  return line?.start ?? text.length;
+}
+
+function closes(rest: string): boolean {
+  return rest.length <= LONGEST_CLOSING.characters && !hasCalculation(rest) && splitSteps(plainPassage(rest)).length <= 1;
+}

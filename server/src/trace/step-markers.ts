@@ -1,0 +1,79 @@
+import type { Line } from '../text/lines';
+
+export interface MarkedStarts {
+  readonly starts: ReadonlySet<Line>;
+  /** A section holds the paragraphs up to the next marker; a list item holds only what is nested in it. */
+  readonly kind: 'section' | 'list' | null;
+}
+
+/** The lines that the text itself marks as the starts of steps, by the strongest kind of marker that it uses. */
+export function markedStarts(lines: readonly Line[]): MarkedStarts {
+  const open = lines.filter((line) => !line.enclosed);
+  const named = open.filter((line) => NAMED_STEP.test(line.text));
+  if (named.length >= 2) return { starts: new Set(named), kind: 'section' };
+  const headings = open.filter((line) => HASH_HEADING.test(line.text));
+  const numbered = numberedItems(open);
+  const numberedHeadings = headings.filter((line) => NUMBERED.test(line.text));
+  if (numberedHeadings.length >= 2) return { starts: new Set(headings), kind: 'section' };
+  if (numbered.length >= 2) {
+    return { starts: new Set([...headings, ...numbered]), kind: isOneList(numbered) ? 'section' : 'list' };
+  }
+  if (headings.length >= 2) return { starts: new Set(headings), kind: 'section' };
+  return { starts: new Set(), kind: null };
+}
+
+/** A title with no claim in it: a Markdown heading, a line in bold, or a bare `Step n`. */
+export function isHeading(line: string): boolean {
+  const text = line.trim();
+  if (text.length > LONGEST_HEADING || STATES_RESULT.test(text)) return false;
+  return HASH_HEADING.test(text) || BOLD_LINE.test(text) || BARE_STEP.test(text);
+}
+
+export function isRule(line: string): boolean {
+  return RULE.test(line.trim());
+}
+
+export function startsListItem(line: string): boolean {
+  return BULLET.test(line);
+}
+
+const LONGEST_HEADING = 120;
+const NAMED_STEP =
+  /^ {0,3}(?:[-*] )?(?:#{1,6} )?[*_]{0,2}(?:(?:step|étape|schritt|paso|шаг) ?#?\d{1,4}(?:[*_]{0,2} ?(?:[:：)–—]|[.-](?!\d))|[*_]{0,2}\s*$)|第[一二三四五六七八九十\d]{1,4}步|步骤 ?\d{1,4})/i;
+/** `1.` needs a space or a word after it, so that `1.5` and `2.x` are numbers. */
+const NUMBERED = /^( {0,8})(?:#{1,6} )?(?:\*\*)?\(?(\d{1,4})(?:[.)](?:\*\*)?\s+\S|\.\p{Lu}\p{Ll}|、)/u;
+/** `#### 84` closes a GSM8K solution and is no heading. */
+const HASH_HEADING = /^ {0,3}#{1,6} +(?![-$]?[\d.,/]+\s*$)\S/;
+const BOLD_LINE = /^\*\*[^*]+\*\*:?$/;
+const BARE_STEP = /^step \d{1,4}[:.]?$/i;
+const STATES_RESULT = /=|\\boxed|answer(?: is|[*:]+ *[^*:\s])/i;
+const RULE = /^(?:-{3,}|\*{3,}|_{3,}|={3,})$/;
+const BULLET = /^\s*[-*•+]\s/;
+
+/** Items at the list's own indentation that count up from 0 or 1, so a year that starts a line is not one. */
+function numberedItems(lines: readonly Line[]): Line[] {
+  const items: Line[] = [];
+  let indentation = Infinity;
+  let last = 0;
+  for (const line of lines) {
+    const [, spaces = '', digits] = NUMBERED.exec(line.text) ?? [];
+    const number = Number(digits);
+    if (digits === undefined || spaces.length > indentation + 1 || number > last + LARGEST_SKIP) continue;
+    indentation = Math.min(indentation, spaces.length);
+    last = number;
+    items.push(line);
+  }
+  return items;
+}
+
+/** A deleted step leaves a hole in the numbering. */
+const LARGEST_SKIP = 3;
+
+/** One list whose items open with a bold title is a sequence of sections. */
+function isOneList(items: readonly Line[]): boolean {
+  const numbers = items.map((line) => Number(NUMBERED.exec(line.text)?.[2]));
+  return (
+    items.every((line) => line.text.includes('**')) &&
+    numbers.every((number, index) => number > (numbers[index - 1] ?? -1))
+  );
+}
