@@ -17,6 +17,9 @@ export interface Report {
   readonly problems: readonly Problem[];
 }
 
+/** One item of a report that is streamed. */
+export type ReportItem = { readonly trace: TraceReport } | { readonly problem: Problem };
+
 export interface TraceReport {
   readonly file: string;
   readonly id: string;
@@ -89,6 +92,11 @@ export interface Problem {
   readonly file: string;
   readonly line: number | null;
   readonly message: string;
+  /** Present when a field map would settle it: the fields to choose from for one role, likeliest first. */
+  readonly candidates?: {
+    readonly role: string;
+    readonly fields: readonly { readonly path: string; readonly preview: string }[];
+  };
 }
 
 export interface Edit {

@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../../package.json';
+import { reasonOf } from '../runtime/reason';
+import { addCheck } from './commands/check';
+import { addEval } from './commands/eval';
+import { addLsp } from './commands/lsp';
+import { EXIT, stopWhenOutputCloses, tell } from './output';
+
+const commands = [addCheck, addEval, addLsp];
+
+async function main(): Promise<void> {
+  stopWhenOutputCloses();
+  const program = new Command('steplint')
+    .description(description)
+    .version(version)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  for (const addCommand of commands) addCommand(program);
+  await program.parseAsync();
+}
+
+main().catch((error: unknown) => {
+  const isAlreadyTold = error instanceof CommanderError;
+  if (!isAlreadyTold) tell(`steplint: ${reasonOf(error)}`);
+  process.exitCode = isAlreadyTold && error.exitCode === 0 ? EXIT.clean : EXIT.incomplete;
+});

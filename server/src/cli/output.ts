@@ -1,0 +1,36 @@
+import { once } from 'node:events';
+import pc from 'picocolors';
+import type { Problem } from '../protocol/report';
+import { inert } from './terminal-text';
+
+export const EXIT = { clean: 0, findings: 1, incomplete: 2 } as const;
+
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+const wantsColour = FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb';
+
+export const colours = pc.createColors(!NO_COLOR && wantsColour === true);
+
+/** Writes a result, and waits for a slow reader so that results never pile up in memory. */
+export async function print(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+}
+
+/** Writes a message for people. */
+export function tell(message: string): void {
+  process.stderr.write(`${inert(message)}\n`);
+}
+
+export function tellProblem({ file, line, message }: Problem): void {
+  tell(`${file}${line === null ? '' : `:${line + 1}`}: ${message}`);
+}
+
+/** When the reader goes away, as `head` does, the job is not done in full, but nothing needs saying. */
+export function stopWhenOutputCloses(): void {
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') tell(`steplint: cannot write the results: ${error.message}`);
+    process.exit(EXIT.incomplete);
+  });
+  process.stderr.on('error', () => undefined);
+}

@@ -1,0 +1,34 @@
+import stringWidth from 'string-width';
+
+/** Control characters, line separators and the marks that reorder text. */
+const STEERS_THE_TERMINAL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const BLANK = /\s/;
+const ELLIPSIS = '…';
+
+/** Users' text as one harmless line. Each character becomes one character, so offsets still hold. */
+export function inert(text: string): string {
+  return text.replace(STEERS_THE_TERMINAL, (character) => (BLANK.test(character) ? ' ' : '\ufffd'));
+}
+
+/** As much of the start as fits the columns. */
+export function clipEnd(text: string, columns: number): string {
+  const kept = fitting(Array.from(text.slice(0, 2 * columns)), columns).join('');
+  return kept === text ? text : fitting(Array.from(kept), columns - 1).join('') + ELLIPSIS;
+}
+
+/** As much of the end as fits the columns. */
+export function clipStart(text: string, columns: number): string {
+  const kept = fitting(Array.from(text.slice(-2 * columns)).reverse(), columns);
+  if (kept.join('').length === text.length) return text;
+  return ELLIPSIS + fitting(kept, columns - 1).reverse().join('');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function fitting(characters: readonly string[], columns: number): string[] {
+  let used = 0;
+  const overflow = characters.findIndex((character) => (used += stringWidth(character)) > columns);
+  return characters.slice(0, overflow === -1 ? undefined : overflow);
+}

@@ -1,0 +1,26 @@
+import { setImmediate } from 'node:timers/promises';
+import type { SourceRecord } from '../formats/record';
+
+/** Large enough to spread the cost of a call to the model, small enough to keep an editor responsive. */
+const BATCH_CHARACTERS = 48_000;
+const BATCH_RECORDS = 64;
+
+/** Groups records, and between groups lets other work, such as a cancellation, have its turn. */
+export async function* inBatches(
+  records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
+  signal?: AbortSignal,
+): AsyncGenerator<SourceRecord[]> {
+  let batch: SourceRecord[] = [];
+  let characters = 0;
+  signal?.throwIfAborted();
+  for await (const record of records) {
+    batch.push(record);
+    characters += record.text.length;
+    if (characters < BATCH_CHARACTERS && batch.length < BATCH_RECORDS) continue;
+    yield batch;
+    [batch, characters] = [[], 0];
+    await setImmediate();
+    signal?.throwIfAborted();
+  }
+  if (batch.length > 0) yield batch;
+}

@@ -1,0 +1,98 @@
+import { splitText } from '../formats/read';
+import { looksLikeTraces } from '../formats/sniff';
+import type { Problem, Report, ReportItem } from '../protocol/report';
+import { fileRecords } from '../runtime/files/file-records';
+import { builtinModelFolder } from '../runtime/installation';
+import { ModelClient } from '../runtime/model-client';
+import { blindScorer, builtinScorer } from '../scorers/builtin';
+import type { Scorer } from '../scorers/scorer';
+import { applyEdits } from '../text/span';
+import { checkRecords, collectReport } from './check-records';
+import { configured } from './config';
+import { evaluate, type Evaluation } from './evaluate';
+import { fixFile, type FileFix } from './fix-file';
+import { planFixes } from './fix-records';
+import { OpenDocument } from './open-document';
+import type { CheckOptions, Job } from './options';
+
+export interface EngineOptions {
+  /** The scorer: `builtin`, or one of your own. */
+  readonly model?: string | Scorer;
+}
+
+export interface TextFix {
+  readonly text: string;
+  /** How many slips were corrected. */
+  readonly fixed: number;
+  /** What could not be fixed, with the reason. */
+  readonly problems: readonly Problem[];
+}
+
+const UNNAMED_TEXT = '<text>';
+
+/** The one way in for the editor, the command line and the library. Bad input is a `Problem`, not a rejection. */
+export class Engine {
+  readonly #models = new ModelClient();
+  readonly #scorer: Scorer;
+
+  constructor({ model = 'builtin' }: EngineOptions = {}) {
+    if (typeof model === 'string' && model !== 'builtin') {
+      throw new Error(`The model "${model}" is not available. This version has only "builtin".`);
+    }
+    this.#scorer = typeof model === 'string' ? builtinScorer(this.#models, builtinModelFolder) : model;
+  }
+
+  get scorerId(): string {
+    return this.#scorer.id;
+  }
+
+  /** A quick look that starts nothing, so that an ordinary README or JSON file is left alone. */
+  recognises(text: string, name: string): boolean {
+    return looksLikeTraces(text, name);
+  }
+
+  checkText(text: string, options: CheckOptions = {}): Promise<Report> {
+    const job = this.#jobFor(options);
+    return collectReport(checkRecords(splitText(text, job.name, job), job), job);
+  }
+
+  /** Streams the results, so a file of any size takes little memory. */
+  async *checkFile(file: string, options: CheckOptions = {}): AsyncGenerator<ReportItem> {
+    const { job, problems } = await configured(this.#jobFor(options, file), file);
+    yield* problems.map((problem) => ({ problem }));
+    yield* checkRecords(fileRecords(file, job), job);
+  }
+
+  /** `file` is a path, whose `steplint.jsonc` then applies, or any other name. */
+  openDocument(file: string): OpenDocument {
+    return new OpenDocument(file, (options) => this.#jobFor(options));
+  }
+
+  async fixText(text: string, options: CheckOptions = {}): Promise<TextFix> {
+    const job = this.#jobFor(options);
+    const { edits, fixed, problems } = await planFixes(splitText(text, job.name, job), job);
+    return { text: applyEdits(text, edits), fixed, problems };
+  }
+
+  async fixFile(file: string, options: CheckOptions & { readonly dryRun?: boolean } = {}): Promise<FileFix> {
+    const { job, problems } = await configured(this.#jobFor(options, file), file);
+    // Without its field map, a file's fields are a guess, and a guess must not be written to.
+    return problems.length > 0 ? { change: null, fixed: 0, problems } : fixFile(file, job, !options.dryRun);
+  }
+
+  async evaluate(file: string, options: CheckOptions = {}): Promise<Evaluation> {
+    const { job, problems } = await configured(this.#jobFor(options, file), file);
+    const result = await evaluate(fileRecords(file, job), job, blindScorer(this.#models, builtinModelFolder));
+    return { ...result, problems: [...problems, ...result.problems] };
+  }
+
+  /** Ends the model process now. It never keeps a program alive, and it ends with the program anyway. */
+  dispose(): void {
+    this.#models.stop();
+  }
+
+  #jobFor(options: CheckOptions, source = UNNAMED_TEXT): Job {
+    const { map, force, signal, aggregate = 'calibrated', name = source } = options;
+    return { scorer: this.#scorer, map, force, signal, aggregate, name };
+  }
+}

@@ -1,0 +1,87 @@
+import { assess, type Assessment, type Scoring } from '../assess/assess';
+import { gatherEvidence, type Evidence } from '../checks/evidence';
+import { judgeOutcome, type Verdict } from '../maths/answers/outcome';
+import type { Aggregate } from '../protocol/report';
+import { reasonOf } from '../runtime/reason';
+import type { Scorer, ScorerInput } from '../scorers/scorer';
+import type { Reasoning, Trace } from '../trace/trace';
+
+/** All that we conclude about a trace. It holds no source positions, so it stays true when the trace moves. */
+export interface Examination {
+  readonly assessment: Assessment;
+  readonly verdict: Verdict;
+  /** Why a source of evidence gave nothing; null where it worked. */
+  readonly failures: { readonly checks: string | null; readonly scorer: string | null };
+}
+
+export interface Examined {
+  readonly trace: Trace;
+  readonly examination: Examination;
+}
+
+export interface Method {
+  readonly scorer: Scorer;
+  readonly aggregate: Aggregate;
+  readonly signal?: AbortSignal;
+}
+
+interface Checked extends ScorerInput {
+  readonly trace: Trace;
+  readonly failure: string | null;
+}
+
+export const NO_EVIDENCE: Evidence = { findings: [], signals: [], steps: [] };
+
+/** Runs the checks and the scorer. If one fails, the other's result stands. Rejects only when cancelled. */
+export async function examine(traces: readonly Trace[], method: Method, gather = gatherEvidence): Promise<Examined[]> {
+  const checked = traces.map((trace) => runChecks(trace, gather));
+  const scorings = await runScorer(checked, method);
+  return checked.map((input, index) => {
+    const scoring = scorings[index] ?? scorerFailure('It left this trace out.');
+    const { assessment, failure } = assessOrLeaveUnscored(input, scoring, method.aggregate);
+    const failures = { checks: input.failure, scorer: failure };
+    return { trace: input.trace, examination: { assessment, verdict: judgeOutcome(input.trace), failures } };
+  });
+}
+
+/** A copy without the reference and the labels, so that no check or scorer can reach them. */
+export function reasoningOf({ context, problem, steps, answer }: Trace): Reasoning {
+  return { context, problem, steps, answer };
+}
+
+function runChecks(trace: Trace, gather: typeof gatherEvidence): Checked {
+  const reasoning = reasoningOf(trace);
+  try {
+    return { trace, reasoning, evidence: gather(reasoning), failure: null };
+  } catch (error) {
+    return { trace, reasoning, evidence: NO_EVIDENCE, failure: `The checks failed: ${reasonOf(error)}` };
+  }
+}
+
+async function runScorer(checked: readonly Checked[], { scorer, signal }: Method): Promise<Scoring[]> {
+  const inputs = checked.map(({ reasoning, evidence }) => ({ reasoning, evidence }));
+  try {
+    return inputs.length === 0 ? [] : await scorer.score(inputs, signal);
+  } catch (error) {
+    signal?.throwIfAborted();
+    return inputs.map(() => scorerFailure(error));
+  }
+}
+
+function assessOrLeaveUnscored(
+  input: Checked,
+  scoring: Scoring,
+  aggregate: Aggregate,
+): { assessment: Assessment; failure: string | null } {
+  const failure = 'unscored' in scoring ? scoring.unscored : null;
+  try {
+    return { assessment: assess(input.reasoning, input.evidence, scoring, aggregate), failure };
+  } catch (error) {
+    if (failure !== null) throw error;
+    return assessOrLeaveUnscored(input, scorerFailure(error), aggregate);
+  }
+}
+
+function scorerFailure(error: unknown): Scoring {
+  return { unscored: `The scorer failed: ${reasonOf(error)}` };
+}

@@ -1,0 +1,87 @@
+import { gatherEvidence } from '../checks/evidence';
+import { readRecord } from '../formats/read';
+import { rangeFinder, type SourceRecord } from '../formats/record';
+import type { Problem } from '../protocol/report';
+import { sourceSpan } from '../text/passage';
+import { applyEdits, overlaps, type TextEdit } from '../text/span';
+import type { Finding } from '../trace/finding';
+import type { Trace } from '../trace/trace';
+import { inBatches } from './batches';
+import { reasoningOf } from './examine';
+import type { Job } from './options';
+import { editsOf, passageAt, sourceEdits } from './trace-edits';
+
+export interface FixPlan {
+  /** Each replaces one whole record, whose text was `oldText`. */
+  readonly edits: readonly (TextEdit & { readonly oldText: string })[];
+  /** How many slips the edits correct. */
+  readonly fixed: number;
+  /** Slips whose fix cannot be written, with the reason. */
+  readonly problems: readonly Problem[];
+}
+
+type Attempt = { readonly edits: readonly TextEdit[] } | { readonly line: number; readonly refusal: string };
+
+/** Far above the slips of any real trace. It only ends fixes that keep undoing each other. */
+const MAX_ROUNDS = 1000;
+
+/** Works out how to correct every proved slip. No scorer takes part: only a proof may change a user's text. */
+export async function planFixes(
+  records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
+  job: Job,
+): Promise<FixPlan> {
+  const edits: FixPlan['edits'][number][] = [];
+  const problems: Problem[] = [];
+  let fixed = 0;
+  for await (const batch of inBatches(records, job.signal)) {
+    for (const record of batch) {
+      const result = fixRecord(record, job);
+      const span = { start: record.offset, end: record.offset + record.text.length };
+      if (result.text !== record.text) edits.push({ span, oldText: record.text, newText: result.text });
+      problems.push(...result.problems);
+      fixed += result.fixed;
+    }
+  }
+  return { edits, fixed, problems };
+}
+
+/** A fix changes what later steps claim, so each round makes one for each trace and then checks again. */
+function fixRecord(original: SourceRecord, job: Job): { text: string; fixed: number; problems: Problem[] } {
+  const problem = (line: number, reason: string): Problem => ({ file: job.name, line, message: `Not fixed. ${reason}` });
+  let record = original;
+  let fixed = 0;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const attempts = readRecord(record, job).traces.map((trace) => attemptsOn(trace, record));
+    const edits: TextEdit[] = [];
+    for (const next of attempts.map((own) => own.find((attempt) => 'edits' in attempt))) {
+      // Traces of one record can share text, such as an earlier turn.
+      if (!next || next.edits.some((edit) => edits.some(({ span }) => overlaps(span, edit.span)))) continue;
+      edits.push(...next.edits);
+      fixed++;
+    }
+    if (edits.length === 0) {
+      const refused = attempts.flat().filter((attempt) => 'refusal' in attempt);
+      return { text: record.text, fixed, problems: refused.map(({ line, refusal }) => problem(line, refusal)) };
+    }
+    record = { ...record, text: applyEdits(record.text, edits) };
+  }
+  return { text: original.text, fixed: 0, problems: [problem(original.start.line, 'Its fixes never settle.')] };
+}
+
+function attemptsOn(trace: Trace, record: SourceRecord): Attempt[] {
+  return provedSlips(trace).flatMap(({ fix, place, span }): Attempt[] => {
+    if (!fix) return [];
+    const edits = record.readOnly === null ? sourceEdits(trace, editsOf(fix)) : null;
+    if (edits) return [{ edits }];
+    const locked = editsOf(fix).map((edit) => passageAt(trace, edit.place).readOnly);
+    const refusal = record.readOnly ?? locked.find(Boolean) ?? 'The new value would need quotes that its field lacks.';
+    return [{ line: rangeFinder(record)(sourceSpan(passageAt(trace, place), span)).start.line, refusal }];
+  });
+}
+
+function provedSlips(trace: Trace): Finding[] {
+  const order = ({ place }: Finding): number => (place === 'answer' ? trace.steps.length : place);
+  return gatherEvidence(reasoningOf(trace))
+    .findings.filter(({ severity }) => severity === 'error')
+    .sort((a, b) => order(a) - order(b) || a.span.start - b.span.start);
+}

@@ -1,0 +1,133 @@
+import path from 'node:path';
+import { readRecord, splitText } from '../formats/read';
+import type { SourceRecord } from '../formats/record';
+import type { Report, ReportItem } from '../protocol/report';
+import type { Trace } from '../trace/trace';
+import { inBatches } from './batches';
+import { asOneSource, collectReport, examineRecords, itemsOf, type ExaminedRecord } from './check-records';
+import { configured } from './config';
+import { examine, type Examination } from './examine';
+import type { CheckOptions, Job } from './options';
+
+export interface DocumentOptions extends Omit<CheckOptions, 'name'> {
+  /** Gets the results so far, a few times a second, while a long check runs. */
+  readonly onProgress?: (soFar: Report) => void;
+}
+
+interface Remembered {
+  /** Everything apart from its text that the record's result depends on. */
+  readonly setting: string;
+  readonly position: string;
+  readonly examinations: readonly Examination[];
+  readonly items: readonly ReportItem[];
+}
+
+const PROGRESS_INTERVAL_MS = 500;
+
+/** A text that changes. A check resolves to null once it is cancelled or a newer one has begun. */
+export class OpenDocument {
+  readonly #file: string;
+  readonly #jobFor: (options: CheckOptions) => Job;
+  /** By the record's text. */
+  readonly #remembered = new Map<string, Remembered>();
+  #latest = new AbortController();
+
+  constructor(file: string, jobFor: (options: CheckOptions) => Job) {
+    this.#file = file;
+    this.#jobFor = jobFor;
+  }
+
+  /** Examines only the records that have changed since an earlier check. */
+  check(text: string, options: DocumentOptions = {}): Promise<Report | null> {
+    return this.#supersede(options, async (plainJob) => {
+      const isOnDisk = path.isAbsolute(this.#file);
+      const { job, problems } = isOnDisk ? await configured(plainJob, this.#file) : { job: plainJob, problems: [] };
+      const records = splitText(text, job.name, job);
+      const items: ReportItem[] = problems.map((problem) => ({ problem }));
+      let toldAt = Date.now();
+      for await (const batch of inBatches(records, job.signal)) {
+        items.push(...(await this.#checkBatch(batch, job)));
+        if (!options.onProgress || Date.now() - toldAt < PROGRESS_INTERVAL_MS) continue;
+        const soFar = await collectReport(items, job);
+        job.signal?.throwIfAborted();
+        options.onProgress(soFar);
+        toldAt = Date.now();
+      }
+      this.#forgetAllBut(records);
+      return items;
+    });
+  }
+
+  /** Checks traces that were read elsewhere, and whose spans count from the start of `text`. */
+  checkTraces(traces: readonly Trace[], text: string, options: DocumentOptions = {}): Promise<Report | null> {
+    const start = { line: 0, character: 0 };
+    const record: SourceRecord = { kind: 'text', index: 0, text, offset: 0, start, readOnly: null };
+    return this.#supersede(options, async (job) =>
+      itemsOf({ record, examined: await examine(traces, job), problems: [] }, job.name),
+    );
+  }
+
+  close(): void {
+    this.#latest.abort();
+    this.#remembered.clear();
+  }
+
+  async #supersede(options: CheckOptions, check: (job: Job) => Promise<ReportItem[]>): Promise<Report | null> {
+    this.#latest.abort();
+    this.#latest = new AbortController();
+    const signal = AbortSignal.any([this.#latest.signal, ...(options.signal ? [options.signal] : [])]);
+    const job = this.#jobFor({ ...options, name: this.#file, signal });
+    try {
+      const report = await collectReport(asOneSource(await check(job), job.name), job);
+      return signal.aborted ? null : report;
+    } catch (error) {
+      if (signal.aborted) return null;
+      throw error;
+    }
+  }
+
+  async #checkBatch(records: readonly SourceRecord[], job: Job): Promise<ReportItem[]> {
+    const recalled = records.map((record) => this.#recall(record, job));
+    const changed = records.filter((_, index) => recalled[index] === null);
+    const fresh = (await examineRecords(changed, job)).map((examined) => this.#remember(examined, job));
+    return recalled.flatMap((items) => items ?? fresh.shift() ?? []);
+  }
+
+  /** A record that has only moved is read again for its positions and id, but not examined again. */
+  #recall(record: SourceRecord, job: Job): readonly ReportItem[] | null {
+    const known = this.#remembered.get(record.text);
+    if (known?.setting !== settingOf(record, job)) return null;
+    if (known.position === positionOf(record)) return known.items;
+    const { traces, problems } = readRecord(record, job);
+    const examined = known.examinations.flatMap((examination, index) => {
+      const trace = traces[index];
+      return trace ? [{ trace, examination }] : [];
+    });
+    return this.#remember({ record, examined, problems }, job);
+  }
+
+  #remember(result: ExaminedRecord, job: Job): readonly ReportItem[] {
+    const { record } = result;
+    const items = itemsOf(result, job.name);
+    const examinations = result.examined.map(({ examination }) => examination);
+    // Unscored steps get another try at the next check.
+    if (examinations.every(({ failures }) => failures.scorer === null)) {
+      const setting = settingOf(record, job);
+      this.#remembered.set(record.text, { setting, position: positionOf(record), examinations, items });
+    }
+    return items;
+  }
+
+  #forgetAllBut(records: readonly SourceRecord[]): void {
+    const current = new Set(records.map(({ text }) => text));
+    for (const text of this.#remembered.keys()) if (!current.has(text)) this.#remembered.delete(text);
+  }
+}
+
+function settingOf(record: SourceRecord, { map, force, aggregate }: Job): string {
+  return JSON.stringify([{ ...record, text: null, index: null, offset: null, start: null }, map, force, aggregate]);
+}
+
+function positionOf({ index, start }: SourceRecord): string {
+  return `${index}:${start.line}:${start.character}`;
+}

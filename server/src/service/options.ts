@@ -1,0 +1,21 @@
+import type { FieldMap } from '../formats/field-map';
+import type { ReadOptions } from '../formats/record';
+import type { Aggregate } from '../protocol/report';
+import type { Method } from './examine';
+
+export interface CheckOptions {
+  /** How the steps' scores become the trace's. The default is `calibrated`. */
+  readonly aggregate?: Aggregate;
+  /** Names a home-made format's fields. For a file, it replaces what `steplint.jsonc` says. */
+  readonly map?: FieldMap;
+  /** Read text as a trace even if it shows no sign of reasoning. */
+  readonly force?: boolean;
+  /** What the report calls the source. Its extension hints at the format of a text. */
+  readonly name?: string;
+  readonly signal?: AbortSignal;
+}
+
+/** The options of one call, with the defaults filled in. */
+export interface Job extends Method, ReadOptions {
+  readonly name: string;
+}

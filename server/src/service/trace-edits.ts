@@ -1,0 +1,29 @@
+import { sourceEdit, type Passage } from '../text/passage';
+import { applyEdits, type TextEdit } from '../text/span';
+import type { Fix, Place, TraceEdit } from '../trace/finding';
+import type { Reasoning, Trace } from '../trace/trace';
+
+export function passageAt(reasoning: Reasoning, place: Place): Passage {
+  const passage = place === 'answer' ? reasoning.answer : reasoning.steps[place];
+  if (!passage) throw new RangeError(`The trace has no text at ${place}.`);
+  return passage;
+}
+
+export function editsOf(fix: Fix): TraceEdit[] {
+  return [...fix.edits, ...fix.carried];
+}
+
+/** The edits as the source needs them, or null if any cannot be made: half a fix would be a new slip. */
+export function sourceEdits(reasoning: Reasoning, edits: readonly TraceEdit[]): TextEdit[] | null {
+  const made = edits.map((edit) => sourceEdit(passageAt(reasoning, edit.place), edit));
+  return made.every((edit) => edit !== null) ? made : null;
+}
+
+/** The trace as it would read after the edits. Its positions in the source no longer hold. */
+export function editedTrace(trace: Trace, edits: readonly TraceEdit[]): Trace {
+  const edited = <P extends Passage>(passage: P, place: Place): P => {
+    const own = edits.filter((edit) => edit.place === place);
+    return own.length === 0 ? passage : { ...passage, text: applyEdits(passage.text, own) };
+  };
+  return { ...trace, steps: trace.steps.map(edited), answer: trace.answer && edited(trace.answer, 'answer') };
+}

@@ -1,0 +1,87 @@
+import { judgeOutcome } from '../maths/answers/outcome';
+import type { Edit, FindingReport, Range, Severity, TraceReport } from '../protocol/report';
+import { sourceSpan } from '../text/passage';
+import { textAt, type Span } from '../text/span';
+import type { Finding, Fix, TraceEdit } from '../trace/finding';
+import type { Examined } from './examine';
+import { editedTrace, editsOf, passageAt, sourceEdits } from './trace-edits';
+import { fixOutcomeOf, fixTitleOf, summaryOf } from './wording';
+
+/** Where a trace's spans lie. */
+export interface Source {
+  readonly name: string;
+  readonly rangeOf: (span: Span) => Range;
+  readonly isEditable: boolean;
+}
+
+type FixReport = Pick<FindingReport, 'fix' | 'fixTitle' | 'fixOutcome' | 'slipFix'>;
+
+const GRAVEST_FIRST: readonly Severity[] = ['error', 'warning', 'info'];
+const NO_FIX: FixReport = { fix: null, fixTitle: null, fixOutcome: null, slipFix: null };
+
+export function reportTrace(examined: Examined, source: Source): TraceReport {
+  const { trace, examination } = examined;
+  const { assessment, verdict, failures } = examination;
+  const { answer } = verdict;
+  const { rangeOf } = source;
+  return {
+    file: source.name,
+    id: trace.id,
+    range: rangeOf(trace.span),
+    problem: trace.problem?.text ?? null,
+    problemRange: trace.problem && rangeOf(sourceSpan(trace.problem)),
+    answer: answer?.text ?? null,
+    answerRange: answer && rangeOf(sourceSpan(passageAt(trace, answer.place), answer.span)),
+    reference: verdict.reference,
+    outcome: verdict.outcome,
+    score: assessment.score,
+    firstError: assessment.firstError,
+    weakest: assessment.weakest,
+    severity: gravest(assessment.findings),
+    summary: summaryOf(assessment, verdict, failures.checks === null && trace.notes.length === 0),
+    notes: [...trace.notes, ...Object.values(failures).filter((failure) => failure !== null)],
+    steps: trace.steps.flatMap((step, index) => {
+      const assessed = assessment.steps[index];
+      if (!assessed) return [];
+      const severity = gravest(assessment.findings.filter(({ place }) => place === index));
+      return { text: step.text, range: rangeOf(sourceSpan(step)), channel: step.channel, ...assessed, severity };
+    }),
+    findings: assessment.findings.map((finding) => reportFinding(finding, examined, source)),
+  };
+}
+
+function reportFinding(finding: Finding, examined: Examined, source: Source): FindingReport {
+  const { rule, severity, place, span, message, directive, fix } = finding;
+  const passage = passageAt(examined.trace, place);
+  return {
+    rule,
+    severity,
+    step: place === 'answer' ? null : place,
+    quote: textAt(passage.text, span),
+    span: place === 'answer' ? null : { start: span.start, end: span.end },
+    message,
+    directive,
+    ...(fix ? reportFix(fix, examined, source) : NO_FIX),
+    range: source.rangeOf(sourceSpan(passage, span)),
+  };
+}
+
+function reportFix(fix: Fix, { trace, examination }: Examined, source: Source): FixReport {
+  const located = (edits: readonly TraceEdit[]): Edit[] | null => {
+    const made = source.isEditable ? sourceEdits(trace, edits) : null;
+    return made && made.map(({ span, newText }) => ({ range: source.rangeOf(span), newText }));
+  };
+  const slipEdits = fix.carried.length > 0 ? located(fix.edits) : null;
+  // The log's grade was given to the old answer.
+  const fixed = { ...editedTrace(trace, editsOf(fix)), metadata: { ...trace.metadata, grade: null } };
+  return {
+    fix: located(editsOf(fix)),
+    fixTitle: fixTitleOf(fix),
+    fixOutcome: fixOutcomeOf(fix, examination.verdict, judgeOutcome(fixed)),
+    slipFix: slipEdits && { title: `${fix.title} here only`, edits: slipEdits },
+  };
+}
+
+function gravest(findings: readonly Finding[]): Severity | null {
+  return GRAVEST_FIRST.find((severity) => findings.some((finding) => finding.severity === severity)) ?? null;
+}

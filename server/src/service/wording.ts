@@ -1,0 +1,90 @@
+import type { Assessment } from '../assess/assess';
+import type { Verdict } from '../maths/answers/outcome';
+import type { Fix } from '../trace/finding';
+
+const MAX_ANSWER_LENGTH = 40;
+
+/** One line on a trace. `isWhole` is false if part of the trace was hidden from us or went unchecked. */
+export function summaryOf(assessment: Assessment, verdict: Verdict, isWhole: boolean): string {
+  const isProvedWrong = assessment.findings.some(({ severity, place }) => severity === 'error' && place !== 'answer');
+  const outcome =
+    verdict.outcome === 'correct' && assessment.firstIncorrect !== null
+      ? `right answer${spaced(verdict.answer?.text)} behind a ${isProvedWrong ? 'wrong' : 'doubtful'} step`
+      : outcomeWords(verdict);
+  const process = errorWords(assessment) ?? quietWords(assessment, isWhole);
+  return [...process, ...scorerCaveat(assessment), outcome].join(' · ');
+}
+
+/** Such as "Use 84 and carry it through". */
+export function fixTitleOf(fix: Fix): string {
+  if (fix.carried.length === 0) return fix.title;
+  return `${fix.title} and carry it ${fix.stopped === null ? 'through' : 'as far as is certain'}`;
+}
+
+/** What a fix does to the answer, given the verdicts before and after it. */
+export function fixOutcomeOf(fix: Fix, before: Verdict, after: Verdict): string | null {
+  if (after.answer === null) return fix.stopped;
+  const changes = after.answer.text !== before.answer?.text;
+  if (!changes && fix.stopped !== null) return fix.stopped;
+  const effect = `The answer ${changes ? 'becomes' : 'stays'} ${brief(after.answer.text)}${comparison(after)}.`;
+  return fix.stopped === null ? effect : `${effect} ${fix.stopped}`;
+}
+
+function errorWords({ findings, firstIncorrect }: Assessment): string[] | null {
+  const proof = findings.find(({ severity }) => severity === 'error');
+  if (firstIncorrect === null) {
+    if (proof) return ['error in the answer'];
+    return findings.some(({ severity }) => severity === 'warning') ? ['likely error in the answer'] : null;
+  }
+  const first = `first error in ${placeName(firstIncorrect)}`;
+  if (proof?.place === firstIncorrect) return [first];
+  return [`likely ${first}`, ...(proof ? [`proved error in ${placeName(proof.place)}`] : [])];
+}
+
+function quietWords({ steps, weakest, score }: Assessment, isWhole: boolean): string[] {
+  if (steps.length === 0) return ['no reasoning to check'];
+  if (score === null) return [isWhole ? 'the checks proved no error' : 'not checked in full'];
+  const verdict = isWhole ? 'no error found' : 'not seen in full · no error in what was read';
+  return weakest === null || steps.length === 1 ? [verdict] : [verdict, `weakest: ${placeName(weakest)}`];
+}
+
+function scorerCaveat({ steps, score }: Assessment): string[] {
+  if (steps.length > 0 && score === null) return ['not scored'];
+  return steps.some((step) => step.score !== null && step.note !== null) ? ['scores are weak here'] : [];
+}
+
+function outcomeWords({ outcome, answer, reference }: Verdict): string {
+  const given = `answer${spaced(answer?.text)}`;
+  const expected = reference === null ? '' : `, expected ${brief(reference)}`;
+  switch (outcome) {
+    case 'correct':
+      return `${given}, ${reference === null ? 'graded right' : 'as expected'}`;
+    case 'incorrect':
+      return given + (expected || ', graded wrong');
+    case 'no-answer':
+      return `no answer${expected}`;
+    case 'cut-off':
+      return `cut off before an answer${expected}`;
+    case 'unknown':
+      return reference === null ? given : `${given}, cannot be compared with ${brief(reference)}`;
+  }
+}
+
+function comparison({ outcome, reference }: Verdict): string {
+  if (reference === null || outcome === 'unknown') return '';
+  return outcome === 'correct' ? ', as expected' : `, but ${brief(reference)} is expected`;
+}
+
+function placeName(place: number | 'answer'): string {
+  return place === 'answer' ? 'the answer' : `step ${place + 1}`;
+}
+
+function spaced(answer: string | undefined): string {
+  return answer === undefined ? '' : ` ${brief(answer)}`;
+}
+
+function brief(answer: string): string {
+  const characters = Array.from(answer.slice(0, 4 * MAX_ANSWER_LENGTH).replace(/\s+/g, ' '));
+  const fits = characters.length <= MAX_ANSWER_LENGTH;
+  return fits ? characters.join('') : `${characters.slice(0, MAX_ANSWER_LENGTH - 1).join('')}…`;
+}
