@@ -20,7 +20,12 @@ export function clipEnd(text: string, columns: number): string {
 export function clipStart(text: string, columns: number): string {
   const kept = fitting(Array.from(text.slice(-2 * columns)).reverse(), columns);
   if (kept.join('').length === text.length) return text;
-  return ELLIPSIS + fitting(kept, columns - 1).reverse().join('');
+  return (
+    ELLIPSIS +
+    fitting(kept, columns - 1)
+      .reverse()
+      .join('')
+  );
 }
 
 export function counted(count: number, noun: string): string {

@@ -11,7 +11,10 @@ const runsFromSource = __filename.endsWith('.ts');
 /** The folder that holds package.json. Every bundle lies directly in its dist/. */
 export const installationFolder = path.resolve(__dirname, runsFromSource ? '../../..' : '..');
 
-export const builtinModelFolder = path.join(installationFolder, runsFromSource ? 'server/model' : 'dist/model');
+export const builtinModelFolder = path.join(
+  installationFolder,
+  runsFromSource ? 'server/model' : 'dist/model',
+);
 
 /** Finds an entry by its path under server/src, such as `runtime/model-process`. */
 export function entryFor(source: string): Entry {

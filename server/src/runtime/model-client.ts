@@ -1,4 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
+import { setMaxListeners } from 'node:events';
 import type { ModelRunner, Tensors } from '../scorers/model-runner';
 import { entryFor } from './installation';
 import type { ModelReply, ModelRequest } from './model-messages';
@@ -31,6 +32,8 @@ export class ModelClient implements ModelRunner {
     signal?.throwIfAborted();
     const request = { id: this.#nextId++, modelFile, inputs };
     const abort = (): void => this.#take(request.id)?.reject(signal?.reason);
+    // One signal covers all the runs of a batch.
+    if (signal) setMaxListeners(0, signal);
     signal?.addEventListener('abort', abort);
     try {
       return await new Promise((resolve, reject) => this.#send({ request, retried: false, resolve, reject }));
@@ -41,7 +44,8 @@ export class ModelClient implements ModelRunner {
 
   /** Ends the process. A later run starts another. */
   stop(): void {
-    for (const id of this.#pending.keys()) this.#take(id)?.reject(new Error('The model process was stopped.'));
+    for (const id of this.#pending.keys())
+      this.#take(id)?.reject(new Error('The model process was stopped.'));
     this.#child?.kill();
     this.#child = null;
   }

@@ -49,7 +49,11 @@ export async function configuredFieldMap(file: string): Promise<FieldMap | undef
 }
 
 /** Saves a file's field map in the nearest config, or a new one in `folder`, and keeps its comments. Returns its path. */
-export async function saveFieldMap(file: string, map: FieldMap, folder = path.dirname(file)): Promise<string> {
+export async function saveFieldMap(
+  file: string,
+  map: FieldMap,
+  folder = path.dirname(file),
+): Promise<string> {
   const existing = nearestConfig(file);
   const configFile = existing ?? path.resolve(folder, CONFIG_NAME);
   const text = existing === null ? EMPTY_CONFIG : await readFile(existing, 'utf8');

@@ -1,5 +1,4 @@
 import { splitText } from '../formats/read';
-import { looksLikeTraces } from '../formats/sniff';
 import type { Problem, Report, ReportItem } from '../protocol/report';
 import { fileRecords } from '../runtime/files/file-records';
 import { builtinModelFolder } from '../runtime/installation';
@@ -44,11 +43,6 @@ export class Engine {
 
   get scorerId(): string {
     return this.#scorer.id;
-  }
-
-  /** A quick look that starts nothing, so that an ordinary README or JSON file is left alone. */
-  recognises(text: string, name: string): boolean {
-    return looksLikeTraces(text, name);
   }
 
   checkText(text: string, options: CheckOptions = {}): Promise<Report> {

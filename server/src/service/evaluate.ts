@@ -21,7 +21,11 @@ export interface Evaluation extends Measures {
 
 const NO_LABELS = 'No trace in this file has step labels to measure against.';
 
-export async function evaluate(records: AsyncIterable<SourceRecord>, job: Job, blind: Scorer): Promise<Evaluation> {
+export async function evaluate(
+  records: AsyncIterable<SourceRecord>,
+  job: Job,
+  blind: Scorer,
+): Promise<Evaluation> {
   const [ours, blinds]: [Comparison[], Comparison[]] = [[], []];
   const problems: Problem[] = [];
   const failures = new Set<string>();
@@ -32,7 +36,9 @@ export async function evaluate(records: AsyncIterable<SourceRecord>, job: Job, b
     examined.flatMap(({ trace, examination }) => {
       const failure = examination.failures.checks ?? examination.failures.scorer;
       if (failure !== null) failures.add(failure);
-      return trace.labels && failure === null ? compareWithLabels(trace.id, trace.labels, examination.assessment) : [];
+      return trace.labels && failure === null
+        ? compareWithLabels(trace.id, trace.labels, examination.assessment)
+        : [];
     });
 
   for await (const batch of inBatches(records, job.signal)) {
@@ -40,7 +46,9 @@ export async function evaluate(records: AsyncIterable<SourceRecord>, job: Job, b
     const traces = readings.flatMap((reading) => reading.traces);
     const labelled = traces.filter(({ labels }) => labels !== null);
     unlabelled += traces.length - labelled.length;
-    problems.push(...readings.flatMap((reading) => reading.problems).map((each) => ({ file: job.name, ...each })));
+    problems.push(
+      ...readings.flatMap((reading) => reading.problems).map((each) => ({ file: job.name, ...each })),
+    );
     ours.push(...compare(await examine(labelled, job)));
     blinds.push(...compare(await examine(labelled, { ...job, scorer: blind }, () => NO_EVIDENCE)));
   }

@@ -33,7 +33,11 @@ interface Checked extends ScorerInput {
 export const NO_EVIDENCE: Evidence = { findings: [], signals: [], steps: [] };
 
 /** Runs the checks and the scorer. If one fails, the other's result stands. Rejects only when cancelled. */
-export async function examine(traces: readonly Trace[], method: Method, gather = gatherEvidence): Promise<Examined[]> {
+export async function examine(
+  traces: readonly Trace[],
+  method: Method,
+  gather = gatherEvidence,
+): Promise<Examined[]> {
   const checked = traces.map((trace) => runChecks(trace, gather));
   const scorings = await runScorer(checked, method);
   return checked.map((input, index) => {
@@ -58,13 +62,18 @@ function runChecks(trace: Trace, gather: typeof gatherEvidence): Checked {
   }
 }
 
-async function runScorer(checked: readonly Checked[], { scorer, signal }: Method): Promise<Scoring[]> {
+async function runScorer(
+  checked: readonly Checked[],
+  { scorer, signal }: Omit<Method, 'aggregate'>,
+): Promise<Scoring[]> {
   const inputs = checked.map(({ reasoning, evidence }) => ({ reasoning, evidence }));
   try {
     return inputs.length === 0 ? [] : await scorer.score(inputs, signal);
   } catch (error) {
     signal?.throwIfAborted();
-    return inputs.map(() => scorerFailure(error));
+    if (inputs.length === 1) return [scorerFailure(error)];
+    // One trace may be the cause, and the others keep their scores.
+    return (await Promise.all(checked.map((one) => runScorer([one], { scorer, signal })))).flat();
   }
 }
 

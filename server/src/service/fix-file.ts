@@ -36,7 +36,8 @@ export async function fixFile(file: string, job: Job, write: boolean): Promise<F
 
 async function rewrite(file: string, edits: FixPlan['edits'], write: boolean): Promise<FileFix['change']> {
   const { size, mode, mtimeMs } = await stat(file);
-  if (size > MAX_MEGABYTES * 2 ** 20) throw new Error(`The file is over ${MAX_MEGABYTES} MB. Split it first.`);
+  if (size > MAX_MEGABYTES * 2 ** 20)
+    throw new Error(`The file is over ${MAX_MEGABYTES} MB. Split it first.`);
   const bytes = await readFile(file);
   if (!isUtf8(bytes)) throw new Error('The file is not UTF-8, so saving it would change other bytes.');
   const before = bytes.toString();

@@ -47,7 +47,11 @@ export async function planFixes(
 
 /** A fix changes what later steps claim, so each round makes one for each trace and then checks again. */
 function fixRecord(original: SourceRecord, job: Job): { text: string; fixed: number; problems: Problem[] } {
-  const problem = (line: number, reason: string): Problem => ({ file: job.name, line, message: `Not fixed. ${reason}` });
+  const problem = (line: number, reason: string): Problem => ({
+    file: job.name,
+    line,
+    message: `Not fixed. ${reason}`,
+  });
   let record = original;
   let fixed = 0;
   for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -61,11 +65,19 @@ function fixRecord(original: SourceRecord, job: Job): { text: string; fixed: num
     }
     if (edits.length === 0) {
       const refused = attempts.flat().filter((attempt) => 'refusal' in attempt);
-      return { text: record.text, fixed, problems: refused.map(({ line, refusal }) => problem(line, refusal)) };
+      return {
+        text: record.text,
+        fixed,
+        problems: refused.map(({ line, refusal }) => problem(line, refusal)),
+      };
     }
     record = { ...record, text: applyEdits(record.text, edits) };
   }
-  return { text: original.text, fixed: 0, problems: [problem(original.start.line, 'Its fixes never settle.')] };
+  return {
+    text: original.text,
+    fixed: 0,
+    problems: [problem(original.start.line, 'Its fixes never settle.')],
+  };
 }
 
 function attemptsOn(trace: Trace, record: SourceRecord): Attempt[] {
@@ -74,7 +86,8 @@ function attemptsOn(trace: Trace, record: SourceRecord): Attempt[] {
     const edits = record.readOnly === null ? sourceEdits(trace, editsOf(fix)) : null;
     if (edits) return [{ edits }];
     const locked = editsOf(fix).map((edit) => passageAt(trace, edit.place).readOnly);
-    const refusal = record.readOnly ?? locked.find(Boolean) ?? 'The new value would need quotes that its field lacks.';
+    const refusal =
+      record.readOnly ?? locked.find(Boolean) ?? 'The new value would need quotes that its field lacks.';
     return [{ line: rangeFinder(record)(sourceSpan(passageAt(trace, place), span)).start.line, refusal }];
   });
 }

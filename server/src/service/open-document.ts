@@ -41,7 +41,9 @@ export class OpenDocument {
   check(text: string, options: DocumentOptions = {}): Promise<Report | null> {
     return this.#supersede(options, async (plainJob) => {
       const isOnDisk = path.isAbsolute(this.#file);
-      const { job, problems } = isOnDisk ? await configured(plainJob, this.#file) : { job: plainJob, problems: [] };
+      const { job, problems } = isOnDisk
+        ? await configured(plainJob, this.#file)
+        : { job: plainJob, problems: [] };
       const records = splitText(text, job.name, job);
       const items: ReportItem[] = problems.map((problem) => ({ problem }));
       let toldAt = Date.now();
@@ -72,7 +74,10 @@ export class OpenDocument {
     this.#remembered.clear();
   }
 
-  async #supersede(options: CheckOptions, check: (job: Job) => Promise<ReportItem[]>): Promise<Report | null> {
+  async #supersede(
+    options: CheckOptions,
+    check: (job: Job) => Promise<ReportItem[]>,
+  ): Promise<Report | null> {
     this.#latest.abort();
     this.#latest = new AbortController();
     const signal = AbortSignal.any([this.#latest.signal, ...(options.signal ? [options.signal] : [])]);
@@ -125,7 +130,12 @@ export class OpenDocument {
 }
 
 function settingOf(record: SourceRecord, { map, force, aggregate }: Job): string {
-  return JSON.stringify([{ ...record, text: null, index: null, offset: null, start: null }, map, force, aggregate]);
+  return JSON.stringify([
+    { ...record, text: null, index: null, offset: null, start: null },
+    map,
+    force,
+    aggregate,
+  ]);
 }
 
 function positionOf({ index, start }: SourceRecord): string {

@@ -44,7 +44,13 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
       const assessed = assessment.steps[index];
       if (!assessed) return [];
       const severity = gravest(assessment.findings.filter(({ place }) => place === index));
-      return { text: step.text, range: rangeOf(sourceSpan(step)), channel: step.channel, ...assessed, severity };
+      return {
+        text: step.text,
+        range: rangeOf(sourceSpan(step)),
+        channel: step.channel,
+        ...assessed,
+        severity,
+      };
     }),
     findings: assessment.findings.map((finding) => reportFinding(finding, examined, source)),
   };

@@ -6,7 +6,9 @@ const MAX_ANSWER_LENGTH = 40;
 
 /** One line on a trace. `isWhole` is false if part of the trace was hidden from us or went unchecked. */
 export function summaryOf(assessment: Assessment, verdict: Verdict, isWhole: boolean): string {
-  const isProvedWrong = assessment.findings.some(({ severity, place }) => severity === 'error' && place !== 'answer');
+  const isProvedWrong = assessment.findings.some(
+    ({ severity, place }) => severity === 'error' && place !== 'answer',
+  );
   const outcome =
     verdict.outcome === 'correct' && assessment.firstIncorrect !== null
       ? `right answer${spaced(verdict.answer?.text)} behind a ${isProvedWrong ? 'wrong' : 'doubtful'} step`

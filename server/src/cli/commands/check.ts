@@ -1,0 +1,91 @@
+import { Option, type Command } from 'commander';
+import type { Aggregate } from '../../protocol/report';
+import type { FieldMap } from '../../service/config';
+import { Engine } from '../../service/engine';
+import { diffOf } from '../diff';
+import { aggregateOption, formatOption, mapOption, modelOption } from '../options';
+import { print, tell } from '../output';
+import { jsonLinesPrinter, jsonPrinter } from '../printers/json';
+import { prettyPrinter } from '../printers/pretty';
+import type { Printer } from '../printers/printer';
+import { findSources, STDIN, type Source } from '../sources';
+import { FAIL_LEVELS, Tally, type FailLevel } from '../tally';
+import { counted } from '../terminal-text';
+
+interface CheckFlags {
+  readonly format: keyof typeof PRINTERS;
+  readonly failOn: FailLevel;
+  readonly aggregate: Aggregate;
+  readonly model: string;
+  readonly map?: FieldMap;
+  readonly force?: true;
+  readonly steps?: true;
+  readonly quiet?: true;
+  readonly fix?: true;
+  readonly diff?: true;
+}
+
+const PRINTERS = {
+  pretty: ({ steps }: { readonly steps?: true }): Printer => prettyPrinter({ everyStep: steps === true }),
+  json: (): Printer => jsonPrinter,
+  jsonl: (): Printer => jsonLinesPrinter,
+};
+
+export function addCheck(program: Command): void {
+  program
+    .command('check')
+    .description('find the step where reasoning broke')
+    .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
+    .addOption(formatOption(Object.keys(PRINTERS)))
+    .addOption(
+      new Option('--fail-on <severity>', 'exit with 1 on a finding this serious or worse')
+        .choices(FAIL_LEVELS)
+        .default('error'),
+    )
+    .addOption(aggregateOption())
+    .addOption(modelOption())
+    .addOption(mapOption())
+    .option('--force', 'read text as a trace even if it shows no sign of reasoning')
+    .option('--steps', 'show every step with its score')
+    .option('--quiet', 'leave out the traces that have no finding')
+    .option('--fix', 'correct proved slips in place, and carry the corrected values through')
+    .option('--diff', 'only print what --fix would change')
+    .action(check);
+}
+
+async function check(paths: string[], flags: CheckFlags): Promise<void> {
+  if (flags.fix && !flags.diff && paths.includes(STDIN)) {
+    throw new Error('--fix cannot change standard input. Use --diff, or name a file.');
+  }
+  const engine = new Engine({ model: flags.model });
+  const tally = new Tally();
+  const { sources, problems } = await findSources(paths);
+  for (const problem of problems) tally.addProblem(problem);
+  if (flags.fix ?? flags.diff) for (const source of sources) await fix(source, engine, flags, tally);
+
+  const printer = flags.diff ? null : PRINTERS[flags.format](flags);
+  let printed = 0;
+  if (printer) await print(printer.begin({ schema: 1, scorer: engine.scorerId, aggregate: flags.aggregate }));
+  for (const { path, name } of sources) {
+    for await (const item of engine.checkFile(path, { ...flags, name })) {
+      if ('problem' in item) {
+        tally.addProblem(item.problem);
+        continue;
+      }
+      tally.addTrace(item.trace);
+      const isShown = !flags.quiet || item.trace.findings.length > 0;
+      if (printer && isShown) await print(printer.trace(item.trace, printed++));
+    }
+  }
+  if (printer) await print(printer.end(tally.problems));
+  if (flags.format === 'pretty') tell(tally.describe());
+  process.exitCode = tally.exitStatus(flags.failOn);
+}
+
+async function fix({ path, name }: Source, engine: Engine, flags: CheckFlags, tally: Tally): Promise<void> {
+  const { change, fixed, problems } = await engine.fixFile(path, { ...flags, name, dryRun: flags.diff });
+  for (const problem of problems) tally.addProblem(problem);
+  if (change === null) return;
+  if (flags.diff) await print(diffOf(name, change.before, change.after));
+  else tell(`Fixed ${counted(fixed, 'slip')} in ${name}.`);
+}

@@ -1,0 +1,98 @@
+import { createWriteStream, mkdtempSync, rmSync } from 'node:fs';
+import { open, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { glob, isDynamicPattern } from 'tinyglobby';
+import { looksLikeReasoning, looksLikeRecords } from '../protocol/sniff';
+import type { Problem } from '../protocol/report';
+import { tell } from './output';
+import { counted } from './terminal-text';
+
+export interface Source {
+  readonly path: string;
+  /** What reports call it. */
+  readonly name: string;
+}
+
+export const STDIN = '-';
+
+const SKIPPED_FOLDERS = ['**/node_modules/**'];
+const ALWAYS_READ = /\.(?:trace|cot|trace\.md|eval|(?:jsonl|ndjson)(?:\.gz)?|(?:json|csv|tsv)\.gz)$/i;
+const MAYBE_RECORDS = /\.(?:json|csv|tsv)$/i;
+const MAYBE_REASONING = /\.(?:md|txt)$/i;
+const SNIFFED_BYTES = 200_000;
+const MAX_NAMED = 5;
+
+/** The files that the arguments stand for, each once, and a problem for each argument that stands for none. */
+export async function findSources(
+  args: readonly string[],
+): Promise<{ sources: Source[]; problems: Problem[] }> {
+  const sources = new Map<string, Source>();
+  const problems: Problem[] = [];
+  for (const arg of new Set(args)) {
+    const found = await sourcesFor(arg);
+    if (typeof found === 'string') problems.push({ file: arg, line: null, message: found });
+    else for (const source of found) sources.set(path.resolve(source.path), source);
+  }
+  return { sources: [...sources.values()], problems };
+}
+
+/** The one file that an argument names. */
+export async function sourceOf(arg: string): Promise<Source> {
+  return arg === STDIN ? { path: await spoolStdin(), name: '<stdin>' } : { path: arg, name: arg };
+}
+
+/** The sources, or the reason that there are none. */
+async function sourcesFor(arg: string): Promise<Source[] | string> {
+  if (arg === STDIN) return [await sourceOf(arg)];
+  const entry = await stat(arg).catch(() => null);
+  if (entry?.isDirectory()) return named(await traceFilesIn(arg)) ?? 'No trace found in this folder.';
+  if (entry || !isDynamicPattern(arg)) return [await sourceOf(arg)];
+  const pattern = arg.split(path.sep).join('/');
+  const matches = await glob(pattern, { absolute: path.isAbsolute(arg), ignore: SKIPPED_FOLDERS });
+  return named(matches.sort()) ?? 'No file matches this pattern.';
+}
+
+function named(files: readonly string[]): Source[] | null {
+  return files.length === 0 ? null : files.map((file) => ({ path: file, name: file }));
+}
+
+/** A folder also holds READMEs and settings, which are no fault of the user's. */
+async function traceFilesIn(folder: string): Promise<string[]> {
+  const files = (await glob('**', { cwd: folder, ignore: SKIPPED_FOLDERS })).sort();
+  const chosen: string[] = [];
+  const passedOver: string[] = [];
+  for (const file of files.map((relative) => path.join(folder, relative))) {
+    const sniff = MAYBE_RECORDS.test(file)
+      ? looksLikeRecords
+      : MAYBE_REASONING.test(file) && looksLikeReasoning;
+    if (ALWAYS_READ.test(file)) chosen.push(file);
+    // A file that cannot be opened is chosen, so that its reader says why.
+    else if (sniff) ((await headOf(file).then(sniff, () => true)) ? chosen : passedOver).push(file);
+  }
+  if (passedOver.length > 0) {
+    const names = passedOver.slice(0, MAX_NAMED).join(', ') + (passedOver.length > MAX_NAMED ? ', …' : '');
+    tell(`Skipped ${counted(passedOver.length, 'file')} with no sign of a trace: ${names}`);
+  }
+  return chosen;
+}
+
+async function headOf(file: string): Promise<string> {
+  const handle = await open(file);
+  try {
+    const { buffer, bytesRead } = await handle.read({ buffer: Buffer.alloc(SNIFFED_BYTES) });
+    return new TextDecoder().decode(buffer.subarray(0, bytesRead));
+  } finally {
+    await handle.close();
+  }
+}
+
+/** From a file, standard input gets every format and the same bound on memory. */
+async function spoolStdin(): Promise<string> {
+  const folder = mkdtempSync(path.join(tmpdir(), 'steplint-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  const file = path.join(folder, 'stdin');
+  await pipeline(process.stdin, createWriteStream(file));
+  return file;
+}

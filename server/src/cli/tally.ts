@@ -1,0 +1,72 @@
+import type { Problem, Severity, TraceReport } from '../protocol/report';
+import { EXIT, tellProblem, type ExitStatus } from './output';
+import { counted } from './terminal-text';
+
+/** Gravest first. */
+export const FAIL_LEVELS = ['error', 'warning', 'info', 'never'] as const;
+
+export type FailLevel = (typeof FAIL_LEVELS)[number];
+
+/** A huge file of the wrong kind has a problem on every line. */
+const MAX_KEPT_PROBLEMS = 10_000;
+
+/** What a run has met so far. */
+export class Tally {
+  readonly #findings: Record<Severity, number> = { error: 0, warning: 0, info: 0 };
+  readonly #problems: Problem[] = [];
+  #problemCount = 0;
+  #traces = 0;
+  #fixable = 0;
+
+  get problems(): readonly Problem[] {
+    const more = this.#problemCount - this.#problems.length;
+    const last = this.#problems.at(-1);
+    if (more === 0 || !last) return this.#problems;
+    return [
+      ...this.#problems,
+      { file: last.file, line: null, message: `${counted(more, 'more problem')} left out.` },
+    ];
+  }
+
+  addTrace({ findings }: TraceReport): void {
+    this.#traces++;
+    for (const { severity, fix } of findings) {
+      this.#findings[severity]++;
+      if (severity === 'error' && fix !== null) this.#fixable++;
+    }
+  }
+
+  /** Also tells it on stderr, so that no output format hides it. */
+  addProblem(problem: Problem): void {
+    if (this.#problemCount++ >= MAX_KEPT_PROBLEMS) return;
+    this.#problems.push(problem);
+    tellProblem(problem);
+  }
+
+  exitStatus(failOn: FailLevel): ExitStatus {
+    if (this.#problemCount > 0) return EXIT.incomplete;
+    if (failOn === 'never') return EXIT.clean;
+    const isFailing = ([severity, count]: [string, number]): boolean =>
+      count > 0 && FAIL_LEVELS.findIndex((level) => level === severity) <= FAIL_LEVELS.indexOf(failOn);
+    return Object.entries(this.#findings).some(isFailing) ? EXIT.findings : EXIT.clean;
+  }
+
+  /** Such as "3 traces: 1 error, 2 warnings. --fix corrects 1." */
+  describe(): string {
+    const { error, warning, info } = this.#findings;
+    const counts = [
+      counted(error, 'error'),
+      counted(warning, 'warning'),
+      ...(info > 0 ? [counted(info, 'note')] : []),
+    ];
+    return [
+      this.#traces === 0
+        ? 'No trace was checked.'
+        : `${counted(this.#traces, 'trace')}: ${counts.join(', ')}.`,
+      ...(this.#fixable > 0 ? [`--fix corrects ${counted(this.#fixable, 'error')}.`] : []),
+      ...(this.#problemCount > 0
+        ? [`The check is incomplete: ${counted(this.#problemCount, 'problem')}.`]
+        : []),
+    ].join(' ');
+  }
+}
