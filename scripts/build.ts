@@ -59,6 +59,8 @@ const nodeBundles: BuildOptions = {
   target: 'node20',
   // The CommonJS build of jsonc-parser hides its imports from a bundler.
   mainFields: ['module', 'main'],
+  // The ES build of tinyglobby makes its `require` from this, which a CommonJS bundle lacks.
+  define: { 'import.meta.url': '__filename' },
   external: ['vscode', '*.node'],
   minifyWhitespace: true,
   minifySyntax: true,
