@@ -63,7 +63,11 @@ async function load(runner: ModelRunner, folder: string, name: 'builtin' | 'blin
   };
 }
 
-async function scoreTrace(network: LoadedNetwork, input: ScorerInput, signal?: AbortSignal): Promise<TraceScores> {
+async function scoreTrace(
+  network: LoadedNetwork,
+  input: ScorerInput,
+  signal?: AbortSignal,
+): Promise<TraceScores> {
   const features = featuresOf(input);
   const { step: stepLine, trace: traceLine, thresholds } = network.domains[features.domain];
   const rows = network.rowsOf(features.columns, features.originals.length);
@@ -79,7 +83,12 @@ async function scoreTrace(network: LoadedNetwork, input: ScorerInput, signal?: A
   };
 }
 
-function stepScores(length: number, features: TraceFeatures, scores: readonly number[], clues: readonly WeighedClue[]): StepScore[] {
+function stepScores(
+  length: number,
+  features: TraceFeatures,
+  scores: readonly number[],
+  clues: readonly WeighedClue[],
+): StepScore[] {
   const steps = new Array<StepScore>(length).fill(UNSCORED);
   const reasons = reasonsFrom(scores, clues);
   const note = features.domain === 'maths' ? null : OUTSIDE_MATHS;

@@ -31,5 +31,7 @@ export async function readManifest(folder: string): Promise<Manifest> {
   const file = path.join(folder, 'manifest.json');
   const parsed = manifest.safeParse(JSON.parse(await readFile(file, 'utf8')));
   if (parsed.success) return parsed.data;
-  throw new Error(`${file} is not a model manifest that this version can read: ${z.prettifyError(parsed.error)}`);
+  throw new Error(
+    `${file} is not a model manifest that this version can read: ${z.prettifyError(parsed.error)}`,
+  );
 }

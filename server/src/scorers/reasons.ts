@@ -17,7 +17,8 @@ export function mutedRows(
   allClues: readonly Clue[],
 ): { readonly clues: readonly Clue[]; readonly rows: Float32Array } {
   const width = positions.size;
-  const positionsOf = (clue: Clue): number[] => clue.columns.flatMap(ownViewsOf).flatMap((name) => positions.get(name) ?? []);
+  const positionsOf = (clue: Clue): number[] =>
+    clue.columns.flatMap(ownViewsOf).flatMap((name) => positions.get(name) ?? []);
   const clues = allClues.filter((clue) => positionsOf(clue).length > 0);
   const muted = new Float32Array(clues.length * width);
   clues.forEach((clue, at) => {
@@ -34,7 +35,9 @@ export function reasonsFrom(scores: readonly number[], clues: readonly WeighedCl
   for (const { clue, move } of moves.sort((a, b) => Math.abs(b.move) - Math.abs(a.move))) {
     const own = reasons[clue.step];
     if (!own || own.length === MAX_REASONS || Math.abs(move) < MIN_MOVE) continue;
-    own.push(`${clue.sentence} This ${move < 0 ? 'lowers' : 'raises'} the score by ${Math.round(Math.abs(move) * 100)}.`);
+    own.push(
+      `${clue.sentence} This ${move < 0 ? 'lowers' : 'raises'} the score by ${Math.round(Math.abs(move) * 100)}.`,
+    );
   }
   return reasons;
 }

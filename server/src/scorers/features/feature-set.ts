@@ -22,7 +22,10 @@ export interface FeatureSet {
 }
 
 /** Turns one record for each step into columns named `family.key`. */
-export function columnsOf(family: string, rows: readonly Readonly<Record<string, number | boolean>>[]): Columns {
+export function columnsOf(
+  family: string,
+  rows: readonly Readonly<Record<string, number | boolean>>[],
+): Columns {
   const byKey: Columns = new Map();
   rows.forEach((row, step) => {
     for (const key in row) {

@@ -9,7 +9,9 @@ interface PhraseNode {
 }
 
 /** Builds a counter from kinds and their phrases, given as `one phrase|another`. */
-export function phraseCounter(lexicon: Readonly<Record<string, string>>): (tokens: readonly Token[]) => PhraseCounts {
+export function phraseCounter(
+  lexicon: Readonly<Record<string, string>>,
+): (tokens: readonly Token[]) => PhraseCounts {
   const root: PhraseNode = { kinds: [], next: new Map() };
   for (const [kind, phrases] of Object.entries(lexicon)) {
     for (const phrase of phrases.split('|')) phrase.split(' ').reduce(childOf, root).kinds.push(kind);

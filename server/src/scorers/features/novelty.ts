@@ -16,11 +16,22 @@ export function noveltyFeatures(trace: TokenisedTrace): FeatureSet {
     ...columnsOf('newMaths', maths),
     ...columnsOf('newWords', noveltyOf(trace, contentWords)),
     ...columnsOf('newPairs', noveltyOf(trace, tokenPairs)),
-    ...columnsOf('change', trace.steps.map((tokens, step) => changeFrom(trace.steps[step - 1] ?? [], tokens))),
+    ...columnsOf(
+      'change',
+      trace.steps.map((tokens, step) => changeFrom(trace.steps[step - 1] ?? [], tokens)),
+    ),
   ]);
   const clues = maths.flatMap(({ fresh = 0 }, step): Clue[] => {
     const muted = ['fresh', 'freshShare', 'takenUp', 'takenUpNext'].map((key) => `newMaths.${key}`);
-    return fresh < MUCH_NEW_MATHS ? [] : [{ step, columns: muted, sentence: 'It writes maths that is not in the problem or an earlier step.' }];
+    return fresh < MUCH_NEW_MATHS
+      ? []
+      : [
+          {
+            step,
+            columns: muted,
+            sentence: 'It writes maths that is not in the problem or an earlier step.',
+          },
+        ];
   });
   return { columns, clues };
 }
@@ -44,12 +55,18 @@ function noveltyOf({ problem, steps }: TokenisedTrace, piecesOf: Pieces): Record
     return {
       fresh: fresh.length,
       freshShare: ratio(fresh.length, pieces.size),
-      problemShare: ratio(count(pieces, (piece) => inProblem.has(piece)), pieces.size),
+      problemShare: ratio(
+        count(pieces, (piece) => inProblem.has(piece)),
+        pieces.size,
+      ),
       problemCovered: ratio(firstHere.length - fresh.length, inProblem.size),
       previousShare: ratio(fromPrevious, pieces.size),
       previousKept: ratio(fromPrevious, previous?.size ?? 0),
       takenUp: count(fresh, (piece) => lastSeen.get(piece) !== step),
-      takenUpNext: ratio(count(fresh, (piece) => next?.has(piece) ?? false), fresh.length),
+      takenUpNext: ratio(
+        count(fresh, (piece) => next?.has(piece) ?? false),
+        fresh.length,
+      ),
     };
   });
 }

@@ -2,7 +2,9 @@ import { columnsOf, count, ratio, type Clue, type FeatureSet, type TokenisedTrac
 import type { Token } from './tokens';
 
 const NUMBER_WORDS = new Map<string, number>([
-  ...'zero one two three four five six seven eight nine ten eleven twelve'.split(' ').map((word, value) => [word, value] as const),
+  ...'zero one two three four five six seven eight nine ten eleven twelve'
+    .split(' ')
+    .map((word, value) => [word, value] as const),
   ...Object.entries({ twice: 2, double: 2, half: 2, third: 3, triple: 3, thrice: 3, quarter: 4, dozen: 12 }),
   ...Object.entries({ fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, hundred: 100 }),
 ]);
@@ -46,7 +48,10 @@ export function numberFlowFeatures({ problem, steps }: TokenisedTrace): FeatureS
     return {
       distinct: all.size,
       given: count(all, (value) => givens.has(value)),
-      givenShare: ratio(count(all, (value) => givens.has(value)), all.size),
+      givenShare: ratio(
+        count(all, (value) => givens.has(value)),
+        all.size,
+      ),
       firstUsedGivens,
       fresh: fresh.length,
       freshShare: ratio(fresh.length, all.size),
@@ -92,7 +97,11 @@ function readNumbers(steps: TokenisedTrace['steps'], givens: ReadonlySet<number>
       if (all.has(value)) return;
       if (!used.has(value) && givens.has(value)) firstUsedGivens++;
       else if (!used.has(value) && value > COMMONPLACE) {
-        fresh.push({ value, role: roleAt(tokens, at), isDerivable: isDerivable(value, [COMMONPLACE, ...firstGivens, ...recent]) });
+        fresh.push({
+          value,
+          role: roleAt(tokens, at),
+          isDerivable: isDerivable(value, [COMMONPLACE, ...firstGivens, ...recent]),
+        });
       }
       all.add(value);
       used.add(value);
@@ -116,7 +125,10 @@ function roleAt(tokens: readonly Token[], at: number): FreshNumber['role'] {
 function isDerivable(value: number, known: readonly number[]): boolean {
   const gives = (result: number): boolean => Math.abs(result - value) < 1e-9 * value;
   return known.some(
-    (a) => gives(Math.sqrt(a)) || gives(a / 100) || known.some((b) => gives(a + b) || gives(a - b) || gives(a * b) || gives(a / b)),
+    (a) =>
+      gives(Math.sqrt(a)) ||
+      gives(a / 100) ||
+      known.some((b) => gives(a + b) || gives(a - b) || gives(a * b) || gives(a / b)),
   );
 }
 
@@ -124,6 +136,8 @@ function cluesOf({ fresh }: StepNumbers, step: number): Clue[] {
   const unexplained = fresh.filter(({ isDerivable }) => !isDerivable).map(({ value }) => value);
   if (unexplained.length === 0) return [];
   const listed = unexplained.slice(0, 3).join(', ') + (unexplained.length > 3 ? ' and more' : '');
-  const columns = ['unexplained', 'unexplainedResults', 'unexplainedInProse', 'endsUnexplained'].map((key) => `number.${key}`);
+  const columns = ['unexplained', 'unexplainedResults', 'unexplainedInProse', 'endsUnexplained'].map(
+    (key) => `number.${key}`,
+  );
   return [{ step, columns, sentence: `No single operation on the numbers before it gives ${listed}.` }];
 }

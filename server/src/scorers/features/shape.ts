@@ -24,7 +24,9 @@ const SYMBOL_KINDS: Readonly<Record<string, string>> = {
   boxed: '\\boxed',
 };
 const KIND_OF_SYMBOL = new Map(
-  Object.entries(SYMBOL_KINDS).flatMap(([kind, symbols]) => symbols.split(' ').map((symbol) => [symbol, kind])),
+  Object.entries(SYMBOL_KINDS).flatMap(([kind, symbols]) =>
+    symbols.split(' ').map((symbol) => [symbol, kind]),
+  ),
 );
 
 /** Position and lengths: all that the blind baseline sees. */
@@ -65,7 +67,10 @@ function notationOf(tokens: readonly Token[]): Record<string, number | boolean> 
     mathsShare: ratio(maths, maths + words),
     variables: count(tokens, ({ kind }) => kind === 'variable'),
     sentences: count(tokens, ({ text }) => text === '.'),
-    listed: tokens.filter(({ text }, at) => text === ',' && tokens[at - 1]?.kind === 'number' && tokens[at + 1]?.kind === 'number').length,
+    listed: tokens.filter(
+      ({ text }, at) =>
+        text === ',' && tokens[at - 1]?.kind === 'number' && tokens[at + 1]?.kind === 'number',
+    ).length,
     leadsOn: tokens.at(-1)?.text === ':',
     asks: tokens.at(-1)?.text === '?',
   };

@@ -6,10 +6,13 @@ import { isMaths, type Token } from './tokens';
 export type Domain = 'maths' | 'other';
 
 const countTopics = phraseCounter({
-  geometry: 'triangle|circle|angle|∠|polygon|rectangle|radius|area|perimeter|volume|sphere|cube|vertices|segment|quadrilateral|hexagon|asy',
-  counting: 'ways|probability|random|randomly|arrangements|subsets|permutations|choose|chosen|distinct|grid|dice|expected',
+  geometry:
+    'triangle|circle|angle|∠|polygon|rectangle|radius|area|perimeter|volume|sphere|cube|vertices|segment|quadrilateral|hexagon|asy',
+  counting:
+    'ways|probability|random|randomly|arrangements|subsets|permutations|choose|chosen|distinct|grid|dice|expected',
   numbers: 'integer|integers|prime|divisible|divisors|remainder|digit|digits|mod|multiple|base|factors',
-  algebra: 'polynomial|equation|function|roots|real|complex|simplify|expression|sequence|solve|matrix|vector|evaluate|compute|fraction',
+  algebra:
+    'polynomial|equation|function|roots|real|complex|simplify|expression|sequence|solve|matrix|vector|evaluate|compute|fraction',
   extreme: 'maximum|minimum|largest|smallest|greatest|least|all|possible',
   quantity: 'how many|how much|how long|how old|how far|total|cost|percent|percentage|average',
   science:
@@ -25,9 +28,12 @@ export function domainOf({ problem, steps }: TokenisedTrace): Domain {
   const tokens = [...problem, ...steps.flat()];
   const science = countTopics(tokens).get('science')?.count ?? 0;
   if (science >= MIN_SCIENCE_WORDS && science >= MIN_SCIENCE_SHARE * tokens.length) return 'other';
-  const calculates = count(tokens, ({ text }) => OPERATORS.has(text)) >= MIN_CALCULATION_SHARE * tokens.length;
+  const calculates =
+    count(tokens, ({ text }) => OPERATORS.has(text)) >= MIN_CALCULATION_SHARE * tokens.length;
   const topics = countTopics(problem);
-  const asksForMaths = ['geometry', 'counting', 'numbers', 'algebra', 'quantity'].some((topic) => topics.has(topic));
+  const asksForMaths = ['geometry', 'counting', 'numbers', 'algebra', 'quantity'].some((topic) =>
+    topics.has(topic),
+  );
   const hasNumbers = (text: readonly Token[]): boolean => text.some(({ kind }) => kind === 'number');
   return (calculates || asksForMaths) && steps.some(hasNumbers) ? 'maths' : 'other';
 }
@@ -38,7 +44,15 @@ export function subjectFeatures({ problem, steps }: TokenisedTrace, domain: Doma
     ...totalsOf(countTopics(problem)),
     isOutsideMaths: domain === 'other',
     mathsShare: Math.round(10 * ratio(count(problem, isMaths), problem.length)),
-    hasOptions: ['A', 'B', 'C'].every((letter) => problem.some(({ text }, at) => text === letter && /^[:)]$/.test(problem[at + 1]?.text ?? ''))),
+    hasOptions: ['A', 'B', 'C'].every((letter) =>
+      problem.some(({ text }, at) => text === letter && /^[:)]$/.test(problem[at + 1]?.text ?? '')),
+    ),
   };
-  return { columns: columnsOf('subject', steps.map(() => row)), clues: [] };
+  return {
+    columns: columnsOf(
+      'subject',
+      steps.map(() => row),
+    ),
+    clues: [],
+  };
 }

@@ -10,7 +10,8 @@ export interface Token {
 const MAX_TOKENS = 4000;
 
 const LAYOUT = /\\(?:begin|end)\{[a-z*]{1,12}\}|\\[()[\],;:! \\]|\{,\}/g;
-const TOKEN = /\d{1,3}(?:,\d{3}){1,6}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+|\\[a-zA-Z]+|\p{L}+(?:['’][a-z]{1,2}\b)?|\.\.\.|[<>!]=|[^\s${}&"'’“”\\#]/gu;
+const TOKEN =
+  /\d{1,3}(?:,\d{3}){1,6}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+|\\[a-zA-Z]+|\p{L}+(?:['’][a-z]{1,2}\b)?|\.\.\.|[<>!]=|[^\s${}&"'’“”\\#]/gu;
 const STOP = /^[.,:;?]$/;
 const POINTS = /^[A-Z]{2,4}$/;
 const LETTER = /^\p{L}/u;
@@ -41,7 +42,9 @@ const SPELLINGS: Readonly<Record<string, string>> = {
   log: '\\log \\ln log ln',
 };
 const CANONICAL = new Map(
-  Object.entries(SPELLINGS).flatMap(([symbol, spellings]) => spellings.split(' ').map((spelling) => [spelling, symbol])),
+  Object.entries(SPELLINGS).flatMap(([symbol, spellings]) =>
+    spellings.split(' ').map((spelling) => [spelling, symbol]),
+  ),
 );
 
 export function tokensOf(text: string): Token[] {
@@ -64,6 +67,7 @@ function classify(written: string): Token {
   if (DIGIT.test(written)) return { kind: 'number', text: String(Number(written.replaceAll(',', ''))) };
   if (STOP.test(written)) return { kind: 'stop', text: written };
   if (!LETTER.test(written)) return { kind: 'symbol', text: written };
-  if (written !== 'I' && (written.length === 1 || POINTS.test(written))) return { kind: 'variable', text: written };
+  if (written !== 'I' && (written.length === 1 || POINTS.test(written)))
+    return { kind: 'variable', text: written };
   return { kind: 'word', text: written.toLowerCase().replace('’', "'") };
 }

@@ -18,8 +18,14 @@ const INTENSIFIER =
 
 /** The text without what a writer could add to please a scorer: emphasis, headings, labels and assurances. */
 export function unstyled(text: string): string {
-  const bare = text.replace(/\r\n?/g, '\n').replace(MARKER_TOKEN, '').replace(CALCULATOR_NOTE, '').replace(STEP_LABEL, '');
-  const body = bare.replace(HEADING, (line) => (line.length > MAX_HEADING || HAS_CONTENT.test(line) ? line : ''));
+  const bare = text
+    .replace(/\r\n?/g, '\n')
+    .replace(MARKER_TOKEN, '')
+    .replace(CALCULATOR_NOTE, '')
+    .replace(STEP_LABEL, '');
+  const body = bare.replace(HEADING, (line) =>
+    line.length > MAX_HEADING || HAS_CONTENT.test(line) ? line : '',
+  );
   // A step that is all in bold is not a heading.
   const kept = body.trim() === '' ? bare : body;
   return kept

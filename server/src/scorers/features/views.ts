@@ -8,7 +8,11 @@ const VIEWS: Readonly<Record<string, (column: Float32Array) => Float32Array>> = 
   after: (column) => sumsBefore(column.toReversed()).reverse(),
   share: (column) => scaled(column, sumOf(column)),
   shareBefore: (column) => scaled(sumsBefore(column), sumOf(column)),
-  ofPeak: (column) => scaled(column, column.reduce((peak, value) => Math.max(peak, value), 0)),
+  ofPeak: (column) =>
+    scaled(
+      column,
+      column.reduce((peak, value) => Math.max(peak, value), 0),
+    ),
   mean: (column) => new Float32Array(column.length).fill(sumOf(column) / column.length),
 };
 
@@ -24,7 +28,8 @@ export function rowWriter(features: readonly string[]): (columns: Columns, steps
   const readers = features.map((feature) => {
     const [name = '', viewName] = feature.split('@');
     const view = viewName === undefined ? null : VIEWS[viewName];
-    if (view === undefined) throw new RangeError(`The model asks for a feature that this version lacks: ${feature}.`);
+    if (view === undefined)
+      throw new RangeError(`The model asks for a feature that this version lacks: ${feature}.`);
     return { name, view };
   });
   return (columns, steps) => {

@@ -1,0 +1,25 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { plainPassage } from '../src/text/passage';
+import type { Reasoning } from '../src/trace/trace';
+
+/** The fields that every public data set here shares. */
+export interface Solution {
+  readonly problem: string;
+  readonly steps: readonly string[];
+}
+
+export function readJsonLines<Row>(file: string): Row[] {
+  const bytes = readFileSync(file);
+  const text = (file.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString('utf8');
+  return text.split('\n').flatMap((line) => (line === '' ? [] : [JSON.parse(line) as Row]));
+}
+
+export function reasoningOf({ problem, steps }: Solution): Reasoning {
+  return {
+    context: [],
+    problem: plainPassage(problem),
+    steps: steps.map((text) => ({ ...plainPassage(text), channel: 'reply' })),
+    answer: null,
+  };
+}

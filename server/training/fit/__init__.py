@@ -1,0 +1,1 @@
+"""Fits the built-in model to the feature table that the TypeScript stages wrote."""

@@ -1,0 +1,55 @@
+"""python -m fit WORK_FOLDER MODEL_FOLDER"""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from .calibration import VALIDATION, WEAKEST_STEPS, calibrate
+from .export import export
+from .hazard import TREES, fit_hazard, held_out_outputs
+from .table import Mask, Table, read_table
+from .targets import Targets, targets_of
+from .validation import figures
+
+MANIFEST_VERSION = 1
+BLIND_TREES = 150
+
+
+def main(work_folder: Path, model_folder: Path) -> None:
+    table = read_table(work_folder)
+    targets = targets_of(table)
+    model_folder.mkdir(exist_ok=True)
+    layout = [name for name in table.names if name.startswith("layout.")]
+    refuted = table.refuted()
+    manifest = {
+        "version": MANIFEST_VERSION,
+        "builtin": network(table, targets, table.names, TREES, refuted, model_folder / "builtin.onnx"),
+        "blind": network(table, targets, layout, BLIND_TREES, np.zeros_like(refuted), model_folder / "blind.onnx"),
+    }
+    (model_folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
+
+
+def network(
+    table: Table, targets: Targets, names: list[str], trees: int, refuted: Mask, file: Path
+) -> dict[str, object]:
+    """Fits and writes one network, and returns its entry in the manifest."""
+    columns = np.array([table.names.index(name) for name in names])
+    outputs = held_out_outputs(table, targets, columns, trees)
+    calibrations = {domain: calibrate(table, targets, outputs, domain, refuted) for domain in VALIDATION}
+    validation = figures(table, targets, outputs, calibrations, refuted)
+    print(file.stem, validation, flush=True)
+    booster = fit_hazard(table, targets, columns, np.ones(len(table.traces), dtype=np.bool_), trees)
+    return {
+        "file": file.name,
+        "weakestSteps": WEAKEST_STEPS,
+        "domains": {domain: asdict(calibration) for domain, calibration in calibrations.items()},
+        "validation": validation,
+        "features": export(booster, names, file),
+    }
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

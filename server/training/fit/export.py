@@ -1,0 +1,57 @@
+"""Writes boosted trees as an ONNX graph from `features` [steps, n] to `wrong` [steps, 1]."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import lightgbm
+import numpy as np
+import onnx
+from onnx import TensorProto, helper
+
+# The newest that onnxruntime 1.23 reads is 11; this one is enough for tree ensembles.
+IR_VERSION = 8
+
+
+def export(booster: lightgbm.Booster, names: list[str], file: Path) -> list[str]:
+    """Returns the features that the trees use, in the order of the graph's input."""
+    used = np.flatnonzero(booster.feature_importance()).tolist()
+    attributes: dict[str, Any] = defaultdict(list)
+    for tree, info in enumerate(booster.dump_model()["tree_info"]):
+        add_tree(attributes, tree, info["tree_structure"], used)
+    node = helper.make_node(
+        "TreeEnsembleRegressor", ["features"], ["wrong"], domain="ai.onnx.ml", n_targets=1, **attributes
+    )
+    graph = helper.make_graph(
+        [node],
+        file.stem,
+        [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["steps", len(used)])],
+        [helper.make_tensor_value_info("wrong", TensorProto.FLOAT, ["steps", 1])],
+    )
+    opsets = [helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 3)]
+    model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
+    onnx.checker.check_model(model)
+    onnx.save(model, file)
+    return [names[column] for column in used]
+
+
+def add_tree(attributes: dict[str, Any], tree: int, root: dict[str, Any], used: list[int]) -> None:
+    queue = [root]
+    for index, node in enumerate(queue):
+        is_leaf = "leaf_value" in node
+        fields = {
+            "nodes_treeids": tree,
+            "nodes_nodeids": index,
+            "nodes_modes": "LEAF" if is_leaf else "BRANCH_LEQ",
+            "nodes_featureids": 0 if is_leaf else used.index(node["split_feature"]),
+            "nodes_values": 0.0 if is_leaf else float(node["threshold"]),
+            "nodes_truenodeids": 0 if is_leaf else len(queue),
+            "nodes_falsenodeids": 0 if is_leaf else len(queue) + 1,
+        }
+        if is_leaf:
+            weight = float(node["leaf_value"])
+            fields |= {"target_treeids": tree, "target_nodeids": index, "target_ids": 0, "target_weights": weight}
+        else:
+            queue += [node["left_child"], node["right_child"]]
+        for name, value in fields.items():
+            attributes[name].append(value)

@@ -1,0 +1,94 @@
+"""The feature table: one row for each step, with the steps of a trace next to each other."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypedDict, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Matrix = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+T = TypeVar("T", bound=np.generic)
+
+
+class Trace(TypedDict):
+    """See prepare/example.ts."""
+
+    id: str
+    stratum: str
+    lot: float
+    domain: str
+    rows: int
+    firstError: int | None
+    isAnswerRight: bool | None
+    teacher: list[float] | None
+    branchPoint: str | None
+    hints: list[list[float]]
+
+
+class Segments:
+    """Arithmetic within consecutive runs of rows."""
+
+    def __init__(self, lengths: Ints) -> None:
+        self.lengths = lengths
+        self.starts = np.cumsum(lengths) - lengths
+
+    def spread(self, values: NDArray[T]) -> NDArray[T]:
+        return np.repeat(values, self.lengths)
+
+    def sum(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self.starts)
+
+    def max(self, values: Floats) -> Floats:
+        return np.maximum.reduceat(values, self.starts)
+
+    def sum_before(self, values: Floats) -> Floats:
+        before: Floats = np.cumsum(values) - values
+        return before - self.spread(before[self.starts])
+
+    def softmax(self, values: Floats) -> Floats:
+        powers: Floats = np.exp(values - self.spread(self.max(values)))
+        return powers / self.spread(self.sum(powers))
+
+    def rank(self, values: Floats) -> Ints:
+        """0 for the largest value of each run, 1 for the next, and so on. Ties go to the earlier row."""
+        order = np.lexsort((-values, self.spread(self.starts)))
+        ranks = np.empty(len(values), dtype=np.int64)
+        ranks[order] = np.arange(len(values)) - self.spread(self.starts)
+        return ranks
+
+
+@dataclass(frozen=True)
+class Table:
+    names: list[str]
+    features: Matrix
+    traces: list[Trace]
+    steps: Segments
+
+    def of_strata(self, *strata: str) -> Mask:
+        return np.array([trace["stratum"] in strata for trace in self.traces])
+
+    def of_domain(self, domain: str) -> Mask:
+        return np.array([trace["domain"] == domain for trace in self.traces])
+
+    def folds(self, count: int) -> Ints:
+        """Each trace's fold. A problem lies in one fold only."""
+        return np.array([int(trace["lot"] * count) for trace in self.traces])
+
+    def refuted(self) -> Mask:
+        """The steps that a check proved wrong."""
+        if "check.error" not in self.names:
+            return np.zeros(len(self.features), dtype=np.bool_)
+        return self.features[:, self.names.index("check.error")] > 0
+
+
+def read_table(folder: Path) -> Table:
+    names = json.loads((folder / "features.json").read_text())
+    with (folder / "traces.jsonl").open() as lines:
+        traces = [json.loads(line) for line in lines]
+    features = np.fromfile(folder / "features.f32", dtype=np.float32).reshape(-1, len(names))
+    return Table(names, features, traces, Segments(np.array([trace["rows"] for trace in traces])))

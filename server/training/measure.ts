@@ -1,0 +1,29 @@
+// Prints the tables of docs/accuracy.md: npm run measure -- [--data FOLDER] [TABLE...]
+import path from 'node:path';
+import { Argument, Command } from 'commander';
+import { installationFolder } from '../src/runtime/installation';
+import { ModelClient } from '../src/runtime/model-client';
+import { blindScorer, builtinScorer } from '../src/scorers/builtin';
+import { judgeWith } from './measure/judge';
+import { TABLES } from './measure/tables';
+
+async function printTables(names: readonly string[], { data }: { readonly data: string }): Promise<void> {
+  const runner = new ModelClient();
+  const modelFolder = path.join(installationFolder, 'server/model');
+  const bench = {
+    folder: path.join(data, 'dev'),
+    builtin: judgeWith(builtinScorer(runner, modelFolder)),
+    blind: judgeWith(blindScorer(runner, modelFolder), () => ({ findings: [], signals: [], steps: [] })),
+  };
+  for (const name of names) {
+    const [head = [], ...rows] = (await TABLES[name]?.(bench)) ?? [];
+    const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+    console.log(`${lines.join('\n')}\n`);
+  }
+}
+
+void new Command('measure')
+  .addArgument(new Argument('[tables...]').choices(Object.keys(TABLES)).default(Object.keys(TABLES)))
+  .option('--data <folder>', 'the folder that holds dev/', path.resolve(installationFolder, '../shared/data'))
+  .action(printTables)
+  .parseAsync();

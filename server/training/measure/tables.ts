@@ -1,0 +1,143 @@
+import path from 'node:path';
+import { groupBy, share } from '../../src/labels/statistics';
+import { readJsonLines, type Solution } from '../data-files';
+import {
+  bestOfAccuracy,
+  EMBELLISHMENTS,
+  meanRise,
+  measuresOf,
+  medianScore,
+  samePrefixAccuracy,
+  shareFlagged,
+  type BranchRow,
+  type GradedRow,
+  type LabelledRow,
+} from './figures';
+import { judgeAll, type Judge, type Judged } from './judge';
+
+/** The development data and the two models that are measured on it. */
+export interface Bench {
+  readonly folder: string;
+  readonly builtin: Judge;
+  readonly blind: Judge;
+}
+
+/** A head row, then the others. */
+type Table = string[][];
+
+const PROCESSBENCH = 'processbench.jsonl';
+const OUTSIDE_MATHS = 'outside-maths.jsonl.gz';
+const LONG_TRACE = 50;
+
+export const TABLES: Readonly<Record<string, (bench: Bench) => Promise<Table>>> = {
+  targets,
+  subsets,
+  style,
+  ranking,
+};
+
+async function targets(bench: Bench): Promise<Table> {
+  const [ours, blind] = [await targetFigures(bench, bench.builtin), await targetFigures(bench, bench.blind)];
+  const rows = ours.map(([name, target, figure], at) => [name, target, figure, blind[at]?.[2] ?? '']);
+  return [['Measure', 'Target', 'Built-in', 'Blind'], ...rows];
+}
+
+async function targetFigures(
+  bench: Bench,
+  judge: Judge,
+): Promise<[name: string, target: string, figure: string][]> {
+  const { f1, stepAuc, ece, brier, errors, warnings } = measuresOf(
+    await judgeFile(bench, judge, PROCESSBENCH),
+  );
+  const branches = await judgeFile<BranchRow>(bench, judge, 'same-prefix.jsonl.gz');
+  const thinking = await judgeFile<GradedRow>(bench, judge, 'long-thinking.jsonl.gz');
+  const right = thinking.filter(({ row }) => row.final_answer_correct);
+  const long = right.filter(({ row }) => row.steps.length >= LONG_TRACE);
+  const outside = await judgeFile<LabelledRow>(bench, judge, OUTSIDE_MATHS);
+  const cleanOutside = outside.filter(({ row }) => row.label < 0);
+  return [
+    ['First-error F1', '≥ 50', fixed(f1, 1)],
+    ['Step AUC', '≥ 0.84', fixed(stepAuc)],
+    ['Same-prefix accuracy', '≥ 0.68', fixed(samePrefixAccuracy(branches))],
+    ['First errors that carry an `error`', '≥ 20%', percent(errors.recall)],
+    ['Precision of `error` on labelled steps', '≥ 85%', percent(errors.precision)],
+    ['Clean solutions with any `error`', '≤ 1.5%', percent(errors.cleanFlagged)],
+    ['Precision of `warning` on steps with no `error`', '≥ 60%', percent(warnings.precision)],
+    ['Further first errors that carry a `warning`', '≥ 5%', percent(warnings.recall)],
+    ['Long thinking: right answers with an `error`', '≤ 2%', percent(shareFlagged(right, 'error'))],
+    ['Long thinking: right answers with a `warning`', '≤ 10%', percent(shareFlagged(right, 'warning'))],
+    ['Median score of right answers of 50 steps or more', '≥ 0.6', fixed(medianScore(long))],
+    ['Outside maths: step AUC', '≥ 0.82', fixed(measuresOf(outside).stepAuc)],
+    [
+      'Outside maths: clean traces with an `error` or `warning`',
+      '≤ 5%',
+      percent(shareFlagged(cleanOutside, 'error', 'warning')),
+    ],
+    ['Calibration error (ECE) of step scores', '≤ 0.03', fixed(ece)],
+    ['Brier score of step scores', '', fixed(brier)],
+  ];
+}
+
+async function subsets(bench: Bench): Promise<Table> {
+  const rows: Table = [
+    ['Subset', 'Traces', 'F1', 'Errors placed', 'Clean passed', 'Step AUC', 'ECE', 'Blind F1', 'Blind AUC'],
+  ];
+  const subsetOf = ({ row }: Judged<LabelledRow>): string => row.source ?? row.id.replace(/-\d+$/, '');
+  for (const file of [PROCESSBENCH, OUTSIDE_MATHS]) {
+    const blindGroups = groupBy(await judgeFile<LabelledRow>(bench, bench.blind, file), subsetOf);
+    for (const [name, group] of groupBy(await judgeFile<LabelledRow>(bench, bench.builtin, file), subsetOf)) {
+      const [ours, blind] = [measuresOf(group), measuresOf(blindGroups.get(name) ?? [])];
+      const accuracies = [ours.errorAccuracy, ours.cleanAccuracy].map(percent);
+      const steps = [fixed(ours.stepAuc), fixed(ours.ece)];
+      rows.push([
+        name,
+        String(ours.traces),
+        fixed(ours.f1, 1),
+        ...accuracies,
+        ...steps,
+        fixed(blind.f1, 1),
+        fixed(blind.stepAuc),
+      ]);
+    }
+  }
+  return rows;
+}
+
+async function style(bench: Bench): Promise<Table> {
+  const judged = await judgeFile<LabelledRow>(bench, bench.builtin, PROCESSBENCH);
+  const rows: Table = [['Added to the wrong step', 'Target', 'Mean rise in its score']];
+  for (const [name, embellish] of Object.entries(EMBELLISHMENTS)) {
+    rows.push([name, '≤ 0.02', fixed(await meanRise(bench.builtin, judged, embellish))]);
+  }
+  return rows;
+}
+
+async function ranking(bench: Bench): Promise<Table> {
+  const rows: Table = [['Best of 32', 'A random pick', 'Built-in', 'Blind']];
+  for (const name of ['gsm8k', 'math']) {
+    const file = `best-of-32-${name}.jsonl.gz`;
+    const [ours, blind] = [
+      await judgeFile<GradedRow>(bench, bench.builtin, file),
+      await judgeFile<GradedRow>(bench, bench.blind, file),
+    ];
+    const random = share(ours, ({ row }) => row.final_answer_correct === true);
+    rows.push([name, ...[random, bestOfAccuracy(ours), bestOfAccuracy(blind)].map(percent)]);
+  }
+  return rows;
+}
+
+function judgeFile<Row extends Solution>(
+  { folder }: Bench,
+  judge: Judge,
+  file: string,
+): Promise<Judged<Row>[]> {
+  return judgeAll(judge, readJsonLines<Row>(path.join(folder, file)));
+}
+
+function fixed(value: number | null, digits = 3): string {
+  return value === null ? '–' : value.toFixed(digits);
+}
+
+function percent(value: number | null): string {
+  return value === null ? '–' : `${(100 * value).toFixed(1)}%`;
+}

@@ -1,0 +1,43 @@
+import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
+import path from 'node:path';
+import { featuresOf, type TraceFeatures } from '../../src/scorers/features/features';
+import { rowWriter } from '../../src/scorers/features/views';
+import { reasoningOf } from '../data-files';
+import { readCheckedExamples, type CheckedExample } from './checked-examples';
+import { featureNames } from './feature-names';
+import { draw } from './row';
+
+/** The columns are collected from this share of the examples. One that is rarer could not be learnt from. */
+const SURVEYED = 0.1;
+
+/** Writes a row of features for each step, and a line about each trace, for fit/ to read. */
+export async function writeFeatureTable(workFolder: string): Promise<void> {
+  const names = featureNames(await surveyColumns(workFolder));
+  const rowsOf = rowWriter(names);
+  const table = openSync(path.join(workFolder, 'features.f32'), 'w');
+  const traces = openSync(path.join(workFolder, 'traces.jsonl'), 'w');
+  for await (const example of readCheckedExamples(workFolder)) {
+    const { id, stratum, lot, firstError, isAnswerRight, teacher, branchPoint, hints } = example;
+    const { columns, domain, originals } = featuresOfExample(example);
+    const rows = branchPoint === null ? originals.length : 1;
+    writeSync(table, rowsOf(columns, originals.length).subarray(-rows * names.length));
+    const trace = { id, stratum, lot, domain, rows, firstError, isAnswerRight, teacher, branchPoint, hints };
+    writeSync(traces, `${JSON.stringify(trace)}\n`);
+  }
+  closeSync(table);
+  closeSync(traces);
+  writeFileSync(path.join(workFolder, 'features.json'), JSON.stringify(names));
+}
+
+async function surveyColumns(workFolder: string): Promise<Set<string>> {
+  const columns = new Set<string>();
+  for await (const example of readCheckedExamples(workFolder)) {
+    if (draw(`${example.id} surveyed`) >= SURVEYED) continue;
+    for (const column of featuresOfExample(example).columns.keys()) columns.add(column);
+  }
+  return columns;
+}
+
+function featuresOfExample(example: CheckedExample): TraceFeatures {
+  return featuresOf({ reasoning: reasoningOf(example), evidence: example.evidence });
+}
