@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { mock } from 'node:test';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { ModelClient } from '../../server/src/runtime/model-client';
 import { useScratch } from '../support/scratch';
@@ -60,6 +62,17 @@ describe('the model process', () => {
     assert.equal(client.pid, null);
   });
 
+  it('replaces a process that hangs', async function () {
+    if (process.platform === 'win32') this.skip();
+    await client.run(model, inputs);
+    process.kill(client.pid!, 'SIGSTOP');
+    mock.timers.enable({ apis: ['setTimeout'] });
+    const run = client.run(model, inputs);
+    mock.timers.tick(60_000);
+    mock.timers.reset();
+    assert.deepEqual(await run, doubled);
+  });
+
   it('drops a cancelled run and serves the next', async () => {
     const controller = new AbortController();
     const run = client.run(model, inputs, controller.signal);
@@ -82,6 +95,8 @@ describe('the model process', () => {
 
 function isRunning(pid: number) {
   try {
+    // A container may have nobody to collect an orphan that has ended.
+    if (process.platform === 'linux') return !readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z ');
     return process.kill(pid, 0);
   } catch {
     return false;

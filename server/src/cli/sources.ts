@@ -1,11 +1,12 @@
 import { createWriteStream, mkdtempSync, rmSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { constants, tmpdir } from 'node:os';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import { looksLikeReasoning, looksLikeRecords } from '../protocol/sniff';
 import type { Problem } from '../protocol/report';
+import { configuredFieldMap, type FieldMap } from '../service/config';
 import { tell } from './output';
 import { counted } from './terminal-text';
 
@@ -20,18 +21,20 @@ export const STDIN = '-';
 const SKIPPED_FOLDERS = ['**/node_modules/**'];
 const ALWAYS_READ = /\.(?:trace|cot|trace\.md|eval|(?:jsonl|ndjson)(?:\.gz)?|(?:json|csv|tsv)\.gz)$/i;
 const MAYBE_RECORDS = /\.(?:json|csv|tsv)$/i;
-const MAYBE_REASONING = /\.(?:md|txt)$/i;
+const SOMETIMES_READ = /\.(?:json|csv|tsv|md|txt)$/i;
 const SNIFFED_BYTES = 200_000;
 const MAX_NAMED = 5;
+const KILLED_BY_SIGNAL = 128;
 
 /** The files that the arguments stand for, each once, and a problem for each argument that stands for none. */
 export async function findSources(
   args: readonly string[],
+  map?: FieldMap,
 ): Promise<{ sources: Source[]; problems: Problem[] }> {
   const sources = new Map<string, Source>();
   const problems: Problem[] = [];
   for (const arg of new Set(args)) {
-    const found = await sourcesFor(arg);
+    const found = await sourcesFor(arg, map);
     if (typeof found === 'string') problems.push({ file: arg, line: null, message: found });
     else for (const source of found) sources.set(path.resolve(source.path), source);
   }
@@ -44,10 +47,10 @@ export async function sourceOf(arg: string): Promise<Source> {
 }
 
 /** The sources, or the reason that there are none. */
-async function sourcesFor(arg: string): Promise<Source[] | string> {
+async function sourcesFor(arg: string, map?: FieldMap): Promise<Source[] | string> {
   if (arg === STDIN) return [await sourceOf(arg)];
   const entry = await stat(arg).catch(() => null);
-  if (entry?.isDirectory()) return named(await traceFilesIn(arg)) ?? 'No trace found in this folder.';
+  if (entry?.isDirectory()) return named(await traceFilesIn(arg, map)) ?? 'No trace found in this folder.';
   if (entry || !isDynamicPattern(arg)) return [await sourceOf(arg)];
   const pattern = arg.split(path.sep).join('/');
   const matches = await glob(pattern, { absolute: path.isAbsolute(arg), ignore: SKIPPED_FOLDERS });
@@ -59,23 +62,27 @@ function named(files: readonly string[]): Source[] | null {
 }
 
 /** A folder also holds READMEs and settings, which are no fault of the user's. */
-async function traceFilesIn(folder: string): Promise<string[]> {
+async function traceFilesIn(folder: string, map?: FieldMap): Promise<string[]> {
   const files = (await glob('**', { cwd: folder, ignore: SKIPPED_FOLDERS })).sort();
   const chosen: string[] = [];
   const passedOver: string[] = [];
   for (const file of files.map((relative) => path.join(folder, relative))) {
-    const sniff = MAYBE_RECORDS.test(file)
-      ? looksLikeRecords
-      : MAYBE_REASONING.test(file) && looksLikeReasoning;
     if (ALWAYS_READ.test(file)) chosen.push(file);
-    // A file that cannot be opened is chosen, so that its reader says why.
-    else if (sniff) ((await headOf(file).then(sniff, () => true)) ? chosen : passedOver).push(file);
+    // If the file or its config cannot be read, checking it will say why.
+    else if (SOMETIMES_READ.test(file)) ((await showsTraces(file, map).catch(() => true)) ? chosen : passedOver).push(file);
   }
   if (passedOver.length > 0) {
     const names = passedOver.slice(0, MAX_NAMED).join(', ') + (passedOver.length > MAX_NAMED ? ', …' : '');
     tell(`Skipped ${counted(passedOver.length, 'file')} with no sign of a trace: ${names}`);
   }
   return chosen;
+}
+
+async function showsTraces(file: string, map?: FieldMap): Promise<boolean> {
+  const head = await headOf(file);
+  if (!MAYBE_RECORDS.test(file)) return looksLikeReasoning(head);
+  const field = Object.values(map ?? (await configuredFieldMap(file)) ?? {})[0]?.split(/[.[]/)[0];
+  return looksLikeRecords(head) || (field !== undefined && head.includes(field));
 }
 
 async function headOf(file: string): Promise<string> {
@@ -92,6 +99,9 @@ async function headOf(file: string): Promise<string> {
 async function spoolStdin(): Promise<string> {
   const folder = mkdtempSync(path.join(tmpdir(), 'steplint-'));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => process.exit(KILLED_BY_SIGNAL + constants.signals[signal]));
+  }
   const file = path.join(folder, 'stdin');
   await pipeline(process.stdin, createWriteStream(file));
   return file;

@@ -8,6 +8,9 @@ import type { ModelReply, ModelRequest } from './model-messages';
 const MAX_DEATHS = 3;
 export const DEATH_WINDOW_MS = 30_000;
 
+/** A process that has work and says nothing for this long is taken for dead. */
+const MAX_SILENCE_MS = 60_000;
+
 interface PendingRun {
   readonly request: ModelRequest;
   /** A run that has seen one death gets one more try; it may itself be the cause. */
@@ -21,6 +24,7 @@ export class ModelClient implements ModelRunner {
   #child: ChildProcess | null = null;
   #deaths: { readonly time: number; readonly cause: string }[] = [];
   #nextId = 0;
+  #watchdog: NodeJS.Timeout | undefined;
   readonly #pending = new Map<number, PendingRun>();
 
   /** Null while no process runs. */
@@ -46,7 +50,7 @@ export class ModelClient implements ModelRunner {
   stop(): void {
     for (const id of this.#pending.keys())
       this.#take(id)?.reject(new Error('The model process was stopped.'));
-    this.#child?.kill();
+    this.#child?.kill('SIGKILL');
     this.#child = null;
   }
 
@@ -56,7 +60,7 @@ export class ModelClient implements ModelRunner {
     if (lastStraw) return run.reject(new Error(`The model process keeps dying (${lastStraw.cause}).`));
     this.#child ??= this.#start();
     this.#pending.set(run.request.id, run);
-    this.#holdOpenWhileBusy();
+    this.#watchWhileBusy();
     // A message to a dying process is lost; its exit is what reports that.
     this.#child.send(run.request, () => undefined);
   }
@@ -78,6 +82,7 @@ export class ModelClient implements ModelRunner {
   }
 
   #settle(reply: ModelReply): void {
+    this.#watchdog?.refresh();
     const run = this.#take(reply.id);
     if ('outputs' in reply) run?.resolve(reply.outputs);
     else run?.reject(new Error(reply.failure));
@@ -89,6 +94,7 @@ export class ModelClient implements ModelRunner {
     this.#deaths.push({ time: Date.now(), cause });
     const interrupted = [...this.#pending.values()];
     this.#pending.clear();
+    this.#watchWhileBusy();
     for (const run of interrupted) {
       if (run.retried) run.reject(new Error(`The model process died (${cause}).`));
       else this.#send({ ...run, retried: true });
@@ -98,14 +104,20 @@ export class ModelClient implements ModelRunner {
   #take(id: number): PendingRun | undefined {
     const run = this.#pending.get(id);
     this.#pending.delete(id);
-    this.#holdOpenWhileBusy();
+    this.#watchWhileBusy();
     return run;
   }
 
-  #holdOpenWhileBusy(): void {
-    for (const handle of [this.#child, this.#child?.channel]) {
-      if (this.#pending.size > 0) handle?.ref();
-      else handle?.unref();
+  /** A busy process keeps this one alive and must keep answering. An idle one does neither. */
+  #watchWhileBusy(): void {
+    const child = this.#child;
+    const isBusy = this.#pending.size > 0;
+    for (const handle of [child, child?.channel]) handle?.[isBusy ? 'ref' : 'unref']();
+    if (isBusy) {
+      this.#watchdog ??= setTimeout(() => child?.kill('SIGKILL'), MAX_SILENCE_MS);
+    } else {
+      clearTimeout(this.#watchdog);
+      this.#watchdog = undefined;
     }
   }
 }

@@ -1,10 +1,10 @@
-import { readRecord } from '../formats/read';
 import { rangeFinder, type SourceRecord } from '../formats/record';
 import type { Problem, Report, ReportItem, TraceReport } from '../protocol/report';
 import type { Trace } from '../trace/trace';
 import { inBatches } from './batches';
 import { examine, type Examined } from './examine';
 import type { Job } from './options';
+import { readSafely } from './read-safely';
 import { reportTrace } from './trace-report';
 
 export interface ExaminedRecord {
@@ -30,7 +30,7 @@ export function checkRecords(
 
 /** Reads the records and examines all their traces in one call to the scorer. */
 export async function examineRecords(records: readonly SourceRecord[], job: Job): Promise<ExaminedRecord[]> {
-  const readings = records.map((record) => readRecord(record, job));
+  const readings = records.map((record) => readSafely(record, job));
   const traces = readings.flatMap((reading): readonly Trace[] => reading.traces);
   const examined = await examine(traces, job);
   return readings.map((reading) => ({ ...reading, examined: examined.splice(0, reading.traces.length) }));

@@ -1,4 +1,3 @@
-import { readRecord } from '../formats/read';
 import type { SourceRecord } from '../formats/record';
 import { compareWithLabels, measure, type Comparison, type Measures } from '../labels/measures';
 import type { Problem } from '../protocol/report';
@@ -7,6 +6,7 @@ import { inBatches } from './batches';
 import { NO_TRACE } from './check-records';
 import { examine, NO_EVIDENCE, type Examined } from './examine';
 import type { Job } from './options';
+import { readSafely } from './read-safely';
 
 /** How well the checks and the scorer together agree with a file's labels. */
 export interface Evaluation extends Measures {
@@ -42,7 +42,7 @@ export async function evaluate(
     });
 
   for await (const batch of inBatches(records, job.signal)) {
-    const readings = batch.map((record) => readRecord(record, job));
+    const readings = batch.map((record) => readSafely(record, job));
     const traces = readings.flatMap((reading) => reading.traces);
     const labelled = traces.filter(({ labels }) => labels !== null);
     unlabelled += traces.length - labelled.length;

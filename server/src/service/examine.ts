@@ -48,18 +48,18 @@ export async function examine(
   });
 }
 
-/** A copy without the reference and the labels, so that no check or scorer can reach them. */
-export function reasoningOf({ context, problem, steps, answer }: Trace): Reasoning {
-  return { context, problem, steps, answer };
-}
-
-function runChecks(trace: Trace, gather: typeof gatherEvidence): Checked {
+export function runChecks(trace: Trace, gather = gatherEvidence): Checked {
   const reasoning = reasoningOf(trace);
   try {
     return { trace, reasoning, evidence: gather(reasoning), failure: null };
   } catch (error) {
     return { trace, reasoning, evidence: NO_EVIDENCE, failure: `The checks failed: ${reasonOf(error)}` };
   }
+}
+
+/** A copy without the reference and the labels, so that no check or scorer can reach them. */
+function reasoningOf({ context, problem, steps, answer }: Trace): Reasoning {
+  return { context, problem, steps, answer };
 }
 
 async function runScorer(

@@ -1,5 +1,3 @@
-import { gatherEvidence } from '../checks/evidence';
-import { readRecord } from '../formats/read';
 import { rangeFinder, type SourceRecord } from '../formats/record';
 import type { Problem } from '../protocol/report';
 import { sourceSpan } from '../text/passage';
@@ -7,8 +5,9 @@ import { applyEdits, overlaps, type TextEdit } from '../text/span';
 import type { Finding } from '../trace/finding';
 import type { Trace } from '../trace/trace';
 import { inBatches } from './batches';
-import { reasoningOf } from './examine';
+import { runChecks } from './examine';
 import type { Job } from './options';
+import { readSafely } from './read-safely';
 import { editsOf, passageAt, sourceEdits } from './trace-edits';
 
 export interface FixPlan {
@@ -55,7 +54,7 @@ function fixRecord(original: SourceRecord, job: Job): { text: string; fixed: num
   let record = original;
   let fixed = 0;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const attempts = readRecord(record, job).traces.map((trace) => attemptsOn(trace, record));
+    const attempts = readSafely(record, job).traces.map((trace) => attemptsOn(trace, record));
     const edits: TextEdit[] = [];
     for (const next of attempts.map((own) => own.find((attempt) => 'edits' in attempt))) {
       // Traces of one record can share text, such as an earlier turn.
@@ -94,7 +93,6 @@ function attemptsOn(trace: Trace, record: SourceRecord): Attempt[] {
 
 function provedSlips(trace: Trace): Finding[] {
   const order = ({ place }: Finding): number => (place === 'answer' ? trace.steps.length : place);
-  return gatherEvidence(reasoningOf(trace))
-    .findings.filter(({ severity }) => severity === 'error')
+  return runChecks(trace).evidence.findings.filter(({ severity }) => severity === 'error')
     .sort((a, b) => order(a) - order(b) || a.span.start - b.span.start);
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { readRecord, splitText } from '../formats/read';
+import { splitText } from '../formats/read';
 import type { SourceRecord } from '../formats/record';
 import type { Report, ReportItem } from '../protocol/report';
 import type { Trace } from '../trace/trace';
@@ -8,6 +8,7 @@ import { asOneSource, collectReport, examineRecords, itemsOf, type ExaminedRecor
 import { configured } from './config';
 import { examine, type Examination } from './examine';
 import type { CheckOptions, Job } from './options';
+import { readSafely } from './read-safely';
 
 export interface DocumentOptions extends Omit<CheckOptions, 'name'> {
   /** Gets the results so far, a few times a second, while a long check runs. */
@@ -103,7 +104,7 @@ export class OpenDocument {
     const known = this.#remembered.get(record.text);
     if (known?.setting !== settingOf(record, job)) return null;
     if (known.position === positionOf(record)) return known.items;
-    const { traces, problems } = readRecord(record, job);
+    const { traces, problems } = readSafely(record, job);
     const examined = known.examinations.flatMap((examination, index) => {
       const trace = traces[index];
       return trace ? [{ trace, examination }] : [];

@@ -38,7 +38,7 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
     firstError: assessment.firstError,
     weakest: assessment.weakest,
     severity: gravest(assessment.findings),
-    summary: summaryOf(assessment, verdict, failures.checks === null && trace.notes.length === 0),
+    summary: summaryOf(examination, trace.notes),
     notes: [...trace.notes, ...Object.values(failures).filter((failure) => failure !== null)],
     steps: trace.steps.flatMap((step, index) => {
       const assessed = assessment.steps[index];

@@ -1,20 +1,29 @@
 import type { Assessment } from '../assess/assess';
+import { NOTES } from '../formats/draft';
 import type { Verdict } from '../maths/answers/outcome';
 import type { Fix } from '../trace/finding';
+import type { Examination } from './examine';
 
 const MAX_ANSWER_LENGTH = 40;
 
-/** One line on a trace. `isWhole` is false if part of the trace was hidden from us or went unchecked. */
-export function summaryOf(assessment: Assessment, verdict: Verdict, isWhole: boolean): string {
-  const isProvedWrong = assessment.findings.some(
-    ({ severity, place }) => severity === 'error' && place !== 'answer',
-  );
-  const outcome =
-    verdict.outcome === 'correct' && assessment.firstIncorrect !== null
-      ? `right answer${spaced(verdict.answer?.text)} behind a ${isProvedWrong ? 'wrong' : 'doubtful'} step`
-      : outcomeWords(verdict);
-  const process = errorWords(assessment) ?? quietWords(assessment, isWhole);
-  return [...process, ...scorerCaveat(assessment), outcome].join(' · ');
+/** By a trace's note: what we could not see, so that the rest being sound says little. */
+const UNSEEN = new Map<string, string>([
+  [NOTES.encrypted, 'reasoning encrypted'],
+  [NOTES.redacted, 'reasoning redacted'],
+  [NOTES.summary, 'only a summary of the reasoning'],
+  [NOTES.withheld, 'reasoning not in the file'],
+]);
+
+/** One line on a trace: its reasoning, what limits that verdict, and its answer. */
+export function summaryOf({ assessment, verdict, failures }: Examination, notes: readonly string[]): string {
+  const unseen = [...notes.flatMap((note) => UNSEEN.get(note) ?? []), ...(failures.checks === null ? [] : ['checks failed'])];
+  const errors = errorWords(assessment);
+  return [
+    ...(errors ? [...errors, ...unseen] : [...unseen, ...quietWords(assessment, unseen.length === 0)]),
+    ...scorerCaveat(assessment),
+    ...(notes.includes(NOTES.noProblem) ? ['problem missing'] : []),
+    maskedErrorWords(assessment, verdict) ?? outcomeWords(verdict),
+  ].join(' · ');
 }
 
 /** Such as "Use 84 and carry it through". */
@@ -43,11 +52,17 @@ function errorWords({ findings, firstIncorrect }: Assessment): string[] | null {
   return [`likely ${first}`, ...(proof ? [`proved error in ${placeName(proof.place)}`] : [])];
 }
 
-function quietWords({ steps, weakest, score }: Assessment, isWhole: boolean): string[] {
-  if (steps.length === 0) return ['no reasoning to check'];
-  if (score === null) return [isWhole ? 'the checks proved no error' : 'not checked in full'];
-  const verdict = isWhole ? 'no error found' : 'not seen in full · no error in what was read';
+function quietWords({ steps, weakest, score }: Assessment, sawAll: boolean): string[] {
+  if (steps.length === 0) return [sawAll ? 'no reasoning to check' : 'not checked'];
+  if (score === null) return [sawAll ? 'the checks proved no error' : 'not checked in full'];
+  const verdict = sawAll ? 'no error found' : 'nothing flagged in what could be checked';
   return weakest === null || steps.length === 1 ? [verdict] : [verdict, `weakest: ${placeName(weakest)}`];
+}
+
+function maskedErrorWords({ findings, firstIncorrect }: Assessment, { outcome, answer }: Verdict): string | null {
+  if (outcome !== 'correct' || firstIncorrect === null) return null;
+  const isProved = findings.some(({ severity, place }) => severity === 'error' && place !== 'answer');
+  return `right answer${spaced(answer?.text)} behind a ${isProved ? 'wrong' : 'doubtful'} step`;
 }
 
 function scorerCaveat({ steps, score }: Assessment): string[] {

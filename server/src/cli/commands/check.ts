@@ -59,7 +59,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   }
   const engine = new Engine({ model: flags.model });
   const tally = new Tally();
-  const { sources, problems } = await findSources(paths);
+  const { sources, problems } = await findSources(paths, flags.map);
   for (const problem of problems) tally.addProblem(problem);
   if (flags.fix ?? flags.diff) for (const source of sources) await fix(source, engine, flags, tally);
 

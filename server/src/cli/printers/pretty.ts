@@ -12,7 +12,7 @@ export interface PrettyOptions {
 }
 
 /** The mark, the score and the step's number. */
-const MARGIN = ' '.repeat(14);
+const MARGIN = ' '.repeat(15);
 
 const WIDTH = Math.max(60, process.stdout.isTTY ? process.stdout.columns : 110) - MARGIN.length;
 
@@ -74,11 +74,11 @@ function findingLines(
 function stepMargin(step: StepReport, index: number): string {
   const { kind, points } = stepMark(step);
   const paint = PAINT[kind] ?? String;
-  return `  ${paint(MARK_SYMBOLS[kind])} ${String(points ?? '').padStart(3)} ${`${index + 1}.`.padStart(5)} `;
+  return `  ${paint(MARK_SYMBOLS[kind])} ${String(points ?? '').padStart(3)} ${colours.dim(`${String(index + 1).padStart(4)} │`)} `;
 }
 
 function margin(label: string): string {
-  return `${label}: `.padStart(MARGIN.length);
+  return `${label} │ `.padStart(MARGIN.length);
 }
 
 function oneLine(text: string): string {
