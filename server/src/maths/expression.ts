@@ -116,6 +116,11 @@ export function variablesOf(expression: Expression): string[] {
   return [...names].sort();
 }
 
+/** Whether its value needs no definition from elsewhere. */
+export function isConstant(expression: Expression): boolean {
+  return variablesOf(expression).length === 0 && !partsOf(expression).some((part) => part.kind === 'call');
+}
+
 export function hasOperation(expression: Expression, ...names: string[]): boolean {
   return partsOf(expression).some((part) => part.kind === 'operation' && names.includes(part.name));
 }

@@ -6,7 +6,6 @@ import {
   type Expression,
   type Factor,
   type List,
-  type Literal,
   type Operation,
   type Series,
 } from '../expression';
@@ -18,7 +17,7 @@ export interface Scope {
   readonly variables?: ReadonlyMap<string, Value>;
   readonly functions?: ReadonlyMap<string, Definition>;
   /** Values to use in place of written numbers, for trying out a correction. */
-  readonly replacements?: ReadonlyMap<Literal, Value>;
+  readonly replacements?: ReadonlyMap<Expression, Value>;
 }
 
 export interface Definition {

@@ -89,6 +89,7 @@ class Lexer {
     if (this.take(patterns.space)) this.spaced = true;
     else if (character === '\n') this.newLine();
     else if (character === '\\') this.command();
+    else if (character === '-' && this.isBullet()) this.position++;
     else if (character === '<' && this.take(patterns.calculatorNote)) return;
     else if (character === '^' && this.take(patterns.degrees)) this.emit('operator', '°');
     else if (!this.number() && !this.letters() && !this.script()) this.punctuation();
@@ -98,6 +99,13 @@ class Lexer {
     this.position++;
     if (!this.inMatrix) this.endLine(this.start);
     if (this.region === 0) this.take(patterns.lineMarker);
+  }
+
+  /** Lists are often run together on one line: "Costs: - 3 * 4 = 12. - 5 * 2 = 10." */
+  private isBullet(): boolean {
+    return (
+      this.region === 0 && is(this.tokens.at(-1), 'break') && this.text.charAt(this.position + 1) === ' '
+    );
   }
 
   private number(): boolean {

@@ -1,5 +1,5 @@
 import type { Span } from '../../text/span';
-import { isPlainNumber, variablesOf, type Expression, type Literal } from '../expression';
+import { isConstant, isPlainNumber, type Expression, type Literal } from '../expression';
 import { leadIns, leftEdge, rightEdge, type Edge } from './boundaries';
 import { Cursor } from './cursor';
 import { tokenize } from './lexer';
@@ -98,11 +98,27 @@ function areLinked(tokens: readonly Token[], left: Side, right: Side): boolean {
   if (left.to !== right.from - 1) return false;
   if (is(link, 'relation')) return true;
   // "The last digit of 7^4 is 1" claims nothing about 7^4, so a verb needs a calculation that stands clear.
-  const isCalculation = !isPlainNumber(left.expression) && variablesOf(left.expression).length === 0;
+  const isRange =
+    left.expression.kind === 'sum' &&
+    tokens.slice(left.from + 1, left.from + 3).every((token) => !token.spaced);
+  const isCalculation =
+    !isPlainNumber(left.expression) &&
+    left.expression.kind !== 'list' &&
+    isConstant(left.expression) &&
+    !(isRange && is(tokens[left.to - 1], 'word'));
   const before = tokens[left.from - 1];
   const standsClear =
-    left.left === 'clear' && (before?.kind !== 'word' || leadIns.has(before.text) || before.text === 'and');
-  return is(link, 'verb') && isCalculation && standsClear && variablesOf(right.expression).length === 0;
+    left.left === 'clear' &&
+    (before?.kind !== 'word' ||
+      leadIns.has(before.text) ||
+      (before.text === 'and' && !is(tokens[left.from - 2], 'number') && !is(tokens[left.from - 2], 'close')));
+  return (
+    is(link, 'verb') &&
+    !is(tokens[right.to], 'relation', '<', '≤', '>', '≥') &&
+    isCalculation &&
+    standsClear &&
+    isConstant(right.expression)
+  );
 }
 
 function statementOf(tokens: readonly Token[], chain: readonly Side[]): Statement | null {

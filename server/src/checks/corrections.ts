@@ -1,0 +1,55 @@
+import type Fraction from 'fraction.js';
+import { textAt, type Span } from '../text/span';
+import type { Subject } from './subject';
+
+/** Words with which a trace doubts or takes back what it has just written. */
+const doubts =
+  /\b(?:wait|actually|hold on|hmm+|recheck\w*|re-?check|double-check|recalculat\w+|recomput\w+|re-?evaluat\w+|let me (?:check|verify|redo))\b/i;
+const retracts =
+  /\b(?:oops|my (?:mistake|error|bad)|scratch that|correction|miscalculat\w+|miscount\w*|messed up|(?:made|was|is|there's|found|see) (?:a|an|the|my) (?:\w+ )?(?:mistake|error|slip)|(?:that|this|which)(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))|can['’]t be right|doesn['’]t (?:seem|look) right)\b/i;
+const onlyWonders = /\b(?:if|whether|not|n['’]t|no)\b[^.?!]{0,25}$/i;
+
+/** How many steps later a retraction still plainly refers to the slip. */
+const NEARBY_STEPS = 2;
+
+export interface Slip {
+  readonly step: number;
+  readonly span: Span;
+  /** The number that was written and the one that belongs there, where the slip is in one number. */
+  readonly numbers: { readonly wrong: Fraction; readonly right: Fraction } | null;
+}
+
+/** The step that takes a slip back, which may be its own; or null if the trace lets it stand. */
+export function findCorrection(subject: Subject, slip: Slip): number | null {
+  const { steps, maths } = subject;
+  const calculation = workingOf(textAt(steps[slip.step]?.text ?? '', slip.span));
+  let doubtedAt = -Infinity;
+  for (let step = slip.step; step < steps.length; step++) {
+    const from = step === slip.step ? slip.span.end : 0;
+    const text = steps[step]?.text.slice(from) ?? '';
+    const retraction = retracts.exec(text);
+    const isRetracted =
+      retraction !== null &&
+      !onlyWonders.test(text.slice(Math.max(0, retraction.index - 40), retraction.index));
+    if (isRetracted && step - slip.step <= NEARBY_STEPS) return step;
+    if (isRetracted || doubts.test(text)) doubtedAt = step;
+    const right = slip.numbers?.right;
+    if (!right || !maths[step]?.numbers.some(({ span, value }) => span.start >= from && value.equals(right)))
+      continue;
+    // Small numbers turn up by chance, so far from the slip they need the same calculation beside them.
+    const isTelling = step - slip.step <= NEARBY_STEPS || right.gt(20) || right.d !== 1n;
+    const isRedone = calculation !== null && compact(text).includes(calculation);
+    if (isRedone || (isTelling && step - doubtedAt <= NEARBY_STEPS)) return step;
+  }
+  return null;
+}
+
+/** The left side of a claim, spelled so that it can be found again. */
+function workingOf(claim: string): string | null {
+  const working = compact(claim.split(/=|≈|\\approx| is /)[0] ?? '');
+  return working.length >= 3 ? working : null;
+}
+
+function compact(text: string): string {
+  return text.replace(/\\times|\\cdot|[×·]/g, '*').replace(/[\s$\\,]/g, '');
+}

@@ -1,0 +1,74 @@
+import Fraction from 'fraction.js';
+import { evaluate } from '../../maths/compute/evaluate';
+import { partialResultsOf } from '../../maths/compute/partials';
+import { areEqual } from '../../maths/compute/rounding';
+import { childrenOf, isPlainNumber, literalsOf, type Expression, type Literal } from '../../maths/expression';
+import { restate, rewriteLiteral, type Rewrite } from '../../maths/rewrite';
+import type { Link } from '../links';
+import type { Subject } from '../subject';
+
+const MOST_CANDIDATES = 40;
+
+/** The edits that make a false equality true, all in the step of its right side; or none if it is unclear which. */
+export function repair(link: Link, subject: Subject): Rewrite[] {
+  const miscopied = miscopiedOperand(link, subject);
+  return miscopied ? [miscopied] : (repairRight(link.left, link.right, link.claim.text) ?? []);
+}
+
+function repairRight(left: Expression, right: Expression, text: string): Rewrite[] | null {
+  const value = evaluate(left);
+  if (value === null) return null;
+  if (areEqual(left, right)) return [];
+  if (right.kind === 'list' && left.kind === 'list') {
+    const items = childrenOf(right).map((item, index) =>
+      repairRight(childrenOf(left)[index] ?? item, item, text),
+    );
+    return items.every((item) => item !== null) ? items.flat() : null;
+  }
+  const rewrite = isPlainNumber(right)
+    ? restate(right, text, value)
+    : soleReplacement(
+        literalsOf(right),
+        partialResultsOf(left).map((part) => evaluate(part)),
+        left,
+        right,
+        text,
+      );
+  return rewrite && [rewrite];
+}
+
+/** In "85 - 9 = 75" after a step that found 84, the result is right and the operand is the slip. */
+function miscopiedOperand({ left, right, leftClaim, claim }: Link, subject: Subject): Rewrite | null {
+  if (leftClaim.step !== claim.step || left !== leftClaim.sides[0]) return null;
+  const earlier = [subject.problemMaths, ...subject.maths.slice(Math.max(0, claim.step - 5), claim.step)]
+    .flatMap(({ numbers }) => numbers)
+    .concat(subject.maths[claim.step]?.numbers.filter(({ span }) => span.end <= left.span.start) ?? [])
+    .map(({ value }) => value);
+  const unexplained = literalsOf(left).filter(({ value }) => !earlier.some((known) => known.equals(value)));
+  const used = literalsOf(left).map(({ value }) => value);
+  const unused = earlier.filter((value) => !used.some((operand) => operand.equals(value)));
+  return unexplained.length === 1
+    ? soleReplacement(unexplained, unused.reverse(), left, right, claim.text)
+    : null;
+}
+
+function soleReplacement(
+  literals: readonly Literal[],
+  values: readonly unknown[],
+  left: Expression,
+  right: Expression,
+  text: string,
+): Rewrite | null {
+  const candidates = new Map(
+    values
+      .filter((value) => value instanceof Fraction)
+      .map((value) => [value.abs().toFraction(), value.abs()]),
+  );
+  const replacements = literals.slice(0, MOST_CANDIDATES).flatMap((literal) =>
+    [...candidates.values()]
+      .slice(0, MOST_CANDIDATES)
+      .filter((value) => areEqual(left, right, { replacements: new Map([[literal, value]]) }))
+      .map((value) => rewriteLiteral(literal, text, value)),
+  );
+  return replacements.length === 1 ? (replacements[0] ?? null) : null;
+}

@@ -1,0 +1,57 @@
+import Fraction from 'fraction.js';
+import { evaluate } from '../../maths/compute/evaluate';
+import { residue, withoutModulus } from '../../maths/compute/modular';
+import { toInteger } from '../../maths/compute/value';
+import { soleLiteral, type Expression } from '../../maths/expression';
+import { restate } from '../../maths/rewrite';
+import type { Finding } from '../../trace/finding';
+import type { Check, Rule, Signal } from '../check';
+import { quote, type Link } from '../links';
+import { findingAt, newValues, signalAt } from '../report';
+
+const rule: Rule = {
+  id: 'false-congruence',
+  severity: 'error',
+  summary: 'Two numbers do not leave the same remainder, or a remainder is wrong.',
+  example: {
+    problem: 'Find the remainder when 3^4 is divided by 7.',
+    steps: ['We have $3^4 \\equiv 5 \\pmod{7}$.'],
+  },
+};
+
+export const falseCongruence: Check = {
+  rule,
+  run({ links }) {
+    const results = links.flatMap((link) => examine(link) ?? []);
+    return {
+      findings: results.filter((result) => 'rule' in result),
+      signals: results.filter((result) => 'name' in result),
+    };
+  },
+};
+
+function examine(link: Link): Finding | Signal | null {
+  const { leftClaim, claim, relation } = link;
+  const modulus = relation === '=' || relation === '≡' ? modulusOf(link) : null;
+  if (modulus === null) return null;
+  const [left, right] = [withoutModulus(link.left).bare, withoutModulus(link.right).bare];
+  const [a, b] = [residue(left, modulus), residue(right, modulus)];
+  if (a === null || b === null) return null;
+  const [leftText, rightText] = [quote(leftClaim, left), quote(claim, right)];
+  if (a === b)
+    return signalAt(link, 'verified-calculation', `${leftText} ≡ ${rightText} (mod ${modulus}) checks out.`);
+  const rewrite = restate(right, claim.text, new Fraction(a));
+  const edits = rewrite ? [rewrite] : [];
+  const other = soleLiteral(right)?.value.equals(b) ? `not ${b}` : `but ${rightText} leaves ${b}`;
+  const message = `${leftText} leaves ${a} when divided by ${modulus}, ${other}.`;
+  return findingAt(link, rule, message, rewrite ? `Use ${newValues(edits)}.` : 'Redo this reduction.', edits);
+}
+
+/** A modulus written once holds for the whole chain. Where a chain has several, no link is sure of its own. */
+function modulusOf({ left, claim }: Link): bigint | null {
+  const written = [left, ...claim.sides].flatMap(
+    (side): Expression | [] => withoutModulus(side).modulus ?? [],
+  );
+  const [modulus, ...others] = new Set(written.map((expression) => toInteger(evaluate(expression))));
+  return modulus && modulus > 1n && others.length === 0 ? modulus : null;
+}

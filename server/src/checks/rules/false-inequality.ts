@@ -1,0 +1,68 @@
+import { possibleValues } from '../../maths/compute/evaluate';
+import { withoutModulus } from '../../maths/compute/modular';
+import { sameValue, toReal, type Value } from '../../maths/compute/value';
+import { partsOf, soleLiteral, type Expression } from '../../maths/expression';
+import { printValue } from '../../maths/print';
+import type { Relation } from '../../maths/read/statements';
+import type { Finding } from '../../trace/finding';
+import type { Check, Rule, Signal } from '../check';
+import { quote, type Claim, type Link } from '../links';
+import { findingAt, signalAt } from '../report';
+
+const rule: Rule = {
+  id: 'false-inequality',
+  severity: 'error',
+  summary: 'Two values do not compare in the way that the step says.',
+  example: {
+    problem: 'Which is larger, 2^10 or 10^3?',
+    steps: ['We have 2^10 < 10^3, so the second is larger.'],
+  },
+};
+
+export const falseInequality: Check = {
+  rule,
+  run({ links }) {
+    const results = links.flatMap((link) => examine(link) ?? []);
+    return {
+      findings: results.filter((result) => 'rule' in result),
+      signals: results.filter((result) => 'name' in result),
+    };
+  },
+};
+
+/** Whether each relation allows the left side to be less than, equal to, or greater than the right. */
+export const orderings: Partial<Record<Relation, readonly number[]>> = {
+  '<': [-1],
+  '≤': [-1, 0],
+  '>': [1],
+  '≥': [0, 1],
+  '≠': [-1, 1],
+};
+
+function examine(link: Link): Finding | Signal | null {
+  const { left, right, relation, claim } = link;
+  const allowed = orderings[relation];
+  if (!allowed || claim.sides.some((side) => withoutModulus(side).modulus)) return null;
+  const [lefts, rights] = [possibleValues(left), possibleValues(right)];
+  const [a, b] = [lefts[0], rights[0]];
+  if (a === undefined || b === undefined || Number.isNaN(toReal(a) + toReal(b))) return null;
+  const written = `${quote(claim, left)} ${relation} ${quote(claim, right)}`;
+  if (lefts.some((x) => rights.some((y) => allowed.includes(order(x, y)))))
+    return signalAt(link, 'verified-comparison', `${written} checks out.`);
+  // "90 minutes < 2 hours" compares more than the numbers.
+  const units = new Set(
+    [left, right].map((side) => partsOf(side).find((part) => part.kind === 'quantity')?.unit),
+  );
+  if (units.size > 1) return null;
+  const truth = ['less than', 'equal to', 'greater than'][order(a, b) + 1] ?? '';
+  const message = `${described(claim, left, a)} is ${truth} ${described(claim, right, b)}, so ${written} is false.`;
+  return findingAt(link, rule, message, 'Correct the comparison and what is concluded from it.');
+}
+
+function order(a: Value, b: Value): number {
+  return sameValue(a, b) ? 0 : Math.sign(toReal(a) - toReal(b));
+}
+
+function described(claim: Claim, side: Expression, value: Value): string {
+  return soleLiteral(side) ? quote(claim, side) : `${quote(claim, side)} (${printValue(value)})`;
+}
