@@ -15,9 +15,9 @@ async function main(): Promise<void> {
     build(nodeBundles),
     build(webviewBundles),
     copyRuntime(values.target),
-    existsSync('server/model') && cp('server/model', 'dist/model', { recursive: true }),
+    cp('server/model', 'dist/model', { recursive: true }),
   ]);
-  if (existsSync('dist/cli.js')) await chmod('dist/cli.js', 0o755);
+  await chmod('dist/cli.js', 0o755);
 }
 
 const RUNTIME_BINDING = /`\.\.\/bin\/napi-v6\/[^`]+`/;
@@ -41,18 +41,14 @@ const woff2Only: Plugin = {
   },
 };
 
-function present(entries: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
-}
-
 const nodeBundles: BuildOptions = {
-  entryPoints: present({
+  entryPoints: {
     cli: 'server/src/cli/main.ts',
     index: 'server/src/index.ts',
     'model-process': 'server/src/runtime/model-process.ts',
     'language-server': 'server/src/lsp/main.ts',
     extension: 'client/src/extension.ts',
-  }),
+  },
   outdir: 'dist',
   bundle: true,
   platform: 'node',
@@ -69,7 +65,7 @@ const nodeBundles: BuildOptions = {
 };
 
 const webviewBundles: BuildOptions = {
-  entryPoints: present({ critique: 'client/src/webview/critique/main.tsx' }),
+  entryPoints: { critique: 'client/src/webview/critique/main.tsx' },
   outdir: 'dist/webview',
   assetNames: 'fonts/[name]',
   bundle: true,

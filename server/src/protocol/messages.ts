@@ -1,5 +1,5 @@
 import type { Mark } from './marks';
-import type { ShownTrace } from './panel';
+import type { CurrentTrace } from './panel';
 import type { Aggregate, Edit, Position, Range } from './report';
 
 // What our own client and the language server say to each other beyond the Language Server Protocol.
@@ -19,7 +19,7 @@ export interface Commands {
 
 export interface Requests {
   /** The trace at or before a position. */
-  'steplint/trace': { params: { uri: string; position: Position }; result: ShownTrace | null };
+  'steplint/trace': { params: { uri: string; position: Position }; result: CurrentTrace | null };
   /** Checks a data file even though it does not look like one that holds traces. */
   'steplint/insist': { params: { uri: string }; result: null };
 }

@@ -1,12 +1,15 @@
 import type { Aggregate, TraceReport } from './report';
 
-/** One trace as the critique panel shows it. */
-export interface ShownTrace {
+/** One trace of an open document. */
+export interface CurrentTrace {
   readonly trace: TraceReport;
   readonly scorer: string;
   readonly aggregate: Aggregate;
   /** The version of the document that the trace's ranges refer to. */
   readonly version: number;
+}
+
+export interface ShownTrace extends CurrentTrace {
   readonly isEditable: boolean;
 }
 

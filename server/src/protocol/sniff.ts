@@ -4,7 +4,8 @@ const SNIFFED_LENGTH = 200_000;
 
 const THINKING_TAG = /<\/?think(?:ing)?>|<\|channel\|>analysis/;
 const PROBLEM_LABEL = /^[#* ]{0,8}(?:problem|question|q)\**:/im;
-const ANSWER_STATEMENT = /^[#* ]{0,8}(?:final )?answer\**:|\bthe (?:final )?answer is\b|\\boxed\{|^#### -?\d/im;
+const ANSWER_STATEMENT =
+  /^[#* ]{0,8}(?:final )?answer\**:|\bthe (?:final )?answer is\b|\\boxed\{|^#### -?\d/im;
 const SECOND_STEP = /^[#* ]{0,8}(?:step 2\b|2[.)] )/im;
 const AGENT_LOOP = /^Thought(?: \d+)?:[^]{1,2000}?^Action(?: \d+)?:/m;
 const CALCULATION = /[\d)}] ?= ?\\?\$?-?\d/;
@@ -26,7 +27,10 @@ export function looksLikeJson(text: string): boolean {
 }
 
 function fieldNamed(names: string): RegExp {
-  return new RegExp(`"(?:${names})"\\s*:\\s*["[{]|^(?:.{0,500}[,;\\t])?"?(?:${names})"?(?:[,;\\t]|\\r?$)`, 'im');
+  return new RegExp(
+    `"(?:${names})"\\s*:\\s*["[{]|^(?:.{0,500}[,;\\t])?"?(?:${names})"?(?:[,;\\t]|\\r?$)`,
+    'im',
+  );
 }
 
 const PROMPT_FIELD = fieldNamed('problem|question|prompt|query|instruction|input');

@@ -6,13 +6,12 @@ import picomatch from 'picomatch';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { FIELD_ROLES, type FieldMap } from '../formats/field-map';
+import { CONFIG_NAME } from '../protocol/config-name';
 import type { Problem } from '../protocol/report';
 import { reasonOf } from '../runtime/reason';
 import type { Job } from './options';
 
 export { FIELD_ROLES, parseFieldMap, type FieldMap } from '../formats/field-map';
-
-export const CONFIG_NAME = 'steplint.jsonc';
 
 const VERSION = 1;
 const EMPTY_CONFIG = `{\n  "version": ${VERSION}\n}\n`;

@@ -1,0 +1,94 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { ProposedFix } from '../../../server/src/protocol/messages';
+import { applyEdits, findOpenDocument, reveal, toRange } from '../documents';
+import { withoutLinks } from '../notices';
+
+const PREVIEW_SCHEME = 'steplint-preview';
+
+/** Makes a fix as one undoable edit, unless the text has changed since the fix was worked out. */
+export async function applyFix(fix: ProposedFix): Promise<void> {
+  const document = documentOf(fix);
+  if (document) await applyEdits(document.uri, fix.edits);
+}
+
+/** Shows a fix as a diff, to apply or to close. */
+export function registerFixPreview(): vscode.Disposable {
+  const previews = new Map<string, { readonly fix: ProposedFix; readonly text: string }>();
+  let previewCount = 0;
+
+  const accept = async (preview: vscode.Uri | undefined): Promise<void> => {
+    const fix = preview && previews.get(preview.query)?.fix;
+    const document = fix && documentOf(fix);
+    if (!fix || !document) return;
+    await reveal(document);
+    await closeDiff(preview);
+    await applyFix(fix);
+  };
+
+  const show = async (fix: ProposedFix): Promise<void> => {
+    const document = documentOf(fix);
+    if (!document) return;
+    const { uri } = document;
+    const preview = vscode.Uri.from({
+      scheme: PREVIEW_SCHEME,
+      path: uri.path,
+      query: String(++previewCount),
+    });
+    previews.set(preview.query, { fix, text: fixedText(document, fix) });
+    await reveal(document, { preview: false });
+    await vscode.commands.executeCommand(
+      'vscode.diff',
+      uri,
+      preview,
+      `${path.posix.basename(uri.path)} ↔ Fixed`,
+    );
+    void vscode.window
+      .showInformationMessage(withoutLinks(fix.description), 'Apply', 'Discard')
+      .then(async (choice) => {
+        if (choice === 'Apply') await accept(preview);
+        if (choice === 'Discard') await closeDiff(preview);
+      });
+  };
+
+  return vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(PREVIEW_SCHEME, {
+      provideTextDocumentContent: ({ query }) => previews.get(query)?.text,
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => {
+      if (isClosed && uri.scheme === PREVIEW_SCHEME) previews.delete(uri.query);
+    }),
+    vscode.commands.registerCommand('steplint.previewFix', show),
+    vscode.commands.registerCommand('steplint.applyPreviewedFix', accept),
+  );
+}
+
+function documentOf(fix: ProposedFix): vscode.TextDocument | undefined {
+  const document = findOpenDocument(fix.uri);
+  if (document?.version === fix.version) return document;
+  void vscode.window.showWarningMessage(
+    'The text has changed since this fix was worked out. Ask for the fix again.',
+  );
+  return undefined;
+}
+
+function fixedText(document: vscode.TextDocument, { edits }: ProposedFix): string {
+  return edits
+    .map(({ range, newText }) => ({ range: toRange(range), newText }))
+    .toSorted((a, b) => b.range.start.compareTo(a.range.start))
+    .reduce(
+      (text, { range, newText }) =>
+        text.slice(0, document.offsetAt(range.start)) + newText + text.slice(document.offsetAt(range.end)),
+      document.getText(),
+    );
+}
+
+async function closeDiff(preview: vscode.Uri): Promise<void> {
+  const tabs = vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(
+      ({ input }) =>
+        input instanceof vscode.TabInputTextDiff && input.modified.toString() === preview.toString(),
+    );
+  await vscode.window.tabGroups.close(tabs);
+}

@@ -1,0 +1,44 @@
+import { type Mark, type MarkKind, markText } from '../../../server/src/protocol/marks';
+
+export type Background = 'light' | 'dark';
+
+/** Gutter icons are images, which cannot read a theme's colours. These match the ones we contribute. */
+const PALETTES = {
+  light: { error: '#c4262e', warning: '#8a6100', sound: '#22763a', neutral: '#616161', onFill: '#ffffff' },
+  dark: { error: '#ff7b72', warning: '#e3b341', sound: '#73c991', neutral: '#a6a6a6', onFill: '#161616' },
+} as const;
+
+/** Drawn as strokes in a box 6 wide, since no font is sure to have them at this size. */
+const SHAPES: Readonly<Record<MarkKind, string>> = {
+  error: 'M.8 7.6l4.4 4.8M5.2 7.6l-4.4 4.8',
+  warning: 'M.8 7.6l4.4 4.8M5.2 7.6l-4.4 4.8',
+  inherited: 'M.6 6v5h5M3.6 8.8l2.2 2.2-2.2 2.2',
+  corrected: 'M1 8.4a2.5 2.5 0 1 1-.3 2.8M.7 6.4v2.2h2.2',
+  neutral: 'M.8 10a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0-4.4 0',
+  sound: 'M.5 10.4l1.7 2.1 3.1-5.2',
+  unscored: 'M.5 10h5',
+};
+
+/** A square SVG with the mark's shape and number. An error is filled and a warning outlined. */
+export function gutterIcon(mark: Mark, background: Background): string {
+  const { kind, points } = mark;
+  const palette = PALETTES[background];
+  const tone = kind === 'error' || kind === 'warning' || kind === 'sound' ? palette[kind] : palette.neutral;
+  const ink = kind === 'error' ? palette.onFill : tone;
+  const isFramed = kind === 'error' || kind === 'warning';
+  const frame = `<rect x=".4" y="2.4" width="19.2" height="15.2" rx="3" stroke="${tone}" stroke-width=".8" fill="${kind === 'error' ? tone : 'none'}"/>`;
+  const placement = points === null ? 'translate(5.8 -4) scale(1.4)' : `translate(${isFramed ? 1.6 : 0.4})`;
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20"><title>${markText(mark)}</title>`,
+    isFramed ? frame : '',
+    `<path d="${SHAPES[kind]}" transform="${placement}" fill="none" stroke="${ink}" stroke-width="${points === null ? 1 : 1.3}" stroke-linecap="round" stroke-linejoin="round"/>`,
+    points === null ? '' : digits(points, ink, isFramed),
+    '</svg>',
+  ].join('');
+}
+
+function digits(points: number, ink: string, isFramed: boolean): string {
+  const width = points < 10 ? 6.4 : isFramed ? 10.6 : 12.6;
+  const font = `font-family="Arial, Helvetica, 'Liberation Sans', sans-serif" font-size="11.5" font-weight="700"`;
+  return `<text x="${isFramed ? 13.3 : 13.6}" y="14.1" text-anchor="middle" ${font} textLength="${width}" lengthAdjust="spacingAndGlyphs" fill="${ink}">${points}</text>`;
+}

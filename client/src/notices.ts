@@ -1,0 +1,13 @@
+import * as vscode from 'vscode';
+
+const BRIEF_NOTICE_MS = 4000;
+
+/** For the outcome of a key press, which does not deserve a notification. */
+export function sayBriefly(message: string): void {
+  vscode.window.setStatusBarMessage(`steplint: ${message}`, BRIEF_NOTICE_MS);
+}
+
+/** Notifications turn `[text](target)` into a link, which a trace's own text must never become. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', '] (');
+}

@@ -1,0 +1,8 @@
+import '@vscode-elements/elements/dist/vscode-button/index.js';
+import '@vscode-elements/elements/dist/vscode-collapsible/index.js';
+import 'katex/dist/katex.css';
+import './critique.css';
+import { render } from 'preact';
+import { CritiquePage } from './page';
+
+render(<CritiquePage />, document.body);

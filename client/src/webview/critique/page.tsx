@@ -1,0 +1,54 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { ShownTrace } from '../../../../server/src/protocol/panel';
+import { RichText } from '../rich-text';
+import { FindingView } from './finding';
+import { listen, send } from './host';
+import { ScoreChart } from './score-chart';
+import { StepList } from './step-list';
+import { Summary } from './summary';
+
+export function CritiquePage(): VNode {
+  const [shown, setShown] = useState<ShownTrace | null>(null);
+  const [selected, setSelected] = useState<number | null>(null);
+
+  useEffect(() => {
+    const stop = listen((message) => {
+      if (message.type === 'show') setShown(message.shown);
+      else setSelected(message.step);
+    });
+    send({ type: 'ready' });
+    return stop;
+  }, []);
+
+  if (!shown) return <p class="empty">Put the cursor in a trace to see its critique.</p>;
+
+  const { trace } = shown;
+  const select = (step: number, takeFocus = false): void => {
+    setSelected(step);
+    send({ type: 'select', step, takeFocus });
+  };
+  return (
+    <>
+      <header>
+        <Summary shown={shown} />
+        <ScoreChart steps={trace.steps} selected={selected} onSelect={select} />
+      </header>
+      <main>
+        {trace.problem !== null && (
+          <vscode-collapsible heading="Problem" open>
+            <p class="problem">
+              <RichText text={trace.problem} />
+            </p>
+          </vscode-collapsible>
+        )}
+        <StepList shown={shown} selected={selected} onSelect={select} />
+        {trace.findings
+          .filter((finding) => finding.step === null)
+          .map((finding, key) => (
+            <FindingView key={key} finding={finding} shown={shown} />
+          ))}
+      </main>
+    </>
+  );
+}

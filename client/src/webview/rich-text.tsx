@@ -1,0 +1,63 @@
+import katex from 'katex';
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Severity } from '../../../server/src/protocol/report';
+import { cutAt, type Piece, splitPieces } from './pieces';
+
+interface Underline {
+  readonly start: number;
+  readonly end: number;
+  readonly severity: Severity;
+}
+
+interface Props {
+  readonly text: string;
+  readonly underlines?: readonly Underline[];
+}
+
+/** A trace's text with its maths typeset. It never becomes HTML, a link or an image. */
+export function RichText({ text, underlines = [] }: Props): VNode {
+  const edges = underlines.flatMap(({ start, end }) => [start, end]);
+  const pieces = splitPieces(text).flatMap((piece) => cutAt(piece, edges));
+  return (
+    <span class="rich">
+      {pieces.map((piece, index) => {
+        const underline = underlines.find(({ start, end }) => start < piece.end && piece.start < end);
+        const classes = [piece.kind, piece.isBold && 'bold', underline && `underline-${underline.severity}`];
+        return (
+          <span key={index} class={classes.filter(Boolean).join(' ')}>
+            {isMaths(piece) ? <Maths piece={piece} /> : besideDisplayMaths(pieces, index)}
+          </span>
+        );
+      })}
+    </span>
+  );
+}
+
+function isMaths({ kind }: Piece): boolean {
+  return kind === 'inline-maths' || kind === 'display-maths';
+}
+
+/** Display maths brings its own line breaks. */
+function besideDisplayMaths(pieces: readonly Piece[], index: number): string {
+  const content = pieces[index]?.content ?? '';
+  const trimmed = pieces[index - 1]?.kind === 'display-maths' ? content.trimStart() : content;
+  return pieces[index + 1]?.kind === 'display-maths' ? trimmed.trimEnd() : trimmed;
+}
+
+const LARGEST_SIZE_IN_EMS = 10;
+
+function Maths({ piece: { content, kind } }: { readonly piece: Piece }): VNode {
+  const host = useRef<HTMLSpanElement>(null);
+  useLayoutEffect(() => {
+    if (!host.current) return;
+    try {
+      const displayMode = kind === 'display-maths';
+      katex.render(content, host.current, { displayMode, strict: false, maxSize: LARGEST_SIZE_IN_EMS });
+    } catch {
+      // Models write LaTeX that does not parse, and the reader still needs to see it.
+      host.current.textContent = content;
+    }
+  }, [content, kind]);
+  return <span ref={host} />;
+}

@@ -1,0 +1,71 @@
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { TRACE_LANGUAGE } from '../protocol/messages';
+import type { Report } from '../protocol/report';
+import { reasonOf } from '../runtime/reason';
+import type { Engine } from '../service/engine';
+import { holdsTraces } from '../service/records/recognise';
+import type { Checker, Result } from './session';
+import { DEFAULT_SETTINGS, type Settings } from './settings';
+import { fileOf } from './uris';
+
+const DATA_LANGUAGE = /^(?:jsonl?|ndjson|csv|tsv)$/;
+const DATA_NAME = /\.(?:jsonl?|ndjson|csv|tsv)$/i;
+
+/** Connects documents to the engine. One that shows no sign of traces stays silent until the user insists. */
+export class Checkers {
+  readonly #engine: Engine;
+  readonly #settingsOf: (uri: string) => Promise<Settings>;
+  readonly #wanted = new Set<string>();
+
+  constructor(engine: Engine, settingsOf: (uri: string) => Promise<Settings>) {
+    this.#engine = engine;
+    this.#settingsOf = settingsOf;
+  }
+
+  /** Holds until the document is closed. */
+  insistOn(uri: string): void {
+    this.#wanted.add(uri);
+  }
+
+  for({ uri, languageId }: TextDocument): Checker {
+    const file = fileOf(uri);
+    const checked = this.#engine.openDocument(file);
+    const isTraceDocument = languageId === TRACE_LANGUAGE;
+    const isData = !isTraceDocument && (DATA_LANGUAGE.test(languageId) || DATA_NAME.test(file));
+    const resultOf = (report: Report): Result => ({ report, layout: isData ? 'records' : 'steps' });
+    const withoutTraces = (...messages: string[]): Result =>
+      resultOf({
+        schema: 1,
+        scorer: this.#engine.scorerId,
+        aggregate: DEFAULT_SETTINGS.aggregate,
+        traces: [],
+        problems: messages.map((message) => ({ file, line: null, message })),
+      });
+
+    return {
+      check: async (text, signal, onProgress) => {
+        try {
+          // A file stays wanted, so that a typo in its only record is reported instead of ending the checks.
+          if (isTraceDocument || this.#wanted.has(uri) || (await holdsTraces(text, file)))
+            this.#wanted.add(uri);
+          if (!this.#wanted.has(uri) || text.trim() === '') return withoutTraces();
+          const { aggregate } = await this.#settingsOf(uri);
+          signal.throwIfAborted();
+          const report = await checked.check(text, {
+            aggregate,
+            signal,
+            force: isTraceDocument,
+            onProgress: (soFar) => onProgress(resultOf(soFar)),
+          });
+          return report && resultOf(report);
+        } catch (error) {
+          return withoutTraces(`This file could not be checked: ${reasonOf(error)}`);
+        }
+      },
+      close: () => {
+        this.#wanted.delete(uri);
+        checked.close();
+      },
+    };
+  }
+}

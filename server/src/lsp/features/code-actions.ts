@@ -1,0 +1,39 @@
+import { type CodeAction, CodeActionKind, type Range, type WorkspaceEdit } from 'vscode-languageserver';
+import { touches } from '../../protocol/positions';
+import { fixText } from '../../protocol/remarks';
+import type { Edit, FindingReport } from '../../protocol/report';
+import type { ClientTraits } from '../client-traits';
+import type { Snapshot } from '../snapshot';
+import { clientCommand } from './command';
+import { findingDiagnostic } from './diagnostics';
+
+export function codeActions(snapshot: Snapshot, range: Range, client: ClientTraits): CodeAction[] {
+  return snapshot.report.traces
+    .flatMap((trace) => trace.findings.filter((finding) => touches(finding.range, range)))
+    .flatMap((finding) => fixesFor(finding, snapshot, client));
+}
+
+function fixesFor(finding: FindingReport, { uri, version }: Snapshot, client: ClientTraits): CodeAction[] {
+  const { fix, fixTitle, slipFix } = finding;
+  if (fix === null || fixTitle === null) return [];
+  const description = fixText(finding) ?? fixTitle;
+  const common = { kind: CodeActionKind.QuickFix, diagnostics: [findingDiagnostic(finding)] };
+  const change = (edits: readonly Edit[]): WorkspaceEdit =>
+    client.checksEditVersions
+      ? { documentChanges: [{ textDocument: { uri, version }, edits: [...edits] }] }
+      : { changes: { [uri]: [...edits] } };
+
+  const title = finding.fixOutcome === null ? fixTitle : description;
+  const actions: CodeAction[] = [{ ...common, title, isPreferred: true, edit: change(fix) }];
+  if (client.isCompanion) {
+    const command = clientCommand('Preview the fix…', 'steplint.previewFix', {
+      uri,
+      version,
+      description,
+      edits: fix,
+    });
+    actions.push({ ...common, title: command.title, command });
+  }
+  if (slipFix) actions.push({ ...common, title: slipFix.title, edit: change(slipFix.edits) });
+  return actions;
+}

@@ -1,0 +1,74 @@
+import type { Hover, Position } from 'vscode-languageserver';
+import { AGGREGATE_MEANINGS, MARK_SYMBOLS, stepMark, traceMark, verdictText } from '../../protocol/marks';
+import { holds, stepIndexAt } from '../../protocol/positions';
+import { fixText, furtherRemarks } from '../../protocol/remarks';
+import type { FindingReport, Report, StepReport, TraceReport } from '../../protocol/report';
+import type { ClientTraits } from '../client-traits';
+import type { Snapshot } from '../snapshot';
+import { markdown, type Markup, plainText } from './markup';
+
+/** Each section is a list of paragraphs. */
+type Section = readonly (string | null | false)[];
+
+/** A step's verdict and evidence, or the whole trace's where the position is on its problem or answer. */
+export function hover({ report, layout }: Snapshot, position: Position, client: ClientTraits): Hover | null {
+  const markup = client.readsMarkdown ? markdown : plainText;
+  const describe = (finding: FindingReport): Section =>
+    // VS Code puts the diagnostic's message above ours, and once is enough.
+    findingSection(finding, markup, client.isCompanion && holds(finding.range, position));
+  const show = (sections: readonly Section[]): Hover => ({
+    contents: { kind: markup.kind, value: sections.flat().filter(Boolean).join('\n\n') },
+  });
+
+  for (const trace of report.traces.filter(({ range }) => holds(range, position))) {
+    const index = stepIndexAt(trace.steps, position);
+    const step = trace.steps[index];
+    if (step && (layout === 'steps' || holds(step.range, position))) {
+      const findings = trace.findings.filter((finding) => finding.step === index);
+      return show([
+        stepHeading(step, index, markup),
+        ...findings.map(describe),
+        evidence(step, findings, markup),
+      ]);
+    }
+    const findings = trace.findings.filter((finding) => finding.step === null);
+    const places = [trace.problemRange, trace.answerRange, ...findings.map(({ range }) => range)];
+    if (places.some((range) => range && holds(range, position))) {
+      return show([traceHeading(trace, report, markup), ...findings.map(describe)]);
+    }
+  }
+  return null;
+}
+
+function stepHeading(step: StepReport, index: number, markup: Markup): Section {
+  const { kind, points } = stepMark(step);
+  const score = points === null ? '' : ` · score ${points} of 100`;
+  return [`${markup.strong(`${MARK_SYMBOLS[kind]} Step ${index + 1}`)} · ${verdictText(step)}${score}`];
+}
+
+function traceHeading(trace: TraceReport, { aggregate, scorer }: Report, markup: Markup): Section {
+  const { points } = traceMark(trace);
+  return [
+    markup.strong(trace.summary),
+    points !== null &&
+      markup.plain(`Score ${points} of 100: ${AGGREGATE_MEANINGS[aggregate]}, by ${scorer}.`),
+    ...trace.notes.map((note) => markup.plain(note)),
+  ];
+}
+
+function findingSection(finding: FindingReport, markup: Markup, isMessageShown: boolean): Section {
+  const fix = fixText(finding);
+  return [
+    markup.plain(isMessageShown ? finding.directive : `${finding.message} ${finding.directive}`),
+    fix !== null && `${markup.strong('Fix:')} ${markup.plain(fix)}`,
+  ];
+}
+
+function evidence(step: StepReport, findings: readonly FindingReport[], markup: Markup): Section {
+  const { reasons, directive } = furtherRemarks(step, findings);
+  return [
+    reasons.map((reason) => `- ${markup.plain(reason)}`).join('\n'),
+    directive !== null && markup.plain(directive),
+    step.note !== null && markup.plain(step.note),
+  ];
+}

@@ -1,0 +1,83 @@
+import {
+  CodeActionKind,
+  type Connection,
+  createConnection,
+  DidChangeConfigurationNotification,
+  type ServerCapabilities,
+  TextDocuments,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { Engine } from '../service/engine';
+import { Checkers } from './checkers';
+import { type ClientTraits, traitsOf } from './client-traits';
+import { codeActions } from './features/code-actions';
+import { codeLenses } from './features/code-lenses';
+import { hover } from './features/hover';
+import { documentSymbols, foldingRanges } from './features/outline';
+import { shownTrace } from './features/overview';
+import { answer } from './requests';
+import { Sessions } from './sessions';
+import { DEFAULT_SETTINGS, fetchSettings } from './settings';
+import type { Snapshot } from './snapshot';
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+  hoverProvider: true,
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  codeLensProvider: {},
+  documentSymbolProvider: { label: 'steplint' },
+  foldingRangeProvider: true,
+};
+
+/** Serves the Language Server Protocol, on standard input and output unless the process was forked for it. */
+export function startServer(): void {
+  const isForked = process.argv.includes('--node-ipc');
+  const connection = isForked ? createConnection() : createConnection(process.stdin, process.stdout);
+  connection.onInitialize((params) => {
+    serve(connection, traitsOf(params));
+    return { capabilities: CAPABILITIES, serverInfo: { name: 'steplint' } };
+  });
+  connection.listen();
+}
+
+function serve(connection: Connection, client: ClientTraits): void {
+  const engine = new Engine();
+  const documents = new TextDocuments(TextDocument);
+  const checkers = new Checkers(engine, async (uri) =>
+    client.hasSettings ? fetchSettings(connection, uri) : DEFAULT_SETTINGS,
+  );
+  const sessions = new Sessions(connection, documents, client, (document) => checkers.for(document));
+
+  const from = async <T>(uri: string, feature: (snapshot: Snapshot) => T): Promise<T | null> => {
+    const snapshot = await sessions.snapshot(uri);
+    return snapshot && feature(snapshot);
+  };
+  connection.onHover(({ textDocument, position }) =>
+    from(textDocument.uri, (now) => hover(now, position, client)),
+  );
+  connection.onCodeAction(({ textDocument, range }) =>
+    from(textDocument.uri, (now) => codeActions(now, range, client)),
+  );
+  connection.onCodeLens(({ textDocument }) => from(textDocument.uri, (now) => codeLenses(now, client)));
+  connection.onDocumentSymbol(({ textDocument }) => from(textDocument.uri, documentSymbols));
+  connection.onFoldingRanges(({ textDocument }) => from(textDocument.uri, foldingRanges));
+  answer(connection, 'steplint/trace', ({ uri, position }) => from(uri, (now) => shownTrace(now, position)));
+  answer(connection, 'steplint/insist', ({ uri }) => {
+    checkers.insistOn(uri);
+    sessions.recheck(uri);
+    return null;
+  });
+
+  connection.onInitialized(() => {
+    if (!client.registersForSettings) return;
+    void connection.client.register(DidChangeConfigurationNotification.type, { section: 'steplint' });
+  });
+  connection.onDidChangeConfiguration(() => sessions.recheckAll());
+  connection.onDidChangeWatchedFiles(() => sessions.recheckAll());
+  connection.onShutdown(() => {
+    sessions.closeAll();
+    engine.dispose();
+  });
+  documents.listen(connection);
+}

@@ -1,0 +1,73 @@
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Snapshot } from './snapshot';
+
+export type Result = Pick<Snapshot, 'layout' | 'report'>;
+
+/** Checks one document's text, again and again. */
+export interface Checker {
+  /** Never rejects. Resolves to null only once it is cancelled. */
+  check(text: string, signal: AbortSignal, onProgress: (soFar: Result) => void): Promise<Result | null>;
+  close(): void;
+}
+
+/** An open document: checks it after each pause in typing, and never lets out a result for an older text. */
+export class Session {
+  readonly #document: TextDocument;
+  readonly #checker: Checker;
+  readonly #publish: (snapshot: Snapshot) => void;
+  #round = new AbortController();
+  #timer: NodeJS.Timeout | undefined;
+  #current: Snapshot | null = null;
+  #waiting: ((snapshot: Snapshot | null) => void)[] = [];
+
+  constructor(document: TextDocument, checker: Checker, publish: (snapshot: Snapshot) => void) {
+    this.#document = document;
+    this.#checker = checker;
+    this.#publish = publish;
+  }
+
+  recheck(delayMs = 0): void {
+    this.#outdate();
+    this.#timer = setTimeout(() => void this.#check(), delayMs);
+  }
+
+  /** Waits for the first result on the present text. Null if the document closes before then. */
+  snapshot(): Promise<Snapshot | null> {
+    return this.#current
+      ? Promise.resolve(this.#current)
+      : new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  close(): void {
+    this.#outdate();
+    this.#checker.close();
+    this.#settle(null);
+  }
+
+  #outdate(): void {
+    clearTimeout(this.#timer);
+    this.#round.abort();
+    this.#round = new AbortController();
+    this.#current = null;
+  }
+
+  async #check(): Promise<void> {
+    const { signal } = this.#round;
+    const { uri, version } = this.#document;
+    const accept = (result: Result, isComplete: boolean): void => {
+      if (signal.aborted) return;
+      const snapshot = { ...result, uri, version, isComplete };
+      this.#publish(snapshot);
+      this.#settle(snapshot);
+    };
+    const result = await this.#checker.check(this.#document.getText(), signal, (soFar) =>
+      accept(soFar, false),
+    );
+    if (result) accept(result, true);
+  }
+
+  #settle(snapshot: Snapshot | null): void {
+    this.#current = snapshot;
+    for (const resolve of this.#waiting.splice(0)) resolve(snapshot);
+  }
+}

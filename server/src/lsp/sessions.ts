@@ -1,0 +1,69 @@
+import { CodeLensRefreshRequest, type Connection, type TextDocuments } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { OVERVIEW_NOTIFICATION } from '../protocol/messages';
+import type { ClientTraits } from './client-traits';
+import { diagnostics } from './features/diagnostics';
+import { overview } from './features/overview';
+import { type Checker, Session } from './session';
+import type { Snapshot } from './snapshot';
+
+const TYPING_PAUSE_MS = 150;
+
+/** Keeps a session for each open document, and pushes its results to the client. */
+export class Sessions {
+  readonly #connection: Connection;
+  readonly #client: ClientTraits;
+  readonly #sessions = new Map<string, Session>();
+
+  constructor(
+    connection: Connection,
+    documents: TextDocuments<TextDocument>,
+    client: ClientTraits,
+    checkerFor: (document: TextDocument) => Checker,
+  ) {
+    this.#connection = connection;
+    this.#client = client;
+    documents.onDidOpen(({ document }) => {
+      this.#sessions.get(document.uri)?.close();
+      this.#sessions.set(
+        document.uri,
+        new Session(document, checkerFor(document), (now) => this.#publish(now)),
+      );
+    });
+    documents.onDidChangeContent(({ document }) =>
+      this.#sessions.get(document.uri)?.recheck(TYPING_PAUSE_MS),
+    );
+    documents.onDidClose(({ document: { uri } }) => {
+      this.#sessions.get(uri)?.close();
+      this.#sessions.delete(uri);
+      void connection.sendDiagnostics({ uri, diagnostics: [] });
+    });
+  }
+
+  async snapshot(uri: string): Promise<Snapshot | null> {
+    return this.#sessions.get(uri)?.snapshot() ?? null;
+  }
+
+  recheck(uri: string): void {
+    this.#sessions.get(uri)?.recheck();
+  }
+
+  recheckAll(): void {
+    for (const session of this.#sessions.values()) session.recheck();
+  }
+
+  closeAll(): void {
+    for (const session of this.#sessions.values()) session.close();
+    this.#sessions.clear();
+  }
+
+  #publish(snapshot: Snapshot): void {
+    const { uri, version } = snapshot;
+    void this.#connection.sendDiagnostics({ uri, version, diagnostics: diagnostics(snapshot) });
+    if (this.#client.isCompanion)
+      void this.#connection.sendNotification(OVERVIEW_NOTIFICATION, overview(snapshot));
+    // Lenses are asked for after an edit, but not when scores arrive or settings change.
+    if (this.#client.refreshesLenses)
+      this.#connection.sendRequest(CodeLensRefreshRequest.type).catch(() => null);
+  }
+}

@@ -1,0 +1,243 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { eventually } from '../../support/eventually';
+import { type CodeServer, startCodeServer } from './code-server';
+
+export const ROOT = path.resolve(__dirname, '../../..');
+
+const PATIENCE_MS = 60_000;
+const OFFLINE_BROWSER = [
+  ...['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking'],
+  ...[
+    '--disable-component-update',
+    '--disable-sync',
+    '--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1',
+  ],
+];
+
+/** A real VS Code with the packaged extension, driven as a user would drive it. */
+export class Workbench {
+  readonly folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'steplint-editor-')));
+  readonly workspace = path.join(this.folder, 'traces');
+  /** What the browser refused to load or run because of a content security policy. */
+  readonly violations: string[] = [];
+  page!: Page;
+  #server?: CodeServer;
+  #browser?: Browser;
+
+  async start() {
+    cpSync(path.join(ROOT, 'examples'), this.workspace, { recursive: true });
+    this.#server = await startCodeServer(this.folder, path.join(ROOT, 'out/steplint.vsix'));
+    const executablePath =
+      process.env.STEPLINT_CHROMIUM ?? execFileSync('which', ['chromium']).toString().trim();
+    this.#browser = await chromium.launch({ executablePath, args: OFFLINE_BROWSER });
+    this.page = await this.#browser.newPage({
+      viewport: { width: 1400, height: 820 },
+      deviceScaleFactor: process.env.STEPLINT_SCREENSHOTS ? 2 : 1,
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    this.page.setDefaultTimeout(PATIENCE_MS);
+    this.page.on('console', (message) => {
+      const isFromWebview = /\/webview\//.test(message.location().url);
+      if (isFromWebview && message.text().includes('Content Security Policy'))
+        this.violations.push(message.text());
+    });
+    await this.page.goto(`http://${this.#server.host}/?folder=${this.workspace}`, {
+      timeout: 3 * PATIENCE_MS,
+    });
+    await this.page.locator('.explorer-item', { hasText: 'run.jsonl' }).waitFor({ timeout: 3 * PATIENCE_MS });
+    await this.run('View: Toggle Primary Side Bar Visibility');
+  }
+
+  async stop() {
+    await this.#browser?.close();
+    await this.#server?.stop();
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  path(name: string) {
+    return path.join(this.workspace, name);
+  }
+
+  write(name: string, content: string | Uint8Array) {
+    writeFileSync(this.path(name), content);
+  }
+
+  read(name: string) {
+    return readFileSync(this.path(name), 'utf8');
+  }
+
+  /** The command lines of all that the editor's server has started. */
+  processes() {
+    const rows = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,pgid=,args=']).toString().trim().split('\n');
+    return rows
+      .map((row) => row.trim().split(/\s+/))
+      .filter(([, group]) => Number(group) === this.#server?.pid)
+      .map(([pid, , ...args]) => ({ pid: Number(pid), command: args.join(' ') }));
+  }
+
+  /** The text editor that has, or last had, the focus. */
+  get editor() {
+    return this.page.locator('.editor-group-container.active .editor-instance .monaco-editor').first();
+  }
+
+  get activeTab() {
+    return this.page.locator('.editor-group-container.active .tab.active');
+  }
+
+  get panel() {
+    return this.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+  }
+
+  get status() {
+    return this.page.locator('.statusbar-item[id="steplint.steplint.score"]');
+  }
+
+  lens(text: string | RegExp) {
+    return this.editor.locator('.codelens-decoration > *', { hasText: text });
+  }
+
+  notification(text: string | RegExp) {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
+  async open(name: string) {
+    await this.#quickOpen(this.path(name), name);
+    await this.activeTab.filter({ hasText: name }).waitFor();
+  }
+
+  async run(title: string) {
+    await this.#quickOpen(`>${title}`, title);
+  }
+
+  /** Chooses a row of the quick pick that is open. */
+  async pick(text: string | RegExp) {
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+  }
+
+  async goTo(line: number, column = 1) {
+    await this.#quickOpen(`:${line}:${column}`, `line ${line}`);
+    await this.page.locator('.statusbar-item', { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+  }
+
+  async paste(text: string) {
+    await this.page.evaluate((content) => navigator.clipboard.writeText(content), text);
+    await this.page.keyboard.press('Control+v');
+  }
+
+  /** The visible text, with wrapped lines joined by single spaces. */
+  async text() {
+    const lines = await this.editor
+      .locator('.view-line')
+      .evaluateAll((elements) =>
+        elements
+          .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+          .map((element) => element.textContent),
+      );
+    return lines.join(' ').replace(/\s+/g, ' ').trim();
+  }
+
+  /** The gutter's marks from top to bottom, such as "✓ 97", read from the images that are drawn. */
+  async gutter() {
+    const icons = this.editor.locator('.glyph-margin-widgets .cgmr[class*="TextEditorDecorationType"]');
+    const images = await icons.evaluateAll((elements) =>
+      elements
+        .filter((element) => element.getBoundingClientRect().height > 0 && parseFloat(element.style.top) >= 0)
+        .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+        .map((element) => getComputedStyle(element).backgroundImage),
+    );
+    return images.map((image) => {
+      const svg = Buffer.from(
+        decodeURIComponent(/base64,([^")]*)/.exec(image)?.[1] ?? ''),
+        'base64',
+      ).toString();
+      return /<title>(.*?)<\/title>/.exec(svg)?.[1] ?? image;
+    });
+  }
+
+  /** The characters that stand over red underlines. */
+  async underlined() {
+    const text = await this.editor.evaluate((editor) => {
+      const boxes = [...editor.querySelectorAll('.squiggly-error')].map((mark) =>
+        mark.getBoundingClientRect(),
+      );
+      const walker = document.createTreeWalker(editor.querySelector('.view-lines')!, NodeFilter.SHOW_TEXT);
+      const range = document.createRange();
+      let found = '';
+      for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+        for (let at = 0; at < node.textContent!.length; at++) {
+          range.setStart(node, at);
+          range.setEnd(node, at + 1);
+          const { x, y, width, height } = range.getBoundingClientRect();
+          const [midX, midY] = [x + width / 2, y + height / 2];
+          const isOver = boxes.some(
+            (box) => box.left < midX && midX < box.right && box.top < midY && midY < box.bottom,
+          );
+          if (isOver) found += node.textContent![at];
+        }
+      }
+      return found;
+    });
+    return text.replace(/\s/g, ' ');
+  }
+
+  /** Shows the hover at the cursor, again if a late result closes it. */
+  async hover(expected: RegExp) {
+    const hover = this.editor.page().locator('.monaco-hover:visible', { hasText: expected });
+    await eventually(async () => {
+      await this.page.keyboard.press('Control+k');
+      await this.page.keyboard.press('Control+i');
+      await hover.waitFor({ timeout: 5000 });
+    });
+    return hover;
+  }
+
+  async quickFix(title: string | RegExp) {
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title });
+    await eventually(async () => {
+      await this.page.keyboard.press('Escape');
+      await this.page.keyboard.press('Control+.');
+      await row.waitFor({ timeout: 5000 });
+    });
+    // The menu ignores the pointer until it has moved.
+    await row.hover({ force: true });
+    await this.page.mouse.move(0, 0);
+    await row.click();
+  }
+
+  async useTheme(name: string, bodyClass: string) {
+    mkdirSync(this.path('.vscode'), { recursive: true });
+    this.write('.vscode/settings.json', JSON.stringify({ 'workbench.colorTheme': name }));
+    await this.page.locator(`.monaco-workbench.${bodyClass}`).waitFor();
+  }
+
+  /** Closes every editor, dropping unsaved changes. */
+  async reset() {
+    await this.page.keyboard.press('Escape');
+    await this.run('Notifications: Clear All Notifications');
+    const tabs = this.page.locator('.tabs-container .tab');
+    for (let count = await tabs.count(); count > 0; count = await tabs.count()) {
+      await tabs.first().click();
+      await this.run('View: Revert and Close Editor');
+      await tabs.nth(count - 1).waitFor({ state: 'detached' });
+    }
+  }
+
+  async screenshot(file: string) {
+    await this.page.screenshot({ path: path.join(ROOT, file) });
+  }
+
+  async #quickOpen(query: string, rowText: string) {
+    const input = this.page.locator('.quick-input-box input');
+    const row = this.page.locator('.quick-input-list .monaco-list-row', { hasText: rowText }).first();
+    // A command is listed only once its extension has registered, and a webview may swallow the key.
+    await eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await input.fill(query, { timeout: 5000 });
+      await row.click({ timeout: 5000 });
+    });
+  }
+}
