@@ -78,6 +78,16 @@ describe('steplint check', () => {
     assert.equal(checkAsJson(['logs/a.jsonl', '--map', 'problem=ask,response=one'], inScratch()).status, 0);
   });
 
+  it('gives a large file, which threads share, the results of a small one in the same order', () => {
+    const lines = Array.from({ length: 900 }, (_, index) => recordOf(String(index), SLIPPED_STEPS));
+    const { traces } = checkAsJson(['-'], { input: lines.join('\n') });
+    const scoresOf = ({ steps }: (typeof traces)[number]) => steps.map(({ score }) => score);
+    assert.deepEqual(
+      traces.map((trace) => [trace.id, trace.findings[0].range.start.line, scoresOf(trace)]),
+      lines.map((_, index) => [String(index), index, scoresOf(traces[0])]),
+    );
+  });
+
   it('stops in silence when its reader goes away', async () => {
     const lines = Array.from({ length: 2000 }, (_, index) => recordOf(String(index), SOUND_STEPS));
     const child = spawn(process.execPath, [CLI, 'check', scratch.write('a.jsonl', lines.join('\n')), '--format', 'jsonl']);

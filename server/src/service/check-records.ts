@@ -1,59 +1,45 @@
-import { rangeFinder, type SourceRecord } from '../formats/record';
+import type { SourceRecord } from '../formats/record';
 import type { Problem, Report, ReportItem, TraceReport } from '../protocol/report';
-import type { Trace } from '../trace/trace';
 import { inBatches } from './batches';
-import { examine, type Examined } from './examine';
+import { checkBatch } from './check-batch';
 import type { Job } from './options';
-import { readSafely } from './read-safely';
-import { reportTrace } from './trace-report';
+import type { WorkerPool } from './worker-pool';
 
-export interface ExaminedRecord {
-  readonly record: SourceRecord;
-  readonly examined: readonly Examined[];
-  readonly problems: readonly Omit<Problem, 'file'>[];
+interface Delegated {
+  readonly batch: readonly SourceRecord[];
+  readonly result: Promise<ReportItem[] | null>;
 }
 
 export const NO_TRACE = 'No trace found.';
 
-/** The traces and problems of a source, in its order, holding one batch in memory at a time. */
+/** Threads take longer to start than a source of this many batches takes to check. */
+const BATCHES_BEFORE_THREADS = 6;
+
+/** The traces and problems of a source, in its order, holding only a few batches in memory. */
 export function checkRecords(
   records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
   job: Job,
+  pool: WorkerPool | null,
 ): AsyncGenerator<ReportItem> {
   async function* items(): AsyncGenerator<ReportItem> {
+    const underWay: Delegated[] = [];
+    let count = 0;
     for await (const batch of inBatches(records, job.signal)) {
-      for (const examined of await examineRecords(batch, job)) yield* itemsOf(examined, job.name);
+      if (pool && pool.size > 1 && ++count > BATCHES_BEFORE_THREADS) {
+        underWay.push({ batch, result: pool.check(batch, job).catch(() => null) });
+        // Two each, so that a thread has work while it waits for the model.
+        yield* finish(underWay.splice(0, underWay.length - 2 * pool.size));
+      } else {
+        yield* await checkBatch(batch, job);
+      }
     }
+    yield* finish(underWay);
+  }
+  /** What a thread failed to do is done here. */
+  async function* finish(delegated: readonly Delegated[]): AsyncGenerator<ReportItem> {
+    for (const { batch, result } of delegated) yield* (await result) ?? (await checkBatch(batch, job));
   }
   return asOneSource(items(), job.name);
-}
-
-/** Reads the records and examines all their traces in one call to the scorer. */
-export async function examineRecords(records: readonly SourceRecord[], job: Job): Promise<ExaminedRecord[]> {
-  const readings = records.map((record) => readSafely(record, job));
-  const traces = readings.flatMap((reading): readonly Trace[] => reading.traces);
-  const examined = await examine(traces, job);
-  return readings.map((reading) => ({ ...reading, examined: examined.splice(0, reading.traces.length) }));
-}
-
-export function itemsOf({ record, examined, problems }: ExaminedRecord, name: string): ReportItem[] {
-  const source = { name, rangeOf: rangeFinder(record), isEditable: record.readOnly === null };
-  return [
-    ...problems.map((problem) => ({ problem: { file: name, ...problem } })),
-    ...examined.flatMap((each): ReportItem[] => {
-      const trace = reportTrace(each, source);
-      return [{ trace }, ...failuresOf(each, name, trace.range.start.line).map((problem) => ({ problem }))];
-    }),
-  ];
-}
-
-/** A failed scorer is the whole source's problem, and failed checks are the trace's. */
-function failuresOf({ examination }: Examined, file: string, line: number): Problem[] {
-  const { checks, scorer } = examination.failures;
-  return [
-    ...(checks === null ? [] : [{ file, line, message: checks }]),
-    ...(scorer === null ? [] : [{ file, line: null, message: scorer }]),
-  ];
 }
 
 /** Tells each problem of the whole source once, and says so if the source gave nothing at all. */

@@ -3,7 +3,7 @@ import type { Problem, Report, ReportItem } from '../protocol/report';
 import { fileRecords } from '../runtime/files/file-records';
 import { builtinModelFolder } from '../runtime/installation';
 import { ModelClient } from '../runtime/model-client';
-import { blindScorer, builtinScorer } from '../scorers/builtin';
+import { blindScorer } from '../scorers/builtin';
 import type { Scorer } from '../scorers/scorer';
 import { applyEdits } from '../text/span';
 import { checkRecords, collectReport } from './check-records';
@@ -13,6 +13,8 @@ import { fixFile, type FileFix } from './fix-file';
 import { planFixes } from './fix-records';
 import { OpenDocument } from './open-document';
 import type { CheckOptions, Job } from './options';
+import { scorerNamed } from './scorer-choice';
+import { WorkerPool } from './worker-pool';
 
 export interface EngineOptions {
   /** The scorer: `builtin`, or one of your own. */
@@ -33,12 +35,13 @@ const UNNAMED_TEXT = '<text>';
 export class Engine {
   readonly #models = new ModelClient();
   readonly #scorer: Scorer;
+  /** Null with a caller's own scorer, which cannot be sent to another thread. */
+  readonly #pool: WorkerPool | null;
 
   constructor({ model = 'builtin' }: EngineOptions = {}) {
-    if (typeof model === 'string' && model !== 'builtin') {
-      throw new Error(`The model "${model}" is not available. This version has only "builtin".`);
-    }
-    this.#scorer = typeof model === 'string' ? builtinScorer(this.#models, builtinModelFolder) : model;
+    const isNamed = typeof model === 'string';
+    this.#scorer = isNamed ? scorerNamed(model, this.#models) : model;
+    this.#pool = isNamed ? new WorkerPool(model, this.#models) : null;
   }
 
   get scorerId(): string {
@@ -47,14 +50,14 @@ export class Engine {
 
   checkText(text: string, options: CheckOptions = {}): Promise<Report> {
     const job = this.#jobFor(options);
-    return collectReport(checkRecords(splitText(text, job.name, job), job), job);
+    return collectReport(checkRecords(splitText(text, job.name, job), job, this.#pool), job);
   }
 
   /** Streams the results, so a file of any size takes little memory. */
   async *checkFile(file: string, options: CheckOptions = {}): AsyncGenerator<ReportItem> {
     const { job, problems } = await configured(this.#jobFor(options, file), file);
     yield* problems.map((problem) => ({ problem }));
-    yield* checkRecords(fileRecords(file, job), job);
+    yield* checkRecords(fileRecords(file, job), job, this.#pool);
   }
 
   /** `file` is a path, whose `steplint.jsonc` then applies, or any other name. */
@@ -80,8 +83,9 @@ export class Engine {
     return { ...result, problems: [...problems, ...result.problems] };
   }
 
-  /** Ends the model process now. It never keeps a program alive, and it ends with the program anyway. */
+  /** Frees the model process and threads now. They never keep a program alive, and end with it anyway. */
   dispose(): void {
+    this.#pool?.stop();
     this.#models.stop();
   }
 

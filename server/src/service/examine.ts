@@ -43,8 +43,9 @@ export async function examine(
   return checked.map((input, index) => {
     const scoring = scorings[index] ?? scorerFailure('It left this trace out.');
     const { assessment, failure } = assessOrLeaveUnscored(input, scoring, method.aggregate);
-    const failures = { checks: input.failure, scorer: failure };
-    return { trace: input.trace, examination: { assessment, verdict: judgeOutcome(input.trace), failures } };
+    const { verdict, failure: outcomeFailure } = runOutcomeChecker(input.trace);
+    const failures = { checks: input.failure ?? outcomeFailure, scorer: failure };
+    return { trace: input.trace, examination: { assessment, verdict, failures } };
   });
 }
 
@@ -60,6 +61,15 @@ export function runChecks(trace: Trace, gather = gatherEvidence): Checked {
 /** A copy without the reference and the labels, so that no check or scorer can reach them. */
 function reasoningOf({ context, problem, steps, answer }: Trace): Reasoning {
   return { context, problem, steps, answer };
+}
+
+function runOutcomeChecker(trace: Trace): { verdict: Verdict; failure: string | null } {
+  try {
+    return { verdict: judgeOutcome(trace), failure: null };
+  } catch (error) {
+    const verdict: Verdict = { outcome: 'unknown', answer: null, reference: trace.references[0] ?? null };
+    return { verdict, failure: `The answer could not be checked: ${reasonOf(error)}` };
+  }
 }
 
 async function runScorer(

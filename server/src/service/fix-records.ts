@@ -8,7 +8,7 @@ import { inBatches } from './batches';
 import { runChecks } from './examine';
 import type { Job } from './options';
 import { readSafely } from './read-safely';
-import { editsOf, passageAt, sourceEdits } from './trace-edits';
+import { editsOf, passageAt, placeOrder, sourceEdits, usableFix } from './trace-edits';
 
 export interface FixPlan {
   /** Each replaces one whole record, whose text was `oldText`. */
@@ -80,7 +80,9 @@ function fixRecord(original: SourceRecord, job: Job): { text: string; fixed: num
 }
 
 function attemptsOn(trace: Trace, record: SourceRecord): Attempt[] {
-  return provedSlips(trace).flatMap(({ fix, place, span }): Attempt[] => {
+  return provedSlips(trace).flatMap((slip): Attempt[] => {
+    const { place, span } = slip;
+    const fix = usableFix(slip);
     if (!fix) return [];
     const edits = record.readOnly === null ? sourceEdits(trace, editsOf(fix)) : null;
     if (edits) return [{ edits }];
@@ -92,7 +94,6 @@ function attemptsOn(trace: Trace, record: SourceRecord): Attempt[] {
 }
 
 function provedSlips(trace: Trace): Finding[] {
-  const order = ({ place }: Finding): number => (place === 'answer' ? trace.steps.length : place);
   return runChecks(trace).evidence.findings.filter(({ severity }) => severity === 'error')
-    .sort((a, b) => order(a) - order(b) || a.span.start - b.span.start);
+    .sort((a, b) => placeOrder(a.place) - placeOrder(b.place) || a.span.start - b.span.start);
 }

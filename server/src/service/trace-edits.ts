@@ -1,6 +1,6 @@
 import { sourceEdit, type Passage } from '../text/passage';
 import { applyEdits, type TextEdit } from '../text/span';
-import type { Fix, Place, TraceEdit } from '../trace/finding';
+import type { Finding, Fix, Place, TraceEdit } from '../trace/finding';
 import type { Reasoning, Trace } from '../trace/trace';
 
 export function passageAt(reasoning: Reasoning, place: Place): Passage {
@@ -11,6 +11,20 @@ export function passageAt(reasoning: Reasoning, place: Place): Passage {
 
 export function editsOf(fix: Fix): TraceEdit[] {
   return [...fix.edits, ...fix.carried];
+}
+
+/** A finding stands without its fix if the fix's edits collide, since no editor could apply them. */
+export function usableFix({ fix }: Finding): Fix | null {
+  const edits = fix ? editsOf(fix).sort((a, b) => placeOrder(a.place) - placeOrder(b.place) || a.span.start - b.span.start) : [];
+  const collides = edits.some((edit, index) => {
+    const next = edits[index + 1];
+    return next?.place === edit.place && next.span.start < edit.span.end;
+  });
+  return collides ? null : fix;
+}
+
+export function placeOrder(place: Place): number {
+  return place === 'answer' ? Number.MAX_SAFE_INTEGER : place;
 }
 
 /** The edits as the source needs them, or null if any cannot be made: half a fix would be a new slip. */

@@ -4,7 +4,7 @@ import { sourceSpan } from '../text/passage';
 import { textAt, type Span } from '../text/span';
 import type { Finding, Fix, TraceEdit } from '../trace/finding';
 import type { Examined } from './examine';
-import { editedTrace, editsOf, passageAt, sourceEdits } from './trace-edits';
+import { editedTrace, editsOf, passageAt, sourceEdits, usableFix } from './trace-edits';
 import { fixOutcomeOf, fixTitleOf, summaryOf } from './wording';
 
 /** Where a trace's spans lie. */
@@ -57,7 +57,8 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
 }
 
 function reportFinding(finding: Finding, examined: Examined, source: Source): FindingReport {
-  const { rule, severity, place, span, message, directive, fix } = finding;
+  const { rule, severity, place, span, message, directive } = finding;
+  const fix = usableFix(finding);
   const passage = passageAt(examined.trace, place);
   return {
     rule,

@@ -1,0 +1,45 @@
+import { rangeFinder, type SourceRecord } from '../formats/record';
+import type { Problem, ReportItem } from '../protocol/report';
+import type { Trace } from '../trace/trace';
+import { examine, type Examined } from './examine';
+import type { Job } from './options';
+import { readSafely } from './read-safely';
+import { reportTrace } from './trace-report';
+
+export interface ExaminedRecord {
+  readonly record: SourceRecord;
+  readonly examined: readonly Examined[];
+  readonly problems: readonly Omit<Problem, 'file'>[];
+}
+
+export async function checkBatch(records: readonly SourceRecord[], job: Job): Promise<ReportItem[]> {
+  return (await examineRecords(records, job)).flatMap((examined) => itemsOf(examined, job.name));
+}
+
+/** Reads the records and examines all their traces in one call to the scorer. */
+export async function examineRecords(records: readonly SourceRecord[], job: Job): Promise<ExaminedRecord[]> {
+  const readings = records.map((record) => readSafely(record, job));
+  const traces = readings.flatMap((reading): readonly Trace[] => reading.traces);
+  const examined = await examine(traces, job);
+  return readings.map((reading) => ({ ...reading, examined: examined.splice(0, reading.traces.length) }));
+}
+
+export function itemsOf({ record, examined, problems }: ExaminedRecord, name: string): ReportItem[] {
+  const source = { name, rangeOf: rangeFinder(record), isEditable: record.readOnly === null };
+  return [
+    ...problems.map((problem) => ({ problem: { file: name, ...problem } })),
+    ...examined.flatMap((each): ReportItem[] => {
+      const trace = reportTrace(each, source);
+      return [{ trace }, ...failuresOf(each, name, trace.range.start.line).map((problem) => ({ problem }))];
+    }),
+  ];
+}
+
+/** A failed scorer is the whole source's problem, and failed checks are the trace's. */
+function failuresOf({ examination }: Examined, file: string, line: number): Problem[] {
+  const { checks, scorer } = examination.failures;
+  return [
+    ...(checks === null ? [] : [{ file, line, message: checks }]),
+    ...(scorer === null ? [] : [{ file, line: null, message: scorer }]),
+  ];
+}

@@ -1,0 +1,74 @@
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { ErrorCodes, ResponseError, type MessageConnection } from 'vscode-jsonrpc/node';
+import type { SourceRecord } from '../formats/record';
+import type { ReportItem } from '../protocol/report';
+import { entryFor } from '../runtime/installation';
+import { reasonOf } from '../runtime/reason';
+import type { ModelRunner } from '../scorers/model-runner';
+import type { Job } from './options';
+import { CHECK_BATCH, connect, RUN_MODEL } from './worker-messages';
+
+interface Helper {
+  readonly worker: Worker;
+  readonly connection: MessageConnection;
+  batches: number;
+}
+
+/** Each thread holds its own heap, and all processes together must stay under 600 MB. */
+const MAX_THREADS = 3;
+const IDLE_MS = 5000;
+
+/** Threads that check batches side by side. They start on first use and end when they have been idle. */
+export class WorkerPool {
+  readonly size = Math.min(MAX_THREADS, availableParallelism());
+  readonly #model: string;
+  readonly #runner: ModelRunner;
+  readonly #helpers = new Set<Helper>();
+  #idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(model: string, runner: ModelRunner) {
+    this.#model = model;
+    this.#runner = runner;
+  }
+
+  /** Rejects if the thread dies. */
+  async check(records: readonly SourceRecord[], { name, aggregate, map, force }: Job): Promise<ReportItem[]> {
+    clearTimeout(this.#idleTimer);
+    while (this.#helpers.size < this.size) this.#helpers.add(this.#start());
+    const helper = [...this.#helpers].reduce((freest, each) => (each.batches < freest.batches ? each : freest));
+    helper.batches++;
+    helper.worker.ref();
+    try {
+      return await helper.connection.sendRequest(CHECK_BATCH, { records, settings: { name, aggregate, map, force } });
+    } finally {
+      if (--helper.batches === 0) helper.worker.unref();
+      if ([...this.#helpers].every(({ batches }) => batches === 0)) {
+        this.#idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
+      }
+    }
+  }
+
+  stop(): void {
+    for (const { worker } of this.#helpers) void worker.terminate();
+    this.#helpers.clear();
+  }
+
+  #start(): Helper {
+    const { file, execArgv } = entryFor('service/check-worker');
+    const worker = new Worker(file, { execArgv, workerData: this.#model });
+    const helper = { worker, connection: connect(worker), batches: 0 };
+    helper.connection.onRequest(RUN_MODEL, ({ modelFile, inputs }) =>
+      this.#runner.run(modelFile, inputs).catch((error: unknown) => {
+        throw new ResponseError(ErrorCodes.InternalError, reasonOf(error));
+      }),
+    );
+    helper.connection.listen();
+    worker.once('exit', () => {
+      this.#helpers.delete(helper);
+      helper.connection.dispose();
+    });
+    worker.unref();
+    return helper;
+  }
+}
