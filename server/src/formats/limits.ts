@@ -2,7 +2,7 @@ const MEGABYTE = 1024 * 1024;
 
 /** A million tokens of text take about 4 MB, so real records are far below these. */
 export const LIMITS = {
-  recordBytes: 32 * MEGABYTE,
+  recordBytes: 64 * MEGABYTE,
   nesting: 200,
   decompressedBytes: 16 * 1024 * MEGABYTE,
   /** Logs shrink by a factor of 5 to 50. */

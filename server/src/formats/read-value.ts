@@ -10,7 +10,9 @@ import { JSON_FORMATS } from './registry';
 
 /** A map that names the reasoning makes the record home-made. Its other paths apply to any format. */
 export function readValue(record: Value, source: SourceRecord, map: FieldMap): Draft[] {
-  const mapsReasoning = [map.response, map.steps, map.thinking].some((path) => path && valueAtPath(record, path));
+  const mapsReasoning = [map.response, map.steps, map.thinking].some(
+    (path) => path && valueAtPath(record, path),
+  );
   const drafts = (mapsReasoning ? null : readKnownFormat(record, source)) ?? readHomeMade(record, map);
   const mappedId = map.id === undefined ? undefined : textOf(mappedValue(record, 'id', map.id));
   const problem = map.problem === undefined ? undefined : passageOf(valueAtPath(record, map.problem));
@@ -21,7 +23,10 @@ export function readValue(record: Value, source: SourceRecord, map: FieldMap): D
     id: mappedId ?? draft.id ?? textOf(valueNamed(record, NAMES.id)),
     problem: problem ?? draft.problem,
     references: map.reference === undefined ? (draft.references ?? []) : passagesOf(reference),
-    notes: [...(draft.notes ?? []), ...(lacksReference ? [`There is no reference at "${map.reference}".`] : [])],
+    notes: [
+      ...(draft.notes ?? []),
+      ...(lacksReference ? [`There is no reference at "${map.reference}".`] : []),
+    ],
   }));
 }
 

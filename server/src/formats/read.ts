@@ -1,8 +1,9 @@
 import { plainPassage } from '../text/passage';
-import { readStream } from './chat/stream';
+import { buildTrace } from './build-trace';
+import { readStream } from './chat/exchange';
 import { Cutter } from './cutting/cutter';
 import { textFormatOf } from './documents/registry';
-import { buildTrace, type Draft } from './draft';
+import type { Draft } from './draft';
 import { readValue } from './read-value';
 import { rangeFinder, type Reading, type ReadOptions, type SourceRecord } from './record';
 import { parseJson } from './tree/parse-json';

@@ -71,5 +71,12 @@ export function rangeFinder(record: SourceRecord): (span: Span) => Range {
 }
 
 export function unreadableRecord(message: string, index = 0, line = 0): SourceRecord {
-  return { kind: 'unreadable', index, text: message, offset: 0, start: { line, character: 0 }, readOnly: null };
+  return {
+    kind: 'unreadable',
+    index,
+    text: message,
+    offset: 0,
+    start: { line, character: 0 },
+    readOnly: null,
+  };
 }

@@ -1,4 +1,23 @@
+import { exchange } from './chat/exchange';
+import { mathShepherd } from './datasets/math-shepherd';
+import { messages } from './datasets/messages';
+import { openR1 } from './datasets/open-r1';
+import { prm800k } from './datasets/prm800k';
+import { trlStepwise } from './datasets/trl-stepwise';
 import type { JsonFormat } from './format';
+import { inspect } from './logs/inspect';
+import { lmEval } from './logs/lm-eval';
+import { promptfoo } from './logs/promptfoo';
 
-/** Tried in order. A record that none of them claims is read by the names of its fields. */
-export const JSON_FORMATS: readonly JsonFormat[] = [];
+/** Tried in order, the most particular first. A record that none claims is read by the names of its fields. */
+export const JSON_FORMATS: readonly JsonFormat[] = [
+  inspect,
+  promptfoo,
+  lmEval,
+  prm800k,
+  trlStepwise,
+  mathShepherd,
+  openR1,
+  exchange,
+  messages,
+];

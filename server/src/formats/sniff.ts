@@ -10,7 +10,9 @@ import { parseJsonLoosely } from './tree/parse-json';
 
 /** Whether to check a file that the user has merely opened. It reads only the first few records. */
 export function looksLikeTraces(text: string, name: string, options: ReadOptions = {}): boolean {
-  return TRACE_NAME.test(name) || firstRecords(text, name, options).some((record) => showsTrace(record, options));
+  return (
+    TRACE_NAME.test(name) || firstRecords(text, name, options).some((record) => showsTrace(record, options))
+  );
 }
 
 const TRACE_NAME = /\.(?:trace|cot|trace\.md)$/i;
@@ -39,7 +41,8 @@ function showsTrace(record: SourceRecord, options: ReadOptions): boolean {
 
 /** A build file has `input`, `output` and `steps` too, but no sentence for a problem and no model. */
 function isTelling({ problem, steps, metadata }: Trace): boolean {
-  if (steps.some(({ channel }) => channel === 'thinking') && (problem !== null || steps.length > 1)) return true;
+  if (steps.some(({ channel }) => channel === 'thinking') && (problem !== null || steps.length > 1))
+    return true;
   return steps.length > 0 && (problem ? NOT_A_PATH.test(problem.text) : metadata.model !== null);
 }
 

@@ -14,6 +14,8 @@ export interface Passage {
   readonly readOnly?: string;
   /** In the source, the whole of a value that is written without quotes. */
   readonly bareValue?: Span;
+  /** For text that the source does not spell out, the place to which all of it maps. */
+  readonly standsFor?: Span;
 }
 
 export interface Anchor {
@@ -29,6 +31,7 @@ export function plainPassage(text: string, sourceOffset = 0): Passage {
 }
 
 export function sourceSpan(passage: Passage, span: Span = { start: 0, end: passage.text.length }): Span {
+  if (passage.standsFor) return passage.standsFor;
   const start = sourceStart(passage, span.start);
   return { start, end: span.end > span.start ? Math.max(start, sourceEnd(passage, span.end)) : start };
 }
@@ -92,28 +95,27 @@ export function withLineFeeds(passage: Passage): Passage {
 export function joinPassages(parts: readonly Passage[], separator = ''): Passage {
   const filled = parts.filter((part) => part.text !== '');
   if (filled.length <= 1) return filled[0] ?? parts[0] ?? lockPassage(plainPassage(''), JOINED);
+  const text = filled.map((part) => part.text).join(separator);
+  const standsFor = filled.find((part) => part.standsFor)?.standsFor;
+  if (standsFor) return impliedPassage(text, standsFor);
   const anchors: Anchor[] = [];
   let length = 0;
   for (const part of filled) {
-    for (const { offset, sourceOffset } of part.anchors) anchors.push({ offset: length + offset, sourceOffset });
+    for (const { offset, sourceOffset } of part.anchors)
+      anchors.push({ offset: length + offset, sourceOffset });
     length += part.text.length;
     anchors.push({ offset: length, sourceOffset: sourceSpan(part).end });
     length += separator.length;
   }
-  return { text: filled.map((part) => part.text).join(separator), anchors, escaping: 'none', readOnly: JOINED };
+  return { text, anchors, escaping: 'none', readOnly: JOINED };
 }
 
 export function lockPassage<P extends Passage>(passage: P, reason: string): P {
   return { ...passage, readOnly: reason };
 }
 
-/** Text that the source implies but does not spell out. All of it maps to one place. */
-export function impliedPassage(text: string, at: Span): Passage {
-  const anchors = Array.from({ length: text.length + 1 }, (_, offset) => ({
-    offset,
-    sourceOffset: offset === 0 ? at.start : at.end,
-  }));
-  return { text, anchors, escaping: 'none', readOnly: 'This text is not written out in the file.' };
+export function impliedPassage(text: string, standsFor: Span): Passage {
+  return { ...plainPassage(text), standsFor, readOnly: 'This text is not written out in this file.' };
 }
 
 const JOINED = 'This text is joined from several pieces of the file.';

@@ -17,7 +17,8 @@ export function splitReply(source: Passage, afterReasoning: boolean): Reply {
   const steps = splitSteps(body);
   const longest = afterReasoning ? LONGEST_STATEMENT : LONGEST_BARE_ANSWER;
   const reasons = steps.length > 1 || body.text.trim().length > longest || hasCalculation(body.text);
-  if (reasons || (!afterReasoning && closing.text !== '')) return { steps, answer: closing.text ? closing : null };
+  if (reasons || (!afterReasoning && closing.text !== ''))
+    return { steps, answer: closing.text ? closing : null };
   return { steps: [], answer: reply };
 }
 
@@ -37,10 +38,16 @@ const LONGEST_CLOSING = { lines: 6, characters: 400 };
 function closingAnswerStart(text: string): number {
   const lines = linesOf(text).filter((line) => !isBlank(line.text));
   const tail = lines.slice(-LONGEST_CLOSING.lines);
-  const line = tail.find((each) => !each.enclosed && ANSWER_LINE.test(each.text) && closes(text.slice(each.start)));
+  const line = tail.find(
+    (each) => !each.enclosed && ANSWER_LINE.test(each.text) && closes(text.slice(each.start)),
+  );
   return line?.start ?? text.length;
 }
 
 function closes(rest: string): boolean {
-  return rest.length <= LONGEST_CLOSING.characters && !hasCalculation(rest) && splitSteps(plainPassage(rest)).length <= 1;
+  return (
+    rest.length <= LONGEST_CLOSING.characters &&
+    !hasCalculation(rest) &&
+    splitSteps(plainPassage(rest)).length <= 1
+  );
 }

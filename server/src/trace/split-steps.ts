@@ -64,7 +64,9 @@ function stepStarts(paragraphs: readonly Paragraph[], lines: readonly Line[]): S
     if (!previous || marked.has(line)) return true;
     if (line.enclosed) return false;
     if (isHeading(line.text) && breaks.has(line)) return true;
-    return byLine ? startsOwnLine(line, previous, lines[0]) : breaks.has(line) && startsParagraph(line, previous);
+    return byLine
+      ? startsOwnLine(line, previous, lines[0])
+      : breaks.has(line) && startsParagraph(line, previous);
   });
   const starts = new Set(kind === null ? candidates : outsideMarkedSteps(candidates, marked, kind, lines));
   // A heading says nothing by itself, so it joins the step below it.
@@ -84,7 +86,9 @@ function standsLineByLine(paragraphs: readonly Paragraph[]): boolean {
 }
 
 function isProse(line: Line): boolean {
-  return !line.enclosed && !DISPLAY.test(line.text) && !startsListItem(line.text) && !INDENTED.test(line.text);
+  return (
+    !line.enclosed && !DISPLAY.test(line.text) && !startsListItem(line.text) && !INDENTED.test(line.text)
+  );
 }
 
 function startsParagraph(line: Line, previous: Line): boolean {
@@ -121,7 +125,8 @@ function outsideMarkedSteps(
   return sections.flatMap(([first, ...rest], index) => {
     const next = sections[index + 1]?.[0];
     if (!first) return [];
-    const whole = kind === 'section' && marked.has(first) && next && next.start - first.start <= LONGEST_MARKED_STEP;
+    const whole =
+      kind === 'section' && marked.has(first) && next && next.start - first.start <= LONGEST_MARKED_STEP;
     return [first, ...rest.filter((line) => (whole ? isHeading(line.text) && !titled.has(line) : true))];
   });
 }

@@ -25,7 +25,10 @@ export function lastTurn(parts: readonly Part[]): Turn {
 export function turnsOf(parts: readonly Part[], isTrace: (work: readonly Part[]) => boolean): Turn[] {
   const starts = [0, ...parts.flatMap((part, index) => (index > 0 && isQuestion(part) ? index : []))];
   const spoken = starts
-    .map((start, index) => ({ end: starts[index + 1] ?? parts.length, own: parts.slice(start, starts[index + 1]) }))
+    .map((start, index) => ({
+      end: starts[index + 1] ?? parts.length,
+      own: parts.slice(start, starts[index + 1]),
+    }))
     .filter(({ own }) => own.some(isModelsOwn));
   const turns = spoken.filter(({ own }, index) => index === spoken.length - 1 || isTrace(own));
   return turns.map(({ end, own }) => ({

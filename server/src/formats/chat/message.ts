@@ -23,7 +23,8 @@ export function messageParts(message: MaybeValue, defaultRole: Role = 'assistant
   if (!message) return [];
   const named = textOf(firstOf(message, 'role', 'from'))?.toLowerCase();
   // The Responses API sets reasoning and tool calls beside messages, not inside them.
-  if (named === undefined && ITEM_TYPE.test(textOf(at(message, 'type')) ?? '')) return blockParts(message, 'assistant');
+  if (named === undefined && ITEM_TYPE.test(textOf(at(message, 'type')) ?? ''))
+    return blockParts(message, 'assistant');
   const role = named === undefined ? defaultRole : (ROLES.get(named) ?? 'tool');
   const blocks = oneOrMany(firstOf(message, 'content', 'parts', 'value', 'refusal'));
   if (named === 'function_call') return blocks.flatMap((block) => context('assistant', passageOf(block)));
@@ -37,7 +38,10 @@ export function messageParts(message: MaybeValue, defaultRole: Role = 'assistant
 /** A system prompt: a string, a list of blocks or a message. */
 export function systemParts(system: MaybeValue): Part[] {
   const blocks = oneOrMany(firstOf(system, 'parts', 'content') ?? system);
-  return joinContext(blocks.flatMap((block) => blockParts(block, 'system')), 'system');
+  return joinContext(
+    blocks.flatMap((block) => blockParts(block, 'system')),
+    'system',
+  );
 }
 
 export function hasRole(message: MaybeValue): boolean {
@@ -51,7 +55,9 @@ type Role = ContextItem['role'];
 const ROLES = new Map<string, Role>([
   ...['system', 'developer'].map((name) => [name, 'system'] as const),
   ...['user', 'human', 'prompter'].map((name) => [name, 'user'] as const),
-  ...['assistant', 'model', 'gpt', 'chatgpt', 'bot', 'ai', 'bard', 'bing', 'function_call'].map((name) => [name, 'assistant'] as const),
+  ...['assistant', 'model', 'gpt', 'chatgpt', 'bot', 'ai', 'bard', 'bing', 'function_call'].map(
+    (name) => [name, 'assistant'] as const,
+  ),
   ...['tool', 'function', 'ipython', 'observation'].map((name) => [name, 'tool'] as const),
 ]);
 const ITEM_TYPE = /^reasoning$|_call(?:_output)?$/;
@@ -62,15 +68,18 @@ const NOT_TEXT = 'The conversation holds an image or another attachment, which w
 
 /** OpenRouter repeats `reasoning` in `reasoning_details`, which also says what kind of text it is. */
 function reasoningParts(message: Value): Part[] {
-  const details = itemsOf(at(message, 'reasoning_details') ?? at(message, 'thinking_blocks')).flatMap((detail) =>
-    blockParts(detail, 'assistant'),
+  const details = itemsOf(at(message, 'reasoning_details') ?? at(message, 'thinking_blocks')).flatMap(
+    (detail) => blockParts(detail, 'assistant'),
   );
   const plain = ['reasoning_content', 'reasoning', 'thinking', 'reasoning_text']
     .map((key) => passageOf(at(message, key)))
     .find((text) => text && !isBlank(text.text));
   if (!plain) return details;
   const signed = details.some((part) => part.kind === 'thinking' && part.text.readOnly === SIGNED);
-  return [{ kind: 'thinking', text: signed ? lockPassage(plain, SIGNED) : plain }, ...details.filter(({ kind }) => kind === 'note')];
+  return [
+    { kind: 'thinking', text: signed ? lockPassage(plain, SIGNED) : plain },
+    ...details.filter(({ kind }) => kind === 'note'),
+  ];
 }
 
 function blockParts(block: Value, role: Role): Part[] {
@@ -80,14 +89,23 @@ function blockParts(block: Value, role: Role): Part[] {
   if (type === 'thinking' || type.startsWith('reasoning')) return thinkingParts(block);
   const call = firstOf(block, 'functionCall', 'function_call', 'executableCode', 'executable_code');
   if (call ?? TOOL_CALL_TYPE.test(type)) return toolCall(call ?? block);
-  const result = firstOf(block, 'functionResponse', 'function_response', 'codeExecutionResult', 'code_execution_result');
+  const result = firstOf(
+    block,
+    'functionResponse',
+    'function_response',
+    'codeExecutionResult',
+    'code_execution_result',
+  );
   if (result ?? TOOL_RESULT_TYPE.test(type)) {
     return context('tool', contentText(firstOf(result ?? block, 'content', 'output', 'response')));
   }
-  if (MEDIA_TYPE.test(type) || firstOf(block, 'inlineData', 'inline_data', 'fileData', 'file_data')) return [note(NOT_TEXT)];
+  if (MEDIA_TYPE.test(type) || firstOf(block, 'inlineData', 'inline_data', 'fileData', 'file_data'))
+    return [note(NOT_TEXT)];
   const text = passageOf(block.type === 'object' ? firstOf(block, 'text', 'refusal') : block);
   if (!text || role !== 'assistant') return context(role, text);
-  return flagOf(at(block, 'thought')) ? [{ kind: 'thinking', text }, note(NOTES.summary)] : [{ kind: 'reply', text }];
+  return flagOf(at(block, 'thought'))
+    ? [{ kind: 'thinking', text }, note(NOTES.summary)]
+    : [{ kind: 'reply', text }];
 }
 
 function thinkingParts(block: Value): Part[] {
@@ -99,7 +117,10 @@ function thinkingParts(block: Value): Part[] {
   const full = redacted ? [] : texts(firstOf(block, 'thinking', 'reasoning', 'text', 'content'));
   const summary = texts(at(block, 'summary'));
   const signed = Boolean(textOf(at(block, 'signature')));
-  const thinking = (text: Passage): Part => ({ kind: 'thinking', text: signed ? lockPassage(text, SIGNED) : text });
+  const thinking = (text: Passage): Part => ({
+    kind: 'thinking',
+    text: signed ? lockPassage(text, SIGNED) : text,
+  });
   if (full.length > 0) return full.map(thinking);
   if (summary.length > 0) return [...summary.map(thinking), note(NOTES.summary)];
   if (redacted) return [note(NOTES.redacted)];
@@ -122,8 +143,11 @@ function contentText(content: MaybeValue): Passage | undefined {
 
 function compactJson(value: MaybeValue): string {
   if (value?.type === 'list') return `[${value.items.map(compactJson).join(', ')}]`;
-  if (value?.type !== 'object') return value?.type === 'string' ? JSON.stringify(value.text) : (textOf(value) ?? '');
-  return `{${fieldsOf(value).map(([key, field]) => `${JSON.stringify(key)}: ${compactJson(field) || 'null'}`).join(', ')}}`;
+  if (value?.type !== 'object')
+    return value?.type === 'string' ? JSON.stringify(value.text) : (textOf(value) ?? '');
+  return `{${fieldsOf(value)
+    .map(([key, field]) => `${JSON.stringify(key)}: ${compactJson(field) || 'null'}`)
+    .join(', ')}}`;
 }
 
 /** The text blocks of one message make one item of context. */

@@ -38,6 +38,20 @@ export class Cutter {
     return this.#refusedStart >= 0 && this.#layout?.kind !== 'json';
   }
 
+  /** Records end by themselves, so a file that grows can be followed by pushing on instead of finishing. */
+  get resumable(): boolean {
+    return this.#layout?.kind === 'json';
+  }
+
+  /** The record that has begun but not ended, as it would read if the file ended here. */
+  get unfinished(): SourceRecord | undefined {
+    const { byte, line } = this.#queue.place;
+    const open = byte < this.#received - this.#markLength;
+    return open
+      ? unreadableRecord('This record is cut short, or is still being written.', this.#index, line)
+      : undefined;
+  }
+
   push(chunk: Uint8Array): CutRecord[] {
     this.#received += chunk.length;
     if (this.#layout) return this.#scan(this.#layout, chunk);
@@ -53,7 +67,9 @@ export class Cutter {
   #scanHead(): { layout: Layout; records: CutRecord[] } {
     const whole = Buffer.concat(this.#head);
     this.#head = [];
-    this.#markLength = whole.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
+    this.#markLength = whole.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK)
+      ? BYTE_ORDER_MARK.length
+      : 0;
     const head = whole.subarray(this.#markLength);
     const layout = (this.#layout = layoutOf(head.toString('utf8', 0, HEAD_BYTES), this.#name, this.#options));
     return { layout, records: this.#scan(layout, head) };
@@ -80,7 +96,12 @@ export class Cutter {
     const fault = cut.fault ?? (cut.end - cut.start > LIMITS.recordBytes ? TOO_LARGE : undefined);
     const text = fault === undefined ? decoded(Buffer.concat(parts)) : null;
     if (text === null) {
-      return [{ record: unreadableRecord(fault ?? NOT_TEXT, this.#index++, place.line), bytes: { start: 0, end: 0 } }];
+      return [
+        {
+          record: unreadableRecord(fault ?? NOT_TEXT, this.#index++, place.line),
+          bytes: { start: 0, end: 0 },
+        },
+      ];
     }
     if (layout.kind === 'text') return this.#sections(text, place);
     if (isBlank(layout.table ? text.replaceAll(layout.table.delimiter, '') : text)) return [];

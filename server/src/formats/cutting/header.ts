@@ -14,14 +14,17 @@ export interface Header {
 export function findHeader(head: string, namedAsTable: boolean, map: FieldMap = {}): Header | null {
   const mapped = new Set(Object.values(map).map((path) => path.toLowerCase()));
   const top = head.slice(0, LONGEST_TOP);
-  const candidates = DELIMITERS.filter((delimiter) => namedAsTable || delimiter !== '|').flatMap((delimiter) =>
-    parse(top, { ...csvDialect(delimiter), to: MOST_ROWS, skip_records_with_error: true }).map((cells, index) => {
-      const columns = cells.map((cell) => cell.trim());
-      while (columns.at(-1) === '') columns.pop();
-      const known = columns.filter((name) => roleOfName(name) ?? mapped.has(name.toLowerCase())).length;
-      const named = columns.filter((name) => name !== '' && name.length <= LONGEST_NAME).length;
-      return { table: { delimiter, columns }, rows: index + 1, known, named };
-    }),
+  const candidates = DELIMITERS.filter((delimiter) => namedAsTable || delimiter !== '|').flatMap(
+    (delimiter) =>
+      parse(top, { ...csvDialect(delimiter), to: MOST_ROWS, skip_records_with_error: true }).map(
+        (cells, index) => {
+          const columns = cells.map((cell) => cell.trim());
+          while (columns.at(-1) === '') columns.pop();
+          const known = columns.filter((name) => roleOfName(name) ?? mapped.has(name.toLowerCase())).length;
+          const named = columns.filter((name) => name !== '' && name.length <= LONGEST_NAME).length;
+          return { table: { delimiter, columns }, rows: index + 1, known, named };
+        },
+      ),
   );
   const ranked = candidates
     .filter(({ table, known }) => table.columns.length > 1 || known > 0)

@@ -83,7 +83,8 @@ export class JsonScanner implements Scanner {
     if (this.#escaped) this.#escaped = false;
     else if (byte === BACKSLASH) this.#escaped = true;
     else if (byte === QUOTE) this.#inString = false;
-    else if (this.#state === 'between' && this.#key.length < LONGEST_KEY) this.#key += String.fromCharCode(byte);
+    else if (this.#state === 'between' && this.#key.length < LONGEST_KEY)
+      this.#key += String.fromCharCode(byte);
     this.#previousEnd = at + 1;
   }
 

@@ -1,5 +1,5 @@
 import { plainPassage } from '../../text/passage';
-import { isStream } from '../chat/stream';
+import { isStream } from '../chat/stream-events';
 import { holdsTrace, roleOfName } from '../home-made/field-names';
 import type { ReadOptions, Table } from '../record';
 import { JSON_FORMATS } from '../registry';
@@ -45,7 +45,8 @@ function jsonLayout(head: string, byLine: boolean, options: ReadOptions): Layout
   const { root } = parseJsonLoosely(plainPassage(head));
   const format = JSON_FORMATS.find((each) => each.listPath?.(root) ?? each.repeats?.appliesTo(root));
   const followed = root !== undefined && head.slice(root.span.end).trim() !== '';
-  const listPath = format?.listPath?.(root) ?? (followed && root.type === 'object' ? null : ownListPath(root, options));
+  const listPath =
+    format?.listPath?.(root) ?? (followed && root.type === 'object' ? null : ownListPath(root, options));
   return {
     kind: 'json',
     scanner: new JsonScanner(listPath, byLine && listPath === null),
@@ -60,7 +61,11 @@ function ownListPath(root: MaybeValue, { map }: ReadOptions): string[] | null {
     holdsTrace(value) || (mapped.length > 0 && mapped.every((key) => at(value, key)));
   const search = (value: MaybeValue, depth: number): string[] | null => {
     const fields = fieldsOf(value);
-    if (fields.some(([key, field]) => roleOfName(key) === 'problem' && field.type === 'string' && key !== 'task')) {
+    if (
+      fields.some(
+        ([key, field]) => roleOfName(key) === 'problem' && field.type === 'string' && key !== 'task',
+      )
+    ) {
       if (!fields.some(([, field]) => statesOwnProblem(at(field, 0)))) return null;
     }
     for (const [key, field] of fields) {
@@ -79,5 +84,7 @@ function statesOwnProblem(value: MaybeValue): boolean {
 function isMessage(value: MaybeValue): boolean {
   const keys = fieldsOf(value).map(([key]) => key);
   if (holdsTrace(value)) return false;
-  return keys.includes('role') || (keys.includes('from') && keys.includes('value')) || keys.join() === 'content';
+  return (
+    keys.includes('role') || (keys.includes('from') && keys.includes('value')) || keys.join() === 'content'
+  );
 }

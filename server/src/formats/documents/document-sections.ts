@@ -16,7 +16,8 @@ export function documentSections(source: string): Span[] {
     return opens ? frontMatterStart(text, labels, index) : [];
   });
   const first = starts[0] ?? text.length;
-  if (first === text.length || labels.some((label) => label.start < first && label.role === 'answer')) starts.unshift(0);
+  if (first === text.length || labels.some((label) => label.start < first && label.role === 'answer'))
+    starts.unshift(0);
   return starts
     .map((start, index) => withoutTrailingTitles(text, { start, end: starts[index + 1] ?? text.length }))
     .filter(({ start, end }) => end > start);
@@ -25,14 +26,17 @@ export function documentSections(source: string): Span[] {
 /** The span less the blank lines, rules and headings at its end, which lead to whatever follows. */
 export function withoutTrailingTitles(text: string, span: Span): Span {
   const last = linesOf(text.slice(span.start, span.end)).findLast(
-    (line) => !isBlank(line.text) && !isRule(line.text) && (span.end === text.length || !TITLE.test(line.text)),
+    (line) =>
+      !isBlank(line.text) && !isRule(line.text) && (span.end === text.length || !TITLE.test(line.text)),
   );
   return { start: span.start, end: span.start + (last?.end ?? 0) };
 }
 
 /** Blanks the comments that start a line, keeping every offset. */
 export function withoutComments(text: string): string {
-  return text.replace(COMMENT, (comment) => (comment.endsWith('-->') ? comment.replace(/[^\r\n]/g, ' ') : comment));
+  return text.replace(COMMENT, (comment) =>
+    comment.endsWith('-->') ? comment.replace(/[^\r\n]/g, ' ') : comment,
+  );
 }
 
 const COMMENT = /^<!--[^]*?(?:-->|(?![^]))/gm;
@@ -48,7 +52,9 @@ function frontMatterStart(text: string, labels: readonly Label[], problem: numbe
   let start = labels[problem]?.start ?? 0;
   for (let index = problem - 1, label; (label = labels[index]) && FRONT_ROLES.has(label.role); index--) {
     const mayBeLong = label.role === 'system' || label.role === 'context';
-    const inReasoning = !labels.slice(Math.max(0, index - FRONT_ROLES.size), index).every((each) => each.role !== 'problem') && !isClosing(labels[index - 1]);
+    const inReasoning =
+      !labels.slice(Math.max(0, index - FRONT_ROLES.size), index).every((each) => each.role !== 'problem') &&
+      !isClosing(labels[index - 1]);
     if (PARAGRAPH_BREAK.test(text.slice(label.end, start).trim()) && (!mayBeLong || inReasoning)) break;
     start = label.start;
   }

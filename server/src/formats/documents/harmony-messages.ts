@@ -1,11 +1,8 @@
 import { slicePassage, trimPassage, type Passage } from '../../text/passage';
-
-export type HarmonyPart =
-  | { readonly kind: 'thinking' | 'reply'; readonly text: Passage }
-  | { readonly kind: 'context'; readonly text: Passage; readonly role: 'system' | 'user' | 'assistant' | 'tool' };
+import type { Part } from '../draft';
 
 export interface HarmonyText {
-  readonly parts: readonly HarmonyPart[];
+  readonly parts: readonly Part[];
   /** It stops in the middle of an analysis. */
   readonly unclosed: boolean;
 }
@@ -31,7 +28,7 @@ const STRIPPED_HEADER =
 
 function withTokens(passage: Passage): HarmonyText {
   const { text } = passage;
-  const parts: HarmonyPart[] = [];
+  const parts: Part[] = [];
   let closed = true;
   for (let from = 0, marker; (marker = text.indexOf(MESSAGE, from)) >= 0;) {
     const header = text.slice(from, marker);
@@ -55,10 +52,11 @@ function withoutTokens(passage: Passage): HarmonyText {
   return { parts, unclosed: parts.at(-1)?.kind === 'thinking' };
 }
 
-function partOf(author: string, header: string, text: Passage): HarmonyPart {
+function partOf(author: string, header: string, text: Passage): Part {
   if (author === 'system' || author === 'developer') return { kind: 'context', role: 'system', text };
   if (author === 'user') return { kind: 'context', role: 'user', text };
   if (author !== 'assistant') return { kind: 'context', role: 'tool', text };
-  if (header.includes('to=') || header.includes('commentary')) return { kind: 'context', role: 'assistant', text };
+  if (header.includes('to=') || header.includes('commentary'))
+    return { kind: 'context', role: 'assistant', text };
   return { kind: header.includes('analysis') ? 'thinking' : 'reply', text };
 }

@@ -1,7 +1,16 @@
 import { linesOf, type Line } from '../../text/lines';
 
 export type LabelRole =
-  'id' | 'model' | 'system' | 'context' | 'problem' | 'thinking' | 'reasoning' | 'answer' | 'reference' | 'trial';
+  | 'id'
+  | 'model'
+  | 'system'
+  | 'context'
+  | 'problem'
+  | 'thinking'
+  | 'reasoning'
+  | 'answer'
+  | 'reference'
+  | 'trial';
 
 /** A line that opens a part of a trace document, such as `Problem:`, `**Answer:**` or `## Reference`. */
 export interface Label {
@@ -22,7 +31,8 @@ export function labelsOf(text: string): Label[] {
     const role = ROLES.get(name);
     // Without a colon, only a heading that holds nothing else is a label.
     const isHeading = (hashes ?? bold) !== undefined && match?.[0].length === line.text.length;
-    if (!match || !role || !(colon ?? isHeading) || (role === 'trial' && (hashes ?? bold) === undefined)) return [];
+    if (!match || !role || !(colon ?? isHeading) || (role === 'trial' && (hashes ?? bold) === undefined))
+      return [];
     return { role, name, start: line.start, end: line.start + match[0].length, line };
   });
 }

@@ -1,4 +1,4 @@
-import { decodePassage, slicePassage, withLineFeeds, type Passage } from '../../text/passage';
+import { decodePassage, slicePassage, trimPassage, withLineFeeds, type Passage } from '../../text/passage';
 import type { Draft, Part } from '../draft';
 import type { TextFormat } from '../format';
 
@@ -33,7 +33,7 @@ export type Marker = (typeof MARKERS)[number];
 
 export interface Block {
   readonly marker: Marker;
-  /** Without the line ends that part it from the next block. */
+  /** Without the white space around it. */
   readonly text: Passage;
 }
 
@@ -42,9 +42,11 @@ export function blocksOf(source: Passage): Block[] {
   const matches = [...document.text.matchAll(MARKER_LINE)];
   return matches.map((match, index) => {
     const start = match.index + match[0].length;
-    const end = start + document.text.slice(start, matches[index + 1]?.index).trimEnd().length;
-    const text = decodePassage(slicePassage(document, { start, end }), ESCAPED_MARKER, (escape) => escape.slice(0, -1));
-    return { marker: match[1] as Marker, text };
+    const end = matches[index + 1]?.index ?? document.text.length;
+    const text = decodePassage(slicePassage(document, { start, end }), ESCAPED_MARKER, (escape) =>
+      escape.slice(0, -1),
+    );
+    return { marker: match[1] as Marker, text: trimPassage(text) };
   });
 }
 
@@ -54,17 +56,23 @@ export function blockText(marker: Marker, text: string, number?: number): string
   return `[${marker}${number === undefined ? '' : ` ${number}`}] ${escaped}`;
 }
 
-export const CONTEXT_MARKERS = { system: 'System', user: 'User', assistant: 'Assistant', tool: 'Tool' } as const;
+export const CONTEXT_MARKERS = {
+  system: 'System',
+  user: 'User',
+  assistant: 'Assistant',
+  tool: 'Tool',
+} as const;
 
 const MARKER = String.raw`\[(${MARKERS.join('|')})(?: \d{1,9})?\]`;
-const MARKER_LINE = new RegExp(String.raw`(?<=^|\n)${MARKER} ?`, 'g');
+const MARKER_LINE = new RegExp(String.raw`(?<=^|\n)${MARKER}`, 'g');
 const MARKER_IN_TEXT = new RegExp(String.raw`\n(?=\\*${MARKER})`, 'g');
 const ESCAPED_MARKER = new RegExp(String.raw`\n\\(?=\\*${MARKER.replace('(', '(?:')})`, 'g');
 const OPENING = /^\s*\[Trace\]/;
 const TRACE_START = /(?<=^|[\r\n])\[Trace\]/g;
 
 function draftOf(blocks: readonly Block[]): Draft {
-  const all = (marker: Marker): Passage[] => blocks.filter((block) => block.marker === marker).map(({ text }) => text);
+  const all = (marker: Marker): Passage[] =>
+    blocks.filter((block) => block.marker === marker).map(({ text }) => text);
   const grade = all('Grade')[0]?.text;
   return {
     id: all('Trace')[0]?.text || undefined,
@@ -83,6 +91,8 @@ function partOf({ marker, text }: Block): Part[] {
   if (marker === 'Step' || marker === 'Thinking') {
     return [{ kind: 'step', channel: marker === 'Step' ? 'reply' : 'thinking', text }];
   }
-  const role = (['system', 'user', 'assistant', 'tool'] as const).find((each) => CONTEXT_MARKERS[each] === marker);
+  const role = (['system', 'user', 'assistant', 'tool'] as const).find(
+    (each) => CONTEXT_MARKERS[each] === marker,
+  );
   return role ? [{ kind: 'context', role, text }] : [];
 }

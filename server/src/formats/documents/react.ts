@@ -20,7 +20,8 @@ export function isReact(text: string): boolean {
 export function reactEpisode(source: Passage): Draft {
   const episode = withLineFeeds(source);
   const parts: Part[] = [];
-  const found: { problem?: Passage; answer?: Passage; reference?: Passage; grade?: 'correct' | 'incorrect' } = {};
+  const found: { problem?: Passage; answer?: Passage; reference?: Passage; grade?: 'correct' | 'incorrect' } =
+    {};
   const slice = (start: number, end: number): Passage => trimPassage(slicePassage(episode, { start, end }));
   const entries = entriesOf(episode.text);
   // A prompt that ends in "Thought:" leaves the first thought without its label.
@@ -34,8 +35,12 @@ export function reactEpisode(source: Passage): Draft {
     else if (name === 'correct answer') found.reference = text;
     else if (name === 'final answer') found.answer = text;
     else if (name === 'action' && FINISH.test(text.text)) {
-      found.answer = slicePassage(text, { start: text.text.indexOf('[') + 1, end: text.text.lastIndexOf(']') });
-    } else if (name === 'observation' && verdict) found.grade = verdict === 'CORRECT' ? 'correct' : 'incorrect';
+      found.answer = slicePassage(text, {
+        start: text.text.indexOf('[') + 1,
+        end: text.text.lastIndexOf(']'),
+      });
+    } else if (name === 'observation' && verdict)
+      found.grade = verdict === 'CORRECT' ? 'correct' : 'incorrect';
     else if (name === 'observation') parts.push({ kind: 'context', role: 'tool', text });
     else parts.push({ kind: 'context', role: 'assistant', text: slice(start, end) });
   }
@@ -49,13 +54,16 @@ interface Entry extends Span {
 }
 
 const THOUGHT = /^thought(?: \d{1,4})?:/im;
-const ENTRY = /^(question|thought|action input|action|observation|final answer|correct answer)(?: \d{1,4})?:/i;
+const ENTRY =
+  /^(question|thought|action input|action|observation|final answer|correct answer)(?: \d{1,4})?:/i;
 const BANNER = /^(?:#{10}|-{10}|={10})/;
 const FINISH = /^finish\[[^]*\]/i;
 const VERDICT = /^Answer is (CORRECT|INCORRECT)$/;
 
 function entriesOf(text: string): Entry[] {
-  const boundaries = linesOf(text).filter((line) => !line.enclosed && (ENTRY.test(line.text) || BANNER.test(line.text)));
+  const boundaries = linesOf(text).filter(
+    (line) => !line.enclosed && (ENTRY.test(line.text) || BANNER.test(line.text)),
+  );
   return boundaries.flatMap((line: Line, index) => {
     const match = ENTRY.exec(line.text);
     if (!match?.[1]) return [];

@@ -24,7 +24,8 @@ function recognises(text: string): boolean {
   const roles = new Set(labelsOf(text).map(({ role }) => role));
   const prose = linesOf(text).filter((line) => !line.enclosed);
   const says = (test: (line: string) => boolean): boolean => prose.some((line) => test(line.text));
-  const worked = says(hasCalculation) || markedStarts(prose.filter((line) => !line.text.startsWith('#'))).kind !== null;
+  const worked =
+    says(hasCalculation) || markedStarts(prose.filter((line) => !line.text.startsWith('#'))).kind !== null;
   const answered = roles.has('answer') || roles.has('trial') || says((line) => line.includes('\\boxed{'));
   return worked && answered && (roles.has('problem') || says(hasCalculation));
 }
@@ -37,7 +38,8 @@ function read(source: Passage, options: ReadOptions): Draft[] {
 
   const slice = (start: number, end: number): Passage => trimPassage(slicePassage(section, { start, end }));
   const front = labels.filter(({ start }) => start < opening.start);
-  const frontText = (label: Label): Passage => slice(label.end, labels[labels.indexOf(label) + 1]?.start ?? 0);
+  const frontText = (label: Label): Passage =>
+    slice(label.end, labels[labels.indexOf(label) + 1]?.start ?? 0);
   const fact = (role: Label['role']): string | undefined =>
     front.filter((label) => label.role === role).map((label) => frontText(label).text.split('\n')[0])[0];
   const context = front.flatMap((label): Part[] =>
@@ -46,7 +48,9 @@ function read(source: Passage, options: ReadOptions): Draft[] {
       : [],
   );
 
-  const later = labels.filter(({ start, name }) => start > opening.start && (name !== 'a' || opening.name === 'q'));
+  const later = labels.filter(
+    ({ start, name }) => start > opening.start && (name !== 'a' || opening.name === 'q'),
+  );
   const trials = later.filter(({ role }) => role === 'trial');
   const end = trials.length > 1 ? (trials[0]?.start ?? 0) : section.text.length;
   const own = later.filter(({ start }) => start < end);
@@ -56,9 +60,17 @@ function read(source: Passage, options: ReadOptions): Draft[] {
   if (trials.length <= 1) return [{ ...shared, model: fact('model'), parts: [...context, ...parts] }];
 
   return trials.map((trial, index) => {
-    const span = withoutTrailingTitles(section.text, { start: trial.start, end: trials[index + 1]?.start ?? section.text.length });
+    const span = withoutTrailingTitles(section.text, {
+      start: trial.start,
+      end: trials[index + 1]?.start ?? section.text.length,
+    });
     const text = slice(Math.min(trial.line.end, span.end), span.end);
-    return { ...shared, span: sourceSpan(section, span), model: fact('model'), parts: [...context, { kind: 'reply', text }] };
+    return {
+      ...shared,
+      span: sourceSpan(section, span),
+      model: fact('model'),
+      parts: [...context, { kind: 'reply', text }],
+    };
   });
 }
 
@@ -68,17 +80,23 @@ function unlabelled(section: Passage, labels: readonly Label[], { force }: ReadO
     hasCalculation(text) ||
     STATED_ANSWER.test(text) ||
     hasThinkTag(text) ||
-    markedStarts(linesOf(text).filter((line) => !line.text.startsWith('#') || /step/i.test(line.text))).kind !== null;
+    markedStarts(linesOf(text).filter((line) => !line.text.startsWith('#') || /step/i.test(line.text)))
+      .kind !== null;
   if (!reasons && !force) {
     throw new Unreadable('No trace found: this text has no "Problem:" line, steps, calculation or answer.');
   }
   const opener = THINK_OPENER.exec(text)?.index;
   const first = firstParagraphEnd(text);
-  const asks = text.slice(0, first).trimEnd().endsWith('?') && !isBlank(text.slice(first)) && !hasThinkTag(text);
+  const asks =
+    text.slice(0, first).trimEnd().endsWith('?') && !isBlank(text.slice(first)) && !hasThinkTag(text);
   const problemEnd = opener ?? (asks ? first : 0);
   return {
     problem: trimPassage(slicePassage(section, { start: 0, end: problemEnd })),
-    ...body(section, { start: problemEnd, end: text.length }, labels.filter(({ start }) => start >= problemEnd)),
+    ...body(
+      section,
+      { start: problemEnd, end: text.length },
+      labels.filter(({ start }) => start >= problemEnd),
+    ),
   };
 }
 
@@ -92,7 +110,12 @@ function endOfProblem(text: string, opening: Label, later: readonly Label[]): nu
   const opensReasoning = (label: Label): boolean => label.role === 'thinking' || label.role === 'reasoning';
   if (limit < (next?.start ?? text.length)) return limit;
   // "Solution:" also turns up in the middle of reasoning, where a calculation comes before it.
-  if (next && opensReasoning(next) && (next.name === 'reasoning' || !hasCalculation(stretch.slice(paragraph)))) return limit;
+  if (
+    next &&
+    opensReasoning(next) &&
+    (next.name === 'reasoning' || !hasCalculation(stretch.slice(paragraph)))
+  )
+    return limit;
   if (paragraph < stretch.length || next?.role === 'reference') return opening.end + paragraph;
   const lines = linesOf(stretch).filter((line) => !isBlank(line.text));
   const question = lines.find((line) => line.text.trimEnd().endsWith('?')) ?? lines[0];
@@ -101,14 +124,19 @@ function endOfProblem(text: string, opening: Label, later: readonly Label[]): nu
 }
 
 /** The reasoning, and the reference that stands before or after it. */
-function body(section: Passage, span: Span, labels: readonly Label[]): { parts: Part[]; references: Passage[] } {
+function body(
+  section: Passage,
+  span: Span,
+  labels: readonly Label[],
+): { parts: Part[]; references: Passage[] } {
   const { text } = section;
   const parts: Part[] = [];
   const references: Passage[] = [];
   let kind: 'thinking' | 'reply' = 'reply';
   let copied = span.start;
   const flush = (end: number, resume: number): void => {
-    if (!isBlank(text.slice(copied, end))) parts.push({ kind, text: slicePassage(section, { start: copied, end }) });
+    if (!isBlank(text.slice(copied, end)))
+      parts.push({ kind, text: slicePassage(section, { start: copied, end }) });
     copied = resume;
   };
   const lastAnswer = labels.findLast(({ role }) => role === 'answer');

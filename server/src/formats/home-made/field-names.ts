@@ -11,7 +11,8 @@ export const NAMES = {
   response: words(`response output completion generation modelresponse modeloutput llmresponse llmoutput
     modelsolution generatedtext generatedsolution responsetext outputtext rawresponse rawoutput actualoutput
     messagecontent assistantresponse assistant reply responses outputs generations completions`),
-  reference: words(`reference referenceanswer references groundtruth groundtruthanswer gtruthanswer correctanswer
+  reference:
+    words(`reference referenceanswer references groundtruth groundtruthanswer gtruthanswer correctanswer
     expectedanswer expectedoutput expected goldanswer gold target targets trueanswer gtanswer gt humananswer
     goldlabel answerkey ideal truth`),
   id: words('id uid uuid uniqueid traceid sampleid exampleid questionid problemid taskid customid qid idx'),
@@ -42,7 +43,9 @@ export function holdsTrace(value: MaybeValue): boolean {
 export function holdsTraceNames(keys: readonly string[]): boolean {
   const roles = new Set(keys.map(roleOfName));
   const responds = roles.has('response') || roles.has('steps') || roles.has('thinking');
-  return (responds && (roles.has('problem') || keys.includes('request'))) || keys.some((key) => CHAT.has(key));
+  return (
+    (responds && (roles.has('problem') || keys.includes('request'))) || keys.some((key) => CHAT.has(key))
+  );
 }
 
 function words(text: string): readonly string[] {

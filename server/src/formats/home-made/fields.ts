@@ -26,10 +26,10 @@ export function valueAtPath(record: Value, path: string): MaybeValue {
 }
 
 /** Every path that leads to text, longest text first: reasoning is usually the longest. */
-export function textFields(record: Value): Field[] {
+export function textFields(record: Value, types: readonly Value['type'][] = ['string']): Field[] {
   const walk = (value: Value, path: string, depth: number): Field[] => {
     const first = oneOrMany(value)[0];
-    if (first?.type === 'string') return [{ path, value }];
+    if (first && types.includes(first.type)) return [{ path, value }];
     if (depth === 0) return [];
     return fieldsOf(first).flatMap(([key, field]) => walk(field, path ? `${path}.${key}` : key, depth - 1));
   };
@@ -55,7 +55,8 @@ const PREVIEW_LENGTH = 80;
 
 function child(value: MaybeValue, key: string): MaybeValue {
   if (value?.type !== 'list') {
-    return (fieldsOf(value).find(([name]) => name === key) ?? fieldsOf(value).find(([name]) => plainName(name) === plainName(key)))?.[1];
+    return (fieldsOf(value).find(([name]) => name === key) ??
+      fieldsOf(value).find(([name]) => plainName(name) === plainName(key)))?.[1];
   }
   if (INDEX.test(key)) return at(value, Number(key));
   const items = itemsOf(value).flatMap((item) => oneOrMany(child(item, key)));

@@ -1,6 +1,15 @@
 import { hasCalculation } from '../../trace/reply';
 import type { FieldMap, FieldRole } from '../field-map';
-import { at, fieldsOf, firstOf, itemsOf, oneOrMany, textOf, type MaybeValue, type Value } from '../tree/value';
+import {
+  at,
+  fieldsOf,
+  firstOf,
+  itemsOf,
+  oneOrMany,
+  textOf,
+  type MaybeValue,
+  type Value,
+} from '../tree/value';
 import { Unreadable } from '../unreadable';
 import { NAMES, plainName, roleOfName } from './field-names';
 import { candidatesFor, fieldsNamed, textFields, valueAtPath, valueNamed, type Field } from './fields';
@@ -29,7 +38,9 @@ export function attemptsIn(record: Value, map: FieldMap): Attempt[] {
     }),
   );
   if (nested.length > 0) return nested;
-  const [empty] = fieldsOf(record).filter(([key]) => [...NAMES.response, ...NAMES.steps].includes(plainName(key)));
+  const [empty] = fieldsOf(record).filter(([key]) =>
+    [...NAMES.response, ...NAMES.steps].includes(plainName(key)),
+  );
   if (empty?.[1].type === 'empty') return [{ holder: record }];
   throw choose('response', 'No field of this record is known to hold reasoning.', textFields(record));
 }
@@ -56,7 +67,19 @@ export function mappedValue(record: Value, role: FieldRole, path: string): Value
 }
 
 /** Objects in which tools keep a record's input. */
-const NESTING_KEYS = ['doc', 'item', 'sample', 'example', 'input', 'inputs', 'vars', 'question', 'metadata', 'meta', 'reward_model'];
+const NESTING_KEYS = [
+  'doc',
+  'item',
+  'sample',
+  'example',
+  'input',
+  'inputs',
+  'vars',
+  'question',
+  'metadata',
+  'meta',
+  'reward_model',
+];
 /** In characters. An `answer` longer than this is a worked solution. */
 const LONGEST_ANSWER = 80;
 
@@ -65,7 +88,11 @@ function mappedAttempt(record: Value, map: FieldMap): Attempt {
     map[role] === undefined ? undefined : mappedValue(record, role, map[role]),
   );
   if (response?.type === 'object') {
-    throw choose('response', `The field "${map.response ?? ''}" holds an object, not text.`, textFields(record));
+    throw choose(
+      'response',
+      `The field "${map.response ?? ''}" holds an object, not text.`,
+      textFields(record),
+    );
   }
   const isSteps = response?.type === 'list' && roleOfName(map.response?.split('.').at(-1) ?? '') === 'steps';
   return isSteps ? { holder: record, steps: response } : { holder: record, steps, thinking, response };
@@ -106,7 +133,9 @@ function textAttempt(holder: Value, key: string): Attempt | undefined {
 }
 
 export function stepText(step: Value): MaybeValue {
-  return step.type === 'object' ? firstOf(step, 'text', 'content', 'step_text', 'explanation', 'description', 'thought', 'step') : step;
+  return step.type === 'object'
+    ? firstOf(step, 'text', 'content', 'step_text', 'explanation', 'description', 'thought', 'step')
+    : step;
 }
 
 /** The one field that holds the response. Copies of it and bare answers beside it do not compete. */
@@ -136,5 +165,7 @@ function choose(role: FieldRole, cause: string, fields: readonly Field[]): Unrea
   const [first] = candidates.fields;
   if (!first) return new Unreadable(`${cause} It holds no text.`);
   const paths = candidates.fields.map(({ path }) => path).join(', ');
-  return new Unreadable(`${cause} Candidates: ${paths}. Name one, as in --map ${role}=${first.path}.`, { candidates });
+  return new Unreadable(`${cause} Candidates: ${paths}. Name one, as in --map ${role}=${first.path}.`, {
+    candidates,
+  });
 }

@@ -1,6 +1,7 @@
 import { joinPassages, type Passage } from '../../text/passage';
 import { conversationParts, lastTurn } from '../chat/conversation';
 import { isCutOff } from '../chat/finish-reason';
+import { requestParts } from '../chat/request';
 import { labelsIn } from '../datasets/labels';
 import type { Draft, Part } from '../draft';
 import type { FieldMap } from '../field-map';
@@ -28,7 +29,8 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
   const references = passagesOf(referenceIn(record, taken));
   const severalFields = new Set(attempts.map(({ name }) => name)).size > 1;
   return attempts.flatMap((attempt) => {
-    const fact = (names: readonly string[]): MaybeValue => valueNamed(attempt.holder, names) ?? valueNamed(record, names);
+    const fact = (names: readonly string[]): MaybeValue =>
+      valueNamed(attempt.holder, names) ?? valueNamed(record, names);
     const samples = samplesOf(attempt);
     return samples.map((parts, index): Draft => {
       const ofSample = (names: readonly string[]): MaybeValue => {
@@ -56,6 +58,7 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
 export function promptOf(record: Value, path?: string): Pick<Draft, 'problem' | 'parts'> {
   const value = path === undefined ? problemIn(record) : mappedValue(record, 'problem', path);
   if (at(value, 0, 'role')) return lastTurn(conversationParts(value));
+  if (!value) return lastTurn(requestParts(at(record, 'request') ?? record));
   const system = passageOf(valueNamed(record, ['system', 'systemprompt', 'systemmessage']));
   const background = passagesOf(valueNamed(record, ['context', 'passage']));
   // Alpaca's records part the task into an instruction and its input.

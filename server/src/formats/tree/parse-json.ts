@@ -62,7 +62,8 @@ function parse(source: Passage): Parsed {
   };
   const end = (offset: number): void => {
     const value = open.pop();
-    if (value) value.span.end = sourceSpan(source, { start: offset, end: Math.min(text.length, offset + 1) }).end;
+    if (value)
+      value.span.end = sourceSpan(source, { start: offset, end: Math.min(text.length, offset + 1) }).end;
   };
   const spanAt = (start: number, length: number): Span => sourceSpan(source, { start, end: start + length });
 
@@ -74,7 +75,8 @@ function parse(source: Passage): Parsed {
       onObjectEnd: end,
       onArrayEnd: end,
       onObjectProperty: (name) => (key = name),
-      onLiteralValue: (literal: unknown, start, length) => add(scalar(source, literal, { start, end: start + length })),
+      onLiteralValue: (literal: unknown, start, length) =>
+        add(scalar(source, literal, { start, end: start + length })),
       onError: (code, offset, length) => {
         const name = printParseErrorCode(code);
         const word = name === 'InvalidSymbol' ? notANumberAt(text, offset, length) : null;
@@ -82,9 +84,14 @@ function parse(source: Passage): Parsed {
           // The parser skips the word, then complains that no value follows.
           if (offset >= excusedUntil) add({ type: 'empty', span: spanAt(word.start, word.end - word.start) });
           excusedUntil = word.end;
-        } else if (name !== 'ValueExpected' || excusedUntil < 0 || text.slice(excusedUntil, offset).trim() !== '') {
+        } else if (
+          name !== 'ValueExpected' ||
+          excusedUntil < 0 ||
+          text.slice(excusedUntil, offset).trim() !== ''
+        ) {
           fault ??= { offset, cause: causeOf(code, text, offset, length) };
-          if (++faults > MOST_FAULTS) throw new Unreadable(`This record is not valid JSON: ${fault.cause}.`, fault);
+          if (++faults > MOST_FAULTS)
+            throw new Unreadable(`This record is not valid JSON: ${fault.cause}.`, fault);
         } else excusedUntil = -1;
       },
     },
@@ -113,7 +120,10 @@ function scalar(source: Passage, literal: unknown, raw: Span): Value {
     source.escaping === 'none' ? passage : lockPassage(passage, 'This text is JSON inside another string.');
   if (typeof literal === 'string') {
     const passage = (): Passage => {
-      const content = slicePassage(source, { start: raw.start + 1, end: Math.max(raw.start + 1, raw.end - 1) });
+      const content = slicePassage(source, {
+        start: raw.start + 1,
+        end: Math.max(raw.start + 1, raw.end - 1),
+      });
       return within({ ...decodePassage(content, ESCAPE, unescape), escaping: 'json' });
     };
     return { type: 'string', text: literal, span, passage };

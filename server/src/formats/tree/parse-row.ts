@@ -13,8 +13,11 @@ export function csvDialect(delimiter: string): Options {
 export function parseRow(row: string, { delimiter, columns }: Table): Value {
   const cells = cellsOf(row, delimiter);
   if (cells.length < columns.length || cells.slice(columns.length).some((cell) => cell.trim() !== '')) {
-    const cause = cells.length < columns.length ? 'It may be cut short' : `A cell with "${delimiter}" needs quotes`;
-    throw new Unreadable(`This row has ${cells.length} cells, but the header has ${columns.length}. ${cause}.`);
+    const cause =
+      cells.length < columns.length ? 'It may be cut short' : `A cell with "${delimiter}" needs quotes`;
+    throw new Unreadable(
+      `This row has ${cells.length} cells, but the header has ${columns.length}. ${cause}.`,
+    );
   }
   const fields = new Map<string, Value>();
   let start = 0;
@@ -23,8 +26,12 @@ export function parseRow(row: string, { delimiter, columns }: Table): Value {
     const { passage, length } = cellAt(row, start, text);
     const span = { start, end: start + length };
     const nested = JSON_LIST.test(text) ? parseJsonLoosely(passage) : undefined;
-    const cell: Value = text === '' ? { type: 'empty', span } : { type: 'string', text, span, passage: () => passage };
-    fields.set(fields.has(column) ? `${column} ${index + 1}` : column, (nested?.valid && nested.root) || cell);
+    const cell: Value =
+      text === '' ? { type: 'empty', span } : { type: 'string', text, span, passage: () => passage };
+    fields.set(
+      fields.has(column) ? `${column} ${index + 1}` : column,
+      (nested?.valid && nested.root) || cell,
+    );
     start += length + delimiter.length;
   });
   return { type: 'object', fields, span: { start: 0, end: row.length } };
@@ -51,5 +58,8 @@ function cellAt(row: string, start: number, text: string): { passage: Passage; l
   const bareValue = { start, end: start + text.length };
   const passage: Passage = { ...plainPassage(text, start), escaping: 'bare-csv', bareValue };
   const asWritten = row.startsWith(text, start);
-  return { passage: asWritten ? passage : lockPassage(passage, 'The quotes in this row do not pair up.'), length: text.length };
+  return {
+    passage: asWritten ? passage : lockPassage(passage, 'The quotes in this row do not pair up.'),
+    length: text.length,
+  };
 }

@@ -3,6 +3,7 @@ import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { LIMITS } from '../../formats/limits';
+import type { Span } from '../../text/span';
 
 export type Packaging = 'plain' | 'gzip' | 'zip';
 
@@ -12,19 +13,17 @@ export const ARCHIVE = 'This file is an archive, so it is read-only.';
 export async function packagingOf(path: string): Promise<Packaging> {
   // Bytes taken from a pipe could not be read again.
   if (!(await stat(path)).isFile()) return 'plain';
-  const file = await open(path);
-  try {
-    const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0);
-    const magic = buffer.toString('hex');
-    return magic.startsWith('1f8b') ? 'gzip' : magic === '504b0304' ? 'zip' : 'plain';
-  } finally {
-    await file.close();
-  }
+  const magic = (await readBytes(path, { start: 0, end: 4 })).toString('hex');
+  return magic.startsWith('1f8b') ? 'gzip' : magic === '504b0304' ? 'zip' : 'plain';
 }
 
-/** The file's content, decompressed. */
-export async function* fileChunks(path: string, packaging: Packaging): AsyncGenerator<Uint8Array> {
-  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
+/** The file's content, decompressed. Only a plain file can be read from a later byte. */
+export async function* fileChunks(
+  path: string,
+  packaging: Packaging,
+  start?: number,
+): AsyncGenerator<Uint8Array> {
+  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES, start });
   if (packaging === 'plain') return yield* file as AsyncIterable<Uint8Array>;
   const gunzip = pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
   let size = 0;
@@ -34,12 +33,26 @@ export async function* fileChunks(path: string, packaging: Packaging): AsyncGene
   }
 }
 
+export async function readBytes(path: string, { start, end }: Span): Promise<Buffer> {
+  const file = await open(path);
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(end - start), 0, end - start, start);
+    return buffer.subarray(0, bytesRead);
+  } finally {
+    await file.close();
+  }
+}
+
 export function checkExpansion(size: number, compressedSize: number): void {
   if (size > LIMITS.decompressedBytes) {
-    throw new RangeError(`it decompresses to more than the limit of ${LIMITS.decompressedBytes / 1024 ** 3} GB`);
+    throw new RangeError(
+      `it decompresses to more than the limit of ${LIMITS.decompressedBytes / 1024 ** 3} GB`,
+    );
   }
   if (size > LIMITS.recordBytes && size > compressedSize * LIMITS.compressionRatio) {
-    throw new RangeError(`it decompresses to more than the limit of ${LIMITS.compressionRatio} times its size`);
+    throw new RangeError(
+      `it decompresses to more than the limit of ${LIMITS.compressionRatio} times its size`,
+    );
   }
 }
 
@@ -48,7 +61,7 @@ export function readFailure(error: unknown): string {
   return `The file cannot be read: ${CAUSES.get(code ?? '') ?? message}.`;
 }
 
-export const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 256 * 1024;
 
 const CAUSES = new Map([
   ['ENOENT', 'there is no such file'],

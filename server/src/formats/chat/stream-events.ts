@@ -1,0 +1,45 @@
+import { plainPassage, slicePassage, type Passage } from '../../text/passage';
+import { APIS } from '../apis/registry';
+import { parseJson, parseJsonLoosely } from '../tree/parse-json';
+import { itemsOf, oneOrMany, type MaybeValue, type Value } from '../tree/value';
+
+/** Whether text starts as a streamed response does, perhaps after its request. */
+export function isStream(head: string): boolean {
+  const opening = head.trimStart();
+  if (opening.startsWith('[')) return startsStream(itemsOf(parseJsonLoosely(plainPassage(opening)).root)[0]);
+  if (!STREAM_OPENING.test(opening)) return false;
+  const first = eventTexts(plainPassage(opening)).slice(0, EVENTS_TRIED);
+  return first.some((text) => startsStream(parseJsonLoosely(text).root));
+}
+
+export function startsStream(chunk: MaybeValue): boolean {
+  return (
+    chunk !== undefined && APIS.some((api) => api.deltas(chunk) !== null && (api.continues?.(chunk) ?? true))
+  );
+}
+
+/** The chunks of server-sent events, of JSON lines or of a JSON list. A last chunk that breaks off is dropped. */
+export function streamEvents(stream: Passage): readonly Value[] {
+  if (stream.text.trimStart().startsWith('[')) return oneOrMany(parseJsonLoosely(stream).root);
+  return eventTexts(stream).flatMap((text, index, all) => {
+    if (index < all.length - 1) return [parseJson(text)];
+    const { root, valid } = parseJsonLoosely(text);
+    return valid && root ? [root] : [];
+  });
+}
+
+/** A request, and on Azure an empty chunk, may come before the first real one. */
+const EVENTS_TRIED = 3;
+const STREAM_OPENING = /^(?:\{|:|(?:data|event|id|retry):)/;
+const BOUNDARY = /(?<=^|[\r\n])(?:(?:data: ?)?(?=\{)(?<json>)|(?:data|event|id|retry)?:)/g;
+
+function eventTexts(stream: Passage): Passage[] {
+  const boundaries = [...stream.text.matchAll(BOUNDARY)];
+  return boundaries.flatMap((match, index) => {
+    const span = {
+      start: match.index + match[0].length,
+      end: boundaries[index + 1]?.index ?? stream.text.length,
+    };
+    return match.groups?.json === undefined ? [] : slicePassage(stream, span);
+  });
+}

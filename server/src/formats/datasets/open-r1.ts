@@ -1,0 +1,26 @@
+import { isCutOff } from '../chat/finish-reason';
+import type { JsonFormat } from '../format';
+import { at, firstOf, flagOf, passageOf, passagesOf } from '../tree/value';
+
+/** `generations` with parallel lists of verdicts. `solution` is the reference's, and `messages` repeats a generation. */
+export const openR1: JsonFormat = {
+  read: (record) => {
+    const generations = passagesOf(at(record, 'generations'));
+    const hasVerdicts = firstOf(record, 'correctness_math_verify', 'is_reasoning_complete', 'messages');
+    if (generations.length === 0 || !hasVerdicts || !at(record, 'problem')) return null;
+    return generations.map((text, index) => {
+      const verdicts = VERDICTS.flatMap((key) => flagOf(at(record, key, index)) ?? []);
+      return {
+        problem: passageOf(at(record, 'problem')),
+        parts: [{ kind: 'reply', text }],
+        references: passagesOf(firstOf(record, 'answer', 'solution')),
+        cutOff:
+          flagOf(at(record, 'is_reasoning_complete', index)) === false ||
+          isCutOff(at(record, 'finish_reasons', index)),
+        grade: verdicts.length === 0 ? null : verdicts.includes(true) ? 'correct' : 'incorrect',
+      };
+    });
+  },
+};
+
+const VERDICTS = ['correctness_math_verify', 'correctness_llama'];

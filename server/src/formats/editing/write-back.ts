@@ -1,0 +1,78 @@
+import { plainPassage } from '../../text/passage';
+import { applyEdits, type TextEdit } from '../../text/span';
+import { blocksOf, markedDocument, type Marker } from '../documents/marked-document';
+import { readRecord } from '../read';
+import type { ReadOptions, SourcedTrace, SourceRecord } from '../record';
+import { blockChanges, textEdits, type BlockChange } from './block-changes';
+import { shownBlocks } from './render-record';
+import { Refusal, SourceEdits } from './source-edits';
+import { stepEditor } from './step-edits';
+
+/** The edits are in order and count from the start of the record's text. */
+export type WriteBack = { readonly edits: readonly TextEdit[] } | { readonly refusal: string };
+
+export interface WriteBackOptions extends ReadOptions {
+  /** The record's text when the document was made from it. If it differs now, saving is refused. */
+  readonly openedText?: string;
+}
+
+/** The edits to a record that make one of its traces say what its edited document says. */
+export function writeBack(
+  record: SourceRecord,
+  traceIndex: number,
+  editedText: string,
+  options: WriteBackOptions = {},
+): WriteBack {
+  const { traces } = readRecord(record, options);
+  const trace = traces[traceIndex];
+  if (!trace || (options.openedText ?? record.text) !== record.text) {
+    return { refusal: 'The record has changed in its file since this document was opened.' };
+  }
+  try {
+    const edits = editsFor(trace, record.text, editedText.replace(BYTE_ORDER_MARK, ''));
+    const after = readRecord({ ...record, text: applyEdits(record.text, edits) }, options);
+    if (after.traces.length === traces.length) return { edits };
+    return {
+      refusal: `The record would no longer read as it does. ${after.problems[0]?.message ?? ''}`.trim(),
+    };
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: error.message };
+    throw error;
+  }
+}
+
+const BYTE_ORDER_MARK = /^\uFEFF/;
+
+function editsFor(trace: SourcedTrace, recordText: string, editedText: string): TextEdit[] {
+  if (!markedDocument.recognises(editedText))
+    throw new Refusal('The document must start with its [Trace] line.');
+  const edited = blocksOf(plainPassage(editedText)).map(({ marker, text }) => ({ marker, text: text.text }));
+  const changes = blockChanges(shownBlocks(trace), edited);
+  const edits = new SourceEdits(recordText);
+  const steps = stepEditor(trace, recordText, edits);
+  const keptStep = (change: BlockChange, marker: Marker): number | undefined =>
+    change.kind === 'kept' && change.block.marker === marker ? change.block.step : undefined;
+  let keptBefore = false;
+  changes.forEach((change, position) => {
+    const { marker } = change.block;
+    if (change.kind === 'kept') {
+      const { text, source, step } = change.block;
+      keptBefore ||= step !== undefined;
+      if (text === change.text) return;
+      if (!source) throw new Refusal(`The [${marker}] line only reports a fact, and cannot be changed.`);
+      for (const edit of textEdits(text, change.text)) edits.edit(source, edit);
+    } else if (marker !== 'Step' && marker !== 'Thinking') {
+      throw new Refusal(`Only steps can be added or removed, and a [${marker}] part was ${change.kind}.`);
+    } else if (change.kind === 'removed') {
+      steps.remove(change.block.step ?? 0, keptBefore);
+    } else {
+      const previous = changes.slice(0, position).findLast((each) => keptStep(each, marker) !== undefined);
+      const neighbour = previous ?? changes.find((each) => keptStep(each, marker) !== undefined);
+      const index = neighbour && keptStep(neighbour, marker);
+      if (index === undefined)
+        throw new Refusal(`The record has no [${marker}] part beside which to add one.`);
+      steps.insert(change.block.text, previous ? 'after' : 'before', index);
+    }
+  });
+  return edits.finish();
+}

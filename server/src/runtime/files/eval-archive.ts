@@ -1,0 +1,70 @@
+import { openAsBlob } from 'node:fs';
+import { BlobReader, registerCodec, ZipReader, type FileEntry } from '@zip.js/zip.js';
+import { Decompress } from 'fzstd';
+import { LIMITS, TOO_LARGE } from '../../formats/limits';
+import { unreadableRecord, type SourceRecord } from '../../formats/record';
+import { ARCHIVE, checkExpansion } from './file-bytes';
+
+/** The samples of an Inspect `.eval` log, which is a zip. Each counts as one line, in the order of their names. */
+export async function* evalRecords(path: string): AsyncGenerator<SourceRecord> {
+  const archive = await openAsBlob(path);
+  const entries = await new ZipReader(new BlobReader(archive), { useWebWorkers: false }).getEntries();
+  const samples = entries.filter(
+    (entry): entry is FileEntry => !entry.directory && SAMPLE.test(entry.filename),
+  );
+  if (samples.length === 0) throw new Error('it is a zip archive, but no Inspect log with samples');
+  // A sample that was retried is written again under the same name.
+  const latest = [...new Map(samples.map((entry) => [entry.filename, entry])).values()];
+  latest.sort((a, b) => a.filename.localeCompare(b.filename, 'en', { numeric: true }));
+  let expanded = 0;
+  for (const [index, entry] of latest.entries()) {
+    const tooLarge = entry.uncompressedSize > LIMITS.recordBytes;
+    if (!tooLarge) checkExpansion((expanded += entry.uncompressedSize), archive.size);
+    yield tooLarge
+      ? unreadableRecord(`${entry.filename}: ${TOO_LARGE}`, index, index)
+      : await sampleRecord(entry, index);
+  }
+}
+
+const SAMPLE = /^samples\/.+\.json$/;
+const ZSTANDARD = 93;
+/** A few bytes of zstd can stand for a whole block, so the decoder is fed little at a time. */
+const ZSTD_FEED_BYTES = 1024;
+
+async function sampleRecord(entry: FileEntry, index: number): Promise<SourceRecord> {
+  const chunks: Uint8Array[] = [];
+  try {
+    await entry.getData(new WritableStream<Uint8Array>({ write: (chunk) => void chunks.push(chunk) }));
+  } catch (error) {
+    return unreadableRecord(
+      `${entry.filename} cannot be unpacked: ${(error as Error).message}`,
+      index,
+      index,
+    );
+  }
+  const text = Buffer.concat(chunks).toString();
+  return { kind: 'json', index, text, offset: 0, start: { line: index, character: 0 }, readOnly: ARCHIVE };
+}
+
+/** Node 20 has no zstd of its own. */
+class ZstdStream extends TransformStream<Uint8Array, Uint8Array> {
+  constructor() {
+    let decoder: Decompress;
+    let size = 0;
+    super({
+      start: (controller) => {
+        decoder = new Decompress((data) => {
+          if ((size += data.length) > LIMITS.recordBytes) throw new RangeError(TOO_LARGE);
+          controller.enqueue(data.slice());
+        });
+      },
+      transform: (chunk) => {
+        for (let at = 0; at < chunk.length; at += ZSTD_FEED_BYTES)
+          decoder.push(chunk.subarray(at, at + ZSTD_FEED_BYTES));
+      },
+      flush: () => decoder.push(new Uint8Array(), true),
+    });
+  }
+}
+
+registerCodec({ compressionMethod: ZSTANDARD, format: 'zstd', DecompressionStream: ZstdStream });
