@@ -7,7 +7,11 @@ export const hostile: Benchmark = {
     const engine = await warmEngine();
     const figures: Figure[] = [];
     for (const [label, claim] of Object.entries(hostileClaims(scale))) {
-      const record = JSON.stringify({ problem: 'Work it out.', steps: [`We find that ${claim}.`], reference: '1' });
+      const record = JSON.stringify({
+        problem: 'Work it out.',
+        steps: [`We find that ${claim}.`],
+        reference: '1',
+      });
       const start = performance.now();
       const [trace] = complete(await engine.checkText(record)).traces;
       figures.push({ label, value: performance.now() - start, unit: 'ms', target: { atMost: 1000 } });

@@ -27,9 +27,12 @@ async function typeInto(engine: Engine, steps: number, traces: number): Promise<
   const times: number[] = [];
   for (let keys = 1; keys <= TYPED.length; keys++) {
     const start = performance.now();
-    const report = complete(await document.check(text.slice(0, cursor) + TYPED.slice(0, keys) + text.slice(cursor)));
+    const report = complete(
+      await document.check(text.slice(0, cursor) + TYPED.slice(0, keys) + text.slice(cursor)),
+    );
     times.push(performance.now() - start);
-    if (report.traces[0]?.steps.length !== steps) throw new Error(`The trace was not read as ${steps} steps.`);
+    if (report.traces[0]?.steps.length !== steps)
+      throw new Error(`The trace was not read as ${steps} steps.`);
   }
   times.sort((a, b) => a - b);
   const label = traces === 1 ? `${steps} steps` : `One of ${traces} traces of ${steps} steps`;

@@ -23,7 +23,10 @@ const ASIDES = [
 const ONE_SLIP_IN = 30;
 
 /** Writes distinct records, as listed steps and as thinking with a reply. The same size gives the same file. */
-export async function writeRecords(folder: string, megabytes: number): Promise<{ file: string; count: number }> {
+export async function writeRecords(
+  folder: string,
+  megabytes: number,
+): Promise<{ file: string; count: number }> {
   const file = path.join(folder, `${megabytes}.jsonl`);
   let count = 0;
   function* lines(): Generator<string> {
@@ -56,7 +59,9 @@ export function madeUpTrace(seed: number, length: number): MadeUpTrace {
       `With \\( b = ${boxes} \\), the delivery is \\( ${size}b = ${size} \\cdot ${boxes} = ${added} \\), so ${name} has $${stock} + ${added} = ${stock + added}$ ${goods}.`,
     ]);
     const aside = draw(3) === 0 ? ` ${pick(ASIDES)}` : '';
-    steps.push(`${pick(OPENINGS)} ${name} takes in ${boxes} boxes that each hold ${size} ${goods}.${aside} ${working}`);
+    steps.push(
+      `${pick(OPENINGS)} ${name} takes in ${boxes} boxes that each hold ${size} ${goods}.${aside} ${working}`,
+    );
     stock += added;
     reference += boxes * size;
   }

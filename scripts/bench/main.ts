@@ -22,10 +22,13 @@ async function main(): Promise<void> {
   if (!(scale > 0)) throw new Error('--scale needs a number above 0.');
   const names = benchmarks.map(({ name }) => name);
   const unknown = positionals.find((name) => !names.includes(name));
-  if (unknown !== undefined) throw new Error(`There is no benchmark "${unknown}". Choose from ${names.join(', ')}.`);
+  if (unknown !== undefined)
+    throw new Error(`There is no benchmark "${unknown}". Choose from ${names.join(', ')}.`);
 
   const load = loadavg()[0]?.toFixed(1) ?? '?';
-  console.log(`${cpus()[0]?.model ?? 'CPU'}, ${availableParallelism()} cores, load ${load}, Node ${process.version}`);
+  console.log(
+    `${cpus()[0]?.model ?? 'CPU'}, ${availableParallelism()} cores, load ${load}, Node ${process.version}`,
+  );
   if (scale !== 1) console.log(`Sizes are scaled by ${scale}, so no target is judged.`);
   for (const benchmark of benchmarks) {
     if (positionals.length > 0 && !positionals.includes(benchmark.name)) continue;

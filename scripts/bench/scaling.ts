@@ -12,7 +12,12 @@ export const scaling: Benchmark = {
     return [
       { label: `${smallSize.toFixed(1)} MB, ${small.lines} traces`, value: small.seconds, unit: 's' },
       { label: `${label}, ${large.lines} traces`, value: large.seconds, unit: 's' },
-      { label: 'Ten times the size takes', value: large.seconds / small.seconds, unit: 'times', target: { atMost: 10 } },
+      {
+        label: 'Ten times the size takes',
+        value: large.seconds / small.seconds,
+        unit: 'times',
+        target: { atMost: 10 },
+      },
       memoryFigure(label, large.peakBytes),
     ];
   },

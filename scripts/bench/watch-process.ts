@@ -41,7 +41,8 @@ export async function watchNode(args: readonly string[], maxLines = Infinity): P
     await setTimeout(SAMPLE_INTERVAL_MS);
   }
   const seconds = await ended;
-  if (lines === 0 || (child.exitCode !== 0 && lines < maxLines)) throw new Error(`Failed: node ${args.join(' ')}`);
+  if (lines === 0 || (child.exitCode !== 0 && lines < maxLines))
+    throw new Error(`Failed: node ${args.join(' ')}`);
   return { seconds, secondsToFirstLine, lines, peakBytes };
 }
 

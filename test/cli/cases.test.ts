@@ -51,7 +51,10 @@ describeWithShared('the known pitfalls, through the command line', () => {
 
   it('is not moved by line ends or marker tokens', () => {
     const { traces, status } = check('separators.jsonl');
-    assert.deepEqual(traces.map((trace) => [trace.steps.length, trace.firstError]), Array(4).fill([3, 1]));
+    assert.deepEqual(
+      traces.map((trace) => [trace.steps.length, trace.firstError]),
+      Array(4).fill([3, 1]),
+    );
     assertAlike(traces.slice(0, 3));
     assert.equal(status, 1);
   });
@@ -65,19 +68,30 @@ describeWithShared('the known pitfalls, through the command line', () => {
   it('drops and shifts none of 400 steps', () => {
     const trace = only('past-the-window.jsonl');
     assert.equal(trace.steps.length, 400);
-    assert.ok(trace.steps.every(({ text, score }, index) => text.startsWith(`Week ${index + 1}:`) && score !== null));
-    assert.deepEqual(trace.findings.filter(({ severity }) => severity === 'error').map(({ step }) => step), [389]);
+    assert.ok(
+      trace.steps.every(({ text, score }, index) => text.startsWith(`Week ${index + 1}:`) && score !== null),
+    );
+    assert.deepEqual(
+      trace.findings.filter(({ severity }) => severity === 'error').map(({ step }) => step),
+      [389],
+    );
     assert.deepEqual([trace.firstError, trace.outcome], [389, 'incorrect']);
   });
 
   it("loads Python's NaN, and leaves an empty step unscored", () => {
     const { steps } = only('nan.jsonl');
-    assert.deepEqual(steps.map(({ label }) => label === 'unscored'), [false, true, false]);
+    assert.deepEqual(
+      steps.map(({ label }) => label === 'unscored'),
+      [false, true, false],
+    );
     assert.equal(steps[1].score, null);
   });
 
   it('accepts an answer that is written another way', () => {
-    assert.deepEqual(check('answers-equal.jsonl').traces.map(({ outcome }) => outcome), Array(5).fill('correct'));
+    assert.deepEqual(
+      check('answers-equal.jsonl').traces.map(({ outcome }) => outcome),
+      Array(5).fill('correct'),
+    );
   });
 
   it('reads a sample that lm-eval logged once for each filter as one trace', () => {

@@ -3,7 +3,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { PROBLEM, recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS, SOUND_DOCUMENT, SOUND_STEPS } from '../support/plums';
+import {
+  PROBLEM,
+  recordOf,
+  SLIPPED_DOCUMENT,
+  SLIPPED_STEPS,
+  SOUND_DOCUMENT,
+  SOUND_STEPS,
+} from '../support/plums';
 import { useScratch } from '../support/scratch';
 import { checkAsJson, CLI, runCli } from './run-cli';
 
@@ -18,13 +25,19 @@ describe('steplint check', () => {
     const { status, schema, scorer, aggregate, traces, problems } = checkAsJson(['a.trace'], inScratch());
     assert.deepEqual([status, schema, scorer, aggregate, problems], [1, 1, 'builtin-1', 'calibrated', []]);
     const [{ file, problem, answer, reference, outcome, firstError, summary, steps, findings }] = traces;
-    assert.deepEqual([file, problem, answer, reference, outcome], ['a.trace', PROBLEM, '83', '79', 'incorrect']);
+    assert.deepEqual(
+      [file, problem, answer, reference, outcome],
+      ['a.trace', PROBLEM, '83', '79', 'incorrect'],
+    );
     assert.deepEqual([firstError, steps[1].label, steps[2].buildsOn], [1, 'incorrect', 1]);
     assert.equal(summary, 'first error in step 2 · answer 83, expected 79');
     const [{ rule, quote, range, fix, fixOutcome }] = findings;
     assert.deepEqual([rule, quote], ['false-equation', '7 * 12 = 88']);
     assert.deepEqual(range, { start: { line: 3, character: 11 }, end: { line: 3, character: 22 } });
-    assert.deepEqual(fix?.map(({ newText }) => newText), ['84', '84', '79', '79']);
+    assert.deepEqual(
+      fix?.map(({ newText }) => newText),
+      ['84', '84', '79', '79'],
+    );
     assert.equal(fixOutcome, 'The answer becomes 79, as expected.');
   });
 
@@ -40,13 +53,23 @@ describe('steplint check', () => {
   it('uses colour only where it is wanted', () => {
     const file = scratch.write('a.trace', SLIPPED_DOCUMENT);
     const hasColour = (env: object) => runCli(['check', file], { env: { ...env } }).stdout.includes(ESCAPE);
-    assert.deepEqual([{}, { FORCE_COLOR: '1' }, { FORCE_COLOR: '1', NO_COLOR: '1' }].map(hasColour), [false, true, false]);
+    assert.deepEqual([{}, { FORCE_COLOR: '1' }, { FORCE_COLOR: '1', NO_COLOR: '1' }].map(hasColour), [
+      false,
+      true,
+      false,
+    ]);
   });
 
   it('exits by --fail-on', () => {
-    const [sound, slipped] = [scratch.write('a.trace', SOUND_DOCUMENT), scratch.write('b.trace', SLIPPED_DOCUMENT)];
+    const [sound, slipped] = [
+      scratch.write('a.trace', SOUND_DOCUMENT),
+      scratch.write('b.trace', SLIPPED_DOCUMENT),
+    ];
     const runs = [[sound], [slipped, '--fail-on', 'warning'], [slipped, '--fail-on', 'never']];
-    assert.deepEqual(runs.map((args) => runCli(['check', ...args]).status), [0, 1, 0]);
+    assert.deepEqual(
+      runs.map((args) => runCli(['check', ...args]).status),
+      [0, 1, 0],
+    );
   });
 
   it('scores the trace by --aggregate', () => {
@@ -57,7 +80,10 @@ describe('steplint check', () => {
   it('streams one trace a line, from compressed standard input too', () => {
     const input = gzipSync(`${recordOf('a', SOUND_STEPS)}\n${recordOf('b', SLIPPED_STEPS)}\n`);
     const lines = runCli(['check', '-', '--format', 'jsonl'], { input }).stdout.trimEnd().split('\n');
-    assert.deepEqual(lines.map((line) => JSON.parse(line)).map(({ file, id }) => `${file} ${id}`), ['<stdin> a', '<stdin> b']);
+    assert.deepEqual(
+      lines.map((line) => JSON.parse(line)).map(({ file, id }) => `${file} ${id}`),
+      ['<stdin> a', '<stdin> b'],
+    );
   });
 
   it('finds the traces in a folder or a glob, each file once, and passes over the rest', () => {
@@ -72,8 +98,14 @@ describe('steplint check', () => {
   });
 
   it('takes a field map from --map, or else from the nearest config', () => {
-    scratch.write('logs/a.jsonl', JSON.stringify({ ask: PROBLEM, one: SOUND_STEPS.join('\n'), two: SLIPPED_STEPS.join('\n') }));
-    scratch.write('steplint.jsonc', '{"version": 1, "fields": {"logs/*": {"problem": "ask", "response": "two"}}}');
+    scratch.write(
+      'logs/a.jsonl',
+      JSON.stringify({ ask: PROBLEM, one: SOUND_STEPS.join('\n'), two: SLIPPED_STEPS.join('\n') }),
+    );
+    scratch.write(
+      'steplint.jsonc',
+      '{"version": 1, "fields": {"logs/*": {"problem": "ask", "response": "two"}}}',
+    );
     assert.equal(checkAsJson(['logs/a.jsonl'], inScratch()).status, 1);
     assert.equal(checkAsJson(['logs/a.jsonl', '--map', 'problem=ask,response=one'], inScratch()).status, 0);
   });
@@ -90,7 +122,13 @@ describe('steplint check', () => {
 
   it('stops in silence when its reader goes away', async () => {
     const lines = Array.from({ length: 2000 }, (_, index) => recordOf(String(index), SOUND_STEPS));
-    const child = spawn(process.execPath, [CLI, 'check', scratch.write('a.jsonl', lines.join('\n')), '--format', 'jsonl']);
+    const child = spawn(process.execPath, [
+      CLI,
+      'check',
+      scratch.write('a.jsonl', lines.join('\n')),
+      '--format',
+      'jsonl',
+    ]);
     child.stdout.once('data', () => child.stdout.destroy());
     const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
     assert.deepEqual([stderr, status], ['', 2]);
@@ -98,15 +136,25 @@ describe('steplint check', () => {
 
   describe('on bad input', () => {
     it('names the line of an unreadable record and scores the others', () => {
-      const input = [recordOf('a', SOUND_STEPS), '{"id": "b", "steps": [', recordOf('c', SLIPPED_STEPS)].join('\n');
+      const input = [recordOf('a', SOUND_STEPS), '{"id": "b", "steps": [', recordOf('c', SLIPPED_STEPS)].join(
+        '\n',
+      );
       const { status, traces, problems, stderr } = checkAsJson(['-'], { input });
-      assert.deepEqual([status, traces.map(({ id }) => id), problems.map(({ line }) => line)], [2, ['a', 'c'], [1]]);
+      assert.deepEqual(
+        [status, traces.map(({ id }) => id), problems.map(({ line }) => line)],
+        [2, ['a', 'c'], [1]],
+      );
       assert.match(stderr, /^<stdin>:2: /);
     });
 
     it('names each path that gives no trace, and checks the rest', () => {
-      const files = { 'empty.jsonl': '', 'README.md': '# Hello\n\nA tool.\n', 'x.bin': Buffer.from([0, 159, 146, 0]) };
-      for (const [name, content] of Object.entries({ ...files, 'a.trace': SOUND_DOCUMENT })) scratch.write(name, content);
+      const files = {
+        'empty.jsonl': '',
+        'README.md': '# Hello\n\nA tool.\n',
+        'x.bin': Buffer.from([0, 159, 146, 0]),
+      };
+      for (const [name, content] of Object.entries({ ...files, 'a.trace': SOUND_DOCUMENT }))
+        scratch.write(name, content);
       const bad = ['*.none', 'missing.trace', ...Object.keys(files)];
       const { status, traces, problems } = checkAsJson([...bad, 'a.trace'], inScratch());
       assert.deepEqual([status, traces.length, problems.map(({ file }) => file)], [2, 1, bad]);

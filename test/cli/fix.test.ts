@@ -35,7 +35,8 @@ describe('steplint check --fix', () => {
   });
 
   it('fixes a cell of a table', () => {
-    const table = (steps: string[]) => `question;response\r\n"7 ""rows"" of 12, less 5?";"${steps.join('\n')}"\r\n`;
+    const table = (steps: string[]) =>
+      `question;response\r\n"7 ""rows"" of 12, less 5?";"${steps.join('\n')}"\r\n`;
     assertFixes('a.csv', table(SLIPPED_STEPS), table(SOUND_STEPS));
   });
 
@@ -64,12 +65,18 @@ describe('steplint check --fix', () => {
   });
 
   it('refuses a compressed file', () => {
-    assertRefuses(scratch.write('a.jsonl.gz', gzipSync(recordOf('a', SLIPPED_STEPS))), /Not fixed.*(compressed|archive)/i);
+    assertRefuses(
+      scratch.write('a.jsonl.gz', gzipSync(recordOf('a', SLIPPED_STEPS))),
+      /Not fixed.*(compressed|archive)/i,
+    );
   });
 
   it('refuses a signed thinking block', () => {
     const content = [{ type: 'thinking', thinking: SLIPPED_STEPS.join('\n\n'), signature: 'c2ln' }];
-    assertRefuses(scratch.write('a.json', JSON.stringify({ type: 'message', role: 'assistant', content })), /Not fixed.*sign/i);
+    assertRefuses(
+      scratch.write('a.json', JSON.stringify({ type: 'message', role: 'assistant', content })),
+      /Not fixed.*sign/i,
+    );
   });
 
   it('refuses a read-only file', () => {
@@ -79,7 +86,8 @@ describe('steplint check --fix', () => {
   });
 
   it('refuses a file whose other bytes it could not keep', () => {
-    assertRefuses(scratch.write('a.trace', Buffer.from(SLIPPED_DOCUMENT.replace('box', 'café box'), 'latin1')), /UTF-8/);
+    const lines = `${`${recordOf('a', SLIPPED_STEPS)}\n`.repeat(2)}${recordOf('café', SOUND_STEPS)}`;
+    assertRefuses(scratch.write('a.jsonl', Buffer.from(lines, 'latin1')), /Not fixed.*UTF-8/);
   });
 
   it('only prints a patch with --diff', () => {

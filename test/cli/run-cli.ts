@@ -7,7 +7,12 @@ export const CLI = path.resolve(__dirname, '../../dist/cli.js');
 
 export function runCli(args: readonly string[], options: SpawnSyncOptions = {}) {
   const env = { ...process.env, FORCE_COLOR: '', NO_COLOR: '', ...options.env };
-  return spawnSync(process.execPath, [CLI, ...args], { maxBuffer: 2 ** 28, ...options, env, encoding: 'utf8' });
+  return spawnSync(process.execPath, [CLI, ...args], {
+    maxBuffer: 2 ** 28,
+    ...options,
+    env,
+    encoding: 'utf8',
+  });
 }
 
 export function checkAsJson(args: readonly string[], options?: SpawnSyncOptions) {

@@ -11,7 +11,10 @@ describe('the config file', () => {
   const idOf = async (name: string) => (await configuredFieldMap(at(name)))?.id;
 
   it('prefers the exact path, then the last glob, in the nearest config only', async () => {
-    scratch.write('steplint.jsonc', configOf({ 'logs/a[1].csv': { id: 'exact' }, '*.csv': { id: 'any' }, 'logs/**': { id: 'logs' } }));
+    scratch.write(
+      'steplint.jsonc',
+      configOf({ 'logs/a[1].csv': { id: 'exact' }, '*.csv': { id: 'any' }, 'logs/**': { id: 'logs' } }),
+    );
     scratch.write('other/steplint.jsonc', '{"version": 1}');
     const names = ['logs/a[1].csv', 'logs/b.csv', 'deep/er/c.csv', 'd.jsonl', 'other/e.csv'];
     assert.deepEqual(await Promise.all(names.map(idOf)), ['exact', 'logs', 'any', undefined, undefined]);
@@ -23,7 +26,10 @@ describe('the config file', () => {
   });
 
   it('keeps comments, a byte order mark and CRLF when a map is saved', async () => {
-    const file = scratch.write('steplint.jsonc', '\ufeff{\r\n  // Ours\r\n  "version": 1,\r\n  "fields": {\r\n    /* old */\r\n    "b.csv": { "id": "b" },\r\n  },\r\n}\r\n');
+    const file = scratch.write(
+      'steplint.jsonc',
+      '\ufeff{\r\n  // Ours\r\n  "version": 1,\r\n  "fields": {\r\n    /* old */\r\n    "b.csv": { "id": "b" },\r\n  },\r\n}\r\n',
+    );
     await saveFieldMap(at('a.csv'), { id: 'a' });
     const saved = readFileSync(file, 'utf8');
     assert.match(saved, /^\ufeff\{\r\n {2}\/\/ Ours\r\n[^]*\/\* old \*\//);

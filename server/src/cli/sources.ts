@@ -1,12 +1,13 @@
-import { createWriteStream, mkdtempSync, rmSync } from 'node:fs';
-import { open, stat } from 'node:fs/promises';
+import { createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { glob, isDynamicPattern } from 'tinyglobby';
-import { looksLikeReasoning, looksLikeRecords } from '../protocol/sniff';
 import type { Problem } from '../protocol/report';
-import { configuredFieldMap, type FieldMap } from '../service/config';
+import type { FieldMap } from '../service/config';
+import { holdsTraces } from '../service/records/recognise';
 import { tell } from './output';
 import { counted } from './terminal-text';
 
@@ -22,7 +23,8 @@ const SKIPPED_FOLDERS = ['**/node_modules/**'];
 const ALWAYS_READ = /\.(?:trace|cot|trace\.md|eval|(?:jsonl|ndjson)(?:\.gz)?|(?:json|csv|tsv)\.gz)$/i;
 const MAYBE_RECORDS = /\.(?:json|csv|tsv)$/i;
 const SOMETIMES_READ = /\.(?:json|csv|tsv|md|txt)$/i;
-const SNIFFED_BYTES = 200_000;
+/** Enough to hold a first record whole. */
+const SNIFFED_BYTES = 32 * 2 ** 20;
 const MAX_NAMED = 5;
 const KILLED_BY_SIGNAL = 128;
 
@@ -69,7 +71,8 @@ async function traceFilesIn(folder: string, map?: FieldMap): Promise<string[]> {
   for (const file of files.map((relative) => path.join(folder, relative))) {
     if (ALWAYS_READ.test(file)) chosen.push(file);
     // If the file or its config cannot be read, checking it will say why.
-    else if (SOMETIMES_READ.test(file)) ((await showsTraces(file, map).catch(() => true)) ? chosen : passedOver).push(file);
+    else if (SOMETIMES_READ.test(file))
+      ((await showsTraces(file, map).catch(() => true)) ? chosen : passedOver).push(file);
   }
   if (passedOver.length > 0) {
     const names = passedOver.slice(0, MAX_NAMED).join(', ') + (passedOver.length > MAX_NAMED ? ', …' : '');
@@ -79,20 +82,8 @@ async function traceFilesIn(folder: string, map?: FieldMap): Promise<string[]> {
 }
 
 async function showsTraces(file: string, map?: FieldMap): Promise<boolean> {
-  const head = await headOf(file);
-  if (!MAYBE_RECORDS.test(file)) return looksLikeReasoning(head);
-  const field = Object.values(map ?? (await configuredFieldMap(file)) ?? {})[0]?.split(/[.[]/)[0];
-  return looksLikeRecords(head) || (field !== undefined && head.includes(field));
-}
-
-async function headOf(file: string): Promise<string> {
-  const handle = await open(file);
-  try {
-    const { buffer, bytesRead } = await handle.read({ buffer: Buffer.alloc(SNIFFED_BYTES) });
-    return new TextDecoder().decode(buffer.subarray(0, bytesRead));
-  } finally {
-    await handle.close();
-  }
+  if (map && MAYBE_RECORDS.test(file)) return true;
+  return holdsTraces(await text(createReadStream(file, { end: SNIFFED_BYTES })), path.resolve(file));
 }
 
 /** From a file, standard input gets every format and the same bound on memory. */

@@ -1,10 +1,11 @@
 import { rangeFinder, type SourceRecord } from '../formats/record';
 import type { Problem, ReportItem } from '../protocol/report';
+import { reasonOf } from '../runtime/reason';
 import type { Trace } from '../trace/trace';
 import { examine, type Examined } from './examine';
 import type { Job } from './options';
 import { readSafely } from './read-safely';
-import { reportTrace } from './trace-report';
+import { reportTrace, type Source } from './trace-report';
 
 export interface ExaminedRecord {
   readonly record: SourceRecord;
@@ -28,11 +29,21 @@ export function itemsOf({ record, examined, problems }: ExaminedRecord, name: st
   const source = { name, rangeOf: rangeFinder(record), isEditable: record.readOnly === null };
   return [
     ...problems.map((problem) => ({ problem: { file: name, ...problem } })),
-    ...examined.flatMap((each): ReportItem[] => {
-      const trace = reportTrace(each, source);
-      return [{ trace }, ...failuresOf(each, name, trace.range.start.line).map((problem) => ({ problem }))];
-    }),
+    ...examined.flatMap((each) => traceItems(each, source)),
   ];
+}
+
+/** A bug that shows on one trace costs that trace, not the rest of the file. */
+function traceItems(examined: Examined, source: Source): ReportItem[] {
+  const { line } = source.rangeOf(examined.trace.span).start;
+  try {
+    const failures = failuresOf(examined, source.name, line).map((problem) => ({ problem }));
+    return [{ trace: reportTrace(examined, source) }, ...failures];
+  } catch (error) {
+    return [
+      { problem: { file: source.name, line, message: `steplint failed on this trace: ${reasonOf(error)}` } },
+    ];
+  }
 }
 
 /** A failed scorer is the whole source's problem, and failed checks are the trace's. */

@@ -94,6 +94,7 @@ function attemptsOn(trace: Trace, record: SourceRecord): Attempt[] {
 }
 
 function provedSlips(trace: Trace): Finding[] {
-  return runChecks(trace).evidence.findings.filter(({ severity }) => severity === 'error')
+  return runChecks(trace)
+    .evidence.findings.filter(({ severity }) => severity === 'error')
     .sort((a, b) => placeOrder(a.place) - placeOrder(b.place) || a.span.start - b.span.start);
 }

@@ -2,12 +2,12 @@ import path from 'node:path';
 import { splitText } from '../formats/read';
 import type { SourceRecord } from '../formats/record';
 import type { Report, ReportItem } from '../protocol/report';
-import type { Trace } from '../trace/trace';
+import { BatchInput } from '../runtime/files/batch-input';
 import { inBatches } from './batches';
 import { examineRecords, itemsOf, type ExaminedRecord } from './check-batch';
 import { asOneSource, collectReport } from './check-records';
 import { configured } from './config';
-import { examine, type Examination } from './examine';
+import type { Examination } from './examine';
 import type { CheckOptions, Job } from './options';
 import { readSafely } from './read-safely';
 
@@ -30,6 +30,7 @@ const PROGRESS_INTERVAL_MS = 500;
 export class OpenDocument {
   readonly #file: string;
   readonly #jobFor: (options: CheckOptions) => Job;
+  readonly #batchInput: BatchInput | null;
   /** By the record's text. */
   readonly #remembered = new Map<string, Remembered>();
   #latest = new AbortController();
@@ -37,38 +38,22 @@ export class OpenDocument {
   constructor(file: string, jobFor: (options: CheckOptions) => Job) {
     this.#file = file;
     this.#jobFor = jobFor;
+    this.#batchInput = path.isAbsolute(file) ? new BatchInput(file) : null;
   }
 
   /** Examines only the records that have changed since an earlier check. */
-  check(text: string, options: DocumentOptions = {}): Promise<Report | null> {
-    return this.#supersede(options, async (plainJob) => {
-      const isOnDisk = path.isAbsolute(this.#file);
-      const { job, problems } = isOnDisk
-        ? await configured(plainJob, this.#file)
-        : { job: plainJob, problems: [] };
-      const records = splitText(text, job.name, job);
-      const items: ReportItem[] = problems.map((problem) => ({ problem }));
-      let toldAt = Date.now();
-      for await (const batch of inBatches(records, job.signal)) {
-        items.push(...(await this.#checkBatch(batch, job)));
-        if (!options.onProgress || Date.now() - toldAt < PROGRESS_INTERVAL_MS) continue;
-        const soFar = await collectReport(items, job);
-        job.signal?.throwIfAborted();
-        options.onProgress(soFar);
-        toldAt = Date.now();
-      }
-      this.#forgetAllBut(records);
-      return items;
-    });
-  }
-
-  /** Checks traces that were read elsewhere, and whose spans count from the start of `text`. */
-  checkTraces(traces: readonly Trace[], text: string, options: DocumentOptions = {}): Promise<Report | null> {
-    const start = { line: 0, character: 0 };
-    const record: SourceRecord = { kind: 'text', index: 0, text, offset: 0, start, readOnly: null };
-    return this.#supersede(options, async (job) =>
-      itemsOf({ record, examined: await examine(traces, job), problems: [] }, job.name),
-    );
+  async check(text: string, options: DocumentOptions = {}): Promise<Report | null> {
+    this.#latest.abort();
+    this.#latest = new AbortController();
+    const signal = AbortSignal.any([this.#latest.signal, ...(options.signal ? [options.signal] : [])]);
+    try {
+      const job = this.#jobFor({ ...options, name: this.#file, signal });
+      const report = await this.#check(text, job, options.onProgress);
+      return signal.aborted ? null : report;
+    } catch (error) {
+      if (signal.aborted) return null;
+      throw error;
+    }
   }
 
   close(): void {
@@ -76,21 +61,31 @@ export class OpenDocument {
     this.#remembered.clear();
   }
 
-  async #supersede(
-    options: CheckOptions,
-    check: (job: Job) => Promise<ReportItem[]>,
-  ): Promise<Report | null> {
-    this.#latest.abort();
-    this.#latest = new AbortController();
-    const signal = AbortSignal.any([this.#latest.signal, ...(options.signal ? [options.signal] : [])]);
-    const job = this.#jobFor({ ...options, name: this.#file, signal });
-    try {
-      const report = await collectReport(asOneSource(await check(job), job.name), job);
-      return signal.aborted ? null : report;
-    } catch (error) {
-      if (signal.aborted) return null;
-      throw error;
+  async #check(text: string, plainJob: Job, onProgress: DocumentOptions['onProgress']): Promise<Report> {
+    const { job, problems } = path.isAbsolute(this.#file)
+      ? await configured(plainJob, this.#file)
+      : { job: plainJob, problems: [] };
+    const records = splitText(text, job.name, job);
+    const items: ReportItem[] = problems.map((problem) => ({ problem }));
+    let toldAt = Date.now();
+    for await (const batch of inBatches(records, job.signal)) {
+      items.push(...(await this.#checkBatch(await this.#withRequests(batch), job)));
+      if (!onProgress || Date.now() - toldAt < PROGRESS_INTERVAL_MS) continue;
+      const soFar = await collectReport(items, job);
+      job.signal?.throwIfAborted();
+      onProgress(soFar);
+      toldAt = Date.now();
     }
+    job.signal?.throwIfAborted();
+    this.#forgetAllBut(records);
+    return collectReport(asOneSource(items, job.name), job);
+  }
+
+  /** The results of a Batch API job find their problems in another file. */
+  async #withRequests(records: readonly SourceRecord[]): Promise<SourceRecord[]> {
+    const joined: SourceRecord[] = [];
+    for (const record of records) joined.push((await this.#batchInput?.join(record)) ?? record);
+    return joined;
   }
 
   async #checkBatch(records: readonly SourceRecord[], job: Job): Promise<ReportItem[]> {

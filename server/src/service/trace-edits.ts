@@ -15,7 +15,9 @@ export function editsOf(fix: Fix): TraceEdit[] {
 
 /** A finding stands without its fix if the fix's edits collide, since no editor could apply them. */
 export function usableFix({ fix }: Finding): Fix | null {
-  const edits = fix ? editsOf(fix).sort((a, b) => placeOrder(a.place) - placeOrder(b.place) || a.span.start - b.span.start) : [];
+  const edits = fix
+    ? editsOf(fix).sort((a, b) => placeOrder(a.place) - placeOrder(b.place) || a.span.start - b.span.start)
+    : [];
   const collides = edits.some((edit, index) => {
     const next = edits[index + 1];
     return next?.place === edit.place && next.span.start < edit.span.end;

@@ -16,7 +16,10 @@ const UNSEEN = new Map<string, string>([
 
 /** One line on a trace: its reasoning, what limits that verdict, and its answer. */
 export function summaryOf({ assessment, verdict, failures }: Examination, notes: readonly string[]): string {
-  const unseen = [...notes.flatMap((note) => UNSEEN.get(note) ?? []), ...(failures.checks === null ? [] : ['checks failed'])];
+  const unseen = [
+    ...notes.flatMap((note) => UNSEEN.get(note) ?? []),
+    ...(failures.checks === null ? [] : ['checks failed']),
+  ];
   const errors = errorWords(assessment);
   return [
     ...(errors ? [...errors, ...unseen] : [...unseen, ...quietWords(assessment, unseen.length === 0)]),
@@ -59,7 +62,10 @@ function quietWords({ steps, weakest, score }: Assessment, sawAll: boolean): str
   return weakest === null || steps.length === 1 ? [verdict] : [verdict, `weakest: ${placeName(weakest)}`];
 }
 
-function maskedErrorWords({ findings, firstIncorrect }: Assessment, { outcome, answer }: Verdict): string | null {
+function maskedErrorWords(
+  { findings, firstIncorrect }: Assessment,
+  { outcome, answer }: Verdict,
+): string | null {
   if (outcome !== 'correct' || firstIncorrect === null) return null;
   const isProved = findings.some(({ severity, place }) => severity === 'error' && place !== 'answer');
   return `right answer${spaced(answer?.text)} behind a ${isProved ? 'wrong' : 'doubtful'} step`;

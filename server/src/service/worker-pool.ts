@@ -36,11 +36,16 @@ export class WorkerPool {
   async check(records: readonly SourceRecord[], { name, aggregate, map, force }: Job): Promise<ReportItem[]> {
     clearTimeout(this.#idleTimer);
     while (this.#helpers.size < this.size) this.#helpers.add(this.#start());
-    const helper = [...this.#helpers].reduce((freest, each) => (each.batches < freest.batches ? each : freest));
+    const helper = [...this.#helpers].reduce((freest, each) =>
+      each.batches < freest.batches ? each : freest,
+    );
     helper.batches++;
     helper.worker.ref();
     try {
-      return await helper.connection.sendRequest(CHECK_BATCH, { records, settings: { name, aggregate, map, force } });
+      return await helper.connection.sendRequest(CHECK_BATCH, {
+        records,
+        settings: { name, aggregate, map, force },
+      });
     } finally {
       if (--helper.batches === 0) helper.worker.unref();
       if ([...this.#helpers].every(({ batches }) => batches === 0)) {
