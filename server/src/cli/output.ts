@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { isatty } from 'node:tty';
 import pc from 'picocolors';
 import type { Problem } from '../protocol/report';
 import { inert } from './terminal-text';
@@ -8,9 +9,9 @@ export const EXIT = { clean: 0, findings: 1, incomplete: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-const wantsColour = FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb';
+const wantsColour = FORCE_COLOR ? FORCE_COLOR !== '0' : isatty(process.stdout.fd) && TERM !== 'dumb';
 
-export const colours = pc.createColors(!NO_COLOR && wantsColour === true);
+export const colours = pc.createColors(!NO_COLOR && wantsColour);
 
 /** Writes a result, and waits for a slow reader so that results never pile up in memory. */
 export async function print(text: string): Promise<void> {
