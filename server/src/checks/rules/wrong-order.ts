@@ -1,0 +1,110 @@
+import { finalAnswer } from '../../maths/answers/final-answer';
+import type { Span } from '../../text/span';
+import type { Subject } from '../subject';
+import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
+import { quoted } from '../words/quoted';
+import { statementCheck, type Statement } from '../words/statement';
+
+const WORD = "[a-z][a-z&'.-]{0,45}";
+const MEMBER = String.raw`(?:\(\d{1,2}\) )?(?:"${WORD}"|\["${WORD}"(?: ?[?,<] "${WORD}"){0,60}\])`;
+/** `"ash" < ["elm" ? "elder"] < "fir"`, where brackets hold words that are not yet told apart. */
+const CHAIN = new RegExp(`${MEMBER}(?: < ${MEMBER}){1,200}`, 'gi');
+const QUOTED_WORD = new RegExp(`"(${WORD})"`, 'gi');
+const LIST = String.raw`(?<list>["*]{0,2}[a-z]{2,45}["*]{0,2}(?:, (?:and )?["*]{0,2}[a-z]{2,45}["*]{0,2}){2,200})(?=\.|$|\n)`;
+const IS_ALPHABETICAL = /alphabetical|alphabeti[sz]|dictionary order|first letters? of (?:the|each) word/i;
+const OTHER_ORDER = /\b(?:revers|descending|backwards?|z (?:to|-) a|last (?:letter|name)|surname|length|alien|custom|new alphabet)/i;
+
+const PHRASINGS: readonly Phrasing[] = [
+  {
+    pattern: phrase`${quoted('first', WORD)}~(?:comes|goes|is)~(?:alphabetically~)?(?<side>before|after)~${quoted('second', WORD)}(?! in the (?:original|given|input|list|sentence))`,
+    judge: judgePair,
+  },
+  {
+    pattern: phrase`(?:in alphabetical order|(?:sorted|ordered|arranged) alphabetically|alphabetical order)(?:,? (?:is|are|they are|we get|we have|gives):?|:)~${LIST}`,
+    judge: judgeList,
+  },
+];
+
+export const wrongOrder = statementCheck({
+  id: 'wrong-order',
+  severity: 'error',
+  summary: 'Words are put in an order that is not alphabetical, or one is lost while sorting.',
+  example: { problem: 'Sort alphabetically: pear, plum, peach', steps: ['In alphabetical order: pear, peach, plum.'] },
+  advice: 'Have the model compare tied words letter by letter, and count the words before and after sorting.',
+  readerFor(subject) {
+    const texts = [subject.problem?.text ?? '', ...subject.steps.map(({ text }) => text), subject.answer?.text ?? ''];
+    if (!texts.some((text) => IS_ALPHABETICAL.test(text)) || texts.some((text) => OTHER_ORDER.test(text.replace(QUOTED_WORD, '')))) return null;
+    const toSort = wordsToSort(subject.problem?.text ?? '');
+    const answered = sortedAnswer(subject, toSort);
+    return (text, place) => {
+      const chains = [...text.matchAll(CHAIN)].map((chain) => judgeChain(chain, toSort));
+      const statements = [...readPhrasings(text, PHRASINGS), ...chains];
+      return answered?.place === place && statements.every(({ fault }) => !fault) ? [...statements, answered] : statements;
+    };
+  },
+});
+
+/** The list that a problem ends with, or consists of. */
+function wordsToSort(problem: string): string[] {
+  const list = problem.slice(problem.lastIndexOf(':') + 1);
+  return /[?\d]|\b(?:the|sort|of)\b/i.test(list) ? [] : wordsIn(list);
+}
+
+function sortedAnswer(subject: Subject, toSort: readonly string[]): (Statement & { place: number | 'answer' }) | null {
+  const answer = toSort.length > 2 ? finalAnswer(subject) : null;
+  const words = wordsIn(answer?.text ?? '');
+  if (!answer || words.length < 2 || !words.every((word) => toSort.includes(word))) return null;
+  const message = disorder(words.map((word) => [word])) ?? loss(words, toSort);
+  const newText = toSort.toSorted(compare).join(answer.text.includes(',') ? ', ' : ' ');
+  const fault = message === null ? null : { message, correction: { span: answer.span, newText } };
+  return { place: answer.place, span: answer.span, fault };
+}
+
+function judgeChain(chain: RegExpExecArray, toSort: readonly string[]): Statement {
+  const span: Span = { start: chain.index, end: chain.index + chain[0].length };
+  const groups = chain[0].split(' < ').map((member) => [...member.matchAll(QUOTED_WORD)].map(([, word = '']) => word));
+  const words = groups.flat();
+  // A chain that spans several first letters is the whole list, not one tied part of it.
+  const isWhole = new Set(words.map((word) => word[0])).size > 1 && words.length > 0.7 * toSort.length;
+  const message = disorder(groups) ?? (isWhole ? loss(words, toSort) : null);
+  return { span, fault: message === null ? null : { message, correction: null } };
+}
+
+function judgePair({ first = '', side = '', second = '' }: Parts): Judgement | null {
+  const order = compare(first, second);
+  if (order === 0) return null;
+  const actual = order < 0 ? 'before' : 'after';
+  if (actual === side.toLowerCase()) return 'holds';
+  return { message: `"${first}" comes ${actual} "${second}" in alphabetical order.`, right: ['side', actual] };
+}
+
+function judgeList({ list = '' }: Parts): Judgement {
+  const words = wordsIn(list);
+  const message = disorder(words.map((word) => [word]));
+  if (message === null) return 'holds';
+  const sorted = words.toSorted(compare);
+  return { message, right: ['list', list.replace(/(?!and\b)\b[a-z]+/gi, () => sorted.shift() ?? '')] };
+}
+
+function disorder(groups: readonly (readonly string[])[]): string | null {
+  for (const [index, group] of groups.slice(1).entries()) {
+    const before = groups[index]?.toSorted(compare).at(-1) ?? '';
+    const [after = ''] = group.toSorted(compare);
+    if (compare(before, after) > 0) return `"${after}" comes before "${before}" in alphabetical order, not after it.`;
+  }
+  return null;
+}
+
+function loss(words: readonly string[], toSort: readonly string[]): string | null {
+  const missing = toSort.find((word) => !words.includes(word));
+  return missing === undefined ? null : `"${missing}" is in the problem's list but is missing here.`;
+}
+
+function wordsIn(list: string): string[] {
+  return (list.match(/[a-z](?:[a-z&'.-]{0,44}[a-z])?/gi) ?? []).filter((word) => word !== 'and');
+}
+
+function compare(a: string, b: string): number {
+  const [left, right] = [a.toLowerCase(), b.toLowerCase()];
+  return left < right ? -1 : Number(left > right);
+}
