@@ -1,0 +1,60 @@
+import { CARDINAL, cardinalValue } from '../../maths/number-words';
+import { unitNamed, type Unit } from '../../maths/units';
+import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
+import { statementCheck } from '../words/statement';
+
+const NUMERAL = String.raw`(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(?:\.\d{1,9})?`;
+const AMOUNT = String.raw`(?:${NUMERAL}|${CARDINAL})`;
+const UNIT_GAP = String.raw`(?:~| ?\\text\{ ?|\\,? \\text\{ ?)`;
+/** The amount must be whole, not the tail of "2 * 3 hours", "1 hour 30 minutes" or "half an hour". */
+const STARTS = String.raw`(?<=(?:^|[\n:,;.(]|\\[([]|\b(?:since|because|as|that|so|and|but|know|fact|factor|conversion|thus|therefore|then|now))[ *$]{0,4}|\n\s{0,8}[-*] |^- )(?<!\d[.,:]|\b(?:hour|minute|day|year|foot|feet|week|pound|yard)s?,? (?:and )?)`;
+const ENDS = String.raw`\}?(?=[*$ ]{0,3}(?:\.(?!\d)|[;:)\n]|,(?! (?:and )?\d)|$|\\[)\]])| (?:so|then|we|and there)\b)`;
+const EQUALS = String.raw`(?:=|(?:is|are)(?: (?:equal to|equivalent to|the same as))?|equals?)`;
+const FROM = String.raw`(?<from>[a-z]{1,12})\b\}?`;
+const TO = String.raw`(?<result>${AMOUNT})${UNIT_GAP}(?<to>[a-z]{1,12})\b`;
+const ONE = String.raw`(?<amount>an?|one|1|each|every)`;
+
+const PHRASINGS: readonly Phrasing[] = [
+  phrase`(?=\b[\daoe])${STARTS}${ONE}~${FROM}~(?:has|contains|consists of)~${TO}${ENDS}`,
+  phrase`(?=\b\w)${STARTS}(?<amount>${AMOUNT}|an?)${UNIT_GAP}${FROM}~${EQUALS}~(?:(?:about|approximately|roughly)~)?${TO}${ENDS}`,
+  phrase`there are~${TO}~in~(?<amount>${AMOUNT}|an?|each|every)~${FROM}${ENDS}`,
+].map((pattern) => ({ pattern, judge }));
+
+const SPEAKS_OF_UNITS = /[a-z]\}?\** (?:=|is|are|equals?|has|contains|consists) |there are/i;
+/** Rules of thumb, such as 2.2 pounds to the kilogram, are this far off. */
+const ROUGH = 0.03;
+
+export const wrongConversion = statementCheck({
+  id: 'wrong-conversion',
+  severity: 'error',
+  summary: 'An amount is converted wrongly from one unit to another.',
+  example: { problem: 'How many inches long is a 3-foot shelf?', steps: ['3 feet is 30 inches.'] },
+  advice: 'Have the model write the conversion factor down before it uses it.',
+  readerFor: () => (text) => (SPEAKS_OF_UNITS.test(text) ? readPhrasings(text, PHRASINGS) : []),
+});
+
+function judge({ amount = '', from = '', result = '', to = '' }: Parts): Judgement | null {
+  const [source, target] = [unitNamed(from), unitNamed(to)];
+  if (!source || !target || source === target || source.dimension !== target.dimension) return null;
+  const values = source.sizes.flatMap((size) => target.sizes.map((other) => (valueOf(amount) * size) / other));
+  const lastDigit = 10 ** -(result.split('.')[1]?.length ?? 0);
+  const isNear = (value: number): boolean =>
+    Math.abs(value - valueOf(result)) < (isExact(value) ? lastDigit / 2 + 1e-9 : Math.max(lastDigit, ROUGH * value));
+  if (values.some(isNear)) return 'holds';
+  if (mayBeRate(source, target, from, to)) return null;
+  const right = String(Number((values[0] ?? 0).toPrecision(6)));
+  return { message: `${valueOf(amount)} ${from} is ${right} ${to}, not ${result}.`, right: ['result', right] };
+}
+
+/** "A day is 8 hours" and "a week has 5 days" speak of work, and a cup holds whatever the problem says. */
+function mayBeRate(source: Unit, target: Unit, ...names: string[]): boolean {
+  return source.dimension === target.dimension && names.some((name) => /^(?:day|week|cup)/i.test(name));
+}
+
+function isExact(value: number): boolean {
+  return Math.abs(value * 100 - Math.round(value * 100)) < 1e-6 && Number.isInteger(Math.round(value * 100) / 25);
+}
+
+function valueOf(amount: string): number {
+  return /^(?:an?|each|every)$/i.test(amount) ? 1 : cardinalValue(amount.replaceAll(',', ''));
+}
