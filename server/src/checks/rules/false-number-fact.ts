@@ -39,11 +39,11 @@ const PHRASINGS: readonly Phrasing[] = [
     judge: valued((n) => [`The sum of the digits of ${n}`, String(n).split('').reduce((sum, digit) => sum + Number(digit), 0)]),
   },
   {
-    pattern: phrase`(?:greatest common (?:divisor|factor)|\bgc[df])(?: \(gc[df]\))? of~${PAIR}(?:, which)?~is~${RESULT}${ENDS}`,
+    pattern: phrase`(?<!\band (?:the )?)(?:greatest common (?:divisor|factor)|\bgc[df])(?: \(gc[df]\))? of~${PAIR}(?:, which)?~is~${RESULT}${ENDS}`,
     judge: valued((n, m) => [`The greatest common divisor of ${n} and ${m}`, gcd(n, m)]),
   },
   {
-    pattern: phrase`(?:(?:least|lowest) common multiple|\blcm)(?: \(lcm\))? of~${PAIR}(?:, which)?~is~${RESULT}${ENDS}`,
+    pattern: phrase`(?<!\band (?:the )?)(?:(?:least|lowest) common multiple|\blcm)(?: \(lcm\))? of~${PAIR}(?:, which)?~is~${RESULT}${ENDS}`,
     judge: valued((n, m) => [`The least common multiple of ${n} and ${m}`, (n / gcd(n, m)) * m]),
   },
   {

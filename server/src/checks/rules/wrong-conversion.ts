@@ -1,5 +1,5 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
-import { unitNamed, type Unit } from '../../maths/units';
+import { unitNamed } from '../../maths/units';
 import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { statementCheck } from '../words/statement';
 
@@ -21,6 +21,9 @@ const PHRASINGS: readonly Phrasing[] = [
 ].map((pattern) => ({ pattern, judge }));
 
 const SPEAKS_OF_UNITS = /[a-z]\}?\** (?:=|is|are|equals?|has|contains|consists) |there are/i;
+const SETS_OWN_MEASURES = /\b(?:scale|map|model|blueprint|drawing|represents?|planet|imaginary|lesson|period)\b/i;
+/** "A day is 8 hours" and "a week has 5 days" speak of work, and a cup holds whatever the problem says. */
+const MAY_BE_A_RATE = /\b(?:day|week|cup)/i;
 /** Rules of thumb, such as 2.2 pounds to the kilogram, are this far off. */
 const ROUGH = 0.03;
 
@@ -30,7 +33,10 @@ export const wrongConversion = statementCheck({
   summary: 'An amount is converted wrongly from one unit to another.',
   example: { problem: 'How many inches long is a 3-foot shelf?', steps: ['3 feet is 30 inches.'] },
   advice: 'Have the model write the conversion factor down before it uses it.',
-  readerFor: () => (text) => (SPEAKS_OF_UNITS.test(text) ? readPhrasings(text, PHRASINGS) : []),
+  readerFor(subject) {
+    if (SETS_OWN_MEASURES.test(subject.problem?.text ?? '')) return null;
+    return (text) => (SPEAKS_OF_UNITS.test(text) ? readPhrasings(text, PHRASINGS) : []);
+  },
 });
 
 function judge({ amount = '', from = '', result = '', to = '' }: Parts): Judgement | null {
@@ -41,14 +47,9 @@ function judge({ amount = '', from = '', result = '', to = '' }: Parts): Judgeme
   const isNear = (value: number): boolean =>
     Math.abs(value - valueOf(result)) < (isExact(value) ? lastDigit / 2 + 1e-9 : Math.max(lastDigit, ROUGH * value));
   if (values.some(isNear)) return 'holds';
-  if (mayBeRate(source, target, from, to)) return null;
+  if (MAY_BE_A_RATE.test(`${from} ${to}`)) return null;
   const right = String(Number((values[0] ?? 0).toPrecision(6)));
   return { message: `${valueOf(amount)} ${from} is ${right} ${to}, not ${result}.`, right: ['result', right] };
-}
-
-/** "A day is 8 hours" and "a week has 5 days" speak of work, and a cup holds whatever the problem says. */
-function mayBeRate(source: Unit, target: Unit, ...names: string[]): boolean {
-  return source.dimension === target.dimension && names.some((name) => /^(?:day|week|cup)/i.test(name));
 }
 
 function isExact(value: number): boolean {

@@ -11,6 +11,7 @@ const MEMBER = String.raw`(?:\(\d{1,2}\) )?(?:"${WORD}"|\["${WORD}"(?: ?[?,<] "$
 const CHAIN = new RegExp(`${MEMBER}(?: < ${MEMBER}){1,200}`, 'gi');
 const QUOTED_WORD = new RegExp(`"(${WORD})"`, 'gi');
 const LIST = String.raw`(?<list>["*]{0,2}[a-z]{2,45}["*]{0,2}(?:, (?:and )?["*]{0,2}[a-z]{2,45}["*]{0,2}){2,200})(?=\.|$|\n)`;
+const MAX_LIST_LENGTH = 4000;
 const IS_ALPHABETICAL = /alphabetical|alphabeti[sz]|dictionary order|first letters? of (?:the|each) word/i;
 const OTHER_ORDER = /\b(?:revers|descending|backwards?|z (?:to|-) a|last (?:letter|name)|surname|length|alien|custom|new alphabet)/i;
 
@@ -36,10 +37,16 @@ export const wrongOrder = statementCheck({
     if (!texts.some((text) => IS_ALPHABETICAL.test(text)) || texts.some((text) => OTHER_ORDER.test(text.replace(QUOTED_WORD, '')))) return null;
     const toSort = wordsToSort(subject.problem?.text ?? '');
     const answered = sortedAnswer(subject, toSort);
+    // Each later list copies the one before, so only the first fault is the cause.
+    let hasSlipped = false;
     return (text, place) => {
+      if (hasSlipped) return [];
       const chains = [...text.matchAll(CHAIN)].map((chain) => judgeChain(chain, toSort));
       const statements = [...readPhrasings(text, PHRASINGS), ...chains];
-      return answered?.place === place && statements.every(({ fault }) => !fault) ? [...statements, answered] : statements;
+      if (answered?.place === place) statements.push(answered);
+      const slip = statements.find(({ fault }) => fault !== null);
+      hasSlipped = slip !== undefined;
+      return slip ? [slip] : statements;
     };
   },
 });
@@ -47,7 +54,7 @@ export const wrongOrder = statementCheck({
 /** The list that a problem ends with, or consists of. */
 function wordsToSort(problem: string): string[] {
   const list = problem.slice(problem.lastIndexOf(':') + 1);
-  return /[?\d]|\b(?:the|sort|of)\b/i.test(list) ? [] : wordsIn(list);
+  return list.length > MAX_LIST_LENGTH || /[?\d]|\b(?:the|sort|of)\b/i.test(list) ? [] : wordsIn(list);
 }
 
 function sortedAnswer(subject: Subject, toSort: readonly string[]): (Statement & { place: number | 'answer' }) | null {
@@ -66,7 +73,7 @@ function judgeChain(chain: RegExpExecArray, toSort: readonly string[]): Statemen
   const words = groups.flat();
   // A chain that spans several first letters is the whole list, not one tied part of it.
   const isWhole = new Set(words.map((word) => word[0])).size > 1 && words.length > 0.7 * toSort.length;
-  const message = disorder(groups) ?? (isWhole ? loss(words, toSort) : null);
+  const message = disorder(groups) ?? (isWhole && words.length < toSort.length ? loss(words, toSort) : null);
   return { span, fault: message === null ? null : { message, correction: null } };
 }
 
@@ -96,7 +103,8 @@ function disorder(groups: readonly (readonly string[])[]): string | null {
 }
 
 function loss(words: readonly string[], toSort: readonly string[]): string | null {
-  const missing = toSort.find((word) => !words.includes(word));
+  const kept = new Set(words);
+  const missing = toSort.find((word) => !kept.has(word));
   return missing === undefined ? null : `"${missing}" is in the problem's list but is missing here.`;
 }
 

@@ -1,0 +1,49 @@
+import type { Option } from '../../maths/answers/options';
+import { sentencesOf } from '../../maths/answers/sentences';
+import { textAt, type Span } from '../../text/span';
+
+/** What one sentence says of one option. */
+export interface OptionVerdict {
+  readonly letter: string;
+  /** `chosen` calls it the answer. `upheld` only calls it true, which in "which is NOT…" rules it out. */
+  readonly stance: 'chosen' | 'upheld' | 'rejected' | 'mentioned';
+  readonly step: number;
+  readonly span: Span;
+}
+
+const MENTION =
+  /\b(?:[Oo]ptions?|[Cc]hoices?|[Aa]nswer(?: is|:))(?:\\?_| )[(*]{0,3}([A-J])\b\)?((?:(?:, ?|,? and |,? or |\/)\(?[A-J]\b\)?){0,6})|(?<!\w)\(([A-J])\)|^(?:[-*] )?\**([A-J])[:)] /g;
+const REJECTS =
+  /\b(?:incorrect|wrong|false|invalid|inaccurate|unlikely|eliminat\w+|rul\w+ out|less likely|(?:not|n't) (?:be )?(?:the |an? )?(?:correct|right|true|best|valid|accurate|answer|solution|match|fit|align|consistent|most))\b/i;
+const CHOOSES =
+  /\b(?:(?:correct|best|right|final|closest|only) (?:answer|choice|option)|the (?:answer|solution)\b(?! (?:choices|options|to))|most (?:likely|appropriate|accurate|suitable)|only (?:choice|option))/i;
+const UPHOLDS = /\b(?:is (?:the |also )?(?:correct|true|right|valid|accurate)|correctly|matches|aligns with|consistent with)\b|[-–:] correct\b/i;
+const UNDECIDED = /\b(?:if|whether|maybe|perhaps|might|could|may|unless|not|none|neither|but|however|although|while|let's|let me)\b|n't|\?/i;
+
+/** A sentence that names no option is about the one named last in its step. */
+export function optionVerdicts(steps: readonly string[], options: readonly Option[]): OptionVerdict[] {
+  const letters = new Set(options.map(({ letter }) => letter));
+  return steps.flatMap((text, step) => {
+    let topic: string[] = [];
+    return sentencesOf(text).flatMap((span) => {
+      const sentence = textAt(text, span);
+      const named = [...new Set(lettersIn(sentence))].filter((letter) => letters.has(letter));
+      const isAboutTopic = named.length === 0 && topic.length === 1 && /\b(?:this|it|that)\b/i.test(sentence);
+      if (named.length > 0) topic = named;
+      const stance = stanceOf(sentence);
+      if (named.length === 0 && (!isAboutTopic || stance === 'mentioned')) return [];
+      return topic.map((letter) => ({ letter, stance, step, span }));
+    });
+  });
+}
+
+function lettersIn(sentence: string): string[] {
+  return [...sentence.matchAll(MENTION)].flatMap((match) => match.slice(1).join(' ').match(/[A-J]/g) ?? []);
+}
+
+function stanceOf(sentence: string): OptionVerdict['stance'] {
+  if (REJECTS.test(sentence)) return /\b(?:if|whether|so|but|leav\w+|only)\b|\?/i.test(sentence.replace(/^so\b/i, '')) ? 'mentioned' : 'rejected';
+  if (UNDECIDED.test(sentence)) return 'mentioned';
+  if (CHOOSES.test(sentence)) return 'chosen';
+  return UPHOLDS.test(sentence) ? 'upheld' : 'mentioned';
+}
