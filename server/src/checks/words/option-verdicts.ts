@@ -14,11 +14,11 @@ export interface OptionVerdict {
 const MENTION =
   /\b(?:[Oo]ptions?|[Cc]hoices?|[Aa]nswer(?: is|:))(?:\\?_| )[(*]{0,3}([A-J])\b\)?((?:(?:, ?|,? and |,? or |\/)\(?[A-J]\b\)?){0,6})|(?<!\w)\(([A-J])\)|^(?:[-*] )?\**([A-J])[:)] /g;
 const REJECTS =
-  /\b(?:incorrect|wrong|false|invalid|inaccurate|unlikely|eliminat\w+|rul\w+ out|less likely|(?:not|n't) (?:be )?(?:the |an? )?(?:correct|right|true|best|valid|accurate|answer|solution|match|fit|align|consistent|most))\b/i;
+  /\b(?:incorrect|wrong|false|invalid|inaccurate|unlikely|eliminat\w+|rul\w+ out|less likely|(?:cannot|not|\w+n't) (?:be )?(?:the |an? )?(?:correct|right|true|best|valid|accurate|answer|solution|match|fit|align|consistent|most))\b/i;
 const CHOOSES =
-  /\b(?:(?:correct|best|right|final|closest|only) (?:answer|choice|option)|the (?:answer|solution)\b(?! (?:choices|options|to))|most (?:likely|appropriate|accurate|suitable)|only (?:choice|option))/i;
+  /\b(?:(?:correct|best|right|final|closest|only) (?:answer|choice|option)|the (?:answer|solution)(?= is| must| would|[.:,]|$)|most (?:likely|appropriate|accurate|suitable)|only (?:choice|option)(?:\\?_| )[A-J]\b)/i;
 const UPHOLDS = /\b(?:is (?:the |also )?(?:correct|true|right|valid|accurate)|correctly|matches|aligns with|consistent with)\b|[-–:] correct\b/i;
-const UNDECIDED = /\b(?:if|whether|maybe|perhaps|might|could|may|unless|not|none|neither|but|however|although|while|let's|let me)\b|n't|\?/i;
+const UNDECIDED = /\b(?:if|whether|maybe|perhaps|might|could|may|unless|not|cannot|either|none|neither|but|however|although|while|let's|let me)\b|n't|\?/i;
 
 /** A sentence that names no option is about the one named last in its step. */
 export function optionVerdicts(steps: readonly string[], options: readonly Option[]): OptionVerdict[] {

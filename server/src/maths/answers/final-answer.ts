@@ -109,7 +109,7 @@ function narrowed(part: Part, span: Span, question: Question): FinalAnswer {
   const offered = textAt(part.text, span);
   const words = offered.match(PROSE_WORD)?.filter((word) => !/^(?:and|or|pi|sqrt)$/.test(word)).length ?? 0;
   const isBare = STARTS_AS_VALUE.test(offered) ? words <= 2 && !/[=≈].*[=≈]|\d ?[=≈]|\*\*/.test(offered.replace(/\b[a-z] ?=/g, '')) : words <= 2 && !/\b(?:is|are|about|approximately)\b/.test(offered);
-  if (isBare || optionNamed(offered, question.options)) return answerAt(part, span, span, true);
+  if (isBare || /^none\b/i.test(offered) || optionNamed(offered, question.options)) return answerAt(part, span, span, true);
   const value = valueIn(part.text, span, question);
   return answerAt(part, value ?? span, span, value === null || value.start <= span.start + '**'.length);
 }

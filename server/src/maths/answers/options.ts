@@ -3,27 +3,37 @@ export interface Option {
   /** In upper case. */
   readonly letter: string;
   readonly text: string;
+  /** Where its label starts in the problem. */
+  readonly start: number;
 }
 
 const LABEL = /(?<=^|\s)(?:\\text(?:bf|rm)? ?\{ ?|\*\*)?(?:\(([A-Ja-j])\)|([A-J])[).:](?=[\s*}]))(?: ?\}|\*\*)?/g;
 const LEADING_LETTER =
-  /^(?:(?:[Oo]ption|[Cc]hoice|[Aa]nswer)[ _]?[([]?([A-J])\b[)\]]?|[([]([A-Ja-j])[)\]](?![(^])|([A-J])(?:[).:](?!\w)|(?=,| [-–(]))|([A-Ja-j])$)/;
+  /^(?:(?:[Oo]ption|[Cc]hoice|[Aa]nswer) ?(?:\\?_)?[([]?([A-J])\b[)\]]?|[([]([A-Ja-j])[)\]](?![(^])|([A-J])(?:[).:](?!\w)|(?=,| [-–(]))|([A-Ja-j])$)/;
 const FURTHER_LETTER = /^,? ?(?:[,/&]|and|or) ?(?:[Oo]ption|[Cc]hoice)?[ _]?\(?[A-J]\b/;
 
 /** The options of a problem, which must be lettered from A without a gap. Empty if it has none. */
 export function readOptions(problem: string): Option[] {
-  let run: RegExpExecArray[] = [];
-  let best = run;
+  // Each style of label makes its own run, so that "C: neither (a) nor (b)" does not start a new list.
+  const runs = new Map<string, RegExpExecArray[]>();
+  let best: RegExpExecArray[] = [];
   for (const label of problem.matchAll(LABEL)) {
+    const style = label[0].replace(/[A-J]/, 'A').replace(/\([a-j]/, '(a');
     const rank = letterOf(label).charCodeAt(0) - 'A'.charCodeAt(0);
-    if (rank === 0) run = [label];
-    else if (rank === run.length) run.push(label);
-    if (run.length >= 2) best = run;
+    const run = rank === 0 ? [] : (runs.get(style) ?? []);
+    if (rank === run.length) run.push(label);
+    runs.set(style, run);
+    if (run.length >= Math.max(2, best.length)) best = run;
   }
   return best.map((label, index) => {
     const rest = problem.slice(label.index + label[0].length, best[index + 1]?.index).trim();
-    return { letter: letterOf(label), text: (rest.split('\n', 1)[0] ?? '').trim() };
+    return { letter: letterOf(label), text: (rest.split('\n', 1)[0] ?? '').trim(), start: label.index };
   });
+}
+
+/** The problem without its options. */
+export function stemOf(problem: string, options: readonly Option[]): string {
+  return problem.slice(0, options[0]?.start);
 }
 
 /** The option that an answer names, by its letter or by its whole text. */
