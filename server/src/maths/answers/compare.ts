@@ -1,13 +1,76 @@
-import type { Option } from './options';
+import { sameIf, type Comparison } from './comparison';
+import { letterNamed, optionNamed, type Option } from './options';
+import { compareMaths } from './structures';
+import { tidied } from './tidy';
 
-/** Free text that differs is `unknown`: it may say the same in other words. */
-export type Comparison = 'same' | 'different' | 'unknown';
+/** Longer answers are compared only as text or as JSON. */
+const MAX_MATHS_LENGTH = 600;
+const YES_OR_NO = /^(?:(yes|true)|no|false)(?:$|[,.!:;] | [-—] )/i;
+const JSON_SHAPE = /^\{\s*"|^\[\s*["{]/;
+const ONLY_BRACKETS = /^[()[\]{}<> ]+$/;
 
+/** `options` are those of the problem, if it is multiple-choice. */
 export function compareAnswers(a: string, b: string, options: readonly Option[] = []): Comparison {
-  const [left = '', right = ''] = [a, b].map((text) => {
-    const plain = text.replace(/\{,\}|[,$]/g, '').trim().replace(/\.$/, '');
-    return (options.find((option) => option.letter === plain)?.text ?? plain).toLowerCase();
+  if (JSON_SHAPE.test(a.trim()) || JSON_SHAPE.test(b.trim())) return compareJson(a, b, options);
+  const [left, right] = [tidied(a), tidied(b)];
+  if (wordsOf(left) === wordsOf(right)) return 'same';
+  if (Math.max(left.length, right.length) > MAX_MATHS_LENGTH) return 'unknown';
+  if (ONLY_BRACKETS.test(left) && ONLY_BRACKETS.test(right)) return sameIf(left.replaceAll(' ', '') === right.replaceAll(' ', ''));
+  return compareOptions(left, right, options) ?? compareYesOrNo(left, right) ?? compareMaths(left, right);
+}
+
+function compareOptions(a: string, b: string, options: readonly Option[]): Comparison | null {
+  const [left, right] = [a, b].map((answer) => {
+    if (options.length === 0) return letterNamed(answer);
+    const byValue = (): Option | undefined => options.find(({ text }) => compareAnswers(answer, text) === 'same');
+    return (optionNamed(answer, options) ?? byValue())?.letter ?? null;
   });
-  if (left === right || Number(left) === Number(right)) return 'same';
-  return Number.isNaN(Number(left) + Number(right)) ? 'unknown' : 'different';
+  if (left && right) return sameIf(left === right);
+  const letter = letterNamed(a) ?? letterNamed(b);
+  if (letter === null) return null;
+  const other = letterNamed(a) ? b : a;
+  const option = options.find((candidate) => candidate.letter === letter);
+  if (option) return /^(?:none\b|(?:choices?|options?)[ _]|[A-J](?:[,/]| and | or ))/i.test(other) ? 'different' : compareAnswers(other, option.text);
+  // Without the options, "B) Paris" can still be held against "Paris", but a bare "B" cannot.
+  const text = /^\(?[A-J][).:] (.+)/.exec(letterNamed(a) ? a : b)?.[1];
+  if (text) return compareAnswers(other, text);
+  return /[A-J]/.test(letterNamed(a) ? a : b) ? 'unknown' : null;
+}
+
+function compareYesOrNo(a: string, b: string): Comparison | null {
+  const [left, right] = [YES_OR_NO.exec(a), YES_OR_NO.exec(b)];
+  return left && right && sameIf(Boolean(left[1]) === Boolean(right[1]));
+}
+
+function compareJson(a: string, b: string, options: readonly Option[]): Comparison {
+  const [left, right] = [parsed(a), parsed(b)];
+  if (isObject(left) && isObject(right)) return sameIf(canonical(left) === canonical(right));
+  const [wrapper, plain] = isObject(left) ? [left, b] : [right, a];
+  const field = isObject(wrapper) ? (wrapper.answer ?? wrapper.final_answer) : undefined;
+  const isScalar = typeof field === 'string' || typeof field === 'number' || typeof field === 'boolean';
+  return isScalar ? compareAnswers(String(field), plain, options) : a.trim() === b.trim() ? 'same' : 'unknown';
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function canonical(value: unknown): string {
+  return JSON.stringify(value, (_, item: unknown) =>
+    isObject(item) && !Array.isArray(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+  );
+}
+
+function isObject(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === 'object' && value !== null;
+}
+
+/** Text without what does not change a name or a list of words. Formulas keep their case and their signs. */
+function wordsOf(text: string): string {
+  if (!/^[\p{L}\d ,.!'’"&-]+$/u.test(text) || !/\p{L}{3}/u.test(text) || /\d[,.]\d|(?<!\p{L})-/u.test(text)) return text;
+  return text.toLowerCase().replace(/^(?:the|an?) |[.!'’"]/g, '').replace(/[ ,-]+/g, ' ').trim();
 }

@@ -1,4 +1,5 @@
 import { textAt, type Span } from '../../text/span';
+import { compareAnswers } from './compare';
 import { markedAnswers, type Marked } from './marked';
 import { letterNamed, optionNamed, readOptions, type Option } from './options';
 import { sentencesOf, trimmed } from './sentences';
@@ -46,6 +47,7 @@ const YES_OR_NO = /(?<=^\W{0,3}|\b(?:so|therefore|thus|hence),? \W{0,2})(?:yes|n
 const OPTION_MENTION = /\b(?:[Oo]ption|[Cc]hoice)[ _]\(?[A-J]\b\)?|(?<!\w)\([A-J]\)|(?<=\*\*)[A-J](?=[).:*])/g;
 const PROSE_WORD = /(?<![\\\w])[A-Za-z']{2,}(?![\w({])|\p{Script=Han}/gu;
 const STARTS_AS_VALUE = /^[^A-Za-z\p{Script=Han}]|^[A-Za-z](?:\(.\))? ?[=<>≤≥^+\\-]|^(?:sqrt|pi)\b/u;
+const HOLDS_WORKING = /^[^a-z=]*[=≈]|=[^,=a-z]*=|\*\*/i;
 const BETWEEN_BOXES = /^\}[\s$\\()]{0,8}(?:,|,? ?(?:and|or))[\s$\\()]{1,8}(?:[a-z] ?= ?)?\\?boxed\{$/;
 const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
 
@@ -100,18 +102,24 @@ function enclosed(part: Part, enclosures: readonly Marked[]): FinalAnswer | null
   }
   const [first, last] = [row[0], row.at(-1)];
   if (!first || !last) return null;
-  const text = [...new Set(row.map((span) => textAt(part.text, span)))].join(', ');
+  const values = row.map((span) => textAt(part.text, span));
+  const text = values.filter((value, at) => at === 0 || compareAnswers(values[at - 1] ?? '', value) !== 'same').join(', ');
   return { text, place: part.place, span: { start: first.start, end: last.end }, isStated: true, statement: text };
 }
 
 /** What is offered as the answer, cut down to its value if it is a sentence. */
 function narrowed(part: Part, span: Span, question: Question): FinalAnswer {
   const offered = textAt(part.text, span);
-  const words = offered.match(PROSE_WORD)?.filter((word) => !/^(?:and|or|pi|sqrt)$/.test(word)).length ?? 0;
-  const isBare = STARTS_AS_VALUE.test(offered) ? words <= 2 && !/[=≈].*[=≈]|\d ?[=≈]|\*\*/.test(offered.replace(/\b[a-z] ?=/g, '')) : words <= 2 && !/\b(?:is|are|about|approximately)\b/.test(offered);
-  if (isBare || /^none\b/i.test(offered) || optionNamed(offered, question.options)) return answerAt(part, span, span, true);
+  if (isBare(offered) || /^none\b/i.test(offered) || optionNamed(offered, question.options)) return answerAt(part, span, span, true);
   const value = valueIn(part.text, span, question);
   return answerAt(part, value ?? span, span, value === null || value.start <= span.start + '**'.length);
+}
+
+/** A value with perhaps a unit, or a short name: no sentence and no working. */
+function isBare(offered: string): boolean {
+  const words = offered.match(PROSE_WORD)?.filter((word) => !/^(?:and|or|pi|sqrt)$/.test(word)).length ?? 0;
+  if (STARTS_AS_VALUE.test(offered)) return words <= 2 && !HOLDS_WORKING.test(offered);
+  return words <= 1;
 }
 
 function openingVerdict(parts: readonly Part[], question: Question): FinalAnswer | null {

@@ -1,7 +1,11 @@
+import { textAt } from '../../text/span';
 import { compareAnswers } from './compare';
+import { anyOf, type Comparison } from './comparison';
 import { finalAnswer, type Attempt, type FinalAnswer } from './final-answer';
 import { markedAnswers } from './marked';
-import { readOptions } from './options';
+import { letterNamed, readOptions, type Option } from './options';
+import { sentencesOf } from './sentences';
+import { tidied } from './tidy';
 
 export type Outcome = 'correct' | 'incorrect' | 'no-answer' | 'cut-off' | 'unknown';
 
@@ -18,25 +22,52 @@ export interface Verdict {
   readonly reference: string | null;
 }
 
+/** The "Paris" of "The capital of France is Paris." */
+const PREDICATE = /^.{0,300}\b(?:is|was|are|were):? (.{1,200})$/;
+const DENIES = /\b(?:not|never|neither|nor|no|if|whether|either|or|maybe|perhaps)\b|n't\b|\?/i;
+
 export function judgeOutcome(attempt: GradedAttempt): Verdict {
-  const references = attempt.references.map(referenceAnswer).filter((text) => text !== '');
+  const references = attempt.references.map((text) => referenceAnswer(text, attempt)).filter((text) => text !== '');
   const reference = references[0] ?? null;
   const { cutOff, grade } = attempt.metadata;
   if (cutOff) return { outcome: 'cut-off', answer: null, reference };
 
   const answer = finalAnswer(attempt);
-  if (!answer) return { outcome: grade === 'correct' ? grade : 'no-answer', answer, reference };
-
+  const statement = answer?.statement ?? closingSentence(attempt);
   const options = readOptions(attempt.problem?.text ?? '');
-  const comparisons = references.map((accepted) => compareAnswers(answer.text, accepted, options));
+  const comparisons = references.map((accepted) => compareWith(accepted, answer, statement, options));
   const matched = references[comparisons.indexOf('same')];
   if (matched !== undefined) return { outcome: 'correct', answer, reference: matched };
-  const differs = comparisons.length > 0 && comparisons.every((comparison) => comparison === 'different');
+  if (!answer) {
+    const mayBeInProse = statement !== '' && references.every((accepted) => isFreeText(accepted) && !letterNamed(accepted));
+    return { outcome: mayBeInProse ? (grade ?? 'unknown') : grade === 'correct' ? grade : 'no-answer', answer, reference };
+  }
+  const differs = references.length > 0 && anyOf(comparisons) === 'different';
+  // A value that we picked out of a sentence may be the wrong one, so there the log's grade counts for more.
   if (differs && answer.isStated) return { outcome: 'incorrect', answer, reference };
   return { outcome: grade ?? (differs ? 'incorrect' : 'unknown'), answer, reference };
 }
 
-function referenceAnswer(reference: string): string {
-  const span = markedAnswers(reference).at(-1)?.span;
-  return (span ? reference.slice(span.start, span.end) : reference).trim();
+function compareWith(reference: string, answer: FinalAnswer | null, statement: string, options: readonly Option[]): Comparison {
+  const comparison = answer ? compareAnswers(answer.text, reference, options) : 'unknown';
+  if (comparison === 'same' || !(isFreeText(reference) || options.length > 0)) return comparison;
+  const predicate = DENIES.test(statement) ? undefined : PREDICATE.exec(statement)?.[1];
+  const inWords = [statement, predicate ?? ''].filter(Boolean).map((text) => compareAnswers(text, reference, options));
+  return inWords.includes('same') && (!answer?.isStated || comparison === 'unknown') ? 'same' : comparison;
+}
+
+/** Of a worked solution, the result that it marks. */
+function referenceAnswer(reference: string, { problem }: Attempt): string {
+  if (markedAnswers(reference).length === 0 || /^\s*[[{]\s*["{]/.test(reference)) return reference.trim();
+  return finalAnswer({ problem, steps: [{ text: reference, channel: 'reply' }], answer: null })?.text ?? reference.trim();
+}
+
+function closingSentence({ steps, answer }: Attempt): string {
+  const text = (answer ?? steps.findLast(({ channel }) => channel === 'reply'))?.text ?? '';
+  const span = sentencesOf(text).at(-1);
+  return span ? textAt(text, span) : '';
+}
+
+function isFreeText(reference: string): boolean {
+  return /^["'(]?\p{L}{2}/u.test(tidied(reference));
 }

@@ -13,6 +13,7 @@ const WRAPPERS = [
   ['`', '`'],
   ['"', '"'],
   ['“', '”'],
+  ["'", "'"],
 ] as const;
 const MAX_WRAPPERS = 4;
 

@@ -1,61 +1,89 @@
-import { textAt, type Span } from '../../text/span';
+import { contains, textAt, type Span } from '../../text/span';
+import { cardinalValue, NUMBER_WORD } from '../number-words';
 import { trimmed } from './sentences';
 
-const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
-const NUMERAL = String.raw`(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+`;
+const NUMERAL = String.raw`(?:\d{1,3}(?:(?:,\d{3})+|(?: 000)+)|\d+)(?:\.\d+)?|\.\d+`;
 const MATHS = String.raw`\\\([^]{1,400}?\\\)|\\\[[^]{1,800}?\\\]|\$\$[^]{1,800}?\$\$|(?<!\\)\$(?![\d,.]+ [a-z]{2})(?:\\\$|[^$\n]){1,300}?(?<![ (])\$(?!\d)`;
 const TERM = String.raw`(?:(?:${NUMERAL})(?:[a-z](?![a-z]))?|π|pi\b|√\d+|(?:√|sqrt)\([^()]{1,30}\)|\\[dt]?frac\{[^{}]{1,30}\}\{[^{}]{1,30}\}|\\sqrt\{[^{}]{1,30}\}|\\pi)`;
 const PLAIN = String.raw`(?<![\w.^])(?:(?<![\w)] ?)[-−]|(?<=[a-z] )[-−])?(?:\\?\$|[€£¥])?(?:\d+ (?=\d+/\d))?${TERM}(?:[/^:*]?(?![\d.])${TERM}|[/^:*]${TERM}){0,5}(?:\\?%|°| (?:million|billion)\b)?`;
 const TUPLE = String.raw`[([]-?[\d./∞]{1,20}(?:, ?-?[\d./∞]{1,20}){1,5}[)\]]`;
 const VALUE = new RegExp(`${MATHS}|${TUPLE}|${PLAIN}`, 'g');
-const NUMBER_WORD = new RegExp(String.raw`\b(?:${NUMBER_WORDS.join('|')})\b(?![-\w])`, 'gi');
+const SPELLED = new RegExp(String.raw`${NUMBER_WORD}(?!-)`, 'gi');
 const BOLD = /\*\*([^*\n]{1,200})\*\*(?!:)/g;
 const RESULT_SIGN = /(?:=|≈|\\approx) ?/g;
-const LEADS_TO_RESULT = /(?:\b(?:is|are|be|was|were|equals|of|gives|get)|:) (?:approximately |about |exactly |only )?$/;
+const LEADS_TO_RESULT = /(?:\b(?:is|are|be|was|were|equals|of|gives(?: us)?|get|(?:converts|simplifies|amounts) to|resulting in)|:) (?:approximately |about |exactly |only )?$/;
 const LEADS_TO_CONDITION =
-  /\b(?:in|after|for|over|per|on|at|when|if|by|from|than|with|during|within|all|the|these|those|each|every|first|last|next|past|to|step|and)[ -]$/i;
-const ORDINAL_OR_COMPOUND = /^(?:st|nd|rd|th|-[a-z])/;
-const ASIDE = /,? (?:which|because|since|as|when|where|occurring|achieved|attained)\b|\s\((?=[a-z ]{4})/;
+  /\b(?:in|after|for|over|per|on|at|when|if|by|from|than|with|during|within|all|the|these|those|each|every|first|last|next|past|to|step|week|day|modulo|and)[ -]$/i;
+const ASIDE = /,? (?:because|since|when|where|occurring|achieved|attained|which (?:occurs|happens|is (?:the|achieved|attained|an?)\b))\b/;
+
+/** A value in a sentence, with what stands around it. */
+interface Candidate {
+  readonly span: Span;
+  readonly before: string;
+  readonly after: string;
+  readonly isBold: boolean;
+  readonly isGiven: boolean;
+  readonly isInAside: boolean;
+  readonly isSpelled: boolean;
+}
+
+/** What speaks for and against a value being the result. The highest total wins, and of equals the last. */
+const CUES: readonly (readonly [weight: number, applies: (candidate: Candidate) => boolean])[] = [
+  [6, ({ isBold }) => isBold],
+  [6, ({ before }) => /\bround(?:s|ed)? (?:up |down )?to $/.test(before)],
+  [2.5, ({ before }) => /(?:[=≈]|\\approx|>>) ?$/.test(before)],
+  [1.5, ({ before }) => LEADS_TO_RESULT.test(before)],
+  [-1.5, ({ before }) => LEADS_TO_CONDITION.test(before) && !LEADS_TO_RESULT.test(before)],
+  [-2, ({ isGiven, before }) => isGiven && !/(?:=|>>) ?$/.test(before)],
+  [-2, ({ after }) => /^(?:st|nd|rd|th|-[a-z])/.test(after)],
+  [-4, ({ before, after }) => /^ ?[-−+*×÷/=] ?[\d$(<]/.test(after) || /[\d%] ?[-−+*×÷/x] $/.test(before)],
+  [-2, ({ isInAside, before }) => isInAside || /\s\([^)]*$/.test(before)],
+  [-2, ({ after }) => /^ (?:is|are) [\d$\\-]/.test(after)],
+  [-3, ({ isSpelled }) => isSpelled],
+];
+const SURROUNDINGS = 30;
 
 /** The span of the value that a concluding sentence gives as its result, if it holds one. */
 export function statedValue(text: string, sentence: Span, givens: ReadonlySet<string>): Span | null {
-  const prose = textAt(text, sentence);
-  const bold = [...prose.matchAll(BOLD)].map(spanOf);
-  const aside = prose.search(ASIDE);
-  const numerals = [...prose.matchAll(VALUE)].filter(([value]) => /[\dπ]|\\[a-z]/.test(value));
   let best: Span | null = null;
   let bestWeight = -Infinity;
-  for (const match of [...prose.matchAll(NUMBER_WORD), ...numerals]) {
-    const whole = trimmed(prose, spanOf(match));
-    const span = afterLastSign(prose, whole);
-    const before = prose.slice(Math.max(0, match.index - 30), match.index);
-    const after = prose.slice(match.index + match[0].length, match.index + match[0].length + 3);
-    const weight =
-      (bold.some(({ start, end }) => start <= span.start && span.end <= end) ? 6 : 0) +
-      (/[=≈] ?$/.test(before) ? 4 : span.start > whole.start ? 1 : 0) +
-      (LEADS_TO_RESULT.test(before) ? 1.5 : 0) -
-      (LEADS_TO_CONDITION.test(before) ? 1.5 : 0) -
-      (givens.has(digitsOf(textAt(prose, span))) ? 2 : 0) -
-      (ORDINAL_OR_COMPOUND.test(after) || /^ ?[-+*×/=] /.test(after) ? 2 : 0) -
-      (aside > 0 && match.index > aside ? 2 : 0) -
-      (numerals.includes(match) ? 0 : 3);
-    if (weight >= bestWeight) [best, bestWeight] = [span, weight];
+  for (const candidate of candidatesIn(textAt(text, sentence), givens)) {
+    const weight = CUES.reduce((sum, [cue, applies]) => (applies(candidate) ? sum + cue : sum), 0);
+    if (weight >= bestWeight) [best, bestWeight] = [candidate.span, weight];
   }
   return best && { start: sentence.start + best.start, end: sentence.start + best.end };
 }
 
-/** The numbers of a problem, in the form that `statedValue` looks them up. */
-export function givenValues(problem: string): Set<string> {
-  return new Set([...problem.matchAll(new RegExp(`${NUMERAL}|${NUMBER_WORD.source}`, 'gi'))].map(([value]) => digitsOf(value)));
+function candidatesIn(prose: string, givens: ReadonlySet<string>): Candidate[] {
+  const bold = [...prose.matchAll(BOLD)].map(spanOf);
+  const aside = prose.search(ASIDE);
+  const numerals = [...prose.matchAll(VALUE)].filter(([value]) => /[\dπ]|\\[a-z]/.test(value));
+  // "These two" and "one of them" count nothing that was asked for.
+  const spelled = [...prose.matchAll(SPELLED)].filter(({ index }) => !/\b(?:the|these|those|this|that|each) $/i.test(prose.slice(Math.max(0, index - SURROUNDINGS), index)) && !prose.startsWith('one of', index));
+  return [...spelled, ...numerals].map((match) => {
+    const whole = trimmed(prose, spanOf(match));
+    const span = afterLastSign(prose, whole);
+    const from = span.start > whole.start ? span.start : match.index;
+    const to = match.index + match[0].length;
+    return {
+      span,
+      before: prose.slice(Math.max(0, from - SURROUNDINGS), from),
+      after: prose.slice(to, to + SURROUNDINGS),
+      isBold: bold.some((outer) => contains(outer, span)),
+      isGiven: givens.has(digitsOf(textAt(prose, span))),
+      isInAside: aside > 0 && match.index > aside,
+      isSpelled: /^[a-z-]+$/i.test(match[0]),
+    };
+  });
 }
 
-/** "seven" as "7"; any other text as it is. */
-export function spelledAsDigits(text: string): string {
-  return text.replace(NUMBER_WORD, (word) => String(NUMBER_WORDS.indexOf(word.toLowerCase())));
+/** The numbers of a problem, in the form that `statedValue` looks them up. */
+export function givenValues(problem: string): Set<string> {
+  return new Set([...problem.matchAll(new RegExp(`${NUMERAL}|${NUMBER_WORD}`, 'gi'))].map(([value]) => digitsOf(value)));
 }
 
 function digitsOf(value: string): string {
-  return spelledAsDigits(value).replace(/[\\$€£¥,%]/g, '');
+  return value.replace(SPELLED, (word) => String(cardinalValue(word))).replace(/[\\$€£¥,%]/g, '');
 }
 
 function afterLastSign(text: string, span: Span): Span {
