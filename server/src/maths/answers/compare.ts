@@ -9,7 +9,7 @@ const YES_OR_NO = /^(?:(yes|true)|no|false)(?:$|[,.!:;] | [-—] )/i;
 const JSON_SHAPE = /^\{\s*"|^\[\s*["{]/;
 const ONLY_BRACKETS = /^[()[\]{}<> ]+$/;
 
-/** `options` are those of the problem, if it is multiple-choice. */
+/** Compares an answer with a reference or another answer. `options` are those of the problem, if it is multiple-choice. */
 export function compareAnswers(a: string, b: string, options: readonly Option[] = []): Comparison {
   if (JSON_SHAPE.test(a.trim()) || JSON_SHAPE.test(b.trim())) return compareJson(a, b, options);
   const [left, right] = [tidied(a), tidied(b)];

@@ -48,6 +48,8 @@ const OPTION_MENTION = /\b(?:[Oo]ption|[Cc]hoice)[ _]\(?[A-J]\b\)?|(?<!\w)\([A-J
 const PROSE_WORD = /(?<![\\\w])[A-Za-z']{2,}(?![\w({])|\p{Script=Han}/gu;
 const STARTS_AS_VALUE = /^[^A-Za-z\p{Script=Han}]|^[A-Za-z](?:\(.\))? ?[=<>≤≥^+\\-]|^(?:sqrt|pi)\b/u;
 const HOLDS_WORKING = /^[^a-z=]*[=≈]|=[^,=a-z]*=|\*\*/i;
+/** "The answer is the sum of these:" only says how to get it. */
+const IS_A_REMARK = /:$|^the (?:number|sum|product|total|value|result|one|[a-z]+est)\b/;
 const BETWEEN_BOXES = /^\}[\s$\\()]{0,8}(?:,|,? ?(?:and|or))[\s$\\()]{1,8}(?:[a-z] ?= ?)?\\?boxed\{$/;
 const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
 
@@ -87,7 +89,7 @@ function lastMarked(parts: readonly Part[], question: Question): FinalAnswer | n
       const answer = narrowed(part, mark.span, question);
       // A later remark about the answer does not replace a boxed one; a later value does.
       if (answer.isStated && (STARTS_AS_VALUE.test(answer.text) || letterNamed(answer.text))) return answer;
-      inWords ??= answer;
+      if (mark.by === 'label' || !IS_A_REMARK.test(answer.text)) inWords ??= answer;
     }
   }
   return inWords;

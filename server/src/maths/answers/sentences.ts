@@ -2,6 +2,7 @@ import type { Span } from '../../text/span';
 
 const MAX_SENTENCE = 1500;
 const BREAK = /\n|。|(?<!\b(?:Mr|Mrs|Ms|Dr|St|vs|[ap]\.m|i\.e|e\.g|sq))[.!?](?=[*"”]{0,2}\s+[^\sa-z])/;
+const FULL_STOP = /(?<![.\\]|[ap]\.m)[.。]$/;
 const WRAPPERS = [
   ['```json', '```'],
   ['```', '```'],
@@ -38,7 +39,7 @@ export function sentencesOf(text: string): Span[] {
 export function trimmed(text: string, span: Span): Span {
   let { start, end } = withoutSpace(text, span);
   for (let round = 0; round < MAX_WRAPPERS; round++) {
-    if (/[.。]/.test(text.charAt(end - 1)) && end > start && !/[.\\]\.$|[ap]\.m\.$/.test(text.slice(Math.max(start, end - 4), end))) end--;
+    if (FULL_STOP.test(text.slice(Math.max(start, end - 'a.m.'.length), end))) end--;
     const inside = text.slice(start, end);
     const wrapper = WRAPPERS.find(
       ([open, close]) => inside.startsWith(open) && inside.indexOf(close, open.length) === inside.length - close.length,

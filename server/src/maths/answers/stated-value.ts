@@ -10,7 +10,8 @@ const TUPLE = String.raw`[([]-?[\d./∞]{1,20}(?:, ?-?[\d./∞]{1,20}){1,5}[)\]]
 const VALUE = new RegExp(`${MATHS}|${TUPLE}|${PLAIN}`, 'g');
 const SPELLED = new RegExp(String.raw`${NUMBER_WORD}(?!-)`, 'gi');
 const BOLD = /\*\*([^*\n]{1,200})\*\*(?!:)/g;
-const RESULT_SIGN = /(?:=|≈|\\approx) ?/g;
+const RESULT_SIGN = /(?:=|≈|≡|\\approx|\\equiv) ?/g;
+const MODULUS = / ?(?:\\[pb]?mod|\(mod)\b.*$/;
 const LEADS_TO_RESULT = /(?:\b(?:is|are|be|was|were|equals|of|gives(?: us)?|get|(?:converts|simplifies|amounts) to|resulting in)|:) (?:approximately |about |exactly |only )?$/;
 const LEADS_TO_CONDITION =
   /\b(?:in|after|for|over|per|on|at|when|if|by|from|than|with|during|within|all|the|these|those|each|every|first|last|next|past|to|step|week|day|modulo|and)[ -]$/i;
@@ -38,7 +39,7 @@ const CUES: readonly (readonly [weight: number, applies: (candidate: Candidate) 
   [-2, ({ after }) => /^(?:st|nd|rd|th|-[a-z])/.test(after)],
   [-4, ({ before, after }) => /^ ?[-−+*×÷/=] ?[\d$(<]/.test(after) || /[\d%] ?[-−+*×÷/x] $/.test(before)],
   [-2, ({ isInAside, before }) => isInAside || /\s\([^)]*$/.test(before)],
-  [-2, ({ after }) => /^ (?:is|are) [\d$\\-]/.test(after)],
+  [-2, ({ after }) => /^ (?:is|are) (?:thus |therefore )?[\d$\\-]/.test(after)],
   [-3, ({ isSpelled }) => isSpelled],
 ];
 const SURROUNDINGS = 30;
@@ -88,7 +89,8 @@ function digitsOf(value: string): string {
 
 function afterLastSign(text: string, span: Span): Span {
   const sign = [...textAt(text, span).matchAll(RESULT_SIGN)].at(-1);
-  return sign ? trimmed(text, { start: span.start + sign.index + sign[0].length, end: span.end }) : span;
+  const end = span.start + textAt(text, span).replace(MODULUS, '').length;
+  return sign ? trimmed(text, { start: span.start + sign.index + sign[0].length, end: Math.max(end, span.start + sign.index + sign[0].length) }) : span;
 }
 
 function spanOf(match: RegExpExecArray): Span {

@@ -41,6 +41,8 @@ type Compare = (a: string, b: string) => Comparison;
 function compareMembers(a: string, b: string, compare: Compare): Comparison {
   const [namedA, namedB] = [NAMED.exec(a), NAMED.exec(b)];
   if (a.includes('=') && b.includes('=') && (!namedA || namedA[1] !== namedB?.[1])) return compareEquations(a, b);
+  // An answer may come with its working, as in "a + b = 7"; an equation as the reference wants the equation.
+  if (!namedA && a.includes('=')) return compare(a.slice(a.lastIndexOf('=') + 1).trim(), b);
   if (namedA || namedB) return compare(namedA?.[2] ?? a, namedB?.[2] ?? b);
   const [left, right] = [sequenceOf(a), sequenceOf(b)];
   if (left && right) {
