@@ -14,7 +14,12 @@ export interface Rule {
   readonly severity: Severity;
   readonly summary: string;
   /** A small trace that the rule reports; a test holds it to that. */
-  readonly example: { readonly problem: string; readonly steps: readonly string[] };
+  readonly example: {
+    readonly problem: string;
+    /** Steps of hidden reasoning that come before the others. */
+    readonly thinking?: readonly string[];
+    readonly steps: readonly string[];
+  };
 }
 
 export interface CheckResult {

@@ -1,6 +1,6 @@
-import { finalAnswer } from '../../maths/answers/final-answer';
-import { letterNamed, readOptions, stemOf, type Option } from '../../maths/answers/options';
+import { letterNamed, stemOf, type Option } from '../../maths/answers/options';
 import type { Check, Signal } from '../check';
+import { answerOf, optionsOf } from '../words/answer';
 import { optionVerdicts, type OptionVerdict } from '../words/option-verdicts';
 
 const NO_OPTION_FITS = /\bnone of\b|\bclosest\b|\bnot (?:one of|among)\b/i;
@@ -12,10 +12,10 @@ export const optionSignals: Check = {
   rule: null,
   run(subject) {
     const problem = subject.problem?.text ?? '';
-    const options = readOptions(problem);
+    const options = optionsOf(subject);
     const texts = subject.steps.map(({ text }) => text);
     if (options.length === 0 || texts.length === 0) return { findings: [], signals: [] };
-    const letter = letterNamed(finalAnswer(subject)?.text ?? '');
+    const letter = letterNamed(answerOf(subject)?.text ?? '');
     const chosen = options.find((option) => option.letter === letter);
     const last = texts.length - 1;
     const signals: Signal[] = [];

@@ -1,6 +1,6 @@
-import { finalAnswer } from '../../maths/answers/final-answer';
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import type { Subject } from '../subject';
+import { answerOf } from '../words/answer';
 import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { LETTER, MENTIONED_WORD, quoted } from '../words/quoted';
 import { statementCheck, type Statement } from '../words/statement';
@@ -56,7 +56,7 @@ function answerToCountingQuestion(subject: Subject): (Statement & { place: numbe
   const parts = QUESTIONS.flatMap((question) => [...problem.matchAll(question)])[0]?.groups;
   // Unquoted, "How many letters are in Greek?" is not about the word.
   if (!parts || (parts.unit && !/\bword\b|["“'‘]/.test(problem))) return null;
-  const answer = finalAnswer(subject);
+  const answer = answerOf(subject);
   if (!answer || !new RegExp(`^${CARDINAL}$`, 'i').test(answer.text)) return null;
   const judgement = judge({ ...parts, count: answer.text });
   if (judgement === null || judgement === 'holds') return null;

@@ -1,9 +1,11 @@
 import { compareAnswers } from '../../maths/answers/compare';
 import { finalAnswer, type FinalAnswer } from '../../maths/answers/final-answer';
-import { letterNamed, readOptions, stemOf, type Option } from '../../maths/answers/options';
+import { letterNamed, stemOf, type Option } from '../../maths/answers/options';
 import type { Finding } from '../../trace/finding';
 import type { Check, Rule } from '../check';
+import { fixOf } from '../fix';
 import type { Subject } from '../subject';
+import { answerOf, optionsOf } from '../words/answer';
 import { optionVerdicts, type OptionVerdict } from '../words/option-verdicts';
 
 const rule: Rule = {
@@ -23,8 +25,8 @@ const CHANGES_MIND = /\b(?:wait|actually|however|but|instead|mistake|reconsider|
 export const wrongOption: Check = {
   rule,
   run(subject) {
-    const options = readOptions(subject.problem?.text ?? '');
-    const answer = options.length > 0 ? finalAnswer(subject) : null;
+    const options = optionsOf(subject);
+    const answer = options.length > 0 ? answerOf(subject) : null;
     const chosen = answer?.isStated ? options.find(({ letter }) => letter === letterNamed(answer.text)) : undefined;
     if (!answer || !chosen) return { findings: [], signals: [] };
     const before = textsBefore(subject, answer);
@@ -77,6 +79,6 @@ function findingOf(answer: FinalAnswer, chosen: Option, argued: Option): Finding
     span: answer.span,
     message: `The steps argue for option ${argued.letter}, but the answer is ${chosen.letter}.`,
     directive: `Choose ${argued.letter}, or say why it fails. Have the model quote an option's text beside its letter.`,
-    fix: newText === answer.text ? null : { title: `Choose ${argued.letter}`, edits, carried: [], stopped: null },
+    fix: newText === answer.text ? null : fixOf(`Choose ${argued.letter}`, edits),
   };
 }

@@ -1,6 +1,6 @@
-import { finalAnswer } from '../../maths/answers/final-answer';
 import type { Span } from '../../text/span';
 import type { Subject } from '../subject';
+import { answerOf } from '../words/answer';
 import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { quoted } from '../words/quoted';
 import { statementCheck, type Statement } from '../words/statement';
@@ -32,21 +32,16 @@ export const wrongOrder = statementCheck({
   summary: 'Words are put in an order that is not alphabetical, or one is lost while sorting.',
   example: { problem: 'Sort alphabetically: pear, plum, peach', steps: ['In alphabetical order: pear, peach, plum.'] },
   advice: 'Have the model compare tied words letter by letter, and count the words before and after sorting.',
+  isCumulative: true,
   readerFor(subject) {
     const texts = [subject.problem?.text ?? '', ...subject.steps.map(({ text }) => text), subject.answer?.text ?? ''];
     if (!texts.some((text) => IS_ALPHABETICAL.test(text)) || texts.some((text) => OTHER_ORDER.test(text.replace(QUOTED_WORD, '')))) return null;
     const toSort = wordsToSort(subject.problem?.text ?? '');
     const answered = sortedAnswer(subject, toSort);
-    // Each later list copies the one before, so only the first fault is the cause.
-    let hasSlipped = false;
     return (text, place) => {
-      if (hasSlipped) return [];
       const chains = [...text.matchAll(CHAIN)].map((chain) => judgeChain(chain, toSort));
       const statements = [...readPhrasings(text, PHRASINGS), ...chains];
-      if (answered?.place === place) statements.push(answered);
-      const slip = statements.find(({ fault }) => fault !== null);
-      hasSlipped = slip !== undefined;
-      return slip ? [slip] : statements;
+      return answered?.place === place ? [...statements, answered] : statements;
     };
   },
 });
@@ -58,7 +53,7 @@ function wordsToSort(problem: string): string[] {
 }
 
 function sortedAnswer(subject: Subject, toSort: readonly string[]): (Statement & { place: number | 'answer' }) | null {
-  const answer = toSort.length > 2 ? finalAnswer(subject) : null;
+  const answer = toSort.length > 2 ? answerOf(subject) : null;
   const words = wordsIn(answer?.text ?? '');
   if (!answer || words.length < 2 || !words.every((word) => toSort.includes(word))) return null;
   const message = disorder(words.map((word) => [word])) ?? loss(words, toSort);

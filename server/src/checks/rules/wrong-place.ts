@@ -15,6 +15,7 @@ export const wrongPlace = statementCheck({
     steps: ['So from left to right: first is the tall jar, then second can be any jar, then third is the red jar.'],
   },
   advice: 'Have the model number the places from one end, and test each clue against the order before it goes on.',
+  isCumulative: true,
   readerFor(subject) {
     const lineUp = readLineUp(subject.problem?.text ?? '');
     const places = lineUp && possiblePlaces(lineUp.items.length, lineUp.clues);

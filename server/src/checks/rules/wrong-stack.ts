@@ -17,27 +17,24 @@ export const wrongStack = statementCheck({
   summary: 'In matching brackets, a symbol is misread, or the stack does not follow from the one before.',
   example: { problem: 'Close the brackets: [ ( )', steps: ['[ ; stack: [', '( ; stack: [ (', ') ; stack: empty'] },
   advice: 'Have the model number the symbols of the input, or give it a tool that keeps the stack.',
+  isCumulative: true,
   readerFor(subject) {
     const input = INPUT.exec(subject.problem?.text.trim() ?? '')?.[1]?.match(BRACKET);
     if (!input) return null;
     let stack: readonly string[] = [];
     let position = 0;
-    // After one slip the trace and the input are out of step, and each later move would be blamed for it.
-    let hasSlipped = false;
     return (text) =>
-      [...text.matchAll(MOVE_OR_END)].flatMap((match): Statement[] => {
-        if (hasSlipped) return [];
+      [...text.matchAll(MOVE_OR_END)].map((match): Statement => {
         const symbol = match.groups?.symbol;
         const written = match.groups?.stack?.match(BRACKET) ?? [];
         const misread = misreading(symbol, input, position++);
         stack = symbol ? moved(stack, symbol) : stack;
         const span = { start: match.index, end: match.index + match[0].length };
-        hasSlipped = misread !== null || written.join('') !== stack.join('');
-        if (!hasSlipped) return [{ span, fault: null }];
-        if (misread !== null) return [{ span, fault: { message: misread, correction: null } }];
+        if (misread !== null) return { span, fault: { message: misread, correction: null } };
+        if (written.join('') === stack.join('')) return { span, fault: null };
         const [start = 0, end = 0] = match.indices?.groups?.stack ?? [];
         const message = `The stack here is ${shown(stack)}, not ${shown(written)}.`;
-        return [{ span, fault: { message, correction: { span: { start, end }, newText: shown(stack) } } }];
+        return { span, fault: { message, correction: { span: { start, end }, newText: shown(stack) } } };
       });
   },
 });

@@ -50,6 +50,7 @@ const STARTS_AS_VALUE = /^[^A-Za-z\p{Script=Han}]|^[A-Za-z](?:\(.\))? ?[=<>≤�
 const HOLDS_WORKING = /^[^a-z=]*[=≈]|=[^,=a-z]*=|\*\*/i;
 /** "The answer is the sum of these:" only says how to get it. */
 const IS_A_REMARK = /:$|^the (?:number|sum|product|total|value|result|one|[a-z]+est)\b/;
+const DECLINES = /^(?:sorry\b|I(?: cannot| can['’]t| do not| don['’]t|(?: am|['’]m) (?:not|sorry|unable)))/i;
 const BETWEEN_BOXES = /^\}[\s$\\()]{0,8}(?:,|,? ?(?:and|or))[\s$\\()]{1,8}(?:[a-z] ?= ?)?\\?boxed\{$/;
 const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
 
@@ -69,7 +70,8 @@ export function finalAnswer(attempt: Attempt): FinalAnswer | null {
   const whole = trimmed(closing.text, { start: 0, end: closing.text.length });
   const isJson = JSON_SHAPE.test(textAt(closing.text, whole));
   if (isJson || (sentencesOf(closing.text).length === 1 && markedAnswers(closing.text).length === 0)) {
-    return isJson ? answerAt(closing, whole, whole, true) : narrowed(closing, whole, question);
+    const answer = isJson ? answerAt(closing, whole, whole, true) : narrowed(closing, whole, question);
+    return DECLINES.test(answer.text) ? null : answer;
   }
   return answerIn([closing], question) ?? answerIn(reply, question);
 }

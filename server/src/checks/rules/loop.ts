@@ -1,0 +1,68 @@
+import { sentencesOf } from '../../maths/answers/sentences';
+import { textAt, type Span } from '../../text/span';
+import type { Finding } from '../../trace/finding';
+import type { Check, Rule, Signal } from '../check';
+
+const rule: Rule = {
+  id: 'loop',
+  severity: 'info',
+  summary: 'The trace keeps repeating what it has already written.',
+  example: {
+    problem: 'Is the lamp on?',
+    steps: Array.from({ length: 4 }, () => 'The switch is up, so the lamp may be on, but I should look again.'),
+  },
+};
+
+/** Shorter sentences, such as "Let me check.", repeat in sound traces. */
+const SHORTEST_SENTENCE = 25;
+/** A loop is this many long sentences in a row, each written at least twice before. */
+const SHORTEST_LOOP = 2;
+
+interface Sentence {
+  readonly step: number;
+  readonly span: Span;
+  readonly timesBefore: number;
+  readonly firstStep: number;
+}
+
+export const loop: Check = {
+  rule,
+  run({ steps }) {
+    const seen = new Map<string, { times: number; step: number }>();
+    const signals: Signal[] = [];
+    let run: Sentence[] = [];
+    let longest = run;
+    steps.forEach(({ text }, step) => {
+      const sentences = sentencesOf(text).flatMap((span): Sentence[] => {
+        const key = textAt(text, span).toLowerCase().replace(/^step \d+\W+/, '');
+        if (key.length < SHORTEST_SENTENCE) return [];
+        const entry = seen.get(key) ?? { times: 0, step };
+        seen.set(key, entry);
+        return [{ step, span, timesBefore: entry.times++, firstStep: entry.step }];
+      });
+      for (const sentence of sentences) {
+        if (sentence.timesBefore >= 2) run.push(sentence);
+        else run = [];
+        if (run.length > longest.length) longest = run;
+      }
+      const [first] = sentences;
+      if (first && sentences.every(({ firstStep }) => firstStep < step)) {
+        signals.push({ name: 'repeats-step', step, span: null, detail: `It repeats step ${first.firstStep + 1} word for word.` });
+      }
+    });
+    const [start] = longest;
+    return { findings: start && longest.length >= SHORTEST_LOOP ? [findingOf(start, longest.length)] : [], signals };
+  },
+};
+
+function findingOf({ step, span, firstStep }: Sentence, length: number): Finding {
+  return {
+    rule: rule.id,
+    severity: rule.severity,
+    place: step,
+    span,
+    message: `The trace goes in circles from here: ${length} sentences in a row repeat what it has said since step ${firstStep + 1}.`,
+    directive: 'Raise the temperature or the repetition penalty, or tell the model to stop after one check.',
+    fix: null,
+  };
+}

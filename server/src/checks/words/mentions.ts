@@ -1,0 +1,54 @@
+import type { WrittenMaths } from '../../maths/read/statements';
+import { cardinalValue, NUMBER_WORD } from '../../maths/number-words';
+import type { Span } from '../../text/span';
+import { shared } from '../subject';
+
+/** A number where it is written, with the words around it. */
+export interface Mention {
+  readonly value: number;
+  readonly span: Span;
+  /** Stems of the words and marks beside it, nearest first, as far as its sentence or the next number. */
+  readonly before: readonly string[];
+  readonly after: readonly string[];
+  readonly role: 'result' | 'operand' | 'prose';
+}
+
+export interface Mentions {
+  readonly problem: readonly Mention[];
+  readonly steps: readonly (readonly Mention[])[];
+}
+
+const SPELLED = new RegExp(NUMBER_WORD, 'gi');
+const REACH = 60;
+const MOST_WORDS = 6;
+const ENDS_SENTENCE = /[.?!](?:\s|$)|\n/;
+const LIST_MARKER = /(?:^|\n)\W{0,8}(?:step )?$/i;
+
+export const mentionsOf = shared(
+  ({ problem, problemMaths, steps, maths }): Mentions => ({
+    problem: mentionsIn(problem?.text ?? '', problemMaths),
+    steps: steps.map(({ text }, step) => mentionsIn(text, maths[step])),
+  }),
+);
+
+export function stemOf(word: string): string {
+  return word.length > 3 ? word.replace(/(?:ies|es|s|ed|ing|e|y)$/, '') : word;
+}
+
+function mentionsIn(text: string, maths: WrittenMaths | undefined): Mention[] {
+  const spelled = [...text.matchAll(SPELLED)].map(({ 0: word, index }) => ({ value: cardinalValue(word), span: { start: index, end: index + word.length } }));
+  const numbers = [...(maths?.numbers ?? []).map(({ value, span }) => ({ value: value.valueOf(), span })), ...spelled].sort((a, b) => a.span.start - b.span.start);
+  return numbers.flatMap(({ value, span }, index): Mention[] => {
+    const left = text.slice(Math.max(numbers[index - 1]?.span.end ?? 0, span.start - REACH), span.start);
+    const right = text.slice(span.end, Math.min(numbers[index + 1]?.span.start ?? Infinity, span.end + REACH));
+    if (/^[.:)](?!\d)/.test(right) && LIST_MARKER.test(text.slice(Math.max(0, span.start - 20), span.start))) return [];
+    const isOperand = /^(?:[a-z /%]{0,20} )?[-+*×÷/^]|^\W{0,3}\\(?:times|cdot|div)|^ x /.test(right) || /(?:[-+*×÷/^{(]|\\times|\\cdot|\\div| x) ?\\?\$?$/.test(left);
+    const role = isOperand ? 'operand' : /(?:=|≈|\\approx|>>) ?\\?\$?$/.test(left) ? 'result' : 'prose';
+    const before = wordsIn(left.split(ENDS_SENTENCE).at(-1) ?? '').reverse().slice(0, MOST_WORDS);
+    return [{ value, span, before, after: wordsIn(right.split(ENDS_SENTENCE, 1)[0] ?? '').slice(0, MOST_WORDS), role }];
+  });
+}
+
+function wordsIn(text: string): string[] {
+  return (text.toLowerCase().match(/(?<![\\a-z])[a-z]+|%/g) ?? []).map(stemOf);
+}
