@@ -16,6 +16,7 @@ export class Tally {
   readonly #problems: Problem[] = [];
   #problemCount = 0;
   #traces = 0;
+  #unscored = 0;
   #fixable = 0;
 
   get problems(): readonly Problem[] {
@@ -28,8 +29,9 @@ export class Tally {
     ];
   }
 
-  addTrace({ findings }: TraceReport): void {
+  addTrace({ findings, score }: TraceReport): void {
     this.#traces++;
+    if (score === null) this.#unscored++;
     for (const { severity, fix } of findings) {
       this.#findings[severity]++;
       if (severity === 'error' && fix !== null) this.#fixable++;
@@ -63,6 +65,7 @@ export class Tally {
       this.#traces === 0
         ? 'No trace was checked.'
         : `${counted(this.#traces, 'trace')}: ${counts.join(', ')}.`,
+      ...(this.#unscored > 0 ? [`${counted(this.#unscored, 'trace')} could not be scored.`] : []),
       ...(this.#fixable > 0 ? [`--fix corrects ${counted(this.#fixable, 'error')}.`] : []),
       ...(this.#problemCount > 0
         ? [`The check is incomplete: ${counted(this.#problemCount, 'problem')}.`]

@@ -28,6 +28,17 @@ export function clipStart(text: string, columns: number): string {
   );
 }
 
+/** Breaks a sentence at spaces. A word that is longer than a line stays whole. */
+export function wrap(sentence: string, columns: number): string[] {
+  const lines: string[] = [];
+  for (const word of inert(sentence).split(' ')) {
+    const joined = `${lines.at(-1) ?? ''} ${word}`;
+    if (lines.length > 0 && stringWidth(joined) <= columns) lines[lines.length - 1] = joined;
+    else lines.push(word);
+  }
+  return lines;
+}
+
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -3,7 +3,7 @@ import { fixText } from '../../protocol/remarks';
 import type { FindingReport, Range, Severity, StepReport, TraceReport } from '../../protocol/report';
 import { codeFrame } from '../code-frame';
 import { colours } from '../output';
-import { clipEnd, inert } from '../terminal-text';
+import { clipEnd, inert, wrap } from '../terminal-text';
 import type { Printer } from './printer';
 
 export interface PrettyOptions {
@@ -63,9 +63,9 @@ function findingLines(
   const fix = fixText(finding);
   const details = [
     paint(frame.underline),
-    `${paint(finding.severity)}: ${inert(finding.message)}`,
-    inert(finding.directive),
-    ...(fix === null ? [] : [colours.green(`Fix: ${inert(fix)}`)]),
+    ...wrap(`${finding.severity}: ${finding.message}`, WIDTH).map((line) => paint(line)),
+    ...wrap(finding.directive, WIDTH),
+    ...(fix === null ? [] : wrap(`Fix: ${fix}`, WIDTH).map((line) => colours.green(line))),
     colours.dim(`${finding.rule} at ${location(file, finding.range)}`),
   ];
   return [label + frame.line, ...details.map((line) => MARGIN + line)];
