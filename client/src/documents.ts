@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { TRACE_LANGUAGE } from '../../server/src/protocol/messages';
+import { RECORD_SCHEME } from '../../server/src/protocol/records';
 import type { Edit, Range } from '../../server/src/protocol/report';
 
 export const DATA_DOCUMENTS = ['file', 'untitled'].flatMap((scheme) => [
@@ -10,7 +11,7 @@ export const DATA_DOCUMENTS = ['file', 'untitled'].flatMap((scheme) => [
 
 /** Other schemes hold copies, such as the old side of a diff, whose findings would only repeat. */
 export const CHECKED_DOCUMENTS = [
-  ...['file', 'untitled', 'steplint-record'].map((scheme) => ({ scheme, language: TRACE_LANGUAGE })),
+  ...['file', 'untitled', RECORD_SCHEME].map((scheme) => ({ scheme, language: TRACE_LANGUAGE })),
   ...DATA_DOCUMENTS,
 ];
 

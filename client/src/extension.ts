@@ -6,6 +6,7 @@ import { Gutter } from './editor/gutter';
 import { registerSample } from './editor/sample';
 import { registerStatus } from './editor/status';
 import { registerSuspectNavigation } from './editor/suspects';
+import { registerRecords } from './records';
 import { Server } from './server';
 
 let server: Server | undefined;
@@ -19,6 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerSuspectNavigation(server),
     registerFixPreview(),
     registerCritiquePanel(server, context.extensionUri),
+    registerRecords(server, context.workspaceState),
     registerSample(context.extensionUri),
     registerDetection(server),
   );

@@ -7,6 +7,19 @@ export function sayBriefly(message: string): void {
   vscode.window.setStatusBarMessage(`steplint: ${message}`, BRIEF_NOTICE_MS);
 }
 
+/** Resolves to the action that the user chose, if any. */
+export async function showFailure(
+  subject: string,
+  error: unknown,
+  ...actions: string[]
+): Promise<string | undefined> {
+  return vscode.window.showWarningMessage(`${withoutLinks(subject)}: ${failureText(error)}`, ...actions);
+}
+
+export function failureText(error: unknown): string {
+  return withoutLinks(error instanceof Error ? error.message : String(error));
+}
+
 /** Notifications turn `[text](target)` into a link, which a trace's own text must never become. */
 export function withoutLinks(text: string): string {
   return text.replaceAll('](', '] (');

@@ -4,9 +4,10 @@ import { description, version } from '../../../package.json';
 import { reasonOf } from '../runtime/reason';
 import { addCheck } from './commands/check';
 import { addEval } from './commands/eval';
+import { addLsp } from './commands/lsp';
 import { EXIT, stopWhenOutputCloses, tell } from './output';
 
-const commands = [addCheck, addEval];
+const commands = [addCheck, addEval, addLsp];
 
 async function main(): Promise<void> {
   stopWhenOutputCloses();

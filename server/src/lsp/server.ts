@@ -9,6 +9,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { Engine } from '../service/engine';
+import { DataFiles } from '../service/records/data-files';
 import { Checkers } from './checkers';
 import { type ClientTraits, traitsOf } from './client-traits';
 import { codeActions } from './features/code-actions';
@@ -16,6 +17,7 @@ import { codeLenses } from './features/code-lenses';
 import { hover } from './features/hover';
 import { documentSymbols, foldingRanges } from './features/outline';
 import { shownTrace } from './features/overview';
+import { answerRecordRequests } from './records';
 import { answer } from './requests';
 import { Sessions } from './sessions';
 import { DEFAULT_SETTINGS, fetchSettings } from './settings';
@@ -43,6 +45,7 @@ export function startServer(): void {
 
 function serve(connection: Connection, client: ClientTraits): void {
   const engine = new Engine();
+  const dataFiles = new DataFiles();
   const documents = new TextDocuments(TextDocument);
   const checkers = new Checkers(engine, async (uri) =>
     client.hasSettings ? fetchSettings(connection, uri) : DEFAULT_SETTINGS,
@@ -68,6 +71,7 @@ function serve(connection: Connection, client: ClientTraits): void {
     sessions.recheck(uri);
     return null;
   });
+  answerRecordRequests(connection, documents, dataFiles, () => sessions.recheckAll());
 
   connection.onInitialized(() => {
     if (!client.registersForSettings) return;
@@ -77,6 +81,7 @@ function serve(connection: Connection, client: ClientTraits): void {
   connection.onDidChangeWatchedFiles(() => sessions.recheckAll());
   connection.onShutdown(() => {
     sessions.closeAll();
+    dataFiles.close();
     engine.dispose();
   });
   documents.listen(connection);

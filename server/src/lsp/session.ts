@@ -1,4 +1,5 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { DEATH_WINDOW_MS } from '../runtime/model-client';
 import type { Snapshot } from './snapshot';
 
 export type Result = Pick<Snapshot, 'layout' | 'report'>;
@@ -51,7 +52,7 @@ export class Session {
     this.#current = null;
   }
 
-  async #check(): Promise<void> {
+  async #check(isRetry = false): Promise<void> {
     const { signal } = this.#round;
     const { uri, version } = this.#document;
     const accept = (result: Result, isComplete: boolean): void => {
@@ -63,11 +64,21 @@ export class Session {
     const result = await this.#checker.check(this.#document.getText(), signal, (soFar) =>
       accept(soFar, false),
     );
-    if (result) accept(result, true);
+    if (!result || signal.aborted) return;
+    accept(result, true);
+    // A model process that kept dying rests for a while, and the user may not type again to wake it.
+    if (!isRetry && hasFailedScorer(result))
+      this.#timer = setTimeout(() => void this.#check(true), DEATH_WINDOW_MS);
   }
 
   #settle(snapshot: Snapshot | null): void {
     this.#current = snapshot;
     for (const resolve of this.#waiting.splice(0)) resolve(snapshot);
   }
+}
+
+function hasFailedScorer({ report }: Result): boolean {
+  return (
+    report.problems.some(({ line }) => line === null) && report.traces.some(({ score }) => score === null)
+  );
 }

@@ -1,5 +1,15 @@
 import type { Mark } from './marks';
 import type { CurrentTrace } from './panel';
+import type {
+  FieldChoice,
+  FoundRecord,
+  RecordContent,
+  RecordCount,
+  RecordPlace,
+  RecordQuery,
+  RecordSource,
+  SavedRecord,
+} from './records';
 import type { Aggregate, Edit, Position, Range } from './report';
 
 // What our own client and the language server say to each other beyond the Language Server Protocol.
@@ -15,6 +25,8 @@ export interface InitializationOptions {
 export interface Commands {
   'steplint.showCritique': [uri: string, position: Position];
   'steplint.previewFix': [fix: ProposedFix];
+  'steplint.openRecord': [uri: string, position: Position];
+  'steplint.pickFields': [uri: string];
 }
 
 export interface Requests {
@@ -22,6 +34,19 @@ export interface Requests {
   'steplint/trace': { params: { uri: string; position: Position }; result: CurrentTrace | null };
   /** Checks a data file even though it does not look like one that holds traces. */
   'steplint/insist': { params: { uri: string }; result: null };
+  'steplint/findRecord': { params: { source: RecordSource; query: RecordQuery }; result: FoundRecord | null };
+  'steplint/countRecords': { params: { source: RecordSource }; result: RecordCount };
+  'steplint/readRecord': { params: { source: RecordSource; place: RecordPlace }; result: RecordContent };
+  'steplint/saveRecord': {
+    params: { source: RecordSource; place: RecordPlace; revision: string | null; text: string };
+    result: SavedRecord;
+  };
+  'steplint/fieldChoices': { params: { source: RecordSource }; result: readonly FieldChoice[] };
+  /** Gives the path of the config file, which is made in the folder if there is none. */
+  'steplint/saveFields': {
+    params: { uri: string; fields: Record<string, string>; folderUri: string | null };
+    result: string;
+  };
 }
 
 export const OVERVIEW_NOTIFICATION = 'steplint/overview';

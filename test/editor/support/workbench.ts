@@ -113,8 +113,27 @@ export class Workbench {
     await this.#quickOpen(`>${title}`, title);
   }
 
-  /** Chooses a row of the quick pick that is open. */
-  async pick(text: string | RegExp) {
+  /** Chooses from a file's context menu in the explorer. */
+  async runOnFile(name: string, title: string) {
+    await this.run('View: Toggle Primary Side Bar Visibility');
+    await this.run('File: Refresh Explorer');
+    await this.page.locator('.explorer-item', { hasText: name }).click({ button: 'right' });
+    const item = this.page.getByRole('menuitem', { name: title });
+    await item.hover();
+    await this.page.keyboard.press('Enter');
+    await this.activeTab.waitFor();
+    await this.run('View: Toggle Primary Side Bar Visibility');
+    await this.editor.locator('.view-line').first().click();
+  }
+
+  async answer(prompt: string, text: string) {
+    await this.page.locator('.quick-input-message', { hasText: prompt }).waitFor();
+    await this.page.locator('.quick-input-box input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  async pick(question: string, text: RegExp) {
+    await this.page.locator('.quick-input-box').getByPlaceholder(question).waitFor();
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
   }
 
@@ -228,6 +247,11 @@ export class Workbench {
 
   async screenshot(file: string) {
     await this.page.screenshot({ path: path.join(ROOT, file) });
+  }
+
+  /** A picture for a person to look over, if pictures were asked for. */
+  async glance(name: string) {
+    if (process.env.STEPLINT_SCREENSHOTS) await this.screenshot(`out/screenshots/${name}.png`);
   }
 
   async #quickOpen(query: string, rowText: string) {

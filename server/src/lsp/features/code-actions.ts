@@ -4,13 +4,30 @@ import { fixText } from '../../protocol/remarks';
 import type { Edit, FindingReport } from '../../protocol/report';
 import type { ClientTraits } from '../client-traits';
 import type { Snapshot } from '../snapshot';
-import { clientCommand } from './command';
-import { findingDiagnostic } from './diagnostics';
+import { clientCommand, pickFieldsCommand } from './command';
+import { findingDiagnostic, problemDiagnostic } from './diagnostics';
 
 export function codeActions(snapshot: Snapshot, range: Range, client: ClientTraits): CodeAction[] {
-  return snapshot.report.traces
+  const fixes = snapshot.report.traces
     .flatMap((trace) => trace.findings.filter((finding) => touches(finding.range, range)))
     .flatMap((finding) => fixesFor(finding, snapshot, client));
+  return client.isCompanion ? [...fixes, ...fieldPicker(snapshot, range)] : fixes;
+}
+
+function fieldPicker({ uri, report }: Snapshot, range: Range): CodeAction[] {
+  const problem = report.problems.find(
+    ({ line, candidates }) => candidates && (line ?? 0) === range.start.line,
+  );
+  if (!problem) return [];
+  const command = pickFieldsCommand(uri);
+  return [
+    {
+      title: command.title,
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [problemDiagnostic(problem)],
+      command,
+    },
+  ];
 }
 
 function fixesFor(finding: FindingReport, { uri, version }: Snapshot, client: ClientTraits): CodeAction[] {

@@ -1,33 +1,48 @@
 import type { CodeLens, Command } from 'vscode-languageserver';
-import type { TraceReport } from '../../protocol/report';
+import type { Position, TraceReport } from '../../protocol/report';
 import type { ClientTraits } from '../client-traits';
 import type { Snapshot } from '../snapshot';
-import { clientCommand } from './command';
+import { clientCommand, pickFieldsCommand } from './command';
 
 /** A summary above each trace's first step, or above each record of a data file. */
-export function codeLenses(snapshot: Snapshot, client: ClientTraits): CodeLens[] {
-  return snapshot.report.traces.flatMap((trace) => {
-    const { start } = (snapshot.layout === 'steps' && trace.steps[0]?.range) || trace.range;
-    const summary = client.isCompanion ? linkedSummary(trace, snapshot) : label(trace.summary);
-    const notes = snapshot.layout === 'steps' ? trace.notes.map(label) : [];
-    return [summary, ...notes].map((command) => ({ range: { start, end: start }, command }));
-  });
+export function codeLenses({ uri, layout, report }: Snapshot, client: ClientTraits): CodeLens[] {
+  const lensesOf = layout === 'steps' ? traceLenses : recordLenses;
+  const ambiguous = report.problems.find(({ candidates }) => candidates);
+  const picker = pickFieldsCommand(uri);
+  return [
+    ...(ambiguous && client.isCompanion ? [lens({ line: ambiguous.line ?? 0, character: 0 }, picker)] : []),
+    ...report.traces.flatMap((trace) => lensesOf(trace, uri, client)),
+  ];
 }
 
-function linkedSummary(trace: TraceReport, { uri }: Snapshot): Command {
-  return clientCommand(
-    `${withoutIcons(trace.summary)} · Critique`,
-    'steplint.showCritique',
-    uri,
-    trace.range.start,
-  );
+function traceLenses(
+  { range, steps, summary, notes }: TraceReport,
+  uri: string,
+  client: ClientTraits,
+): CodeLens[] {
+  const headline = client.isCompanion
+    ? clientCommand(`${summary} · Critique`, 'steplint.showCritique', uri, range.start)
+    : label(summary);
+  return [headline, ...notes.map(label)].map((command) => lens((steps[0]?.range ?? range).start, command));
+}
+
+function recordLenses(
+  { range: { start }, summary }: TraceReport,
+  uri: string,
+  client: ClientTraits,
+): CodeLens[] {
+  const opener = client.isCompanion ? [clientCommand('Open trace', 'steplint.openRecord', uri, start)] : [];
+  return [...opener, label(summary)].map((command) => lens(start, command));
 }
 
 function label(title: string): Command {
-  return { title: withoutIcons(title), command: '' };
+  return { title, command: '' };
 }
 
-/** VS Code draws `$(name)` as an icon, and an answer such as `$(x)$` is not one. */
-function withoutIcons(text: string): string {
-  return text.replaceAll('$(', '$\u200b(');
+function lens(start: Position, command: Command): CodeLens {
+  // VS Code draws `$(name)` as an icon, and an answer such as `$(x)$` is not one.
+  return {
+    range: { start, end: start },
+    command: { ...command, title: command.title.replaceAll('$(', '$\u200b(') },
+  };
 }

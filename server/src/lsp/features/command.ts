@@ -8,3 +8,7 @@ export function clientCommand<Name extends keyof Commands>(
 ): Command {
   return { title, command, arguments: args };
 }
+
+export function pickFieldsCommand(uri: string): Command {
+  return clientCommand('Choose the fields of this file…', 'steplint.pickFields', uri);
+}

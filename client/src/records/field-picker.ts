@@ -1,0 +1,86 @@
+import * as vscode from 'vscode';
+import type { FieldChoice } from '../../../server/src/protocol/records';
+import { sayBriefly, showFailure } from '../notices';
+import type { Server } from '../server';
+import { activeSource, nameOf, recordSource } from './address';
+
+interface Question {
+  readonly role: string;
+  readonly prompt: string;
+  readonly isOptional: boolean;
+}
+
+const QUESTIONS: readonly Question[] = [
+  { role: 'response', prompt: "Which field holds the model's reasoning?", isOptional: false },
+  { role: 'problem', prompt: 'Which field holds the problem?', isOptional: true },
+  { role: 'reference', prompt: 'Which field holds the right answer?', isOptional: true },
+];
+
+/** Asks which field is which in a home-made format, and saves the answers to the config file. */
+export function registerFieldPicker(server: Server, onSaved: (source: string) => void): vscode.Disposable {
+  return vscode.commands.registerCommand('steplint.pickFields', async (uri?: unknown) => {
+    const source = typeof uri === 'string' ? vscode.Uri.parse(uri) : activeSource();
+    if (!source) return;
+    try {
+      if (source.scheme !== 'file')
+        throw new Error("Save the text first: fields are remembered by the file's name.");
+      const choices = await server.request('steplint/fieldChoices', {
+        source: recordSource(source.toString()),
+      });
+      const fields = await ask(choices, nameOf(source));
+      if (!fields) return;
+      const folderUri = vscode.workspace.getWorkspaceFolder(source)?.uri.toString() ?? null;
+      const config = await server.request('steplint/saveFields', {
+        uri: source.toString(),
+        fields,
+        folderUri,
+      });
+      sayBriefly(`saved the fields in ${vscode.workspace.asRelativePath(config)}`);
+      onSaved(source.toString());
+    } catch (error) {
+      void showFailure(nameOf(source), error);
+    }
+  });
+}
+
+async function ask(
+  choices: readonly FieldChoice[],
+  name: string,
+): Promise<Record<string, string> | undefined> {
+  const fieldsFor = (role: string): FieldChoice['fields'] =>
+    choices.find((choice) => choice.role === role)?.fields ?? [];
+  const fields: Record<string, string> = {};
+  for (const [index, { role, prompt, isOptional }] of QUESTIONS.entries()) {
+    const items = fieldsFor(role)
+      .filter(({ path }) => !Object.values(fields).includes(path))
+      .map(({ path, preview }) => ({ label: path, detail: preview, path }));
+    if (items.length === 0) continue;
+    const skip = { label: 'Skip', detail: 'Leave this one to be guessed from its name.', path: null };
+    const picked = await vscode.window.showQuickPick([...items, ...(isOptional ? [skip] : [])], {
+      title: `Fields of ${name} (${index + 1} of ${QUESTIONS.length})`,
+      placeHolder: prompt,
+      matchOnDetail: true,
+      ignoreFocusOut: true,
+    });
+    if (!picked) return undefined;
+    if (picked.path === null) continue;
+    const isList = role === 'response' && fieldsFor('steps').some(({ path }) => path === picked.path);
+    const pickedRole = isList ? await askWhatListHolds(picked.path) : role;
+    if (pickedRole === undefined) return undefined;
+    fields[pickedRole] = picked.path;
+  }
+  return fields;
+}
+
+async function askWhatListHolds(path: string): Promise<string | undefined> {
+  const meanings = [
+    { label: 'The steps of one trace', role: 'steps' },
+    { label: 'Several responses, each a trace', role: 'response' },
+  ];
+  return (
+    await vscode.window.showQuickPick(meanings, {
+      placeHolder: `What does the list ${path} hold?`,
+      ignoreFocusOut: true,
+    })
+  )?.role;
+}

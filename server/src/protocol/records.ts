@@ -1,0 +1,71 @@
+import type { Edit, Position, Problem } from './report';
+
+/** A document under this scheme is one trace of a data file. Its query holds the address. */
+export const RECORD_SCHEME = 'steplint-record';
+
+/** A trace's place in a data file, from 0. A record can hold several, such as a response's choices. */
+export interface RecordPlace {
+  readonly record: number;
+  readonly trace: number;
+}
+
+export interface RecordAddress extends RecordPlace {
+  /** The data file's URI. */
+  readonly source: string;
+}
+
+export interface RecordSource {
+  readonly uri: string;
+  /** The editor holds changes that the disk does not, so its text is the one to read and edit. */
+  readonly isUnsaved: boolean;
+}
+
+/** The first trace at or after a record, the one before or after a trace, or the one at a place in the text. */
+export type RecordQuery =
+  | { readonly from: number }
+  | { readonly beside: RecordPlace; readonly direction: 1 | -1 }
+  | { readonly at: Position };
+
+export interface FoundRecord extends RecordPlace {
+  readonly id: string;
+  /** How many unreadable records were passed on the way. */
+  readonly skipped: number;
+}
+
+export interface RecordContent {
+  readonly text: string;
+  /** Changes whenever the record does. */
+  readonly revision: string;
+  /** Why the document cannot be saved; null if it can. */
+  readonly readOnly: string | null;
+}
+
+export interface SavedRecord {
+  /** What the editor must do to an unsaved source. A saved one has been written already. */
+  readonly edits: readonly Edit[];
+  readonly revision: string;
+}
+
+export interface RecordCount {
+  readonly count: number;
+  /** False while the file is still being indexed. */
+  readonly isFinal: boolean;
+}
+
+export type FieldChoice = NonNullable<Problem['candidates']>;
+
+export function encodeAddress({ source, record, trace }: RecordAddress): string {
+  return `${record}.${trace}.${Buffer.from(source).toString('base64url')}`;
+}
+
+const ADDRESS = /^(\d+)\.(\d+)\.([\w-]+)$/;
+
+export function decodeAddress(query: string): RecordAddress | null {
+  const [, record, trace, source] = ADDRESS.exec(query) ?? [];
+  if (source === undefined) return null;
+  return {
+    source: Buffer.from(source, 'base64url').toString(),
+    record: Number(record),
+    trace: Number(trace),
+  };
+}

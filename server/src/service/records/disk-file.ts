@@ -1,0 +1,86 @@
+import { EventEmitter, once } from 'node:events';
+import { access, constants, stat } from 'node:fs/promises';
+import type { FieldMap } from '../../formats/field-map';
+import type { SourceRecord } from '../../formats/record';
+import type { RecordCount } from '../../protocol/records';
+import { RecordIndex } from '../../runtime/files/record-index';
+import { applyEdits, type TextEdit } from '../../text/span';
+import type { DataFile } from './data-file';
+import { replaceBytes } from './replace-bytes';
+
+const ANY_WRITE_PERMISSION = 0o222;
+
+interface Scan {
+  count: number;
+  isFinal: boolean;
+  readonly stop: AbortController;
+}
+
+/** A file of any size on disk. Each call catches up with the file, and waits only for as much of it as it needs. */
+export class DiskFile implements DataFile {
+  readonly map: FieldMap | undefined;
+  readonly #path: string;
+  readonly #index: RecordIndex;
+  readonly #progress = new EventEmitter().setMaxListeners(0);
+  #scan: Scan | undefined;
+
+  constructor(path: string, map: FieldMap | undefined) {
+    this.map = map;
+    this.#path = path;
+    this.#index = new RecordIndex(path, { map });
+  }
+
+  async record(index: number): Promise<SourceRecord | undefined> {
+    await this.#scanPast(index);
+    return this.#index.record(index);
+  }
+
+  async count(): Promise<RecordCount> {
+    const { count, isFinal } = await this.#scanPast(0);
+    return { count, isFinal };
+  }
+
+  async readOnly(): Promise<string | null> {
+    const mayWrite = await access(this.#path, constants.W_OK).then(
+      () => true,
+      () => false,
+    );
+    // The superuser may write to any file, but one without write permission is still meant to be left alone.
+    return mayWrite && ((await stat(this.#path)).mode & ANY_WRITE_PERMISSION) !== 0
+      ? null
+      : 'The file is read-only.';
+  }
+
+  async edit({ index, text }: SourceRecord, edits: readonly TextEdit[]): Promise<[]> {
+    const bytes = this.#index.byteSpan(index);
+    if (!bytes) throw new Error('This record is still being written.');
+    await replaceBytes(this.#path, bytes.start, Buffer.from(text), Buffer.from(applyEdits(text, edits)));
+    this.#scan?.stop.abort();
+    return [];
+  }
+
+  async close(): Promise<void> {
+    this.#scan?.stop.abort();
+    await this.#index.close();
+  }
+
+  async #scanPast(index: number): Promise<Scan> {
+    const running =
+      this.#scan && !this.#scan.isFinal && !this.#scan.stop.signal.aborted ? this.#scan : undefined;
+    const scan = (this.#scan = running ?? this.#startScan());
+    while (!scan.isFinal && scan.count <= index) await once(this.#progress, 'progress');
+    return scan.stop.signal.aborted ? this.#scanPast(index) : scan;
+  }
+
+  #startScan(): Scan {
+    const scan = { count: 0, isFinal: false, stop: new AbortController() };
+    const advance = (isFinal: boolean): void => {
+      Object.assign(scan, { count: this.#index.count, isFinal });
+      this.#progress.emit('progress');
+    };
+    const end = (): void => advance(true);
+    // It rejects only when it is stopped.
+    this.#index.refresh(() => advance(false), scan.stop.signal).then(end, end);
+    return scan;
+  }
+}

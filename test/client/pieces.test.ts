@@ -1,0 +1,42 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { cutAt, splitPieces } from '../../client/src/webview/pieces';
+
+const special = (text: string) =>
+  splitPieces(text)
+    .filter(({ kind, isBold }) => kind !== 'text' || isBold)
+    .map(({ kind, isBold, content }) => `${isBold ? 'bold ' : ''}${kind} ${content}`);
+
+describe('finding the maths in a step', () => {
+  const cases: [string, string[]][] = [
+    ['So \\(x = 2\\) and $y^2$.', ['inline-maths x = 2', 'inline-maths y^2']],
+    ['Then\n\\[a\nb\\]\nand $$c$$', ['display-maths a\nb', 'display-maths c']],
+    ['\\begin{align*}a&=b\\end{align*}', ['display-maths \\begin{align*}a&=b\\end{align*}']],
+    ['It costs $5 and $10, or $5+$3.', []],
+    ['It costs $\\$5$.', ['inline-maths \\$5']],
+    ['2*3*4 and 2**3**4', []],
+    ['**Use $x$** now', ['bold text Use ', 'bold inline-maths x']],
+    ['Run `echo $a$`.', ['code echo $a$']],
+    ['An open \\( never closes.', []],
+  ];
+  for (const [text, expected] of cases)
+    it(JSON.stringify(text), () => assert.deepEqual(special(text), expected));
+
+  it('keeps plain text at its own offsets wherever it is cut', () => {
+    const token = fc.constantFrom('$', '$$', '**', '\\(', '\\)', '`', ' ', '\n', 'a', '5');
+    const property = fc.property(fc.array(token, { maxLength: 30 }), fc.array(fc.nat(40)), (tokens, cuts) => {
+      const text = tokens.join('');
+      const pieces = splitPieces(text).flatMap((piece) => cutAt(piece, cuts));
+      for (const { kind, start, end, content } of pieces)
+        if (kind === 'text') assert.equal(content, text.slice(start, end));
+      assert.equal(
+        pieces
+          .map(({ content }) => content)
+          .join('')
+          .replace(/[^a5]/g, ''),
+        text.replace(/[^a5]/g, ''),
+      );
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+});

@@ -1,0 +1,96 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import {
+  type ClientCapabilities,
+  createMessageConnection,
+  type Position,
+  type PublishDiagnosticsParams,
+  StreamMessageReader,
+  StreamMessageWriter,
+  type TextEdit,
+} from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { type Overview, OVERVIEW_NOTIFICATION } from '../../server/src/protocol/messages';
+import { installationFolder } from '../../server/src/runtime/installation';
+import { eventually } from '../support/eventually';
+
+export const RICH_CLIENT = {
+  capabilities: {
+    workspace: { configuration: true, workspaceEdit: { documentChanges: true } },
+    textDocument: { hover: { contentFormat: ['markdown'] } },
+  } satisfies ClientCapabilities,
+  initializationOptions: { isCompanion: true },
+};
+
+export type Client = Awaited<ReturnType<typeof connect>>;
+
+/** Runs the built `steplint lsp --stdio` and talks to it as an editor does. */
+export async function connect(initialization: object = { capabilities: {} }) {
+  const child = spawn(process.execPath, [path.join(installationFolder, 'dist/cli.js'), 'lsp', '--stdio'], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  const rpc = createMessageConnection(
+    new StreamMessageReader(child.stdout),
+    new StreamMessageWriter(child.stdin),
+  );
+  const published: PublishDiagnosticsParams[] = [];
+  const overviews: Overview[] = [];
+  const settings: Record<string, unknown> = {};
+  let documentCount = 0;
+  rpc.onNotification(
+    'textDocument/publishDiagnostics',
+    (params: PublishDiagnosticsParams) => void published.push(params),
+  );
+  rpc.onNotification(OVERVIEW_NOTIFICATION, (overview: Overview) => void overviews.push(overview));
+  rpc.onRequest('workspace/configuration', () => [settings]);
+  rpc.listen();
+  await rpc.sendRequest('initialize', { processId: null, rootUri: null, ...initialization });
+  await rpc.sendNotification('initialized', {});
+
+  async function open(text: string, name = 'a.trace', languageId = 'steplint-trace') {
+    const uri = name.includes(':/') ? name : `untitled:${++documentCount}/${name}`;
+    const document = TextDocument.create(uri, languageId, 1, text);
+    await rpc.sendNotification('textDocument/didOpen', {
+      textDocument: { uri, languageId, version: 1, text },
+    });
+    const isCurrent = (params: { uri: string; version?: number }) =>
+      params.uri === uri && params.version === document.version;
+    return {
+      uri,
+      document,
+      at: (needle: string): Position => document.positionAt(document.getText().indexOf(needle)),
+      edited: (edits: TextEdit[]) => TextDocument.applyEdits(document, edits),
+      ask: <T>(feature: string, params: object = {}) =>
+        rpc.sendRequest<T>(`textDocument/${feature}`, { textDocument: { uri }, ...params }),
+      diagnostics: () => eventually(() => found(published.findLast(isCurrent)).diagnostics),
+      overview: () => eventually(() => found(overviews.findLast(isCurrent))),
+      async change(next: string) {
+        const version = document.version + 1;
+        TextDocument.update(document, [{ text: next }], version);
+        await rpc.sendNotification('textDocument/didChange', {
+          textDocument: { uri, version },
+          contentChanges: [{ text: next }],
+        });
+      },
+      close: () => rpc.sendNotification('textDocument/didClose', { textDocument: { uri } }),
+    };
+  }
+
+  /** Resolves to the exit status. */
+  async function stop() {
+    const exit = once(child, 'exit');
+    await rpc.sendRequest('shutdown');
+    await rpc.sendNotification('exit');
+    const [status] = await exit;
+    rpc.dispose();
+    return status as number;
+  }
+
+  return { rpc, published, settings, open, stop };
+}
+
+function found<T>(value: T | undefined): T {
+  if (value === undefined) throw new Error('The server has sent nothing for this version.');
+  return value;
+}

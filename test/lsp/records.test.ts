@@ -1,0 +1,182 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import type { CodeLens } from 'vscode-languageserver';
+import type { Requests } from '../../server/src/protocol/messages';
+import type { RecordQuery } from '../../server/src/protocol/records';
+import { eventually } from '../support/eventually';
+import { PROBLEM, recordOf, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
+import { useScratch } from '../support/scratch';
+import { type Client, connect, RICH_CLIENT } from './connection';
+
+const RUN = `${recordOf('a', SOUND_STEPS)}\n${recordOf('b', SLIPPED_STEPS)}\n${recordOf('c', SOUND_STEPS)}\n`;
+
+describe('a record as a document', () => {
+  const scratch = useScratch();
+  let client: Client;
+  before(async () => void (client = await connect(RICH_CLIENT)));
+  after(() => client.stop());
+
+  const ask = <Method extends keyof Requests>(method: Method, params: Requests[Method]['params']) =>
+    client.rpc.sendRequest<Requests[Method]['result']>(method, params);
+
+  function dataFile(name: string, content: string | Uint8Array, isUnsaved = false) {
+    const path = scratch.write(name, content);
+    const source = { uri: pathToFileURL(path).href, isUnsaved };
+    return {
+      path,
+      source,
+      find: (query: RecordQuery) => ask('steplint/findRecord', { source, query }),
+      count: () => ask('steplint/countRecords', { source }),
+      async open(record: number) {
+        const place = { record, trace: 0 };
+        const opened = await ask('steplint/readRecord', { source, place });
+        const save = (text: string, revision = opened.revision) =>
+          ask('steplint/saveRecord', { source, place, revision, text });
+        return { ...opened, save };
+      },
+    };
+  }
+
+  for (const [change, word, escaped] of [
+    ['the same length', 'pears', 'pears'],
+    ['shorter', 'x', 'x'],
+    ['longer', '"plüms" 🙂\nin \\all', String.raw`\"plüms\" 🙂\nin \\all`],
+  ]) {
+    it(`saves text that is ${change} and leaves every other byte alone`, async () => {
+      const original = `\ufeff${RUN.replace('\n', '\r\n\n').replaceAll('","', '" ,  "').trimEnd()}`;
+      const file = dataFile('run.jsonl', original);
+      const { ino } = statSync(file.path);
+      const record = await file.open(1);
+      await record.save(record.text.replace('88 plums', `88 ${word}`));
+      assert.equal(readFileSync(file.path, 'utf8'), original.replace('88 plums', `88 ${escaped}`));
+      assert.equal(statSync(file.path).ino, ino);
+      assert.deepEqual(readdirSync(scratch.folder), ['run.jsonl']);
+    });
+  }
+
+  it('saves again and again, also to a last record with no line end, and to two records at once', async () => {
+    const file = dataFile('run.jsonl', RUN.trimEnd());
+    const [first, last] = [await file.open(0), await file.open(2)];
+    const [, { revision }] = await Promise.all([
+      first.save(first.text.replace('Eating', 'Giving away')),
+      last.save(last.text.replace('Eating', 'Selling')),
+    ]);
+    await last.save(last.text.replace('Eating', 'Losing'), revision);
+    assert.deepEqual(readFileSync(file.path, 'utf8').match(/[A-Z][a-z ]+(?= 5 leaves)/g), [
+      'Giving away',
+      'Eating',
+      'Losing',
+    ]);
+  });
+
+  for (const [what, changed] of [
+    ['a step has changed', RUN.replace('88 plums', '87 plums')],
+    ['a hidden field has changed', RUN.replace('"id":"b"', '"id":"b","seed":1')],
+    ['another record has taken its place', `${recordOf('new', SOUND_STEPS)}\n${RUN}`],
+    ['the file has been emptied', ''],
+  ]) {
+    it(`refuses to save when ${what}`, async () => {
+      const file = dataFile('run.jsonl', RUN);
+      const record = await file.open(1);
+      writeFileSync(file.path, changed);
+      await assert.rejects(record.save(record.text.replace('= 88', '= 84')), /record has changed/);
+      assert.equal(readFileSync(file.path, 'utf8'), changed);
+    });
+  }
+
+  it('follows appends, and keeps them when an earlier record is saved', async () => {
+    const file = dataFile('run.jsonl', RUN);
+    const record = await file.open(1);
+    const next = { beside: { record: 2, trace: 0 }, direction: 1 } as const;
+    assert.equal(await file.find(next), null);
+    const appended = `${recordOf('d', SOUND_STEPS)}\n`;
+    appendFileSync(file.path, appended);
+    assert.equal((await file.find(next))?.id, 'd');
+    await eventually(async () => assert.deepEqual(await file.count(), { count: 4, isFinal: true }));
+    await record.save(record.text.replace('= 88', '= 8'));
+    assert.equal(readFileSync(file.path, 'utf8'), RUN.replace('= 88', '= 8') + appended);
+  });
+
+  it('moves through the traces of a record and past unreadable ones, both ways', async () => {
+    const pair = JSON.stringify({
+      id: 'p',
+      problem: PROBLEM,
+      responses: [SOUND_STEPS.join('\n'), SLIPPED_STEPS.join('\n')],
+    });
+    const file = dataFile('run.jsonl', `${pair}\n{"id": oops}\n${recordOf('z', SOUND_STEPS)}\n`);
+    const beside = (record: number, trace: number, direction: 1 | -1) =>
+      file.find({ beside: { record, trace }, direction });
+    assert.deepEqual(await beside(0, 0, 1), { record: 0, trace: 1, id: 'p#1', skipped: 0 });
+    assert.deepEqual(await beside(0, 1, 1), { record: 2, trace: 0, id: 'z', skipped: 1 });
+    assert.deepEqual(await beside(2, 0, -1), { record: 0, trace: 1, id: 'p#1', skipped: 1 });
+    assert.equal(await beside(0, 0, -1), null);
+  });
+
+  it('keeps archives, signed thinking and protected files read-only', async () => {
+    const thinking = { type: 'thinking', thinking: SLIPPED_STEPS.join('\n\n'), signature: 'c2lnbmVk' };
+    const signed = dataFile(
+      'signed.json',
+      JSON.stringify({ type: 'message', role: 'assistant', content: [thinking] }),
+    );
+    const protectedFile = dataFile('run.jsonl', RUN);
+    chmodSync(protectedFile.path, 0o444);
+    for (const [file, reason] of [
+      [dataFile('run.jsonl.gz', gzipSync(RUN)), /archive/],
+      [signed, /sign/],
+      [protectedFile, /read-only/],
+    ] as const) {
+      const before = readFileSync(file.path);
+      const record = await file.open(0);
+      assert.match(record.readOnly ?? '', reason);
+      await assert.rejects(record.save(record.text.replace('Eating', 'Selling')), reason);
+      assert.deepEqual(readFileSync(file.path), before);
+    }
+  });
+
+  it("edits the editor's text, not the disk, while the file has unsaved changes", async () => {
+    const file = dataFile('run.jsonl', RUN, true);
+    const unsaved = `${recordOf('new', SOUND_STEPS)}\n${RUN}`;
+    const editor = await client.open(unsaved, file.source.uri, 'jsonl');
+    assert.equal((await file.find({ at: editor.at('88') }))?.record, 2);
+    const record = await file.open(2);
+    const { edits } = await record.save(record.text.replace('= 88', '= 84'));
+    assert.equal(editor.edited([...edits]), unsaved.replace('= 88', '= 84'));
+    assert.equal(readFileSync(file.path, 'utf8'), RUN);
+  });
+
+  it('offers the field picker for an ambiguous file, and reads it by the saved choice', async () => {
+    const text = JSON.stringify({
+      question: PROBLEM,
+      output: SOUND_STEPS.join('\n'),
+      completion: SLIPPED_STEPS.join('\n'),
+    });
+    const file = dataFile('own.jsonl', text);
+    const editor = await client.open(text, file.source.uri, 'jsonl');
+    const titles = async () =>
+      (await editor.ask<CodeLens[]>('codeLens')).map(({ command }) => command?.title);
+    assert.deepEqual(await titles(), ['Choose the fields of this file…']);
+    const choices = await ask('steplint/fieldChoices', { source: file.source });
+    assert.ok(
+      choices.find(({ role }) => role === 'response')?.fields.some(({ path }) => path === 'completion'),
+    );
+
+    const config = await ask('steplint/saveFields', {
+      uri: file.source.uri,
+      fields: { response: 'completion' },
+      folderUri: null,
+    });
+    assert.deepEqual(JSON.parse(readFileSync(config, 'utf8')).fields, {
+      'own.jsonl': { response: 'completion' },
+    });
+    assert.match((await titles()).join(), /^Open trace,first error in step 2/);
+    assert.match((await file.open(0)).text, /7 \* 12 = 88/);
+  });
+
+  it('names the cause when a file has no trace to open', async () => {
+    await assert.rejects(dataFile('empty.jsonl', '').find({ from: 0 }), /No trace found/);
+    const missing = { uri: pathToFileURL(`${scratch.folder}/gone.jsonl`).href, isUnsaved: false };
+    await assert.rejects(ask('steplint/findRecord', { source: missing, query: { from: 0 } }), /no such file/);
+  });
+});
