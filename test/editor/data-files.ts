@@ -26,11 +26,8 @@ export function dataFileTests(workbench: Workbench) {
     await workbench.open(name);
     await gutterShows(/^✓ \d+,✗ 0,✓ \d+$/);
     await workbench.glance('data-file');
-    await workbench.editor
-      .locator('.codelens-decoration', { hasText: 'first error in step 2' })
-      .getByText('Open trace')
-      .click();
-    await tabShows('slipped.trace');
+    const lens = workbench.editor.locator('.codelens-decoration', { hasText: 'first error in step 2' });
+    await workbench.clickUntil(lens.getByText('Open trace'), workbench.activeTab.filter({ hasText: 'slipped.trace' }));
     await gutterShows(/^✓ \d+,✗ 0,↳$/);
     await workbench.glance('record');
     await press('Alt+n');
@@ -104,7 +101,7 @@ export function dataFileTests(workbench: Workbench) {
       };
       workbench.write('own.jsonl', JSON.stringify(record));
       await workbench.open('own.jsonl');
-      await workbench.lens('Choose the fields').click();
+      await workbench.clickUntil(workbench.lens('Choose the fields'), workbench.page.getByText('Fields of own.jsonl'));
       await workbench.pick("the model's reasoning", /^completion/);
       await workbench.pick('the problem', /^question/);
       await workbench.glance('picker');

@@ -39,7 +39,7 @@ export function traceDocumentTests(workbench: Workbench) {
     it('has a critique with a chart and typeset maths, whose selection is linked both ways', async () => {
       const { panel, page } = workbench;
       const selected = (step: string) => panel.locator('.step.selected h2', { hasText: step }).waitFor();
-      await workbench.lens('Critique').click();
+      await workbench.openCritique();
       await panel.locator('h1', { hasText: 'first error in step 3' }).waitFor();
       assert.match(
         (await panel.locator('.chart .value').allInnerTexts()).join(),
@@ -98,7 +98,7 @@ export function traceDocumentTests(workbench: Workbench) {
       const markup = '<img src=x> [a](command:b) $\\href{c}{d}$';
       workbench.write('markup.trace', SLIPPED_DOCUMENT.replace('1. There', `1. ${markup} There`));
       await workbench.open('markup.trace');
-      await workbench.lens('Critique').click();
+      await workbench.openCritique();
       const { panel } = workbench;
       await panel.locator('.step', { hasText: '<img src=x> [a](command:b)' }).waitFor();
       assert.equal(await panel.locator('main img, main a').count(), 0);

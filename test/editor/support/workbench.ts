@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { eventually } from '../../support/eventually';
 import { type CodeServer, startCodeServer } from './code-server';
 
@@ -98,6 +98,18 @@ export class Workbench {
 
   lens(text: string | RegExp) {
     return this.editor.locator('.codelens-decoration > *', { hasText: text });
+  }
+
+  /** The editor first draws lenses from its cache, and those do nothing, so this clicks until `result` shows. */
+  async clickUntil(target: Locator, result: Locator) {
+    await eventually(async () => {
+      if (!(await result.isVisible())) await target.click({ timeout: 5000 });
+      await result.waitFor({ timeout: 10_000 });
+    });
+  }
+
+  async openCritique() {
+    await this.clickUntil(this.lens('Critique'), this.page.locator('.tab', { hasText: 'Critique' }));
   }
 
   notification(text: string | RegExp) {
