@@ -2,18 +2,16 @@ import { isBlank } from '../text/lines';
 import { lockPassage, type Passage } from '../text/passage';
 import { splitReply } from '../trace/reply';
 import { splitSteps } from '../trace/split-steps';
-import { splitThinking } from '../trace/think-tags';
 import type { Channel, ContextItem, Step } from '../trace/trace';
-import { harmonyParts } from './documents/harmony-messages';
-import { isReact, reactEpisode } from './documents/react';
 import { NOTES, type Draft, type Part } from './draft';
 import type { SourcedTrace, SourceRecord, TraceSources } from './record';
+import { unpack } from './unpack';
 
 export function buildTrace(draft: Draft, id: string, record: SourceRecord): SourcedTrace {
   const lock = <P extends Passage>(passage: P): P =>
     record.readOnly === null ? passage : lockPassage(passage, record.readOnly);
-  const { parts, unclosed } = unpack(draft.parts);
-  const { steps, context, answer } = layOut(parts, draft.answer);
+  const { parts, unclosed, answer: found } = unpack(draft.parts);
+  const { steps, context, answer } = layOut(parts, draft.answer ?? found);
   const problem = draft.problem && !isBlank(draft.problem.text) ? draft.problem : null;
   const references = (draft.references ?? []).filter((reference) => !isBlank(reference.text));
   const notes = new Set([
@@ -51,33 +49,6 @@ interface Layout {
   readonly steps: Step[];
   readonly context: { role: ContextItem['role']; text: Passage; beforeStep: number }[];
   answer: Passage | null;
-}
-
-/** A response may hold structure of its own: Harmony channels, a ReAct loop or think tags. */
-function unpack(packed: readonly Part[]): { parts: Part[]; unclosed: boolean } {
-  let unclosed = false;
-  const parts = packed.flatMap((part): readonly Part[] => {
-    if (part.kind !== 'reply' && part.kind !== 'thinking') return [part];
-    if (isBlank(part.text.text)) return [];
-    const split =
-      (part.kind === 'reply' ? harmonyParts(part.text) : null) ?? taggedParts(part.text, part.kind);
-    unclosed = part.kind === 'reply' && split.unclosed;
-    return split.parts;
-  });
-  return { parts, unclosed };
-}
-
-function taggedParts(text: Passage, within: Channel): { parts: Part[]; unclosed: boolean } {
-  const { parts, unclosed } = splitThinking(text);
-  return {
-    unclosed,
-    parts: parts.flatMap(({ channel, text: part }): Part[] => {
-      if (within === 'thinking' || channel === 'thinking') return [{ kind: 'thinking', text: part }];
-      if (!isReact(part.text)) return [{ kind: 'reply', text: part }];
-      const { parts: loop, answer } = reactEpisode(part);
-      return answer ? [...loop, { kind: 'reply', text: answer }] : [...loop];
-    }),
-  };
 }
 
 function layOut(parts: readonly Part[], givenAnswer: Passage | undefined): Layout {

@@ -38,3 +38,7 @@ export const NOTES = {
   absent: 'The reasoning is absent: there are no steps to check.',
   noProblem: 'The problem is missing, so the steps are judged without it.',
 } as const;
+
+export function gradeOf(correct: boolean | undefined): Metadata['grade'] {
+  return correct === undefined ? null : correct ? 'correct' : 'incorrect';
+}

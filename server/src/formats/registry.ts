@@ -8,11 +8,13 @@ import type { JsonFormat } from './format';
 import { inspect } from './logs/inspect';
 import { lmEval } from './logs/lm-eval';
 import { promptfoo } from './logs/promptfoo';
+import { promptfooTable } from './logs/promptfoo-table';
 
 /** Tried in order, the most particular first. A record that none claims is read by the names of its fields. */
 export const JSON_FORMATS: readonly JsonFormat[] = [
   inspect,
   promptfoo,
+  promptfooTable,
   lmEval,
   prm800k,
   trlStepwise,

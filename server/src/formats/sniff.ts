@@ -16,6 +16,7 @@ export function looksLikeTraces(text: string, name: string, options: ReadOptions
 }
 
 const TRACE_NAME = /\.(?:trace|cot|trace\.md)$/i;
+const MODEL_TURN = /"(?:role|from)"\s*:\s*"(?:assistant|model|gpt)"|"resps"\s*:/;
 const RECORDS_TRIED = 5;
 
 function firstRecords(text: string, name: string, options: ReadOptions): SourceRecord[] {
@@ -33,7 +34,8 @@ function firstRecords(text: string, name: string, options: ReadOptions): SourceR
 function showsTrace(record: SourceRecord, options: ReadOptions): boolean {
   if (record.kind === 'text') return textFormatOf(record.text).recognises(record.text);
   const { traces, problems } = readRecord(record, options);
-  if (!problems.some(({ candidates }) => candidates)) return traces.some(isTelling);
+  if (traces.length > 0) return MODEL_TURN.test(record.text) || traces.some(isTelling);
+  if (!problems.some(({ candidates }) => candidates)) return false;
   // The fields are ambiguous, which is worth saying only if the record is plainly about a model's answer.
   if (record.table) return holdsTraceNames(record.table.columns);
   return holdsTrace(parseJsonLoosely(plainPassage(record.text)).root);

@@ -15,18 +15,23 @@ export function linesOf(text: string): Line[] {
     end: start + line.length,
     enclosed: false,
   }));
-  const neverClosed = new Set<string>();
+  const unclosedFences = new Set<string>();
+  let inherited: string | null = null;
   for (let index = 0; index < lines.length; index++) {
-    const closer = awaitedCloser(lines[index]?.text ?? '');
-    if (closer === null || neverClosed.has(closer)) continue;
-    const isFence = FENCE.test(closer);
-    const limit = isFence ? lines.length : Math.min(lines.length, index + LONGEST_FORMULA);
-    let last = index + 1;
-    while (last < limit && !closes(lines[last]?.text ?? '', closer, isFence)) last++;
-    if (last === lines.length && isFence) neverClosed.add(closer);
-    if (last === limit) continue;
+    const text = lines[index]?.text ?? '';
+    const fence: string | undefined = inherited === null ? FENCE.exec(text)?.[1] : undefined;
+    const closer: string | null = fence ?? awaitedAfter(text, inherited) ?? awaitedDollar(text, inherited);
+    inherited = null;
+    if (closer === null || unclosedFences.has(closer)) continue;
+    const last = fence ? fenceEnd(lines, index, fence) : formulaEnd(lines, index, closer);
+    if (last === null) {
+      if (fence) unclosedFences.add(fence);
+      continue;
+    }
     for (const line of lines.slice(index + 1, last + 1)) line.enclosed = true;
-    index = last;
+    // The line that ends one formula may open the next.
+    inherited = fence ? null : closer;
+    index = fence ? last : last - 1;
   }
   return lines;
 }
@@ -42,10 +47,13 @@ const FENCE = /^\s*(`{3,12}(?=[^`]*$)|~{3,12}(?!~))/;
 const MATHS_DELIMITER = /\\\\|\\\$|\$\$|\\[[\]()]|\\(?:begin|end)\{[a-zA-Z*]{1,20}\}|\[\/?asy\]/g;
 const CLOSERS: Readonly<Record<string, string>> = { $$: '$$', '\\[': '\\]', '\\(': '\\)', '[asy]': '[/asy]' };
 
-function awaitedCloser(line: string): string | null {
-  const fence = FENCE.exec(line)?.[1];
-  if (fence) return fence;
-  let awaited: string | null = null;
+/** A dollar sign before a letter or a command opens maths; before a digit it is more likely money. */
+const OPEN_DOLLAR = /(?:^|[\s(])\$[\\a-zA-Z(][^$]*$/;
+const LONGEST_INLINE_FORMULA = 6;
+
+/** The delimiter that must still close when the line ends, given the one awaited at its start. */
+function awaitedAfter(line: string, atStart: string | null): string | null {
+  let awaited = atStart === '$' ? null : atStart;
   for (const [delimiter] of line.matchAll(MATHS_DELIMITER)) {
     if (awaited === null) awaited = closerOf(delimiter);
     else if (delimiter === awaited) awaited = null;
@@ -53,10 +61,37 @@ function awaitedCloser(line: string): string | null {
   return awaited;
 }
 
+function awaitedDollar(line: string, atStart: string | null): '$' | null {
+  if (!line.includes('$')) return null;
+  const count = line.replaceAll('\\$', '').split('$').length - 1 + (atStart === '$' ? 1 : 0);
+  return count % 2 === 1 && OPEN_DOLLAR.test(line.slice(Math.max(0, line.lastIndexOf('$') - 1))) ? '$' : null;
+}
+
 function closerOf(delimiter: string): string | null {
   return delimiter.startsWith('\\begin') ? delimiter.replace('begin', 'end') : (CLOSERS[delimiter] ?? null);
 }
 
-function closes(line: string, closer: string, isFence: boolean): boolean {
-  return isFence ? line.trimStart().startsWith(closer) : line.includes(closer);
+function fenceEnd(lines: readonly Line[], opening: number, fence: string): number | null {
+  for (let index = opening + 1; index < lines.length; index++) {
+    if (lines[index]?.text.trimStart().startsWith(fence)) return index;
+  }
+  return null;
 }
+
+function formulaEnd(lines: readonly Line[], opening: number, closer: string): number | null {
+  const limit = Math.min(lines.length, opening + (closer === '$' ? LONGEST_INLINE_FORMULA : LONGEST_FORMULA));
+  for (let index = opening + 1; index < limit; index++) {
+    const text = lines[index]?.text ?? '';
+    if (closer === '$' && (isBlank(text) || text.includes('$')))
+      return CLOSING_DOLLAR.test(text) ? index : null;
+    if (!text.includes(closer)) continue;
+    // A formula that opens again before it closes was left open by mistake.
+    const first = Array.from(text.matchAll(MATHS_DELIMITER), ([delimiter]) => delimiter).find(
+      (delimiter) => delimiter === closer || closerOf(delimiter) === closer,
+    );
+    if (first !== undefined) return first === closer ? index : null;
+  }
+  return null;
+}
+
+const CLOSING_DOLLAR = /^[^$]*[^\s$]\$(?!\d)/;

@@ -39,6 +39,7 @@ const DISPLAY = /^\s*(?:\$\$|\\\[|\\begin\{|```|~~~|\[asy\]|\|)/;
 const OPTION = /^\s*(?:\(?[A-J][.):]\s|(?:options|choices|answer choices)\b)/i;
 const INDENTED = /^(?: {2}|\t)/;
 const LEAD_IN = /[:：][*_]{0,2}$/;
+const WORD = /(?<![\\\p{L}])\p{L}{3}|\p{Script=Han}/u;
 const CONTINUATION = /^\s*(?:[=≈+×÷]|\\(?:approx|implies|Rightarrow)\b)/;
 const LOWER_CASE_WORD = /^\s*\p{Ll}{2,}[ ,]/u;
 const OPEN_SENTENCE = /(?:\p{L}|[,=+×*/(-])$/u;
@@ -94,6 +95,7 @@ function isProse(line: Line): boolean {
 function startsParagraph(line: Line, previous: Line): boolean {
   if (DISPLAY.test(line.text) || INDENTED.test(line.text) || CONTINUATION.test(line.text)) return false;
   if (startsListItem(line.text)) return !LEAD_IN.test(previous.text.trimEnd()) && !previous.enclosed;
+  if (LEAD_IN.test(previous.text.trimEnd()) && !WORD.test(line.text)) return false;
   const afterDisplay = previous.enclosed || DISPLAY.test(previous.text);
   return !(afterDisplay && LOWER_CASE_WORD.test(line.text));
 }

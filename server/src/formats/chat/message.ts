@@ -32,7 +32,11 @@ export function messageParts(message: MaybeValue, defaultRole: Role = 'assistant
   if (role !== 'assistant') return joinContext(content, role);
   const calls = [...itemsOf(at(message, 'tool_calls')), ...oneOrMany(at(message, 'function_call'))];
   const repeated = content.some(({ kind }) => kind === 'thinking');
-  return [...(repeated ? [] : reasoningParts(message)), ...content, ...calls.flatMap(toolCall)];
+  return [
+    ...(repeated ? [] : reasoningParts(message)),
+    ...inReadingOrder(content),
+    ...calls.flatMap(toolCall),
+  ];
 }
 
 /** A system prompt: a string, a list of blocks or a message. */
@@ -48,7 +52,7 @@ export function hasRole(message: MaybeValue): boolean {
   return ROLES.has(textOf(firstOf(message, 'role', 'from'))?.toLowerCase() ?? '');
 }
 
-export const SIGNED = 'This thinking is signed, and the API rejects it once it is changed.';
+const SIGNED = 'This thinking is signed, and the API rejects it once it is changed.';
 
 type Role = ContextItem['role'];
 
@@ -149,6 +153,23 @@ function compactJson(value: MaybeValue): string {
     .map(([key, field]) => `${JSON.stringify(key)}: ${compactJson(field) || 'null'}`)
     .join(', ')}}`;
 }
+
+/** Gemini can put a thought after the answer and then repeat the answer, and citations cut a reply in mid-sentence. */
+function inReadingOrder(parts: readonly Part[]): Part[] {
+  if (parts.some(({ kind }) => kind === 'context')) return [...parts];
+  const replies: Passage[][] = [];
+  for (const part of parts) {
+    const open = replies.at(-1);
+    const before = open?.at(-1)?.text;
+    if (part.kind !== 'reply' || part.text.text === before) continue;
+    if (open && !SENTENCE_END.test(before?.slice(-1) ?? '')) open.push(part.text);
+    else replies.push([part.text]);
+  }
+  const joined = replies.map((pieces): Part => ({ kind: 'reply', text: joinPassages(pieces) }));
+  return [...parts.filter(({ kind }) => kind !== 'reply'), ...joined];
+}
+
+const SENTENCE_END = /[.!?\n]/;
 
 /** The text blocks of one message make one item of context. */
 function joinContext(parts: readonly Part[], role: Role): Part[] {

@@ -10,6 +10,8 @@ const OPEN_OBJECT = code('{');
 const CLOSE_OBJECT = code('}');
 const OPEN_LIST = code('[');
 const CLOSE_LIST = code(']');
+/** Joining files leaves the second one's byte order mark between two records. */
+const BETWEEN_RECORDS = new Set(Buffer.from(',\uFEFF'));
 const LONGEST_KEY = 100;
 
 /**
@@ -118,7 +120,7 @@ export class JsonScanner implements Scanner {
       const key = outermost || this.#around.at(-1)?.isList ? null : this.#key;
       this.#around.push({ key, isList: byte === OPEN_LIST });
     } else if (outermost) {
-      if (byte !== COMMA) this.#open('stray-line', at);
+      if (!BETWEEN_RECORDS.has(byte)) this.#open('stray-line', at);
     } else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) this.#around.pop();
     else if (byte === QUOTE) {
       this.#inString = true;

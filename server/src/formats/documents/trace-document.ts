@@ -37,14 +37,15 @@ function read(source: Passage, options: ReadOptions): Draft[] {
   if (!opening) return [unlabelled(section, labels, options)];
 
   const slice = (start: number, end: number): Passage => trimPassage(slicePassage(section, { start, end }));
-  const front = labels.filter(({ start }) => start < opening.start);
-  const frontText = (label: Label): Passage =>
-    slice(label.end, labels[labels.indexOf(label) + 1]?.start ?? 0);
-  const fact = (role: Label['role']): string | undefined =>
-    front.filter((label) => label.role === role).map((label) => frontText(label).text.split('\n')[0])[0];
-  const context = front.flatMap((label): Part[] =>
-    label.role === 'system' || label.role === 'context'
-      ? [{ kind: 'context', role: label.role === 'system' ? 'system' : 'user', text: frontText(label) }]
+  const front = labels
+    .slice(0, labels.indexOf(opening))
+    .map(({ role, end }, index) => ({ role, text: slice(end, labels[index + 1]?.start ?? end) }));
+  const [id, model] = ['id', 'model'].map(
+    (wanted) => front.find(({ role }) => role === wanted)?.text.text.split('\n')[0],
+  );
+  const context = front.flatMap(({ role, text }): Part[] =>
+    role === 'system' || role === 'context'
+      ? [{ kind: 'context', role: role === 'system' ? role : 'user', text }]
       : [],
   );
 
@@ -56,8 +57,8 @@ function read(source: Passage, options: ReadOptions): Draft[] {
   const own = later.filter(({ start }) => start < end);
   const problemEnd = endOfProblem(section.text.slice(0, end), opening, own);
   const { parts, references } = body(section, { start: problemEnd, end }, own);
-  const shared = { id: fact('id'), problem: slice(opening.end, problemEnd), references };
-  if (trials.length <= 1) return [{ ...shared, model: fact('model'), parts: [...context, ...parts] }];
+  const shared = { id, model, problem: slice(opening.end, problemEnd), references };
+  if (trials.length <= 1) return [{ ...shared, parts: [...context, ...parts] }];
 
   return trials.map((trial, index) => {
     const span = withoutTrailingTitles(section.text, {
@@ -68,7 +69,7 @@ function read(source: Passage, options: ReadOptions): Draft[] {
     return {
       ...shared,
       span: sourceSpan(section, span),
-      model: fact('model'),
+
       parts: [...context, { kind: 'reply', text }],
     };
   });
@@ -148,7 +149,8 @@ function body(
       const end = label.end + firstParagraphEnd(text.slice(label.end, limit));
       const afterAnswer = lastAnswer !== undefined && lastAnswer.start < label.start;
       // A model may close with "Correct answer: B" itself.
-      const closes = label.name !== 'correct answer' && isBlank(text.slice(end, limit));
+      const isLast = limit === span.end || labels[index + 1] === lastAnswer;
+      const closes = label.name !== 'correct answer' && isLast && isBlank(text.slice(end, limit));
       if (!opens && !afterAnswer && !closes) return;
       references.push(trimPassage(slicePassage(section, { start: label.end, end })));
       flush(label.start, end);

@@ -108,8 +108,13 @@ function guessAttempt(holder: Value, map: FieldMap, path = ''): Attempt | undefi
 
   const given = valueNamed(holder, NAMES.steps);
   if (given?.type === 'list' && given.items.every((item) => item.type !== 'object' || stepText(item))) {
-    const answer = prediction ?? (hasReference ? ownAnswer : undefined);
-    return { holder, steps: given, answer: isWorked(answer) ? undefined : answer };
+    const answer =
+      prediction ?? valueNamed(holder, ['finalanswer']) ?? (hasReference ? ownAnswer : undefined);
+    return {
+      holder,
+      steps: given,
+      answer: isWorked(answer) || claimed.includes(answer) ? undefined : answer,
+    };
   }
   const thinking = texts([...NAMES.thinking, ...NAMES.steps])[0]?.value;
   const response = only(texts(NAMES.response), path) ?? prediction;

@@ -3,7 +3,7 @@ import { conversationParts, lastTurn } from '../chat/conversation';
 import { isCutOff } from '../chat/finish-reason';
 import { requestParts } from '../chat/request';
 import { labelsIn } from '../datasets/labels';
-import type { Draft, Part } from '../draft';
+import { gradeOf, type Draft, type Part } from '../draft';
 import type { FieldMap } from '../field-map';
 import {
   at,
@@ -24,31 +24,37 @@ import { attemptsIn, mappedValue, problemIn, referenceIn, stepText, type Attempt
 /** Any record, by the names of its fields or by the user's map. ProcessBench is one. */
 export function readHomeMade(record: Value, map: FieldMap): Draft[] {
   const attempts = attemptsIn(record, map);
-  const { problem, parts: context } = promptOf(record, map.problem);
   const taken = attempts.flatMap(({ response, answer }) => [response, answer]);
-  const references = passagesOf(referenceIn(record, taken));
+  const shared = {
+    prompt: promptOf(record, map.problem),
+    reference: referenceIn(record, taken),
+    facts: factsOf(record),
+  };
   const severalFields = new Set(attempts.map(({ name }) => name)).size > 1;
   return attempts.flatMap((attempt) => {
-    const fact = (names: readonly string[]): MaybeValue =>
-      valueNamed(attempt.holder, names) ?? valueNamed(record, names);
+    const { holder, name, steps, response, answer } = attempt;
+    // Records may be keyed by their ids, each with a problem of its own.
+    const standsAlone = holder !== record && map.problem === undefined && problemIn(holder) !== undefined;
+    const { problem, parts: context } = standsAlone ? promptOf(holder) : shared.prompt;
+    const reference = standsAlone ? referenceIn(holder, [response, answer]) : shared.reference;
+    const facts = holder === record ? shared.facts : factsOf(holder, shared.facts);
     const samples = samplesOf(attempt);
     return samples.map((parts, index): Draft => {
-      const ofSample = (names: readonly string[]): MaybeValue => {
-        const value = fact(names);
-        return value?.type === 'list' ? at(value, index) : samples.length === 1 ? value : undefined;
-      };
-      const correct = flagOf(ofSample(NAMES.grade));
+      const ofSample = (value: MaybeValue): MaybeValue =>
+        value?.type === 'list' ? at(value, index) : samples.length === 1 ? value : undefined;
       return {
+        id:
+          standsAlone && !shared.prompt.problem ? (textOf(valueNamed(holder, NAMES.id)) ?? name) : undefined,
         problem,
         parts: [...context, ...parts],
-        answer: passageOf(attempt.answer),
-        references,
-        model: textOf(fact(NAMES.model)),
-        cutOff: isCutOff(ofSample(NAMES.finishReason)) || flagOf(ofSample(['truncated'])) === true,
-        grade: correct === undefined ? null : correct ? 'correct' : 'incorrect',
-        labels: attempt.steps ? labelsIn(attempt.holder, itemsOf(attempt.steps).length) : null,
-        listed: !attempt.response && itemsOf(attempt.steps).every((step) => step.type === 'string'),
-        notes: severalFields ? [`Read from the field "${attempt.name ?? ''}".`] : [],
+        answer: passageOf(answer),
+        references: passagesOf(reference ?? shared.reference),
+        model: textOf(facts.model),
+        cutOff: isCutOff(ofSample(facts.finishReason)) || flagOf(ofSample(facts.truncated)) === true,
+        grade: gradeOf(flagOf(ofSample(facts.correct))),
+        labels: steps ? labelsIn(holder, itemsOf(steps).length) : null,
+        listed: !response && itemsOf(steps).every((step) => step.type === 'string'),
+        notes: severalFields && !standsAlone ? [`Read from the field "${name ?? ''}".`] : [],
       };
     });
   });
@@ -59,7 +65,7 @@ export function promptOf(record: Value, path?: string): Pick<Draft, 'problem' | 
   const value = path === undefined ? problemIn(record) : mappedValue(record, 'problem', path);
   if (at(value, 0, 'role')) return lastTurn(conversationParts(value));
   if (!value) return lastTurn(requestParts(at(record, 'request') ?? record));
-  const system = passageOf(valueNamed(record, ['system', 'systemprompt', 'systemmessage']));
+  const system = passageOf(valueNamed(record, ['system', 'systemprompt', 'systemmessage', 'instructions']));
   const background = passagesOf(valueNamed(record, ['context', 'passage']));
   // Alpaca's records part the task into an instruction and its input.
   const input = path === undefined && value === at(record, 'instruction') ? at(record, 'input') : undefined;
@@ -89,4 +95,15 @@ function samplesOf({ steps, thinking, response }: Attempt): Part[][] {
       ...(reply ? [{ kind: 'reply', text: reply } as const] : []),
     ];
   });
+}
+
+type Facts = Readonly<Record<'model' | 'finishReason' | 'truncated' | 'correct', MaybeValue>>;
+
+function factsOf(holder: Value, outer?: Facts): Facts {
+  return {
+    model: valueNamed(holder, NAMES.model) ?? outer?.model,
+    finishReason: valueNamed(holder, NAMES.finishReason) ?? outer?.finishReason,
+    truncated: at(holder, 'truncated') ?? outer?.truncated,
+    correct: valueNamed(holder, NAMES.grade) ?? outer?.correct,
+  };
 }

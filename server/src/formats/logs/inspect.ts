@@ -1,7 +1,7 @@
 import { conversationParts, lastTurn, showsThinking, turnsOf } from '../chat/conversation';
 import { isCutOff } from '../chat/finish-reason';
 import { messageParts } from '../chat/message';
-import type { Draft, Part } from '../draft';
+import { gradeOf, type Draft, type Part } from '../draft';
 import type { JsonFormat } from '../format';
 import {
   at,
@@ -41,7 +41,7 @@ export const inspect: JsonFormat = {
         ...withTaskAsProblem(turn, passageOf(at(sample, 'input'))),
         references: passagesOf(at(sample, 'target')),
         cutOff: isCutOff(at(choice, 'stop_reason')) || at(sample, 'limit') !== undefined,
-        grade: gradeOf(fieldsOf(at(sample, 'scores'))[0]?.[1]),
+        grade: gradeOf(isCorrect(fieldsOf(at(sample, 'scores'))[0]?.[1])),
       };
     });
   },
@@ -70,10 +70,9 @@ function withTaskAsProblem(
 }
 
 /** `C` is correct, not option C. Partial credit is no verdict. */
-function gradeOf(score: MaybeValue): 'correct' | 'incorrect' | null {
+function isCorrect(score: MaybeValue): boolean | undefined {
   const value = at(score, 'value');
-  const correct = textOf(value) === 'C' ? true : textOf(value) === 'I' ? false : flagOf(value);
-  return correct === undefined ? null : correct ? 'correct' : 'incorrect';
+  return textOf(value) === 'C' ? true : textOf(value) === 'I' ? false : flagOf(value);
 }
 
 function failure(sample: Value): Unreadable {

@@ -109,6 +109,7 @@ function causeOf(code: ParseErrorCode, text: string, offset: number, length: num
   const name = printParseErrorCode(code);
   const atEnd = text.slice(offset + length).trim() === '';
   if (name === 'UnexpectedEndOfString' || (atEnd && length === 0)) return 'it is cut short';
+  if (text[offset] === "'") return 'it has single quotes, as Python prints them';
   if (name === 'InvalidEscapeCharacter') return 'a backslash in a string is not doubled';
   if (name === 'InvalidCharacter') return 'a string holds a raw tab or other control character';
   return `unexpected ${JSON.stringify(text.slice(offset, offset + Math.min(length, 20)))}`;

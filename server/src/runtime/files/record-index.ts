@@ -86,6 +86,7 @@ export class RecordIndex {
       this.#scan.stats = stats;
     } catch (error) {
       signal?.throwIfAborted();
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') [this.#scan, firstChanged] = [newScan(), 0];
       this.#scan.stats = undefined;
       this.#scan.ending = unreadableRecord(readFailure(error), this.#scan.count);
     }
