@@ -122,7 +122,7 @@ function carryThrough(
   const { edits, dependents, stopped } = carry(subject, step, fix.edits);
   const later = listOfSteps(dependents);
   const directive = later
-    ? finding.directive.replace(/\.$/, ` here, and carry it through ${later}.`)
+    ? finding.directive.replace(/\.(?= |$)/, ` here, and carry it through ${later}.`)
     : finding.directive;
   return { carried: { ...finding, directive, fix: { ...fix, carried: edits, stopped } }, dependents };
 }

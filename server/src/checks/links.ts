@@ -1,4 +1,4 @@
-import { isConstant, isPlainNumber, type Expression } from '../maths/expression';
+import { isConstant, isPlainNumber, withoutUnit, type Expression } from '../maths/expression';
 import { plainMaths } from '../maths/print';
 import type { Relation, Statement, WrittenMaths } from '../maths/read/statements';
 import { textAt, type Span } from '../text/span';
@@ -23,11 +23,12 @@ export interface Link {
   readonly leftClaim: Claim;
   /** Where the right side stands. */
   readonly claim: Claim;
-  /** `continued`: a later line opens with `=`. `restated`: "cost = 3 * 4. cost = 12." */
-  readonly kind: 'written' | 'continued' | 'restated';
+  /** `continued`: a later line opens with `=`. `restated`: "cost = 3 * 4. cost = 12." `rewritten`: "this simplifies to". */
+  readonly kind: 'written' | 'continued' | 'restated' | 'rewritten';
 }
 
 const LONGEST_LEAD = 300;
+const LONGEST_REWRITING_LEAD = 80;
 
 export function claimsOf(
   steps: readonly { text: string }[],
@@ -64,7 +65,7 @@ export function linksOf(claims: readonly Claim[]): Link[] {
 /** What to underline: both sides where they share a step, else the right one. */
 export function spanOf({ left, right, leftClaim, claim }: Link): Span {
   const isNear = leftClaim.step === claim.step && right.span.start - left.span.end < 40;
-  return { start: (isNear ? left : right).span.start, end: right.span.end };
+  return { start: (isNear ? left : right).span.start, end: withoutUnit(right).span.end };
 }
 
 export function quote(claim: Claim, part: { readonly span: Span } = claim): string {
@@ -74,9 +75,15 @@ export function quote(claim: Claim, part: { readonly span: Span } = claim): stri
 /** Another relation or calculation between two claims may be what the second goes on from. */
 const hidesMaths = /[=≈<>]|\\(?:approx|[lg]e|frac|sqrt|c?dots|sum|int)|\d\s*[-+*/×]/;
 const startsAnew =
-  /\b(?:or|and|if|for|case|when|let|other|another|second|similarly|also|then|after|next|new|only|valid)\b|\d|^[\s$\\)\]]*[,;]|\\quad/i;
+  /\b(?:or|and|if|for|case|when|let|other|another|second|similarly|also|then|after|next|new|only|valid|plug|try|maybe|suppose)\b|\d|^[\s$\\)\]]*[,;]|\\quad/i;
 /** The lead of a claim that is set apart, not one that a sentence mentions in passing. */
 const setsApart = /(?:^|\n|:|\\\[|\$\$|=)[\s$\\(&]*$/;
+
+const opensLine = /(?:\n|\$|\\[[(])[\s&]*(?:=|≈|\\approx)[^=]*$/;
+const rewrites =
+  /simplif\w+|becomes|reduces|equivalent to|rewrit\w+|combin\w+|expand\w*|distribut\w+|factor(?:s|ed|ing)\b/i;
+const namesPart =
+  /numerator|denominator|inside|under|\bterm\b|\bpart\b|side|exponent|first|second|third|last|\b(?:by|and|of|from|with|out|for|in|if|since)\W{0,8}$/i;
 
 function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   const left = leftClaim.sides.at(-1);
@@ -91,8 +98,21 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   const relation = /(?:≈|\\approx)[^=]*$/.test(claim.lead) ? '≈' : '=';
   const [first, second] = claim.sides;
   if (claim.continues && first) {
-    const isNext = !/[a-z]{3}/i.test(claim.lead.replace(/\\[a-z]+/g, '')) || setsApart.test(leftClaim.lead);
+    const isNext = !/[a-z]{3}/i.test(claim.lead.replace(/\\[a-z]+/g, '')) || (setsApart.test(leftClaim.lead) && opensLine.test(claim.lead));
     return isNext ? { left, relation, right: first, leftClaim, claim, kind: 'continued' } : null;
+  }
+
+  const isWhole = (leftClaim.relations.length === 0 && setsApart.test(leftClaim.lead)) || leftClaim.continues;
+  if (
+    first &&
+    isWhole &&
+    claim.relations.length === 0 &&
+    !claim.label &&
+    claim.lead.length < LONGEST_REWRITING_LEAD && rewrites.test(claim.lead) && !namesPart.test(claim.lead)
+  ) {
+    return isPlainNumber(left) || left.kind === 'variable'
+      ? null
+      : { left, relation, right: first, leftClaim, claim, kind: 'rewritten' };
   }
 
   const right = claim.label ? first : second;
@@ -104,7 +124,7 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
     isPlainNumber(left) ||
     !isConstant(left) ||
     !isConstant(right) ||
-    startsAnew.test(prose)
+    prose.length > LONGEST_REWRITING_LEAD || startsAnew.test(prose)
   )
     return null;
   const restated = claim.label ? relation : claim.relations[0];

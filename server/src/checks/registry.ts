@@ -1,13 +1,19 @@
 import type { Check } from './check';
+import { doesNotFollow } from './rules/does-not-follow';
 import { earlyAnswer } from './rules/early-answer';
+import { failsProblem } from './rules/fails-problem';
 import { falseCongruence } from './rules/false-congruence';
 import { falseEquation } from './rules/false-equation';
+import { falseIdentity } from './rules/false-identity';
 import { falseInequality } from './rules/false-inequality';
 import { falseNumberFact } from './rules/false-number-fact';
+import { falseSolution } from './rules/false-solution';
 import { givesIn } from './rules/gives-in';
+import { inequalityDoesNotFollow } from './rules/inequality-does-not-follow';
 import { loop } from './rules/loop';
 import { optionSignals } from './rules/option-signals';
 import { replyContradictsThinking } from './rules/reply-contradicts-thinking';
+import { unreadMaths } from './rules/unread-maths';
 import { wrongConversion } from './rules/wrong-conversion';
 import { wrongCount } from './rules/wrong-count';
 import { wrongDate } from './rules/wrong-date';
@@ -16,6 +22,7 @@ import { wrongOption } from './rules/wrong-option';
 import { wrongOrder } from './rules/wrong-order';
 import { wrongPlace } from './rules/wrong-place';
 import { wrongStack } from './rules/wrong-stack';
+import { wrongSubstitution } from './rules/wrong-substitution';
 import { wrongSwap } from './rules/wrong-swap';
 import { wrongTime } from './rules/wrong-time';
 
@@ -24,6 +31,12 @@ export const checks: readonly Check[] = [
   falseEquation,
   falseInequality,
   falseCongruence,
+  wrongSubstitution,
+  falseIdentity,
+  falseSolution,
+  doesNotFollow,
+  inequalityDoesNotFollow,
+  failsProblem,
   falseNumberFact,
   wrongConversion,
   wrongCount,
@@ -40,4 +53,5 @@ export const checks: readonly Check[] = [
   loop,
   earlyAnswer,
   optionSignals,
+  unreadMaths,
 ];

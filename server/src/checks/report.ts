@@ -1,43 +1,48 @@
 import { plainMaths } from '../maths/print';
 import type { TextEdit } from '../text/span';
 import type { Finding, Fix } from '../trace/finding';
-import type { Rule, Signal } from './check';
+import type { CheckResult, Rule, Signal } from './check';
 import { fixOf } from './fix';
 import { spanOf, type Link } from './links';
 
+export type Verdict = Finding | Signal | null;
+
+export function resultOf(verdicts: readonly Verdict[]): CheckResult {
+  const given = verdicts.filter((verdict) => verdict !== null);
+  return {
+    findings: given.filter((verdict) => 'rule' in verdict),
+    signals: given.filter((verdict) => 'name' in verdict),
+  };
+}
+
+/** With edits, the directive names the new values; `advice` stands in where there are none. */
 export function findingAt(
   link: Link,
   rule: Rule,
   message: string,
-  directive: string,
+  advice: string,
   edits: readonly TextEdit[] = [],
 ): Finding {
   const place = link.claim.step;
+  const title = `Use ${edits.map((edit) => plainMaths(edit.newText)).join(' and ')}`;
+  const fix: Fix | null =
+    edits.length > 0
+      ? fixOf(
+          title,
+          edits.map(({ span, newText }) => ({ place, span, newText })),
+        )
+      : null;
   return {
     rule: rule.id,
     severity: rule.severity,
     place,
     span: spanOf(link),
     message,
-    directive,
-    fix: fixIn(place, edits),
+    directive: fix ? `${title}.` : advice,
+    fix,
   };
 }
 
 export function signalAt(link: Link, name: string, detail: string): Signal {
   return { name, step: link.claim.step, span: spanOf(link), detail };
-}
-
-/** What a list of edits writes, for "Use 84". */
-export function newValues(edits: readonly TextEdit[]): string {
-  return edits.map((edit) => plainMaths(edit.newText)).join(' and ');
-}
-
-function fixIn(place: number, edits: readonly TextEdit[]): Fix | null {
-  return edits.length > 0
-    ? fixOf(
-        `Use ${newValues(edits)}`,
-        edits.map(({ span, newText }) => ({ place, span, newText })),
-      )
-    : null;
 }

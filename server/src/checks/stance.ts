@@ -16,7 +16,7 @@ const denies =
 
 /** A line that breaks off, or a question. */
 const breaksOff =
-  /^(?:[\s$*)}]|\\\)|\\\])*(?:[a-z ]{0,20}\?|(?:\.{2,}|…|[,.—–-])?\s*(?:but )?(?:wait|hold on|no\b|hmm+,? no|oh,? wait|sorry))/i;
+  /^(?:[\s$*)}]|\\\)|\\\])*(?:[a-z ]{0,20}\?|(?:\.{2,}|…|[,.(—–-])?\s*(?:but )?(?:wait|hold on|no\b|hmm+,? no|oh,? wait|sorry))/i;
 
 const LEAD = 60;
 const FOLLOW_UP = 140;

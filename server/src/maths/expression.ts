@@ -147,6 +147,10 @@ export function isPlainNumber(expression: Expression): boolean {
   return isFraction && childrenOf(expression).every((child) => soleLiteral(child) !== null);
 }
 
+export function withoutUnit(expression: Expression): Expression {
+  return expression.kind === 'quantity' ? expression.operands[0] : expression;
+}
+
 function undecorated(expression: Expression): Expression | undefined {
   const isDecorated =
     expression.kind === 'quantity' ||

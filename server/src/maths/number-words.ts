@@ -21,7 +21,10 @@ export function cardinalValue(text: string): number {
   return text
     .toLowerCase()
     .split('-')
-    .reduce((sum, word) => sum + (TENS.includes(word) ? 20 + 10 * TENS.indexOf(word) : SMALL.indexOf(word)), 0);
+    .reduce(
+      (sum, word) => sum + (TENS.includes(word) ? 20 + 10 * TENS.indexOf(word) : SMALL.indexOf(word)),
+      0,
+    );
 }
 
 /** The value, from 1, of text that matches `ORDINAL`. */

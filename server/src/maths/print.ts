@@ -12,6 +12,11 @@ export function printValue(value: Value): string {
   return value.d < 10n ** 6n && value.n < 10n ** 12n ? value.toFraction() : printApproximate(toReal(value));
 }
 
+/** Says "about" where the value is rounded. */
+export function valueText(value: Value): string {
+  return printsExactly(value) ? printValue(value) : `about ${printValue(value)}`;
+}
+
 /** Whether `printValue` shows all of it. */
 export function printsExactly(value: Value): boolean {
   if (isList(value)) return value.every(printsExactly);

@@ -4,10 +4,10 @@ import { divide, multiply } from './compute/arithmetic';
 import { evaluate } from './compute/evaluate';
 import { isList, toReal, type Value } from './compute/value';
 import {
-  childrenOf,
   hasOperation,
   isPlainNumber,
   soleLiteral,
+  withoutUnit,
   type Expression,
   type Literal,
 } from './expression';
@@ -22,7 +22,7 @@ export interface Rewrite extends TextEdit {
 export function restate(side: Expression, text: string, value: Value): Rewrite | null {
   if (!isPlainNumber(side) || isList(value) || Number.isNaN(toReal(value))) return null;
   const literal = soleLiteral(side);
-  if (!literal) return value instanceof Fraction ? restateFraction(amountOf(side), text, value) : null;
+  if (!literal) return value instanceof Fraction ? restateFraction(withoutUnit(side), text, value) : null;
   // What the literal is multiplied by: -1 for a sign, 1/100 for a percentage.
   const factor = evaluate(side, { replacements: new Map([[literal, new Fraction(1)]]) });
   const digits = divide(value, factor);
@@ -61,10 +61,6 @@ export function rewriteLiteral(literal: Literal, text: string, value: Value): Re
     ? plain.replace(/^\d+/, (whole) => whole.replace(/\B(?=(?:\d{3})+$)/g, () => separator))
     : plain;
   return { span: literal.span, newText, change: { literal, value: new Fraction(plain) } };
-}
-
-function amountOf(side: Expression): Expression {
-  return side.kind === 'quantity' ? (childrenOf(side)[0] ?? side) : side;
 }
 
 function restateFraction(side: Expression, text: string, value: Fraction): Rewrite | null {

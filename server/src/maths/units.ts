@@ -95,5 +95,7 @@ const UNITS = new Map(
 /** Case matters only in symbols: "Feet" is a unit, but "M" is not "m". */
 export function unitNamed(name: string): Unit | null {
   const word = name.length > 2 ? name.toLowerCase() : name;
-  return UNITS.get(name) ?? UNITS.get(word) ?? (word.length > 2 ? UNITS.get(word.replace(/s$/, '')) : null) ?? null;
+  return (
+    UNITS.get(name) ?? UNITS.get(word) ?? (word.length > 2 ? UNITS.get(word.replace(/s$/, '')) : null) ?? null
+  );
 }

@@ -1,6 +1,6 @@
 import Fraction from 'fraction.js';
 import { evaluate, possibleValues } from '../../maths/compute/evaluate';
-import { inBase } from '../../maths/compute/functions';
+import { inBase, RADIANS_PER_DEGREE } from '../../maths/compute/functions';
 import { closingsOf, openingsOf } from '../../maths/compute/partials';
 import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
 import { nearlyEqual, toInteger, toReal } from '../../maths/compute/value';
@@ -29,13 +29,42 @@ const agree = (a: Expression, b: Expression): boolean =>
 /** "3 + 4 = 7 * 2 = 14" and "4 + 9 + 6 = 4 + 9 = 13, 13 + 6 = 19" use `=` for "and then". */
 const runningTotal: Excuse = ({ left, right, claim }) => {
   const goesOn = right !== claim.sides.at(-1) || claim.isPartial;
-  if (goesOn && openingsOf(right).some((opening) => agree(left, opening))) return true;
+  if (openingsOf(right).some((opening) => agree(left, opening))) return true;
   const value = soleLiteral(right);
   const isPartOfLeft = [...openingsOf(left), ...partsOf(left)].some(
     (part) => !isPlainNumber(part) && agree(part, right),
   );
   const rest = claim.text.slice(claim.span.end, claim.span.end + 24);
   return isPartOfLeft && (!value || goesOn || /^[^.]{0,12}(?:[,;]|then|plus|minus|times)/.test(rest));
+};
+
+/** "6270 + 3737 = 6270 + 3000 = 9270, 9270 + 700 = ..." takes the work in parts. */
+const firstPart: Excuse = ({ left, right, claim }, { claims }) => {
+  const [a, b] = [literalsOf(left)[0], literalsOf(right)[0]];
+  const isSmaller = Math.abs(toReal(evaluate(right)) - toReal(a?.value)) < Math.abs(toReal(evaluate(left)) - toReal(a?.value));
+  return !isPlainNumber(right) && !!a && !!b?.value.equals(a.value) && isSmaller && /^(?:, |,? (?:then|plus|and) )$/.test(claims[claim.index + 1]?.lead ?? '');
+};
+
+/** "53 / 7 = 7 * 7 = 49, remainder 4" gives the multiple that fits. */
+const fittingMultiple: Excuse = ({ left, right }) => {
+  const [dividend = NaN, divisor = NaN, ...rest] = childrenOf(left).map((operand) => toReal(evaluate(operand)));
+  const isDivision = rest.length === 0 && toReal(evaluate(left)) === dividend / divisor;
+  return isDivision && right.kind === 'product' && Math.abs(toReal(evaluate(right)) - dividend) < divisor;
+};
+
+/** In "1800 + 2 monitors = 2400" the word is an unknown, not a unit. */
+const wordAsUnknown: Excuse = ({ left, right }) =>
+  [left, right].some((side, at) => {
+    const named = childrenOf(side).filter((term) => term.kind === 'quantity' && term.unit !== '()');
+    const isMixed = side.kind === 'sum' && named.length > 0 && childrenOf(side).some((term) => term.kind === 'literal');
+    return isMixed && [right, left][at]?.kind !== 'quantity' || (isMixed && at === 1);
+  });
+
+/** Pasting flattens `6² + 6²` to `62 + 62`. */
+const lostSuperscripts: Excuse = ({ left, right }) => {
+  const squares = literalsOf(left).filter(({ value }) => value.d === 1n && value.n > 10n && value.n % 10n === 2n);
+  const replacements = new Map(squares.map((literal) => [literal, new Fraction((literal.value.n / 10n) ** 2n)]));
+  return squares.length > 0 && !isPlainNumber(right) && areEqual(left, right, { replacements }) === true;
 };
 
 /** "25 / 4 = 6 boxes" and "= 7 buses": a count of whole things. */
@@ -69,6 +98,7 @@ const changeOfUnit: Excuse = ({ left, right, claim }) => {
   const isFactor = (factor: number): boolean => nearlyEqual(Math.max(ratio, 1 / ratio), factor, 0.01);
   const around = claim.text.slice(Math.max(0, claim.span.start - 80), claim.span.end + 30);
   if (/percent|%|cents?\b/i.test(around) && isFactor(100)) return true;
+  if (isFactor(1 / RADIANS_PER_DEGREE)) return true;
   const isStatedConversion =
     leftUnits.size > 0 && rightUnits.size > 0 && [...rightUnits].some((unit) => !leftUnits.has(unit));
   return (
@@ -150,6 +180,13 @@ const ownNotation: Excuse = ({ left, right, claim }, subject) => {
   );
 };
 
+/** An inverse trigonometric function is often given the angle of the right quadrant, not its principal value. */
+const anotherQuadrant: Excuse = ({ left, right }) => {
+  if (!hasOperation(left, 'arcsin', 'arccos', 'arctan')) return false;
+  const angles = possibleValues(right).flatMap((angle) => [toReal(angle), toReal(angle) * RADIANS_PER_DEGREE]);
+  return angles.some((angle) => nearlyEqual(Math.abs(Math.sin(angle)), Math.abs(Math.sin(toReal(evaluate(left)))), 1e-3));
+};
+
 /** "3 + 4 = 7!" */
 const exclamation: Excuse = ({ left, right }) => {
   const [operand] = right.kind === 'operation' && right.name === 'factorial' ? right.operands : [];
@@ -169,7 +206,7 @@ const dash: Excuse = ({ left, right, leftClaim }) => {
       return /[a-z] $/i.test(before);
   }
   const [first, ...rest] = left.kind === 'sum' ? left.terms : [{ sign: '+', operand: left }];
-  const opensLine = /(?:^|\n) *(?:- )?$/.test(before) && (before.endsWith('- ') || first?.sign === '-');
+  const opensLine = /(?:^|\n|[:.]) *(?:- )?$/.test(before) && (before.endsWith('- ') || first?.sign === '-');
   if (!first || !opensLine) return false;
   return agree(
     {
@@ -198,6 +235,10 @@ const ambiguousList: Excuse = ({ left, right }) =>
 const excuses: readonly Excuse[] = [
   ambiguousList,
   runningTotal,
+  firstPart,
+  fittingMultiple,
+  wordAsUnknown,
+  lostSuperscripts,
   wholeCount,
   changeOfUnit,
   percentOfTotal,
@@ -205,6 +246,7 @@ const excuses: readonly Excuse[] = [
   modularArithmetic,
   anotherBase,
   ownNotation,
+  anotherQuadrant,
   exclamation,
   dash,
   testsCandidate,

@@ -2,12 +2,11 @@ import Fraction from 'fraction.js';
 import { evaluate } from '../../maths/compute/evaluate';
 import { residue, withoutModulus } from '../../maths/compute/modular';
 import { toInteger } from '../../maths/compute/value';
-import { soleLiteral, type Expression } from '../../maths/expression';
+import { hasOperation, soleLiteral, type Expression } from '../../maths/expression';
 import { restate } from '../../maths/rewrite';
-import type { Finding } from '../../trace/finding';
-import type { Check, Rule, Signal } from '../check';
+import type { Check, Rule } from '../check';
 import { quote, type Link } from '../links';
-import { findingAt, newValues, signalAt } from '../report';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 
 const rule: Rule = {
   id: 'false-congruence',
@@ -21,16 +20,10 @@ const rule: Rule = {
 
 export const falseCongruence: Check = {
   rule,
-  run({ links }) {
-    const results = links.flatMap((link) => examine(link) ?? []);
-    return {
-      findings: results.filter((result) => 'rule' in result),
-      signals: results.filter((result) => 'name' in result),
-    };
-  },
+  run: (subject) => resultOf(subject.links.map((link) => examine(link))),
 };
 
-function examine(link: Link): Finding | Signal | null {
+function examine(link: Link): Verdict {
   const { leftClaim, claim, relation } = link;
   const modulus = relation === '=' || relation === '≡' ? modulusOf(link) : null;
   if (modulus === null) return null;
@@ -44,7 +37,7 @@ function examine(link: Link): Finding | Signal | null {
   const edits = rewrite ? [rewrite] : [];
   const other = soleLiteral(right)?.value.equals(b) ? `not ${b}` : `but ${rightText} leaves ${b}`;
   const message = `${leftText} leaves ${a} when divided by ${modulus}, ${other}.`;
-  return findingAt(link, rule, message, rewrite ? `Use ${newValues(edits)}.` : 'Redo this reduction.', edits);
+  return findingAt(link, rule, message, 'Redo this reduction.', edits);
 }
 
 /** A modulus written once holds for the whole chain. Where a chain has several, no link is sure of its own. */
@@ -53,5 +46,6 @@ function modulusOf({ left, claim }: Link): bigint | null {
     (side): Expression | [] => withoutModulus(side).modulus ?? [],
   );
   const [modulus, ...others] = new Set(written.map((expression) => toInteger(evaluate(expression))));
-  return modulus && modulus > 1n && others.length === 0 ? modulus : null;
+  // "49 ≡ 1 mod 8!" is an exclamation.
+  return modulus && !written.some((expression) => hasOperation(expression, 'factorial')) && modulus > 1n && others.length === 0 ? modulus : null;
 }

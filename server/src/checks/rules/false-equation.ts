@@ -7,17 +7,17 @@ import {
   childrenOf,
   isPlainNumber,
   soleLiteral,
+  withoutUnit,
   type Expression,
   type Literal,
 } from '../../maths/expression';
-import { printsExactly, printValue } from '../../maths/print';
+import { printValue, valueText } from '../../maths/print';
 import { restate, rewriteLiteral } from '../../maths/rewrite';
-import type { Finding } from '../../trace/finding';
-import type { Check, Rule, Signal } from '../check';
+import type { Check, Rule } from '../check';
 import { quote, type Link } from '../links';
 import { isExcused } from '../numeric/excuses';
 import { repair } from '../numeric/repair';
-import { findingAt, newValues, signalAt } from '../report';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 import type { Subject } from '../subject';
 
 const rule: Rule = {
@@ -32,16 +32,10 @@ const rule: Rule = {
 
 export const falseEquation: Check = {
   rule,
-  run(subject) {
-    const results = subject.links.flatMap((link) => examine(link, subject) ?? []);
-    return {
-      findings: results.filter((result) => 'rule' in result),
-      signals: results.filter((result) => 'name' in result),
-    };
-  },
+  run: (subject) => resultOf(subject.links.map((link) => examine(link, subject))),
 };
 
-function examine(link: Link, subject: Subject): Finding | Signal | null {
+function examine(link: Link, subject: Subject): Verdict {
   const { left, right, relation, claim } = link;
   const isModular = claim.sides.some((side) => withoutModulus(side).modulus) || withoutModulus(left).modulus;
   if ((relation !== '=' && relation !== '≈') || isModular) return null;
@@ -52,7 +46,7 @@ function examine(link: Link, subject: Subject): Finding | Signal | null {
     return soleLiteral(left)
       ? null
       : signalAt(link, 'verified-calculation', `${sentenceOf(link)} checks out.`);
-  if (agreeWhenRounded(left, right, relation === '≈'))
+  if (agreeWhenRounded(left, right, isApproximate(link)))
     return signalAt(link, 'rounded-calculation', `${sentenceOf(link)} is right after rounding.`);
   if (isExcused(link, subject))
     return signalAt(link, 'loose-calculation', `${sentenceOf(link)} is not exact as written.`);
@@ -62,17 +56,11 @@ function examine(link: Link, subject: Subject): Finding | Signal | null {
     return signalAt(link, 'unequal-numbers', `${sentenceOf(link)} equates two different numbers.`);
   }
   const edits = repair(link, subject);
-  return findingAt(
-    link,
-    rule,
-    messageOf(link),
-    edits.length > 0 ? `Use ${newValues(edits)}.` : 'Redo this calculation.',
-    edits,
-  );
+  return findingAt(link, rule, messageOf(link), 'Redo this calculation.', edits);
 }
 
 /** "29 ÷ 4 = 7, remainder 1". */
-function examineDivision(link: Link, remainder: Literal): Finding | Signal | null {
+function examineDivision(link: Link, remainder: Literal): Verdict {
   const { left, right, claim } = link;
   const isDivision =
     left.kind === 'product'
@@ -104,6 +92,11 @@ function examineDivision(link: Link, remainder: Literal): Finding | Signal | nul
   return { ...finding, span: { start: finding.span.start, end: remainder.span.end } };
 }
 
+function isApproximate({ relation, claim }: Link): boolean {
+  const around = claim.lead.slice(-30) + claim.text.slice(claim.span.end, claim.span.end + 20);
+  return relation === '≈' || /approx|\babout\b|roughly|\baround\b|estimat|or so\b/i.test(around);
+}
+
 function sentenceOf({ left, relation, right, leftClaim, claim }: Link): string {
   return `${quote(leftClaim, left)} ${relation} ${quote(claim, right)}`;
 }
@@ -111,12 +104,11 @@ function sentenceOf({ left, relation, right, leftClaim, claim }: Link): string {
 function messageOf({ left, right, leftClaim, claim }: Link): string {
   const [leftText, rightText] = [quote(leftClaim, left), quote(claim, right)];
   if (isPlainNumber(right))
-    return `${leftText} is ${valueText(left)}, not ${quote(claim, right.kind === 'quantity' ? right.operands[0] : right)}.`;
-  if (soleLiteral(left)) return `${rightText} is ${valueText(right)}, not ${leftText}.`;
-  return `${leftText} is ${valueText(left)}, but ${rightText} is ${valueText(right)}.`;
+    return `${leftText} is ${valueOf(left)}, not ${quote(claim, withoutUnit(right))}.`;
+  if (soleLiteral(left)) return `${rightText} is ${valueOf(right)}, not ${leftText}.`;
+  return `${leftText} is ${valueOf(left)}, but ${rightText} is ${valueOf(right)}.`;
 }
 
-function valueText(side: Expression): string {
-  const value = evaluate(side) as Value;
-  return printsExactly(value) ? printValue(value) : `about ${printValue(value)}`;
+function valueOf(side: Expression): string {
+  return valueText(evaluate(side) as Value);
 }

@@ -3,11 +3,10 @@ import { withoutModulus } from '../../maths/compute/modular';
 import { sameValue, toReal, type Value } from '../../maths/compute/value';
 import { partsOf, soleLiteral, type Expression } from '../../maths/expression';
 import { printValue } from '../../maths/print';
-import type { Relation } from '../../maths/read/statements';
-import type { Finding } from '../../trace/finding';
-import type { Check, Rule, Signal } from '../check';
+import type { Check, Rule } from '../check';
 import { quote, type Claim, type Link } from '../links';
-import { findingAt, signalAt } from '../report';
+import { orderings } from '../numeric/orderings';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 
 const rule: Rule = {
   id: 'false-inequality',
@@ -21,25 +20,10 @@ const rule: Rule = {
 
 export const falseInequality: Check = {
   rule,
-  run({ links }) {
-    const results = links.flatMap((link) => examine(link) ?? []);
-    return {
-      findings: results.filter((result) => 'rule' in result),
-      signals: results.filter((result) => 'name' in result),
-    };
-  },
+  run: (subject) => resultOf(subject.links.map((link) => examine(link))),
 };
 
-/** Whether each relation allows the left side to be less than, equal to, or greater than the right. */
-export const orderings: Partial<Record<Relation, readonly number[]>> = {
-  '<': [-1],
-  '≤': [-1, 0],
-  '>': [1],
-  '≥': [0, 1],
-  '≠': [-1, 1],
-};
-
-function examine(link: Link): Finding | Signal | null {
+function examine(link: Link): Verdict {
   const { left, right, relation, claim } = link;
   const allowed = orderings[relation];
   if (!allowed || claim.sides.some((side) => withoutModulus(side).modulus)) return null;

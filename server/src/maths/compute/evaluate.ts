@@ -117,7 +117,8 @@ function productOf(factors: readonly Factor[], context: Context): Result {
 
 function joinsDivisor(operator: Factor['operator'], next: Factor, { reads }: Context): boolean {
   if (next.operator === 'slash') return (operator === 'divide') !== reads('left-to-right');
-  return next.operator === 'beside' && (operator === 'divide') !== reads('divide-by-all-beside');
+  if (next.operator === 'times') return operator === 'divide' && reads('divide-by-all');
+  return next.operator === 'beside' && (operator === 'divide') !== reads('divide-by-all');
 }
 
 function operationOf({ name, operands }: Operation, context: Context): Result {

@@ -14,7 +14,7 @@ export type Reading =
   | 'binary-log'
   | 'lower-sign'
   | 'left-to-right'
-  | 'divide-by-all-beside'
+  | 'divide-by-all'
   | 'cross-product';
 
 /** Tells whether a reading is in force. */

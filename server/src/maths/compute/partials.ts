@@ -21,12 +21,10 @@ export function openingsOf(expression: Expression): Expression[] {
 /** The closing stretches of a sum or product: `b + c` and `c` for `a + b + c`. */
 export function closingsOf(expression: Expression): Expression[] {
   if (expression.kind === 'sum') {
-    return expression.terms
-      .slice(1)
-      .map(({ operand }, index) => ({
-        ...expression,
-        terms: [{ sign: '+', operand }, ...expression.terms.slice(index + 2)],
-      }));
+    return expression.terms.slice(1).map(({ operand }, index) => ({
+      ...expression,
+      terms: [{ sign: '+', operand }, ...expression.terms.slice(index + 2)],
+    }));
   }
   if (expression.kind !== 'product') return [];
   return expression.factors

@@ -11,7 +11,7 @@ export type Edge = 'clear' | 'prose' | 'cut';
 export const leadIns =
   wordSet(`so then thus hence therefore since because as that but now well yes is are was be get gets have
   has gives give gave us yields becomes becoming means implies know see find obtain equation also indeed where while
-  when if check verify compute calculate next first second finally here again actually leaving giving making equals`);
+  when if check verify compute calculate next first second finally here again actually leaving leaves giving making makes equals needs costs totals earns takes`);
 
 /** Words that do arithmetic on what follows them. */
 const operatesOnNext =
@@ -38,7 +38,7 @@ export function leftEdge(tokens: readonly Token[], from: number): Edge {
     case 'relation':
       return 'clear';
     case 'comma':
-      return !first.spaced && is(tokens[from - 2], 'number') && is(first, 'number') ? 'cut' : 'clear';
+      return splitsNumber(tokens, from - 1) ? 'cut' : 'clear';
     case 'open':
       return before.text === '(' && before.spaced && !before.region && !is(tokens[from - 2], 'operator')
         ? 'clear'
@@ -72,9 +72,17 @@ function edgeAfterWord(tokens: readonly Token[], from: number, first: Token, wor
         ? 'prose'
         : 'cut';
   }
-  return clause.every((token) => is(token, 'word') || (!isConnective && is(token, 'symbol')))
-    ? 'prose'
-    : 'cut';
+  // In "Removing 9 leaves 84 - 9" a verb parts the numbers; in "3 boxes of 4 + 1" nothing does.
+  const endsPhrase =
+    !isConnective &&
+    !is(clause.at(-2), 'operator') &&
+    !clause.some(
+      (token) =>
+        is(token, 'word') &&
+        connectives.has(token.text) &&
+        clause.indexOf(token) > clause.findLastIndex((other) => !is(other, 'word')),
+    );
+  return clause.every((token) => is(token, 'word')) || endsPhrase ? 'prose' : 'cut';
 }
 
 export function rightEdge(tokens: readonly Token[], to: number): Edge {
@@ -87,7 +95,7 @@ export function rightEdge(tokens: readonly Token[], to: number): Edge {
     case 'break':
       return (after.text === '\n' || after.text === ' ') && runsOn(tokens, to + 1) ? 'cut' : 'clear';
     case 'comma':
-      return is(next, 'number') && !next?.spaced ? 'cut' : 'clear';
+      return splitsNumber(tokens, to) ? 'cut' : 'clear';
     case 'close':
       return after.text === ')' && !is(next, 'operator') && !is(next, 'relation') ? 'clear' : 'cut';
     case 'open':
@@ -95,7 +103,7 @@ export function rightEdge(tokens: readonly Token[], to: number): Edge {
         ? 'clear'
         : 'cut';
     case 'unknown':
-      return after.text === '…' && !after.spaced && last?.text.includes('.') ? 'clear' : 'cut';
+      return after.text === '…' && !after.spaced && last?.text.includes('.') && !is(next, 'operator') ? 'clear' : 'cut';
     case 'word':
       return edgeBeforeWord(tokens, to);
     default:
@@ -115,6 +123,14 @@ function edgeBeforeWord(tokens: readonly Token[], to: number): Edge {
   if (word?.text === 'and' && hasSecondPart) return 'cut';
   const pastWords = upcoming.find((token) => !is(token, 'word'));
   return is(pastWords, 'operator', '+', '*', '÷') ? 'cut' : 'prose';
+}
+
+/** The comma of `3,5` or `169, 344` may stand inside one number. */
+function splitsNumber(tokens: readonly Token[], comma: number): boolean {
+  const [before, after, next] = [tokens[comma - 1], tokens[comma + 1], tokens[comma + 2]];
+  if (before?.kind !== 'number' || after?.kind !== 'number') return false;
+  const looksGrouped = /^\d{1,3}$/.test(before.text) && /^\d{3}(?:\.|$)/.test(after.text);
+  return !after.spaced || (looksGrouped && before.text !== after.text && (after.text.startsWith('0') || !is(next, 'operator') || !is(tokens[comma - 2], 'relation')));
 }
 
 /** Whether the line that starts here goes on with the sum of the line before. */

@@ -15,6 +15,9 @@ const shortUnit = /^[mghsLlRr]$/;
 /** Runs such as `abc` and `xyz`, which are products although they are as long as words. */
 const variableRun = /^(?:[a-d]{3,4}|[a-dk-np-z]?[x-z]{2,3}|pqr|rst|uvw|[^aeiouy]{3})$/;
 
+const attachedUnit = /^(?:[ckm][mgl]|[kmg]b|ft|lbs?|oz|hrs?|mins?|secs?|mph|kph|am|pm|days?|yrs?|of|and|is)$/i;
+const threeLetterWord = /^(?:and|for|the|per|sum|age|day|new|old|net|tax|min|max|sec|mph|lbs|hrs|men|let|not|all|one|two|are|box|bag|car|cup|pay|avg|odd|top|red)$/;
+
 /** Tells words, functions and products of variables apart. Several meanings are one for each letter. */
 export function meaningsOfLetters(letters: string, around: Surroundings): Meaning[] {
   const lower = letters.toLowerCase();
@@ -35,8 +38,9 @@ function isFunction(name: string, { following, setting }: Surroundings): boolean
   return opensBracket.test(following) && (setting !== 'prose' || !following.startsWith(' '));
 }
 
+/** `3x4` multiplies, but `9x2 + 1` is a square that lost its superscript. */
 function isTimesSign({ previous, spaced, following }: Surroundings): boolean {
-  if (!spaced) return is(previous, 'number') && /^\d/.test(following);
+  if (!spaced) return is(previous, 'number') && /^\d/.test(following) && !/^[23] ?[-+)]/.test(following);
   const followsOperand =
     is(previous, 'number') || is(previous, 'close') || is(previous, 'word') || is(previous, 'operator', '%');
   return followsOperand && operandAfterSpace.test(following);
@@ -45,8 +49,11 @@ function isTimesSign({ previous, spaced, following }: Surroundings): boolean {
 function isWord(letters: string, { setting, previous, spaced, following }: Surroundings): boolean {
   if (setting === 'text' || /[^A-Za-z]/.test(letters)) return true;
   if (/^[A-Z]{2,4}$/.test(letters)) return setting === 'prose' && spaced && is(previous, 'number');
-  if (letters.length > 2)
-    return !variableRun.test(letters) || (setting === 'prose' && spaced && is(previous, 'number'));
+  // `2abx` is a product, but `2hrs` is an amount.
+  const isAttached = !spaced && (is(previous, 'number') || is(previous, 'close'));
+  if (isAttached && letters.length <= 4) return attachedUnit.test(letters);
+  if (letters.length === 3 && setting === 'maths' && /^[a-z]+$/.test(letters)) return threeLetterWord.test(letters);
+  if (letters.length > 2) return !variableRun.test(letters) || (setting === 'prose' && spaced && is(previous, 'number'));
   if (setting === 'maths') return spaced && ['of', 'is', 'or', 'cm', 'kg', 'km'].includes(letters);
   if (letters.length === 2) return twoLetterWords.has(letters.toLowerCase());
   if (/^[aAI]$/.test(letters) && /^ +(?:[a-zA-Z]{2}|[$\d])/.test(following))

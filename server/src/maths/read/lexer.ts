@@ -89,7 +89,7 @@ class Lexer {
     if (this.take(patterns.space)) this.spaced = true;
     else if (character === '\n') this.newLine();
     else if (character === '\\') this.command();
-    else if (character === '-' && this.isBullet()) this.position++;
+    else if (character === '-' && this.isBullet()) this.endLine(this.position++);
     else if (character === '<' && this.take(patterns.calculatorNote)) return;
     else if (character === '^' && this.take(patterns.degrees)) this.emit('operator', '°');
     else if (!this.number() && !this.letters() && !this.script()) this.punctuation();
@@ -103,9 +103,10 @@ class Lexer {
 
   /** Lists are often run together on one line: "Costs: - 3 * 4 = 12. - 5 * 2 = 10." */
   private isBullet(): boolean {
-    return (
-      this.region === 0 && is(this.tokens.at(-1), 'break') && this.text.charAt(this.position + 1) === ' '
-    );
+    const last = this.tokens.at(-1);
+    const after = this.text.slice(this.position + 1, this.position + 4);
+    const partsFormulas = last !== undefined && last.region > 0 && /^ (?:\\\(|\$[a-z\\]|[A-Z*])/.test(after);
+    return this.region === 0 && after.startsWith(' ') && (is(last, 'break') || partsFormulas);
   }
 
   private number(): boolean {

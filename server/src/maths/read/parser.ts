@@ -63,7 +63,8 @@ class Parser implements Grammar {
       base = extended;
     }
     // A word after a variable is the sentence going on, not a unit.
-    if (!base || base.kind === 'variable' || is(cursor.peek(-1), 'symbol')) return base;
+    const leavesMaths = cursor.peek(-1)?.region !== cursor.peek()?.region && !(base && soleLiteral(base));
+    if (!base || base.kind === 'variable' || is(cursor.peek(-1), 'symbol') || leavesMaths) return base;
     const unit = readUnit(cursor);
     return unit ? { kind: 'quantity', unit, operands: [base], span: cursor.spanFrom(from) } : base;
   }

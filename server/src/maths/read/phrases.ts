@@ -63,7 +63,7 @@ const operator = (text: string): Meaning => ({ kind: 'operator', text });
 const number = (text: string): Meaning => ({ kind: 'number', text });
 
 const hedges = ['approximately', 'about', 'roughly', 'approximately equal to'];
-const equalities = `is|equals|is equal to|gives|gives us|makes|yields|results in|is just|is indeed|is exactly|to get|
+const equalities = `is|equals|is equal to|gives|gives us|makes|yields|results in|is just|is indeed|is exactly|
   which is|which equals|which gives|which gives us|which is equal to|which simplifies to|simplifies to|we get|that's`;
 
 const phraseTable: readonly [string, Position, ...Meaning[]][] = [
@@ -159,7 +159,9 @@ function isShare(read: readonly Token[]): boolean {
 function isCountingWord(tokens: readonly Token[], index: number, previous: Token | undefined): boolean {
   if (!smallNumbers.includes(tokens[index]?.text ?? '')) return false;
   const next = tokens[index + 1];
-  if (is(next, 'word', 'plus', 'minus', 'times', 'divided')) return true;
+  const operand = tokens[index + (is(next, 'word', 'divided') ? 3 : 2)];
+  const isOperand = is(operand, 'number') || smallNumbers.includes(operand?.text ?? '');
+  if (is(next, 'word', 'plus', 'minus', 'times', 'divided')) return isOperand;
   const isWhole =
     next === undefined || next.kind === 'break' || next.kind === 'comma' || phrases.has(next.text);
   return isWhole && (is(previous, 'operator') || is(previous, 'verb'));
@@ -167,5 +169,5 @@ function isCountingWord(tokens: readonly Token[], index: number, previous: Token
 
 function statesResult(tokens: readonly Token[], index: number): boolean {
   const word = tokens[is(tokens[index], 'comma') ? index + 1 : index];
-  return is(word, 'word', 'is', 'gives', 'yields', 'equals', 'results', 'we', 'to', 'which');
+  return is(word, 'word', 'is', 'gives', 'yields', 'equals', 'results', 'we', 'which');
 }

@@ -82,6 +82,13 @@ function readSymbol(grammar: Grammar, token: Token, from: number): Expression | 
     name += `_${subscript}`;
   }
   while (!cursor.peek()?.spaced && cursor.take('unknown', "'", '′')) name += "'";
+  // `f^{-1}(3)` is the inverse function, and `f^2(x)` may be a repeated one.
+  if (
+    usualFunctionName.test(name) &&
+    cursor.at('operator', '^') &&
+    cursor.tokens.slice(cursor.index, cursor.index + 7).some((next) => is(next, 'open', '('))
+  )
+    return null;
   const variable: Expression = { kind: 'variable', name, span: cursor.spanFrom(from) };
   if (!cursor.at('open', '(') || (cursor.peek()?.spaced && !token.region)) return variable;
   const call = cursor.attempt((): Expression | null => {
@@ -122,6 +129,9 @@ function readFunction(grammar: Grammar, name: string, from: number): Expression 
   if (base === null || exponent === null) return null;
   const operands = cursor.take('open', '(') ? closed(readItems(grammar), cursor) : readBareArgument(grammar);
   if (!operands) return null;
+  // `\log(x)^2` and `\log(x)(y)` may put the power or the factor inside or outside.
+  const isLogarithm = name === 'log' || name === 'ln';
+  if (isLogarithm && is(cursor.peek(-1), 'close', ')') && (cursor.at('operator', '^') || cursor.at('open', '('))) return null;
   const isInverse =
     exponent?.kind !== 'literal' && exponent && partsOf(exponent).some((part) => part.kind === 'sum');
   if (isInverse) return grammar.operation(`arc${name}`, from, ...operands);

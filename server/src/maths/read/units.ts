@@ -10,7 +10,7 @@ export const scales: ReadonlyMap<string, number> = new Map(
 const neverUnits =
   wordSet(`and or but so then thus hence therefore since because which that is are was were if when while
   where as we it he she they i you gives equals means remainder r rem with than plus minus divided multiplied
-  twice half squared cubed root base out to by not no wait nth`);
+  twice half squared cubed root base out to by not no wait nth into would be will can could should has have had becomes leaves makes`);
 
 const LONGEST_UNIT = 6;
 

@@ -1,0 +1,67 @@
+import { evaluate, type Definition, type Scope } from '../../maths/compute/evaluate';
+import { compareAtPoints } from '../../maths/compute/identity';
+import type { Value } from '../../maths/compute/value';
+import { isConstant, partsOf, variablesOf } from '../../maths/expression';
+import { claimsOf, type Claim } from '../links';
+import { shared } from '../subject';
+
+/** The statements of the problem, as claims of step -1. */
+export const givensOf = shared(({ problem, problemMaths }) =>
+  problem ? claimsOf([problem], [problemMaths], -1) : [],
+);
+
+const piecewise =
+  /cases|array|piecewise|\b(?:if|when|for) \W{0,3}[a-z] ?(?:[<>≤≥]|\\[lg]e|\W{0,3} is (?:even|odd))/;
+
+/** The functions that the problem defines by one formula, and those that the steps define in only one way. */
+export const functionsOf = shared((subject): Scope => {
+  const functions = new Map<string, Definition>();
+  if (piecewise.test(subject.problem?.text ?? '')) return { functions };
+  const given = new Set<string>();
+  const conflicting = new Set<string>();
+  for (const claim of [...givensOf(subject), ...subject.claims]) {
+    const found = definitionIn(claim);
+    if (!found || (given.has(found.name) && claim.step >= 0)) continue;
+    const { name, definition } = found;
+    const known = functions.get(name);
+    if (claim.step < 0) given.add(name);
+    if (!known) functions.set(name, definition);
+    else if (!compareAtPoints(known.body, definition.body).every((trial) => trial.agrees))
+      conflicting.add(name);
+  }
+  // A function that the problem names but does not define is unknown, whatever a step supposes it to be.
+  const isNamedInProblem = (name: string): boolean =>
+    new RegExp(`\\b${name.charAt(0)}\\b`, 'u').test(subject.problem?.text ?? '');
+  for (const name of functions.keys())
+    if (conflicting.has(name) || (!given.has(name) && isNamedInProblem(name))) functions.delete(name);
+  return { functions };
+});
+
+function definitionIn({
+  sides: [head, body],
+  relations,
+}: Claim): { name: string; definition: Definition } | null {
+  if (head?.kind !== 'call' || !body || relations[0] !== '=') return null;
+  const parameters = head.operands.flatMap((operand) => (operand.kind === 'variable' ? [operand.name] : []));
+  const used = variablesOf(body);
+  const isRecursive = partsOf(body).some((part) => part.kind === 'call' && part.name === head.name);
+  const isFormula =
+    parameters.length === head.operands.length && parameters.some((name) => used.includes(name));
+  return isFormula && !isRecursive ? { name: head.name, definition: { parameters, body } } : null;
+}
+
+/** The variables that a claim gives a value: `x = 3`, `a = b = 2 * 5`, `(x, y) = (1, 2)`. */
+export function bindingsIn({ sides, relations }: Claim): [name: string, value: Value][] {
+  const last = sides.at(-1);
+  if (!last || !isConstant(last) || !relations.every((relation) => relation === '=' || relation === '≈'))
+    return [];
+  const pairs = sides.flatMap((side) =>
+    side.kind === 'list' && last.kind === 'list'
+      ? side.operands.map((item, index) => [item, last.operands[index]] as const)
+      : [[side, last] as const],
+  );
+  return pairs.flatMap(([name, amount]): [string, Value][] => {
+    const value = name.kind === 'variable' && amount ? evaluate(amount) : null;
+    return name.kind === 'variable' && value !== null ? [[name.name, value]] : [];
+  });
+}

@@ -1,0 +1,110 @@
+import { isConstant } from '../../maths/expression';
+import type { Equation } from '../../maths/solve/equation';
+import type { Claim } from '../links';
+import { shared, type Subject } from '../subject';
+import { factsOf, isIdentity, type Fact } from './facts';
+import { premisesOf, restatesOne } from './support';
+
+/** How the prose introduces an equation. */
+export type Cue =
+  'anew' | 'substitutes' | 'combines' | 'transforms' | 'concludes' | 'lists' | 'none' | 'other';
+
+/** An equation of the trace, with what it may have been derived from. */
+export interface Derivation {
+  readonly fact: Fact;
+  readonly equation: Equation;
+  /** Earlier facts about its variables, latest first. */
+  readonly premises: readonly Fact[];
+  /** It is an earlier fact again, up to moving terms and scaling. */
+  readonly isRestatement: boolean;
+  /** The equation right before it, if no unread maths stands between them. */
+  readonly previous: Derivation | null;
+  /** The prose since that one. */
+  readonly prose: string;
+  readonly cue: Cue;
+}
+
+const cues: readonly [Cue, RegExp][] = [
+  [
+    'anew',
+    /\b(?:let(?!['’]s| me| us)|letting|case|if|suppos\w+|assum\w+|similarly|other|another|given|know|where|when|set|setting|try\w*|test\w*|choose|check\w*|defin\w+|denot\w+|consider\w*|coefficients|equat(?:e|ing)|compar\w+|must|need|want|recall|theorem|also|not|derivative|differentiat\w+|wait|maybe|perhaps|alternatively)\b|(?<!solve |solving |solved |formula )\bfor\b/i,
+  ],
+  ['substitutes', /substitut|plug|replac|\busing (?!the quadratic)|\bsince\b|\bbecause\b/i],
+  [
+    'combines',
+    /\bequations\b|\bsystem\b|\b(?:first|second|third|original) (?:equation|one)|equation \(?[A-D\d]\b|\(\d\)/i,
+  ],
+  [
+    'transforms',
+    /both sides|simplif|expand|rearrang|\bterms\b|distribut|solv|quadratic formula|isolat|cross-multipl|factor(?:s|ing|ed|i[sz]\w+)? ?(?:[:,]|out|as|the|into|this|it)|complet\w+ the square|reduces|rewrit|cancel|(?:clear|eliminat)\w* the (?:fraction|denominator)|(?:^|[,.\n])\W*(?:\w+\W+)?(?:subtract|add|multiply|divide|dividing|combine|combining|square|squaring)\w*(?:\W+\w+){0,6}\W*$|\\implies|ightarrow|⇒|=>|\\iff/i,
+  ],
+  ['concludes', /\b(?:so|thus|therefore|hence|gives?|get|means|implies|yields|becomes|solutions?|roots)\b|,\W{0,6}or\b/i],
+  ['lists', /\b(?:and|or)\b|^[^a-z]*[,;]/],
+  ['none', /^(?:[^a-z]|\\[a-z]+)*$/i],
+];
+
+const LONGEST_PROSE = 400;
+
+export const derivationsOf = shared((subject): Derivation[] => {
+  const facts = factsOf(subject);
+  const derivations: Derivation[] = [];
+  let previous: Derivation | null = null;
+  facts.forEach((fact, index) => {
+    const [equation] = fact.equations;
+    if (isIdentity(fact)) return;
+    if (!equation) return void (previous = null);
+    const before: Derivation | null = previous;
+    const prose = before
+      ? proseBetween(subject, before.fact.link.claim, fact.link.claim)
+      : fact.link.claim.lead;
+    const isNext =
+      prose.length < LONGEST_PROSE && !/[=<>]|\\(?:equiv|[lg]eq?)\b/.test(prose.replace(/=>/g, ''));
+    const premises = fact.link.claim.step < 0 ? [] : premisesOf(facts, index);
+    const cue = cueOf(prose);
+    previous = {
+      fact,
+      equation,
+      premises,
+      isRestatement: restatesOne(equation, premises),
+      previous: isNext ? before : null,
+      prose,
+      cue,
+    };
+    derivations.push(previous);
+  });
+  return derivations;
+});
+
+export function cueOf(prose: string): Cue {
+  const sentence = lastSentence(prose.slice(-LONGEST_PROSE));
+  return cues.find(([, pattern]) => pattern.test(sentence))?.[0] ?? 'other';
+}
+
+/** Whether it only gives a variable a value. */
+export function isBinding({ sides: [left, right] }: Fact): boolean {
+  return left.kind === 'variable' && isConstant(right);
+}
+
+function proseBetween({ steps }: Subject, from: Claim, to: Claim): string {
+  if (from.step === to.step) return to.text.slice(from.span.end, to.span.start);
+  if (to.step - from.step > 2) return '='.repeat(LONGEST_PROSE);
+  const whole = steps.slice(from.step + 1, to.step).map((step) => step.text);
+  return [
+    from.step < 0 ? '' : from.text.slice(from.span.end),
+    ...whole,
+    to.text.slice(0, to.span.start),
+  ].join('\n');
+}
+
+function lastSentence(prose: string): string {
+  const sentences = prose.split(/(?<=[a-z)\]$])[.?!]\s+(?=[A-Z])/);
+  return sentences
+    .slice(
+      /[a-z]{3}.*[a-z]{3}/s.test(sentences.at(-1) ?? '') &&
+        sentences.length > 1 &&
+        !/^(?:This|That|So|We get|Thus)\b/.test(sentences.at(-1) ?? '')
+        ? -1
+        : -2,
+    )
+    .join('. ');
+}

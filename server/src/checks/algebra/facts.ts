@@ -1,0 +1,59 @@
+import { compareAtPoints, type Trial } from '../../maths/compute/identity';
+import { isConstant, variablesOf, type Expression } from '../../maths/expression';
+import { equationsOf, type Equation } from '../../maths/solve/equation';
+import { linksOf, type Link } from '../links';
+import { shared } from '../subject';
+import { functionsOf, givensOf } from './definitions';
+
+/** An equality with variables that the problem or a step states. */
+export interface Fact {
+  readonly link: Link;
+  /** What it equates. For the `= c` of `a = b = c`, this may be `a` and `c`. */
+  readonly sides: readonly [Expression, Expression];
+  /** Both sides at sample points; they all agree in an identity. */
+  readonly trials: readonly Trial[];
+  /** Empty for an identity, and where it cannot be solved; two for `±`. */
+  readonly equations: readonly Equation[];
+}
+
+/** In order, those of the problem first. */
+export const factsOf = shared((subject): Fact[] => {
+  const scope = functionsOf(subject);
+  const facts: Fact[] = [];
+  for (const link of [...linksOf(givensOf(subject)), ...subject.links]) {
+    const { left, right, relation, claim, kind } = link;
+    if ((relation !== '=' && relation !== '≈') || kind === 'restated') continue;
+    const [head] = claim.sides;
+    const isResult = isConstant(left) && isConstant(right);
+    // The end of `x = 12/4 = 3` is a fact about x.
+    if (
+      isResult &&
+      (!head ||
+        isConstant(head) ||
+        right !== claim.sides.at(-1) ||
+        claim.relations.some((other) => other !== '=' && other !== '≈'))
+    )
+      continue;
+    const sides = [isResult && head ? head : left, right] as const;
+    const trials = mixesNames(sides) ? [] : compareAtPoints(...sides, scope);
+    facts.push({
+      link,
+      sides,
+      trials,
+      equations: trials.length === 0 || isIdentity({ trials }) ? [] : equationsOf(...sides, scope),
+    });
+  }
+  return facts;
+});
+
+/** Beside `B` or `R`, `BR` may be their product and not a segment. */
+function mixesNames(sides: readonly Expression[]): boolean {
+  const names = sides.flatMap(variablesOf);
+  return names.some((name) => /^[A-Z]{2,}$/.test(name) && names.some((letter) => letter !== name && letter.length === 1 && name.includes(letter)));
+}
+
+/** Roots and absolute values may agree on only part of the domain, which a trace is entitled to assume. */
+export function isIdentity({ trials }: Pick<Fact, 'trials'>): boolean {
+  const agreeing = trials.filter((trial) => trial.agrees).length;
+  return agreeing > 0 && agreeing >= Math.min(3, trials.length);
+}

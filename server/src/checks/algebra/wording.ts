@@ -1,0 +1,49 @@
+import Fraction from 'fraction.js';
+import type { Scope } from '../../maths/compute/evaluate';
+import type { Value } from '../../maths/compute/value';
+import { printsExactly, printValue } from '../../maths/print';
+import type { RealPoint } from '../../maths/solve/compile';
+import { holdsAt, type Equation } from '../../maths/solve/equation';
+import { solveLinear } from '../../maths/solve/linear';
+import { solutionsOf } from '../../maths/solve/system';
+import { quote } from '../links';
+import type { Fact } from './facts';
+
+export function equationText({ link, sides: [left, right] }: Fact): string {
+  return `${quote(left === link.left ? link.leftClaim : link.claim, left)} = ${quote(link.claim, right)}`;
+}
+
+/** "x = 2 and y = 3". */
+export function pointText(point: Iterable<readonly [string, Value]>): string {
+  const parts = Array.from(
+    point,
+    ([name, value]) => `${name} ${printsExactly(value) ? '=' : '≈'} ${printValue(value)}`,
+  );
+  return parts.length > 1 ? `${parts.slice(0, -1).join(', ')} and ${parts.slice(-1).join()}` : parts.join();
+}
+
+/** A numerical root as the simple fraction that it stands for, if there is one. */
+export function tidy(root: number): Value {
+  const fraction = new Fraction(root.toFixed(9)).simplify(1e-6);
+  return fraction.d <= 1000n && Math.abs(root) < 1e9 ? fraction : root;
+}
+
+/** A solution of one equation that fails another, in small whole numbers where that can be had. */
+export function counterexample(source: Fact, failed: Equation, scope: Scope): [string, Value][] | null {
+  const [equation] = source.equations;
+  if (!equation) return null;
+  const fails = (point: RealPoint): boolean =>
+    Number.isFinite(failed.left(point) - failed.right(point)) && !holdsAt(failed, point);
+  for (const unknown of equation.variables.toReversed()) {
+    const others = equation.variables
+      .filter((name) => name !== unknown)
+      .map((name, index): [string, Fraction] => [name, new Fraction(index + 2)]);
+    const root = solveLinear(...source.sides, unknown, { ...scope, variables: new Map(others) });
+    const point =
+      root && [...others, [unknown, root] as [string, Fraction]].sort(([a], [b]) => a.localeCompare(b));
+    if (point && fails(Object.fromEntries(point.map(([name, value]) => [name, value.valueOf()]))))
+      return point;
+  }
+  const found = solutionsOf([equation]).find(fails);
+  return found ? Object.entries(found).map(([name, value]) => [name, tidy(value)]) : null;
+}

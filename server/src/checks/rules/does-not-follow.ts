@@ -1,0 +1,81 @@
+import { isMultipleOf } from '../../maths/solve/equation';
+import { isSoundStep } from '../../maths/solve/system';
+import { functionsOf } from '../algebra/definitions';
+import { derivationsOf, isBinding, type Derivation } from '../algebra/derivations';
+import { repairEquation } from '../algebra/repair';
+import { isSupported } from '../algebra/support';
+import { counterexample, equationText, pointText } from '../algebra/wording';
+import type { Check, Rule } from '../check';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report';
+import type { Subject } from '../subject';
+
+const rule: Rule = {
+  id: 'does-not-follow',
+  severity: 'error',
+  summary:
+    'An equation does not follow from the one that it transforms, nor from any other stated before it.',
+  example: {
+    problem: 'Solve 3x + 5 = 20.',
+    steps: ['We start from 3x + 5 = 20.', 'Subtracting 5 from both sides gives 3x = 25.'],
+  },
+};
+
+export const doesNotFollow: Check = {
+  rule,
+  run: (subject) => resultOf(derivationsOf(subject).map((derivation) => examine(derivation, subject))),
+};
+
+function examine(derivation: Derivation, subject: Subject): Verdict {
+  const { fact, equation, previous, premises, cue } = derivation;
+  const { link } = fact;
+  if (link.claim.step < 0 || fact.sides[0] !== link.claim.sides[0]) return null;
+  if (derivation.isRestatement) {
+    const isStep = previous !== null && isMultipleOf(previous.equation, equation);
+    return isStep
+      ? signalAt(link, 'verified-algebra', `${equationText(fact)} follows from the equation before it.`)
+      : null;
+  }
+  if (!previous || isBinding(fact) || isBinding(previous.fact)) return null;
+  if (previous.equation.variables.join() !== equation.variables.join())
+    return examineElimination(derivation, previous);
+  if (cue === 'anew' && equation.variables.length > 1) return null;
+  const isSound = fact.equations.some((to) =>
+    previous.fact.equations.some((from) => isSoundStep(from, to) !== false),
+  );
+  if (isSound || fact.equations.some((branch) => isSupported(branch, premises))) return null;
+
+  const scope = functionsOf(subject);
+  const edit = repairEquation(fact, previous.fact, scope);
+  const [from, to] = [equationText(previous.fact), equationText(fact)];
+  const proof = counterexample(previous.fact, equation, scope);
+  if (!proof || !claimsToFollow(derivation, previous, edit !== null))
+    return signalAt(link, 'unsupported-equation', `${to} does not follow from ${from}.`);
+  const message = `${to} does not follow from ${from}: ${pointText(proof)} solves the earlier equation but not this one.`;
+  return findingAt(link, rule, message, `Derive it again from ${from}.`, edit ? [edit] : []);
+}
+
+/** Equations that merely stand together may be a system, or separate cases. */
+function claimsToFollow({ cue, equation }: Derivation, previous: Derivation, isNearMiss: boolean): boolean {
+  if (cue === 'transforms') return true;
+  const isListed = cue === 'none' || cue === 'lists';
+  // One unknown needs only one equation, and a line that was itself derived is not part of a system.
+  if (equation.variables.length === 1)
+    return cue === 'none' || cue === 'concludes' || (isListed && previous.isRestatement);
+  return cue === 'none' && isNearMiss;
+}
+
+/** Values that only the prose gives can enter here, so a failure is evidence but no proof. */
+function examineElimination({ fact, equation, premises, cue }: Derivation, previous: Derivation): Verdict {
+  const eliminates = equation.variables.every((name) => previous.equation.variables.includes(name));
+  if (!eliminates || !['substitutes', 'combines', 'transforms'].includes(cue)) return null;
+  const isSound = fact.equations.some(
+    (branch) => isSoundStep(previous.equation, branch) || isSupported(branch, premises),
+  );
+  return isSound
+    ? null
+    : signalAt(
+        fact.link,
+        'unsupported-elimination',
+        `${equationText(fact)} does not follow from the equations written before it.`,
+      );
+}

@@ -1,0 +1,95 @@
+import { hasOperation, isConstant, literalsOf, partsOf, variablesOf } from '../../maths/expression';
+import { valueText } from '../../maths/print';
+import { isSoundStep } from '../../maths/solve/system';
+import { functionsOf } from '../algebra/definitions';
+import { factsOf, isIdentity, type Fact } from '../algebra/facts';
+import { repairCoefficient } from '../algebra/repair';
+import { isSupported, premisesOf, restatesOne } from '../algebra/support';
+import { equationText, pointText } from '../algebra/wording';
+import type { Check, Rule } from '../check';
+import { quote } from '../links';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report';
+import type { Subject } from '../subject';
+
+const rule: Rule = {
+  id: 'false-identity',
+  severity: 'error',
+  summary:
+    'An expansion, factorisation or simplification changes the value of the expression. A counterexample proves it.',
+  example: { problem: 'Expand (x + 3)^2.', steps: ['Expanding, (x + 3)^2 = x^2 + 6x + 6.'] },
+};
+
+export const falseIdentity: Check = {
+  rule,
+  run: (subject) => resultOf(factsOf(subject).map((fact, index) => examine(fact, index, subject))),
+};
+
+const announcesIdentity =
+  /expand|factor(?:s|ed|ing|i[sz]\w+)?\b|simplif|rewrit|distribut|identity|combin|cancel/i;
+const announcesEquation = /both sides|equation|solv|\bset|equat|substitut|plug/i;
+const LOOKAHEAD = 4;
+
+function examine(fact: Fact, index: number, subject: Subject): Verdict {
+  const { link, sides, trials, equations } = fact;
+  const { left, right, claim } = link;
+  if (
+    claim.step < 0 ||
+    link.relation !== '=' ||
+    sides.some((side) => isConstant(side) || side.kind === 'variable')
+  )
+    return null;
+  if (isIdentity(fact))
+    return left.kind === 'call'
+      ? null
+      : signalAt(link, 'verified-algebra', `${equationText(fact)} holds for every value.`);
+  const failure = trials.find((trial) => !trial.agrees);
+  const [leftNames, rightNames] = [variablesOf(left), variablesOf(right)];
+  if (
+    !failure ||
+    trials.length < 3 ||
+    hasOperation(right, 'mod') ||
+    !rightNames.every((name) => leftNames.includes(name))
+  )
+    return null;
+
+  const scope = functionsOf(subject);
+  const edit = repairCoefficient(sides, literalsOf(right), claim.text, scope);
+  const lead = claim.lead.slice(-120);
+  const isInChain =
+    link.kind === 'continued' || left !== claim.sides[0] || claim.label !== null || claim.continues;
+  const isAnnounced = announcesIdentity.test(lead) && (edit !== null || !announcesEquation.test(lead));
+  const isRewrite =
+    isInChain ||
+    isAnnounced ||
+    claim.sides.length > 2 ||
+    edit !== null ||
+    link.kind === 'rewritten' ||
+    partsOf(left).some((part) => part.kind === 'call');
+  if (!isRewrite) return null;
+  // An equation that is stated, derived or solved need not hold for every value.
+  const facts = factsOf(subject);
+  const premises = premisesOf(facts, index);
+  const [equation] = equations;
+  if (equation && (restatesOne(equation, premises) || isSupported(equation, premises))) return null;
+  const isSolved = facts.slice(index + 1, index + 1 + LOOKAHEAD).some((later) => {
+    const [next] = later.equations;
+    return (
+      later.link.claim !== claim &&
+      equation &&
+      next?.variables.join() === equation.variables.join() &&
+      isSoundStep(equation, next)
+    );
+  });
+
+  const [leftText, rightText] = [quote(link.leftClaim, left), quote(claim, right)];
+  const message = `${leftText} is not ${rightText}: at ${pointText(failure.point)} they are ${valueText(failure.left)} and ${valueText(failure.right)}.`;
+  // A variable that vanishes may have been given a value in words. Without a solver, nothing was ruled out.
+  const isCertain =
+    leftNames.length === rightNames.length &&
+    !isSolved &&
+    (equation !== undefined || isInChain || edit !== null);
+  const isProof = isCertain && (link.kind !== 'rewritten' || edit !== null);
+  return isProof
+    ? findingAt(link, rule, message, `Work ${leftText} out again, term by term.`, edit ? [edit] : [])
+    : signalAt(link, 'doubtful-identity', message);
+}

@@ -1,0 +1,107 @@
+import { possibleValues, type Scope } from '../compute/evaluate';
+import { samplePoint } from '../compute/identity';
+import { isList } from '../compute/value';
+import { hasOperation, literalsOf, variablesOf, type Expression } from '../expression';
+import { compile, hasTwoSigns, type RealFunction, type RealPoint } from './compile';
+
+/** An equation over the reals, ready to be solved numerically. */
+export interface Equation {
+  readonly left: RealFunction;
+  readonly right: RealFunction;
+  readonly variables: readonly string[];
+  /** How far apart, relatively, its sides may be where it holds. Wider if it writes rounded numbers. */
+  readonly tolerance: number;
+}
+
+const MOST_VARIABLES = 6;
+const EXACT_TOLERANCE = 1e-7;
+const ROUNDED_TOLERANCE = 5e-3;
+
+/** Steps and jumps leave a numerical solver blind, and angles can be degrees or radians. */
+const unsolvable = [
+  'floor',
+  'ceil',
+  'mod',
+  'gcd',
+  'lcm',
+  'factorial',
+  'binomial',
+  'permutations',
+  'min',
+  'max',
+  'base',
+];
+
+/** One equation, or two for `±`. None if the notation is ambiguous or cannot be solved numerically. */
+export function equationsOf(left: Expression, right: Expression, scope: Scope = {}): Equation[] {
+  const sides = [left, right];
+  const variables = [...new Set(sides.flatMap(variablesOf))].sort();
+  if (variables.length === 0 || variables.length > MOST_VARIABLES) return [];
+  const isDouble = sides.some(hasTwoSigns);
+  const point = { ...scope, variables: samplePoint(variables, 1) };
+  const isClear = (side: Expression): boolean => {
+    const values = possibleValues(side, point);
+    const limit = isDouble || hasOperation(side, 'degrees', 'percent', 'mixed') ? 2 : 1;
+    return (
+      values.length > 0 &&
+      values.length <= limit &&
+      !values.some(isList) &&
+      (variablesOf(side).length === 0 || !hasOperation(side, ...unsolvable))
+    );
+  };
+  if (!sides.every(isClear)) return [];
+  const isRounded = sides.some((side) => literalsOf(side).some(({ decimals }) => decimals > 0));
+  return (isDouble ? [false, true] : [false]).map((isLowerSign) => ({
+    left: compile(left, scope, isLowerSign),
+    right: compile(right, scope, isLowerSign),
+    variables,
+    tolerance: isRounded ? ROUNDED_TOLERANCE : EXACT_TOLERANCE,
+  }));
+}
+
+export function gapAt({ left, right }: Equation, point: RealPoint): number {
+  return left(point) - right(point);
+}
+
+/** The size of the terms that must cancel, against which a gap is small or large. */
+export function scaleAt(equation: Equation, point: RealPoint): number {
+  const gap = gapAt(equation, point);
+  const sensitivity = equation.variables.reduce((sum, name) => {
+    const change =
+      Math.abs(gapAt(equation, { ...point, [name]: (point[name] ?? 0) * (1 + 1e-4) }) - gap) * 1e4;
+    return sum + (Number.isFinite(change) ? change : 0);
+  }, 0);
+  return Math.max(Math.abs(equation.left(point)), Math.abs(equation.right(point)), sensitivity, 1e-3);
+}
+
+export function holdsAt(equation: Equation, point: RealPoint, tolerance = equation.tolerance): boolean {
+  const gap = Math.abs(gapAt(equation, point));
+  return Number.isFinite(gap) && gap <= tolerance * scaleAt(equation, point);
+}
+
+/** Irregular values, so that nothing holds at them by chance. Each trial has its own size and signs. */
+export function startingPoint(names: readonly string[], trial: number): RealPoint {
+  const size = [1.7, 6.3, 0.37, 41, -2.9, 730, -23, 2.3][trial % 8] ?? 1;
+  const flips = trial % 8 === 7;
+  return Object.fromEntries(
+    names.map((name, index) => [
+      name,
+      size * (1 + ((index * 0.618 + trial * 0.31) % 1)) * (flips && index % 2 ? -1 : 1),
+    ]),
+  );
+}
+
+/** Whether one is the other with terms moved across and both sides scaled: the usual step, and cheap to see. */
+export function isMultipleOf(a: Equation, b: Equation): boolean {
+  const names = [...new Set([...a.variables, ...b.variables])];
+  const ratios = [0, 1, 2, 3]
+    .map((trial) => startingPoint(names, trial))
+    .map((point) => gapAt(a, point) / gapAt(b, point))
+    .filter(Number.isFinite);
+  const [first = 0] = ratios;
+  return (
+    ratios.length >= 3 &&
+    Math.abs(first) > 1e-9 &&
+    ratios.every((ratio) => Math.abs(ratio / first - 1) < 1e-9)
+  );
+}
