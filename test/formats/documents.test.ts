@@ -53,6 +53,14 @@ describe('trace documents', () => {
     assert.deepEqual([stepsOf(trace), trace.references], [steps, []]);
   });
 
+  it('finds markers written with no-break spaces', () => {
+    const pasted = 'Problem: Why?\nStep 1: Add\nthem.\nStep 2: Halve.\nFinal answer: 4'.replaceAll(
+      ' ',
+      '\u00a0',
+    );
+    assert.equal(traceOf(pasted).steps.length, 2);
+  });
+
   it('shares one prompt among trials', () => {
     const traces = tracesOf(
       `**Prompt**\n\n${PROBLEM}\n\n## A\n\n### Trial 1\n\n${THINKING}\n\n## B\n\n### Trial 1\n\n${THINKING}`,

@@ -75,6 +75,7 @@ describe('ordinary variety', () => {
     ['CSV with a mark and CRLF', 'a.csv', `\uFEFF${table(',').replaceAll('\n', '\r\n')}`],
     ['CSV with no last line end and no name', '', table(',').trimEnd()],
     ['semicolons', 'a.csv', table(';')],
+    ['a space after each comma', 'a.csv', table(', ')],
     ['tabs', 'a.tsv', table('\t')],
     ['a title above the header, and empty rows', 'a.csv', `Run 3, "final"\n\n${table(',')},,\n\n`],
     ['another letter case in the header', 'a.csv', table(',', 'QUESTION, Response,Target')],
@@ -93,6 +94,11 @@ describe('ordinary variety', () => {
       }
     });
   }
+
+  it('keeps empty cells of a TSV in their columns', () => {
+    const [trace] = tracesOf('id\tnote\tquestion\tresponse\n\t\t Why?\t1 + 1 = 2', 'a.tsv');
+    assert.deepEqual([trace.id, trace.problem?.text, trace.steps[0].text], ['0', 'Why?', '1 + 1 = 2']);
+  });
 
   it('cuts the same records wherever the chunks end', () => {
     for (const [, file, text] of variants) {
@@ -178,6 +184,7 @@ describe('bad input', () => {
     const causeOf = async (name: string, content: string | Uint8Array) =>
       problemsIn(await readFile(write(name, content)))[0].message;
     assert.match(await causeOf('a.jsonl', clean.slice(0, 20)), /cut short/);
+    assert.match(await causeOf('a.jsonl', `// Run 3\n${clean}`), /comment/);
     assert.match(await causeOf('a.jsonl', "{'question': 'a'}"), /single quotes/);
     assert.match(await causeOf('a.jsonl', Buffer.from(clean, 'utf16le')), /not UTF-8/);
     assert.match(

@@ -1,7 +1,7 @@
 import type { Span } from './span';
 
 export interface Line extends Span {
-  /** Without its line end. */
+  /** Without its line end, and with plain spaces for the no-break ones that pasted text has. */
   readonly text: string;
   /** The line continues a code fence or display maths that an earlier line opened. */
   readonly enclosed: boolean;
@@ -10,7 +10,7 @@ export interface Line extends Span {
 /** The lines of Markdown with maths. A fence or a formula that never closes encloses nothing. */
 export function linesOf(text: string): Line[] {
   const lines = Array.from(text.matchAll(LINE), ({ 0: line, index: start }) => ({
-    text: line,
+    text: line.replaceAll('\u00a0', ' '),
     start,
     end: start + line.length,
     enclosed: false,

@@ -137,7 +137,8 @@ export class Cutter {
 
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 const ROW_END = /(?:\r\n?|\n)$/;
-const NOT_TEXT = 'This is not UTF-8 text. If it is text in another encoding, save the file as UTF-8.';
+const NOT_TEXT =
+  'This is not UTF-8 text: it has null or invalid bytes. If it is text, save the file as UTF-8.';
 
 function decoded(bytes: Buffer): string | null {
   return isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : null;

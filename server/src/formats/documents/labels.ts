@@ -63,6 +63,6 @@ const ROLES = new Map(
 );
 const WORDS = [...ROLES.keys()].sort((a, b) => b.length - a.length).join('|');
 const LABEL = new RegExp(
-  String.raw`^[ \t]{0,3}(?<hashes>#{1,6} {1,3})?(?<bold>\*\*|__)?(?<word>${WORDS})(?: #?\d{1,6})?(?:\*\*|__)?(?<colon>[ \u00a0]?[:：])?(?:\*\*(?=\s|$)|__)?[ \t\u00a0]*`,
+  String.raw`^[ \t]{0,3}(?<hashes>#{1,6} {1,3})?(?<bold>\*\*|__)?(?<word>${WORDS})(?: #?\d{1,6})?(?:\*\*|__)?(?<colon> ?[:：])?(?:\*\*(?=\s|$)|__)?[ \t]*`,
   'i',
 );

@@ -53,7 +53,7 @@ interface Entry extends Span {
   readonly textStart: number;
 }
 
-const THOUGHT = /^thought(?: \d{1,4})?:/im;
+const THOUGHT = /^thought(?:\s\d{1,4})?:/im;
 const ENTRY =
   /^(question|thought|action input|action|observation|final answer|correct answer)(?: \d{1,4})?:/i;
 const BANNER = /^(?:#{10}|-{10}|={10})/;

@@ -35,6 +35,7 @@ type Open = { span: { start: number; end: number } } & (
 );
 
 const NOT_A_NUMBER = /^(?:NaN|-?Infinity)$/;
+const OPENING = /^\s*[{[]/;
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|.)/g;
 const ESCAPED: Readonly<Record<string, string>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 /** After this many faults the text is not JSON, and going on would only take time. */
@@ -107,6 +108,7 @@ function notANumberAt(text: string, offset: number, length: number): Span | null
 
 function causeOf(code: ParseErrorCode, text: string, offset: number, length: number): string {
   const name = printParseErrorCode(code);
+  if (!OPENING.test(text)) return 'it is a comment or other plain text';
   const atEnd = text.slice(offset + length).trim() === '';
   if (name === 'UnexpectedEndOfString' || (atEnd && length === 0)) return 'it is cut short';
   if (text[offset] === "'") return 'it has single quotes, as Python prints them';

@@ -6,7 +6,13 @@ import { parseJsonLoosely } from './parse-json';
 import type { Value } from './value';
 
 export function csvDialect(delimiter: string): Options {
-  return { delimiter, record_delimiter: ['\r\n', '\n', '\r'], relax_quotes: true, relax_column_count: true };
+  return {
+    delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    ltrim: true,
+    relax_quotes: true,
+    relax_column_count: true,
+  };
 }
 
 /** A row as an object keyed by its columns. A cell that holds a JSON list becomes that list. */
@@ -23,6 +29,7 @@ export function parseRow(row: string, { delimiter, columns }: Table): Value {
   let start = 0;
   columns.forEach((column, index) => {
     const text = cells[index] ?? '';
+    while (row[start] !== delimiter && INDENT.test(row.charAt(start))) start++;
     const { passage, length } = cellAt(row, start, text);
     const span = { start, end: start + length };
     const nested = JSON_LIST.test(text) ? parseJsonLoosely(passage) : undefined;
@@ -38,6 +45,7 @@ export function parseRow(row: string, { delimiter, columns }: Table): Value {
 }
 
 const JSON_LIST = /^\[\s*["{]/;
+const INDENT = /[^\S\r\n]/;
 const DOUBLED_QUOTE = /""/g;
 
 function cellsOf(row: string, delimiter: string): string[] {

@@ -62,7 +62,9 @@ class ZstdStream extends TransformStream<Uint8Array, Uint8Array> {
         for (let at = 0; at < chunk.length; at += ZSTD_FEED_BYTES)
           decoder.push(chunk.subarray(at, at + ZSTD_FEED_BYTES));
       },
-      flush: () => decoder.push(new Uint8Array(), true),
+      flush: () => {
+        decoder.push(new Uint8Array(), true);
+      },
     });
   }
 }

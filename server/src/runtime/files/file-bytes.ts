@@ -24,7 +24,10 @@ export async function* fileChunks(
   start?: number,
 ): AsyncGenerator<Uint8Array> {
   const file = createReadStream(path, { highWaterMark: CHUNK_BYTES, start });
-  if (packaging === 'plain') return yield* file as AsyncIterable<Uint8Array>;
+  if (packaging === 'plain') {
+    yield* file as AsyncIterable<Uint8Array>;
+    return;
+  }
   const gunzip = pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
   let size = 0;
   for await (const chunk of gunzip as AsyncIterable<Uint8Array>) {
