@@ -19,6 +19,9 @@ export interface Mentions {
 }
 
 const SPELLED = new RegExp(NUMBER_WORD, 'gi');
+const GRAMMAR = new Set(
+  'the an of to in and or is are was were for on at that it be has have had we so by with as then per each more than times from because which if but'.split(' ').map(stemOf),
+);
 const REACH = 60;
 const MOST_WORDS = 6;
 const ENDS_SENTENCE = /[.?!](?:\s|$)|\n/;
@@ -31,7 +34,21 @@ export const mentionsOf = shared(
   }),
 );
 
-export function stemOf(word: string): string {
+/** The numbers of the problem that no step writes, as they are or as a percentage. 1 and 2 hide in words, so they never count. */
+export const unusedGivens = shared((subject): readonly Mention[] => {
+  const { problem, steps } = mentionsOf(subject);
+  const written = new Set(steps.flatMap((mentions) => mentions.map(({ value }) => value.toFixed(4))));
+  const formsOf = ({ value, after }: Mention): number[] =>
+    /^(?:%|percent|cent)$/.test(after[0] ?? '') ? [value, value / 100, 1 + value / 100, 1 - value / 100] : [value];
+  return problem.filter((given) => given.value > 2 && !formsOf(given).some((form) => written.has(form.toFixed(4))));
+});
+
+/** Whether a stem after a number may name what it counts. */
+export function isNoun(stem: string | undefined): stem is string {
+  return stem !== undefined && stem.length > 1 && !GRAMMAR.has(stem);
+}
+
+function stemOf(word: string): string {
   return word.length > 3 ? word.replace(/(?:ies|es|s|ed|ing|e|y)$/, '') : word;
 }
 
@@ -44,11 +61,11 @@ function mentionsIn(text: string, maths: WrittenMaths | undefined): Mention[] {
     if (/^[.:)](?!\d)/.test(right) && LIST_MARKER.test(text.slice(Math.max(0, span.start - 20), span.start))) return [];
     const isOperand = /^(?:[a-z /%]{0,20} )?[-+*×÷/^]|^\W{0,3}\\(?:times|cdot|div)|^ x /.test(right) || /(?:[-+*×÷/^{(]|\\times|\\cdot|\\div| x) ?\\?\$?$/.test(left);
     const role = isOperand ? 'operand' : /(?:=|≈|\\approx|>>) ?\\?\$?$/.test(left) ? 'result' : 'prose';
-    const before = wordsIn(left.split(ENDS_SENTENCE).at(-1) ?? '').reverse().slice(0, MOST_WORDS);
-    return [{ value, span, before, after: wordsIn(right.split(ENDS_SENTENCE, 1)[0] ?? '').slice(0, MOST_WORDS), role }];
+    const before = stemsIn(left.split(ENDS_SENTENCE).at(-1) ?? '').reverse().slice(0, MOST_WORDS);
+    return [{ value, span, before, after: stemsIn(right.split(ENDS_SENTENCE, 1)[0] ?? '').slice(0, MOST_WORDS), role }];
   });
 }
 
-function wordsIn(text: string): string[] {
+export function stemsIn(text: string): string[] {
   return (text.toLowerCase().match(/(?<![\\a-z])[a-z]+|%/g) ?? []).map(stemOf);
 }

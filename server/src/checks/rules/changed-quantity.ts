@@ -1,0 +1,117 @@
+import { textAt } from '../../text/span';
+import type { Finding } from '../../trace/finding';
+import type { Check, Rule, Signal } from '../check';
+import { fixOf } from '../fix';
+import type { Subject } from '../subject';
+import { isNoun, mentionsOf, unusedGivens, type Mention } from '../words/mentions';
+import { isCommonKnowledge, strangersOf, type Stranger } from '../words/origins';
+
+const rule: Rule = {
+  id: 'changed-quantity',
+  severity: 'error',
+  summary: 'A quantity from the problem or from an earlier step comes back with another value.',
+  example: {
+    problem: 'A van carries 18 boxes. Each box weighs 25 kg. How heavy is the load?',
+    steps: ['The van carries 19 boxes.', '19 * 25 = 475 kg.'],
+  },
+};
+
+/** A number that seems to stand in for another, which the trace then never uses. */
+interface Change {
+  readonly source: Mention;
+  /** Null for the problem. */
+  readonly sourceStep: number | null;
+  readonly isProved: boolean;
+}
+
+const STEPS_BACK = 4;
+const LONG_QUOTATION = 5;
+const MOST_GIVENS = 30;
+
+export const changedQuantity: Check = {
+  rule,
+  run(subject) {
+    const findings: Finding[] = [];
+    const signals: Signal[] = [];
+    const strangers = strangersOf(subject);
+    const dropped = strangers.length > 0 ? droppedResults(subject) : [];
+    for (const stranger of strangers) {
+      const change = misquote(subject, stranger) ?? miscopy(stranger, dropped);
+      if (!change) continue;
+      const finding = findingOf(subject, stranger, change);
+      if (change.isProved) findings.push(finding);
+      else signals.push({ name: `${rule.id}-doubt`, step: stranger.step, span: stranger.span, detail: finding.message });
+    }
+    return { findings, signals };
+  },
+};
+
+function misquote(subject: Subject, stranger: Stranger): Change | null {
+  const candidates = unusedGivens(subject).slice(0, MOST_GIVENS);
+  const source = candidates.toSorted((a, b) => likeness(b, stranger) - likeness(a, stranger))[0];
+  if (!source) return null;
+  const words = likeness(source, stranger);
+  const isStrange = !stranger.isDerivable && !isCommonKnowledge(stranger.value);
+  const isSameThing = isNoun(stranger.after[0]) && stranger.after[0] === source.after[0];
+  const isTypo = looksAlike(source.value, stranger.value) && candidates.length === 1 && isSameThing;
+  const isProved = (isQuotation(source, stranger) && (!stranger.isDerivable || isTypo || words >= LONG_QUOTATION)) || (isTypo && isStrange);
+  const isLikely = words >= 2 || (isStrange && (isSameThing || stranger.role === 'operand'));
+  return isProved || isLikely ? { source, sourceStep: null, isProved } : null;
+}
+
+function miscopy(stranger: Stranger, dropped: readonly (readonly Mention[])[]): Change | null {
+  if (stranger.isDerivable || isCommonKnowledge(stranger.value)) return null;
+  const from = Math.max(0, stranger.step - STEPS_BACK);
+  const candidates = dropped.slice(from, stranger.step).flatMap((results, offset) => results.map((source) => ({ source, sourceStep: from + offset })));
+  const isSameThing = ({ after }: Mention): boolean => isNoun(after[0]) && after[0] === stranger.after[0];
+  const match = candidates.findLast(({ source }) => looksAlike(source.value, stranger.value) && (stranger.role === 'operand' || isSameThing(source)));
+  const isRounding = match && Math.abs(match.source.value - stranger.value) < 1 && !Number.isInteger(match.source.value);
+  if (match && !isRounding) return { ...match, isProved: true };
+  const last = candidates.at(-1);
+  return last && stranger.role === 'operand' ? { ...last, isProved: false } : null;
+}
+
+/** For each step, the results that no later step writes. */
+function droppedResults(subject: Subject): Mention[][] {
+  const { steps } = mentionsOf(subject);
+  const lastStep = new Map(steps.flatMap((mentions, step) => mentions.map(({ value }) => [value, step] as const)));
+  return steps.map((mentions, step) =>
+    mentions.filter(({ role, value }, index) => role === 'result' && lastStep.get(value) === step && !mentions.slice(index + 1, index + 20).some((later) => later.role === 'operand' && later.value === value)),
+  );
+}
+
+/** The words on both sides are the problem's own. */
+function isQuotation(source: Mention, copy: Mention): boolean {
+  const [before, after] = [sharedStart(source.before, copy.before), sharedStart(source.after, copy.after)];
+  return before + after >= 3 && before > 0 && (after > 0 || source.after.length === 0);
+}
+
+function likeness(a: Mention, b: Mention): number {
+  return sharedStart(a.before, b.before) + sharedStart(a.after, b.after);
+}
+
+function sharedStart(a: readonly string[], b: readonly string[]): number {
+  const index = a.findIndex((word, at) => word !== b[at]);
+  return index < 0 ? a.length : index;
+}
+
+/** One digit is another, or two have changed places. */
+function looksAlike(a: number, b: number): boolean {
+  const [x, y] = [String(a).split(''), String(b).split('')];
+  const differing = x.filter((digit, at) => digit !== y[at]).length;
+  return x.length === y.length && x.length > 1 && (differing === 1 || (differing === 2 && x.toSorted().join() === y.toSorted().join()));
+}
+
+function findingOf({ steps, problem }: Subject, { step, span }: Stranger, { source, sourceStep }: Change): Finding {
+  const right = textAt((sourceStep === null ? problem : steps[sourceStep])?.text ?? '', source.span);
+  const origin = sourceStep === null ? 'The problem gives' : `Step ${sourceStep + 1} found`;
+  return {
+    rule: rule.id,
+    severity: rule.severity,
+    place: step,
+    span,
+    message: `${origin} ${right}, but this step has ${textAt(steps[step]?.text ?? '', span)} in its place.`,
+    directive: `Use ${right}. Have the model list each quantity with its value before it calculates.`,
+    fix: fixOf(`Use ${right}`, [{ place: step, span, newText: /^\d/.test(right) ? right : String(source.value) }]),
+  };
+}

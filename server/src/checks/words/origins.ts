@@ -1,0 +1,54 @@
+import { nearlyEqual } from '../../maths/compute/value';
+import { shared } from '../subject';
+import { mentionsOf, type Mention } from './mentions';
+
+/** A number that a step uses without a source: not given, not written before, not worked out in the step. */
+export interface Stranger extends Mention {
+  readonly step: number;
+  /** One operation on the numbers before it gives it, so it may have been worked out silently. */
+  readonly isDerivable: boolean;
+}
+
+/** Small numbers, and the sizes of calendars, clocks, coins and measures. */
+const COMMON_KNOWLEDGE = new Set([0, 1, 2, 3, 4, 7, 10, 12, 16, 24, 30, 31, 52, 60, 100, 180, 360, 365, 1000, 3600, 0.5, 0.25, 0.1, 0.05, 0.01]);
+const SILENT_FACTORS = [2, 3, 7, 12, 60, 100];
+const RECENT = 16;
+
+/** A story with numbers, where each number should have a source. In other maths, numbers are tried and recalled freely. */
+export const isWordProblem = shared(
+  (subject) => mentionsOf(subject).problem.length >= 2 && !/\\[a-z([]|[\^=]|\$[a-z(]/i.test(subject.problem?.text ?? ''),
+);
+
+export const strangersOf = shared((subject): readonly Stranger[] => {
+  if (!isWordProblem(subject)) return [];
+  const { problem, steps } = mentionsOf(subject);
+  const givens = problem.slice(0, RECENT).map(({ value }) => value);
+  const key = (value: number): string => value.toFixed(6);
+  const known = new Set(problem.flatMap(({ value }) => [value, value / 100, 1 + value / 100, 1 - value / 100, 100 * value].map(key)));
+  let recent: number[] = [];
+  return steps.flatMap((mentions, step) => {
+    const results = new Set(mentions.filter(({ role }) => role === 'result').map(({ value }) => value));
+    return mentions.flatMap((mention): Stranger[] => {
+      const { value } = mention;
+      const isNew = !known.has(key(value));
+      const isStranger = isNew && !results.has(value);
+      const stranger = isStranger ? [{ ...mention, step, isDerivable: isDerivable(value, [...givens, ...recent]) }] : [];
+      known.add(key(value));
+      if (isNew) recent = [...recent.slice(1 - RECENT), value];
+      return stranger;
+    });
+  });
+});
+
+export function isCommonKnowledge(value: number): boolean {
+  return COMMON_KNOWLEDGE.has(value);
+}
+
+function isDerivable(value: number, known: readonly number[]): boolean {
+  const gives = (result: number): boolean => nearlyEqual(result, value);
+  return known.some(
+    (a) =>
+      SILENT_FACTORS.some((factor) => gives(a * factor) || gives(a / factor)) ||
+      known.some((b) => gives(a + b) || gives(a - b) || gives(a * b) || gives(a / b) || gives((a * b) / 100)),
+  );
+}
