@@ -1,4 +1,5 @@
 import type { Check } from './check';
+import { changedQuantity } from './rules/changed-quantity';
 import { doesNotFollow } from './rules/does-not-follow';
 import { earlyAnswer } from './rules/early-answer';
 import { failsProblem } from './rules/fails-problem';
@@ -13,6 +14,8 @@ import { inequalityDoesNotFollow } from './rules/inequality-does-not-follow';
 import { loop } from './rules/loop';
 import { optionSignals } from './rules/option-signals';
 import { replyContradictsThinking } from './rules/reply-contradicts-thinking';
+import { storySignals } from './rules/story-signals';
+import { strayAnswer } from './rules/stray-answer';
 import { unreadMaths } from './rules/unread-maths';
 import { wrongConversion } from './rules/wrong-conversion';
 import { wrongCount } from './rules/wrong-count';
@@ -49,9 +52,12 @@ export const checks: readonly Check[] = [
   wrongPlace,
   replyContradictsThinking,
   wrongOption,
+  strayAnswer,
+  changedQuantity,
   givesIn,
   loop,
   earlyAnswer,
   optionSignals,
+  storySignals,
   unreadMaths,
 ];
