@@ -15,6 +15,8 @@ describe('trace documents', () => {
     'bold labels': `**PROBLEM:** ${PROBLEM}\n\n**Solution**: ${THINKING}\n\nAnswer: 84\n\n**Reference:** 84`,
     'think tags': `Problem: ${PROBLEM}\n<think>\n${THINKING}\n</think>\nAnswer: 84\nReference: 84`,
     comments: `<!-- Problem: no -->\n${plain.replace('That', '<!-- 1 + 1 = 3\n-->\nThat')}`,
+    'a title and no labels': `# Pears\n\n${PROBLEM}\n\n${THINKING}\n\nAnswer: 84\nReference: 84`,
+    'colour codes': `\u001b[1;32m${plain.replace('\n', '\u001b[0m\n')}`,
     'no label on the question': `${PROBLEM}\n\n${THINKING}\n\nAnswer: 84\nReference: 84`,
   };
   for (const [name, text] of Object.entries(spellings)) {
@@ -53,6 +55,17 @@ describe('trace documents', () => {
     assert.deepEqual([stepsOf(trace), trace.references], [steps, []]);
   });
 
+  it('runs the problem on to its question', () => {
+    assert.equal(
+      traceOf(`Problem:\n\nTom has boxes.\n\n${PROBLEM}\n\n${THINKING}`).problem?.text,
+      `Tom has boxes.\n\n${PROBLEM}`,
+    );
+    assert.equal(
+      traceOf(`Problem: Count them.\n\nOkay, how many?\n\n${THINKING}`).problem?.text,
+      'Count them.',
+    );
+  });
+
   it('finds markers written with no-break spaces', () => {
     const pasted = 'Problem: Why?\nStep 1: Add\nthem.\nStep 2: Halve.\nFinal answer: 4'.replaceAll(
       ' ',
@@ -76,6 +89,10 @@ describe('trace documents', () => {
 
   it('reads text with no sign of reasoning only when forced, and says that the problem is missing', () => {
     assert.match(problemsIn(readText('Dear Sam,\n\nSee you soon.', 'a.txt'))[0].message, /No trace found/);
+    assert.match(
+      problemsIn(readText('# Tool\n\n## Install\n\n1. Get it.\n2. Run it.', 'README.md'))[0].message,
+      /No trace found/,
+    );
     const forced = traceOf('Dear Sam,\n\nSee you soon.', 'a.txt', { force: true });
     assert.equal(forced.steps.length, 2);
     assert.match(forced.notes.join(), /problem is missing/);

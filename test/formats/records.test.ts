@@ -36,11 +36,42 @@ describe('home-made records', () => {
     { messages: [{ role: 'user', content: PROBLEM }], response: THINKING, reference: '84' },
     { prompt: PROBLEM, outputs: [{ text: THINKING }], expected: '84' },
     { problem: PROBLEM, steps: STEPS.map((text, step) => ({ step, text })), gold: '84' },
+    { user_question: PROBLEM, gpt4_response: THINKING, label: '84' },
+    {
+      question: PROBLEM,
+      response: THINKING,
+      target: 84,
+      history: [
+        { role: 'user', content: 'Hi' },
+        { role: 'assistant', content: 'Hello' },
+      ],
+    },
+    { question: PROBLEM, response: THINKING, target: 84, error: { message: 'Retried once.' } },
     { q7: { question: PROBLEM, response: THINKING, target: '84' } },
     { model: 'm', results: [{ question: PROBLEM, response: THINKING, target: '84' }] },
   ];
   for (const record of records)
     it(`guesses ${Object.keys(record).join(', ')}`, () => assert.deepEqual(gist(traceOf(record)), expected));
+
+  it('finds thinking under a longer name, and inside an output', () => {
+    for (const fields of [
+      { model_reasoning: THINKING, model_answer: '84' },
+      { completion: { reasoning: THINKING, content: '84' } },
+    ]) {
+      assert.deepEqual(gist(traceOf({ question: PROBLEM, ...fields, target: 84 })), {
+        ...expected,
+        answer: '84',
+      });
+    }
+  });
+
+  it('reads a list of steps in a cell, as JSON or as pandas writes it', () => {
+    const stepsIn = (cell: string) =>
+      stepsOf(traceOf(`question,steps\nWhy?,"${cell.replaceAll('"', '""')}"`, 'a.csv'));
+    const steps = ["It's 1.", 'So\n\n\\frac{1}{2}\u00a0.'];
+    assert.deepEqual(stepsIn(JSON.stringify(steps)), steps);
+    assert.deepEqual(stepsIn(String.raw`["It's 1.", 'So\n\n\\frac{1}{2}\xa0.']`), steps);
+  });
 
   it('keeps given steps exactly', () => {
     const steps = ['1. One.\n\n2. Two.\r\n', '', ' <think>', 'Answer: 4'];

@@ -49,6 +49,8 @@ export function gist(trace: SourcedTrace) {
   };
 }
 
+const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
+
 /** Decoding the source under each passage, by other means than the reader's, gives the passage's text. */
 export function assertSpansMapBack({ record, traces }: Reading) {
   for (const passage of traces.flatMap(({ problem, steps, answer }) => [problem, ...steps, answer])) {
@@ -64,7 +66,10 @@ export function assertSpansMapBack({ record, traces }: Reading) {
         : passage.escaping === 'csv'
           ? raw.replaceAll('""', '"')
           : raw;
-    assert.equal(decoded.replace(/\r\n?/g, '\n'), passage.text.replace(/\r\n?/g, '\n'));
+    assert.equal(
+      decoded.replace(COLOUR_CODE, '').replace(/\r\n?/g, '\n'),
+      passage.text.replace(/\r\n?/g, '\n'),
+    );
   }
 }
 

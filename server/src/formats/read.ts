@@ -2,7 +2,7 @@ import { plainPassage } from '../text/passage';
 import { buildTrace } from './build-trace';
 import { readStream } from './chat/exchange';
 import { Cutter } from './cutting/cutter';
-import { textFormatOf } from './documents/registry';
+import { readSection } from './documents/registry';
 import type { Draft } from './draft';
 import { readValue } from './read-value';
 import { rangeFinder, type Reading, type ReadOptions, type SourceRecord } from './record';
@@ -44,7 +44,7 @@ function draftsOf(record: SourceRecord, options: ReadOptions): Draft[] {
     case 'unreadable':
       throw new Unreadable(record.text);
     case 'text':
-      return textFormatOf(record.text).read(passage, options);
+      return readSection(record.text, options);
     case 'stream':
       return readStream(passage);
     case 'json':

@@ -2,7 +2,7 @@ import { plainPassage } from '../text/passage';
 import type { Trace } from '../trace/trace';
 import { Cutter } from './cutting/cutter';
 import { HEAD_BYTES } from './cutting/layout';
-import { textFormatOf } from './documents/registry';
+import { isRecognised } from './documents/registry';
 import { holdsTrace, holdsTraceNames } from './home-made/field-names';
 import { readRecord } from './read';
 import type { ReadOptions, SourceRecord } from './record';
@@ -32,7 +32,7 @@ function firstRecords(text: string, name: string, options: ReadOptions): SourceR
 }
 
 function showsTrace(record: SourceRecord, options: ReadOptions): boolean {
-  if (record.kind === 'text') return textFormatOf(record.text).recognises(record.text);
+  if (record.kind === 'text') return isRecognised(record.text);
   const { traces, problems } = readRecord(record, options);
   if (traces.length > 0) return MODEL_TURN.test(record.text) || traces.some(isTelling);
   if (!problems.some(({ candidates }) => candidates)) return false;

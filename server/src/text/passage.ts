@@ -61,7 +61,7 @@ export function trimPassage(passage: Passage): Passage {
   return end - start === passage.text.length ? passage : slicePassage(passage, { start, end });
 }
 
-/** Replaces each match of a global pattern with the character that it stands for. */
+/** Replaces each match of a global pattern with the character that it stands for, or with nothing. */
 export function decodePassage(passage: Passage, escape: RegExp, decode: (match: string) => string): Passage {
   const anchors: Anchor[] = [];
   let next = 0;

@@ -99,7 +99,7 @@ function refuseFailure(record: Value): null {
     record,
   ];
   const cause = holders.map((holder) => textOf(at(holder, 'error', 'message'))).find((text) => text);
-  if (cause)
+  if (cause && !textOf(valueNamed(record, NAMES.response)))
     throw new Unreadable(`The request failed, so there is no response to check: ${cause.slice(0, 300)}`);
   if (at(record, 'custom_id') && conversationOf(firstOf(record, 'body', 'params'))) {
     throw new Unreadable(

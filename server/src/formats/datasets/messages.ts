@@ -4,7 +4,7 @@ import { hasRole, systemParts } from '../chat/message';
 import type { JsonFormat } from '../format';
 import { NAMES } from '../home-made/field-names';
 import { valueNamed } from '../home-made/fields';
-import { referenceIn } from '../home-made/guess-fields';
+import { problemIn, referenceIn } from '../home-made/guess-fields';
 import { promptOf } from '../home-made/home-made';
 import { at, fieldsOf, itemsOf, passagesOf, textOf, type Value } from '../tree/value';
 import { Unreadable } from '../unreadable';
@@ -21,7 +21,8 @@ export const messages: JsonFormat = {
     const answered = conversations.filter((list) => turnsOf(conversationParts(list), () => false).length > 0);
     const unanswered = conversations.find((list) => !answered.includes(list));
     // The messages are then only the prompt, with its few-shot examples.
-    if (hasOwnResponse(record) && !answered.some(endsWithAssistant)) return null;
+    const asksItself = problemIn(record)?.type === 'string';
+    if (hasOwnResponse(record) && (asksItself || !answered.some(endsWithAssistant))) return null;
     if (answered.length === 0) throw new Unreadable('This conversation has no reply from the assistant.');
     const references = passagesOf(referenceIn(record));
     return answered.flatMap((list) => {

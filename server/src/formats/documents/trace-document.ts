@@ -11,12 +11,13 @@ import type { ReadOptions } from '../record';
 import { Unreadable } from '../unreadable';
 import { documentSections, withoutComments, withoutTrailingTitles } from './document-sections';
 import { labelsOf, type Label } from './labels';
+import { endOfProblem, questionEnd, STATED_ANSWER, THINK_OPENER } from './problem-extent';
 
 /** `Problem:`, reasoning, `Answer:` and `Reference:`; and, failing all else, any text as one trace. */
 export const traceDocument: TextFormat = { recognises, sections: documentSections, read };
 
-const STATED_ANSWER = /\\boxed|\banswer(?: is\b|[*:])|^#### *-?\d|\btherefore\b|\bthus\b|\bhence\b/im;
-const THINK_OPENER = /^[ \t]*<(?:think|thinking)>/im;
+const TITLE_LINE = /^\s*#{1,3} [^?\n]*\n/;
+const NAMES_STEP = /\bstep \d/i;
 
 /** A README has a "Problem" heading and a FAQ has questions and answers, so this asks for worked steps too. */
 function recognises(text: string): boolean {
@@ -77,22 +78,18 @@ function read(source: Passage, options: ReadOptions): Draft[] {
 
 function unlabelled(section: Passage, labels: readonly Label[], { force }: ReadOptions): Draft {
   const { text } = section;
-  const reasons =
-    hasCalculation(text) ||
-    STATED_ANSWER.test(text) ||
-    hasThinkTag(text) ||
-    markedStarts(linesOf(text).filter((line) => !line.text.startsWith('#') || /step/i.test(line.text)))
-      .kind !== null;
-  if (!reasons && !force) {
+  if (!force && !showsReasoning(text)) {
     throw new Unreadable('No trace found: this text has no "Problem:" line, steps, calculation or answer.');
   }
-  const opener = THINK_OPENER.exec(text)?.index;
-  const first = firstParagraphEnd(text);
+  const problemStart = TITLE_LINE.exec(text)?.[0].length ?? 0;
+  const asked = problemStart + questionEnd(text.slice(problemStart));
   const asks =
-    text.slice(0, first).trimEnd().endsWith('?') && !isBlank(text.slice(first)) && !hasThinkTag(text);
-  const problemEnd = opener ?? (asks ? first : 0);
+    text.slice(0, asked).trimEnd().endsWith('?') && !isBlank(text.slice(asked)) && !hasThinkTag(text);
+  const problemEnd = THINK_OPENER.exec(text)?.index ?? (asks ? asked : 0);
   return {
-    problem: trimPassage(slicePassage(section, { start: 0, end: problemEnd })),
+    problem: trimPassage(
+      slicePassage(section, { start: problemStart < problemEnd && asks ? problemStart : 0, end: problemEnd }),
+    ),
     ...body(
       section,
       { start: problemEnd, end: text.length },
@@ -101,27 +98,13 @@ function unlabelled(section: Passage, labels: readonly Label[], { force }: ReadO
   };
 }
 
-/** The problem runs to a label that opens the reasoning. Without one, it is a single paragraph. */
-function endOfProblem(text: string, opening: Label, later: readonly Label[]): number {
-  const next = later[0];
-  const opener = THINK_OPENER.exec(text.slice(opening.end));
-  const limit = Math.min(next?.start ?? text.length, opener ? opening.end + opener.index : text.length);
-  const stretch = text.slice(opening.end, limit);
-  const paragraph = firstParagraphEnd(stretch);
-  const opensReasoning = (label: Label): boolean => label.role === 'thinking' || label.role === 'reasoning';
-  if (limit < (next?.start ?? text.length)) return limit;
-  // "Solution:" also turns up in the middle of reasoning, where a calculation comes before it.
-  if (
-    next &&
-    opensReasoning(next) &&
-    (next.name === 'reasoning' || !hasCalculation(stretch.slice(paragraph)))
-  )
-    return limit;
-  if (paragraph < stretch.length || next?.role === 'reference') return opening.end + paragraph;
-  const lines = linesOf(stretch).filter((line) => !isBlank(line.text));
-  const question = lines.find((line) => line.text.trimEnd().endsWith('?')) ?? lines[0];
-  const rest = stretch.slice(question?.end);
-  return question && (hasCalculation(rest) || STATED_ANSWER.test(rest)) ? opening.end + question.end : limit;
+/** Under headings, a numbered list is more likely a manual's than a model's. */
+function showsReasoning(text: string): boolean {
+  const prose = linesOf(text).filter((line) => !line.enclosed);
+  const isOutlined = prose.some((line) => line.text.startsWith('#') && !NAMES_STEP.test(line.text));
+  if (hasThinkTag(text) || prose.some((line) => hasCalculation(line.text) || STATED_ANSWER.test(line.text)))
+    return true;
+  return markedStarts(isOutlined ? prose.filter((line) => NAMES_STEP.test(line.text)) : prose).kind !== null;
 }
 
 /** The reasoning, and the reference that stands before or after it. */

@@ -27,6 +27,15 @@ export const NAMES = {
   finishReason: words('finishreason stopreason donereason'),
 } as const;
 
+/** Names such as `gpt4_response`, which count only where no field has a listed name. */
+export const ENDINGS = {
+  problem: /(?<!system)(?:question|problem|prompt)$/,
+  thinking:
+    /^(?!expected|reference|gold|target|ideal|human|judge|grader).*(?:reasoning|thinking|thought)(?:s|text|process|trace|steps)?$/,
+  response:
+    /^(?!expected|reference|gold|target|ideal|human|judge|grader).*(?:response|output|completion|generation)(?:text)?$/,
+} as const;
+
 export function plainName(name: string): string {
   return name.toLowerCase().replace(SEPARATOR, '');
 }

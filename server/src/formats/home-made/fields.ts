@@ -15,6 +15,10 @@ export function fieldsNamed(object: MaybeValue, names: readonly string[]): Field
     .sort((a, b) => a.rank - b.rank);
 }
 
+export function fieldsEndingIn(object: MaybeValue, ending: RegExp): Field[] {
+  return fieldsOf(object).flatMap(([path, value]) => (ending.test(plainName(path)) ? { path, value } : []));
+}
+
 export function valueNamed(object: MaybeValue, names: readonly string[]): MaybeValue {
   return fieldsNamed(object, names)[0]?.value;
 }

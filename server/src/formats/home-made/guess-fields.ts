@@ -11,8 +11,16 @@ import {
   type Value,
 } from '../tree/value';
 import { Unreadable } from '../unreadable';
-import { NAMES, plainName, roleOfName } from './field-names';
-import { candidatesFor, fieldsNamed, textFields, valueAtPath, valueNamed, type Field } from './fields';
+import { ENDINGS, NAMES, plainName, roleOfName } from './field-names';
+import {
+  candidatesFor,
+  fieldsEndingIn,
+  fieldsNamed,
+  textFields,
+  valueAtPath,
+  valueNamed,
+  type Field,
+} from './fields';
 
 /** The fields that hold one attempt at the record's problem. */
 export interface Attempt {
@@ -33,7 +41,7 @@ export function attemptsIn(record: Value, map: FieldMap): Attempt[] {
   if (own) return [own];
   const nested = fieldsOf(record).flatMap(([key, field]) =>
     oneOrMany(field).flatMap((holder) => {
-      const attempt = guessAttempt(holder, {}, key) ?? textAttempt(holder, key);
+      const attempt = guessAttempt(holder, {}, key);
       return attempt ? { ...attempt, name: key } : [];
     }),
   );
@@ -48,15 +56,19 @@ export function attemptsIn(record: Value, map: FieldMap): Attempt[] {
 export function problemIn(record: Value): MaybeValue {
   const holders = [record, ...NESTING_KEYS.map((key) => at(record, key))];
   const isProblem = ({ value }: Field): boolean => value.type === 'string' || value.type === 'list';
-  return holders.flatMap((holder) => fieldsNamed(holder, NAMES.problem)).find(isProblem)?.value;
+  const named = holders.flatMap((holder) => fieldsNamed(holder, NAMES.problem)).find(isProblem);
+  return (named ?? fieldsEndingIn(record, ENDINGS.problem).find(isProblem))?.value;
 }
 
 /** `taken` are the values that hold the model's own text. */
 export function referenceIn(record: Value, taken: readonly MaybeValue[] = []): MaybeValue {
   const holders = [record, ...NESTING_KEYS.map((key) => at(record, key))];
-  return [NAMES.reference, NAMES.answer, ['solution']]
+  const named = [NAMES.reference, NAMES.answer, ['solution']]
     .flatMap((names) => holders.flatMap((holder) => fieldsNamed(holder, names)))
     .find(({ value }) => !taken.includes(value) && textOf(oneOrMany(value)[0]) !== undefined)?.value;
+  // `label` may also be a verdict, or beside steps the index of the first error.
+  const label = valueNamed(record, NAMES.steps) ? undefined : at(record, 'label');
+  return named ?? (VERDICT.test(textOf(label) ?? '') ? undefined : label);
 }
 
 /** Throws if the record has no such field. */
@@ -100,8 +112,11 @@ function mappedAttempt(record: Value, map: FieldMap): Attempt {
 
 function guessAttempt(holder: Value, map: FieldMap, path = ''): Attempt | undefined {
   const claimed = [map.problem, map.reference].map((each) => each && valueAtPath(holder, each));
-  const texts = (names: readonly string[]): Field[] =>
-    fieldsNamed(holder, names).filter(({ value }) => isText(value) && !claimed.includes(value));
+  const isFree = ({ value }: Field): boolean => isText(value) && !claimed.includes(value);
+  const texts = (names: readonly string[], ending?: RegExp): Field[] => {
+    const listed = fieldsNamed(holder, names).filter(isFree);
+    return listed.length > 0 || !ending ? listed : fieldsEndingIn(holder, ending).filter(isFree);
+  };
   const hasReference = map.reference !== undefined || valueNamed(holder, NAMES.reference) !== undefined;
   const prediction = texts(NAMES.prediction)[0]?.value;
   const ownAnswer = fieldsNamed(holder, NAMES.answer).find(({ value }) => !claimed.includes(value))?.value;
@@ -116,8 +131,11 @@ function guessAttempt(holder: Value, map: FieldMap, path = ''): Attempt | undefi
       answer: isWorked(answer) || claimed.includes(answer) ? undefined : answer,
     };
   }
-  const thinking = texts([...NAMES.thinking, ...NAMES.steps])[0]?.value;
-  const response = only(texts(NAMES.response), path) ?? prediction;
+  const thinking = texts([...NAMES.thinking, ...NAMES.steps], ENDINGS.thinking)[0]?.value;
+  // vLLM writes `{"outputs": [{"text": …}]}`.
+  const isOutput = roleOfName(path) === 'response' || path === 'samples' || path === 'message';
+  const content = isOutput ? texts(['content', 'text'])[0]?.value : undefined;
+  const response = only(texts(NAMES.response, ENDINGS.response), path) ?? content ?? prediction;
   if (response ?? thinking) {
     const reply = response ?? ownAnswer;
     return thinking?.type === 'list' && reply?.type !== 'list'
@@ -128,13 +146,6 @@ function guessAttempt(holder: Value, map: FieldMap, path = ''): Attempt | undefi
   if (solution && path === '') return { holder, response: solution };
   const isResponse = path === '' && (hasReference || isWorked(ownAnswer));
   return ownAnswer && isResponse ? { holder, response: ownAnswer } : undefined;
-}
-
-/** `{"outputs": [{"text": …}]}`, as vLLM writes it. */
-function textAttempt(holder: Value, key: string): Attempt | undefined {
-  const response = firstOf(holder, 'text', 'content');
-  const named = roleOfName(key) === 'response' || key === 'samples';
-  return named && response?.type === 'string' ? { holder, response } : undefined;
 }
 
 export function stepText(step: Value): MaybeValue {
@@ -163,6 +174,7 @@ function isWorked(value: MaybeValue): boolean {
   return text.length > LONGEST_ANSWER || text.includes('\n') || hasCalculation(text) || SENTENCE.test(text);
 }
 
+const VERDICT = /^(?:|-?[01](?:\.0)?|true|false|(?:in)?correct|pass|fail|good|bad|right|wrong)$/i;
 const SENTENCE = /\p{L}{2} \S+ \S+ /u;
 
 function choose(role: FieldRole, cause: string, fields: readonly Field[]): Unreadable {

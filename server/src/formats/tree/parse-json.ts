@@ -140,7 +140,8 @@ function scalar(source: Passage, literal: unknown, raw: Span): Value {
   };
 }
 
-function unescape(escape: string): string {
+/** The character that a backslash escape stands for, in JSON or in Python. */
+export function unescape(escape: string): string {
   if (escape.length > 2) return String.fromCharCode(parseInt(escape.slice(2), 16));
   return ESCAPED[escape.charAt(1)] ?? escape.charAt(1);
 }

@@ -3,6 +3,7 @@ import { decodePassage, lockPassage, plainPassage, type Passage } from '../../te
 import type { Table } from '../record';
 import { Unreadable } from '../unreadable';
 import { parseJsonLoosely } from './parse-json';
+import { pythonList } from './python-list';
 import type { Value } from './value';
 
 export function csvDialect(delimiter: string): Options {
@@ -15,14 +16,14 @@ export function csvDialect(delimiter: string): Options {
   };
 }
 
-/** A row as an object keyed by its columns. A cell that holds a JSON list becomes that list. */
+/** A row as an object keyed by its columns. A cell that holds a list, as JSON or Python writes it, becomes that list. */
 export function parseRow(row: string, { delimiter, columns }: Table): Value {
   const cells = cellsOf(row, delimiter);
   if (cells.length < columns.length || cells.slice(columns.length).some((cell) => cell.trim() !== '')) {
     const cause =
       cells.length < columns.length ? 'It may be cut short' : `A cell with "${delimiter}" needs quotes`;
     throw new Unreadable(
-      `This row has ${cells.length} cells, but the header has ${columns.length}. ${cause}.`,
+      `The header has ${columns.length} columns, but this row has ${cells.length}. ${cause}.`,
     );
   }
   const fields = new Map<string, Value>();
@@ -37,7 +38,7 @@ export function parseRow(row: string, { delimiter, columns }: Table): Value {
       text === '' ? { type: 'empty', span } : { type: 'string', text, span, passage: () => passage };
     fields.set(
       fields.has(column) ? `${column} ${index + 1}` : column,
-      (nested?.valid && nested.root) || cell,
+      (nested?.valid ? nested.root : pythonList(passage)) ?? cell,
     );
     start += length + delimiter.length;
   });
