@@ -47,7 +47,7 @@ module.exports = {
       name: 'webview-is-browser-code',
       severity: 'error',
       from: { path: '^client/src/webview/' },
-      to: { path: ['^vscode', 'node_modules/(@types/)?vscode(-language[a-z-]+)?/'] },
+      to: { path: ['^vscode', 'node_modules/(@types/)?vscode/', 'node_modules/vscode-language'] },
     },
     {
       name: 'training-is-never-shipped',

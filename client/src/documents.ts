@@ -24,10 +24,11 @@ export function findOpenDocument(uri: string): vscode.TextDocument | undefined {
 }
 
 export async function isReadOnly({ uri }: vscode.TextDocument): Promise<boolean> {
-  // An untitled or deleted file has nothing on disk, and its text can still be edited.
-  const stat = (await vscode.workspace.fs.stat(uri).then(undefined, () => undefined)) as
-    vscode.FileStat | undefined;
-  return stat?.permissions === vscode.FilePermission.Readonly;
+  return vscode.workspace.fs.stat(uri).then(
+    ({ permissions }) => permissions === vscode.FilePermission.Readonly,
+    // An untitled or deleted file has nothing on disk, and its text can still be edited.
+    () => false,
+  );
 }
 
 export function toRange({ start, end }: Range): vscode.Range {

@@ -14,8 +14,6 @@ const RUN = [
 const withFix = (run: string) => run.replace('= 88', '= 84').replace('88 - 5 = 83', '84 - 5 = 79');
 
 export function dataFileTests(workbench: Workbench) {
-  const gutterShows = (marks: RegExp) =>
-    eventually(async () => assert.match((await workbench.gutter()).join(), marks));
   const tabShows = (name: string) => workbench.activeTab.filter({ hasText: name }).waitFor();
   const statusShows = (text: string) =>
     workbench.page.locator('.statusbar-item', { hasText: text }).waitFor();
@@ -24,11 +22,14 @@ export function dataFileTests(workbench: Workbench) {
   async function fixSlippedRecord(name: string) {
     workbench.write(name, RUN);
     await workbench.open(name);
-    await gutterShows(/^✓ \d+,✗ 0,✓ \d+$/);
+    await workbench.gutterShows(/^✓ \d+,✗ 0,✓ \d+$/);
     await workbench.glance('data-file');
     const lens = workbench.editor.locator('.codelens-decoration', { hasText: 'first error in step 2' });
-    await workbench.clickUntil(lens.getByText('Open trace'), workbench.activeTab.filter({ hasText: 'slipped.trace' }));
-    await gutterShows(/^✓ \d+,✗ 0,↳$/);
+    await workbench.clickUntil(
+      lens.getByText('Open trace'),
+      workbench.activeTab.filter({ hasText: 'slipped.trace' }),
+    );
+    await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
     await workbench.glance('record');
     await press('Alt+n');
     await workbench.quickFix('carry it through');
@@ -48,22 +49,22 @@ export function dataFileTests(workbench: Workbench) {
     });
 
     it('refuses to save over a record that has changed, and keeps both texts', async () => {
-      await fixSlippedRecord('changing.jsonl');
+      await fixSlippedRecord('run 100% #2.jsonl');
       const changed = RUN.replace('88 plums', '88 ripe plums');
-      workbench.write('changing.jsonl', changed);
+      workbench.write('run 100% #2.jsonl', changed);
       await press('Control+s');
       await workbench.notification('The record has changed').waitFor();
       await workbench.glance('refusal');
-      assert.equal(workbench.read('changing.jsonl'), changed);
+      assert.equal(workbench.read('run 100% #2.jsonl'), changed);
       assert.match(await workbench.text(), /84 - 5 = 79/);
 
       await workbench.run('File: Revert File');
-      await gutterShows(/✗ 0,↳$/);
+      await workbench.gutterShows(/✗ 0,↳$/);
       await press('Alt+n');
       await workbench.quickFix('carry it through');
       await workbench.lens(/^no error found/).waitFor();
       await press('Control+s');
-      await eventually(() => assert.equal(workbench.read('changing.jsonl'), withFix(changed)));
+      await eventually(() => assert.equal(workbench.read('run 100% #2.jsonl'), withFix(changed)));
     });
 
     it('opens records of a file too large for extensions, and follows it as it grows', async () => {
@@ -73,7 +74,8 @@ export function dataFileTests(workbench: Workbench) {
         (_, index) => `${recordOf(`r${index + 1}`, SOUND_STEPS, padding)}\n`,
       );
       workbench.write('large.jsonl', records.join(''));
-      await workbench.runOnFile('large.jsonl', 'Open Traces');
+      await workbench.open('large.jsonl');
+      await workbench.pressTitleButton('Open Traces');
       await tabShows('r1.trace');
       await statusShows('Record 1 of 1,000');
       appendFileSync(workbench.path('large.jsonl'), `${recordOf('appended', SLIPPED_STEPS)}\n`);
@@ -81,14 +83,15 @@ export function dataFileTests(workbench: Workbench) {
       await workbench.run('steplint: Go to Record');
       await workbench.answer('The number of a record', '1001');
       await tabShows('appended.trace');
-      await gutterShows(/^✓ \d+,✗ 0,↳$/);
+      await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
     });
 
     it('opens an archive read-only', async () => {
       workbench.write('old.jsonl.gz', gzipSync(recordOf('archived', SLIPPED_STEPS)));
-      await workbench.runOnFile('old.jsonl.gz', 'Open Traces');
+      await workbench.open('old.jsonl.gz');
+      await workbench.pressTitleButton('Open Traces');
       await tabShows('archived.trace');
-      await gutterShows(/^✓ \d+,✗ 0,↳$/);
+      await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
       await press('x');
       await workbench.page.locator('.monaco-editor-overlaymessage', { hasText: /read-only/ }).waitFor();
     });
@@ -101,7 +104,10 @@ export function dataFileTests(workbench: Workbench) {
       };
       workbench.write('own.jsonl', JSON.stringify(record));
       await workbench.open('own.jsonl');
-      await workbench.clickUntil(workbench.lens('Choose the fields'), workbench.page.getByText('Fields of own.jsonl'));
+      await workbench.clickUntil(
+        workbench.lens('Choose the fields'),
+        workbench.page.getByText('Fields of own.jsonl'),
+      );
       await workbench.pick("the model's reasoning", /^completion/);
       await workbench.pick('the problem', /^question/);
       await workbench.glance('picker');

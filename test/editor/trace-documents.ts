@@ -6,15 +6,13 @@ import { describeWithShared, sharedPath } from '../support/shared';
 import type { Workbench } from './support/workbench';
 
 export function traceDocumentTests(workbench: Workbench) {
-  const gutterShows = (marks: RegExp) =>
-    eventually(async () => assert.match((await workbench.gutter()).join(), marks));
   const textShows = (text: RegExp) => eventually(async () => assert.match(await workbench.text(), text));
 
   describeWithShared('a ProcessBench trace', () => {
     beforeEach(async () => {
       workbench.write('base-three.trace', processBenchDocument('math-8', '53'));
       await workbench.open('base-three.trace');
-      await gutterShows(/^[✓○] \d+,[✓○] \d+,✗ 0,↳$/);
+      await workbench.gutterShows(/^[✓○] \d+,[✓○] \d+,✗ 0,↳$/);
     });
 
     it('shows the step that people labelled wrong, explains it and fixes it in one undoable edit', async () => {
@@ -67,17 +65,17 @@ export function traceDocumentTests(workbench: Workbench) {
       await workbench.run('File: New Untitled Text File');
       await workbench.activeTab.filter({ hasText: 'Untitled' }).waitFor();
       await workbench.paste(SOUND_DOCUMENT);
-      await gutterShows(/^✓ \d+,✓ \d+,✓ \d+$/);
+      await workbench.gutterShows(/^✓ \d+,✓ \d+,✓ \d+$/);
       await workbench.goTo(4, '2. That is 7 * 12 = 84'.length + 1);
       await workbench.page.keyboard.type('0');
       await eventually(async () => assert.match(await workbench.underlined(), /^7 \* 12 = 840/));
-      await gutterShows(/^✓ \d+,✗ 0,/);
+      await workbench.gutterShows(/^✓ \d+,✗ 0,/);
     });
 
     it('previews a carried fix, and changes nothing until it is applied', async () => {
       workbench.write('plums.trace', SLIPPED_DOCUMENT);
       await workbench.open('plums.trace');
-      await gutterShows(/✗ 0,↳$/);
+      await workbench.gutterShows(/✗ 0,↳$/);
       await workbench.page.keyboard.press('Alt+n');
       await workbench.quickFix('Preview the fix');
       const side = (name: string) => workbench.page.locator(`.monaco-diff-editor .editor.${name}`);
@@ -108,12 +106,12 @@ export function traceDocumentTests(workbench: Workbench) {
 
     it('is still scored after the model process dies', async () => {
       await workbench.open('mole-ratio.trace');
-      await gutterShows(/✗ 0,↳$/);
+      await workbench.gutterShows(/✗ 0,↳$/);
       const [model] = workbench.processes().filter(({ command }) => command.includes('dist/model-process'));
       process.kill(model.pid, 'SIGKILL');
       await workbench.open('self-correction.cot');
       await workbench.lens(/^no error found · weakest: step \d+ · answer 774, as expected/).waitFor();
-      await gutterShows(/↺/);
+      await workbench.gutterShows(/↺/);
       await workbench.glance('thinking');
     });
   });

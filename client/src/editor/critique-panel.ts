@@ -85,7 +85,8 @@ class CritiquePanel implements vscode.Disposable {
     const isShown =
       shown?.uri === overview.uri &&
       nearestIndex(overview.traces, shown.trace.range.start) === nearestIndex(overview.traces, position);
-    if (isShown) this.#markSelection();
+    // While the user moves through the panel, an echo of an earlier move would pull the selection back.
+    if (isShown) this.#markSelection(!this.#panel.active);
     else await this.#load();
   }
 
@@ -108,10 +109,10 @@ class CritiquePanel implements vscode.Disposable {
     return this.#cursor?.document === document;
   }
 
-  #markSelection(): void {
+  #markSelection(inPanel = true): void {
     const steps = this.#shown?.trace.steps ?? [];
     const index = this.#cursor ? stepIndexAt(steps, this.#cursor.position) : -1;
-    this.#post({ type: 'select', step: index < 0 ? null : index });
+    if (inPanel) this.#post({ type: 'select', step: index < 0 ? null : index });
     const step = steps[index];
     for (const editor of vscode.window.visibleTextEditors) {
       editor.setDecorations(

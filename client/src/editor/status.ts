@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { AGGREGATE_MEANINGS, markText } from '../../../server/src/protocol/marks';
+import { markText, scoreText } from '../../../server/src/protocol/marks';
 import type { Overview, TraceOverview } from '../../../server/src/protocol/messages';
 import { nearestIndex } from '../../../server/src/protocol/positions';
 import type { Server } from '../server';
@@ -40,14 +40,12 @@ export function registerStatus(server: Server): vscode.Disposable {
   );
 }
 
-function tooltip({ traces, aggregate, scorer, isComplete }: Overview, trace: TraceOverview): string {
-  const { points } = trace.mark;
+function tooltip(overview: Overview, trace: TraceOverview): string {
+  const { traces, isComplete } = overview;
   const faulty = traces.filter(({ suspects }) => suspects.length > 0).length;
   return [
     trace.summary,
-    points === null
-      ? 'Not scored.'
-      : `Score ${points} of 100: ${AGGREGATE_MEANINGS[aggregate]}, by ${scorer}.`,
+    scoreText(trace.mark, overview),
     traces.length > 1 &&
       `${faulty} of ${traces.length} traces${isComplete ? '' : ' so far'} have a suspect step.`,
     'Click for the critique.',

@@ -1,15 +1,19 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import {
-  decodeAddress,
-  encodeAddress,
   type FoundRecord,
   RECORD_SCHEME,
-  type RecordAddress,
+  type RecordPlace,
   type RecordSource,
 } from '../../../server/src/protocol/records';
 import { findOpenDocument } from '../documents';
 
+export interface RecordAddress extends RecordPlace {
+  /** The data file's URI. */
+  readonly source: string;
+}
+
+const ADDRESS = /^(\d+)\.(\d+)@(.+)$/;
 const NOT_FOR_A_NAME = /[^\p{L}\p{N}.#-]+/gu;
 const LONGEST_NAME = 60;
 
@@ -20,12 +24,13 @@ export function recordUri(source: vscode.Uri, { id, record, trace }: FoundRecord
   return vscode.Uri.from({
     scheme: RECORD_SCHEME,
     path: `/${nameOf(source)}/${name}.trace`,
-    query: encodeAddress({ source: source.toString(), record, trace }),
+    query: `${record}.${trace}@${source.toString()}`,
   });
 }
 
 export function addressOf(uri: vscode.Uri | undefined): RecordAddress | null {
-  return uri?.scheme === RECORD_SCHEME ? decodeAddress(uri.query) : null;
+  const [, record, trace, source] = (uri?.scheme === RECORD_SCHEME && ADDRESS.exec(uri.query)) || [];
+  return source === undefined ? null : { source, record: Number(record), trace: Number(trace) };
 }
 
 export function recordSource(uri: string): RecordSource {

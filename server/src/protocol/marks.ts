@@ -1,4 +1,4 @@
-import type { Aggregate, Range, StepReport, TraceReport } from './report';
+import type { Aggregate, Range, Report, StepReport, TraceReport } from './report';
 
 export type MarkKind = 'error' | 'warning' | 'inherited' | 'corrected' | 'neutral' | 'sound' | 'unscored';
 
@@ -40,6 +40,15 @@ export function traceMark(trace: TraceReport): Mark {
 /** Such as "✓ 97" or "↳". */
 export function markText({ kind, points }: Mark): string {
   return points === null ? MARK_SYMBOLS[kind] : `${MARK_SYMBOLS[kind]} ${points}`;
+}
+
+/** What a trace's number means. */
+export function scoreText(
+  { points }: Mark,
+  { aggregate, scorer }: Pick<Report, 'aggregate' | 'scorer'>,
+): string {
+  if (points === null) return 'The trace is not scored.';
+  return `Score ${points} of 100: ${AGGREGATE_MEANINGS[aggregate]} (scorer: ${scorer}).`;
 }
 
 /** The step's standing in words, such as "incorrect" or "builds on step 2". */

@@ -9,11 +9,6 @@ export interface RecordPlace {
   readonly trace: number;
 }
 
-export interface RecordAddress extends RecordPlace {
-  /** The data file's URI. */
-  readonly source: string;
-}
-
 export interface RecordSource {
   readonly uri: string;
   /** The editor holds changes that the disk does not, so its text is the one to read and edit. */
@@ -53,19 +48,3 @@ export interface RecordCount {
 }
 
 export type FieldChoice = NonNullable<Problem['candidates']>;
-
-export function encodeAddress({ source, record, trace }: RecordAddress): string {
-  return `${record}.${trace}.${Buffer.from(source).toString('base64url')}`;
-}
-
-const ADDRESS = /^(\d+)\.(\d+)\.([\w-]+)$/;
-
-export function decodeAddress(query: string): RecordAddress | null {
-  const [, record, trace, source] = ADDRESS.exec(query) ?? [];
-  if (source === undefined) return null;
-  return {
-    source: Buffer.from(source, 'base64url').toString(),
-    record: Number(record),
-    trace: Number(trace),
-  };
-}

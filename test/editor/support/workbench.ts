@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -125,17 +126,11 @@ export class Workbench {
     await this.#quickOpen(`>${title}`, title);
   }
 
-  /** Chooses from a file's context menu in the explorer. */
-  async runOnFile(name: string, title: string) {
-    await this.run('View: Toggle Primary Side Bar Visibility');
-    await this.run('File: Refresh Explorer');
-    await this.page.locator('.explorer-item', { hasText: name }).click({ button: 'right' });
-    const item = this.page.getByRole('menuitem', { name: title });
-    await item.hover();
-    await this.page.keyboard.press('Enter');
-    await this.activeTab.waitFor();
-    await this.run('View: Toggle Primary Side Bar Visibility');
-    await this.editor.locator('.view-line').first().click();
+  /** Presses a button at the end of the tab bar. */
+  async pressTitleButton(label: string) {
+    await this.page
+      .locator(`.editor-group-container.active .editor-actions [aria-label^="${label}"]`)
+      .click();
   }
 
   async answer(prompt: string, text: string) {
@@ -187,6 +182,10 @@ export class Workbench {
       ).toString();
       return /<title>(.*?)<\/title>/.exec(svg)?.[1] ?? image;
     });
+  }
+
+  async gutterShows(marks: RegExp) {
+    await eventually(async () => assert.match((await this.gutter()).join(), marks));
   }
 
   /** The characters that stand over red underlines. */

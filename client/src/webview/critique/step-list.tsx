@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ShownTrace } from '../../../../server/src/protocol/panel';
 import { StepView } from './step';
 
@@ -14,7 +14,7 @@ export function StepList({ shown, selected, onSelect }: Props): VNode {
   const { steps } = shown.trace;
   const list = useRef<HTMLOListElement>(null);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const item = selected === null ? undefined : list.current?.children[selected];
     if (!(item instanceof HTMLElement)) return;
     item.scrollIntoView({ block: 'nearest' });

@@ -15,7 +15,10 @@ interface Props {
 export function StepView({ step, index, shown }: Props): VNode {
   const mark = stepMark(step);
   const findings = shown.trace.findings.filter((finding) => finding.step === index);
-  const underlines = findings.flatMap(({ span, severity }) => (span ? [{ ...span, severity }] : []));
+  const skipped = ownNumberLength(step.text, index + 1);
+  const underlines = findings.flatMap(({ span, severity }) =>
+    span ? [{ start: span.start - skipped, end: span.end - skipped, severity }] : [],
+  );
   const { reasons, directive } = furtherRemarks(step, findings);
   return (
     <>
@@ -29,7 +32,7 @@ export function StepView({ step, index, shown }: Props): VNode {
           </span>
         </h2>
         <p class="text">
-          <RichText text={step.text} underlines={underlines} />
+          <RichText text={step.text.slice(skipped)} underlines={underlines} />
         </p>
         {findings.map((finding, key) => (
           <FindingView key={key} finding={finding} shown={shown} />
@@ -48,4 +51,12 @@ export function StepView({ step, index, shown }: Props): VNode {
       </div>
     </>
   );
+}
+
+const STEP_NUMBER = /^(?:step (\d+)[:.]|(\d+)[.)]) +/i;
+
+/** The heading already gives the step's number. Any other number is the trace's own, and stays. */
+function ownNumberLength(text: string, number: number): number {
+  const match = STEP_NUMBER.exec(text);
+  return match && Number(match[1] ?? match[2]) === number ? match[0].length : 0;
 }

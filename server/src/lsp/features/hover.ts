@@ -1,5 +1,5 @@
 import type { Hover, Position } from 'vscode-languageserver';
-import { AGGREGATE_MEANINGS, MARK_SYMBOLS, stepMark, traceMark, verdictText } from '../../protocol/marks';
+import { MARK_SYMBOLS, scoreText, stepMark, traceMark, verdictText } from '../../protocol/marks';
 import { holds, stepIndexAt } from '../../protocol/positions';
 import { fixText, furtherRemarks } from '../../protocol/remarks';
 import type { FindingReport, Report, StepReport, TraceReport } from '../../protocol/report';
@@ -46,12 +46,10 @@ function stepHeading(step: StepReport, index: number, markup: Markup): Section {
   return [`${markup.strong(`${MARK_SYMBOLS[kind]} Step ${index + 1}`)} · ${verdictText(step)}${score}`];
 }
 
-function traceHeading(trace: TraceReport, { aggregate, scorer }: Report, markup: Markup): Section {
-  const { points } = traceMark(trace);
+function traceHeading(trace: TraceReport, report: Report, markup: Markup): Section {
   return [
     markup.strong(trace.summary),
-    points !== null &&
-      markup.plain(`Score ${points} of 100: ${AGGREGATE_MEANINGS[aggregate]}, by ${scorer}.`),
+    markup.plain(scoreText(traceMark(trace), report)),
     ...trace.notes.map((note) => markup.plain(note)),
   ];
 }
