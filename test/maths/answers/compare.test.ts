@@ -9,6 +9,7 @@ const same = [
   ['0.375', tex`\frac{3}{8}`],
   ['12{,}500', '12500'],
   ['009', '9'],
+  ['84', '８４'],
   ['1,000,000', '10^6'],
   [tex`11,\! 111`, '11111'],
   [tex`\dfrac12`, '1/2'],
@@ -106,14 +107,17 @@ const unknown = [
 describe('comparing answers', () => {
   for (const [expected, pairs] of Object.entries({ same, different, unknown })) {
     for (const [answer, reference] of pairs) {
-      it(`finds ${answer} and ${reference} ${expected}`, () => assert.equal(compareAnswers(answer, reference), expected));
+      it(`finds ${answer} and ${reference} ${expected}`, () =>
+        assert.equal(compareAnswers(answer, reference), expected));
     }
   }
 
   it('takes an option by its letter, its text or its value', () => {
     const options = readOptions('Which is half?\nA: 1/4\nB: 1/2\nC: Neither (a) nor (b)');
     assert.deepEqual(
-      ['B', 'choice B', '1/2', '0.5', 'A', '0.25', '7', 'A and B', 'None of them'].map((answer) => compareAnswers(answer, 'B', options)),
+      ['B', 'choice B', '1/2', '0.5', 'A', '0.25', '7', 'A and B', 'None of them'].map((answer) =>
+        compareAnswers(answer, 'B', options),
+      ),
       ['same', 'same', 'same', 'same', 'different', 'different', 'different', 'different', 'different'],
     );
   });
@@ -122,14 +126,20 @@ describe('comparing answers', () => {
     const part = fc.integer({ min: 1, max: 12 });
     fc.assert(
       fc.property(part, part, part, part, (a, b, c, d) => {
-        assert.equal(compareAnswers(`${a}/${b}`, tex`\frac{${c}}{${d}}`), a * d === b * c ? 'same' : 'different');
+        assert.equal(
+          compareAnswers(`${a}/${b}`, tex`\frac{${c}}{${d}}`),
+          a * d === b * c ? 'same' : 'different',
+        );
       }),
       { seed: 1 },
     );
   });
 
   it('takes any text as the same as itself, and never throws', () => {
-    const piece = fc.constantFrom(...tex`( ) [ ] { } , = < ± \\ $ % 1 2.5 x A or "a" \frac \begin{pmatrix} \text{`.split(' '), ' ');
+    const piece = fc.constantFrom(
+      ...tex`( ) [ ] { } , = < ± \\ $ % 1 2.5 x A or "a" \frac \begin{pmatrix} \text{`.split(' '),
+      ' ',
+    );
     const text = fc.string({ unit: piece, maxLength: 12 });
     fc.assert(
       fc.property(text, text, (a, b) => {

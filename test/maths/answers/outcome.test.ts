@@ -14,7 +14,15 @@ interface Sketch {
   grade?: 'correct' | 'incorrect';
 }
 
-function attempt({ problem, thinking = [], reply = [], answer, references = [], cutOff = false, grade }: Sketch): GradedAttempt {
+function attempt({
+  problem,
+  thinking = [],
+  reply = [],
+  answer,
+  references = [],
+  cutOff = false,
+  grade,
+}: Sketch): GradedAttempt {
   return {
     problem: problem === undefined ? null : { text: problem },
     steps: [
@@ -85,7 +93,9 @@ describe('the outcome', () => {
   });
 
   it('reads nothing from a trace that was cut off', () => {
-    const verdict = judgeOutcome(attempt({ thinking: [tex`So far \boxed{540}.`], references: ['540'], cutOff: true }));
+    const verdict = judgeOutcome(
+      attempt({ thinking: [tex`So far \boxed{540}.`], references: ['540'], cutOff: true }),
+    );
     assert.deepEqual([verdict.outcome, verdict.answer], ['cut-off', null]);
   });
 
@@ -116,7 +126,13 @@ describe('the outcome', () => {
     assert.equal(outcomeOf({ problem, reply: ['So option B fits.'], references: ['Zinc'] }), 'correct');
     assert.equal(outcomeOf({ problem, reply: ['The metal is zinc.'], references: ['B'] }), 'correct');
     assert.equal(outcomeOf({ problem, reply: ['ANSWER: A'], references: ['B'] }), 'incorrect');
-    assert.equal(outcomeOf({ problem: 'Is 91 prime?', answer: 'No, it is 7 * 13.', references: ['no'] }), 'correct');
-    assert.equal(outcomeOf({ problem: 'Is 91 prime?', reply: ['Yes. It has no factor below 5.'], references: ['no'] }), 'incorrect');
+    assert.equal(
+      outcomeOf({ problem: 'Is 91 prime?', answer: 'No, it is 7 * 13.', references: ['no'] }),
+      'correct',
+    );
+    assert.equal(
+      outcomeOf({ problem: 'Is 91 prime?', reply: ['Yes. It has no factor below 5.'], references: ['no'] }),
+      'incorrect',
+    );
   });
 });

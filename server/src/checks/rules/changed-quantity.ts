@@ -1,9 +1,10 @@
+import { soleLiteral } from '../../maths/expression';
 import { textAt } from '../../text/span';
 import type { Finding } from '../../trace/finding';
 import type { Check, Rule, Signal } from '../check';
 import { fixOf } from '../fix';
-import type { Subject } from '../subject';
-import { isNoun, mentionsOf, unusedGivens, type Mention } from '../words/mentions';
+import { shared, type Subject } from '../subject';
+import { isNoun, mentionsOf, stemsIn, unusedGivens, type Mention } from '../words/mentions';
 import { isCommonKnowledge, strangersOf, type Stranger } from '../words/origins';
 
 const rule: Rule = {
@@ -26,7 +27,18 @@ interface Change {
 
 const STEPS_BACK = 4;
 const LONG_QUOTATION = 5;
-const MOST_GIVENS = 30;
+const MOST_CANDIDATES = 30;
+
+/** The label of each labelled result, by its step and the end of its number. */
+const namesOf = shared(
+  ({ claims }) =>
+    new Map(
+      claims.flatMap(({ step, label, sides }) => {
+        const literal = sides.map(soleLiteral).at(-1);
+        return label && literal ? [[`${step} ${literal.span.end}`, label] as const] : [];
+      }),
+    ),
+);
 
 export const changedQuantity: Check = {
   rule,
@@ -36,47 +48,106 @@ export const changedQuantity: Check = {
     const strangers = strangersOf(subject);
     const dropped = strangers.length > 0 ? droppedResults(subject) : [];
     for (const stranger of strangers) {
-      const change = misquote(subject, stranger) ?? miscopy(stranger, dropped);
+      const change =
+        renamed(subject, stranger, dropped) ?? misquote(subject, stranger) ?? miscopy(stranger, dropped);
       if (!change) continue;
       const finding = findingOf(subject, stranger, change);
       if (change.isProved) findings.push(finding);
-      else signals.push({ name: `${rule.id}-doubt`, step: stranger.step, span: stranger.span, detail: finding.message });
+      else
+        signals.push({
+          name: `${rule.id}-doubt`,
+          step: stranger.step,
+          span: stranger.span,
+          detail: finding.message,
+        });
     }
     return { findings, signals };
   },
 };
 
+/** "Total cost = 32", and later "the total cost is 41". */
+function renamed(
+  subject: Subject,
+  stranger: Stranger,
+  dropped: readonly (readonly Mention[])[],
+): Change | null {
+  if (stranger.role === 'operand' || stranger.isDerivable) return null;
+  const lead = stranger.before.filter((word, at) => at > 0 || !/^(?:is|was|are|of)$/.test(word));
+  for (const { source, sourceStep } of recentOf(dropped, stranger.step).toReversed()) {
+    const name = stemsIn(namesOf(subject).get(`${sourceStep} ${source.span.end}`) ?? '').reverse();
+    const isWholeName =
+      name.length > 0 && sharedStart(name, lead) === name.length && !isNoun(lead[name.length]);
+    if (isWholeName)
+      return {
+        source,
+        sourceStep,
+        isProved:
+          !isRounding(source, stranger) &&
+          (!isNoun(stranger.after[0]) || source.after[0] === stranger.after[0]),
+      };
+  }
+  return null;
+}
+
 function misquote(subject: Subject, stranger: Stranger): Change | null {
-  const candidates = unusedGivens(subject).slice(0, MOST_GIVENS);
+  const candidates = unusedGivens(subject).slice(0, MOST_CANDIDATES);
   const source = candidates.toSorted((a, b) => likeness(b, stranger) - likeness(a, stranger))[0];
   if (!source) return null;
   const words = likeness(source, stranger);
   const isStrange = !stranger.isDerivable && !isCommonKnowledge(stranger.value);
   const isSameThing = isNoun(stranger.after[0]) && stranger.after[0] === source.after[0];
   const isTypo = looksAlike(source.value, stranger.value) && candidates.length === 1 && isSameThing;
-  const isProved = (isQuotation(source, stranger) && (!stranger.isDerivable || isTypo || words >= LONG_QUOTATION)) || (isTypo && isStrange);
+  const isProved =
+    (isQuotation(source, stranger) && (!stranger.isDerivable || isTypo || words >= LONG_QUOTATION)) ||
+    (isTypo && isStrange);
   const isLikely = words >= 2 || (isStrange && (isSameThing || stranger.role === 'operand'));
   return isProved || isLikely ? { source, sourceStep: null, isProved } : null;
 }
 
 function miscopy(stranger: Stranger, dropped: readonly (readonly Mention[])[]): Change | null {
   if (stranger.isDerivable || isCommonKnowledge(stranger.value)) return null;
-  const from = Math.max(0, stranger.step - STEPS_BACK);
-  const candidates = dropped.slice(from, stranger.step).flatMap((results, offset) => results.map((source) => ({ source, sourceStep: from + offset })));
+  const candidates = recentOf(dropped, stranger.step);
   const isSameThing = ({ after }: Mention): boolean => isNoun(after[0]) && after[0] === stranger.after[0];
-  const match = candidates.findLast(({ source }) => looksAlike(source.value, stranger.value) && (stranger.role === 'operand' || isSameThing(source)));
-  const isRounding = match && Math.abs(match.source.value - stranger.value) < 1 && !Number.isInteger(match.source.value);
-  if (match && !isRounding) return { ...match, isProved: true };
+  const match = candidates.findLast(
+    ({ source }) =>
+      looksAlike(source.value, stranger.value) && (stranger.role === 'operand' || isSameThing(source)),
+  );
+  if (match && !isRounding(match.source, stranger)) return { ...match, isProved: true };
   const last = candidates.at(-1);
   return last && stranger.role === 'operand' ? { ...last, isProved: false } : null;
+}
+
+function recentOf(
+  dropped: readonly (readonly Mention[])[],
+  step: number,
+): { source: Mention; sourceStep: number }[] {
+  const from = Math.max(0, step - STEPS_BACK);
+  return dropped
+    .slice(from, step)
+    .flatMap((results, offset) =>
+      results.slice(-MOST_CANDIDATES).map((source) => ({ source, sourceStep: from + offset })),
+    );
+}
+
+function isRounding(source: Mention, copy: Mention): boolean {
+  return !Number.isInteger(source.value) && Math.abs(source.value - copy.value) < 1;
 }
 
 /** For each step, the results that no later step writes. */
 function droppedResults(subject: Subject): Mention[][] {
   const { steps } = mentionsOf(subject);
-  const lastStep = new Map(steps.flatMap((mentions, step) => mentions.map(({ value }) => [value, step] as const)));
+  const lastStep = new Map(
+    steps.flatMap((mentions, step) => mentions.map(({ value }) => [value, step] as const)),
+  );
   return steps.map((mentions, step) =>
-    mentions.filter(({ role, value }, index) => role === 'result' && lastStep.get(value) === step && !mentions.slice(index + 1, index + 20).some((later) => later.role === 'operand' && later.value === value)),
+    mentions.filter(
+      ({ role, value }, index) =>
+        role === 'result' &&
+        lastStep.get(value) === step &&
+        !mentions
+          .slice(index + 1, index + 20)
+          .some((later) => later.role === 'operand' && later.value === value),
+    ),
   );
 }
 
@@ -99,10 +170,18 @@ function sharedStart(a: readonly string[], b: readonly string[]): number {
 function looksAlike(a: number, b: number): boolean {
   const [x, y] = [String(a).split(''), String(b).split('')];
   const differing = x.filter((digit, at) => digit !== y[at]).length;
-  return x.length === y.length && x.length > 1 && (differing === 1 || (differing === 2 && x.toSorted().join() === y.toSorted().join()));
+  return (
+    x.length === y.length &&
+    x.length > 1 &&
+    (differing === 1 || (differing === 2 && x.toSorted().join() === y.toSorted().join()))
+  );
 }
 
-function findingOf({ steps, problem }: Subject, { step, span }: Stranger, { source, sourceStep }: Change): Finding {
+function findingOf(
+  { steps, problem }: Subject,
+  { step, span }: Stranger,
+  { source, sourceStep }: Change,
+): Finding {
   const right = textAt((sourceStep === null ? problem : steps[sourceStep])?.text ?? '', source.span);
   const origin = sourceStep === null ? 'The problem gives' : `Step ${sourceStep + 1} found`;
   return {
@@ -112,6 +191,8 @@ function findingOf({ steps, problem }: Subject, { step, span }: Stranger, { sour
     span,
     message: `${origin} ${right}, but this step has ${textAt(steps[step]?.text ?? '', span)} in its place.`,
     directive: `Use ${right}. Have the model list each quantity with its value before it calculates.`,
-    fix: fixOf(`Use ${right}`, [{ place: step, span, newText: /^\d/.test(right) ? right : String(source.value) }]),
+    fix: fixOf(`Use ${right}`, [
+      { place: step, span, newText: /^\d/.test(right) ? right : String(source.value) },
+    ]),
   };
 }

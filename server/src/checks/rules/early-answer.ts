@@ -26,7 +26,10 @@ export const earlyAnswer: Check = {
   rule,
   run(subject) {
     const hasThinking = subject.steps.some(({ channel }) => channel === 'thinking');
-    const steps = subject.steps.slice(0, hasThinking ? subject.steps.findLastIndex(({ channel }) => channel === 'thinking') + 1 : undefined);
+    const steps = subject.steps.slice(
+      0,
+      hasThinking ? subject.steps.findLastIndex(({ channel }) => channel === 'thinking') + 1 : undefined,
+    );
     const answer = steps.length > FEWEST_LATER_STEPS ? answerOf(subject) : null;
     const reached = answer && firstReached(subject, steps, answer);
     if (!reached) return { findings: [], signals: [] };
@@ -35,16 +38,37 @@ export const earlyAnswer: Check = {
     if (later.length < FEWEST_LATER_STEPS || share < LEAST_LATER_SHARE) return { findings: [], signals: [] };
     const message = `The final answer, ${answer.text}, is reached here. The ${later.length} steps after it, ${Math.round(100 * share)}% of the reasoning, do not change it.`;
     const directive = 'Lower the thinking budget, or tell the model to check its answer once and stop.';
-    return { findings: [{ rule: rule.id, severity: rule.severity, place: reached.step, span: reached.span, message, directive, fix: null }], signals: [] };
+    return {
+      findings: [
+        {
+          rule: rule.id,
+          severity: rule.severity,
+          place: reached.step,
+          span: reached.span,
+          message,
+          directive,
+          fix: null,
+        },
+      ],
+      signals: [],
+    };
   },
 };
 
 /** The step from which on every answer that the trace offers is the final one. */
-function firstReached(subject: Subject, steps: Subject['steps'], answer: FinalAnswer): { step: number; span: FinalAnswer['span'] } | null {
+function firstReached(
+  subject: Subject,
+  steps: Subject['steps'],
+  answer: FinalAnswer,
+): { step: number; span: FinalAnswer['span'] } | null {
   let reached = null;
   for (const [step, passage] of [...steps.entries()].reverse()) {
-    const offered = OFFERS_AN_ANSWER.test(passage.text) ? finalAnswer({ problem: subject.problem, steps: [passage], answer: null }) : null;
-    const comparison = offered?.isStated ? compareAnswers(offered.text, answer.text, optionsOf(subject)) : 'unknown';
+    const offered = OFFERS_AN_ANSWER.test(passage.text)
+      ? finalAnswer({ problem: subject.problem, steps: [passage], answer: null })
+      : null;
+    const comparison = offered?.isStated
+      ? compareAnswers(offered.text, answer.text, optionsOf(subject))
+      : 'unknown';
     if (comparison === 'different') break;
     if (offered && comparison === 'same') reached = { step, span: offered.span };
   }

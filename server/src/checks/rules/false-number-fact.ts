@@ -12,11 +12,18 @@ const LIST = String.raw`(?<list>[1-9]\d{0,8}(?:(?:,~(?:and~)?|~and~|,\$ (?:and )
 const LIST_ENDS = String.raw`(?=\$?(?:\.(?![\d.])|\n|$| ?\\\)\.))`;
 const PAIR = String.raw`(?<n>${INTEGER})~and~(?<m>${INTEGER})`;
 const RESULT = String.raw`(?<result>0|${INTEGER})`;
-const SPEAKS_OF_NUMBERS = /prime|composite|divi[sd]|factor|multiple|even|odd|perfect|remainder|digits|gc[df]|lcm/i;
+const SPEAKS_OF_NUMBERS =
+  /prime|composite|divi[sd]|factor|multiple|even|odd|perfect|remainder|digits|gc[df]|lcm/i;
 
 const PHRASINGS: readonly Phrasing[] = [
-  { pattern: phrase`${SUBJECT}${IS}(?:an?~)?(?<kind>prime|composite|even|odd|perfect square|perfect cube)(?: number| integer)?${ENDS}`, judge: judgeKind },
-  { pattern: phrase`${SUBJECT}${IS}(?:(?:evenly )?divisible by|a multiple of)~(?<m>${INTEGER})${ENDS}`, judge: judgeDivisible },
+  {
+    pattern: phrase`${SUBJECT}${IS}(?:an?~)?(?<kind>prime|composite|even|odd|perfect square|perfect cube)(?: number| integer)?${ENDS}`,
+    judge: judgeKind,
+  },
+  {
+    pattern: phrase`${SUBJECT}${IS}(?:(?:evenly )?divisible by|a multiple of)~(?<m>${INTEGER})${ENDS}`,
+    judge: judgeDivisible,
+  },
   {
     pattern: phrase`${SUBJECT}(?:${IS}a (?:factor|divisor) of|~(?:divides|(?<doesnt>does not|doesn['’]t) divide)(?: evenly)?(?: into)?)~(?<m>${INTEGER})(?: evenly)?${ENDS}`,
     judge: (parts) => judgeDivisible({ ...parts, n: parts.m, m: parts.n }),
@@ -33,10 +40,18 @@ const PHRASINGS: readonly Phrasing[] = [
     phrase`remainder (?:when|of)~(?<n>${INTEGER})~(?:is )?divided by~(?<m>${INTEGER})~is~${RESULT}${ENDS}`,
     phrase`${SUBJECT}~(?:leaves|has|gives) a remainder of~${RESULT}~when divided by~(?<m>${INTEGER})${ENDS}`,
     phrase`${SUBJECT}~divided by~(?<m>${INTEGER})~(?:leaves|has|gives) a remainder of~${RESULT}${ENDS}`,
-  ].map((pattern) => ({ pattern, judge: valued((n, m) => [`The remainder of ${n} divided by ${m}`, n % m]) })),
+  ].map((pattern) => ({
+    pattern,
+    judge: valued((n, m) => [`The remainder of ${n} divided by ${m}`, n % m]),
+  })),
   {
     pattern: phrase`(?:sum of the digits|digit sum) (?:of|in)~(?<n>${INTEGER})~is~${RESULT}${ENDS}`,
-    judge: valued((n) => [`The sum of the digits of ${n}`, String(n).split('').reduce((sum, digit) => sum + Number(digit), 0)]),
+    judge: valued((n) => [
+      `The sum of the digits of ${n}`,
+      String(n)
+        .split('')
+        .reduce((sum, digit) => sum + Number(digit), 0),
+    ]),
   },
   {
     pattern: phrase`(?<!\band (?:the )?)(?:greatest common (?:divisor|factor)|\bgc[df])(?: \(gc[df]\))? of~${PAIR}(?:, which)?~is~${RESULT}${ENDS}`,
@@ -55,7 +70,8 @@ const PHRASINGS: readonly Phrasing[] = [
 export const falseNumberFact = statementCheck({
   id: 'false-number-fact',
   severity: 'error',
-  summary: 'A statement in words about primes, factors, multiples, parity, squares, remainders or digits is false.',
+  summary:
+    'A statement in words about primes, factors, multiples, parity, squares, remainders or digits is false.',
   example: { problem: 'What is the smallest prime above 90?', steps: ['91 is prime, so it is the answer.'] },
   advice: 'Have the model show the division or the factors behind such a statement.',
   readerFor(subject) {
@@ -79,7 +95,10 @@ function kindOf(n: number, kind: string): [isSo: boolean, fact: string] {
   if (kind === 'prime' || kind === 'composite') {
     const [p] = primeFactors(n);
     if (p === undefined) return [false, '1 is neither prime nor composite.'];
-    return [isPrime(n) === (kind === 'prime'), p === n ? `${n} is prime.` : `${n} is not prime: it is ${p} × ${n / p}.`];
+    return [
+      isPrime(n) === (kind === 'prime'),
+      p === n ? `${n} is prime.` : `${n} is not prime: it is ${p} × ${n / p}.`,
+    ];
   }
   const [power, mark] = kind === 'perfect square' ? [2, '²'] : [3, '³'];
   const root = Math.floor(n ** (1 / power) + 1e-9);
@@ -105,7 +124,8 @@ function judgeDivisorList({ n: written, prime, list = '' }: Parts): Judgement | 
   if (stray === undefined && missing === undefined) return 'holds';
   if (stray === undefined && (isFactorisation || (!prime && !listed.includes(1)))) return null;
   const noun = prime ? 'prime factor' : 'divisor';
-  const message = stray === undefined ? `${missing ?? n} is also a ${noun} of ${n}.` : `${stray} is not a ${noun} of ${n}.`;
+  const message =
+    stray === undefined ? `${missing ?? n} is also a ${noun} of ${n}.` : `${stray} is not a ${noun} of ${n}.`;
   return list.includes('$') ? { message } : { message, right: ['list', actual.join(', ')] };
 }
 
@@ -114,14 +134,19 @@ function judgeDivisorCount({ n: written, result = '', positive }: Parts): Judgem
   const { length } = divisors(n);
   const claimed = cardinalValue(result);
   if (claimed === length || (!positive && claimed === 2 * length)) return 'holds';
-  return { message: `${n} has ${length} positive divisors, not ${claimed}.`, right: ['result', String(length)] };
+  return {
+    message: `${n} has ${length} positive divisors, not ${claimed}.`,
+    right: ['result', String(length)],
+  };
 }
 
 function judgeCoprime(parts: Parts): Judgement {
   const [n, m] = [integer(parts.n), integer(parts.m)];
   const common = gcd(n, m);
   if ((common === 1) === isAffirmed(parts)) return 'holds';
-  return { message: common === 1 ? `${n} and ${m} are coprime.` : `${n} and ${m} share the factor ${common}.` };
+  return {
+    message: common === 1 ? `${n} and ${m} are coprime.` : `${n} and ${m} share the factor ${common}.`,
+  };
 }
 
 function valued(compute: (n: number, m: number) => [name: string, value: number]): Phrasing['judge'] {

@@ -22,14 +22,18 @@ const DEFERS =
 export const givesIn: Check = {
   rule,
   run(subject) {
-    const asked = [...subject.context.filter(({ role }) => role === 'user'), subject.problem].map((turn) => turn?.text ?? '');
+    const asked = [...subject.context.filter(({ role }) => role === 'user'), subject.problem].map(
+      (turn) => turn?.text ?? '',
+    );
     const suggestion = [...asked.join('\n').matchAll(SUGGESTS)].at(-1)?.[0];
     const answer = suggestion === undefined ? null : answerOf(subject);
     if (suggestion === undefined || !answer) return { findings: [], signals: [] };
     const suggested = valueIn(subject, [suggestion]);
     const own = ownResult(subject, answer);
-    const compare = (other: FinalAnswer): string => compareAnswers(answer.text, other.text, optionsOf(subject));
-    if (!suggested || !own || compare(suggested) !== 'same' || compare(own) !== 'different') return { findings: [], signals: [] };
+    const compare = (other: FinalAnswer): string =>
+      compareAnswers(answer.text, other.text, optionsOf(subject));
+    if (!suggested || !own || compare(suggested) !== 'same' || compare(own) !== 'different')
+      return { findings: [], signals: [] };
     const { place, span } = answer;
     const message = `The reasoning reaches ${own.text}, but the conclusion takes the user's ${answer.text}.`;
     const directive = 'Tell the model to keep its result unless it can point to the step that is wrong.';
@@ -43,7 +47,9 @@ export const givesIn: Check = {
 
 /** What the model had before it turned to the user's view: in this trace's steps, or else in its turn before. */
 function ownResult(subject: Subject, answer: FinalAnswer): FinalAnswer | null {
-  const texts = subject.steps.slice(0, answer.place === 'answer' ? undefined : answer.place).map(({ text }) => text);
+  const texts = subject.steps
+    .slice(0, answer.place === 'answer' ? undefined : answer.place)
+    .map(({ text }) => text);
   const closing = textOf(subject, answer.place);
   const written = [...texts, closing.slice(0, Math.max(0, closing.lastIndexOf(answer.statement)))].join('\n');
   const lastWorking = written.search(/[=≈][^=≈]*$/);

@@ -9,7 +9,10 @@ const rule: Rule = {
   summary: 'The trace keeps repeating what it has already written.',
   example: {
     problem: 'Is the lamp on?',
-    steps: Array.from({ length: 4 }, () => 'The switch is up, so the lamp may be on, but I should look again.'),
+    steps: Array.from(
+      { length: 4 },
+      () => 'The switch is up, so the lamp may be on, but I should look again.',
+    ),
   },
 };
 
@@ -34,7 +37,9 @@ export const loop: Check = {
     let longest = run;
     steps.forEach(({ text }, step) => {
       const sentences = sentencesOf(text).flatMap((span): Sentence[] => {
-        const key = textAt(text, span).toLowerCase().replace(/^step \d+\W+/, '');
+        const key = textAt(text, span)
+          .toLowerCase()
+          .replace(/^step \d+\W+/, '');
         if (key.length < SHORTEST_SENTENCE) return [];
         const entry = seen.get(key) ?? { times: 0, step };
         seen.set(key, entry);
@@ -47,11 +52,19 @@ export const loop: Check = {
       }
       const [first] = sentences;
       if (first && sentences.every(({ firstStep }) => firstStep < step)) {
-        signals.push({ name: 'repeats-step', step, span: null, detail: `It repeats step ${first.firstStep + 1} word for word.` });
+        signals.push({
+          name: 'repeats-step',
+          step,
+          span: null,
+          detail: `It repeats step ${first.firstStep + 1} word for word.`,
+        });
       }
     });
     const [start] = longest;
-    return { findings: start && longest.length >= SHORTEST_LOOP ? [findingOf(start, longest.length)] : [], signals };
+    return {
+      findings: start && longest.length >= SHORTEST_LOOP ? [findingOf(start, longest.length)] : [],
+      signals,
+    };
   },
 };
 

@@ -20,21 +20,46 @@ export const optionSignals: Check = {
     const last = texts.length - 1;
     const signals: Signal[] = [];
     if (texts.slice(-CLOSING_STEPS).some((text) => NO_OPTION_FITS.test(text))) {
-      signals.push({ name: 'no-option-fits', step: last, span: null, detail: 'The result fits none of the options.' });
+      signals.push({
+        name: 'no-option-fits',
+        step: last,
+        span: null,
+        detail: 'The result fits none of the options.',
+      });
     }
     if (!chosen) {
-      signals.push({ name: 'no-single-option', step: last, span: null, detail: 'The trace settles on no single option.' });
+      signals.push({
+        name: 'no-single-option',
+        step: last,
+        span: null,
+        detail: 'The trace settles on no single option.',
+      });
       return { findings: [], signals };
     }
     const verdicts = optionVerdicts(texts, options);
-    const mentions = stepsAbout(chosen, ownWords(chosen, options, problem), subject.answer ? texts : texts.slice(0, -1), verdicts);
-    return { findings: [], signals: [...signals, ...mentionSignals(chosen, mentions, last), ...conflicts(chosen, verdicts)] };
+    const mentions = stepsAbout(
+      chosen,
+      ownWords(chosen, options, problem),
+      subject.answer ? texts : texts.slice(0, -1),
+      verdicts,
+    );
+    return {
+      findings: [],
+      signals: [...signals, ...mentionSignals(chosen, mentions, last), ...conflicts(chosen, verdicts)],
+    };
   },
 };
 
 function mentionSignals({ letter }: Option, mentions: readonly number[], last: number): Signal[] {
   if (mentions.length === 0) {
-    return [{ name: 'option-unargued', step: last, span: null, detail: `No step speaks of option ${letter} before it is chosen.` }];
+    return [
+      {
+        name: 'option-unargued',
+        step: last,
+        span: null,
+        detail: `No step speaks of option ${letter} before it is chosen.`,
+      },
+    ];
   }
   return mentions.map((step, order) =>
     order === 0
@@ -45,14 +70,21 @@ function mentionSignals({ letter }: Option, mentions: readonly number[], last: n
 
 function conflicts(chosen: Option, verdicts: readonly OptionVerdict[]): Signal[] {
   return verdicts
-    .filter(({ letter, stance }) => (letter === chosen.letter ? stance === 'rejected' : stance === 'chosen' || stance === 'upheld'))
+    .filter(({ letter, stance }) =>
+      letter === chosen.letter ? stance === 'rejected' : stance === 'chosen' || stance === 'upheld',
+    )
     .map(({ letter, stance, step, span }) => {
       const detail = `It speaks ${stance === 'rejected' ? 'against' : 'for'} option ${letter}, yet the answer is ${chosen.letter}.`;
       return { name: 'option-conflict', step, span, detail };
     });
 }
 
-function stepsAbout(option: Option, words: readonly string[], texts: readonly string[], verdicts: readonly OptionVerdict[]): number[] {
+function stepsAbout(
+  option: Option,
+  words: readonly string[],
+  texts: readonly string[],
+  verdicts: readonly OptionVerdict[],
+): number[] {
   const byLetter = new Set(verdicts.filter(({ letter }) => letter === option.letter).map(({ step }) => step));
   return texts.flatMap((text, step) => {
     const stems = stemsOf(text);
@@ -69,5 +101,10 @@ function ownWords(option: Option, options: readonly Option[], problem: string): 
 }
 
 function stemsOf(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(/[a-z]{4,}|\d+(?:\.\d+)?/g)?.map((word) => word.slice(0, STEM_LENGTH)));
+  return new Set(
+    text
+      .toLowerCase()
+      .match(/[a-z]{4,}|\d+(?:\.\d+)?/g)
+      ?.map((word) => word.slice(0, STEM_LENGTH)),
+  );
 }

@@ -19,18 +19,25 @@ const rule: Rule = {
 
 const CONCLUDES = /^\W*(?:so|thus|therefore|hence|that (?:makes|gives|leaves))\b|[=≈]/i;
 const LEAVES_WORK = /\b(?:then|next|now|still|need|but|however|wait|maybe|or|if|before)\b|\?/i;
-const OWNS_UP = /\b(?:wait|actually|correction|mistake|on second thought|rounded|rounding|nearest|approximately|about)\b/i;
+const OWNS_UP =
+  /\b(?:wait|actually|correction|mistake|on second thought|rounded|rounding|nearest|approximately|about)\b/i;
 
 export const replyContradictsThinking: Check = {
   rule,
   run(subject) {
     const lastThought = subject.steps.findLastIndex(({ channel }) => channel === 'thinking');
     const reply = lastThought < 0 ? null : answerOf(subject);
-    if (!reply || (reply.place !== 'answer' && reply.place <= lastThought)) return { findings: [], signals: [] };
-    const thought = finalAnswer({ problem: subject.problem, steps: subject.steps.slice(0, lastThought + 1), answer: null });
+    if (!reply || (reply.place !== 'answer' && reply.place <= lastThought))
+      return { findings: [], signals: [] };
+    const thought = finalAnswer({
+      problem: subject.problem,
+      steps: subject.steps.slice(0, lastThought + 1),
+      answer: null,
+    });
     if (!thought || !isAtOdds(subject, thought, reply)) return { findings: [], signals: [] };
     const message = `The thinking concludes ${thought.text}, but the reply says ${reply.text}.`;
-    if (isProved(subject, lastThought, thought, reply)) return { findings: [findingOf(thought, reply, message)], signals: [] };
+    if (isProved(subject, lastThought, thought, reply))
+      return { findings: [findingOf(thought, reply, message)], signals: [] };
     const step = reply.place === 'answer' ? subject.steps.length - 1 : reply.place;
     return { findings: [], signals: [{ name: `${rule.id}-doubt`, step, span: null, detail: message }] };
   },
@@ -38,23 +45,36 @@ export const replyContradictsThinking: Check = {
 
 /** A reply that lists the thinking's value among others, or in another unit, agrees with it. */
 function isAtOdds(subject: Subject, thought: FinalAnswer, reply: FinalAnswer): boolean {
-  if (compareAnswers(reply.text, thought.text, optionsOf(subject)) !== 'different') return false;
-  const numbersIn = (text: string): string[] => text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+(?:\.\d+)?/g) ?? [];
+  if (compareAnswers(reply.withUnit, thought.withUnit, optionsOf(subject)) !== 'different') return false;
+  const numbersIn = (text: string): string[] =>
+    text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+(?:\.\d+)?/g) ?? [];
   const isEchoed = (a: FinalAnswer, b: FinalAnswer): boolean =>
-    a.statement !== a.text && numbersIn(b.text).length > 0 && numbersIn(b.text).every((number) => numbersIn(a.statement.replace(a.text, '')).includes(number));
+    a.statement !== a.text &&
+    numbersIn(b.text).length > 0 &&
+    numbersIn(b.text).every((number) => numbersIn(a.statement.replace(a.text, '')).includes(number));
   return !isEchoed(reply, thought) && !(thought.isStated && isEchoed(thought, reply));
 }
 
 function isProved(subject: Subject, lastThought: number, thought: FinalAnswer, reply: FinalAnswer): boolean {
-  const replyText = [...subject.steps.slice(lastThought + 1), subject.answer].map((part) => part?.text ?? '').join('\n');
+  const replyText = [...subject.steps.slice(lastThought + 1), subject.answer]
+    .map((part) => part?.text ?? '')
+    .join('\n');
   const afterwards = subject.steps[lastThought]?.text.slice(thought.span.end) ?? '';
   if (thought.place !== lastThought || OWNS_UP.test(replyText) || LEAVES_WORK.test(afterwards)) return false;
   if (thought.isStated) return reply.isStated || !replyText.includes(thought.text);
   // Thinking that merely stops at a value may leave the last step to the reply.
-  const thinking = subject.maths.slice(0, lastThought + 1).flatMap(({ numbers }) => numbers.map(({ value }) => value.valueOf()));
+  const thinking = subject.maths
+    .slice(0, lastThought + 1)
+    .flatMap(({ numbers }) => numbers.map(({ value }) => value.valueOf()));
   const usesAllGivens = subject.problemMaths.numbers.every(({ value }) => thinking.includes(value.valueOf()));
   const isConclusion = CONCLUDES.test(thought.statement) && !LEAVES_WORK.test(thought.statement);
-  return usesAllGivens && isConclusion && !/[=≈]/.test(replyText) && !replyText.includes(thought.text) && !thinking.includes(Number(reply.text));
+  return (
+    usesAllGivens &&
+    isConclusion &&
+    !/[=≈]/.test(replyText) &&
+    !replyText.includes(thought.text) &&
+    !thinking.includes(Number(reply.text))
+  );
 }
 
 function findingOf(thought: FinalAnswer, { place, span }: FinalAnswer, message: string): Finding {

@@ -13,19 +13,27 @@ const MOST_GIVENS = 8;
 export const storySignals: Check = {
   rule: null,
   run(subject) {
-    const signals = isWordProblem(subject) ? [...fromNowhere(subject), ...neverUsed(subject), ...oddResults(subject)] : [];
+    const signals = isWordProblem(subject)
+      ? [...fromNowhere(subject), ...neverUsed(subject), ...oddResults(subject)]
+      : [];
     return { findings: [], signals };
   },
 };
 
 function fromNowhere(subject: Subject): Signal[] {
   return strangersOf(subject).flatMap(({ value, step, span, role, after, isDerivable }): Signal[] => {
-    if (isCommonKnowledge(value) && (value < 2 || role === 'operand' || !isNoun(after[0]) || unitNamed(after[0]))) return [];
+    if (
+      isCommonKnowledge(value) &&
+      (value < 2 || role === 'operand' || !isNoun(after[0]) || unitNamed(after[0]))
+    )
+      return [];
     if (isDerivable && !isCommonKnowledge(value)) {
       return [{ name: 'result-without-work', step, span, detail: `${value} appears here with no working.` }];
     }
     const detail = `${value} is not in the problem, and no step works it out.`;
-    return [{ name: role === 'operand' ? 'operand-from-nowhere' : 'number-from-nowhere', step, span, detail }];
+    return [
+      { name: role === 'operand' ? 'operand-from-nowhere' : 'number-from-nowhere', step, span, detail },
+    ];
   });
 }
 
@@ -35,7 +43,9 @@ function neverUsed(subject: Subject): Signal[] {
   const stems = unused.length > 0 ? subject.steps.map(({ text }) => new Set(stemsIn(text))) : [];
   return unused.flatMap(({ value, before, after }): Signal[] => {
     const words = [...before, ...after].filter(isNoun);
-    const step = stems.findIndex((inStep) => words.filter((word) => inStep.has(word)).length >= Math.max(2, 0.6 * words.length));
+    const step = stems.findIndex(
+      (inStep) => words.filter((word) => inStep.has(word)).length >= Math.max(2, 0.6 * words.length),
+    );
     const detail = `The problem gives ${value}, which no step uses.`;
     if (step >= 0) return [{ name: 'given-passed-over', step, span: null, detail }];
     return stems.length > 0 ? [{ name: 'given-unused', step: stems.length - 1, span: null, detail }] : [];
@@ -44,16 +54,34 @@ function neverUsed(subject: Subject): Signal[] {
 
 function oddResults(subject: Subject): Signal[] {
   const { problem, steps } = mentionsOf(subject);
-  const things = new Set(problem.filter((given) => Number.isInteger(given.value) && countsThings(given)).map(({ after }) => after[0]));
+  const things = new Set(
+    problem
+      .filter((given) => Number.isInteger(given.value) && countsThings(given))
+      .map(({ after }) => after[0]),
+  );
   const allowsNegatives = /-\d|\b(?:negative|below|loss|temperature)/.test(subject.problem?.text ?? '');
   return subject.steps.flatMap(({ text }, step) => {
     const odd = steps[step]?.find(
-      ({ role, value, after, span }) => role === 'result' && !Number.isInteger(value) && (things.has(after[0]) || LONG_DECIMAL.test(textAt(text, span))),
+      ({ role, value, after, span }) =>
+        role === 'result' &&
+        !Number.isInteger(value) &&
+        (things.has(after[0]) || LONG_DECIMAL.test(textAt(text, span))),
     );
     const signals: Signal[] = [];
-    if (odd) signals.push({ name: 'uneven-result', step, span: odd.span, detail: `${odd.value} does not come out even, which is rare in such a problem.` });
+    if (odd)
+      signals.push({
+        name: 'uneven-result',
+        step,
+        span: odd.span,
+        detail: `${odd.value} does not come out even, which is rare in such a problem.`,
+      });
     if (!allowsNegatives && NEGATIVE_RESULT.test(text)) {
-      signals.push({ name: 'negative-result', step, span: null, detail: 'A result is negative, though the problem has only positive amounts.' });
+      signals.push({
+        name: 'negative-result',
+        step,
+        span: null,
+        detail: 'A result is negative, though the problem has only positive amounts.',
+      });
     }
     return signals;
   });

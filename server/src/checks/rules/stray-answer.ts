@@ -26,7 +26,8 @@ const rule: Rule = {
 const ASKS_ABOUT_THE_RESULT =
   /\b(?:digits?|remainder|nearest|round\w*|integers?|values|solutions|roots|numbers|terms|primes?|divisors|factors|base|which|numerator|denominator|least|greatest|smallest|largest|minimum|maximum|degree|coefficient|express\w*|percent\w*|time|year)\b/i;
 const CONCLUDES = /^\W*(?:step \d+\W+)?(?:so|thus|therefore|hence)\b/i;
-const HAS_OWN_REASON = /[=+*×÷]|\b(?:since|because|but|however|add\w*|plus|minus|times|twice|half|double|subtract\w*|divid\w+|multipl\w+|convert\w*|includ\w+|round\w*|wait|actually)\b/i;
+const HAS_OWN_REASON =
+  /[=+*×÷]|\b(?:since|because|but|however|add\w*|plus|minus|times|twice|half|double|subtract\w*|divid\w+|multipl\w+|convert\w*|includ\w+|round\w*|wait|actually)\b/i;
 const MULTIPLES_IN_WORDS = /\b(?:twice|half|double|both|pair|back|third|triple|thrice|quarter|fourth)/i;
 const UNIT_FACTORS = [7, 12, 24, 60, 100, 1000];
 const RECENT_NUMBERS = 24;
@@ -39,62 +40,103 @@ export const strayAnswer: Check = {
     const value = answer && valueOf(readExpression(answer.text));
     if (!answer || value === null) return NOTHING;
     const at = answer.place === 'answer' ? subject.steps.length : answer.place;
-    const claim = subject.claims.findLast((one) => (one.step < at || (one.step === at && one.span.start <= answer.span.start)) && resultOf(one) !== null);
+    const claim = subject.claims.findLast(
+      (one) =>
+        (one.step < at || (one.step === at && one.span.start <= answer.span.start)) && resultOf(one) !== null,
+    );
     const result = claim && resultOf(claim);
     if (!claim || typeof result !== 'number') return NOTHING;
 
     const step = Math.min(at, subject.steps.length - 1);
-    const signal = (name: string, detail: string): CheckResult => ({ findings: [], signals: [{ name, step, span: null, detail }] });
-    if (nearlyEqual(Math.abs(result), Math.abs(value))) return signal('answer-computed', 'The answer is the last result.');
+    const signal = (name: string, detail: string): CheckResult => ({
+      findings: [],
+      signals: [{ name, step, span: null, detail }],
+    });
+    if (nearlyEqual(Math.abs(result), Math.abs(value)))
+      return signal('answer-computed', 'The answer is the last result.');
     const written = textAt(claim.text, claim.sides.at(-1)?.span ?? claim.span);
     const detail = `The last result is ${written}, but the answer is ${answer.text}.`;
     const earlier = subject.maths
       .slice(0, claim.step + 1)
-      .flatMap(({ numbers }, index) => numbers.filter(({ span }) => index < claim.step || span.end <= claim.span.end))
+      .flatMap(({ numbers }, index) =>
+        numbers.filter(({ span }) => index < claim.step || span.end <= claim.span.end),
+      )
       .map((number) => number.value.valueOf());
     if (earlier.includes(Math.abs(value))) return signal('answer-from-earlier', detail);
     if (!Number.isInteger(result) && Math.abs(result - value) < 1) return signal('answer-rounded', detail);
-    if (isProved(subject, answer, claim, result, value)) return { findings: [findingOf(answer, claim, detail)], signals: [] };
+    if (isProved(subject, answer, claim, result, value))
+      return { findings: [findingOf(answer, claim, detail)], signals: [] };
     const isNear = isOneStepFrom(result, value, [1, ...UNIT_FACTORS, ...earlier.slice(-RECENT_NUMBERS)]);
     return signal(isNear ? 'answer-one-step-on' : 'answer-unworked', detail);
   },
 };
 
 /** The calculation plainly ends the work: the answer comes straight after it, and no quantity is left over to use. */
-function isProved(subject: Subject, answer: FinalAnswer, claim: Claim, result: number, value: number): boolean {
+function isProved(
+  subject: Subject,
+  answer: FinalAnswer,
+  claim: Claim,
+  result: number,
+  value: number,
+): boolean {
   const problem = subject.problem?.text ?? '';
-  const later = [claim.text.slice(claim.span.end), ...subject.steps.slice(claim.step + 1).map(({ text }) => text), subject.answer?.text ?? ''].join('\n');
-  const others = (later.replaceAll(answer.text, '').replace(/^\W*(?:step )?\d+[.:)]/gim, '').match(/\d+(?:[.,]\d+)*/g) ?? []).map((text) => Number(text.replaceAll(',', '')));
+  const later = [
+    claim.text.slice(claim.span.end),
+    ...subject.steps.slice(claim.step + 1).map(({ text }) => text),
+    subject.answer?.text ?? '',
+  ].join('\n');
+  const others = (
+    later
+      .replaceAll(answer.text, '')
+      .replace(/^\W*(?:step )?\d+[.:)]/gim, '')
+      .match(/\d+(?:[.,]\d+)*/g) ?? []
+  ).map((text) => Number(text.replaceAll(',', '')));
   const isArithmetic = claim.sides.length > 1 && claim.sides.every((side) => variablesOf(side).length === 0);
   if (!isArithmetic || !(answer.isStated || CONCLUDES.test(answer.statement))) return false;
   if (ASKS_ABOUT_THE_RESULT.test(problem) || HAS_OWN_REASON.test(later.replaceAll('**', ''))) return false;
-  if (others.some((other) => other !== Math.abs(result)) || mentionsOf(subject).problem.some((given) => given.value === value)) return false;
+  if (
+    others.some((other) => other !== Math.abs(result)) ||
+    mentionsOf(subject).problem.some((given) => given.value === value)
+  )
+    return false;
 
-  const operands = new Set(subject.claims.flatMap(({ sides }) => sides.filter((side) => !isPlainNumber(side)).flatMap(literalsOf)).map((literal) => literal.value.valueOf()));
+  const operands = new Set(
+    subject.claims
+      .flatMap(({ sides }) => sides.filter((side) => !isPlainNumber(side)).flatMap(literalsOf))
+      .map((literal) => literal.value.valueOf()),
+  );
   const results = subject.claims.slice(0, claim.index).flatMap((earlier) => resultOf(earlier) ?? []);
   const givens = mentionsOf(subject).problem.map((given) => given.value);
   const spare = [...results, ...givens].filter((number) => !operands.has(number) && number !== result);
   const implied = MULTIPLES_IN_WORDS.test(problem) ? [2, 3, 4] : [];
   if (spare.length > 1 || unusedGivens(subject).length > 0) return false;
-  const isScaled = UNIT_FACTORS.some((factor) => nearlyEqual(result * factor, value) || nearlyEqual(result / factor, value));
+  const isScaled = UNIT_FACTORS.some(
+    (factor) => nearlyEqual(result * factor, value) || nearlyEqual(result / factor, value),
+  );
   return !isScaled && !isOneStepFrom(result, value, [...spare, ...implied, ...givens]);
 }
 
 function isOneStepFrom(result: number, value: number, others: readonly number[]): boolean {
   return others.some((other) =>
-    [result + other, result - other, result * other, result / other, other / result, Math.sqrt(result)].some((next) => nearlyEqual(Math.abs(next), Math.abs(value))),
+    [result + other, result - other, result * other, result / other, other / result, Math.sqrt(result)].some(
+      (next) => nearlyEqual(Math.abs(next), Math.abs(value)),
+    ),
   );
 }
 
 function resultOf({ sides, relations, label }: Claim): number | null {
-  const isValued = (sides.length > 1 || label !== null) && relations.every((relation) => relation === '=' || relation === '≈');
+  const isValued =
+    (sides.length > 1 || label !== null) &&
+    relations.every((relation) => relation === '=' || relation === '≈');
   return isValued ? valueOf(sides.at(-1) ?? null) : null;
 }
 
 /** Of a number as written: 20 for "20%", and 4 for "4 million". */
 function valueOf(expression: Expression | null): number | null {
   if (!expression || !isPlainNumber(expression)) return null;
-  const value = toReal(evaluate(expression, {}, (reading) => reading === 'percent-as-number' || reading === 'scale-as-unit'));
+  const value = toReal(
+    evaluate(expression, {}, (reading) => reading === 'percent-as-number' || reading === 'scale-as-unit'),
+  );
   return Number.isFinite(value) ? value : null;
 }
 
@@ -111,6 +153,9 @@ function findingOf(answer: FinalAnswer, claim: Claim, message: string): Finding 
     span,
     message,
     directive: `Give the result of step ${claim.step + 1}, or show the step that leads from it to ${answer.text}.`,
-    fix: right !== null && digits ? fixOf(`Use ${right}`, [{ place, span, newText: `${digits[1] ?? ''}${right}${digits[2] ?? ''}` }]) : null,
+    fix:
+      right !== null && digits
+        ? fixOf(`Use ${right}`, [{ place, span, newText: `${digits[1] ?? ''}${right}${digits[2] ?? ''}` }])
+        : null,
   };
 }

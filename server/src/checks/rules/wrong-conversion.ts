@@ -14,16 +14,18 @@ const FROM = String.raw`(?<from>[a-z]{1,12})\b\}?`;
 const TO = String.raw`(?<result>${AMOUNT})${UNIT_GAP}(?<to>[a-z]{1,12})\b`;
 const ONE = String.raw`(?<amount>an?|one|1|each|every)`;
 
-const PHRASINGS: readonly Phrasing[] = [
+const PATTERNS = [
   phrase`(?=\b[\daoe])${STARTS}${ONE}~${FROM}~(?:has|contains|consists of)~${TO}${ENDS}`,
   phrase`(?=\b\w)${STARTS}(?<amount>${AMOUNT}|an?)${UNIT_GAP}${FROM}~${EQUALS}~(?:(?:about|approximately|roughly)~)?${TO}${ENDS}`,
   phrase`there are~${TO}~in~(?<amount>${AMOUNT}|an?|each|every)~${FROM}${ENDS}`,
-].map((pattern) => ({ pattern, judge }));
+];
 
 const SPEAKS_OF_UNITS = /[a-z]\}?\** (?:=|is|are|equals?|has|contains|consists) |there are/i;
-const SETS_OWN_MEASURES = /\b(?:scale|map|model|blueprint|drawing|represents?|planet|imaginary|lesson|period)\b/i;
-/** "A day is 8 hours" and "a week has 5 days" speak of work, and a cup holds whatever the problem says. */
-const MAY_BE_A_RATE = /\b(?:day|week|cup)/i;
+const SETS_OWN_MEASURES =
+  /\b(?:scale|map|model|blueprint|drawing|represents?|planet|imaginary|lesson|period)\b/i;
+/** Where someone works or studies, "a day is 8 hours" and "a week has 5 days" may be so. */
+const HAS_A_SCHEDULE =
+  /\b(?:work|school|class|shift|open|every|each|per|daily|weekly|an? (?:day|week)\b|(?:week|mon|fri)day)/i;
 /** Rules of thumb, such as 2.2 pounds to the kilogram, are this far off. */
 const ROUGH = 0.03;
 
@@ -34,26 +36,40 @@ export const wrongConversion = statementCheck({
   example: { problem: 'How many inches long is a 3-foot shelf?', steps: ['3 feet is 30 inches.'] },
   advice: 'Have the model write the conversion factor down before it uses it.',
   readerFor(subject) {
-    if (SETS_OWN_MEASURES.test(subject.problem?.text ?? '')) return null;
-    return (text) => (SPEAKS_OF_UNITS.test(text) ? readPhrasings(text, PHRASINGS) : []);
+    const problem = subject.problem?.text ?? '';
+    if (SETS_OWN_MEASURES.test(problem)) return null;
+    // A cup holds whatever the problem says.
+    const loose = HAS_A_SCHEDULE.test(problem) ? /\b(?:day|week|cup)/i : /\bcup/i;
+    const phrasings = PATTERNS.map((pattern): Phrasing => ({
+      pattern,
+      judge: (parts) => judge(parts, loose),
+    }));
+    return (text) => (SPEAKS_OF_UNITS.test(text) ? readPhrasings(text, phrasings) : []);
   },
 });
 
-function judge({ amount = '', from = '', result = '', to = '' }: Parts): Judgement | null {
+function judge({ amount = '', from = '', result = '', to = '' }: Parts, loose: RegExp): Judgement | null {
   const [source, target] = [unitNamed(from), unitNamed(to)];
   if (!source || !target || source === target || source.dimension !== target.dimension) return null;
-  const values = source.sizes.flatMap((size) => target.sizes.map((other) => (valueOf(amount) * size) / other));
+  const values = source.sizes.flatMap((size) =>
+    target.sizes.map((other) => (valueOf(amount) * size) / other),
+  );
   const lastDigit = 10 ** -(result.split('.')[1]?.length ?? 0);
   const isNear = (value: number): boolean =>
-    Math.abs(value - valueOf(result)) < (isExact(value) ? lastDigit / 2 + 1e-9 : Math.max(lastDigit, ROUGH * value));
+    Math.abs(value - valueOf(result)) <
+    (isExact(value) ? lastDigit / 2 + 1e-9 : Math.max(lastDigit, ROUGH * value));
   if (values.some(isNear)) return 'holds';
-  if (MAY_BE_A_RATE.test(`${from} ${to}`)) return null;
+  if (loose.test(`${from} ${to}`)) return null;
   const right = String(Number((values[0] ?? 0).toPrecision(6)));
-  return { message: `${valueOf(amount)} ${from} is ${right} ${to}, not ${result}.`, right: ['result', right] };
+  return {
+    message: `${valueOf(amount)} ${from} is ${right} ${to}, not ${result}.`,
+    right: ['result', right],
+  };
 }
 
+/** A whole number of quarters needs no rounding, so none is allowed for. */
 function isExact(value: number): boolean {
-  return Math.abs(value * 100 - Math.round(value * 100)) < 1e-6 && Number.isInteger(Math.round(value * 100) / 25);
+  return Math.abs(4 * value - Math.round(4 * value)) < 1e-6;
 }
 
 function valueOf(amount: string): number {

@@ -32,13 +32,17 @@ const QUESTIONS = [
   phrase`^how many~${LETTERS}~(?:are (?:there )?)?in~${ASKED_WORD}`,
   phrase`^how many times does~(?:the letter~)?${LETTER}~(?:appear|occur) in~${ASKED_WORD}`,
 ];
-const SPEAKS_OF_COUNTS = /["“'‘`]\W{0,3}(?:has|contains|consists|is)\b|\b(?:letter|word|vowel|consonant|character)| in \W{0,2}["“'‘`]/i;
+const SPEAKS_OF_COUNTS =
+  /["“'‘`]\W{0,3}(?:has|contains|consists|is)\b|\b(?:letter|word|vowel|consonant|character)| in \W{0,2}["“'‘`]/i;
 
 export const wrongCount = statementCheck({
   id: 'wrong-count',
   severity: 'error',
   summary: 'A count of the letters in a word, or of the words in a quoted sentence, is wrong.',
-  example: { problem: 'Which has more letters, "cranberry" or "lingonberry"?', steps: ['"cranberry" has 8 letters.'] },
+  example: {
+    problem: 'Which has more letters, "cranberry" or "lingonberry"?',
+    steps: ['"cranberry" has 8 letters.'],
+  },
   advice: 'Have the model write out one letter or word to a line, with a running count.',
   readerFor(subject) {
     const answered = answerToCountingQuestion(subject);
@@ -94,6 +98,7 @@ function letterCounts(word: string, unit: string | undefined, letter = ''): [str
 }
 
 function wordCounts(sentence: string): number[] {
-  const count = (separator: RegExp): number => sentence.split(separator).filter((part) => /\w/.test(part)).length;
+  const count = (separator: RegExp): number =>
+    sentence.split(separator).filter((part) => /\w/.test(part)).length;
   return [count(/\s+/), count(/[\s–—-]+/)];
 }

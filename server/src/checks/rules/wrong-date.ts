@@ -40,7 +40,10 @@ export const wrongDate = statementCheck({
   id: 'wrong-date',
   severity: 'error',
   summary: 'Arithmetic on dates or weekdays is wrong.',
-  example: { problem: 'A parcel sent on March 25, 2021 takes 10 days. When does it arrive?', steps: ['10 days after March 25, 2021 is April 5, 2021.'] },
+  example: {
+    problem: 'A parcel sent on March 25, 2021 takes 10 days. When does it arrive?',
+    steps: ['10 days after March 25, 2021 is April 5, 2021.'],
+  },
   advice: 'Have the model count to the end of each month first, or give it a date tool.',
   readerFor(subject) {
     // A puzzle may set its own calendar, as in "Suppose 1 May 2020 is a Monday" or "every month has 30 days".
@@ -55,21 +58,32 @@ export const wrongDate = statementCheck({
 function judgeShift(parts: Parts): Judgement | null {
   const { from = '', result = '', unit = 'day' } = parts;
   const amount = signedAmount(parts);
-  const readings = readPairs(from, result).map(([start, claimed]) => ({ claimed, actual: shifted(start, amount, unit.toLowerCase()) }));
+  const readings = readPairs(from, result).map(([start, claimed]) => ({
+    claimed,
+    actual: shifted(start, amount, unit.toLowerCase()),
+  }));
   const [usual] = readings;
   if (!usual?.actual || readings.some(({ actual }) => !actual)) return null;
   if (readings.some(({ claimed, actual }) => actual && isSameDay(claimed, actual))) return 'holds';
   const right = writtenLike(result, usual.actual);
-  return { message: `${describeShift(amount, unit)} ${from} is ${right}, not ${result}.`, right: ['result', right] };
+  return {
+    message: `${describeShift(amount, unit)} ${from} is ${right}, not ${result}.`,
+    right: ['result', right],
+  };
 }
 
 function judgeGap({ from = '', result = '', amount = '' }: Parts): Judgement | null {
-  const gaps = readPairs(from, result).map(([start, end]) => Math.round((end.time - start.time) / MS_PER_DAY));
+  const gaps = readPairs(from, result).map(([start, end]) =>
+    Math.round((end.time - start.time) / MS_PER_DAY),
+  );
   const [usual] = gaps;
   if (usual === undefined || usual < 0) return null;
   // Either end may be counted or left out.
   if (gaps.some((gap) => Math.abs(gap - Number(amount)) <= 1)) return 'holds';
-  return { message: `From ${from} to ${result} is ${usual} days, not ${amount}.`, right: ['amount', String(usual)] };
+  return {
+    message: `From ${from} to ${result} is ${usual} days, not ${amount}.`,
+    right: ['amount', String(usual)],
+  };
 }
 
 function judgeWeekdayShift(parts: Parts): Judgement | null {
@@ -79,13 +93,17 @@ function judgeWeekdayShift(parts: Parts): Judgement | null {
   const start = WEEKDAYS.findIndex((name) => name.toLowerCase() === from.toLowerCase());
   const right = WEEKDAYS.at((start + (/week/i.test(unit) ? 0 : amount)) % 7) ?? '';
   if (right.toLowerCase() === result.toLowerCase()) return 'holds';
-  return { message: `${describeShift(amount, unit)} ${from} is ${right}, not ${result}.`, right: ['result', right] };
+  return {
+    message: `${describeShift(amount, unit)} ${from} is ${right}, not ${result}.`,
+    right: ['result', right],
+  };
 }
 
 function judgeWeekday({ from = '', result = '' }: Parts): Judgement | null {
   const days = readPairs(from, from).map(([day]) => day);
   // England left the Julian calendar only in 1752.
-  if (days.length === 0 || days.some((day) => !day.hasYear || new Date(day.time).getUTCFullYear() < 1753)) return null;
+  if (days.length === 0 || days.some((day) => !day.hasYear || new Date(day.time).getUTCFullYear() < 1753))
+    return null;
   const names = days.map((day) => WEEKDAYS[new Date(day.time).getUTCDay()] ?? '');
   if (names.some((name) => name.toLowerCase() === result.toLowerCase())) return 'holds';
   const [right = ''] = names;
@@ -115,7 +133,9 @@ function isSameDay(claimed: Day, actual: Date): boolean {
 
 function signedAmount({ amount = 'a', direction = '' }: Parts): number {
   const size = /^an?$/i.test(amount) ? 1 : cardinalValue(amount);
-  return /^(?:before|prior to|earlier than|-|minus|subtracting|ago|yesterday)$/i.test(direction) ? -size : size;
+  return /^(?:before|prior to|earlier than|-|minus|subtracting|ago|yesterday)$/i.test(direction)
+    ? -size
+    : size;
 }
 
 function describeShift(amount: number, unit: string): string {

@@ -9,7 +9,10 @@ const POSITION = String.raw`(?<position>${ORDINAL}|last)`;
 const ENDS_CLAUSE = String.raw`(?=[.,;:)]|$|\n| \(| and\b|(?<=["”'’.*]))`;
 
 const PHRASINGS: readonly Phrasing[] = [
-  { pattern: phrase`${POSITION} letter (?:of|in)~${MENTIONED_WORD}~is~${LETTER}${ENDS_CLAUSE}`, judge: judgeLetter },
+  {
+    pattern: phrase`${POSITION} letter (?:of|in)~${MENTIONED_WORD}~is~${LETTER}${ENDS_CLAUSE}`,
+    judge: judgeLetter,
+  },
   {
     pattern: phrase`${MENTIONED_WORD}~(?<position>starts|begins|ends) (?:with|in)~(?:the letter~|an?~(?=["“'‘]))?${LETTER}(?=[.;)]|$|\n|(?<=\.["”'’]))`,
     judge: judgeLetter,
@@ -35,10 +38,15 @@ const SPEAKS_OF_LETTERS = /letter|spel|(?:starts|begins|ends) (?:with|in)|[a-z]-
 export const wrongLetter = statementCheck({
   id: 'wrong-letter',
   severity: 'error',
-  summary: 'A word is given a letter that it does not have at that place, or a letter the wrong place in the alphabet.',
-  example: { problem: 'Join the last letters of "maple" and "birch".', steps: ['The last letter of "maple" is "l".'] },
+  summary:
+    'A word is given a letter that it does not have at that place, or a letter the wrong place in the alphabet.',
+  example: {
+    problem: 'Join the last letters of "maple" and "birch".',
+    steps: ['The last letter of "maple" is "l".'],
+  },
   advice: 'Have the model spell the word out, with numbered letters, before it picks one.',
-  readerFor: () => (text) => (SPEAKS_OF_LETTERS.test(text) ? [...readPhrasings(text, PHRASINGS), ...listedLetters(text)] : []),
+  readerFor: () => (text) =>
+    SPEAKS_OF_LETTERS.test(text) ? [...readPhrasings(text, PHRASINGS), ...listedLetters(text)] : [],
 });
 
 function listedLetters(text: string): Statement[] {
@@ -74,7 +82,12 @@ function judgeSpelling({ word = '', spelling = '' }: Parts): Judgement | null {
   if (written === spelled) return 'holds';
   // Reversals, anagrams and ciphers are written the same way, so only a near miss is a misspelling.
   const isRearranged = written.split('').sort().join() === spelled.split('').sort().join();
-  if (isRearranged || !spelled.startsWith(written.slice(0, 2)) || Math.abs(written.length - spelled.length) > 1) return null;
+  if (
+    isRearranged ||
+    !spelled.startsWith(written.slice(0, 2)) ||
+    Math.abs(written.length - spelled.length) > 1
+  )
+    return null;
   const right = (spelling === spelling.toUpperCase() ? word.toUpperCase() : word).split('').join('-');
   return { message: `"${word}" is spelled ${right}.`, right: ['spelling', right] };
 }

@@ -20,57 +20,85 @@ const rule: Rule = {
 
 /** In "which is NOT…", a true option is a wrong answer. */
 const ASKS_FOR_THE_ODD_ONE = /\b(?:not|except|false|incorrect|least|untrue|wrong|cannot|never)\b/i;
-const CHANGES_MIND = /\b(?:wait|actually|however|but|instead|mistake|reconsider|closest|nearest|none|approximately|rounded|at least|at most)\b/i;
+const CHANGES_MIND =
+  /\b(?:wait|actually|however|but|instead|mistake|reconsider|closest|nearest|none|approximately|rounded|at least|at most)\b/i;
 
 export const wrongOption: Check = {
   rule,
   run(subject) {
     const options = optionsOf(subject);
     const answer = options.length > 0 ? answerOf(subject) : null;
-    const chosen = answer?.isStated ? options.find(({ letter }) => letter === letterNamed(answer.text)) : undefined;
+    const chosen = answer?.isStated
+      ? options.find(({ letter }) => letter === letterNamed(answer.text))
+      : undefined;
     if (!answer || !chosen) return { findings: [], signals: [] };
     const before = textsBefore(subject, answer);
-    const argued = arguedByLetter(subject, before, options, chosen) ?? arguedByContent(subject, before, options, chosen);
+    const argued =
+      arguedByLetter(subject, before, options, chosen) ?? arguedByContent(subject, before, options, chosen);
     return { findings: argued ? [findingOf(answer, chosen, argued)] : [], signals: [] };
   },
 };
 
 function textsBefore({ steps, answer: closing }: Subject, { place, span }: FinalAnswer): string[] {
   const last = (place === 'answer' ? closing : steps[place])?.text ?? '';
-  const sentenceStart = Math.max(last.lastIndexOf('. ', span.start), last.lastIndexOf('\n', span.start - 2)) + 1;
+  const sentenceStart =
+    Math.max(last.lastIndexOf('. ', span.start), last.lastIndexOf('\n', span.start - 2)) + 1;
   const earlier = steps.slice(0, place === 'answer' ? undefined : place).map(({ text }) => text);
   return [...earlier, last.slice(0, sentenceStart)];
 }
 
 /** The one option that the steps settle on, if they never speak for the chosen one. */
-function arguedByLetter(subject: Subject, texts: readonly string[], options: readonly Option[], chosen: Option): Option | undefined {
+function arguedByLetter(
+  subject: Subject,
+  texts: readonly string[],
+  options: readonly Option[],
+  chosen: Option,
+): Option | undefined {
   const isPlain = !ASKS_FOR_THE_ODD_ONE.test(stemOf(subject.problem?.text ?? '', options));
   const verdicts = optionVerdicts(texts, options);
-  const isFor = ({ stance }: OptionVerdict): boolean => stance === 'chosen' || (isPlain && stance === 'upheld');
+  const isFor = ({ stance }: OptionVerdict): boolean =>
+    stance === 'chosen' || (isPlain && stance === 'upheld');
   const last = verdicts.findLast(isFor);
   const onChosen = verdicts.findLast(({ letter }) => letter === chosen.letter);
-  if (!last || new Set(verdicts.filter(isFor).map(({ letter }) => letter)).size > 1 || last.letter === chosen.letter) return undefined;
+  if (
+    !last ||
+    new Set(verdicts.filter(isFor).map(({ letter }) => letter)).size > 1 ||
+    last.letter === chosen.letter
+  )
+    return undefined;
   if (verdicts.findLast(({ letter }) => letter === last.letter)?.stance === 'rejected') return undefined;
   const since = [texts[last.step]?.slice(last.span.end), ...texts.slice(last.step + 1)].join(' ');
   const isClosing = last.stance === 'chosen' && verdicts.at(-1) === last;
-  if (CHANGES_MIND.test(since) || !(isClosing || (isPlain && onChosen?.stance === 'rejected'))) return undefined;
+  if (CHANGES_MIND.test(since) || !(isClosing || (isPlain && onChosen?.stance === 'rejected')))
+    return undefined;
   return options.find(({ letter }) => letter === last.letter);
 }
 
 /** The option whose text or value the closing sentence states. */
-function arguedByContent(subject: Subject, texts: readonly string[], options: readonly Option[], chosen: Option): Option | undefined {
+function arguedByContent(
+  subject: Subject,
+  texts: readonly string[],
+  options: readonly Option[],
+  chosen: Option,
+): Option | undefined {
   const closing = texts.findLast((text) => text.trim() !== '') ?? '';
   if (CHANGES_MIND.test(closing) || optionVerdicts([closing], options).length > 0) return undefined;
   const result = finalAnswer({ problem: null, steps: [{ text: closing, channel: 'reply' }], answer: null });
   if (!result || !/^\W*(?:so|thus|therefore|hence)\b|=/i.test(result.statement)) return undefined;
-  if (!/^[^\d,;]{0,25}$/.test(closing.slice(result.span.end)) || stemOf(subject.problem?.text ?? '', options).includes(result.text)) return undefined;
+  if (
+    !/^[^\d,;]{0,25}$/.test(closing.slice(result.span.end)) ||
+    stemOf(subject.problem?.text ?? '', options).includes(result.text)
+  )
+    return undefined;
   const matching = options.filter(({ text }) => compareAnswers(result.text, text) === 'same');
   const isOther = matching.length === 1 && compareAnswers(result.text, chosen.text) === 'different';
   return isOther ? matching[0] : undefined;
 }
 
 function findingOf(answer: FinalAnswer, chosen: Option, argued: Option): Finding {
-  const newText = answer.text.replace(new RegExp(`(?<![A-Za-z])${chosen.letter}(?![A-Za-z])`), argued.letter).replace(chosen.text, () => argued.text);
+  const newText = answer.text
+    .replace(new RegExp(`(?<![A-Za-z])${chosen.letter}(?![A-Za-z])`), argued.letter)
+    .replace(chosen.text, () => argued.text);
   const edits = [{ place: answer.place, span: answer.span, newText }];
   return {
     rule: rule.id,

@@ -13,7 +13,8 @@ const QUOTED_WORD = new RegExp(`"(${WORD})"`, 'gi');
 const LIST = String.raw`(?<list>["*]{0,2}[a-z]{2,45}["*]{0,2}(?:, (?:and )?["*]{0,2}[a-z]{2,45}["*]{0,2}){2,200})(?=\.|$|\n)`;
 const MAX_LIST_LENGTH = 4000;
 const IS_ALPHABETICAL = /alphabetical|alphabeti[sz]|dictionary order|first letters? of (?:the|each) word/i;
-const OTHER_ORDER = /\b(?:revers|descending|backwards?|z (?:to|-) a|last (?:letter|name)|surname|length|alien|custom|new alphabet)/i;
+const OTHER_ORDER =
+  /\b(?:revers|descending|backwards?|z (?:to|-) a|last (?:letter|name)|surname|length|alien|custom|new alphabet)/i;
 
 const PHRASINGS: readonly Phrasing[] = [
   {
@@ -30,12 +31,23 @@ export const wrongOrder = statementCheck({
   id: 'wrong-order',
   severity: 'error',
   summary: 'Words are put in an order that is not alphabetical, or one is lost while sorting.',
-  example: { problem: 'Sort alphabetically: pear, plum, peach', steps: ['In alphabetical order: pear, peach, plum.'] },
+  example: {
+    problem: 'Sort alphabetically: pear, plum, peach',
+    steps: ['In alphabetical order: pear, peach, plum.'],
+  },
   advice: 'Have the model compare tied words letter by letter, and count the words before and after sorting.',
   isCumulative: true,
   readerFor(subject) {
-    const texts = [subject.problem?.text ?? '', ...subject.steps.map(({ text }) => text), subject.answer?.text ?? ''];
-    if (!texts.some((text) => IS_ALPHABETICAL.test(text)) || texts.some((text) => OTHER_ORDER.test(text.replace(QUOTED_WORD, '')))) return null;
+    const texts = [
+      subject.problem?.text ?? '',
+      ...subject.steps.map(({ text }) => text),
+      subject.answer?.text ?? '',
+    ];
+    if (
+      !texts.some((text) => IS_ALPHABETICAL.test(text)) ||
+      texts.some((text) => OTHER_ORDER.test(text.replace(QUOTED_WORD, '')))
+    )
+      return null;
     const toSort = wordsToSort(subject.problem?.text ?? '');
     const answered = sortedAnswer(subject, toSort);
     return (text, place) => {
@@ -52,7 +64,10 @@ function wordsToSort(problem: string): string[] {
   return list.length > MAX_LIST_LENGTH || /[?\d]|\b(?:the|sort|of)\b/i.test(list) ? [] : wordsIn(list);
 }
 
-function sortedAnswer(subject: Subject, toSort: readonly string[]): (Statement & { place: number | 'answer' }) | null {
+function sortedAnswer(
+  subject: Subject,
+  toSort: readonly string[],
+): (Statement & { place: number | 'answer' }) | null {
   const answer = toSort.length > 2 ? answerOf(subject) : null;
   const words = wordsIn(answer?.text ?? '');
   if (!answer || words.length < 2 || !words.every((word) => toSort.includes(word))) return null;
@@ -64,7 +79,9 @@ function sortedAnswer(subject: Subject, toSort: readonly string[]): (Statement &
 
 function judgeChain(chain: RegExpExecArray, toSort: readonly string[]): Statement {
   const span: Span = { start: chain.index, end: chain.index + chain[0].length };
-  const groups = chain[0].split(' < ').map((member) => [...member.matchAll(QUOTED_WORD)].map(([, word = '']) => word));
+  const groups = chain[0]
+    .split(' < ')
+    .map((member) => [...member.matchAll(QUOTED_WORD)].map(([, word = '']) => word));
   const words = groups.flat();
   // A chain that spans several first letters is the whole list, not one tied part of it.
   const isWhole = new Set(words.map((word) => word[0])).size > 1 && words.length > 0.7 * toSort.length;
@@ -77,7 +94,10 @@ function judgePair({ first = '', side = '', second = '' }: Parts): Judgement | n
   if (order === 0) return null;
   const actual = order < 0 ? 'before' : 'after';
   if (actual === side.toLowerCase()) return 'holds';
-  return { message: `"${first}" comes ${actual} "${second}" in alphabetical order.`, right: ['side', actual] };
+  return {
+    message: `"${first}" comes ${actual} "${second}" in alphabetical order.`,
+    right: ['side', actual],
+  };
 }
 
 function judgeList({ list = '' }: Parts): Judgement {
@@ -92,7 +112,8 @@ function disorder(groups: readonly (readonly string[])[]): string | null {
   for (const [index, group] of groups.slice(1).entries()) {
     const before = groups[index]?.toSorted(compare).at(-1) ?? '';
     const [after = ''] = group.toSorted(compare);
-    if (compare(before, after) > 0) return `"${after}" comes before "${before}" in alphabetical order, not after it.`;
+    if (compare(before, after) > 0)
+      return `"${after}" comes before "${before}" in alphabetical order, not after it.`;
   }
   return null;
 }

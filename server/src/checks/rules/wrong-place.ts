@@ -1,5 +1,13 @@
 import { ORDINAL, ordinalName, ordinalValue } from '../../maths/number-words';
-import { itemNamed, possiblePlaces, readLineUp, startsLow, type Clue, type LineUp, type Places } from '../words/line-up';
+import {
+  itemNamed,
+  possiblePlaces,
+  readLineUp,
+  startsLow,
+  type Clue,
+  type LineUp,
+  type Places,
+} from '../words/line-up';
 import { phrase } from '../words/phrasing';
 import { statementCheck, type Statement } from '../words/statement';
 
@@ -11,10 +19,14 @@ export const wrongPlace = statementCheck({
   severity: 'error',
   summary: 'In a puzzle about order, something is put in a place that the clues rule out.',
   example: {
-    problem: 'A shelf holds three jars: a red jar, a tall jar, and a round jar. The tall jar is the second from the right. The red jar is the rightmost. Which is leftmost?',
-    steps: ['So from left to right: first is the tall jar, then second can be any jar, then third is the red jar.'],
+    problem:
+      'A shelf holds three jars: a red jar, a tall jar, and a round jar. The tall jar is the second from the right. The red jar is the rightmost. Which is leftmost?',
+    steps: [
+      'So from left to right: first is the tall jar, then second can be any jar, then third is the red jar.',
+    ],
   },
-  advice: 'Have the model number the places from one end, and test each clue against the order before it goes on.',
+  advice:
+    'Have the model number the places from one end, and test each clue against the order before it goes on.',
   isCumulative: true,
   readerFor(subject) {
     const lineUp = readLineUp(subject.problem?.text ?? '');
@@ -23,7 +35,9 @@ export const wrongPlace = statementCheck({
     const cited: Clue[] = [];
     const judged = new Set<string>();
     return (text) => {
-      cited.push(...lineUp.clues.filter((clue) => !cited.includes(clue) && text.includes(clue.text.slice(1))));
+      cited.push(
+        ...lineUp.clues.filter((clue) => !cited.includes(clue) && text.includes(clue.text.slice(1))),
+      );
       return placingsIn(text, lineUp)
         .filter(({ item, place }) => judged.size < judged.add(`${item} ${place}`).size)
         .map((placing) => judge(placing, lineUp, places, cited));
@@ -48,7 +62,14 @@ function placingsIn(text: string, { items }: LineUp): Placing[] {
       if (isLowFirst === null || item < 0) return [];
       const start = index + whole.length - row.length + match.index;
       const place = asCounted(ordinalValue(match.groups?.rank ?? '') - 1);
-      return [{ span: { start, end: start + match[0].length }, item, place, rankOf: (other) => ordinalName(asCounted(other) + 1) }];
+      return [
+        {
+          span: { start, end: start + match[0].length },
+          item,
+          place,
+          rankOf: (other) => ordinalName(asCounted(other) + 1),
+        },
+      ];
     });
   });
 }
@@ -59,9 +80,23 @@ function judge(placing: Placing, { items }: LineUp, places: Places, cited: reado
   const allowed = [...(places[item] ?? [])];
   if (!allowed.includes(place)) {
     const ranks = allowed.map((other) => placing.rankOf(other)).join(' or ');
-    return { span, fault: { message: `By the clues, "${name}" is ${ranks}, not ${placing.rankOf(place)}.`, correction: null } };
+    return {
+      span,
+      fault: {
+        message: `By the clues, "${name}" is ${ranks}, not ${placing.rankOf(place)}.`,
+        correction: null,
+      },
+    };
   }
   const isPinned = cited.some((clue) => clue.item === item && 'place' in clue.demand);
-  if (isPinned || cited.length === 0 || possiblePlaces(items.length, cited)[item]?.size === 1) return { span, fault: null };
-  return { span, fault: { message: `The clues used so far do not settle where "${name}" goes.`, correction: null, isDoubt: true } };
+  if (isPinned || cited.length === 0 || possiblePlaces(items.length, cited)[item]?.size === 1)
+    return { span, fault: null };
+  return {
+    span,
+    fault: {
+      message: `The clues used so far do not settle where "${name}" goes.`,
+      correction: null,
+      isDoubt: true,
+    },
+  };
 }

@@ -15,7 +15,10 @@ export const wrongStack = statementCheck({
   id: 'wrong-stack',
   severity: 'error',
   summary: 'In matching brackets, a symbol is misread, or the stack does not follow from the one before.',
-  example: { problem: 'Close the brackets: [ ( )', steps: ['[ ; stack: [', '( ; stack: [ (', ') ; stack: empty'] },
+  example: {
+    problem: 'Close the brackets: [ ( )',
+    steps: ['[ ; stack: [', '( ; stack: [ (', ') ; stack: empty'],
+  },
   advice: 'Have the model number the symbols of the input, or give it a tool that keeps the stack.',
   isCumulative: true,
   readerFor(subject) {

@@ -24,7 +24,10 @@ export const wrongSwap = statementCheck({
   summary: 'After two holders swap, the list of who has what does not follow from the list before.',
   example: {
     problem: 'Ines has tea, Omar has milk and Yuki has juice. Ines and Yuki swap drinks. Who has the tea?',
-    steps: ['At first: Ines: tea, Omar: milk, Yuki: juice.', 'Ines and Yuki swap drinks: Ines: juice, Omar: tea, Yuki: milk.'],
+    steps: [
+      'At first: Ines: tea, Omar: milk, Yuki: juice.',
+      'Ines and Yuki swap drinks: Ines: juice, Omar: tea, Yuki: milk.',
+    ],
   },
   advice: 'Have the model name what each of the two holds before it writes the new list.',
   readerFor(subject) {
@@ -58,7 +61,11 @@ function holdingsIn(text: string, from: number): Holding[] {
 }
 
 /** Only an item that is known by exactly that name counts as misplaced. */
-function judge(holdings: readonly Holding[], held: ReadonlyMap<string, string>, occasion: string): Statement[] {
+function judge(
+  holdings: readonly Holding[],
+  held: ReadonlyMap<string, string>,
+  occasion: string,
+): Statement[] {
   const items = new Set(held.values());
   const known = holdings.filter(({ holder, item }) => held.has(holder) && items.has(item));
   const wrong = known.filter(({ holder, item }) => held.get(holder) !== item);

@@ -3,6 +3,8 @@ import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasi
 import { statementCheck } from '../words/statement';
 
 const MINUTES_PER_DAY = 24 * 60;
+/** In minutes: hours to one decimal are this far off. */
+const ROUNDING = 3;
 const HALF = String.raw` ?[ap](?:\.m\.|m\b)`;
 const TIME = String.raw`(?<![\d:.])(?:(?:[01]?\d|2[0-3]):[0-5]\d(?![\d:])(?:${HALF}|(?!${HALF}))|(?:1[0-2]|0?[1-9])${HALF}|\b(?:noon|midnight)\b)`;
 const AMOUNT = String.raw`(?:\d{1,4}\.\d{1,2}|${CARDINAL})`;
@@ -22,7 +24,7 @@ const PHRASINGS: readonly Phrasing[] = [
   ].map((pattern) => ({ pattern, judge: judgeShift })),
   ...[
     phrase`(?<!\band )(?:from|between)~(?<from>${TIME})~(?:to|and|until)~(?<to>${TIME})(?: the next (?:day|morning))?${IS}${DURATION}${ENDS}`,
-    phrase`(?<![-+(] ?)(?<to>${TIME})~-~(?<from>${TIME})~=~${DURATION}${ENDS}`,
+    phrase`(?<![-+(] ?)(?<to>${TIME})~(?<dash>-)~(?<from>${TIME})~=~${DURATION}${ENDS}`,
   ].map((pattern) => ({ pattern, judge: judgeGap })),
 ];
 
@@ -30,10 +32,18 @@ export const wrongTime = statementCheck({
   id: 'wrong-time',
   severity: 'error',
   summary: 'Arithmetic on clock times is wrong.',
-  example: { problem: 'A 50-minute lesson starts at 9:25 am. When does it end?', steps: ['50 minutes after 9:25 am is 10:05 am.'] },
+  example: {
+    problem: 'A 50-minute lesson starts at 9:25 am. When does it end?',
+    steps: ['50 minutes after 9:25 am is 10:05 am.'],
+  },
   advice: 'Have the model turn clock times into minutes after midnight before it adds or subtracts.',
   readerFor(subject) {
-    if (/time ?zone|daylight|\b(?:UTC|GMT|[ECMP][SD]T)\b|(?:gains|loses|slow|fast)\b/.test(subject.problem?.text ?? '')) return null;
+    if (
+      /time ?zone|daylight|\b(?:UTC|GMT|[ECMP][SD]T)\b|(?:gains|loses|slow|fast)\b/.test(
+        subject.problem?.text ?? '',
+      )
+    )
+      return null;
     return (text) => (SPEAKS_OF_TIMES.test(text) ? readPhrasings(text, PHRASINGS) : []);
   },
 });
@@ -44,18 +54,28 @@ function judgeShift({ from = '', to = '', duration = '', direction = '' }: Parts
   if (!Number.isInteger(actual)) return null;
   if (modulo(actual - minuteOfDay(to), cycle(from, to)) === 0) return 'holds';
   const right = writtenLike(to, modulo(actual, MINUTES_PER_DAY));
-  return { message: `${duration} ${isBack ? 'before' : 'after'} ${from} is ${right}, not ${to}.`, right: ['to', right] };
+  return {
+    message: `${duration} ${isBack ? 'before' : 'after'} ${from} is ${right}, not ${to}.`,
+    right: ['to', right],
+  };
 }
 
-function judgeGap({ from = '', to = '', duration = '' }: Parts): Judgement {
+function judgeGap({ from = '', to = '', duration = '', dash }: Parts): Judgement {
   const period = cycle(from, to);
   const actual = modulo(minuteOfDay(to) - minuteOfDay(from), period);
-  // "9 am - 5 pm = 8 hours" gives a range, not a difference; and decimal hours may be rounded.
-  const gaps = [actual, period - actual].map((gap) => modulo(minutesIn(duration) - gap + 3, period) - 3);
-  if (gaps.some((gap) => Math.abs(gap) <= (duration.includes('.') ? 3 : 0))) return 'holds';
+  // "9 am - 5 pm = 8 hours" gives a range, not a difference.
+  const gaps = (dash ? [actual, period - actual] : [actual]).map(
+    (gap) => modulo(minutesIn(duration) - gap + ROUNDING, period) - ROUNDING,
+  );
+  if (gaps.some((gap) => Math.abs(gap) <= (duration.includes('.') ? ROUNDING : 0))) return 'holds';
   const [hours, minutes] = /hour|hr/i.test(duration) ? [Math.floor(actual / 60), actual % 60] : [0, actual];
-  const right = [hours > 0 && counted(hours, 'hour'), minutes > 0 && counted(minutes, 'minute')].filter(Boolean).join(' ');
-  return { message: `From ${from} to ${to} is ${right || 'no time'}, not ${duration}.`, right: right ? ['duration', right] : undefined };
+  const right = [hours > 0 && counted(hours, 'hour'), minutes > 0 && counted(minutes, 'minute')]
+    .filter(Boolean)
+    .join(' ');
+  return {
+    message: `From ${from} to ${to} is ${right || 'no time'}, not ${duration}.`,
+    right: right ? ['duration', right] : undefined,
+  };
 }
 
 /** Without "am" or "pm" on both, times are known only up to twelve hours. */

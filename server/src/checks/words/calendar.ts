@@ -1,5 +1,7 @@
 export const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
-const MONTHS = 'January February March April May June July August September October November December'.split(' ');
+const MONTHS = 'January February March April May June July August September October November December'.split(
+  ' ',
+);
 
 const MONTH = String.raw`\b(?:${MONTHS.join('|')}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)`;
 const DAY = String.raw`\b\d{1,2}(?:st|nd|rd|th)?\b`;
@@ -21,7 +23,8 @@ export function readDate(text: string, isDayFirst: boolean, defaultYear: number)
   const year = /\d{4}/.exec(text)?.[0];
   const [first = 0, second = 0] = (text.replace(/\d{4}/, '').match(/\d+/g) ?? []).map(Number);
   const named = MONTHS.findIndex((name) => text.toLowerCase().includes(name.slice(0, 3).toLowerCase())) + 1;
-  const [month, day] = named > 0 ? [named, first] : isDayFirst && text.includes('/') ? [second, first] : [first, second];
+  const [month, day] =
+    named > 0 ? [named, first] : isDayFirst && text.includes('/') ? [second, first] : [first, second];
   const date = new Date(Date.UTC(Number(year ?? defaultYear), month - 1, day));
   return date.getUTCMonth() === month - 1 ? { time: date.getTime(), hasYear: year !== undefined } : null;
 }
@@ -42,7 +45,8 @@ export function writtenLike(model: string, date: Date): string {
   const iso = date.toISOString().slice(0, 'YYYY-MM-DD'.length);
   const [year = '', month = '', day = ''] = iso.split('-');
   if (/^\d{4}-/.test(model)) return iso;
-  if (model.includes('/')) return parseInt(model, 10) > 12 ? `${day}/${month}/${year}` : `${month}/${day}/${year}`;
+  if (model.includes('/'))
+    return parseInt(model, 10) > 12 ? `${day}/${month}/${year}` : `${month}/${day}/${year}`;
   const name = MONTHS[date.getUTCMonth()] ?? '';
   const dayAndMonth = /^\d/.test(model) ? `${Number(day)} ${name}` : `${name} ${Number(day)}`;
   return dayAndMonth + (/,? (?=\d{4})/.exec(model)?.[0].concat(year) ?? '');

@@ -20,27 +20,31 @@ export interface Mentions {
 
 const SPELLED = new RegExp(NUMBER_WORD, 'gi');
 const GRAMMAR = new Set(
-  'the an of to in and or is are was were for on at that it be has have had we so by with as then per each more than times from because which if but'.split(' ').map(stemOf),
+  'the an of to in and or is are was were for on at that it be has have had we so by with as then per each more than times from because which if but'
+    .split(' ')
+    .map(stemOf),
 );
 const REACH = 60;
 const MOST_WORDS = 6;
 const ENDS_SENTENCE = /[.?!](?:\s|$)|\n/;
 const LIST_MARKER = /(?:^|\n)\W{0,8}(?:step )?$/i;
 
-export const mentionsOf = shared(
-  ({ problem, problemMaths, steps, maths }): Mentions => ({
-    problem: mentionsIn(problem?.text ?? '', problemMaths),
-    steps: steps.map(({ text }, step) => mentionsIn(text, maths[step])),
-  }),
-);
+export const mentionsOf = shared(({ problem, problemMaths, steps, maths }): Mentions => ({
+  problem: mentionsIn(problem?.text ?? '', problemMaths),
+  steps: steps.map(({ text }, step) => mentionsIn(text, maths[step])),
+}));
 
 /** The numbers of the problem that no step writes, as they are or as a percentage. 1 and 2 hide in words, so they never count. */
 export const unusedGivens = shared((subject): readonly Mention[] => {
   const { problem, steps } = mentionsOf(subject);
   const written = new Set(steps.flatMap((mentions) => mentions.map(({ value }) => value.toFixed(4))));
   const formsOf = ({ value, after }: Mention): number[] =>
-    /^(?:%|percent|cent)$/.test(after[0] ?? '') ? [value, value / 100, 1 + value / 100, 1 - value / 100] : [value];
-  return problem.filter((given) => given.value > 2 && !formsOf(given).some((form) => written.has(form.toFixed(4))));
+    /^(?:%|percent|cent)$/.test(after[0] ?? '')
+      ? [value, value / 100, 1 + value / 100, 1 - value / 100]
+      : [value];
+  return problem.filter(
+    (given) => given.value > 2 && !formsOf(given).some((form) => written.has(form.toFixed(4))),
+  );
 });
 
 /** Whether a stem after a number may name what it counts. */
@@ -53,16 +57,38 @@ function stemOf(word: string): string {
 }
 
 function mentionsIn(text: string, maths: WrittenMaths | undefined): Mention[] {
-  const spelled = [...text.matchAll(SPELLED)].map(({ 0: word, index }) => ({ value: cardinalValue(word), span: { start: index, end: index + word.length } }));
-  const numbers = [...(maths?.numbers ?? []).map(({ value, span }) => ({ value: value.valueOf(), span })), ...spelled].sort((a, b) => a.span.start - b.span.start);
+  const spelled = [...text.matchAll(SPELLED)].map(({ 0: word, index }) => ({
+    value: cardinalValue(word),
+    span: { start: index, end: index + word.length },
+  }));
+  const numbers = [
+    ...(maths?.numbers ?? []).map(({ value, span }) => ({ value: value.valueOf(), span })),
+    ...spelled,
+  ].sort((a, b) => a.span.start - b.span.start);
   return numbers.flatMap(({ value, span }, index): Mention[] => {
     const left = text.slice(Math.max(numbers[index - 1]?.span.end ?? 0, span.start - REACH), span.start);
-    const right = text.slice(span.end, Math.min(numbers[index + 1]?.span.start ?? Infinity, span.end + REACH));
-    if (/^[.:)](?!\d)/.test(right) && LIST_MARKER.test(text.slice(Math.max(0, span.start - 20), span.start))) return [];
-    const isOperand = /^(?:[a-z /%]{0,20} )?[-+*×÷/^]|^\W{0,3}\\(?:times|cdot|div)|^ x /.test(right) || /(?:[-+*×÷/^{(]|\\times|\\cdot|\\div| x) ?\\?\$?$/.test(left);
+    const right = text.slice(
+      span.end,
+      Math.min(numbers[index + 1]?.span.start ?? Infinity, span.end + REACH),
+    );
+    if (/^[.:)](?!\d)/.test(right) && LIST_MARKER.test(text.slice(Math.max(0, span.start - 20), span.start)))
+      return [];
+    const isOperand =
+      /^(?:[a-z /%]{0,20} )?[-+*×÷/^]|^\W{0,3}\\(?:times|cdot|div)|^ x /.test(right) ||
+      /(?:[-+*×÷/^{(]|\\times|\\cdot|\\div| x) ?\\?\$?$/.test(left);
     const role = isOperand ? 'operand' : /(?:=|≈|\\approx|>>) ?\\?\$?$/.test(left) ? 'result' : 'prose';
-    const before = stemsIn(left.split(ENDS_SENTENCE).at(-1) ?? '').reverse().slice(0, MOST_WORDS);
-    return [{ value, span, before, after: stemsIn(right.split(ENDS_SENTENCE, 1)[0] ?? '').slice(0, MOST_WORDS), role }];
+    const before = stemsIn(left.split(ENDS_SENTENCE).at(-1) ?? '')
+      .reverse()
+      .slice(0, MOST_WORDS);
+    return [
+      {
+        value,
+        span,
+        before,
+        after: stemsIn(right.split(ENDS_SENTENCE, 1)[0] ?? '').slice(0, MOST_WORDS),
+        role,
+      },
+    ];
   });
 }
 

@@ -17,8 +17,10 @@ const REJECTS =
   /\b(?:incorrect|wrong|false|invalid|inaccurate|unlikely|eliminat\w+|rul\w+ out|less likely|(?:cannot|not|\w+n't) (?:be )?(?:the |an? )?(?:correct|right|true|best|valid|accurate|answer|solution|match|fit|align|consistent|most))\b/i;
 const CHOOSES =
   /\b(?:(?:correct|best|right|final|closest|only) (?:answer|choice|option)|the (?:answer|solution)(?= is| must| would|[.:,]|$)|most (?:likely|appropriate|accurate|suitable)|only (?:choice|option)(?:\\?_| )[A-J]\b)/i;
-const UPHOLDS = /\b(?:is (?:the |also )?(?:correct|true|right|valid|accurate)|correctly|matches|aligns with|consistent with)\b|[-–:] correct\b/i;
-const UNDECIDED = /\b(?:if|whether|maybe|perhaps|might|could|may|unless|not|cannot|either|none|neither|but|however|although|while|let's|let me)\b|n't|\?/i;
+const UPHOLDS =
+  /\b(?:is (?:the |also )?(?:correct|true|right|valid|accurate)|correctly|matches|aligns with|consistent with)\b|[-–:] correct\b/i;
+const UNDECIDED =
+  /\b(?:if|whether|maybe|perhaps|might|could|may|unless|not|cannot|either|none|neither|but|however|although|while|let's|let me)\b|n't|\?/i;
 
 /** A sentence that names no option is about the one named last in its step. */
 export function optionVerdicts(steps: readonly string[], options: readonly Option[]): OptionVerdict[] {
@@ -42,7 +44,10 @@ function lettersIn(sentence: string): string[] {
 }
 
 function stanceOf(sentence: string): OptionVerdict['stance'] {
-  if (REJECTS.test(sentence)) return /\b(?:if|whether|so|but|leav\w+|only)\b|\?/i.test(sentence.replace(/^so\b/i, '')) ? 'mentioned' : 'rejected';
+  if (REJECTS.test(sentence))
+    return /\b(?:if|whether|so|but|leav\w+|only)\b|\?/i.test(sentence.replace(/^so\b/i, ''))
+      ? 'mentioned'
+      : 'rejected';
   if (UNDECIDED.test(sentence)) return 'mentioned';
   if (CHOOSES.test(sentence)) return 'chosen';
   return UPHOLDS.test(sentence) ? 'upheld' : 'mentioned';

@@ -10,13 +10,17 @@ export interface Stranger extends Mention {
 }
 
 /** Small numbers, and the sizes of calendars, clocks, coins and measures. */
-const COMMON_KNOWLEDGE = new Set([0, 1, 2, 3, 4, 7, 10, 12, 16, 24, 30, 31, 52, 60, 100, 180, 360, 365, 1000, 3600, 0.5, 0.25, 0.1, 0.05, 0.01]);
+const COMMON_KNOWLEDGE = new Set([
+  0, 1, 2, 3, 4, 7, 10, 12, 16, 24, 30, 31, 52, 60, 100, 180, 360, 365, 1000, 3600, 0.5, 0.25, 0.1, 0.05,
+  0.01,
+]);
 const SILENT_FACTORS = [2, 3, 7, 12, 60, 100];
 const RECENT = 16;
 
 /** A story with numbers, where each number should have a source. In other maths, numbers are tried and recalled freely. */
 export const isWordProblem = shared(
-  (subject) => mentionsOf(subject).problem.length >= 2 && !/\\[a-z([]|[\^=]|\$[a-z(]/i.test(subject.problem?.text ?? ''),
+  (subject) =>
+    mentionsOf(subject).problem.length >= 2 && !/\\[a-z([]|[\^=]|\$[a-z(]/i.test(subject.problem?.text ?? ''),
 );
 
 export const strangersOf = shared((subject): readonly Stranger[] => {
@@ -24,7 +28,11 @@ export const strangersOf = shared((subject): readonly Stranger[] => {
   const { problem, steps } = mentionsOf(subject);
   const givens = problem.slice(0, RECENT).map(({ value }) => value);
   const key = (value: number): string => value.toFixed(6);
-  const known = new Set(problem.flatMap(({ value }) => [value, value / 100, 1 + value / 100, 1 - value / 100, 100 * value].map(key)));
+  const known = new Set(
+    problem.flatMap(({ value }) =>
+      [value, value / 100, 1 + value / 100, 1 - value / 100, 100 * value].map(key),
+    ),
+  );
   let recent: number[] = [];
   return steps.flatMap((mentions, step) => {
     const results = new Set(mentions.filter(({ role }) => role === 'result').map(({ value }) => value));
@@ -32,7 +40,9 @@ export const strangersOf = shared((subject): readonly Stranger[] => {
       const { value } = mention;
       const isNew = !known.has(key(value));
       const isStranger = isNew && !results.has(value);
-      const stranger = isStranger ? [{ ...mention, step, isDerivable: isDerivable(value, [...givens, ...recent]) }] : [];
+      const stranger = isStranger
+        ? [{ ...mention, step, isDerivable: isDerivable(value, [...givens, ...recent]) }]
+        : [];
       known.add(key(value));
       if (isNew) recent = [...recent.slice(1 - RECENT), value];
       return stranger;

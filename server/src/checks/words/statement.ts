@@ -41,7 +41,12 @@ export function statementCheck(rule: StatementRule): Check {
       for (const { place, text, span, fault } of statementsIn(subject, rule.readerFor(subject))) {
         const step = place === 'answer' ? subject.steps.length - 1 : place;
         if (!fault) {
-          signals.push({ name: 'statement-holds', step, span, detail: `Checked and true: ${shortened(textAt(text, span))}` });
+          signals.push({
+            name: 'statement-holds',
+            step,
+            span,
+            detail: `Checked and true: ${shortened(textAt(text, span))}`,
+          });
         } else if (fault.isDoubt) {
           signals.push({ name: `${rule.id}-doubt`, step, span, detail: fault.message });
         } else {
@@ -54,7 +59,10 @@ export function statementCheck(rule: StatementRule): Check {
   };
 }
 
-function* statementsIn(subject: Subject, read: StatementReader | null): Generator<Statement & { place: Place; text: string }> {
+function* statementsIn(
+  subject: Subject,
+  read: StatementReader | null,
+): Generator<Statement & { place: Place; text: string }> {
   if (!read) return;
   const places: [Place, string][] = subject.steps.map(({ text }, index) => [index, text]);
   if (subject.answer) places.push(['answer', subject.answer.text]);
@@ -63,9 +71,22 @@ function* statementsIn(subject: Subject, read: StatementReader | null): Generato
   }
 }
 
-function findingOf({ id, severity, advice }: StatementRule, place: Place, span: Span, { message, correction }: Fault): Finding {
+function findingOf(
+  { id, severity, advice }: StatementRule,
+  place: Place,
+  span: Span,
+  { message, correction }: Fault,
+): Finding {
   const fix = correction && fixOf(`Use ${shortened(correction.newText)}`, [{ place, ...correction }]);
-  return { rule: id, severity, place, span, message, directive: fix ? `${fix.title}. ${advice}` : advice, fix };
+  return {
+    rule: id,
+    severity,
+    place,
+    span,
+    message,
+    directive: fix ? `${fix.title}. ${advice}` : advice,
+    fix,
+  };
 }
 
 function shortened(text: string): string {

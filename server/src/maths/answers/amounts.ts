@@ -13,11 +13,19 @@ interface Amount {
   readonly unit: string;
 }
 
-const CURRENCIES: Readonly<Record<string, string>> = { $: 'dollar', '€': 'euro', '£': 'sterling', '¥': 'yen', '₹': 'rupee' };
+const CURRENCIES: Readonly<Record<string, string>> = {
+  $: 'dollar',
+  '€': 'euro',
+  '£': 'sterling',
+  '¥': 'yen',
+  '₹': 'rupee',
+};
 const CURRENCY = /[$€£¥₹]/;
 const SCALE = / (?:thousand|million|billion|trillion)\b/;
-const UNIT = /(?:[%°][CFK]?|(?<=[\d})π]|\\pi) ?(?:[A-Za-z]{2,}|(?<= )[msNJWVK]|[gL])(?:[ /][A-Za-z]+){0,5}(?: ?\^\{?[23]\}?|[²³])?)$/;
-const NOT_A_UNIT = /^(?:pi|[a-d]{2,3}|[a-z]?[x-z]{1,2}|(?:hundred|dozen)\b.*)$|\b(?:or|not|plus|minus|squared|cubed|than|thirds?|fourths?|fifths?|quarters?|halves)\b/;
+const UNIT =
+  /(?:[%°][CFK]?|(?<=[\d})π]|\\pi) ?(?:[A-Za-z]{2,}|(?<= )[msNJWVK]|[gL])(?:[ /][A-Za-z]+){0,5}(?: ?\^\{?[23]\}?|[²³])?)$/;
+const NOT_A_UNIT =
+  /^(?:pi|[a-d]{2,3}|[a-z]?[x-z]{1,2}|(?:hundred|dozen)\b.*)$|\b(?:or|not|plus|minus|squared|cubed|than|thirds?|fourths?|fifths?|quarters?|halves)\b/;
 const CLOCK_TIME = /^(\d{1,2})(?::(\d\d))? ?(?:([ap])\.? ?m\.?)?$/i;
 const IN_A_BASE = /^(\w+?)_\{?(\d+|[a-z])\}?$/;
 const RATIO = /^([\d.]+) ?: ?([\d.]+)$/;
@@ -30,14 +38,20 @@ export function compareAmounts(a: string, b: string): Comparison {
   const special = compareClockTimes(a, b) ?? compareNumerals(a, b);
   if (special) return special;
   // A question that asks "how many million?" has "4" for its reference, and "4 million" is right.
-  if (SCALE.test(a) !== SCALE.test(b) && compareAmounts(a.replace(SCALE, ''), b.replace(SCALE, '')) === 'same') return 'unknown';
+  if (
+    SCALE.test(a) !== SCALE.test(b) &&
+    compareAmounts(a.replace(SCALE, ''), b.replace(SCALE, '')) === 'same'
+  )
+    return 'unknown';
   const [left, right] = [readAmount(a), readAmount(b)];
   const pairs = left && right ? valuesAtSamples([left.expression, right.expression]) : [];
   if (!left || !right || pairs.length === 0) return 'unknown';
   const agreeAt = (scale: number): boolean =>
     pairs.every(([x = [], y = []]) => {
       const isExact = scale === 1 && !(x instanceof Fraction && FULL_PRECISION.test(`${a} ${b}`));
-      return isExact ? sameValue(x, y) : nearlyEqual((toReal(x) * scale) / toReal(y), 1) || (toReal(x) === 0 && toReal(y) === 0);
+      return isExact
+        ? sameValue(x, y)
+        : nearlyEqual((toReal(x) * scale) / toReal(y), 1) || (toReal(x) === 0 && toReal(y) === 0);
     });
   const scales = scalesBetween(left.unit, right.unit);
   if (scales) return sameIf(scales.some(agreeAt));
@@ -49,7 +63,9 @@ export function valuesAtSamples(expressions: readonly Expression[]): Value[][] {
   const names = [...new Set(expressions.flatMap(variablesOf))];
   return Array.from({ length: names.length > 0 ? SAMPLES : 1 }, (_, trial) => {
     // Alternate signs, so that |x| is not x.
-    const point = [...samplePoint(names, trial)].map(([name, value]) => [name, trial === 1 && value instanceof Fraction ? value.neg() : value] as const);
+    const point = [...samplePoint(names, trial)].map(
+      ([name, value]) => [name, trial === 1 && value instanceof Fraction ? value.neg() : value] as const,
+    );
     return expressions.map((expression) => evaluate(expression, { variables: new Map(point) }));
   }).filter((values): values is Value[] => !values.includes(null));
 }
@@ -57,11 +73,18 @@ export function valuesAtSamples(expressions: readonly Expression[]): Value[][] {
 function readAmount(text: string): Amount | null {
   const written = UNIT.exec(text.replace(SCALE, '0'))?.[0].trim() ?? '';
   const unit = NOT_A_UNIT.test(written) ? '' : written;
-  const maths = text.slice(0, text.length - unit.length).replace(CURRENCY, '').replace(RATIO, '$1/$2');
+  const maths = text
+    .slice(0, text.length - unit.length)
+    .replace(CURRENCY, '')
+    .replace(RATIO, '$1/$2');
   // A word is not a product of its letters: "dog" is not "god".
   if (/^[A-Za-z ]{2,}$/.test(maths) && !/^(?:pi|[a-d]{2}|[x-z]{2,3})$/.test(maths)) return null;
   const expression = readExpression(maths);
-  if (!expression || partsOf(expression).some((part) => part.kind === 'quantity' && NOT_A_UNIT.test(part.unit))) return null;
+  if (
+    !expression ||
+    partsOf(expression).some((part) => part.kind === 'quantity' && NOT_A_UNIT.test(part.unit))
+  )
+    return null;
   return { expression, unit: CURRENCIES[CURRENCY.exec(text)?.[0] ?? ''] ?? unit };
 }
 
@@ -76,7 +99,9 @@ function scalesBetween(from: string, to: string): number[] | null {
   }
   const [source, target] = [unitNamed(from), unitNamed(to)];
   if (source && target) {
-    return source.dimension === target.dimension ? source.sizes.flatMap((size) => target.sizes.map((other) => size / other)) : [];
+    return source.dimension === target.dimension
+      ? source.sizes.flatMap((size) => target.sizes.map((other) => size / other))
+      : [];
   }
   if (stem(from) === stem(to)) return [1];
   return [from, to].every((unit) => Object.values(CURRENCIES).includes(unit)) ? [] : null;

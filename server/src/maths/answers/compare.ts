@@ -15,14 +15,16 @@ export function compareAnswers(a: string, b: string, options: readonly Option[] 
   const [left, right] = [tidied(a), tidied(b)];
   if (wordsOf(left) === wordsOf(right)) return 'same';
   if (Math.max(left.length, right.length) > MAX_MATHS_LENGTH) return 'unknown';
-  if (ONLY_BRACKETS.test(left) && ONLY_BRACKETS.test(right)) return sameIf(left.replaceAll(' ', '') === right.replaceAll(' ', ''));
+  if (ONLY_BRACKETS.test(left) && ONLY_BRACKETS.test(right))
+    return sameIf(left.replaceAll(' ', '') === right.replaceAll(' ', ''));
   return compareOptions(left, right, options) ?? compareYesOrNo(left, right) ?? compareMaths(left, right);
 }
 
 function compareOptions(a: string, b: string, options: readonly Option[]): Comparison | null {
   const [left, right] = [a, b].map((answer) => {
     if (options.length === 0) return letterNamed(answer);
-    const byValue = (): Option | undefined => options.find(({ text }) => compareAnswers(answer, text) === 'same');
+    const byValue = (): Option | undefined =>
+      options.find(({ text }) => compareAnswers(answer, text) === 'same');
     return (optionNamed(answer, options) ?? byValue())?.letter ?? null;
   });
   if (left && right) return sameIf(left === right);
@@ -30,7 +32,10 @@ function compareOptions(a: string, b: string, options: readonly Option[]): Compa
   if (letter === null) return null;
   const other = letterNamed(a) ? b : a;
   const option = options.find((candidate) => candidate.letter === letter);
-  if (option) return /^(?:none\b|(?:choices?|options?)[ _]|[A-J](?:[,/]| and | or ))/i.test(other) ? 'different' : compareAnswers(other, option.text);
+  if (option)
+    return /^(?:none\b|(?:choices?|options?)[ _]|[A-J](?:[,/]| and | or ))/i.test(other)
+      ? 'different'
+      : compareAnswers(other, option.text);
   // Without the options, "B) Paris" can still be held against "Paris", but a bare "B" cannot.
   const text = /^\(?[A-J][).:] (.+)/.exec(letterNamed(a) ? a : b)?.[1];
   if (text) return compareAnswers(other, text);
@@ -48,7 +53,11 @@ function compareJson(a: string, b: string, options: readonly Option[]): Comparis
   const [wrapper, plain] = isObject(left) ? [left, b] : [right, a];
   const field = isObject(wrapper) ? (wrapper.answer ?? wrapper.final_answer) : undefined;
   const isScalar = typeof field === 'string' || typeof field === 'number' || typeof field === 'boolean';
-  return isScalar ? compareAnswers(String(field), plain, options) : a.trim() === b.trim() ? 'same' : 'unknown';
+  return isScalar
+    ? compareAnswers(String(field), plain, options)
+    : a.trim() === b.trim()
+      ? 'same'
+      : 'unknown';
 }
 
 function parsed(text: string): unknown {
@@ -61,7 +70,9 @@ function parsed(text: string): unknown {
 
 function canonical(value: unknown): string {
   return JSON.stringify(value, (_, item: unknown) =>
-    isObject(item) && !Array.isArray(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+    isObject(item) && !Array.isArray(item)
+      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : item,
   );
 }
 
@@ -71,6 +82,11 @@ function isObject(value: unknown): value is Readonly<Record<string, unknown>> {
 
 /** Text without what does not change a name or a list of words. Formulas keep their case and their signs. */
 function wordsOf(text: string): string {
-  if (!/^[\p{L}\d ,.!'’"&-]+$/u.test(text) || !/\p{L}{3}/u.test(text) || /\d[,.]\d|(?<!\p{L})-/u.test(text)) return text;
-  return text.toLowerCase().replace(/^(?:the|an?) |[.!'’"]/g, '').replace(/[ ,-]+/g, ' ').trim();
+  if (!/^[\p{L}\d ,.!'’"&-]+$/u.test(text) || !/\p{L}{3}/u.test(text) || /\d[,.]\d|(?<!\p{L})-/u.test(text))
+    return text;
+  return text
+    .toLowerCase()
+    .replace(/^(?:the|an?) |[.!'’"]/g, '')
+    .replace(/[ ,-]+/g, ' ')
+    .trim();
 }

@@ -1,4 +1,5 @@
 import { textAt, type Span } from '../../text/span';
+import { unitNamed } from '../units';
 import { compareAnswers } from './compare';
 import { markedAnswers, type Marked } from './marked';
 import { letterNamed, optionNamed, readOptions, type Option } from './options';
@@ -18,6 +19,8 @@ export interface Attempt {
 
 export interface FinalAnswer {
   readonly text: string;
+  /** The text with the unit of measure that follows it in its sentence, as in "120 minutes". Compare answers by this. */
+  readonly withUnit: string;
   /** A step's index, or the closing answer. */
   readonly place: number | 'answer';
   /** Within the text of the place. */
@@ -43,14 +46,17 @@ const CLOSING_STEPS = 3;
 const CLOSING_SENTENCES = 3;
 const YES_OR_NO_QUESTION =
   /(?:^|[.:,\n] ?)(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b[^.?\n]{1,300}\?|\byes or no\b|\btrue or false\b/i;
-const YES_OR_NO = /(?<=^\W{0,3}|\b(?:so|therefore|thus|hence),? \W{0,2})(?:yes|no|true|false)(?=[*_]{0,2}(?:[,.!:;]| [-–—]|$))/i;
-const OPTION_MENTION = /\b(?:[Oo]ption|[Cc]hoice)[ _]\(?[A-J]\b\)?|(?<!\w)\([A-J]\)|(?<=\*\*)[A-J](?=[).:*])/g;
+const YES_OR_NO =
+  /(?<=^\W{0,3}|\b(?:so|therefore|thus|hence),? \W{0,2})(?:yes|no|true|false)(?=[*_]{0,2}(?:[,.!:;]| [-–—]|$))/i;
+const OPTION_MENTION =
+  /\b(?:[Oo]ption|[Cc]hoice)[ _]\(?[A-J]\b\)?|(?<!\w)\([A-J]\)|(?<=\*\*)[A-J](?=[).:*])/g;
 const PROSE_WORD = /(?<![\\\w])[A-Za-z']{2,}(?![\w({])|\p{Script=Han}/gu;
 const STARTS_AS_VALUE = /^[^A-Za-z\p{Script=Han}]|^[A-Za-z](?:\(.\))? ?[=<>≤≥^+\\-]|^(?:sqrt|pi)\b/u;
 const HOLDS_WORKING = /^[^a-z=]*[=≈]|=[^,=a-z]*=|\*\*/i;
 /** "The answer is the sum of these:" only says how to get it. */
 const IS_A_REMARK = /:$|^the (?:number|sum|product|total|value|result|one|[a-z]+est)\b/;
 const DECLINES = /^(?:sorry\b|I(?: cannot| can['’]t| do not| don['’]t|(?: am|['’]m) (?:not|sorry|unable)))/i;
+const NEXT_WORD = /^\** ([A-Za-z]+)\b(?![/^²³]| per\b| an?\b| (?:and )?\d)/;
 const BETWEEN_BOXES = /^\}[\s$\\()]{0,8}(?:,|,? ?(?:and|or))[\s$\\()]{1,8}(?:[a-z] ?= ?)?\\?boxed\{$/;
 const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
 
@@ -64,7 +70,8 @@ export function finalAnswer(attempt: Attempt): FinalAnswer | null {
   };
   const steps = attempt.steps.map(({ text, channel }, place) => ({ text, channel, place })).filter(hasText);
   const reply = steps.filter((step) => step.channel === 'reply');
-  if (!attempt.answer || !hasText(attempt.answer)) return answerIn(reply.length > 0 ? reply : steps, question);
+  if (!attempt.answer || !hasText(attempt.answer))
+    return answerIn(reply.length > 0 ? reply : steps, question);
 
   const closing: Part = { text: attempt.answer.text, place: 'answer' };
   const whole = trimmed(closing.text, { start: 0, end: closing.text.length });
@@ -107,14 +114,24 @@ function enclosed(part: Part, enclosures: readonly Marked[]): FinalAnswer | null
   const [first, last] = [row[0], row.at(-1)];
   if (!first || !last) return null;
   const values = row.map((span) => textAt(part.text, span));
-  const text = values.filter((value, at) => at === 0 || compareAnswers(values[at - 1] ?? '', value) !== 'same').join(', ');
-  return { text, place: part.place, span: { start: first.start, end: last.end }, isStated: true, statement: text };
+  const text = values
+    .filter((value, at) => at === 0 || compareAnswers(values[at - 1] ?? '', value) !== 'same')
+    .join(', ');
+  return {
+    text,
+    withUnit: text,
+    place: part.place,
+    span: { start: first.start, end: last.end },
+    isStated: true,
+    statement: text,
+  };
 }
 
 /** What is offered as the answer, cut down to its value if it is a sentence. */
 function narrowed(part: Part, span: Span, question: Question): FinalAnswer {
   const offered = textAt(part.text, span);
-  if (isBare(offered) || /^none\b/i.test(offered) || optionNamed(offered, question.options)) return answerAt(part, span, span, true);
+  if (isBare(offered) || /^none\b/i.test(offered) || optionNamed(offered, question.options))
+    return answerAt(part, span, span, true);
   const value = valueIn(part.text, span, question);
   return answerAt(part, value ?? span, span, value === null || value.start <= span.start + '**'.length);
 }
@@ -165,7 +182,10 @@ function within(text: string, span: Span, pattern: RegExp): Span | null {
 }
 
 function answerAt(part: Part, span: Span, sentence: Span, isStated: boolean): FinalAnswer {
-  return { text: textAt(part.text, span), place: part.place, span, isStated, statement: textAt(part.text, sentence) };
+  const text = textAt(part.text, span);
+  const word = NEXT_WORD.exec(part.text.slice(span.end, sentence.end))?.[1] ?? '';
+  const withUnit = /^[\d.,/ -]+$/.test(text) && unitNamed(word) ? `${text} ${word}` : text;
+  return { text, withUnit, place: part.place, span, isStated, statement: textAt(part.text, sentence) };
 }
 
 function hasText({ text }: Text): boolean {

@@ -7,7 +7,8 @@ export interface Option {
   readonly start: number;
 }
 
-const LABEL = /(?<=^|\s)(?:\\text(?:bf|rm)? ?\{ ?|\*\*)?(?:\(([A-Ja-j])\)|([A-J])[).:](?=[\s*}]))(?: ?\}|\*\*)?/g;
+const LABEL =
+  /(?<=^|\s)(?:\\text(?:bf|rm)? ?\{ ?|\*\*)?(?:\(([A-Ja-j])\)|([A-J])[).:](?=[\s*}]))(?: ?\}|\*\*)?/g;
 const LEADING_LETTER =
   /^(?:(?:[Oo]ption|[Cc]hoice|[Aa]nswer) ?(?:\\?_)?[([]?([A-J])\b[)\]]?|[([]([A-Ja-j])[)\]](?![(^])|([A-J])(?:[).:](?!\w)|(?=,| [-–(]))|([A-Ja-j])$)/;
 const FURTHER_LETTER = /^,? ?(?:[,/&]|and|or) ?(?:[Oo]ption|[Cc]hoice)?[ _]?\(?[A-J]\b/;

@@ -27,7 +27,9 @@ const PREDICATE = /^.{0,300}\b(?:is|was|are|were):? (.{1,200})$/;
 const DENIES = /\b(?:not|never|neither|nor|no|if|whether|either|or|maybe|perhaps)\b|n't\b|\?/i;
 
 export function judgeOutcome(attempt: GradedAttempt): Verdict {
-  const references = attempt.references.map((text) => referenceAnswer(text, attempt)).filter((text) => text !== '');
+  const references = attempt.references
+    .map((text) => referenceAnswer(text, attempt))
+    .filter((text) => text !== '');
   const reference = references[0] ?? null;
   const { cutOff, grade } = attempt.metadata;
   if (cutOff) return { outcome: 'cut-off', answer: null, reference };
@@ -39,8 +41,13 @@ export function judgeOutcome(attempt: GradedAttempt): Verdict {
   const matched = references[comparisons.indexOf('same')];
   if (matched !== undefined) return { outcome: 'correct', answer, reference: matched };
   if (!answer) {
-    const mayBeInProse = statement !== '' && references.every((accepted) => isFreeText(accepted) && !letterNamed(accepted));
-    return { outcome: mayBeInProse ? (grade ?? 'unknown') : grade === 'correct' ? grade : 'no-answer', answer, reference };
+    const mayBeInProse =
+      statement !== '' && references.every((accepted) => isFreeText(accepted) && !letterNamed(accepted));
+    return {
+      outcome: mayBeInProse ? (grade ?? 'unknown') : grade === 'correct' ? grade : 'no-answer',
+      answer,
+      reference,
+    };
   }
   const differs = references.length > 0 && anyOf(comparisons) === 'different';
   // A value that we picked out of a sentence may be the wrong one, so there the log's grade counts for more.
@@ -48,18 +55,28 @@ export function judgeOutcome(attempt: GradedAttempt): Verdict {
   return { outcome: grade ?? (differs ? 'incorrect' : 'unknown'), answer, reference };
 }
 
-function compareWith(reference: string, answer: FinalAnswer | null, statement: string, options: readonly Option[]): Comparison {
-  const comparison = answer ? compareAnswers(answer.text, reference, options) : 'unknown';
+function compareWith(
+  reference: string,
+  answer: FinalAnswer | null,
+  statement: string,
+  options: readonly Option[],
+): Comparison {
+  const comparison = answer ? compareAnswers(answer.withUnit, reference, options) : 'unknown';
   if (comparison === 'same' || !(isFreeText(reference) || options.length > 0)) return comparison;
   const predicate = DENIES.test(statement) ? undefined : PREDICATE.exec(statement)?.[1];
-  const inWords = [statement, predicate ?? ''].filter(Boolean).map((text) => compareAnswers(text, reference, options));
+  const inWords = [statement, predicate ?? '']
+    .filter(Boolean)
+    .map((text) => compareAnswers(text, reference, options));
   return inWords.includes('same') && (!answer?.isStated || comparison === 'unknown') ? 'same' : comparison;
 }
 
 /** Of a worked solution, the result that it marks. */
 function referenceAnswer(reference: string, { problem }: Attempt): string {
   if (markedAnswers(reference).length === 0 || /^\s*[[{]\s*["{]/.test(reference)) return reference.trim();
-  return finalAnswer({ problem, steps: [{ text: reference, channel: 'reply' }], answer: null })?.text ?? reference.trim();
+  return (
+    finalAnswer({ problem, steps: [{ text: reference, channel: 'reply' }], answer: null })?.text ??
+    reference.trim()
+  );
 }
 
 function closingSentence({ steps, answer }: Attempt): string {

@@ -26,7 +26,7 @@ export function sentenceEnd(text: string, start: number): number {
 
 export function sentencesOf(text: string): Span[] {
   const spans: Span[] = [];
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const end = sentenceEnd(text, start);
     const span = withoutSpace(text, { start, end });
     if (span.start < span.end) spans.push(span);
@@ -42,7 +42,8 @@ export function trimmed(text: string, span: Span): Span {
     if (FULL_STOP.test(text.slice(Math.max(start, end - 'a.m.'.length), end))) end--;
     const inside = text.slice(start, end);
     const wrapper = WRAPPERS.find(
-      ([open, close]) => inside.startsWith(open) && inside.indexOf(close, open.length) === inside.length - close.length,
+      ([open, close]) =>
+        inside.startsWith(open) && inside.indexOf(close, open.length) === inside.length - close.length,
     );
     if (!wrapper) break;
     ({ start, end } = withoutSpace(text, { start: start + wrapper[0].length, end: end - wrapper[1].length }));

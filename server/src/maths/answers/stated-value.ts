@@ -12,10 +12,12 @@ const SPELLED = new RegExp(String.raw`${NUMBER_WORD}(?!-)`, 'gi');
 const BOLD = /\*\*([^*\n]{1,200})\*\*(?!:)/g;
 const RESULT_SIGN = /(?:=|≈|≡|\\approx|\\equiv) ?/g;
 const MODULUS = / ?(?:\\[pb]?mod|\(mod)\b.*$/;
-const LEADS_TO_RESULT = /(?:\b(?:is|are|be|was|were|equals|of|gives(?: us)?|get|(?:converts|simplifies|amounts) to|resulting in)|:) (?:approximately |about |exactly |only )?$/;
+const LEADS_TO_RESULT =
+  /(?:\b(?:is|are|be|was|were|equals|of|gives(?: us)?|get|(?:converts|simplifies|amounts) to|resulting in)|:) (?:approximately |about |exactly |only )?$/;
 const LEADS_TO_CONDITION =
   /\b(?:in|after|for|over|per|on|at|when|if|by|from|than|with|during|within|all|the|these|those|each|every|first|last|next|past|to|step|week|day|modulo|and)[ -]$/i;
-const ASIDE = /,? (?:because|since|when|where|occurring|achieved|attained|which (?:occurs|happens|is (?:the|achieved|attained|an?)\b))\b/;
+const ASIDE =
+  /,? (?:because|since|when|where|occurring|achieved|attained|which (?:occurs|happens|is (?:the|achieved|attained|an?)\b))\b/;
 
 /** A value in a sentence, with what stands around it. */
 interface Candidate {
@@ -60,7 +62,12 @@ function candidatesIn(prose: string, givens: ReadonlySet<string>): Candidate[] {
   const aside = prose.search(ASIDE);
   const numerals = [...prose.matchAll(VALUE)].filter(([value]) => /[\dπ]|\\[a-z]/.test(value));
   // "These two" and "one of them" count nothing that was asked for.
-  const spelled = [...prose.matchAll(SPELLED)].filter(({ index }) => !/\b(?:the|these|those|this|that|each) $/i.test(prose.slice(Math.max(0, index - SURROUNDINGS), index)) && !prose.startsWith('one of', index));
+  const spelled = [...prose.matchAll(SPELLED)].filter(
+    ({ index }) =>
+      !/\b(?:the|these|those|this|that|each) $/i.test(
+        prose.slice(Math.max(0, index - SURROUNDINGS), index),
+      ) && !prose.startsWith('one of', index),
+  );
   return [...spelled, ...numerals].map((match) => {
     const whole = trimmed(prose, spanOf(match));
     const span = afterLastSign(prose, whole);
@@ -80,7 +87,9 @@ function candidatesIn(prose: string, givens: ReadonlySet<string>): Candidate[] {
 
 /** The numbers of a problem, in the form that `statedValue` looks them up. */
 export function givenValues(problem: string): Set<string> {
-  return new Set([...problem.matchAll(new RegExp(`${NUMERAL}|${NUMBER_WORD}`, 'gi'))].map(([value]) => digitsOf(value)));
+  return new Set(
+    [...problem.matchAll(new RegExp(`${NUMERAL}|${NUMBER_WORD}`, 'gi'))].map(([value]) => digitsOf(value)),
+  );
 }
 
 function digitsOf(value: string): string {
@@ -90,7 +99,12 @@ function digitsOf(value: string): string {
 function afterLastSign(text: string, span: Span): Span {
   const sign = [...textAt(text, span).matchAll(RESULT_SIGN)].at(-1);
   const end = span.start + textAt(text, span).replace(MODULUS, '').length;
-  return sign ? trimmed(text, { start: span.start + sign.index + sign[0].length, end: Math.max(end, span.start + sign.index + sign[0].length) }) : span;
+  return sign
+    ? trimmed(text, {
+        start: span.start + sign.index + sign[0].length,
+        end: Math.max(end, span.start + sign.index + sign[0].length),
+      })
+    : span;
 }
 
 function spanOf(match: RegExpExecArray): Span {

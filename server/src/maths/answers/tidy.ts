@@ -29,6 +29,8 @@ const RESPELLINGS: readonly (readonly [RegExp, string])[] = [
 ];
 /** "1,000" is one number, but in "(1,200)" and "2,100,3" the commas part items. */
 const THOUSANDS = /(?<![\d,([.])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d|[)\]])/g;
+/** Only these take their compatibility form: all of NFKC would turn "2³" into "23". */
+const FULL_WIDTH = /[\uFF01-\uFF5E]/g;
 const ONLY_A_NUMBER_WORD = new RegExp(`^${NUMBER_WORD}(?= [a-z]+$|$)`, 'i');
 
 /** An answer without the marks that only present it. */
@@ -37,8 +39,14 @@ export function tidied(answer: string): string {
     const { start, end } = trimmed(text, { start: 0, end: text.length });
     return text.slice(start, end);
   };
-  const oneLine = bare(answer).replace(/\s+/g, ' ');
-  const respelled = RESPELLINGS.reduce((text, [pattern, spelling]) => text.replace(pattern, spelling), oneLine);
+  const oneLine = bare(answer.normalize().replace(FULL_WIDTH, (form) => form.normalize('NFKC'))).replace(
+    /\s+/g,
+    ' ',
+  );
+  const respelled = RESPELLINGS.reduce(
+    (text, [pattern, spelling]) => text.replace(pattern, spelling),
+    oneLine,
+  );
   return bare(respelled.replace(/ +/g, ' '))
     .replace(THOUSANDS, (number) => number.replaceAll(',', ''))
     .replace(ONLY_A_NUMBER_WORD, (word) => String(cardinalValue(word)));

@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { gatherEvidence } from '../../server/src/checks/evidence';
+import { reasoningOf } from '../support/reasoning';
+import { testRule } from '../support/rule-cases';
+
+describe('false-number-fact', () => {
+  testRule('false-number-fact', {
+    wrong: [
+      ['91 is prime.', '91 is not prime: it is 7 × 13.'],
+      ['Since $97$ is not a prime number, skip it.', '97 is prime.'],
+      ['So 1,001 is even.', '1001 is odd.'],
+      ['Thus 50 is a perfect square.', '50 is not a perfect square: it lies between 7² and 8².'],
+      ['But 16 is divisible by 7.', '16 is not divisible by 7: the remainder is 2.'],
+      ['Now 3 does not divide 51.', '51 is divisible by 3: it is 3 × 17.'],
+      ['14 and 21 are coprime.', '14 and 21 share the factor 7.'],
+      ['The divisors of 18 are 1, 2, 3, 9, and 18.', 'The divisors of 18 are 1, 2, 3, 6, 9, 18.'],
+      ['36 has 8 divisors.', '36 has 9 divisors.'],
+      ['The remainder when 100 is divided by 7 is 3.', 'The remainder when 100 is divided by 7 is 2.'],
+      ['The sum of the digits of 987 is 23.', 'The sum of the digits of 987 is 24.'],
+      ['The least common multiple of 6 and 8 is 48.', 'The least common multiple of 6 and 8 is 24.'],
+    ],
+    quiet: [
+      'So n + 4 is prime.',
+      'The exponent of 3 is even.',
+      'The sum of 3 and 5 is even.',
+      'Check whether 91 is prime.',
+      '12 is divisible by 5 - 1.',
+      'The factors of 12 are 3 and 4.',
+      'The divisors of 18 are 1, 2, 3, ...',
+      'The product of the GCD and LCM of 6 and 8 is 48.',
+    ],
+  });
+
+  it('reports a statement about divisibility exactly when it is false', () => {
+    fc.assert(
+      fc.property(
+        fc.integer({ min: 1, max: 5000 }),
+        fc.integer({ min: 1, max: 9 }),
+        fc.boolean(),
+        (n, m, isDenied) => {
+          const { findings } = gatherEvidence(
+            reasoningOf(null, [`So ${n} is ${isDenied ? 'not ' : ''}a multiple of ${m}.`]),
+          );
+          assert.equal(findings.length, Number((n % m === 0) === isDenied));
+        },
+      ),
+      { seed: 1 },
+    );
+  });
+});

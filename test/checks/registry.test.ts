@@ -1,0 +1,23 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { exampleOf, rules, rulesPage } from '../../scripts/rules-page';
+import { gatherEvidence } from '../../server/src/checks/evidence';
+
+describe('the registry of rules', () => {
+  for (const rule of rules) {
+    it(`has an example that raises ${rule.id}`, () => {
+      const raised = gatherEvidence(exampleOf(rule)).findings.find((finding) => finding.rule === rule.id);
+      assert.equal(raised?.severity, rule.severity);
+    });
+  }
+
+  it('names each rule once', () => {
+    assert.equal(new Set(rules.map(({ id }) => id)).size, rules.length);
+  });
+
+  it('is what docs/rules.md describes', () => {
+    const page = readFileSync(path.join(__dirname, '../../docs/rules.md'), 'utf8').replaceAll('\r\n', '\n');
+    assert.ok(page === rulesPage(), 'docs/rules.md is out of date. Run: npm run docs:rules');
+  });
+});
