@@ -98,7 +98,9 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   const relation = /(?:≈|\\approx)[^=]*$/.test(claim.lead) ? '≈' : '=';
   const [first, second] = claim.sides;
   if (claim.continues && first) {
-    const isNext = !/[a-z]{3}/i.test(claim.lead.replace(/\\[a-z]+/g, '')) || (setsApart.test(leftClaim.lead) && opensLine.test(claim.lead));
+    const isNext =
+      !/[a-z]{3}/i.test(claim.lead.replace(/\\[a-z]+/g, '')) ||
+      (setsApart.test(leftClaim.lead) && opensLine.test(claim.lead));
     return isNext ? { left, relation, right: first, leftClaim, claim, kind: 'continued' } : null;
   }
 
@@ -108,7 +110,9 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
     isWhole &&
     claim.relations.length === 0 &&
     !claim.label &&
-    claim.lead.length < LONGEST_REWRITING_LEAD && rewrites.test(claim.lead) && !namesPart.test(claim.lead)
+    claim.lead.length < LONGEST_REWRITING_LEAD &&
+    rewrites.test(claim.lead) &&
+    !namesPart.test(claim.lead)
   ) {
     return isPlainNumber(left) || left.kind === 'variable'
       ? null
@@ -124,7 +128,8 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
     isPlainNumber(left) ||
     !isConstant(left) ||
     !isConstant(right) ||
-    prose.length > LONGEST_REWRITING_LEAD || startsAnew.test(prose)
+    prose.length > LONGEST_REWRITING_LEAD ||
+    startsAnew.test(prose)
   )
     return null;
   const restated = claim.label ? relation : claim.relations[0];

@@ -1,4 +1,5 @@
 import { readMaths, type WrittenMaths } from '../maths/read/statements';
+import type { Passage } from '../text/passage';
 import type { Place } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
 import { claimsOf, linksOf, type Claim, type Link } from './links';
@@ -14,17 +15,25 @@ export interface Subject extends Reasoning {
   readonly links: readonly Link[];
 }
 
+/** A problem such as "Let a * b = 2a - b" takes the sign for itself, so it is read as unknown notation. */
+const definesStar = /\b[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z]\$? ?(?:=|as\b|to be|denote)|\b(?:operation|operator)\W{1,4}(?:\*|ast\b)/;
+
 export function subjectOf({ context, problem, steps, answer }: Reasoning): Subject {
-  const maths = steps.map((step) => readMaths(step.text));
+  const hasOwnStar = definesStar.test(problem?.text ?? '');
+  const read = (passage: Passage | null): WrittenMaths => {
+    const text = passage?.text ?? '';
+    return readMaths(hasOwnStar ? text.replace(/\*|(?<=\\)a(?=st\b)/g, 'Ω') : text);
+  };
+  const maths = steps.map(read);
   const claims = claimsOf(steps, maths);
   return {
     context,
     problem,
     steps,
     answer,
-    problemMaths: readMaths(problem?.text ?? ''),
+    problemMaths: read(problem),
     maths,
-    answerMaths: readMaths(answer?.text ?? ''),
+    answerMaths: read(answer),
     claims,
     links: linksOf(claims),
   };

@@ -1,6 +1,7 @@
 import Complex from 'complex.js';
 import Fraction from 'fraction.js';
 import { isList, toReal, type Value } from './compute/value';
+import { greekLetters } from './read/notation';
 
 /** A value for a message: exact where that is short, otherwise to six significant digits. */
 export function printValue(value: Value): string {
@@ -58,6 +59,10 @@ const plainForms: readonly [RegExp, string][] = [
   [/\\(?:left|right|displaystyle|[,;!])|\\[()[\]]|&|\*\*|<<[^<>]*>>/g, ''],
   [/\\(?:text|mathrm|textbf|mathbf|boxed|operatorname)\s*\{([^{}]*)\}/g, '$1'],
   [/\^\s*(?:\\circ|\{\\circ\})/g, '°'],
+  [/\\(?:text|mathrm|textbf|mathbf|boxed|operatorname|quad|begin\{align\w*\*?)\s*\{?/g, ''],
+  [/\\begin\{\wmatrix\}([^]*?)\\end\{\wmatrix\}/g, '[$1]'],
+  [/(?<=\[[^\]]{0,200})\\\\/g, ';'],
+  [/(\\[dt]?frac\{[^{}]*\})(\d)/g, '$1{$2}'],
   [/\{,\}/g, ','],
   [/\\[dt]?frac(\d)(\d)/g, '$1/$2'],
 ];
@@ -80,9 +85,6 @@ const symbols: Readonly<Record<string, string>> = {
   rceil: '⌉',
   pmod: 'mod ',
   bmod: 'mod',
-  theta: 'θ',
-  alpha: 'α',
-  beta: 'β',
   angle: '∠',
 };
 const LONGEST_QUOTE = 90;
@@ -109,7 +111,7 @@ export function plainMaths(written: string): string {
   }
   text = text
     .replace(/(?<!\\)\$(?!\d)/g, '')
-    .replace(/\\([a-zA-Z]+|[$%])/g, (_, name: string) => symbols[name] ?? name)
+    .replace(/\\([a-zA-Z]+|[$%])/g, (_, name: string) => symbols[name] ?? greekLetters.get(name) ?? name)
     .replace(/[{}\\]/g, '')
     .replace(/\s+/g, ' ')
     .trim();

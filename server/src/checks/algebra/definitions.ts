@@ -13,6 +13,8 @@ export const givensOf = shared(({ problem, problemMaths }) =>
 const piecewise =
   /cases|array|piecewise|\b(?:if|when|for) \W{0,3}[a-z] ?(?:[<>≤≥]|\\[lg]e|\W{0,3} is (?:even|odd))/;
 
+const defines = /\b(?:let|define|denote)\b[^.]*$/i;
+
 /** The functions that the problem defines by one formula, and those that the steps define in only one way. */
 export const functionsOf = shared((subject): Scope => {
   const functions = new Map<string, Definition>();
@@ -21,7 +23,8 @@ export const functionsOf = shared((subject): Scope => {
   const conflicting = new Set<string>();
   for (const claim of [...givensOf(subject), ...subject.claims]) {
     const found = definitionIn(claim);
-    if (!found || (given.has(found.name) && claim.step >= 0)) continue;
+    if (!found && claim.step < 0) for (const name of constrainedIn(claim)) conflicting.add(name);
+    if (!found || (claim.step >= 0 && (given.has(found.name) || !defines.test(claim.lead)))) continue;
     const { name, definition } = found;
     const known = functions.get(name);
     if (claim.step < 0) given.add(name);
@@ -36,6 +39,12 @@ export const functionsOf = shared((subject): Scope => {
     if (conflicting.has(name) || (!given.has(name) && isNamedInProblem(name))) functions.delete(name);
   return { functions };
 });
+
+/** A rule such as `f(3x) = 3f(x)` means that any formula for f holds on only part of its domain. */
+function constrainedIn({ sides }: Claim): string[] {
+  const calls = sides.map((side) => partsOf(side).flatMap((part) => (part.kind === 'call' && variablesOf(part).length > 0 ? [part.name] : [])));
+  return (calls[0] ?? []).filter((name) => calls[1]?.includes(name));
+}
 
 function definitionIn({
   sides: [head, body],

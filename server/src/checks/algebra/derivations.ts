@@ -38,7 +38,10 @@ const cues: readonly [Cue, RegExp][] = [
     'transforms',
     /both sides|simplif|expand|rearrang|\bterms\b|distribut|solv|quadratic formula|isolat|cross-multipl|factor(?:s|ing|ed|i[sz]\w+)? ?(?:[:,]|out|as|the|into|this|it)|complet\w+ the square|reduces|rewrit|cancel|(?:clear|eliminat)\w* the (?:fraction|denominator)|(?:^|[,.\n])\W*(?:\w+\W+)?(?:subtract|add|multiply|divide|dividing|combine|combining|square|squaring)\w*(?:\W+\w+){0,6}\W*$|\\implies|ightarrow|⇒|=>|\\iff/i,
   ],
-  ['concludes', /\b(?:so|thus|therefore|hence|gives?|get|means|implies|yields|becomes|solutions?|roots)\b|,\W{0,6}or\b/i],
+  [
+    'concludes',
+    /\b(?:so|thus|therefore|hence|gives?|get|means|implies|yields|becomes|solutions?|roots)\b|,\W{0,6}or\b/i,
+  ],
   ['lists', /\b(?:and|or)\b|^[^a-z]*[,;]/],
   ['none', /^(?:[^a-z]|\\[a-z]+)*$/i],
 ];

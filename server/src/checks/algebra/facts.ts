@@ -1,5 +1,5 @@
 import { compareAtPoints, type Trial } from '../../maths/compute/identity';
-import { isConstant, variablesOf, type Expression } from '../../maths/expression';
+import { hasOperation, isConstant, variablesOf, type Expression } from '../../maths/expression';
 import { equationsOf, type Equation } from '../../maths/solve/equation';
 import { linksOf, type Link } from '../links';
 import { shared } from '../subject';
@@ -19,6 +19,8 @@ export interface Fact {
 /** In order, those of the problem first. */
 export const factsOf = shared((subject): Fact[] => {
   const scope = functionsOf(subject);
+  // Equations are solved over the reals, where an absolute value says much more than a modulus does.
+  const isComplex = /complex|\bz\b.*\bi\b/.test(subject.problem?.text.slice(0, 2000) ?? '');
   const facts: Fact[] = [];
   for (const link of [...linksOf(givensOf(subject)), ...subject.links]) {
     const { left, right, relation, claim, kind } = link;
@@ -35,7 +37,7 @@ export const factsOf = shared((subject): Fact[] => {
     )
       continue;
     const sides = [isResult && head ? head : left, right] as const;
-    const trials = mixesNames(sides) ? [] : compareAtPoints(...sides, scope);
+    const trials = mixesNames(sides) || (isComplex && sides.some((side) => hasOperation(side, 'abs'))) ? [] : compareAtPoints(...sides, scope);
     facts.push({
       link,
       sides,
@@ -49,7 +51,11 @@ export const factsOf = shared((subject): Fact[] => {
 /** Beside `B` or `R`, `BR` may be their product and not a segment. */
 function mixesNames(sides: readonly Expression[]): boolean {
   const names = sides.flatMap(variablesOf);
-  return names.some((name) => /^[A-Z]{2,}$/.test(name) && names.some((letter) => letter !== name && letter.length === 1 && name.includes(letter)));
+  return names.some(
+    (name) =>
+      /^[A-Z]{2,}$/.test(name) &&
+      names.some((letter) => letter !== name && letter.length === 1 && name.includes(letter)),
+  );
 }
 
 /** Roots and absolute values may agree on only part of the domain, which a trace is entitled to assume. */

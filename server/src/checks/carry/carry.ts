@@ -40,8 +40,8 @@ const countsOff = /(?:\b(?:step|case|part|equation|option|trial|week|day|month|y
 class Carrier {
   private readonly edits: TraceEdit[] = [];
   private readonly dependents = new Set<number>();
-  /** Latest first, so that a number that changes twice takes its newer value. */
-  private readonly changes: Change[] = [];
+  /** By the first number that they replace. One that changes twice takes its newer value. */
+  private readonly changes = new Map<string, Change[]>();
   /** Numbers with a source that the slip does not touch. A changed number that is also one of these is ambiguous. */
   private readonly independent = new Set<string>();
   private readonly replacements = new Map<Expression, Value>();
@@ -100,10 +100,15 @@ class Carrier {
     this.remember({ ...line, numbers: operands });
     for (const link of line.links) {
       if (this.slip.some((edit) => contains(link.right.span, edit.span))) this.solveFor(link, line);
-      else if (link.right.span.start > (this.slip[0]?.span.start ?? 0)) this.followLink(link, line);
+      else if (link.right.span.start > (this.slip[0]?.span.start ?? 0) && !this.stopped && !this.mendsLink(link)) this.followLink(link, line);
     }
     // "x = 6 * 14 = 86" also gives x a value.
     this.bindName(line);
+  }
+
+  /** A miscopied operand, once mended, leaves its result as it was. */
+  private mendsLink(link: Link): boolean {
+    return this.isEdited(link.left) && holds(link, this.after) === true;
   }
 
   private follow(line: Line): void {
@@ -147,7 +152,7 @@ class Carrier {
           : this.rework(link, line);
     for (const edit of edits) {
       const change = edit && changeOf(line.text, edit);
-      if (!edit || !change || edit.newText === textAt(line.text, edit.span)) continue;
+      if (!edit || !change || edit.newText === textAt(line.text, edit.span) || this.isEdited(right) && isPlainNumber(right)) continue;
       this.record(line, edit, change);
       this.edit(line, edit);
     }
@@ -207,8 +212,8 @@ class Carrier {
   private replaceMentions(line: Line, numbers: readonly Literal[]): void {
     for (let index = 0; index < numbers.length && !this.stopped; index++) {
       const literal = numbers[index] as Literal;
-      if (isOrdinal(line, literal)) continue;
-      const change = this.changes.find((candidate) => mentionAt(line.text, numbers, index, candidate));
+      if (this.replacements.has(literal) || isOrdinal(line, literal)) continue;
+      const change = this.changes.get(literal.value.toFraction())?.findLast((candidate) => mentionAt(line.text, numbers, index, candidate));
       const mention = change && mentionAt(line.text, numbers, index, change);
       if (!change || !mention) {
         this.noteUnchanged(line, literal);
@@ -242,7 +247,8 @@ class Carrier {
 
   /** Notes an edit to a result: later mentions follow it, and the side that it is in takes its value. */
   private record(line: Line, edit: TextEdit, change: Change): void {
-    this.changes.unshift(change);
+    const key = change.from.parts[0]?.toFraction() ?? '';
+    this.changes.set(key, [...(this.changes.get(key) ?? []), change]);
     const literals = line.numbers.filter((literal) => contains(edit.span, literal.span));
     const sign = change.from.isNegative === change.to.isNegative ? 1 : -1;
     literals.forEach((literal, at) =>

@@ -41,13 +41,23 @@ const runningTotal: Excuse = ({ left, right, claim }) => {
 /** "6270 + 3737 = 6270 + 3000 = 9270, 9270 + 700 = ..." takes the work in parts. */
 const firstPart: Excuse = ({ left, right, claim }, { claims }) => {
   const [a, b] = [literalsOf(left)[0], literalsOf(right)[0]];
-  const isSmaller = Math.abs(toReal(evaluate(right)) - toReal(a?.value)) < Math.abs(toReal(evaluate(left)) - toReal(a?.value));
-  return !isPlainNumber(right) && !!a && !!b?.value.equals(a.value) && isSmaller && /^(?:, |,? (?:then|plus|and) )$/.test(claims[claim.index + 1]?.lead ?? '');
+  const isSmaller =
+    Math.abs(toReal(evaluate(right)) - toReal(a?.value)) <
+    Math.abs(toReal(evaluate(left)) - toReal(a?.value));
+  return (
+    !isPlainNumber(right) &&
+    !!a &&
+    !!b?.value.equals(a.value) &&
+    isSmaller &&
+    /^(?:, |,? (?:then|plus|and) )$/.test(claims[claim.index + 1]?.lead ?? '')
+  );
 };
 
 /** "53 / 7 = 7 * 7 = 49, remainder 4" gives the multiple that fits. */
 const fittingMultiple: Excuse = ({ left, right }) => {
-  const [dividend = NaN, divisor = NaN, ...rest] = childrenOf(left).map((operand) => toReal(evaluate(operand)));
+  const [dividend = NaN, divisor = NaN, ...rest] = childrenOf(left).map((operand) =>
+    toReal(evaluate(operand)),
+  );
   const isDivision = rest.length === 0 && toReal(evaluate(left)) === dividend / divisor;
   return isDivision && right.kind === 'product' && Math.abs(toReal(evaluate(right)) - dividend) < divisor;
 };
@@ -56,14 +66,19 @@ const fittingMultiple: Excuse = ({ left, right }) => {
 const wordAsUnknown: Excuse = ({ left, right }) =>
   [left, right].some((side, at) => {
     const named = childrenOf(side).filter((term) => term.kind === 'quantity' && term.unit !== '()');
-    const isMixed = side.kind === 'sum' && named.length > 0 && childrenOf(side).some((term) => term.kind === 'literal');
-    return isMixed && [right, left][at]?.kind !== 'quantity' || (isMixed && at === 1);
+    const isMixed =
+      side.kind === 'sum' && named.length > 0 && childrenOf(side).some((term) => term.kind === 'literal');
+    return (isMixed && [right, left][at]?.kind !== 'quantity') || (isMixed && at === 1);
   });
 
 /** Pasting flattens `6² + 6²` to `62 + 62`. */
 const lostSuperscripts: Excuse = ({ left, right }) => {
-  const squares = literalsOf(left).filter(({ value }) => value.d === 1n && value.n > 10n && value.n % 10n === 2n);
-  const replacements = new Map(squares.map((literal) => [literal, new Fraction((literal.value.n / 10n) ** 2n)]));
+  const squares = literalsOf(left).filter(
+    ({ value }) => value.d === 1n && value.n > 10n && value.n % 10n === 2n,
+  );
+  const replacements = new Map(
+    squares.map((literal) => [literal, new Fraction((literal.value.n / 10n) ** 2n)]),
+  );
   return squares.length > 0 && !isPlainNumber(right) && areEqual(left, right, { replacements }) === true;
 };
 
@@ -135,11 +150,6 @@ const settingOf = shared(({ problem, steps }) => {
     ],
     hasBases:
       /\bbase[- ](?:[$\\(]*[\db]|two|three|four|five|six|seven|eight|nine)|binary|octal|\d_\{?\d/i.test(text),
-    /** The problem gives a familiar sign a meaning of its own. */
-    redefinesSigns:
-      /\b[a-z] ?(?:\*|\\ast|\\cdot|\\times) ?[a-z]\$? ?(?:=|as\b|to be|denote)|\boperation\b|\boperator\b/i.test(
-        problem?.text ?? '',
-      ),
     usesIndexI:
       /\bi ?(?:=|<|\\leq?|\\in) ?[\d\\]|_\{?i\b/.test(text) || !/complex|imaginary|\d ?i\b/i.test(text),
   };
@@ -171,20 +181,20 @@ const anotherBase: Excuse = ({ left, right }, subject) => {
   );
 };
 
-const ownNotation: Excuse = ({ left, right, claim }, subject) => {
-  const { redefinesSigns, usesIndexI } = settingOf(subject);
-  const hasI = [left, right].some((side) => partsOf(side).some((part) => part.kind === 'variable'));
-  return (
-    (hasI && usesIndexI) ||
-    (redefinesSigns && /\*|\\ast/.test(claim.text.slice(claim.span.start, claim.span.end)))
-  );
-};
+/** Outside complex numbers, `i` is an index. */
+const indexI: Excuse = ({ left, right }, subject) =>
+  [left, right].some((side) => partsOf(side).some((part) => part.kind === 'variable')) && settingOf(subject).usesIndexI;
 
 /** An inverse trigonometric function is often given the angle of the right quadrant, not its principal value. */
 const anotherQuadrant: Excuse = ({ left, right }) => {
   if (!hasOperation(left, 'arcsin', 'arccos', 'arctan')) return false;
-  const angles = possibleValues(right).flatMap((angle) => [toReal(angle), toReal(angle) * RADIANS_PER_DEGREE]);
-  return angles.some((angle) => nearlyEqual(Math.abs(Math.sin(angle)), Math.abs(Math.sin(toReal(evaluate(left)))), 1e-3));
+  const angles = possibleValues(right).flatMap((angle) => [
+    toReal(angle),
+    toReal(angle) * RADIANS_PER_DEGREE,
+  ]);
+  return angles.some((angle) =>
+    nearlyEqual(Math.abs(Math.sin(angle)), Math.abs(Math.sin(toReal(evaluate(left)))), 1e-3),
+  );
 };
 
 /** "3 + 4 = 7!" */
@@ -245,7 +255,7 @@ const excuses: readonly Excuse[] = [
   namesShare,
   modularArithmetic,
   anotherBase,
-  ownNotation,
+  indexI,
   anotherQuadrant,
   exclamation,
   dash,

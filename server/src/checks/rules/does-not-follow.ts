@@ -6,6 +6,7 @@ import { repairEquation } from '../algebra/repair';
 import { isSupported } from '../algebra/support';
 import { counterexample, equationText, pointText } from '../algebra/wording';
 import type { Check, Rule } from '../check';
+import { quote } from '../links';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 import type { Subject } from '../subject';
 
@@ -55,8 +56,11 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
 }
 
 /** Equations that merely stand together may be a system, or separate cases. */
-function claimsToFollow({ cue, equation }: Derivation, previous: Derivation, isNearMiss: boolean): boolean {
+function claimsToFollow({ cue, equation, fact, prose }: Derivation, previous: Derivation, isNearMiss: boolean): boolean {
   if (cue === 'transforms') return true;
+  const isAlternative = /\b(?:or|and)\b/.test(prose) && cue === 'lists';
+  const isParallel = !previous.isRestatement && quote(fact.link.claim, fact.sides[0]) === quote(previous.fact.link.claim, previous.fact.sides[0]);
+  if (isAlternative || isParallel) return false;
   const isListed = cue === 'none' || cue === 'lists';
   // One unknown needs only one equation, and a line that was itself derived is not part of a system.
   if (equation.variables.length === 1)

@@ -5,7 +5,7 @@ import { isList, toReal } from '../../maths/compute/value';
 import { isConstant, isPlainNumber, variablesOf, type Expression } from '../../maths/expression';
 import { plainMaths, valueText } from '../../maths/print';
 import { readExpression } from '../../maths/read/whole';
-import { equationsOf, holdsAt } from '../../maths/solve/equation';
+import { equationsOf, gapAt, holdsAt } from '../../maths/solve/equation';
 import { functionsOf, givensOf } from '../algebra/definitions';
 import type { Check, Rule } from '../check';
 import { quote, type Claim } from '../links';
@@ -114,7 +114,7 @@ function testRoot(subject: Subject, answer: Expression, written: string): Test |
   )
     return null;
   const [equation] = equationsOf(left, right);
-  if (equation?.variables.join() !== name) return null;
+  if (equation?.variables.join() !== name || Number.isNaN(gapAt(equation, { [name]: value }))) return null;
   const passes = holdsAt(equation, { [name]: value }, /\./.test(written) ? 0.01 : equation.tolerance);
   return {
     passes,

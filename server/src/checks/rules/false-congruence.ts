@@ -47,5 +47,10 @@ function modulusOf({ left, claim }: Link): bigint | null {
   );
   const [modulus, ...others] = new Set(written.map((expression) => toInteger(evaluate(expression))));
   // "49 ≡ 1 mod 8!" is an exclamation.
-  return modulus && !written.some((expression) => hasOperation(expression, 'factorial')) && modulus > 1n && others.length === 0 ? modulus : null;
+  return modulus &&
+    !written.some((expression) => hasOperation(expression, 'factorial')) &&
+    modulus > 1n &&
+    others.length === 0
+    ? modulus
+    : null;
 }

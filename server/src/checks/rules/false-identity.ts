@@ -57,15 +57,18 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   const lead = claim.lead.slice(-120);
   const isInChain =
     link.kind === 'continued' || left !== claim.sides[0] || claim.label !== null || claim.continues;
+  // `a = b = 0` may set two expressions to one value.
+  const isOpening = claim.sides.length > 2 && !claim.sides.some(isConstant);
   const isAnnounced = announcesIdentity.test(lead) && (edit !== null || !announcesEquation.test(lead));
   const isRewrite =
     isInChain ||
     isAnnounced ||
-    claim.sides.length > 2 ||
+    isOpening ||
     edit !== null ||
     link.kind === 'rewritten' ||
     partsOf(left).some((part) => part.kind === 'call');
-  if (!isRewrite) return null;
+  const isRedefinition = left.kind === 'call' && left.operands.every((operand) => operand.kind === 'variable');
+  if (!isRewrite || isRedefinition) return null;
   // An equation that is stated, derived or solved need not hold for every value.
   const facts = factsOf(subject);
   const premises = premisesOf(facts, index);
@@ -88,8 +91,17 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     leftNames.length === rightNames.length &&
     !isSolved &&
     (equation !== undefined || isInChain || edit !== null);
-  const isProof = isCertain && (link.kind !== 'rewritten' || edit !== null);
+  const isProof = isCertain && !mayBeConstrained(fact, facts.slice(Math.max(0, index - 30), index)) && (link.kind !== 'rewritten' || edit !== null);
   return isProof
     ? findingAt(link, rule, message, `Work ${leftText} out again, term by term.`, edit ? [edit] : [])
     : signalAt(link, 'doubtful-identity', message);
+}
+
+/** Roots of unity, the angles of a triangle and equations that we cannot solve all restrict their variables. */
+function mayBeConstrained({ sides, equations }: Fact, earlier: readonly Fact[]): boolean {
+  const names = variablesOf(sides[0]);
+  if (names.some((name) => /^[ωζ]/.test(name))) return true;
+  if (equations.length > 0) return false;
+  const restricts = (fact: Fact): boolean => !isIdentity(fact) && fact.sides.flatMap(variablesOf).some((name) => names.includes(name));
+  return names.length > 1 || earlier.some(restricts);
 }

@@ -55,7 +55,11 @@ function solutionsEndingAt(last: Derivation): Solutions | null {
 function examine(derivation: Derivation, subject: Subject): Verdict {
   const { fact, equation, isRestatement } = derivation;
   const solutions =
-    fact.link.claim.step >= 0 && fact.link.left === fact.sides[0] && isBinding(fact) && !isRestatement && solutionsEndingAt(derivation);
+    fact.link.claim.step >= 0 &&
+    fact.link.left === fact.sides[0] &&
+    isBinding(fact) &&
+    !isRestatement &&
+    solutionsEndingAt(derivation);
   if (!solutions) return null;
   const names = solutions.source.equation.variables;
   if (names.join() === equation.variables.join()) return examineRoot(derivation, solutions, subject);
@@ -104,9 +108,7 @@ function examineRoot(
     cue === 'none' ||
     (cue === 'lists' && source.isRestatement);
   if (!isClaimed) return cue === 'anew' ? null : signalAt(fact.link, 'unsupported-equation', message);
-  const edit =
-    root !== null ? restate(fact.sides[1], fact.link.claim.text, root)
-      : null;
+  const edit = root !== null ? restate(fact.sides[1], fact.link.claim.text, root) : null;
   return findingAt(
     fact.link,
     rule,

@@ -1,7 +1,14 @@
 import { evaluate, type Scope } from '../../maths/compute/evaluate';
 import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
 import { nearlyEqual, sameValue, toReal, type Value } from '../../maths/compute/value';
-import { isConstant, isPlainNumber, literalsOf, partsOf, variablesOf, type Expression } from '../../maths/expression';
+import {
+  isConstant,
+  isPlainNumber,
+  literalsOf,
+  partsOf,
+  variablesOf,
+  type Expression,
+} from '../../maths/expression';
 import { valueText } from '../../maths/print';
 import { matchTemplate } from '../../maths/template';
 import { restate } from '../../maths/rewrite';
@@ -81,7 +88,8 @@ function examineFormula(link: Link, subject: Subject): Verdict {
     const used = evaluate(written);
     if (!known || used === null || wasEverStated(name, used, subject)) continue;
     // The factors may only have changed places.
-    if ([left, right].some((side) => literalsOf(side).some(({ value }) => sameValue(value, known.value)))) continue;
+    if ([left, right].some((side) => literalsOf(side).some(({ value }) => sameValue(value, known.value))))
+      continue;
     const message = `${name} is ${valueText(known.value)}, but ${quote(claim, written)} is put in its place.`;
     const edit = restate(written, claim.text, known.value);
     const isFresh =

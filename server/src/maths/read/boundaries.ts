@@ -64,6 +64,7 @@ function edgeAfterWord(tokens: readonly Token[], from: number, first: Token, wor
   )
     return 'cut';
   if (opensRegion) return 'clear';
+  if (word.region > 0 && is(first, 'command')) return 'cut';
   if (is(first, 'operator', '-') && tokens[from + 1]?.spaced) return 'cut';
   if (word.text === 'and' || word.text === 'or') {
     return clause.length === 1 || recent.some((token) => is(token, 'relation'))
@@ -103,7 +104,9 @@ export function rightEdge(tokens: readonly Token[], to: number): Edge {
         ? 'clear'
         : 'cut';
     case 'unknown':
-      return after.text === '…' && !after.spaced && last?.text.includes('.') && !is(next, 'operator') ? 'clear' : 'cut';
+      return after.text === '…' && !after.spaced && last?.text.includes('.') && !is(next, 'operator')
+        ? 'clear'
+        : 'cut';
     case 'word':
       return edgeBeforeWord(tokens, to);
     default:
@@ -130,7 +133,12 @@ function splitsNumber(tokens: readonly Token[], comma: number): boolean {
   const [before, after, next] = [tokens[comma - 1], tokens[comma + 1], tokens[comma + 2]];
   if (before?.kind !== 'number' || after?.kind !== 'number') return false;
   const looksGrouped = /^\d{1,3}$/.test(before.text) && /^\d{3}(?:\.|$)/.test(after.text);
-  return !after.spaced || (looksGrouped && before.text !== after.text && (after.text.startsWith('0') || !is(next, 'operator') || !is(tokens[comma - 2], 'relation')));
+  return (
+    !after.spaced ||
+    (looksGrouped &&
+      before.text !== after.text &&
+      (after.text.startsWith('0') || !is(next, 'operator') || !is(tokens[comma - 2], 'relation')))
+  );
 }
 
 /** Whether the line that starts here goes on with the sum of the line before. */

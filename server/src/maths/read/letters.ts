@@ -15,8 +15,10 @@ const shortUnit = /^[mghsLlRr]$/;
 /** Runs such as `abc` and `xyz`, which are products although they are as long as words. */
 const variableRun = /^(?:[a-d]{3,4}|[a-dk-np-z]?[x-z]{2,3}|pqr|rst|uvw|[^aeiouy]{3})$/;
 
-const attachedUnit = /^(?:[ckm][mgl]|[kmg]b|ft|lbs?|oz|hrs?|mins?|secs?|mph|kph|am|pm|days?|yrs?|of|and|is)$/i;
-const threeLetterWord = /^(?:and|for|the|per|sum|age|day|new|old|net|tax|min|max|sec|mph|lbs|hrs|men|let|not|all|one|two|are|box|bag|car|cup|pay|avg|odd|top|red)$/;
+const attachedUnit =
+  /^(?:[ckm][mgl]|[kmg]b|ft|lbs?|oz|hrs?|mins?|secs?|mph|kph|am|pm|days?|yrs?|of|and|is)$/i;
+const threeLetterWord =
+  /^(?:and|for|the|per|sum|age|day|new|old|net|tax|min|max|sec|mph|lbs|hrs|men|let|not|all|one|two|are|box|bag|car|cup|pay|avg|odd|top|red)$/;
 
 /** Tells words, functions and products of variables apart. Several meanings are one for each letter. */
 export function meaningsOfLetters(letters: string, around: Surroundings): Meaning[] {
@@ -52,8 +54,10 @@ function isWord(letters: string, { setting, previous, spaced, following }: Surro
   // `2abx` is a product, but `2hrs` is an amount.
   const isAttached = !spaced && (is(previous, 'number') || is(previous, 'close'));
   if (isAttached && letters.length <= 4) return attachedUnit.test(letters);
-  if (letters.length === 3 && setting === 'maths' && /^[a-z]+$/.test(letters)) return threeLetterWord.test(letters);
-  if (letters.length > 2) return !variableRun.test(letters) || (setting === 'prose' && spaced && is(previous, 'number'));
+  if (letters.length === 3 && setting === 'maths' && /^[a-z]+$/.test(letters))
+    return threeLetterWord.test(letters);
+  if (letters.length > 2)
+    return !variableRun.test(letters) || (setting === 'prose' && spaced && is(previous, 'number'));
   if (setting === 'maths') return spaced && ['of', 'is', 'or', 'cm', 'kg', 'km'].includes(letters);
   if (letters.length === 2) return twoLetterWords.has(letters.toLowerCase());
   if (/^[aAI]$/.test(letters) && /^ +(?:[a-zA-Z]{2}|[$\d])/.test(following))

@@ -43,6 +43,7 @@ const patterns = {
   degrees: /\^\s*(?:\\circ|\{\s*\\circ\s*\})/y,
   environment: /\\(begin|end)\{([a-zA-Z]+)\*?\}/y,
   command: /\\(?:[a-zA-Z]+|[^a-zA-Z])/y,
+  vector: /\\(?:mathbf|boldsymbol|bm)\s*\{\s*[a-zA-Z]{1,2}\s*\}/y,
   brace: /\s*\{/y,
   twoDigits: /\s*(\d)\s*(\d)/y,
   superscript: /[⁰¹²³⁴-⁹⁻]+/y,
@@ -159,6 +160,9 @@ class Lexer {
   private command(): void {
     const environment = this.match(patterns.environment);
     if (environment) return this.environment(environment[1] === 'begin', environment[2] ?? '');
+    // Vectors and matrices do not multiply as numbers do.
+    if (this.take(patterns.vector)) return this.emit('unknown', 'vector');
+    if (this.take(/\\\$(?=\\? )/y)) return this.emit('unknown', '$');
     const written = this.take(patterns.command) ?? this.take(patterns.punctuation) ?? '';
     const name = written.slice(1);
     const meaning = notation.get(written);

@@ -84,6 +84,8 @@ class Parser implements Grammar {
     const token = cursor.peek();
     // Only the number or letter is raised: `x^2(x+1)` and `2^3\frac{1}{2}` are products.
     const digits = cursor.take('number');
+    // LaTeX raises one digit of `(x)^24`, but its author may have meant both.
+    if (digits?.region && /^\d\d/.test(digits.text) && is(cursor.peek(-3), 'close')) return null;
     let operand = digits ? literalOf(digits) : this.primary();
     if (operand && !token?.region && cursor.at('operator', '^') && cursor.index < this.limit) {
       cursor.index++;

@@ -131,7 +131,12 @@ function readFunction(grammar: Grammar, name: string, from: number): Expression 
   if (!operands) return null;
   // `\log(x)^2` and `\log(x)(y)` may put the power or the factor inside or outside.
   const isLogarithm = name === 'log' || name === 'ln';
-  if (isLogarithm && is(cursor.peek(-1), 'close', ')') && (cursor.at('operator', '^') || cursor.at('open', '('))) return null;
+  if (
+    isLogarithm &&
+    is(cursor.peek(-1), 'close', ')') &&
+    (cursor.at('operator', '^') || cursor.at('open', '('))
+  )
+    return null;
   const isInverse =
     exponent?.kind !== 'literal' && exponent && partsOf(exponent).some((part) => part.kind === 'sum');
   if (isInverse) return grammar.operation(`arc${name}`, from, ...operands);

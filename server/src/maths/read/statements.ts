@@ -6,7 +6,7 @@ import { tokenize } from './lexer';
 import { parseExpression } from './parser';
 import { readPhrases } from './phrases';
 import { literalOf } from './primaries';
-import { is, type Token } from './token';
+import { endsOperand, is, type Token } from './token';
 
 export type Relation = '=' | '≈' | '≡' | '≠' | '<' | '>' | '≤' | '≥';
 
@@ -43,6 +43,8 @@ export function readMaths(text: string): WrittenMaths {
   if (text.length > LONGEST_TEXT) return { statements: [], numbers: [], unread: 1 };
   const tokens = readPhrases(tokenize(text));
   const statements = chainsOf(tokens, sidesOf(tokens)).flatMap((chain) => statementOf(tokens, chain) ?? []);
+  // A row of an aligned block that was cut into steps may go on in the next one.
+  if (text.trimEnd().endsWith('\\\\')) statements.pop();
   const relations = tokens.filter((token) => token.kind === 'relation').length;
   const read = statements.reduce(
     (sum, { relations, label, continues }) => sum + relations.length + (label || continues ? 1 : 0),
@@ -70,7 +72,7 @@ function sidesOf(tokens: readonly Token[]): Side[] {
     const from = cursor.index;
     const expression = cursor.at('word') ? null : parseExpression(cursor);
     if (!expression) {
-      cursor.index++;
+      cursor.index = nextStart(tokens, from);
       continue;
     }
     const to = cursor.index;
@@ -80,6 +82,19 @@ function sidesOf(tokens: readonly Token[]): Side[] {
     if (left !== 'cut' && right !== 'cut' && !isName) sides.push({ expression, from, to, left, right });
   }
   return sides;
+}
+
+/** What lies inside unread braces is a fragment, and a run of brackets fails the same way each time. */
+function nextStart(tokens: readonly Token[], failed: number): number {
+  let index = failed + 1;
+  if (is(tokens[failed], 'open', '(')) {
+    while (is(tokens[index], 'open') && is(tokens[index + 1], 'open')) index++;
+    return index;
+  }
+  if (!is(tokens[failed], 'command') && !is(tokens[failed], 'function') && !is(tokens[failed], 'open')) return index;
+  const ends = (token: Token | undefined): boolean => !token || ['word', 'relation', 'break', 'verb', 'comma'].includes(token.kind);
+  while (!ends(tokens[index])) index++;
+  return index;
 }
 
 function chainsOf(tokens: readonly Token[], sides: readonly Side[]): Side[][] {
@@ -111,7 +126,11 @@ function areLinked(tokens: readonly Token[], left: Side, right: Side): boolean {
     left.left === 'clear' &&
     (before?.kind !== 'word' ||
       leadIns.has(before.text) ||
-      (before.text === 'and' && !is(tokens[left.from - 2], 'number') && !is(tokens[left.from - 2], 'close')));
+      (before.text === 'and' && !tokens.slice(Math.max(0, left.from - 3), left.from).some(endsOperand)));
+  // In "the lcm of 36 and 12 = 2^2 * 3 is 36" the verb belongs to the sentence, not to the chain.
+  const endsChain = is(before, 'relation') && link?.spaced;
+  const isMultiple = right.expression.kind === 'quantity' && right.expression.unit.startsWith('times');
+  if (endsChain || isMultiple) return false;
   return (
     is(link, 'verb') &&
     !is(tokens[right.to], 'relation', '<', '≤', '>', '≥') &&

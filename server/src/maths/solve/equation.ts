@@ -1,7 +1,7 @@
 import { possibleValues, type Scope } from '../compute/evaluate';
 import { samplePoint } from '../compute/identity';
-import { isList } from '../compute/value';
-import { hasOperation, literalsOf, variablesOf, type Expression } from '../expression';
+
+import { hasOperation, literalsOf, partsOf, variablesOf, type Expression } from '../expression';
 import { compile, hasTwoSigns, type RealFunction, type RealPoint } from './compile';
 
 /** An equation over the reals, ready to be solved numerically. */
@@ -45,7 +45,7 @@ export function equationsOf(left: Expression, right: Expression, scope: Scope = 
     return (
       values.length > 0 &&
       values.length <= limit &&
-      !values.some(isList) &&
+      !partsOf(side).some((part) => part.kind === 'list') &&
       (variablesOf(side).length === 0 || !hasOperation(side, ...unsolvable))
     );
   };
