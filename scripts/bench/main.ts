@@ -45,7 +45,10 @@ async function main(): Promise<void> {
 
 function report({ label, value, unit, target }: Figure): void {
   const line = `  ${label.padEnd(52)} ${value.toFixed(value < 10 ? 2 : 0).padStart(7)} ${unit.padEnd(9)}`;
-  if (!target) { console.log(line.trimEnd()); return; }
+  if (!target) {
+    console.log(line.trimEnd());
+    return;
+  }
   const [isMet, limit] =
     'atMost' in target
       ? [value <= target.atMost, `at most ${target.atMost}`]

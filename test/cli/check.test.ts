@@ -90,6 +90,8 @@ describe('steplint check', () => {
     scratch.write('runs/a.trace', SOUND_DOCUMENT);
     scratch.write('runs/deep/b.json', recordOf('b', SOUND_STEPS));
     scratch.write('runs/README.md', '# Runs\n\nLogs of last week.\n');
+    const request = { custom_id: 'r', method: 'POST', url: '/v1/chat/completions', body: { messages: [] } };
+    scratch.write('runs/batch-input.jsonl', JSON.stringify(request));
     scratch.write('runs/package.json', '{"name": "runs"}');
     scratch.write('runs/node_modules/c.trace', SLIPPED_DOCUMENT);
     const { status, traces, stderr } = checkAsJson(['runs', 'runs/*.trace'], inScratch());
@@ -145,6 +147,11 @@ describe('steplint check', () => {
         [2, ['a', 'c'], [1]],
       );
       assert.match(stderr, /^<stdin>:2: /);
+    });
+
+    it('tells a repeated problem five times, and lists all in the report', () => {
+      const { problems, stderr } = checkAsJson(['-'], { input: '{"colour": 1}\n'.repeat(20) });
+      assert.deepEqual([problems.length, stderr.trimEnd().split('\n').length], [20, 6]);
     });
 
     it('names each path that gives no trace, and checks the rest', () => {

@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import type { Problem } from '../protocol/report';
+import { holdsBatchRequests } from '../service/batch-requests';
 import type { FieldMap } from '../service/config';
 import { holdsTraces } from '../service/records/recognise';
 import { tell } from './output';
@@ -21,6 +22,7 @@ export const STDIN = '-';
 
 const SKIPPED_FOLDERS = ['**/node_modules/**'];
 const ALWAYS_READ = /\.(?:trace|cot|trace\.md|eval|(?:jsonl|ndjson)(?:\.gz)?|(?:json|csv|tsv)\.gz)$/i;
+const JSON_LINES = /\.jsonl$/i;
 const MAYBE_RECORDS = /\.(?:json|csv|tsv)$/i;
 const SOMETIMES_READ = /\.(?:json|csv|tsv|md|txt)$/i;
 /** Enough to hold a first record whole. */
@@ -69,6 +71,7 @@ async function traceFilesIn(folder: string, map?: FieldMap): Promise<string[]> {
   const chosen: string[] = [];
   const passedOver: string[] = [];
   for (const file of files.map((relative) => path.join(folder, relative))) {
+    if (JSON_LINES.test(file) && (await holdsBatchRequests(file))) continue;
     if (ALWAYS_READ.test(file)) chosen.push(file);
     // If the file or its config cannot be read, checking it will say why.
     else if (SOMETIMES_READ.test(file))

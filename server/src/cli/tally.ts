@@ -1,5 +1,5 @@
 import type { Problem, Severity, TraceReport } from '../protocol/report';
-import { EXIT, tellProblem, type ExitStatus } from './output';
+import { EXIT, tell, tellProblem, type ExitStatus } from './output';
 import { counted } from './terminal-text';
 
 /** Gravest first. */
@@ -9,11 +9,13 @@ export type FailLevel = (typeof FAIL_LEVELS)[number];
 
 /** A huge file of the wrong kind has a problem on every line. */
 const MAX_KEPT_PROBLEMS = 10_000;
+const MAX_REPEATS = 5;
 
 /** What a run has met so far. */
 export class Tally {
   readonly #findings: Record<Severity, number> = { error: 0, warning: 0, info: 0 };
   readonly #problems: Problem[] = [];
+  readonly #timesMet = new Map<string, number>();
   #problemCount = 0;
   #traces = 0;
   #unscored = 0;
@@ -42,7 +44,12 @@ export class Tally {
   addProblem(problem: Problem): void {
     if (this.#problemCount++ >= MAX_KEPT_PROBLEMS) return;
     this.#problems.push(problem);
-    tellProblem(problem);
+    const key = `${problem.file}\n${problem.message}`;
+    const times = (this.#timesMet.get(key) ?? 0) + 1;
+    this.#timesMet.set(key, times);
+    if (times <= MAX_REPEATS) tellProblem(problem);
+    if (times === MAX_REPEATS + 1)
+      tell(`${problem.file}: More records have the same problem. --format json lists them.`);
   }
 
   exitStatus(failOn: FailLevel): ExitStatus {

@@ -16,7 +16,7 @@ interface Helper {
 }
 
 /** Each thread holds its own heap, and all processes together must stay under 600 MB. */
-const MAX_THREADS = 3;
+const MAX_THREADS = 2;
 const IDLE_MS = 5000;
 
 /** Threads that check batches side by side. They start on first use and end when they have been idle. */
