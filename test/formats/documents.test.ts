@@ -56,6 +56,12 @@ describe('trace documents', () => {
   });
 
   it('runs the problem on to its question', () => {
+    const problem = `${PROBLEM}\n\nExpress it in dozens.`;
+    assert.equal(traceOf(`Problem: ${problem}\n\nStep 1: Multiply.\nStep 2: Divide.`).problem?.text, problem);
+    assert.equal(
+      traceOf(`Problem: ${PROBLEM}\n\nCalculate the product.\n\nIt is 84.`).problem?.text,
+      PROBLEM,
+    );
     assert.equal(
       traceOf(`Problem:\n\nTom has boxes.\n\n${PROBLEM}\n\n${THINKING}`).problem?.text,
       `Tom has boxes.\n\n${PROBLEM}`,

@@ -54,13 +54,13 @@ const BULLET = /^\s*[-*•+]\s/;
 function numberedItems(lines: readonly Line[]): Line[] {
   const items: Line[] = [];
   let indentation = Infinity;
-  let last = 0;
+  let highest = 0;
   for (const line of lines) {
     const [, spaces = '', digits] = NUMBERED.exec(line.text) ?? [];
     const number = Number(digits);
-    if (digits === undefined || spaces.length > indentation + 1 || number > last + LARGEST_SKIP) continue;
+    if (digits === undefined || spaces.length > indentation + 1 || number > highest + LARGEST_SKIP) continue;
     indentation = Math.min(indentation, spaces.length);
-    last = number;
+    highest = Math.max(highest, number);
     items.push(line);
   }
   return items;

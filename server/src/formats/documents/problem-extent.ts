@@ -5,19 +5,39 @@ import type { Label } from './labels';
 
 export const STATED_ANSWER = /\\boxed|\banswer(?: is\b|[*:])|^#### *-?\d|\btherefore\b|\bthus\b|\bhence\b/im;
 export const THINK_OPENER = /^[ \t]*<(?:think|thinking)>/im;
-const STARTS_STEP = /^[\s#*]*(?:step \d|\d+[.)] |okay\b|ok\b|let\b|first\b|so\b|hmm|well\b|i |we )/i;
-const MOST_PROBLEM_PARAGRAPHS = 4;
+const VERBS = 'find|compute|calculate|determine|simplify|evaluate|express|prove|solve|count|enter';
+const REQUEST = new RegExp(String.raw`\?|\b(?:${VERBS})\b`, 'i');
+const QUESTION = new RegExp(String.raw`\?|(?:^|[.,] )(?:${VERBS})\b`, 'i');
+const MARKED_STEP = /^[\s#*]*(?:step \d|\d+[.)] )/i;
+const STARTS_REASONING =
+  /^\s*(?:okay|ok|alright|let's|let me|first|so|hmm|well|i|we|to (?:solve|find|determine))\b/i;
+const MOST_PROBLEM_PARAGRAPHS = 6;
 
-/** The first paragraph, or the first few where they lead up to a question. */
+/**
+ * The first paragraph, or the first few where they lead up to what is asked. Above marked steps, a later paragraph
+ * that asks again also belongs to the problem.
+ */
 export function questionEnd(text: string): number {
-  const first = firstParagraphEnd(text);
-  let end = first;
-  for (let count = 1; !text.slice(0, end).includes('?') && count < MOST_PROBLEM_PARAGRAPHS; count++) {
+  const ends = [firstParagraphEnd(text)];
+  const paragraphs = [text.slice(0, ends[0])];
+  for (let end = ends[0] ?? 0; end < text.length && ends.length < MOST_PROBLEM_PARAGRAPHS;) {
     const next = text.slice(end, end + firstParagraphEnd(text.slice(end)));
-    if (hasCalculation(next) || STARTS_STEP.test(next)) return first;
-    end += next.length;
+    if (MARKED_STEP.test(next)) return ends[Math.max(0, paragraphs.findLastIndex(asks))] ?? end;
+    if (STARTS_REASONING.test(next)) break;
+    ends.push((end += next.length));
+    paragraphs.push(next);
   }
-  return text.slice(0, end).trimEnd().endsWith('?') && !isBlank(text.slice(end)) ? end : first;
+  const asked = paragraphs.findIndex((paragraph, index) =>
+    index === 0 ? REQUEST.test(paragraph) : asks(paragraph),
+  );
+  const end = ends[Math.max(0, asked)] ?? 0;
+  return isBlank(text.slice(end)) || (asked > 0 && hasCalculation(paragraphs[asked] ?? ''))
+    ? (ends[0] ?? 0)
+    : end;
+}
+
+function asks(paragraph: string): boolean {
+  return QUESTION.test(paragraph);
 }
 
 /** The problem runs to a label that opens the reasoning. Without one, it ends with its question. */
