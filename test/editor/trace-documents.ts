@@ -51,8 +51,9 @@ export function traceDocumentTests(workbench: Workbench) {
       await page.keyboard.press('ArrowDown');
       await selected('Step 4');
       await page.keyboard.press('Enter');
+      await page.locator('.monaco-editor.focused').waitFor();
       await page.locator('.statusbar-item', { hasText: 'Ln 9, Col 1' }).waitFor();
-      await page.keyboard.press('Alt+n');
+      await workbench.goTo(7, 109);
       await selected('Step 3');
       assert.deepEqual(workbench.violations, []);
 
@@ -133,6 +134,7 @@ async function takeScreenshots(workbench: Workbench) {
   ]) {
     await workbench.useTheme(theme, bodyClass);
     await workbench.panel.locator(`body[data-vscode-theme-id="${theme}"]`).waitFor();
+    await workbench.page.mouse.move(0, 0);
     await workbench.hover(/Fix:/);
     await workbench.screenshot(file);
     await workbench.page.keyboard.press('Escape');

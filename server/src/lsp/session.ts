@@ -11,6 +11,8 @@ export interface Checker {
   close(): void;
 }
 
+const SHORTEST_QUIET_MS = 3000;
+
 /** An open document: checks it after each pause in typing, and never lets out a result for an older text. */
 export class Session {
   readonly #document: TextDocument;
@@ -55,15 +57,18 @@ export class Session {
   async #check(isRetry = false): Promise<void> {
     const { signal } = this.#round;
     const { uri, version } = this.#document;
+    const began = Date.now();
+    let quietUntil = 0;
     const accept = (result: Result, isComplete: boolean): void => {
       if (signal.aborted) return;
       const snapshot = { ...result, uri, version, isComplete };
-      this.#publish(snapshot);
       this.#settle(snapshot);
+      if (!isComplete && Date.now() < quietUntil) return;
+      this.#publish(snapshot);
+      // The editor redraws every mark and lens for each result, so a long check reports less and less often.
+      quietUntil = Date.now() + Math.max(SHORTEST_QUIET_MS, (Date.now() - began) / 2);
     };
-    const result = await this.#checker.check(this.#document.getText(), signal, (soFar) =>
-      accept(soFar, false),
-    );
+    const result = await this.#checker.check(this.#document.getText(), signal, (soFar) => accept(soFar, false));
     if (!result || signal.aborted) return;
     accept(result, true);
     // A model process that kept dying rests for a while, and the user may not type again to wake it.

@@ -34,7 +34,8 @@ export function CritiquePage(): VNode {
         <Summary shown={shown} />
         <ScoreChart steps={trace.steps} selected={selected} onSelect={select} />
       </header>
-      <main>
+      {/* The key starts another trace at its top. */}
+      <main key={`${trace.file} ${trace.id}`}>
         {trace.problem !== null && (
           <vscode-collapsible heading="Problem" open>
             <p class="problem">
