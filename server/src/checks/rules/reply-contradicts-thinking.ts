@@ -17,8 +17,8 @@ const rule: Rule = {
   },
 };
 
-const CONCLUDES = /^\W*(?:so|thus|therefore|hence|that (?:makes|gives|leaves))\b|[=≈]/i;
-const LEAVES_WORK = /\b(?:then|next|now|still|need|but|however|wait|maybe|or|if|before)\b|\?/i;
+const CONCLUDES = /^\W*(?:so|thus|therefore|hence|that (?:makes|gives|leaves))\b|=/i;
+const LEAVES_WORK = /\b(?:then|next|now|still|need|but|however|wait|maybe|or|if|before)\b|[?≈]|\\approx/i;
 const OWNS_UP =
   /\b(?:wait|actually|correction|mistake|on second thought|rounded|rounding|nearest|approximately|about)\b/i;
 
@@ -61,7 +61,9 @@ function isProved(subject: Subject, lastThought: number, thought: FinalAnswer, r
     .join('\n');
   const afterwards = subject.steps[lastThought]?.text.slice(thought.span.end) ?? '';
   if (thought.place !== lastThought || OWNS_UP.test(replyText) || LEAVES_WORK.test(afterwards)) return false;
-  if (thought.isStated) return reply.isStated || !replyText.includes(thought.text);
+  const isRounded = thought.text.includes('.') && Math.abs(Number(thought.text) - Number(reply.text)) < 1;
+  if (isRounded) return false;
+  if (thought.isStated) return reply.isStated || !replyText.includes(thought.text.replace(/^-/, ''));
   // Thinking that merely stops at a value may leave the last step to the reply.
   const thinking = subject.maths
     .slice(0, lastThought + 1)

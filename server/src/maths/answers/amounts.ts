@@ -21,11 +21,11 @@ const CURRENCIES: Readonly<Record<string, string>> = {
   '₹': 'rupee',
 };
 const CURRENCY = /[$€£¥₹]/;
-const SCALE = / (?:thousand|million|billion|trillion)\b/;
+const SCALE = / (?:dozen|hundred|thousand|million|billion|trillion)\b/;
 const UNIT =
   /(?:[%°][CFK]?|(?<=[\d})π]|\\pi) ?(?:[A-Za-z]{2,}|(?<= )[msNJWVK]|[gL])(?:[ /][A-Za-z]+){0,5}(?: ?\^\{?[23]\}?|[²³])?)$/;
 const NOT_A_UNIT =
-  /^(?:pi|[a-d]{2,3}|[a-z]?[x-z]{1,2}|(?:hundred|dozen)\b.*)$|\b(?:or|not|plus|minus|squared|cubed|than|thirds?|fourths?|fifths?|quarters?|halves)\b/;
+  /^(?:pi|[a-d]{2,3}|[a-z]?[x-z]{1,2})$|\b(?:or|not|plus|minus|squared|cubed|than|thirds?|fourths?|fifths?|quarters?|halves)\b/;
 const CLOCK_TIME = /^(\d{1,2})(?::(\d\d))? ?(?:([ap])\.? ?m\.?)?$/i;
 const IN_A_BASE = /^(\w+?)_\{?(\d+|[a-z])\}?$/;
 const RATIO = /^([\d.]+) ?: ?([\d.]+)$/;

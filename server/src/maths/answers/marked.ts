@@ -28,6 +28,8 @@ const PHRASE =
 const NOT_A_RESULT =
   /^(?:not|in|an?|to|supposed|expected|required|correct|right|wrong|consistent|reasonable|valid|among|one of|based|the same|as|given|expressed|rounded)(?: |$)(?!and\b|or\b)/;
 const DISPLAY = /\\\[[^]{1,1000}?\\\]|\$\$[^]{1,1000}?\$\$|```[^]{1,4000}?```/y;
+/** Only the last marks can matter, and each costs a sentence to read. */
+const MOST_MARKS = 20;
 const SPACE = /\s*/y;
 const BARE_BOX_CONTENT = /[^\s$]{1,40}/y;
 
@@ -81,7 +83,7 @@ function captured(text: string, pattern: RegExp): Span[] {
 
 /** The sentence or display that comes after each match. */
 function following(text: string, pattern: RegExp): Span[] {
-  return [...text.matchAll(pattern)].map((match) => {
+  return [...text.matchAll(pattern)].slice(-MOST_MARKS).map((match) => {
     const start = endOfMatch(text, match.index + match[0].length, SPACE);
     const displayEnd = endOfMatch(text, start, DISPLAY);
     return trimmed(text, { start, end: displayEnd > start ? displayEnd : sentenceEnd(text, start) });

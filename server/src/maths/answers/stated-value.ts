@@ -9,7 +9,8 @@ const PLAIN = String.raw`(?<![\w.^])(?:(?<![\w)] ?)[-−]|(?<=[a-z] )[-−])?(?:
 const TUPLE = String.raw`[([]-?[\d./∞]{1,20}(?:, ?-?[\d./∞]{1,20}){1,5}[)\]]`;
 const VALUE = new RegExp(`${MATHS}|${TUPLE}|${PLAIN}`, 'g');
 const SPELLED = new RegExp(String.raw`${NUMBER_WORD}(?!-)`, 'gi');
-const BOLD = /\*\*([^*\n]{1,200})\*\*(?!:)/g;
+const BOLD = /\*\*([^*\n]{1,200})\*\*:?/g;
+const HEADING_END = /:\**$/;
 const RESULT_SIGN = /(?:=|≈|≡|\\approx|\\equiv) ?/g;
 const MODULUS = / ?(?:\\[pb]?mod|\(mod)\b.*$/;
 const LEADS_TO_RESULT =
@@ -58,7 +59,7 @@ export function statedValue(text: string, sentence: Span, givens: ReadonlySet<st
 }
 
 function candidatesIn(prose: string, givens: ReadonlySet<string>): Candidate[] {
-  const bold = [...prose.matchAll(BOLD)].map(spanOf);
+  const bold = [...prose.matchAll(BOLD)].filter(([whole]) => !HEADING_END.test(whole)).map(spanOf);
   const aside = prose.search(ASIDE);
   const numerals = [...prose.matchAll(VALUE)].filter(([value]) => /[\dπ]|\\[a-z]/.test(value));
   // "These two" and "one of them" count nothing that was asked for.
