@@ -10,16 +10,16 @@ const rule: Rule = {
   example: {
     problem: 'Is the lamp on?',
     steps: Array.from(
-      { length: 4 },
+      { length: 6 },
       () => 'The switch is up, so the lamp may be on, but I should look again.',
     ),
   },
 };
 
-/** Shorter sentences, such as "Let me check.", repeat in sound traces. */
+/** Shorter sentences, such as "Let me check.", repeat in sound traces. With a number, they may be what is new in each case. */
 const SHORTEST_SENTENCE = 25;
-/** A loop is this many long sentences in a row, each written at least twice before. */
-const SHORTEST_LOOP = 2;
+/** A loop is this many sentences in a row, each written at least twice before. */
+const SHORTEST_LOOP = 4;
 
 interface Sentence {
   readonly step: number;
@@ -40,7 +40,7 @@ export const loop: Check = {
         const key = textAt(text, span)
           .toLowerCase()
           .replace(/^step \d+\W+/, '');
-        if (key.length < SHORTEST_SENTENCE) return [];
+        if (key.length < SHORTEST_SENTENCE && !/\d/.test(key)) return [];
         const entry = seen.get(key) ?? { times: 0, step };
         seen.set(key, entry);
         return [{ step, span, timesBefore: entry.times++, firstStep: entry.step }];

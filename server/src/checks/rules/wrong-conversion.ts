@@ -20,7 +20,7 @@ const PATTERNS = [
   phrase`there are~${TO}~in~(?<amount>${AMOUNT}|an?|each|every)~${FROM}${ENDS}`,
 ];
 
-const SPEAKS_OF_UNITS = /[a-z]\}?\** (?:=|is|are|equals?|has|contains|consists) |there are/i;
+const BEFORE_A_VERB = /\b([a-z]{1,12})\}?[*$]{0,2} (?:=|is|are|equals?|has|contains|consists|in)\s/gi;
 const SETS_OWN_MEASURES =
   /\b(?:scale|map|model|blueprint|drawing|represents?|planet|imaginary|lesson|period)\b/i;
 /** Where someone works or studies, "a day is 8 hours" and "a week has 5 days" may be so. */
@@ -44,9 +44,14 @@ export const wrongConversion = statementCheck({
       pattern,
       judge: (parts) => judge(parts, loose),
     }));
-    return (text) => (SPEAKS_OF_UNITS.test(text) ? readPhrasings(text, phrasings) : []);
+    return (text) => (speaksOfUnits(text) ? readPhrasings(text, phrasings) : []);
   },
 });
+
+/** A cheap sign that spares most steps the patterns. */
+function speaksOfUnits(text: string): boolean {
+  return [...text.matchAll(BEFORE_A_VERB)].some(([, word = '']) => unitNamed(word) !== null);
+}
 
 function judge({ amount = '', from = '', result = '', to = '' }: Parts, loose: RegExp): Judgement | null {
   const [source, target] = [unitNamed(from), unitNamed(to)];

@@ -33,7 +33,7 @@ const QUESTIONS = [
   phrase`^how many times does~(?:the letter~)?${LETTER}~(?:appear|occur) in~${ASKED_WORD}`,
 ];
 const SPEAKS_OF_COUNTS =
-  /["“'‘`]\W{0,3}(?:has|contains|consists|is)\b|\b(?:letter|word|vowel|consonant|character)| in \W{0,2}["“'‘`]/i;
+  /\bthe word |[a-z.,]["”'’`]\** (?:has|contains|consists|is)\b|\bin \**(?:the \w+ )?["“'‘`]/i;
 
 export const wrongCount = statementCheck({
   id: 'wrong-count',
@@ -57,6 +57,7 @@ export const wrongCount = statementCheck({
 /** The answer to "How many r's are in strawberry?" is a statement about the word, even as a bare number. */
 function answerToCountingQuestion(subject: Subject): (Statement & { place: number | 'answer' }) | null {
   const problem = subject.problem?.text.trim() ?? '';
+  if (!/^how many/i.test(problem)) return null;
   const parts = QUESTIONS.flatMap((question) => [...problem.matchAll(question)])[0]?.groups;
   // Unquoted, "How many letters are in Greek?" is not about the word.
   if (!parts || (parts.unit && !/\bword\b|["“'‘]/.test(problem))) return null;

@@ -7,7 +7,10 @@ const AMOUNT = String.raw`(?<![\d.,/-]|\b(?:and|half|or|to) )(?<amount>${CARDINA
 const DIRECTION = String.raw`(?<direction>after|before|from|prior to|later than|earlier than)`;
 const IS = String.raw`,?~(?:(?:which|that|it) )?(?:is|was|will be|would be|falls on|gives|=)~`;
 const RESULT = String.raw`(?:${WEEKDAY},~)?(?<result>${DATE})`;
-const SPEAKS_OF_DATES = /(?:day|week|month|year)s?\b/i;
+const NAMES_A_WEEKDAY = new RegExp(WEEKDAY, 'i');
+/** The phrasings are slow to compile and to run, so a text must first show this cheap sign. */
+const SPEAKS_OF_DATES =
+  /\d\/\d{4}|\d{4}-\d\d-|leap year|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6} \d|\d(?:st|nd|rd|th)? (?:of )?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)|(?:after|before|from|prior to|than)\W{1,4}(?:a )?[A-Z][a-z]{2,5}day/;
 const MS_PER_DAY = 86_400_000;
 
 const PHRASINGS: readonly Phrasing[] = [
@@ -49,7 +52,7 @@ export const wrongDate = statementCheck({
     // A puzzle may set its own calendar, as in "Suppose 1 May 2020 is a Monday" or "every month has 30 days".
     const problem = subject.problem?.text ?? '';
     if (/\b(?:business|working|work|school) days|months? (?:has|have|is) \d/i.test(problem)) return null;
-    const setsWeekdays = new RegExp(WEEKDAY, 'i').test(problem);
+    const setsWeekdays = NAMES_A_WEEKDAY.test(problem);
     const phrasings = PHRASINGS.filter(({ judge }) => !setsWeekdays || judge !== judgeWeekday);
     return (text) => (SPEAKS_OF_DATES.test(text) ? readPhrasings(text, phrasings) : []);
   },

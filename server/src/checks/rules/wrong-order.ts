@@ -112,7 +112,8 @@ function disorder(groups: readonly (readonly string[])[]): string | null {
   for (const [index, group] of groups.slice(1).entries()) {
     const before = groups[index]?.toSorted(compare).at(-1) ?? '';
     const [after = ''] = group.toSorted(compare);
-    if (compare(before, after) > 0)
+    // Dictionaries disagree on whether an apostrophe or a hyphen counts.
+    if (compare(before, after) > 0 && compare(lettersOf(before), lettersOf(after)) > 0)
       return `"${after}" comes before "${before}" in alphabetical order, not after it.`;
   }
   return null;
@@ -126,6 +127,10 @@ function loss(words: readonly string[], toSort: readonly string[]): string | nul
 
 function wordsIn(list: string): string[] {
   return (list.match(/[a-z](?:[a-z&'.-]{0,44}[a-z])?/gi) ?? []).filter((word) => word !== 'and');
+}
+
+function lettersOf(word: string): string {
+  return word.replace(/[^a-z]/gi, '');
 }
 
 function compare(a: string, b: string): number {

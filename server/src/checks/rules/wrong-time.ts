@@ -13,11 +13,12 @@ const DURATION = String.raw`(?<![\d.,/:]|(?:[-+*×/]|\band|hours?,?) ?\**)(?<dur
 const IS = String.raw`[,:]?\**~(?:(?:which|that|it) )?(?:is|was|will be|would be|gives(?: us)?|we get|=)~(?:a total of~)?`;
 /** A result that goes on, as in "= 5:00 pm - 20 minutes", is not all read. */
 const ENDS = String.raw`(?! ?[-+*×/] ?\d| (?:plus|minus|and (?:a half|\d)|later|earlier|after|before|each|per|less|more)\b)`;
+const PART_OF_DURATION = phrase`(${AMOUNT})~([hm])`;
 const SPEAKS_OF_TIMES = /\d:\d\d|\d ?[ap]\.?m\b/i;
 
 const PHRASINGS: readonly Phrasing[] = [
   ...[
-    phrase`(?<!\bis~)${DURATION}~(?<direction>after|before|past|later than|earlier than)~(?<from>${TIME})${IS}(?<to>${TIME})${ENDS}`,
+    phrase`(?<!\bis )${DURATION}~(?<direction>after|before|past|later than|earlier than)~(?<from>${TIME})${IS}(?<to>${TIME})${ENDS}`,
     phrase`(?<![-+] )(?<from>${TIME})~(?<direction>\+|plus|-|minus)~(?<duration>${AMOUNT}~hours?(?:~(?:and~)?${MINUTES})?|${MINUTES})${IS}(?<to>${TIME})${ENDS}`,
     phrase`(?<direction>adding|subtracting)~${DURATION}~(?:to|from)~(?<from>${TIME})${IS}(?<to>${TIME})${ENDS}`,
     phrase`\bis~${DURATION}~(?<direction>after|before|past)~(?<from>${TIME}), which is~(?<to>${TIME})${ENDS}`,
@@ -90,7 +91,7 @@ function minuteOfDay(time: string): number {
 }
 
 function minutesIn(duration: string): number {
-  return [...duration.matchAll(phrase`(${AMOUNT})~([hm])`)].reduce(
+  return [...duration.matchAll(PART_OF_DURATION)].reduce(
     (sum, [, amount = '', unit = '']) => sum + cardinalValue(amount) * (/h/i.test(unit) ? 60 : 1),
     0,
   );

@@ -15,12 +15,12 @@ const COMMON_KNOWLEDGE = new Set([
   0.01,
 ]);
 const SILENT_FACTORS = [2, 3, 7, 12, 60, 100];
+const HAS_FORMULAS = /\\[a-z([]|[\^=]|\$[a-z(]/i;
 const RECENT = 16;
 
 /** A story with numbers, where each number should have a source. In other maths, numbers are tried and recalled freely. */
 export const isWordProblem = shared(
-  (subject) =>
-    mentionsOf(subject).problem.length >= 2 && !/\\[a-z([]|[\^=]|\$[a-z(]/i.test(subject.problem?.text ?? ''),
+  (subject) => !HAS_FORMULAS.test(subject.problem?.text ?? '') && mentionsOf(subject).problem.length >= 2,
 );
 
 export const strangersOf = shared((subject): readonly Stranger[] => {

@@ -6,7 +6,7 @@ export interface Phrasing {
   /** Made by `phrase`. */
   readonly pattern: RegExp;
   /** Null where the match turns out not to be checkable. */
-  judge(parts: Parts): Judgement | null;
+  readonly judge: (parts: Parts) => Judgement | null;
 }
 
 /** A match's named groups; those that took no part are missing. */
@@ -26,7 +26,7 @@ export function phrase(strings: TemplateStringsArray, ...pieces: string[]): RegE
   return new RegExp(source.replaceAll('~', GAP), 'dgi');
 }
 
-const GAP = String.raw`(?:(?:\*\*|\$| ?\\\)){0,2} (?:\*\*|\$|\\\( ?){0,2})`;
+const GAP = String.raw`(?: ?\\\))?[*$]* [*$]*(?:\\\( ?)?`;
 
 /** Where two phrasings match the same text, the earlier one wins. */
 export function readPhrasings(text: string, phrasings: readonly Phrasing[]): Statement[] {
