@@ -240,6 +240,11 @@ describe('streams', () => {
     });
   }
 
+  it('takes a lone Gemini response without a finish reason for a whole one', () => {
+    const trace = traceOf({ candidates: [{ content: { parts: [{ text: THINKING }] } }] });
+    assert.deepEqual([stepsOf(trace), trace.metadata.cutOff], [STEPS, false]);
+  });
+
   it('keeps interleaved choices apart', () => {
     const chunk = (index: number, content: string) => ({ id: 'a', choices: [{ index, delta: { content } }] });
     const traces = tracesOf(jsonl(chunk(0, '8'), chunk(1, '9'), chunk(0, '4'), chunk(1, '6')));

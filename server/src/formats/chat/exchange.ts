@@ -9,21 +9,12 @@ import { referenceIn } from '../home-made/guess-fields';
 import { promptOf } from '../home-made/home-made';
 import type { SourceRecord } from '../record';
 import { parseJson } from '../tree/parse-json';
-import {
-  at,
-  fieldsOf,
-  firstOf,
-  itemsOf,
-  passagesOf,
-  textOf,
-  type MaybeValue,
-  type Value,
-} from '../tree/value';
+import { at, fieldsOf, firstOf, passagesOf, textOf, type MaybeValue, type Value } from '../tree/value';
 import { Unreadable } from '../unreadable';
 import { lastTurn } from './conversation';
 import { conversationOf, requestParts } from './request';
 import { streamedOutputs } from './stream';
-import { isStream, startsStream, streamEvents } from './stream-events';
+import { areChunks, isStream, streamEvents } from './stream-events';
 
 /** A response of any API, alone or saved with its request. No wrapper is standard, so any field may hold either. */
 export const exchange: JsonFormat = {
@@ -75,7 +66,7 @@ function outputsOf(value: Value): Output[] {
       ? streamedOutputs(streamEvents(value.passage()))
       : [];
   }
-  if (value.type === 'list') return startsStream(value.items[0]) ? streamedOutputs(itemsOf(value)) : [];
+  if (value.type === 'list') return areChunks(value.items) ? streamedOutputs(value.items) : [];
   return APIS.map((api) => api.outputs(value)).find((outputs) => outputs !== null) ?? [];
 }
 

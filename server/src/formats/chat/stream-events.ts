@@ -1,21 +1,27 @@
 import { plainPassage, slicePassage, type Passage } from '../../text/passage';
 import { APIS } from '../apis/registry';
 import { parseJson, parseJsonLoosely } from '../tree/parse-json';
-import { itemsOf, oneOrMany, type MaybeValue, type Value } from '../tree/value';
+import { itemsOf, oneOrMany, type Value } from '../tree/value';
 
 /** Whether text starts as a streamed response does, perhaps after its request. */
 export function isStream(head: string): boolean {
   const opening = head.trimStart();
-  if (opening.startsWith('[')) return startsStream(itemsOf(parseJsonLoosely(plainPassage(opening)).root)[0]);
+  if (opening.startsWith('[')) return areChunks(itemsOf(parseJsonLoosely(plainPassage(opening)).root));
   if (!STREAM_OPENING.test(opening)) return false;
   const first = eventTexts(plainPassage(opening)).slice(0, EVENTS_TRIED);
-  return first.some((text) => startsStream(parseJsonLoosely(text).root));
+  return areChunks(first.flatMap((text) => parseJsonLoosely(text).root ?? []));
 }
 
-export function startsStream(chunk: MaybeValue): boolean {
-  return (
-    chunk !== undefined && APIS.some((api) => api.deltas(chunk) !== null && (api.continues?.(chunk) ?? true))
-  );
+/** A value that looks like a whole response is one, unless another follows it. */
+export function areChunks(values: readonly Value[]): boolean {
+  return values
+    .slice(0, EVENTS_TRIED)
+    .some((value, index) =>
+      APIS.some(
+        ({ deltas, continues }) =>
+          deltas(value) && (!continues || (continues(value) && index + 1 < values.length)),
+      ),
+    );
 }
 
 /** The chunks of server-sent events, of JSON lines or of a JSON list. A last chunk that breaks off is dropped. */
