@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { NOTES } from '../../server/src/formats/draft';
-import { readText } from '../../server/src/formats/read';
 import {
   gist,
   jsonl,
   PROBLEM,
   problemsIn,
   readFile,
+  readText,
   scratchFiles,
   STEPS,
   stepsOf,

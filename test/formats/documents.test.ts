@@ -1,7 +1,17 @@
 import assert from 'node:assert/strict';
-import { readText } from '../../server/src/formats/read';
 import { looksLikeTraces } from '../../server/src/formats/sniff';
-import { gist, jsonl, PROBLEM, problemsIn, STEPS, stepsOf, THINKING, traceOf, tracesOf } from './support';
+import {
+  gist,
+  jsonl,
+  PROBLEM,
+  problemsIn,
+  readText,
+  STEPS,
+  stepsOf,
+  THINKING,
+  traceOf,
+  tracesOf,
+} from './support';
 
 describe('trace documents', () => {
   const plain = `Problem: ${PROBLEM}\n\n${THINKING}\n\nAnswer: 84\nReference: 84\n`;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { fieldCandidates } from '../../server/src/formats/field-candidates';
 import { parseFieldMap } from '../../server/src/formats/field-map';
-import { readText, splitText } from '../../server/src/formats/read';
+import { splitText } from '../../server/src/formats/read';
 import {
   fixture,
   gist,
@@ -9,6 +9,7 @@ import {
   PROBLEM,
   problemsIn,
   readFile,
+  readText,
   STEPS,
   stepsOf,
   THINKING,

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { readRecord, readText } from '../../server/src/formats/read';
+import { readRecord, splitText } from '../../server/src/formats/read';
 import type { Reading, ReadOptions, SourcedTrace } from '../../server/src/formats/record';
 import { fileRecords } from '../../server/src/runtime/files/file-records';
 import { sourceSpan } from '../../server/src/text/passage';
@@ -18,6 +18,10 @@ export const stepsOf = (trace: SourcedTrace) => trace.steps.map(({ text }) => te
 export const tracesIn = (readings: Reading[]) => readings.flatMap(({ traces }) => traces);
 export const problemsIn = (readings: Reading[]) => readings.flatMap(({ problems }) => problems);
 export const fixture = (name: string) => path.join(__dirname, '../fixtures/formats', name);
+
+export function readText(text: string, name: string, options?: ReadOptions) {
+  return splitText(text, name, options).map((record) => readRecord(record, options));
+}
 
 /** The traces of text that must read without a problem. */
 export function tracesOf(text: string, name = '', options?: ReadOptions) {

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { Cutter } from '../../server/src/formats/cutting/cutter';
 import { HEAD_BYTES } from '../../server/src/formats/cutting/layout';
 import { LIMITS } from '../../server/src/formats/limits';
-import { readText, splitText } from '../../server/src/formats/read';
+import { splitText } from '../../server/src/formats/read';
 import { rangeFinder } from '../../server/src/formats/record';
 import { sourceSpan } from '../../server/src/text/passage';
 import { positionFinder } from '../../server/src/text/position';
@@ -16,6 +16,7 @@ import {
   jsonl,
   problemsIn,
   readFile,
+  readText,
   scratchFiles,
   tracesIn,
   tracesOf,

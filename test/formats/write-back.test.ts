@@ -3,9 +3,20 @@ import fc from 'fast-check';
 import { blockText } from '../../server/src/formats/documents/marked-document';
 import { renderRecord, shownBlocks } from '../../server/src/formats/editing/render-record';
 import { writeBack } from '../../server/src/formats/editing/write-back';
-import { readRecord, readText } from '../../server/src/formats/read';
+import { readRecord } from '../../server/src/formats/read';
 import { applyEdits } from '../../server/src/text/span';
-import { fixture, gist, jsonl, PROBLEM, readFile, STEPS, THINKING, traceOf, tracesIn } from './support';
+import {
+  fixture,
+  gist,
+  jsonl,
+  PROBLEM,
+  readFile,
+  readText,
+  STEPS,
+  THINKING,
+  traceOf,
+  tracesIn,
+} from './support';
 
 /** The file after its first record's document is edited, or why it was not saved. */
 function saved(text: string, edit: (document: string) => string, name = '') {

@@ -10,11 +10,7 @@ import { parseJson } from './tree/parse-json';
 import { parseRow } from './tree/parse-row';
 import { Unreadable } from './unreadable';
 
-/** Reads text in memory. The name is only a hint to the format, and may be empty. */
-export function readText(text: string, name: string, options: ReadOptions = {}): Reading[] {
-  return splitText(text, name, options).map((record) => readRecord(record, options));
-}
-
+/** The records of text in memory. The name is only a hint to the format, and may be empty. */
 export function splitText(text: string, name: string, options: ReadOptions = {}): SourceRecord[] {
   const cutter = new Cutter(name, options);
   return [...cutter.push(Buffer.from(text)), ...cutter.finish()].map(({ record }) => record);
