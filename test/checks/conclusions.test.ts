@@ -50,6 +50,17 @@ describe('reply-contradicts-thinking', () => {
 });
 
 describe('wrong-option', () => {
+  const planets = 'Which planet is largest?\nA. Mars\nB. Jupiter\nC. Venus';
+  testRule('wrong-option', {
+    problem: planets,
+    before: ['Therefore Jupiter is the largest.'],
+    wrong: [['Answer: C', 'Answer: B']],
+  });
+  testRule('wrong-option', {
+    problem: planets,
+    before: ['So Mars is not the largest.'],
+    quiet: ['Answer: B'],
+  });
   const problem = 'How far does it roll?\n(A) 12 m\n(B) 18 m\n(C) 24 m';
   testRule('wrong-option', {
     problem,

@@ -16,6 +16,8 @@ describe('wrong-date', () => {
       ['100 days after Monday is Thursday.', '100 days after Monday is Wednesday.'],
       ['July 4, 2021 was a Monday.', 'July 4, 2021 was a Sunday.'],
       ['From May 1 to June 10 is 50 days.', 'From May 1 to June 10 is 40 days.'],
+      ['March has 30 days.', 'March has 31 days.'],
+      ['February 2024 has 28 days.', 'February 2024 has 29 days.'],
       ['1900 is a leap year.', '1900 is not a leap year.'],
     ],
     quiet: [

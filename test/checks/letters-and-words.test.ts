@@ -28,6 +28,10 @@ describe('wrong-count', () => {
       [`So strawberry has 2 r's.`, `So strawberry has 3 r's.`],
     ],
   });
+  testRule('wrong-count', {
+    problem: 'How many words are in "the owl left at dusk"?',
+    wrong: [['Answer: 4', 'Answer: 5']],
+  });
   testRule('wrong-count', { problem: 'How many letters are in Greek?', quiet: ['The answer is 24.'] });
 });
 
@@ -58,6 +62,7 @@ describe('wrong-order', () => {
     wrong: [
       ['"pear" comes before "peach".', '"pear" comes after "peach".'],
       ['In alphabetical order: pear, peach, and plum.', 'In alphabetical order: peach, pear, and plum.'],
+      ['Pear comes before peach.', 'Pear comes after peach.'],
       ['So "lime" < "fig".', '"fig" comes before "lime" in alphabetical order, not after it.'],
       ['So "fig" < ["plum" ? "pear" ? "peach"].', `"lime" is in the problem's list but is missing here.`],
       ['The answer is fig lime pear peach plum', 'The answer is fig lime peach pear plum'],

@@ -11,6 +11,11 @@ function signalsIn(question: string, steps: string[]): string[] {
 
 describe('changed-quantity', () => {
   testRule('changed-quantity', {
+    problem: 'Tom has 12 apples. He buys 5 more and eats 3. How many are left?',
+    wrong: [['Tom starts with 15 apples.', 'Tom starts with 12 apples.']],
+    quiet: ['After buying, Tom has 17 apples.'],
+  });
+  testRule('changed-quantity', {
     problem,
     wrong: [
       ['There are 6 trays of 17 figs, less 9.', 'There are 6 trays of 14 figs, less 9.'],

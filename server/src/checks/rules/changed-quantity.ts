@@ -25,6 +25,8 @@ interface Change {
   readonly isProved: boolean;
 }
 
+/** Over stems. */
+const AT_THE_START = /\b(?:start|begin|began|initial|original)/;
 const STEPS_BACK = 4;
 const LONG_QUOTATION = 5;
 const MOST_CANDIDATES = 30;
@@ -98,10 +100,13 @@ function misquote(subject: Subject, stranger: Stranger): Change | null {
   const isSameThing = isNoun(stranger.after[0]) && stranger.after[0] === source.after[0];
   const isTypo = looksAlike(source.value, stranger.value) && candidates.length === 1 && isSameThing;
   const isProved =
+    isOpeningAmount(subject, source, stranger) ||
     (isQuotation(source, stranger) && (!stranger.isDerivable || isTypo || words >= LONG_QUOTATION)) ||
     (isTypo && isStrange);
+  // Where the problem says the same of several numbers, the step may go on with the series.
+  const isSeries = mentionsOf(subject).problem.slice(0, MOST_CANDIDATES).some((other) => other !== source && isQuotation(other, stranger));
   const isLikely = words >= 2 || (isStrange && (isSameThing || stranger.role === 'operand'));
-  return isProved || isLikely ? { source, sourceStep: null, isProved } : null;
+  return isProved || isLikely ? { source, sourceStep: null, isProved: isProved && !isSeries } : null;
 }
 
 function miscopy(stranger: Stranger, dropped: readonly (readonly Mention[])[]): Change | null {
@@ -149,6 +154,16 @@ function droppedResults(subject: Subject): Mention[][] {
           .some((later) => later.role === 'operand' && later.value === value),
     ),
   );
+}
+
+/** "Tom starts with 15 apples" can only be about the first apples that the problem gives him. */
+function isOpeningAmount(subject: Subject, source: Mention, stranger: Stranger): boolean {
+  const { problem, steps } = mentionsOf(subject);
+  if (problem[0] !== source || steps[stranger.step]?.[0]?.span !== stranger.span) return false;
+  const saysSo =
+    AT_THE_START.test(stranger.before.toReversed().join(' ')) &&
+    !AT_THE_START.test(stemsIn(subject.problem?.text ?? '').join(' '));
+  return saysSo && isNoun(source.after[0]) && source.after[0] === stranger.after[0];
 }
 
 /** The words on both sides are the problem's own. */

@@ -28,6 +28,7 @@ const PHRASINGS: readonly Phrasing[] = [
 
 const ASKED_WORD = String.raw`(?:the (?:word|name|string) )?["“'‘]?(?<word>[a-z]{2,45})["”'’]?\?["”'’]?`;
 const QUESTIONS = [
+  phrase`^how many words (?:are (?:there )?)?in (?:the |this )?(?:sentence|phrase)?:? ?${SENTENCE}\??$`,
   phrase`^how many~${UNIT}~(?:are (?:there )?)?in~${ASKED_WORD}`,
   phrase`^how many~${LETTERS}~(?:are (?:there )?)?in~${ASKED_WORD}`,
   phrase`^how many times does~(?:the letter~)?${LETTER}~(?:appear|occur) in~${ASKED_WORD}`,

@@ -1,5 +1,14 @@
+import {
+  DATE,
+  MONTH,
+  readDate,
+  shifted,
+  WEEKDAY,
+  WEEKDAYS,
+  writtenLike,
+  type Day,
+} from '../../maths/calendar';
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
-import { DATE, readDate, shifted, WEEKDAY, WEEKDAYS, writtenLike, type Day } from '../words/calendar';
 import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { statementCheck } from '../words/statement';
 
@@ -10,7 +19,7 @@ const RESULT = String.raw`(?:${WEEKDAY},~)?(?<result>${DATE})`;
 const NAMES_A_WEEKDAY = new RegExp(WEEKDAY, 'i');
 /** The phrasings are slow to compile and to run, so a text must first show this cheap sign. */
 const SPEAKS_OF_DATES =
-  /\d\/\d{4}|\d{4}-\d\d-|leap year|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6} \d|\d(?:st|nd|rd|th)? (?:of )?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)|(?:after|before|from|prior to|than)\W{1,4}(?:a )?[A-Z][a-z]{2,5}day/;
+  /\d\/\d{4}|\d{4}-\d\d-|leap year|has \W{0,2}[23]\d days|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6} \d|\d(?:st|nd|rd|th)? (?:of )?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)|(?:after|before|from|prior to|than)\W{1,4}(?:a )?[A-Z][a-z]{2,5}day/;
 const MS_PER_DAY = 86_400_000;
 
 const PHRASINGS: readonly Phrasing[] = [
@@ -37,6 +46,10 @@ const PHRASINGS: readonly Phrasing[] = [
     judge: judgeWeekday,
   },
   { pattern: phrase`(?<![\d-])(?<year>[12]\d{3})~(?:is|was)~(?<not>not )?a leap year`, judge: judgeLeapYear },
+  {
+    pattern: phrase`(?<month>${MONTH})(?: (?<year>\d{4}))?~has~(?<amount>2[89]|3[01])~days(?=[.,;)]|$| and\b| so\b| in it\b)`,
+    judge: judgeMonthLength,
+  },
 ];
 
 export const wrongDate = statementCheck({
@@ -111,6 +124,16 @@ function judgeWeekday({ from = '', result = '' }: Parts): Judgement | null {
   if (names.some((name) => name.toLowerCase() === result.toLowerCase())) return 'holds';
   const [right = ''] = names;
   return { message: `${from} is a ${right}, not a ${result}.`, right: ['result', right] };
+}
+
+function judgeMonthLength({ month = '', year, amount = '' }: Parts): Judgement {
+  const name = year ? `${month} ${year}` : month;
+  const lengths = [2001, 2004].map(
+    (someYear) => [31, 30, 29].find((day) => readDate(`${day} ${name}`, true, someYear)) ?? 28,
+  );
+  const [right = 0] = lengths;
+  if (lengths.includes(Number(amount))) return 'holds';
+  return { message: `${name} has ${right} days, not ${amount}.`, right: ['amount', String(right)] };
 }
 
 function judgeLeapYear({ year = '', not }: Parts): Judgement {

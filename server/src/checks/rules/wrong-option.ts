@@ -1,6 +1,8 @@
 import { compareAnswers } from '../../maths/answers/compare';
 import { finalAnswer, type FinalAnswer } from '../../maths/answers/final-answer';
 import { letterNamed, stemOf, type Option } from '../../maths/answers/options';
+import { sentencesOf } from '../../maths/answers/sentences';
+import { textAt } from '../../text/span';
 import type { Finding } from '../../trace/finding';
 import type { Check, Rule } from '../check';
 import { fixOf } from '../fix';
@@ -20,6 +22,9 @@ const rule: Rule = {
 
 /** In "which is NOT…", a true option is a wrong answer. */
 const ASKS_FOR_THE_ODD_ONE = /\b(?:not|except|false|incorrect|least|untrue|wrong|cannot|never)\b/i;
+const CONCLUDES = /^\W*(?:so|thus|therefore|hence)\b/i;
+const RULES_OUT = /\b(?:not|no|cannot|than|unlikely|incorrect|wrong|out|eliminat\w+|less|also)\b|n['’]t/i;
+const IS_A_BOUND = /[<>≤≥≠]|\\(?:[lg]eq?|neq?)\b/;
 const CHANGES_MIND =
   /\b(?:wait|actually|however|but|instead|mistake|reconsider|closest|nearest|none|approximately|rounded|at least|at most)\b/i;
 
@@ -83,6 +88,8 @@ function arguedByContent(
 ): Option | undefined {
   const closing = texts.findLast((text) => text.trim() !== '') ?? '';
   if (CHANGES_MIND.test(closing) || optionVerdicts([closing], options).length > 0) return undefined;
+  const named = namedInConclusion(subject, closing, options, chosen);
+  if (named) return named;
   const result = finalAnswer({ problem: null, steps: [{ text: closing, channel: 'reply' }], answer: null });
   if (!result || !/^\W*(?:so|thus|therefore|hence)\b|=/i.test(result.statement)) return undefined;
   if (
@@ -90,9 +97,48 @@ function arguedByContent(
     stemOf(subject.problem?.text ?? '', options).includes(result.text)
   )
     return undefined;
+  if (RULES_OUT.test(result.statement) || IS_A_BOUND.test(result.statement)) return undefined;
   const matching = options.filter(({ text }) => compareAnswers(result.text, text) === 'same');
   const isOther = matching.length === 1 && compareAnswers(result.text, chosen.text) === 'different';
   return isOther ? matching[0] : undefined;
+}
+
+/** "So Jupiter is the largest", where Jupiter is an option and the question does not name it. */
+function namedInConclusion(
+  subject: Subject,
+  closing: string,
+  options: readonly Option[],
+  chosen: Option,
+): Option | undefined {
+  const stem = stemOf(subject.problem?.text ?? '', options);
+  const span = sentencesOf(closing).at(-1);
+  const sentence = span ? textAt(closing, span) : '';
+  if (!CONCLUDES.test(sentence) || RULES_OUT.test(sentence) || ASKS_FOR_THE_ODD_ONE.test(stem))
+    return undefined;
+  const wordsOf = (text: string): string =>
+    ` ${text
+      .toLowerCase()
+      .replace(/[^\p{L}\d]+/gu, ' ')
+      .trim()} `;
+  const named = options.filter(
+    ({ text }) => /\p{L}{3}/u.test(text) && wordsOf(sentence).includes(wordsOf(text)),
+  );
+  const speaksOfChosen = wordsOf(chosen.text)
+    .split(' ')
+    .some(
+      (word) =>
+        word.length > 2 &&
+        wordsOf(closing).includes(` ${word}`) &&
+        !wordsOf(named[0]?.text ?? '').includes(word),
+    );
+  const isCombined = options.some(({ text }) => /\b(?:both|all|none|neither)\b/i.test(text));
+  return named.length === 1 &&
+    named[0] !== chosen &&
+    !speaksOfChosen &&
+    !isCombined &&
+    !wordsOf(stem).includes(wordsOf(named[0]?.text ?? ''))
+    ? named[0]
+    : undefined;
 }
 
 function findingOf(answer: FinalAnswer, chosen: Option, argued: Option): Finding {

@@ -12,17 +12,20 @@ const CHAIN = new RegExp(`${MEMBER}(?: < ${MEMBER}){1,200}`, 'gi');
 const QUOTED_WORD = new RegExp(`"(${WORD})"`, 'gi');
 const LIST = String.raw`(?<list>["*]{0,2}[a-z]{2,45}["*]{0,2}(?:, (?:and )?["*]{0,2}[a-z]{2,45}["*]{0,2}){2,200})(?=\.|$|\n)`;
 const MAX_LIST_LENGTH = 4000;
-const IS_ALPHABETICAL = /alphabetical|alphabeti[sz]|dictionary order|first letters? of (?:the|each) word/i;
+const IS_ALPHABETICAL = /alphabeti[csz]|dictionary order|first letters? of (?:the|each) word/i;
 const OTHER_ORDER =
   /\b(?:revers|descending|backwards?|z (?:to|-) a|last (?:letter|name)|surname|length|alien|custom|new alphabet)/i;
 
+const NOT_IN_THE_INPUT = '(?! in the (?:original|given|input|list|sentence))';
+const UNQUOTED_PAIR = phrase`\b(?<first>[a-z]{2,45})~(?:comes|goes)~(?<side>before|after)~(?<second>[a-z]{2,45})\b${NOT_IN_THE_INPUT}`;
+
 const PHRASINGS: readonly Phrasing[] = [
   {
-    pattern: phrase`${quoted('first', WORD)}~(?:comes|goes|is)~(?:alphabetically~)?(?<side>before|after)~${quoted('second', WORD)}(?! in the (?:original|given|input|list|sentence))`,
+    pattern: phrase`${quoted('first', WORD)}~(?:comes|goes|is)~(?:alphabetically~)?(?<side>before|after)~${quoted('second', WORD)}${NOT_IN_THE_INPUT}`,
     judge: judgePair,
   },
   {
-    pattern: phrase`(?:in alphabetical order|(?:sorted|ordered|arranged) alphabetically|alphabetical order)(?:,? (?:is|are|they are|we get|we have|gives):?|:)~${LIST}`,
+    pattern: phrase`(?:in alphabetical order|(?:sorted|ordered|arranged) alphabetically|alphabetical order|\bsorted (?:list|order|words))(?:,? (?:is|are|they are|we get|we have|gives):?|:)~${LIST}`,
     judge: judgeList,
   },
 ];
@@ -50,9 +53,15 @@ export const wrongOrder = statementCheck({
       return null;
     const toSort = wordsToSort(subject.problem?.text ?? '');
     const answered = sortedAnswer(subject, toSort);
+    // Words of the list itself need no quotation marks.
+    const isListed = (word = ''): boolean => toSort.some((listed) => compare(listed, word) === 0);
+    const unquoted: Phrasing = {
+      pattern: UNQUOTED_PAIR,
+      judge: (parts) => (isListed(parts.first) && isListed(parts.second) ? judgePair(parts) : null),
+    };
     return (text, place) => {
       const chains = [...text.matchAll(CHAIN)].map((chain) => judgeChain(chain, toSort));
-      const statements = [...readPhrasings(text, PHRASINGS), ...chains];
+      const statements = [...readPhrasings(text, [...PHRASINGS, unquoted]), ...chains];
       return answered?.place === place ? [...statements, answered] : statements;
     };
   },

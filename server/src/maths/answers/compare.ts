@@ -1,3 +1,4 @@
+import { DATE, readDate } from '../calendar';
 import { sameIf, type Comparison } from './comparison';
 import { letterNamed, optionNamed, type Option } from './options';
 import { compareMaths } from './structures';
@@ -7,6 +8,8 @@ import { tidied } from './tidy';
 const MAX_MATHS_LENGTH = 600;
 const YES_OR_NO = /^(?:(yes|true)|no|false)(?:$|[,.!:;] | [-—] )/i;
 const JSON_SHAPE = /^\{\s*"|^\[\s*["{]/;
+const ONLY_A_DATE = new RegExp(`^${DATE}$`, 'i');
+const LEAP_YEAR = 2004;
 const ONLY_BRACKETS = /^[()[\]{}<> ]+$/;
 
 /** Compares an answer with a reference or another answer. `options` are those of the problem, if it is multiple-choice. */
@@ -17,7 +20,12 @@ export function compareAnswers(a: string, b: string, options: readonly Option[] 
   if (Math.max(left.length, right.length) > MAX_MATHS_LENGTH) return 'unknown';
   if (ONLY_BRACKETS.test(left) && ONLY_BRACKETS.test(right))
     return sameIf(left.replaceAll(' ', '') === right.replaceAll(' ', ''));
-  return compareOptions(left, right, options) ?? compareYesOrNo(left, right) ?? compareMaths(left, right);
+  return (
+    compareOptions(left, right, options) ??
+    compareYesOrNo(left, right) ??
+    compareDates(left, right) ??
+    compareMaths(left, right)
+  );
 }
 
 function compareOptions(a: string, b: string, options: readonly Option[]): Comparison | null {
@@ -45,6 +53,16 @@ function compareOptions(a: string, b: string, options: readonly Option[]): Compa
 function compareYesOrNo(a: string, b: string): Comparison | null {
   const [left, right] = [YES_OR_NO.exec(a), YES_OR_NO.exec(b)];
   return left && right && sameIf(Boolean(left[1]) === Boolean(right[1]));
+}
+
+/** Two dates in figures follow one convention. Against a named month, "03/04/2021" could be either day. */
+function compareDates(a: string, b: string): Comparison | null {
+  if (!/\d{4}|[a-z]/i.test(a) || !ONLY_A_DATE.test(a) || !ONLY_A_DATE.test(b)) return null;
+  const agreements = [false, true].flatMap((isDayFirst) => {
+    const [left, right] = [a, b].map((text) => readDate(text, isDayFirst, LEAP_YEAR));
+    return left && left.hasYear === right?.hasYear ? [left.time === right.time] : [];
+  });
+  return new Set(agreements).size === 1 ? sameIf(agreements.includes(true)) : 'unknown';
 }
 
 function compareJson(a: string, b: string, options: readonly Option[]): Comparison {

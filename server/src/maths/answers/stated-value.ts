@@ -1,4 +1,5 @@
 import { contains, textAt, type Span } from '../../text/span';
+import { DATE } from '../calendar';
 import { cardinalValue, NUMBER_WORD } from '../number-words';
 import { trimmed } from './sentences';
 
@@ -7,7 +8,7 @@ const MATHS = String.raw`\\\([^]{1,400}?\\\)|\\\[[^]{1,800}?\\\]|\$\$[^]{1,800}?
 const TERM = String.raw`(?:(?:${NUMERAL})(?:[a-z](?![a-z]))?|π|pi\b|√\d+|(?:√|sqrt)\([^()]{1,30}\)|\\[dt]?frac\{[^{}]{1,30}\}\{[^{}]{1,30}\}|\\sqrt\{[^{}]{1,30}\}|\\pi)`;
 const PLAIN = String.raw`(?<![\w.^])(?:(?<![\w)] ?)[-−]|(?<=[a-z] )[-−])?(?:\\?\$|[€£¥])?(?:\d+ (?=\d+/\d))?${TERM}(?:[/^:*]?(?![\d.])${TERM}|[/^:*]${TERM}){0,5}(?:\\?%|°| (?:million|billion)\b)?`;
 const TUPLE = String.raw`[([]-?[\d./∞]{1,20}(?:, ?-?[\d./∞]{1,20}){1,5}[)\]]`;
-const VALUE = new RegExp(`${MATHS}|${TUPLE}|${PLAIN}`, 'g');
+const VALUE = new RegExp(`${MATHS}|${DATE}|${TUPLE}|${PLAIN}`, 'g');
 const SPELLED = new RegExp(String.raw`${NUMBER_WORD}(?!-)`, 'gi');
 const BOLD = /\*\*([^*\n]{1,200})\*\*:?/g;
 const HEADING_END = /:\**$/;

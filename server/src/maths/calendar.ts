@@ -3,7 +3,8 @@ const MONTHS = 'January February March April May June July August September Octo
   ' ',
 );
 
-const MONTH = String.raw`\b(?:${MONTHS.join('|')}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)`;
+/** Pattern source for a month's name. */
+export const MONTH = String.raw`\b(?:${MONTHS.join('|')}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\.?)`;
 const DAY = String.raw`\b\d{1,2}(?:st|nd|rd|th)?\b`;
 const YEAR = String.raw`(?:,? \d{4}\b)?(?!,? \d)`;
 
