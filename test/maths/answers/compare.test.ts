@@ -126,6 +126,11 @@ describe('comparing answers', () => {
     );
   });
 
+  it('gives up on JSON that is nested too deeply', () => {
+    const nested = (leaf: number) => `${'{"a":'.repeat(50_000)}${leaf}${'}'.repeat(50_000)}`;
+    assert.equal(compareAnswers(nested(1), nested(2)), 'unknown');
+  });
+
   it('calls two fractions the same only if they are equal', () => {
     const part = fc.integer({ min: 1, max: 12 });
     fc.assert(

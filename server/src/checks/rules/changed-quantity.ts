@@ -4,6 +4,14 @@ import type { Finding } from '../../trace/finding';
 import type { Check, Rule, Signal } from '../check';
 import { fixOf } from '../fix';
 import { shared, type Subject } from '../subject';
+import {
+  countSameThing,
+  isQuotation,
+  isRounding,
+  looksLikeTypo,
+  sharedStart,
+  sharedWords,
+} from '../words/likeness';
 import { isNoun, mentionsOf, stemsIn, unusedGivens, type Mention } from '../words/mentions';
 import { isCommonKnowledge, strangersOf, type Stranger } from '../words/origins';
 
@@ -51,24 +59,19 @@ export const changedQuantity: Check = {
     const dropped = strangers.length > 0 ? droppedResults(subject) : [];
     for (const stranger of strangers) {
       const change =
-        renamed(subject, stranger, dropped) ?? misquote(subject, stranger) ?? miscopy(stranger, dropped);
+        redefined(subject, stranger, dropped) ?? misquote(subject, stranger) ?? miscopy(stranger, dropped);
       if (!change) continue;
       const finding = findingOf(subject, stranger, change);
+      const { step, span } = stranger;
       if (change.isProved) findings.push(finding);
-      else
-        signals.push({
-          name: `${rule.id}-doubt`,
-          step: stranger.step,
-          span: stranger.span,
-          detail: finding.message,
-        });
+      else signals.push({ name: `${rule.id}-doubt`, step, span, detail: finding.message });
     }
     return { findings, signals };
   },
 };
 
 /** "Total cost = 32", and later "the total cost is 41". */
-function renamed(
+function redefined(
   subject: Subject,
   stranger: Stranger,
   dropped: readonly (readonly Mention[])[],
@@ -79,43 +82,40 @@ function renamed(
     const name = stemsIn(namesOf(subject).get(`${sourceStep} ${source.span.end}`) ?? '').reverse();
     const isWholeName =
       name.length > 0 && sharedStart(name, lead) === name.length && !isNoun(lead[name.length]);
-    if (isWholeName)
-      return {
-        source,
-        sourceStep,
-        isProved:
-          !isRounding(source, stranger) &&
-          (!isNoun(stranger.after[0]) || source.after[0] === stranger.after[0]),
-      };
+    const hasSameUnit = !isNoun(stranger.after[0]) || countSameThing(source, stranger);
+    if (isWholeName) return { source, sourceStep, isProved: hasSameUnit && !isRounding(source, stranger) };
   }
   return null;
 }
 
+/** It stands where a given that the trace never uses would stand. */
 function misquote(subject: Subject, stranger: Stranger): Change | null {
   const candidates = unusedGivens(subject).slice(0, MOST_CANDIDATES);
-  const source = candidates.toSorted((a, b) => likeness(b, stranger) - likeness(a, stranger))[0];
+  const source = candidates.toSorted((a, b) => sharedWords(b, stranger) - sharedWords(a, stranger))[0];
   if (!source) return null;
-  const words = likeness(source, stranger);
+  const words = sharedWords(source, stranger);
   const isStrange = !stranger.isDerivable && !isCommonKnowledge(stranger.value);
-  const isSameThing = isNoun(stranger.after[0]) && stranger.after[0] === source.after[0];
-  const isTypo = looksAlike(source.value, stranger.value) && candidates.length === 1 && isSameThing;
+  const isSameThing = countSameThing(source, stranger);
+  const isTypo = looksLikeTypo(source, stranger) && candidates.length === 1 && isSameThing;
   const isProved =
     isOpeningAmount(subject, source, stranger) ||
     (isQuotation(source, stranger) && (!stranger.isDerivable || isTypo || words >= LONG_QUOTATION)) ||
     (isTypo && isStrange);
   // Where the problem says the same of several numbers, the step may go on with the series.
-  const isSeries = mentionsOf(subject).problem.slice(0, MOST_CANDIDATES).some((other) => other !== source && isQuotation(other, stranger));
+  const isSeries = mentionsOf(subject)
+    .problem.slice(0, MOST_CANDIDATES)
+    .some((other) => other !== source && isQuotation(other, stranger));
   const isLikely = words >= 2 || (isStrange && (isSameThing || stranger.role === 'operand'));
   return isProved || isLikely ? { source, sourceStep: null, isProved: isProved && !isSeries } : null;
 }
 
+/** It stands where a recent result that the trace then drops would stand. */
 function miscopy(stranger: Stranger, dropped: readonly (readonly Mention[])[]): Change | null {
   if (stranger.isDerivable || isCommonKnowledge(stranger.value)) return null;
   const candidates = recentOf(dropped, stranger.step);
-  const isSameThing = ({ after }: Mention): boolean => isNoun(after[0]) && after[0] === stranger.after[0];
   const match = candidates.findLast(
     ({ source }) =>
-      looksAlike(source.value, stranger.value) && (stranger.role === 'operand' || isSameThing(source)),
+      looksLikeTypo(source, stranger) && (stranger.role === 'operand' || countSameThing(source, stranger)),
   );
   if (match && !isRounding(match.source, stranger)) return { ...match, isProved: true };
   const last = candidates.at(-1);
@@ -132,10 +132,6 @@ function recentOf(
     .flatMap((results, offset) =>
       results.slice(-MOST_CANDIDATES).map((source) => ({ source, sourceStep: from + offset })),
     );
-}
-
-function isRounding(source: Mention, copy: Mention): boolean {
-  return !Number.isInteger(source.value) && Math.abs(source.value - copy.value) < 1;
 }
 
 /** For each step, the results that no later step writes. */
@@ -163,33 +159,7 @@ function isOpeningAmount(subject: Subject, source: Mention, stranger: Stranger):
   const saysSo =
     AT_THE_START.test(stranger.before.toReversed().join(' ')) &&
     !AT_THE_START.test(stemsIn(subject.problem?.text ?? '').join(' '));
-  return saysSo && isNoun(source.after[0]) && source.after[0] === stranger.after[0];
-}
-
-/** The words on both sides are the problem's own. */
-function isQuotation(source: Mention, copy: Mention): boolean {
-  const [before, after] = [sharedStart(source.before, copy.before), sharedStart(source.after, copy.after)];
-  return before + after >= 3 && before > 0 && (after > 0 || source.after.length === 0);
-}
-
-function likeness(a: Mention, b: Mention): number {
-  return sharedStart(a.before, b.before) + sharedStart(a.after, b.after);
-}
-
-function sharedStart(a: readonly string[], b: readonly string[]): number {
-  const index = a.findIndex((word, at) => word !== b[at]);
-  return index < 0 ? a.length : index;
-}
-
-/** One digit is another, or two have changed places. */
-function looksAlike(a: number, b: number): boolean {
-  const [x, y] = [String(a).split(''), String(b).split('')];
-  const differing = x.filter((digit, at) => digit !== y[at]).length;
-  return (
-    x.length === y.length &&
-    x.length > 1 &&
-    (differing === 1 || (differing === 2 && x.toSorted().join() === y.toSorted().join()))
-  );
+  return saysSo && countSameThing(source, stranger);
 }
 
 function findingOf(

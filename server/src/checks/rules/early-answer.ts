@@ -1,5 +1,5 @@
 import { compareAnswers } from '../../maths/answers/compare';
-import { finalAnswer, type FinalAnswer } from '../../maths/answers/final-answer';
+import { answerInText, type FinalAnswer } from '../../maths/answers/final-answer';
 import type { Check, Rule } from '../check';
 import type { Subject } from '../subject';
 import { answerOf, optionsOf } from '../words/answer';
@@ -63,9 +63,7 @@ function firstReached(
 ): { step: number; span: FinalAnswer['span'] } | null {
   let reached = null;
   for (const [step, passage] of [...steps.entries()].reverse()) {
-    const offered = OFFERS_AN_ANSWER.test(passage.text)
-      ? finalAnswer({ problem: subject.problem, steps: [passage], answer: null })
-      : null;
+    const offered = OFFERS_AN_ANSWER.test(passage.text) ? answerInText(passage.text, subject.problem) : null;
     const comparison = offered?.isStated
       ? compareAnswers(offered.text, answer.text, optionsOf(subject))
       : 'unknown';

@@ -1,5 +1,5 @@
 import { compareAnswers } from '../../maths/answers/compare';
-import { finalAnswer, type FinalAnswer } from '../../maths/answers/final-answer';
+import { answerInText, type FinalAnswer } from '../../maths/answers/final-answer';
 import type { Check, Rule } from '../check';
 import { textOf, type Subject } from '../subject';
 import { answerOf, optionsOf } from '../words/answer';
@@ -28,7 +28,7 @@ export const givesIn: Check = {
     const suggestion = [...asked.join('\n').matchAll(SUGGESTS)].at(-1)?.[0];
     const answer = suggestion === undefined ? null : answerOf(subject);
     if (suggestion === undefined || !answer) return { findings: [], signals: [] };
-    const suggested = valueIn(subject, [suggestion]);
+    const suggested = answerInText(suggestion, subject.problem);
     const own = ownResult(subject, answer);
     const compare = (other: FinalAnswer): string =>
       compareAnswers(answer.text, other.text, optionsOf(subject));
@@ -54,11 +54,12 @@ function ownResult(subject: Subject, answer: FinalAnswer): FinalAnswer | null {
   const written = [...texts, closing.slice(0, Math.max(0, closing.lastIndexOf(answer.statement)))].join('\n');
   const lastWorking = written.search(/[=≈][^=≈]*$/);
   const turn = written.slice(Math.max(0, lastWorking)).search(DEFERS);
-  const own = valueIn(subject, [turn < 0 ? written : written.slice(0, Math.max(0, lastWorking) + turn)]);
+  const own = answerInText(
+    turn < 0 ? written : written.slice(0, Math.max(0, lastWorking) + turn),
+    subject.problem,
+  );
   const earlier = subject.context.findLast(({ role }) => role === 'assistant');
-  return own ?? (earlier && DEFERS.test(written + closing) ? valueIn(subject, [earlier.text]) : null);
-}
-
-function valueIn({ problem }: Subject, texts: readonly string[]): FinalAnswer | null {
-  return finalAnswer({ problem, steps: texts.map((text) => ({ text, channel: 'reply' })), answer: null });
+  return (
+    own ?? (earlier && DEFERS.test(written + closing) ? answerInText(earlier.text, subject.problem) : null)
+  );
 }

@@ -29,6 +29,8 @@ const CONCLUDES = /^\W*(?:step \d+\W+)?(?:so|thus|therefore|hence)\b/i;
 const HAS_OWN_REASON =
   /[=+*×÷]|\b(?:since|because|but|however|add\w*|plus|minus|times|twice|half|double|subtract\w*|divid\w+|multipl\w+|convert\w*|includ\w+|round\w*|wait|actually)\b/i;
 const MULTIPLES_IN_WORDS = /\b(?:twice|half|double|both|pair|back|third|triple|thrice|quarter|fourth)/i;
+const STEP_NUMBER = /^\W{0,8}(?:step )?\d+[.:)]/gim;
+const NUMERAL = /\d+(?:[.,]\d+)*/g;
 const UNIT_FACTORS = [7, 12, 24, 60, 100, 1000];
 const RECENT_NUMBERS = 24;
 const NOTHING: CheckResult = { findings: [], signals: [] };
@@ -64,56 +66,42 @@ export const strayAnswer: Check = {
       .map((number) => number.value.valueOf());
     if (earlier.includes(Math.abs(value))) return signal('answer-from-earlier', detail);
     if (!Number.isInteger(result) && Math.abs(result - value) < 1) return signal('answer-rounded', detail);
-    if (isProved(subject, answer, claim, result, value))
+    if (endsTheWork(subject, answer, claim, result) && !mayFollowSilently(subject, claim, result, value)) {
       return { findings: [findingOf(answer, claim, detail)], signals: [] };
+    }
     const isNear = isOneStepFrom(result, value, [1, ...UNIT_FACTORS, ...earlier.slice(-RECENT_NUMBERS)]);
     return signal(isNear ? 'answer-one-step-on' : 'answer-unworked', detail);
   },
 };
 
-/** The calculation plainly ends the work: the answer comes straight after it, and no quantity is left over to use. */
-function isProved(
-  subject: Subject,
-  answer: FinalAnswer,
-  claim: Claim,
-  result: number,
-  value: number,
-): boolean {
-  const problem = subject.problem?.text ?? '';
-  const later = [
-    claim.text.slice(claim.span.end),
-    ...subject.steps.slice(claim.step + 1).map(({ text }) => text),
-    subject.answer?.text ?? '',
-  ].join('\n');
-  const others = (
-    later
-      .replaceAll(answer.text, '')
-      .replace(/^\W*(?:step )?\d+[.:)]/gim, '')
-      .match(/\d+(?:[.,]\d+)*/g) ?? []
-  ).map((text) => Number(text.replaceAll(',', '')));
+/** The calculation is plain arithmetic, and the answer follows it with no reason or other number in between. */
+function endsTheWork(subject: Subject, answer: FinalAnswer, claim: Claim, result: number): boolean {
   const isArithmetic = claim.sides.length > 1 && claim.sides.every((side) => variablesOf(side).length === 0);
   if (!isArithmetic || !(answer.isStated || CONCLUDES.test(answer.statement))) return false;
-  if (ASKS_ABOUT_THE_RESULT.test(problem) || HAS_OWN_REASON.test(later.replaceAll('**', ''))) return false;
-  if (
-    others.some((other) => other !== Math.abs(result)) ||
-    mentionsOf(subject).problem.some((given) => given.value === value)
-  )
-    return false;
-
-  const operands = new Set(
-    subject.claims
-      .flatMap(({ sides }) => sides.filter((side) => !isPlainNumber(side)).flatMap(literalsOf))
-      .map((literal) => literal.value.valueOf()),
+  const laterParts = [...subject.steps.slice(claim.step + 1), subject.answer].map((part) => part?.text ?? '');
+  const later = [claim.text.slice(claim.span.end), ...laterParts].join('\n').replaceAll('**', '');
+  const numbers = later.replaceAll(answer.text, '').replace(STEP_NUMBER, '').match(NUMERAL) ?? [];
+  return (
+    !HAS_OWN_REASON.test(later) &&
+    numbers.every((text) => Number(text.replaceAll(',', '')) === Math.abs(result))
   );
-  const results = subject.claims.slice(0, claim.index).flatMap((earlier) => resultOf(earlier) ?? []);
+}
+
+/** Whether a last step that the trace left unwritten could lead from the result to the answer's value. */
+function mayFollowSilently(subject: Subject, claim: Claim, result: number, value: number): boolean {
+  const problem = subject.problem?.text ?? '';
   const givens = mentionsOf(subject).problem.map((given) => given.value);
+  if (ASKS_ABOUT_THE_RESULT.test(problem) || givens.includes(value) || unusedGivens(subject).length > 0)
+    return true;
+  const calculations = subject.claims.flatMap(({ sides }) => sides.filter((side) => !isPlainNumber(side)));
+  const operands = new Set(calculations.flatMap(literalsOf).map((literal) => literal.value.valueOf()));
+  const results = subject.claims.slice(0, claim.index).flatMap((earlier) => resultOf(earlier) ?? []);
   const spare = [...results, ...givens].filter((number) => !operands.has(number) && number !== result);
   const implied = MULTIPLES_IN_WORDS.test(problem) ? [2, 3, 4] : [];
-  if (spare.length > 1 || unusedGivens(subject).length > 0) return false;
-  const isScaled = UNIT_FACTORS.some(
+  const isConverted = UNIT_FACTORS.some(
     (factor) => nearlyEqual(result * factor, value) || nearlyEqual(result / factor, value),
   );
-  return !isScaled && !isOneStepFrom(result, value, [...spare, ...implied, ...givens]);
+  return spare.length > 1 || isConverted || isOneStepFrom(result, value, [...spare, ...implied, ...givens]);
 }
 
 function isOneStepFrom(result: number, value: number, others: readonly number[]): boolean {

@@ -67,7 +67,7 @@ function compareDates(a: string, b: string): Comparison | null {
 
 function compareJson(a: string, b: string, options: readonly Option[]): Comparison {
   const [left, right] = [parsed(a), parsed(b)];
-  if (isObject(left) && isObject(right)) return sameIf(canonical(left) === canonical(right));
+  if (isObject(left) && isObject(right)) return sameIf(JSON.stringify(left) === JSON.stringify(right));
   const [wrapper, plain] = isObject(left) ? [left, b] : [right, a];
   const field = isObject(wrapper) ? (wrapper.answer ?? wrapper.final_answer) : undefined;
   const isScalar = typeof field === 'string' || typeof field === 'number' || typeof field === 'boolean';
@@ -78,20 +78,17 @@ function compareJson(a: string, b: string, options: readonly Option[]): Comparis
       : 'unknown';
 }
 
+/** With each object's keys in order. Undefined for text that is not JSON, or is nested too deeply to walk. */
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text, (_, item: unknown) =>
+      isObject(item) && !Array.isArray(item)
+        ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
+        : item,
+    );
   } catch {
     return undefined;
   }
-}
-
-function canonical(value: unknown): string {
-  return JSON.stringify(value, (_, item: unknown) =>
-    isObject(item) && !Array.isArray(item)
-      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : item,
-  );
 }
 
 function isObject(value: unknown): value is Readonly<Record<string, unknown>> {

@@ -83,6 +83,11 @@ export function finalAnswer(attempt: Attempt): FinalAnswer | null {
   return answerIn([closing], question) ?? answerIn(reply, question);
 }
 
+/** The answer that one text gives, such as a worked solution or a user's suggestion. */
+export function answerInText(text: string, problem: Text | null): FinalAnswer | null {
+  return finalAnswer({ problem, steps: [{ text, channel: 'reply' }], answer: null });
+}
+
 function answerIn(parts: readonly Part[], question: Question): FinalAnswer | null {
   return lastMarked(parts, question) ?? openingVerdict(parts, question) ?? closingValue(parts, question);
 }

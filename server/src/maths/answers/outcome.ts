@@ -1,7 +1,7 @@
 import { textAt } from '../../text/span';
 import { compareAnswers } from './compare';
 import { anyOf, type Comparison } from './comparison';
-import { finalAnswer, type Attempt, type FinalAnswer } from './final-answer';
+import { answerInText, finalAnswer, type Attempt, type FinalAnswer } from './final-answer';
 import { markedAnswers } from './marked';
 import { letterNamed, readOptions, type Option } from './options';
 import { sentencesOf } from './sentences';
@@ -73,10 +73,7 @@ function compareWith(
 /** Of a worked solution, the result that it marks. */
 function referenceAnswer(reference: string, { problem }: Attempt): string {
   if (markedAnswers(reference).length === 0 || /^\s*[[{]\s*["{]/.test(reference)) return reference.trim();
-  return (
-    finalAnswer({ problem, steps: [{ text: reference, channel: 'reply' }], answer: null })?.text ??
-    reference.trim()
-  );
+  return answerInText(reference, problem)?.text ?? reference.trim();
 }
 
 function closingSentence({ steps, answer }: Attempt): string {
