@@ -53,7 +53,7 @@ export function traceDocumentTests(workbench: Workbench) {
       await page.keyboard.press('Enter');
       await page.locator('.monaco-editor.focused').waitFor();
       await page.locator('.statusbar-item', { hasText: 'Ln 9, Col 1' }).waitFor();
-      await workbench.goTo(7, 109);
+      await workbench.goTo(7, 160);
       await selected('Step 3');
       assert.deepEqual(workbench.violations, []);
 

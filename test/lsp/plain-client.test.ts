@@ -41,7 +41,7 @@ describe('the language server, for a client with no special abilities', () => {
     );
     assert.match(
       await hoverAt('That is'),
-      /Fix: Use 84 and carry it through\. The answer becomes 79, as expected\./,
+      /Step 3 builds on this\.\n\nFix: Use 84\b.* The answer becomes 79, as expected\./,
     );
     assert.match(await hoverAt('Eating'), /^↳ Step 3 · builds on step 2(\n|$)/);
     assert.match(await hoverAt('A box'), /^first error in step 2/);

@@ -1,4 +1,4 @@
-import { type Mark, type MarkKind, markText } from '../../../server/src/protocol/marks';
+import { greenness, type Mark, type MarkKind, markText } from '../../../server/src/protocol/marks';
 
 export type Background = 'light' | 'dark';
 
@@ -23,9 +23,11 @@ const SHAPES: Readonly<Record<MarkKind, string>> = {
 export function gutterIcon(mark: Mark, background: Background): string {
   const { kind, points } = mark;
   const palette = PALETTES[background];
-  const tone = kind === 'error' || kind === 'warning' || kind === 'sound' ? palette[kind] : palette.neutral;
-  const ink = kind === 'error' ? palette.onFill : tone;
   const isFramed = kind === 'error' || kind === 'warning';
+  const tone = isFramed
+    ? palette[kind]
+    : mix(palette.neutral, palette.sound, kind === 'sound' ? greenness(mark) : 0);
+  const ink = kind === 'error' ? palette.onFill : tone;
   const frame = `<rect x=".4" y="2.4" width="19.2" height="15.2" rx="3" stroke="${tone}" stroke-width=".8" fill="${kind === 'error' ? tone : 'none'}"/>`;
   const placement = points === null ? 'translate(5.8 -4) scale(1.4)' : `translate(${isFramed ? 1.6 : 0.4})`;
   return [
@@ -41,4 +43,10 @@ function digits(points: number, ink: string, isFramed: boolean): string {
   const width = points < 10 ? 6.4 : isFramed ? 10.6 : 12.6;
   const font = `font-family="Arial, Helvetica, 'Liberation Sans', sans-serif" font-size="11.5" font-weight="700"`;
   return `<text x="${isFramed ? 13.3 : 13.6}" y="14.1" text-anchor="middle" ${font} textLength="${width}" lengthAdjust="spacingAndGlyphs" fill="${ink}">${points}</text>`;
+}
+
+function mix(from: string, to: string, share: number): string {
+  const channel = (colour: string, at: number): number => parseInt(colour.slice(at, at + 2), 16);
+  const mixed = [1, 3, 5].map((at) => Math.round(channel(from, at) * (1 - share) + channel(to, at) * share));
+  return `rgb(${mixed.join()})`;
 }

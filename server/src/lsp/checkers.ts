@@ -4,6 +4,7 @@ import type { Report } from '../protocol/report';
 import { reasonOf } from '../runtime/reason';
 import type { Engine } from '../service/engine';
 import { holdsTraces } from '../service/records/recognise';
+import type { Foreground } from './foreground';
 import type { Checker, Result } from './session';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 import { fileOf } from './uris';
@@ -15,10 +16,12 @@ const DATA_NAME = /\.(?:jsonl?|ndjson|csv|tsv)$/i;
 export class Checkers {
   readonly #engine: Engine;
   readonly #settingsOf: (uri: string) => Promise<Settings>;
+  readonly #foreground: Foreground;
   readonly #wanted = new Set<string>();
 
-  constructor(engine: Engine, settingsOf: (uri: string) => Promise<Settings>) {
+  constructor(engine: Engine, foreground: Foreground, settingsOf: (uri: string) => Promise<Settings>) {
     this.#engine = engine;
+    this.#foreground = foreground;
     this.#settingsOf = settingsOf;
   }
 
@@ -42,26 +45,30 @@ export class Checkers {
         problems: messages.map((message) => ({ file, line: null, message })),
       });
 
+    const check: Checker['check'] = async (text, signal, onProgress) => {
+      try {
+        // A file stays wanted, so that a typo in its only record is reported instead of ending the checks.
+        if (isTraceDocument || this.#wanted.has(uri) || (await holdsTraces(text, file)))
+          this.#wanted.add(uri);
+        if (!this.#wanted.has(uri) || text.trim() === '') return withoutTraces();
+        const { aggregate } = await this.#settingsOf(uri);
+        if (signal.aborted) return null;
+        const report = await checked.check(text, {
+          aggregate,
+          signal,
+          force: isTraceDocument,
+          onProgress: async (soFar) => {
+            onProgress(resultOf(soFar));
+            if (isData) await this.#foreground.idle();
+          },
+        });
+        return report && resultOf(report);
+      } catch (error) {
+        return withoutTraces(`This file could not be checked: ${reasonOf(error)}`);
+      }
+    };
     return {
-      check: async (text, signal, onProgress) => {
-        try {
-          // A file stays wanted, so that a typo in its only record is reported instead of ending the checks.
-          if (isTraceDocument || this.#wanted.has(uri) || (await holdsTraces(text, file)))
-            this.#wanted.add(uri);
-          if (!this.#wanted.has(uri) || text.trim() === '') return withoutTraces();
-          const { aggregate } = await this.#settingsOf(uri);
-          signal.throwIfAborted();
-          const report = await checked.check(text, {
-            aggregate,
-            signal,
-            force: isTraceDocument,
-            onProgress: (soFar) => onProgress(resultOf(soFar)),
-          });
-          return report && resultOf(report);
-        } catch (error) {
-          return withoutTraces(`This file could not be checked: ${reasonOf(error)}`);
-        }
-      },
+      check: isData ? check : (...args) => this.#foreground.run(() => check(...args)),
       close: () => {
         this.#wanted.delete(uri);
         checked.close();

@@ -1,4 +1,4 @@
-import type { Connection, TextDocuments } from 'vscode-languageserver';
+import type { TextDocuments } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { RecordSource } from '../protocol/records';
 import { saveFieldMap } from '../service/config';
@@ -7,12 +7,12 @@ import type { DataFiles } from '../service/records/data-files';
 import { fieldChoices } from '../service/records/fields';
 import { findTrace, placeAt } from '../service/records/find';
 import { readRecordDocument, saveRecordDocument } from '../service/records/record-document';
-import { answer } from './requests';
+import type { Answer } from './requests';
 import { fileOf } from './uris';
 
 /** The requests behind record documents and the field picker. */
 export function answerRecordRequests(
-  connection: Connection,
+  answer: Answer,
   documents: TextDocuments<TextDocument>,
   files: DataFiles,
   onFieldsSaved: () => void,
@@ -28,28 +28,26 @@ export function answerRecordRequests(
     return files.onDisk(fileOf(uri));
   };
 
-  answer(connection, 'steplint/findRecord', async ({ source, query }) => {
+  answer('steplint/findRecord', async ({ source, query }) => {
     const file = await open(source);
     if ('at' in query) return findTrace(file, placeAt(await inEditor(source.uri), query.at), 1);
     if ('from' in query) return findTrace(file, { record: query.from, trace: 0 }, 1);
     const { record, trace } = query.beside;
     return findTrace(file, { record, trace: trace + query.direction }, query.direction);
   });
-  answer(connection, 'steplint/countRecords', async ({ source }) => (await open(source)).count());
-  answer(connection, 'steplint/readRecord', async ({ source, place }) =>
-    readRecordDocument(await open(source), place),
-  );
+  answer('steplint/countRecords', async ({ source }) => (await open(source)).count());
+  answer('steplint/readRecord', async ({ source, place }) => readRecordDocument(await open(source), place));
 
   // Each save moves the records after it, so the next must wait.
   let saves: Promise<unknown> = Promise.resolve();
-  answer(connection, 'steplint/saveRecord', ({ source, place, revision, text }) => {
+  answer('steplint/saveRecord', ({ source, place, revision, text }) => {
     const saved = saves.then(async () => saveRecordDocument(await open(source), place, revision, text));
     saves = saved.catch(() => undefined);
     return saved;
   });
 
-  answer(connection, 'steplint/fieldChoices', async ({ source }) => fieldChoices(await open(source)));
-  answer(connection, 'steplint/saveFields', async ({ uri, fields, folderUri }) => {
+  answer('steplint/fieldChoices', async ({ source }) => fieldChoices(await open(source)));
+  answer('steplint/saveFields', async ({ uri, fields, folderUri }) => {
     const config = await saveFieldMap(
       fileOf(uri),
       fields,

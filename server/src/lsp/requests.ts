@@ -1,20 +1,25 @@
 import { type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type { Requests } from '../protocol/messages';
 import { reasonOf } from '../runtime/reason';
+import type { Foreground } from './foreground';
 
 type Result<Method extends keyof Requests> = Requests[Method]['result'];
 
-/** Answers one of our own requests. A failure reaches the client as its bare message, fit to show. */
-export function answer<Method extends keyof Requests>(
-  connection: Connection,
+/** Answers one of our own requests. */
+export type Answer = <Method extends keyof Requests>(
   method: Method,
   handle: (params: Requests[Method]['params']) => Result<Method> | Promise<Result<Method>>,
-): void {
-  connection.onRequest(method, async (params: Requests[Method]['params']) => {
-    try {
-      return await handle(params);
-    } catch (error) {
-      throw new ResponseError(LSPErrorCodes.RequestFailed, reasonOf(error));
-    }
-  });
+) => void;
+
+/** A failure reaches the client as its bare message, fit to show. */
+export function answering(connection: Connection, foreground: Foreground): Answer {
+  return (method, handle) => {
+    connection.onRequest(method, async (params: Parameters<typeof handle>[0]) => {
+      try {
+        return await foreground.run(() => handle(params));
+      } catch (error) {
+        throw new ResponseError(LSPErrorCodes.RequestFailed, reasonOf(error));
+      }
+    });
+  };
 }

@@ -17,8 +17,9 @@ import { codeLenses } from './features/code-lenses';
 import { hover } from './features/hover';
 import { documentSymbols, foldingRanges } from './features/outline';
 import { shownTrace } from './features/overview';
+import { Foreground } from './foreground';
 import { answerRecordRequests } from './records';
-import { answer } from './requests';
+import { answering } from './requests';
 import { Sessions } from './sessions';
 import { DEFAULT_SETTINGS, fetchSettings } from './settings';
 import type { Snapshot } from './snapshot';
@@ -46,8 +47,10 @@ export function startServer(): void {
 function serve(connection: Connection, client: ClientTraits): void {
   const engine = new Engine();
   const dataFiles = new DataFiles();
+  const foreground = new Foreground();
+  const answer = answering(connection, foreground);
   const documents = new TextDocuments(TextDocument);
-  const checkers = new Checkers(engine, async (uri) =>
+  const checkers = new Checkers(engine, foreground, async (uri) =>
     client.hasSettings ? fetchSettings(connection, uri) : DEFAULT_SETTINGS,
   );
   const sessions = new Sessions(connection, documents, client, (document) => checkers.for(document));
@@ -65,13 +68,13 @@ function serve(connection: Connection, client: ClientTraits): void {
   connection.onCodeLens(({ textDocument }) => from(textDocument.uri, (now) => codeLenses(now, client)));
   connection.onDocumentSymbol(({ textDocument }) => from(textDocument.uri, documentSymbols));
   connection.onFoldingRanges(({ textDocument }) => from(textDocument.uri, foldingRanges));
-  answer(connection, 'steplint/trace', ({ uri, position }) => from(uri, (now) => shownTrace(now, position)));
-  answer(connection, 'steplint/insist', ({ uri }) => {
+  answer('steplint/trace', ({ uri, position }) => from(uri, (now) => shownTrace(now, position)));
+  answer('steplint/insist', ({ uri }) => {
     checkers.insistOn(uri);
     sessions.recheck(uri);
     return null;
   });
-  answerRecordRequests(connection, documents, dataFiles, () => sessions.recheckAll());
+  answerRecordRequests(answer, documents, dataFiles, () => sessions.recheckAll());
 
   connection.onInitialized(() => {
     if (!client.registersForSettings) return;

@@ -68,7 +68,9 @@ export class Session {
       // The editor redraws every mark and lens for each result, so a long check reports less and less often.
       quietUntil = Date.now() + Math.max(SHORTEST_QUIET_MS, (Date.now() - began) / 2);
     };
-    const result = await this.#checker.check(this.#document.getText(), signal, (soFar) => accept(soFar, false));
+    const result = await this.#checker.check(this.#document.getText(), signal, (soFar) =>
+      accept(soFar, false),
+    );
     if (!result || signal.aborted) return;
     accept(result, true);
     // A model process that kept dying rests for a while, and the user may not type again to wake it.

@@ -42,6 +42,11 @@ export function markText({ kind, points }: Mark): string {
   return points === null ? MARK_SYMBOLS[kind] : `${MARK_SYMBOLS[kind]} ${points}`;
 }
 
+/** From 0 to 1: how green to draw a ✓. At even odds it is grey, since "no error found" is then no comfort. */
+export function greenness({ points }: Mark): number {
+  return Math.min(1, Math.max(0, ((points ?? 0) - 50) / 35));
+}
+
 /** What a trace's number means. */
 export function scoreText(
   { points }: Mark,

@@ -1,4 +1,4 @@
-import type { FindingReport, StepReport } from './report';
+import type { FindingReport, StepReport, TraceReport } from './report';
 
 export interface Remarks {
   readonly reasons: readonly string[];
@@ -19,4 +19,21 @@ export function furtherRemarks(step: StepReport, findings: readonly FindingRepor
 export function fixText({ fixTitle, fixOutcome }: FindingReport): string | null {
   if (fixTitle === null) return null;
   return fixOutcome === null ? `${fixTitle}.` : `${fixTitle}. ${fixOutcome}`;
+}
+
+/** What to change, and what the fix leads to where there is one. */
+export function adviceText({ directive, fixOutcome }: FindingReport): string {
+  return fixOutcome === null ? directive : `${directive} ${fixOutcome}`;
+}
+
+const MOST_NAMED_STEPS = 5;
+
+/** Such as "Steps 3 and 4 build on this."; null if none does. */
+export function consequenceText({ step, severity }: FindingReport, { steps }: TraceReport): string | null {
+  if (step === null || severity !== 'error') return null;
+  const heirs = steps.flatMap(({ buildsOn }, index) => (buildsOn === step ? String(index + 1) : []));
+  if (heirs.length === 0) return null;
+  if (heirs.length > MOST_NAMED_STEPS) return `${heirs.length} later steps build on this.`;
+  const named = new Intl.ListFormat('en-GB').format(heirs);
+  return heirs.length === 1 ? `Step ${named} builds on this.` : `Steps ${named} build on this.`;
 }

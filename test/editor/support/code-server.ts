@@ -30,6 +30,7 @@ const QUIET_OFFLINE_SETTINGS = {
   'files.hotExit': 'off',
   'window.dialogStyle': 'custom',
   'workbench.reduceMotion': 'on',
+  'editor.hover.above': false,
 };
 
 export interface CodeServer {

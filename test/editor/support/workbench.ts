@@ -36,7 +36,7 @@ export class Workbench {
       process.env.STEPLINT_CHROMIUM ?? execFileSync('which', ['chromium']).toString().trim();
     this.#browser = await chromium.launch({ executablePath, args: OFFLINE_BROWSER });
     this.page = await this.#browser.newPage({
-      viewport: { width: 1400, height: 820 },
+      viewport: { width: 1560, height: 820 },
       deviceScaleFactor: process.env.STEPLINT_SCREENSHOTS ? 2 : 1,
       permissions: ['clipboard-read', 'clipboard-write'],
     });

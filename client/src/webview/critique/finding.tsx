@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { ShownTrace } from '../../../../server/src/protocol/panel';
+import { adviceText } from '../../../../server/src/protocol/remarks';
 import type { FindingReport } from '../../../../server/src/protocol/report';
 import { RichText } from '../rich-text';
 import { send } from './host';
@@ -23,7 +24,7 @@ export function FindingView({ finding, shown }: Props): VNode {
         <RichText text={finding.message} />
       </p>
       <p>
-        <RichText text={[finding.directive, finding.fixOutcome].filter(Boolean).join(' ')} />
+        <RichText text={adviceText(finding)} />
       </p>
       {finding.fix && shown.isEditable && (
         <div class="actions">

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
 import type { StepReport } from '../../../../server/src/protocol/report';
+import { toneStyle } from './tone';
 
 interface Props {
   readonly steps: readonly StepReport[];
@@ -25,6 +26,7 @@ export function ScoreChart({ steps, selected, onSelect }: Props): VNode | null {
           <div
             key={index}
             class={`column ${mark.kind}${index === selected ? ' selected' : ''}`}
+            style={toneStyle(mark)}
             title={`Step ${index + 1}: ${markText(mark)}, ${verdictText(step)}`}
             onClick={() => onSelect(index)}
           >

@@ -5,6 +5,7 @@ import type { StepReport } from '../../../../server/src/protocol/report';
 import { furtherRemarks } from '../../../../server/src/protocol/remarks';
 import { RichText } from '../rich-text';
 import { FindingView } from './finding';
+import { toneStyle } from './tone';
 
 interface Props {
   readonly step: StepReport;
@@ -22,7 +23,9 @@ export function StepView({ step, index, shown }: Props): VNode {
   const { reasons, directive } = furtherRemarks(step, findings);
   return (
     <>
-      <div class={`mark ${mark.kind}`}>{markText(mark)}</div>
+      <div class={`mark ${mark.kind}`} style={toneStyle(mark)}>
+        {markText(mark)}
+      </div>
       <div class="body">
         <h2>
           Step {index + 1}{' '}

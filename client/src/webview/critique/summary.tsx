@@ -1,13 +1,16 @@
 import type { VNode } from 'preact';
 import { markText, scoreText, traceMark } from '../../../../server/src/protocol/marks';
 import type { ShownTrace } from '../../../../server/src/protocol/panel';
+import { toneStyle } from './tone';
 
 export function Summary({ shown }: { readonly shown: ShownTrace }): VNode {
   const { trace } = shown;
   const mark = traceMark(trace);
   return (
     <section class="summary">
-      <div class={`trace-mark ${mark.kind}`}>{markText(mark)}</div>
+      <div class={`trace-mark ${mark.kind}`} style={toneStyle(mark)}>
+        {markText(mark)}
+      </div>
       <div>
         <h1>{trace.summary}</h1>
         <p class="aside">{scoreText(mark, shown)}</p>

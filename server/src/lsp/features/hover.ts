@@ -1,7 +1,7 @@
 import type { Hover, Position } from 'vscode-languageserver';
 import { MARK_SYMBOLS, scoreText, stepMark, traceMark, verdictText } from '../../protocol/marks';
 import { holds, stepIndexAt } from '../../protocol/positions';
-import { fixText, furtherRemarks } from '../../protocol/remarks';
+import { adviceText, consequenceText, furtherRemarks } from '../../protocol/remarks';
 import type { FindingReport, Report, StepReport, TraceReport } from '../../protocol/report';
 import type { ClientTraits } from '../client-traits';
 import type { Snapshot } from '../snapshot';
@@ -13,14 +13,14 @@ type Section = readonly (string | null | false)[];
 /** A step's verdict and evidence, or the whole trace's where the position is on its problem or answer. */
 export function hover({ report, layout }: Snapshot, position: Position, client: ClientTraits): Hover | null {
   const markup = client.readsMarkdown ? markdown : plainText;
-  const describe = (finding: FindingReport): Section =>
-    // VS Code puts the diagnostic's message above ours, and once is enough.
-    findingSection(finding, markup, client.isCompanion && holds(finding.range, position));
   const show = (sections: readonly Section[]): Hover => ({
     contents: { kind: markup.kind, value: sections.flat().filter(Boolean).join('\n\n') },
   });
 
   for (const trace of report.traces.filter(({ range }) => holds(range, position))) {
+    const describe = (finding: FindingReport): Section =>
+      // VS Code puts the diagnostic's message above ours, and once is enough.
+      findingSection(finding, trace, markup, client.isCompanion && holds(finding.range, position));
     const index = stepIndexAt(trace.steps, position);
     const step = trace.steps[index];
     if (step && (layout === 'steps' || holds(step.range, position))) {
@@ -54,11 +54,16 @@ function traceHeading(trace: TraceReport, report: Report, markup: Markup): Secti
   ];
 }
 
-function findingSection(finding: FindingReport, markup: Markup, isMessageShown: boolean): Section {
-  const fix = fixText(finding);
+function findingSection(
+  finding: FindingReport,
+  trace: TraceReport,
+  markup: Markup,
+  isMessageShown: boolean,
+): Section {
+  const advice = markup.plain(adviceText(finding));
   return [
-    markup.plain(isMessageShown ? finding.directive : `${finding.message} ${finding.directive}`),
-    fix !== null && `${markup.strong('Fix:')} ${markup.plain(fix)}`,
+    markup.plain(`${isMessageShown ? '' : finding.message} ${consequenceText(finding, trace) ?? ''}`.trim()),
+    finding.fixTitle === null ? advice : `${markup.strong('Fix:')} ${advice}`,
   ];
 }
 
