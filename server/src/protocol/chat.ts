@@ -1,0 +1,78 @@
+/** A language model that a judge talks to. Retries, time-outs and caching are done above it. */
+export interface ChatBackend {
+  /** Tells this model from every other, in the reply cache. It holds no secret. */
+  readonly id: string;
+  /** What people call the model. */
+  readonly name: string;
+  /** How many tokens a prompt and its reply may take together; null if unknown. */
+  readonly contextTokens: number | null;
+  /** Makes one attempt. Rejects with a `ChatError`, and stops when the signal aborts. */
+  chat(request: ChatRequest, options: ChatOptions): Promise<ChatReply>;
+}
+
+/** Plain data. A backend may ignore all but the messages. */
+export interface ChatRequest {
+  readonly messages: readonly ChatMessage[];
+  readonly maxTokens: number;
+  readonly temperature: number;
+  /** Tells apart the samples of one prompt. */
+  readonly seed: number;
+  readonly wantsProbabilities: boolean;
+  /** A JSON Schema for the reply. The prompt asks for the same shape. */
+  readonly schema: Readonly<Record<string, unknown>> | null;
+}
+
+export interface ChatMessage {
+  readonly role: 'system' | 'user' | 'assistant';
+  readonly content: string;
+}
+
+export interface ChatOptions {
+  readonly signal: AbortSignal;
+  /** Gets each piece of the thinking and the reply as it arrives. Long silence counts as a time-out. */
+  readonly onText: (piece: string) => void;
+}
+
+export interface ChatReply {
+  readonly text: string;
+  /** Reasoning that the backend gives apart from the text. */
+  readonly thinking?: string;
+  /** The reply ran into its token limit. */
+  readonly isCutOff?: boolean;
+  readonly usage?: TokenCount;
+  /** The tokens that spell the text, or its thinking and then the text. */
+  readonly tokens?: readonly ChosenToken[];
+}
+
+export interface TokenCount {
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+}
+
+export interface TokenChance {
+  readonly token: string;
+  readonly logprob: number;
+}
+
+export interface ChosenToken extends TokenChance {
+  /** The likeliest tokens at this place. */
+  readonly rivals: readonly TokenChance[];
+}
+
+/**
+ * `busy`: a rate limit, a server's error or a dropped stream. `refused`: no call can work, as with a wrong key, an
+ * unknown model or a lack of consent. `rejected`: only this request cannot.
+ */
+export type ChatFault = 'busy' | 'timeout' | 'unreachable' | 'overlong' | 'refused' | 'rejected';
+
+/** Its message is a sentence for the user. */
+export class ChatError extends Error {
+  readonly fault: ChatFault;
+  readonly retryAfterMs: number | null;
+
+  constructor(fault: ChatFault, message: string, retryAfterMs: number | null = null) {
+    super(message);
+    this.fault = fault;
+    this.retryAfterMs = retryAfterMs;
+  }
+}

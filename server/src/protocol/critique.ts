@@ -1,0 +1,184 @@
+import type { Span } from '../text/span';
+import type { StepLabel } from '../trace/trace';
+import type { TokenCount } from './chat';
+import type { Edit, Range, StepReport, TraceReport } from './report';
+
+/** Each method, with what it does. */
+export const METHODS = {
+  stepwise: 'Analyses, verifies and judges one step at a time, given those before it.',
+  whole: 'Judges every step in one reply.',
+  principles: 'Writes weighted principles for the problem, then critiques against them.',
+  mixed: 'Outlines what could matter, works the strongest points through in depth, and combines both.',
+  genprm: "Step by step, in the GenPRM models' own format.",
+  thinkprm: "The whole trace, in the ThinkPRM models' own format.",
+} as const;
+
+/** Each effort, with what it buys. */
+export const EFFORTS = {
+  quick: 'One opinion.',
+  recheck: 'The judge checks its own verdict again, up to twice, until it stands.',
+  vote: 'Up to 3 independent votes; 2 if they agree.',
+  thorough: 'Up to 7 independent votes; 3 if they agree.',
+} as const;
+
+export type MethodName = keyof typeof METHODS;
+export type Effort = keyof typeof EFFORTS;
+
+/** A job that may take more calls than this needs the user's yes. */
+export const MANY_CALLS = 100;
+
+export interface CritiqueChoices {
+  /** The default is `stepwise`. */
+  readonly method?: MethodName;
+  /** The default is `quick`. */
+  readonly effort?: Effort;
+  /** All steps (the default), those that the checks or the scorer doubt, or the one with this index. */
+  readonly steps?: 'all' | 'suspects' | number;
+}
+
+/** A trace's report with the judge's doubts among its findings, labels and summary. All its text is untrusted. */
+export interface CritiquedTrace extends TraceReport {
+  readonly steps: readonly CritiquedStep[];
+  readonly systemPrompt: string | null;
+  readonly review: Review;
+}
+
+export type CritiquedStep = StepReport & Judgement;
+
+/** Exactly one of the two is null. */
+export interface Judgement {
+  readonly critique: Critique | null;
+  readonly unjudged: Unjudged | null;
+}
+
+export interface Critique {
+  readonly verdict: StepLabel;
+  /** That the step is sound, by the judge's lights. It is not calibrated. */
+  readonly probability: number;
+  /** The verdict's token probabilities, or the votes counted with one more for each side. */
+  readonly basis: 'tokens' | 'votes';
+  /** The words that the verdict rests on; the whole step if the judge named none. */
+  readonly quote: Quote;
+  readonly reason: string;
+  /** What to change. */
+  readonly directive: string;
+  /** The step as the judge would write it. The checks find no error in it; `rewrite` turns it into edits. */
+  readonly rewrite: string | null;
+  /** What the judge wrote before its verdict; may be empty. */
+  readonly reasoning: string;
+  readonly votes: VoteSplit;
+}
+
+export interface Quote {
+  readonly text: string;
+  /** In the step's `text`. */
+  readonly span: Span;
+  readonly range: Range;
+}
+
+export interface VoteSplit extends Readonly<Record<StepLabel, number>> {
+  /** For each vote that did not count, why. */
+  readonly dropped: readonly string[];
+}
+
+export interface Unjudged {
+  /**
+   * `failed`: the judge could not be asked, or gave no usable verdict. `overruled`: it passed a step that is proved
+   * wrong. `skipped`: it stopped at an earlier error, or the step is empty.
+   */
+  readonly kind: 'not-asked' | 'cancelled' | 'failed' | 'overruled' | 'skipped';
+  /** A sentence. */
+  readonly cause: string;
+}
+
+/** What a critique says of the trace as a whole. */
+export interface Review {
+  readonly judge: string;
+  readonly method: MethodName;
+  readonly effort: Effort;
+  /** From `principles`. */
+  readonly rubric: Rubric | null;
+  /** From `mixed`. */
+  readonly tracks: Tracks | null;
+  readonly usage: Usage;
+}
+
+export interface Rubric {
+  /** The weights add up to 1. */
+  readonly principles: readonly { readonly text: string; readonly weight: number }[];
+  /** The trace against them, from 1 to 10. */
+  readonly score: number | null;
+}
+
+export interface Tracks {
+  /** `depth` where correctness can be checked, `breadth` where the task is open. */
+  readonly leansOn: 'breadth' | 'depth';
+  /** The merged outlines, the most often named first. */
+  readonly breadth: readonly { readonly text: string; readonly mentions: number }[];
+  /** The judge's own solution, and the strongest points worked through against it. */
+  readonly depth: { readonly solution: string; readonly findings: readonly string[] };
+}
+
+/** Tokens are those of the calls that were made, where the backend counts them. */
+export interface Usage extends TokenCount {
+  readonly calls: number;
+  /** Replies that came from the cache, at no cost. */
+  readonly cached: number;
+}
+
+/** Before the cache, and without the one further call that an unreadable or miscalculated reply gets. */
+export interface CallEstimate {
+  readonly fewest: number;
+  readonly most: number;
+}
+
+export type CritiqueEvent =
+  | { readonly kind: 'begin'; readonly steps: readonly number[]; readonly estimate: CallEstimate }
+  /** A piece of a reply about these steps. Calls overlap, and each attempt has its own number. */
+  | { readonly kind: 'text'; readonly call: number; readonly steps: readonly number[]; readonly text: string }
+  | { readonly kind: 'retry'; readonly cause: string; readonly waitMs: number }
+  | { readonly kind: 'step'; readonly step: number; readonly judgement: Judgement }
+  /** The total so far. */
+  | { readonly kind: 'usage'; readonly usage: Usage };
+
+export interface RewriteChoices {
+  readonly step: number;
+  /** Only this step, or everything from it to the answer. */
+  readonly extent: 'step' | 'rest';
+}
+
+/** A change that was checked and rescored, to apply only when the user says so. */
+export interface Rewrite {
+  readonly edits: readonly Edit[];
+  /** The trace's source as the edits expect it. If the document reads otherwise there, refuse them. */
+  readonly expected: { readonly range: Range; readonly text: string };
+  readonly before: Standing;
+  readonly after: Standing;
+  readonly usage: Usage;
+}
+
+export interface Standing extends Pick<TraceReport, 'summary' | 'score' | 'answer' | 'outcome'> {
+  /** Of the first rewritten step. */
+  readonly stepScore: number | null;
+}
+
+export interface PromptSuggestion {
+  readonly changes: readonly PromptChange[];
+  /** How many faults the judge was shown, and from how many traces. */
+  readonly faults: number;
+  readonly traces: number;
+  readonly usage: Usage;
+}
+
+export interface PromptChange {
+  /** Words for the prompt. */
+  readonly instruction: string;
+  /** The words of the present system prompt that they replace; null to add them. */
+  readonly replaces: string | null;
+  readonly reason: string;
+}
+
+/** Why there is nothing to offer, as a sentence. */
+export interface Declined {
+  readonly declined: string;
+}
