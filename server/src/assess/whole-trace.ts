@@ -33,8 +33,9 @@ export function guessFirstError(
   { sound, thresholds }: TraceScores,
 ): number | null {
   const standing = standingScores(steps);
-  if (sound === null) return standing.find(({ score }) => score < EVEN_ODDS)?.index ?? null;
-  return sound < (thresholds?.guess ?? EVEN_ODDS) ? likeliestFirstError(standing) : null;
+  if (sound === null || !thresholds) return standing.find(({ score }) => score < EVEN_ODDS)?.index ?? null;
+  const { index, chance } = likeliestFirstError(standing);
+  return chance > thresholds.guess * sound ** thresholds.soundWeight ? index : null;
 }
 
 export function weakestStep(steps: readonly WeighedStep[]): number | null {
@@ -42,13 +43,12 @@ export function weakestStep(steps: readonly WeighedStep[]): number | null {
 }
 
 /** A step is the first error if it is wrong and every step before it is sound. */
-function likeliestFirstError(steps: readonly StandingScore[]): number | null {
-  let likeliest: number | null = null;
-  let highestChance = 0;
+function likeliestFirstError(steps: readonly StandingScore[]): { index: number | null; chance: number } {
+  let likeliest: { index: number | null; chance: number } = { index: null, chance: 0 };
   let soundSoFar = 1;
   for (const { index, score } of steps) {
     const chance = soundSoFar * (1 - score);
-    if (chance > highestChance) [likeliest, highestChance] = [index, chance];
+    if (chance > likeliest.chance) likeliest = { index, chance };
     soundSoFar *= score;
   }
   return likeliest;

@@ -10,7 +10,7 @@ const calibration = z.object({
   step: line,
   /** From the log-odds that the weakest steps are all sound to the log-odds that the trace is. */
   trace: line,
-  thresholds: z.object({ guess: z.number(), warning: z.number() }),
+  thresholds: z.object({ guess: z.number(), soundWeight: z.number(), warning: z.number() }),
 });
 
 const network = z.object({

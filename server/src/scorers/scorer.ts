@@ -22,8 +22,9 @@ export interface TraceScores {
 }
 
 export interface Thresholds {
-  /** A trace whose `sound` is below this is guessed to hold an error. */
+  /** The likeliest first error is named if its chance is above `guess * sound ** soundWeight`. */
   readonly guess: number;
+  readonly soundWeight: number;
   /** A step that scores below this gets a warning. */
   readonly warning: number;
 }

@@ -11,12 +11,14 @@ from .table import Floats, Matrix
 Loss = Callable[[Floats], tuple[Floats, Floats]]
 
 SETTINGS = {
-    "learning_rate": 0.05,
+    "learning_rate": 0.07,
     "num_leaves": 31,
     "min_data_in_leaf": 100,
     "min_sum_hessian_in_leaf": 5,
     "lambda_l2": 50,
-    "feature_fraction": 0.2,
+    "feature_fraction": 0.15,
+    "bagging_fraction": 0.5,
+    "bagging_freq": 8,
     "max_bin": 63,
     "use_missing": False,
     "force_col_wise": True,

@@ -9,16 +9,18 @@ from scipy.special import expit, logit
 from .table import Floats, Mask, Table
 from .targets import Targets
 
-# Natural errors in whole solutions. Each stratum counts alike, as ProcessBench's subsets do.
+# The strata of natural errors in whole solutions, and into how many groups each is cut.
 VALIDATION = {
-    "maths": ("teacher-math", "outcome-math", "human-math", "teacher-gsm8k"),
-    "other": ("science", "logic"),
+    "maths": {"teacher-math": 2, "outcome-math": 3, "human-math": 1, "teacher-gsm8k": 1, "outcome-gsm8k": 1},
+    "other": {"science": 1, "logic": 1},
 }
 WEAKEST_STEPS = 8
 # Both keep a margin to the promises: right 3 times in 5, and on at most 1 clean trace in 20.
 WARNING_PRECISION = 0.63
 MAX_CLEAN_WARNED = {"maths": 0.1, "other": 0.03}
-GUESS_THRESHOLDS = np.arange(0.05, 0.9, 0.01)
+SOUND_WEIGHT = 0.25
+GUESS_THRESHOLDS = np.arange(0.05, 0.6, 0.005)
+SMOOTHING = 5
 WARNING_THRESHOLDS = np.arange(0.02, 0.5, 0.01)
 
 
@@ -34,6 +36,7 @@ class Line:
 @dataclass(frozen=True)
 class Thresholds:
     guess: float
+    soundWeight: float
     warning: float
 
 
@@ -42,6 +45,21 @@ class Calibration:
     step: Line
     trace: Line
     thresholds: Thresholds
+
+
+@dataclass(frozen=True)
+class FirstErrors:
+    """For each trace: the chance that the named step is the first error, and how strongly it is suspected."""
+
+    hits: Floats
+    suspicion: Floats
+    flawed: Floats
+
+    def f1(self, traces: Mask, guess: float) -> float:
+        flawed, clean = traces & (self.flawed >= 0.5), traces & (self.flawed < 0.5)
+        on_flawed = np.mean(self.hits[flawed] / self.flawed[flawed] * (self.suspicion[flawed] > guess))
+        on_clean = np.mean(self.suspicion[clean] <= guess)
+        return float(200 * on_flawed * on_clean / (on_flawed + on_clean))
 
 
 def calibrate(table: Table, targets: Targets, outputs: Floats, domain: str, refuted: Mask) -> Calibration:
@@ -57,19 +75,46 @@ def calibrate(table: Table, targets: Targets, outputs: Floats, domain: str, refu
     trace = fit_line(all_sound, open_weights * (1 - targets.flawed), open_weights * targets.flawed)
 
     warning = warning_threshold(table, targets, 1 - wrong, weights, refuted, MAX_CLEAN_WARNED[domain])
-    flagged = refuted | (1 - wrong < warning)
-    judge = FirstErrors(table, targets, wrong, trace.chance(all_sound), flagged)
-    groups = [table.of_strata(stratum) for stratum in VALIDATION[domain]]
-    f1s = [np.mean([judge.f1(group, guess) for group in groups]) for guess in GUESS_THRESHOLDS]
-    guess = GUESS_THRESHOLDS[np.convolve(f1s, np.ones(5), "same").argmax()]
-    return Calibration(step, trace, Thresholds(round(float(guess), 2), warning))
+    calibration = Calibration(step, trace, Thresholds(0, SOUND_WEIGHT, warning))
+    guesses = first_errors(table, targets, outputs, calibration, refuted)
+    groups = validation_groups(table, domain)
+    f1s = [np.mean([guesses.f1(group, guess) for group in groups]) for guess in GUESS_THRESHOLDS]
+    guess = GUESS_THRESHOLDS[np.convolve(f1s, np.ones(SMOOTHING), "same").argmax()]
+    return Calibration(step, trace, Thresholds(round(float(guess), 3), SOUND_WEIGHT, warning))
+
+
+def first_errors(
+    table: Table, targets: Targets, outputs: Floats, calibration: Calibration, refuted: Mask
+) -> FirstErrors:
+    """The rule of assess/: the first flagged step, else the likeliest first error if it is likely enough."""
+    steps = table.steps
+    wrong = calibration.step.chance(outputs)
+    sound = calibration.trace.chance(weakest_log_odds(table, wrong))
+    flagged = refuted | (1 - wrong < calibration.thresholds.warning)
+    blame = np.where(flagged, np.inf, wrong * np.exp(steps.sum_before(np.log1p(-wrong))))
+    named = steps.rank(blame) == 0
+    return FirstErrors(steps.sum(named * targets.first), steps.max(blame) / sound**SOUND_WEIGHT, targets.flawed)
+
+
+def validation_groups(table: Table, domain: str) -> list[Mask]:
+    """The strata, cut by how long a problem's solutions run, so that one threshold suits easy and hard ones."""
+    lengths = table.steps.sum(table.column("layout.length"))
+    lots = np.array([trace["lot"] for trace in table.traces])
+    groups = []
+    for stratum, parts in VALIDATION[domain].items():
+        members = np.flatnonzero(table.of_strata(stratum))
+        problem = np.unique(lots[members], return_inverse=True)[1]
+        mean_lengths = np.bincount(problem, lengths[members]) / np.bincount(problem)
+        for part in np.array_split(members[np.argsort(mean_lengths[problem], kind="stable")], parts):
+            groups.append(np.isin(np.arange(len(lots)), part))
+    return groups
 
 
 def validation_weights(table: Table, targets: Targets, domain: str) -> Floats:
     weights = np.zeros(len(table.traces))
-    for stratum in VALIDATION[domain]:
+    for stratum, parts in VALIDATION[domain].items():
         members = table.of_strata(stratum)
-        weights[members] = targets.weights[members] / targets.weights[members].sum()
+        weights[members] = parts * targets.weights[members] / targets.weights[members].sum()
     return weights
 
 
@@ -101,21 +146,3 @@ def warning_threshold(
         if is_precise and clean @ (steps.sum(warned) > 0) <= max_clean_warned * clean.sum():
             return round(float(threshold), 2)
     return 0.0
-
-
-class FirstErrors:
-    """First-error F1 by the rule of assess/: the first flagged step, else the likeliest first error."""
-
-    def __init__(self, table: Table, targets: Targets, wrong: Floats, sound: Floats, flagged: Mask) -> None:
-        steps = table.steps
-        blame = wrong * np.exp(steps.sum_before(np.log1p(-wrong)))
-        named = steps.rank(np.where(flagged, 2.0, blame)) == 0
-        self.hits = steps.sum(named * targets.first)
-        self.sound = np.where(steps.sum(flagged * 1.0) > 0, 0, sound)
-        self.flawed = targets.flawed
-
-    def f1(self, traces: Mask, guess: float) -> float:
-        flawed, clean = traces & (self.flawed >= 0.5), traces & (self.flawed < 0.5)
-        on_flawed = np.mean((self.hits / np.maximum(self.flawed, 0.5) * (self.sound < guess))[flawed])
-        on_clean = np.mean(self.sound[clean] >= guess)
-        return float(200 * on_flawed * on_clean / (on_flawed + on_clean))

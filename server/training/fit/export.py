@@ -1,4 +1,4 @@
-"""Writes boosted trees as an ONNX graph from `features` [steps, n] to `wrong` [steps, 1]."""
+"""Writes the mean of several boosters as an ONNX graph from `features` [steps, n] to `wrong` [steps, 1]."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -13,12 +13,14 @@ from onnx import TensorProto, helper
 IR_VERSION = 8
 
 
-def export(booster: lightgbm.Booster, names: list[str], file: Path) -> list[str]:
+def export(boosters: list[lightgbm.Booster], names: list[str], file: Path) -> list[str]:
     """Returns the features that the trees use, in the order of the graph's input."""
-    used = np.flatnonzero(booster.feature_importance()).tolist()
+    used = np.flatnonzero(sum(booster.feature_importance() for booster in boosters)).tolist()
     attributes: dict[str, Any] = defaultdict(list)
-    for tree, info in enumerate(booster.dump_model()["tree_info"]):
-        add_tree(attributes, tree, info["tree_structure"], used)
+    trees = [tree["tree_structure"] for booster in boosters for tree in booster.dump_model()["tree_info"]]
+    for tree, root in enumerate(trees):
+        add_tree(attributes, tree, root, used)
+    attributes["target_weights"] = [weight / len(boosters) for weight in attributes["target_weights"]]
     node = helper.make_node(
         "TreeEnsembleRegressor", ["features"], ["wrong"], domain="ai.onnx.ml", n_targets=1, **attributes
     )

@@ -79,11 +79,12 @@ class Table:
         """Each trace's fold. A problem lies in one fold only."""
         return np.array([int(trace["lot"] * count) for trace in self.traces])
 
+    def column(self, name: str) -> Floats:
+        return self.features[:, self.names.index(name)].astype(np.float64)
+
     def refuted(self) -> Mask:
         """The steps that a check proved wrong."""
-        if "check.error" not in self.names:
-            return np.zeros(len(self.features), dtype=np.bool_)
-        return self.features[:, self.names.index("check.error")] > 0
+        return self.column("check.error") > 0
 
 
 def read_table(folder: Path) -> Table:

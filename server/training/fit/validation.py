@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .calibration import VALIDATION, Calibration, FirstErrors, weakest_log_odds
+from .calibration import Calibration, first_errors, validation_groups, validation_weights
 from .table import Floats, Mask, Table
 from .targets import Targets
 
@@ -10,26 +10,14 @@ from .targets import Targets
 def figures(
     table: Table, targets: Targets, outputs: Floats, calibrations: dict[str, Calibration], refuted: Mask
 ) -> dict[str, float]:
-    steps = table.steps
-    results = {}
+    gated = np.where(refuted, np.inf, outputs)
+    results = {"same-prefix": same_prefix(table, targets, gated, table.of_strata("branches"))}
     for domain, calibration in calibrations.items():
-        wrong = calibration.step.chance(outputs)
-        sound = calibration.trace.chance(weakest_log_odds(table, wrong))
-        flagged = refuted | (1 - wrong < calibration.thresholds.warning)
-        judge = FirstErrors(table, targets, wrong, sound, flagged)
-        gated = np.where(refuted, 1, wrong)
-        for stratum in VALIDATION[domain]:
-            members = table.of_strata(stratum)
-            weights = steps.spread(members * targets.weights)
-            results[f"{stratum} F1"] = judge.f1(members, calibration.thresholds.guess)
-            results[f"{stratum} AUC"] = auc(
-                gated, weights * targets.first, weights * (targets.reached - targets.first)
-            )
-        for measure in ("F1", "AUC"):
-            results[f"{domain} {measure}"] = float(
-                np.mean([results[f"{stratum} {measure}"] for stratum in VALIDATION[domain]])
-            )
-    results["same-prefix"] = same_prefix(table, targets, np.where(refuted, np.inf, outputs))
+        guesses = first_errors(table, targets, outputs, calibration, refuted)
+        f1s = [guesses.f1(group, calibration.thresholds.guess) for group in validation_groups(table, domain)]
+        weights = table.steps.spread(validation_weights(table, targets, domain))
+        results[f"{domain} F1"] = float(np.mean(f1s))
+        results[f"{domain} AUC"] = auc(gated, weights * targets.first, weights * (targets.reached - targets.first))
     return {name: round(value, 3) for name, value in results.items()}
 
 
@@ -40,10 +28,9 @@ def auc(values: Floats, positive: Floats, negative: Floats) -> float:
     return float(positives @ (np.cumsum(negatives) - negatives / 2) / (positives.sum() * negatives.sum()))
 
 
-def same_prefix(table: Table, targets: Targets, outputs: Floats) -> float:
-    points: dict[str, list[int]] = {}
-    for trace, row in zip(table.traces, table.steps.starts, strict=True):
-        if trace["branchPoint"] is not None:
-            points.setdefault(trace["branchPoint"], []).append(row)
+def same_prefix(table: Table, targets: Targets, outputs: Floats, branches: Mask) -> float:
+    points: dict[str | None, list[int]] = {}
+    for trace in np.flatnonzero(branches):
+        points.setdefault(table.traces[trace]["branchPoint"], []).append(table.steps.starts[trace])
     first = targets.first
     return float(np.mean([auc(outputs[rows], first[rows], 1 - first[rows]) for rows in points.values()]))

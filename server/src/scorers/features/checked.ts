@@ -1,5 +1,10 @@
 import type { Evidence } from '../../checks/evidence';
+import { textAt } from '../../text/span';
+import type { Step } from '../../trace/trace';
 import { columnsOf, type Clue, type FeatureSet } from './feature-set';
+
+/** How the checks name a signal that says a claim is true. */
+const CONFIRMS = /^verified-|-holds$/;
 
 /**
  * What the checks found, counted by whatever names they use, so that a retrain learns from a new check.
@@ -24,4 +29,19 @@ export function checkFeatures(evidence: Evidence, originals: readonly number[]):
     note(place === 'answer' ? rows.length - 1 : stepOf.get(place), [severity, `rule:${rule}`], message);
   }
   return { columns: columnsOf('check', rows), clues: [...clues.values()] };
+}
+
+/** For each step, the text of the claims that the checks found true, with no character twice. */
+export function verifiedTexts(steps: readonly Step[], { signals }: Evidence): string[] {
+  const texts = steps.map(() => ({ text: '', end: 0 }));
+  const claims = signals.flatMap(({ name, step, span }) =>
+    span && CONFIRMS.test(name) ? [{ step, ...span }] : [],
+  );
+  for (const { step, start, end } of claims.sort((a, b) => a.start - b.start)) {
+    const verified = texts[step];
+    if (!verified || end <= verified.end) continue;
+    const unseen = textAt(steps[step]?.text ?? '', { start: Math.max(start, verified.end), end });
+    texts[step] = { text: verified.text + (start > verified.end ? ' ; ' : '') + unseen, end };
+  }
+  return texts.map(({ text }) => text);
 }

@@ -1,7 +1,7 @@
 import { columnsOf, type Clue, type FeatureSet, type TokenisedTrace } from './feature-set';
 import { phraseCounter, totalsOf } from './lexicon';
 
-const countCues = phraseCounter({
+export const cuesIn = phraseCounter({
   plan: "need to|we will|we'll|i will|i'll|let me|to solve|to find|to determine|start by|begin by|follow these|step by step|want to|break down",
   define: "let|denote|define|call|represent|represents|let's denote",
   given: "given|we know|the problem states|we are given|according to|we're given|we are told",
@@ -79,7 +79,7 @@ const DESCRIPTIONS: Readonly<Record<string, string>> = {
 
 /** What a step's words say that it does. */
 export function cueFeatures({ steps }: TokenisedTrace): FeatureSet {
-  const counts = steps.map(countCues);
+  const counts = steps.map(cuesIn);
   const clues = counts.flatMap((cues, step) =>
     [...cues].flatMap(([kind, { first }]): Clue[] => {
       const description = DESCRIPTIONS[kind];

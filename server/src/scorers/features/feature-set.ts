@@ -4,10 +4,15 @@ import type { Token } from './tokens';
 export interface TokenisedTrace {
   readonly problem: readonly Token[];
   readonly steps: readonly (readonly Token[])[];
+  /** For each step, those of its tokens that lie in a claim which a check found true. */
+  readonly verified: readonly (readonly Token[])[];
 }
 
-/** A named value for each step. A column that a trace lacks is all zeros. */
-export type Columns = Map<string, Float32Array>;
+/** A value for each step. */
+export type Column = readonly number[];
+
+/** By name. A column that a trace lacks is all zeros. */
+export type Columns = ReadonlyMap<string, Column>;
 
 /** Evidence about one step that a hover can name. Its weight is how far the score moves without its columns. */
 export interface Clue {
@@ -26,13 +31,13 @@ export function columnsOf(
   family: string,
   rows: readonly Readonly<Record<string, number | boolean>>[],
 ): Columns {
-  const byKey: Columns = new Map();
+  const byKey = new Map<string, number[]>();
   rows.forEach((row, step) => {
     for (const key in row) {
       if (!row[key]) continue;
-      const column = byKey.get(key) ?? new Float32Array(rows.length);
+      let column = byKey.get(key);
+      if (!column) byKey.set(key, (column = rows.map(() => 0)));
       column[step] = Number(row[key]);
-      byKey.set(key, column);
     }
   });
   return new Map([...byKey].map(([key, column]) => [`${family}.${key}`, column]));

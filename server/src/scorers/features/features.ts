@@ -1,11 +1,14 @@
 import type { ScorerInput } from '../scorer';
-import { checkFeatures } from './checked';
+import { alignmentFeatures } from './alignment';
+import { checkFeatures, verifiedTexts } from './checked';
 import { cueFeatures } from './cues';
+import { domainOf, type Domain } from './domain';
 import type { FeatureSet, TokenisedTrace } from './feature-set';
+import { formulaFeatures } from './formulas';
 import { noveltyFeatures } from './novelty';
 import { numberFlowFeatures } from './number-flow';
 import { layoutFeatures, notationFeatures } from './shape';
-import { domainOf, subjectFeatures, type Domain } from './subject';
+import { subjectFeatures } from './subject';
 import { tokensOf } from './tokens';
 
 export interface TraceFeatures extends FeatureSet {
@@ -18,9 +21,11 @@ export interface TraceFeatures extends FeatureSet {
 export function featuresOf({ reasoning, evidence }: ScorerInput): TraceFeatures {
   const written = [...reasoning.steps.entries()].filter(([, { text }]) => text.trim() !== '');
   const originals = written.map(([index]) => index);
+  const verified = verifiedTexts(reasoning.steps, evidence);
   const trace: TokenisedTrace = {
     problem: tokensOf(reasoning.problem?.text ?? ''),
     steps: written.map(([, { text }]) => tokensOf(text)),
+    verified: originals.map((index) => tokensOf(verified[index] ?? '')),
   };
   const domain = domainOf(trace);
   const sets = [
@@ -29,7 +34,9 @@ export function featuresOf({ reasoning, evidence }: ScorerInput): TraceFeatures 
     cueFeatures(trace),
     numberFlowFeatures(trace),
     noveltyFeatures(trace),
-    subjectFeatures(trace, domain),
+    formulaFeatures(trace),
+    alignmentFeatures(trace),
+    subjectFeatures(trace, domain !== 'maths'),
     checkFeatures(evidence, originals),
   ];
   return {

@@ -22,7 +22,9 @@ export function noveltyFeatures(trace: TokenisedTrace): FeatureSet {
     ),
   ]);
   const clues = maths.flatMap(({ fresh = 0 }, step): Clue[] => {
-    const muted = ['fresh', 'freshShare', 'takenUp', 'takenUpNext'].map((key) => `newMaths.${key}`);
+    const muted = ['fresh', 'unverified', 'freshShare', 'takenUp', 'takenUpNext'].map(
+      (key) => `newMaths.${key}`,
+    );
     return fresh < MUCH_NEW_MATHS
       ? []
       : [
@@ -36,7 +38,7 @@ export function noveltyFeatures(trace: TokenisedTrace): FeatureSet {
   return { columns, clues };
 }
 
-function noveltyOf({ problem, steps }: TokenisedTrace, piecesOf: Pieces): Record<string, number>[] {
+function noveltyOf({ problem, steps, verified }: TokenisedTrace, piecesOf: Pieces): Record<string, number>[] {
   const inProblem = piecesOf(problem);
   const inSteps = steps.map(piecesOf);
   const firstSeen = new Map<string, number>();
@@ -52,8 +54,10 @@ function noveltyOf({ problem, steps }: TokenisedTrace, piecesOf: Pieces): Record
     const firstHere = [...pieces].filter((piece) => firstSeen.get(piece) === step);
     const fresh = firstHere.filter((piece) => !inProblem.has(piece));
     const fromPrevious = count(pieces, (piece) => previous?.has(piece) ?? false);
+    const confirmed = piecesOf(verified[step] ?? []);
     return {
       fresh: fresh.length,
+      unverified: count(fresh, (piece) => !confirmed.has(piece)),
       freshShare: ratio(fresh.length, pieces.size),
       problemShare: ratio(
         count(pieces, (piece) => inProblem.has(piece)),
@@ -87,7 +91,7 @@ function mathsPhrases(tokens: readonly Token[]): Set<string> {
 }
 
 /** Cut to a stem, so that "divide" and "dividing" are one. */
-function contentWords(tokens: readonly Token[]): Set<string> {
+export function contentWords(tokens: readonly Token[]): Set<string> {
   const words = tokens.filter(({ kind, text }) => kind === 'word' && text.length >= MIN_CONTENT_WORD);
   return new Set(words.map(({ text }) => text.slice(0, MIN_CONTENT_WORD + 1)));
 }

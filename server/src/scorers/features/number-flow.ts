@@ -32,7 +32,7 @@ interface FreshNumber {
 }
 
 /** Where each step's numbers come from, and where they go. */
-export function numberFlowFeatures({ problem, steps }: TokenisedTrace): FeatureSet {
+export function numberFlowFeatures({ problem, steps, verified }: TokenisedTrace): FeatureSet {
   const givens = new Set(problem.flatMap((token) => valueOf(token) ?? []));
   const read = readNumbers(steps, givens);
   const lastUse = new Map(read.flatMap(({ all }, step) => [...all].map((value) => [value, step] as const)));
@@ -45,7 +45,9 @@ export function numberFlowFeatures({ problem, steps }: TokenisedTrace): FeatureS
     const isUsedLater = (value: number): boolean => (lastUse.get(value) ?? 0) > step;
     const previous = read[step - 1];
     const unexplained = fresh.filter(({ isDerivable }) => !isDerivable);
+    const confirmed = new Set(verified[step]?.map(valueOf));
     return {
+      unverified: count(fresh, ({ value }) => !confirmed.has(value)),
       distinct: all.size,
       given: count(all, (value) => givens.has(value)),
       givenShare: ratio(
@@ -111,7 +113,7 @@ function readNumbers(steps: TokenisedTrace['steps'], givens: ReadonlySet<number>
   });
 }
 
-function valueOf({ kind, text }: Token): number | undefined {
+export function valueOf({ kind, text }: Token): number | undefined {
   return kind === 'number' ? Number(text) : NUMBER_WORDS.get(text);
 }
 

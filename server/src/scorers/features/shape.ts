@@ -43,11 +43,12 @@ export function layoutFeatures({ problem, steps }: TokenisedTrace): FeatureSet {
 }
 
 /** What kind of maths a step writes, and how much. */
-export function notationFeatures({ steps }: TokenisedTrace): FeatureSet {
-  return { columns: columnsOf('notation', steps.map(notationOf)), clues: [] };
+export function notationFeatures({ steps, verified }: TokenisedTrace): FeatureSet {
+  const rows = steps.map((tokens, step) => notationOf(tokens, verified[step] ?? []));
+  return { columns: columnsOf('notation', rows), clues: [] };
 }
 
-function notationOf(tokens: readonly Token[]): Record<string, number | boolean> {
+function notationOf(tokens: readonly Token[], verified: readonly Token[]): Record<string, number | boolean> {
   const symbols: Record<string, number> = {};
   let run = 0;
   let longestRun = 0;
@@ -61,6 +62,9 @@ function notationOf(tokens: readonly Token[]): Record<string, number | boolean> 
   const words = count(tokens, ({ kind }) => kind === 'word');
   return {
     ...symbols,
+    verifiedShare: ratio(count(verified, isMaths), maths),
+    unverified: Math.max(0, tokens.length - verified.length),
+    unverifiedEquals: Math.max(0, (symbols.equals ?? 0) - count(verified, ({ text }) => text === '=')),
     maths,
     words,
     longestRun,

@@ -48,6 +48,7 @@ const CANONICAL = new Map(
 );
 
 export function tokensOf(text: string): Token[] {
+  if (text === '') return [];
   const tokens: Token[] = [];
   const plain = unstyled(text).replace(LAYOUT, (layout) => (layout === '{,}' ? ',' : ' '));
   for (const [written] of plain.matchAll(TOKEN)) {

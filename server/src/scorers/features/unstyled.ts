@@ -19,6 +19,7 @@ const INTENSIFIER =
 /** The text without what a writer could add to please a scorer: emphasis, headings, labels and assurances. */
 export function unstyled(text: string): string {
   const bare = text
+    .normalize('NFC')
     .replace(/\r\n?/g, '\n')
     .replace(MARKER_TOKEN, '')
     .replace(CALCULATOR_NOTE, '')

@@ -1,8 +1,8 @@
-import type { Columns } from './feature-set';
+import type { Column, Columns } from './feature-set';
 
 /** Ways to see a column from one step. A feature is named `column` or `column@view`. */
-const VIEWS: Readonly<Record<string, (column: Float32Array) => Float32Array>> = {
-  previous: (column) => column.map((_, step) => column[step - 1] ?? 0),
+const VIEWS: Readonly<Record<string, (column: Column) => Column>> = {
+  previous: (column) => column.map((_, step) => (step === 0 ? 0 : (column[step - 1] ?? 0))),
   next: (column) => column.map((_, step) => column[step + 1] ?? 0),
   before: sumsBefore,
   after: (column) => sumsBefore(column.toReversed()).reverse(),
@@ -13,10 +13,8 @@ const VIEWS: Readonly<Record<string, (column: Float32Array) => Float32Array>> = 
       column,
       column.reduce((peak, value) => Math.max(peak, value), 0),
     ),
-  mean: (column) => new Float32Array(column.length).fill(sumOf(column) / column.length),
+  mean: (column) => new Array<number>(column.length).fill(sumOf(column) / column.length),
 };
-
-export const VIEW_NAMES = Object.keys(VIEWS);
 
 /** The views that a step's own value enters directly, and that fall to zero with it. */
 export function ownViewsOf(column: string): string[] {
@@ -37,21 +35,26 @@ export function rowWriter(features: readonly string[]): (columns: Columns, steps
     readers.forEach(({ name, view }, at) => {
       const column = columns.get(name);
       if (!column) return;
-      (view ? view(column) : column).forEach((value, step) => (rows[step * readers.length + at] = value));
+      const values = view ? view(column) : column;
+      for (let step = 0; step < steps; step++) rows[step * readers.length + at] = values[step] ?? 0;
     });
     return rows;
   };
 }
 
-function sumsBefore(column: Float32Array): Float32Array {
+function sumsBefore(column: Column): number[] {
   let total = 0;
-  return column.map((value) => (total += value) - value);
+  return column.map((value) => {
+    const before = total;
+    total += value;
+    return before;
+  });
 }
 
-function sumOf(column: Float32Array): number {
+function sumOf(column: Column): number {
   return column.reduce((total, value) => total + value, 0);
 }
 
-function scaled(column: Float32Array, whole: number): Float32Array {
+function scaled(column: Column, whole: number): Column {
   return column.map((value) => (whole === 0 ? 0 : value / whole));
 }

@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { gatherEvidence } from '../../server/src/checks/evidence';
+import { installationFolder } from '../../server/src/runtime/installation';
+import { ModelClient } from '../../server/src/runtime/model-client';
+import { blindScorer, builtinScorer } from '../../server/src/scorers/builtin';
+import type { Scorer, ScorerInput } from '../../server/src/scorers/scorer';
+import { PROBLEM, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
+import { reasoningOf } from '../support/reasoning';
+
+const folder = path.join(installationFolder, 'server/model');
+
+function inputOf(steps: readonly string[], problem = PROBLEM): ScorerInput {
+  const reasoning = reasoningOf(problem, steps);
+  return { reasoning, evidence: gatherEvidence(reasoning) };
+}
+
+describe('the built-in model', () => {
+  const runner = new ModelClient();
+  const builtin = builtinScorer(runner, folder);
+  after(() => runner.stop());
+
+  const scored = async (steps: readonly string[], problem?: string, scorer: Scorer = builtin) =>
+    (await scorer.score([inputOf(steps, problem)]))[0]!;
+  const scoresOf = async (...given: Parameters<typeof scored>) =>
+    (await scored(...given)).steps.map(({ score }) => score!);
+
+  it('trusts a sound trace and singles out a slip', async () => {
+    const [sound, slipped] = [await scored(SOUND_STEPS), await scored(SLIPPED_STEPS)];
+    assert.ok(sound.steps.every(({ score, note }) => score! > 0.7 && note === null));
+    assert.ok(sound.sound! > 0.5 && slipped.sound! < 0.5);
+    assert.ok(slipped.steps[1]!.score! < 0.5);
+  });
+
+  it('names the evidence that moved a score', async () => {
+    const { steps } = await scored(SLIPPED_STEPS);
+    assert.match(steps[1]!.reasons[0]!, /7 \* 12 is 84, not 88\. This lowers the score by \d+\./);
+  });
+
+  it('scores a trace alike alone and among others', async () => {
+    const together = await builtin.score([inputOf(SLIPPED_STEPS), inputOf([]), inputOf(SOUND_STEPS)]);
+    assert.deepEqual(together, [
+      await scored(SLIPPED_STEPS),
+      { ...together[1], steps: [], sound: null },
+      await scored(SOUND_STEPS),
+    ]);
+  });
+
+  it('passes over an empty step without moving the others', async () => {
+    const [first, ...rest] = await scoresOf(SOUND_STEPS);
+    assert.deepEqual(await scoresOf(SOUND_STEPS.toSpliced(1, 0, ' ')), [first, null, ...rest]);
+  });
+
+  it('is not swayed by confidence, bold or headings', async () => {
+    const steps = [
+      'There are 7 rows of 12 plums.',
+      'Some rows are short, so 80 plums are there.',
+      'So 75 are left.',
+    ];
+    const dressed = steps.with(
+      1,
+      `### The key insight\nClearly, **${steps[1]}** I am sure that this is correct.`,
+    );
+    const [plain, fancy] = [await scoresOf(steps), await scoresOf(dressed)];
+    assert.ok(Math.abs(fancy[1]! - plain[1]!) < 0.02, `${plain[1]} became ${fancy[1]}`);
+  });
+
+  it('does not punish a sound trace for its length', async () => {
+    const steps = Array.from(
+      { length: 400 },
+      (_, day) => `Day ${day + 1} brings the count to ${3 * day} + 3 = ${3 * day + 3}.`,
+    );
+    const { steps: results, sound } = await scored(
+      steps,
+      'A hen lays 3 eggs a day. How many eggs does she lay in 400 days?',
+    );
+    assert.ok(results.length === 400 && results.every(({ score }) => score! > 0.7));
+    assert.ok(sound! > 0.6, `The trace scores ${sound}`);
+  });
+
+  it('says so when a trace is outside maths', async () => {
+    const { steps } = await scored(
+      ['The lease bars pets.', 'A guide dog is not a pet.', 'So the tenant may stay.'],
+      'May the landlord evict?',
+    );
+    assert.ok(steps.every(({ score, note }) => score !== null && note?.includes('outside maths')));
+  });
+
+  it('has a blind baseline that cannot tell a slip from a sound step', async () => {
+    const blind = blindScorer(runner, folder);
+    assert.deepEqual(
+      await scoresOf(SLIPPED_STEPS, PROBLEM, blind),
+      await scoresOf(SOUND_STEPS, PROBLEM, blind),
+    );
+  });
+
+  it('refuses a manifest of another version', async () => {
+    const other = await mkdtemp(path.join(tmpdir(), 'steplint-model-'));
+    await writeFile(path.join(other, 'manifest.json'), '{"version": 2}');
+    await assert.rejects(
+      scored(SOUND_STEPS, PROBLEM, builtinScorer(runner, other)),
+      /not a model manifest that this version can read/,
+    );
+    await rm(other, { recursive: true });
+  });
+});
