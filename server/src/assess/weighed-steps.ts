@@ -13,18 +13,20 @@ export function weighSteps(reasoning: Reasoning, evidence: Evidence, scores: Tra
   const refuted = new Set(
     evidence.findings.filter(({ severity }) => severity === 'error').map(({ place }) => place),
   );
-  return reasoning.steps.map(({ text }, index) => {
-    const scored = scores.steps[index];
-    if (!scored || scores.steps.length > reasoning.steps.length) {
-      throw new RangeError(
-        `The scorer gave ${scores.steps.length} scores for ${reasoning.steps.length} steps.`,
-      );
-    }
+  if (scores.steps.length !== reasoning.steps.length) {
+    throw new RangeError(
+      `The scorer gave ${scores.steps.length} scores for ${reasoning.steps.length} steps.`,
+    );
+  }
+  return scores.steps.map((scored, index) => {
+    const text = reasoning.steps[index]?.text ?? '';
     const { buildsOn = null, correctedBy = null } = evidence.steps[index] ?? {};
     const step = { text, buildsOn, correctedBy, isRefuted: refuted.has(index) };
     if (text.trim() === '') return { ...step, score: null, reasons: [], note: 'The step is empty.' };
     requireProbability(scored.score, `step ${index + 1}`);
-    return step.isRefuted ? { ...step, score: 0, reasons: [], note: null } : { ...step, ...scored };
+    return step.isRefuted && scored.score !== null
+      ? { ...step, score: 0, reasons: [], note: null }
+      : { ...step, ...scored };
   });
 }
 
