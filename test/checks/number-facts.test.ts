@@ -15,6 +15,10 @@ describe('false-number-fact', () => {
       ['Now 3 does not divide 51.', '51 is divisible by 3: it is 3 × 17.'],
       ['14 and 21 are coprime.', '14 and 21 share the factor 7.'],
       ['The divisors of 18 are 1, 2, 3, 9, and 18.', 'The divisors of 18 are 1, 2, 3, 6, 9, 18.'],
+      ['So 3 * 19 = 57, which is prime.', '57 is not prime: it is 3 × 19.'],
+      ['Both 24 and 1199 are divisible by 3.', '1199 is not divisible by 3: the remainder is 2.'],
+      ['Since 45 is less than 40, stop.', '45 is greater than 40.'],
+      ['The prime factorization of 180 is 2^2 * 5 * 9.', 'The prime factorization of 180 is 2^2 * 3^2 * 5.'],
       ['36 has 8 divisors.', '36 has 9 divisors.'],
       ['The remainder when 100 is divided by 7 is 3.', 'The remainder when 100 is divided by 7 is 2.'],
       ['The sum of the digits of 987 is 23.', 'The sum of the digits of 987 is 24.'],
@@ -47,5 +51,21 @@ describe('false-number-fact', () => {
       ),
       { seed: 1 },
     );
+  });
+});
+
+describe('wrong-digits', () => {
+  testRule('wrong-digits', {
+    wrong: [
+      ['So 10,240 has 4 digits.', 'So 10,240 has 5 digits.'],
+      ['The units digit of $7^{2022}$ is 3.', 'The units digit of $7^{2022}$ is 9.'],
+      ['The sum of the digits of 1447 is 1 + 4 + 7 = 12.', 'The digits of 1447 are 1, 4, 4, 7.'],
+      ['So 2.46 rounded to the nearest tenth is 2.4.', 'So 2.46 rounded to the nearest tenth is 2.5.'],
+    ],
+    quiet: [
+      'Rounding 2.5 to the nearest integer gives 2.',
+      'The sum of the digits of 104 is 4 + 1 = 5.',
+      'So 100 has 2 digits that are zero.',
+    ],
   });
 });

@@ -20,6 +20,7 @@ import { unreadMaths } from './rules/unread-maths';
 import { wrongConversion } from './rules/wrong-conversion';
 import { wrongCount } from './rules/wrong-count';
 import { wrongDate } from './rules/wrong-date';
+import { wrongDigits } from './rules/wrong-digits';
 import { wrongLetter } from './rules/wrong-letter';
 import { wrongOption } from './rules/wrong-option';
 import { wrongOrder } from './rules/wrong-order';
@@ -41,6 +42,7 @@ export const checks: readonly Check[] = [
   inequalityDoesNotFollow,
   failsProblem,
   falseNumberFact,
+  wrongDigits,
   wrongConversion,
   wrongCount,
   wrongLetter,

@@ -1,38 +1,44 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { divisors, gcd, isPrime, primeFactors } from '../words/integers';
+import { ENDS, integer, INTEGER, SUBJECT } from '../words/number-clauses';
 import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { statementCheck } from '../words/statement';
 
-const INTEGER = String.raw`(?:[1-9]\d{0,2}(?:,\d{3}){1,2}|[1-9]\d{0,8})(?!\d|[.,]\d)`;
-/** A number that is the whole subject of its clause, unlike the 3 in "n + 3 is prime" or "the exponent of 3 is even". */
-const SUBJECT = String.raw`(?=[1-9])(?<=(?:^|\n|[.:;!?] |[a-z], |(?:^|\s)\(|(?:^|\n)\s{0,8}[-*] |\b(?:since|because|as|that|so|but|thus|hence|therefore|however|now|indeed|number|and(?<![\d$)],? and)) )(?:\*\*|\$|\\\( ?)?)(?<n>${INTEGER})`;
-const ENDS = String.raw`(?=(?:\$|\*\*| ?\\\))?(?:\.(?![\d.])|[;:)\n]|,(?! ?\$?\d| (?:and|or) \$?\d)|$| (?:and(?! \$?\d| its)|so|but|because|since|as|then|we|it)\b| \((?![\d a-z]{1,3}[-+*)])))`;
-const IS = String.raw`~(?:is~(?:(?:also|indeed|clearly|itself|already)~)?(?<not>not~)?|(?<isnt>isn['’]t)~)`;
+const IS = String.raw`(?:(?:\$| ?\\\))?, which)?~(?:is~(?:(?:also|indeed|clearly|itself|already)~)?(?<not>not~)?|(?<isnt>isn['’]t)~)`;
 const LIST = String.raw`(?<list>[1-9]\d{0,8}(?:(?:,~(?:and~)?|~and~|,\$ (?:and )?\$)[1-9]\d{0,8}){1,80})`;
 const LIST_ENDS = String.raw`(?=\$?(?:\.(?![\d.])|\n|$| ?\\\)\.))`;
+const POWER = String.raw`\d{1,9}(?:\^(?:\d{1,2}|\{\d{1,2}\}))?`;
 const PAIR = String.raw`(?<n>${INTEGER})~and~(?<m>${INTEGER})`;
 const RESULT = String.raw`(?<result>0|${INTEGER})`;
-const SPEAKS_OF_NUMBERS =
-  /prime|composite|divi[sd]|factor|multiple|even|odd|perfect|remainder|digits|gc[df]|lcm/i;
+/prime|composite|divi[sd]|factor|multiple|even|odd|perfect|remainder|digits|gc[df]|lcm/i;
 
 const PHRASINGS: readonly Phrasing[] = [
   {
+    cue: /prime|composite|even|odd|perfect/i,
     pattern: phrase`${SUBJECT}${IS}(?:an?~)?(?<kind>prime|composite|even|odd|perfect square|perfect cube)(?: number| integer)?${ENDS}`,
     judge: judgeKind,
   },
   {
+    cue: /divisible|multiple of/i,
     pattern: phrase`${SUBJECT}${IS}(?:(?:evenly )?divisible by|a multiple of)~(?<m>${INTEGER})${ENDS}`,
     judge: judgeDivisible,
   },
   {
+    cue: /divide|(?:factor|divisor) of/i,
     pattern: phrase`${SUBJECT}(?:${IS}a (?:factor|divisor) of|~(?:divides|(?<doesnt>does not|doesn['’]t) divide)(?: evenly)?(?: into)?)~(?<m>${INTEGER})(?: evenly)?${ENDS}`,
-    judge: (parts) => judgeDivisible({ ...parts, n: parts.m, m: parts.n }),
+    // "25 divides 2" is loose wording, as for "two of them".
+    judge: (parts) =>
+      integer(parts.n) > integer(parts.m) && isAffirmed(parts)
+        ? null
+        : judgeDivisible({ ...parts, n: parts.m, m: parts.n }),
   },
   {
+    cue: /(?:factors|divisors) of/i,
     pattern: phrase`\bthe (?:(?<prime>prime )|positive )?(?:factors|divisors) of~(?<n>${INTEGER})~are:?~${LIST}${LIST_ENDS}`,
     judge: judgeDivisorList,
   },
   {
+    cue: /factors|divisors/i,
     pattern: phrase`${SUBJECT}~has~(?:exactly~)?(?<result>${CARDINAL})~(?<positive>positive )?(?:divisors|factors)${ENDS}`,
     judge: judgeDivisorCount,
   },
@@ -41,10 +47,12 @@ const PHRASINGS: readonly Phrasing[] = [
     phrase`${SUBJECT}~(?:leaves|has|gives) a remainder of~${RESULT}~when divided by~(?<m>${INTEGER})${ENDS}`,
     phrase`${SUBJECT}~divided by~(?<m>${INTEGER})~(?:leaves|has|gives) a remainder of~${RESULT}${ENDS}`,
   ].map((pattern) => ({
+    cue: /remainder/i,
     pattern,
     judge: valued((n, m) => [`The remainder of ${n} divided by ${m}`, n % m]),
   })),
   {
+    cue: /digit/i,
     pattern: phrase`(?:sum of the digits|digit sum) (?:of|in)~(?<n>${INTEGER})~is~${RESULT}${ENDS}`,
     judge: valued((n) => [
       `The sum of the digits of ${n}`,
@@ -54,16 +62,34 @@ const PHRASINGS: readonly Phrasing[] = [
     ]),
   },
   {
+    cue: /greatest common|gc[df]/i,
     pattern: phrase`(?<!\band (?:the )?)(?:greatest common (?:divisor|factor)|\bgc[df])(?: \(gc[df]\))? of~${PAIR}(?:, which)?~is~${RESULT}${ENDS}`,
     judge: valued((n, m) => [`The greatest common divisor of ${n} and ${m}`, gcd(n, m)]),
   },
   {
+    cue: /common multiple|lcm/i,
     pattern: phrase`(?<!\band (?:the )?)(?:(?:least|lowest) common multiple|\blcm)(?: \(lcm\))? of~${PAIR}(?:, which)?~is~${RESULT}${ENDS}`,
     judge: valued((n, m) => [`The least common multiple of ${n} and ${m}`, (n / gcd(n, m)) * m]),
   },
   {
+    cue: /prime|common factor/i,
     pattern: phrase`${SUBJECT}~and~(?<m>${INTEGER})~(?:are~(?<not>not~)?(?:relatively prime|coprime)|(?:have|share) no common factors?(?: other than 1)?)${ENDS}`,
     judge: judgeCoprime,
+  },
+  {
+    cue: /both/i,
+    pattern: phrase`\bboth~(?<n>${INTEGER})~and~(?<other>${INTEGER})~are~(?:(?:divisible by|multiples of)~(?<m>${INTEGER})|(?<kind>prime|even|odd)(?: numbers)?)${ENDS}`,
+    judge: judgeBoth,
+  },
+  {
+    cue: /prime factori/i,
+    pattern: phrase`prime factori[sz]ation of~(?<n>${INTEGER})~is:?~(?:\k<n> ?= ?)?(?<product>${POWER}(?: ?(?:\\times|\\cdot|[*×·x]) ?${POWER}){1,20})${ENDS}`,
+    judge: judgeFactorisation,
+  },
+  {
+    cue: /(?:er|less|more) than/i,
+    pattern: phrase`(?<!= ?)${SUBJECT}${IS}(?:(?<more>greater|larger|bigger|more)|less|smaller) than~(?<m>${INTEGER})${ENDS}`,
+    judge: judgeComparison,
   },
 ];
 
@@ -77,7 +103,7 @@ export const falseNumberFact = statementCheck({
   readerFor(subject) {
     // In another base, the same digits are another number.
     if (/\bbase\b|_\{?\d+\}?\$/.test(subject.problem?.text ?? '')) return null;
-    return (text) => (SPEAKS_OF_NUMBERS.test(text) ? readPhrasings(text, PHRASINGS) : []);
+    return (text) => readPhrasings(text, PHRASINGS);
   },
 });
 
@@ -111,6 +137,40 @@ function judgeDivisible(parts: Parts): Judgement {
   if ((n % m === 0) === isAffirmed(parts)) return 'holds';
   if (n % m === 0) return { message: `${n} is divisible by ${m}: it is ${m} × ${n / m}.` };
   return { message: `${n} is not divisible by ${m}: the remainder is ${n % m}.` };
+}
+
+function judgeBoth(parts: Parts): Judgement {
+  const judgements = [parts.n, parts.other].map((n) =>
+    (parts.kind ? judgeKind : judgeDivisible)({ ...parts, n }),
+  );
+  return judgements.find((judgement) => judgement !== 'holds') ?? 'holds';
+}
+
+function judgeComparison(parts: Parts): Judgement | null {
+  const [n, m] = [integer(parts.n), integer(parts.m)];
+  if (n === m) return null;
+  if ((n > m === (parts.more !== undefined)) === isAffirmed(parts)) return 'holds';
+  return { message: `${n} is ${n > m ? 'greater' : 'less'} than ${m}.` };
+}
+
+function judgeFactorisation({ n: written, product = '' }: Parts): Judgement {
+  const n = integer(written);
+  const powers = [...product.matchAll(/(\d+)(?:\^\{?(\d+))?/g)].map(
+    ([, base, exponent = '1']) => [Number(base), Number(exponent)] as const,
+  );
+  const value = powers.reduce((total, [base, exponent]) => total * base ** exponent, 1);
+  const composite = powers.find(([base]) => base > 1 && !isPrime(base))?.[0];
+  if (value === n && composite === undefined) return 'holds';
+  const factors = primeFactors(n);
+  const right = [...new Set(factors)].map((p) => {
+    const exponent = factors.filter((factor) => factor === p).length;
+    return exponent === 1
+      ? String(p)
+      : `${p}^${exponent > 9 && product.includes('\\') ? `{${exponent}}` : exponent}`;
+  });
+  const times = / ?(?:\\times|\\cdot|[*×·x]) ?/.exec(product)?.[0];
+  const reason = value === n ? `${composite ?? n} is not prime` : `That product is not ${n}`;
+  return { message: `${reason}: ${n} is ${right.join(' × ')}.`, right: ['product', right.join(times)] };
 }
 
 function judgeDivisorList({ n: written, prime, list = '' }: Parts): Judgement | null {
@@ -160,8 +220,4 @@ function valued(compute: (n: number, m: number) => [name: string, value: number]
 
 function isAffirmed({ not, isnt, doesnt }: Parts): boolean {
   return (not ?? isnt ?? doesnt) === undefined;
-}
-
-function integer(text = ''): number {
-  return Number(text.replaceAll(',', ''));
 }

@@ -3,6 +3,8 @@ import type { Statement } from './statement';
 
 /** One way of putting a checkable statement. */
 export interface Phrasing {
+  /** A cheap test that a text must pass before the pattern is tried. */
+  readonly cue?: RegExp;
   /** Made by `phrase`. */
   readonly pattern: RegExp;
   /** Null where the match turns out not to be checkable. */
@@ -32,6 +34,7 @@ const GAP = String.raw`(?: ?\\\))?[*$]* [*$]*(?:\\\( ?)?`;
 export function readPhrasings(text: string, phrasings: readonly Phrasing[]): Statement[] {
   const statements: Statement[] = [];
   for (const phrasing of phrasings) {
+    if (phrasing.cue?.test(text) === false) continue;
     const earlier = statements.map(({ span }) => span).sort((a, b) => a.start - b.start);
     let next = 0;
     for (const match of text.matchAll(phrasing.pattern)) {
