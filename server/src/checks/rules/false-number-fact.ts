@@ -10,7 +10,6 @@ const LIST_ENDS = String.raw`(?=\$?(?:\.(?![\d.])|\n|$| ?\\\)\.))`;
 const POWER = String.raw`\d{1,9}(?:\^(?:\d{1,2}|\{\d{1,2}\}))?`;
 const PAIR = String.raw`(?<n>${INTEGER})~and~(?<m>${INTEGER})`;
 const RESULT = String.raw`(?<result>0|${INTEGER})`;
-/prime|composite|divi[sd]|factor|multiple|even|odd|perfect|remainder|digits|gc[df]|lcm/i;
 
 const PHRASINGS: readonly Phrasing[] = [
   {
