@@ -15,8 +15,8 @@ const NEARBY_STEPS = 2;
 export interface Slip {
   readonly step: number;
   readonly span: Span;
-  /** The number that was written and the one that belongs there, where the slip is in one number. */
-  readonly numbers: { readonly wrong: Fraction; readonly right: Fraction } | null;
+  /** The number that belongs there, where the slip is in one number. */
+  readonly right: Fraction | null;
 }
 
 /** The step that takes a slip back, which may be its own; or null if the trace lets it stand. */
@@ -33,7 +33,7 @@ export function findCorrection(subject: Subject, slip: Slip): number | null {
       !onlyWonders.test(text.slice(Math.max(0, retraction.index - 40), retraction.index));
     if (isRetracted && step - slip.step <= NEARBY_STEPS) return step;
     if (isRetracted || doubts.test(text)) doubtedAt = step;
-    const right = slip.numbers?.right;
+    const { right } = slip;
     if (!right || !maths[step]?.numbers.some(({ span, value }) => span.start >= from && value.equals(right)))
       continue;
     // Small numbers turn up by chance, so far from the slip they need the same calculation beside them.

@@ -1,6 +1,8 @@
+import type Fraction from 'fraction.js';
 import { overlaps } from '../text/span';
 import type { Finding } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
+import { stepsDerivedFrom } from './algebra/derivations';
 import { carry } from './carry/carry';
 import { changeOf, valueOf } from './carry/changes';
 import type { Signal } from './check';
@@ -23,54 +25,38 @@ export interface StepRelations {
   readonly correctedBy: number | null;
 }
 
-/** Each is followed through the rest of the trace, so their number is bounded. Later ones keep their own fix. */
-const MOST_FOLLOWED_SLIPS = 25;
+/** Both search the rest of the trace, so they are bounded. Later slips stand, with a fix of their own. */
+const MOST_CORRECTIONS_SOUGHT = 100;
+const MOST_CARRIED = 8;
 
 export function gatherEvidence(reasoning: Reasoning): Evidence {
   const subject = subjectOf(reasoning);
   const results = checks.map((check) => check.run(subject));
   const signals = results.flatMap((result) => result.signals);
-  const steps = subject.steps.map(() => ({
-    buildsOn: null as number | null,
-    correctedBy: null as number | null,
-  }));
+  const steps = subject.steps.map(() => ({ buildsOn: null as number | null, correctedBy: null as number | null }));
   const findings: Finding[] = [];
-  let followed = 0;
+  let [slips, standing] = [0, 0];
   for (const finding of inReadingOrder(results.flatMap((result) => result.findings))) {
-    const { place: step, span, message } = finding;
+    const { place: step, span, message, fix } = finding;
     if (finding.severity !== 'error' || step === 'answer') {
       findings.push(finding);
-    } else if (isTentative(subject, step, span)) {
-      signals.push({
-        name: 'tried-false-claim',
-        step,
-        span,
-        detail: `${message} The trace only tries or rejects this.`,
-      });
-    } else if (followed++ >= MOST_FOLLOWED_SLIPS) {
-      findings.push({
-        ...finding,
-        fix: finding.fix && {
-          ...finding.fix,
-          stopped: 'Correct the earlier slips first to carry this one through.',
-        },
-      });
+      continue;
+    }
+    if (isTentative(subject, step, span)) {
+      signals.push({ name: 'tried-false-claim', step, span, detail: `${message} The trace only tries or rejects this.` });
+      continue;
+    }
+    const correctedBy = slips++ < MOST_CORRECTIONS_SOUGHT ? findCorrection(subject, { step, span, right: rightNumberOf(subject, finding) }) : null;
+    if (correctedBy !== null) {
+      findings.push(asCorrected(finding, correctedBy));
+      signals.push({ name: 'corrected-slip', step, span, detail: `${message} The trace corrects this itself.` });
+      if (steps[step] && correctedBy > step) steps[step].correctedBy = correctedBy;
+    } else if (standing++ < MOST_CARRIED) {
+      const { carried, dependents } = carryThrough(subject, finding, step);
+      findings.push(carried);
+      for (const dependent of [...dependents, ...stepsDerivedFrom(subject, step, span)]) if (steps[dependent]) steps[dependent].buildsOn ??= step;
     } else {
-      const correctedBy = findCorrection(subject, { step, span, numbers: numbersOf(subject, finding) });
-      if (correctedBy === null) {
-        const { carried, dependents } = carryThrough(subject, finding, step);
-        findings.push(carried);
-        for (const dependent of dependents) if (steps[dependent]) steps[dependent].buildsOn ??= step;
-      } else {
-        findings.push(asCorrected(finding, correctedBy));
-        signals.push({
-          name: 'corrected-slip',
-          step,
-          span,
-          detail: `${message} The trace corrects this itself.`,
-        });
-        if (steps[step] && correctedBy > step) steps[step].correctedBy = correctedBy;
-      }
+      findings.push({ ...finding, fix: fix && { ...fix, stopped: 'Correct the earlier slips first to carry this one through.' } });
     }
   }
   // A step with a slip of its own is a cause, and one that keeps a slip is not taken back.
@@ -95,9 +81,9 @@ function inReadingOrder(findings: readonly Finding[]): Finding[] {
   return distinct.sort((a, b) => rank(a) - rank(b) || a.span.start - b.span.start);
 }
 
-function numbersOf(subject: Subject, { fix, place }: Finding) {
+function rightNumberOf(subject: Subject, { fix, place }: Finding): Fraction | null {
   const change = fix?.edits[0] && changeOf(textOf(subject, place), fix.edits[0]);
-  return change ? { wrong: valueOf(change.from), right: valueOf(change.to) } : null;
+  return change ? valueOf(change.to) : null;
 }
 
 function asCorrected(finding: Finding, correctedBy: number): Finding {

@@ -1,4 +1,4 @@
-import { isConstant, isPlainNumber, withoutUnit, type Expression } from '../maths/expression';
+import { isConstant, isPlainNumber, soleLiteral, withoutUnit, type Expression } from '../maths/expression';
 import { plainMaths } from '../maths/print';
 import type { Relation, Statement, WrittenMaths } from '../maths/read/statements';
 import { textAt, type Span } from '../text/span';
@@ -40,6 +40,7 @@ export function claimsOf(
   steps.forEach(({ text }, step) => {
     let position = 0;
     for (const statement of maths[step]?.statements ?? []) {
+      if (isMention(statement)) continue;
       lead = (lead + text.slice(position, statement.span.start)).slice(-LONGEST_LEAD);
       claims.push({ ...statement, step: firstStep + step, text, index: claims.length, lead });
       lead = '';
@@ -75,7 +76,7 @@ export function quote(claim: Claim, part: { readonly span: Span } = claim): stri
 /** Another relation or calculation between two claims may be what the second goes on from. */
 const hidesMaths = /[=≈<>]|\\(?:approx|[lg]e|frac|sqrt|c?dots|sum|int)|\d\s*[-+*/×]/;
 const startsAnew =
-  /\b(?:or|and|if|for|case|when|let|other|another|second|similarly|also|then|after|next|new|only|valid|plug|try|maybe|suppose)\b|\d|^[\s$\\)\]]*[,;]|\\quad/i;
+  /\b(?:or|and|if|for|case|when|let|other|another|second|similarly|also|then|after|next|new|only|valid|plug|try|maybe|suppose)\b|(?<![_{\d])\d|^[\s$\\)\]]*[,;]|\\quad/i;
 /** The lead of a claim that is set apart, not one that a sentence mentions in passing. */
 const setsApart = /(?:^|\n|:|\\\[|\$\$|=)[\s$\\(&]*$/;
 
@@ -100,7 +101,7 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   if (claim.continues && first) {
     const isNext =
       !/[a-z]{3}/i.test(claim.lead.replace(/\\[a-z]+/g, '')) ||
-      (setsApart.test(leftClaim.lead) && opensLine.test(claim.lead));
+      (!soleLiteral(left) && setsApart.test(leftClaim.lead) && opensLine.test(claim.lead));
     return isNext ? { left, relation, right: first, leftClaim, claim, kind: 'continued' } : null;
   }
 
@@ -125,8 +126,7 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   if (
     !right ||
     !isRestated ||
-    isPlainNumber(left) ||
-    !isConstant(left) ||
+    (isPlainNumber(left) && !/simplif/i.test(prose)) || !isConstant(left) ||
     !isConstant(right) ||
     prose.length > LONGEST_REWRITING_LEAD ||
     startsAnew.test(prose)
@@ -136,6 +136,11 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   return restated === '=' || restated === '≈'
     ? { left, relation: restated, right, leftClaim, claim, kind: 'restated' }
     : null;
+}
+
+/** A lone `$x$` or `$3$` is a word of its sentence. */
+function isMention({ sides, label, continues }: Statement): boolean {
+  return !label && !continues && sides.length === 1 && sides.every((side) => side.kind === 'variable' || side.kind === 'literal');
 }
 
 /** What a claim gives a value to: its label, or a first side that is not a constant. */

@@ -1,5 +1,7 @@
 import { isConstant } from '../../maths/expression';
 import type { Equation } from '../../maths/solve/equation';
+import { isSoundStep } from '../../maths/solve/system';
+import { overlaps, type Span } from '../../text/span';
 import type { Claim } from '../links';
 import { shared, type Subject } from '../subject';
 import { factsOf, isIdentity, type Fact } from './facts';
@@ -81,6 +83,18 @@ export const derivationsOf = shared((subject): Derivation[] => {
 export function cueOf(prose: string): Cue {
   const sentence = lastSentence(prose.slice(-LONGEST_PROSE));
   return cues.find(([, pattern]) => pattern.test(sentence))?.[0] ?? 'other';
+}
+
+/** The later steps whose equations go on, line by line, from the one at a span. */
+export function stepsDerivedFrom(subject: Subject, step: number, span: Span): number[] {
+  const derived = new Set<Derivation>();
+  for (const derivation of derivationsOf(subject)) {
+    const { fact, equation, previous } = derivation;
+    const isSlip = fact.link.claim.step === step && overlaps(fact.link.right.span, span);
+    const goesOn = previous !== null && derived.has(previous) && previous.equation.variables.join() === equation.variables.join();
+    if (isSlip || (goesOn && isSoundStep(previous.equation, equation))) derived.add(derivation);
+  }
+  return [...derived].map(({ fact }) => fact.link.claim.step).filter((later) => later > step);
 }
 
 /** Whether it only gives a variable a value. */

@@ -48,15 +48,15 @@ export function isSupported(conclusion: Equation, premises: readonly Fact[]): bo
     a.variables.length + b.variables.length > 2 || a.variables[0] !== b.variables[0];
   if (
     recent.some((a, index) =>
-      equations
-        .slice(index + 1)
-        .some((b) => isJoint(a, b) && eliminates(a, b, conclusion) && follows([a, b])),
+      equations.slice(index + 1, RECENT_FACTS).some((b) => isJoint(a, b) && eliminates(a, b, conclusion) && follows([a, b])),
     )
   )
     return true;
+  // More equations than unknowns only repeat or contradict each other.
+  const unknowns = new Set(equations.flatMap(({ variables }) => variables));
   const system: Equation[] = [];
-  for (const equation of equations) {
-    if (system.length >= LARGEST_SYSTEM || solutionsOf([...system, equation], undefined, 2).length === 0)
+  for (const equation of equations.slice(0, RECENT_FACTS)) {
+    if (system.length >= Math.min(LARGEST_SYSTEM, unknowns.size) || solutionsOf([...system, equation], undefined, 2).length === 0)
       continue;
     if (system.push(equation) > 2 && follows(system)) return true;
   }

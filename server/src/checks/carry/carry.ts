@@ -18,6 +18,7 @@ import { contains, textAt, type Span, type TextEdit } from '../../text/span';
 import type { TraceEdit } from '../../trace/finding';
 import type { Subject } from '../subject';
 import { changeOf, mentionAt, replaceMention, valueOf, type Change } from './changes';
+import { editsToNotes } from './notes';
 import { scriptOf, type Line } from './script';
 import type { Link } from '../links';
 
@@ -70,6 +71,7 @@ class Carrier {
       else if (line.step < this.slipStep || (line.step === this.slipStep && line.span.start < slipEnd))
         this.remember(line);
       else this.follow(line);
+      if (line.text.includes('<<')) this.mendNotes(line);
       if (this.stopped) break;
     }
     const last = script.at(-1);
@@ -83,6 +85,11 @@ class Carrier {
       ),
       stopped: this.stopped ?? (reachesEnd ? null : this.unexplained),
     };
+  }
+
+  private mendNotes(line: Line): void {
+    const edits = [...(line.step === this.slipStep ? this.slip : []), ...this.edits.filter(({ place }) => place === line.place)];
+    this.edits.push(...editsToNotes(line, edits));
   }
 
   private remember(line: Line): void {

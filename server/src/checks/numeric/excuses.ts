@@ -1,6 +1,6 @@
 import Fraction from 'fraction.js';
 import { evaluate, possibleValues } from '../../maths/compute/evaluate';
-import { inBase, RADIANS_PER_DEGREE } from '../../maths/compute/functions';
+import { inBase, RADIANS_PER_DEGREE, trigonometricNames } from '../../maths/compute/functions';
 import { closingsOf, openingsOf } from '../../maths/compute/partials';
 import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
 import { nearlyEqual, toInteger, toReal } from '../../maths/compute/value';
@@ -14,6 +14,7 @@ import {
   type Expression,
 } from '../../maths/expression';
 import type { Link } from '../links';
+import { isTentative } from '../stance';
 import { shared, type Subject } from '../subject';
 
 /** Whether an equality that is false as written is a way of writing something true. */
@@ -27,15 +28,16 @@ const agree = (a: Expression, b: Expression): boolean =>
   areEqual(a, b) === true || agreeWhenRounded(a, b, false);
 
 /** "3 + 4 = 7 * 2 = 14" and "4 + 9 + 6 = 4 + 9 = 13, 13 + 6 = 19" use `=` for "and then". */
-const runningTotal: Excuse = ({ left, right, claim }) => {
-  const goesOn = right !== claim.sides.at(-1) || claim.isPartial;
-  if (openingsOf(right).some((opening) => agree(left, opening))) return true;
-  const value = soleLiteral(right);
-  const isPartOfLeft = [...openingsOf(left), ...partsOf(left)].some(
-    (part) => !isPlainNumber(part) && agree(part, right),
-  );
+const runningTotal: Excuse = ({ left, right, claim }, { claims }) => {
+  // In "1375 = 5^2 * 11 * 25" nothing has been worked out yet that could be carried on.
+  const isWorked = !isPlainNumber(left) || left !== claim.sides[0];
+  if (isWorked && openingsOf(right).some((opening) => agree(left, opening))) return true;
+  const isPartOfLeft = [...openingsOf(left), ...partsOf(left)].some((part) => !isPlainNumber(part) && agree(part, right));
+  const next = claim.sides[claim.sides.indexOf(right) + 2] ?? claims[claim.index + 1]?.sides[0];
+  const isTakenUp = next !== undefined && openingsOf(next).some((opening) => agree(opening, right));
+  const goesOn = isTakenUp || (right !== claim.sides.at(-1) && isPlainNumber(right)) || claim.isPartial;
   const rest = claim.text.slice(claim.span.end, claim.span.end + 24);
-  return isPartOfLeft && (!value || goesOn || /^[^.]{0,12}(?:[,;]|then|plus|minus|times)/.test(rest));
+  return isPartOfLeft && (goesOn || /^[^.\\$]{0,12}(?:[,;]|then|plus|minus|times)/.test(rest));
 };
 
 /** "6270 + 3737 = 6270 + 3000 = 9270, 9270 + 700 = ..." takes the work in parts. */
@@ -68,8 +70,16 @@ const wordAsUnknown: Excuse = ({ left, right }) =>
     const named = childrenOf(side).filter((term) => term.kind === 'quantity' && term.unit !== '()');
     const isMixed =
       side.kind === 'sum' && named.length > 0 && childrenOf(side).some((term) => term.kind === 'literal');
-    return (isMixed && [right, left][at]?.kind !== 'quantity') || (isMixed && at === 1);
+    const other = at === 0 ? right : left;
+    if (isMixed) return at === 1 || other.kind !== 'quantity';
+    // "3 boxes + 2 pencils = 26 pencils" counts in one of its two units.
+    const nouns = new Set(named.map(nounOf));
+    return side.kind === 'sum' && nouns.size > 1 && nouns.has(nounOf(other));
   });
+
+function nounOf(amount: Expression): string | undefined {
+  return amount.kind === 'quantity' ? amount.unit.split(' ').at(-1)?.replace(/s$/, '') : undefined;
+}
 
 /** Pasting flattens `6² + 6²` to `62 + 62`. */
 const lostSuperscripts: Excuse = ({ left, right }) => {
@@ -85,7 +95,7 @@ const lostSuperscripts: Excuse = ({ left, right }) => {
 /** "25 / 4 = 6 boxes" and "= 7 buses": a count of whole things. */
 const wholeCount: Excuse = ({ left, right }) => {
   const [value, count] = [toReal(evaluate(left)), toInteger(evaluate(right))];
-  return count !== null && soleLiteral(right) !== null && Math.abs(value - Number(count)) < 1;
+  return count !== null && (count !== 0n || value > 0) && soleLiteral(right) !== null && !hasOperation(left, ...trigonometricNames) && Math.abs(value - Number(count)) < 1;
 };
 
 const conversionFactors = [
@@ -130,7 +140,7 @@ const percentOfTotal: Excuse = ({ left }) =>
 
 /** "1/4 = 15 students" and "20% = 12" name a share of something. */
 const namesShare: Excuse = ({ left, claim, kind }) => {
-  const isShare = left.kind === 'quantity' || hasOperation(left, 'percent');
+  const isShare = claim.isPartial || partsOf(left).some((part) => part.kind === 'quantity') || hasOperation(left, 'percent');
   return kind === 'written' && left === claim.sides[0] && !claim.label && isPlainNumber(left) && isShare;
 };
 
@@ -157,11 +167,9 @@ const settingOf = shared(({ problem, steps }) => {
 
 const modularArithmetic: Excuse = ({ left, right }, subject) => {
   const [a, b] = [toInteger(evaluate(left)), toInteger(evaluate(right))];
-  return (
-    a !== null &&
-    b !== null &&
-    settingOf(subject).moduli.some((modulus) => modulus > 2n && (a - b) % modulus === 0n)
-  );
+  if (a === null || b === null) return false;
+  // Reducing makes a number smaller.
+  return (b < a || a < 0n) && settingOf(subject).moduli.some((modulus) => modulus > 2n && (a - b) % modulus === 0n && (b < modulus || !isPlainNumber(left)));
 };
 
 const anotherBase: Excuse = ({ left, right }, subject) => {
@@ -229,12 +237,11 @@ const dash: Excuse = ({ left, right, leftClaim }) => {
 };
 
 /** "3(2) + 4 = 12, so 10 = 12" tests a candidate: the next lines work out the true value. */
-const testsCandidate: Excuse = ({ left, right, claim }, { claims }) =>
-  claims.slice(claim.index + 1, claim.index + 4).some(({ sides, step }) => {
+const testsCandidate: Excuse = ({ left, right, claim }, subject) =>
+  subject.claims.slice(claim.index + 1, claim.index + 4).some(({ sides, step, span, relations }) => {
     const [first, last] = [sides[0], sides.at(-1)];
-    return (
-      step <= claim.step + 1 && first && last && first !== last && agree(left, first) && agree(right, last)
-    );
+    const isRestated = step <= claim.step + 1 && first && last && first !== last && agree(left, first) && agree(right, last);
+    return isRestated && (relations.includes('≠') || isTentative(subject, step, span));
   });
 
 /** Coordinates, intervals and gcds share their brackets; `±` stands for two values. */

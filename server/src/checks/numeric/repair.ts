@@ -2,7 +2,8 @@ import Fraction from 'fraction.js';
 import { evaluate } from '../../maths/compute/evaluate';
 import { partialResultsOf } from '../../maths/compute/partials';
 import { areEqual } from '../../maths/compute/rounding';
-import { childrenOf, isPlainNumber, literalsOf, type Expression, type Literal } from '../../maths/expression';
+import { isList, sameValue, type Value } from '../../maths/compute/value';
+import { childrenOf, isPlainNumber, literalsOf, partsOf, type Expression, type Literal } from '../../maths/expression';
 import { restate, rewriteLiteral, type Rewrite } from '../../maths/rewrite';
 import type { Link } from '../links';
 import type { Subject } from '../subject';
@@ -19,12 +20,7 @@ function repairRight(left: Expression, right: Expression, text: string): Rewrite
   const value = evaluate(left);
   if (value === null) return null;
   if (areEqual(left, right)) return [];
-  if (right.kind === 'list' && left.kind === 'list') {
-    const items = childrenOf(right).map((item, index) =>
-      repairRight(childrenOf(left)[index] ?? item, item, text),
-    );
-    return items.every((item) => item !== null) ? items.flat() : null;
-  }
+  if (right.kind === 'list' && isList(value)) return restateItems(right, value, text);
   const rewrite = isPlainNumber(right)
     ? restate(right, text, value)
     : soleReplacement(
@@ -35,6 +31,15 @@ function repairRight(left: Expression, right: Expression, text: string): Rewrite
         text,
       );
   return rewrite && [rewrite];
+}
+
+function restateItems(list: Expression, values: readonly Value[], text: string): Rewrite[] | null {
+  const [items, wanted] = [partsOf(list).filter((part) => part.kind === 'list').flatMap(childrenOf).filter((item) => item.kind !== 'list'), values.flat()];
+  const rewrites = items.flatMap((item, index) => {
+    const [written, value] = [evaluate(item), wanted[index]];
+    return written === null || value === undefined || sameValue(written, value) ? [] : [restate(item, text, value)];
+  });
+  return rewrites.every((rewrite) => rewrite !== null) ? rewrites : null;
 }
 
 /** In "85 - 9 = 75" after a step that found 84, the result is right and the operand is the slip. */
@@ -54,7 +59,7 @@ function miscopiedOperand({ left, right, leftClaim, claim }: Link, subject: Subj
 
 function soleReplacement(
   literals: readonly Literal[],
-  values: readonly unknown[],
+  values: readonly (Value | null)[],
   left: Expression,
   right: Expression,
   text: string,

@@ -36,7 +36,7 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
       ? signalAt(link, 'verified-algebra', `${equationText(fact)} follows from the equation before it.`)
       : null;
   }
-  if (!previous || isBinding(fact) || isBinding(previous.fact)) return null;
+  if (previous?.equation.needsConvention !== equation.needsConvention || isBinding(fact) || isBinding(previous.fact)) return null;
   if (previous.equation.variables.join() !== equation.variables.join())
     return examineElimination(derivation, previous);
   if (cue === 'anew' && equation.variables.length > 1) return null;
@@ -65,7 +65,8 @@ function claimsToFollow({ cue, equation, fact, prose }: Derivation, previous: De
   // One unknown needs only one equation, and a line that was itself derived is not part of a system.
   if (equation.variables.length === 1)
     return cue === 'none' || cue === 'concludes' || (isListed && previous.isRestatement);
-  return cue === 'none' && isNearMiss;
+  if (/^\W*,\W*or\W*$/.test(prose.replace(/\\[a-z]+/g, ''))) return true;
+  return isListed && (continuesWorking(previous) || (cue === 'none' && isNearMiss));
 }
 
 /** Values that only the prose gives can enter here, so a failure is evidence but no proof. */
@@ -82,4 +83,10 @@ function examineElimination({ fact, equation, premises, cue }: Derivation, previ
         'unsupported-elimination',
         `${equationText(fact)} does not follow from the equations written before it.`,
       );
+}
+
+/** Whether the lines up to this one are a piece of algebra, each from the last, and not a list of equations. */
+function continuesWorking({ cue, prose, previous, isRestatement }: Derivation): boolean {
+  if (cue === 'none' || cue === 'lists') return isRestatement && previous !== null && continuesWorking(previous);
+  return /\b(?:expand|simplif|multipl|subtract|adding|divid|rearrang|squar|factor)/i.test(prose) && !/system|coefficient|\beach\b|\bboth (?!sides)|equations(?! together)|parts|\bthese\b/i.test(prose);
 }

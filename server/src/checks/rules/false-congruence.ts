@@ -11,7 +11,7 @@ import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 const rule: Rule = {
   id: 'false-congruence',
   severity: 'error',
-  summary: 'Two numbers do not leave the same remainder, or a remainder is wrong.',
+  summary: 'Two numbers do not leave the same remainder, a remainder is wrong, or a number does not divide another as stated.',
   example: {
     problem: 'Find the remainder when 3^4 is divided by 7.',
     steps: ['We have $3^4 \\equiv 5 \\pmod{7}$.'],
@@ -25,6 +25,7 @@ export const falseCongruence: Check = {
 
 function examine(link: Link): Verdict {
   const { leftClaim, claim, relation } = link;
+  if (relation === '∣' || relation === '∤') return examineDivisibility(link);
   const modulus = relation === '=' || relation === '≡' ? modulusOf(link) : null;
   if (modulus === null) return null;
   const [left, right] = [withoutModulus(link.left).bare, withoutModulus(link.right).bare];
@@ -38,6 +39,15 @@ function examine(link: Link): Verdict {
   const other = soleLiteral(right)?.value.equals(b) ? `not ${b}` : `but ${rightText} leaves ${b}`;
   const message = `${leftText} leaves ${a} when divided by ${modulus}, ${other}.`;
   return findingAt(link, rule, message, 'Redo this reduction.', edits);
+}
+
+function examineDivisibility(link: Link): Verdict {
+  const divisor = toInteger(evaluate(link.left));
+  const remainder = divisor ? residue(link.right, divisor < 0n ? -divisor : divisor) : null;
+  if (remainder === null) return null;
+  const [leftText, rightText] = [quote(link.claim, link.left), quote(link.claim, link.right)];
+  const truth = remainder === 0n ? `${leftText} divides ${rightText}.` : `${leftText} does not divide ${rightText}: the remainder is ${remainder}.`;
+  return (remainder === 0n) === (link.relation === '∣') ? signalAt(link, 'verified-comparison', truth) : findingAt(link, rule, truth, 'Do the division, and correct what is concluded from it.');
 }
 
 /** A modulus written once holds for the whole chain. Where a chain has several, no link is sure of its own. */

@@ -2,7 +2,7 @@ import Fraction from 'fraction.js';
 import { evaluate } from '../../maths/compute/evaluate';
 import { withoutModulus } from '../../maths/compute/modular';
 import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
-import { toInteger, type Value } from '../../maths/compute/value';
+import { toInteger, toReal, type Value } from '../../maths/compute/value';
 import {
   childrenOf,
   isPlainNumber,
@@ -14,7 +14,7 @@ import {
 import { printValue, valueText } from '../../maths/print';
 import { restate, rewriteLiteral } from '../../maths/rewrite';
 import type { Check, Rule } from '../check';
-import { quote, type Link } from '../links';
+import { quote, spanOf, type Link } from '../links';
 import { isExcused } from '../numeric/excuses';
 import { repair } from '../numeric/repair';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
@@ -92,8 +92,10 @@ function examineDivision(link: Link, remainder: Literal): Verdict {
   return { ...finding, span: { start: finding.span.start, end: remainder.span.end } };
 }
 
-function isApproximate({ relation, claim }: Link): boolean {
-  const around = claim.lead.slice(-30) + claim.text.slice(claim.span.end, claim.span.end + 20);
+function isApproximate(link: Link): boolean {
+  const { relation, claim } = link;
+  const { end } = spanOf(link);
+  const around = claim.lead.slice(-30) + claim.text.slice(end, end + 20);
   return relation === '≈' || /approx|\babout\b|roughly|\baround\b|estimat|or so\b/i.test(around);
 }
 
@@ -103,8 +105,10 @@ function sentenceOf({ left, relation, right, leftClaim, claim }: Link): string {
 
 function messageOf({ left, right, leftClaim, claim }: Link): string {
   const [leftText, rightText] = [quote(leftClaim, left), quote(claim, right)];
+  // Beside a decimal, a fraction such as 240/13 is hard to compare.
+  const leftValue = soleLiteral(right) && valueOf(left).includes('/') ? valueText(toReal(evaluate(left))) : valueOf(left);
   if (isPlainNumber(right))
-    return `${leftText} is ${valueOf(left)}, not ${quote(claim, withoutUnit(right))}.`;
+    return `${leftText} is ${leftValue}, not ${quote(claim, withoutUnit(right))}.`;
   if (soleLiteral(left)) return `${rightText} is ${valueOf(right)}, not ${leftText}.`;
   return `${leftText} is ${valueOf(left)}, but ${rightText} is ${valueOf(right)}.`;
 }

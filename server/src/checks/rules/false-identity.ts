@@ -1,4 +1,7 @@
-import { hasOperation, isConstant, literalsOf, partsOf, variablesOf } from '../../maths/expression';
+import { evaluate, type Scope } from '../../maths/compute/evaluate';
+import { agreeWhenRounded } from '../../maths/compute/rounding';
+import { nearlyEqual, toReal } from '../../maths/compute/value';
+import { hasOperation, isConstant, literalsOf, partsOf, variablesOf, type Expression } from '../../maths/expression';
 import { valueText } from '../../maths/print';
 import { isSoundStep } from '../../maths/solve/system';
 import { functionsOf } from '../algebra/definitions';
@@ -25,7 +28,7 @@ export const falseIdentity: Check = {
 };
 
 const announcesIdentity =
-  /expand|factor(?:s|ed|ing|i[sz]\w+)?\b|simplif|rewrit|distribut|identity|combin|cancel/i;
+  /expand|factor(?:s|ed|ing|i[sz]\w+)?\b|simplif|rewrit|distribut|identity|(?:written|expressed) as|combin|cancel/i;
 const announcesEquation = /both sides|equation|solv|\bset|equat|substitut|plug/i;
 const LOOKAHEAD = 4;
 
@@ -53,6 +56,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     return null;
 
   const scope = functionsOf(subject);
+  if (agreeWhenRounded(left, right, false, { ...scope, variables: failure.point })) return null;
   const edit = repairCoefficient(sides, literalsOf(right), claim.text, scope);
   const lead = claim.lead.slice(-120);
   const isInChain =
@@ -61,8 +65,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   const isOpening = claim.sides.length > 2 && !claim.sides.some(isConstant);
   const isAnnounced = announcesIdentity.test(lead) && (edit !== null || !announcesEquation.test(lead));
   const isRewrite =
-    isInChain ||
-    isAnnounced ||
+    isInChain || looksFactorised(sides, scope) || isAnnounced ||
     isOpening ||
     edit !== null ||
     link.kind === 'rewritten' ||
@@ -73,7 +76,9 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   const facts = factsOf(subject);
   const premises = premisesOf(facts, index);
   const [equation] = equations;
-  if (equation && (restatesOne(equation, premises) || isSupported(equation, premises))) return null;
+  // `3x = 4x` would only say that x is 0, which no chain of rewriting means.
+  const isScaling = isInChain && trials.every((trial) => nearlyEqual(toReal(trial.left) / toReal(trial.right), toReal(failure.left) / toReal(failure.right)));
+  if (equation && !isScaling && (restatesOne(equation, premises) || isSupported(equation, premises))) return null;
   const isSolved = facts.slice(index + 1, index + 1 + LOOKAHEAD).some((later) => {
     const [next] = later.equations;
     return (
@@ -88,8 +93,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   const message = `${leftText} is not ${rightText}: at ${pointText(failure.point)} they are ${valueText(failure.left)} and ${valueText(failure.right)}.`;
   // A variable that vanishes may have been given a value in words. Without a solver, nothing was ruled out.
   const isCertain =
-    leftNames.length === rightNames.length &&
-    !isSolved &&
+    leftNames.length === rightNames.length && (isScaling || !isSolved) &&
     (equation !== undefined || isInChain || edit !== null);
   const isProof = isCertain && !mayBeConstrained(fact, facts.slice(Math.max(0, index - 30), index)) && (link.kind !== 'rewritten' || edit !== null);
   return isProof
@@ -101,7 +105,17 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
 function mayBeConstrained({ sides, equations }: Fact, earlier: readonly Fact[]): boolean {
   const names = variablesOf(sides[0]);
   if (names.some((name) => /^[ωζ]/.test(name))) return true;
-  if (equations.length > 0) return false;
+  if (equations.some((equation) => !equation.needsConvention)) return false;
   const restricts = (fact: Fact): boolean => !isIdentity(fact) && fact.sides.flatMap(variablesOf).some((name) => names.includes(name));
   return names.length > 1 || earlier.some(restricts);
+}
+
+/** A product of brackets beside a sum with the same leading terms reads as a factorisation, even unannounced. */
+function looksFactorised(sides: readonly Expression[], scope: Scope): boolean {
+  const brackets = (side: Expression): number => partsOf(side).filter((part) => part.kind === 'sum' && part.terms.length > 1).length;
+  const isProduct = (side: Expression): boolean => side.kind === 'product' && brackets(side) > 1;
+  const isExpanded = (side: Expression): boolean => side.kind === 'sum' && side.terms.length > 2 && brackets(side) === 1;
+  const variables = new Map(sides.flatMap(variablesOf).map((name) => [name, 1e6 * (name.codePointAt(0) ?? 1)]));
+  const [left = NaN, right = NaN] = sides.map((side) => toReal(evaluate(side, { ...scope, variables })));
+  return sides.some(isProduct) && sides.some(isExpanded) && nearlyEqual(left / right, 1, 1e-3);
 }

@@ -60,7 +60,7 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
     isBinding(fact) &&
     !isRestatement &&
     solutionsEndingAt(derivation);
-  if (!solutions) return null;
+  if (!solutions || solutions.source.equation.needsConvention) return null;
   const names = solutions.source.equation.variables;
   if (names.join() === equation.variables.join()) return examineRoot(derivation, solutions, subject);
   return solutions.values.length > 1 ? examinePoint(derivation, solutions) : null;

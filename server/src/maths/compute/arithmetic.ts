@@ -7,6 +7,7 @@ export type Result = Value | null;
 
 /** Exact values may have this many bits, which is about 1,200 digits. */
 export const MOST_BITS = 4096;
+const LARGEST_DENOMINATOR = 10n ** 60n;
 const MINUS_ONE = new Fraction(-1);
 const LARGEST = 1n << BigInt(MOST_BITS);
 
@@ -72,15 +73,19 @@ function isComplex(a: Scalar, b: Scalar): boolean {
   return a instanceof Complex || b instanceof Complex;
 }
 
-function bounded(value: Fraction): Fraction | null {
-  return value.n < LARGEST && value.d < LARGEST ? value : null;
+/** Reducing fractions with long denominators is slow, so they become floating point. */
+function bounded(value: Fraction): Scalar | null {
+  if (value.d < LARGEST_DENOMINATOR) return value.n < LARGEST ? value : null;
+  const rounded = value.valueOf();
+  return rounded === 0 ? null : approximate(rounded);
 }
 
-function exactPower(base: Fraction, exponent: bigint): Fraction | null {
+function exactPower(base: Fraction, exponent: bigint): Scalar | null {
   const size = exponent < 0n ? -exponent : exponent;
   if (base.n === base.d) return size % 2n === 0n ? base.abs() : base;
   const bits = (base.n > base.d ? base.n : base.d).toString(2).length - 1;
   if (Number(size) * bits > MOST_BITS) return null;
+  if (base.d > 1n && Number(size) * bits > MOST_BITS / 16) return approximate(base.valueOf() ** Number(exponent) || NaN);
   const raised = new Fraction((base.s * base.n) ** size, base.d ** size);
   return bounded(exponent < 0n ? raised.inverse() : raised);
 }

@@ -46,7 +46,7 @@ export function possibleValues(expression: Expression, scope: Scope = {}): Value
   return values;
 }
 
-const MOST_OPERATIONS = 5000;
+const MOST_OPERATIONS = 3000;
 const MOST_AMBIGUITIES = 5;
 const DEEPEST_CALL = 12;
 

@@ -38,7 +38,7 @@ export function approximate(result: number | Complex): Scalar | null {
 }
 
 export function nearlyEqual(a: number, b: number, tolerance = TOLERANCE): boolean {
-  return Math.abs(a - b) <= tolerance * Math.max(1, Math.abs(a), Math.abs(b));
+  return Number.isFinite(a - b) && Math.abs(a - b) <= tolerance * Math.max(1, Math.abs(a), Math.abs(b));
 }
 
 export function sameValue(a: Value, b: Value): boolean {

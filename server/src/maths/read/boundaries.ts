@@ -125,7 +125,7 @@ function edgeBeforeWord(tokens: readonly Token[], to: number): Edge {
     (is(next, 'number') && (endsInUnit ? is(third, 'word') : is(third, 'operator', '/')));
   if (word?.text === 'and' && hasSecondPart) return 'cut';
   const pastWords = upcoming.find((token) => !is(token, 'word'));
-  return is(pastWords, 'operator', '+', '*', '÷') ? 'cut' : 'prose';
+  return is(pastWords, 'operator', '+', '*', '÷', '/') ? 'cut' : 'prose';
 }
 
 /** The comma of `3,5` or `169, 344` may stand inside one number. */

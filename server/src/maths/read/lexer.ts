@@ -25,7 +25,7 @@ export function tokenize(text: string): Token[] {
 /** For text that is known to be maths throughout, such as the inside of `\boxed{}`. */
 export function tokenizeMaths(text: string): Token[] {
   const lexer = new Lexer(
-    text.replace(/\$|(?<!\\)\\[()[\]]/g, (mark) => ' '.repeat(mark.length)).replace(/\\ /g, '  '),
+    text.replace(/\$|(?<!\\)\\[()[\]]/g, (mark) => ' '.repeat(mark.length)),
   );
   lexer.scan({ start: 0, end: text.length }, 1);
   return lexer.tokens;

@@ -22,6 +22,8 @@ const spellings: Partial<Record<TokenKind, Record<string, string>>> = {
   relation: {
     '=': '= ＝ == \\equal',
     '≈': '≈ ≃ \\approx \\simeq',
+    '∣': '∣ \\mid',
+    '∤': '∤ \\nmid',
     '≡': '≡ \\equiv',
     '≠': '≠ != \\ne \\neq',
     '<': '< \\lt',

@@ -8,7 +8,7 @@ import { readPhrases } from './phrases';
 import { literalOf } from './primaries';
 import { endsOperand, is, type Token } from './token';
 
-export type Relation = '=' | '≈' | '≡' | '≠' | '<' | '>' | '≤' | '≥';
+export type Relation = '=' | '≈' | '≡' | '≠' | '<' | '>' | '≤' | '≥' | '∣' | '∤';
 
 /** A chain such as `a = b ≈ c`, or one expression set as maths. Every side was read whole. */
 export interface Statement {

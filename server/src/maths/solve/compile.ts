@@ -1,6 +1,7 @@
 import { evaluate, type Scope } from '../compute/evaluate';
+import { trigonometricNames } from '../compute/functions';
 import { toReal } from '../compute/value';
-import { childrenOf, isConstant, partsOf, variablesOf, type Expression } from '../expression';
+import { childrenOf, hasOperation, isConstant, partsOf, variablesOf, type Expression } from '../expression';
 
 export type RealPoint = Readonly<Record<string, number>>;
 export type RealFunction = (point: RealPoint) => number;
@@ -15,6 +16,12 @@ const operators: Readonly<Record<string, Operator>> = {
   sqrt: Math.sqrt,
   cbrt: Math.cbrt,
   abs: Math.abs,
+  exp: Math.exp,
+  ln: Math.log,
+  log: (a, base) => Math.log(a) / Math.log(Number.isNaN(base) ? 10 : base),
+  sin: Math.sin,
+  cos: Math.cos,
+  tan: Math.tan,
 };
 
 /**
@@ -49,7 +56,8 @@ export function compile(expression: Expression, scope: Scope, isLowerSign: boole
         1,
       );
   }
-  const operator = expression.kind === 'operation' ? operators[expression.name] : undefined;
+  const isInDegrees = expression.kind === 'operation' && trigonometricNames.has(expression.name) && hasOperation(expression, 'degrees');
+  const operator = expression.kind === 'operation' && !isInDegrees ? operators[expression.name] : undefined;
   if (operator && first)
     return second ? (point) => operator(first(point), second(point)) : (point) => operator(first(point), NaN);
   const names = variablesOf(expression);

@@ -1,4 +1,5 @@
 import { possibleValues, type Scope } from '../compute/evaluate';
+import { trigonometricNames } from '../compute/functions';
 import { samplePoint } from '../compute/identity';
 
 import { hasOperation, literalsOf, partsOf, variablesOf, type Expression } from '../expression';
@@ -11,13 +12,15 @@ export interface Equation {
   readonly variables: readonly string[];
   /** How far apart, relatively, its sides may be where it holds. Wider if it writes rounded numbers. */
   readonly tolerance: number;
+  /** Its angles, logarithms or percentages can be read in several ways, so it compares only with its like. */
+  readonly needsConvention: boolean;
 }
 
 const MOST_VARIABLES = 6;
 const EXACT_TOLERANCE = 1e-7;
 const ROUNDED_TOLERANCE = 5e-3;
 
-/** Steps and jumps leave a numerical solver blind, and angles can be degrees or radians. */
+/** Steps and jumps leave a numerical solver blind. */
 const unsolvable = [
   'floor',
   'ceil',
@@ -41,7 +44,7 @@ export function equationsOf(left: Expression, right: Expression, scope: Scope = 
   const point = { ...scope, variables: samplePoint(variables, 1) };
   const isClear = (side: Expression): boolean => {
     const values = possibleValues(side, point);
-    const limit = isDouble || hasOperation(side, 'degrees', 'percent', 'mixed') ? 2 : 1;
+    const limit = isDouble || hasOperation(side, 'degrees', 'percent', 'mixed') ? 2 : hasConvention(side) ? 3 : 1;
     return (
       values.length > 0 &&
       values.length <= limit &&
@@ -55,8 +58,13 @@ export function equationsOf(left: Expression, right: Expression, scope: Scope = 
     left: compile(left, scope, isLowerSign),
     right: compile(right, scope, isLowerSign),
     variables,
+    needsConvention: sides.some((side) => hasConvention(side) || hasOperation(side, 'percent')),
     tolerance: isRounded ? ROUNDED_TOLERANCE : EXACT_TOLERANCE,
   }));
+}
+
+function hasConvention(side: Expression): boolean {
+  return partsOf(side).some((part) => part.kind === 'operation' && variablesOf(part).length > 0 && (trigonometricNames.has(part.name) || part.name.startsWith('arc') || (part.name === 'log' && part.operands.length === 1)));
 }
 
 export function gapAt({ left, right }: Equation, point: RealPoint): number {
