@@ -8,7 +8,10 @@ const tex = String.raw;
 describe('false-equation', () => {
   it('underlines the claim and gives its exact value', () => {
     const [error] = errorsIn('That makes 6 * 14 = 86 figs.');
-    assert.deepEqual([error.rule, error.quote, error.message], ['false-equation', '6 * 14 = 86', '6 * 14 is 84, not 86.']);
+    assert.deepEqual(
+      [error.rule, error.quote, error.message],
+      ['false-equation', '6 * 14 = 86', '6 * 14 is 84, not 86.'],
+    );
   });
 
   const slips = [
@@ -28,8 +31,14 @@ describe('false-equation', () => {
     ['Pay = $105 / 5. Pay = $25.', 'Pay = $105 / 5. Pay = $21.'],
     ['0.971 × 1.089 = 1.056519', '0.971 × 1.089 = 1.057419'],
     [tex`$\frac{1}{2} + \frac{1}{3} = \frac{2}{5}$`, tex`$\frac{1}{2} + \frac{1}{3} = \frac{5}{6}$`],
-    [tex`\[ 2 \text{ kg} \times \$10/\text{kg} = \$30 \]`, tex`\[ 2 \text{ kg} \times \$10/\text{kg} = \$20 \]`],
-    [tex`\begin{align*} S &= 24 \cdot 11 \\ &= 254 \end{align*}`, tex`\begin{align*} S &= 24 \cdot 11 \\ &= 264 \end{align*}`],
+    [
+      tex`\[ 2 \text{ kg} \times \$10/\text{kg} = \$30 \]`,
+      tex`\[ 2 \text{ kg} \times \$10/\text{kg} = \$20 \]`,
+    ],
+    [
+      tex`\begin{align*} S &= 24 \cdot 11 \\ &= 254 \end{align*}`,
+      tex`\begin{align*} S &= 24 \cdot 11 \\ &= 264 \end{align*}`,
+    ],
     [tex`$(1, 2) + (3, 4) = (4, 7)$`, tex`$(1, 2) + (3, 4) = (4, 6)$`],
     [tex`$3^4 \equiv 5 \pmod{7}$`, tex`$3^4 \equiv 4 \pmod{7}$`],
   ];
@@ -41,7 +50,10 @@ describe('false-equation', () => {
   }
 
   it('proves comparisons and divisibility false', () => {
-    assert.deepEqual(errorsIn(['We have 2^10 < 10^3.', tex`Also $7 \mid 100$.`]).map(({ rule }) => rule), ['false-inequality', 'false-congruence']);
+    assert.deepEqual(
+      errorsIn(['We have 2^10 < 10^3.', tex`Also $7 \mid 100$.`]).map(({ rule }) => rule),
+      ['false-inequality', 'false-congruence'],
+    );
   });
 
   const sound = [
@@ -103,11 +115,20 @@ describe('claims that a trace does not stand by', () => {
   it('reports a corrected slip as information, with the step that corrects it', () => {
     const steps = ['First, 6 * 14 = 86 figs.', 'Each is ripe.', 'Let me recheck the product: 6 * 14 = 84.'];
     const evidence = gatherEvidence(reasoningOf('How many?', steps));
-    assert.deepEqual(evidence.findings.map(({ rule, severity }) => [rule, severity]), [['false-equation', 'info']]);
+    assert.deepEqual(
+      evidence.findings.map(({ rule, severity }) => [rule, severity]),
+      [['false-equation', 'info']],
+    );
     assert.equal(evidence.steps[0].correctedBy, 2);
   });
 
   it('does not take a doubt for a correction', () => {
-    assert.equal(errorsIn(['First, 6 * 14 = 86 figs. They are all ripe. None is lost.', 'Wait, are they in trays? Yes. So 86.']).length, 1);
+    assert.equal(
+      errorsIn([
+        'First, 6 * 14 = 86 figs. They are all ripe. None is lost.',
+        'Wait, are they in trays? Yes. So 86.',
+      ]).length,
+      1,
+    );
   });
 });

@@ -62,10 +62,21 @@ describe('written maths', () => {
   });
 
   it('leaves hostile input without a value', () => {
-    const hostile = ['9^{9^{9}}', '99999!', `${'('.repeat(10_000)}1${')'.repeat(10_000)}`, '7'.repeat(1_000_000), tex`\sum_{k=1}^{999999999} k`, tex`\frac{1}{`.repeat(10_000)];
+    const hostile = [
+      '9^{9^{9}}',
+      '99999!',
+      `${'('.repeat(10_000)}1${')'.repeat(10_000)}`,
+      '7'.repeat(1_000_000),
+      tex`\sum_{k=1}^{999999999} k`,
+      tex`\frac{1}{`.repeat(10_000),
+    ];
     for (const text of hostile) {
       const sides = readMaths(`${text} = 5`).statements.flatMap((statement) => statement.sides.slice(0, -1));
-      assert.deepEqual(sides.map((side) => evaluate(side)).filter((value) => value !== null), [], text.slice(0, 20));
+      assert.deepEqual(
+        sides.map((side) => evaluate(side)).filter((value) => value !== null),
+        [],
+        text.slice(0, 20),
+      );
     }
   });
 
@@ -74,12 +85,19 @@ describe('written maths', () => {
   });
 
   it('reads any text without throwing, and its spans stay inside the text', () => {
-    const pieces = tex`1 2.5 1,000 x y = ≈ < + - * / ^ _ ! % ( ) { } [ ] | $ $$ \( \) \[ \] \frac \sqrt \text{ \left \\ & \sum \log \sin mod of is times ½ ² ... \begin{pmatrix} \end{pmatrix} \begin{align} \end{align} 0.\overline{3} 1e5 \boxed{ f( , . 😀`.split(' ');
-    const text = fc.array(fc.constantFrom(...pieces, ' ', ' ', '\n'), { maxLength: 40, size: 'max' }).map((parts) => parts.join(''));
+    const pieces =
+      tex`1 2.5 1,000 x y = ≈ < + - * / ^ _ ! % ( ) { } [ ] | $ $$ \( \) \[ \] \frac \sqrt \text{ \left \\ & \sum \log \sin mod of is times ½ ² ... \begin{pmatrix} \end{pmatrix} \begin{align} \end{align} 0.\overline{3} 1e5 \boxed{ f( , . 😀`.split(
+        ' ',
+      );
+    const text = fc
+      .array(fc.constantFrom(...pieces, ' ', ' ', '\n'), { maxLength: 40, size: 'max' })
+      .map((parts) => parts.join(''));
     fc.assert(
       fc.property(text, (written) => {
         for (const side of readMaths(written).statements.flatMap((statement) => statement.sides)) {
-          assert.ok(side.span.start >= 0 && side.span.start < side.span.end && side.span.end <= written.length);
+          assert.ok(
+            side.span.start >= 0 && side.span.start < side.span.end && side.span.end <= written.length,
+          );
           possibleValues(side).forEach(printValue);
         }
       }),

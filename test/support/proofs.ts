@@ -16,6 +16,10 @@ export function errorsIn(steps, problem = 'Work it out.', answer?) {
 /** The steps, then the answer if there is one, after the first error's fix is carried through. */
 export function fixed(steps, problem?, answer?) {
   const [{ fix }] = errorsIn(steps, problem, answer);
-  const edit = (text, place) => applyEdits(text, [...fix.edits, ...fix.carried].filter((one) => one.place === place));
+  const edit = (text, place) =>
+    applyEdits(
+      text,
+      [...fix.edits, ...fix.carried].filter((one) => one.place === place),
+    );
   return [...[steps].flat().map(edit), ...(answer === undefined ? [] : [edit(answer, 'answer')])];
 }

@@ -33,7 +33,10 @@ export function gatherEvidence(reasoning: Reasoning): Evidence {
   const subject = subjectOf(reasoning);
   const results = checks.map((check) => check.run(subject));
   const signals = results.flatMap((result) => result.signals);
-  const steps = subject.steps.map(() => ({ buildsOn: null as number | null, correctedBy: null as number | null }));
+  const steps = subject.steps.map(() => ({
+    buildsOn: null as number | null,
+    correctedBy: null as number | null,
+  }));
   const findings: Finding[] = [];
   let [slips, standing] = [0, 0];
   for (const finding of inReadingOrder(results.flatMap((result) => result.findings))) {
@@ -43,20 +46,37 @@ export function gatherEvidence(reasoning: Reasoning): Evidence {
       continue;
     }
     if (isTentative(subject, step, span)) {
-      signals.push({ name: 'tried-false-claim', step, span, detail: `${message} The trace only tries or rejects this.` });
+      signals.push({
+        name: 'tried-false-claim',
+        step,
+        span,
+        detail: `${message} The trace only tries or rejects this.`,
+      });
       continue;
     }
-    const correctedBy = slips++ < MOST_CORRECTIONS_SOUGHT ? findCorrection(subject, { step, span, right: rightNumberOf(subject, finding) }) : null;
+    const correctedBy =
+      slips++ < MOST_CORRECTIONS_SOUGHT
+        ? findCorrection(subject, { step, span, right: rightNumberOf(subject, finding) })
+        : null;
     if (correctedBy !== null) {
       findings.push(asCorrected(finding, correctedBy));
-      signals.push({ name: 'corrected-slip', step, span, detail: `${message} The trace corrects this itself.` });
+      signals.push({
+        name: 'corrected-slip',
+        step,
+        span,
+        detail: `${message} The trace corrects this itself.`,
+      });
       if (steps[step] && correctedBy > step) steps[step].correctedBy = correctedBy;
     } else if (standing++ < MOST_CARRIED) {
       const { carried, dependents } = carryThrough(subject, finding, step);
       findings.push(carried);
-      for (const dependent of [...dependents, ...stepsDerivedFrom(subject, step, span)]) if (steps[dependent]) steps[dependent].buildsOn ??= step;
+      for (const dependent of [...dependents, ...stepsDerivedFrom(subject, step, span)])
+        if (steps[dependent]) steps[dependent].buildsOn ??= step;
     } else {
-      findings.push({ ...finding, fix: fix && { ...fix, stopped: 'Correct the earlier slips first to carry this one through.' } });
+      findings.push({
+        ...finding,
+        fix: fix && { ...fix, stopped: 'Correct the earlier slips first to carry this one through.' },
+      });
     }
   }
   // A step with a slip of its own is a cause, and one that keeps a slip is not taken back.

@@ -126,7 +126,8 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   if (
     !right ||
     !isRestated ||
-    (isPlainNumber(left) && !/simplif/i.test(prose)) || !isConstant(left) ||
+    (isPlainNumber(left) && !/simplif/i.test(prose)) ||
+    !isConstant(left) ||
     !isConstant(right) ||
     prose.length > LONGEST_REWRITING_LEAD ||
     startsAnew.test(prose)
@@ -140,7 +141,12 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
 
 /** A lone `$x$` or `$3$` is a word of its sentence. */
 function isMention({ sides, label, continues }: Statement): boolean {
-  return !label && !continues && sides.length === 1 && sides.every((side) => side.kind === 'variable' || side.kind === 'literal');
+  return (
+    !label &&
+    !continues &&
+    sides.length === 1 &&
+    sides.every((side) => side.kind === 'variable' || side.kind === 'literal')
+  );
 }
 
 /** What a claim gives a value to: its label, or a first side that is not a constant. */

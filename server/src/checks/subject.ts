@@ -16,7 +16,8 @@ export interface Subject extends Reasoning {
 }
 
 /** A problem such as "Let a * b = 2a - b" takes the sign for itself, so it is read as unknown notation. */
-const definesStar = /\b[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z]\$? ?(?:=|as\b|to be|denote)|\b(?:operation|operator)\W{1,4}(?:\*|ast\b)/;
+const definesStar =
+  /\b[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z]\$? ?(?:=|as\b|to be|denote)|\b(?:operation|operator)\W{1,4}(?:\*|ast\b)/;
 
 export function subjectOf({ context, problem, steps, answer }: Reasoning): Subject {
   const hasOwnStar = definesStar.test(problem?.text ?? '');

@@ -42,7 +42,11 @@ export const functionsOf = shared((subject): Scope => {
 
 /** A rule such as `f(3x) = 3f(x)` means that any formula for f holds on only part of its domain. */
 function constrainedIn({ sides }: Claim): string[] {
-  const calls = sides.map((side) => partsOf(side).flatMap((part) => (part.kind === 'call' && variablesOf(part).length > 0 ? [part.name] : [])));
+  const calls = sides.map((side) =>
+    partsOf(side).flatMap((part) =>
+      part.kind === 'call' && variablesOf(part).length > 0 ? [part.name] : [],
+    ),
+  );
   return (calls[0] ?? []).filter((name) => calls[1]?.includes(name));
 }
 

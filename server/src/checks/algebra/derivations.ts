@@ -91,7 +91,10 @@ export function stepsDerivedFrom(subject: Subject, step: number, span: Span): nu
   for (const derivation of derivationsOf(subject)) {
     const { fact, equation, previous } = derivation;
     const isSlip = fact.link.claim.step === step && overlaps(fact.link.right.span, span);
-    const goesOn = previous !== null && derived.has(previous) && previous.equation.variables.join() === equation.variables.join();
+    const goesOn =
+      previous !== null &&
+      derived.has(previous) &&
+      previous.equation.variables.join() === equation.variables.join();
     if (isSlip || (goesOn && isSoundStep(previous.equation, equation))) derived.add(derivation);
   }
   return [...derived].map(({ fact }) => fact.link.claim.step).filter((later) => later > step);

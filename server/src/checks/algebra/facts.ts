@@ -37,7 +37,10 @@ export const factsOf = shared((subject): Fact[] => {
     )
       continue;
     const sides = [isResult && head ? head : left, right] as const;
-    const trials = mixesNames(sides) || (isComplex && sides.some((side) => hasOperation(side, 'abs'))) ? [] : compareAtPoints(...sides, scope);
+    const trials =
+      mixesNames(sides) || (isComplex && sides.some((side) => hasOperation(side, 'abs')))
+        ? []
+        : compareAtPoints(...sides, scope);
     facts.push({
       link,
       sides,

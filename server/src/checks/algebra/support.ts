@@ -48,7 +48,9 @@ export function isSupported(conclusion: Equation, premises: readonly Fact[]): bo
     a.variables.length + b.variables.length > 2 || a.variables[0] !== b.variables[0];
   if (
     recent.some((a, index) =>
-      equations.slice(index + 1, RECENT_FACTS).some((b) => isJoint(a, b) && eliminates(a, b, conclusion) && follows([a, b])),
+      equations
+        .slice(index + 1, RECENT_FACTS)
+        .some((b) => isJoint(a, b) && eliminates(a, b, conclusion) && follows([a, b])),
     )
   )
     return true;
@@ -56,7 +58,10 @@ export function isSupported(conclusion: Equation, premises: readonly Fact[]): bo
   const unknowns = new Set(equations.flatMap(({ variables }) => variables));
   const system: Equation[] = [];
   for (const equation of equations.slice(0, RECENT_FACTS)) {
-    if (system.length >= Math.min(LARGEST_SYSTEM, unknowns.size) || solutionsOf([...system, equation], undefined, 2).length === 0)
+    if (
+      system.length >= Math.min(LARGEST_SYSTEM, unknowns.size) ||
+      solutionsOf([...system, equation], undefined, 2).length === 0
+    )
       continue;
     if (system.push(equation) > 2 && follows(system)) return true;
   }

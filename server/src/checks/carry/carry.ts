@@ -88,7 +88,10 @@ class Carrier {
   }
 
   private mendNotes(line: Line): void {
-    const edits = [...(line.step === this.slipStep ? this.slip : []), ...this.edits.filter(({ place }) => place === line.place)];
+    const edits = [
+      ...(line.step === this.slipStep ? this.slip : []),
+      ...this.edits.filter(({ place }) => place === line.place),
+    ];
     this.edits.push(...editsToNotes(line, edits));
   }
 
@@ -100,14 +103,22 @@ class Carrier {
   private takeSlip(line: Line): void {
     for (const edit of this.slip.filter(({ span }) => contains(line.span, span))) {
       const change = changeOf(line.text, edit);
-      if (!change) return this.stop(line, 'is corrected in a way that later steps cannot simply take over');
+      if (!change) {
+        this.stop(line, 'is corrected in a way that later steps cannot simply take over');
+        return;
+      }
       this.record(line, edit, change);
     }
     const operands = line.numbers.filter((literal) => literal.span.end <= (this.slip[0]?.span.start ?? 0));
     this.remember({ ...line, numbers: operands });
     for (const link of line.links) {
       if (this.slip.some((edit) => contains(link.right.span, edit.span))) this.solveFor(link, line);
-      else if (link.right.span.start > (this.slip[0]?.span.start ?? 0) && !this.stopped && !this.mendsLink(link)) this.followLink(link, line);
+      else if (
+        link.right.span.start > (this.slip[0]?.span.start ?? 0) &&
+        !this.stopped &&
+        !this.mendsLink(link)
+      )
+        this.followLink(link, line);
     }
     // "x = 6 * 14 = 86" also gives x a value.
     this.bindName(line);
@@ -138,8 +149,10 @@ class Carrier {
       return;
     }
     // Two slips can cancel, and then the second result is right as it stands.
-    if (held === false && this.hasChanged(left) && holds(link, this.after))
-      return this.remember({ ...line, numbers: literalsOf(right) });
+    if (held === false && this.hasChanged(left) && holds(link, this.after)) {
+      this.remember({ ...line, numbers: literalsOf(right) });
+      return;
+    }
     this.replaceMentions(line, literalsOf(right));
     if (this.stopped || !(this.isEdited(left) || this.isEdited(right))) return;
     if (held === false) this.stop(line, 'does not add up as it stands');
@@ -159,7 +172,13 @@ class Carrier {
           : this.rework(link, line);
     for (const edit of edits) {
       const change = edit && changeOf(line.text, edit);
-      if (!edit || !change || edit.newText === textAt(line.text, edit.span) || this.isEdited(right) && isPlainNumber(right)) continue;
+      if (
+        !edit ||
+        !change ||
+        edit.newText === textAt(line.text, edit.span) ||
+        (this.isEdited(right) && isPlainNumber(right))
+      )
+        continue;
       this.record(line, edit, change);
       this.edit(line, edit);
     }
@@ -200,8 +219,10 @@ class Carrier {
     const [from, to] = [{}, { replacements: this.replacements }].map((scope) =>
       unknown && others.length === 0 ? solveLinear(left, right, unknown, scope) : null,
     );
-    if (!unknown || !from || !to)
-      return this.stop(line, 'puts the changed value in an equation that would have to be solved again');
+    if (!unknown || !from || !to) {
+      this.stop(line, 'puts the changed value in an equation that would have to be solved again');
+      return;
+    }
     this.variablesBefore.set(unknown, from);
     this.variablesAfter.set(unknown, to);
   }
@@ -220,7 +241,9 @@ class Carrier {
     for (let index = 0; index < numbers.length && !this.stopped; index++) {
       const literal = numbers[index] as Literal;
       if (this.replacements.has(literal) || isOrdinal(line, literal)) continue;
-      const change = this.changes.get(literal.value.toFraction())?.findLast((candidate) => mentionAt(line.text, numbers, index, candidate));
+      const change = this.changes
+        .get(literal.value.toFraction())
+        ?.findLast((candidate) => mentionAt(line.text, numbers, index, candidate));
       const mention = change && mentionAt(line.text, numbers, index, change);
       if (!change || !mention) {
         this.noteUnchanged(line, literal);
@@ -228,12 +251,16 @@ class Carrier {
       }
       const written = printValue(valueOf(change.from));
       const isAmbiguous = mention.length === 1 && this.independent.has(literal.value.toFraction());
-      if (isAmbiguous)
-        return this.stop(line, `uses ${written}, which may be the wrong value or another ${written}`);
+      if (isAmbiguous) {
+        this.stop(line, `uses ${written}, which may be the wrong value or another ${written}`);
+        return;
+      }
       this.dependents.add(line.step);
       const replacements = replaceMention(line.text, mention, change);
-      if (!replacements)
-        return this.stop(line, `uses ${written} where the new value would not fit as written`);
+      if (!replacements) {
+        this.stop(line, `uses ${written} where the new value would not fit as written`);
+        return;
+      }
       for (const replacement of replacements) {
         this.replacements.set(replacement.literal, replacement.value);
         this.edit(line, replacement);

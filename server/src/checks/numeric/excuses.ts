@@ -32,7 +32,9 @@ const runningTotal: Excuse = ({ left, right, claim }, { claims }) => {
   // In "1375 = 5^2 * 11 * 25" nothing has been worked out yet that could be carried on.
   const isWorked = !isPlainNumber(left) || left !== claim.sides[0];
   if (isWorked && openingsOf(right).some((opening) => agree(left, opening))) return true;
-  const isPartOfLeft = [...openingsOf(left), ...partsOf(left)].some((part) => !isPlainNumber(part) && agree(part, right));
+  const isPartOfLeft = [...openingsOf(left), ...partsOf(left)].some(
+    (part) => !isPlainNumber(part) && agree(part, right),
+  );
   const next = claim.sides[claim.sides.indexOf(right) + 2] ?? claims[claim.index + 1]?.sides[0];
   const isTakenUp = next !== undefined && openingsOf(next).some((opening) => agree(opening, right));
   const goesOn = isTakenUp || (right !== claim.sides.at(-1) && isPlainNumber(right)) || claim.isPartial;
@@ -95,7 +97,13 @@ const lostSuperscripts: Excuse = ({ left, right }) => {
 /** "25 / 4 = 6 boxes" and "= 7 buses": a count of whole things. */
 const wholeCount: Excuse = ({ left, right }) => {
   const [value, count] = [toReal(evaluate(left)), toInteger(evaluate(right))];
-  return count !== null && (count !== 0n || value > 0) && soleLiteral(right) !== null && !hasOperation(left, ...trigonometricNames) && Math.abs(value - Number(count)) < 1;
+  return (
+    count !== null &&
+    (count !== 0n || value > 0) &&
+    soleLiteral(right) !== null &&
+    !hasOperation(left, ...trigonometricNames) &&
+    Math.abs(value - Number(count)) < 1
+  );
 };
 
 const conversionFactors = [
@@ -140,7 +148,10 @@ const percentOfTotal: Excuse = ({ left }) =>
 
 /** "1/4 = 15 students" and "20% = 12" name a share of something. */
 const namesShare: Excuse = ({ left, claim, kind }) => {
-  const isShare = claim.isPartial || partsOf(left).some((part) => part.kind === 'quantity') || hasOperation(left, 'percent');
+  const isShare =
+    claim.isPartial ||
+    partsOf(left).some((part) => part.kind === 'quantity') ||
+    hasOperation(left, 'percent');
   return kind === 'written' && left === claim.sides[0] && !claim.label && isPlainNumber(left) && isShare;
 };
 
@@ -169,7 +180,12 @@ const modularArithmetic: Excuse = ({ left, right }, subject) => {
   const [a, b] = [toInteger(evaluate(left)), toInteger(evaluate(right))];
   if (a === null || b === null) return false;
   // Reducing makes a number smaller.
-  return (b < a || a < 0n) && settingOf(subject).moduli.some((modulus) => modulus > 2n && (a - b) % modulus === 0n && (b < modulus || !isPlainNumber(left)));
+  return (
+    (b < a || a < 0n) &&
+    settingOf(subject).moduli.some(
+      (modulus) => modulus > 2n && (a - b) % modulus === 0n && (b < modulus || !isPlainNumber(left)),
+    )
+  );
 };
 
 const anotherBase: Excuse = ({ left, right }, subject) => {
@@ -191,7 +207,8 @@ const anotherBase: Excuse = ({ left, right }, subject) => {
 
 /** Outside complex numbers, `i` is an index. */
 const indexI: Excuse = ({ left, right }, subject) =>
-  [left, right].some((side) => partsOf(side).some((part) => part.kind === 'variable')) && settingOf(subject).usesIndexI;
+  [left, right].some((side) => partsOf(side).some((part) => part.kind === 'variable')) &&
+  settingOf(subject).usesIndexI;
 
 /** An inverse trigonometric function is often given the angle of the right quadrant, not its principal value. */
 const anotherQuadrant: Excuse = ({ left, right }) => {
@@ -240,7 +257,8 @@ const dash: Excuse = ({ left, right, leftClaim }) => {
 const testsCandidate: Excuse = ({ left, right, claim }, subject) =>
   subject.claims.slice(claim.index + 1, claim.index + 4).some(({ sides, step, span, relations }) => {
     const [first, last] = [sides[0], sides.at(-1)];
-    const isRestated = step <= claim.step + 1 && first && last && first !== last && agree(left, first) && agree(right, last);
+    const isRestated =
+      step <= claim.step + 1 && first && last && first !== last && agree(left, first) && agree(right, last);
     return isRestated && (relations.includes('≠') || isTentative(subject, step, span));
   });
 

@@ -3,7 +3,14 @@ import { evaluate } from '../../maths/compute/evaluate';
 import { partialResultsOf } from '../../maths/compute/partials';
 import { areEqual } from '../../maths/compute/rounding';
 import { isList, sameValue, type Value } from '../../maths/compute/value';
-import { childrenOf, isPlainNumber, literalsOf, partsOf, type Expression, type Literal } from '../../maths/expression';
+import {
+  childrenOf,
+  isPlainNumber,
+  literalsOf,
+  partsOf,
+  type Expression,
+  type Literal,
+} from '../../maths/expression';
 import { restate, rewriteLiteral, type Rewrite } from '../../maths/rewrite';
 import type { Link } from '../links';
 import type { Subject } from '../subject';
@@ -34,10 +41,18 @@ function repairRight(left: Expression, right: Expression, text: string): Rewrite
 }
 
 function restateItems(list: Expression, values: readonly Value[], text: string): Rewrite[] | null {
-  const [items, wanted] = [partsOf(list).filter((part) => part.kind === 'list').flatMap(childrenOf).filter((item) => item.kind !== 'list'), values.flat()];
+  const [items, wanted] = [
+    partsOf(list)
+      .filter((part) => part.kind === 'list')
+      .flatMap(childrenOf)
+      .filter((item) => item.kind !== 'list'),
+    values.flat(),
+  ];
   const rewrites = items.flatMap((item, index) => {
     const [written, value] = [evaluate(item), wanted[index]];
-    return written === null || value === undefined || sameValue(written, value) ? [] : [restate(item, text, value)];
+    return written === null || value === undefined || sameValue(written, value)
+      ? []
+      : [restate(item, text, value)];
   });
   return rewrites.every((rewrite) => rewrite !== null) ? rewrites : null;
 }

@@ -36,7 +36,12 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
       ? signalAt(link, 'verified-algebra', `${equationText(fact)} follows from the equation before it.`)
       : null;
   }
-  if (previous?.equation.needsConvention !== equation.needsConvention || isBinding(fact) || isBinding(previous.fact)) return null;
+  if (
+    previous?.equation.needsConvention !== equation.needsConvention ||
+    isBinding(fact) ||
+    isBinding(previous.fact)
+  )
+    return null;
   if (previous.equation.variables.join() !== equation.variables.join())
     return examineElimination(derivation, previous);
   if (cue === 'anew' && equation.variables.length > 1) return null;
@@ -56,10 +61,16 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
 }
 
 /** Equations that merely stand together may be a system, or separate cases. */
-function claimsToFollow({ cue, equation, fact, prose }: Derivation, previous: Derivation, isNearMiss: boolean): boolean {
+function claimsToFollow(
+  { cue, equation, fact, prose }: Derivation,
+  previous: Derivation,
+  isNearMiss: boolean,
+): boolean {
   if (cue === 'transforms') return true;
   const isAlternative = /\b(?:or|and)\b/.test(prose) && cue === 'lists';
-  const isParallel = !previous.isRestatement && quote(fact.link.claim, fact.sides[0]) === quote(previous.fact.link.claim, previous.fact.sides[0]);
+  const isParallel =
+    !previous.isRestatement &&
+    quote(fact.link.claim, fact.sides[0]) === quote(previous.fact.link.claim, previous.fact.sides[0]);
   if (isAlternative || isParallel) return false;
   const isListed = cue === 'none' || cue === 'lists';
   // One unknown needs only one equation, and a line that was itself derived is not part of a system.
@@ -87,6 +98,10 @@ function examineElimination({ fact, equation, premises, cue }: Derivation, previ
 
 /** Whether the lines up to this one are a piece of algebra, each from the last, and not a list of equations. */
 function continuesWorking({ cue, prose, previous, isRestatement }: Derivation): boolean {
-  if (cue === 'none' || cue === 'lists') return isRestatement && previous !== null && continuesWorking(previous);
-  return /\b(?:expand|simplif|multipl|subtract|adding|divid|rearrang|squar|factor)/i.test(prose) && !/system|coefficient|\beach\b|\bboth (?!sides)|equations(?! together)|parts|\bthese\b/i.test(prose);
+  if (cue === 'none' || cue === 'lists')
+    return isRestatement && previous !== null && continuesWorking(previous);
+  return (
+    /\b(?:expand|simplif|multipl|subtract|adding|divid|rearrang|squar|factor)/i.test(prose) &&
+    !/system|coefficient|\beach\b|\bboth (?!sides)|equations(?! together)|parts|\bthese\b/i.test(prose)
+  );
 }

@@ -114,7 +114,12 @@ function testRoot(subject: Subject, answer: Expression, written: string): Test |
   )
     return null;
   const [equation] = equationsOf(left, right);
-  if (equation?.variables.join() !== name || equation.needsConvention || Number.isNaN(gapAt(equation, { [name]: value }))) return null;
+  if (
+    equation?.variables.join() !== name ||
+    equation.needsConvention ||
+    Number.isNaN(gapAt(equation, { [name]: value }))
+  )
+    return null;
   const passes = holdsAt(equation, { [name]: value }, /\./.test(written) ? 0.01 : equation.tolerance);
   return {
     passes,

@@ -11,7 +11,8 @@ import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 const rule: Rule = {
   id: 'false-congruence',
   severity: 'error',
-  summary: 'Two numbers do not leave the same remainder, a remainder is wrong, or a number does not divide another as stated.',
+  summary:
+    'Two numbers do not leave the same remainder, a remainder is wrong, or a number does not divide another as stated.',
   example: {
     problem: 'Find the remainder when 3^4 is divided by 7.',
     steps: ['We have $3^4 \\equiv 5 \\pmod{7}$.'],
@@ -46,8 +47,13 @@ function examineDivisibility(link: Link): Verdict {
   const remainder = divisor ? residue(link.right, divisor < 0n ? -divisor : divisor) : null;
   if (remainder === null) return null;
   const [leftText, rightText] = [quote(link.claim, link.left), quote(link.claim, link.right)];
-  const truth = remainder === 0n ? `${leftText} divides ${rightText}.` : `${leftText} does not divide ${rightText}: the remainder is ${remainder}.`;
-  return (remainder === 0n) === (link.relation === '∣') ? signalAt(link, 'verified-comparison', truth) : findingAt(link, rule, truth, 'Do the division, and correct what is concluded from it.');
+  const truth =
+    remainder === 0n
+      ? `${leftText} divides ${rightText}.`
+      : `${leftText} does not divide ${rightText}: the remainder is ${remainder}.`;
+  return (remainder === 0n) === (link.relation === '∣')
+    ? signalAt(link, 'verified-comparison', truth)
+    : findingAt(link, rule, truth, 'Do the division, and correct what is concluded from it.');
 }
 
 /** A modulus written once holds for the whole chain. Where a chain has several, no link is sure of its own. */

@@ -106,9 +106,9 @@ function sentenceOf({ left, relation, right, leftClaim, claim }: Link): string {
 function messageOf({ left, right, leftClaim, claim }: Link): string {
   const [leftText, rightText] = [quote(leftClaim, left), quote(claim, right)];
   // Beside a decimal, a fraction such as 240/13 is hard to compare.
-  const leftValue = soleLiteral(right) && valueOf(left).includes('/') ? valueText(toReal(evaluate(left))) : valueOf(left);
-  if (isPlainNumber(right))
-    return `${leftText} is ${leftValue}, not ${quote(claim, withoutUnit(right))}.`;
+  const leftValue =
+    soleLiteral(right) && valueOf(left).includes('/') ? valueText(toReal(evaluate(left))) : valueOf(left);
+  if (isPlainNumber(right)) return `${leftText} is ${leftValue}, not ${quote(claim, withoutUnit(right))}.`;
   if (soleLiteral(left)) return `${rightText} is ${valueOf(right)}, not ${leftText}.`;
   return `${leftText} is ${valueOf(left)}, but ${rightText} is ${valueOf(right)}.`;
 }

@@ -1,7 +1,14 @@
 import { evaluate, type Scope } from '../../maths/compute/evaluate';
 import { agreeWhenRounded } from '../../maths/compute/rounding';
 import { nearlyEqual, toReal } from '../../maths/compute/value';
-import { hasOperation, isConstant, literalsOf, partsOf, variablesOf, type Expression } from '../../maths/expression';
+import {
+  hasOperation,
+  isConstant,
+  literalsOf,
+  partsOf,
+  variablesOf,
+  type Expression,
+} from '../../maths/expression';
 import { valueText } from '../../maths/print';
 import { isSoundStep } from '../../maths/solve/system';
 import { functionsOf } from '../algebra/definitions';
@@ -65,20 +72,28 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   const isOpening = claim.sides.length > 2 && !claim.sides.some(isConstant);
   const isAnnounced = announcesIdentity.test(lead) && (edit !== null || !announcesEquation.test(lead));
   const isRewrite =
-    isInChain || looksFactorised(sides, scope) || isAnnounced ||
+    isInChain ||
+    looksFactorised(sides, scope) ||
+    isAnnounced ||
     isOpening ||
     edit !== null ||
     link.kind === 'rewritten' ||
     partsOf(left).some((part) => part.kind === 'call');
-  const isRedefinition = left.kind === 'call' && left.operands.every((operand) => operand.kind === 'variable');
+  const isRedefinition =
+    left.kind === 'call' && left.operands.every((operand) => operand.kind === 'variable');
   if (!isRewrite || isRedefinition) return null;
   // An equation that is stated, derived or solved need not hold for every value.
   const facts = factsOf(subject);
   const premises = premisesOf(facts, index);
   const [equation] = equations;
   // `3x = 4x` would only say that x is 0, which no chain of rewriting means.
-  const isScaling = isInChain && trials.every((trial) => nearlyEqual(toReal(trial.left) / toReal(trial.right), toReal(failure.left) / toReal(failure.right)));
-  if (equation && !isScaling && (restatesOne(equation, premises) || isSupported(equation, premises))) return null;
+  const isScaling =
+    isInChain &&
+    trials.every((trial) =>
+      nearlyEqual(toReal(trial.left) / toReal(trial.right), toReal(failure.left) / toReal(failure.right)),
+    );
+  if (equation && !isScaling && (restatesOne(equation, premises) || isSupported(equation, premises)))
+    return null;
   const isSolved = facts.slice(index + 1, index + 1 + LOOKAHEAD).some((later) => {
     const [next] = later.equations;
     return (
@@ -93,9 +108,13 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   const message = `${leftText} is not ${rightText}: at ${pointText(failure.point)} they are ${valueText(failure.left)} and ${valueText(failure.right)}.`;
   // A variable that vanishes may have been given a value in words. Without a solver, nothing was ruled out.
   const isCertain =
-    leftNames.length === rightNames.length && (isScaling || !isSolved) &&
+    leftNames.length === rightNames.length &&
+    (isScaling || !isSolved) &&
     (equation !== undefined || isInChain || edit !== null);
-  const isProof = isCertain && !mayBeConstrained(fact, facts.slice(Math.max(0, index - 30), index)) && (link.kind !== 'rewritten' || edit !== null);
+  const isProof =
+    isCertain &&
+    !mayBeConstrained(fact, facts.slice(Math.max(0, index - 30), index)) &&
+    (link.kind !== 'rewritten' || edit !== null);
   return isProof
     ? findingAt(link, rule, message, `Work ${leftText} out again, term by term.`, edit ? [edit] : [])
     : signalAt(link, 'doubtful-identity', message);
@@ -106,16 +125,21 @@ function mayBeConstrained({ sides, equations }: Fact, earlier: readonly Fact[]):
   const names = variablesOf(sides[0]);
   if (names.some((name) => /^[ωζ]/.test(name))) return true;
   if (equations.some((equation) => !equation.needsConvention)) return false;
-  const restricts = (fact: Fact): boolean => !isIdentity(fact) && fact.sides.flatMap(variablesOf).some((name) => names.includes(name));
+  const restricts = (fact: Fact): boolean =>
+    !isIdentity(fact) && fact.sides.flatMap(variablesOf).some((name) => names.includes(name));
   return names.length > 1 || earlier.some(restricts);
 }
 
 /** A product of brackets beside a sum with the same leading terms reads as a factorisation, even unannounced. */
 function looksFactorised(sides: readonly Expression[], scope: Scope): boolean {
-  const brackets = (side: Expression): number => partsOf(side).filter((part) => part.kind === 'sum' && part.terms.length > 1).length;
+  const brackets = (side: Expression): number =>
+    partsOf(side).filter((part) => part.kind === 'sum' && part.terms.length > 1).length;
   const isProduct = (side: Expression): boolean => side.kind === 'product' && brackets(side) > 1;
-  const isExpanded = (side: Expression): boolean => side.kind === 'sum' && side.terms.length > 2 && brackets(side) === 1;
-  const variables = new Map(sides.flatMap(variablesOf).map((name) => [name, 1e6 * (name.codePointAt(0) ?? 1)]));
+  const isExpanded = (side: Expression): boolean =>
+    side.kind === 'sum' && side.terms.length > 2 && brackets(side) === 1;
+  const variables = new Map(
+    sides.flatMap(variablesOf).map((name) => [name, 1e6 * (name.codePointAt(0) ?? 1)]),
+  );
   const [left = NaN, right = NaN] = sides.map((side) => toReal(evaluate(side, { ...scope, variables })));
   return sides.some(isProduct) && sides.some(isExpanded) && nearlyEqual(left / right, 1, 1e-3);
 }

@@ -54,7 +54,10 @@ function boundsOf(claim: Claim): Bounds | null {
     })),
   );
   const [name, ...others] = new Set(parts.flatMap(({ equation }) => equation.variables));
-  return name && !parts.some(({ equation }) => equation.needsConvention) && others.length === 0 && parts.length === claim.relations.length
+  return name &&
+    !parts.some(({ equation }) => equation.needsConvention) &&
+    others.length === 0 &&
+    parts.length === claim.relations.length
     ? { claim, name, parts }
     : null;
 }

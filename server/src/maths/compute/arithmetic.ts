@@ -85,7 +85,8 @@ function exactPower(base: Fraction, exponent: bigint): Scalar | null {
   if (base.n === base.d) return size % 2n === 0n ? base.abs() : base;
   const bits = (base.n > base.d ? base.n : base.d).toString(2).length - 1;
   if (Number(size) * bits > MOST_BITS) return null;
-  if (base.d > 1n && Number(size) * bits > MOST_BITS / 16) return approximate(base.valueOf() ** Number(exponent) || NaN);
+  if (base.d > 1n && Number(size) * bits > MOST_BITS / 16)
+    return approximate(base.valueOf() ** Number(exponent) || NaN);
   const raised = new Fraction((base.s * base.n) ** size, base.d ** size);
   return bounded(exponent < 0n ? raised.inverse() : raised);
 }

@@ -38,7 +38,8 @@ export function agreeWhenRounded(
     );
   }
   const isIrrational = [left, right].some((side) => !(evaluate(side, scope) instanceof Fraction));
-  const decimalsIn = (side: Expression): number => Math.max(0, ...literalsOf(side).map(({ decimals }) => decimals));
+  const decimalsIn = (side: Expression): number =>
+    Math.max(0, ...literalsOf(side).map(({ decimals }) => decimals));
   // A result with more decimals than its operands claims to be their exact product.
   const isWorkedInFull = !isApproximate && decimalsIn(right) > decimalsIn(left) + 1;
   // Operands on the left are usually exact; those on the right may be rounded results.

@@ -24,9 +24,7 @@ export function tokenize(text: string): Token[] {
 
 /** For text that is known to be maths throughout, such as the inside of `\boxed{}`. */
 export function tokenizeMaths(text: string): Token[] {
-  const lexer = new Lexer(
-    text.replace(/\$|(?<!\\)\\[()[\]]/g, (mark) => ' '.repeat(mark.length)),
-  );
+  const lexer = new Lexer(text.replace(/\$|(?<!\\)\\[()[\]]/g, (mark) => ' '.repeat(mark.length)));
   lexer.scan({ start: 0, end: text.length }, 1);
   return lexer.tokens;
 }
@@ -159,10 +157,19 @@ class Lexer {
 
   private command(): void {
     const environment = this.match(patterns.environment);
-    if (environment) return this.environment(environment[1] === 'begin', environment[2] ?? '');
+    if (environment) {
+      this.environment(environment[1] === 'begin', environment[2] ?? '');
+      return;
+    }
     // Vectors and matrices do not multiply as numbers do.
-    if (this.take(patterns.vector)) return this.emit('unknown', 'vector');
-    if (this.take(/\\\$(?=\\? )/y)) return this.emit('unknown', '$');
+    if (this.take(patterns.vector)) {
+      this.emit('unknown', 'vector');
+      return;
+    }
+    if (this.take(/\\\$(?=\\? )/y)) {
+      this.emit('unknown', '$');
+      return;
+    }
     const written = this.take(patterns.command) ?? this.take(patterns.punctuation) ?? '';
     const name = written.slice(1);
     const meaning = notation.get(written);
@@ -198,7 +205,10 @@ class Lexer {
   }
 
   private punctuation(): void {
-    if (this.take(patterns.ellipsis)) return this.emit('unknown', '…');
+    if (this.take(patterns.ellipsis)) {
+      this.emit('unknown', '…');
+      return;
+    }
     const written = this.take(patterns.punctuation) ?? '';
     const before = this.text.charAt(this.start - 1);
     const after = this.text.slice(this.position, this.position + 10);

@@ -31,7 +31,12 @@ export function findRegions(text: string): Region[] {
       continue;
     }
     const span = { start: match.index, end: innerEnd + closer.length };
-    const kind = mark === '```' ? 'code' : mark === '$' || mark === '\\(' || environment?.endsWith('matrix') ? 'inline' : 'display';
+    const kind =
+      mark === '```'
+        ? 'code'
+        : mark === '$' || mark === '\\(' || environment?.endsWith('matrix')
+          ? 'inline'
+          : 'display';
     regions.push({ ...span, kind, inner: environment ? span : { start: innerStart, end: innerEnd } });
     opener.lastIndex = span.end;
   }

@@ -91,8 +91,10 @@ function nextStart(tokens: readonly Token[], failed: number): number {
     while (is(tokens[index], 'open') && is(tokens[index + 1], 'open')) index++;
     return index;
   }
-  if (!is(tokens[failed], 'command') && !is(tokens[failed], 'function') && !is(tokens[failed], 'open')) return index;
-  const ends = (token: Token | undefined): boolean => !token || ['word', 'relation', 'break', 'verb', 'comma'].includes(token.kind);
+  if (!is(tokens[failed], 'command') && !is(tokens[failed], 'function') && !is(tokens[failed], 'open'))
+    return index;
+  const ends = (token: Token | undefined): boolean =>
+    !token || ['word', 'relation', 'break', 'verb', 'comma'].includes(token.kind);
   while (!ends(tokens[index])) index++;
   return index;
 }

@@ -56,7 +56,10 @@ export function compile(expression: Expression, scope: Scope, isLowerSign: boole
         1,
       );
   }
-  const isInDegrees = expression.kind === 'operation' && trigonometricNames.has(expression.name) && hasOperation(expression, 'degrees');
+  const isInDegrees =
+    expression.kind === 'operation' &&
+    trigonometricNames.has(expression.name) &&
+    hasOperation(expression, 'degrees');
   const operator = expression.kind === 'operation' && !isInDegrees ? operators[expression.name] : undefined;
   if (operator && first)
     return second ? (point) => operator(first(point), second(point)) : (point) => operator(first(point), NaN);

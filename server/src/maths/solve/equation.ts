@@ -44,7 +44,8 @@ export function equationsOf(left: Expression, right: Expression, scope: Scope = 
   const point = { ...scope, variables: samplePoint(variables, 1) };
   const isClear = (side: Expression): boolean => {
     const values = possibleValues(side, point);
-    const limit = isDouble || hasOperation(side, 'degrees', 'percent', 'mixed') ? 2 : hasConvention(side) ? 3 : 1;
+    const limit =
+      isDouble || hasOperation(side, 'degrees', 'percent', 'mixed') ? 2 : hasConvention(side) ? 3 : 1;
     return (
       values.length > 0 &&
       values.length <= limit &&
@@ -64,7 +65,14 @@ export function equationsOf(left: Expression, right: Expression, scope: Scope = 
 }
 
 function hasConvention(side: Expression): boolean {
-  return partsOf(side).some((part) => part.kind === 'operation' && variablesOf(part).length > 0 && (trigonometricNames.has(part.name) || part.name.startsWith('arc') || (part.name === 'log' && part.operands.length === 1)));
+  return partsOf(side).some(
+    (part) =>
+      part.kind === 'operation' &&
+      variablesOf(part).length > 0 &&
+      (trigonometricNames.has(part.name) ||
+        part.name.startsWith('arc') ||
+        (part.name === 'log' && part.operands.length === 1)),
+  );
 }
 
 export function gapAt({ left, right }: Equation, point: RealPoint): number {
