@@ -12,8 +12,8 @@ import type { CheckOptions, Job } from './options';
 import { readSafely } from './read-safely';
 
 export interface DocumentOptions extends Omit<CheckOptions, 'name'> {
-  /** Gets the results so far, a few times a second, while a long check runs. */
-  readonly onProgress?: (soFar: Report) => void;
+  /** Gets the results so far, a few times a second, while a long check runs. The check waits for it. */
+  readonly onProgress?: (soFar: Report) => void | Promise<void>;
 }
 
 interface Remembered {
@@ -73,7 +73,7 @@ export class OpenDocument {
       if (!onProgress || Date.now() - toldAt < PROGRESS_INTERVAL_MS) continue;
       const soFar = await collectReport(items, job);
       job.signal?.throwIfAborted();
-      onProgress(soFar);
+      await onProgress(soFar);
       toldAt = Date.now();
     }
     job.signal?.throwIfAborted();

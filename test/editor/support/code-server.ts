@@ -31,6 +31,7 @@ const QUIET_OFFLINE_SETTINGS = {
   'window.dialogStyle': 'custom',
   'workbench.reduceMotion': 'on',
   'editor.hover.above': false,
+  '[steplint-trace]': { 'editor.wordWrap': 'bounded', 'editor.wordWrapColumn': 74 },
 };
 
 export interface CodeServer {
