@@ -82,6 +82,8 @@ describe('false-equation', () => {
     '161280 + 8064 = 169, 344',
     '7×6×5 / 3×2×1 = 35',
     'So 3 + 4 = 7!',
+    'cos2(45°) = 0.5',
+    '-64 + 32 + 12 = (-64 + 32) = -32 + 12 = -20',
     'At 3:30 + 45 = 4:15',
     'phi(10) = 4 and foo(3 + 4) = 9',
     'Working mod 7, 5 * 3 = 1.',
@@ -120,6 +122,11 @@ describe('claims that a trace does not stand by', () => {
       [['false-equation', 'info']],
     );
     assert.equal(evidence.steps[0].correctedBy, 2);
+  });
+
+  it('counts a denial that opens the next step as a correction', () => {
+    const evidence = gatherEvidence(reasoningOf('How many?', ['27 * 14 = 368.', 'No, that is not right.']));
+    assert.equal(evidence.steps[0].correctedBy, 1);
   });
 
   it('does not take a doubt for a correction', () => {

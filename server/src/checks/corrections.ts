@@ -1,5 +1,6 @@
 import type Fraction from 'fraction.js';
 import { textAt, type Span } from '../text/span';
+import { isDeniedNext } from './stance';
 import type { Subject } from './subject';
 
 /** Words with which a trace doubts or takes back what it has just written. */
@@ -22,6 +23,7 @@ export interface Slip {
 /** The step that takes a slip back, which may be its own; or null if the trace lets it stand. */
 export function findCorrection(subject: Subject, slip: Slip): number | null {
   const { steps, maths } = subject;
+  if (isDeniedNext(subject, slip.step, slip.span)) return slip.step + 1;
   const calculation = workingOf(textAt(steps[slip.step]?.text ?? '', slip.span));
   let doubtedAt = -Infinity;
   for (let step = slip.step; step < steps.length; step++) {

@@ -26,9 +26,16 @@ export function isTentative({ steps }: Reasoning, step: number, span: Span): boo
   const text = steps[step]?.text ?? '';
   const before = text.slice(Math.max(0, span.start - LEAD), span.start);
   const rest = text.slice(span.end, span.end + FOLLOW_UP);
-  const after = `${rest}\n${steps[step + 1]?.text.slice(0, FOLLOW_UP - rest.length) ?? ''}`;
   return (
-    supposes.test(before) || asksIs.test(before) || breaksOff.test(rest) || denies.test(nextSentences(after))
+    supposes.test(before) || asksIs.test(before) || breaksOff.test(rest) || denies.test(nextSentences(rest))
+  );
+}
+
+/** Whether the next step opens by denying what a step ends with. */
+export function isDeniedNext({ steps }: Reasoning, step: number, span: Span): boolean {
+  const rest = steps[step]?.text.slice(span.end, span.end + FOLLOW_UP) ?? '';
+  return denies.test(
+    nextSentences(`${rest}\n${steps[step + 1]?.text.slice(0, FOLLOW_UP - rest.length) ?? ''}`),
   );
 }
 

@@ -66,6 +66,7 @@ function claimsToFollow(
   previous: Derivation,
   isNearMiss: boolean,
 ): boolean {
+  if (/negligib|neglect|approximat|ignor/i.test(prose)) return false;
   if (cue === 'transforms') return true;
   const isAlternative = /\b(?:or|and)\b/.test(prose) && cue === 'lists';
   const isParallel =

@@ -124,6 +124,8 @@ function readSubscript(cursor: Cursor): string | null {
 
 function readFunction(grammar: Grammar, name: string, from: number): Expression | null {
   const { cursor } = grammar;
+  // `cos2(45°)` and `log2(8)` have lost a raised or lowered digit.
+  if (cursor.at('number') && !cursor.peek()?.spaced && is(cursor.peek(1), 'open', '(')) return null;
   const base = name === 'log' && cursor.take('operator', '_') ? grammar.exponent() : undefined;
   const exponent = cursor.take('operator', '^') ? grammar.exponent() : undefined;
   if (base === null || exponent === null) return null;
