@@ -128,8 +128,8 @@ function processBenchDocument(id: string, reference: string) {
 
 async function takeScreenshots(workbench: Workbench) {
   // Room for the hover beside the panel.
-  await workbench.run('View: Increase Editor Width');
-  await workbench.run('View: Increase Editor Width');
+  await workbench.run('Increase Editor Width');
+  await workbench.run('Increase Editor Width');
   for (const [theme, bodyClass, file] of [
     ['Default High Contrast', 'hc-black', 'out/screenshots/high-contrast.png'],
     ['Dark Modern', 'vs-dark', 'docs/images/editor.png'],
