@@ -1,7 +1,7 @@
 import type { Span } from '../text/span';
 import type { StepLabel } from '../trace/trace';
 import type { TokenCount } from './chat';
-import type { Edit, Range, StepReport, TraceReport } from './report';
+import type { Edit, Problem, Range, StepReport, TraceReport } from './report';
 
 /** Each method, with what it does. */
 export const METHODS = {
@@ -42,6 +42,8 @@ export interface CritiquedTrace extends TraceReport {
   readonly systemPrompt: string | null;
   readonly review: Review;
 }
+
+export type CritiqueItem = { readonly trace: CritiquedTrace } | { readonly problem: Problem };
 
 export type CritiquedStep = StepReport & Judgement;
 
@@ -181,4 +183,22 @@ export interface PromptChange {
 /** Why there is nothing to offer, as a sentence. */
 export interface Declined {
   readonly declined: string;
+}
+
+export const NO_USAGE: Usage = { calls: 0, cached: 0, inputTokens: 0, outputTokens: 0 };
+
+export function addUsage(usage: Usage, more: Partial<Usage>): Usage {
+  return {
+    calls: usage.calls + (more.calls ?? 0),
+    cached: usage.cached + (more.cached ?? 0),
+    inputTokens: usage.inputTokens + (more.inputTokens ?? 0),
+    outputTokens: usage.outputTokens + (more.outputTokens ?? 0),
+  };
+}
+
+/** Such as "2 incorrect, 1 correct, 1 dropped"; null for a lone vote. */
+export function votesText({ dropped, incorrect, neutral, correct }: VoteSplit): string | null {
+  const counts = Object.entries({ incorrect, neutral, correct, dropped: dropped.length });
+  if (counts.reduce((sum, [, count]) => sum + count, 0) <= 1) return null;
+  return counts.flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : [])).join(', ');
 }

@@ -1,11 +1,11 @@
-import { rangeFinder, type SourceRecord } from '../formats/record';
+import type { SourceRecord } from '../formats/record';
 import type { Problem, ReportItem } from '../protocol/report';
 import { reasonOf } from '../runtime/reason';
 import type { Trace } from '../trace/trace';
 import { examine, type Examined } from './examine';
 import type { Job } from './options';
 import { readSafely } from './read-safely';
-import { reportTrace, type Source } from './trace-report';
+import { reportTrace, sourceOf, type Source } from './trace-report';
 
 export interface ExaminedRecord {
   readonly record: SourceRecord;
@@ -26,7 +26,7 @@ export async function examineRecords(records: readonly SourceRecord[], job: Job)
 }
 
 export function itemsOf({ record, examined, problems }: ExaminedRecord, name: string): ReportItem[] {
-  const source = { name, rangeOf: rangeFinder(record), isEditable: record.readOnly === null };
+  const source = sourceOf(record, name);
   return [
     ...problems.map((problem) => ({ problem: { file: name, ...problem } })),
     ...examined.flatMap((each) => traceItems(each, source)),
@@ -47,7 +47,7 @@ function traceItems(examined: Examined, source: Source): ReportItem[] {
 }
 
 /** A failed scorer is the whole source's problem, and failed checks are the trace's. */
-function failuresOf({ examination }: Examined, file: string, line: number): Problem[] {
+export function failuresOf({ examination }: Examined, file: string, line: number): Problem[] {
   const { checks, scorer } = examination.failures;
   return [
     ...(checks === null ? [] : [{ file, line, message: checks }]),

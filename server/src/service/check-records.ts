@@ -43,10 +43,10 @@ export function checkRecords(
 }
 
 /** Tells each problem of the whole source once, and says so if the source gave nothing at all. */
-export async function* asOneSource(
-  items: AsyncIterable<ReportItem> | Iterable<ReportItem>,
+export async function* asOneSource<Item extends ReportItem>(
+  items: AsyncIterable<Item> | Iterable<Item>,
   name: string,
-): AsyncGenerator<ReportItem> {
+): AsyncGenerator<Item | { readonly problem: Problem }> {
   const told = new Set<string>();
   let isEmpty = true;
   for await (const item of items) {

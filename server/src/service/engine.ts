@@ -1,4 +1,5 @@
 import { splitText } from '../formats/read';
+import type { ChatBackend } from '../protocol/chat';
 import type { Problem, Report, ReportItem } from '../protocol/report';
 import { fileRecords } from '../runtime/files/file-records';
 import { builtinModelFolder } from '../runtime/installation';
@@ -8,6 +9,7 @@ import type { Scorer } from '../scorers/scorer';
 import { applyEdits } from '../text/span';
 import { checkRecords, collectReport } from './check-records';
 import { configured } from './config';
+import { Critic, type CriticOptions } from './critic';
 import { evaluate, type Evaluation } from './evaluate';
 import { fixFile, type FileFix } from './fix-file';
 import { planFixes } from './fix-records';
@@ -77,16 +79,28 @@ export class Engine {
     return problems.length > 0 ? { change: null, fixed: 0, problems } : fixFile(file, job, !options.dryRun);
   }
 
-  async evaluate(file: string, options: CheckOptions = {}): Promise<Evaluation> {
-    const { job, problems } = await configured(this.#jobFor(options, file), file);
-    const result = await evaluate(fileRecords(file, job), job, blindScorer(this.#models, builtinModelFolder));
-    return { ...result, problems: [...problems, ...result.problems] };
+  evaluate(file: string, options: CheckOptions = {}): Promise<Evaluation> {
+    return this.#evaluate(file, this.#jobFor(options, file));
+  }
+
+  /** Nothing is sent to the judge until one of the critic's methods asks. */
+  critic(backend: ChatBackend, options: CriticOptions = {}): Critic {
+    return new Critic(backend, options, {
+      jobFor: (checkOptions, source) => this.#jobFor(checkOptions, source),
+      evaluate: (file, job) => this.#evaluate(file, job),
+    });
   }
 
   /** Frees the model process and threads now. They never keep a program alive, and end with it anyway. */
   dispose(): void {
     this.#pool?.stop();
     this.#models.stop();
+  }
+
+  async #evaluate(file: string, plainJob: Job): Promise<Evaluation> {
+    const { job, problems } = await configured(plainJob, file);
+    const result = await evaluate(fileRecords(file, job), job, blindScorer(this.#models, builtinModelFolder));
+    return { ...result, problems: [...problems, ...result.problems] };
   }
 
   #jobFor(options: CheckOptions, source = UNNAMED_TEXT): Job {

@@ -1,3 +1,4 @@
+import { rangeFinder, type SourceRecord } from '../formats/record';
 import { judgeOutcome } from '../maths/answers/outcome';
 import type { Edit, FindingReport, Range, Severity, TraceReport } from '../protocol/report';
 import { sourceSpan } from '../text/passage';
@@ -18,6 +19,10 @@ type FixReport = Pick<FindingReport, 'fix' | 'fixTitle' | 'fixOutcome' | 'slipFi
 
 const GRAVEST_FIRST: readonly Severity[] = ['error', 'warning', 'info'];
 const NO_FIX: FixReport = { fix: null, fixTitle: null, fixOutcome: null, slipFix: null };
+
+export function sourceOf(record: SourceRecord, name: string): Source {
+  return { name, rangeOf: rangeFinder(record), isEditable: record.readOnly === null };
+}
 
 export function reportTrace(examined: Examined, source: Source): TraceReport {
   const { trace, examination } = examined;

@@ -1,0 +1,143 @@
+import { setMaxListeners } from 'node:events';
+import type { ChatMessage, ChatReply } from '../../protocol/chat';
+import { addUsage, NO_USAGE, type CritiqueEvent, type Usage } from '../../protocol/critique';
+import { compactTokens } from '../replies/probability';
+import { splitThinking } from '../replies/thinking';
+import type { Caller } from './caller';
+import { requireWholePromptRead, roomOf, tokensLeft } from './context-size';
+import { continued, type Answer, type Ask, type Question } from './question';
+
+export interface ReplyStore {
+  get(key: string): Promise<ChatReply | null>;
+  put(key: string, reply: ChatReply): Promise<void>;
+}
+
+export interface Watching {
+  readonly signal?: AbortSignal;
+  readonly onEvent?: (event: CritiqueEvent) => void;
+}
+
+/** `recall` found no reply. */
+export class NotAsked extends Error {}
+
+const REPLY_TOKENS = { short: 4096, long: 8192 } as const;
+const SAMPLING_TEMPERATURE = 0.7;
+/** Keeps a second try's seed apart from those of the votes. */
+const SECOND_TRY = 1000;
+const LONGEST_REPEATED_REPLY = 8000;
+const UNCLEAR = "The judge's reply was malformed: it held no clear answer, even when asked again.";
+const CUT_OFF = "The judge's reply was cut off at its token limit.";
+
+/** The questions about one trace, and what they cost. */
+export class Consultation {
+  readonly signal: AbortSignal;
+  readonly tell: (event: CritiqueEvent) => void;
+  readonly #caller: Caller;
+  readonly #store: ReplyStore | null;
+  #usage = NO_USAGE;
+
+  constructor(caller: Caller, store: ReplyStore | null, { signal, onEvent }: Watching) {
+    this.#caller = caller;
+    this.#store = store;
+    this.signal = AbortSignal.any(signal ? [signal] : []);
+    setMaxListeners(0, this.signal);
+    this.tell = onEvent ?? (() => {});
+  }
+
+  get usage(): Usage {
+    return this.#usage;
+  }
+
+  get judge(): string {
+    return this.#caller.backend.name;
+  }
+
+  get room(): number {
+    return roomOf(this.#caller.backend);
+  }
+
+  get concurrency(): number {
+    return this.#caller.limits.concurrency;
+  }
+
+  /** Only a reply that could be read is kept, so a failure is tried afresh the next time. */
+  readonly ask: Ask = async (question, sample = 0) => {
+    const known = await this.#lookUp(question, sample);
+    if (known) return known;
+    const answer = await this.#askAfresh(question, sample);
+    const kept = { ...answer.reply, tokens: compactTokens(answer.reply.tokens ?? []) };
+    await this.#store?.put(this.#keyOf(question, sample), kept);
+    return answer;
+  };
+
+  /** Answers from the cache alone. */
+  readonly recall: Ask = async (question, sample = 0) => {
+    const known = await this.#lookUp(question, sample);
+    if (!known) throw new NotAsked();
+    return known;
+  };
+
+  async #lookUp<T>(question: Question<T>, sample: number): Promise<Answer<T> | null> {
+    const reply = await this.#store?.get(this.#keyOf(question, sample));
+    const answer = reply ? answerIn(reply, question) : null;
+    if (answer) this.#count({ cached: 1 });
+    return answer;
+  }
+
+  /** An unclear or faulty reply gets one more call. */
+  async #askAfresh<T>(question: Question<T>, sample: number): Promise<Answer<T>> {
+    const first = await this.#call(question, question.messages, sample);
+    const answer = answerIn(first, question);
+    const turn = answer ? (question.objection?.(answer.value) ?? null) : question.reminder;
+    if (answer && turn === null) return answer;
+    const said = splitThinking(first).answer.slice(0, LONGEST_REPEATED_REPLY);
+    try {
+      const second = await (turn === null
+        ? this.#call(question, question.messages, sample + SECOND_TRY)
+        : this.#call(question, continued(question.messages, said, turn), sample));
+      const better = answerIn(second, question);
+      if (!better) throw new Error(second.isCutOff ? CUT_OFF : UNCLEAR);
+      return better;
+    } catch (error) {
+      if (answer && !this.signal.aborted) return answer;
+      throw error;
+    }
+  }
+
+  async #call<T>(question: Question<T>, messages: readonly ChatMessage[], seed: number): Promise<ChatReply> {
+    const { steps, schema, wantsProbabilities, length } = question;
+    const { backend, limits } = this.#caller;
+    const maxTokens = Math.min(limits.maxTokens ?? REPLY_TOKENS[length], tokensLeft(messages, backend));
+    const temperature = question.temperature ?? (seed === 0 ? 0 : SAMPLING_TEMPERATURE);
+    const reply = await this.#caller.call(
+      { messages, maxTokens, temperature, seed, schema, wantsProbabilities },
+      {
+        signal: this.signal,
+        onRetry: (cause, waitMs) => this.tell({ kind: 'retry', cause, waitMs }),
+        onAttempt: () => {
+          const call = this.#count({ calls: 1 }).calls;
+          return (text) => this.tell({ kind: 'text', call, steps, text });
+        },
+      },
+    );
+    if (reply.usage) this.#count(reply.usage);
+    requireWholePromptRead(messages, reply);
+    return reply;
+  }
+
+  #keyOf({ messages }: Question<unknown>, sample: number): string {
+    return JSON.stringify([this.#caller.backend.id, sample, messages]);
+  }
+
+  #count(more: Partial<Usage>): Usage {
+    this.#usage = addUsage(this.#usage, more);
+    this.tell({ kind: 'usage', usage: this.#usage });
+    return this.#usage;
+  }
+}
+
+/** A reply that was cut off might have gone on to take its verdict back. */
+function answerIn<T>(reply: ChatReply, question: Question<T>): Answer<T> | null {
+  const value = reply.isCutOff ? null : question.read(reply);
+  return value === null ? null : { value, reply };
+}

@@ -1,0 +1,51 @@
+import { marksIn, type Mark } from './verdict-words';
+import type { Written } from './written';
+
+const HEADING =
+  /(?:^[ \t#*>-]{0,8}|(?<=[}.][$. ]{1,4}))step (\d+)(?:[*_]{0,2}(?::|\)|\.(?!\d)| [-–—]| ?$)|(?= is [$*]{0,2}(?:\\boxed|(?:in)?correct[.*])))/gim;
+const FIELD = /^[ \t*-]{0,6}(quote|reason|critique|directive|rewrite)[*_]{0,2}:[*_]{0,2}(.*)$/gim;
+const ATTRIBUTED_QUOTE =
+  /\b(?:step|paragraph)(?: \d+)? (?:says|states|claims|writes|reads):? ["“]([^"“”\n]{3,300})["”]/i;
+const SENTENCE_END = /(?<=[.!?])\s+|\n/;
+const ADVICE = /\b(?:should|instead)\b/i;
+const VERDICT_PHRASE =
+  /(?:\b(?:(?:the|this) step|step \d+) )?(?:\bis )?\$?\\{1,2}boxed ?\{\s?(?:\\text(?:bf)?\{)?[a-z]+\s?\}{1,2}\$?\.?|[*_]{0,2}\b(?:verdict|judge?ment)[*_]{0,2}:[*_ ]{0,4}[a-z]*[*_]{0,2}\.?/gi;
+const LEADING_MARKUP = /^[\s*_#>:.-]+/;
+const SURROUNDING_QUOTES = /^["“'`]|["”'`]$/g;
+
+/** Each verdict belongs to the step whose heading came last before it. */
+export function proseOpinions(text: string, isEcho: (written: string) => boolean): Written[] {
+  const headings = [...text.matchAll(HEADING)];
+  const marks = marksIn(text, isEcho);
+  return marks.map((mark, position) => {
+    const heading = headings.findLast(({ index }) => index <= mark.offset);
+    const next = headings.find(({ index }) => index > mark.offset);
+    if (heading) {
+      const section = text.slice(heading.index + heading[0].length, next?.index);
+      return { ...describedIn(section, mark), step: Number(heading[1]) - 1 };
+    }
+    const [start, end] = [text.indexOf('\n', marks[position - 1]?.offset), text.indexOf('\n', mark.offset)];
+    const isAlone = marks.length === 1 || start < 0 || end < 0;
+    return describedIn(isAlone ? text : text.slice(position === 0 ? 0 : start, end), mark);
+  });
+}
+
+/** An opinion from the prose around a verdict: its labelled lines if it has them, else its sentences. */
+export function describedIn(section: string, mark: Mark): Written {
+  const fields = new Map(
+    Array.from(section.matchAll(FIELD), ([, name = '', value = '']) => [name.toLowerCase(), value.trim()]),
+  );
+  const field = (name: string): string | null => fields.get(name)?.replace(VERDICT_PHRASE, '').trim() || null;
+  const prose = section.replace(FIELD, '').replace(VERDICT_PHRASE, '').replace(LEADING_MARKUP, '').trim();
+  const reason = field('reason') ?? field('critique') ?? prose;
+  return {
+    ...mark,
+    step: null,
+    quote: field('quote')?.replace(SURROUNDING_QUOTES, '') ?? ATTRIBUTED_QUOTE.exec(section)?.[1] ?? null,
+    reason,
+    directive: field('directive') ?? reason.split(SENTENCE_END).findLast((each) => ADVICE.test(each)) ?? null,
+    rewrite: field('rewrite'),
+    reasoning: reason === prose ? '' : prose,
+    calculations: [],
+  };
+}

@@ -1,0 +1,146 @@
+import { Caller, type CallLimits } from '../judges/calls/caller';
+import { Consultation, type Watching } from '../judges/calls/consultation';
+import { estimateCalls, judgeTrace } from '../judges/judge-trace';
+import { lessonOf, lessonsThatFit, promptChangeQuestion } from '../judges/prompt-change';
+import type { ChatBackend } from '../protocol/chat';
+import type {
+  CallEstimate,
+  CritiqueChoices,
+  CritiquedTrace,
+  CritiqueItem,
+  Declined,
+  PromptSuggestion,
+  Rewrite,
+} from '../protocol/critique';
+import { fileRecords } from '../runtime/files/file-records';
+import { reasonOf } from '../runtime/reason';
+import { defaultCacheFolder, ReplyCache } from '../runtime/reply-cache';
+import { asOneSource } from './check-records';
+import { configured } from './config';
+import { critiqueRecords } from './critique/critique-records';
+import { critiqueTrace, planFor, planOf } from './critique/critique-trace';
+import { estimateRecords } from './critique/estimate';
+import { judgeScorer } from './critique/judge-scorer';
+import { rewriteTrace, type RewriteOrder } from './critique/rewrite';
+import { findTrace, type FoundTrace, type TraceTarget } from './critique/target';
+import type { Evaluation } from './evaluate';
+import type { CheckOptions, Job } from './options';
+
+export type { TraceTarget };
+
+export interface CriticOptions extends CallLimits {
+  /** Where replies are kept; null keeps none. The default is `STEPLINT_CACHE_DIR`, or the user's cache folder. */
+  readonly cacheFolder?: string | null;
+}
+
+export interface CritiqueOptions extends CritiqueChoices, Watching {}
+
+interface EngineAccess {
+  jobFor(options: CheckOptions, source: string): Job;
+  evaluate(file: string, job: Job): Promise<Evaluation>;
+}
+
+/** A judge at work on the engine's traces. A judge that fails leaves steps unjudged, and rejects nothing. */
+export class Critic {
+  readonly #backend: ChatBackend;
+  readonly #limits: CallLimits;
+  readonly #engine: EngineAccess;
+  readonly #cache: ReplyCache | null;
+
+  constructor(backend: ChatBackend, options: CriticOptions, engine: EngineAccess) {
+    const { cacheFolder = defaultCacheFolder() } = options;
+    this.#backend = backend;
+    this.#limits = options;
+    this.#engine = engine;
+    this.#cache = cacheFolder === null ? null : new ReplyCache(cacheFolder);
+  }
+
+  /** Why replies could not be cached; null if all were. */
+  get cacheFailure(): string | null {
+    return this.#cache?.failure ?? null;
+  }
+
+  async estimate(target: TraceTarget, choices: CritiqueChoices = {}): Promise<CallEstimate> {
+    const found = await this.#find(target);
+    return estimateCalls(found.trace, planFor(found, choices));
+  }
+
+  /** When cancelled, it resolves with what it has. Steps that were not asked for get what the cache holds. */
+  async critique(target: TraceTarget, options: CritiqueOptions = {}): Promise<CritiquedTrace> {
+    const found = await this.#find(target);
+    return critiqueTrace(found, target.file, planFor(found, options), this.#consult(options));
+  }
+
+  /** The critiques in the cache. Makes no call. */
+  async known(target: TraceTarget, choices: CritiqueChoices = {}): Promise<CritiquedTrace> {
+    return critiqueTrace(await this.#find(target), target.file, planOf([], choices), this.#consult({}));
+  }
+
+  /** Changes nothing itself. If the step's critique by `method` has a rewrite, one step costs no call. */
+  async rewrite(target: TraceTarget, options: RewriteOrder & Watching): Promise<Rewrite | Declined> {
+    const found = await this.#find(target);
+    return orDeclined(rewriteTrace(found, options, this.#consult(options)), options);
+  }
+
+  /** From the errors and warnings of one trace or many, in one call. */
+  async suggestPrompt(
+    traces: readonly CritiquedTrace[],
+    watching: Watching = {},
+  ): Promise<PromptSuggestion | Declined> {
+    const consultation = this.#consult(watching);
+    const lessons = lessonsThatFit(traces.map(lessonOf), consultation.room);
+    if (lessons.length === 0) return { declined: 'There is no error or warning to learn from.' };
+    const faults = lessons.reduce((sum, lesson) => sum + lesson.faults.length, 0);
+    const suggestion = consultation
+      .ask(promptChangeQuestion(lessons))
+      .then(({ value }) => ({ changes: value, faults, traces: lessons.length, usage: consultation.usage }));
+    return orDeclined(suggestion, watching);
+  }
+
+  async estimateFile(file: string, options: CheckOptions & CritiqueChoices = {}): Promise<CallEstimate> {
+    const { job } = await configured(this.#engine.jobFor(options, file), file);
+    return estimateRecords(fileRecords(file, job), job, options);
+  }
+
+  /** Streams the results in the file's order. A step that the judge failed on is also a problem. */
+  async *critiqueFile(
+    file: string,
+    options: CheckOptions & CritiqueOptions = {},
+  ): AsyncGenerator<CritiqueItem> {
+    const { job, problems } = await configured(this.#engine.jobFor(options, file), file);
+    yield* problems.map((problem) => ({ problem }));
+    const caller = new Caller(this.#backend, this.#limits);
+    const left = new AbortController();
+    const watching = { ...options, signal: AbortSignal.any([left.signal, options.signal ?? left.signal]) };
+    const items = critiqueRecords(fileRecords(file, job), job, caller.limits.concurrency, (placed) =>
+      critiqueTrace(placed, job.name, planFor(placed, options), this.#consult(watching, caller)),
+    );
+    try {
+      yield* asOneSource(items, job.name);
+    } finally {
+      // A reader who stops early pays for no more calls.
+      left.abort();
+    }
+  }
+
+  /** Measures the judge in the scorer's place, with the checks. */
+  evaluate(file: string, options: CheckOptions & Omit<CritiqueOptions, 'steps'> = {}): Promise<Evaluation> {
+    const caller = new Caller(this.#backend, this.#limits);
+    const scorer = judgeScorer(this.#backend.name, (input) =>
+      judgeTrace(input, planOf(input.reasoning.steps.keys(), options), this.#consult(options, caller)),
+    );
+    return this.#engine.evaluate(file, { ...this.#engine.jobFor(options, file), scorer });
+  }
+
+  #find(target: TraceTarget): Promise<FoundTrace> {
+    return findTrace(target, this.#engine.jobFor(target, target.file));
+  }
+
+  #consult(watching: Watching, caller = new Caller(this.#backend, this.#limits)): Consultation {
+    return new Consultation(caller, this.#cache, watching);
+  }
+}
+
+function orDeclined<T>(offer: Promise<T>, { signal }: Watching): Promise<T | Declined> {
+  return offer.catch((error: unknown) => ({ declined: signal?.aborted ? 'Cancelled.' : reasonOf(error) }));
+}

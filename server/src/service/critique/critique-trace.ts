@@ -1,0 +1,74 @@
+import { suspectSteps, withJudgeDoubts } from '../../assess/judge-doubts';
+import type { Consultation } from '../../judges/calls/consultation';
+import { estimateCalls, judgeTrace, type Plan } from '../../judges/judge-trace';
+import { NOT_ASKED, type StepJudgement } from '../../judges/judgement';
+import type { CritiqueChoices, CritiquedTrace, Judgement } from '../../protocol/critique';
+import { sourceSpan } from '../../text/passage';
+import { textAt } from '../../text/span';
+import type { Trace } from '../../trace/trace';
+import { runChecks, type Examined } from '../examine';
+import { passageAt } from '../trace-edits';
+import { reportTrace, sourceOf, type Source } from '../trace-report';
+import type { PlacedTrace } from './target';
+
+export function planFor({ trace, examination }: Examined, choices: CritiqueChoices): Plan {
+  const { steps = 'all' } = choices;
+  const wanted =
+    steps === 'all'
+      ? trace.steps.keys()
+      : steps === 'suspects'
+        ? suspectSteps(examination.assessment)
+        : [steps];
+  return planOf(wanted, choices);
+}
+
+export function planOf(
+  wanted: Iterable<number>,
+  { method = 'stepwise', effort = 'quick' }: CritiqueChoices,
+): Plan {
+  return { method, effort, wanted: new Set(wanted) };
+}
+
+export async function critiqueTrace(
+  placed: PlacedTrace,
+  name: string,
+  plan: Plan,
+  consultation: Consultation,
+): Promise<CritiquedTrace> {
+  const { trace, examination } = placed;
+  const source = sourceOf(placed.record, name);
+  consultation.tell({ kind: 'begin', steps: [...plan.wanted], estimate: estimateCalls(trace, plan) });
+  const { reasoning, evidence } = runChecks(trace);
+  const { steps, rubric, tracks } = await judgeTrace(
+    { reasoning, evidence },
+    plan,
+    consultation,
+    (step, judged) =>
+      consultation.tell({ kind: 'step', step, judgement: inSource(judged, step, trace, source) }),
+  );
+  const verdicts = steps.map((judged) => ('verdict' in judged ? judged : null));
+  const assessment = withJudgeDoubts(examination.assessment, verdicts);
+  const report = reportTrace({ trace, examination: { ...examination, assessment } }, source);
+  const { method, effort } = plan;
+  return {
+    ...report,
+    steps: report.steps.map((step, index) => ({
+      ...step,
+      ...inSource(steps[index] ?? NOT_ASKED, index, trace, source),
+    })),
+    systemPrompt: trace.context.find(({ role }) => role === 'system')?.text ?? null,
+    review: { judge: consultation.judge, method, effort, rubric, tracks, usage: consultation.usage },
+  };
+}
+
+function inSource(judged: StepJudgement, step: number, trace: Trace, { rangeOf }: Source): Judgement {
+  if (!('verdict' in judged)) return { critique: null, unjudged: judged };
+  const passage = passageAt(trace, step);
+  const {
+    span: { start, end },
+    ...critique
+  } = judged;
+  const span = { start, end };
+  const quote = { text: textAt(passage.text, span), span, range: rangeOf(sourceSpan(passage, span)) };
+  return { critique: { ...critique, quote }, unjudged: null };
+}

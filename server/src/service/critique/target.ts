@@ -1,0 +1,53 @@
+import path from 'node:path';
+import { splitText } from '../../formats/read';
+import type { SourcedTrace, SourceRecord } from '../../formats/record';
+import type { TraceReport } from '../../protocol/report';
+import { BatchInput } from '../../runtime/files/batch-input';
+import { configured } from '../config';
+import { examine, type Examined } from '../examine';
+import type { CheckOptions, Job } from '../options';
+import { readSafely } from '../read-safely';
+
+/** One trace of a text. Give the options that the text was checked with. */
+export interface TraceTarget extends Pick<CheckOptions, 'aggregate' | 'map' | 'force'> {
+  /** A path, whose `steplint.jsonc` then applies, or any other name. */
+  readonly file: string;
+  readonly text: string;
+  /** As the check reported it. The default is the first trace. */
+  readonly trace?: Pick<TraceReport, 'id' | 'range'>;
+}
+
+export interface PlacedTrace extends Examined {
+  readonly record: SourceRecord;
+}
+
+export interface FoundTrace extends PlacedTrace {
+  readonly trace: SourcedTrace;
+  /** Among the record's traces. */
+  readonly position: number;
+  readonly job: Job;
+}
+
+/** Reads and examines the one trace. Rejects if the text does not hold it. */
+export async function findTrace(
+  { file, text, trace: wanted }: TraceTarget,
+  plainJob: Job,
+): Promise<FoundTrace> {
+  const isOnDisk = path.isAbsolute(file);
+  const { job } = isOnDisk ? await configured(plainJob, file) : { job: plainJob };
+  const records = splitText(text, job.name, job);
+  const start = wanted?.range.start;
+  const own = start
+    ? records.findLast(
+        (each) => (each.start.line - start.line || each.start.character - start.character) <= 0,
+      )
+    : records[0];
+  const record = own && isOnDisk ? await new BatchInput(file).join(own) : own;
+  const { traces = [], problems = [] } = record ? readSafely(record, job) : {};
+  const position = wanted ? traces.findIndex(({ id }) => id === wanted.id) : 0;
+  const trace = traces[position];
+  const [examined] = trace ? await examine([trace], job) : [];
+  if (!record || !trace || !examined)
+    throw new Error(problems[0]?.message ?? 'The text does not hold this trace.');
+  return { record, trace, position, examination: examined.examination, job };
+}

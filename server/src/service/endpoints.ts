@@ -1,0 +1,37 @@
+import type { ChatBackend, ChatRequest } from '../protocol/chat';
+import type { ConnectionTest } from '../protocol/endpoints';
+import { reasonOf } from '../runtime/reason';
+
+export { openAiBackend, type OpenAiOptions } from '../runtime/chat/openai-backend';
+export { listModels } from '../runtime/chat/served-models';
+
+/** A local server may have to load the model first. */
+const TIMEOUT_SECONDS = 60;
+
+const GREETING: ChatRequest = {
+  messages: [{ role: 'user', content: 'Reply with the word "ready".' }],
+  maxTokens: 16,
+  temperature: 0,
+  seed: 0,
+  wantsProbabilities: false,
+  schema: null,
+};
+
+/** Makes one tiny call, which holds no text of any trace. Never rejects. */
+export async function testConnection(backend: ChatBackend, signal?: AbortSignal): Promise<ConnectionTest> {
+  const deadline = AbortSignal.timeout(1000 * TIMEOUT_SECONDS);
+  const began = Date.now();
+  try {
+    await backend.chat(GREETING, {
+      signal: AbortSignal.any([deadline, signal ?? deadline]),
+      onText: () => {},
+    });
+    return {
+      works: true,
+      message: `${backend.name} answered in ${((Date.now() - began) / 1000).toFixed(1)} s.`,
+    };
+  } catch (error) {
+    const silence = `${backend.name} did not answer within ${TIMEOUT_SECONDS} s.`;
+    return { works: false, message: deadline.aborted ? silence : reasonOf(error) };
+  }
+}
