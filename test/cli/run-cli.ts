@@ -1,5 +1,7 @@
-import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
+import { spawn, spawnSync, type SpawnSyncOptions } from 'node:child_process';
+import { once } from 'node:events';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import type { Report } from '../../server/src/protocol/report';
 
 /** `npm test` builds it first. */
@@ -13,6 +15,17 @@ export function runCli(args: readonly string[], options: SpawnSyncOptions = {}) 
     env,
     encoding: 'utf8',
   });
+}
+
+/** For a command that talks to a server in this process, which `runCli` would block. */
+export function startCli(args: readonly string[], env: NodeJS.ProcessEnv = {}) {
+  const child = spawn(process.execPath, [CLI, ...args], {
+    env: { ...process.env, FORCE_COLOR: '', NO_COLOR: '', ...env },
+  });
+  const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]).then(
+    ([stdout, stderr]) => ({ status: child.exitCode, stdout, stderr }),
+  );
+  return { child, ended };
 }
 
 export function checkAsJson(args: readonly string[], options?: SpawnSyncOptions) {

@@ -3,11 +3,12 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { reasonOf } from '../runtime/reason';
 import { addCheck } from './commands/check';
+import { addCritique } from './commands/critique';
 import { addEval } from './commands/eval';
 import { addLsp } from './commands/lsp';
 import { EXIT, stopWhenOutputCloses, tell } from './output';
 
-const commands = [addCheck, addEval, addLsp];
+const commands = [addCheck, addCritique, addEval, addLsp];
 
 async function main(): Promise<void> {
   stopWhenOutputCloses();

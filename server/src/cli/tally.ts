@@ -61,7 +61,7 @@ export class Tally {
   }
 
   /** Such as "3 traces: 1 error, 2 warnings. --fix corrects 1." */
-  describe(): string {
+  describe(fixCommand: string): string {
     const { error, warning, info } = this.#findings;
     const counts = [
       counted(error, 'error'),
@@ -73,7 +73,7 @@ export class Tally {
         ? 'No trace was checked.'
         : `${counted(this.#traces, 'trace')}: ${counts.join(', ')}.`,
       ...(this.#unscored > 0 ? [`${counted(this.#unscored, 'trace')} could not be scored.`] : []),
-      ...(this.#fixable > 0 ? [`--fix corrects ${counted(this.#fixable, 'error')}.`] : []),
+      ...(this.#fixable > 0 ? [`${fixCommand} corrects ${counted(this.#fixable, 'error')}.`] : []),
       ...(this.#problemCount > 0
         ? [`The check is incomplete: ${counted(this.#problemCount, 'problem')}.`]
         : []),

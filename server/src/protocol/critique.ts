@@ -140,8 +140,8 @@ export type CritiqueEvent =
   | { readonly kind: 'text'; readonly call: number; readonly steps: readonly number[]; readonly text: string }
   | { readonly kind: 'retry'; readonly cause: string; readonly waitMs: number }
   | { readonly kind: 'step'; readonly step: number; readonly judgement: Judgement }
-  /** The total so far. */
-  | { readonly kind: 'usage'; readonly usage: Usage };
+  /** The trace's total so far, and what is new in it. */
+  | { readonly kind: 'usage'; readonly usage: Usage; readonly added: Partial<Usage> };
 
 export interface RewriteChoices {
   readonly step: number;

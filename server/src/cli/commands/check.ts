@@ -1,15 +1,15 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { Aggregate } from '../../protocol/report';
 import type { FieldMap } from '../../service/config';
 import { Engine } from '../../service/engine';
 import { diffOf } from '../diff';
-import { aggregateOption, formatOption, mapOption, modelOption } from '../options';
+import { aggregateOption, failOnOption, forceOption, formatOption, mapOption, modelOption } from '../options';
 import { print, tell } from '../output';
 import { jsonLinesPrinter, jsonPrinter } from '../printers/json';
 import { prettyPrinter } from '../printers/pretty';
 import type { Printer } from '../printers/printer';
 import { findSources, STDIN, type Source } from '../sources';
-import { FAIL_LEVELS, Tally, type FailLevel } from '../tally';
+import { Tally, type FailLevel } from '../tally';
 import { counted } from '../terminal-text';
 
 interface CheckFlags {
@@ -37,15 +37,11 @@ export function addCheck(program: Command): void {
     .description('find the step where reasoning broke')
     .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
     .addOption(formatOption(Object.keys(PRINTERS)))
-    .addOption(
-      new Option('--fail-on <severity>', 'exit with 1 on a finding this serious or worse')
-        .choices(FAIL_LEVELS)
-        .default('error'),
-    )
+    .addOption(failOnOption())
     .addOption(aggregateOption())
     .addOption(modelOption())
     .addOption(mapOption())
-    .option('--force', 'read text as a trace even if it shows no sign of reasoning')
+    .addOption(forceOption())
     .option('--steps', 'show every step with its score')
     .option('--quiet', 'leave out the traces that have no finding')
     .option('--fix', 'correct proved slips in place, and carry the corrected values through')
@@ -78,7 +74,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
     }
   }
   if (printer) await print(printer.end(tally.problems));
-  if (flags.format === 'pretty') tell(tally.describe());
+  if (flags.format === 'pretty') tell(tally.describe('--fix'));
   process.exitCode = tally.exitStatus(flags.failOn);
 }
 

@@ -1,7 +1,7 @@
 import type { Measures } from '../../labels/measures';
 import type { Evaluation } from '../../service/evaluate';
 import { colours } from '../output';
-import { counted } from '../terminal-text';
+import { counted, inert } from '../terminal-text';
 
 type Row = readonly [label: string, ours: string, blind: string];
 
@@ -33,9 +33,12 @@ export function evaluationTable(evaluation: Evaluation): string {
   ];
   const leftOut = unlabelled === 0 ? '' : `; ${counted(unlabelled, 'trace')} without labels left out`;
   const heading = `${counted(traces, 'trace')}, ${counted(labelledSteps, 'labelled step')}${leftOut}`;
-  return [heading, '', colours.bold(line(['', evaluation.scorer, 'blind'])), ...rows.map(line), ''].join(
-    '\n',
-  );
+  return [heading, '', colours.bold(header(evaluation.scorer)), ...rows.map(line), ''].join('\n');
+}
+
+/** A judge's name may be wider than its column. */
+function header(scorer: string): string {
+  return inert(scorer).padStart(LABEL_WIDTH + FIGURE_WIDTH) + 'blind'.padStart(FIGURE_WIDTH);
 }
 
 function share(label: string, value: number | null): Row {

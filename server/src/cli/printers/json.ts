@@ -6,7 +6,7 @@ const UNSAFE_RAW = /[\u007f-\u009f\u2028\u2029]/g;
 export const jsonPrinter: Printer = {
   begin: (header) => `${toJson(header).slice(0, -1)},"traces":[`,
   trace: (trace, index) => `${index === 0 ? '' : ','}\n${toJson(trace)}`,
-  end: (problems) => `\n],"problems":${toJson(problems)}}\n`,
+  end: (problems, closing) => `\n],${toJson({ problems, ...closing }).slice(1)}\n`,
 };
 
 export const jsonLinesPrinter: Printer = {

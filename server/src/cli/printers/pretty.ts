@@ -9,12 +9,14 @@ import type { Printer } from './printer';
 export interface PrettyOptions {
   /** Also show the steps that have no finding. */
   readonly everyStep: boolean;
+  /** More lines for beneath a step. A step that has some is shown. */
+  readonly remarksOn?: (step: number) => string[];
 }
 
 /** The mark, the score and the step's number. */
-const MARGIN = ' '.repeat(15);
+export const MARGIN = ' '.repeat(15);
 
-const WIDTH = Math.max(60, process.stdout.isTTY ? process.stdout.columns : 110) - MARGIN.length;
+export const WIDTH = Math.max(60, process.stdout.isTTY ? process.stdout.columns : 110) - MARGIN.length;
 
 const PAINT: Partial<Record<Severity | MarkKind, (text: string) => string>> = {
   sound: colours.green,
@@ -27,7 +29,7 @@ export function prettyPrinter(options: PrettyOptions): Printer {
   return { begin: () => '', trace: (trace) => `${traceLines(trace, options).join('\n')}\n`, end: () => '' };
 }
 
-function traceLines(trace: TraceReport, { everyStep }: PrettyOptions): string[] {
+export function traceLines(trace: TraceReport, { everyStep, remarksOn }: PrettyOptions): string[] {
   const paint = PAINT[trace.severity ?? 'neutral'] ?? String;
   const { points } = traceMark(trace);
   const score = points === null ? '' : `  score ${points}`;
@@ -36,20 +38,24 @@ function traceLines(trace: TraceReport, { everyStep }: PrettyOptions): string[] 
     `  ${paint(inert(trace.summary))}`,
     ...trace.notes.map((note) => `  Note: ${inert(note)}`),
   ];
-  if (trace.findings.length === 0 && !everyStep) return [...heading, ''];
-
   const problem = trace.problem === null ? [] : [colours.dim(margin('Problem') + oneLine(trace.problem))];
   const steps = trace.steps.flatMap((step, index) => {
     const label = stepMargin(step, index);
     const findings = trace.findings.filter((finding) => finding.step === index);
-    if (findings.length === 0) return everyStep ? [label + oneLine(step.text)] : [];
-    return findings.flatMap((finding) => findingLines(finding, trace.file, { label, text: step.text }));
+    const remarks = remarksOn?.(index) ?? [];
+    if (findings.length === 0)
+      return everyStep || remarks.length > 0 ? [label + oneLine(step.text), ...remarks] : [];
+    return [
+      ...findings.flatMap((finding) => findingLines(finding, trace.file, { label, text: step.text })),
+      ...remarks,
+    ];
   });
   const closing = trace.findings
     .filter((finding) => finding.step === null)
     .flatMap((finding) =>
       findingLines(finding, trace.file, { label: margin('Answer'), text: finding.quote }),
     );
+  if (steps.length + closing.length === 0 && !everyStep) return [...heading, ''];
   return [...heading, '', ...problem, ...steps, ...closing, ''];
 }
 

@@ -131,7 +131,7 @@ export class Consultation {
 
   #count(more: Partial<Usage>): Usage {
     this.#usage = addUsage(this.#usage, more);
-    this.tell({ kind: 'usage', usage: this.#usage });
+    this.tell({ kind: 'usage', usage: this.#usage, added: more });
     return this.#usage;
   }
 }

@@ -9,6 +9,9 @@ import { passageAt } from '../trace-edits';
 import type { FoundTrace } from './target';
 
 const BLANK_LINE = /\n[ \t]*\n/;
+const LABEL = String.raw`(?:step \d{1,4}[:.]|\d{1,4}[.)]|(?:final )?answer:)`;
+/** Such as "2. ", "**Step 2:** " or "Answer: ". */
+const MARKER = new RegExp(String.raw`^(?:#{1,6} )?(?:\*\*${LABEL}\*\*|${LABEL}|[*•]|####) +`, 'i');
 
 /** The edits to a record's text that put a redraft in its place. Throws a `Refusal` where the source allows none. */
 export function redraftEdits(
@@ -21,17 +24,22 @@ export function redraftEdits(
   const lineEnd = record.kind === 'text' && record.text.includes('\r\n') ? '\r\n' : '\n';
 
   const replace = (passage: Passage, text: string): void => {
-    for (const edit of textEdits(passage.text, text)) edits.edit(passage, edit);
+    for (const edit of textEdits(passage.text, withMarkerOf(passage.text, text))) edits.edit(passage, edit);
   };
-  /** Where the number of steps cannot change, or is told by their markers, the last step takes the surplus. */
+  /** Where the number of steps is fixed, or is told by their markers, the last step takes any surplus. */
   const replaceSteps = (indices: readonly number[], texts: readonly string[]): void => {
-    const isListed = trace.sources.steps === 'listed';
     for (const [position, index] of indices.entries()) {
-      const isLast = position === indices.length - 1;
-      const [text, ...surplus] = texts.slice(position, isLast ? undefined : position + 1);
+      const passage = passageAt(trace, index);
+      const [text, ...rest] = texts.slice(
+        position,
+        position === indices.length - 1 ? undefined : position + 1,
+      );
+      const surplus = rest.map((more) => more.replace(MARKER, ''));
+      const { steps: storage } = trace.sources;
+      const canAdd = storage === 'listed' || (storage === 'split' && !MARKER.test(passage.text));
       if (text === undefined) editor.remove(index, true);
-      else replace(passageAt(trace, index), isListed ? text : [text, ...surplus].join(' '));
-      if (isListed) for (const more of surplus) editor.insert(more, 'after', index);
+      else replace(passage, canAdd ? text : [text, ...surplus].join(' '));
+      if (canAdd) for (const more of surplus) editor.insert(more, 'after', index);
     }
   };
 
@@ -48,4 +56,10 @@ export function redraftEdits(
     .map(({ span, newText }) => ({ span, newText: newText.replaceAll('\n', lineEnd) }));
   if (made.length === 0) throw new Refusal('The judge would change nothing here.');
   return made;
+}
+
+/** The source's own marker stays, whether the judge left it out or wrote another. */
+function withMarkerOf(old: string, text: string): string {
+  const marker = MARKER.exec(old)?.[0] ?? '';
+  return marker + text.replace(MARKER, '');
 }

@@ -1,0 +1,117 @@
+import type { Command } from 'commander';
+import type { CallEstimate, CritiqueChoices, CritiquedTrace } from '../../protocol/critique';
+import type { Aggregate } from '../../protocol/report';
+import type { FieldMap } from '../../service/config';
+import type { Critic } from '../../service/critic';
+import { Engine } from '../../service/engine';
+import { addJudgeOptions, criticFor, requireConsent, type JudgeFlags } from '../judge-options';
+import { JudgeProgress } from '../judge-progress';
+import { aggregateOption, failOnOption, forceOption, formatOption, mapOption, modelOption } from '../options';
+import { print, tell } from '../output';
+import { critiquePrinter } from '../printers/critique';
+import { jsonLinesPrinter, jsonPrinter } from '../printers/json';
+import type { Printer } from '../printers/printer';
+import { findSources, STDIN, type Source } from '../sources';
+import { Tally, type FailLevel } from '../tally';
+
+interface CritiqueFlags extends JudgeFlags {
+  readonly format: keyof typeof PRINTERS;
+  readonly failOn: FailLevel;
+  readonly aggregate: Aggregate;
+  readonly model: string;
+  readonly map?: FieldMap;
+  readonly force?: true;
+  readonly steps?: true;
+  readonly suspects?: true;
+  readonly suggestPrompt?: true;
+}
+
+const PRINTERS = {
+  pretty: ({ steps }: { readonly steps?: true }): Printer<CritiquedTrace> => critiquePrinter(steps === true),
+  json: (): Printer => jsonPrinter,
+  jsonl: (): Printer => jsonLinesPrinter,
+};
+
+/** Far more than one prompt can hold, and few enough to keep in memory. */
+const MOST_TRACES_TO_LEARN_FROM = 500;
+
+export function addCritique(program: Command): void {
+  const command = program
+    .command('critique')
+    .description('have a language model say why a step fails and what to change')
+    .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
+    .addOption(formatOption(Object.keys(PRINTERS)))
+    .addOption(failOnOption())
+    .addOption(aggregateOption())
+    .addOption(modelOption())
+    .addOption(mapOption())
+    .addOption(forceOption())
+    .option('--steps', "show every step with the judge's reason")
+    .option('--suspects', 'judge only the steps that the checks or the scorer doubt')
+    .option('--suggest-prompt', 'end with changes to the prompt that answer the faults found');
+  addJudgeOptions(command).action(critique);
+}
+
+async function critique(paths: string[], flags: CritiqueFlags): Promise<void> {
+  if (flags.suggestPrompt && flags.format === 'jsonl') {
+    throw new Error('--format jsonl holds only traces. Use --format json with --suggest-prompt.');
+  }
+  const engine = new Engine({ model: flags.model });
+  const critic = await criticFor(engine, flags);
+  const options = { ...flags, steps: flags.suspects ? 'suspects' : 'all' } as const;
+  const tally = new Tally();
+  const { sources, problems } = await findSources(paths, flags.map);
+  for (const problem of problems) tally.addProblem(problem);
+  const estimate = await estimateFor(sources, critic, options);
+  await requireConsent(estimate, flags);
+
+  const progress = new JudgeProgress(estimate);
+  const { onEvent } = progress;
+  const printer = PRINTERS[flags.format](flags);
+  const faulty: CritiquedTrace[] = [];
+  let printed = 0;
+  await print(printer.begin({ schema: 1, scorer: engine.scorerId, aggregate: flags.aggregate }));
+  for (const { path, name } of sources) {
+    for await (const item of critic.critiqueFile(path, { ...options, name, onEvent })) {
+      progress.clear();
+      if ('problem' in item) {
+        tally.addProblem(item.problem);
+        continue;
+      }
+      const { severity } = item.trace;
+      const isFaulty = severity === 'error' || severity === 'warning';
+      if (flags.suggestPrompt && isFaulty && faulty.length < MOST_TRACES_TO_LEARN_FROM)
+        faulty.push(item.trace);
+      tally.addTrace(item.trace);
+      await print(printer.trace(item.trace, printed++));
+    }
+  }
+
+  const offer = flags.suggestPrompt ? await critic.suggestPrompt(faulty, { onEvent }) : null;
+  progress.clear();
+  if (offer && 'declined' in offer) {
+    const message = `No prompt change is suggested. ${offer.declined}`;
+    if (faulty[0]) tally.addProblem({ file: faulty[0].file, line: null, message });
+    else tell(message);
+  }
+  const promptSuggestion = offer && 'changes' in offer ? offer : null;
+  await print(printer.end(tally.problems, { usage: progress.usage, promptSuggestion }));
+  if (critic.cacheFailure !== null) tell(critic.cacheFailure);
+  if (flags.format === 'pretty') tell(tally.describe('check --fix'));
+  tell(progress.describe());
+  process.exitCode = tally.exitStatus(flags.failOn);
+}
+
+async function estimateFor(
+  sources: readonly Source[],
+  critic: Critic,
+  choices: CritiqueChoices,
+): Promise<CallEstimate> {
+  const total = { fewest: 0, most: 0 };
+  for (const { path } of sources) {
+    const { fewest, most } = await critic.estimateFile(path, choices);
+    total.fewest += fewest;
+    total.most += most;
+  }
+  return total;
+}
