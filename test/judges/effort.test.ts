@@ -113,6 +113,13 @@ describe("a judge's verdict among the other evidence", () => {
     assert.match(trace.summary, /likely first error in step 2/);
   });
 
+  it('is gone once the user dismisses it', async () => {
+    const critic = judge.critic(faulting({ 2: FAULT }));
+    await critic.critique(targetOf());
+    const trace = await critic.known(targetOf(), { dismissed: [1] });
+    assert.deepEqual([outcomes(trace), rulesOf(trace)], [['correct', 'not-asked', 'correct'], []]);
+  });
+
   it('cannot outvote a proof', async () => {
     const trace = await judge
       .critic(faulting({ 3: {} }))

@@ -59,6 +59,15 @@ describe("reading a judge's reply", () => {
     it(`finds ${JSON.stringify(reply.slice(0, 60))} unclear`, () => assert.deepEqual(read(reply), []));
   }
 
+  it('takes a quote from the reason if there is no other', () => {
+    assert.equal(read('The step says "all pears". Verdict: incorrect')[0]?.quote, 'all pears');
+    assert.equal(read('{"verdict": "incorrect", "reason": "This step claims “none”."}')[0]?.quote, 'none');
+    assert.equal(
+      read('Step 1 says "all pears", and it should say "some". Verdict: incorrect')[0]?.quote,
+      null,
+    );
+  });
+
   it('keeps LaTeX that the model did not escape', () => {
     const reply = String.raw`{"verdict": "incorrect", "reason": "\frac{1}{2} \times \sqrt{4} \\cdot 1 \neq 2\nSee \"x\""}`;
     assert.equal(read(reply)[0]?.reason, '\\frac{1}{2} \\times \\sqrt{4} \\cdot 1 \\neq 2\nSee "x"');

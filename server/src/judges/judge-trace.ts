@@ -12,6 +12,7 @@ export interface Plan {
   readonly effort: Effort;
   /** The steps that may cost a call. The others get what the cache holds. */
   readonly wanted: ReadonlySet<number>;
+  readonly dismissed: readonly number[];
 }
 
 export interface Judged extends Pick<Review, 'rubric' | 'tracks'> {
@@ -66,7 +67,7 @@ export async function judgeTrace(
         steps.map(() => unjudgedBy(error)),
       );
       for (const [position, step] of steps.entries()) {
-        const result = results[position] ?? NOT_ASKED;
+        const result = plan.dismissed.includes(step) ? NOT_ASKED : (results[position] ?? NOT_ASKED);
         const wasStopped = consultation.signal.aborted && 'kind' in result && result.kind === 'failed';
         judgements[step] = wasStopped ? CANCELLED : result;
         if (result !== NOT_ASKED) onStep(step, judgements[step]);
@@ -76,8 +77,10 @@ export async function judgeTrace(
   return { steps: judgements, rubric, tracks };
 }
 
-function isWanted(group: readonly number[], reasoning: Reasoning, { wanted }: Plan): boolean {
-  return group.some((step) => wanted.has(step) && reasoning.steps[step]?.text.trim() !== '');
+function isWanted(group: readonly number[], reasoning: Reasoning, { wanted, dismissed }: Plan): boolean {
+  return group.some(
+    (step) => wanted.has(step) && !dismissed.includes(step) && reasoning.steps[step]?.text.trim() !== '',
+  );
 }
 
 /** The first ballot's principles, with the mean of all the scores. */

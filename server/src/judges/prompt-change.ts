@@ -65,7 +65,9 @@ export function promptChangeQuestion(lessons: readonly Lesson[]): Question<Promp
   return {
     steps: [],
     messages: conversation(ROLE, task),
-    schema: objectOf({ changes: arrayOf(objectOf({ reason: TEXT, replaces: TEXT, instruction: TEXT })) }),
+    schema: objectOf({
+      changes: arrayOf(objectOf({ reason: TEXT, replaces: TEXT, instruction: TEXT }), MOST_CHANGES, 1),
+    }),
     length: 'short',
     wantsProbabilities: false,
     reminder: JSON_REMINDER,

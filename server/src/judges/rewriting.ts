@@ -22,6 +22,8 @@ export interface RewriteRequest extends Case, RewriteChoices {
   readonly room: number;
 }
 
+const MOST_ADDED_STEPS = 8;
+
 const ROLE = `You repair a language model's reasoning. Change only what is wrong, and keep its voice, language and notation. Write as its author would have, with no mention of the repair.
 Reply with one JSON object. "analysis" works out what is right. "steps" lists the new text of each step, without its number or tags.`;
 
@@ -44,7 +46,11 @@ export function rewriteQuestion(request: RewriteRequest): Question<Redraft> {
   return {
     steps,
     messages: conversation(closing ? `${ROLE} ${CLOSING_ROLE}` : ROLE, task),
-    schema: objectOf({ analysis: TEXT, steps: arrayOf(TEXT), ...(closing && { closing: TEXT }) }),
+    schema: objectOf({
+      analysis: TEXT,
+      steps: arrayOf(TEXT, extent === 'step' ? 1 : steps.length + MOST_ADDED_STEPS, 1),
+      ...(closing && { closing: TEXT }),
+    }),
     length: extent === 'step' ? 'short' : 'long',
     wantsProbabilities: false,
     reminder: JSON_REMINDER,

@@ -34,6 +34,8 @@ export interface CritiqueChoices {
   readonly effort?: Effort;
   /** All steps (the default), those that the checks or the scorer doubt, or the one with this index. */
   readonly steps?: 'all' | 'suspects' | number;
+  /** Steps whose critique the user has set aside. They come back as not asked, and raise no warning. */
+  readonly dismissed?: readonly number[];
 }
 
 /** A trace's report with the judge's doubts among its findings, labels and summary. All its text is untrusted. */

@@ -16,7 +16,7 @@ export interface CallLimits {
   readonly timeoutMs?: number;
   /** The wait before the first retry, doubled for the next. The default is half a second. */
   readonly retryDelayMs?: number;
-  /** The longest reply. The default is 4,096 tokens for one step and 8,192 for a whole trace. */
+  /** The longest reply. The default is 4,096 tokens for one step, and from 8,192 for a whole trace. */
   readonly maxTokens?: number;
 }
 
@@ -27,7 +27,7 @@ export interface CallWatcher {
   readonly onRetry: (cause: string, waitMs: number) => void;
 }
 
-export const DEFAULT_LIMITS = { concurrency: 4, timeoutMs: 120_000, retryDelayMs: 500 } as const;
+const DEFAULT_LIMITS = { concurrency: 4, timeoutMs: 120_000, retryDelayMs: 500 } as const;
 
 /** How often a call is tried, and how many calls in a row may fail so before the judge is left alone. */
 const PATIENCE: Readonly<Record<ChatFault, { attempts: number; inARow: number }>> = {

@@ -21,6 +21,7 @@ export interface Watching {
 export class NotAsked extends Error {}
 
 const REPLY_TOKENS = { short: 4096, long: 8192 } as const;
+const TOKENS_PER_FURTHER_STEP = 128;
 const SAMPLING_TEMPERATURE = 0.7;
 /** Keeps a second try's seed apart from those of the votes. */
 const SECOND_TRY = 1000;
@@ -88,12 +89,18 @@ export class Consultation {
   async #askAfresh<T>(question: Question<T>, sample: number): Promise<Answer<T>> {
     const first = await this.#call(question, question.messages, sample);
     const answer = answerIn(first, question);
-    const turn = answer ? (question.objection?.(answer.value) ?? null) : question.reminder;
-    if (answer && turn === null) return answer;
+    const objection = answer && (question.objection?.(answer.value) ?? null);
+    if (answer && objection === null) return answer;
+    // A reply that ran on may be a loop, which showing it again would only prolong.
+    const turn = objection ?? (first.isCutOff ? null : question.reminder);
     const said = splitThinking(first).answer.slice(0, LONGEST_REPEATED_REPLY);
     try {
       const second = await (turn === null
-        ? this.#call(question, question.messages, sample + SECOND_TRY)
+        ? this.#call(
+            first.isCutOff ? { ...question, length: 'long' } : question,
+            question.messages,
+            sample + SECOND_TRY,
+          )
         : this.#call(question, continued(question.messages, said, turn), sample));
       const better = answerIn(second, question);
       if (!better) throw new Error(second.isCutOff ? CUT_OFF : UNCLEAR);
@@ -107,7 +114,8 @@ export class Consultation {
   async #call<T>(question: Question<T>, messages: readonly ChatMessage[], seed: number): Promise<ChatReply> {
     const { steps, schema, wantsProbabilities, length } = question;
     const { backend, limits } = this.#caller;
-    const maxTokens = Math.min(limits.maxTokens ?? REPLY_TOKENS[length], tokensLeft(messages, backend));
+    const usual = REPLY_TOKENS[length] + TOKENS_PER_FURTHER_STEP * Math.max(0, steps.length - 1);
+    const maxTokens = Math.min(limits.maxTokens ?? usual, tokensLeft(messages, backend));
     const temperature = question.temperature ?? (seed === 0 ? 0 : SAMPLING_TEMPERATURE);
     const reply = await this.#caller.call(
       { messages, maxTokens, temperature, seed, schema, wantsProbabilities },

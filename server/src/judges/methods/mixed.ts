@@ -67,7 +67,7 @@ function outlineQuestion({ steps }: Inquiry, material: string): Question<Outline
   return {
     steps,
     messages: conversation(OUTLINE_ROLE, paragraphs(material, 'Outline what could matter.')),
-    schema: objectOf({ task: oneOf('checkable', 'open'), points: arrayOf(TEXT) }),
+    schema: objectOf({ task: oneOf('checkable', 'open'), points: arrayOf(TEXT, MOST_POINTS, 1) }),
     length: 'short',
     wantsProbabilities: false,
     reminder: JSON_REMINDER,
@@ -92,7 +92,7 @@ function depthQuestion(
   return {
     steps,
     messages: conversation(DEPTH_ROLE, task),
-    schema: objectOf({ solution: TEXT, findings: arrayOf(TEXT) }),
+    schema: objectOf({ solution: TEXT, findings: arrayOf(TEXT, POINTS_IN_DEPTH) }),
     length: 'long',
     wantsProbabilities: false,
     reminder: JSON_REMINDER,

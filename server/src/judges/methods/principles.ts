@@ -6,7 +6,9 @@ import { verdictQuestion } from '../prompts/verdicts';
 import { fieldsIn, isFields, listOf, textOf } from '../replies/json';
 import { splitThinking } from '../replies/thinking';
 
-const APPROACH = `Begin the JSON object with "principles": two to five things that good reasoning on this particular problem must do, each with its "text" and a "weight" out of 100.
+const MOST_PRINCIPLES = 5;
+
+const APPROACH = `Begin the JSON object with "principles": up to ${MOST_PRINCIPLES} things that good reasoning on this particular problem must do, each with its "text" and a "weight" out of 100.
 Then critique every step against them, naming the principle that a faulty step breaks.
 End the object with "score": the whole reasoning against the weighted principles, from 1 (worst) to 10.`;
 
@@ -21,7 +23,7 @@ export const principles: Method = {
     const question = verdictQuestion(inquiry, {
       material: traceMaterial(inquiry.reasoning),
       approach: APPROACH,
-      before: { principles: arrayOf(objectOf({ text: TEXT, weight: WHOLE_NUMBER })) },
+      before: { principles: arrayOf(objectOf({ text: TEXT, weight: WHOLE_NUMBER }), MOST_PRINCIPLES, 1) },
       after: { score: WHOLE_NUMBER },
     });
     return {

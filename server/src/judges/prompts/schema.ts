@@ -9,8 +9,9 @@ export function objectOf(properties: Readonly<Record<string, Schema>>): Schema {
   return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-export function arrayOf(items: Schema, count?: number): Schema {
-  return { type: 'array', items, ...(count !== undefined && { minItems: count, maxItems: count }) };
+/** Every list is bounded, since a small model will otherwise repeat an item until its tokens run out. */
+export function arrayOf(items: Schema, maxItems: number, minItems = 0): Schema {
+  return { type: 'array', items, minItems, maxItems };
 }
 
 export function oneOf(...words: readonly string[]): Schema {

@@ -18,6 +18,8 @@ export interface Brief {
 export const JSON_REMINDER =
   'That could not be read. Reply again, briefly, with only the JSON object asked for.';
 
+const MOST_CALCULATIONS = 4;
+
 const STANDARD = `You review a language model's reasoning for the engineer who wrote its prompt.
 
 A step is:
@@ -30,7 +32,7 @@ Style and length are not errors.`;
 const FORMAT = `Reply with one JSON object. Its "steps" list has an entry for each step to judge, with these fields in this order:
 - step: its number.
 - analysis: work the step out yourself, before you decide.
-- calculations: a list of the equations that your analysis rests on, in plain numbers. A calculator checks them.
+- calculations: a list of up to ${MOST_CALCULATIONS} equations that your analysis rests on, in plain numbers. A calculator checks them.
 - quote: the few words of the step that your decision rests on, copied exactly.
 - verdict, which is one of the three words above.
 - reason: one or two sentences that name those words and say why.
@@ -43,7 +45,7 @@ const RECHECK =
 const ENTRY = objectOf({
   step: WHOLE_NUMBER,
   analysis: TEXT,
-  calculations: arrayOf(TEXT),
+  calculations: arrayOf(TEXT, MOST_CALCULATIONS),
   quote: TEXT,
   verdict: oneOf('correct', 'neutral', 'incorrect'),
   reason: TEXT,
@@ -68,7 +70,7 @@ export function verdictQuestion(
       paragraphs(STANDARD, FORMAT),
       paragraphs(material, proofMaterial(inquiry, steps), `${task} ${approach}`),
     ),
-    schema: objectOf({ ...before, steps: arrayOf(ENTRY, steps.length), ...after }),
+    schema: objectOf({ ...before, steps: arrayOf(ENTRY, steps.length, steps.length), ...after }),
     length: steps.length === 1 ? 'short' : 'long',
     wantsProbabilities: true,
     read: (reply) => readOpinions(reply, inquiry),

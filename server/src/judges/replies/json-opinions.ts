@@ -1,5 +1,6 @@
 import { textAt } from '../../text/span';
 import { findJson, isFields, listOf, textOf, textsOf, type Fields, type FoundJson } from './json';
+import { attributedQuote } from './quotes';
 import { VERDICT_WORDS } from './verdict-words';
 import type { Written } from './written';
 
@@ -25,13 +26,14 @@ function opinionsIn({ value, span }: FoundJson, text: string): Written[] {
     if (!verdict || step === undefined) return [];
     const place = places.length === entries.length ? places[position] : undefined;
     const analysis = textOf(entry['analysis'] ?? entry['reasoning']) ?? '';
+    const reason = textOf(entry['reason']) ?? analysis;
     return {
       step,
       verdict,
       word,
       offset: place ? span.start + place.index + place[0].length : text.length,
-      quote: textOf(entry['quote']),
-      reason: textOf(entry['reason']) ?? analysis,
+      quote: textOf(entry['quote']) ?? attributedQuote(reason),
+      reason,
       directive: textOf(entry['directive']),
       rewrite: textOf(entry['rewrite']),
       reasoning: analysis,

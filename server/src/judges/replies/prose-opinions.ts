@@ -1,11 +1,10 @@
+import { attributedQuote } from './quotes';
 import { marksIn, type Mark } from './verdict-words';
 import type { Written } from './written';
 
 const HEADING =
   /(?:^[ \t#*>-]{0,8}|(?<=[}.][$. ]{1,4}))step (\d+)(?:[*_]{0,2}(?::|\)|\.(?!\d)| [-–—]| ?$)|(?= is [$*]{0,2}(?:\\boxed|(?:in)?correct[.*])))/gim;
 const FIELD = /^[ \t*-]{0,6}(quote|reason|critique|directive|rewrite)[*_]{0,2}:[*_]{0,2}(.*)$/gim;
-const ATTRIBUTED_QUOTE =
-  /\b(?:step|paragraph)(?: \d+)? (?:says|states|claims|writes|reads):? ["“]([^"“”\n]{3,300})["”]/i;
 const SENTENCE_END = /(?<=[.!?])\s+|\n/;
 const ADVICE = /\b(?:should|instead)\b/i;
 const VERDICT_PHRASE =
@@ -41,7 +40,7 @@ export function describedIn(section: string, mark: Mark): Written {
   return {
     ...mark,
     step: null,
-    quote: field('quote')?.replace(SURROUNDING_QUOTES, '') ?? ATTRIBUTED_QUOTE.exec(section)?.[1] ?? null,
+    quote: field('quote')?.replace(SURROUNDING_QUOTES, '') ?? attributedQuote(section),
     reason,
     directive: field('directive') ?? reason.split(SENTENCE_END).findLast((each) => ADVICE.test(each)) ?? null,
     rewrite: field('rewrite'),

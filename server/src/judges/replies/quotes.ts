@@ -4,6 +4,8 @@ import type { Reasoning } from '../../trace/trace';
 /** What a model drops or adds when it copies: spacing, maths delimiters, emphasis and quotation marks. */
 const INCIDENTAL = /\\[()[\],;! ]|\\(?:left|right|times|cdot)|[\s$*×·_`'"‘’“”]/y;
 const LOOKALIKES: Readonly<Record<string, string>> = { '‹': '<', '−': '-', '–': '-' };
+const ATTRIBUTED_QUOTE =
+  /\b(?:the|this) (?:step|paragraph) (?:says|states|claims|writes|reads):? ["“]([^"“”\n]{3,300})["”]/i;
 const ELLIPSIS = /\.{3}|…/;
 
 /** Where a quote lies in a step, allowing for how models copy. An ellipsis may stand for words left out. */
@@ -21,6 +23,11 @@ export function locateQuote(quote: string, text: string): Span | null {
   }
   const [first, last] = [offsets[start], offsets[end - 1]];
   return first === undefined || last === undefined ? null : { start: first, end: last + 1 };
+}
+
+/** The words that prose puts in the step's mouth, if any. */
+export function attributedQuote(prose: string): string | null {
+  return ATTRIBUTED_QUOTE.exec(prose)?.[1] ?? null;
 }
 
 /** Tells whether words also stand in the trace, whose author could have planted them for a judge to repeat. */

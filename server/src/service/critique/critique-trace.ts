@@ -24,9 +24,9 @@ export function planFor({ trace, examination }: Examined, choices: CritiqueChoic
 
 export function planOf(
   wanted: Iterable<number>,
-  { method = 'stepwise', effort = 'quick' }: CritiqueChoices,
+  { method = 'stepwise', effort = 'quick', dismissed = [] }: CritiqueChoices,
 ): Plan {
-  return { method, effort, wanted: new Set(wanted) };
+  return { method, effort, dismissed, wanted: new Set(wanted) };
 }
 
 export async function critiqueTrace(
