@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { TRACE_LANGUAGE } from '../../server/src/protocol/messages';
 import { RECORD_SCHEME } from '../../server/src/protocol/records';
-import type { Edit, Range } from '../../server/src/protocol/report';
+import type { Edit, Position, Range } from '../../server/src/protocol/report';
 
 export const DATA_DOCUMENTS = ['file', 'untitled'].flatMap((scheme) => [
   { scheme, language: 'json' },
@@ -33,6 +33,11 @@ export async function isReadOnly({ uri }: vscode.TextDocument): Promise<boolean>
 
 export function toRange({ start, end }: Range): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
+}
+
+/** As plain data, which can be sent. */
+export function toPosition({ line, character }: Position): Position {
+  return { line, character };
 }
 
 /** Makes the edits as one undoable change. */

@@ -6,6 +6,8 @@ import { Gutter } from './editor/gutter';
 import { registerSample } from './editor/sample';
 import { registerStatus } from './editor/status';
 import { registerSuspectNavigation } from './editor/suspects';
+import { registerJudge } from './judge';
+import { Jobs } from './judge/jobs';
 import { registerRecords } from './records';
 import { Server } from './server';
 
@@ -13,13 +15,17 @@ let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
+  const jobs = new Jobs(server);
+  const panel = registerCritiquePanel(server, jobs, context.extensionUri);
   context.subscriptions.push(
     server,
     new Gutter(server),
     registerStatus(server),
     registerSuspectNavigation(server),
     registerFixPreview(),
-    registerCritiquePanel(server, context.extensionUri),
+    jobs,
+    panel,
+    registerJudge(server, jobs, context, panel.place),
     registerRecords(server, context.workspaceState),
     registerSample(context.extensionUri),
     registerDetection(server),

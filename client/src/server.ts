@@ -2,25 +2,40 @@ import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { CONFIG_NAME } from '../../server/src/protocol/config-name';
 import {
+  CHAT_TEXT_NOTIFICATION,
+  type ChatText,
+  type ClientRequests,
   type InitializationOptions,
+  JOB_NOTIFICATION,
+  type JobEvent,
   type Overview,
   OVERVIEW_NOTIFICATION,
   type Requests,
 } from '../../server/src/protocol/messages';
 import { CHECKED_DOCUMENTS } from './documents';
 
+type Answers = {
+  readonly [Method in keyof ClientRequests]: (
+    params: ClientRequests[Method]['params'],
+    token: vscode.CancellationToken,
+  ) => ClientRequests[Method]['result'] | Promise<ClientRequests[Method]['result']>;
+};
+
 /** The language server, started on first need, and its latest overview of each document. */
 export class Server implements vscode.Disposable {
   readonly #module: string;
   readonly #overviews = new Map<string, Overview>();
   readonly #overviewEvents = new vscode.EventEmitter<Overview>();
+  readonly #jobEvents = new vscode.EventEmitter<JobEvent>();
   readonly #closings = vscode.workspace.onDidCloseTextDocument(({ uri }) =>
     this.#overviews.delete(uri.toString()),
   );
   #configWatcher: vscode.FileSystemWatcher | undefined;
+  #answers: Partial<Answers> = {};
   #client: Promise<LanguageClient> | undefined;
 
   readonly onOverview = this.#overviewEvents.event;
+  readonly onJobEvent = this.#jobEvents.event;
 
   constructor(context: vscode.ExtensionContext) {
     this.#module = context.asAbsolutePath('dist/language-server.js');
@@ -33,8 +48,20 @@ export class Server implements vscode.Disposable {
   async request<Method extends keyof Requests>(
     method: Method,
     params: Requests[Method]['params'],
+    token?: vscode.CancellationToken,
   ): Promise<Requests[Method]['result']> {
-    return (await this.start()).sendRequest(method, params);
+    const client = await this.start();
+    // A token that is undefined would be sent as a second parameter.
+    return token ? client.sendRequest(method, params, token) : client.sendRequest(method, params);
+  }
+
+  /** Takes effect when the server starts. */
+  answerWith(answers: Answers): void {
+    this.#answers = answers;
+  }
+
+  async relayText(piece: ChatText): Promise<void> {
+    await (await this.start()).sendNotification(CHAT_TEXT_NOTIFICATION, piece);
   }
 
   /** May be a few keystrokes old; its `version` tells. */
@@ -50,6 +77,7 @@ export class Server implements vscode.Disposable {
     this.#closings.dispose();
     this.#configWatcher?.dispose();
     this.#overviewEvents.dispose();
+    this.#jobEvents.dispose();
   }
 
   async #launch(): Promise<LanguageClient> {
@@ -69,6 +97,9 @@ export class Server implements vscode.Disposable {
       this.#overviews.set(overview.uri, overview);
       this.#overviewEvents.fire(overview);
     });
+    client.onNotification(JOB_NOTIFICATION, (event: JobEvent) => this.#jobEvents.fire(event));
+    for (const [method, answer] of Object.entries(this.#answers))
+      client.onRequest<unknown, unknown>(method, answer);
     await client.start();
     return client;
   }

@@ -1,4 +1,5 @@
 import { dataFileTests } from './data-files';
+import { judgeTests } from './judge';
 import { quietTests } from './quiet';
 import { Workbench } from './support/workbench';
 import { traceDocumentTests } from './trace-documents';
@@ -18,4 +19,5 @@ describe('the packaged extension in VS Code', () => {
   quietTests(workbench);
   traceDocumentTests(workbench);
   dataFileTests(workbench);
+  judgeTests(workbench);
 });

@@ -26,9 +26,10 @@ export const RICH_CLIENT = {
 export type Client = Awaited<ReturnType<typeof connect>>;
 
 /** Runs the built `steplint lsp --stdio` and talks to it as an editor does. */
-export async function connect(initialization: object = { capabilities: {} }) {
+export async function connect(initialization: object = { capabilities: {} }, env: object = {}) {
   const child = spawn(process.execPath, [path.join(installationFolder, 'dist/cli.js'), 'lsp', '--stdio'], {
     stdio: ['pipe', 'pipe', 'inherit'],
+    env: { ...process.env, ...env },
   });
   const rpc = createMessageConnection(
     new StreamMessageReader(child.stdout),
@@ -44,6 +45,7 @@ export async function connect(initialization: object = { capabilities: {} }) {
   );
   rpc.onNotification(OVERVIEW_NOTIFICATION, (overview: Overview) => void overviews.push(overview));
   rpc.onRequest('workspace/configuration', () => [settings]);
+  rpc.onRequest('steplint/judge', () => settings.judge ?? null);
   rpc.listen();
   await rpc.sendRequest('initialize', { processId: null, rootUri: null, ...initialization });
   await rpc.sendNotification('initialized', {});

@@ -1,14 +1,23 @@
 import * as vscode from 'vscode';
+import type { Place } from '../../../server/src/protocol/judging';
 import type { FromPanel, ShownTrace, ToPanel } from '../../../server/src/protocol/panel';
 import { nearestIndex, stepIndexAt } from '../../../server/src/protocol/positions';
 import { fixText } from '../../../server/src/protocol/remarks';
-import type { Position } from '../../../server/src/protocol/report';
-import { findOpenDocument, isReadOnly, reveal, toRange } from '../documents';
+import type { Position, Range } from '../../../server/src/protocol/report';
+import { findOpenDocument, isReadOnly, reveal, toPosition, toRange } from '../documents';
+import type { Jobs } from '../judge/jobs';
+import { judgingNow, onJudgingChange } from '../judge/panel-feed';
+import { sayBriefly } from '../notices';
 import type { Server } from '../server';
 import { applyFix } from './fixes';
 import { webviewPage } from './webview-page';
 
-export function registerCritiquePanel(server: Server, extensionUri: vscode.Uri): vscode.Disposable {
+interface PanelHandle extends vscode.Disposable {
+  /** What the panel is on, if it is open. */
+  readonly place: () => Place | undefined;
+}
+
+export function registerCritiquePanel(server: Server, jobs: Jobs, extensionUri: vscode.Uri): PanelHandle {
   let panel: CritiquePanel | undefined;
   const show = async (uri?: unknown, position?: Position): Promise<void> => {
     const editor = vscode.window.activeTextEditor;
@@ -17,17 +26,23 @@ export function registerCritiquePanel(server: Server, extensionUri: vscode.Uri):
     const at = position ?? editor?.selection.active;
     if (!document || !at) return;
     if (!server.overviewOf(document)) await vscode.commands.executeCommand('steplint.checkFile');
-    panel ??= new CritiquePanel(server, extensionUri, () => (panel = undefined));
+    panel ??= new CritiquePanel(server, jobs, extensionUri, () => (panel = undefined));
     await panel.show(document, at);
   };
-  return vscode.Disposable.from(vscode.commands.registerCommand('steplint.showCritique', show), {
-    dispose: () => panel?.dispose(),
-  });
+  const command = vscode.commands.registerCommand('steplint.showCritique', show);
+  return {
+    place: () => panel?.place,
+    dispose: () => {
+      command.dispose();
+      panel?.dispose();
+    },
+  };
 }
 
 /** The panel beside the editor. It follows the cursor from step to step and from trace to trace. */
 class CritiquePanel implements vscode.Disposable {
   readonly #server: Server;
+  readonly #jobs: Jobs;
   readonly #panel: vscode.WebviewPanel;
   readonly #highlight = vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
@@ -36,8 +51,9 @@ class CritiquePanel implements vscode.Disposable {
   #cursor: { readonly document: vscode.TextDocument; readonly position: Position } | undefined;
   #shown: (ShownTrace & { readonly uri: string }) | null = null;
 
-  constructor(server: Server, extensionUri: vscode.Uri, onClose: () => void) {
+  constructor(server: Server, jobs: Jobs, extensionUri: vscode.Uri, onClose: () => void) {
     this.#server = server;
+    this.#jobs = jobs;
     const folder = vscode.Uri.joinPath(extensionUri, 'dist/webview');
     this.#panel = vscode.window.createWebviewPanel(
       'steplint.critique',
@@ -52,6 +68,8 @@ class CritiquePanel implements vscode.Disposable {
       webview.onDidReceiveMessage((message: FromPanel) => this.#receive(message)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.#follow(textEditor)),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.#follow(editor)),
+      // A job's steps stay on show until the report that holds them has come.
+      onJudgingChange(jobs, () => (jobs.running || !this.#shown ? this.#postJudging() : void this.#load())),
       server.onOverview(async ({ uri }) => {
         if (uri === this.#cursor?.document.uri.toString()) await this.#load();
         else await this.#follow(vscode.window.activeTextEditor);
@@ -64,8 +82,13 @@ class CritiquePanel implements vscode.Disposable {
     });
   }
 
+  get place(): Place | undefined {
+    const cursor = this.#cursor;
+    return cursor && { uri: cursor.document.uri.toString(), position: toPosition(cursor.position) };
+  }
+
   async show(document: vscode.TextDocument, position: Position): Promise<void> {
-    this.#panel.reveal(undefined, true);
+    if (!this.#panel.visible) this.#panel.reveal(undefined, true);
     this.#cursor = { document, position };
     await this.#load();
   }
@@ -95,14 +118,25 @@ class CritiquePanel implements vscode.Disposable {
     const { document, position } = this.#cursor;
     const uri = document.uri.toString();
     const isEditable = !(await isReadOnly(document));
-    const shown = await this.#server.request('steplint/trace', {
-      uri,
-      position: { line: position.line, character: position.character },
-    });
+    const shown = await this.#server.request('steplint/trace', { uri, position: toPosition(position) });
     if (!this.#isFollowing(document) || (shown?.version ?? document.version) !== document.version) return;
     this.#shown = shown && { ...shown, uri, isEditable };
     this.#post({ type: 'show', shown: this.#shown });
+    this.#postJudging();
     this.#markSelection();
+  }
+
+  #postJudging(): void {
+    const shown = this.#shown;
+    const traces = (this.#cursor && this.#server.overviewOf(this.#cursor.document)?.traces) ?? [];
+    const judging = judgingNow(
+      this.#jobs,
+      ({ uri, version, position }) =>
+        uri === shown?.uri &&
+        version === shown.version &&
+        nearestIndex(traces, position) === nearestIndex(traces, shown.trace.range.start),
+    );
+    this.#post({ type: 'judging', judging });
   }
 
   #isFollowing(document: vscode.TextDocument): boolean {
@@ -127,23 +161,45 @@ class CritiquePanel implements vscode.Disposable {
     const shown = this.#shown;
     if (!shown) return;
     const { uri, trace } = shown;
-    if (message.type === 'select') {
-      const step = trace.steps[message.step];
-      if (!step) return;
-      const range = toRange(step.range);
-      const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
-      const selection = range.with({ end: range.start });
-      const editor = await reveal(document, { preserveFocus: !message.takeFocus, selection });
-      editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-      return;
+    switch (message.type) {
+      case 'select': {
+        const range = trace.steps[message.step]?.range;
+        return range && goTo(uri, range, { ...range, end: range.start }, message.takeFocus);
+      }
+      case 'reveal':
+        return goTo(uri, message.range, message.range, true);
+      case 'act': {
+        const position = (trace.steps[message.step ?? -1] ?? trace).range.start;
+        const place = (message.step === null && this.place) || { uri, position };
+        return vscode.commands.executeCommand(`steplint.${message.action}`, place);
+      }
+      case 'copy':
+        await vscode.env.clipboard.writeText(message.text);
+        return sayBriefly('copied');
+      case 'dismissSuggestion':
+        this.#jobs.suggestion = null;
+        return;
+      case 'fix': {
+        const finding = trace.findings[message.finding];
+        if (!finding?.fix) return;
+        const fix = {
+          uri,
+          version: message.version,
+          description: fixText(finding) ?? '',
+          edits: finding.fix,
+        };
+        await (message.preview ? vscode.commands.executeCommand('steplint.previewFix', fix) : applyFix(fix));
+      }
     }
-    const finding = trace.findings[message.finding];
-    if (!finding?.fix) return;
-    const fix = { uri, version: message.version, description: fixText(finding) ?? '', edits: finding.fix };
-    await (message.preview ? vscode.commands.executeCommand('steplint.previewFix', fix) : applyFix(fix));
   }
 
   #post(message: ToPanel): void {
     void this.#panel.webview.postMessage(message);
   }
+}
+
+async function goTo(uri: string, range: Range, selection: Range, takeFocus: boolean): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+  const editor = await reveal(document, { preserveFocus: !takeFocus, selection: toRange(selection) });
+  editor.revealRange(toRange(range), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }

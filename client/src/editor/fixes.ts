@@ -59,8 +59,17 @@ export function registerFixPreview(): vscode.Disposable {
       if (isClosed && uri.scheme === PREVIEW_SCHEME) previews.delete(uri.query);
     }),
     vscode.commands.registerCommand('steplint.previewFix', show),
-    vscode.commands.registerCommand('steplint.applyPreviewedFix', accept),
+    vscode.commands.registerCommand('steplint.applyPreviewedFix', (preview?: vscode.Uri) =>
+      accept(preview ?? activePreview()),
+    ),
   );
+}
+
+function activePreview(): vscode.Uri | undefined {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  return input instanceof vscode.TabInputTextDiff && input.modified.scheme === PREVIEW_SCHEME
+    ? input.modified
+    : undefined;
 }
 
 function documentOf(fix: ProposedFix): vscode.TextDocument | undefined {

@@ -1,6 +1,6 @@
 import katex from 'katex';
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Severity } from '../../../server/src/protocol/report';
 import { cutAt, type Piece, splitPieces } from './pieces';
 
@@ -18,7 +18,9 @@ interface Props {
 /** A trace's text with its maths typeset. It never becomes HTML, a link or an image. */
 export function RichText({ text, underlines = [] }: Props): VNode {
   const edges = underlines.flatMap(({ start, end }) => [start, end]);
-  const pieces = splitPieces(text).flatMap((piece) => cutAt(piece, edges));
+  // The page is drawn again many times a second while a critique streams.
+  const whole = useMemo(() => splitPieces(text), [text]);
+  const pieces = whole.flatMap((piece) => cutAt(piece, edges));
   return (
     <span class="rich">
       {pieces.map((piece, index) => {

@@ -5,6 +5,7 @@ import { reasonOf } from '../runtime/reason';
 import type { Engine } from '../service/engine';
 import { holdsTraces } from '../service/records/recognise';
 import type { Foreground } from './foreground';
+import type { Reviews } from './judging/reviews';
 import type { Checker, Result } from './session';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 import { fileOf } from './uris';
@@ -17,11 +18,18 @@ export class Checkers {
   readonly #engine: Engine;
   readonly #settingsOf: (uri: string) => Promise<Settings>;
   readonly #foreground: Foreground;
+  readonly #reviews: Reviews;
   readonly #wanted = new Set<string>();
 
-  constructor(engine: Engine, foreground: Foreground, settingsOf: (uri: string) => Promise<Settings>) {
+  constructor(
+    engine: Engine,
+    foreground: Foreground,
+    reviews: Reviews,
+    settingsOf: (uri: string) => Promise<Settings>,
+  ) {
     this.#engine = engine;
     this.#foreground = foreground;
+    this.#reviews = reviews;
     this.#settingsOf = settingsOf;
   }
 
@@ -35,9 +43,13 @@ export class Checkers {
     const checked = this.#engine.openDocument(file);
     const isTraceDocument = languageId === TRACE_LANGUAGE;
     const isData = !isTraceDocument && (DATA_LANGUAGE.test(languageId) || DATA_NAME.test(file));
-    const resultOf = (report: Report): Result => ({ report, layout: isData ? 'records' : 'steps' });
+    const resultOf = (text: string, report: Report): Result => ({
+      report,
+      layout: isData ? 'records' : 'steps',
+      source: { file, text, aggregate: report.aggregate, force: isTraceDocument },
+    });
     const withoutTraces = (...messages: string[]): Result =>
-      resultOf({
+      resultOf('', {
         schema: 1,
         scorer: this.#engine.scorerId,
         aggregate: DEFAULT_SETTINGS.aggregate,
@@ -58,11 +70,11 @@ export class Checkers {
           signal,
           force: isTraceDocument,
           onProgress: async (soFar) => {
-            onProgress(resultOf(soFar));
+            onProgress(resultOf(text, soFar));
             if (isData) await this.#foreground.idle();
           },
         });
-        return report && resultOf(report);
+        return report && (await this.#reviews.of(uri).addTo(resultOf(text, report)));
       } catch (error) {
         return withoutTraces(`This file could not be checked: ${reasonOf(error)}`);
       }
@@ -71,6 +83,7 @@ export class Checkers {
       check: isData ? check : (...args) => this.#foreground.run(() => check(...args)),
       close: () => {
         this.#wanted.delete(uri);
+        this.#reviews.close(uri);
         checked.close();
       },
     };

@@ -18,6 +18,9 @@ import { hover } from './features/hover';
 import { documentSymbols, foldingRanges } from './features/outline';
 import { shownTrace } from './features/overview';
 import { Foreground } from './foreground';
+import { Judges } from './judging/judges';
+import { answerJudgeRequests } from './judging/requests';
+import { Reviews } from './judging/reviews';
 import { answerRecordRequests } from './records';
 import { answering } from './requests';
 import { Sessions } from './sessions';
@@ -50,7 +53,9 @@ function serve(connection: Connection, client: ClientTraits): void {
   const foreground = new Foreground();
   const answer = answering(connection, foreground);
   const documents = new TextDocuments(TextDocument);
-  const checkers = new Checkers(engine, foreground, async (uri) =>
+  const judges = new Judges(connection, client, engine);
+  const reviews = new Reviews(judges);
+  const checkers = new Checkers(engine, foreground, reviews, async (uri) =>
     client.hasSettings ? fetchSettings(connection, uri) : DEFAULT_SETTINGS,
   );
   const sessions = new Sessions(connection, documents, client, (document) => checkers.for(document));
@@ -75,6 +80,7 @@ function serve(connection: Connection, client: ClientTraits): void {
     return null;
   });
   answerRecordRequests(answer, documents, dataFiles, () => sessions.recheckAll());
+  answerJudgeRequests(connection, { judges, reviews, sessions });
 
   connection.onInitialized(() => {
     if (!client.registersForSettings) return;

@@ -2,7 +2,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { DEATH_WINDOW_MS } from '../runtime/model-client';
 import type { Snapshot } from './snapshot';
 
-export type Result = Pick<Snapshot, 'layout' | 'report'>;
+export type Result = Pick<Snapshot, 'layout' | 'report' | 'source'>;
 
 /** Checks one document's text, again and again. */
 export interface Checker {

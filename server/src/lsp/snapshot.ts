@@ -1,4 +1,5 @@
 import type { Report } from '../protocol/report';
+import type { TraceTarget } from '../service/critic';
 
 /** What is known about one version of a document. Every feature is a pure function of it. */
 export interface Snapshot {
@@ -9,4 +10,6 @@ export interface Snapshot {
   /** False while more traces or scores are still to come. */
   readonly isComplete: boolean;
   readonly report: Report;
+  /** The text, and how it was read. */
+  readonly source: TraceTarget;
 }

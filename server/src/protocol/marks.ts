@@ -78,6 +78,6 @@ function faultKind({ severity }: StepReport | TraceReport): MarkKind | null {
 }
 
 /** A probability is never shown as 100, which would read as a proof. */
-function pointsOf(score: number | null): number | null {
+export function pointsOf(score: number | null): number | null {
   return score === null ? null : Math.min(99, Math.round(score * 100));
 }

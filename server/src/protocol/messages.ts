@@ -1,3 +1,21 @@
+import type {
+  CallEstimate,
+  CritiqueChoices,
+  CritiqueEvent,
+  Declined,
+  PromptSuggestion,
+  RewriteChoices,
+} from './critique';
+import type { ConnectionTest, ServedModel } from './endpoints';
+import type {
+  Judge,
+  JudgeJob,
+  JudgeSetup,
+  Place,
+  RelayedCall,
+  RelayedReply,
+  VersionedPlace,
+} from './judging';
 import type { Mark } from './marks';
 import type { CurrentTrace } from './panel';
 import type {
@@ -27,6 +45,8 @@ export interface Commands {
   'steplint.previewFix': [fix: ProposedFix];
   'steplint.openRecord': [uri: string, position: Position];
   'steplint.pickFields': [uri: string];
+  'steplint.rewriteStep': [place: Place];
+  'steplint.rewriteFromHere': [place: Place];
 }
 
 export interface Requests {
@@ -47,6 +67,41 @@ export interface Requests {
     params: { uri: string; fields: Record<string, string>; folderUri: string | null };
     result: string;
   };
+  'steplint/listModels': { params: { endpoint: string }; result: readonly ServedModel[] };
+  'steplint/testJudge': { params: Judge; result: ConnectionTest };
+  'steplint/estimate': { params: VersionedPlace & Pick<CritiqueChoices, 'steps'>; result: CallEstimate };
+  /** By the time that it answers, cancelled or not, the document's reports hold the critiques. */
+  'steplint/critique': { params: JudgeJob & Pick<CritiqueChoices, 'steps'>; result: null };
+  'steplint/dismiss': { params: VersionedPlace & { step: number }; result: null };
+  'steplint/rewrite': { params: JudgeJob & RewriteChoices; result: ProposedFix | Declined };
+  'steplint/suggestPrompt': {
+    params: JudgeJob & { scope: 'trace' | 'file' };
+    result: PromptSuggestion | Declined;
+  };
+}
+
+/** What the server asks of our own client. */
+export interface ClientRequests {
+  /** Null if there is none, or the workspace is not trusted. */
+  'steplint/judge': { params: object; result: JudgeSetup | null };
+  'steplint/judgeKey': { params: { endpoint: string }; result: string | null };
+  'steplint/chat': { params: RelayedCall; result: RelayedReply };
+}
+
+/** From the server, while a job runs. */
+export const JOB_NOTIFICATION = 'steplint/jobEvent';
+
+export interface JobEvent {
+  readonly job: number;
+  readonly event: CritiqueEvent;
+}
+
+/** From the client, while it answers `steplint/chat`. */
+export const CHAT_TEXT_NOTIFICATION = 'steplint/chatText';
+
+export interface ChatText {
+  readonly call: number;
+  readonly text: string;
 }
 
 export const OVERVIEW_NOTIFICATION = 'steplint/overview';

@@ -1,16 +1,17 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { ShownTrace } from '../../../../server/src/protocol/panel';
+import type { Judging, ShownTrace } from '../../../../server/src/protocol/panel';
 import { StepView } from './step';
 
 interface Props {
   readonly shown: ShownTrace;
+  readonly judging: Judging;
   readonly selected: number | null;
   readonly onSelect: (step: number, takeFocus?: boolean) => void;
 }
 
 /** Arrow keys, Home and End move the selection; Enter moves on to the step in the editor. */
-export function StepList({ shown, selected, onSelect }: Props): VNode {
+export function StepList({ shown, judging, selected, onSelect }: Props): VNode {
   const { steps } = shown.trace;
   const list = useRef<HTMLOListElement>(null);
 
@@ -49,7 +50,13 @@ export function StepList({ shown, selected, onSelect }: Props): VNode {
           onDblClick={() => onSelect(index, true)}
           onKeyDown={(event) => onKeyDown(event, index)}
         >
-          <StepView step={step} index={index} shown={shown} />
+          <StepView
+            step={step}
+            index={index}
+            shown={shown}
+            judging={judging}
+            isSelected={index === selected}
+          />
         </li>
       ))}
     </ol>

@@ -1,19 +1,24 @@
 import type { VNode } from 'preact';
+import { isFromJudge } from '../../../../server/src/protocol/judging';
 import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
-import type { ShownTrace } from '../../../../server/src/protocol/panel';
+import type { Judging, ShownTrace } from '../../../../server/src/protocol/panel';
 import type { StepReport } from '../../../../server/src/protocol/report';
 import { furtherRemarks } from '../../../../server/src/protocol/remarks';
 import { RichText } from '../rich-text';
 import { FindingView } from './finding';
+import { JudgementView } from './judgement';
 import { toneStyle } from './tone';
 
 interface Props {
   readonly step: StepReport;
   readonly index: number;
   readonly shown: ShownTrace;
+  readonly judging: Judging;
+  readonly isSelected: boolean;
 }
 
-export function StepView({ step, index, shown }: Props): VNode {
+export function StepView(props: Props): VNode {
+  const { step, index, shown } = props;
   const mark = stepMark(step);
   const findings = shown.trace.findings.filter((finding) => finding.step === index);
   const skipped = ownNumberLength(step.text, index + 1);
@@ -37,9 +42,11 @@ export function StepView({ step, index, shown }: Props): VNode {
         <p class="text">
           <RichText text={step.text.slice(skipped)} underlines={underlines} />
         </p>
-        {findings.map((finding, key) => (
-          <FindingView key={key} finding={finding} shown={shown} />
-        ))}
+        {findings
+          .filter((finding) => !isFromJudge(finding))
+          .map((finding, key) => (
+            <FindingView key={key} finding={finding} shown={shown} />
+          ))}
         {reasons.length > 0 && (
           <ul class="reasons aside">
             {reasons.map((reason) => (
@@ -51,6 +58,7 @@ export function StepView({ step, index, shown }: Props): VNode {
         )}
         {directive !== null && <p class="aside">{directive}</p>}
         {step.note !== null && <p class="aside note">{step.note}</p>}
+        <JudgementView {...props} />
       </div>
     </>
   );

@@ -1,5 +1,6 @@
 import { type CodeAction, CodeActionKind, type Range, type WorkspaceEdit } from 'vscode-languageserver';
-import { touches } from '../../protocol/positions';
+import { deservesRewrite, judgementAt } from '../../protocol/judging';
+import { stepIndexAt, touches } from '../../protocol/positions';
 import { fixText } from '../../protocol/remarks';
 import type { Edit, FindingReport } from '../../protocol/report';
 import type { ClientTraits } from '../client-traits';
@@ -11,7 +12,23 @@ export function codeActions(snapshot: Snapshot, range: Range, client: ClientTrai
   const fixes = snapshot.report.traces
     .flatMap((trace) => trace.findings.filter((finding) => touches(finding.range, range)))
     .flatMap((finding) => fixesFor(finding, snapshot, client));
-  return client.isCompanion ? [...fixes, ...fieldPicker(snapshot, range)] : fixes;
+  return client.isCompanion
+    ? [...fixes, ...rewrites(snapshot, range), ...fieldPicker(snapshot, range)]
+    : fixes;
+}
+
+/** They are commands, so that listing them costs no call. */
+function rewrites({ uri, report }: Snapshot, range: Range): CodeAction[] {
+  const trace = report.traces.findLast((each) => touches(each.range, range));
+  const index = stepIndexAt(trace?.steps ?? [], range.start);
+  const step = trace?.steps[index];
+  if (!trace || !step || !deservesRewrite(step, judgementAt(trace, index))) return [];
+  const place = { uri, position: step.range.start };
+  const diagnostics = trace.findings.filter((finding) => finding.step === index).map(findingDiagnostic);
+  return [
+    clientCommand('Rewrite this step…', 'steplint.rewriteStep', place),
+    clientCommand('Rewrite from here…', 'steplint.rewriteFromHere', place),
+  ].map((command) => ({ title: command.title, kind: CodeActionKind.QuickFix, diagnostics, command }));
 }
 
 function fieldPicker({ uri, report }: Snapshot, range: Range): CodeAction[] {

@@ -1,4 +1,6 @@
 import type { Hover, Position } from 'vscode-languageserver';
+import { votesText } from '../../protocol/critique';
+import { chanceText, isFromJudge, judgementAt } from '../../protocol/judging';
 import { MARK_SYMBOLS, scoreText, stepMark, traceMark, verdictText } from '../../protocol/marks';
 import { holds, stepIndexAt } from '../../protocol/positions';
 import { adviceText, consequenceText, furtherRemarks } from '../../protocol/remarks';
@@ -17,17 +19,20 @@ export function hover({ report, layout }: Snapshot, position: Position, client: 
     contents: { kind: markup.kind, value: sections.flat().filter(Boolean).join('\n\n') },
   });
 
+  // VS Code puts the diagnostic's message above ours, and once is enough.
+  const isMessageShown = ({ range }: FindingReport): boolean => client.isCompanion && holds(range, position);
+
   for (const trace of report.traces.filter(({ range }) => holds(range, position))) {
     const describe = (finding: FindingReport): Section =>
-      // VS Code puts the diagnostic's message above ours, and once is enough.
-      findingSection(finding, trace, markup, client.isCompanion && holds(finding.range, position));
+      findingSection(finding, trace, markup, isMessageShown(finding));
     const index = stepIndexAt(trace.steps, position);
     const step = trace.steps[index];
     if (step && (layout === 'steps' || holds(step.range, position))) {
       const findings = trace.findings.filter((finding) => finding.step === index);
       return show([
         stepHeading(step, index, markup),
-        ...findings.map(describe),
+        ...findings.filter((finding) => !isFromJudge(finding)).map(describe),
+        critiqueSection(trace, index, findings.filter(isMessageShown), markup),
         evidence(step, findings, markup),
       ]);
     }
@@ -64,6 +69,26 @@ function findingSection(
   return [
     markup.plain(`${isMessageShown ? '' : finding.message} ${consequenceText(finding, trace) ?? ''}`.trim()),
     finding.fixTitle === null ? advice : `${markup.strong('Fix:')} ${advice}`,
+  ];
+}
+
+function critiqueSection(
+  trace: TraceReport,
+  step: number,
+  shown: readonly FindingReport[],
+  markup: Markup,
+): Section {
+  const { critique, unjudged } = judgementAt(trace, step) ?? {};
+  if (unjudged) return [`${markup.strong('Unjudged:')} ${markup.plain(unjudged.cause)}`];
+  if (!critique) return [];
+  const { verdict, votes, quote, reason, directive } = critique;
+  const standing = [verdict, votesText(votes), chanceText(critique)].filter(Boolean).join(' · ');
+  const isPartOfStep = quote.text.length < (trace.steps[step]?.text.length ?? 0);
+  return [
+    `${markup.strong('Judge:')} ${standing}`,
+    !shown.some(({ message }) => message === reason) &&
+      markup.plain(isPartOfStep ? `“${quote.text}”: ${reason}` : reason),
+    verdict === 'incorrect' && markup.plain(directive),
   ];
 }
 

@@ -22,5 +22,6 @@ export function overview({ uri, version, isComplete, layout, report }: Snapshot)
 
 export function shownTrace({ version, report }: Snapshot, position: Position): CurrentTrace | null {
   const trace = report.traces[nearestIndex(report.traces, position)];
-  return trace ? { trace, scorer: report.scorer, aggregate: report.aggregate, version } : null;
+  const { scorer, aggregate, traces } = report;
+  return trace ? { trace, scorer, aggregate, version, traceCount: traces.length } : null;
 }

@@ -1,0 +1,78 @@
+import * as vscode from 'vscode';
+import { type CritiqueChoices, MANY_CALLS, type RewriteChoices } from '../../../server/src/protocol/critique';
+import type { VersionedPlace } from '../../../server/src/protocol/judging';
+import { withoutLinks } from '../notices';
+import type { Server } from '../server';
+import type { Jobs } from './jobs';
+
+/** What the user can ask of the judge. Each rejects with a sentence. */
+export class Actions {
+  readonly #server: Server;
+  readonly #jobs: Jobs;
+
+  constructor(server: Server, jobs: Jobs) {
+    this.#server = server;
+    this.#jobs = jobs;
+  }
+
+  async critique(place: VersionedPlace, steps: CritiqueChoices['steps']): Promise<void> {
+    const { fewest, most } = await this.#server.request('steplint/estimate', { ...place, steps });
+    if (most === 0)
+      return tell(steps === 'suspects' ? 'No step is suspect.' : 'There is no step to critique.');
+    if (most > MANY_CALLS) {
+      const question = `This will take ${fewest === most ? most : `${fewest} to ${most}`} calls to the judge.`;
+      const detail = 'Replies that are already in the cache cost nothing.';
+      const fewer = steps === 'all' ? ['Suspects Only'] : [];
+      const choice = await vscode.window.showWarningMessage(
+        question,
+        { modal: true, detail },
+        'Critique',
+        ...fewer,
+      );
+      if (choice === undefined) return;
+      if (choice !== 'Critique') return this.critique(place, 'suspects');
+    }
+    await showPanel(place);
+    await this.#jobs.run('Critiquing', place, (job, token) =>
+      this.#server.request('steplint/critique', { ...job, steps }, token),
+    );
+  }
+
+  async dismiss(place: VersionedPlace, step: number): Promise<void> {
+    await this.#server.request('steplint/dismiss', { ...place, step });
+  }
+
+  async rewrite(place: VersionedPlace, choices: RewriteChoices): Promise<void> {
+    const result = await this.#jobs.run('Rewriting', place, (job, token) =>
+      this.#server.request('steplint/rewrite', { ...job, ...choices }, token),
+    );
+    if (!result) return;
+    if ('declined' in result) tell(`There is no rewrite. ${result.declined}`);
+    else await vscode.commands.executeCommand('steplint.previewFix', result);
+  }
+
+  async suggestPrompt(place: VersionedPlace, traceCount: number): Promise<void> {
+    const scopes = [
+      { label: 'This trace', scope: 'trace' },
+      { label: `All ${traceCount} traces of this file`, scope: 'file' },
+    ] as const;
+    const placeHolder = 'Whose faults should the change answer? Either takes one call.';
+    const choice = traceCount > 1 ? await vscode.window.showQuickPick(scopes, { placeHolder }) : scopes[0];
+    if (!choice) return;
+    const result = await this.#jobs.run('Suggesting a prompt change', place, (job, token) =>
+      this.#server.request('steplint/suggestPrompt', { ...job, scope: choice.scope }, token),
+    );
+    if (!result) return;
+    if ('declined' in result) return tell(`There is no suggestion. ${result.declined}`);
+    this.#jobs.suggestion = result;
+    await showPanel(place);
+  }
+}
+
+async function showPanel({ uri, position }: VersionedPlace): Promise<void> {
+  await vscode.commands.executeCommand('steplint.showCritique', uri, position);
+}
+
+function tell(message: string): void {
+  void vscode.window.showInformationMessage(withoutLinks(message));
+}

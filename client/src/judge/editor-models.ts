@@ -1,0 +1,63 @@
+import type * as vscode from 'vscode';
+import type { ChatFault } from '../../../server/src/protocol/chat';
+import type { RelayedCall, RelayedReply } from '../../../server/src/protocol/judging';
+
+/** Passed in, so that a test can stand in for it. */
+type EditorApi = Pick<typeof vscode, 'lm' | 'LanguageModelChatMessage'>;
+
+const JUSTIFICATION = 'steplint sends the trace that you ask it to critique.';
+/** The codes of `LanguageModelError` that no second try can mend: no consent, a spent quota, a model that is gone. */
+const REFUSALS = ['NoPermissions', 'Blocked', 'NotFound'];
+const OVERLONG = /token limit|context (?:length|window)/i;
+
+/** An id alone can repeat between vendors. */
+export function editorModelName({ vendor, id }: vscode.LanguageModelChat): string {
+  return `${vendor}/${id}`;
+}
+
+/** Makes one attempt, and never rejects. */
+export async function chatWithEditorModel(
+  { lm, LanguageModelChatMessage }: EditorApi,
+  call: RelayedCall,
+  onText: (piece: string) => void,
+  token: vscode.CancellationToken,
+): Promise<RelayedReply> {
+  try {
+    const model = (await lm.selectChatModels()).find((each) => editorModelName(each) === call.model);
+    if (!model) {
+      return {
+        fault: 'refused',
+        message: `The editor does not offer ${call.model} now. Sign in, or choose another judge.`,
+      };
+    }
+    // The editor's models take no system message.
+    const messages = call.messages.map(({ role, content }) =>
+      role === 'assistant'
+        ? LanguageModelChatMessage.Assistant(content)
+        : LanguageModelChatMessage.User(content),
+    );
+    const response = await model.sendRequest(messages, { justification: JUSTIFICATION }, token);
+    let text = '';
+    for await (const piece of response.text) {
+      text += piece;
+      onText(piece);
+    }
+    const usage = await Promise.all([
+      model.countTokens(call.messages.map(({ content }) => content).join('\n'), token),
+      model.countTokens(text, token),
+    ]).then(
+      ([inputTokens, outputTokens]) => ({ inputTokens, outputTokens }),
+      // The reply is paid for, and good without its count.
+      () => undefined,
+    );
+    return { text, usage };
+  } catch (error) {
+    const { code = '', message = String(error) } = error as Partial<vscode.LanguageModelError>;
+    return { fault: faultOf(code, message), message };
+  }
+}
+
+function faultOf(code: string, message: string): ChatFault {
+  if (REFUSALS.includes(code)) return 'refused';
+  return OVERLONG.test(message) ? 'overlong' : 'busy';
+}

@@ -1,0 +1,43 @@
+import * as vscode from 'vscode';
+import { deservesRewrite, judgementAt, type Place } from '../../../server/src/protocol/judging';
+import type { JudgeAction } from '../../../server/src/protocol/panel';
+import { stepIndexAt } from '../../../server/src/protocol/positions';
+import { CHECKED_DOCUMENTS, isDataDocument, toPosition, toRange } from '../documents';
+import type { Server } from '../server';
+import { judgeSetup } from './settings';
+
+/** The links under a step's hover. Only this part may run commands, and it holds no word of a trace or a critique. */
+export function registerHoverOffers(server: Server): vscode.Disposable {
+  return vscode.languages.registerHoverProvider(CHECKED_DOCUMENTS, {
+    async provideHover(document, at) {
+      const setup = judgeSetup();
+      if (setup === 'untrusted' || !server.overviewOf(document)?.traces.length) return null;
+      const place = { uri: document.uri.toString(), position: toPosition(at) };
+      const trace = (await server.request('steplint/trace', place))?.trace;
+      const index = stepIndexAt(trace?.steps ?? [], place.position);
+      const step = trace?.steps[index];
+      if (!trace || !step || (isDataDocument(document) && !toRange(step.range).contains(at))) return null;
+
+      const judgement = judgementAt(trace, index);
+      const offers = new Map<JudgeAction, string>();
+      if (!judgement?.critique)
+        offers.set('critiqueStep', `Critique this step${setup === 'none' ? '…' : ''}`);
+      if (setup !== 'none' && deservesRewrite(step, judgement)) {
+        offers.set('rewriteStep', 'Rewrite this step…').set('rewriteFromHere', 'Rewrite from here…');
+      }
+      return offers.size === 0 ? null : new vscode.Hover(links(offers, place));
+    },
+  });
+}
+
+function links(offers: ReadonlyMap<JudgeAction, string>, place: Place): vscode.MarkdownString {
+  // A parenthesis in the file's name would end the link.
+  const query = encodeURIComponent(JSON.stringify([place]))
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
+  const text = new vscode.MarkdownString(
+    [...offers].map(([action, title]) => `[${title}](command:steplint.${action}?${query})`).join(' · '),
+  );
+  text.isTrusted = { enabledCommands: [...offers.keys()].map((action) => `steplint.${action}`) };
+  return text;
+}

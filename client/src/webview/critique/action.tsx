@@ -1,0 +1,30 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { JudgeAction } from '../../../../server/src/protocol/panel';
+import { send } from './host';
+
+interface Props {
+  readonly action: JudgeAction;
+  readonly step?: number;
+  readonly look?: 'primary' | 'secondary' | 'link';
+  readonly title?: string;
+  readonly children: ComponentChildren;
+}
+
+/** A button that runs one of the judge's commands on the trace that is shown. */
+export function Action({ action, step, look = 'secondary', title, children }: Props): VNode {
+  const act = (event: Event): void => {
+    event.stopPropagation();
+    // The button may not outlast its action, and the keyboard must not lose its place.
+    if (event.currentTarget instanceof Element) event.currentTarget.closest<HTMLElement>('.step')?.focus();
+    send({ type: 'act', action, step: step ?? null });
+  };
+  return look === 'link' ? (
+    <button class="link" title={title} onClick={act}>
+      {children}
+    </button>
+  ) : (
+    <vscode-button secondary={look === 'secondary'} title={title} onClick={act}>
+      {children}
+    </vscode-button>
+  );
+}

@@ -1,0 +1,90 @@
+import type { ChatFault, ChatMessage, ChatReply } from './chat';
+import type { Critique, CritiquedTrace, Effort, Judgement, MethodName, Usage } from './critique';
+import { pointsOf } from './marks';
+import type { FindingReport, Position, StepReport, TraceReport } from './report';
+
+// How the editor asks for a judge's work, and shows it.
+
+/** Stands in an endpoint's place for the editor's own language models. */
+export const EDITOR_ENDPOINT = 'vscode';
+
+/** It holds no key: the server asks for that by endpoint, just before a call. */
+export interface Judge {
+  /** The address of an OpenAI-compatible server, or `EDITOR_ENDPOINT`. */
+  readonly endpoint: string;
+  readonly model: string;
+  readonly contextTokens: number | null;
+}
+
+export interface JudgeSetup extends Judge {
+  readonly method: MethodName;
+  readonly effort: Effort;
+}
+
+/** What the user points at: a trace, or a step of it. */
+export interface Place {
+  readonly uri: string;
+  readonly position: Position;
+}
+
+/** A request about it is refused once the document has another version. */
+export interface VersionedPlace extends Place {
+  readonly version: number;
+}
+
+/** Work that may cost calls. Its events carry its number. */
+export interface JudgeJob extends VersionedPlace {
+  readonly job: number;
+}
+
+/** One attempt at a call to one of the editor's models. The pieces of the reply carry its number. */
+export interface RelayedCall {
+  readonly call: number;
+  readonly model: string;
+  readonly messages: readonly ChatMessage[];
+}
+
+export type RelayedReply = ChatReply | { readonly fault: ChatFault; readonly message: string };
+
+const JUDGE_RULE = 'judged-wrong';
+
+export function isCritiqued(trace: TraceReport): trace is CritiquedTrace {
+  return 'review' in trace;
+}
+
+/** Null where the judge was not asked. */
+export function judgementAt(trace: TraceReport, step: number): Judgement | null {
+  const judgement = isCritiqued(trace) ? trace.steps[step] : undefined;
+  return judgement && judgement.unjudged?.kind !== 'not-asked' ? judgement : null;
+}
+
+/** Such a finding only repeats its step's critique. */
+export function isFromJudge({ rule }: FindingReport): boolean {
+  return rule === JUDGE_RULE;
+}
+
+export function deservesRewrite({ label }: StepReport, judgement: Judgement | null): boolean {
+  return label === 'incorrect' || judgement?.critique?.verdict === 'incorrect';
+}
+
+/** Null for a lone vote without token probabilities, whose number would tell nothing. */
+export function chanceText({ basis, probability, votes }: Critique): string | null {
+  if (basis === 'votes' && votes.correct + votes.neutral + votes.incorrect <= 1) return null;
+  return `${pointsOf(probability)} in 100 sound, by its ${basis}`;
+}
+
+/** Such as "3 calls · 300 tokens in, 60 out · 1 reply from the cache". */
+export function usageText({ calls, cached, inputTokens, outputTokens }: Usage): string {
+  const tokens = `${counted(inputTokens, 'token')} in, ${outputTokens.toLocaleString('en')} out`;
+  return [
+    calls > 0 && counted(calls, 'call'),
+    inputTokens + outputTokens > 0 && tokens,
+    cached > 0 && `${counted(cached, 'reply', 'replies')} from the cache`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}

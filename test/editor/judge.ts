@@ -1,0 +1,185 @@
+import assert from 'node:assert/strict';
+import { mkdirSync } from 'node:fs';
+import { eventually } from '../support/eventually';
+import { SLIPPED_DOCUMENT } from '../support/plums';
+import { faulting, SCRIPTED_MODEL, type ScriptedJudge, startScriptedJudge } from '../support/scripted-judge';
+import { WHALE_DOCUMENT, WHALE_FAULT, WHALE_PROBLEM, WHALE_STEPS } from '../support/whale';
+import type { Workbench } from './support/workbench';
+
+/** The first of these chooses the judge that the others use. */
+export function judgeTests(workbench: Workbench) {
+  describe('a judge', () => {
+    let judge: ScriptedJudge;
+    const button = (label: string) => workbench.panel.locator('vscode-button', { hasText: label }).first();
+    const tally = (text: string | RegExp) => workbench.panel.locator('.tally', { hasText: text }).waitFor();
+    const diffShows = (text: RegExp) =>
+      workbench.page.locator('.monaco-diff-editor .editor.modified', { hasText: text }).waitFor();
+    const apply = () =>
+      workbench.notification('With the rewrite').getByRole('button', { name: 'Apply' }).click();
+    const open = async (name: string, text: string) => {
+      workbench.write(name, text);
+      await workbench.open(name);
+      await workbench.openCritique();
+    };
+
+    before(async () => void (judge = await startScriptedJudge(faulting())));
+    beforeEach(() => void (judge.calls.length = 0));
+    after(() => judge.close());
+
+    it('cannot be set by a workspace, and is chosen with a connection test and its own key', async () => {
+      mkdirSync(workbench.path('.vscode'), { recursive: true });
+      const settings = {
+        'steplint.judge.endpoint': judge.url,
+        'steplint.judge.model': 'planted',
+        'steplint.aggregate': 'min',
+      };
+      workbench.write('.vscode/settings.json', JSON.stringify(settings));
+      await open('unjudged.trace', SLIPPED_DOCUMENT);
+      await workbench.panel.locator('.summary', { hasText: 'the lowest step score' }).waitFor();
+      await workbench.panel.locator('.finding', { hasText: 'is 84' }).waitFor();
+      await workbench.panel.locator('.invitation', { hasText: 'come from the checks' }).waitFor();
+      workbench.write('.vscode/settings.json', '{}');
+
+      judge.script = ({ headers }) =>
+        headers.authorization === 'Bearer plum-key' ? 'ready' : { status: 401, text: 'No key.' };
+      await button('Choose judge').click();
+      await workbench.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Ollama' }).waitFor();
+      await workbench.glance('judge-picker');
+      await workbench.pick('Which model should critique?', /Another OpenAI-compatible/);
+      await workbench.answer("The server's address", judge.url);
+      await workbench.pick('Which of its models?', new RegExp(SCRIPTED_MODEL));
+      await workbench.notification('No key.').getByRole('button', { name: 'Enter a Key' }).click();
+      await workbench.answer('The key for', 'plum-key');
+      await workbench.notification('It is your judge').waitFor();
+      await button('Critique trace').waitFor();
+      assert.ok(judge.calls.every(({ prompt }) => !prompt.includes('plums')));
+    });
+
+    it('streams a critique into the panel, and its rewrite is applied from a diff', async () => {
+      const { panel, page } = workbench;
+      const reason = `${WHALE_FAULT.reason} Of whales, $\\frac{0}{90}$ are.`;
+      const reply = faulting({ 2: { ...WHALE_FAULT, reason } });
+      judge.script = (call) => ({ text: reply(call), delayMs: call.steps[0] === 2 ? 60 : 0 });
+      await open('whale.trace', WHALE_DOCUMENT);
+      await button('Critique trace').press('Enter');
+      await panel.locator('.pending', { hasText: 'Seals and squid' }).waitFor();
+      await workbench.glance('judge-streaming');
+      await tally('3 of 3 steps judged · 3 calls · 300 tokens in, 60 out');
+      const critique = panel.locator('.critique.warning');
+      await critique.locator('.message .katex').waitFor();
+      assert.doesNotMatch(await critique.innerText(), /Seals and squid/);
+      await critique.locator('summary').press('Enter');
+      assert.match(await critique.innerText(), /Seals and squid/);
+
+      await critique.locator('.quote').press('Enter');
+      await page.locator('.statusbar-item', { hasText: `(${WHALE_FAULT.quote.length} selected)` }).waitFor();
+      await workbench.gutterShows(/,✗ \d+,/);
+      if (process.env.STEPLINT_SCREENSHOTS) await takeScreenshots(workbench);
+
+      await button('Apply rewrite').press('Enter');
+      await diffShows(/a\smammal/);
+      await workbench.glance('judge-diff');
+      assert.equal(await page.locator('.tab.dirty').count(), 0);
+      await apply();
+      await tally('1 of 3 steps judged');
+      await workbench.run('File: Save');
+      const rewritten = WHALE_DOCUMENT.replace(WHALE_STEPS[1], WHALE_FAULT.rewrite);
+      await eventually(() => assert.equal(workbench.read('whale.trace'), rewritten));
+      assert.equal(judge.calls.length, 3);
+    });
+
+    it('is offered in the hover, where its markup stays text as in the panel, and can be dismissed', async () => {
+      const { panel } = workbench;
+      const markup = '![a](b.png) [c](command:d) <img src=e>';
+      const fault = { reason: markup, directive: markup, analysis: `${markup} $\\href{f}{g}$` };
+      judge.script = faulting({ 1: fault });
+      workbench.write('hover (1).trace', WHALE_DOCUMENT.replace('lives', 'swims'));
+      await workbench.open('hover (1).trace');
+      await workbench.gutterShows(/\d/);
+      await workbench.goTo(3, 8);
+      const offer = await workbench.hover(/Critique this step/);
+      assert.equal(judge.calls.length, 0);
+      await offer.locator('a', { hasText: 'Critique this step' }).click();
+      await tally('1 of 3 steps judged');
+      await panel.locator('.critique .message', { hasText: markup }).waitFor();
+      assert.equal(await panel.locator('main img, main a').count(), 0);
+
+      await workbench.goTo(3, 8);
+      const hover = await workbench.hover(/Judge: incorrect[^]*\[c\]\(command:d\)[^]*Rewrite this step/);
+      await workbench.glance('judge-hover');
+      assert.equal(await hover.locator('img, a[data-href^="command:d"]').count(), 0);
+      await workbench.page.keyboard.press('Escape');
+      await button('Dismiss').press('Enter');
+      await panel.locator('.critique').waitFor({ state: 'detached' });
+      assert.deepEqual(workbench.violations, []);
+    });
+
+    it('asks before many calls, and can be cancelled', async () => {
+      judge.script = () => ({ manner: 'hang' });
+      const steps = Array.from({ length: 101 }, (_, index) => `${index + 1}. Go on to plum ${index + 2}.`);
+      await open('long.trace', `Problem: Count the plums.\n\n${steps.join('\n')}\n`);
+      await button('Critique trace').click();
+      const dialog = workbench.page.locator('.monaco-dialog-box', { hasText: /\d+ calls to the judge/ });
+      await dialog.waitFor();
+      assert.equal(judge.calls.length, 0);
+      await dialog.getByRole('button', { name: 'Critique', exact: true }).click();
+      await eventually(() => assert.ok(judge.calls.length > 0));
+      await button('Cancel').press('Enter');
+      await tally('0 of 101 steps judged · 101 unjudged');
+      await workbench.panel.locator('.critique', { hasText: 'was cancelled' }).first().waitFor();
+    });
+
+    it('refuses a rewrite once the text has changed', async () => {
+      judge.script = () => JSON.stringify({ steps: ['Seven twelves make 84 plums.'] });
+      workbench.write('changed.trace', SLIPPED_DOCUMENT);
+      await workbench.open('changed.trace');
+      await workbench.gutterShows(/✗ 0,↳$/);
+      await workbench.page.keyboard.press('Alt+n');
+      await workbench.quickFix('Rewrite this step');
+      await diffShows(/Seven\stwelves/);
+      await workbench.page.locator('.tab', { hasText: /^changed.trace$/ }).click();
+      await workbench.goTo(1, 10);
+      await workbench.page.keyboard.type('Now: ');
+      await apply();
+      await workbench.notification('The text has changed').waitFor();
+      assert.doesNotMatch(await workbench.text(), /Seven twelves/);
+    });
+
+    it('critiques and rewrites a record of a data file, and suggests a prompt change', async () => {
+      const instruction = 'Name the class of an animal before you reason from it.';
+      const changes = [{ reason: 'It takes a habitat for a class.', instruction }];
+      judge.script = (call) =>
+        call.steps.length > 0 ? faulting({ 2: WHALE_FAULT })(call) : JSON.stringify({ changes });
+      const record = (steps: string[]) =>
+        `${JSON.stringify({ id: 'whale', problem: WHALE_PROBLEM, steps })}\n`;
+      workbench.write('whales.jsonl', record(WHALE_STEPS));
+      await workbench.open('whales.jsonl');
+      await workbench.clickUntil(workbench.lens('Open trace'), workbench.lens('Critique'));
+      await workbench.run('steplint: Critique This Trace');
+      await tally('3 of 3 steps judged');
+      await button('Suggest a prompt change').click();
+      await workbench.panel.locator('.suggestion', { hasText: instruction }).waitFor();
+      await workbench.glance('judge-suggestion');
+      await button('Dismiss').click();
+
+      await button('Apply rewrite').click();
+      await apply();
+      await tally('1 of 3 steps judged');
+      await workbench.run('File: Save');
+      await eventually(() =>
+        assert.equal(workbench.read('whales.jsonl'), record(WHALE_STEPS.with(1, WHALE_FAULT.rewrite))),
+      );
+    });
+  });
+}
+
+async function takeScreenshots(workbench: Workbench) {
+  for (const [theme, bodyClass, file] of [
+    ['Dark Modern', 'vs-dark', 'docs/images/judge.png'],
+    ['Light Modern', 'vs', 'out/screenshots/judge-light.png'],
+  ]) {
+    await workbench.useTheme(theme, bodyClass);
+    await workbench.panel.locator(`body[data-vscode-theme-id="${theme}"]`).waitFor();
+    await workbench.screenshot(file);
+  }
+}

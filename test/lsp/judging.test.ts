@@ -1,0 +1,257 @@
+import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import {
+  CancellationTokenSource,
+  type CodeAction,
+  type Hover,
+  type MarkupContent,
+} from 'vscode-languageserver';
+import { chatWithEditorModel } from '../../client/src/judge/editor-models';
+import type { CritiquedTrace } from '../../server/src/protocol/critique';
+import { CHAT_TEXT_NOTIFICATION, JOB_NOTIFICATION, type JobEvent } from '../../server/src/protocol/messages';
+import { advance, draftText, NO_PROGRESS } from '../../server/src/protocol/progress';
+import { eventually } from '../support/eventually';
+import { fakeEditorApi } from '../support/fake-editor-api';
+import { recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS, SOUND_DOCUMENT, SOUND_STEPS } from '../support/plums';
+import { faulting, type ScriptedJudge, startScriptedJudge, verdicts } from '../support/scripted-judge';
+import { WHALE_DOCUMENT, WHALE_FAULT, WHALE_STEPS } from '../support/whale';
+import { type Client, connect, RICH_CLIENT } from './connection';
+
+describe('the language server, with a judge', () => {
+  const cache = mkdtempSync(path.join(tmpdir(), 'steplint-cache-'));
+  const events: JobEvent['event'][] = [];
+  const keys: Record<string, string> = {};
+  let client: Client;
+  let judge: ScriptedJudge;
+  let modelCount = 0;
+
+  before(async () => {
+    judge = await startScriptedJudge(faulting());
+    client = await connect(RICH_CLIENT, { STEPLINT_CACHE_DIR: cache });
+    client.rpc.onNotification(JOB_NOTIFICATION, ({ event }: JobEvent) => void events.push(event));
+    client.rpc.onRequest('steplint/judgeKey', ({ endpoint }: { endpoint: string }) => keys[endpoint] ?? null);
+  });
+  beforeEach(() => {
+    judge.script = faulting({ 2: WHALE_FAULT });
+    judge.calls.length = events.length = 0;
+    choose({});
+  });
+  after(async () => {
+    await client.stop();
+    await judge.close();
+    rmSync(cache, { recursive: true });
+  });
+
+  /** Each model has its own entries in the cache. */
+  function choose(setup: object) {
+    const model = `model-${++modelCount}`;
+    client.settings.judge = {
+      endpoint: judge.url,
+      model,
+      contextTokens: null,
+      method: 'stepwise',
+      effort: 'quick',
+      ...setup,
+    };
+  }
+
+  async function open(text = WHALE_DOCUMENT, name?: string, language?: string) {
+    const file = await client.open(text, name, language);
+    const request = (method: string, params: object = {}, { token } = new CancellationTokenSource()) => {
+      const place = { uri: file.uri, version: file.document.version, position: { line: 0, character: 0 } };
+      return client.rpc.sendRequest<Record<string, never>>(
+        `steplint/${method}`,
+        { job: 1, ...place, ...params },
+        token,
+      );
+    };
+    const trace = async (): Promise<CritiquedTrace> => (await request('trace')).trace;
+    return {
+      ...file,
+      request,
+      trace,
+      verdicts: async () => (await trace()).steps.map(({ critique }) => critique?.verdict ?? null),
+      hover: async (needle: string) =>
+        ((await file.ask<Hover>('hover', { position: file.at(needle) })).contents as MarkupContent).value,
+      actions: (needle: string) =>
+        file.ask<CodeAction[]>('codeAction', {
+          range: { start: file.at(needle), end: file.at(needle) },
+          context: { diagnostics: [] },
+        }),
+    };
+  }
+
+  it('makes no call for opening, hovering, listing fixes or estimating', async () => {
+    const file = await open(SLIPPED_DOCUMENT);
+    assert.doesNotMatch(await file.hover('88'), /Judge/);
+    const titles = (await file.actions('88')).map(({ title }) => title);
+    assert.deepEqual(titles.slice(-2), ['Rewrite this step…', 'Rewrite from here…']);
+    assert.deepEqual(await file.actions('There are'), []);
+    assert.deepEqual(await file.request('estimate', { steps: 'all' }), { fewest: 3, most: 3 });
+    assert.deepEqual(await file.request('estimate', { steps: 'suspects' }), { fewest: 1, most: 1 });
+    assert.equal(judge.calls.length, 0);
+  });
+
+  it('streams a critique, then shows it as a warning and in the hover', async () => {
+    const file = await open();
+    await file.request('critique', { steps: 'all' });
+    const progress = events.reduce(advance, NO_PROGRESS);
+    assert.deepEqual(progress.asked, [0, 1, 2]);
+    assert.match(draftText(progress, 1)!, /^Seals and squid[^{}"]*a mammal all the same\.$/);
+    assert.equal(progress.judgements[1]?.critique?.reason, WHALE_FAULT.reason);
+    assert.deepEqual(progress.usage, { calls: 3, cached: 0, inputTokens: 300, outputTokens: 60 });
+
+    const warning = (await file.diagnostics()).find(({ code }) => code === 'judged-wrong')!;
+    assert.equal(file.document.getText(warning.range), WHALE_FAULT.quote);
+    assert.match(
+      await file.hover('so a whale'),
+      /Judge:\*\* incorrect\n\n“Everything.*Living in the sea.*\n\nClassify/,
+    );
+    assert.doesNotMatch(await file.hover('the sea is a fish'), /Living in the sea/);
+  });
+
+  it('drops the critiques that rest on an edited step, and has them back after an undo or a reopening', async () => {
+    const file = await open();
+    await file.request('critique', { steps: 'all' });
+    await file.change(`\n${WHALE_DOCUMENT.replace('Everything in', 'Most of')}`);
+    assert.deepEqual(await file.verdicts(), ['correct', null, null]);
+    assert.ok((await file.diagnostics()).every(({ code }) => code !== 'judged-wrong'));
+    await file.change(WHALE_DOCUMENT);
+    assert.deepEqual(await file.verdicts(), ['correct', 'incorrect', 'correct']);
+    assert.deepEqual(await (await open()).verdicts(), ['correct', 'incorrect', 'correct']);
+    assert.equal(judge.calls.length, 3);
+  });
+
+  it('dismisses a critique with its warning, until the step is asked about again', async () => {
+    const file = await open();
+    await file.request('critique', { steps: 'all' });
+    await file.request('dismiss', { step: 1 });
+    assert.deepEqual(await file.verdicts(), ['correct', null, 'correct']);
+    assert.ok((await file.diagnostics()).every(({ code }) => code !== 'judged-wrong'));
+    await file.request('critique', { steps: 1 });
+    assert.deepEqual(await file.verdicts(), ['correct', 'incorrect', 'correct']);
+  });
+
+  it('keeps what has arrived when it is cancelled', async () => {
+    judge.script = (call) => (call.steps[0] === 1 ? faulting()(call) : { manner: 'hang' });
+    const file = await open();
+    const cancellation = new CancellationTokenSource();
+    const done = file.request('critique', { steps: 'all' }, cancellation);
+    await eventually(() => assert.ok(events.some(({ kind }) => kind === 'step')));
+    cancellation.cancel();
+    await done;
+    const kinds = (await file.trace()).steps.map(({ unjudged }) => unjudged?.kind);
+    assert.deepEqual(kinds, [undefined, 'cancelled', 'cancelled']);
+  });
+
+  it('gives the cause for a step that the judge failed on, also after a dismissal', async () => {
+    judge.script = (call) => (call.steps[0] === 2 ? 'No idea.' : faulting()(call));
+    const file = await open();
+    await file.request('critique', { steps: 'all' });
+    assert.match(await file.hover('Everything'), /Unjudged:\*\* .*malformed/);
+    await file.request('dismiss', { step: 0 });
+    assert.match(await file.hover('Everything'), /Unjudged:\*\* .*malformed/);
+  });
+
+  it("keeps a critique's markup as text in the hover", async () => {
+    const markup = '![a](b.png) [c](command:d) <img src=e>';
+    judge.script = faulting({ 2: { ...WHALE_FAULT, reason: markup, directive: markup } });
+    const file = await open();
+    await file.request('critique', { steps: 1 });
+    const escaped = String.raw`!\[a\](b.png) \[c\](command:d) \<img src=e\>`;
+    assert.equal((await file.hover('so a whale')).split(escaped).length, 3);
+  });
+
+  it("offers the critique's rewrite, rescored and tied to its version, without a further call", async () => {
+    const file = await open();
+    await file.request('critique', { steps: 1 });
+    const fix = await file.request('rewrite', { step: 1, extent: 'step' });
+    assert.equal(file.edited(fix.edits), WHALE_DOCUMENT.replace(WHALE_STEPS[1], WHALE_FAULT.rewrite));
+    assert.equal(fix.version, 1);
+    assert.match(fix.description, /^With the rewrite: .*score \d+\. Before: .*score \d+\.$/);
+    assert.equal(judge.calls.length, 1);
+
+    await file.change(`${WHALE_DOCUMENT}\n`);
+    await assert.rejects(
+      file.request('rewrite', { step: 1, extent: 'step', version: 1 }),
+      /text has changed/,
+    );
+  });
+
+  it('rewrites from a step to the answer, and declines a rewrite that fails the checks', async () => {
+    const file = await open(SLIPPED_DOCUMENT);
+    judge.script = () => JSON.stringify({ steps: SOUND_STEPS.slice(1), closing: '79' });
+    const fix = await file.request('rewrite', { step: 1, extent: 'rest' });
+    assert.equal(file.edited(fix.edits), SOUND_DOCUMENT);
+    assert.match(fix.description, /answer 79, as expected.*Before: first error in step 2/);
+
+    judge.script = () => JSON.stringify({ steps: ['That is 7 * 12 = 90 plums.'] });
+    assert.match((await file.request('rewrite', { step: 1, extent: 'step' })).declined, /failed the checks/);
+  });
+
+  it("suggests a prompt change from one trace's faults or the file's", async () => {
+    const change = { reason: 'It slips.', replaces: null, instruction: 'Check each product.' };
+    judge.script = () => JSON.stringify({ changes: [change] });
+    const records = [recordOf('a', SLIPPED_STEPS), recordOf('b', SOUND_STEPS), recordOf('c', SLIPPED_STEPS)];
+    const file = await open(records.join('\n'), 'r.jsonl', 'jsonl');
+    const one = await file.request('suggestPrompt', { scope: 'trace' });
+    assert.deepEqual([one.changes, one.traces], [[change], 1]);
+    assert.equal((await file.request('suggestPrompt', { scope: 'file' })).traces, 2);
+  });
+
+  it('sends a key to its own endpoint alone', async () => {
+    const other = await startScriptedJudge(faulting());
+    try {
+      keys[judge.url] = 'plum-key';
+      await (await open()).request('critique', { steps: 0 });
+      choose({ endpoint: other.url });
+      await (await open()).request('critique', { steps: 0 });
+      const sent = [judge, other].map(({ calls }) => calls[0].headers.authorization);
+      assert.deepEqual(sent, ['Bearer plum-key', undefined]);
+    } finally {
+      await other.close();
+    }
+  });
+
+  it('asks nothing of any model while the client names no judge', async () => {
+    client.settings.judge = null;
+    await assert.rejects((await open()).request('critique', { steps: 'all' }), /No judge is chosen/);
+    assert.equal(judge.calls.length, 0);
+  });
+
+  describe("that is one of the editor's models, here a fake", () => {
+    function relayTo(reply: () => string) {
+      choose({ endpoint: 'vscode', model: `fake/model-${modelCount}` });
+      const api = fakeEditorApi(`model-${modelCount - 1}`, reply);
+      client.rpc.onRequest('steplint/chat', (call: never & { call: number }, token) => {
+        const { call: number } = call;
+        const relay = (text: string) =>
+          void client.rpc.sendNotification(CHAT_TEXT_NOTIFICATION, { call: number, text });
+        return chatWithEditorModel(api, call, relay, token);
+      });
+    }
+
+    it('streams through the client, and counts the tokens', async () => {
+      relayTo(() => verdicts({ step: 2, verdict: 'incorrect', ...WHALE_FAULT }));
+      const file = await open();
+      await file.request('critique', { steps: 1 });
+      assert.deepEqual(await file.verdicts(), [null, 'incorrect', null]);
+      assert.match(draftText(events.reduce(advance, NO_PROGRESS), 1)!, /Seals and squid/);
+      assert.ok((await file.trace()).review.usage.outputTokens > 20);
+    });
+
+    it('does not ask again once the user has withheld consent', async () => {
+      let attempts = 0;
+      relayTo(() => {
+        attempts++;
+        throw Object.assign(new Error('Consent was not given.'), { code: 'NoPermissions' });
+      });
+      const file = await open();
+      await file.request('critique', { steps: 1 });
+      assert.match((await file.trace()).steps[1].unjudged!.cause, /Consent was not given/);
+      assert.equal(attempts, 1);
+    });
+  });
+});
