@@ -83,6 +83,12 @@ describe('more thinking', () => {
     );
   });
 
+  it('counts votes instead where the verdict was forced on the model', async () => {
+    const text = verdicts({ step: 2, verdict: 'correct' });
+    const { critique } = await stepTwo(() => ({ text, chances: { correct: 0.01, Ada: 0.9 } }), 'quick');
+    assert.equal(critique!.basis, 'votes');
+  });
+
   it('spends calls only on suspects when asked', async () => {
     const critic = judge.critic(faulting());
     assert.deepEqual(await critic.estimate(targetOf(), { steps: 'suspects', effort: 'vote' }), {

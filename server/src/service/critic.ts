@@ -103,20 +103,27 @@ export class Critic {
   }
 
   /** Streams the results in the file's order. A step that the judge failed on is also a problem. */
-  async *critiqueFile(
-    file: string,
-    options: CheckOptions & CritiqueOptions = {},
+  critiqueFile(file: string, options: CheckOptions & CritiqueOptions = {}): AsyncGenerator<CritiqueItem> {
+    return this.critiqueFiles([{ path: file, name: options.name }], options);
+  }
+
+  /** As one job, so that a judge that is down is not tried anew for each file. */
+  async *critiqueFiles(
+    files: readonly { readonly path: string; readonly name?: string }[],
+    options: Omit<CheckOptions, 'name'> & CritiqueOptions = {},
   ): AsyncGenerator<CritiqueItem> {
-    const { job, problems } = await configured(this.#engine.jobFor(options, file), file);
-    yield* problems.map((problem) => ({ problem }));
     const caller = new Caller(this.#backend, this.#limits);
     const left = new AbortController();
     const watching = { ...options, signal: AbortSignal.any([left.signal, options.signal ?? left.signal]) };
-    const items = critiqueRecords(fileRecords(file, job), job, caller.limits.concurrency, (placed) =>
-      critiqueTrace(placed, job.name, planFor(placed, options), this.#consult(watching, caller)),
-    );
     try {
-      yield* asOneSource(items, job.name);
+      for (const { path, name } of files) {
+        const { job, problems } = await configured(this.#engine.jobFor({ ...options, name }, path), path);
+        yield* problems.map((problem) => ({ problem }));
+        const items = critiqueRecords(fileRecords(path, job), job, caller.limits.concurrency, (placed) =>
+          critiqueTrace(placed, job.name, planFor(placed, options), this.#consult(watching, caller)),
+        );
+        yield* asOneSource(items, job.name);
+      }
     } finally {
       // A reader who stops early pays for no more calls.
       left.abort();

@@ -71,20 +71,17 @@ async function critique(paths: string[], flags: CritiqueFlags): Promise<void> {
   const faulty: CritiquedTrace[] = [];
   let printed = 0;
   await print(printer.begin({ schema: 1, scorer: engine.scorerId, aggregate: flags.aggregate }));
-  for (const { path, name } of sources) {
-    for await (const item of critic.critiqueFile(path, { ...options, name, onEvent })) {
-      progress.clear();
-      if ('problem' in item) {
-        tally.addProblem(item.problem);
-        continue;
-      }
-      const { severity } = item.trace;
-      const isFaulty = severity === 'error' || severity === 'warning';
-      if (flags.suggestPrompt && isFaulty && faulty.length < MOST_TRACES_TO_LEARN_FROM)
-        faulty.push(item.trace);
-      tally.addTrace(item.trace);
-      await print(printer.trace(item.trace, printed++));
+  for await (const item of critic.critiqueFiles(sources, { ...options, onEvent })) {
+    progress.clear();
+    if ('problem' in item) {
+      tally.addProblem(item.problem);
+      continue;
     }
+    const { severity } = item.trace;
+    const isFaulty = severity === 'error' || severity === 'warning';
+    if (flags.suggestPrompt && isFaulty && faulty.length < MOST_TRACES_TO_LEARN_FROM) faulty.push(item.trace);
+    tally.addTrace(item.trace);
+    await print(printer.trace(item.trace, printed++));
   }
 
   const offer = flags.suggestPrompt ? await critic.suggestPrompt(faulty, { onEvent }) : null;

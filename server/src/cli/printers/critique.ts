@@ -58,7 +58,7 @@ function reviewLines({ steps, review }: CritiquedTrace): string[] {
   }
   const tally = Array.from(counts, ([state, count]) => `${count} ${state}`).join(', ') || 'no steps';
   const lines = [
-    `Judged by ${review.judge} (${review.method}): ${tally}.`,
+    `Judge ${review.judge} (${review.method}): ${tally}.`,
     ...rubricLines(review),
     ...trackLines(review),
   ];

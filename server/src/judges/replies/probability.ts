@@ -1,6 +1,9 @@
 import type { ChosenToken } from '../../protocol/chat';
 import { VERDICT_WORDS, type Mark } from './verdict-words';
 
+/** Below this a grammar forced the verdict on a model that meant to write something else. */
+const LEAST_MASS = 0.2;
+
 /** P(sound) / (P(sound) + P(wrong)) at the verdict's first token. `text` is the end of what the tokens spell. */
 export function probabilityAt(mark: Mark, text: string, tokens: readonly ChosenToken[] = []): number | null {
   const chosen = tokenAt(mark, text, tokens);
@@ -12,8 +15,8 @@ export function probabilityAt(mark: Mark, text: string, tokens: readonly ChosenT
     const side = sideOf(token);
     if (side) mass[side] += Math.exp(logprob);
   }
-  const probability = mass.sound / (mass.sound + mass.wrong);
-  return Number.isFinite(probability) ? probability : null;
+  const total = mass.sound + mass.wrong;
+  return total >= LEAST_MASS ? mass.sound / total : null;
 }
 
 /** The same tokens for `probabilityAt` in far less space: those that begin no verdict are joined. */

@@ -70,7 +70,10 @@ export async function readCompletion(
 
 async function* partsOf(response: Response, isStream: boolean): AsyncGenerator<string> {
   try {
-    if (!isStream || !response.body) return yield await response.text();
+    if (!isStream || !response.body) {
+      yield await response.text();
+      return;
+    }
     const events = response.body
       .pipeThrough(new TextDecoderStream())
       .pipeThrough(new EventSourceParserStream());
