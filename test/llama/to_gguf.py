@@ -7,15 +7,15 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import gguf
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import deserialize
 
-Json = dict[str, Any]
-Weights = NDArray[np.float32]
+Json: TypeAlias = dict[str, Any]
+Weights: TypeAlias = NDArray[np.float32]
 
 QUANTISATION = gguf.GGMLQuantizationType.Q8_0
 

@@ -2,7 +2,7 @@ import type { ChatMessage, ChatReply } from '../../protocol/chat';
 import { eachStepAlone, type Inquiry, type Method, type Reading } from '../method';
 import { defused } from '../prompts/material';
 import { readingOf, readOpinions } from '../replies/opinions';
-import { describedIn } from '../replies/prose-opinions';
+import { descriptionOf } from '../replies/prose-opinions';
 import { echoTest } from '../replies/quotes';
 import { paragraphs, splitThinking } from '../replies/thinking';
 import { marksIn } from '../replies/verdict-words';
@@ -55,9 +55,7 @@ function readJudgement(reply: ChatReply, inquiry: Inquiry): Reading | null {
   if (outputAt < 0) return AFTER_ANALYSIS.test(answer) ? null : readOpinions(reply, inquiry);
   const output = answer.slice(outputAt);
   const analysis = (answer.split(AFTER_ANALYSIS, 1)[0] ?? '').trim().replace(ANALYSIS_OPENING, '');
-  const written = marksIn(output, echoTest(inquiry.reasoning)).map((mark) => ({
-    ...describedIn(analysis, mark),
-    reasoning: paragraphs(thinking, analysis),
-  }));
+  const description = { ...descriptionOf(analysis), reasoning: paragraphs(thinking, analysis), step: null };
+  const written = marksIn(output, echoTest(inquiry.reasoning)).map((mark) => ({ ...mark, ...description }));
   return readingOf(written, { ...reply, text: output }, inquiry);
 }

@@ -1,6 +1,9 @@
+import { countWhile } from '../../text/sorted';
 import { attributedQuote } from './quotes';
 import { marksIn, type Mark } from './verdict-words';
 import type { Written } from './written';
+
+type Description = Omit<Written, keyof Mark | 'step'>;
 
 const HEADING =
   /(?:^[ \t#*>-]{0,8}|(?<=[}.][$. ]{1,4}))step (\d+)(?:[*_]{0,2}(?::|\)|\.(?!\d)| [-–—]| ?$)|(?= is [$*]{0,2}(?:\\boxed|(?:in)?correct[.*])))/gim;
@@ -16,21 +19,28 @@ const SURROUNDING_QUOTES = /^["“'`]|["”'`]$/g;
 export function proseOpinions(text: string, isEcho: (written: string) => boolean): Written[] {
   const headings = [...text.matchAll(HEADING)];
   const marks = marksIn(text, isEcho);
+  // A model caught in a loop gives thousands of verdicts in one section.
+  const descriptions = new Map<string, Description>();
+  const described = (start: number, end = text.length): Description => {
+    const description = descriptions.get(`${start}-${end}`) ?? descriptionOf(text.slice(start, end));
+    descriptions.set(`${start}-${end}`, description);
+    return description;
+  };
   return marks.map((mark, position) => {
-    const heading = headings.findLast(({ index }) => index <= mark.offset);
-    const next = headings.find(({ index }) => index > mark.offset);
+    const passed = countWhile(headings, ({ index }) => index <= mark.offset);
+    const heading = headings[passed - 1];
     if (heading) {
-      const section = text.slice(heading.index + heading[0].length, next?.index);
-      return { ...describedIn(section, mark), step: Number(heading[1]) - 1 };
+      const section = described(heading.index + heading[0].length, headings[passed]?.index);
+      return { ...mark, ...section, step: Number(heading[1]) - 1 };
     }
-    const [start, end] = [text.indexOf('\n', marks[position - 1]?.offset), text.indexOf('\n', mark.offset)];
-    const isAlone = marks.length === 1 || start < 0 || end < 0;
-    return describedIn(isAlone ? text : text.slice(position === 0 ? 0 : start, end), mark);
+    const start = position === 0 ? 0 : text.indexOf('\n', marks[position - 1]?.offset);
+    const end = position === marks.length - 1 ? text.length : text.indexOf('\n', mark.offset);
+    return { ...mark, ...(start < 0 || end <= start ? described(0) : described(start, end)), step: null };
   });
 }
 
-/** An opinion from the prose around a verdict: its labelled lines if it has them, else its sentences. */
-export function describedIn(section: string, mark: Mark): Written {
+/** What the prose around a verdict says: its labelled lines if it has them, else its sentences. */
+export function descriptionOf(section: string): Description {
   const fields = new Map(
     Array.from(section.matchAll(FIELD), ([, name = '', value = '']) => [name.toLowerCase(), value.trim()]),
   );
@@ -38,8 +48,6 @@ export function describedIn(section: string, mark: Mark): Written {
   const prose = section.replace(FIELD, '').replace(VERDICT_PHRASE, '').replace(LEADING_MARKUP, '').trim();
   const reason = field('reason') ?? field('critique') ?? prose;
   return {
-    ...mark,
-    step: null,
     quote: field('quote')?.replace(SURROUNDING_QUOTES, '') ?? attributedQuote(section),
     reason,
     directive: field('directive') ?? reason.split(SENTENCE_END).findLast((each) => ADVICE.test(each)) ?? null,
