@@ -22,6 +22,12 @@ export function judgeTests(workbench: Workbench) {
       await workbench.openCritique();
     };
 
+    const choose = async (setting: 'Method' | 'Effort', value: string) => {
+      await workbench.run(`steplint: Choose the Judge's ${setting}`);
+      await workbench.pick(`Choose the judge's ${setting.toLowerCase()}`, new RegExp(`^${value}`));
+      await workbench.panel.locator('.setup', { hasText: value }).waitFor();
+    };
+
     before(async () => void (judge = await startScriptedJudge(faulting())));
     beforeEach(() => void (judge.calls.length = 0));
     after(() => judge.close());
@@ -118,6 +124,7 @@ export function judgeTests(workbench: Workbench) {
       judge.script = () => ({ manner: 'hang' });
       const steps = Array.from({ length: 101 }, (_, index) => `${index + 1}. Go on to plum ${index + 2}.`);
       await open('long.trace', `Problem: Count the plums.\n\n${steps.join('\n')}\n`);
+      await choose('Effort', 'thorough');
       await button('Critique trace').click();
       const dialog = workbench.page.locator('.monaco-dialog-box', { hasText: /\d+ calls to the judge/ });
       await dialog.waitFor();
@@ -127,6 +134,39 @@ export function judgeTests(workbench: Workbench) {
       await button('Cancel').press('Enter');
       await tally('0 of 101 steps judged · 101 unjudged');
       await workbench.panel.locator('.critique', { hasText: 'was cancelled' }).first().waitFor();
+      await choose('Effort', 'quick');
+    });
+
+    it('shows split votes, principles, and both tracks of breadth and depth', async () => {
+      const shows = (selector: string, text: string | RegExp) =>
+        workbench.panel.locator(selector, { hasText: text }).first().waitFor();
+      const principles = [
+        { text: 'Classify by biology', weight: 75 },
+        { text: 'Answer the question', weight: 25 },
+      ];
+      judge.script = (call) => {
+        if (call.prompt.includes('Outline what'))
+          return JSON.stringify({ task: 'checkable', points: ['What a whale is'] });
+        if (call.prompt.includes('Solve the problem'))
+          return JSON.stringify({ solution: 'Lungs.', findings: ['Step 2 takes it for a fish.'] });
+        const faults = call.body['seed'] === 1 ? {} : { 2: WHALE_FAULT };
+        return JSON.stringify({ principles, ...JSON.parse(faulting(faults)(call)), score: 3 });
+      };
+      await open('methods.trace', WHALE_DOCUMENT);
+      await choose('Method', 'principles');
+      await choose('Effort', 'vote');
+      await button('Critique trace').click();
+      await shows('.review', 'Classify by biology 75%');
+      await shows('.critique', '2 incorrect, 1 correct');
+      await workbench.glance('judge-principles');
+
+      await choose('Method', 'mixed');
+      await choose('Effort', 'quick');
+      await button('Critique trace').click();
+      await shows('.review', 'What a whale is in 3 outlines');
+      await shows('vscode-collapsible[heading^="Depth · the verdicts lean"]', 'takes it for a fish');
+      await workbench.glance('judge-tracks');
+      await choose('Method', 'stepwise');
     });
 
     it('refuses a rewrite once the text has changed', async () => {

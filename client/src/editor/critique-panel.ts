@@ -6,13 +6,14 @@ import { fixText } from '../../../server/src/protocol/remarks';
 import type { Position, Range } from '../../../server/src/protocol/report';
 import { findOpenDocument, isReadOnly, reveal, toPosition, toRange } from '../documents';
 import type { Jobs } from '../judge/jobs';
-import { judgingNow, onJudgingChange } from '../judge/panel-feed';
+import { judgingAt, onJudgingChange } from '../judge/panel-feed';
 import { sayBriefly } from '../notices';
 import type { Server } from '../server';
 import { applyFix } from './fixes';
 import { webviewPage } from './webview-page';
 
-interface PanelHandle extends vscode.Disposable {
+interface PanelHandle {
+  dispose(): void;
   /** What the panel is on, if it is open. */
   readonly place: () => Place | undefined;
 }
@@ -129,14 +130,8 @@ class CritiquePanel implements vscode.Disposable {
   #postJudging(): void {
     const shown = this.#shown;
     const traces = (this.#cursor && this.#server.overviewOf(this.#cursor.document)?.traces) ?? [];
-    const judging = judgingNow(
-      this.#jobs,
-      ({ uri, version, position }) =>
-        uri === shown?.uri &&
-        version === shown.version &&
-        nearestIndex(traces, position) === nearestIndex(traces, shown.trace.range.start),
-    );
-    this.#post({ type: 'judging', judging });
+    const place = shown && { uri: shown.uri, version: shown.version, position: shown.trace.range.start };
+    this.#post({ type: 'judging', judging: judgingAt(this.#jobs, place, traces) });
   }
 
   #isFollowing(document: vscode.TextDocument): boolean {
@@ -175,7 +170,10 @@ class CritiquePanel implements vscode.Disposable {
       }
       case 'copy':
         await vscode.env.clipboard.writeText(message.text);
-        return sayBriefly('copied');
+        {
+          sayBriefly('copied');
+          return;
+        }
       case 'dismissSuggestion':
         this.#jobs.suggestion = null;
         return;

@@ -17,8 +17,10 @@ export class Actions {
 
   async critique(place: VersionedPlace, steps: CritiqueChoices['steps']): Promise<void> {
     const { fewest, most } = await this.#server.request('steplint/estimate', { ...place, steps });
-    if (most === 0)
-      return tell(steps === 'suspects' ? 'No step is suspect.' : 'There is no step to critique.');
+    if (most === 0) {
+      tell(steps === 'suspects' ? 'No step is suspect.' : 'There is no step to critique.');
+      return;
+    }
     if (most > MANY_CALLS) {
       const question = `This will take ${fewest === most ? most : `${fewest} to ${most}`} calls to the judge.`;
       const detail = 'Replies that are already in the cache cost nothing.';
@@ -63,8 +65,11 @@ export class Actions {
       this.#server.request('steplint/suggestPrompt', { ...job, scope: choice.scope }, token),
     );
     if (!result) return;
-    if ('declined' in result) return tell(`There is no suggestion. ${result.declined}`);
-    this.#jobs.suggestion = result;
+    if ('declined' in result) {
+      tell(`There is no suggestion. ${result.declined}`);
+      return;
+    }
+    this.#jobs.suggestion = { ...result, uri: place.uri };
     await showPanel(place);
   }
 }

@@ -6,13 +6,21 @@ import { CHECKED_DOCUMENTS, isDataDocument, toPosition, toRange } from '../docum
 import type { Server } from '../server';
 import { judgeSetup } from './settings';
 
+const TAKE_OFFER = 'steplint.takeHoverOffer';
+
 /** The links under a step's hover. Only this part may run commands, and it holds no word of a trace or a critique. */
 export function registerHoverOffers(server: Server): vscode.Disposable {
-  return vscode.languages.registerHoverProvider(CHECKED_DOCUMENTS, {
+  // The editor decodes a link's arguments twice, which would spoil a URI among them.
+  let hovered: Place | undefined;
+  const command = vscode.commands.registerCommand(TAKE_OFFER, (action: JudgeAction) =>
+    vscode.commands.executeCommand(`steplint.${action}`, hovered),
+  );
+  const provider = vscode.languages.registerHoverProvider(CHECKED_DOCUMENTS, {
     async provideHover(document, at) {
       const setup = judgeSetup();
       if (setup === 'untrusted' || !server.overviewOf(document)?.traces.length) return null;
       const place = { uri: document.uri.toString(), position: toPosition(at) };
+      hovered = place;
       const trace = (await server.request('steplint/trace', place))?.trace;
       const index = stepIndexAt(trace?.steps ?? [], place.position);
       const step = trace?.steps[index];
@@ -25,19 +33,16 @@ export function registerHoverOffers(server: Server): vscode.Disposable {
       if (setup !== 'none' && deservesRewrite(step, judgement)) {
         offers.set('rewriteStep', 'Rewrite this step…').set('rewriteFromHere', 'Rewrite from here…');
       }
-      return offers.size === 0 ? null : new vscode.Hover(links(offers, place));
+      return offers.size === 0 ? null : new vscode.Hover(links(offers));
     },
   });
+  return vscode.Disposable.from(command, provider);
 }
 
-function links(offers: ReadonlyMap<JudgeAction, string>, place: Place): vscode.MarkdownString {
-  // A parenthesis in the file's name would end the link.
-  const query = encodeURIComponent(JSON.stringify([place]))
-    .replaceAll('(', '%28')
-    .replaceAll(')', '%29');
-  const text = new vscode.MarkdownString(
-    [...offers].map(([action, title]) => `[${title}](command:steplint.${action}?${query})`).join(' · '),
-  );
-  text.isTrusted = { enabledCommands: [...offers.keys()].map((action) => `steplint.${action}`) };
+function links(offers: ReadonlyMap<JudgeAction, string>): vscode.MarkdownString {
+  const link = ([action, title]: [JudgeAction, string]): string =>
+    `[${title}](command:${TAKE_OFFER}?${encodeURIComponent(JSON.stringify([action]))})`;
+  const text = new vscode.MarkdownString([...offers].map(link).join(' · '));
+  text.isTrusted = { enabledCommands: [TAKE_OFFER] };
   return text;
 }

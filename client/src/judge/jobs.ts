@@ -10,6 +10,11 @@ interface RunningJob extends JudgeJob {
   readonly cancellation: vscode.CancellationTokenSource;
 }
 
+interface Suggestion extends PromptSuggestion {
+  /** The document whose faults it answers. */
+  readonly uri: string;
+}
+
 const STATUS_PRIORITY = 102;
 
 /** The judge's work: one job at a time, so that what is being paid for is always in view. */
@@ -22,7 +27,7 @@ export class Jobs implements vscode.Disposable {
   );
   readonly #listeners: vscode.Disposable;
   #running: RunningJob | null = null;
-  #suggestion: PromptSuggestion | null = null;
+  #suggestion: Suggestion | null = null;
   #jobCount = 0;
 
   readonly onChange = this.#changes.event;
@@ -48,11 +53,11 @@ export class Jobs implements vscode.Disposable {
   }
 
   /** The latest, until it is dismissed. */
-  get suggestion(): PromptSuggestion | null {
+  get suggestion(): Suggestion | null {
     return this.#suggestion;
   }
 
-  set suggestion(suggestion: PromptSuggestion | null) {
+  set suggestion(suggestion: Suggestion | null) {
     this.#suggestion = suggestion;
     this.#changes.fire();
   }

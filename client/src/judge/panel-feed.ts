@@ -1,18 +1,28 @@
 import * as vscode from 'vscode';
 import type { VersionedPlace } from '../../../server/src/protocol/judging';
+import type { TraceOverview } from '../../../server/src/protocol/messages';
 import type { Judging } from '../../../server/src/protocol/panel';
+import { nearestIndex } from '../../../server/src/protocol/positions';
 import type { Jobs } from './jobs';
 import { JUDGE_SECTION, judgeSetup } from './settings';
 
 const FRAME_MS = 80;
 
-/** `isShown` tells whether a place lies in the panel's trace. */
-export function judgingNow(
+/** The judge's work as the panel shows it beside one of a document's traces. */
+export function judgingAt(
   { running, suggestion }: Jobs,
-  isShown: (place: VersionedPlace) => boolean,
+  shown: VersionedPlace | null,
+  traces: readonly TraceOverview[],
 ): Judging {
-  const job = running && { title: running.title, progress: running.progress, isHere: isShown(running) };
-  return { judge: judgeSetup(), job, suggestion };
+  const isShown = ({ uri, version, position }: VersionedPlace): boolean =>
+    uri === shown?.uri &&
+    version === shown.version &&
+    nearestIndex(traces, position) === nearestIndex(traces, shown.position);
+  return {
+    judge: judgeSetup(),
+    job: running && { title: running.title, progress: running.progress, isHere: isShown(running) },
+    suggestion: suggestion?.uri === shown?.uri ? suggestion : null,
+  };
 }
 
 /** A reply arrives a token at a time, so changes are told a frame at a time. */
