@@ -21,9 +21,11 @@ from .targets import targets_of
 from .validation import same_prefix
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-MAX_TOKENS = 128
-EPOCHS = 2
+MAX_TOKENS = 96
+EPOCHS = 1
 LEARNING_RATE = 5e-5
+# Reading whole solutions is the slow part, so F1 is measured on one in this many.
+SOLUTION_STRIDE = 2
 WEIGHTS = (0, 0.1, 0.25, 0.5, 1)
 
 Example = dict[str, Any]
@@ -65,6 +67,7 @@ def main(work_folder: Path) -> None:
     table = read_table(work_folder)
     with (work_folder / "checked.jsonl").open() as lines:
         examples = [json.loads(line) for line in lines]
+    targets, refuted = targets_of(table), table.refuted()
     held_out = table.folds(FOLDS) == 0
 
     points: dict[str, list[Example]] = {}
@@ -75,6 +78,7 @@ def main(work_folder: Path) -> None:
     encoder.train(list(points.values()))
 
     solutions = held_out & table.of_strata("teacher-math", "human-math")
+    solutions &= np.arange(len(solutions)) % SOLUTION_STRIDE == 0
     branches = held_out & table.of_strata("branches")
     encoded = np.zeros(len(table.features))
     with torch.no_grad():
@@ -83,9 +87,8 @@ def main(work_folder: Path) -> None:
             last = len(example["steps"])
             encoded[start : start + rows] = encoder.outputs([(example, step) for step in range(last - rows, last)])
     encoded -= encoded[table.steps.spread(solutions)].mean()
-    np.save(work_folder / "encoded.npy", encoded)
+    print(f"the encoder alone: same-prefix accuracy {same_prefix(table, targets, encoded, branches):.3f}")
 
-    targets, refuted = targets_of(table), table.refuted()
     trees = fit_folds(table, targets, np.arange(len(table.names))).held_out
     calibration = calibrate(table, targets, trees, "maths", refuted)
     for weight in WEIGHTS:

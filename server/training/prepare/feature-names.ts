@@ -15,7 +15,6 @@ const VIEWS: readonly (readonly [RegExp, string])[] = [
     'before after',
   ],
   [/^new(?:Words|Pairs)\.(?:freshShare|previousShare|problemShare)$/, 'next mean'],
-  [/^formula\.(?:setUp|assigned|calculated|rewritten|newVariables|expression)$/, 'before after share'],
   [/\.unverified(?:Equals)?$/, 'before after share ofPeak mean'],
   [/^notation\.verifiedShare$/, 'next mean'],
   [/^change\./, 'previous mean'],

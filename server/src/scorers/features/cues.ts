@@ -1,8 +1,8 @@
 import { columnsOf, type Clue, type FeatureSet, type TokenisedTrace } from './feature-set';
 import { phraseCounter, totalsOf } from './lexicon';
 
-export const cuesIn = phraseCounter({
-  plan: "need to|we will|we'll|i will|i'll|let me|to solve|to find|to determine|start by|begin by|follow these|step by step|want to|break down",
+const cuesIn = phraseCounter({
+  plan: "let's|need to|we will|we'll|i will|i'll|let me|to solve|to find|to determine|start by|begin by|follow these|step by step|want to|break down",
   define: "let|denote|define|call|represent|represents|let's denote",
   given: "given|we know|the problem states|we are given|according to|we're given|we are told",
   infer: 'so|thus|therefore|hence|consequently',
@@ -56,6 +56,7 @@ export const cuesIn = phraseCounter({
   compare: 'more|less|fewer|than|twice|half|times|as many|as much|double|older|younger|increase|decrease',
   rate: 'per|rate|speed|hour|hours|minutes|day|days|week|weeks|month|year|years',
   sequence: 'first|second|third|next|then|finally|now|after|before',
+  consider: 'consider|considering|note that|keep in mind|account for|remember',
   same: 'same|equal|also|equivalent|equally',
 });
 

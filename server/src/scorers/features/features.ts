@@ -1,10 +1,8 @@
 import type { ScorerInput } from '../scorer';
-import { alignmentFeatures } from './alignment';
 import { checkFeatures, verifiedTexts } from './checked';
 import { cueFeatures } from './cues';
 import { domainOf, type Domain } from './domain';
 import type { FeatureSet, TokenisedTrace } from './feature-set';
-import { formulaFeatures } from './formulas';
 import { noveltyFeatures } from './novelty';
 import { numberFlowFeatures } from './number-flow';
 import { layoutFeatures, notationFeatures } from './shape';
@@ -34,8 +32,6 @@ export function featuresOf({ reasoning, evidence }: ScorerInput): TraceFeatures 
     cueFeatures(trace),
     numberFlowFeatures(trace),
     noveltyFeatures(trace),
-    formulaFeatures(trace),
-    alignmentFeatures(trace),
     subjectFeatures(trace, domain !== 'maths'),
     checkFeatures(evidence, originals),
   ];

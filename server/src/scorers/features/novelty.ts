@@ -91,7 +91,7 @@ function mathsPhrases(tokens: readonly Token[]): Set<string> {
 }
 
 /** Cut to a stem, so that "divide" and "dividing" are one. */
-export function contentWords(tokens: readonly Token[]): Set<string> {
+function contentWords(tokens: readonly Token[]): Set<string> {
   const words = tokens.filter(({ kind, text }) => kind === 'word' && text.length >= MIN_CONTENT_WORD);
   return new Set(words.map(({ text }) => text.slice(0, MIN_CONTENT_WORD + 1)));
 }

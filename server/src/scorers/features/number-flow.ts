@@ -113,7 +113,7 @@ function readNumbers(steps: TokenisedTrace['steps'], givens: ReadonlySet<number>
   });
 }
 
-export function valueOf({ kind, text }: Token): number | undefined {
+function valueOf({ kind, text }: Token): number | undefined {
   return kind === 'number' ? Number(text) : NUMBER_WORDS.get(text);
 }
 

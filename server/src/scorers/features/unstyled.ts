@@ -4,7 +4,7 @@ const EMPHASIS = /(?<![\d)])\*{2,3}|\*{2,3}(?![\d(])|__|`/g;
 const HEADING = /^[ \t]{0,3}(?:#{1,6}[ \t][^\n]*|\*\*[^\n*]{1,60}\*\*:?[ \t]{0,3})$/gm;
 const STEP_LABEL = /\bstep[ \t]\d{1,3}[ \t]?[:.)]/gi;
 const LIST_MARKER = /^[ \t]{0,8}(?:#{1,6}|[-*•>]|\d{1,3}[.)])[ \t]/gm;
-const SENTENCE_END = /(?<=[.!?:;\n])\s/;
+const SENTENCE_END = /(?<=[.!?:;\n])\s|\s(?=(?:I|It|This|That|There|We|Trust)\b)/;
 const HAS_CONTENT = /[\d=<>\\$^]/;
 const MAX_HEADING = 80;
 const MAX_ASSURANCE = 160;
