@@ -88,6 +88,12 @@ describe('the built-in model', () => {
     assert.ok(steps.every(({ score, note }) => score !== null && note?.includes('outside maths')));
   });
 
+  it('says so when it reads only the start of a step', async () => {
+    const { steps } = await scored(['There are 7 rows.', 'and so on '.repeat(2000)]);
+    assert.equal(steps[0]!.note, null);
+    assert.match(steps[1]!.note!, /first 4000 words and symbols/);
+  });
+
   it('has a blind baseline that cannot tell a slip from a sound step', async () => {
     const blind = blindScorer(runner, folder);
     assert.deepEqual(

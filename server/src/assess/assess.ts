@@ -45,12 +45,11 @@ export function assess(
   const scores = 'unscored' in scoring ? noScores(reasoning, scoring.unscored) : scoring;
   const weighed = weighSteps(reasoning, evidence, scores);
   const findings = withWarnings(evidence.findings, weighed, scores.thresholds);
-  const findingsAt = new Map<Finding['place'], Finding[]>();
-  for (const finding of findings)
-    findingsAt.set(finding.place, [...(findingsAt.get(finding.place) ?? []), finding]);
+  const findingsAt = weighed.map((): Finding[] => []);
+  for (const finding of findings) if (finding.place !== 'answer') findingsAt[finding.place]?.push(finding);
 
   const steps = weighed.map((step, index): StepAssessment => {
-    const own = findingsAt.get(index) ?? [];
+    const own = findingsAt[index] ?? [];
     const { score, buildsOn, correctedBy, note, reasons } = step;
     return {
       score,

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { featuresOf, type TraceFeatures } from './features/features';
+import { MAX_TOKENS } from './features/tokens';
 import { rowWriter } from './features/views';
 import { readManifest, type Line, type Network } from './manifest';
 import type { ModelRunner } from './model-runner';
@@ -7,6 +8,7 @@ import { mutedRows, reasonsFrom, type WeighedClue } from './reasons';
 import type { Scorer, ScorerInput, StepScore, TraceScores } from './scorer';
 
 const OUTSIDE_MATHS = 'This is outside maths, where the built-in model is weak.';
+const TOO_LONG = `The score rests on this step's first ${MAX_TOKENS} words and symbols.`;
 const UNSCORED: StepScore = { score: null, reasons: [], note: null };
 
 /** A run takes at most this many rows, so that no message to the model process grows large. */
@@ -91,8 +93,10 @@ function stepScores(
 ): StepScore[] {
   const steps = new Array<StepScore>(length).fill(UNSCORED);
   const reasons = reasonsFrom(scores, clues);
-  const note = features.domain === 'maths' ? null : OUTSIDE_MATHS;
+  const lengths = features.columns.get('layout.length');
   features.originals.forEach((original, step) => {
+    const notes = [features.domain !== 'maths' && OUTSIDE_MATHS, lengths?.[step] === MAX_TOKENS && TOO_LONG];
+    const note = notes.filter(Boolean).join(' ') || null;
     steps[original] = { score: scores[step] ?? NaN, reasons: reasons[step] ?? [], note };
   });
   return steps;

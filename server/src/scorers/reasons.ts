@@ -28,13 +28,14 @@ export function mutedRows(
   return { clues, rows: muted };
 }
 
-/** For each step, the clues that moved its score most, with the move in points of 100. */
+/** For each step, the clues that moved its score most, with the move in points of 100. A low score lists only what lowered it. */
 export function reasonsFrom(scores: readonly number[], clues: readonly WeighedClue[]): string[][] {
   const reasons = scores.map((): string[] => []);
   const moves = clues.map((clue) => ({ clue, move: (scores[clue.step] ?? NaN) - clue.scoreWithout }));
   for (const { clue, move } of moves.sort((a, b) => Math.abs(b.move) - Math.abs(a.move))) {
     const own = reasons[clue.step];
-    if (!own || own.length === MAX_REASONS || Math.abs(move) < MIN_MOVE) continue;
+    const explainsScore = move < 0 || (scores[clue.step] ?? NaN) >= 0.5;
+    if (!own || own.length === MAX_REASONS || Math.abs(move) < MIN_MOVE || !explainsScore) continue;
     own.push(
       `${clue.sentence} This ${move < 0 ? 'lowers' : 'raises'} the score by ${Math.round(Math.abs(move) * 100)}.`,
     );

@@ -9,13 +9,13 @@ import numpy as np
 
 from .calibration import VALIDATION, WEAKEST_STEPS, calibrate
 from .export import export
-from .hazard import TREES, fit_folds
+from .hazard import TREES, fit_hazard, held_out_outputs
 from .table import Mask, Table, read_table
 from .targets import Targets, targets_of
 from .validation import figures
 
 MANIFEST_VERSION = 1
-BLIND_TREES = 60
+BLIND_TREES = 150
 
 
 def main(work_folder: Path, model_folder: Path) -> None:
@@ -27,7 +27,9 @@ def main(work_folder: Path, model_folder: Path) -> None:
     manifest = {
         "version": MANIFEST_VERSION,
         "builtin": network(table, targets, table.names, TREES, refuted, model_folder / "builtin.onnx"),
-        "blind": network(table, targets, layout, BLIND_TREES, np.zeros_like(refuted), model_folder / "blind.onnx"),
+        "blind": network(
+            table, targets, layout, BLIND_TREES, np.zeros_like(refuted), model_folder / "blind.onnx"
+        ),
     }
     (model_folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
 
@@ -37,17 +39,17 @@ def network(
 ) -> dict[str, object]:
     """Fits and writes one network, and returns its entry in the manifest."""
     columns = np.array([table.names.index(name) for name in names])
-    fitted = fit_folds(table, targets, columns, trees)
-    outputs = fitted.held_out
+    outputs = held_out_outputs(table, targets, columns, trees)
     calibrations = {domain: calibrate(table, targets, outputs, domain, refuted) for domain in VALIDATION}
     validation = figures(table, targets, outputs, calibrations, refuted)
     print(file.stem, validation, flush=True)
+    booster = fit_hazard(table, targets, columns, np.ones(len(table.traces), dtype=np.bool_), trees)
     return {
         "file": file.name,
         "weakestSteps": WEAKEST_STEPS,
         "domains": {domain: asdict(calibration) for domain, calibration in calibrations.items()},
         "validation": validation,
-        "features": export(fitted.boosters, names, file),
+        "features": export(booster, names, file),
     }
 
 

@@ -11,12 +11,12 @@ from .table import Floats, Matrix
 Loss = Callable[[Floats], tuple[Floats, Floats]]
 
 SETTINGS = {
-    "learning_rate": 0.07,
-    "num_leaves": 31,
-    "min_data_in_leaf": 100,
-    "min_sum_hessian_in_leaf": 5,
-    "lambda_l2": 50,
-    "feature_fraction": 0.15,
+    "learning_rate": 0.05,
+    "num_leaves": 24,
+    "min_data_in_leaf": 30,
+    "min_sum_hessian_in_leaf": 2,
+    "lambda_l2": 15,
+    "feature_fraction": 0.12,
     "bagging_fraction": 0.5,
     "bagging_freq": 8,
     "max_bin": 63,

@@ -15,8 +15,8 @@ VALIDATION = {
     "other": {"science": 1, "logic": 1},
 }
 WEAKEST_STEPS = 8
-# Both keep a margin to the promises: right 3 times in 5, and on at most 1 clean trace in 20.
-WARNING_PRECISION = 0.63
+# A warning is right 3 times in 5. Outside maths, warnings and errors together may touch 1 clean trace in 20.
+WARNING_PRECISION = 0.6
 MAX_CLEAN_WARNED = {"maths": 0.1, "other": 0.03}
 SOUND_WEIGHT = 0.25
 GUESS_THRESHOLDS = np.arange(0.05, 0.6, 0.005)
@@ -71,7 +71,7 @@ def calibrate(table: Table, targets: Targets, outputs: Floats, domain: str, refu
     wrong = step.chance(outputs)
 
     all_sound = weakest_log_odds(table, wrong)
-    open_weights = weights * (steps.sum(refuted * 1.0) == 0)
+    open_weights = weights * ~steps.any(refuted)
     trace = fit_line(all_sound, open_weights * (1 - targets.flawed), open_weights * targets.flawed)
 
     warning = warning_threshold(table, targets, 1 - wrong, weights, refuted, MAX_CLEAN_WARNED[domain])
@@ -93,11 +93,13 @@ def first_errors(
     flagged = refuted | (1 - wrong < calibration.thresholds.warning)
     blame = np.where(flagged, np.inf, wrong * np.exp(steps.sum_before(np.log1p(-wrong))))
     named = steps.rank(blame) == 0
-    return FirstErrors(steps.sum(named * targets.first), steps.max(blame) / sound**SOUND_WEIGHT, targets.flawed)
+    return FirstErrors(
+        steps.sum(named * targets.first), steps.max(blame) / sound**SOUND_WEIGHT, targets.flawed
+    )
 
 
 def validation_groups(table: Table, domain: str) -> list[Mask]:
-    """The strata, cut by how long a problem's solutions run, so that one threshold suits easy and hard ones."""
+    """The strata, cut by how long a problem's solutions run: one threshold must suit easy and hard."""
     lengths = table.steps.sum(table.column("layout.length"))
     lots = np.array([trace["lot"] for trace in table.traces])
     groups = []
@@ -143,6 +145,6 @@ def warning_threshold(
     for threshold in WARNING_THRESHOLDS[::-1]:
         warned = steps.spread(weights) * ((scores < threshold) & ~refuted)
         is_precise = warned @ targets.first >= WARNING_PRECISION * (warned @ targets.reached)
-        if is_precise and clean @ (steps.sum(warned) > 0) <= max_clean_warned * clean.sum():
+        if is_precise and clean @ steps.any(warned > 0) <= max_clean_warned * clean.sum():
             return round(float(threshold), 2)
     return 0.0

@@ -1,4 +1,4 @@
-"""Writes the mean of several boosters as an ONNX graph from `features` [steps, n] to `wrong` [steps, 1]."""
+"""Writes boosted trees as an ONNX graph from `features` [steps, n] to `wrong` [steps, 1]."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -13,14 +13,12 @@ from onnx import TensorProto, helper
 IR_VERSION = 8
 
 
-def export(boosters: list[lightgbm.Booster], names: list[str], file: Path) -> list[str]:
+def export(booster: lightgbm.Booster, names: list[str], file: Path) -> list[str]:
     """Returns the features that the trees use, in the order of the graph's input."""
-    used = np.flatnonzero(sum(booster.feature_importance() for booster in boosters)).tolist()
+    used = np.flatnonzero(booster.feature_importance()).tolist()
     attributes: dict[str, Any] = defaultdict(list)
-    trees = [tree["tree_structure"] for booster in boosters for tree in booster.dump_model()["tree_info"]]
-    for tree, root in enumerate(trees):
-        add_tree(attributes, tree, root, used)
-    attributes["target_weights"] = [weight / len(boosters) for weight in attributes["target_weights"]]
+    for tree, info in enumerate(booster.dump_model()["tree_info"]):
+        add_tree(attributes, tree, info["tree_structure"], used)
     node = helper.make_node(
         "TreeEnsembleRegressor", ["features"], ["wrong"], domain="ai.onnx.ml", n_targets=1, **attributes
     )
@@ -52,7 +50,12 @@ def add_tree(attributes: dict[str, Any], tree: int, root: dict[str, Any], used: 
         }
         if is_leaf:
             weight = float(node["leaf_value"])
-            fields |= {"target_treeids": tree, "target_nodeids": index, "target_ids": 0, "target_weights": weight}
+            fields |= {
+                "target_treeids": tree,
+                "target_nodeids": index,
+                "target_ids": 0,
+                "target_weights": weight,
+            }
         else:
             queue += [node["left_child"], node["right_child"]]
         for name, value in fields.items():

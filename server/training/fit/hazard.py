@@ -1,7 +1,5 @@
 """The model itself: the log-odds that a step is wrong, given that the steps before it are sound."""
 
-from dataclasses import dataclass
-
 import lightgbm
 import numpy as np
 from scipy.special import expit, logit
@@ -10,7 +8,7 @@ from .boosting import boost, predict
 from .table import Floats, Ints, Mask, Table
 from .targets import Targets
 
-TREES = 300
+TREES = 750
 FOLDS = 3
 # The trees start from these log-odds, which the calibration's intercept later restores.
 BASE_LOG_ODDS = -2.0
@@ -18,23 +16,15 @@ BASE_LOG_ODDS = -2.0
 MIN_REACHED = 0.02
 
 
-@dataclass(frozen=True)
-class Fitted:
-    # One for each fold of problems left out. The shipped model is their mean.
-    boosters: list[lightgbm.Booster]
-    # Each step's output from the booster that never saw its problem.
-    held_out: Floats
-
-
-def fit_folds(table: Table, targets: Targets, columns: Ints, trees: int = TREES) -> Fitted:
+def held_out_outputs(table: Table, targets: Targets, columns: Ints, trees: int) -> Floats:
+    """Each step's output from a model that never saw its problem."""
     outputs = np.zeros(len(table.features))
-    boosters = []
     folds = table.folds(FOLDS)
     for fold in range(FOLDS):
         rows = table.steps.spread(folds == fold)
-        boosters.append(fit_hazard(table, targets, columns, folds != fold, trees))
-        outputs[rows] = predict(boosters[-1], table.features[np.ix_(rows, columns)])
-    return Fitted(boosters, outputs)
+        booster = fit_hazard(table, targets, columns, folds != fold, trees)
+        outputs[rows] = predict(booster, table.features[np.ix_(rows, columns)])
+    return outputs
 
 
 def fit_hazard(table: Table, targets: Targets, columns: Ints, traces: Mask, trees: int) -> lightgbm.Booster:

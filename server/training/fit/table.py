@@ -3,15 +3,15 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict, TypeVar
+from typing import TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Matrix = NDArray[np.float32]
-Ints = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+Matrix: TypeAlias = NDArray[np.float32]
+Ints: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
 T = TypeVar("T", bound=np.generic)
 
 
@@ -48,7 +48,11 @@ class Segments:
 
     def sum_before(self, values: Floats) -> Floats:
         before: Floats = np.cumsum(values) - values
-        return before - self.spread(before[self.starts])
+        before -= self.spread(before[self.starts])
+        return before
+
+    def any(self, holds: Mask) -> Mask:
+        return np.logical_or.reduceat(holds, self.starts)
 
     def softmax(self, values: Floats) -> Floats:
         powers: Floats = np.exp(values - self.spread(self.max(values)))

@@ -11,7 +11,7 @@ from .table import Floats, Mask, Matrix, Segments, Table, Trace
 MISGRADED = 0.03
 # The chance that a proof is right about a trace that ends in the right answer.
 PROOF_BEHIND_RIGHT_ANSWER = 0.7
-LOCATOR_TREES = 200
+LOCATOR_TREES = 300
 NO_HINT = -99
 
 # How much an example of each stratum counts, and the share of that weight that goes to traces with an error.

@@ -17,7 +17,9 @@ def figures(
         f1s = [guesses.f1(group, calibration.thresholds.guess) for group in validation_groups(table, domain)]
         weights = table.steps.spread(validation_weights(table, targets, domain))
         results[f"{domain} F1"] = float(np.mean(f1s))
-        results[f"{domain} AUC"] = auc(gated, weights * targets.first, weights * (targets.reached - targets.first))
+        results[f"{domain} AUC"] = auc(
+            gated, weights * targets.first, weights * (targets.reached - targets.first)
+        )
     return {name: round(value, 3) for name, value in results.items()}
 
 

@@ -3,38 +3,39 @@ import { isMaths, type Token } from './tokens';
 
 /** Shorter words are mostly grammar. */
 const MIN_CONTENT_WORD = 4;
-/** A hover calls a step's maths new from this many unseen phrases on. */
-const MUCH_NEW_MATHS = 6;
+/** A hover remarks on what is new in a step from this many unseen pairs of tokens on. */
+const MUCH_NEW = 15;
+const NEW_AND_UNVERIFIED = ['newMaths', 'newWords', 'newPairs'].flatMap((family) => [
+  `${family}.fresh`,
+  `${family}.unverified`,
+]);
 
 /** The pieces of a text that can be recognised when they come again. */
 type Pieces = (tokens: readonly Token[]) => Set<string>;
 
 /** How much of a step is new, and how much of that later steps take up. Errors come in with what is new. */
 export function noveltyFeatures(trace: TokenisedTrace): FeatureSet {
-  const maths = noveltyOf(trace, mathsPhrases);
+  const pairs = noveltyOf(trace, tokenPairs);
   const columns = new Map([
-    ...columnsOf('newMaths', maths),
+    ...columnsOf('newMaths', noveltyOf(trace, mathsPhrases)),
     ...columnsOf('newWords', noveltyOf(trace, contentWords)),
-    ...columnsOf('newPairs', noveltyOf(trace, tokenPairs)),
+    ...columnsOf('newPairs', pairs),
     ...columnsOf(
       'change',
       trace.steps.map((tokens, step) => changeFrom(trace.steps[step - 1] ?? [], tokens)),
     ),
   ]);
-  const clues = maths.flatMap(({ fresh = 0 }, step): Clue[] => {
-    const muted = ['fresh', 'unverified', 'freshShare', 'takenUp', 'takenUpNext'].map(
-      (key) => `newMaths.${key}`,
-    );
-    return fresh < MUCH_NEW_MATHS
+  const clues = pairs.flatMap(({ unverified = 0 }, step): Clue[] =>
+    unverified < MUCH_NEW
       ? []
       : [
           {
             step,
-            columns: muted,
-            sentence: 'It writes maths that is not in the problem or an earlier step.',
+            columns: NEW_AND_UNVERIFIED,
+            sentence: 'It brings in much that is new and that no check could confirm.',
           },
-        ];
-  });
+        ],
+  );
   return { columns, clues };
 }
 

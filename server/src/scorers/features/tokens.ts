@@ -7,7 +7,7 @@ export interface Token {
 }
 
 /** Tokens past this many in one text are not read, which bounds the work on a pasted blob. */
-const MAX_TOKENS = 4000;
+export const MAX_TOKENS = 4000;
 
 const LAYOUT = /\\(?:begin|end)\{[a-z*]{1,12}\}|\\[()[\],;:! \\]|\{,\}/g;
 const TOKEN =
