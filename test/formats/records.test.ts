@@ -21,6 +21,36 @@ import {
 const expected = { problem: PROBLEM, steps: STEPS, answer: undefined, references: ['84'] };
 
 describe('home-made records', () => {
+  it('pairs a list of problems with a list of responses', () => {
+    const columns = {
+      question: [PROBLEM, 'What is 2 + 2?'],
+      response: [THINKING, '2 + 2 = 4'],
+      answer: [84, 4],
+    };
+    assert.deepEqual(
+      tracesOf(JSON.stringify(columns)).map(({ problem, references }) => [problem.text, references]),
+      [
+        [PROBLEM, ['84']],
+        ['What is 2 + 2?', ['4']],
+      ],
+    );
+  });
+
+  it("reads a step's calculation with its explanation", () => {
+    const steps = [{ explanation: 'Multiply.', output: '7 * 12 = 84', result: 'correct' }];
+    for (const record of [{ steps }, { response: JSON.stringify({ steps }) }])
+      assert.deepEqual(stepsOf(traceOf({ problem: PROBLEM, ...record })), ['Multiply.\n7 * 12 = 84']);
+  });
+
+  it('takes a response that is a number for the answer', () => {
+    assert.equal(traceOf({ problem: PROBLEM, response: 84 }).answer.text, '84');
+  });
+
+  it('does not suggest the problem as the response', () => {
+    const [{ message }] = problemsIn(readText(jsonl({ prompt: PROBLEM, chosen: '84' }), 'pairs.jsonl'));
+    assert.match(message, /--map response=chosen/);
+  });
+
   const records = [
     { problem: PROBLEM, response: THINKING, answer: '84' },
     { problem: PROBLEM, steps: STEPS, response: 'Ignored.\n\nAll of it.', answer: 84 },

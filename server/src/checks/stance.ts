@@ -1,33 +1,49 @@
-import type { Span } from '../text/span';
+import { textAt, type Span } from '../text/span';
 import type { Reasoning } from '../trace/trace';
 
 const markup = String.raw`(?:[\s$*"'“”:(]|\\[([]|\\\]|\\\)|\\text\{|\\quad|\\[,;! ])*`;
 
 /** Words that make the claim right after them a hypothesis, a wish or someone else's. */
 const supposes = new RegExp(
-  String.raw`\b(?:if|whether|unless|suppos(?:e|ing)|assum(?:e|ing)|pretend|imagine|try(?:ing)?|maybe|perhaps|needs?|wants?|requir(?:es?|ing)|does|could|can|would (?:mean|imply|need|force|say)|should (?:have|get)|claim(?:s|ed)?|sa(?:ys?|id)|stat(?:es|ed|ement)|thought|thinks?|wrote|instead of|rather than|not|false|mistake|error|wrongly|mistakenly|incorrectly)(?: (?:that|is|was|to have|we (?:have|had)))?${markup}$`,
+  String.raw`\b(?:if|whether|unless|suppos(?:e|ing)|assum(?:e|ing)|pretend|imagine|try(?:ing)?|maybe|perhaps|does|could|can|would (?:mean|imply|need|force|say)|should (?:have|get)|claim(?:s|ed)?|sa(?:ys?|id)|stat(?:es|ed|ement)|thought|thinks?|believe[sd]?|argue[sd]?|insist(?:s|ed)?|wrote|tempt\w+ to \w+|asks? about|according to the (?:student|user|author|claim),|instead of|rather than|no way|(?:not|n['’]t) (?:true|the case)|not|false|mistake|error|wrongly|mistakenly|incorrectly)(?: (?:that|is|was|to have|we (?:have|had)))?${markup}$`,
   'i',
 );
+/** "We need 2 + 3 > 7" sets a condition, but "she needs 6 * 14 = 84 figs" states an amount. */
+const demands = new RegExp(
+  String.raw`\b(?:needs?|wants?|requir(?:es?|ing))(?: (?:that|is|was|to have|we (?:have|had)))?${markup}$`,
+  'i',
+);
+const endsInAmount =
+  /= ?(?:[$€£][\d,.]+\n|[\d,.]+\n (?!(?:to|for|so|but|which|and|or|in|if|as|because|since|here|mod\w*|exactly|instead|too)\b)[a-z]{2})/;
 const asksIs = new RegExp(String.raw`(?:^|[.?!,:]\s)(?:so |but |and )?is(?: it true that)?${markup}$`, 'i');
 
 /** Words soon after a claim that deny it. */
 const denies =
-  /\b(?:false|untrue|absurd|nonsens\w*|contradict\w*|impossible|inconsistent|incorrect|invalid|wrong|nope|fails?|no (?:real |integer |valid )?solutions?|no good|mistake|oops|discard\w*|reject\w*|extraneous)\b|(?:\bnot|n['’]t|\bnever|\bcannot) (?:\w+ )?(?:true|right|correct|possible|valid|equal|the case|holds?|works?|match\w*|satisf\w+|a (?:valid )?solution|make sense|happen|add up)|(?:^|[\s(,.:])no(?:[.,!)]|$)|[✗✘❌]/i;
+  /\b(?:false|untrue|absurd|nonsens\w*|contradict\w*|impossible|inconsistent|(?<!(?:\d|questions|answers) )(?:incorrect|wrong)(?! (?:answers|questions))|invalid|violat\w+|nope|fails?|no (?:real |integer |valid )?solutions?|no good|mistake|oops|discard\w*|reject\w*|extraneous)\b|(?:\bnot|n['’]t|\bnever|\bcannot) (?:\w+ )?(?:true|right|correct|possible|valid|equal|the case|so(?=[.,;])|met\b|holds?|works?|match\w*|satisf\w+|a (?:valid )?solution|make sense|happen|add up)|(?:^|[\s(,.:])no(?:[.,!)]|$)|[✗✘❌]/i;
 
 /** A line that breaks off, or a question. */
 const breaksOff =
-  /^(?:[\s$*)}]|\\\)|\\\])*(?:[a-z ]{0,20}\?|(?:\.{2,}|…|[,.(—–-])?\s*(?:but )?(?:wait|hold on|no\b|hmm+,? no|oh,? wait|sorry))/i;
+  /^(?:[\s$*)}]|\\\)|\\\])*(?:[a-z ]{0,20}\?|(?:\.{2,}|…|[,.(—–-])?\s*(?:but )?(?:wait|hold on|no\b|hmm+,? no|oh,? wait|sorry|I meant?\b))/i;
+
+const affirms = /\b(?:yes|indeed|correct|right|true|agree)\b/i;
 
 const LEAD = 60;
+const SHORTEST_QUOTATION = 5;
 const FOLLOW_UP = 140;
 
 /** Whether the trace only tries, supposes, questions or denies what a span of a step says. */
-export function isTentative({ steps }: Reasoning, step: number, span: Span): boolean {
+export function isTentative({ problem, steps }: Reasoning, step: number, span: Span): boolean {
   const text = steps[step]?.text ?? '';
   const before = text.slice(Math.max(0, span.start - LEAD), span.start);
   const rest = text.slice(span.end, span.end + FOLLOW_UP);
+  const claim = textAt(text, span);
   return (
-    supposes.test(before) || asksIs.test(before) || breaksOff.test(rest) || denies.test(nextSentences(rest))
+    supposes.test(before) ||
+    (demands.test(before) && !endsInAmount.test(`${claim}\n${rest}`)) ||
+    asksIs.test(before) ||
+    breaksOff.test(rest) ||
+    denies.test(nextSentences(rest)) ||
+    (isQuotedFrom(problem?.text ?? '', claim) && !affirms.test(before + nextSentences(rest)))
   );
 }
 
@@ -36,6 +52,14 @@ export function isDeniedNext({ steps }: Reasoning, step: number, span: Span): bo
   const rest = steps[step]?.text.slice(span.end, span.end + FOLLOW_UP) ?? '';
   return denies.test(
     nextSentences(`${rest}\n${steps[step + 1]?.text.slice(0, FOLLOW_UP - rest.length) ?? ''}`),
+  );
+}
+
+/** A problem may put a false claim up for review, and a step has to repeat it to discuss it. */
+function isQuotedFrom(problem: string, claim: string): boolean {
+  const at = claim.length >= SHORTEST_QUOTATION && /\d ?[=<>] ?\d/.test(claim) ? problem.indexOf(claim) : -1;
+  return (
+    at >= 0 && !/[a-z]/i.test(claim) && !/\d/.test(problem.charAt(at - 1) + problem.charAt(at + claim.length))
   );
 }
 

@@ -37,6 +37,24 @@ function attempt({
 
 const outcomeOf = (sketch: Sketch) => judgeOutcome(attempt(sketch)).outcome;
 
+describe('what only looks like the answer', () => {
+  for (const [outcome, reference, ...reply] of [
+    ['no-answer', '2', '1. Think.', '2. No idea.'],
+    ['no-answer', '2', 'Step 1: think.', 'Step 2: give up.'],
+    ['no-answer', '6', "I'm sorry, I need to know more about the 6 trays."],
+    ['correct', '75', 'The answer is 75, not 77.'],
+    ['correct', '75', 'Answer: First, 6 * 14 = 84 figs.', 'Then 84 - 9 = 75.'],
+    ['correct', '75', "Answer: Let's think step by step. 6 * 14 = 84. 84 - 9 = 75."],
+    ['correct', '75', 'To find the answer: multiply 6 by 14 to get 84.', 'Then 84 - 9 = 75.'],
+  ])
+    it(reply.join(' '), () => assert.equal(outcomeOf({ reply, references: [reference] }), outcome));
+
+  it('reads the option out of "I choose B"', () => {
+    const problem = 'Which is a mammal?\nA) Shark\nB) Whale';
+    assert.equal(outcomeOf({ problem, answer: 'I choose **B**.', references: ['B'] }), 'correct');
+  });
+});
+
 describe('the final answer', () => {
   const problem = 'A baker fills 8 trays with 3 kinds of bun. How many buns are there?';
   for (const [text, expected] of [

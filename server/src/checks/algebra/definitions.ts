@@ -63,6 +63,15 @@ function definitionIn({
   return isFormula && !isRecursive ? { name: head.name, definition: { parameters, body } } : null;
 }
 
+/** Every value that the problem or a step gives each variable. */
+export const valuesOf = shared((subject): ReadonlyMap<string, readonly Value[]> => {
+  const values = new Map<string, Value[]>();
+  for (const [name, value] of [...givensOf(subject), ...subject.claims].flatMap(bindingsIn)) {
+    if (!values.get(name)?.push(value)) values.set(name, [value]);
+  }
+  return values;
+});
+
 /** The variables that a claim gives a value: `x = 3`, `a = b = 2 * 5`, `(x, y) = (1, 2)`. */
 export function bindingsIn({ sides, relations }: Claim): [name: string, value: Value][] {
   const last = sides.at(-1);

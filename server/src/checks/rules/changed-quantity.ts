@@ -35,6 +35,7 @@ interface Change {
 
 /** Over stems. */
 const AT_THE_START = /\b(?:start|begin|began|initial|original)/;
+const TELLS_OF_CHANGE = /\b(?:now|then|after\w*|so|left|remain\w*|therefore|thus)\b/i;
 const STEPS_BACK = 4;
 const LONG_QUOTATION = 5;
 const MOST_CANDIDATES = 30;
@@ -97,9 +98,14 @@ function misquote(subject: Subject, stranger: Stranger): Change | null {
   const isStrange = !stranger.isDerivable && !isCommonKnowledge(stranger.value);
   const isSameThing = countSameThing(source, stranger);
   const isTypo = looksLikeTypo(source, stranger) && candidates.length === 1 && isSameThing;
+  const { step, span } = stranger;
+  const around = subject.steps[step]?.text.slice(Math.max(0, span.start - 50), span.end + 25) ?? '';
+  const isUpdate = stranger.isDerivable && TELLS_OF_CHANGE.test(around);
   const isProved =
     isOpeningAmount(subject, source, stranger) ||
-    (isQuotation(source, stranger) && (!stranger.isDerivable || isTypo || words >= LONG_QUOTATION)) ||
+    (isQuotation(source, stranger) &&
+      !isUpdate &&
+      (!stranger.isDerivable || isTypo || words >= LONG_QUOTATION)) ||
     (isTypo && isStrange);
   // Where the problem says the same of several numbers, the step may go on with the series.
   const isSeries = mentionsOf(subject)

@@ -92,12 +92,12 @@ function testValue(subject: Subject, answer: Expression, written: string): Test 
 }
 
 const asksForRoot =
-  /\b(?:solve for|find|compute|determine|what is|for what)(?: all| the)?(?: (?:real|positive|negative|largest|smallest|greatest|least|possible|integer))*(?: (?:values?|numbers?|solutions?)(?: of| for)?)?[\s$\\(]{1,5}([a-z])(?:[$\\)]{0,3}(?:[.?:,]|\s+(?:if|such that|for which|that|which|in|when|where|satisf\w+|is|does)\b|\s*(?:\n|\\\[|\$\$))|[.?:,]\$)/i;
+  /\b(?:solve for|find|compute|determine|what is|for what)(?: all| the| an?)?(?: (?:real|positive|negative|largest|smallest|greatest|least|possible|integer))*(?: (?:values?|numbers?|solutions?)(?: of| for)?)?[\s$\\(]{1,5}([a-z])(?:[$\\)]{0,3}(?:[.?:,]|\s+(?:if|such that|for which|that|which|in|when|where|with|satisf\w+|is|does)\b|\s*(?:\n|\\\[|\$\$))|[.?:,]\$)/i;
 
 /** "Solve for x: 2x + 3 = 11." */
 function testRoot(subject: Subject, answer: Expression, written: string): Test | null {
   const text = subject.problem?.text ?? '';
-  const name = asksForRoot.exec(text)?.[1];
+  const [asked = '', name] = asksForRoot.exec(text) ?? [];
   const value = toReal(evaluate(answer));
   const statesEquation = (claim: Claim): boolean => claim.relations.join() === '=' && !claim.isPartial;
   const [given, ...others] = givensOf(subject).filter(statesEquation);
@@ -121,6 +121,12 @@ function testRoot(subject: Subject, answer: Expression, written: string): Test |
   )
     return null;
   const passes = holdsAt(equation, { [name]: value }, /\./.test(written) ? 0.01 : equation.tolerance);
+  const sign = /\b(positive|negative)\b/i.exec(asked)?.[1]?.toLowerCase();
+  if (passes && sign && Math.sign(value) !== (sign === 'positive' ? 1 : -1))
+    return {
+      passes: false,
+      message: `The problem asks for a ${sign} ${name}, and ${written} is not ${sign}.`,
+    };
   return {
     passes,
     message: `${name} = ${written.replace(/^[a-z] ?= ?/, '')} ${passes ? 'solves' : 'does not solve'} the problem's equation ${quote(given)}.`,

@@ -92,11 +92,19 @@ function examineDivision(link: Link, remainder: Literal): Verdict {
   return { ...finding, span: { start: finding.span.start, end: remainder.span.end } };
 }
 
+const ROUNDS_WHOLE_DIGITS =
+  /nearest (?:ten|hundred|thousand|million)\b|significant (?:fig|dig)|sig\.? fig|\bs\.f\./i;
+
 function isApproximate(link: Link): boolean {
-  const { relation, claim } = link;
+  const { relation, right, claim } = link;
   const { end } = spanOf(link);
   const around = claim.lead.slice(-30) + claim.text.slice(end, end + 20);
-  return relation === '≈' || /approx|\babout\b|roughly|\baround\b|estimat|or so\b/i.test(around);
+  return (
+    relation === '≈' ||
+    /approx|\babout\b|roughly|\baround\b|estimat|or so\b/i.test(around) ||
+    ROUNDS_WHOLE_DIGITS.test(claim.lead.slice(-40) + claim.text.slice(end, end + 40)) ||
+    /\de\+?\d/.test(quote(claim, right))
+  );
 }
 
 function sentenceOf({ left, relation, right, leftClaim, claim }: Link): string {

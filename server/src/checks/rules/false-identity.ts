@@ -37,6 +37,7 @@ export const falseIdentity: Check = {
 const announcesIdentity =
   /expand|factor(?:s|ed|ing|i[sz]\w+)?\b|simplif|rewrit|distribut|identity|(?:written|expressed) as|combin|cancel/i;
 const announcesEquation = /both sides|equation|solv|\bset|equat|substitut|plug/i;
+const asksForRewriting = /^(?:expand|factor(?:i[sz]e)?)\b[^=]{0,200}$/i;
 const LOOKAHEAD = 4;
 
 function examine(fact: Fact, index: number, subject: Subject): Verdict {
@@ -70,7 +71,10 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     link.kind === 'continued' || left !== claim.sides[0] || claim.label !== null || claim.continues;
   // `a = b = 0` may set two expressions to one value.
   const isOpening = claim.sides.length > 2 && !claim.sides.some(isConstant);
-  const isAnnounced = announcesIdentity.test(lead) && (edit !== null || !announcesEquation.test(lead));
+  const isAnnounced =
+    claim.isVerbal ||
+    asksForRewriting.test(subject.problem?.text ?? '') ||
+    (announcesIdentity.test(lead) && (edit !== null || !announcesEquation.test(lead)));
   const isRewrite =
     isInChain ||
     looksFactorised(sides, scope) ||

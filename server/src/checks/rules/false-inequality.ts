@@ -37,10 +37,20 @@ function examine(link: Link): Verdict {
   const units = new Set(
     [left, right].map((side) => partsOf(side).find((part) => part.kind === 'quantity')?.unit),
   );
-  if (units.size > 1) return null;
+  if (units.size > 1 || isRanking(claim) || /\bversions?\b/i.test(claim.lead.slice(-40))) return null;
   const truth = ['less than', 'equal to', 'greater than'][order(a, b) + 1] ?? '';
   const message = `${described(claim, left, a)} is ${truth} ${described(claim, right, b)}, so ${written} is false.`;
   return findingAt(link, rule, message, 'Correct the comparison and what is concluded from it.');
+}
+
+/** "3 > 1 > 2" ranks numbered things. */
+function isRanking({ sides, relations }: Claim): boolean {
+  const labels = sides.map((side) => soleLiteral(side)?.value.valueOf() ?? 0);
+  return (
+    sides.length > 2 &&
+    new Set(relations).size === 1 &&
+    labels.toSorted((a, b) => a - b).every((label, index) => label === index + 1)
+  );
 }
 
 function order(a: Value, b: Value): number {

@@ -1,13 +1,13 @@
 import { evaluate } from '../../maths/compute/evaluate';
-import { agreeWhenRounded } from '../../maths/compute/rounding';
-import { toReal } from '../../maths/compute/value';
+import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
+import { sameValue, toReal } from '../../maths/compute/value';
 import { soleLiteral } from '../../maths/expression';
 import { valueText } from '../../maths/print';
 import { restate } from '../../maths/rewrite';
 import { holdsAt } from '../../maths/solve/equation';
 import { solveLinear } from '../../maths/solve/linear';
 import { solutionsOf } from '../../maths/solve/system';
-import { functionsOf } from '../algebra/definitions';
+import { functionsOf, valuesOf } from '../algebra/definitions';
 import { derivationsOf, isBinding, type Cue, type Derivation } from '../algebra/derivations';
 import { isSupported } from '../algebra/support';
 import { equationText, pointText, tidy } from '../algebra/wording';
@@ -27,7 +27,11 @@ const rule: Rule = {
 
 export const falseSolution: Check = {
   rule,
-  run: (subject) => resultOf(derivationsOf(subject).map((derivation) => examine(derivation, subject))),
+  run(subject) {
+    const verdicts = derivationsOf(subject).map((derivation) => examine(derivation, subject));
+    const isProved = verdicts.some((verdict) => verdict !== null && 'rule' in verdict);
+    return resultOf([...verdicts, isProved ? null : examineGivenSystem(subject)]);
+  },
 };
 
 /** Values that are listed together, as in "x = 2 or x = 3", and the equation before them. */
@@ -38,6 +42,7 @@ interface Solutions {
 }
 
 const MOST_LISTED = 8;
+const SOLVE_THE_SYSTEM_AGAIN = 'Solve the system again, and check the result in each equation.';
 
 function solutionsEndingAt(last: Derivation): Solutions | null {
   const values = [last];
@@ -118,6 +123,31 @@ function examineRoot(
   );
 }
 
+/** The problem sets a system, and the steps find one value for each unknown, not necessarily side by side. */
+function examineGivenSystem(subject: Subject): Verdict {
+  if (!/^solve\b/i.test(subject.problem?.text ?? '') || subject.problemMaths.unread > 0) return null;
+  const derivations = derivationsOf(subject);
+  const system = derivations.filter(({ fact }) => fact.link.claim.step < 0);
+  const names = [...new Set(system.flatMap(({ equation }) => equation.variables))];
+  const found = names.flatMap((name) => {
+    const [value, ...others] = valuesOf(subject).get(name) ?? [];
+    const isOnly = value !== undefined && others.every((other) => sameValue(value, other));
+    return isOnly ? [[name, value] as const] : [];
+  });
+  const last = derivations.findLast(({ fact }) => isBinding(fact));
+  if (names.length < 2 || system.length !== names.length || found.length < names.length || !last) return null;
+  // A value that follows from the line before it inherits a slip, and is none itself.
+  if (last.cue === 'anew' || last.isRestatement || isSupported(last.equation, last.premises)) return null;
+  const variables = new Map(found);
+  const failed = system.find(
+    ({ fact: { sides } }) =>
+      areEqual(...sides, { variables }) === false && !agreeWhenRounded(...sides, true, { variables }),
+  );
+  if (!failed) return null;
+  const message = `${pointText(found)} does not solve ${equationText(failed.fact)}.`;
+  return findingAt(last.fact.link, rule, message, SOLVE_THE_SYSTEM_AGAIN);
+}
+
 function examinePoint({ fact }: Derivation, { values, source, cue }: Solutions): Verdict {
   const names = source.equation.variables;
   const given = values
@@ -149,6 +179,6 @@ function examinePoint({ fact }: Derivation, { values, source, cue }: Solutions):
   const message = `${pointText(given)} does not solve ${equationText(failed.fact)}.`;
   const isClaimed = cue === 'transforms' || cue === 'combines' || cue === 'concludes';
   return isClaimed
-    ? findingAt(fact.link, rule, message, 'Solve the system again, and check the result in each equation.')
+    ? findingAt(fact.link, rule, message, SOLVE_THE_SYSTEM_AGAIN)
     : signalAt(fact.link, 'unsupported-equation', message);
 }

@@ -7,6 +7,7 @@ import type { Check, Rule } from '../check';
 import { linksOf, quote, type Claim, type Link } from '../links';
 import { orderings } from '../numeric/orderings';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
+import type { Subject } from '../subject';
 
 const rule: Rule = {
   id: 'inequality-does-not-follow',
@@ -34,7 +35,7 @@ export const inequalityDoesNotFollow: Check = {
     const all = [...givensOf(subject), ...subject.claims].flatMap((claim) => boundsOf(claim) ?? []);
     return resultOf(
       all.map((bounds, index) =>
-        examine(bounds, all.slice(Math.max(0, index - RECENT_BOUNDS), index), subject.claims),
+        examine(bounds, all.slice(Math.max(0, index - RECENT_BOUNDS), index), subject),
       ),
     );
   },
@@ -62,15 +63,16 @@ function boundsOf(claim: Claim): Bounds | null {
     : null;
 }
 
-function examine(bounds: Bounds, earlier: readonly Bounds[], claims: readonly Claim[]): Verdict {
+function examine(bounds: Bounds, earlier: readonly Bounds[], subject: Subject): Verdict {
   const { claim, name, parts } = bounds;
   const source = earlier.at(-1);
   const link = parts.at(-1)?.link;
-  const prose = claims.slice((source?.claim.index ?? 0) + 1, claim.index + 1);
+  const isGiven = source !== undefined && source.claim.step < 0;
+  const prose = subject.claims.slice(isGiven ? 0 : (source?.claim.index ?? 0) + 1, claim.index + 1);
   if (
     !link ||
     source?.name !== name ||
-    source.claim.step < 0 ||
+    (isGiven && (claim.step < 0 || !setsOneInequality(subject))) ||
     claim.step - source.claim.step > 1 ||
     prose.slice(0, -1).some(({ relations }) => relations.length > 0)
   )
@@ -117,6 +119,15 @@ function examine(bounds: Bounds, earlier: readonly Bounds[], claims: readonly Cl
     ),
     span: claim.span,
   };
+}
+
+/** Any other condition of a problem could narrow the solutions. */
+function setsOneInequality(subject: Subject): boolean {
+  return (
+    givensOf(subject).length === 1 &&
+    subject.problemMaths.unread === 0 &&
+    /^solve\b/i.test(subject.problem?.text ?? '')
+  );
 }
 
 /** Null where a side has no value. */

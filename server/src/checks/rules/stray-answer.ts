@@ -98,7 +98,10 @@ function mayFollowSilently(subject: Subject, claim: Claim, result: number, value
   const results = subject.claims.slice(0, claim.index).flatMap((earlier) => resultOf(earlier) ?? []);
   const spare = [...results, ...givens].filter((number) => !operands.has(number) && number !== result);
   const implied = MULTIPLES_IN_WORDS.test(problem) ? [2, 3, 4] : [];
-  const isConverted = UNIT_FACTORS.some(
+  const factors = /\b(?:[md]m|millimet\w+|decades?|dimes?)\b/.test(problem)
+    ? [10, ...UNIT_FACTORS]
+    : UNIT_FACTORS;
+  const isConverted = factors.some(
     (factor) => nearlyEqual(result * factor, value) || nearlyEqual(result / factor, value),
   );
   return spare.length > 1 || isConverted || isOneStepFrom(result, value, [...spare, ...implied, ...givens]);

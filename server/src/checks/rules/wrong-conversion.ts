@@ -20,7 +20,10 @@ const PATTERNS = [
   phrase`there are~${TO}~in~(?<amount>${AMOUNT}|an?|each|every)~${FROM}${ENDS}`,
 ];
 
-const BEFORE_A_VERB = /\b([a-z]{1,12})\}?[*$]{0,2} (?:=|is|are|equals?|has|contains|consists|in)\s/gi;
+/** "Convert 5 kg to grams: 5 * 100 = 500 grams" has the wrong factor, so a new result alone would not mend it. */
+const WORKED = phrase`convert(?:ing)?~(?<amount>${NUMERAL})~${FROM}~(?:in)?to~(?<to>[a-z]{1,12})[:,]~\k<amount> ?[*×x/÷] ?${NUMERAL} ?= ?(?<result>${NUMERAL})~\k<to>${ENDS}`;
+
+const BEFORE_A_VERB = /\b([a-z]{1,12})\}?[*$]{0,2} (?:=|is|are|equals?|has|contains|consists|in|to|into)\s/gi;
 const SETS_OWN_MEASURES =
   /\b(?:scale|map|model|blueprint|drawing|represents?|planet|imaginary|lesson|period)\b/i;
 /** Where someone works or studies, "a day is 8 hours" and "a week has 5 days" may be so. */
@@ -43,7 +46,7 @@ export const wrongConversion = statementCheck({
     const phrasings = PATTERNS.map((pattern): Phrasing => ({
       pattern,
       judge: (parts) => judge(parts, loose),
-    }));
+    })).concat({ pattern: WORKED, judge: (parts) => withoutFix(judge(parts, loose)) });
     return (text) => (speaksOfUnits(text) ? readPhrasings(text, phrasings) : []);
   },
 });
@@ -70,6 +73,10 @@ function judge({ amount = '', from = '', result = '', to = '' }: Parts, loose: R
     message: `${valueOf(amount)} ${from} is ${right} ${to}, not ${result}.`,
     right: ['result', right],
   };
+}
+
+function withoutFix(judgement: Judgement | null): Judgement | null {
+  return judgement === null || judgement === 'holds' ? judgement : { message: judgement.message };
 }
 
 /** A whole number of quarters needs no rounding, so none is allowed for. */

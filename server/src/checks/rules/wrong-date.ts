@@ -19,7 +19,7 @@ const RESULT = String.raw`(?:${WEEKDAY},~)?(?<result>${DATE})`;
 const NAMES_A_WEEKDAY = new RegExp(WEEKDAY, 'i');
 /** The phrasings are slow to compile and to run, so a text must first show this cheap sign. */
 const SPEAKS_OF_DATES =
-  /\d\/\d{4}|\d{4}-\d\d-|leap year|has \W{0,2}[23]\d days|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6} \d|\d(?:st|nd|rd|th)? (?:of )?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)|(?:after|before|from|prior to|than)\W{1,4}(?:a )?[A-Z][a-z]{2,5}day/;
+  /\d\/\d{4}|\d{4}-\d\d-|leap year|has \W{0,2}[23]\d days|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6} \d|\d(?:st|nd|rd|th)? (?:of )?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)|(?:after|before|from|prior to|than|oday is)\W{1,4}(?:a )?[A-Z][a-z]{2,5}day/;
 const MS_PER_DAY = 86_400_000;
 
 const PHRASINGS: readonly Phrasing[] = [
@@ -31,6 +31,10 @@ const PHRASINGS: readonly Phrasing[] = [
   ].map((pattern) => ({ pattern, judge: judgeShift })),
   {
     pattern: phrase`${AMOUNT}~${DIRECTION}~(?:a )?(?<from>${WEEKDAY})${IS}(?:a )?(?<result>${WEEKDAY})`,
+    judge: judgeWeekdayShift,
+  },
+  {
+    pattern: phrase`today is~(?:a )?(?<from>${WEEKDAY}),?~(?:so|then)~(?:in~)?${AMOUNT}(?:~(?<direction>ago|later|from (?:now|today)))?,?~(?:it )?(?:is|was|will be)~(?:a )?(?<result>${WEEKDAY})`,
     judge: judgeWeekdayShift,
   },
   {

@@ -13,7 +13,8 @@ import { valueText } from '../../maths/print';
 import { matchTemplate } from '../../maths/template';
 import { restate } from '../../maths/rewrite';
 import { textAt } from '../../text/span';
-import { bindingsIn, functionsOf, givensOf } from '../algebra/definitions';
+import { bindingsIn, functionsOf, givensOf, valuesOf } from '../algebra/definitions';
+import { pointText } from '../algebra/wording';
 import type { Check, Rule } from '../check';
 import { quote, type Claim, type Link } from '../links';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
@@ -34,7 +35,12 @@ export const wrongSubstitution: Check = {
   rule,
   run: (subject) =>
     resultOf(
-      subject.links.map((link) => examineCall(link, functionsOf(subject)) ?? examineFormula(link, subject)),
+      subject.links.map(
+        (link) =>
+          examineCall(link, functionsOf(subject)) ??
+          examineFormula(link, subject) ??
+          examineValues(link, subject),
+      ),
     ),
 };
 
@@ -61,6 +67,7 @@ function examineCall(link: Link, scope: Scope): Verdict {
 
 /** How many claims back a formula or a value is still in mind. */
 const RECENT_CLAIMS = 12;
+const declares = /\b(?:let|given(?: that)?)\W{1,5}$/i;
 const substitutes = /substitut|plug|put(?:ting)?\b|insert/i;
 
 /** `y = 2(4) + 1` after `y = 2x + 1` and `x = 3`. */
@@ -92,11 +99,11 @@ function examineFormula(link: Link, subject: Subject): Verdict {
       continue;
     const message = `${name} is ${valueText(known.value)}, but ${quote(claim, written)} is put in its place.`;
     const edit = restate(written, claim.text, known.value);
-    const isFresh =
-      known.claim.step >= claim.step - 1 &&
-      known.claim.step >= 0 &&
-      (substitutes.test(known.claim.lead) || substitutes.test(claim.lead));
-    return isFresh
+    const isFresh = known.claim.step >= claim.step - 1;
+    const isAnnounced =
+      substitutes.test(claim.lead) || (known.claim.step >= 0 && substitutes.test(known.claim.lead));
+    const isDirect = matchTemplate(left, right) !== null && declares.test(known.claim.lead);
+    return isFresh && (isAnnounced || isDirect)
       ? findingAt(
           link,
           rule,
@@ -107,6 +114,37 @@ function examineFormula(link: Link, subject: Subject): Verdict {
       : signalAt(link, 'doubtful-substitution', message);
   }
   return null;
+}
+
+const evaluates = /\b(?:then|so|thus|therefore|hence)\W{1,6}$/i;
+
+/** "Then a + b = 12", straight after `a = 4` and `b = 7`, which are the only values that they ever have. */
+function examineValues(link: Link, subject: Subject): Verdict {
+  const { left, right, claim, relation, kind } = link;
+  const isEvaluation =
+    kind === 'written' &&
+    relation === '=' &&
+    claim.sides.length === 2 &&
+    !claim.isPartial &&
+    isPlainNumber(right);
+  if (!isEvaluation || left.kind === 'variable' || !evaluates.test(claim.lead)) return null;
+  const names = variablesOf(left);
+  const before = subject.claims.slice(Math.max(0, claim.index - names.length), claim.index);
+  const variables = new Map(before.flatMap(bindingsIn));
+  const isSettled = (name: string): boolean =>
+    variables.has(name) && valuesOf(subject).get(name)?.length === 1;
+  if (names.length < 2 || !names.every(isSettled) || before.some(({ step }) => step < claim.step - 1))
+    return null;
+  const value = evaluate(left, { variables });
+  if (
+    value === null ||
+    areEqual(left, right, { variables }) !== false ||
+    agreeWhenRounded(left, right, true, { variables })
+  )
+    return null;
+  const edit = restate(right, claim.text, value);
+  const message = `With ${pointText(variables)}, ${quote(claim, left)} is ${valueText(value)}, not ${quote(claim, right)}.`;
+  return findingAt(link, rule, message, 'Put the values in again.', edit ? [edit] : []);
 }
 
 /** The values that turn a recent equation into this one. */
@@ -129,7 +167,5 @@ function filledFrom(recent: readonly Claim[], { left, right, claim }: Link): Map
 function wasEverStated(name: string, used: Value, subject: Subject): boolean {
   const isClose = (value: Value): boolean =>
     Number.isNaN(toReal(value)) || nearlyEqual(Math.abs(toReal(value)), Math.abs(toReal(used)), 0.005);
-  return [...givensOf(subject), ...subject.claims].some((claim) =>
-    bindingsIn(claim).some(([other, value]) => other === name && isClose(value)),
-  );
+  return valuesOf(subject).get(name)?.some(isClose) ?? false;
 }

@@ -12,7 +12,7 @@ export interface OptionVerdict {
 }
 
 const MENTION =
-  /\b(?:[Oo]ptions?|[Cc]hoices?|[Aa]nswer(?: is|:))(?:\\?_| )[(*]{0,3}([A-J])\b\)?((?:(?:, ?|,? and |,? or |\/)\(?[A-J]\b\)?){0,6})|(?<!\w)\(([A-J])\)|^(?:[-*] )?\**([A-J])[:)] /g;
+  /\b(?:[Oo]ptions?|[Cc]hoices?|[Aa]nswer(?: is|:))(?:\\?_| )[(*]{0,3}([A-J])\b\)?((?:(?:, ?|,? and |,? or |\/)\(?[A-J]\b\)?){0,6})|(?<!\w)\(([A-J])\)|^(?:[-*] )?\**([A-J])[:)] |\b(?:[Ss]o|[Tt]hus|[Tt]herefore),? ([A-H]) is (?=(?:the )?(?:correct|right|best|wrong|incorrect)\b)/g;
 const REJECTS =
   /\b(?:incorrect|wrong|false|invalid|inaccurate|unlikely|eliminat\w+|rul\w+ out|less likely|(?:cannot|not|\w+n't) (?:be )?(?:the |an? )?(?:correct|right|true|best|valid|accurate|answer|solution|match|fit|align|consistent|most))\b/i;
 const CHOOSES =

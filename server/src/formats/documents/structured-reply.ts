@@ -2,9 +2,9 @@ import { slicePassage, trimPassage, type Passage } from '../../text/passage';
 import type { Part } from '../draft';
 import { NAMES } from '../home-made/field-names';
 import { valueNamed } from '../home-made/fields';
-import { stepText } from '../home-made/guess-fields';
+import { stepPassage } from '../home-made/guess-fields';
 import { parseJsonLoosely } from '../tree/parse-json';
-import { itemsOf, passageOf, passagesOf } from '../tree/value';
+import { itemsOf, passageOf } from '../tree/value';
 
 /** A reply that is one JSON object, as structured output makes it. Without reasoning in it, all of it is the answer. */
 export function structuredReply(reply: Passage): { parts: Part[]; answer: Passage | undefined } | null {
@@ -16,7 +16,7 @@ export function structuredReply(reply: Passage): { parts: Part[]; answer: Passag
   const { root, valid } = parseJsonLoosely(json);
   if (!valid) return null;
   const reasoning = valueNamed(root, [...NAMES.steps, ...NAMES.thinking, ...NAMES.solution]);
-  const steps = itemsOf(reasoning).flatMap((step) => passagesOf(stepText(step)));
+  const steps = itemsOf(reasoning).flatMap((step) => stepPassage(step) ?? []);
   const text = passageOf(reasoning);
   const parts = text
     ? [{ kind: 'reply', text } as const]

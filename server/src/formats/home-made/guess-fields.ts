@@ -1,3 +1,4 @@
+import { joinPassages, type Passage } from '../../text/passage';
 import { hasCalculation } from '../../trace/reply';
 import type { FieldMap, FieldRole } from '../field-map';
 import {
@@ -6,6 +7,7 @@ import {
   firstOf,
   itemsOf,
   oneOrMany,
+  passageOf,
   textOf,
   type MaybeValue,
   type Value,
@@ -50,7 +52,10 @@ export function attemptsIn(record: Value, map: FieldMap): Attempt[] {
     [...NAMES.response, ...NAMES.steps].includes(plainName(key)),
   );
   if (empty?.[1].type === 'empty') return [{ holder: record }];
-  throw choose('response', 'No field of this record is known to hold reasoning.', textFields(record));
+  if (empty?.[1].type === 'number' && problemIn(record)) return [{ holder: record, response: empty[1] }];
+  const isProblem = ({ path }: Field): number => Number(roleOfName(path) === 'problem');
+  const fields = textFields(record).sort((a, b) => isProblem(a) - isProblem(b));
+  throw choose('response', 'No field of this record is known to hold reasoning.', fields);
 }
 
 export function problemIn(record: Value): MaybeValue {
@@ -148,7 +153,18 @@ function guessAttempt(holder: Value, map: FieldMap, path = ''): Attempt | undefi
   return ownAnswer && isResponse ? { holder, response: ownAnswer } : undefined;
 }
 
-export function stepText(step: Value): MaybeValue {
+/** Structured output often parts a step into its words and its calculation, and both are the step. */
+export function stepPassage(step: Value): Passage | undefined {
+  const worked = fieldsNamed(step, ['calculation', 'equation', 'expression', 'output', 'result']).filter(
+    ({ value }) => value.type === 'string' && /[\d=]/.test(value.text),
+  );
+  const pieces = [stepText(step), ...worked.map(({ value }) => value)].flatMap(
+    (value) => passageOf(value) ?? [],
+  );
+  return pieces.length > 1 ? joinPassages(pieces, '\n') : pieces[0];
+}
+
+function stepText(step: Value): MaybeValue {
   return step.type === 'object'
     ? firstOf(step, 'text', 'content', 'step_text', 'explanation', 'description', 'thought', 'step')
     : step;

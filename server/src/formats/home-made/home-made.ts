@@ -19,7 +19,7 @@ import {
 } from '../tree/value';
 import { NAMES } from './field-names';
 import { valueNamed } from './fields';
-import { attemptsIn, mappedValue, problemIn, referenceIn, stepText, type Attempt } from './guess-fields';
+import { attemptsIn, mappedValue, problemIn, referenceIn, stepPassage, type Attempt } from './guess-fields';
 
 /** Any record, by the names of its fields or by the user's map. ProcessBench is one. */
 export function readHomeMade(record: Value, map: FieldMap): Draft[] {
@@ -39,16 +39,21 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
     const reference = standsAlone ? referenceIn(holder, [response, answer]) : shared.reference;
     const facts = holder === record ? shared.facts : factsOf(holder, shared.facts);
     const samples = samplesOf(attempt);
+    // A table saved by columns has a list of problems beside its list of responses.
+    const problems = passagesOf(
+      map.problem === undefined ? problemIn(holder) : mappedValue(record, 'problem', map.problem),
+    );
+    const isByColumn = samples.length > 1 && problems.length === samples.length;
     return samples.map((parts, index): Draft => {
       const ofSample = (value: MaybeValue): MaybeValue =>
         value?.type === 'list' ? at(value, index) : samples.length === 1 ? value : undefined;
       return {
         id:
           standsAlone && !shared.prompt.problem ? (textOf(valueNamed(holder, NAMES.id)) ?? name) : undefined,
-        problem,
+        problem: isByColumn ? problems[index] : problem,
         parts: [...context, ...parts],
         answer: passageOf(answer),
-        references: passagesOf(reference ?? shared.reference),
+        references: passagesOf(isByColumn ? ofSample(reference) : (reference ?? shared.reference)),
         model: textOf(facts.model),
         cutOff: isCutOff(ofSample(facts.finishReason)) || flagOf(ofSample(facts.truncated)) === true,
         grade: gradeOf(flagOf(ofSample(facts.correct))),
@@ -82,7 +87,7 @@ export function promptOf(record: Value, path?: string): Pick<Draft, 'problem' | 
 /** A list of responses is several samples for one problem. */
 function samplesOf({ steps, thinking, response }: Attempt): Part[][] {
   const given = oneOrMany(steps).map((step): Part => {
-    const text = passageOf(stepText(step)) ?? placeholderPassage(step);
+    const text = stepPassage(step) ?? placeholderPassage(step);
     return { kind: steps?.type === 'list' ? 'step' : 'reply', text };
   });
   const count = Math.max(1, oneOrMany(response ?? thinking).length);

@@ -55,6 +55,11 @@ const STARTS_AS_VALUE = /^[^A-Za-z\p{Script=Han}]|^[A-Za-z](?:\(.\))? ?[=<>≤�
 const HOLDS_WORKING = /^[^a-z=]*[=≈]|=[^,=a-z]*=|\*\*/i;
 /** "The answer is the sum of these:" only says how to get it. */
 const IS_A_REMARK = /:$|^the (?:number|sum|product|total|value|result|one|[a-z]+est)\b/;
+/** After a prompt's "Answer:", a model often starts to work. */
+const OPENS_WORKING =
+  /^(?:first(?:ly)?,|let['’]s|let (?:us|me)|step 1\b|to (?:find|solve)|we (?:need|first|start))/i;
+const STEP_MARKER = /^[#*\s]{0,8}(?:step \d{1,4}\b|\d{1,3}[.)](?=\** \S))/i;
+const REJECTED_VALUE = /,? (?:and )?not \S+$/;
 const DECLINES = /^(?:sorry\b|I(?: cannot| can['’]t| do not| don['’]t|(?: am|['’]m) (?:not|sorry|unable)))/i;
 const NEXT_WORD = /^\** ([A-Za-z]+)\b(?![/^²³]| per\b| an?\b| (?:and )?\d)/;
 const BETWEEN_BOXES = /^\}[\s$\\()]{0,8}(?:,|,? ?(?:and|or))[\s$\\()]{1,8}(?:[a-z] ?= ?)?\\?boxed\{$/;
@@ -100,6 +105,7 @@ function lastMarked(parts: readonly Part[], question: Question): FinalAnswer | n
     const enclosures = marks.filter(({ by }) => by === 'enclosure');
     for (const mark of marks.toReversed()) {
       if (mark.by === 'enclosure') return enclosed(part, enclosures);
+      if (OPENS_WORKING.test(textAt(part.text, mark.span)) && goesOn(parts, index, mark.span)) continue;
       const answer = narrowed(part, mark.span, question);
       // A later remark about the answer does not replace a boxed one; a later value does.
       if (answer.isStated && (STARTS_AS_VALUE.test(answer.text) || letterNamed(answer.text))) return answer;
@@ -107,6 +113,10 @@ function lastMarked(parts: readonly Part[], question: Question): FinalAnswer | n
     }
   }
   return inWords;
+}
+
+function goesOn(parts: readonly Part[], index: number, span: Span): boolean {
+  return index < parts.length - 1 || /\d/.test(parts[index]?.text.slice(span.end) ?? '');
 }
 
 /** The last enclosure; boxes in a row, as in "\boxed{1} and \boxed{2}", are one list. */
@@ -134,8 +144,15 @@ function enclosed(part: Part, enclosures: readonly Marked[]): FinalAnswer | null
 
 /** What is offered as the answer, cut down to its value if it is a sentence. */
 function narrowed(part: Part, span: Span, question: Question): FinalAnswer {
-  const offered = textAt(part.text, span);
-  if (isBare(offered) || /^none\b/i.test(offered) || optionNamed(offered, question.options))
+  const whole = textAt(part.text, span);
+  const offered = /^[-$\d]/.test(whole) ? whole.replace(REJECTED_VALUE, '') : whole;
+  if (offered !== whole) return narrowed(part, { ...span, end: span.start + offered.length }, question);
+  const choosesOption = question.options.length > 0 && /^I (?:choose|pick|select)\b/.test(offered);
+  if (
+    (isBare(offered) && !choosesOption) ||
+    /^none\b/i.test(offered) ||
+    optionNamed(offered, question.options)
+  )
     return answerAt(part, span, span, true);
   const value = valueIn(part.text, span, question);
   return answerAt(part, value ?? span, span, value === null || value.start <= span.start + '**'.length);
@@ -159,14 +176,22 @@ function openingVerdict(parts: readonly Part[], question: Question): FinalAnswer
 function closingValue(parts: readonly Part[], question: Question): FinalAnswer | null {
   const closing = parts
     .slice(-CLOSING_STEPS)
-    .flatMap((part) => sentencesOf(part.text).map((sentence) => ({ part, sentence })))
+    .flatMap((part) => sentencesAfterMarker(part.text).map((sentence) => ({ part, sentence })))
     .filter(({ part, sentence }) => /[\p{L}\d]/u.test(textAt(part.text, sentence)))
     .slice(-CLOSING_SENTENCES);
   for (const { part, sentence } of closing.toReversed()) {
-    const span = valueIn(part.text, sentence, question);
+    const span = DECLINES.test(textAt(part.text, sentence)) ? null : valueIn(part.text, sentence, question);
     if (span) return answerAt(part, span, sentence, false);
   }
   return null;
+}
+
+/** The number of a step is no result. */
+function sentencesAfterMarker(text: string): Span[] {
+  const from = STEP_MARKER.exec(text)?.[0].length ?? 0;
+  return sentencesOf(text)
+    .filter(({ end }) => end > from)
+    .map(({ start, end }) => ({ start: Math.max(start, from), end }));
 }
 
 function valueIn(text: string, sentence: Span, question: Question): Span | null {

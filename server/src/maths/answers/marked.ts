@@ -18,7 +18,7 @@ const ENCLOSURES = [
   /^A: ?([-$]?\d[^\n]{0,30})$(?![^])/dgm,
 ];
 const LABELS = [
-  /\b(?:final answer|answer)[*_ ]{0,3}[:：][*_]{0,2}(?=\s|[\d$\\(])/gi,
+  /(?<!\bto (?:find|get|reach) the (?:final )?)\b(?:final answer|answer)[*_ ]{0,3}[:：][*_]{0,2}(?=\s|[\d$\\(])/gi,
   /(?:^|\s)(?:#{1,4} |\*\*)(?:final )?answer\b(?!\W{0,3}:)(?:\*\*)?(?:\\n)*/gi,
   /^(?:solution|conclusion):(?= ?(?:choice|option|none))/gim,
   /答案(?:[是为][:：]?|[:：])/g,

@@ -11,9 +11,9 @@ export interface Surroundings {
 
 const opensBracket = /^\}?\s*(?:\\left)?\(/;
 const operandAfterSpace = /^ +[$€£]?[\d(.]/;
-const shortUnit = /^[mghsLlRr]$/;
+const shortUnit = /^[mghsLlRrN]$/;
 /** Runs such as `abc` and `xyz`, which are products although they are as long as words. */
-const variableRun = /^(?:[a-d]{3,4}|[a-dk-np-z]?[x-z]{2,3}|pqr|rst|uvw|[^aeiouy]{3})$/;
+const variableRun = /^(?!add|bad|dad)(?:[a-d]{3,4}|[a-dk-np-z]?[x-z]{2,3}|pqr|rst|uvw|[^aeiouyAEIOU]{3})$/;
 
 const attachedUnit =
   /^(?:[ckm][mgl]|[kmg]b|ft|lbs?|oz|hrs?|mins?|secs?|mph|kph|am|pm|days?|yrs?|of|and|is)$/i;

@@ -34,6 +34,13 @@ const patterns = {
   lineMarker:
     /(?:[ \t]*(?:[-*•>]|#{1,6}|\d{1,3}[.)]|\(?[a-z]\))[ \t]+){0,3}(?:\**Step \d+\**[:.)]?(?: -)?)?/iy,
   calculatorNote: /<<[^<>\n]{1,200}>>/y,
+  /** An emoji that opens or closes a line. Elsewhere it may be a puzzle's unknown. */
+  ornament:
+    /(?<=^|\n)\p{Emoji_Presentation}\ufe0f?(?= [\p{L}\d$])|(?<=\s)(?:\p{Emoji_Presentation}\ufe0f?){1,5}(?=\n|$)/uy,
+  tableRow: /(?=\| [^\n]{1,2000} \|(?:\n|$))/y,
+  codeNumber: /0(?:x[\da-fA-F]{2,}|b[01]+)\b/y,
+  /** Only after "mol" or "g", where `H2` is a substance and not a variable. */
+  substance: /(?<=\d (?:mol|moles?|g|grams?) (?:of )?)(?:[A-Z][a-z]?[\d₀-₉]{0,2}){1,8}(?![\p{L}\d(_])/uy,
   groupedNumber: /[1-9]\d{0,2}(?:(?:,|\{,\}|,\\! ?|\\,|\u202f|\u2009)\d{3}){1,60}(?!\d|,\d)(?:\.\d+)?/y,
   number: /\d*\.\d*\\(?:overline|bar)\{\d+\}|\d+(?:\.\d+)?(?:e[-+]?\d{1,2}\b)?|(?<![\p{L}.)])\.\d+/uy,
   ordinal: /(?:st|nd|rd|th)\b|\^\{?(?:\\text\{)?(?:st|nd|rd|th)\b/y,
@@ -60,6 +67,7 @@ class Lexer {
   private braces: ('group' | 'text' | 'style')[] = [];
   private inMatrix = false;
   private inArguments = false;
+  private inTableRow = false;
 
   constructor(private readonly text: string) {}
 
@@ -69,7 +77,7 @@ class Lexer {
     this.braces = [];
     this.spaced = true;
     this.inMatrix = false;
-    if (span.start === 0 && region === 0) this.take(patterns.lineMarker);
+    if (span.start === 0 && region === 0) this.startLine();
     while (this.position < span.end) {
       this.start = this.position;
       this.next(this.text.charAt(this.position));
@@ -91,13 +99,21 @@ class Lexer {
     else if (character === '-' && this.isBullet()) this.endLine(this.position++);
     else if (character === '<' && this.take(patterns.calculatorNote)) return;
     else if (character === '^' && this.take(patterns.degrees)) this.emit('operator', '°');
+    else if (character === '0' && this.take(patterns.codeNumber)) this.emit('unknown', 'number');
+    else if (character >= 'A' && character <= 'Z' && this.take(patterns.substance))
+      this.emit('word', this.text.slice(this.start, this.position));
     else if (!this.number() && !this.letters() && !this.script()) this.punctuation();
   }
 
   private newLine(): void {
     this.position++;
     if (!this.inMatrix) this.endLine(this.start);
-    if (this.region === 0) this.take(patterns.lineMarker);
+    if (this.region === 0) this.startLine();
+  }
+
+  private startLine(): void {
+    this.inTableRow = this.match(patterns.tableRow) !== null;
+    this.take(patterns.lineMarker);
   }
 
   /** Lists are often run together on one line: "Costs: - 3 * 4 = 12. - 5 * 2 = 10." */
@@ -209,6 +225,10 @@ class Lexer {
       this.emit('unknown', '…');
       return;
     }
+    if (this.take(patterns.ornament)) {
+      this.emit('break', '.');
+      return;
+    }
     const written = this.take(patterns.punctuation) ?? '';
     const before = this.text.charAt(this.start - 1);
     const after = this.text.slice(this.position, this.position + 10);
@@ -218,6 +238,13 @@ class Lexer {
     if (written === ')') this.inArguments = false;
     if (written === '**') {
       if (/[\w)]/.test(before) && /^[\d(]/.test(after)) this.emit('operator', '^');
+    } else if (
+      written === '|' &&
+      this.inTableRow &&
+      this.region === 0 &&
+      (before + after.charAt(0)).trim() === ''
+    ) {
+      this.emit('break', ';');
     } else if (written === '&') {
       if (this.inMatrix) this.emit('comma', ',');
       else if (!/^\s*(?:[=<>]|\\(?:approx|equiv|[lg]e))/.test(after)) this.endLine(this.start);

@@ -1,4 +1,5 @@
-import { wordSet } from './notation';
+import { cardinalValue, NUMBER_WORD } from '../number-words';
+import { leadIns } from './boundaries';
 import { endsOperand, is, startsOperand, type Meaning, type Token } from './token';
 
 /** Rewrites arithmetic in words ("15% of 80 is 12") as the tokens of the same arithmetic in symbols. */
@@ -21,7 +22,9 @@ export function readPhrases(tokens: readonly Token[]): Token[] {
       is(tokens[operandAt + 1], 'word', ...verb.joiners)
     ) {
       awaited = { verb, at: operandAt + 1 };
-      result.push({ ...token, kind: 'word', text: is(result.at(-1), 'word', 'the') ? 'the' : 'so' });
+      // "Twice the sum of 3 and 4" is about more than the sum.
+      const isInner = is(result.at(-1), 'word', 'the') && !opensClause(result.at(-2));
+      result.push({ ...token, kind: 'word', text: isInner ? 'the' : 'so' });
       index = operandAt - 1;
     } else if (awaited?.at === index && is(tokens[index + 1], 'number') && statesResult(tokens, index + 2)) {
       result.push({ ...token, kind: 'operator', text: awaited.verb.operator });
@@ -31,6 +34,9 @@ export function readPhrases(tokens: readonly Token[]): Token[] {
   }
   return result;
 }
+
+/** The text of a verb that says that one formula is another, rearranged. */
+export const REWRITES = 'rewrites';
 
 interface Verb {
   readonly joiners: readonly string[];
@@ -51,7 +57,16 @@ const verbs = new Map<string, Verb>(
 );
 
 /** Where a phrase counts as maths. */
-type Position = 'prefix' | 'infix' | 'postfix' | 'between' | 'relation';
+type Position =
+  | 'prefix'
+  | 'infix'
+  | 'postfix'
+  | 'between'
+  | 'relation'
+  | 'difference'
+  | 'outcome'
+  | 'comparison'
+  | 'reduction';
 
 interface Phrase {
   readonly words: readonly string[];
@@ -64,7 +79,7 @@ const number = (text: string): Meaning => ({ kind: 'number', text });
 
 const hedges = ['approximately', 'about', 'roughly', 'approximately equal to'];
 const equalities = `is|equals|is equal to|gives|gives us|makes|yields|results in|is just|is indeed|is exactly|
-  which is|which equals|which gives|which gives us|which is equal to|which simplifies to|simplifies to|we get|that's`;
+  comes to|which is|which equals|which gives|which gives us|which is equal to|which simplifies to|simplifies to|we get|that's`;
 
 const phraseTable: readonly [string, Position, ...Meaning[]][] = [
   ['plus', 'infix', operator('+')],
@@ -83,6 +98,12 @@ const phraseTable: readonly [string, Position, ...Meaning[]][] = [
   ['the cube root of|cube root of', 'prefix', { kind: 'command', text: 'cbrt' }],
   ['half of', 'prefix', number('0.5'), operator('*')],
   ['twice', 'prefix', number('2'), operator('*')],
+  ['is greater than|is larger than|is bigger than', 'comparison', { kind: 'relation', text: '>' }],
+  ['is less than|is smaller than', 'comparison', { kind: 'relation', text: '<' }],
+  ['simplifies to|reduces to', 'reduction', { kind: 'relation', text: '=' }],
+  ['factors as|factors into|factors to|expands to', 'relation', { kind: 'verb', text: REWRITES }],
+  ['leaves', 'difference', { kind: 'verb', text: '=' }],
+  ['to get', 'outcome', { kind: 'verb', text: '=' }],
   [equalities, 'relation', { kind: 'verb', text: '=' }],
   [
     hedges.flatMap((hedge) => [`is ${hedge}`, `which is ${hedge}`]).join('|'),
@@ -105,10 +126,11 @@ for (const [spellings, position, ...meanings] of phraseTable) {
   }
 }
 
-const smallNumbers = [
-  ...wordSet(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen twenty`),
-];
+const numberWord = new RegExp(`^${NUMBER_WORD}$`);
+
+function isNumberWord(token: Token | undefined): boolean {
+  return token?.kind === 'word' && numberWord.test(token.text);
+}
 
 function phraseAt(
   tokens: readonly Token[],
@@ -124,13 +146,13 @@ function phraseAt(
     return { length: 1, meanings: [operator('*')] };
   }
   if (isCountingWord(tokens, index, previous)) {
-    return { length: 1, meanings: [number(String(smallNumbers.indexOf(first.text)))] };
+    return { length: 1, meanings: [number(String(cardinalValue(first.text)))] };
   }
   for (const { words, position, meanings } of phrases.get(first.text) ?? []) {
     if (!words.every((word, offset) => is(tokens[index + comma + offset], 'word', word))) continue;
     const length = comma + words.length;
     const next = tokens[index + length];
-    const opens = startsOperand(next) || is(next, 'operator', '-') || smallNumbers.includes(next?.text ?? '');
+    const opens = startsOperand(next) || is(next, 'operator', '-') || isNumberWord(next);
     const fits = {
       prefix: is(next, 'number'),
       infix: opens,
@@ -140,10 +162,35 @@ function phraseAt(
         is(next, 'number') &&
         !is(tokens[index + 2], 'word', 'days', 'weeks', 'months', 'years', 'hours'),
       relation: opens && read.slice(-3).some(endsOperand),
+      // "17 divided by 5 leaves 2" is a remainder.
+      difference: is(next, 'number') && is(previous, 'number') && is(read.at(-2), 'operator', '-', 'from'),
+      // "Divide 12 by 4 to get 1 share" gives the purpose.
+      outcome: is(previous, 'number') && is(next, 'number') && endsClause(tokens[index + length + 1]),
+      // Whole numbers are compared with the other facts about them.
+      comparison:
+        [previous, next].some((token) => token?.text.includes('.')) &&
+        is(previous, 'number') &&
+        opensClause(read.at(-2)) &&
+        is(next, 'number') &&
+        endsClause(tokens[index + length + 1]),
+      reduction:
+        is(next, 'number') &&
+        is(previous, 'number') &&
+        is(read.at(-2), 'operator', '/') &&
+        opensClause(read.at(-4)),
     };
     if (fits[position]) return { length, meanings };
   }
   return null;
+}
+
+/** Whether what follows this token is the subject of a new clause. */
+function opensClause(token: Token | undefined): boolean {
+  return !token || is(token, 'break') || (is(token, 'word') && leadIns.has(token.text));
+}
+
+function endsClause(token: Token | undefined): boolean {
+  return !token || is(token, 'break') || is(token, 'comma');
 }
 
 /** Whether the tokens end in a percentage or a fraction, after which "of" multiplies. */
@@ -157,10 +204,10 @@ function isShare(read: readonly Token[]): boolean {
 
 /** A number in words is read only as part of spelled-out arithmetic: "three times four is twelve". */
 function isCountingWord(tokens: readonly Token[], index: number, previous: Token | undefined): boolean {
-  if (!smallNumbers.includes(tokens[index]?.text ?? '')) return false;
+  if (!isNumberWord(tokens[index])) return false;
   const next = tokens[index + 1];
   const operand = tokens[index + (is(next, 'word', 'divided') ? 3 : 2)];
-  const isOperand = is(operand, 'number') || smallNumbers.includes(operand?.text ?? '');
+  const isOperand = is(operand, 'number') || isNumberWord(operand);
   if (is(next, 'word', 'plus', 'minus', 'times', 'divided')) return isOperand;
   const isWhole =
     next === undefined || next.kind === 'break' || next.kind === 'comma' || phrases.has(next.text);
@@ -169,5 +216,5 @@ function isCountingWord(tokens: readonly Token[], index: number, previous: Token
 
 function statesResult(tokens: readonly Token[], index: number): boolean {
   const word = tokens[is(tokens[index], 'comma') ? index + 1 : index];
-  return is(word, 'word', 'is', 'gives', 'yields', 'equals', 'results', 'we', 'which');
+  return is(word, 'word', 'is', 'gives', 'yields', 'equals', 'results', 'we', 'which', 'leaves', 'to');
 }

@@ -1,10 +1,10 @@
 import type { Span } from '../../text/span';
-import { isConstant, isPlainNumber, type Expression, type Literal } from '../expression';
+import { isConstant, isPlainNumber, variablesOf, type Expression, type Literal } from '../expression';
 import { leadIns, leftEdge, rightEdge, type Edge } from './boundaries';
 import { Cursor } from './cursor';
 import { tokenize } from './lexer';
 import { parseExpression } from './parser';
-import { readPhrases } from './phrases';
+import { readPhrases, REWRITES } from './phrases';
 import { literalOf } from './primaries';
 import { endsOperand, is, type Token } from './token';
 
@@ -110,10 +110,14 @@ function chainsOf(tokens: readonly Token[], sides: readonly Side[]): Side[][] {
   return chains;
 }
 
+/** "2^10 is 4 digits long" says something about the value, not what it is. */
+const describesValue = /^(?:times|digits?|bits?|away|short|off|above|below|over|under)\b/;
+
 function areLinked(tokens: readonly Token[], left: Side, right: Side): boolean {
   const link = tokens[right.from - 1];
   if (left.to !== right.from - 1) return false;
   if (is(link, 'relation')) return true;
+  if (is(link, 'verb') && isRewriting(tokens, left, right)) return true;
   // "The last digit of 7^4 is 1" claims nothing about 7^4, so a verb needs a calculation that stands clear.
   const isRange =
     left.expression.kind === 'sum' &&
@@ -131,14 +135,27 @@ function areLinked(tokens: readonly Token[], left: Side, right: Side): boolean {
       (before.text === 'and' && !tokens.slice(Math.max(0, left.from - 3), left.from).some(endsOperand)));
   // In "the lcm of 36 and 12 = 2^2 * 3 is 36" the verb belongs to the sentence, not to the chain.
   const endsChain = is(before, 'relation') && link?.spaced;
-  const isMultiple = right.expression.kind === 'quantity' && right.expression.unit.startsWith('times');
+  const isMultiple = right.expression.kind === 'quantity' && describesValue.test(right.expression.unit);
   if (endsChain || isMultiple) return false;
   return (
-    is(link, 'verb') &&
+    is(link, 'verb', '=', '≈') &&
     !is(tokens[right.to], 'relation', '<', '≤', '>', '≥') &&
     isCalculation &&
     standsClear &&
     isConstant(right.expression)
+  );
+}
+
+/** "x^2 - 1 factors as (x - 1)(x + 1)" and "expanding 3(x - 4) gives 3x - 12", outside any equation. */
+function isRewriting(tokens: readonly Token[], left: Side, right: Side): boolean {
+  const [before, after] = [tokens[left.from - 1], tokens[right.to]];
+  const isAnnounced = is(tokens[left.to], 'verb', REWRITES) || is(before, 'word', 'expanding', 'factoring');
+  if (!isAnnounced || is(before, 'relation') || is(before, 'word', 'of', 'in', 'by', 'and')) return false;
+  const names = variablesOf(left.expression).join();
+  return (
+    names !== '' &&
+    names === variablesOf(right.expression).join() &&
+    (!after || is(after, 'break') || is(after, 'comma'))
   );
 }
 
@@ -154,7 +171,7 @@ function statementOf(tokens: readonly Token[], chain: readonly Side[]): Statemen
   return {
     span: { start: first.expression.span.start, end: last.expression.span.end },
     sides: chain.map((side) => side.expression),
-    relations: chain.slice(1).map((side) => tokens[side.from - 1]?.text as Relation),
+    relations: chain.slice(1).map((side) => tokens[side.from - 1]?.text.replace(REWRITES, '=') as Relation),
     label,
     continues,
     isVerbal: second !== undefined && is(tokens[second.from - 1], 'verb'),

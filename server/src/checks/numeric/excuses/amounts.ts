@@ -72,5 +72,11 @@ const namesShare: Excuse = ({ left, claim, kind }) => {
   return kind === 'written' && left === claim.sides[0] && !claim.label && isPlainNumber(left) && isShare;
 };
 
+/** "2 mol H2 + 1 mol O2 = 2 mol H2O" is a reaction, which does not keep the number of moles. */
+const reaction: Excuse = ({ left, right }) =>
+  left.kind === 'sum' &&
+  [...childrenOf(left), right].every((term) => term.kind === 'quantity' && /^mol/.test(term.unit)) &&
+  new Set(childrenOf(left).map(nounOf)).size > 1;
+
 /** Equalities between amounts, which the bare numbers do not settle. */
-export const amounts: readonly Excuse[] = [wordAsUnknown, changeOfUnit, percentOfTotal, namesShare];
+export const amounts: readonly Excuse[] = [wordAsUnknown, changeOfUnit, percentOfTotal, namesShare, reaction];

@@ -1,8 +1,18 @@
 import Fraction from 'fraction.js';
 import { evaluate } from '../../../maths/compute/evaluate';
 import { inBase } from '../../../maths/compute/functions';
+import { areEqual } from '../../../maths/compute/rounding';
 import { toInteger, toReal } from '../../../maths/compute/value';
-import { hasOperation, isPlainNumber, literalsOf, partsOf, type Expression } from '../../../maths/expression';
+import {
+  childrenOf,
+  hasOperation,
+  isPlainNumber,
+  literalsOf,
+  partsOf,
+  type Expression,
+} from '../../../maths/expression';
+import { givensOf } from '../../algebra/definitions';
+import { linksOf } from '../../links';
 import { shared } from '../../subject';
 import type { Excuse } from './excuse';
 
@@ -15,6 +25,13 @@ const settingOf = shared(({ problem, steps }) => {
     /(?:mod(?:ulo|ulus)?|divided by|\\mathbb\{[ZF]\}_)[\s${(]{0,4}(\d{1,9})/g,
   ).filter(() => /mod|remainder|mathbb\{[ZF]\}_/.test(text));
   return {
+    // These wrap round at any size, even 2.
+    wrapsAt: [
+      ...numbersAfter(/\b(?:GF\(|[ZF]_\{?)(\d{1,9})/g),
+      ...(/overflow|wraps? ?a?round|unsigned/i.test(text) ? [2n ** 8n, 2n ** 16n, 2n ** 32n] : []),
+    ],
+    isBoolean: /\bboolean\b/i.test(text),
+    isCode: /\b(?:xor|bitwise|python|java(?:script)?|code)\b/i.test(text),
     moduli: [
       ...moduli,
       ...(/(?:units?|last|ones) digit/.test(text) ? [10n] : []),
@@ -39,6 +56,35 @@ const modularArithmetic: Excuse = ({ left, right }, subject) => {
   );
 };
 
+const wrapsRound: Excuse = ({ left, right }, subject) => {
+  const [a, b] = [toInteger(evaluate(left)), toInteger(evaluate(right))];
+  const isTurn = hasOperation(left, 'degrees') && hasOperation(right, 'degrees');
+  const moduli = [...settingOf(subject).wrapsAt, ...(isTurn ? [360n] : [])];
+  return (
+    a !== null && b !== null && moduli.some((modulus) => b >= 0n && b < modulus && (a - b) % modulus === 0n)
+  );
+};
+
+/** In logic "1 + 1 = 1", and in code `^` is exclusive or. */
+const logicalOperator: Excuse = ({ left, right }, subject) => {
+  const { isBoolean, isCode } = settingOf(subject);
+  const bits = literalsOf(left).map((literal) => toInteger(literal.value) ?? -1n);
+  const result = toInteger(evaluate(right));
+  if (isBoolean && result === 1n && bits.every((bit) => bit === 0n || bit === 1n)) return true;
+  return isCode && hasOperation(left, 'power') && bits.reduce((a, b) => a ^ b, 0n) === result;
+};
+
+const RENAMES_A_SIGN = /[-+×*÷/]['"’”]? (?:means|stands for|denotes)\b/;
+
+/** A puzzle may say that "+ means ×", or show its own rule by examples such as "2 + 3 = 10". */
+const hasOwnSigns = shared((subject) => {
+  const examples = linksOf(givensOf(subject)).filter(
+    ({ left, right, relation }) =>
+      relation === '=' && !isPlainNumber(left) && right.kind === 'literal' && areEqual(left, right) === false,
+  );
+  return examples.length > 1 || RENAMES_A_SIGN.test(subject.problem?.text ?? '');
+});
+
 const anotherBase: Excuse = ({ left, right }, subject) => {
   if (!settingOf(subject).hasBases) return false;
   const readIn = (side: Expression, base: bigint): number => {
@@ -48,7 +94,14 @@ const anotherBase: Excuse = ({ left, right }, subject) => {
     );
     return toReal(evaluate(side, { replacements }));
   };
-  const bases = Array.from({ length: 15 }, (_, index) => BigInt(index + 2));
+  // A binary numeral that is set equal to a bare number is being converted to base ten.
+  const marked = [left, right]
+    .flatMap((side) => partsOf(side))
+    .flatMap((part) => (part.kind === 'operation' && part.name === 'base' ? part.operands.slice(1) : []))
+    .flatMap((base) => toInteger(evaluate(base)) ?? []);
+  const isConversion =
+    marked.length === 1 && left.kind === 'operation' && right.kind === 'literal' && marked[0] === 2n;
+  const bases = isConversion ? marked : Array.from({ length: 15 }, (_, index) => BigInt(index + 2));
   return bases.some((base) =>
     [base, 10n].some(
       (other) => readIn(left, base) === readIn(right, other) || readIn(left, other) === readIn(right, base),
@@ -58,8 +111,19 @@ const anotherBase: Excuse = ({ left, right }, subject) => {
 
 /** Outside complex numbers, `i` is an index. */
 const indexI: Excuse = ({ left, right }, subject) =>
-  [left, right].some((side) => partsOf(side).some((part) => part.kind === 'variable')) &&
-  settingOf(subject).usesIndexI;
+  [left, right].some(hasFreeI) && settingOf(subject).usesIndexI;
+
+function hasFreeI(side: Expression): boolean {
+  if (side.kind === 'series' && side.index === 'i') return false;
+  return side.kind === 'variable' ? side.name === 'i' : childrenOf(side).some(hasFreeI);
+}
 
 /** Arithmetic that is true in the number system that the problem works in. */
-export const setting: readonly Excuse[] = [modularArithmetic, anotherBase, indexI];
+export const setting: readonly Excuse[] = [
+  modularArithmetic,
+  wrapsRound,
+  logicalOperator,
+  (_, subject) => hasOwnSigns(subject),
+  anotherBase,
+  indexI,
+];

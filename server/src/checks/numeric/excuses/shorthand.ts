@@ -74,12 +74,17 @@ const testsCandidate: Excuse = ({ left, right, claim }, subject) =>
   subject.claims.slice(claim.index + 1, claim.index + 4).some(({ sides, step, span, relations }) => {
     const [first, last] = [sides[0], sides.at(-1)];
     const isRestated =
-      step <= claim.step + 1 && first && last && first !== last && agree(left, first) && agree(right, last);
+      step <= claim.step + 2 && first && last && first !== last && agree(left, first) && agree(right, last);
     return (
       isRestated &&
       (relations.includes('≠') || isTentative(subject, step, span) || isDeniedNext(subject, step, span))
     );
   });
+
+/** "7 + 8 = 5, carry 1" and "5 - 8 = 7, borrowing 1" give one column's digit. */
+const columnDigit: Excuse = ({ left, right, claim }) =>
+  /\b(?:carry|carri|borrow)/i.test(claim.text.slice(claim.span.end, claim.span.end + 24)) &&
+  ((toReal(evaluate(left)) % 10) + 10) % 10 === toReal(evaluate(right));
 
 /** An inverse trigonometric function is often given the angle of the right quadrant, not its principal value. */
 const anotherQuadrant: Excuse = ({ left, right }) => {
@@ -100,5 +105,6 @@ export const shorthand: readonly Excuse[] = [
   fittingMultiple,
   wholeCount,
   testsCandidate,
+  columnDigit,
   anotherQuadrant,
 ];

@@ -1,8 +1,16 @@
 import Fraction from 'fraction.js';
+import { evaluate } from '../../../maths/compute/evaluate';
 import { closingsOf } from '../../../maths/compute/partials';
 import { areEqual } from '../../../maths/compute/rounding';
+import { toReal } from '../../../maths/compute/value';
 import { isPlainNumber, literalsOf, type Term } from '../../../maths/expression';
+import { textAt } from '../../../text/span';
 import { agree, type Excuse } from './excuse';
+
+const RANGE = /^(\d{1,4})[-–](\d{1,4})$/;
+const CLOCK_TIME = /\d ?[ap]m\b/i;
+const SLASHED_DATE = /^\d\d?\/\d\d?(?:\/\d{2,4})?$/;
+const SHIFTED_DATE = /^\d\d?\/\d\d?(?:\/\d{2,4})? [-+] \d+ (?:day|week|month|year)s?$/;
 
 /** Pasting flattens `6² + 6²` to `62 + 62`. */
 const lostSuperscripts: Excuse = ({ left, right }) => {
@@ -48,6 +56,31 @@ const bulletOrSign: Excuse = ({ left, right, leftClaim }) => {
   );
 };
 
+/** "Pages 10-20 = 11 pages" and "9-5 = 8 hours" measure a range. */
+const range: Excuse = ({ left, right, leftClaim }) => {
+  const [, from, to] = RANGE.exec(textAt(leftClaim.text, left.span)) ?? [];
+  const length = Number(to) - Number(from);
+  if (right.kind !== 'quantity') return false;
+  const lengths = /^h(?:ou)?r/.test(right.unit) ? [length, length + 12] : [length, length + 1];
+  return lengths.includes(toReal(evaluate(right)));
+};
+
+/** "10 pm + 5 hours = 3 am" and "3/15 + 7 days = 3/22" count on a clock or a calendar. */
+const clockOrCalendar: Excuse = ({ left, right, leftClaim, claim }) => {
+  const [before, after] = [textAt(leftClaim.text, left.span), textAt(claim.text, right.span)];
+  const movesDate = SHIFTED_DATE.test(before) && SLASHED_DATE.test(after);
+  return movesDate || CLOCK_TIME.test(before) || CLOCK_TIME.test(after);
+};
+
+/** Much of Europe writes 1,200 as "1.200". */
+const pointForThousands: Excuse = ({ left, right }) => {
+  const grouped = [left, right]
+    .flatMap(literalsOf)
+    .filter(({ decimals, value }) => decimals === 3 && value.gte(1));
+  const replacements = new Map(grouped.map((literal) => [literal, literal.value.mul(1000)]));
+  return grouped.length > 0 && areEqual(left, right, { replacements }) === true;
+};
+
 /** Sets have no order, so their items cannot be compared in turn. */
 const sets: Excuse = ({ left, right }) =>
   [left, right].some((side) => side.kind === 'list' && side.brackets === '{}');
@@ -58,5 +91,8 @@ export const typography: readonly Excuse[] = [
   exclamation,
   dashAfterLabel,
   bulletOrSign,
+  range,
+  clockOrCalendar,
+  pointForThousands,
   sets,
 ];
