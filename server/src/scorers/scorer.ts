@@ -5,8 +5,11 @@ import type { Reasoning } from '../trace/trace';
 export interface Scorer {
   readonly id: string;
   /** Rejects if the model cannot run. A trace's scores never depend on the other traces in the call. */
-  score(inputs: readonly ScorerInput[], signal?: AbortSignal): Promise<TraceScores[]>;
+  score(inputs: readonly ScorerInput[], signal?: AbortSignal, onSteps?: StepListener): Promise<TraceScores[]>;
 }
+
+/** A slow scorer tells it what it has so far for one of the inputs: the scores of the first steps. */
+export type StepListener = (input: number, soFar: TraceScores) => void;
 
 export interface ScorerInput {
   readonly reasoning: Reasoning;
@@ -19,6 +22,8 @@ export interface TraceScores {
   readonly sound: number | null;
   /** The limits that were chosen for these scores, if any were. */
   readonly thresholds?: Thresholds;
+  /** The scores are a model's raw output, which nobody has compared with how often steps are wrong. */
+  readonly isUncalibrated?: boolean;
 }
 
 export interface Thresholds {
@@ -36,4 +41,6 @@ export interface StepScore {
   readonly reasons: readonly string[];
   /** Why the step is unscored, or that it lies outside the scorer's domain. */
   readonly note: string | null;
+  /** In the editor: the score is the built-in model's, until the chosen scorer reaches the step. */
+  readonly isStandIn?: true;
 }
