@@ -2,12 +2,12 @@ import { isBlank } from '../text/lines';
 import { lockPassage, type Passage } from '../text/passage';
 import { splitReply } from '../trace/reply';
 import { splitSteps } from '../trace/split-steps';
-import type { Channel, ContextItem, Step } from '../trace/trace';
+import type { Channel, ContextItem, Identity, Step } from '../trace/trace';
 import { NOTES, type Draft, type Part } from './draft';
 import type { SourcedTrace, SourceRecord, TraceSources } from './record';
 import { unpack } from './unpack';
 
-export function buildTrace(draft: Draft, id: string, record: SourceRecord): SourcedTrace {
+export function buildTrace(draft: Draft, identity: Identity, record: SourceRecord): SourcedTrace {
   const lock = <P extends Passage>(passage: P): P =>
     record.readOnly === null ? passage : lockPassage(passage, record.readOnly);
   const { parts, unclosed, answer: found } = unpack(draft.parts);
@@ -23,7 +23,7 @@ export function buildTrace(draft: Draft, id: string, record: SourceRecord): Sour
     notes.add(NOTES.absent);
   if (!problem) notes.add(NOTES.noProblem);
   return {
-    id,
+    ...identity,
     span: draft.span ?? { start: 0, end: record.text.length },
     context: context.map(({ role, text, beforeStep }) => ({ role, text: text.text, beforeStep })),
     problem: problem && lock(problem),

@@ -23,7 +23,12 @@ export function readRecord(record: SourceRecord, options: ReadOptions = {}): Rea
     const traces = drafts.map((draft, position) => {
       const id = draft.id ?? String(record.index);
       const shared = drafts[position - 1]?.id === draft.id || drafts[position + 1]?.id === draft.id;
-      return buildTrace(draft, shared && drafts.length > 1 ? `${id}#${position}` : id, record);
+      const identity = {
+        id: shared && drafts.length > 1 ? `${id}#${position}` : id,
+        hasOwnId: draft.id !== undefined,
+        place: { record: record.index, trace: position },
+      };
+      return buildTrace(draft, identity, record);
     });
     return { record, traces, problems: [] };
   } catch (error) {

@@ -1,6 +1,7 @@
 import type { Span } from '../text/span';
 import type { Severity } from '../trace/finding';
-import type { Channel, StepLabel } from '../trace/trace';
+import type { Channel, Identity, StepLabel } from '../trace/trace';
+import type { GateResult } from './gates';
 
 export type { Severity };
 
@@ -20,9 +21,8 @@ export interface Report {
 /** One item of a report that is streamed. */
 export type ReportItem = { readonly trace: TraceReport } | { readonly problem: Problem };
 
-export interface TraceReport {
+export interface TraceReport extends Identity {
   readonly file: string;
-  readonly id: string;
   readonly range: Range;
   readonly problem: string | null;
   readonly problemRange: Range | null;
@@ -44,6 +44,8 @@ export interface TraceReport {
   readonly notes: readonly string[];
   readonly steps: readonly StepReport[];
   readonly findings: readonly FindingReport[];
+  /** Present where `steplint.jsonc` lists gates. */
+  readonly gates?: readonly GateResult[];
 }
 
 export interface StepReport {

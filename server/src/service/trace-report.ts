@@ -32,6 +32,8 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
   return {
     file: source.name,
     id: trace.id,
+    hasOwnId: trace.hasOwnId,
+    place: trace.place,
     range: rangeOf(trace.span),
     problem: trace.problem?.text ?? null,
     problemRange: trace.problem && rangeOf(sourceSpan(trace.problem)),

@@ -24,8 +24,15 @@ export interface Reasoning {
   readonly answer: Passage | null;
 }
 
-export interface Trace extends Reasoning {
+export interface Identity {
   readonly id: string;
+  /** False if the id is only the record's position, which says nothing about the same id in another file. */
+  readonly hasOwnId: boolean;
+  /** Which record of the file, and which of that record's traces, from 0. */
+  readonly place: { readonly record: number; readonly trace: number };
+}
+
+export interface Trace extends Reasoning, Identity {
   /** The whole trace in its source. */
   readonly span: Span;
   /** Accepted answers; empty when the file gives none. */

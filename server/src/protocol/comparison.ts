@@ -1,0 +1,71 @@
+import type { Aggregate, Problem } from './report';
+import type { Interval, Sample } from './runs';
+
+/** Two runs side by side, as `compare --format json` prints them. */
+export interface Comparison {
+  readonly schema: 1;
+  readonly scorer: string;
+  readonly aggregate: Aggregate;
+  /** The ids of the pairs that got worse or better, and of the traces that have no partner. */
+  readonly worse: readonly string[];
+  readonly better: readonly string[];
+  readonly unmatched: readonly string[];
+  /** Null where no pair has the measure on both sides. */
+  readonly changes: Readonly<Record<MeasureName, Change | null>>;
+  /** The share of traces with an error or a warning of each rule, the largest change first. */
+  readonly errorKinds: readonly (Change & { readonly rule: string })[];
+  /** The worse, then the better, then the rest, each in the new run's order. */
+  readonly pairs: readonly Pair[];
+  readonly unpaired: readonly Unpaired[];
+  readonly problems: readonly Problem[];
+}
+
+/** Each measure, with what people call it. Shares and scores run from 0 to 1. */
+export const MEASURES = {
+  accuracy: 'Accuracy',
+  score: 'Process score',
+  provedError: 'With a proved error',
+  cutOff: 'Cut off',
+  noAnswer: 'No answer',
+  steps: 'Steps',
+  characters: 'Characters',
+} as const;
+
+export type MeasureName = keyof typeof MEASURES;
+
+/** Means over the problems that both runs have. Each problem counts once, however many samples it has. */
+export interface Change {
+  readonly old: number;
+  readonly new: number;
+  /** New less old. */
+  readonly difference: number;
+  /** Of the difference; null with a single problem. */
+  readonly interval: Interval | null;
+  readonly problemCount: number;
+}
+
+export interface Pair {
+  /** That of `new`. */
+  readonly id: string;
+  readonly problem: string | null;
+  readonly joinedBy: 'id' | 'problem';
+  /** The id is the same and the problem's text is not, as when the prompt is part of it. */
+  readonly problemDiffers: boolean;
+  readonly change: 'worse' | 'better' | 'same';
+  /** What `change` rests on: right answers, or without references, proved errors. */
+  readonly basis: 'outcome' | 'errors';
+  /** The two traces to read. Of several samples, those that show the change best. */
+  readonly old: Sample;
+  readonly new: Sample;
+  /** How many samples each side has, and how many of them are good by `basis`. */
+  readonly samples: Readonly<Record<'old' | 'new', { readonly count: number; readonly good: number }>>;
+  /** The first step in which `old` and `new` differ by more than white space; null if none does. */
+  readonly partsAt: number | null;
+}
+
+export interface Unpaired extends Sample {
+  readonly run: 'old' | 'new';
+  readonly problem: string | null;
+  /** A sentence. */
+  readonly reason: string;
+}

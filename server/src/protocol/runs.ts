@@ -1,0 +1,27 @@
+import type { GateResult } from './gates';
+import type { TraceReport } from './report';
+
+/** Enough to find a trace again. Ids may repeat, but a file and a place do not. */
+export type TraceAddress = Pick<TraceReport, 'file' | 'id' | 'place'>;
+
+/** A trace without its text, as comparisons and rankings list it. */
+export interface Sample
+  extends
+    TraceAddress,
+    Pick<TraceReport, 'answer' | 'reference' | 'outcome' | 'score' | 'firstError' | 'severity'> {
+  /** Where it starts in its file, from 0. */
+  readonly line: number;
+  /** The rules of its errors and warnings, each once. */
+  readonly rules: readonly string[];
+  readonly stepCount: number;
+  /** Of all its steps. */
+  readonly characters: number;
+  /** Empty where `steplint.jsonc` lists none. */
+  readonly gates: readonly GateResult[];
+}
+
+/** A 95% interval. */
+export interface Interval {
+  readonly low: number;
+  readonly high: number;
+}
