@@ -10,7 +10,7 @@ import numpy as np
 from .calibration import VALIDATION, WEAKEST_STEPS, calibrate
 from .export import export
 from .hazard import TREES, fit_hazard, held_out_outputs
-from .table import Mask, Table, read_table
+from .table import Floats, Mask, Table, read_table
 from .targets import Targets, targets_of
 from .validation import figures
 
@@ -24,33 +24,34 @@ def main(work_folder: Path, model_folder: Path) -> None:
     model_folder.mkdir(exist_ok=True)
     layout = [name for name in table.names if name.startswith("layout.")]
     refuted = table.refuted()
-    manifest = {
-        "version": MANIFEST_VERSION,
-        "builtin": network(table, targets, table.names, TREES, refuted, model_folder / "builtin.onnx"),
-        "blind": network(
-            table, targets, layout, BLIND_TREES, np.zeros_like(refuted), model_folder / "blind.onnx"
-        ),
-    }
+    builtin, held_out = network(table, targets, table.names, TREES, refuted, model_folder / "builtin.onnx")
+    blind, _ = network(
+        table, targets, layout, BLIND_TREES, np.zeros_like(refuted), model_folder / "blind.onnx"
+    )
+    # The reader's head learns what to add to outputs for unseen problems.
+    np.savez(work_folder / "held-out.npz", outputs=held_out, refuted=refuted, **asdict(targets))
+    manifest = {"version": MANIFEST_VERSION, "builtin": builtin, "blind": blind}
     (model_folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
 
 
 def network(
     table: Table, targets: Targets, names: list[str], trees: int, refuted: Mask, file: Path
-) -> dict[str, object]:
-    """Fits and writes one network, and returns its entry in the manifest."""
+) -> tuple[dict[str, object], Floats]:
+    """Fits and writes one network. Returns its entry in the manifest, and its held-out outputs."""
     columns = np.array([table.names.index(name) for name in names])
     outputs = held_out_outputs(table, targets, columns, trees)
     calibrations = {domain: calibrate(table, targets, outputs, domain, refuted) for domain in VALIDATION}
     validation = figures(table, targets, outputs, calibrations, refuted)
     print(file.stem, validation, flush=True)
     booster = fit_hazard(table, targets, columns, np.ones(len(table.traces), dtype=np.bool_), trees)
-    return {
+    entry = {
         "file": file.name,
         "weakestSteps": WEAKEST_STEPS,
         "domains": {domain: asdict(calibration) for domain, calibration in calibrations.items()},
         "validation": validation,
         "features": export(booster, names, file),
     }
+    return entry, outputs
 
 
 if __name__ == "__main__":
