@@ -3,6 +3,7 @@ import { chmod, cp, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { pageBundles } from './pages';
 
 /** Builds dist/, which runs without node_modules. `--target darwin-arm64` builds for another platform. */
 async function main(): Promise<void> {
@@ -13,7 +14,7 @@ async function main(): Promise<void> {
   await rm('dist', { recursive: true, force: true });
   await Promise.all([
     build(nodeBundles),
-    build(webviewBundles),
+    build(pageBundles()),
     copyRuntime(values.target),
     cp('server/model', 'dist/model', { recursive: true }),
   ]);
@@ -30,14 +31,6 @@ const singleRuntime: Plugin = {
       const source = await readFile(file.path, 'utf8');
       return { contents: source.replace(RUNTIME_BINDING, `'./onnxruntime/onnxruntime_binding.node'`) };
     });
-  },
-};
-
-/** KaTeX lists each font in three formats, and every editor reads the first. */
-const woff2Only: Plugin = {
-  name: 'woff2-only',
-  setup(bundler) {
-    bundler.onResolve({ filter: /\.(woff|ttf)$/ }, () => ({ external: true }));
   },
 };
 
@@ -62,18 +55,6 @@ const nodeBundles: BuildOptions = {
   minifyWhitespace: true,
   minifySyntax: true,
   plugins: [singleRuntime],
-  logLevel: 'warning',
-};
-
-const webviewBundles: BuildOptions = {
-  entryPoints: { critique: 'client/src/webview/critique/main.tsx' },
-  outdir: 'dist/webview',
-  assetNames: 'fonts/[name]',
-  bundle: true,
-  target: 'es2022',
-  minify: true,
-  loader: { '.woff2': 'file' },
-  plugins: [woff2Only],
   logLevel: 'warning',
 };
 

@@ -10,7 +10,7 @@ import { judgingAt, onJudgingChange } from '../judge/panel-feed';
 import { sayBriefly } from '../notices';
 import type { Server } from '../server';
 import { applyFix } from './fixes';
-import { webviewPage } from './webview-page';
+import { openPage } from './page';
 
 interface PanelHandle {
   dispose(): void;
@@ -45,6 +45,7 @@ class CritiquePanel implements vscode.Disposable {
   readonly #server: Server;
   readonly #jobs: Jobs;
   readonly #panel: vscode.WebviewPanel;
+  readonly #post: (message: ToPanel) => void;
   readonly #highlight = vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: new vscode.ThemeColor('editor.rangeHighlightBackground'),
@@ -55,18 +56,17 @@ class CritiquePanel implements vscode.Disposable {
   constructor(server: Server, jobs: Jobs, extensionUri: vscode.Uri, onClose: () => void) {
     this.#server = server;
     this.#jobs = jobs;
-    const folder = vscode.Uri.joinPath(extensionUri, 'dist/webview');
-    this.#panel = vscode.window.createWebviewPanel(
-      'steplint.critique',
-      'Critique',
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, enableFindWidget: true, localResourceRoots: [folder] },
-    );
-    const { webview } = this.#panel;
-    webview.html = webviewPage(webview, folder, 'critique');
+    const page = openPage<ToPanel, FromPanel>(extensionUri, {
+      name: 'critique',
+      title: 'Critique',
+      column: vscode.ViewColumn.Beside,
+      preserveFocus: true,
+      receive: (message) => this.#receive(message),
+    });
+    this.#panel = page.panel;
+    this.#post = page.post;
     const listeners = vscode.Disposable.from(
       this.#highlight,
-      webview.onDidReceiveMessage((message: FromPanel) => this.#receive(message)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.#follow(textEditor)),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.#follow(editor)),
       // A job's steps stay on show until the report that holds them has come.
@@ -189,10 +189,6 @@ class CritiquePanel implements vscode.Disposable {
         await (message.preview ? vscode.commands.executeCommand('steplint.previewFix', fix) : applyFix(fix));
       }
     }
-  }
-
-  #post(message: ToPanel): void {
-    void this.#panel.webview.postMessage(message);
   }
 }
 

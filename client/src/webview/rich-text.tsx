@@ -1,3 +1,5 @@
+import 'katex/dist/katex.css';
+import './rich-text.css';
 import katex from 'katex';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';

@@ -19,7 +19,18 @@ export interface RecordSource {
 export type RecordQuery =
   | { readonly from: number }
   | { readonly beside: RecordPlace; readonly direction: 1 | -1 }
-  | { readonly at: Position };
+  /** The id tells apart a record's traces that start at the same place. */
+  | { readonly at: Position; readonly id?: string };
+
+/** A step of a trace in any file, as a report gives it. */
+export interface TraceLocation {
+  readonly uri: string;
+  readonly id: string;
+  /** Where the trace's range starts. */
+  readonly start: Position;
+  /** Null for the trace's beginning. */
+  readonly step: number | null;
+}
 
 export interface FoundRecord extends RecordPlace {
   readonly id: string;

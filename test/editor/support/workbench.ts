@@ -3,21 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
+import type { Browser, Locator, Page } from 'playwright-core';
+import { launchBrowser } from '../../support/browser';
 import { eventually } from '../../support/eventually';
 import { type CodeServer, startCodeServer } from './code-server';
 
 export const ROOT = path.resolve(__dirname, '../../..');
 
 const PATIENCE_MS = 60_000;
-const OFFLINE_BROWSER = [
-  ...['--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking'],
-  ...[
-    '--disable-component-update',
-    '--disable-sync',
-    '--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1',
-  ],
-];
 
 /** A real VS Code with the packaged extension, driven as a user would drive it. */
 export class Workbench {
@@ -32,9 +25,7 @@ export class Workbench {
   async start() {
     cpSync(path.join(ROOT, 'examples'), this.workspace, { recursive: true });
     this.#server = await startCodeServer(this.folder, path.join(ROOT, 'out/steplint.vsix'));
-    const executablePath =
-      process.env.STEPLINT_CHROMIUM ?? execFileSync('which', ['chromium']).toString().trim();
-    this.#browser = await chromium.launch({ executablePath, args: OFFLINE_BROWSER });
+    this.#browser = await launchBrowser();
     this.page = await this.#browser.newPage({
       viewport: { width: 1560, height: 820 },
       deviceScaleFactor: process.env.STEPLINT_SCREENSHOTS ? 2 : 1,

@@ -1,6 +1,6 @@
 import '@vscode-elements/elements/dist/vscode-button/index.js';
 import '@vscode-elements/elements/dist/vscode-collapsible/index.js';
-import 'katex/dist/katex.css';
+import '../base.css';
 import './critique.css';
 import './judge.css';
 import { render } from 'preact';

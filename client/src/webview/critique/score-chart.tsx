@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
 import type { StepReport } from '../../../../server/src/protocol/report';
-import { toneStyle } from './tone';
+import { toneStyle } from '../tone';
 
 interface Props {
   readonly steps: readonly StepReport[];

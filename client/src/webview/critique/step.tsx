@@ -7,7 +7,7 @@ import { furtherRemarks } from '../../../../server/src/protocol/remarks';
 import { RichText } from '../rich-text';
 import { FindingView } from './finding';
 import { JudgementView } from './judgement';
-import { toneStyle } from './tone';
+import { toneStyle } from '../tone';
 
 interface Props {
   readonly step: StepReport;

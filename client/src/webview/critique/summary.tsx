@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { markText, scoreText, traceMark } from '../../../../server/src/protocol/marks';
 import type { ShownTrace } from '../../../../server/src/protocol/panel';
-import { toneStyle } from './tone';
+import { toneStyle } from '../tone';
 
 export function Summary({ shown }: { readonly shown: ShownTrace }): VNode {
   const { trace } = shown;

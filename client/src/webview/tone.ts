@@ -1,4 +1,4 @@
-import { greenness, type Mark } from '../../../../server/src/protocol/marks';
+import { greenness, type Mark } from '../../../server/src/protocol/marks';
 
 /** The style that, with the mark's kind as a class, sets an element's `--tone`. */
 export function toneStyle(mark: Mark): Record<string, string> {

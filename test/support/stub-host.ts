@@ -1,0 +1,77 @@
+import path from 'node:path';
+import { build } from 'esbuild';
+import type { Browser, Page } from 'playwright-core';
+import type * as vscode from 'vscode';
+import { webviewPage } from '../../client/src/editor/webview-page';
+import { pageBundles } from '../../scripts/pages';
+import { type Theme, themeStyle } from './themes';
+
+/** Nothing listens there: the browser's requests are answered from memory. */
+const ORIGIN = 'https://page.invalid';
+
+export interface StubHost<ToPage, FromPage> {
+  readonly page: Page;
+  /** All that the page has sent. */
+  readonly sent: FromPage[];
+  /** Uncaught errors, and what the content security policy refused. */
+  readonly errors: string[];
+  post(message: ToPage): Promise<void>;
+  useTheme(theme: Theme): Promise<void>;
+}
+
+interface Options<ToPage, FromPage> {
+  readonly theme?: Theme;
+  readonly width?: number;
+  readonly height?: number;
+  /** Gives the messages that answer one from the page, such as its `ready`. */
+  readonly answer?: (
+    message: FromPage,
+  ) => readonly ToPage[] | undefined | Promise<readonly ToPage[] | undefined>;
+}
+
+/** Builds one of our pages and shows it in a plain browser, under the editor's policy and theme. */
+export async function showPage<ToPage, FromPage>(
+  browser: Browser,
+  name: string,
+  { theme = 'dark', width = 1200, height = 760, answer }: Options<ToPage, FromPage> = {},
+): Promise<StubHost<ToPage, FromPage>> {
+  const { outputFiles } = await build({ ...pageBundles(name), write: false });
+  const webview = { asWebviewUri: () => ORIGIN, cspSource: ORIGIN } as unknown as vscode.Webview;
+  const page = await browser.newPage({ viewport: { width, height } });
+  const host: StubHost<ToPage, FromPage> = {
+    page,
+    sent: [],
+    errors: [],
+    // As JSON, which is how the editor sends it.
+    post: (message) =>
+      page.evaluate((json) => window.postMessage(JSON.parse(json), '*'), JSON.stringify(message)),
+    useTheme: (next) =>
+      page.evaluate(
+        ([style, className]) => {
+          const sheet = new CSSStyleSheet();
+          sheet.replaceSync(style);
+          document.adoptedStyleSheets = [sheet];
+          document.body.className = className;
+        },
+        [themeStyle(next), `vscode-${next}`] as const,
+      ),
+  };
+  page.on('pageerror', (error) => host.errors.push(error.message));
+  page.on('console', (message) => message.type() === 'error' && host.errors.push(message.text()));
+  await page.route('**/*', (route) => {
+    const { pathname } = new URL(route.request().url());
+    const file = outputFiles.find((output) => path.basename(output.path) === path.basename(pathname));
+    if (!file)
+      return route.fulfill({ contentType: 'text/html', body: webviewPage(webview, {} as vscode.Uri, name) });
+    const contentType = pathname.endsWith('.css') ? 'text/css' : 'text/javascript';
+    return route.fulfill({ contentType, body: Buffer.from(file.contents) });
+  });
+  await page.exposeFunction('toHost', async (message: FromPage) => {
+    host.sent.push(message);
+    for (const reply of (await answer?.(message)) ?? []) await host.post(reply);
+  });
+  await page.addInitScript('acquireVsCodeApi = () => ({ postMessage: (message) => void toHost(message) })');
+  await page.goto(ORIGIN);
+  await host.useTheme(theme);
+  return host;
+}
