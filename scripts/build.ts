@@ -1,38 +1,29 @@
-import { existsSync } from 'node:fs';
-import { chmod, cp, readFile, rm } from 'node:fs/promises';
+import { chmod, cp, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
+import { noticesFor } from './build/notices';
+import { copyRuntimes, HOST, runtimeInDist, TARGETS } from './build/onnx-runtime';
 import { pageBundles } from './pages';
 
-/** Builds dist/, which runs without node_modules. `--target darwin-arm64` builds for another platform. */
+/**
+ * Builds dist/, which runs without node_modules. `--target darwin-arm64` gives it another platform's runtime, and
+ * `--target all` every platform's.
+ */
 async function main(): Promise<void> {
-  const { values } = parseArgs({
-    options: { target: { type: 'string', default: `${process.platform}-${process.arch}` } },
-  });
+  const { values } = parseArgs({ options: { target: { type: 'string', default: HOST } } });
   process.chdir(path.dirname(__dirname));
   await rm('dist', { recursive: true, force: true });
-  await Promise.all([
-    build(nodeBundles),
-    build(pageBundles()),
-    copyRuntime(values.target),
+  const [node, webview] = await Promise.all([
+    build({ ...nodeBundles, metafile: true }),
+    build({ ...pageBundles(), metafile: true }),
+    copyRuntimes(values.target === 'all' ? TARGETS : [values.target]),
     cp('server/model', 'dist/model', { recursive: true }),
   ]);
+  const bundled = [node, webview].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  await writeFile('dist/THIRD-PARTY-NOTICES.txt', await noticesFor(bundled));
   await chmod('dist/cli.js', 0o755);
 }
-
-const RUNTIME_BINDING = /`\.\.\/bin\/napi-v6\/[^`]+`/;
-
-/** onnxruntime-node picks its addon from a folder of every platform's; dist/ holds only one. */
-const singleRuntime: Plugin = {
-  name: 'single-runtime',
-  setup(bundler) {
-    bundler.onLoad({ filter: /onnxruntime-node[\\/]dist[\\/]binding\.js$/ }, async (file) => {
-      const source = await readFile(file.path, 'utf8');
-      return { contents: source.replace(RUNTIME_BINDING, `'./onnxruntime/onnxruntime_binding.node'`) };
-    });
-  },
-};
 
 const nodeBundles: BuildOptions = {
   entryPoints: {
@@ -54,17 +45,9 @@ const nodeBundles: BuildOptions = {
   external: ['vscode', '*.node'],
   minifyWhitespace: true,
   minifySyntax: true,
-  plugins: [singleRuntime],
+  plugins: [runtimeInDist],
   logLevel: 'warning',
 };
-
-const GPU_LIBRARY = /DirectML|dxcompiler|dxil|providers_(cuda|tensorrt|shared)/;
-
-async function copyRuntime(target: string): Promise<void> {
-  const folder = path.join('node_modules/onnxruntime-node/bin/napi-v6', ...target.split('-'));
-  if (!existsSync(folder)) throw new Error(`onnxruntime-node has no build for ${target}.`);
-  await cp(folder, 'dist/onnxruntime', { recursive: true, filter: (file) => !GPU_LIBRARY.test(file) });
-}
 
 main().catch((error: unknown) => {
   console.error(error instanceof Error ? error.message : error);

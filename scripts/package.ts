@@ -4,28 +4,33 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { createVSIX } from '@vscode/vsce';
 import { version } from '../package.json';
+import { HOST, TARGETS } from './build/onnx-runtime';
 
-/** Builds the VSIX for one platform: `--target darwin-arm64`, `--out FILE`. */
+/** Makes one platform's VSIX (`--target darwin-arm64`, `--out FILE`), or each platform's (`--target all`). */
 async function main(): Promise<void> {
-  const host = `${process.platform}-${process.arch}`;
   const { values } = parseArgs({
-    options: { target: { type: 'string', default: host }, out: { type: 'string' } },
+    options: { target: { type: 'string', default: HOST }, out: { type: 'string' } },
   });
-  const { target, out = `steplint-${target}-${version}.vsix` } = values;
-  build(target);
-  mkdirSync(path.dirname(out), { recursive: true });
+  const targets = values.target === 'all' ? TARGETS : [values.target];
+  if (values.out !== undefined && targets.length > 1) throw new Error('--out takes a single target.');
   try {
-    await createVSIX({
-      target,
-      packagePath: out,
-      dependencies: false,
-      allowMissingRepository: true,
-      rewriteRelativeLinks: false,
-    });
+    for (const target of targets) await pack(target, values.out ?? `steplint-${target}-${version}.vsix`);
   } finally {
     // The command line runs from dist/, so it must not be left with another platform's runtime.
-    if (target !== host) build(host);
+    if (values.target !== HOST) build(HOST);
   }
+}
+
+async function pack(target: string, packagePath: string): Promise<void> {
+  build(target);
+  mkdirSync(path.dirname(packagePath), { recursive: true });
+  await createVSIX({
+    target,
+    packagePath,
+    dependencies: false,
+    allowMissingRepository: true,
+    rewriteRelativeLinks: false,
+  });
 }
 
 function build(target: string): void {
