@@ -1,3 +1,4 @@
+import { confidentlyWrong } from '../server/src/assess/confidence';
 import { judgedWrong } from '../server/src/assess/judge-doubts';
 import { doubtfulStep } from '../server/src/assess/warnings';
 import type { Rule } from '../server/src/checks/check';
@@ -19,7 +20,7 @@ built-in model weighs it, and the hover names it. The rules that read words read
 
 /** The text of docs/rules.md. Each example is shown with what the checks really report for it. */
 export function rulesPage(): string {
-  const items = [...rules, doubtfulStep, judgedWrong].map(({ id, severity, summary }) => {
+  const items = [...rules, doubtfulStep, judgedWrong, confidentlyWrong].map(({ id, severity, summary }) => {
     const name = rules.some((rule) => rule.id === id) ? `[\`${id}\`](#${id})` : `\`${id}\``;
     return `- ${name} (${severity}): ${summary}`;
   });

@@ -31,6 +31,10 @@ export interface TraceReport extends Identity {
   readonly answerRange: Range | null;
   readonly reference: string | null;
   readonly outcome: Outcome;
+  /** How sure the trace says that it is of its answer, from 0 to 1. */
+  readonly confidence: number | null;
+  /** 1 for a right answer or 0, less the squared error of `confidence`. Null if either is unknown. */
+  readonly confidenceReward: number | null;
   readonly score: number | null;
   /** The best guess at the first uncorrected wrong step, finding or not; null if likelier clean. */
   readonly firstError: number | null;

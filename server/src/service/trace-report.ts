@@ -1,9 +1,11 @@
+import { confidenceFindings, confidenceReward } from '../assess/confidence';
 import { rangeFinder, type SourceRecord } from '../formats/record';
 import { judgeOutcome } from '../maths/answers/outcome';
 import type { Edit, FindingReport, Range, Severity, TraceReport } from '../protocol/report';
 import { sourceSpan } from '../text/passage';
 import { textAt, type Span } from '../text/span';
 import type { Finding, Fix, TraceEdit } from '../trace/finding';
+import { statedConfidence } from '../trace/stated-confidence';
 import type { Examined } from './examine';
 import { editedTrace, editsOf, passageAt, sourceEdits, usableFix } from './trace-edits';
 import { fixOutcomeOf, fixTitleOf, summaryOf } from './wording';
@@ -29,6 +31,8 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
   const { assessment, verdict, failures } = examination;
   const { answer } = verdict;
   const { rangeOf } = source;
+  const confidence = statedConfidence(trace);
+  const findings = [...assessment.findings, ...confidenceFindings(confidence, verdict.outcome)];
   return {
     file: source.name,
     id: trace.id,
@@ -41,16 +45,18 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
     answerRange: answer && rangeOf(sourceSpan(passageAt(trace, answer.place), answer.span)),
     reference: verdict.reference,
     outcome: verdict.outcome,
+    confidence: confidence?.value ?? null,
+    confidenceReward: confidenceReward(confidence?.value ?? null, verdict.outcome),
     score: assessment.score,
     firstError: assessment.firstError,
     weakest: assessment.weakest,
-    severity: gravest(assessment.findings),
+    severity: gravest(findings),
     summary: summaryOf(examination, trace.notes),
     notes: [...trace.notes, ...Object.values(failures).filter((failure) => failure !== null)],
     steps: trace.steps.flatMap((step, index) => {
       const assessed = assessment.steps[index];
       if (!assessed) return [];
-      const severity = gravest(assessment.findings.filter(({ place }) => place === index));
+      const severity = gravest(findings.filter(({ place }) => place === index));
       return {
         text: step.text,
         range: rangeOf(sourceSpan(step)),
@@ -59,7 +65,7 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
         severity,
       };
     }),
-    findings: assessment.findings.map((finding) => reportFinding(finding, examined, source)),
+    findings: findings.map((finding) => reportFinding(finding, examined, source)),
   };
 }
 

@@ -1,3 +1,4 @@
+import { withoutConfidence } from '../text/confidence';
 import { isBlank, linesOf } from '../text/lines';
 import { plainPassage, slicePassage, trimPassage, withLineFeeds, type Passage } from '../text/passage';
 import { splitSteps } from './split-steps';
@@ -11,12 +12,13 @@ export interface Reply {
 export function splitReply(source: Passage, afterReasoning: boolean): Reply {
   const reply = trimPassage(withLineFeeds(source));
   if (reply.text === '') return { steps: [], answer: null };
-  const start = closingAnswerStart(reply.text);
+  const start = closingAnswerStart(withoutConfidence(reply.text));
   const body = slicePassage(reply, { start: 0, end: start });
   const closing = trimPassage(slicePassage(reply, { start, end: reply.text.length }));
   const steps = splitSteps(body);
   const longest = afterReasoning ? LONGEST_STATEMENT : LONGEST_BARE_ANSWER;
-  const reasons = steps.length > 1 || body.text.trim().length > longest || hasCalculation(body.text);
+  const said = withoutConfidence(body.text).trim();
+  const reasons = steps.length > 1 || said.length > longest || hasCalculation(said);
   if (reasons || (!afterReasoning && closing.text !== ''))
     return { steps, answer: closing.text ? closing : null };
   return { steps: [], answer: reply };
@@ -39,9 +41,10 @@ function closingAnswerStart(text: string): number {
   const lines = linesOf(text).filter((line) => !isBlank(line.text));
   const tail = lines.slice(-LONGEST_CLOSING.lines);
   const line = tail.find(
-    (each) => !each.enclosed && ANSWER_LINE.test(each.text) && closes(text.slice(each.start)),
+    (each) => !each.enclosed && ANSWER_LINE.test(each.text) && closes(text.slice(each.start).trimEnd()),
   );
-  return line?.start ?? text.length;
+  // Blank lines at the end held a stated confidence, which is no step either.
+  return line?.start ?? lines.at(-1)?.end ?? text.length;
 }
 
 function closes(rest: string): boolean {

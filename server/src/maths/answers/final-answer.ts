@@ -1,3 +1,4 @@
+import { withoutConfidence } from '../../text/confidence';
 import { textAt, type Span } from '../../text/span';
 import { unitNamed } from '../units';
 import { compareAnswers } from './compare';
@@ -73,16 +74,19 @@ export function finalAnswer(attempt: Attempt): FinalAnswer | null {
     givens: givenValues(problem),
     wantsYesOrNo: YES_OR_NO_QUESTION.test(problem) && !/\b(?:how|what|which)\b/i.test(problem),
   };
-  const steps = attempt.steps.map(({ text, channel }, place) => ({ text, channel, place })).filter(hasText);
+  const steps = attempt.steps
+    .map(({ text, channel }, place) => ({ text: withoutConfidence(text, problem), channel, place }))
+    .filter(hasText);
   const reply = steps.filter((step) => step.channel === 'reply');
-  if (!attempt.answer || !hasText(attempt.answer))
-    return answerIn(reply.length > 0 ? reply : steps, question);
+  const given = attempt.answer?.text ?? '';
+  const whole = trimmed(given, { start: 0, end: given.length });
+  if (JSON_SHAPE.test(textAt(given, whole)))
+    return answerAt({ text: given, place: 'answer' }, whole, whole, true);
+  const closing: Part = { text: withoutConfidence(given, problem), place: 'answer' };
+  if (!hasText(closing)) return answerIn(reply.length > 0 ? reply : steps, question);
 
-  const closing: Part = { text: attempt.answer.text, place: 'answer' };
-  const whole = trimmed(closing.text, { start: 0, end: closing.text.length });
-  const isJson = JSON_SHAPE.test(textAt(closing.text, whole));
-  if (isJson || (sentencesOf(closing.text).length === 1 && markedAnswers(closing.text).length === 0)) {
-    const answer = isJson ? answerAt(closing, whole, whole, true) : narrowed(closing, whole, question);
+  if (sentencesOf(closing.text).length === 1 && markedAnswers(closing.text).length === 0) {
+    const answer = narrowed(closing, trimmed(closing.text, { start: 0, end: given.length }), question);
     return DECLINES.test(answer.text) ? null : answer;
   }
   return answerIn([closing], question) ?? answerIn(reply, question);
