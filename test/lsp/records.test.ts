@@ -106,8 +106,11 @@ describe('a record as a document', () => {
       responses: [SOUND_STEPS.join('\n'), SLIPPED_STEPS.join('\n')],
     });
     const file = dataFile('run.jsonl', `${pair}\n{"id": oops}\n${recordOf('z', SOUND_STEPS)}\n`);
-    const beside = (record: number, trace: number, direction: 1 | -1) =>
-      file.find({ beside: { record, trace }, direction });
+    const beside = async (record: number, trace: number, direction: 1 | -1) => {
+      const found = await file.find({ beside: { record, trace }, direction });
+      return found && { record: found.record, trace: found.trace, id: found.id, skipped: found.skipped };
+    };
+    assert.deepEqual((await file.find({ place: { record: 2, trace: 0 } }))?.start, { line: 2, character: 0 });
     assert.deepEqual(await beside(0, 0, 1), { record: 0, trace: 1, id: 'p#1', skipped: 0 });
     assert.deepEqual(await beside(0, 1, 1), { record: 2, trace: 0, id: 'z', skipped: 1 });
     assert.deepEqual(await beside(2, 0, -1), { record: 0, trace: 1, id: 'p#1', skipped: 1 });

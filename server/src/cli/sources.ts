@@ -1,14 +1,12 @@
-import { createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:fs';
+import { createWriteStream, mkdtempSync, rmSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import type { Problem } from '../protocol/report';
-import { holdsBatchRequests } from '../service/batch-requests';
 import type { FieldMap } from '../service/config';
-import { holdsTraces } from '../service/records/recognise';
+import { SKIPPED_FOLDERS, traceFilesIn } from '../service/find-files';
 import { tell } from './output';
 import { counted } from './terminal-text';
 
@@ -20,13 +18,6 @@ export interface Source {
 
 export const STDIN = '-';
 
-const SKIPPED_FOLDERS = ['**/node_modules/**'];
-const ALWAYS_READ = /\.(?:trace|cot|trace\.md|eval|(?:jsonl|ndjson)(?:\.gz)?|(?:json|csv|tsv)\.gz)$/i;
-const JSON_LINES = /\.jsonl$/i;
-const MAYBE_RECORDS = /\.(?:json|csv|tsv)$/i;
-const SOMETIMES_READ = /\.(?:json|csv|tsv|md|txt)$/i;
-/** Enough to hold a first record whole. */
-const SNIFFED_BYTES = 32 * 2 ** 20;
 const MAX_NAMED = 5;
 const KILLED_BY_SIGNAL = 128;
 
@@ -54,7 +45,7 @@ export async function sourceOf(arg: string): Promise<Source> {
 async function sourcesFor(arg: string, map?: FieldMap): Promise<Source[] | string> {
   if (arg === STDIN) return [await sourceOf(arg)];
   const entry = await stat(arg).catch(() => null);
-  if (entry?.isDirectory()) return named(await traceFilesIn(arg, map)) ?? 'No trace found in this folder.';
+  if (entry?.isDirectory()) return named(await filesIn(arg, map)) ?? 'No trace found in this folder.';
   if (entry || !isDynamicPattern(arg)) return [await sourceOf(arg)];
   const pattern = arg.split(path.sep).join('/');
   const matches = await glob(pattern, { absolute: path.isAbsolute(arg), ignore: SKIPPED_FOLDERS });
@@ -65,28 +56,13 @@ function named(files: readonly string[]): Source[] | null {
   return files.length === 0 ? null : files.map((file) => ({ path: file, name: file }));
 }
 
-/** A folder also holds READMEs and settings, which are no fault of the user's. */
-async function traceFilesIn(folder: string, map?: FieldMap): Promise<string[]> {
-  const files = (await glob('**', { cwd: folder, ignore: SKIPPED_FOLDERS })).sort();
-  const chosen: string[] = [];
-  const passedOver: string[] = [];
-  for (const file of files.map((relative) => path.join(folder, relative))) {
-    if (JSON_LINES.test(file) && (await holdsBatchRequests(file))) continue;
-    if (ALWAYS_READ.test(file)) chosen.push(file);
-    // If the file or its config cannot be read, checking it will say why.
-    else if (SOMETIMES_READ.test(file))
-      ((await showsTraces(file, map).catch(() => true)) ? chosen : passedOver).push(file);
-  }
+async function filesIn(folder: string, map?: FieldMap): Promise<string[]> {
+  const { chosen, passedOver } = await traceFilesIn(folder, map);
   if (passedOver.length > 0) {
     const names = passedOver.slice(0, MAX_NAMED).join(', ') + (passedOver.length > MAX_NAMED ? ', …' : '');
     tell(`Skipped ${counted(passedOver.length, 'file')} with no sign of a trace: ${names}`);
   }
   return chosen;
-}
-
-async function showsTraces(file: string, map?: FieldMap): Promise<boolean> {
-  if (map && MAYBE_RECORDS.test(file)) return true;
-  return holdsTraces(await text(createReadStream(file, { end: SNIFFED_BYTES })), path.resolve(file));
 }
 
 /** From a file, standard input gets every format and the same bound on memory. */

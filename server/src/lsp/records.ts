@@ -30,7 +30,8 @@ export function answerRecordRequests(
 
   answer('steplint/findRecord', async ({ source, query }) => {
     const file = await open(source);
-    if ('at' in query) return findTrace(file, await placeAt(file, query.at, query.id), 1);
+    if ('at' in query) return findTrace(file, placeAt(await inEditor(source.uri), query.at), 1);
+    if ('place' in query) return findTrace(file, query.place, 1);
     if ('from' in query) return findTrace(file, { record: query.from, trace: 0 }, 1);
     const { record, trace } = query.beside;
     return findTrace(file, { record, trace: trace + query.direction }, query.direction);

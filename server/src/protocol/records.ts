@@ -15,25 +15,26 @@ export interface RecordSource {
   readonly isUnsaved: boolean;
 }
 
-/** The first trace at or after a record, the one before or after a trace, or the one at a place in the text. */
+/** The first trace at or after a record or a place, the one before or after a trace, or the one at a position. */
 export type RecordQuery =
   | { readonly from: number }
   | { readonly beside: RecordPlace; readonly direction: 1 | -1 }
-  /** The id tells apart a record's traces that start at the same place. */
-  | { readonly at: Position; readonly id?: string };
+  | { readonly place: RecordPlace }
+  | { readonly at: Position };
 
 /** A step of a trace in any file, as a report gives it. */
 export interface TraceLocation {
   readonly uri: string;
   readonly id: string;
-  /** Where the trace's range starts. */
-  readonly start: Position;
+  readonly place: RecordPlace;
   /** Null for the trace's beginning. */
   readonly step: number | null;
 }
 
 export interface FoundRecord extends RecordPlace {
   readonly id: string;
+  /** Where the trace starts in its file. */
+  readonly start: Position;
   /** How many unreadable records were passed on the way. */
   readonly skipped: number;
 }

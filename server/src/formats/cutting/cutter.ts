@@ -99,7 +99,7 @@ export class Cutter {
       return [
         {
           record: unreadableRecord(fault ?? NOT_TEXT, this.#index++, place.line),
-          bytes: { start: 0, end: 0 },
+          bytes: { start: cut.start + this.#markLength, end: cut.end + this.#markLength },
         },
       ];
     }

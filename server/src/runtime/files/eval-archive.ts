@@ -1,5 +1,13 @@
 import { openAsBlob } from 'node:fs';
-import { BlobReader, registerCodec, ZipReader, type FileEntry } from '@zip.js/zip.js';
+import {
+  BlobReader,
+  registerCodec,
+  Uint8ArrayReader,
+  Uint8ArrayWriter,
+  ZipReader,
+  ZipWriter,
+  type FileEntry,
+} from '@zip.js/zip.js';
 import { Decompress } from 'fzstd';
 import { LIMITS, TOO_LARGE } from '../../formats/limits';
 import { unreadableRecord, type SourceRecord } from '../../formats/record';
@@ -8,14 +16,7 @@ import { ARCHIVE, checkExpansion } from './file-bytes';
 /** The samples of an Inspect `.eval` log, which is a zip. Each counts as one line, in the order of their names. */
 export async function* evalRecords(path: string): AsyncGenerator<SourceRecord> {
   const archive = await openAsBlob(path);
-  const entries = await new ZipReader(new BlobReader(archive), { useWebWorkers: false }).getEntries();
-  const samples = entries.filter(
-    (entry): entry is FileEntry => !entry.directory && SAMPLE.test(entry.filename),
-  );
-  if (samples.length === 0) throw new Error('it is a zip archive, but no Inspect log with samples');
-  // A sample that was retried is written again under the same name.
-  const latest = [...new Map(samples.map((entry) => [entry.filename, entry])).values()];
-  latest.sort((a, b) => a.filename.localeCompare(b.filename, 'en', { numeric: true }));
+  const latest = samplesOf(await entriesOf(archive));
   let expanded = 0;
   for (const [index, entry] of latest.entries()) {
     const tooLarge = entry.uncompressedSize > LIMITS.recordBytes;
@@ -24,6 +25,37 @@ export async function* evalRecords(path: string): AsyncGenerator<SourceRecord> {
       ? unreadableRecord(`${entry.filename}: ${TOO_LARGE}`, index, index)
       : await sampleRecord(entry, index);
   }
+}
+
+/** The log with only some of its samples, and all else that it holds. Nothing is unpacked. */
+export async function chosenSamples(path: string, chosen: ReadonlySet<number>): Promise<Uint8Array> {
+  const entries = await entriesOf(await openAsBlob(path));
+  const samples = new Set(samplesOf(entries).filter((_, index) => chosen.has(index)));
+  const kept = entries.filter((entry) => samples.has(entry) || !SAMPLE.test(entry.filename));
+  const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
+  for (const entry of latestOf(kept)) {
+    const { filename, compressionMethod, uncompressedSize, signature, lastModDate } = entry;
+    const packed = await entry.getData(new Uint8ArrayWriter(), { passThrough: true });
+    const description = { compressionMethod, uncompressedSize, signature, lastModDate };
+    await writer.add(filename, new Uint8ArrayReader(packed), { ...description, passThrough: true });
+  }
+  return writer.close();
+}
+
+async function entriesOf(archive: Blob): Promise<FileEntry[]> {
+  const entries = await new ZipReader(new BlobReader(archive), { useWebWorkers: false }).getEntries();
+  return entries.filter((entry) => !entry.directory);
+}
+
+function samplesOf(entries: readonly FileEntry[]): FileEntry[] {
+  const samples = latestOf(entries.filter(({ filename }) => SAMPLE.test(filename)));
+  if (samples.length === 0) throw new Error('it is a zip archive, but no Inspect log with samples');
+  return samples.sort((a, b) => a.filename.localeCompare(b.filename, 'en', { numeric: true }));
+}
+
+/** A sample that was retried is written again under the same name. */
+function latestOf(entries: readonly FileEntry[]): FileEntry[] {
+  return [...new Map(entries.map((entry) => [entry.filename, entry])).values()];
 }
 
 const SAMPLE = /^samples\/.+\.json$/;
