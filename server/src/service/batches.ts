@@ -9,11 +9,14 @@ const BATCH_RECORDS = 64;
 export async function* inBatches(
   records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
   signal?: AbortSignal,
+  skip?: (record: SourceRecord) => boolean,
 ): AsyncGenerator<SourceRecord[]> {
   let batch: SourceRecord[] = [];
   let characters = 0;
   signal?.throwIfAborted();
   for await (const record of records) {
+    signal?.throwIfAborted();
+    if (skip?.(record)) continue;
     batch.push(record);
     characters += record.text.length;
     if (characters < BATCH_CHARACTERS && batch.length < BATCH_RECORDS) continue;

@@ -24,8 +24,8 @@ export function checkRecords(
   async function* items(): AsyncGenerator<ReportItem> {
     const underWay: Delegated[] = [];
     let count = 0;
-    for await (const batch of inBatches(records, job.signal)) {
-      if (pool && pool.size > 1 && ++count > BATCHES_BEFORE_THREADS) {
+    for await (const batch of inBatches(records, job.signal, job.skip)) {
+      if (pool && (job.inBackground || (pool.size > 1 && ++count > BATCHES_BEFORE_THREADS))) {
         underWay.push({ batch, result: pool.check(batch, job).catch(() => null) });
         // Two each, so that a thread has work while it waits for the model.
         yield* finish(underWay.splice(0, underWay.length - 2 * pool.size));

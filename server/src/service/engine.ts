@@ -104,7 +104,7 @@ export class Engine {
   }
 
   #jobFor(options: CheckOptions, source = UNNAMED_TEXT): Job {
-    const { map, force, signal, aggregate = 'calibrated', name = source } = options;
-    return { scorer: this.#scorer, map, force, signal, aggregate, name };
+    const { map, force, skip, inBackground, signal, aggregate = 'calibrated', name = source } = options;
+    return { scorer: this.#scorer, map, force, skip, inBackground, signal, aggregate, name };
   }
 }

@@ -1,5 +1,5 @@
 import type { FieldMap } from '../formats/field-map';
-import type { ReadOptions } from '../formats/record';
+import type { ReadOptions, SourceRecord } from '../formats/record';
 import type { Aggregate } from '../protocol/report';
 import type { Method } from './examine';
 
@@ -12,10 +12,14 @@ export interface CheckOptions {
   readonly force?: boolean;
   /** What the report calls the source. Its extension hints at the format of a text. */
   readonly name?: string;
+  /** Leaves out the records for which it gives true, such as those that were checked before. */
+  readonly skip?: (record: SourceRecord) => boolean;
+  /** Checks even a small source in worker threads, so that the caller's thread stays free. */
+  readonly inBackground?: boolean;
   readonly signal?: AbortSignal;
 }
 
 /** The options of one call, with the defaults filled in. */
-export interface Job extends Method, ReadOptions {
+export interface Job extends Method, ReadOptions, Pick<CheckOptions, 'skip' | 'inBackground'> {
   readonly name: string;
 }
