@@ -1,0 +1,77 @@
+import { paddedHeadSize, parseConfig, type Architecture, type ModelConfig, type Recipe } from './config';
+import { UnsupportedModelError } from './unsupported';
+
+export const PRECISIONS = ['int8', 'fp32'] as const;
+export type Precision = (typeof PRECISIONS)[number];
+
+export interface ModelDescription {
+  readonly architecture: Architecture;
+  readonly recipe: Recipe;
+  readonly parameters: number;
+  /** An estimate of the converted folder's size. */
+  readonly convertedBytes: number;
+  /** An estimate of the model process's size while it reads `TYPICAL_TOKENS`. */
+  readonly memoryBytes: number;
+  readonly contextTokens: number;
+}
+
+export const SINGLE_WEIGHTS = 'model.safetensors';
+export const WEIGHTS_INDEX = 'model.safetensors.index.json';
+
+const TYPICAL_TOKENS = 2048;
+/** Node, onnxruntime, the tokenizer and one run's working space. */
+const PROCESS_BYTES = 300e6;
+
+const MODEL_FILE =
+  /^(?:(?:generation_|tokenizer_)?config\.json|tokenizer\.json|special_tokens_map\.json|chat_template\.jinja|model(?:-[\w-]+)?\.safetensors(?:\.index\.json)?)$/;
+const PICKLE = /^(?!training_args|optimizer|scheduler|rng_state).*\.(?:bin|pt|pth|ckpt|pkl)$/;
+
+/** Whether conversion reads this file of a repository. */
+export function isModelFile(name: string): boolean {
+  return MODEL_FILE.test(name);
+}
+
+/** What a model is and needs, from its config.json and its list of files. Throws an `UnsupportedModelError`. */
+export function describeModel(
+  configJson: unknown,
+  fileNames: readonly string[],
+  precision: Precision = 'int8',
+): ModelDescription {
+  const config = parseConfig(configJson);
+  requireFiles(fileNames);
+  const { architecture, recipe, contextTokens, hiddenSize, heads, keyValueHeads, headSize } = config;
+  const layer = hiddenSize * (2 * (heads + keyValueHeads) * headSize + 3 * config.feedForwardSize);
+  const embeddings = config.vocabularySize * hiddenSize;
+  const head = { causal: embeddings, 'qwen-prm': hiddenSize * (hiddenSize + 2), trl: 2 * hiddenSize }[recipe];
+  const multiplied = config.layers * layer + head;
+  const weightBytes = multiplied * (precision === 'int8' ? 1 : 4);
+  return {
+    architecture,
+    recipe,
+    parameters: multiplied + (recipe === 'causal' && config.tiesEmbeddings ? 0 : embeddings),
+    convertedBytes: weightBytes + 2 * embeddings,
+    // The embeddings stay on disk.
+    memoryBytes: PROCESS_BYTES + weightBytes + cacheBytes(config, Math.min(TYPICAL_TOKENS, contextTokens)),
+    contextTokens,
+  };
+}
+
+function cacheBytes(config: ModelConfig, tokens: number): number {
+  return tokens * config.layers * 2 * config.keyValueHeads * paddedHeadSize(config) * 4;
+}
+
+function requireFiles(fileNames: readonly string[]): void {
+  if (!fileNames.includes(SINGLE_WEIGHTS) && !fileNames.includes(WEIGHTS_INDEX)) {
+    const pickle = fileNames.find((name) => PICKLE.test(name));
+    throw new UnsupportedModelError(
+      pickle
+        ? `The weights are in a pickle (${pickle}), which can run code and is never loaded. Save them as safetensors.`
+        : `The model has no ${SINGLE_WEIGHTS} and no ${WEIGHTS_INDEX}.`,
+    );
+  }
+  if (!fileNames.includes('tokenizer.json')) {
+    throw new UnsupportedModelError(
+      'The model has no tokenizer.json. Save its fast tokenizer beside the weights.',
+    );
+  }
+}

@@ -1,0 +1,100 @@
+import { open, writeFile, type FileHandle } from 'node:fs/promises';
+import path from 'node:path';
+import { bytesOf } from './floats';
+import { encodeModel, type Element, type OnnxGraph, type OnnxNode, type OnnxValue } from './onnx';
+
+/** Weights start at a page, so that onnxruntime can map them and let each go once it is packed. */
+const ALIGNMENT = 4096;
+
+type Values = Float32Array | Int8Array | Uint8Array | Int32Array | BigInt64Array;
+
+/** Builds an ONNX file. Weights go to a second file as they come, so none is kept and protobuf's 2 GB is no limit. */
+export class Graph {
+  readonly #graph: OnnxGraph = { nodes: [], tensors: [], inputs: [], outputs: [] };
+  readonly #constants = new Map<string, string>();
+  readonly #weights: FileHandle;
+  readonly #location: string;
+  #written = 0;
+  #names = 0;
+
+  static async write(file: string, build: (graph: Graph) => Promise<void>): Promise<void> {
+    const weightsFile = file.replace(/\.onnx$/, '.data');
+    const weights = await open(weightsFile, 'w');
+    try {
+      const graph = new Graph(weights, path.basename(weightsFile));
+      await build(graph);
+      await writeFile(file, encodeModel(graph.#graph));
+    } finally {
+      await weights.close();
+    }
+  }
+
+  private constructor(weights: FileHandle, location: string) {
+    this.#weights = weights;
+    this.#location = location;
+  }
+
+  input(name: string, element: Element, dims: OnnxValue['dims']): string {
+    this.#graph.inputs.push({ name, element, dims });
+    return name;
+  }
+
+  output(name: string, value: string, dims: OnnxValue['dims']): void {
+    this.#graph.nodes.push({ operator: 'Identity', inputs: [value], outputs: [name], attributes: {} });
+    this.#graph.outputs.push({ name, element: 'float', dims });
+  }
+
+  /** Adds a node and names its first output. It gives any `more` too, which `name()` has named. */
+  node(
+    operator: string,
+    inputs: string[],
+    attributes: OnnxNode['attributes'] = {},
+    more: string[] = [],
+  ): string {
+    const output = this.name();
+    this.#graph.nodes.push({ operator, inputs, outputs: [output, ...more], attributes });
+    return output;
+  }
+
+  name(): string {
+    return `v${this.#names++}`;
+  }
+
+  reshape(value: string, dims: readonly number[]): string {
+    return this.node('Reshape', [value, this.integers(dims)]);
+  }
+
+  integers(values: readonly number[]): string {
+    return this.constant(BigInt64Array.from(values, BigInt), [values.length]);
+  }
+
+  /** A small tensor, stored once in the graph itself. */
+  constant(values: Values, dims: readonly number[] = []): string {
+    const element = elementOf(values);
+    const key = [element, dims, values].join(' ');
+    const known = this.#constants.get(key);
+    if (known) return known;
+    const name = this.name();
+    this.#constants.set(key, name);
+    this.#graph.tensors.push({ name, element, dims, data: bytesOf(values) });
+    return name;
+  }
+
+  async weight(values: Values, dims: readonly number[] = [values.length]): Promise<string> {
+    const name = this.name();
+    const data = { location: this.#location, offset: this.#written, length: values.byteLength };
+    this.#graph.tensors.push({ name, element: elementOf(values), dims, data });
+    const padding = new Uint8Array((ALIGNMENT - (data.length % ALIGNMENT)) % ALIGNMENT);
+    this.#written += data.length + padding.length;
+    await this.#weights.appendFile(bytesOf(values));
+    await this.#weights.appendFile(padding);
+    return name;
+  }
+}
+
+function elementOf(values: Values): Element {
+  if (values instanceof Float32Array) return 'float';
+  if (values instanceof Int32Array) return 'int32';
+  if (values instanceof BigInt64Array) return 'int64';
+  return values instanceof Int8Array ? 'int8' : 'uint8';
+}

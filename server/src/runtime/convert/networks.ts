@@ -1,0 +1,107 @@
+import { paddedHeadSize } from './config';
+import { attention, feedForward, norm, readMatrix, type Workshop } from './layers';
+import type { Matrix } from './projector';
+import { exactProjector } from './projector';
+import type { StoredTensor } from './safetensors';
+
+/** The vocabulary is the largest tensor by far, so it is handled this many tokens at a time. */
+export const VOCABULARY_SLICE = 8192;
+
+/** What a decoder reports for each token, besides its final state. */
+export interface Taps {
+  /** The state after this many layers, as `hidden_states[n]` in transformers. */
+  readonly tappedLayers: readonly number[];
+  /** A causal model's logits for just these tokens, which cost next to nothing. */
+  readonly tappedTokens: readonly number[];
+}
+
+/** From the embeddings of new tokens and the cache, to their states, their logits and their entries in the cache. */
+export async function buildDecoder(shop: Workshop, taps: Taps): Promise<void> {
+  const { config, graph } = shop;
+  const stateDims = [1, 'tokens', config.hiddenSize];
+  const ropeDims = ['positions', paddedHeadSize(config) / 2];
+  const positions = {
+    pastTokens: graph.input('pastTokens', 'int32', [1]),
+    totalTokens: graph.input('totalTokens', 'int32', [1]),
+    lastPosition: graph.input('lastPosition', 'int32', [1]),
+    cosines: graph.input('cosines', 'float', ropeDims),
+    sines: graph.input('sines', 'float', ropeDims),
+  };
+  let state = graph.input('embeddings', 'float', stateDims);
+  const entries: string[] = [];
+  for (let layer = 0; layer < config.layers; layer++) {
+    const name = `model.layers.${layer}`;
+    const attended = await attention(
+      shop,
+      layer,
+      await norm(shop, `${name}.input_layernorm`, state),
+      positions,
+    );
+    entries.push(...attended.newEntries);
+    state = graph.node('Add', [state, attended.output]);
+    const normed = await norm(shop, `${name}.post_attention_layernorm`, state);
+    state = graph.node('Add', [state, await feedForward(shop, layer, normed)]);
+    if (taps.tappedLayers.includes(layer + 1)) graph.output(`state.${layer + 1}`, state, stateDims);
+  }
+  const final = await norm(shop, 'model.norm', state);
+  graph.output('state', final, stateDims);
+  const entryDims = [entries.length, config.keyValueHeads, 'tokens', paddedHeadSize(config)];
+  graph.output('entries', graph.node('Concat', entries, { axis: 0 }), entryDims);
+  const logits = await smallHead(shop, final, taps.tappedTokens);
+  if (logits) graph.output('logits', logits, [1, 'tokens', 'choices']);
+}
+
+/** From final states to the logits of the whole vocabulary. Only generation loads it. */
+export async function buildVocabularyHead(shop: Workshop): Promise<void> {
+  const { config, graph, projector } = shop;
+  const { hiddenSize: columns, vocabularySize } = config;
+  const multiply = projector(graph.input('state', 'float', [1, 'tokens', columns]), columns);
+  const weights = vocabularyWeights(shop);
+  const slices: string[] = [];
+  for (let from = 0; from < vocabularySize; from += VOCABULARY_SLICE) {
+    const rows = Math.min(VOCABULARY_SLICE, vocabularySize - from);
+    const values = await weights.floats(from, from + rows);
+    slices.push(await multiply({ rows, columns, values, bias: null }));
+  }
+  graph.output('logits', graph.node('Concat', slices, { axis: 2 }), [1, 'tokens', vocabularySize]);
+}
+
+/** A reward model's two labels, or a causal model's tapped tokens. The last matrix is never quantised. */
+async function smallHead(shop: Workshop, final: string, tokens: readonly number[]): Promise<string | null> {
+  const { config, graph, projector } = shop;
+  const width = config.hiddenSize;
+  const exact = exactProjector(graph);
+  const finish = (input: string, matrix: Matrix): Promise<string> => exact(input, width)(matrix);
+  switch (config.recipe) {
+    case 'trl':
+      return finish(final, await readMatrix(shop, 'score', 2, width));
+    case 'qwen-prm': {
+      const first = await readMatrix(shop, 'score.0', width, width);
+      const inner = graph.node('Relu', [await projector(final, width)(first)]);
+      return finish(inner, await readMatrix(shop, 'score.2', 2, width));
+    }
+    case 'causal': {
+      if (tokens.length === 0) return null;
+      const [weights, values] = [vocabularyWeights(shop), new Float32Array(tokens.length * width)];
+      for (const [row, token] of tokens.entries())
+        values.set(await weights.floats(token, token + 1), row * width);
+      return finish(final, { rows: tokens.length, columns: width, values, bias: null });
+    }
+  }
+}
+
+export function embeddingWeights({
+  checkpoint,
+  config,
+}: Pick<Workshop, 'checkpoint' | 'config'>): StoredTensor {
+  const usual = 'model.embed_tokens.weight';
+  // Of two tied tensors, either may be the one that was saved.
+  const name = config.tiesEmbeddings && !checkpoint.has(usual) ? 'lm_head.weight' : usual;
+  return checkpoint.take(name, [config.vocabularySize, config.hiddenSize]);
+}
+
+function vocabularyWeights(shop: Workshop): StoredTensor {
+  const { checkpoint, config } = shop;
+  if (config.tiesEmbeddings && !checkpoint.has('lm_head.weight')) return embeddingWeights(shop);
+  return checkpoint.take('lm_head.weight', [config.vocabularySize, config.hiddenSize]);
+}
