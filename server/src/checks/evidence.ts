@@ -28,6 +28,7 @@ export interface StepRelations {
 /** Both search the rest of the trace, so they are bounded. Later slips stand, with a fix of their own. */
 const MOST_CORRECTIONS_SOUGHT = 100;
 const MOST_CARRIED = 8;
+const MOST_CARRIED_EDITS = 400;
 
 export function gatherEvidence(reasoning: Reasoning): Evidence {
   const subject = subjectOf(reasoning);
@@ -38,7 +39,7 @@ export function gatherEvidence(reasoning: Reasoning): Evidence {
     correctedBy: null as number | null,
   }));
   const findings: Finding[] = [];
-  let [slips, standing] = [0, 0];
+  let [slips, standing, carriedEdits] = [0, 0, 0];
   for (const finding of inReadingOrder(results.flatMap((result) => result.findings))) {
     const { place: step, span, message, fix } = finding;
     if (finding.severity !== 'error' || step === 'answer') {
@@ -67,9 +68,10 @@ export function gatherEvidence(reasoning: Reasoning): Evidence {
         detail: `${message} The trace corrects this itself.`,
       });
       if (steps[step] && correctedBy > step) steps[step].correctedBy = correctedBy;
-    } else if (standing++ < MOST_CARRIED) {
+    } else if (standing++ < MOST_CARRIED && carriedEdits < MOST_CARRIED_EDITS) {
       const { carried, dependents } = carryThrough(subject, finding, step);
       findings.push(carried);
+      carriedEdits += carried.fix?.carried.length ?? 0;
       for (const dependent of [...dependents, ...stepsDerivedFrom(subject, step, span)])
         if (steps[dependent]) steps[dependent].buildsOn ??= step;
     } else {

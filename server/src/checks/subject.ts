@@ -1,5 +1,6 @@
 import { readMaths, type WrittenMaths } from '../maths/read/statements';
 import type { Passage } from '../text/passage';
+import { memoised, rereader } from '../text/reuse';
 import type { Place } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
 import { claimsOf, linksOf, type Claim, type Link } from './links';
@@ -19,22 +20,24 @@ export interface Subject extends Reasoning {
 const definesStar =
   /\b[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z]\$? ?(?:=|as\b|to be|denote)|\b(?:operation|operator)\W{1,4}(?:\*|ast\b)/;
 
+const readSteps = rereader(readMaths);
+
 export function subjectOf({ context, problem, steps, answer }: Reasoning): Subject {
   const hasOwnStar = definesStar.test(problem?.text ?? '');
-  const read = (passage: Passage | null): WrittenMaths => {
+  const readable = (passage: Passage | null): string => {
     const text = passage?.text ?? '';
-    return readMaths(hasOwnStar ? text.replace(/\*|(?<=\\)a(?=st\b)/g, 'Ω') : text);
+    return hasOwnStar ? text.replace(/\*|(?<=\\)a(?=st\b)/g, 'Ω') : text;
   };
-  const maths = steps.map(read);
+  const maths = readSteps(steps.map(readable));
   const claims = claimsOf(steps, maths);
   return {
     context,
     problem,
     steps,
     answer,
-    problemMaths: read(problem),
+    problemMaths: readMaths(readable(problem)),
     maths,
-    answerMaths: read(answer),
+    answerMaths: readMaths(readable(answer)),
     claims,
     links: linksOf(claims),
   };
@@ -45,10 +48,4 @@ export function textOf(reasoning: Reasoning, place: Place): string {
 }
 
 /** Works a reading out once for each subject, however many checks ask for it. */
-export function shared<T>(read: (subject: Subject) => T): (subject: Subject) => T {
-  const readings = new WeakMap<Subject, T>();
-  return (subject) => {
-    if (!readings.has(subject)) readings.set(subject, read(subject));
-    return readings.get(subject) as T;
-  };
-}
+export const shared: <T>(read: (subject: Subject) => T) => (subject: Subject) => T = memoised;

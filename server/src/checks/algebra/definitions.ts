@@ -2,6 +2,7 @@ import { evaluate, type Definition, type Scope } from '../../maths/compute/evalu
 import { compareAtPoints } from '../../maths/compute/identity';
 import type { Value } from '../../maths/compute/value';
 import { isConstant, partsOf, variablesOf } from '../../maths/expression';
+import { memoised } from '../../text/reuse';
 import { claimsOf, type Claim } from '../links';
 import { shared } from '../subject';
 
@@ -72,8 +73,10 @@ export const valuesOf = shared((subject): ReadonlyMap<string, readonly Value[]> 
   return values;
 });
 
+type Binding = readonly [name: string, value: Value];
+
 /** The variables that a claim gives a value: `x = 3`, `a = b = 2 * 5`, `(x, y) = (1, 2)`. */
-export function bindingsIn({ sides, relations }: Claim): [name: string, value: Value][] {
+export const bindingsIn = memoised(({ sides, relations }: Claim): readonly Binding[] => {
   const last = sides.at(-1);
   if (!last || !isConstant(last) || !relations.every((relation) => relation === '=' || relation === '≈'))
     return [];
@@ -82,8 +85,8 @@ export function bindingsIn({ sides, relations }: Claim): [name: string, value: V
       ? side.operands.map((item, index) => [item, last.operands[index]] as const)
       : [[side, last] as const],
   );
-  return pairs.flatMap(([name, amount]): [string, Value][] => {
+  return pairs.flatMap(([name, amount]): Binding[] => {
     const value = name.kind === 'variable' && amount ? evaluate(amount) : null;
     return name.kind === 'variable' && value !== null ? [[name.name, value]] : [];
   });
-}
+});

@@ -304,15 +304,15 @@ class Carrier {
   }
 
   private hasChanged(side: Expression): boolean {
+    if (this.isEdited(side)) return true;
     const [from, to] = [evaluate(side, this.before), evaluate(side, this.after)];
-    return this.isEdited(side) || from === null || to === null || !sameValue(from, to);
+    return from === null || to === null || !sameValue(from, to);
   }
 }
 
 function holds({ left, right, relation }: Link, scope: Scope): boolean | null {
-  return areEqual(left, right, scope) === false
-    ? agreeWhenRounded(left, right, relation === '≈', scope)
-    : areEqual(left, right, scope);
+  const isEqual = areEqual(left, right, scope);
+  return isEqual === false ? agreeWhenRounded(left, right, relation === '≈', scope) : isEqual;
 }
 
 /** Whether a number on the right is only copied from an unchanged one on the left. */

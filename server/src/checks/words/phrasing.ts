@@ -34,7 +34,8 @@ const GAP = String.raw`(?: ?\\\))?[*$]* [*$]*(?:\\\( ?)?`;
 export function readPhrasings(text: string, phrasings: readonly Phrasing[]): Statement[] {
   const statements: Statement[] = [];
   for (const phrasing of phrasings) {
-    if (phrasing.cue?.test(text) === false) continue;
+    // `matchAll` copies its pattern, which is dear for one this large.
+    if (phrasing.cue?.test(text) === false || text.search(phrasing.pattern) < 0) continue;
     const earlier = statements.map(({ span }) => span).sort((a, b) => a.start - b.start);
     let next = 0;
     for (const match of text.matchAll(phrasing.pattern)) {

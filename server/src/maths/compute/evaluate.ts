@@ -27,11 +27,14 @@ export interface Definition {
 
 /** The value by the usual conventions, or null if it has none that can be worked out quickly. */
 export function evaluate(expression: Expression, scope: Scope = {}, reads: Reads = () => false): Result {
-  return valueOf(expression, { ...scope, reads, budget: { left: MOST_OPERATIONS } });
+  // Spelt out, because a spread of scopes of many shapes costs more than most evaluations.
+  const { variables, functions, replacements } = scope;
+  return valueOf(expression, { variables, functions, replacements, reads, budget: { left: MOST_OPERATIONS } });
 }
 
 /** Every value that the notation could fairly mean, the usual one first. Empty if that one has no value. */
 export function possibleValues(expression: Expression, scope: Scope = {}): Value[] {
+  if (expression.kind === 'literal') return [scope.replacements?.get(expression) ?? expression.value];
   const open = new Set<Reading>();
   const usual = evaluate(expression, scope, (reading) => !open.add(reading));
   if (usual === null) return [];

@@ -41,9 +41,10 @@ export function readPrimary(grammar: Grammar): Expression | null {
 }
 
 export function literalOf(token: Token): Literal {
-  const [mantissa = '', exponent = '0'] = token.text.split('e');
-  const value = new Fraction(mantissa).mul(new Fraction(10).pow(Number(exponent)));
-  const decimals = Math.max(0, (/\.(\d+)$/.exec(mantissa)?.[1]?.length ?? 0) - Number(exponent));
+  const [mantissa = '', exponent] = token.text.split('e');
+  const written = new Fraction(mantissa.includes('.') ? mantissa : BigInt(mantissa));
+  const value = exponent === undefined ? written : written.mul(new Fraction(10).pow(Number(exponent)));
+  const decimals = Math.max(0, (/\.(\d+)$/.exec(mantissa)?.[1]?.length ?? 0) - Number(exponent ?? 0));
   return { kind: 'literal', value, decimals, span: { start: token.start, end: token.end } };
 }
 

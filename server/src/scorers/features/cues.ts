@@ -1,3 +1,4 @@
+import { memoised } from '../../text/reuse';
 import { columnsOf, type Clue, type FeatureSet, type TokenisedTrace } from './feature-set';
 import { phraseCounter, totalsOf } from './lexicon';
 
@@ -78,9 +79,11 @@ const DESCRIPTIONS: Readonly<Record<string, string>> = {
   plan: 'It plans',
 };
 
+const cuesOfStep = memoised(cuesIn);
+
 /** What a step's words say that it does. */
 export function cueFeatures({ steps }: TokenisedTrace): FeatureSet {
-  const counts = steps.map(cuesIn);
+  const counts = steps.map(cuesOfStep);
   const clues = counts.flatMap((cues, step) =>
     [...cues].flatMap(([kind, { first }]): Clue[] => {
       const description = DESCRIPTIONS[kind];

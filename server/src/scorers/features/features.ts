@@ -1,3 +1,4 @@
+import { rereader } from '../../text/reuse';
 import type { ScorerInput } from '../scorer';
 import { checkFeatures, verifiedTexts } from './checked';
 import { cueFeatures } from './cues';
@@ -15,6 +16,8 @@ export interface TraceFeatures extends FeatureSet {
   readonly originals: readonly number[];
 }
 
+const [tokeniseSteps, tokeniseVerified] = [rereader(tokensOf), rereader(tokensOf)];
+
 /** All that the built-in model knows about a trace, in training and in use. */
 export function featuresOf({ reasoning, evidence }: ScorerInput): TraceFeatures {
   const written = [...reasoning.steps.entries()].filter(([, { text }]) => text.trim() !== '');
@@ -22,8 +25,8 @@ export function featuresOf({ reasoning, evidence }: ScorerInput): TraceFeatures 
   const verified = verifiedTexts(reasoning.steps, evidence);
   const trace: TokenisedTrace = {
     problem: tokensOf(reasoning.problem?.text ?? ''),
-    steps: written.map(([, { text }]) => tokensOf(text)),
-    verified: originals.map((index) => tokensOf(verified[index] ?? '')),
+    steps: tokeniseSteps(written.map(([, { text }]) => text)),
+    verified: tokeniseVerified(originals.map((index) => verified[index] ?? '')),
   };
   const domain = domainOf(trace);
   const sets = [

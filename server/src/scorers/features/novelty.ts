@@ -1,3 +1,4 @@
+import { memoised } from '../../text/reuse';
 import { columnsOf, count, ratio, type Clue, type FeatureSet, type TokenisedTrace } from './feature-set';
 import { isMaths, type Token } from './tokens';
 
@@ -13,12 +14,16 @@ const NEW_AND_UNVERIFIED = ['newMaths', 'newWords', 'newPairs'].flatMap((family)
 /** The pieces of a text that can be recognised when they come again. */
 type Pieces = (tokens: readonly Token[]) => Set<string>;
 
+const phrasesIn: Pieces = memoised(mathsPhrases);
+const wordsIn: Pieces = memoised(contentWords);
+const pairsIn: Pieces = memoised(tokenPairs);
+
 /** How much of a step is new, and how much of that later steps take up. Errors come in with what is new. */
 export function noveltyFeatures(trace: TokenisedTrace): FeatureSet {
-  const pairs = noveltyOf(trace, tokenPairs);
+  const pairs = noveltyOf(trace, pairsIn);
   const columns = new Map([
-    ...columnsOf('newMaths', noveltyOf(trace, mathsPhrases)),
-    ...columnsOf('newWords', noveltyOf(trace, contentWords)),
+    ...columnsOf('newMaths', noveltyOf(trace, phrasesIn)),
+    ...columnsOf('newWords', noveltyOf(trace, wordsIn)),
     ...columnsOf('newPairs', pairs),
     ...columnsOf(
       'change',
