@@ -21,7 +21,7 @@ function compared(id: string, firstError: number | null, scores: (number | null)
     { findings, signals: [], steps: [] },
     { steps, sound: null },
   );
-  return compareWithLabels(id, { steps: [], firstError }, assessment);
+  return compareWithLabels(id, { firstError }, assessment);
 }
 
 describe('measures', () => {

@@ -65,6 +65,23 @@ describe('the label store', () => {
     assert.deepEqual(await labelsOf(traceOf(STEPS)), [GOOD, BAD, 'neutral', GOOD]);
   });
 
+  it('keeps what was labelled after an edit, through the next edit and through undoing both', async () => {
+    const edited = (text: string): TraceText => traceOf(STEPS.with(3, text));
+    await label(traceOf(STEPS), { 0: GOOD });
+    await label(edited('So'), { 1: BAD });
+    assert.deepEqual(await labelsOf(edited('So it is.')), [GOOD, BAD, null, null]);
+    assert.deepEqual(await labelsOf(traceOf(STEPS)), [GOOD, BAD, null, null]);
+    await label(traceOf(STEPS), { 1: null });
+    assert.deepEqual(await labelsOf(traceOf(STEPS)), [GOOD, null, null, null]);
+  });
+
+  it('keeps different labels on the same words in two like samples', async () => {
+    const [first, second] = [traceOf(STEPS), traceOf(STEPS.with(1, 'That is 84.'))];
+    await label(first, { 3: GOOD });
+    await label(second, { 3: BAD });
+    assert.deepEqual([(await labelsOf(first))[3], (await labelsOf(second))[3]], [GOOD, BAD]);
+  });
+
   it('follows an edited trace with no id of its own when it moves', async () => {
     await labelAll('0');
     assert.deepEqual(await labelsOf(traceOf(STEPS.with(0, 'Rows.'), '1')), [null, BAD, 'neutral', GOOD]);

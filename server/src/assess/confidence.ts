@@ -24,8 +24,12 @@ export function confidenceReward(confidence: number | null, outcome: Outcome): n
   return confidence === null || correctness === null ? null : correctness - (confidence - correctness) ** 2;
 }
 
+export function isConfidentlyWrong(confidence: number, outcome: Outcome): boolean {
+  return confidence >= CONFIDENT && correctnessOf(outcome) === 0;
+}
+
 export function confidenceFindings(confidence: StatedConfidence | null, outcome: Outcome): Finding[] {
-  if (confidence === null || confidence.value < CONFIDENT || outcome !== 'incorrect') return [];
+  if (confidence === null || !isConfidentlyWrong(confidence.value, outcome)) return [];
   const { place, span, value } = confidence;
   return [
     {
@@ -33,7 +37,7 @@ export function confidenceFindings(confidence: StatedConfidence | null, outcome:
       severity: confidentlyWrong.severity,
       place,
       span,
-      message: `The trace is ${Number((100 * value).toFixed(1))}% sure of an answer that is wrong.`,
+      message: `The trace is ${Number((100 * value).toFixed(1))}% sure of an answer that is ${outcome === 'no-answer' ? 'missing' : 'wrong'}.`,
       directive: 'Have the model say what could be wrong with its answer before it states a confidence.',
       fix: null,
     },

@@ -24,15 +24,15 @@ export function fingerprintOf({ id, problem, steps }: TraceText): Fingerprint {
   return { trace: hashOf([parts.problem, ...parts.steps].join(' '), 16), id, ...parts };
 }
 
-/** Above 0 if `now` may be an edit of `old`: it stands in the same place, and most of its parts are unchanged. */
-export function likeness(old: Fingerprint, now: Fingerprint): number {
+/** Whether it stands in the same place, and most of its parts are unchanged. */
+export function mayBeEditOf(old: Fingerprint, now: Fingerprint): boolean {
   const isSameProblem = old.problem === now.problem;
   // Without an id of its own a trace goes by its position, which moves when another is put before it.
   const hasMoved = isSameProblem && POSITION.test(old.id) && POSITION.test(now.id);
-  if (old.id !== now.id && !hasMoved) return 0;
-  const keptSteps = unchangedSteps(old, now).size;
-  const kept = (keptSteps + Number(isSameProblem)) / (Math.max(old.steps.length, now.steps.length) + 1);
-  return kept > 0.5 ? kept : 0;
+  if (old.id !== now.id && !hasMoved) return false;
+  const present = new Set(now.steps);
+  const kept = old.steps.filter((step) => present.has(step)).length + Number(isSameProblem);
+  return 2 * kept > Math.max(old.steps.length, now.steps.length) + 1;
 }
 
 /** From a step's index in `old` to its index in `now`. */

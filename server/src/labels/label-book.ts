@@ -6,7 +6,7 @@ import {
   type SavedLabel,
   type TraceText,
 } from '../protocol/labels';
-import { fingerprintOf, likeness, unchangedSteps, type Fingerprint } from './fingerprint';
+import { fingerprintOf, mayBeEditOf, unchangedSteps, type Fingerprint } from './fingerprint';
 import { groupBy } from './statistics';
 
 const traceEntry = z.strictObject({
@@ -14,6 +14,8 @@ const traceEntry = z.strictObject({
   id: z.string(),
   problem: z.string(),
   steps: z.array(z.string()).readonly(),
+  /** Higher for the version of a trace that was labelled later. */
+  revision: z.int().positive().optional(),
 });
 
 const labelEntry = z.strictObject({
@@ -35,24 +37,30 @@ type LabelEntry = z.infer<typeof labelEntry>;
 
 interface Version {
   readonly fingerprint: Fingerprint;
+  readonly revision: number;
   /** By step and labeller. */
   readonly labels: Map<string, LabelEntry>;
 }
 
 const EXCERPT_LENGTH = 60;
 
-/** The labels of one file's traces. An edited trace keeps those of its unchanged steps. */
+/**
+ * The labels of one file's traces. An edited trace keeps those of its unchanged steps, and its earlier version stays
+ * in the book, since the edit may be undone.
+ */
 export class LabelBook {
   readonly #versions = new Map<string, Version>();
-  /** By id and by problem: a trace's earlier versions share one of them. */
-  readonly #relatives = new Map<string, Set<Version>>();
+  /** Keys of `#versions`, by id and by problem: the versions of a trace share one of those. */
+  readonly #related = new Map<string, Set<string>>();
 
   constructor(entries: readonly Entry[]) {
-    for (const entry of entries) if ('steps' in entry) this.#add({ fingerprint: entry, labels: new Map() });
+    for (const { revision = 0, ...fingerprint } of entries.filter((entry) => 'steps' in entry)) {
+      this.#add({ fingerprint, revision, labels: new Map() });
+    }
     for (const entry of entries.filter((each) => 'label' in each)) {
       // A merge can lose a trace's line. Its labels still fit the unedited trace.
       const fingerprint = { trace: entry.trace, id: '', problem: '', steps: [] };
-      const version = this.#versions.get(entry.trace) ?? this.#add({ fingerprint, labels: new Map() });
+      const version = this.#versions.get(entry.trace) ?? this.#add({ fingerprint, revision: 0, labels: new Map() });
       version.labels.set(keyOf(entry), entry);
     }
   }
@@ -64,82 +72,69 @@ export class LabelBook {
       const [entry] = by.flatMap((labeller) => labels?.get(keyOf({ step, by: labeller })) ?? []);
       if (!entry) return null;
       const { label, model, value } = entry;
-      return {
-        label,
-        by: entry.by,
-        ...(model !== undefined && { model }),
-        ...(value !== undefined && { value }),
-      };
+      return { label, by: entry.by, ...(model !== undefined && { model }), ...(value !== undefined && { value }) };
     });
   }
 
   apply(changes: readonly LabelChange[]): void {
     for (const [trace, own] of groupBy(changes, (change) => change.trace)) {
-      const fingerprint = fingerprintOf(trace);
-      // The earlier version keeps its labels, since the edit may be undone.
-      const { labels } = this.#add({ fingerprint, labels: this.#versionOf(fingerprint).labels });
+      const { fingerprint, labels } = this.#add(this.#versionOf(fingerprintOf(trace)));
       for (const { step, label, by, model, value } of own) {
         const whole = trace.steps[step]?.text;
         if (whole === undefined) throw new RangeError(`Trace ${trace.id} has no step ${step + 1}.`);
-        const text = whole
-          .replace(/\s+/g, ' ')
-          .trim()
-          .slice(0, EXCERPT_LENGTH)
-          .replace(/\p{Surrogate}/gu, '');
+        const text = whole.replace(/\s+/g, ' ').trim().slice(0, EXCERPT_LENGTH).replace(/\p{Surrogate}/gu, '');
         if (label === null) labels.delete(keyOf({ step, by }));
-        else
-          labels.set(keyOf({ step, by }), { trace: fingerprint.trace, step, label, by, model, value, text });
+        else labels.set(keyOf({ step, by }), { trace: fingerprint.trace, step, label, by, model, value, text });
       }
     }
   }
 
   /** In an order that depends on the content alone, so that diffs are small and merges seldom conflict. */
   entries(): Entry[] {
-    const versions = [...this.#versions.values()].sort((a, b) =>
-      a.fingerprint.trace < b.fingerprint.trace ? -1 : 1,
-    );
-    return versions.flatMap(({ fingerprint, labels }) => {
+    const versions = [...this.#versions].sort(([a], [b]) => (a < b ? -1 : 1));
+    return versions.flatMap(([, { fingerprint, revision, labels }]) => {
       // A version with no label left is kept only to stop it from inheriting an earlier one's again.
-      if (labels.size === 0 && !this.#nearest(fingerprint, (other) => other.labels.size > 0)) return [];
+      if (labels.size === 0 && this.#otherVersions(fingerprint).every((other) => other.labels.size === 0)) return [];
       const inOrder = [...labels.values()].sort(
         (a, b) => a.step - b.step || LABELLERS.indexOf(a.by) - LABELLERS.indexOf(b.by),
       );
-      return [fingerprint, ...inOrder];
+      return [{ ...fingerprint, ...(revision > 0 && { revision }) }, ...inOrder];
     });
   }
 
   #add(version: Version): Version {
     const { fingerprint } = version;
-    const replaced = this.#versions.get(fingerprint.trace);
-    for (const key of replaced ? relativeKeys(replaced.fingerprint) : []) {
-      if (replaced) this.#relatives.get(key)?.delete(replaced);
-    }
     this.#versions.set(fingerprint.trace, version);
-    for (const key of relativeKeys(fingerprint)) {
-      this.#relatives.set(key, (this.#relatives.get(key) ?? new Set()).add(version));
+    for (const relation of relationsOf(fingerprint)) {
+      this.#related.set(relation, (this.#related.get(relation) ?? new Set()).add(fingerprint.trace));
     }
     return version;
   }
 
+  /** A trace's own labels stand. For any other step, the latest of the later versions that has the step decides. */
   #versionOf(fingerprint: Fingerprint): Version {
-    const known = this.#versions.get(fingerprint.trace);
-    if (known) return known;
-    const earlier = this.#nearest(fingerprint);
-    const moved = earlier && unchangedSteps(earlier.fingerprint, fingerprint);
-    const carried = [...(earlier?.labels.values() ?? [])].flatMap((entry) => {
-      const step = moved?.get(entry.step);
-      return step === undefined ? [] : { ...entry, trace: fingerprint.trace, step };
-    });
-    return { fingerprint, labels: new Map(carried.map((entry) => [keyOf(entry), entry])) };
+    const own = this.#versions.get(fingerprint.trace);
+    const later = this.#otherVersions(fingerprint).filter(({ revision }) => revision > (own?.revision ?? -1));
+    const labels = new Map(own?.labels);
+    const decided = new Set<number>();
+    for (const version of later.sort((a, b) => b.revision - a.revision)) {
+      const moves = unchangedSteps(version.fingerprint, fingerprint);
+      for (const entry of version.labels.values()) {
+        const step = moves.get(entry.step);
+        if (step === undefined || decided.has(step) || labels.has(keyOf({ ...entry, step }))) continue;
+        labels.set(keyOf({ ...entry, step }), { ...entry, trace: fingerprint.trace, step });
+      }
+      for (const step of moves.values()) decided.add(step);
+    }
+    return { fingerprint, labels, revision: later[0] ? later[0].revision + 1 : (own?.revision ?? 0) };
   }
 
-  #nearest(fingerprint: Fingerprint, counts: (version: Version) => boolean = () => true): Version | null {
-    let nearest: { version: Version | null; score: number } = { version: null, score: 0 };
-    for (const version of relativeKeys(fingerprint).flatMap((key) => [...(this.#relatives.get(key) ?? [])])) {
-      const score = counts(version) ? likeness(version.fingerprint, fingerprint) : 0;
-      if (score > nearest.score) nearest = { version, score };
-    }
-    return nearest.version;
+  #otherVersions(fingerprint: Fingerprint): Version[] {
+    const related = new Set(relationsOf(fingerprint).flatMap((relation) => [...(this.#related.get(relation) ?? [])]));
+    related.delete(fingerprint.trace);
+    return [...related]
+      .flatMap((trace) => this.#versions.get(trace) ?? [])
+      .filter((other) => mayBeEditOf(other.fingerprint, fingerprint));
   }
 }
 
@@ -147,6 +142,6 @@ function keyOf({ step, by }: Pick<LabelEntry, 'step' | 'by'>): string {
   return `${step} ${by}`;
 }
 
-function relativeKeys({ id, problem }: Fingerprint): string[] {
+function relationsOf({ id, problem }: Fingerprint): string[] {
   return [`id ${id}`, `problem ${problem}`];
 }

@@ -1,22 +1,22 @@
 import type { Assessment } from '../assess/assess';
+import type { Accuracy, FlagMeasures, Measures } from '../protocol/trust';
 import type { Severity } from '../trace/finding';
-import type { GivenLabels } from '../trace/trace';
-import {
-  areaUnderCurve,
-  brierScore,
-  calibrationError,
-  groupBy,
-  mean,
-  share,
-  type Prediction,
-} from './statistics';
+import { f1Interval, firstErrorF1, type Guess } from './first-error-f1';
+import { reliabilityOf } from './reliability';
+import { areaUnderCurve, groupBy, share, type Prediction } from './statistics';
+
+export type { Measures };
+
+/** What the labels say of a trace. */
+export interface Truth {
+  readonly firstError: number | null;
+  /** Steps before the first error that have no label. */
+  readonly open?: readonly number[];
+}
 
 /** A trace's labels beside our verdict on it. It holds no text, so a whole file's worth fits in memory. */
-export interface Comparison {
-  readonly subset: string | null;
-  readonly firstError: number | null;
-  readonly guess: number | null;
-  /** The labelled steps: those up to the first error, or every step of a clean trace. */
+export interface Comparison extends Guess {
+  readonly open: readonly number[];
   readonly steps: readonly ComparedStep[];
   readonly hasError: boolean;
   readonly hasWarning: boolean;
@@ -28,53 +28,23 @@ interface ComparedStep {
   readonly flag: Exclude<Severity, 'info'> | null;
 }
 
-/** F1 runs from 0 to 100, all else from 0 to 1. A measure is null where the file has nothing to compute it from. */
-export interface Measures extends Accuracy {
-  /** ProcessBench's subsets, where the ids name them. `f1` is then their mean. */
-  readonly subsets: Readonly<Record<string, Accuracy>>;
-  readonly labelledSteps: number;
-  readonly brier: number | null;
-  readonly ece: number | null;
-  readonly errors: FlagMeasures;
-  /** Counted on steps with no error. */
-  readonly warnings: FlagMeasures;
-}
-
-export interface Accuracy {
-  readonly traces: number;
-  readonly f1: number | null;
-  /** The share of traces with an error whose first wrong step was named exactly. */
-  readonly errorAccuracy: number | null;
-  readonly cleanAccuracy: number | null;
-  readonly stepAuc: number | null;
-}
-
-export interface FlagMeasures {
-  /** The share of first errors that carry the flag. */
-  readonly recall: number | null;
-  /** The share of flagged labelled steps that are wrong. */
-  readonly precision: number | null;
-  /** The share of clean traces with the flag anywhere. */
-  readonly cleanFlagged: number | null;
-}
-
 const PROCESSBENCH_ID = /^(gsm8k|math|olympiadbench|omnimath)-\d+$/;
 
-export function compareWithLabels(id: string, labels: GivenLabels, assessment: Assessment): Comparison {
-  const { firstError } = labels;
+/** `problem` is any key that the samples of one problem share. */
+export function compareWithLabels(id: string, truth: Truth, assessment: Assessment, problem = id): Comparison {
   const placesWith = (severity: Severity): Set<number | string> =>
     new Set(assessment.findings.filter((finding) => finding.severity === severity).map(({ place }) => place));
   const [errors, warnings] = [placesWith('error'), placesWith('warning')];
-  const steps = assessment.steps
-    .slice(0, firstError === null ? undefined : firstError + 1)
-    .map(({ score }, index): ComparedStep => ({
-      isSound: index !== firstError,
-      score,
-      flag: errors.has(index) ? 'error' : warnings.has(index) ? 'warning' : null,
-    }));
+  const steps = labelledSteps(assessment.steps, truth).map(({ step, index, isSound }): ComparedStep => ({
+    isSound,
+    score: step.score,
+    flag: errors.has(index) ? 'error' : warnings.has(index) ? 'warning' : null,
+  }));
   return {
-    subset: PROCESSBENCH_ID.exec(id)?.[1] ?? null,
-    firstError,
+    problem,
+    subset: subsetOf(id),
+    firstError: truth.firstError,
+    open: truth.open ?? [],
     guess: assessment.firstError,
     steps,
     hasError: errors.size > 0,
@@ -82,40 +52,52 @@ export function compareWithLabels(id: string, labels: GivenLabels, assessment: A
   };
 }
 
+/** Those with a label, up to the first error: a score takes the steps before it to be sound. */
+export function labelledSteps<Step>(
+  steps: readonly Step[],
+  { firstError, open }: Truth,
+): { step: Step; index: number; isSound: boolean }[] {
+  const unlabelled = new Set(open);
+  return steps
+    .slice(0, firstError === null ? undefined : firstError + 1)
+    .flatMap((step, index) => (unlabelled.has(index) ? [] : { step, index, isSound: index !== firstError }));
+}
+
+export function subsetOf(id: string): string | null {
+  return PROCESSBENCH_ID.exec(id)?.[1] ?? null;
+}
+
 export function measure(comparisons: readonly Comparison[]): Measures {
-  const pooled = accuracyOf(comparisons);
   const groups = groupBy(comparisons, ({ subset }) => subset);
   const subsets = groups.has(null)
     ? []
     : [...groups].map(([name, group]) => [String(name), accuracyOf(group)] as const);
   const predictions = predictionsOf(comparisons);
+  const settled = comparisons.filter(isSettled);
   return {
-    ...pooled,
-    f1: mean(subsets.flatMap(([, { f1 }]) => f1 ?? [])) ?? pooled.f1,
+    ...accuracyOf(comparisons),
+    f1Interval: f1Interval(settled),
     subsets: Object.fromEntries(subsets),
     labelledSteps: predictions.length,
-    brier: brierScore(predictions),
-    ece: calibrationError(predictions),
+    partlyLabelled: comparisons.length - settled.length,
+    falseAlarms: share(comparisons.filter(isClean), ({ hasError, hasWarning }) => hasError || hasWarning),
     errors: flagMeasures(comparisons, 'error', ({ hasError }) => hasError),
     warnings: flagMeasures(comparisons, 'warning', ({ hasWarning }) => hasWarning),
+    ...reliabilityOf(predictions),
   };
 }
 
 function accuracyOf(comparisons: readonly Comparison[]): Accuracy {
+  const settled = comparisons.filter(isSettled);
   const isNamed = ({ firstError, guess }: Comparison): boolean => guess === firstError;
-  const errorAccuracy = share(
-    comparisons.filter((trace) => !isClean(trace)),
-    isNamed,
-  );
-  const cleanAccuracy = share(comparisons.filter(isClean), isNamed);
   return {
     traces: comparisons.length,
-    f1:
-      errorAccuracy === null || cleanAccuracy === null
-        ? null
-        : 100 * harmonicMean(errorAccuracy, cleanAccuracy),
-    errorAccuracy,
-    cleanAccuracy,
+    f1: firstErrorF1(settled),
+    errorAccuracy: share(
+      settled.filter((trace) => !isClean(trace)),
+      isNamed,
+    ),
+    cleanAccuracy: share(settled.filter(isClean), isNamed),
     stepAuc: areaUnderCurve(predictionsOf(comparisons)),
   };
 }
@@ -139,16 +121,17 @@ function flagMeasures(
   };
 }
 
-function predictionsOf(comparisons: readonly Comparison[]): Prediction[] {
+export function predictionsOf(comparisons: readonly Comparison[]): Prediction[] {
   return comparisons.flatMap(({ steps }) =>
     steps.flatMap(({ score, isSound }) => (score === null ? [] : [{ score, isSound }])),
   );
 }
 
-function isClean({ firstError }: Comparison): boolean {
-  return firstError === null;
+export function isSettled({ open = [] }: Truth): boolean {
+  return open.length === 0;
 }
 
-function harmonicMean(a: number, b: number): number {
-  return a + b === 0 ? 0 : (2 * a * b) / (a + b);
+function isClean(trace: Comparison): boolean {
+  return isSettled(trace) && trace.firstError === null;
 }
+

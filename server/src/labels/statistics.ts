@@ -27,13 +27,17 @@ export function brierScore(predictions: readonly Prediction[]): number | null {
 /** The gap between score and outcome, averaged over ten bins of equal width by their size. */
 export function calibrationError(predictions: readonly Prediction[]): number | null {
   if (predictions.length === 0) return null;
-  const bins = groupBy(predictions, ({ score }) =>
-    Math.min(Math.floor(score * CALIBRATION_BINS), CALIBRATION_BINS - 1),
-  );
-  const gaps = [...bins.values()].map((bin) =>
+  const gaps = binsOf(predictions).map((bin) =>
     Math.abs(sum(bin.map(({ score, isSound }) => score - Number(isSound)))),
   );
   return sum(gaps) / predictions.length;
+}
+
+/** Those of ten bins of equal width that hold anything, in rising order. */
+export function binsOf(predictions: readonly Prediction[]): Prediction[][] {
+  // As in scikit-learn, a score on an edge falls in the lower bin.
+  const bins = groupBy(predictions, ({ score }) => Math.max(1, Math.ceil(score * CALIBRATION_BINS)));
+  return [...bins].sort(([a], [b]) => a - b).map(([, bin]) => bin);
 }
 
 export function share<Item>(items: readonly Item[], holds: (item: Item) => boolean): number | null {

@@ -29,3 +29,29 @@ export interface LabelChange extends Omit<SavedLabel, 'label'> {
   readonly step: number;
   readonly label: StepLabel | null;
 }
+
+/** Whose labels to use, in order of authority. A dataset's are those inside the file itself. */
+export const LABEL_SOURCES = ['person', 'dataset', 'judge', 'rollouts'] as const;
+
+export type LabelSource = (typeof LABEL_SOURCES)[number];
+
+/** Each export format, with what it holds. */
+export const LABEL_FORMATS = {
+  trl: "TRL's stepwise supervision: each trace's steps as far as they are labelled, as true or false.",
+  prm800k: 'PRM800K: ratings of 1, 0 and −1 up to the first error.',
+  processbench: 'ProcessBench: the index of the first wrong step, or −1.',
+} as const;
+
+export type LabelFormat = keyof typeof LABEL_FORMATS;
+
+/** What the editor calls each label. */
+export const LABEL_NAMES: Readonly<Record<StepLabel, string>> = {
+  correct: 'good',
+  neutral: 'neutral',
+  incorrect: 'bad',
+};
+
+/** Follows a file's name, for the sidecar that holds its labels. */
+export const LABELS_SUFFIX = '.steplint-labels';
+
+export const CALIBRATION_NAME = '.steplint-calibration';

@@ -30,7 +30,7 @@ export const EMBELLISHMENTS: Readonly<Record<string, (step: string) => string>> 
 export function measuresOf(judged: readonly Judged<LabelledRow>[]): Measures {
   return measure(
     judged.map(({ row, assessment }) =>
-      compareWithLabels(row.id, { steps: [], firstError: row.label < 0 ? null : row.label }, assessment),
+      compareWithLabels(row.id, { firstError: row.label < 0 ? null : row.label }, assessment),
     ),
   );
 }

@@ -1,12 +1,12 @@
 import { entrySchema, LabelBook } from '../../labels/label-book';
-import type { LabelChange } from '../../protocol/labels';
+import { LABELS_SUFFIX, type LabelChange } from '../../protocol/labels';
 import { readSidecar, updateSidecar } from '../../runtime/files/sidecar';
 
 const FORMAT = { kind: 'labels', version: 1, entry: entrySchema };
 
 /** The sidecar that holds the labels of a file's traces. */
 export function labelFileOf(file: string): string {
-  return `${file}.steplint-labels`;
+  return file + LABELS_SUFFIX;
 }
 
 /** The labels of the traces in `file`. Throws, with the cause, if their sidecar cannot be read. */
