@@ -55,3 +55,6 @@ export const LABEL_NAMES: Readonly<Record<StepLabel, string>> = {
 export const LABELS_SUFFIX = '.steplint-labels';
 
 export const CALIBRATION_NAME = '.steplint-calibration';
+
+/** Which step a person is asked for next: the one whose score is nearest to even odds, or the next in the text. */
+export type LabelOrder = 'leastCertain' | 'reading';

@@ -1,61 +1,83 @@
-import type { SourceRecord } from '../formats/record';
-import { compareWithLabels, measure, type Comparison, type Measures } from '../labels/measures';
+import { correctnessOf } from '../assess/confidence';
+import { f1LeadInterval } from '../labels/first-error-f1';
+import { compareWithLabels, isSettled, measure, type Comparison } from '../labels/measures';
+import { confidenceMeasures } from '../labels/reliability';
+import type { Prediction } from '../labels/statistics';
+import { judgeOutcome } from '../maths/answers/outcome';
+import type { LabelSource } from '../protocol/labels';
 import type { Problem } from '../protocol/report';
+import type { Evaluation } from '../protocol/trust';
 import type { Scorer } from '../scorers/scorer';
-import { inBatches } from './batches';
-import { NO_TRACE } from './check-records';
+import { statedConfidence } from '../trace/stated-confidence';
+import type { Trace } from '../trace/trace';
 import { examine, NO_EVIDENCE, type Examined } from './examine';
-import type { Job } from './options';
-import { readSafely } from './read-safely';
-
-/** How well the checks and the scorer together agree with a file's labels. */
-export interface Evaluation extends Measures {
-  readonly schema: 1;
-  readonly scorer: string;
-  /** The same for a model that sees only the steps' positions and lengths. */
-  readonly blind: Measures;
-  /** Traces that were left out because they have no labels. */
-  readonly unlabelled: number;
-  readonly problems: readonly Problem[];
-}
-
-const NO_LABELS = 'No trace in this file has step labels to measure against.';
+import { NO_LABELS, type LabelledBatch } from './labels/labelled-batches';
 
 export async function evaluate(
-  records: AsyncIterable<SourceRecord>,
-  job: Job,
+  batches: AsyncIterable<LabelledBatch>,
+  scorer: string,
   blind: Scorer,
 ): Promise<Evaluation> {
   const [ours, blinds]: [Comparison[], Comparison[]] = [[], []];
-  const problems: Problem[] = [];
-  const failures = new Set<string>();
-  let unlabelled = 0;
+  const stated: Prediction[] = [];
+  const labelsBy: Partial<Record<LabelSource, number>> = {};
+  const failures = new Failures();
+  let [unlabelled, isCalibrated, file] = [0, false, ''];
 
-  /** A trace whose evidence failed is left out, since its silence is no verdict. */
-  const compare = (examined: readonly Examined[]): Comparison[] =>
-    examined.flatMap(({ trace, examination }) => {
-      const failure = examination.failures.checks ?? examination.failures.scorer;
-      if (failure !== null) failures.add(failure);
-      return trace.labels && failure === null
-        ? compareWithLabels(trace.id, trace.labels, examination.assessment)
-        : [];
+  for await (const batch of batches) {
+    const { job, labelled } = batch;
+    const traces = labelled.map(({ trace }) => trace);
+    const examined = await examine(traces, job);
+    const blindly = await examine(traces, { ...job, scorer: blind, calibration: undefined }, () => NO_EVIDENCE);
+    failures.problems.push(...batch.problems);
+    labelled.forEach((truth, index) => {
+      const [own, baseline] = [examined[index], blindly[index]];
+      if (!own || !baseline || failures.spoil(own, job.name) || failures.spoil(baseline, job.name)) return;
+      ours.push(compareWithLabels(own.trace.id, truth, own.examination.assessment, truth.problem));
+      blinds.push(compareWithLabels(own.trace.id, truth, baseline.examination.assessment, truth.problem));
+      for (const label of truth.labels) if (label) labelsBy[label.by] = (labelsBy[label.by] ?? 0) + 1;
     });
-
-  for await (const batch of inBatches(records, job.signal)) {
-    const readings = batch.map((record) => readSafely(record, job));
-    const traces = readings.flatMap((reading) => reading.traces);
-    const labelled = traces.filter(({ labels }) => labels !== null);
-    unlabelled += traces.length - labelled.length;
-    problems.push(
-      ...readings.flatMap((reading) => reading.problems).map((each) => ({ file: job.name, ...each })),
-    );
-    ours.push(...compare(await examine(labelled, job)));
-    blinds.push(...compare(await examine(labelled, { ...job, scorer: blind }, () => NO_EVIDENCE)));
+    stated.push(...[...traces, ...batch.unlabelled].flatMap(confidenceIn));
+    unlabelled += batch.unlabelled.length;
+    isCalibrated ||= job.calibration !== undefined;
+    file ||= job.name;
   }
 
-  if (ours.length === 0 && failures.size === 0 && (unlabelled > 0 || problems.length === 0)) {
-    failures.add(unlabelled > 0 ? NO_LABELS : NO_TRACE);
+  const { problems } = failures;
+  if (ours.length + stated.length === 0 && unlabelled > 0 && problems.every(({ line }) => line !== null)) {
+    problems.push({ file, line: null, message: NO_LABELS });
   }
-  problems.push(...[...failures].map((message) => ({ file: job.name, line: null, message })));
-  return { schema: 1, scorer: job.scorer.id, ...measure(ours), blind: measure(blinds), unlabelled, problems };
+  return {
+    schema: 1,
+    scorer,
+    ...measure(ours),
+    blind: measure(blinds),
+    leadInterval: f1LeadInterval(ours.filter(isSettled), blinds.filter(isSettled)),
+    labelsBy,
+    unlabelled,
+    isCalibrated,
+    statedConfidence: confidenceMeasures(stated),
+    problems,
+  };
+}
+
+/** What went wrong while labelled traces were examined, each cause once. */
+export class Failures {
+  readonly problems: Problem[] = [];
+  readonly #told = new Set<string>();
+
+  /** Whether the trace's evidence failed. It must then be left out, since its silence is no verdict. */
+  spoil({ examination: { failures } }: Examined, file: string): boolean {
+    const message = failures.checks ?? failures.scorer;
+    if (message === null) return false;
+    if (!this.#told.has(message)) this.problems.push({ file, line: null, message });
+    this.#told.add(message);
+    return true;
+  }
+}
+
+function confidenceIn(trace: Trace): Prediction[] {
+  const confidence = statedConfidence(trace);
+  const correctness = confidence && correctnessOf(judgeOutcome(trace).outcome);
+  return confidence && correctness !== null ? [{ score: confidence.value, isSound: correctness === 1 }] : [];
 }

@@ -1,50 +1,57 @@
-import type { Measures } from '../../labels/measures';
-import type { Evaluation } from '../../service/evaluate';
+import type { CalibrationResult, Evaluation, ReliabilityBin } from '../../protocol/trust';
+import {
+  basisText,
+  confidenceRows,
+  flagRows,
+  leadText,
+  measureRows,
+  percent,
+  SEEN_LABELS,
+  type Row,
+} from '../../protocol/trust-text';
 import { colours } from '../output';
-import { counted, inert } from '../terminal-text';
+import { counted, inert, wrap } from '../terminal-text';
 
-type Row = readonly [label: string, ours: string, blind: string];
-
-const LABEL_WIDTH = 36;
-const FIGURE_WIDTH = 11;
+const NAME_WIDTH = 36;
+const FIGURE_WIDTH = 14;
+const TEXT_WIDTH = 100;
 
 /** The measures for people, with the blind baseline's beside them. */
 export function evaluationTable(evaluation: Evaluation): string {
-  const { traces, labelledSteps, unlabelled, errors, warnings } = evaluation;
-  const both = (label: string, pick: (measures: Measures) => number | null, digits: number): Row => [
-    label,
-    pick(evaluation)?.toFixed(digits) ?? '–',
-    pick(evaluation.blind)?.toFixed(digits) ?? '–',
+  const { traces, scorer, blind, isCalibrated, reliability, statedConfidence: stated } = evaluation;
+  const steps = [
+    paragraph(basisText(evaluation), leadText(evaluation), ...(isCalibrated ? [SEEN_LABELS] : [])),
+    table(['', scorer, 'blind'], measureRows([evaluation, blind])),
+    table(['', 'error', 'only warning'], flagRows(evaluation)),
+    table(['Steps by score', 'mean score', 'were sound'], binRows(reliability, 'step')),
   ];
-  const rows = [
-    both('First-error F1', ({ f1 }) => f1, 1),
-    ...Object.keys(evaluation.subsets).map((name) =>
-      both(`  ${name}`, ({ subsets }) => subsets[name]?.f1 ?? null, 1),
-    ),
-    both('Step AUC', ({ stepAuc }) => stepAuc, 3),
-    both('Brier score (lower is better)', ({ brier }) => brier, 3),
-    both('Calibration error (lower is better)', ({ ece }) => ece, 3),
-    share('First errors with an error', errors.recall),
-    share('Precision of errors', errors.precision),
-    share('Clean traces with an error', errors.cleanFlagged),
-    share('First errors with only a warning', warnings.recall),
-    share('Precision of warnings', warnings.precision),
-    share('Clean traces with a warning', warnings.cleanFlagged),
+  const confidence = stated && [
+    table(['Stated confidence'], confidenceRows(stated)),
+    table(['Traces by confidence', 'mean stated', 'were right'], binRows(stated.reliability, 'trace')),
   ];
-  const leftOut = unlabelled === 0 ? '' : `; ${counted(unlabelled, 'trace')} without labels left out`;
-  const heading = `${counted(traces, 'trace')}, ${counted(labelledSteps, 'labelled step')}${leftOut}`;
-  return [heading, '', colours.bold(header(evaluation.scorer)), ...rows.map(line), ''].join('\n');
+  return [...(traces > 0 ? steps : []), ...(confidence ?? [])].join('\n');
 }
 
-/** A judge's name may be wider than its column. */
-function header(scorer: string): string {
-  return inert(scorer).padStart(LABEL_WIDTH + FIGURE_WIDTH) + 'blind'.padStart(FIGURE_WIDTH);
+export function calibrationTable({ before, after }: CalibrationResult): string {
+  if (after === null) return '';
+  const basis = `${counted(before.traces, 'labelled trace')}. "After" scores each with a fit that saw no trace of its problem.`;
+  return [paragraph(basis), table(['', 'before', 'after'], measureRows([before, after]))].join('\n');
 }
 
-function share(label: string, value: number | null): Row {
-  return [label, value === null ? '–' : `${(100 * value).toFixed(1)}%`, ''];
+function binRows(bins: readonly ReliabilityBin[], noun: string): Row[] {
+  return bins.map(({ count, predicted, observed }) => [counted(count, noun), percent(predicted), percent(observed)]);
 }
 
-function line([label, ours, blind]: Row): string {
-  return (label.padEnd(LABEL_WIDTH) + ours.padStart(FIGURE_WIDTH) + blind.padStart(FIGURE_WIDTH)).trimEnd();
+function paragraph(...sentences: string[]): string {
+  return sentences.map((sentence) => `${wrap(sentence, TEXT_WIDTH).join('\n')}\n`).join('');
+}
+
+function table(heading: Row, rows: readonly Row[]): string {
+  return [colours.bold(inert(line(heading))), ...rows.map(line), ''].join('\n');
+}
+
+/** A scorer's name may be wider than its column, and then takes room from the names. */
+function line([name, first = '', ...others]: Row): string {
+  const start = name + first.padStart(NAME_WIDTH + FIGURE_WIDTH - name.length);
+  return (start + others.map((figure) => figure.padStart(FIGURE_WIDTH)).join('')).trimEnd();
 }

@@ -1,0 +1,47 @@
+import { Option, type Command } from 'commander';
+import { calibrationText } from '../../protocol/trust-text';
+import { Engine } from '../../service/engine';
+import { addLabelOptions, type LabelFlags } from '../label-options';
+import { formatOption, modelOption } from '../options';
+import { EXIT, print, tell, tellProblem } from '../output';
+import { calibrationTable } from '../printers/evaluation';
+import { toJson } from '../printers/json';
+import { findSources, STDIN } from '../sources';
+
+interface CalibrateFlags extends LabelFlags {
+  readonly format: 'pretty' | 'json';
+  readonly model: string;
+  readonly dryRun?: true;
+  readonly remove?: true;
+}
+
+export function addCalibrate(program: Command): void {
+  const command = program
+    .command('calibrate')
+    .description("fit a scorer's probabilities and thresholds to your labels, for this workspace")
+    .addOption(formatOption(['pretty', 'json']))
+    .addOption(modelOption())
+    .option('--dry-run', 'say whether it would help, and save nothing')
+    .addOption(new Option('--remove', "go back to the scorer's own scores").conflicts('dryRun'));
+  addLabelOptions(command, '[path...]').action(calibrate);
+}
+
+async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> {
+  const engine = new Engine({ model: flags.model });
+  if (flags.remove) {
+    const file = await engine.labels.removeCalibration(paths[0]);
+    const { scorerId } = engine;
+    tell(file === null ? `${scorerId} has no calibration here.` : `Removed the calibration of ${scorerId} from ${file}.`);
+    return;
+  }
+  if (paths.length === 0 || paths.includes(STDIN)) {
+    throw new Error('Name the labelled files. The calibration is saved for the workspace that holds them.');
+  }
+  const { sources, problems } = await findSources(paths, flags.map);
+  if (problems[0]) throw new Error(`${problems[0].file}: ${problems[0].message}`);
+  const result = await engine.labels.calibrate(sources, flags);
+  result.problems.forEach(tellProblem);
+  await print(flags.format === 'json' ? `${toJson(result)}\n` : calibrationTable(result));
+  tell(calibrationText(result));
+  process.exitCode = result.refusal !== null || result.problems.length > 0 ? EXIT.incomplete : EXIT.clean;
+}

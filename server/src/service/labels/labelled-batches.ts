@@ -1,0 +1,81 @@
+import { createHash } from 'node:crypto';
+import { LabelBook } from '../../labels/label-book';
+import { withLabels, type LabelledTrace } from '../../labels/step-labels';
+import type { LabelSource } from '../../protocol/labels';
+import type { Problem } from '../../protocol/report';
+import { fileRecords } from '../../runtime/files/file-records';
+import { reasonOf } from '../../runtime/reason';
+import { groupKey } from '../../runs/problems';
+import type { Trace } from '../../trace/trace';
+import { inBatches } from '../batches';
+import { NO_TRACE } from '../check-records';
+import { configured } from '../config';
+import type { CheckOptions, Job } from '../options';
+import { readSafely } from '../read-safely';
+import { readLabels } from './store';
+
+/** One path, or several files, each with what reports call it. */
+export type Files = string | readonly { readonly path: string; readonly name?: string }[];
+
+export interface LabelOptions extends CheckOptions {
+  /** Whose labels to use. The default is a person's and the dataset's own. */
+  readonly labels?: readonly LabelSource[];
+}
+
+export type JobFor = (options: CheckOptions, source: string) => Job;
+
+export interface LabelledBatch {
+  readonly job: Job;
+  readonly labelled: readonly (LabelledTrace & { readonly problem: string })[];
+  readonly unlabelled: readonly Trace[];
+  readonly problems: readonly Problem[];
+}
+
+export const NO_LABELS = 'No trace here has step labels. Label some in the editor, or choose whose count with --labels.';
+
+/** A judge's labels are another model's opinion, and rollouts show where a trace leads, not what is false. */
+const TRUSTED: readonly LabelSource[] = ['person', 'dataset'];
+
+/** The files' traces, a few at a time, with the labels from their sidecars and from the files themselves. */
+export async function* labelledBatches(
+  files: Files,
+  options: LabelOptions,
+  jobFor: JobFor,
+): AsyncGenerator<LabelledBatch> {
+  for (const { path, name } of listOf(files, options)) {
+    const { job, problems } = await configured(jobFor({ ...options, name }, path), path);
+    const problem = (message: string): Problem => ({ file: job.name, line: null, message });
+    const book = await readLabels(path).catch((error: unknown) => {
+      problems.push(problem(reasonOf(error)));
+      return new LabelBook([]);
+    });
+    let isEmpty = true;
+    for await (const records of inBatches(fileRecords(path, job), job.signal)) {
+      const readings = records.map((record) => readSafely(record, job));
+      const traces = readings.flatMap(({ record, traces: own }) =>
+        own.map((trace, index) => ({
+          trace,
+          place: { record: record.index, trace: index },
+          found: withLabels(trace, book, options.labels ?? TRUSTED),
+        })),
+      );
+      const unread = readings.flatMap((each) => each.problems).map((each) => ({ file: job.name, ...each }));
+      isEmpty &&= traces.length + unread.length === 0;
+      yield {
+        job,
+        labelled: traces.flatMap(({ trace, place, found }) => {
+          if (!found) return [];
+          const key = groupKey({ ...trace, file: path, place, problem: trace.problem?.text ?? null });
+          return { ...found, problem: createHash('sha256').update(key).digest('base64url').slice(0, 16) };
+        }),
+        unlabelled: traces.flatMap(({ trace, found }) => (found ? [] : trace)),
+        problems: [...problems.splice(0), ...unread],
+      };
+    }
+    if (isEmpty) yield { job, labelled: [], unlabelled: [], problems: [...problems, problem(NO_TRACE)] };
+  }
+}
+
+export function listOf(files: Files, { name }: CheckOptions): Exclude<Files, string> {
+  return typeof files === 'string' ? [{ path: files, name }] : files;
+}
