@@ -15,10 +15,16 @@ export function traceScore(
   aggregate: Aggregate,
 ): number | null {
   const scores = steps.flatMap(({ score }) => score ?? []);
+  if (aggregate !== 'calibrated') return combineScores(scores, aggregate);
+  return scores.length === 0 ? null : (sound ?? lowest(standingScores(steps))?.score ?? null);
+}
+
+export function combineScores(
+  scores: readonly number[],
+  aggregate: Exclude<Aggregate, 'calibrated'>,
+): number | null {
   if (scores.length === 0) return null;
   switch (aggregate) {
-    case 'calibrated':
-      return sound ?? lowest(standingScores(steps))?.score ?? null;
     case 'product':
       return scores.reduce((product, score) => product * score);
     case 'min':

@@ -14,17 +14,20 @@ import { listModels, openAiBackend } from '../service/endpoints';
 import type { Engine } from '../service/engine';
 import { inert } from './terminal-text';
 
-export interface JudgeFlags {
+export interface JudgeServerFlags {
   readonly judge?: string;
   readonly judgeUrl?: string;
-  readonly method: MethodName;
-  readonly effort: Effort;
   readonly yes?: true;
   readonly cache: boolean;
   readonly timeout?: number;
   readonly concurrency?: number;
   readonly context?: number;
   readonly maxTokens?: number;
+}
+
+export interface JudgeFlags extends JudgeServerFlags {
+  readonly method: MethodName;
+  readonly effort: Effort;
 }
 
 const KEY_VARIABLE = 'STEPLINT_JUDGE_KEY';
@@ -34,10 +37,7 @@ const MOST_NAMED_MODELS = 10;
 const LARGEST_NUMBER = 2_000_000;
 
 export function addJudgeOptions(command: Command): Command {
-  return command
-    .optionsGroup('Judge:')
-    .option('--judge <name>', "the model's name on the server")
-    .option('--judge-url <url>', `an OpenAI-compatible server; its key, if any, comes from ${KEY_VARIABLE}`)
+  return addJudgeServerOptions(command)
     .addOption(
       new Option('--method <method>', 'how to judge').choices(Object.keys(METHODS)).default('stepwise'),
     )
@@ -45,7 +45,15 @@ export function addJudgeOptions(command: Command): Command {
       new Option('--effort <effort>', 'buy votes or a re-check')
         .choices(Object.keys(EFFORTS))
         .default('quick'),
-    )
+    );
+}
+
+/** Which judge to ask and within what limits, whatever it is asked. */
+export function addJudgeServerOptions(command: Command): Command {
+  return command
+    .optionsGroup('Judge:')
+    .option('--judge <name>', "the model's name on the server")
+    .option('--judge-url <url>', `an OpenAI-compatible server; its key, if any, comes from ${KEY_VARIABLE}`)
     .option('--yes', `go ahead even if it may take more than ${MANY_CALLS} calls`)
     .option('--no-cache', 'neither read nor keep replies on disk')
     .option('--timeout <seconds>', 'how long a call may stay silent (default: 120)', positiveInteger)
@@ -55,7 +63,7 @@ export function addJudgeOptions(command: Command): Command {
 }
 
 /** Throws, with what to type, if the flags name no judge that can be asked. */
-export async function criticFor(engine: Engine, flags: JudgeFlags): Promise<Critic> {
+export async function criticFor(engine: Engine, flags: JudgeServerFlags): Promise<Critic> {
   const { judge: model, judgeUrl: url, timeout, concurrency, maxTokens } = flags;
   if (url === undefined) {
     const lack = model === undefined ? 'No judge is named.' : 'This version cannot run a judge by itself.';
@@ -75,10 +83,9 @@ export async function criticFor(engine: Engine, flags: JudgeFlags): Promise<Crit
 }
 
 /** Throws unless the job is small or the user agrees. A server on this machine sends no bill, so scripts may go on. */
-export async function requireConsent({ fewest, most }: CallEstimate, flags: JudgeFlags): Promise<void> {
-  if (flags.yes || most <= MANY_CALLS) return;
-  const count = [...new Set([fewest, most])].map((calls) => calls.toLocaleString('en')).join(' to ');
-  const cost = `This takes about ${count} calls to ${flags.judge}, less any that are cached.`;
+export async function requireConsent(estimate: CallEstimate, flags: JudgeServerFlags): Promise<void> {
+  if (flags.yes || estimate.most <= MANY_CALLS) return;
+  const cost = costOf(estimate, flags);
   if (!process.stdin.isTTY || !process.stderr.isTTY) {
     if (isLoopback(flags.judgeUrl ?? '')) return;
     throw new Error(`${cost} Add --yes to go ahead.`);
@@ -92,7 +99,12 @@ export async function requireConsent({ fewest, most }: CallEstimate, flags: Judg
   if (!/^y(?:es)?$/i.test(answer.trim())) throw new Error('Nothing was sent to the judge.');
 }
 
-function positiveInteger(typed: string): number {
+export function costOf({ fewest, most }: CallEstimate, { judge }: JudgeServerFlags): string {
+  const count = [...new Set([fewest, most])].map((calls) => calls.toLocaleString('en')).join(' to ');
+  return `This takes about ${count} call${most === 1 ? '' : 's'} to ${judge}, less any that are cached.`;
+}
+
+export function positiveInteger(typed: string): number {
   const number = Number(typed);
   if (Number.isInteger(number) && number > 0 && number <= LARGEST_NUMBER) return number;
   throw new InvalidArgumentError(`Give a whole number from 1 to ${LARGEST_NUMBER.toLocaleString('en')}.`);

@@ -1,3 +1,4 @@
+import { failsAGate } from '../protocol/gates';
 import type { Problem, Severity, TraceReport } from '../protocol/report';
 import { EXIT, tell, tellProblem, type ExitStatus } from './output';
 import { counted } from './terminal-text';
@@ -20,6 +21,7 @@ export class Tally {
   #traces = 0;
   #unscored = 0;
   #fixable = 0;
+  #gated = 0;
 
   get problems(): readonly Problem[] {
     const more = this.#problemCount - this.#problems.length;
@@ -31,7 +33,8 @@ export class Tally {
     ];
   }
 
-  addTrace({ findings, score }: TraceReport): void {
+  addTrace({ findings, score, gates }: TraceReport): void {
+    if (failsAGate({ gates })) this.#gated++;
     this.#traces++;
     if (score === null) this.#unscored++;
     for (const { severity, fix } of findings) {
@@ -72,6 +75,7 @@ export class Tally {
       this.#traces === 0
         ? 'No trace was checked.'
         : `${counted(this.#traces, 'trace')}: ${counts.join(', ')}.`,
+      ...(this.#gated > 0 ? [`${counted(this.#gated, 'trace')} failed a gate.`] : []),
       ...(this.#unscored > 0 ? [`${counted(this.#unscored, 'trace')} could not be scored.`] : []),
       ...(this.#fixable > 0 ? [`${fixCommand} corrects ${counted(this.#fixable, 'error')}.`] : []),
       ...(this.#problemCount > 0

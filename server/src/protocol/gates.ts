@@ -16,3 +16,8 @@ export function gateText({ name, status, reason }: GateResult): string | null {
   if (status === 'passed') return null;
   return `${name}${status === 'not-evaluated' ? ' (not evaluated)' : ''}: ${reason}`;
 }
+
+/** Whether a trace is known to fail a gate that judges it alone. */
+export function failsAGate({ gates = [] }: { readonly gates?: readonly GateResult[] }): boolean {
+  return gates.some(({ scope, status }) => scope === 'trace' && status === 'failed');
+}

@@ -15,6 +15,11 @@ export const RANK_METHODS = {
 
 export type RankMethod = keyof typeof RANK_METHODS;
 
+/** What the judge of a match does first: solve a `checkable` task, write a rubric for an `open` one, or decide which. */
+export const TASK_KINDS = ['auto', 'checkable', 'open'] as const;
+
+export type TaskKind = (typeof TASK_KINDS)[number];
+
 /** One pick for each problem, as `rank --format json` prints it. */
 export interface Ranking {
   readonly schema: 1;

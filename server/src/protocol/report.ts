@@ -27,6 +27,8 @@ export interface TraceReport extends Identity {
   readonly problem: string | null;
   readonly problemRange: Range | null;
   readonly answer: string | null;
+  /** The unit of measure that follows the answer in its sentence, such as "minutes". */
+  readonly answerUnit: string | null;
   /** Where the answer was extracted from. */
   readonly answerRange: Range | null;
   readonly reference: string | null;

@@ -1,10 +1,12 @@
 import type { SourceRecord } from '../formats/record';
 import type { Problem, ReportItem } from '../protocol/report';
+import type { Gate } from '../runs/gates/gate';
 import { reasonOf } from '../runtime/reason';
 import type { Trace } from '../trace/trace';
 import { examine, type Examined } from './examine';
 import type { Job } from './options';
 import { readSafely } from './read-safely';
+import { withGates } from './runs/with-gates';
 import { reportTrace, sourceOf, type Source } from './trace-report';
 
 export interface ExaminedRecord {
@@ -14,7 +16,7 @@ export interface ExaminedRecord {
 }
 
 export async function checkBatch(records: readonly SourceRecord[], job: Job): Promise<ReportItem[]> {
-  return (await examineRecords(records, job)).flatMap((examined) => itemsOf(examined, job.name));
+  return (await examineRecords(records, job)).flatMap((examined) => itemsOf(examined, job.name, job.gates));
 }
 
 /** Reads the records and examines all their traces in one call to the scorer. */
@@ -25,20 +27,24 @@ export async function examineRecords(records: readonly SourceRecord[], job: Job)
   return readings.map((reading) => ({ ...reading, examined: examined.splice(0, reading.traces.length) }));
 }
 
-export function itemsOf({ record, examined, problems }: ExaminedRecord, name: string): ReportItem[] {
+export function itemsOf(
+  { record, examined, problems }: ExaminedRecord,
+  name: string,
+  gates: readonly Gate[] = [],
+): ReportItem[] {
   const source = sourceOf(record, name);
   return [
     ...problems.map((problem) => ({ problem: { file: name, ...problem } })),
-    ...examined.flatMap((each) => traceItems(each, source)),
+    ...examined.flatMap((each) => traceItems(each, source, gates)),
   ];
 }
 
 /** A bug that shows on one trace costs that trace, not the rest of the file. */
-function traceItems(examined: Examined, source: Source): ReportItem[] {
+function traceItems(examined: Examined, source: Source, gates: readonly Gate[]): ReportItem[] {
   const { line } = source.rangeOf(examined.trace.span).start;
   try {
     const failures = failuresOf(examined, source.name, line).map((problem) => ({ problem }));
-    return [{ trace: reportTrace(examined, source) }, ...failures];
+    return [{ trace: withGates(reportTrace(examined, source), examined, gates) }, ...failures];
   } catch (error) {
     return [
       { problem: { file: source.name, line, message: `steplint failed on this trace: ${reasonOf(error)}` } },

@@ -8,6 +8,7 @@ import { z } from 'zod';
 import { FIELD_ROLES, type FieldMap } from '../formats/field-map';
 import { CONFIG_NAME } from '../protocol/config-name';
 import type { Problem } from '../protocol/report';
+import { gatesSchema, type Gate } from '../runs/gates/gate';
 import { reasonOf } from '../runtime/reason';
 import type { Job } from './options';
 
@@ -22,14 +23,16 @@ const configSchema = z.strictObject({
   version: z.literal(VERSION, `This steplint reads only version ${VERSION}`),
   /** By a glob that is relative to the config file. */
   fields: z.record(z.string().min(1), fieldMapSchema).default({}),
+  gates: gatesSchema.default([]),
 });
 
 type Config = z.infer<typeof configSchema>;
 
-/** A job with the file's configured field map, unless it has its own. A bad config is a problem, and is left out. */
+/** A job with the file's configured field map and gates, unless it has its own. A bad config is a problem, and is left out. */
 export async function configured(job: Job, file: string): Promise<{ job: Job; problems: Problem[] }> {
   try {
-    return { job: { ...job, map: job.map ?? (await configuredFieldMap(file)) }, problems: [] };
+    const map = job.map ?? (await configuredFieldMap(file));
+    return { job: { ...job, map, gates: job.gates ?? (await configuredGates(file)) }, problems: [] };
   } catch (error) {
     return { job, problems: [{ file: job.name, line: null, message: reasonOf(error) }] };
   }
@@ -45,6 +48,11 @@ export async function configuredFieldMap(file: string): Promise<FieldMap | undef
     entries.find(([glob]) => glob === key) ??
     entries.findLast(([glob]) => picomatch.isMatch(key, glob, { dot: true, basename: !glob.includes('/') }));
   return entry?.[1];
+}
+
+export async function configuredGates(file: string): Promise<readonly Gate[]> {
+  const configFile = nearestConfig(file);
+  return configFile === null ? [] : parseConfig(await readFile(configFile, 'utf8'), configFile).gates;
 }
 
 /** Saves a file's field map in the nearest config, or a new one in `folder`, and keeps its comments. Returns its path. */

@@ -139,6 +139,11 @@ export class Critic {
     return this.#engine.evaluate(file, { ...this.#engine.jobFor(options, file), scorer });
   }
 
+  /** For a job of another service, such as ranking. Its questions share one queue and one count of usage. */
+  consult(watching: Watching): Consultation {
+    return this.#consult(watching);
+  }
+
   #find(target: TraceTarget): Promise<FoundTrace> {
     return findTrace(target, this.#engine.jobFor(target, target.file));
   }

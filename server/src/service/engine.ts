@@ -15,6 +15,7 @@ import { fixFile, type FileFix } from './fix-file';
 import { planFixes } from './fix-records';
 import { OpenDocument } from './open-document';
 import type { CheckOptions, Job } from './options';
+import { Runs } from './runs/runs';
 import { scorerNamed } from './scorer-choice';
 import { WorkerPool } from './worker-pool';
 
@@ -35,6 +36,11 @@ const UNNAMED_TEXT = '<text>';
 
 /** The one way in for the editor, the command line and the library. Bad input is a `Problem`, not a rejection. */
 export class Engine {
+  /** Compares two runs, and ranks the samples of one. */
+  readonly runs = new Runs({
+    checkFile: (file, options) => this.checkFile(file, options),
+    jobFor: (options, source) => this.#jobFor(options, source),
+  });
   readonly #models = new ModelClient();
   readonly #scorer: Scorer;
   /** Null with a caller's own scorer, which cannot be sent to another thread. */
@@ -104,7 +110,16 @@ export class Engine {
   }
 
   #jobFor(options: CheckOptions, source = UNNAMED_TEXT): Job {
-    const { map, force, skip, inBackground, signal, aggregate = 'calibrated', name = source } = options;
-    return { scorer: this.#scorer, map, force, skip, inBackground, signal, aggregate, name };
+    const {
+      map,
+      gates,
+      force,
+      skip,
+      inBackground,
+      signal,
+      aggregate = 'calibrated',
+      name = source,
+    } = options;
+    return { scorer: this.#scorer, map, gates, force, skip, inBackground, signal, aggregate, name };
   }
 }

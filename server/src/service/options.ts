@@ -1,6 +1,7 @@
 import type { FieldMap } from '../formats/field-map';
 import type { ReadOptions, SourceRecord } from '../formats/record';
 import type { Aggregate } from '../protocol/report';
+import type { Gate } from '../runs/gates/gate';
 import type { Method } from './examine';
 
 export interface CheckOptions {
@@ -8,6 +9,8 @@ export interface CheckOptions {
   readonly aggregate?: Aggregate;
   /** Names a home-made format's fields. For a file, it replaces what `steplint.jsonc` says. */
   readonly map?: FieldMap;
+  /** Pass or fail conditions. For a file, they replace those of `steplint.jsonc`. */
+  readonly gates?: readonly Gate[];
   /** Read text as a trace even if it shows no sign of reasoning. */
   readonly force?: boolean;
   /** What the report calls the source. Its extension hints at the format of a text. */
@@ -20,6 +23,6 @@ export interface CheckOptions {
 }
 
 /** The options of one call, with the defaults filled in. */
-export interface Job extends Method, ReadOptions, Pick<CheckOptions, 'skip' | 'inBackground'> {
+export interface Job extends Method, ReadOptions, Pick<CheckOptions, 'gates' | 'skip' | 'inBackground'> {
   readonly name: string;
 }

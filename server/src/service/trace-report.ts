@@ -42,6 +42,7 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
     problem: trace.problem?.text ?? null,
     problemRange: trace.problem && rangeOf(sourceSpan(trace.problem)),
     answer: answer?.text ?? null,
+    answerUnit: answer?.withUnit.slice(answer.text.length).trim() || null,
     answerRange: answer && rangeOf(sourceSpan(passageAt(trace, answer.place), answer.span)),
     reference: verdict.reference,
     outcome: verdict.outcome,

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { failsAGate } from '../../protocol/gates';
 import type { Aggregate } from '../../protocol/report';
 import type { FieldMap } from '../../service/config';
 import { Engine } from '../../service/engine';
@@ -43,7 +44,7 @@ export function addCheck(program: Command): void {
     .addOption(mapOption())
     .addOption(forceOption())
     .option('--steps', 'show every step with its score')
-    .option('--quiet', 'leave out the traces that have no finding')
+    .option('--quiet', 'leave out the traces that have no finding and fail no gate')
     .option('--fix', 'correct proved slips in place, and carry the corrected values through')
     .option('--diff', 'only print what --fix would change')
     .action(check);
@@ -69,7 +70,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
         continue;
       }
       tally.addTrace(item.trace);
-      const isShown = !flags.quiet || item.trace.findings.length > 0;
+      const isShown = !flags.quiet || item.trace.findings.length > 0 || failsAGate(item.trace);
       if (printer && isShown) await print(printer.trace(item.trace, printed++));
     }
   }

@@ -1,3 +1,4 @@
+import { gateText } from '../../protocol/gates';
 import { MARK_SYMBOLS, stepMark, traceMark, type MarkKind } from '../../protocol/marks';
 import { fixText } from '../../protocol/remarks';
 import type { FindingReport, Range, Severity, StepReport, TraceReport } from '../../protocol/report';
@@ -30,13 +31,14 @@ export function prettyPrinter(options: PrettyOptions): Printer {
 }
 
 export function traceLines(trace: TraceReport, { everyStep, remarksOn }: PrettyOptions): string[] {
-  const paint = PAINT[trace.severity ?? 'neutral'] ?? String;
+  const paint = paintFor(trace.severity);
   const { points } = traceMark(trace);
   const score = points === null ? '' : `  score ${points}`;
   const heading = [
     `${colours.bold(inert(`${trace.file}:${trace.range.start.line + 1}`))}  ${colours.dim(inert(`id ${trace.id}${score}`))}`,
     `  ${paint(inert(trace.summary))}`,
     ...trace.notes.map((note) => `  Note: ${inert(note)}`),
+    ...(trace.gates ?? []).flatMap((gate) => gateText(gate) ?? []).map((text) => `  Gate ${inert(text)}`),
   ];
   const problem = trace.problem === null ? [] : [colours.dim(margin('Problem') + oneLine(trace.problem))];
   const steps = trace.steps.flatMap((step, index) => {
@@ -64,7 +66,7 @@ function findingLines(
   file: string,
   { label, text }: { label: string; text: string },
 ): string[] {
-  const paint = PAINT[finding.severity] ?? String;
+  const paint = paintFor(finding.severity);
   const frame = codeFrame(text, finding.span ?? { start: 0, end: text.length }, WIDTH);
   const fix = fixText(finding);
   const details = [
@@ -77,10 +79,14 @@ function findingLines(
   return [label + frame.line, ...details.map((line) => MARGIN + line)];
 }
 
-function stepMargin(step: StepReport, index: number): string {
+export function stepMargin(step: StepReport, index: number): string {
   const { kind, points } = stepMark(step);
-  const paint = PAINT[kind] ?? String;
+  const paint = paintFor(kind);
   return `  ${paint(MARK_SYMBOLS[kind])} ${String(points ?? '').padStart(3)} ${colours.dim(`${String(index + 1).padStart(4)} │`)} `;
+}
+
+export function paintFor(kind: Severity | MarkKind | null): (text: string) => string {
+  return PAINT[kind ?? 'neutral'] ?? String;
 }
 
 function margin(label: string): string {

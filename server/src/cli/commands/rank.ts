@@ -1,0 +1,118 @@
+import { Option, type Command } from 'commander';
+import type { CallEstimate } from '../../protocol/critique';
+import { RANK_METHODS, TASK_KINDS, type RankMethod, type TaskKind } from '../../protocol/ranking';
+import type { Aggregate } from '../../protocol/report';
+import type { FieldMap } from '../../service/config';
+import { Engine } from '../../service/engine';
+import {
+  addJudgeServerOptions,
+  costOf,
+  criticFor,
+  positiveInteger,
+  requireConsent,
+  type JudgeServerFlags,
+} from '../judge-options';
+import { JudgeProgress } from '../judge-progress';
+import { aggregateOption, forceOption, formatOption, mapOption, modelOption } from '../options';
+import { EXIT, print, tell } from '../output';
+import { toJson } from '../printers/json';
+import { rankingText } from '../printers/ranking';
+import { RunProgress } from '../run-progress';
+import { findSources, STDIN } from '../sources';
+import { counted } from '../terminal-text';
+
+interface RankFlags extends JudgeServerFlags {
+  readonly format: 'pretty' | 'json';
+  readonly by: RankMethod;
+  readonly aggregate: Aggregate;
+  readonly model: string;
+  readonly map?: FieldMap;
+  readonly force?: true;
+  readonly gates: boolean;
+  readonly export?: string;
+  readonly all?: true;
+  readonly samples?: true;
+  readonly task?: TaskKind;
+  readonly votes?: number;
+}
+
+export function addRank(program: Command): void {
+  const command = program
+    .command('rank')
+    .description('pick the best sample of each problem')
+    .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
+    .addOption(new Option('--by <method>', 'how to pick').choices(Object.keys(RANK_METHODS)).default('best'))
+    .addOption(formatOption(['pretty', 'json']))
+    .addOption(aggregateOption())
+    .addOption(modelOption())
+    .addOption(mapOption())
+    .addOption(forceOption())
+    .option('--export <file>', 'write the picks to a file')
+    .option('--all', 'list every problem')
+    .option('--samples', 'also show the samples, failed gates and matches of each problem')
+    .option('--no-gates', 'ignore the gates of steplint.jsonc');
+  addJudgeServerOptions(command)
+    .addOption(
+      new Option(
+        '--task <kind>',
+        'in a match, solve a checkable task first or write a rubric for an open one (default: auto)',
+      ).choices(TASK_KINDS),
+    )
+    .option(
+      '--votes <count>',
+      'for each match; each is asked with the sides both ways (default: 1)',
+      positiveInteger,
+    )
+    .action(rank);
+}
+
+async function rank(paths: string[], flags: RankFlags): Promise<void> {
+  if (flags.by !== 'knockout' && (flags.votes ?? flags.task) !== undefined)
+    throw new Error('--votes and --task need --by knockout.');
+  const engine = new Engine({ model: flags.model });
+  const wantsJudge = flags.by === 'knockout' || (flags.judge ?? flags.judgeUrl) !== undefined;
+  const judge = wantsJudge ? await criticFor(engine, flags) : undefined;
+  const progress = new RunProgress();
+  const { sources, problems } = await findSources(paths, flags.map);
+  problems.forEach(progress.onProblem);
+  const judging: { progress?: JudgeProgress } = {};
+  const ranking = await engine.runs.rank(sources, {
+    ...flags,
+    judge,
+    gates: flags.gates ? undefined : [],
+    onProgress: progress.onProgress,
+    onProblem: (problem) => {
+      judging.progress?.clear();
+      progress.onProblem(problem);
+    },
+    onEvent: (event) => judging.progress?.onEvent(event),
+    beforeCalls: async (estimate: CallEstimate) => {
+      progress.clear();
+      await requireConsent(estimate, flags);
+      tell(costOf(estimate, flags));
+      judging.progress = new JudgeProgress(estimate);
+    },
+  });
+  progress.clear();
+  judging.progress?.clear();
+
+  await print(
+    flags.format === 'json'
+      ? `${toJson({ ...ranking, problems: progress.problems })}\n`
+      : rankingText(ranking, flags),
+  );
+  if (judge?.cacheFailure) tell(judge.cacheFailure);
+  if (judge)
+    tell(
+      judging.progress?.describe() ??
+        'The judge was not needed: it plays the matches of --by knockout and answers the gates that are questions.',
+    );
+  if (flags.export !== undefined) {
+    if (ranking.groups.length === 0) throw new Error(`There is no pick, so ${flags.export} was not written.`);
+    const { count, areUnchanged } = await engine.runs.exportPicks(sources, ranking, flags.export, flags);
+    tell(
+      `Wrote ${counted(count, 'pick')} to ${flags.export}, ${areUnchanged ? 'with their records unchanged' : 'as new JSON lines'}.`,
+    );
+  }
+  process.exitCode = progress.problems.length > 0 ? EXIT.incomplete : EXIT.clean;
+}

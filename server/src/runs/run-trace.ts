@@ -1,0 +1,116 @@
+import { createHash } from 'node:crypto';
+import { combineScores } from '../assess/whole-trace';
+import type { Aggregate, TraceReport } from '../protocol/report';
+import type { Sample } from '../protocol/runs';
+import type { Gate } from './gates/gate';
+import { groupKey, plainText } from './problems';
+
+/** What is kept of a trace while a whole run is in memory. Its steps are only hashes. */
+export interface RunTrace {
+  readonly sample: Sample;
+  readonly hasOwnId: boolean;
+  readonly problem: string | null;
+  /** The same for the samples of one problem. */
+  readonly problemKey: string;
+  /** The answer with its unit, for telling whether two agree. */
+  readonly fullAnswer: string | null;
+  readonly scores: Readonly<Record<Aggregate, number | null>>;
+  readonly confidence: number | null;
+  readonly stepHashes: readonly number[];
+  /** Of the steps and the answer. It orders traces that tie, wherever in a file they stand. */
+  readonly fingerprint: number;
+  /** Those that `sample.gates` reports on. */
+  readonly gates: readonly Gate[];
+}
+
+const HASH_BYTES = 6;
+
+/** Shrinks the reports of one job, which must be by the `calibrated` aggregate. Each problem is kept once. */
+export function summariser(aggregate: Aggregate): (report: TraceReport, gates: readonly Gate[]) => RunTrace {
+  const problems = new Map<string, Pick<RunTrace, 'problem' | 'problemKey'>>();
+  return (report, gates) => {
+    const problemKey = digestOf(groupKey(report)).toString('base64');
+    const problem = problems.get(problemKey) ?? { problem: detached(report.problem), problemKey };
+    problems.set(problemKey, problem);
+    const scores = scoresOf(report);
+    const sample = detached(sampleOf(report, scores[aggregate]));
+    const stepHashes = stepHashesOf(report);
+    return {
+      sample,
+      hasOwnId: report.hasOwnId,
+      ...problem,
+      fullAnswer:
+        report.answerUnit === null ? sample.answer : detached(`${sample.answer} ${report.answerUnit}`),
+      scores,
+      confidence: report.confidence,
+      stepHashes,
+      fingerprint: hashOf(`${stepHashes.join()} ${report.answer}`),
+      gates,
+    };
+  };
+}
+
+export function stepHashesOf({ steps }: { readonly steps: readonly { readonly text: string }[] }): number[] {
+  return steps.map(({ text }) => hashOf(plainText(text)));
+}
+
+/** An order that depends only on what the traces say, and then on their ids. */
+export function inFixedOrder(a: RunTrace, b: RunTrace): number {
+  const [left = '', right = ''] = [a, b].map(({ hasOwnId, sample }) => (hasOwnId ? sample.id : ''));
+  return a.fingerprint - b.fingerprint || compareText(left, right);
+}
+
+/** Unlike `localeCompare`, it is the same on every machine. */
+export function compareText(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
+
+/** Whether the file tells right from wrong here, by a reference or by its own grade. */
+export function isGraded({ sample }: RunTrace): boolean {
+  return sample.reference !== null || sample.outcome === 'correct' || sample.outcome === 'incorrect';
+}
+
+function sampleOf(report: TraceReport, score: number | null): Sample {
+  const { file, id, place, answer, reference, outcome, firstError, severity, steps, findings } = report;
+  return {
+    ...{
+      file,
+      id,
+      place,
+      line: report.range.start.line,
+      answer,
+      reference,
+      outcome,
+      score,
+      firstError,
+      severity,
+    },
+    rules: [...new Set(findings.flatMap((finding) => (finding.severity === 'info' ? [] : finding.rule)))],
+    stepCount: steps.length,
+    characters: steps.reduce((sum, { text }) => sum + text.length, 0),
+    gates: report.gates ?? [],
+  };
+}
+
+function scoresOf({ score, steps }: TraceReport): RunTrace['scores'] {
+  const scores = steps.flatMap((step) => step.score ?? []);
+  return {
+    calibrated: score,
+    product: combineScores(scores, 'product'),
+    min: combineScores(scores, 'min'),
+    last: combineScores(scores, 'last'),
+  };
+}
+
+/** A slice of a string keeps the whole string alive, which here is the whole record. */
+function detached<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value)) as Value;
+}
+
+function hashOf(text: string): number {
+  return digestOf(text).readUIntBE(0, HASH_BYTES);
+}
+
+function digestOf(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
+}
