@@ -30,6 +30,7 @@ const nodeBundles: BuildOptions = {
     cli: 'server/src/cli/main.ts',
     index: 'server/src/index.ts',
     'model-process': 'server/src/runtime/model-process.ts',
+    'language-process': 'server/src/runtime/language/language-process.ts',
     'check-worker': 'server/src/service/check-worker.ts',
     'language-server': 'server/src/lsp/main.ts',
     extension: 'client/src/extension.ts',

@@ -1,4 +1,4 @@
-import { Tensor } from 'onnxruntime-node';
+import type { Tensor, Tensors } from '../../scorers/model-runner';
 import type { ModelManifest } from '../convert/manifest';
 
 /** The attention's work grows with the capacity, so that stays within this many tokens of the need. */
@@ -23,7 +23,7 @@ export class KeyValueCache {
   }
 
   /** The graph's inputs for a run that adds so many tokens. */
-  feeds(newTokens: number): Record<string, Tensor> {
+  feeds(newTokens: number): Tensors {
     const capacity = Math.ceil((this.length + newTokens) / CAPACITY_STEP) * CAPACITY_STEP;
     if (capacity !== this.#capacity) this.#resize(capacity);
     return this.#feeds;
@@ -56,7 +56,7 @@ export class KeyValueCache {
       }
       this.#stores[index] = store;
       const name = `${index % 2 === 0 ? 'keys' : 'values'}.${Math.floor(index / 2)}`;
-      this.#feeds[name] = new Tensor(store.subarray(0, size), [1, keyValueHeads, capacity, headSize]);
+      this.#feeds[name] = { data: store.subarray(0, size), dims: [1, keyValueHeads, capacity, headSize] };
     }
     this.#capacity = capacity;
   }

@@ -1,15 +1,12 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { BYTES_OF, toFloat32 } from '../convert/floats';
 import { CONVERTED_FILES, readModelManifest, type ModelManifest } from '../convert/manifest';
 import { KeyValueCache } from './cache';
-import type { Reading, Segment } from './reading';
+import { runsOf, type Reading, type Segment } from './reading';
 import { RopeTable } from './rope-table';
-
-/** Bounds a run's working memory, and the wait for a cancellation. */
-const MAX_RUN_TOKENS = 128;
+import { openSession, type Session } from './session';
 
 /**
  * Runs a converted model on this thread, which each run blocks. It serves one call at a time.
@@ -21,39 +18,26 @@ const MAX_RUN_TOKENS = 128;
 export class Decoder {
   readonly manifest: ModelManifest;
   readonly #folder: string;
-  readonly #options: InferenceSession.SessionOptions;
-  readonly #session: InferenceSession;
+  readonly #threads: number;
+  readonly #session: Session;
   readonly #cache: KeyValueCache;
   readonly #rope: RopeTable;
   /** The runs that the cache holds. */
   readonly #runs: { readonly tokens: Segment; readonly reading: Reading }[] = [];
-  #vocabularyHead: InferenceSession | undefined;
+  #vocabularyHead: Session | undefined;
   /** How many tokens went through the network, and did not come from the cache. */
   tokensComputed = 0;
 
   static async open(folder: string, { threads }: { readonly threads: number }): Promise<Decoder> {
     const manifest = await readModelManifest(folder);
-    const options: InferenceSession.SessionOptions = {
-      intraOpNumThreads: threads,
-      // The graph is fused already, and its sizes differ from run to run.
-      graphOptimizationLevel: 'basic',
-      enableMemPattern: false,
-      logSeverityLevel: 4,
-      extra: { session: { set_denormal_as_zero: '1' } },
-    };
-    const session = await InferenceSession.create(path.join(folder, CONVERTED_FILES.decoder), options);
-    return new Decoder(manifest, folder, options, session);
+    const session = await openSession(path.join(folder, CONVERTED_FILES.decoder), threads);
+    return new Decoder(manifest, folder, threads, session);
   }
 
-  private constructor(
-    manifest: ModelManifest,
-    folder: string,
-    options: InferenceSession.SessionOptions,
-    session: InferenceSession,
-  ) {
+  private constructor(manifest: ModelManifest, folder: string, threads: number, session: Session) {
     this.manifest = manifest;
     this.#folder = folder;
-    this.#options = options;
+    this.#threads = threads;
     this.#session = session;
     this.#cache = new KeyValueCache(manifest);
     this.#rope = new RopeTable(manifest);
@@ -64,37 +48,41 @@ export class Decoder {
     let [index, position] = [0, 0];
     for (const segment of segments) {
       const parts: Reading[] = [];
-      for (let start = 0; start < segment.length; start += MAX_RUN_TOKENS) {
+      for (const tokens of runsOf(segment)) {
         signal?.throwIfAborted();
-        const tokens = segment.slice(start, start + MAX_RUN_TOKENS);
         const cached = this.#runs[index];
         if (cached && isDeepStrictEqual(cached.tokens, tokens)) parts.push(cached.reading);
         else {
-          this.#runs.length = index;
-          this.#cache.length = position;
-          const reading = await this.#run(tokens);
-          this.#runs.push({ tokens, reading });
-          parts.push(reading);
+          this.#forgetFrom(index, position);
+          parts.push(await this.append(tokens));
         }
         index += 1;
         position += tokens.length;
       }
       yield joined(parts);
     }
+    this.#forgetFrom(index, position);
+  }
+
+  /** Reads on from where the last call ended, in one run. */
+  async append(tokens: Segment): Promise<Reading> {
+    const reading = await this.#run(tokens);
+    this.#runs.push({ tokens, reading });
+    return reading;
   }
 
   /** The logits of the whole vocabulary, for each row of final states. */
   async vocabularyLogits(states: Float32Array): Promise<Float32Array> {
     const file = path.join(this.#folder, CONVERTED_FILES.vocabularyHead);
-    this.#vocabularyHead ??= await InferenceSession.create(file, this.#options);
+    this.#vocabularyHead ??= await openSession(file, this.#threads);
     const { hiddenSize } = this.manifest;
-    const state = new Tensor(states, [1, states.length / hiddenSize, hiddenSize]);
-    return floatsOf((await this.#vocabularyHead.run({ state })).logits);
+    const state = { data: states, dims: [1, states.length / hiddenSize, hiddenSize] };
+    return (await this.#vocabularyHead({ state }))('logits');
   }
 
-  async close(): Promise<void> {
-    await this.#session.release();
-    await this.#vocabularyHead?.release();
+  #forgetFrom(run: number, position: number): void {
+    this.#runs.length = run;
+    this.#cache.length = position;
   }
 
   async #run(tokens: Segment): Promise<Reading> {
@@ -104,19 +92,19 @@ export class Decoder {
     if (total > contextTokens) throw new RangeError(`The model reads at most ${contextTokens} tokens.`);
     this.#rope.cover(total);
     const { cosines, sines, positions, pairs } = this.#rope;
-    const outputs = await this.#session.run({
+    const output = await this.#session({
       ...this.#cache.feeds(tokens.length),
-      embeddings: new Tensor(this.#embed(tokens), [1, tokens.length, hiddenSize]),
-      pastTokens: new Tensor(Int32Array.of(past)),
-      totalTokens: new Tensor(Int32Array.of(total)),
-      lastPosition: new Tensor(Int32Array.of(total - 1)),
-      cosines: new Tensor(cosines, [positions, pairs]),
-      sines: new Tensor(sines, [positions, pairs]),
+      embeddings: { data: this.#embed(tokens), dims: [1, tokens.length, hiddenSize] },
+      pastTokens: { data: Int32Array.of(past), dims: [1] },
+      totalTokens: { data: Int32Array.of(total), dims: [1] },
+      lastPosition: { data: Int32Array.of(total - 1), dims: [1] },
+      cosines: { data: cosines, dims: [positions, pairs] },
+      sines: { data: sines, dims: [positions, pairs] },
     });
-    this.#cache.append(floatsOf(outputs.entries), tokens.length);
+    this.#cache.append(output('entries'), tokens.length);
     this.tokensComputed += tokens.length;
-    const states = [...tappedLayers.map((layer) => outputs[`state.${layer}`]), outputs.state];
-    return { states: states.map(floatsOf), logits: floatsOf(outputs.logits) };
+    const states = [...tappedLayers.map((layer) => output(`state.${layer}`)), output('state')];
+    return { states, logits: output('logits') };
   }
 
   #embed(tokens: Segment): Float32Array {
@@ -139,10 +127,6 @@ export class Decoder {
   }
 }
 
-function floatsOf(tensor: Tensor | undefined): Float32Array {
-  return tensor?.data instanceof Float32Array ? tensor.data : new Float32Array();
-}
-
 function joined(parts: readonly Reading[]): Reading {
   const [first] = parts;
   if (!first) throw new RangeError('A segment has no tokens.');
@@ -150,7 +134,11 @@ function joined(parts: readonly Reading[]): Reading {
   const join = (pick: (part: Reading) => Float32Array | undefined): Float32Array => {
     const arrays = parts.map((part) => pick(part) ?? new Float32Array());
     const all = new Float32Array(arrays.reduce((sum, { length }) => sum + length, 0));
-    arrays.reduce((offset, array) => (all.set(array, offset), offset + array.length), 0);
+    let offset = 0;
+    for (const array of arrays) {
+      all.set(array, offset);
+      offset += array.length;
+    }
     return all;
   };
   return {

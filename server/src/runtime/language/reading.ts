@@ -8,3 +8,12 @@ export interface Reading {
 
 /** Tokens that are read together. */
 export type Segment = readonly number[];
+
+/** Bounds a run's working memory, and the wait for a cancellation. */
+const MAX_RUN_TOKENS = 128;
+
+/** The parts of a segment that go through the network at once. */
+export function runsOf(segment: Segment): Segment[] {
+  const length = Math.ceil(segment.length / MAX_RUN_TOKENS);
+  return Array.from({ length }, (_, run) => segment.slice(run * MAX_RUN_TOKENS, (run + 1) * MAX_RUN_TOKENS));
+}
