@@ -1,4 +1,5 @@
 export { Engine, type EngineOptions, type TextFix } from './service/engine';
+export { readLabels, saveLabels } from './service/labels/store';
 export { ChatError } from './protocol/chat';
 export { listModels, openAiBackend, testConnection, type OpenAiOptions } from './service/endpoints';
 
@@ -9,7 +10,17 @@ export type { Critic, CriticOptions, CritiqueOptions, TraceTarget } from './serv
 export type { FieldMap } from './formats/field-map';
 export type * from './protocol/report';
 export type { Scorer, ScorerInput, StepScore, TraceScores } from './scorers/scorer';
-export type { Evaluation } from './service/evaluate';
+export type {
+  LabelChange,
+  LabelFormat,
+  Labeller,
+  LabelSource,
+  SavedLabel,
+  TraceText,
+} from './protocol/labels';
+export type { CalibrationResult, ConfidenceMeasures, Evaluation, Measures } from './protocol/trust';
+export type { LabelOptions } from './service/labels/labelled-batches';
+export type { ExportItem, Labels } from './service/labels/labels';
 export type { FileFix } from './service/fix-file';
 export type { DocumentOptions, OpenDocument } from './service/open-document';
 export type { CheckOptions } from './service/options';

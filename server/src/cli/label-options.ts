@@ -13,7 +13,11 @@ export interface LabelFlags {
 export function addLabelOptions(command: Command, paths = '<path...>'): Command {
   return command
     .argument(paths, 'files, folders or globs, labelled in the editor or by a dataset such as PRM800K')
-    .option('--labels <sources>', `whose labels to use, of ${LABEL_SOURCES.join(',')} (default: person,dataset)`, sourcesIn)
+    .option(
+      '--labels <sources>',
+      `whose labels to use, of ${LABEL_SOURCES.join(',')} (default: person,dataset)`,
+      sourcesIn,
+    )
     .addOption(mapOption())
     .addOption(forceOption());
 }

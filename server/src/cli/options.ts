@@ -23,6 +23,10 @@ export function modelOption(): Option {
   return new Option('--model <model>', 'the scorer').default('builtin');
 }
 
+export function rawScoresOption(): Option {
+  return new Option('--raw-scores', "leave out this workspace's calibration");
+}
+
 export function aggregateOption(): Option {
   return new Option('--aggregate <rule>', "how the steps' scores become the trace's")
     .choices(AGGREGATES)

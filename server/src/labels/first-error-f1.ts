@@ -40,7 +40,10 @@ function intervalOf([ours = [], theirs]: readonly (readonly Guess[])[]): Interva
   if (parts.length === 0) return null;
   const cellsOf = (side: string, guesses: readonly Guess[]): { problem: string; cell: string }[] =>
     guesses.map((guess) => ({ problem: guess.problem, cell: cellOf(side, partOf(guess), guess) }));
-  const problems = groupBy([...cellsOf('ours', ours), ...cellsOf('theirs', theirs ?? [])], ({ problem }) => problem);
+  const problems = groupBy(
+    [...cellsOf('ours', ours), ...cellsOf('theirs', theirs ?? [])],
+    ({ problem }) => problem,
+  );
   const tallies = [...problems.values()].map((cells) => tallyOf(cells.map(({ cell }) => [cell, 1])));
   return jackknife(
     [...tallies, ...parts.flatMap(imaginedProblems)],

@@ -8,7 +8,14 @@ import type { TraceScores } from '../scorers/scorer';
 import type { Reasoning } from '../trace/trace';
 import { firstErrorF1 } from './first-error-f1';
 import { fitCurve } from './fit-curve';
-import { compareWithLabels, isSettled, labelledSteps, subsetOf, type Comparison, type Truth } from './measures';
+import {
+  compareWithLabels,
+  isSettled,
+  labelledSteps,
+  subsetOf,
+  type Comparison,
+  type Truth,
+} from './measures';
 import { mean, share, type Prediction } from './statistics';
 
 /** A labelled trace with its evidence and raw scores, so that it can be assessed again under any calibration. */
@@ -56,7 +63,10 @@ export function compareUnder(calibration: Calibration | null, sample: Sample): C
 }
 
 /** The labelled steps whose score is the scorer's to give. A proof sets its step to 0 whatever the scorer says. */
-export function unprovedSteps(sample: Sample, counts: (step: WeighedStep) => boolean = () => true): Prediction[] {
+export function unprovedSteps(
+  sample: Sample,
+  counts: (step: WeighedStep) => boolean = () => true,
+): Prediction[] {
   const weighed = weighSteps(sample.reasoning, sample.evidence, sample.scores);
   return labelledSteps(weighed, sample).flatMap(({ step, isSound }) =>
     step.score === null || step.isRefuted || !counts(step) ? [] : { score: step.score, isSound },
@@ -75,12 +85,14 @@ function warningThreshold(steps: readonly Prediction[]): number {
 
 /** The one with the best F1. An error or a warning names the first error whatever the threshold. */
 function guessThreshold(samples: readonly Sample[], warning: number): number {
-  const traces = samples.filter(isSettled).map(({ id, problem, firstError, reasoning, evidence, scores }) => ({
-    truth: { problem, subset: subsetOf(id), firstError },
-    flagged: assess(reasoning, evidence, scores).firstIncorrect,
-    steps: weighSteps(reasoning, evidence, scores),
-    scores,
-  }));
+  const traces = samples
+    .filter(isSettled)
+    .map(({ id, problem, firstError, reasoning, evidence, scores }) => ({
+      truth: { problem, subset: subsetOf(id), firstError },
+      flagged: assess(reasoning, evidence, scores).firstIncorrect,
+      steps: weighSteps(reasoning, evidence, scores),
+      scores,
+    }));
   const f1s = HUNDREDTHS.map((guess) => {
     const thresholds = { guess, soundWeight: SOUND_WEIGHT, warning };
     const guesses = traces.map(({ truth, flagged, steps, scores }) => ({

@@ -60,7 +60,8 @@ export class LabelBook {
     for (const entry of entries.filter((each) => 'label' in each)) {
       // A merge can lose a trace's line. Its labels still fit the unedited trace.
       const fingerprint = { trace: entry.trace, id: '', problem: '', steps: [] };
-      const version = this.#versions.get(entry.trace) ?? this.#add({ fingerprint, revision: 0, labels: new Map() });
+      const version =
+        this.#versions.get(entry.trace) ?? this.#add({ fingerprint, revision: 0, labels: new Map() });
       version.labels.set(keyOf(entry), entry);
     }
   }
@@ -72,7 +73,12 @@ export class LabelBook {
       const [entry] = by.flatMap((labeller) => labels?.get(keyOf({ step, by: labeller })) ?? []);
       if (!entry) return null;
       const { label, model, value } = entry;
-      return { label, by: entry.by, ...(model !== undefined && { model }), ...(value !== undefined && { value }) };
+      return {
+        label,
+        by: entry.by,
+        ...(model !== undefined && { model }),
+        ...(value !== undefined && { value }),
+      };
     });
   }
 
@@ -82,9 +88,14 @@ export class LabelBook {
       for (const { step, label, by, model, value } of own) {
         const whole = trace.steps[step]?.text;
         if (whole === undefined) throw new RangeError(`Trace ${trace.id} has no step ${step + 1}.`);
-        const text = whole.replace(/\s+/g, ' ').trim().slice(0, EXCERPT_LENGTH).replace(/\p{Surrogate}/gu, '');
+        const text = whole
+          .replace(/\s+/g, ' ')
+          .trim()
+          .slice(0, EXCERPT_LENGTH)
+          .replace(/\p{Surrogate}/gu, '');
         if (label === null) labels.delete(keyOf({ step, by }));
-        else labels.set(keyOf({ step, by }), { trace: fingerprint.trace, step, label, by, model, value, text });
+        else
+          labels.set(keyOf({ step, by }), { trace: fingerprint.trace, step, label, by, model, value, text });
       }
     }
   }
@@ -94,7 +105,8 @@ export class LabelBook {
     const versions = [...this.#versions].sort(([a], [b]) => (a < b ? -1 : 1));
     return versions.flatMap(([, { fingerprint, revision, labels }]) => {
       // A version with no label left is kept only to stop it from inheriting an earlier one's again.
-      if (labels.size === 0 && this.#otherVersions(fingerprint).every((other) => other.labels.size === 0)) return [];
+      if (labels.size === 0 && this.#otherVersions(fingerprint).every((other) => other.labels.size === 0))
+        return [];
       const inOrder = [...labels.values()].sort(
         (a, b) => a.step - b.step || LABELLERS.indexOf(a.by) - LABELLERS.indexOf(b.by),
       );
@@ -130,7 +142,9 @@ export class LabelBook {
   }
 
   #otherVersions(fingerprint: Fingerprint): Version[] {
-    const related = new Set(relationsOf(fingerprint).flatMap((relation) => [...(this.#related.get(relation) ?? [])]));
+    const related = new Set(
+      relationsOf(fingerprint).flatMap((relation) => [...(this.#related.get(relation) ?? [])]),
+    );
     related.delete(fingerprint.trace);
     return [...related]
       .flatMap((trace) => this.#versions.get(trace) ?? [])

@@ -31,7 +31,12 @@ interface ComparedStep {
 const PROCESSBENCH_ID = /^(gsm8k|math|olympiadbench|omnimath)-\d+$/;
 
 /** `problem` is any key that the samples of one problem share. */
-export function compareWithLabels(id: string, truth: Truth, assessment: Assessment, problem = id): Comparison {
+export function compareWithLabels(
+  id: string,
+  truth: Truth,
+  assessment: Assessment,
+  problem = id,
+): Comparison {
   const placesWith = (severity: Severity): Set<number | string> =>
     new Set(assessment.findings.filter((finding) => finding.severity === severity).map(({ place }) => place));
   const [errors, warnings] = [placesWith('error'), placesWith('warning')];
@@ -134,4 +139,3 @@ export function isSettled({ open = [] }: Truth): boolean {
 function isClean(trace: Comparison): boolean {
   return isSettled(trace) && trace.firstError === null;
 }
-

@@ -27,7 +27,10 @@ export function openSteps(
 }
 
 /** The first of the items whose next step is the most urgent. */
-export function mostUrgent<Item extends { readonly next: OpenStep }>(items: readonly Item[], order: LabelOrder): Item | null {
+export function mostUrgent<Item extends { readonly next: OpenStep }>(
+  items: readonly Item[],
+  order: LabelOrder,
+): Item | null {
   const inOrder = order === 'leastCertain' ? items.toSorted((a, b) => b.next.doubt - a.next.doubt) : items;
   return inOrder[0] ?? null;
 }

@@ -1,7 +1,15 @@
 import { confidenceReward, isConfidentlyWrong } from '../assess/confidence';
 import type { ConfidenceMeasures, Reliability } from '../protocol/trust';
 import { shareInterval } from '../runs/intervals';
-import { areaUnderCurve, binsOf, brierScore, calibrationError, mean, share, type Prediction } from './statistics';
+import {
+  areaUnderCurve,
+  binsOf,
+  brierScore,
+  calibrationError,
+  mean,
+  share,
+  type Prediction,
+} from './statistics';
 
 export function reliabilityOf(predictions: readonly Prediction[]): Reliability {
   const reliability = binsOf(predictions).map((bin) => {

@@ -22,7 +22,11 @@ export interface Standing {
 }
 
 /** Null if none of the sources has labelled a step. */
-export function withLabels(trace: Trace, book: LabelBook, sources: readonly LabelSource[]): LabelledTrace | null {
+export function withLabels(
+  trace: Trace,
+  book: LabelBook,
+  sources: readonly LabelSource[],
+): LabelledTrace | null {
   const text = textOf(trace);
   const bySource = LABEL_SOURCES.filter((by) => sources.includes(by)).map((by) =>
     by === 'dataset' ? datasetLabels(trace.labels) : book.labelsOf(text, [by]),
@@ -31,7 +35,10 @@ export function withLabels(trace: Trace, book: LabelBook, sources: readonly Labe
   return labels.some(Boolean) ? { trace, labels, ...standingOf(text, labels) } : null;
 }
 
-export function standingOf({ steps }: Pick<TraceText, 'steps'>, labels: readonly (SourcedLabel | null)[]): Standing {
+export function standingOf(
+  { steps }: Pick<TraceText, 'steps'>,
+  labels: readonly (SourcedLabel | null)[],
+): Standing {
   const wrong = labels.findIndex((each) => each?.label === 'incorrect');
   const open = steps.flatMap(({ text }, step) =>
     (wrong < 0 || step < wrong) && !labels[step] && text.trim() !== '' ? step : [],

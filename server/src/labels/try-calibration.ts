@@ -49,7 +49,11 @@ function lackOf(samples: readonly Sample[], problems: number): string | null {
 }
 
 /** One of the Brier score and F1 must get better by more than chance, and neither worse. */
-function faultOf({ step, trace }: Calibration, raw: readonly Comparison[], heldOut: readonly Comparison[]): string | null {
+function faultOf(
+  { step, trace }: Calibration,
+  raw: readonly Comparison[],
+  heldOut: readonly Comparison[],
+): string | null {
   if (!(step.slope > 0 && trace.slope > 0)) {
     return 'Calibration would not help: on these labels, higher scores do not mean sounder reasoning.';
   }

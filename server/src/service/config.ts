@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
@@ -9,7 +8,9 @@ import { FIELD_ROLES, type FieldMap } from '../formats/field-map';
 import { CONFIG_NAME } from '../protocol/config-name';
 import type { Problem } from '../protocol/report';
 import { gatesSchema, type Gate } from '../runs/gates/gate';
+import { nearestFile } from '../runtime/files/nearest-file';
 import { reasonOf } from '../runtime/reason';
+import { withCalibration } from './labels/calibration-file';
 import type { Job } from './options';
 
 export { FIELD_ROLES, parseFieldMap, type FieldMap } from '../formats/field-map';
@@ -29,12 +30,13 @@ const configSchema = z.strictObject({
 type Config = z.infer<typeof configSchema>;
 
 /** A job with the file's configured field map and gates, unless it has its own. A bad config is a problem, and is left out. */
-export async function configured(job: Job, file: string): Promise<{ job: Job; problems: Problem[] }> {
+export async function configured(plainJob: Job, file: string): Promise<{ job: Job; problems: Problem[] }> {
+  const { job, problems } = await withCalibration(plainJob, file);
   try {
     const map = job.map ?? (await configuredFieldMap(file));
-    return { job: { ...job, map, gates: job.gates ?? (await configuredGates(file)) }, problems: [] };
+    return { job: { ...job, map, gates: job.gates ?? (await configuredGates(file)) }, problems };
   } catch (error) {
-    return { job, problems: [{ file: job.name, line: null, message: reasonOf(error) }] };
+    return { job, problems: [...problems, { file: job.name, line: null, message: reasonOf(error) }] };
   }
 }
 
@@ -73,10 +75,7 @@ export async function saveFieldMap(
 }
 
 function nearestConfig(file: string): string | null {
-  const folder = path.dirname(path.resolve(file));
-  const candidate = path.join(folder, CONFIG_NAME);
-  if (existsSync(candidate)) return candidate;
-  return folder === path.dirname(folder) ? null : nearestConfig(folder);
+  return nearestFile(path.dirname(path.resolve(file)), CONFIG_NAME);
 }
 
 function parseConfig(text: string, configFile: string): Config {

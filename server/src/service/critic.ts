@@ -12,9 +12,11 @@ import type {
   PromptSuggestion,
   Rewrite,
 } from '../protocol/critique';
+import type { Evaluation } from '../protocol/trust';
 import { fileRecords } from '../runtime/files/file-records';
 import { reasonOf } from '../runtime/reason';
 import { defaultCacheFolder, ReplyCache } from '../runtime/reply-cache';
+import type { Scorer } from '../scorers/scorer';
 import { asOneSource } from './check-records';
 import { configured } from './config';
 import { critiqueRecords } from './critique/critique-records';
@@ -23,7 +25,7 @@ import { estimateRecords } from './critique/estimate';
 import { judgeScorer } from './critique/judge-scorer';
 import { rewriteTrace, type RewriteOrder } from './critique/rewrite';
 import { findTrace, type FoundTrace, type TraceTarget } from './critique/target';
-import type { Evaluation } from './evaluate';
+import { labelledBatches, type Files, type LabelOptions } from './labels/labelled-batches';
 import type { CheckOptions, Job } from './options';
 
 export type { TraceTarget };
@@ -37,7 +39,7 @@ export interface CritiqueOptions extends CritiqueChoices, Watching {}
 
 interface EngineAccess {
   jobFor(options: CheckOptions, source: string): Job;
-  evaluate(file: string, job: Job): Promise<Evaluation>;
+  evaluate(files: Files, options: LabelOptions, scorer: Scorer): Promise<Evaluation>;
 }
 
 /** A judge at work on the engine's traces. A judge that fails leaves steps unjudged, and rejects nothing. */
@@ -131,12 +133,30 @@ export class Critic {
   }
 
   /** Measures the judge in the scorer's place, with the checks. */
-  evaluate(file: string, options: CheckOptions & Omit<CritiqueOptions, 'steps'> = {}): Promise<Evaluation> {
+  evaluate(files: Files, options: LabelOptions & Omit<CritiqueOptions, 'steps'> = {}): Promise<Evaluation> {
     const caller = new Caller(this.#backend, this.#limits);
     const scorer = judgeScorer(this.#backend.name, (input) =>
       judgeTrace(input, planOf(input.reasoning.steps.keys(), options), this.#consult(options, caller)),
     );
-    return this.#engine.evaluate(file, { ...this.#engine.jobFor(options, file), scorer });
+    return this.#engine.evaluate(files, { ...options, rawScores: true }, scorer);
+  }
+
+  /** Only labelled traces are sent to the judge. */
+  async estimateEvaluation(
+    files: Files,
+    options: LabelOptions & CritiqueChoices = {},
+  ): Promise<CallEstimate> {
+    const total = { fewest: 0, most: 0 };
+    for await (const { labelled } of labelledBatches(files, options, (...args) =>
+      this.#engine.jobFor(...args),
+    )) {
+      for (const { trace } of labelled) {
+        const { fewest, most } = estimateCalls(trace, planOf(trace.steps.keys(), options));
+        total.fewest += fewest;
+        total.most += most;
+      }
+    }
+    return total;
   }
 
   /** For a job of another service, such as ranking. Its questions share one queue and one count of usage. */

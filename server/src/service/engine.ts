@@ -1,6 +1,7 @@
 import { splitText } from '../formats/read';
 import type { ChatBackend } from '../protocol/chat';
 import type { Problem, Report, ReportItem } from '../protocol/report';
+import type { Evaluation } from '../protocol/trust';
 import { fileRecords } from '../runtime/files/file-records';
 import { builtinModelFolder } from '../runtime/installation';
 import { ModelClient } from '../runtime/model-client';
@@ -10,9 +11,11 @@ import { applyEdits } from '../text/span';
 import { checkRecords, collectReport } from './check-records';
 import { configured } from './config';
 import { Critic, type CriticOptions } from './critic';
-import { evaluate, type Evaluation } from './evaluate';
+import { evaluate } from './evaluate';
 import { fixFile, type FileFix } from './fix-file';
 import { planFixes } from './fix-records';
+import { labelledBatches, type Files, type LabelOptions } from './labels/labelled-batches';
+import { Labels } from './labels/labels';
 import { OpenDocument } from './open-document';
 import type { CheckOptions, Job } from './options';
 import { Runs } from './runs/runs';
@@ -36,6 +39,7 @@ const UNNAMED_TEXT = '<text>';
 
 /** The one way in for the editor, the command line and the library. Bad input is a `Problem`, not a rejection. */
 export class Engine {
+  readonly labels = new Labels((...args) => this.#jobFor(...args));
   /** Compares two runs, and ranks the samples of one. */
   readonly runs = new Runs({
     checkFile: (file, options) => this.checkFile(file, options),
@@ -85,15 +89,15 @@ export class Engine {
     return problems.length > 0 ? { change: null, fixed: 0, problems } : fixFile(file, job, !options.dryRun);
   }
 
-  evaluate(file: string, options: CheckOptions = {}): Promise<Evaluation> {
-    return this.#evaluate(file, this.#jobFor(options, file));
+  evaluate(files: Files, options: LabelOptions = {}): Promise<Evaluation> {
+    return this.#evaluate(files, options, this.#scorer);
   }
 
   /** Nothing is sent to the judge until one of the critic's methods asks. */
   critic(backend: ChatBackend, options: CriticOptions = {}): Critic {
     return new Critic(backend, options, {
       jobFor: (checkOptions, source) => this.#jobFor(checkOptions, source),
-      evaluate: (file, job) => this.#evaluate(file, job),
+      evaluate: (...args) => this.#evaluate(...args),
     });
   }
 
@@ -103,10 +107,9 @@ export class Engine {
     this.#models.stop();
   }
 
-  async #evaluate(file: string, plainJob: Job): Promise<Evaluation> {
-    const { job, problems } = await configured(plainJob, file);
-    const result = await evaluate(fileRecords(file, job), job, blindScorer(this.#models, builtinModelFolder));
-    return { ...result, problems: [...problems, ...result.problems] };
+  #evaluate(files: Files, options: LabelOptions, scorer: Scorer): Promise<Evaluation> {
+    const batches = labelledBatches(files, options, (...args) => ({ ...this.#jobFor(...args), scorer }));
+    return evaluate(batches, scorer.id, blindScorer(this.#models, builtinModelFolder));
   }
 
   #jobFor(options: CheckOptions, source = UNNAMED_TEXT): Job {
@@ -114,12 +117,24 @@ export class Engine {
       map,
       gates,
       force,
+      rawScores,
       skip,
       inBackground,
       signal,
       aggregate = 'calibrated',
       name = source,
     } = options;
-    return { scorer: this.#scorer, map, gates, force, skip, inBackground, signal, aggregate, name };
+    return {
+      scorer: this.#scorer,
+      map,
+      gates,
+      force,
+      rawScores,
+      skip,
+      inBackground,
+      signal,
+      aggregate,
+      name,
+    };
   }
 }

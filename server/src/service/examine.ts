@@ -1,4 +1,5 @@
 import { assess, type Assessment, type Scoring } from '../assess/assess';
+import { calibrated, type Calibration } from '../assess/calibration';
 import { gatherEvidence, type Evidence } from '../checks/evidence';
 import { judgeOutcome, type Verdict } from '../maths/answers/outcome';
 import type { Aggregate } from '../protocol/report';
@@ -22,6 +23,7 @@ export interface Examined {
 export interface Method {
   readonly scorer: Scorer;
   readonly aggregate: Aggregate;
+  readonly calibration?: Calibration;
   readonly signal?: AbortSignal;
 }
 
@@ -41,7 +43,8 @@ export async function examine(
   const checked = traces.map((trace) => runChecks(trace, gather));
   const scorings = await runScorer(checked, method);
   return checked.map((input, index) => {
-    const scoring = scorings[index] ?? scorerFailure('It left this trace out.');
+    const raw = scorings[index] ?? scorerFailure('It left this trace out.');
+    const scoring = method.calibration && 'steps' in raw ? calibrated(raw, method.calibration) : raw;
     const { assessment, failure } = assessOrLeaveUnscored(input, scoring, method.aggregate);
     const { verdict, failure: outcomeFailure } = runOutcomeChecker(input.trace);
     const failures = { checks: input.failure ?? outcomeFailure, scorer: failure };

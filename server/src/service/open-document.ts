@@ -8,10 +8,13 @@ import { examineRecords, itemsOf, type ExaminedRecord } from './check-batch';
 import { asOneSource, collectReport } from './check-records';
 import { configured } from './config';
 import type { Examination } from './examine';
+import { withCalibration } from './labels/calibration-file';
 import type { CheckOptions, Job } from './options';
 import { readSafely } from './read-safely';
 
 export interface DocumentOptions extends Omit<CheckOptions, 'name'> {
+  /** For a text that is not on disk: the file that it was taken from, whose calibration then applies. */
+  readonly origin?: string | null;
   /** Gets the results so far, a few times a second, while a long check runs. The check waits for it. */
   readonly onProgress?: (soFar: Report) => void | Promise<void>;
 }
@@ -48,7 +51,7 @@ export class OpenDocument {
     const signal = AbortSignal.any([this.#latest.signal, ...(options.signal ? [options.signal] : [])]);
     try {
       const job = this.#jobFor({ ...options, name: this.#file, signal });
-      const report = await this.#check(text, job, options.onProgress);
+      const report = await this.#check(text, job, options);
       return signal.aborted ? null : report;
     } catch (error) {
       if (signal.aborted) return null;
@@ -61,10 +64,10 @@ export class OpenDocument {
     this.#remembered.clear();
   }
 
-  async #check(text: string, plainJob: Job, onProgress: DocumentOptions['onProgress']): Promise<Report> {
+  async #check(text: string, plainJob: Job, { origin = null, onProgress }: DocumentOptions): Promise<Report> {
     const { job, problems } = path.isAbsolute(this.#file)
       ? await configured(plainJob, this.#file)
-      : { job: plainJob, problems: [] };
+      : await withCalibration(plainJob, origin);
     const records = splitText(text, job.name, job);
     const items: ReportItem[] = problems.map((problem) => ({ problem }));
     let toldAt = Date.now();
@@ -126,12 +129,13 @@ export class OpenDocument {
   }
 }
 
-function settingOf(record: SourceRecord, { map, force, aggregate }: Job): string {
+function settingOf(record: SourceRecord, { map, force, aggregate, calibration }: Job): string {
   return JSON.stringify([
     { ...record, text: null, index: null, offset: null, start: null },
     map,
     force,
     aggregate,
+    calibration,
   ]);
 }
 

@@ -13,6 +13,8 @@ export interface CheckOptions {
   readonly gates?: readonly Gate[];
   /** Read text as a trace even if it shows no sign of reasoning. */
   readonly force?: boolean;
+  /** Leaves out the calibration that `steplint calibrate` saved. */
+  readonly rawScores?: boolean;
   /** What the report calls the source. Its extension hints at the format of a text. */
   readonly name?: string;
   /** Leaves out the records for which it gives true, such as those that were checked before. */
@@ -23,6 +25,7 @@ export interface CheckOptions {
 }
 
 /** The options of one call, with the defaults filled in. */
-export interface Job extends Method, ReadOptions, Pick<CheckOptions, 'gates' | 'skip' | 'inBackground'> {
+export interface Job
+  extends Method, ReadOptions, Pick<CheckOptions, 'gates' | 'rawScores' | 'skip' | 'inBackground'> {
   readonly name: string;
 }

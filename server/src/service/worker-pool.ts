@@ -35,7 +35,7 @@ export class WorkerPool {
   /** Rejects if the thread dies. */
   async check(
     records: readonly SourceRecord[],
-    { name, aggregate, map, gates, force }: Job,
+    { name, aggregate, calibration, map, gates, force }: Job,
   ): Promise<ReportItem[]> {
     clearTimeout(this.#idleTimer);
     while (this.#helpers.size < this.size) this.#helpers.add(this.#start());
@@ -47,7 +47,7 @@ export class WorkerPool {
     try {
       return await helper.connection.sendRequest(CHECK_BATCH, {
         records,
-        settings: { name, aggregate, map, gates, force },
+        settings: { name, aggregate, calibration, map, gates, force },
       });
     } finally {
       if (--helper.batches === 0) helper.worker.unref();

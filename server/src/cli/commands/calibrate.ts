@@ -31,7 +31,11 @@ async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> 
   if (flags.remove) {
     const file = await engine.labels.removeCalibration(paths[0]);
     const { scorerId } = engine;
-    tell(file === null ? `${scorerId} has no calibration here.` : `Removed the calibration of ${scorerId} from ${file}.`);
+    tell(
+      file === null
+        ? `${scorerId} has no calibration here.`
+        : `Removed the calibration of ${scorerId} from ${file}.`,
+    );
     return;
   }
   if (paths.length === 0 || paths.includes(STDIN)) {

@@ -4,7 +4,15 @@ import type { Aggregate } from '../../protocol/report';
 import type { FieldMap } from '../../service/config';
 import { Engine } from '../../service/engine';
 import { diffOf } from '../diff';
-import { aggregateOption, failOnOption, forceOption, formatOption, mapOption, modelOption } from '../options';
+import {
+  aggregateOption,
+  failOnOption,
+  forceOption,
+  formatOption,
+  mapOption,
+  modelOption,
+  rawScoresOption,
+} from '../options';
 import { print, tell } from '../output';
 import { jsonLinesPrinter, jsonPrinter } from '../printers/json';
 import { prettyPrinter } from '../printers/pretty';
@@ -43,6 +51,7 @@ export function addCheck(program: Command): void {
     .addOption(modelOption())
     .addOption(mapOption())
     .addOption(forceOption())
+    .addOption(rawScoresOption())
     .option('--steps', 'show every step with its score')
     .option('--quiet', 'leave out the traces that have no finding and fail no gate')
     .option('--fix', 'correct proved slips in place, and carry the corrected values through')

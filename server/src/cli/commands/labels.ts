@@ -33,7 +33,8 @@ async function exportLabels(paths: string[], flags: LabelFlags & { format: Label
     }
   }
   problems.forEach(tellProblem);
-  const gaps = leftOut === 0 ? '' : ` Left out ${leftOut} with unlabelled steps that this format cannot hold.`;
+  const gaps =
+    leftOut === 0 ? '' : ` Left out ${leftOut} with unlabelled steps that this format cannot hold.`;
   tell(`Exported ${counted(written, 'trace')}.${gaps}`);
   process.exitCode = problems.length > 0 || written === 0 ? EXIT.incomplete : EXIT.clean;
 }

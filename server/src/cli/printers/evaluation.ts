@@ -39,7 +39,11 @@ export function calibrationTable({ before, after }: CalibrationResult): string {
 }
 
 function binRows(bins: readonly ReliabilityBin[], noun: string): Row[] {
-  return bins.map(({ count, predicted, observed }) => [counted(count, noun), percent(predicted), percent(observed)]);
+  return bins.map(({ count, predicted, observed }) => [
+    counted(count, noun),
+    percent(predicted),
+    percent(observed),
+  ]);
 }
 
 function paragraph(...sentences: string[]): string {

@@ -5,6 +5,7 @@ import type { TraceReport } from '../../protocol/report';
 import { BatchInput } from '../../runtime/files/batch-input';
 import { configured } from '../config';
 import { examine, type Examined } from '../examine';
+import { withCalibration } from '../labels/calibration-file';
 import type { CheckOptions, Job } from '../options';
 import { readSafely } from '../read-safely';
 
@@ -13,6 +14,8 @@ export interface TraceTarget extends Pick<CheckOptions, 'aggregate' | 'map' | 'f
   /** A path, whose `steplint.jsonc` then applies, or any other name. */
   readonly file: string;
   readonly text: string;
+  /** For a text that is not on disk: the file that it was taken from, whose calibration then applies. */
+  readonly origin?: string | null;
   /** As the check reported it. The default is the first trace. */
   readonly trace?: Pick<TraceReport, 'id' | 'range'>;
 }
@@ -30,11 +33,11 @@ export interface FoundTrace extends PlacedTrace {
 
 /** Reads and examines the one trace. Rejects if the text does not hold it. */
 export async function findTrace(
-  { file, text, trace: wanted }: TraceTarget,
+  { file, text, origin = null, trace: wanted }: TraceTarget,
   plainJob: Job,
 ): Promise<FoundTrace> {
   const isOnDisk = path.isAbsolute(file);
-  const { job } = isOnDisk ? await configured(plainJob, file) : { job: plainJob };
+  const { job } = await (isOnDisk ? configured(plainJob, file) : withCalibration(plainJob, origin));
   const records = splitText(text, job.name, job);
   const start = wanted?.range.start;
   const own = start

@@ -26,11 +26,17 @@ const FORMAT = {
 };
 
 /** A job with its scorer's calibration, if one applies to the file. One that cannot be read is a problem, and is left out. */
-export async function withCalibration(job: Job, file: string | null): Promise<{ job: Job; problems: Problem[] }> {
-  const found = job.calibrate === false ? null : calibrationFileFor(file);
+export async function withCalibration(
+  job: Job,
+  file: string | null,
+): Promise<{ job: Job; problems: Problem[] }> {
+  const found = job.rawScores ? null : calibrationFileFor(file);
   try {
     const entries = found === null ? [] : await readSidecar(found, FORMAT);
-    return { job: { ...job, calibration: entries.findLast(({ scorer }) => scorer === job.scorer.id) }, problems: [] };
+    return {
+      job: { ...job, calibration: entries.findLast(({ scorer }) => scorer === job.scorer.id) },
+      problems: [],
+    };
   } catch (error) {
     return { job, problems: [{ file: job.name, line: null, message: reasonOf(error) }] };
   }
@@ -44,7 +50,9 @@ export async function saveCalibration(
   const inUse = nearestFile(path.dirname(path.resolve(file)), CALIBRATION_NAME);
   const target = inUse ?? path.join(workspaceOf(file), CALIBRATION_NAME);
   await updateSidecar(target, FORMAT, (entries) =>
-    [...entries.filter(({ scorer }) => scorer !== entry.scorer), entry].sort((a, b) => (a.scorer < b.scorer ? -1 : 1)),
+    [...entries.filter(({ scorer }) => scorer !== entry.scorer), entry].sort((a, b) =>
+      a.scorer < b.scorer ? -1 : 1,
+    ),
   );
   return target;
 }
@@ -52,7 +60,8 @@ export async function saveCalibration(
 /** Resolves to the file that held the scorer's calibration; null if none applied. */
 export async function removeCalibration(file: string | null, scorer: string): Promise<string | null> {
   const found = calibrationFileFor(file);
-  if (found === null || !(await readSidecar(found, FORMAT)).some((entry) => entry.scorer === scorer)) return null;
+  if (found === null || !(await readSidecar(found, FORMAT)).some((entry) => entry.scorer === scorer))
+    return null;
   await updateSidecar(found, FORMAT, (entries) => entries.filter((entry) => entry.scorer !== scorer));
   return found;
 }

@@ -31,7 +31,8 @@ export interface LabelledBatch {
   readonly problems: readonly Problem[];
 }
 
-export const NO_LABELS = 'No trace here has step labels. Label some in the editor, or choose whose count with --labels.';
+export const NO_LABELS =
+  'No trace here has step labels. Label some in the editor, or choose whose count with --labels.';
 
 /** A judge's labels are another model's opinion, and rollouts show where a trace leads, not what is false. */
 const TRUSTED: readonly LabelSource[] = ['person', 'dataset'];

@@ -5,12 +5,20 @@ import type { Problem } from '../../protocol/report';
 import type { CalibrationResult } from '../../protocol/trust';
 import type { RecordPlace } from '../../protocol/records';
 import { removeCalibration, saveCalibration } from './calibration-file';
-import { labelledBatches, listOf, NO_LABELS, type Files, type JobFor, type LabelOptions } from './labelled-batches';
+import {
+  labelledBatches,
+  listOf,
+  NO_LABELS,
+  type Files,
+  type JobFor,
+  type LabelOptions,
+} from './labelled-batches';
 import { nextRecord, type RecordChoice } from './next-record';
 import { samplesOf } from './samples';
 
 /** A trace's record, a labelled trace whose gaps the format cannot hold, or what could not be read. */
-export type ExportItem = { readonly record: object } | { readonly leftOut: string } | { readonly problem: Problem };
+export type ExportItem =
+  { readonly record: object } | { readonly leftOut: string } | { readonly problem: Problem };
 
 const UNREAD = 'Not everything could be read and scored.';
 
@@ -26,7 +34,7 @@ export class Labels {
   async *export(files: Files, format: LabelFormat, options: LabelOptions = {}): AsyncGenerator<ExportItem> {
     let unlabelledFile: string | null = null;
     let isEmpty = true;
-    const batches = labelledBatches(files, { ...options, calibrate: false }, this.#jobFor);
+    const batches = labelledBatches(files, { ...options, rawScores: true }, this.#jobFor);
     for await (const { job, labelled, problems } of batches) {
       unlabelledFile ??= job.name;
       isEmpty &&= labelled.length + problems.length === 0;
@@ -36,14 +44,20 @@ export class Labels {
         yield record ? { record } : { leftOut: each.trace.id };
       }
     }
-    if (isEmpty && unlabelledFile !== null) yield { problem: { file: unlabelledFile, line: null, message: NO_LABELS } };
+    if (isEmpty && unlabelledFile !== null)
+      yield { problem: { file: unlabelledFile, line: null, message: NO_LABELS } };
   }
 
   /** Fits the scorer to the labels and saves that for the first file's workspace, unless it would not help. */
-  async calibrate(files: Files, options: LabelOptions & { readonly dryRun?: boolean } = {}): Promise<CalibrationResult> {
+  async calibrate(
+    files: Files,
+    options: LabelOptions & { readonly dryRun?: boolean } = {},
+  ): Promise<CalibrationResult> {
     const [first] = listOf(files, options);
     const scorer = this.#jobFor(options, '').scorer.id;
-    const { samples, problems } = await samplesOf(labelledBatches(files, { ...options, calibrate: false }, this.#jobFor));
+    const { samples, problems } = await samplesOf(
+      labelledBatches(files, { ...options, rawScores: true }, this.#jobFor),
+    );
     const { before, after, ...verdict } = tryCalibration(samples);
     const result = { schema: 1, scorer, savedIn: null, refusal: null, before, after, problems } as const;
     // One bad record is no reason to refuse, but a missing file, sidecar or scorer leaves a sample that nobody chose.

@@ -33,7 +33,8 @@ export async function samplesOf(
     const examined = await examine(traces, { ...job, scorer });
     labelled.forEach(({ trace, firstError, open, problem }, index) => {
       const [own, raw] = [examined[index], scored.get(trace.steps)];
-      if (own && !failures.spoil(own, job.name) && raw) samples.push({ ...raw, id: trace.id, firstError, open, problem });
+      if (own && !failures.spoil(own, job.name) && raw)
+        samples.push({ ...raw, id: trace.id, firstError, open, problem });
     });
     if (samples.length >= MOST_SAMPLES) break;
   }
