@@ -1,5 +1,5 @@
 import type { Evidence } from '../../checks/evidence';
-import { textAt } from '../../text/span';
+import { textAt, type Span } from '../../text/span';
 import type { Step } from '../../trace/trace';
 import { columnsOf, type Clue, type FeatureSet } from './feature-set';
 
@@ -32,16 +32,17 @@ export function checkFeatures(evidence: Evidence, originals: readonly number[]):
 }
 
 /** For each step, the text of the claims that the checks found true, with no character twice. */
-export function verifiedTexts(steps: readonly Step[], { signals }: Evidence): string[] {
+export function verifiedTexts(steps: readonly Step[], evidence: Evidence): string[] {
   const texts = steps.map(() => ({ text: '', end: 0 }));
-  const claims = signals.flatMap(({ name, step, span }) =>
-    span && CONFIRMS.test(name) ? [{ step, ...span }] : [],
-  );
-  for (const { step, start, end } of claims.sort((a, b) => a.start - b.start)) {
+  for (const { step, start, end } of verifiedClaims(evidence).sort((a, b) => a.start - b.start)) {
     const verified = texts[step];
     if (!verified || end <= verified.end) continue;
     const unseen = textAt(steps[step]?.text ?? '', { start: Math.max(start, verified.end), end });
     texts[step] = { text: verified.text + (start > verified.end ? ' ; ' : '') + unseen, end };
   }
   return texts.map(({ text }) => text);
+}
+
+export function verifiedClaims({ signals }: Evidence): (Span & { readonly step: number })[] {
+  return signals.flatMap(({ name, step, span }) => (span && CONFIRMS.test(name) ? [{ step, ...span }] : []));
 }
