@@ -34,6 +34,7 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
       model: draft.model ?? null,
       cutOff: draft.cutOff === true || (unclosed && !draft.answer),
       grade: draft.grade ?? null,
+      ...(draft.isLeaf && { isLeaf: true }),
     },
     labels: draft.labels ?? null,
     notes: [...notes],

@@ -20,6 +20,8 @@ export interface Draft {
   readonly notes?: readonly string[];
   /** The steps are the strings of one JSON list. */
   readonly listed?: boolean;
+  /** It is one branch of a tree that the record holds. */
+  readonly isLeaf?: true;
 }
 
 export type Part =

@@ -3,6 +3,7 @@ import { mathShepherd } from './datasets/math-shepherd';
 import { messages } from './datasets/messages';
 import { openR1 } from './datasets/open-r1';
 import { prm800k } from './datasets/prm800k';
+import { searchTree } from './datasets/search-tree';
 import { trlStepwise } from './datasets/trl-stepwise';
 import type { JsonFormat } from './format';
 import { inspect } from './logs/inspect';
@@ -20,6 +21,7 @@ export const JSON_FORMATS: readonly JsonFormat[] = [
   trlStepwise,
   mathShepherd,
   openR1,
+  searchTree,
   exchange,
   messages,
 ];

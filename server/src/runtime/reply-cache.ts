@@ -17,6 +17,7 @@ const entrySchema = z.object({
   version: z.literal(VERSION),
   text: z.string(),
   thinking: z.string().optional(),
+  isCutOff: z.boolean().optional(),
   tokens: z.array(chance.extend({ rivals: z.array(chance) })).optional(),
 });
 
@@ -47,11 +48,11 @@ export class ReplyCache {
     }
   }
 
-  async put(key: string, { text, thinking, tokens }: ChatReply): Promise<void> {
+  async put(key: string, { text, thinking, isCutOff, tokens }: ChatReply): Promise<void> {
     const file = this.#fileOf(key);
     try {
       await mkdir(path.dirname(file), { recursive: true, mode: OWNER_ONLY });
-      await writeFileAtomic(file, JSON.stringify({ version: VERSION, text, thinking, tokens }), {
+      await writeFileAtomic(file, JSON.stringify({ version: VERSION, text, thinking, isCutOff, tokens }), {
         fsync: false,
       });
     } catch (error) {

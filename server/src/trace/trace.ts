@@ -49,6 +49,8 @@ export interface Metadata {
   readonly cutOff: boolean;
   /** The log's own verdict on the answer. */
   readonly grade: 'correct' | 'incorrect' | null;
+  /** The trace is one branch of a tree that its record holds. */
+  readonly isLeaf?: true;
 }
 
 export type StepLabel = 'correct' | 'neutral' | 'incorrect';

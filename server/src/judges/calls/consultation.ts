@@ -17,10 +17,13 @@ export interface Watching {
   readonly onEvent?: (event: CritiqueEvent) => void;
 }
 
+type Manner = Pick<Question<unknown>, 'steps' | 'schema' | 'wantsProbabilities' | 'length' | 'temperature'>;
+
 /** `recall` found no reply. */
 export class NotAsked extends Error {}
 
 const REPLY_TOKENS = { short: 4096, long: 8192 } as const;
+const FREE_TEXT: Manner = { steps: [], schema: null, wantsProbabilities: false, length: 'long' };
 const TOKENS_PER_FURTHER_STEP = 128;
 const SAMPLING_TEMPERATURE = 0.7;
 /** Keeps a second try's seed apart from those of the votes. */
@@ -78,6 +81,20 @@ export class Consultation {
     return known;
   };
 
+  /** One sample as it comes, even if empty or cut off: asking again would bias a success rate. */
+  async draw(messages: readonly ChatMessage[], temperature: number, sample: number): Promise<ChatReply> {
+    const { backend, limits } = this.#caller;
+    const key = JSON.stringify([backend.id, sample, messages, temperature, limits.maxTokens ?? null]);
+    const known = await this.#store?.get(key);
+    if (known) {
+      this.#count({ cached: 1 });
+      return known;
+    }
+    const reply = await this.#call({ ...FREE_TEXT, temperature }, messages, sample);
+    await this.#store?.put(key, reply);
+    return reply;
+  }
+
   async #lookUp<T>(question: Question<T>, sample: number): Promise<Answer<T> | null> {
     const reply = await this.#store?.get(this.#keyOf(question, sample));
     const answer = reply ? answerIn(reply, question) : null;
@@ -111,7 +128,7 @@ export class Consultation {
     }
   }
 
-  async #call<T>(question: Question<T>, messages: readonly ChatMessage[], seed: number): Promise<ChatReply> {
+  async #call(question: Manner, messages: readonly ChatMessage[], seed: number): Promise<ChatReply> {
     const { steps, schema, wantsProbabilities, length } = question;
     const { backend, limits } = this.#caller;
     const usual = REPLY_TOKENS[length] + TOKENS_PER_FURTHER_STEP * Math.max(0, steps.length - 1);

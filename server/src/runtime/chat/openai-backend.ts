@@ -18,6 +18,7 @@ const EXTRAS = {
   stream: /['"`]stream['"`]|streaming is not/i,
   temperature: /temperature/i,
   seed: /\bseed\b/i,
+  continue_final_message: /continue_final_message|add_generation_prompt/i,
   max_tokens: /max_(?:completion_)?tokens|in the completion/i,
 } as const;
 
@@ -63,6 +64,7 @@ export function openAiBackend(options: OpenAiOptions): ChatBackend {
 }
 
 function extrasOf({
+  messages,
   maxTokens,
   temperature,
   seed,
@@ -76,6 +78,10 @@ function extrasOf({
     ['temperature', { temperature }],
     ['seed', { seed }],
   ];
+  // vLLM starts a new turn unless it is told to go on with this one.
+  if (messages.at(-1)?.role === 'assistant') {
+    extras.push(['continue_final_message', { continue_final_message: true, add_generation_prompt: false }]);
+  }
   if (wantsProbabilities) extras.push(['logprobs', { logprobs: true, top_logprobs: RIVAL_TOKENS }]);
   if (schema) {
     const format = { type: 'json_schema', json_schema: { name: 'reply', schema } };

@@ -1,0 +1,72 @@
+import type { Interval, SuccessRate } from './credit';
+import type { Usage } from './critique';
+import type { Outcome, Problem, Range } from './report';
+
+export interface RolloutChoices {
+  /** How often each prefix is continued. The default is 8. */
+  readonly rollouts?: number;
+  /** Measure every step, where the default is to search for the first that leads nowhere. */
+  readonly allSteps?: boolean;
+  /** Put the steps in the policy's own turn, where the default is to ask it to continue them. */
+  readonly prefill?: boolean;
+  /** The default is 0.7. */
+  readonly temperature?: number;
+}
+
+export const DEFAULT_ROLLOUTS = 8;
+
+export type RolloutItem = { readonly trace: RolloutTrace } | { readonly problem: Problem };
+
+/** What continuing a trace from its prefixes shows. Indices count from 0. */
+export interface RolloutTrace {
+  readonly file: string;
+  readonly id: string;
+  readonly range: Range;
+  /** The trace's own. */
+  readonly outcome: Outcome;
+  /** What the answers were graded against; null if they could not be. */
+  readonly target: RolloutTarget | null;
+  /** From the bare problem; null if that was not probed. */
+  readonly start: Probe | null;
+  /** The first step that leads nowhere. That is no claim that the step is false. */
+  readonly deadEnd: number | null;
+  /** How many prefixes were continued. */
+  readonly probes: number;
+  /** Why the work stopped early or could not start; null if it was done. */
+  readonly failure: string | null;
+  /** One line for people. */
+  readonly summary: string;
+  readonly steps: readonly RolloutStep[];
+  readonly usage: Usage;
+}
+
+export interface RolloutTarget {
+  readonly answer: string;
+  /** `grade` is the trace's own answer, which its log marks as right. */
+  readonly basis: 'reference' | 'grade' | 'majority';
+}
+
+/** The continuations of one prefix. */
+export interface Probe extends SuccessRate {
+  /** Those that ran into the token limit, which count as wrong. */
+  readonly cutOff: number;
+}
+
+export interface RolloutStep {
+  readonly text: string;
+  readonly range: Range;
+  /** The soft label: how often the steps through this one are continued to a right answer. Null if not probed. */
+  readonly soft: Probe | null;
+  /** Whether any continuation was right. */
+  readonly hard: boolean | null;
+  /** Null unless the prefix before it was probed too. */
+  readonly relative: RelativeLabel | null;
+}
+
+export interface RelativeLabel {
+  /** The success rate after the step, less that before it. */
+  readonly change: number;
+  readonly interval: Interval;
+  /** Whether over 80% of the rate before the step is kept; null if that rate is 0. */
+  readonly keepsChance: boolean | null;
+}

@@ -1,0 +1,52 @@
+import { rateText, type Fork } from '../../protocol/credit';
+import { chanceOfSoFew, successRate } from '../success-rate';
+import { branchesOf, firstTaker, type Branch } from './tree';
+
+interface Split {
+  readonly at: Branch;
+  readonly branch: Fork['branch'];
+  readonly others: Fork['others'];
+}
+
+const SIGNIFICANCE = 0.05;
+
+/** Of the branches that do worse than the runs they part from, the one that explains most of the outcomes' variance. */
+export function findFork(root: Branch): { readonly at: Branch; readonly fork: Fork } | null {
+  const splits = [...branchesOf(root)].flatMap((branch) => splitAt(branch) ?? []);
+  const [best] = splits.filter((split) => lossOf(split) > 0).sort((a, b) => lossOf(b) - lossOf(a));
+  if (!best) return null;
+  const { at, branch, others } = best;
+  const { run, text } = firstTaker(at);
+  const pValue = Math.min(1, splits.length * chanceOfSoFew(branch, others));
+  const isClear = pValue < SIGNIFICANCE;
+  return { at, fork: { trace: run.place.id, step: at.step, text, branch, others, pValue, isClear } };
+}
+
+export function forkSummary(root: Branch, fork: Fork | null): string {
+  if (fork) {
+    const doubt = fork.isClear ? '' : ' With so few runs, that may be chance.';
+    return `Runs go wrong at step ${fork.step + 1}: ${rateText(fork.branch)} after it, against ${rateText(fork.others)} without it.${doubt}`;
+  }
+  if (root.count === 0) return 'No outcome is known, so no step gets credit. Give the file reference answers.';
+  if (root.count === 1) return 'Only one run has a known outcome, so there is nothing to compare.';
+  if (root.right === root.count) return 'Every run is right.';
+  if (root.right === 0) return 'No run is right, so no branch is better than another.';
+  return 'Right and wrong runs share too few steps to show where they part. Rollouts can find the step.';
+}
+
+/** A lone run that shares no step could have gone wrong anywhere, so it accuses no step. */
+function splitAt(at: Branch): Split | null {
+  const { parent, right, count, step } = at;
+  if (!parent || count === 0 || count === parent.count || (step === 0 && count === 1)) return null;
+  return {
+    at,
+    branch: successRate(right, count),
+    others: successRate(parent.right - right, parent.count - count),
+  };
+}
+
+/** The sum of squares between the two sides; negative where the branch is the better one. */
+function lossOf({ branch, others }: Split): number {
+  const gap = others.right / others.count - branch.right / branch.count;
+  return (gap * Math.abs(gap) * branch.count * others.count) / (branch.count + others.count);
+}
