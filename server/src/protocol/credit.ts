@@ -98,8 +98,6 @@ export interface CreditNode extends StepCredit {
 export interface RunPlace {
   readonly file: string;
   readonly id: string;
-  readonly record: number;
-  readonly trace: number;
 }
 
 export interface CreditLeaf extends RunPlace {

@@ -1,5 +1,6 @@
 import type { Interval, SuccessRate } from './credit';
 import type { Usage } from './critique';
+import type { LabelChange } from './labels';
 import type { Outcome, Problem, Range } from './report';
 
 export interface RolloutChoices {
@@ -22,6 +23,9 @@ export interface RolloutTrace {
   readonly file: string;
   readonly id: string;
   readonly range: Range;
+  readonly problem: string | null;
+  /** The model that continued it. */
+  readonly policy: string;
   /** The trace's own. */
   readonly outcome: Outcome;
   /** What the answers were graded against; null if they could not be. */
@@ -69,4 +73,19 @@ export interface RelativeLabel {
   readonly interval: Interval;
   /** Whether over 80% of the rate before the step is kept; null if that rate is 0. */
   readonly keepsChance: boolean | null;
+}
+
+/** The labels that finished rollouts support. The steps after a dead end, which only inherit it, get none. */
+export function rolloutLabels(trace: RolloutTrace): LabelChange[] {
+  const { steps, deadEnd, failure, probes, policy } = trace;
+  if (failure !== null || probes === 0) return [];
+  const lastAlive = steps.findLastIndex(({ hard }) => hard);
+  return steps.map(({ soft }, step) => ({
+    trace,
+    step,
+    label: step <= lastAlive ? 'correct' : step === deadEnd ? 'incorrect' : null,
+    by: 'rollouts',
+    model: policy,
+    value: soft?.value ?? undefined,
+  }));
 }

@@ -66,7 +66,7 @@ function reasoningOf({ context, problem, steps, answer }: Trace): Reasoning {
   return { context, problem, steps, answer };
 }
 
-function runOutcomeChecker(trace: Trace): { verdict: Verdict; failure: string | null } {
+export function runOutcomeChecker(trace: Trace): { verdict: Verdict; failure: string | null } {
   try {
     return { verdict: judgeOutcome(trace), failure: null };
   } catch (error) {

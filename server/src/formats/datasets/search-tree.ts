@@ -45,7 +45,6 @@ export const searchTree: JsonFormat = {
         throw new Unreadable(`This tree's branches hold more than the limit of ${MOST_STEPS.toLocaleString('en')} steps.`);
       }
       return {
-        span: valueNamed(leaf.node, TEXT)?.span,
         problem,
         parts: [...context, ...steps],
         answer: passageOf(valueNamed(leaf.node, [...NAMES.prediction, ...NAMES.answer])),

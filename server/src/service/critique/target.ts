@@ -31,11 +31,20 @@ export interface FoundTrace extends PlacedTrace {
   readonly job: Job;
 }
 
+const NOT_HELD = 'The text does not hold this trace.';
+
 /** Reads and examines the one trace. Rejects if the text does not hold it. */
-export async function findTrace(
+export async function findTrace(target: TraceTarget, plainJob: Job): Promise<FoundTrace> {
+  const found = await readTarget(target, plainJob);
+  const [examined] = await examine([found.trace], found.job);
+  if (!examined) throw new Error(NOT_HELD);
+  return { ...found, examination: examined.examination };
+}
+
+export async function readTarget(
   { file, text, origin = null, trace: wanted }: TraceTarget,
   plainJob: Job,
-): Promise<FoundTrace> {
+): Promise<Omit<FoundTrace, 'examination'>> {
   const isOnDisk = path.isAbsolute(file);
   const { job } = await (isOnDisk ? configured(plainJob, file) : withCalibration(plainJob, origin));
   const records = splitText(text, job.name, job);
@@ -49,8 +58,6 @@ export async function findTrace(
   const { traces = [], problems = [] } = record ? readSafely(record, job) : {};
   const position = wanted ? traces.findIndex(({ id }) => id === wanted.id) : 0;
   const trace = traces[position];
-  const [examined] = trace ? await examine([trace], job) : [];
-  if (!record || !trace || !examined)
-    throw new Error(problems[0]?.message ?? 'The text does not hold this trace.');
-  return { record, trace, position, examination: examined.examination, job };
+  if (!record || !trace) throw new Error(problems[0]?.message ?? NOT_HELD);
+  return { record, trace, position, job };
 }

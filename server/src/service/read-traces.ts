@@ -1,0 +1,44 @@
+import { rangeFinder } from '../formats/record';
+import type { Problem, Range } from '../protocol/report';
+import { fileRecords } from '../runtime/files/file-records';
+import type { Span } from '../text/span';
+import type { Trace } from '../trace/trace';
+import { inBatches } from './batches';
+import { NO_TRACE } from './check-records';
+import { configured } from './config';
+import type { Job } from './options';
+import { readSafely } from './read-safely';
+
+export interface NamedFile {
+  readonly path: string;
+  /** What the results call it. */
+  readonly name?: string;
+}
+
+export interface ReadTrace {
+  readonly file: string;
+  readonly trace: Trace;
+  readonly rangeOf: (span: Span) => Range;
+}
+
+/** The traces of some files, neither checked nor scored. */
+export async function* readTraces(
+  files: readonly (string | NamedFile)[],
+  plainJob: Job,
+): AsyncGenerator<ReadTrace | { readonly problem: Problem }> {
+  for (const given of files) {
+    const { path, name: file = path }: NamedFile = typeof given === 'string' ? { path: given } : given;
+    const { job, problems } = await configured({ ...plainJob, name: file }, path);
+    yield* problems.map((problem) => ({ problem }));
+    let isEmpty = true;
+    for await (const batch of inBatches(fileRecords(path, job), job.signal)) {
+      for (const { record, traces, problems: unread } of batch.map((each) => readSafely(each, job))) {
+        const rangeOf = rangeFinder(record);
+        isEmpty &&= traces.length + unread.length === 0;
+        yield* unread.map((problem) => ({ problem: { file, ...problem } }));
+        yield* traces.map((trace) => ({ file, trace, rangeOf }));
+      }
+    }
+    if (isEmpty) yield { problem: { file, line: null, message: NO_TRACE } };
+  }
+}
