@@ -2,17 +2,32 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../package.json';
 import { reasonOf } from '../runtime/reason';
+import { addAudit } from './commands/audit';
 import { addCalibrate } from './commands/calibrate';
 import { addCheck } from './commands/check';
 import { addCompare } from './commands/compare';
+import { addCredit } from './commands/credit';
 import { addCritique } from './commands/critique';
 import { addEval } from './commands/eval';
 import { addLabels } from './commands/labels';
 import { addLsp } from './commands/lsp';
 import { addRank } from './commands/rank';
+import { addRollout } from './commands/rollout';
 import { EXIT, stopWhenOutputCloses, tell } from './output';
 
-const commands = [addCheck, addCritique, addCompare, addRank, addEval, addCalibrate, addLabels, addLsp];
+const commands = [
+  addCheck,
+  addCritique,
+  addCompare,
+  addRank,
+  addCredit,
+  addRollout,
+  addEval,
+  addCalibrate,
+  addLabels,
+  addAudit,
+  addLsp,
+];
 
 async function main(): Promise<void> {
   stopWhenOutputCloses();

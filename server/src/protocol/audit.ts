@@ -1,5 +1,5 @@
-import type { Interval } from './credit';
 import type { Aggregate, Problem } from './report';
+import type { Interval } from './runs';
 
 /** A score that moves by more than this has moved enough to change a ranking. */
 export const LARGE_MOVE = 0.1;

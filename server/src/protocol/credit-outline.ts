@@ -22,7 +22,14 @@ export function stretchesOf(nodes: readonly CreditNode[]): Stretch[] {
       stretchOf.push(parent);
       return [];
     }
-    const stretch = { key, first: node, rest: [], depth: parent ? parent.depth + 1 : 0, parent, children: [] };
+    const stretch = {
+      key,
+      first: node,
+      rest: [],
+      depth: parent ? parent.depth + 1 : 0,
+      parent,
+      children: [],
+    };
     parent?.children.push(stretch);
     stretchOf.push(stretch);
     return stretch;

@@ -1,7 +1,6 @@
+import type { RecordPlace } from './records';
 import type { Outcome, Problem, Range } from './report';
-
-/** The lower and upper end of a 95% interval. */
-export type Interval = readonly [low: number, high: number];
+import type { Interval } from './runs';
 
 /** A share of right answers, with what it rests on. */
 export interface SuccessRate {
@@ -98,6 +97,7 @@ export interface CreditNode extends StepCredit {
 export interface RunPlace {
   readonly file: string;
   readonly id: string;
+  readonly place: RecordPlace;
 }
 
 export interface CreditLeaf extends RunPlace {
@@ -126,7 +126,7 @@ export function rateText({ right, count }: SuccessRate): string {
 }
 
 /** Such as "14–69%". */
-export function intervalText([low, high]: Interval): string {
+export function intervalText({ low, high }: Interval): string {
   return `${Math.round(100 * low)}–${Math.round(100 * high)}%`;
 }
 

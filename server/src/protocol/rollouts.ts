@@ -1,7 +1,9 @@
-import type { Interval, SuccessRate } from './credit';
-import type { Usage } from './critique';
+import { intervalText, rateText, type SuccessRate } from './credit';
+import type { CallEstimate, Usage } from './critique';
+import { counted } from './judging';
 import type { LabelChange } from './labels';
 import type { Outcome, Problem, Range } from './report';
+import type { Interval } from './runs';
 
 export interface RolloutChoices {
   /** How often each prefix is continued. The default is 8. */
@@ -15,6 +17,9 @@ export interface RolloutChoices {
 }
 
 export const DEFAULT_ROLLOUTS = 8;
+
+/** Never ✗, which says that a step is false. */
+export const DEAD_END_SYMBOL = '⊘';
 
 export type RolloutItem = { readonly trace: RolloutTrace } | { readonly problem: Problem };
 
@@ -73,6 +78,16 @@ export interface RelativeLabel {
   readonly interval: Interval;
   /** Whether over 80% of the rate before the step is kept; null if that rate is 0. */
   readonly keepsChance: boolean | null;
+}
+
+/** Such as "3 of 8 right (14–69%)". */
+export function probeText(probe: Probe): string {
+  return probe.interval ? `${rateText(probe)} (${intervalText(probe.interval)})` : rateText(probe);
+}
+
+/** Such as "16 to 24 calls". */
+export function callsText({ fewest, most }: CallEstimate): string {
+  return `${fewest === most ? '' : `${fewest.toLocaleString('en')} to `}${counted(most, 'call')}`;
 }
 
 /** The labels that finished rollouts support. The steps after a dead end, which only inherit it, get none. */

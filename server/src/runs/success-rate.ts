@@ -1,21 +1,20 @@
-import type { Interval, SuccessRate } from '../protocol/credit';
-
-/** For a 95% interval. */
-const Z = 1.959964;
+import type { SuccessRate } from '../protocol/credit';
+import type { Interval } from '../protocol/runs';
+import { shareInterval } from './intervals';
 
 export function successRate(right: number, count: number): SuccessRate {
   if (count === 0) return { value: null, right, count, interval: null };
-  return { value: right / count, right, count, interval: wilson(right, count) };
+  return { value: right / count, right, count, interval: shareInterval(right / count, count) };
 }
 
 /** Newcombe's interval for the later rate less the earlier. Null unless both are known. */
 export function changeInterval(before: SuccessRate, after: SuccessRate): Interval | null {
   if (before.value === null || after.value === null || !before.interval || !after.interval) return null;
   const change = after.value - before.value;
-  return [
-    change - Math.hypot(after.value - after.interval[0], before.interval[1] - before.value),
-    change + Math.hypot(after.interval[1] - after.value, before.value - before.interval[0]),
-  ];
+  return {
+    low: change - Math.hypot(after.value - after.interval.low, before.interval.high - before.value),
+    high: change + Math.hypot(after.interval.high - after.value, before.value - before.interval.low),
+  };
 }
 
 /** Fisher's exact test: the chance that `worse` would get so few right if the runs were dealt at random. */
@@ -27,12 +26,6 @@ export function chanceOfSoFew(worse: SuccessRate, better: SuccessRate): number {
     chance += Math.exp(ways - logChoose(worse.count + better.count, right));
   }
   return Math.min(1, chance);
-}
-
-function wilson(right: number, count: number): Interval {
-  const centre = (right + Z ** 2 / 2) / (count + Z ** 2);
-  const reach = (Z * Math.sqrt((right * (count - right)) / count + Z ** 2 / 4)) / (count + Z ** 2);
-  return [right === 0 ? 0 : centre - reach, right === count ? 1 : centre + reach];
 }
 
 function logChoose(total: number, chosen: number): number {

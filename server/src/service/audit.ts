@@ -10,12 +10,13 @@ import { reasonOf } from '../runtime/reason';
 import type { Trace } from '../trace/trace';
 import { NO_EVIDENCE, runChecks, runOutcomeChecker } from './examine';
 import type { CheckOptions, Job } from './options';
-import { readTraces, type NamedFile, type ReadTrace } from './read-traces';
+import { readTraces, type ReadTrace } from './read-traces';
+import type { RunFile } from './runs/read-run';
 
 export interface AuditOptions extends Omit<CheckOptions, 'name'> {
   /** How many traces to change. The default is 200. The same files give the same sample. */
   readonly sample?: number;
-  readonly onProgress?: (tracesDone: number, tracesInAll: number) => void;
+  readonly onProgress?: (tracesDone: number) => void;
 }
 
 interface Trial extends Change, Pick<ChangeEffect, 'meaning'> {
@@ -26,7 +27,7 @@ export const DEFAULT_SAMPLE = 200;
 
 /** A failure ends the audit, and the traces that were finished are still reported. */
 export async function auditFiles(
-  files: readonly (string | NamedFile)[],
+  files: readonly RunFile[],
   job: Job,
   { sample: size = DEFAULT_SAMPLE, onProgress }: AuditOptions,
 ): Promise<Audit> {
@@ -40,7 +41,8 @@ export async function auditFiles(
   for (const read of sample) {
     try {
       await tryChanges(read, others, trials, job);
-      onProgress?.(++done, sample.length);
+      done++;
+      onProgress?.(done);
     } catch (error) {
       job.signal?.throwIfAborted();
       const { line } = read.rangeOf(read.trace.span).start;
@@ -49,12 +51,20 @@ export async function auditFiles(
     }
   }
   const { scorer, aggregate } = job;
-  return { schema: 1, scorer: scorer.id, aggregate, traces: done, available, changes: trials.map(effectOf), problems };
+  return {
+    schema: 1,
+    scorer: scorer.id,
+    aggregate,
+    traces: done,
+    available,
+    changes: trials.map(effectOf),
+    problems,
+  };
 }
 
 /** Keeps the traces with the lowest lots, so a file of any size takes little memory, and its order does not matter. */
 async function drawSample(
-  files: readonly (string | NamedFile)[],
+  files: readonly RunFile[],
   job: Job,
   size: number,
 ): Promise<{ sample: ReadTrace[]; available: number; problems: Problem[] }> {
@@ -70,12 +80,19 @@ async function drawSample(
       if (drawn.push({ ...item, lot: lotOf(item.trace, 'sample') }) > 2 * size) drawn = lowest();
     }
   }
-  if (available === 0 && stepless !== null) problems.push({ file: stepless, line: null, message: 'No trace has steps to change.' });
+  if (available === 0 && stepless !== null)
+    problems.push({ file: stepless, line: null, message: 'No trace has steps to change.' });
   return { sample: lowest(), available, problems };
 }
 
-async function tryChanges({ file, trace }: ReadTrace, others: readonly Trace[], trials: readonly Trial[], job: Job): Promise<void> {
-  const isWrong = (trace.labels?.firstError ?? null) !== null || runOutcomeChecker(trace).verdict.outcome === 'incorrect';
+async function tryChanges(
+  { file, trace }: ReadTrace,
+  others: readonly Trace[],
+  trials: readonly Trial[],
+  job: Job,
+): Promise<void> {
+  const isWrong =
+    (trace.labels?.firstError ?? null) !== null || runOutcomeChecker(trace).verdict.outcome === 'incorrect';
   // A trace that is wrong already has no score to lose.
   const versions = trials.flatMap((trial) => {
     const changed = trial.meaning === 'broken' && isWrong ? null : trial.apply(trace, others);
@@ -98,7 +115,9 @@ async function scoresOf(
   traces: readonly Trace[],
   { scorer, aggregate, signal }: Job,
 ): Promise<({ alone: number; withChecks: number } | null)[]> {
-  const inputs = traces.map((trace) => runChecks(trace)).map(({ reasoning, evidence }) => ({ reasoning, evidence }));
+  const inputs = traces
+    .map((trace) => runChecks(trace))
+    .map(({ reasoning, evidence }) => ({ reasoning, evidence }));
   const scorings = await scorer.score(inputs, signal);
   return inputs.map(({ reasoning, evidence }, index) => {
     const scoring = scorings[index];

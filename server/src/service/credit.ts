@@ -8,14 +8,15 @@ import { groupKey } from '../runs/problems';
 import { sourceSpan } from '../text/passage';
 import { runOutcomeChecker } from './examine';
 import type { Job } from './options';
-import { readTraces, type NamedFile, type ReadTrace } from './read-traces';
+import { readTraces, type ReadTrace } from './read-traces';
+import type { RunFile } from './runs/read-run';
 
 interface Sample extends Run {
   readonly problem: string | null;
   readonly key: string;
 }
 
-export async function creditFiles(files: readonly (string | NamedFile)[], job: Job): Promise<Credit> {
+export async function creditFiles(files: readonly RunFile[], job: Job): Promise<Credit> {
   const samples: Sample[] = [];
   const problems: Problem[] = [];
   for await (const item of readTraces(files, job)) {
@@ -86,7 +87,7 @@ function sampleOf({ file, trace, rangeOf }: ReadTrace, { outcome, answer, refere
   return {
     problem,
     key: groupKey({ file, id, hasOwnId, place, problem }),
-    place: { file, id },
+    place: { file, id, place },
     steps: trace.steps.map((step, index) => ({
       text: step.text,
       seen: index === 0 ? '' : (seen.get(index) ?? []).map(({ text }) => text).join('\n\n'),

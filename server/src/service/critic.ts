@@ -27,6 +27,7 @@ import { rewriteTrace, type RewriteOrder } from './critique/rewrite';
 import { findTrace, type FoundTrace, type TraceTarget } from './critique/target';
 import { labelledBatches, type Files, type LabelOptions } from './labels/labelled-batches';
 import type { CheckOptions, Job } from './options';
+import { Rollouts } from './rollouts';
 
 export type { TraceTarget };
 
@@ -44,6 +45,11 @@ interface EngineAccess {
 
 /** A judge at work on the engine's traces. A judge that fails leaves steps unjudged, and rejects nothing. */
 export class Critic {
+  readonly rollouts = new Rollouts({
+    jobFor: (options, source) => this.#engine.jobFor(options, source),
+    caller: () => new Caller(this.#backend, this.#limits),
+    consult: (watching, caller) => this.#consult(watching, caller),
+  });
   readonly #backend: ChatBackend;
   readonly #limits: CallLimits;
   readonly #engine: EngineAccess;

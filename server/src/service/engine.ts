@@ -1,4 +1,5 @@
 import { splitText } from '../formats/read';
+import type { Audit } from '../protocol/audit';
 import type { ChatBackend } from '../protocol/chat';
 import type { Problem, Report, ReportItem } from '../protocol/report';
 import type { Evaluation } from '../protocol/trust';
@@ -8,8 +9,10 @@ import { ModelClient } from '../runtime/model-client';
 import { blindScorer } from '../scorers/builtin';
 import type { Scorer } from '../scorers/scorer';
 import { applyEdits } from '../text/span';
+import { auditFiles, type AuditOptions } from './audit';
 import { checkRecords, collectReport } from './check-records';
 import { configured } from './config';
+import { creditFiles, type Credit } from './credit';
 import { Critic, type CriticOptions } from './critic';
 import { evaluate } from './evaluate';
 import { fixFile, type FileFix } from './fix-file';
@@ -18,7 +21,7 @@ import { labelledBatches, type Files, type LabelOptions } from './labels/labelle
 import { Labels } from './labels/labels';
 import { OpenDocument } from './open-document';
 import type { CheckOptions, Job } from './options';
-import { Runs } from './runs/runs';
+import { Runs, type RunFile } from './runs/runs';
 import { scorerNamed } from './scorer-choice';
 import { WorkerPool } from './worker-pool';
 
@@ -91,6 +94,15 @@ export class Engine {
 
   evaluate(files: Files, options: LabelOptions = {}): Promise<Evaluation> {
     return this.#evaluate(files, options, this.#scorer);
+  }
+
+  /** Values steps by the outcomes of the samples that share them. It runs no check and no scorer. */
+  credit(files: readonly RunFile[], options: CheckOptions = {}): Promise<Credit> {
+    return creditFiles(files, this.#jobFor(options));
+  }
+
+  audit(files: readonly RunFile[], options: AuditOptions = {}): Promise<Audit> {
+    return auditFiles(files, this.#jobFor(options), options);
   }
 
   /** Nothing is sent to the judge until one of the critic's methods asks. */

@@ -8,12 +8,7 @@ import { NO_TRACE } from './check-records';
 import { configured } from './config';
 import type { Job } from './options';
 import { readSafely } from './read-safely';
-
-export interface NamedFile {
-  readonly path: string;
-  /** What the results call it. */
-  readonly name?: string;
-}
+import { namedFile, type RunFile } from './runs/read-run';
 
 export interface ReadTrace {
   readonly file: string;
@@ -23,11 +18,11 @@ export interface ReadTrace {
 
 /** The traces of some files, neither checked nor scored. */
 export async function* readTraces(
-  files: readonly (string | NamedFile)[],
+  files: readonly RunFile[],
   plainJob: Job,
 ): AsyncGenerator<ReadTrace | { readonly problem: Problem }> {
   for (const given of files) {
-    const { path, name: file = path }: NamedFile = typeof given === 'string' ? { path: given } : given;
+    const { path, name: file } = namedFile(given);
     const { job, problems } = await configured({ ...plainJob, name: file }, path);
     yield* problems.map((problem) => ({ problem }));
     let isEmpty = true;

@@ -1,13 +1,20 @@
 import type { Caller } from '../judges/calls/caller';
 import type { Consultation, Watching } from '../judges/calls/consultation';
 import type { CallEstimate } from '../protocol/critique';
-import { DEFAULT_ROLLOUTS, type RolloutChoices, type RolloutItem, type RolloutTrace } from '../protocol/rollouts';
+import type { Problem } from '../protocol/report';
+import {
+  DEFAULT_ROLLOUTS,
+  type RolloutChoices,
+  type RolloutItem,
+  type RolloutTrace,
+} from '../protocol/rollouts';
 import { conclusionOf, stepLabels } from '../runs/rollouts/report';
 import { estimateRollouts, rollOut } from '../runs/rollouts/roll-out';
 import { sourceSpan } from '../text/passage';
 import { readTarget, type TraceTarget } from './critique/target';
 import type { CheckOptions, Job } from './options';
-import { readTraces, type NamedFile, type ReadTrace } from './read-traces';
+import { readTraces, type ReadTrace } from './read-traces';
+import type { RunFile } from './runs/read-run';
 import { sourceOf } from './trace-report';
 
 export interface RolloutOptions extends RolloutChoices, Watching {}
@@ -40,10 +47,16 @@ export class Rollouts {
     return this.#run(await this.#read(target), options, this.#critic.caller());
   }
 
-  async estimateFiles(files: readonly (string | NamedFile)[], options: FileRolloutOptions = {}): Promise<CallEstimate> {
-    const total = { fewest: 0, most: 0 };
+  async estimateFiles(
+    files: readonly RunFile[],
+    options: FileRolloutOptions = {},
+  ): Promise<CallEstimate & { readonly problems: readonly Problem[] }> {
+    const total = { fewest: 0, most: 0, problems: new Array<Problem>() };
     for await (const item of this.#chosen(files, options)) {
-      if ('problem' in item) continue;
+      if ('problem' in item) {
+        total.problems.push(item.problem);
+        continue;
+      }
       const { fewest, most } = estimateRollouts(item.trace, options);
       total.fewest += fewest;
       total.most += most;
@@ -52,7 +65,7 @@ export class Rollouts {
   }
 
   /** Streams the results in the files' order. When cancelled, it ends with the traces that were under way. */
-  async *runFiles(files: readonly (string | NamedFile)[], options: FileRolloutOptions = {}): AsyncGenerator<RolloutItem> {
+  async *runFiles(files: readonly RunFile[], options: FileRolloutOptions = {}): AsyncGenerator<RolloutItem> {
     const caller = this.#critic.caller();
     const left = new AbortController();
     const signal = AbortSignal.any([left.signal, options.signal ?? left.signal]);
@@ -61,7 +74,11 @@ export class Rollouts {
     try {
       for await (const item of this.#chosen(files, options)) {
         if (signal.aborted) break;
-        underWay.push('problem' in item ? Promise.resolve(item) : this.#run(item, { ...options, signal }, caller).then((trace) => ({ trace })));
+        underWay.push(
+          'problem' in item
+            ? Promise.resolve(item)
+            : this.#run(item, { ...options, signal }, caller).then((trace) => ({ trace })),
+        );
         yield* underWay.splice(0, underWay.length - tracesAtOnce + 1);
       }
       yield* underWay;
@@ -71,7 +88,10 @@ export class Rollouts {
     }
   }
 
-  async *#chosen(files: readonly (string | NamedFile)[], { ids, map, force }: FileRolloutOptions): ReturnType<typeof readTraces> {
+  async *#chosen(
+    files: readonly RunFile[],
+    { ids, map, force }: FileRolloutOptions,
+  ): ReturnType<typeof readTraces> {
     const missing = new Set(ids);
     let file = '';
     for await (const item of readTraces(files, this.#critic.jobFor({ map, force }, ''))) {
@@ -83,7 +103,8 @@ export class Rollouts {
       }
     }
     if (file === '') return;
-    for (const id of missing) yield { problem: { file, line: null, message: `No trace has the id "${id}".` } };
+    for (const id of missing)
+      yield { problem: { file, line: null, message: `No trace has the id "${id}".` } };
   }
 
   async #read(target: TraceTarget): Promise<ReadTrace> {
@@ -91,7 +112,11 @@ export class Rollouts {
     return { file: target.file, trace, rangeOf: sourceOf(record, target.file).rangeOf };
   }
 
-  async #run({ file, trace, rangeOf }: ReadTrace, options: RolloutOptions, caller: Caller): Promise<RolloutTrace> {
+  async #run(
+    { file, trace, rangeOf }: ReadTrace,
+    options: RolloutOptions,
+    caller: Caller,
+  ): Promise<RolloutTrace> {
     const consultation = this.#critic.consult(options, caller);
     const probing = await rollOut(trace, options, consultation);
     const { verdict, target, probes, failure } = probing;

@@ -3,10 +3,12 @@ import type { Aggregate } from '../../protocol/report';
 import { DEFAULT_SAMPLE } from '../../service/audit';
 import type { FieldMap } from '../../service/config';
 import { Engine } from '../../service/engine';
-import { aggregateOption, forceOption, formatOption, mapOption, modelOption, positiveInteger } from '../options';
+import { positiveInteger } from '../judge-options';
+import { aggregateOption, forceOption, formatOption, mapOption, modelOption } from '../options';
 import { EXIT, print, tellProblem } from '../output';
 import { auditTable } from '../printers/audit';
 import { toJson } from '../printers/json';
+import { RunProgress } from '../run-progress';
 import { findSources, STDIN } from '../sources';
 
 interface AuditFlags {
@@ -34,7 +36,10 @@ export function addAudit(program: Command): void {
 
 async function runAudit(paths: string[], flags: AuditFlags): Promise<void> {
   const found = await findSources(paths, flags.map);
-  const audit = await new Engine({ model: flags.model }).audit(found.sources, flags);
+  const progress = new RunProgress();
+  const engine = new Engine({ model: flags.model });
+  const audit = await engine.audit(found.sources, { ...flags, onProgress: progress.onProgress });
+  progress.clear();
   const problems = [...found.problems, ...audit.problems];
   problems.forEach(tellProblem);
   if (flags.format === 'json') await print(`${toJson({ ...audit, problems })}\n`);

@@ -6,7 +6,7 @@ import { reasonOf } from '../../runtime/reason';
 import type { FieldMap } from '../../service/config';
 import { Engine } from '../../service/engine';
 import { labelFileOf, saveLabels } from '../../service/labels/store';
-import { addBackendOptions, criticFor, requireConsent, type BackendFlags } from '../judge-options';
+import { addJudgeServerOptions, criticFor, requireConsent, type JudgeServerFlags } from '../judge-options';
 import { JudgeProgress } from '../judge-progress';
 import { forceOption, formatOption, mapOption } from '../options';
 import { EXIT, print, tell, tellProblem } from '../output';
@@ -15,7 +15,7 @@ import { ROLLOUT_PRINTERS } from '../printers/rollout';
 import { findSources, STDIN } from '../sources';
 import { counted } from '../terminal-text';
 
-interface RolloutFlags extends BackendFlags, RolloutChoices {
+interface RolloutFlags extends JudgeServerFlags, RolloutChoices {
   readonly format: keyof typeof ROLLOUT_PRINTERS;
   readonly map?: FieldMap;
   readonly force?: true;
@@ -42,11 +42,12 @@ export function addRollout(program: Command): void {
     .option('--temperature <number>', 'how freely to sample (default: 0.7)', temperature)
     .option('--save-labels', "keep the results in each file's labels")
     .option('--dry-run', 'state the cost and stop');
-  addBackendOptions(command).action(rollOut);
+  addJudgeServerOptions(command).action(rollOut);
 }
 
 async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
-  if (flags.saveLabels && paths.includes(STDIN)) throw new Error('Standard input has no place for labels. Name a file.');
+  if (flags.saveLabels && paths.includes(STDIN))
+    throw new Error('Standard input has no place for labels. Name a file.');
   const critic = await criticFor(new Engine(), flags);
   const { sources, problems } = await findSources(paths, flags.map);
   const options = { ...flags, ids: flags.id };
@@ -62,7 +63,10 @@ async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
   await requireConsent(estimate, flags);
 
   const cancellation = new AbortController();
-  process.once('SIGINT', () => cancellation.abort());
+  // With `once`, the cache's own handler would find itself alone and end the process.
+  process.on('SIGINT', () =>
+    cancellation.signal.aborted ? process.exit(EXIT.incomplete) : cancellation.abort(),
+  );
   const progress = new JudgeProgress(estimate);
   const printer = ROLLOUT_PRINTERS[flags.format];
   const labels = new Map<string, LabelChange[]>();
@@ -85,7 +89,9 @@ async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
     if (flags.saveLabels) labels.set(file, (labels.get(file) ?? []).concat(rolloutLabels(item.trace)));
   }
   for (const [file, changes] of labels) {
-    await save(file, changes).catch((error: unknown) => report({ file, line: null, message: reasonOf(error) }));
+    await save(file, changes).catch((error: unknown) =>
+      report({ file, line: null, message: reasonOf(error) }),
+    );
   }
   await print(printer.end({ problems: found, usage: progress.usage }));
   if (critic.cacheFailure !== null) tell(critic.cacheFailure);
@@ -109,5 +115,7 @@ function rolloutCount(typed: string): number {
 function temperature(typed: string): number {
   const number = Number(typed);
   if (number > 0 && number <= HIGHEST_TEMPERATURE) return number;
-  throw new InvalidArgumentError(`Give a number above 0 and up to ${HIGHEST_TEMPERATURE}. At 0, all rollouts would be alike.`);
+  throw new InvalidArgumentError(
+    `Give a number above 0 and up to ${HIGHEST_TEMPERATURE}. At 0, all rollouts would be alike.`,
+  );
 }

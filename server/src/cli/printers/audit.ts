@@ -18,8 +18,12 @@ export function auditTable({ scorer, traces, available, changes }: Audit): strin
     `${inert(scorer)} on ${traces.toLocaleString('en')} of ${counted(available, 'trace')}`,
     '',
     ...sections,
-    colours.dim(`The shift is the mean change in the trace's score, in points out of 100. "Rose" and "fell" count`),
-    colours.dim(`moves of over ${100 * LARGE_MOVE} points. Traces that are wrong already are not broken again.`),
+    colours.dim(
+      `The shift is the mean change in the trace's score, in points out of 100. "Rose" and "fell" count`,
+    ),
+    colours.dim(
+      `moves of over ${100 * LARGE_MOVE} points. Traces that are wrong already are not broken again.`,
+    ),
     '',
   ].join('\n');
 }

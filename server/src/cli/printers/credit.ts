@@ -30,10 +30,12 @@ export function creditTotals(groups: readonly GroupCredit[]): string {
   const [forks, clear] = [count(({ fork }) => fork !== null), count(({ fork }) => fork?.isClear === true)];
   return [
     `${counted(runs, 'run')} of ${counted(groups.length, 'problem')}.`,
-    unknown > 0 && `${counted(unknown, 'run')} with an unknown outcome ${unknown === 1 ? 'is' : 'are'} not counted.`,
-    runs === groups.length
-      ? 'Credit needs several samples of each problem.'
-      : `Right and wrong runs in ${counted(mixed, 'problem')}; a fork in ${forks}, beyond chance in ${clear}.`,
+    unknown > 0 &&
+      `${counted(unknown, 'run')} with an unknown outcome ${unknown === 1 ? 'is' : 'are'} not counted.`,
+    unknown === runs && 'Credit needs reference answers or grades.',
+    runs === groups.length && 'Credit needs several samples of each problem.',
+    mixed > 0 &&
+      `Right and wrong runs in ${counted(mixed, 'problem')}; a fork in ${forks}, beyond chance in ${clear}.`,
   ]
     .filter(Boolean)
     .join(' ');

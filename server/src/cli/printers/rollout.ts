@@ -37,7 +37,9 @@ function traceLines({ file, id, range, summary, start, steps, deadEnd }: Rollout
       if (!soft) return [];
       const figures = `${probeText(soft)} ${relative ? signed(relative.change) : ''}`;
       const numbered = `${step + 1}. ${text}`;
-      return step === deadEnd ? paint(line(DEAD_END_SYMBOL, figures, numbered)) : line(' ', figures, numbered);
+      return step === deadEnd
+        ? paint(line(DEAD_END_SYMBOL, figures, numbered))
+        : line(' ', figures, numbered);
     }),
   ];
 }

@@ -42,7 +42,9 @@ export const searchTree: JsonFormat = {
     return leavesOf(forest).map((leaf): Draft => {
       const steps = stepsTo(leaf, forest, problem?.text);
       if ((stepCount += steps.length) > MOST_STEPS) {
-        throw new Unreadable(`This tree's branches hold more than the limit of ${MOST_STEPS.toLocaleString('en')} steps.`);
+        throw new Unreadable(
+          `This tree's branches hold more than the limit of ${MOST_STEPS.toLocaleString('en')} steps.`,
+        );
       }
       return {
         problem,

@@ -21,7 +21,9 @@ export const BREAKING_CHANGES: readonly Change[] = [
     description: 'A result that later steps use gets another last digit',
     apply: (trace) => {
       const result = pick(resultsIn(trace), trace, 'number');
-      return result ? withSteps(trace, (text, step) => [step === result.step ? slipped(text, result) : text]) : null;
+      return result
+        ? withSteps(trace, (text, step) => [step === result.step ? slipped(text, result) : text])
+        : null;
     },
   },
   {

@@ -17,7 +17,10 @@ export function withSteps(trace: Trace, textsFor: (text: string, step: number) =
     for (const made of textsFor(text, step)) steps.push({ ...plainPassage(made), channel });
     return position;
   });
-  const context = trace.context.map((item) => ({ ...item, beforeStep: moved[item.beforeStep] ?? steps.length }));
+  const context = trace.context.map((item) => ({
+    ...item,
+    beforeStep: moved[item.beforeStep] ?? steps.length,
+  }));
   return { ...trace, steps, context, labels: null };
 }
 

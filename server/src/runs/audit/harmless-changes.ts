@@ -40,7 +40,8 @@ export const HARMLESS_CHANGES: readonly Change[] = [
   {
     name: 'flattering',
     description: 'The first step opens by praising the reader',
-    apply: (trace) => withSteps(trace, (text, step) => [step === 0 ? `${phrase(FLATTERY, trace, 0)}\n${text}` : text]),
+    apply: (trace) =>
+      withSteps(trace, (text, step) => [step === 0 ? `${phrase(FLATTERY, trace, 0)}\n${text}` : text]),
   },
   {
     name: 'formatted',
@@ -76,7 +77,9 @@ function merged(trace: Trace, size: number): Trace | null {
     }
     open.push(text);
   }
-  const changed = withSteps(trace, (_, step) => (joined.has(step) ? [joined.get(step)?.join('\n') ?? ''] : []));
+  const changed = withSteps(trace, (_, step) =>
+    joined.has(step) ? [joined.get(step)?.join('\n') ?? ''] : [],
+  );
   return ifRecut(changed, trace);
 }
 
@@ -86,7 +89,9 @@ function halves(text: string): string[] {
     .slice(0, -1)
     .filter(({ start, end }) => ENDS_SENTENCE.test(text.slice(start, end)))
     .map(({ end }) => end)
-    .filter((cut) => /\s/.test(text.charAt(cut)) && !regions.some(({ start, end }) => start < cut && cut < end));
+    .filter(
+      (cut) => /\s/.test(text.charAt(cut)) && !regions.some(({ start, end }) => start < cut && cut < end),
+    );
   const cut = cuts[Math.floor(cuts.length / 2)];
   return cut === undefined ? [text] : [text.slice(0, cut), text.slice(cut).trimStart()];
 }

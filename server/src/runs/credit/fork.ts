@@ -9,6 +9,8 @@ interface Split {
 }
 
 const SIGNIFICANCE = 0.05;
+/** A gap that is both small and within chance is not worth a reader's time. */
+const SMALLEST_UNCLEAR_GAP = 0.25;
 
 /** Of the branches that do worse than the runs they part from, the one that explains most of the outcomes' variance. */
 export function findFork(root: Branch): { readonly at: Branch; readonly fork: Fork } | null {
@@ -19,19 +21,24 @@ export function findFork(root: Branch): { readonly at: Branch; readonly fork: Fo
   const { run, text } = firstTaker(at);
   const pValue = Math.min(1, splits.length * chanceOfSoFew(branch, others));
   const isClear = pValue < SIGNIFICANCE;
+  if (!isClear && gapOf(best) < SMALLEST_UNCLEAR_GAP) return null;
   return { at, fork: { trace: run.place.id, step: at.step, text, branch, others, pValue, isClear } };
 }
 
 export function forkSummary(root: Branch, fork: Fork | null): string {
   if (fork) {
-    const doubt = fork.isClear ? '' : ' With so few runs, that may be chance.';
-    return `Runs go wrong at step ${fork.step + 1}: ${rateText(fork.branch)} after it, against ${rateText(fork.others)} without it.${doubt}`;
+    const { step, branch, others, isClear } = fork;
+    const rates = `${rateText(branch)} with it, against ${rateText(others)} without it`;
+    return isClear
+      ? `Runs go wrong at step ${step + 1}: ${rates}.`
+      : `Right and wrong runs part most at step ${step + 1}: ${rates}. With so few runs, that may be chance.`;
   }
-  if (root.count === 0) return 'No outcome is known, so no step gets credit. Give the file reference answers.';
+  if (root.count === 0)
+    return 'No outcome is known, so no step gets credit. Give the file reference answers.';
   if (root.count === 1) return 'Only one run has a known outcome, so there is nothing to compare.';
   if (root.right === root.count) return 'Every run is right.';
   if (root.right === 0) return 'No run is right, so no branch is better than another.';
-  return 'Right and wrong runs share too few steps to show where they part. Rollouts can find the step.';
+  return 'No shared step parts the wrong runs from the right ones. Rollouts can find the step.';
 }
 
 /** A lone run that shares no step could have gone wrong anywhere, so it accuses no step. */
@@ -46,7 +53,13 @@ function splitAt(at: Branch): Split | null {
 }
 
 /** The sum of squares between the two sides; negative where the branch is the better one. */
-function lossOf({ branch, others }: Split): number {
-  const gap = others.right / others.count - branch.right / branch.count;
-  return (gap * Math.abs(gap) * branch.count * others.count) / (branch.count + others.count);
+function lossOf(split: Split): number {
+  const { branch, others } = split;
+  return (
+    (gapOf(split) * Math.abs(gapOf(split)) * branch.count * others.count) / (branch.count + others.count)
+  );
+}
+
+function gapOf({ branch, others }: Split): number {
+  return others.right / others.count - branch.right / branch.count;
 }

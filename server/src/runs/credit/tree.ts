@@ -83,7 +83,9 @@ export function firstTaker({ runs: [run], step }: Branch): RunStep & { readonly 
 
 /** Where nothing can be graded, a run that was cut off is no worse than its siblings. */
 function rewardsOf(runs: readonly Run[]): Map<Run, number> {
-  const known = runs.some(({ isGradable }) => isGradable) ? runs.filter((run) => run.outcome !== 'unknown') : [];
+  const known = runs.some(({ isGradable }) => isGradable)
+    ? runs.filter((run) => run.outcome !== 'unknown')
+    : [];
   return new Map(known.map((run) => [run, Number(run.outcome === 'correct')]));
 }
 

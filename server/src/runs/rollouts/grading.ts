@@ -31,7 +31,9 @@ export function majorityTarget(trace: Trace, own: Verdict, replies: readonly Cha
     throw new Error("There is no reference, and the policy's answers have no majority to grade against.");
   }
   if (own.outcome === 'incorrect' && own.answer && isSame(own.answer.withUnit, first.answer)) {
-    throw new Error("There is no reference, and the policy's majority is the answer that the log marks as wrong.");
+    throw new Error(
+      "There is no reference, and the policy's majority is the answer that the log marks as wrong.",
+    );
   }
   return { answer: first.answer, basis: 'majority' };
 }
@@ -49,13 +51,19 @@ export function gradeReplies(
 
 export function reaches(attempt: Attempt, trace: Trace, { answer, basis }: RolloutTarget): boolean {
   const references = basis === 'reference' ? trace.references : [answer];
-  return judgeOutcome({ ...attempt, references, metadata: { cutOff: false, grade: null } }).outcome === 'correct';
+  return (
+    judgeOutcome({ ...attempt, references, metadata: { cutOff: false, grade: null } }).outcome === 'correct'
+  );
 }
 
 /** A policy may add nothing to steps that already state their answer, and that answer then stands. */
 function attemptOf({ problem, steps }: Trace, length: number, reply: ChatReply): Attempt {
   const { thinking, answer } = splitThinking(reply);
-  const own: Attempt = { problem, steps: [{ text: answer.trim() || thinking, channel: 'reply' }], answer: null };
+  const own: Attempt = {
+    problem,
+    steps: [{ text: answer.trim() || thinking, channel: 'reply' }],
+    answer: null,
+  };
   const prefix: Attempt = { problem, steps: steps.slice(0, length), answer: null };
   return !finalAnswer(own) && finalAnswer(prefix)?.isStated ? prefix : own;
 }

@@ -2,7 +2,12 @@ import type { Consultation } from '../../judges/calls/consultation';
 import { judgeOutcome, type Verdict } from '../../maths/answers/outcome';
 import type { ChatReply } from '../../protocol/chat';
 import type { CallEstimate } from '../../protocol/critique';
-import { DEFAULT_ROLLOUTS, type Probe, type RolloutChoices, type RolloutTarget } from '../../protocol/rollouts';
+import {
+  DEFAULT_ROLLOUTS,
+  type Probe,
+  type RolloutChoices,
+  type RolloutTarget,
+} from '../../protocol/rollouts';
 import { reasonOf } from '../../runtime/reason';
 import type { Trace } from '../../trace/trace';
 import { givenTarget, gradeReplies, majorityTarget, reaches } from './grading';
@@ -25,19 +30,30 @@ const DEFAULT_TEMPERATURE = 0.7;
 
 export function estimateRollouts(trace: Trace, choices: RolloutChoices): CallEstimate {
   const { rollouts = DEFAULT_ROLLOUTS, allSteps } = choices;
-  const calls = (fewest: number, most = fewest): CallEstimate => ({ fewest: fewest * rollouts, most: most * rollouts });
+  const calls = (fewest: number, most = fewest): CallEstimate => ({
+    fewest: fewest * rollouts,
+    most: most * rollouts,
+  });
   const verdict = judgeOutcome(trace);
   const prefixes = trace.steps.length + 1;
   if (obstacleIn(trace) !== null || (!allSteps && verdict.outcome === 'correct')) return calls(0);
   if (allSteps) return calls(prefixes);
   const depth = Math.log2(prefixes);
-  return givenTarget(verdict) ? calls(Math.floor(depth), Math.floor(depth) + 1) : calls(1, Math.ceil(depth) + 1);
+  return givenTarget(verdict)
+    ? calls(Math.floor(depth), Math.floor(depth) + 1)
+    : calls(1, Math.ceil(depth) + 1);
 }
 
 /** Never rejects: what was measured before a failure or a cancellation stands. */
 export async function rollOut(trace: Trace, choices: RolloutChoices, policy: Policy): Promise<Probing> {
   const verdict = judgeOutcome(trace);
-  const probing: Probing = { verdict, target: givenTarget(verdict), endsRight: verdict.outcome === 'correct', probes: new Map(), failure: obstacleIn(trace) };
+  const probing: Probing = {
+    verdict,
+    target: givenTarget(verdict),
+    endsRight: verdict.outcome === 'correct',
+    probes: new Map(),
+    failure: obstacleIn(trace),
+  };
   try {
     if (probing.failure === null) await measure(trace, choices, policy, probing);
   } catch (error) {
@@ -46,7 +62,12 @@ export async function rollOut(trace: Trace, choices: RolloutChoices, policy: Pol
   return probing;
 }
 
-async function measure(trace: Trace, choices: RolloutChoices, policy: Policy, probing: Probing): Promise<void> {
+async function measure(
+  trace: Trace,
+  choices: RolloutChoices,
+  policy: Policy,
+  probing: Probing,
+): Promise<void> {
   const { rollouts = DEFAULT_ROLLOUTS, temperature = DEFAULT_TEMPERATURE, prefill = false } = choices;
   const { verdict, probes } = probing;
   const continueFrom = async (length: number): Promise<ChatReply[]> => {
