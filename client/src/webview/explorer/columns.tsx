@@ -1,0 +1,111 @@
+import type { VNode } from 'preact';
+import type { RowResult, RunRow } from '../../../../server/src/protocol/explorer';
+import type { Outcome } from '../../../../server/src/protocol/report';
+import { OutcomeWord, ScoreMark, Text } from '../runs/cells';
+import type { Column } from '../runs/table';
+import { percent, whole } from '../runs/words';
+import { toneStyle } from '../tone';
+
+const WORST_FIRST: readonly Outcome[] = ['incorrect', 'no-answer', 'cut-off', 'unknown', 'correct'];
+
+export const FILE_COLUMN: Column<RunRow> = {
+  title: 'File',
+  width: 90,
+  grows: 1,
+  needs: 720,
+  cell: ({ file }) => <Text text={file} isAside />,
+  key: ({ file }) => naturalKey(file),
+};
+
+export const COLUMNS: readonly Column<RunRow>[] = [
+  { title: 'Trace', width: 96, grows: 0.8, cell: ({ id }) => <Text text={id} />, key: ({ id }) => naturalKey(id) },
+  {
+    title: 'Problem',
+    width: 110,
+    grows: 2,
+    needs: 860,
+    cell: ({ problem }) => <Text text={problem} isAside />,
+    key: ({ problem }) => problem.slice(0, 100).toLowerCase() || null,
+  },
+  {
+    title: 'Outcome',
+    width: 88,
+    cell: ({ result }) => (result ? <OutcomeWord outcome={result.outcome} /> : <Pending />),
+    key: ({ result }) => result && WORST_FIRST.indexOf(result.outcome),
+  },
+  {
+    title: 'Score',
+    width: 64,
+    cell: ({ result }) => result && <ScoreMark trace={result} />,
+    key: ({ result }) => result?.score ?? null,
+  },
+  {
+    title: 'Step scores',
+    width: 104,
+    grows: 0.6,
+    hint: 'Sorts by the lowest.',
+    cell: ({ result }) => result && <Strip strip={result.strip} />,
+    key: ({ result }) => result && lowestOf(result.strip),
+  },
+  {
+    title: 'First error',
+    width: 90,
+    cell: ({ result }) => result?.fault && (result.fault.step === null ? 'answer' : `step ${result.fault.step + 1}`),
+    key: ({ result, stepCount }) => (result?.fault ? (result.fault.step ?? stepCount) : null),
+  },
+  {
+    title: 'Rule',
+    width: 104,
+    grows: 0.8,
+    cell: ({ result }) => result?.fault && <span title={result.fault.message}>{result.fault.kind}</span>,
+    key: ({ result }) => result?.fault?.kind ?? null,
+  },
+  { title: 'Steps', width: 62, needs: 780, isNumber: true, cell: ({ stepCount }) => whole(stepCount), key: ({ stepCount }) => stepCount },
+  {
+    title: 'Length',
+    width: 72,
+    isNumber: true,
+    hint: 'The characters of all its steps.',
+    cell: ({ characters }) => whole(characters),
+    key: ({ characters }) => characters,
+  },
+  {
+    title: 'After answer',
+    width: 106,
+    needs: 1040,
+    isNumber: true,
+    hint: 'The share of the thinking that follows the first statement of the final answer.',
+    cell: ({ result }) => typeof result?.afterAnswer === 'number' && percent(result.afterAnswer),
+    key: ({ result }) => result?.afterAnswer ?? null,
+  },
+];
+
+function Pending(): VNode {
+  return (
+    <span class="aside" role="img" aria-label="not scored yet">
+      …
+    </span>
+  );
+}
+
+/** A bar's height is the score. A fault fills the row, so that it shows by more than its colour. */
+function Strip({ strip }: Pick<RowResult, 'strip'>): VNode {
+  const lowest = lowestOf(strip);
+  return (
+    <span class="strip" role="img" aria-label={lowest === null ? 'no scores' : `lowest ${lowest}`}>
+      {strip.map(([kind, points], index) => (
+        <span key={index} class={kind} style={{ ...toneStyle({ points }), '--points': points ?? 0 }} />
+      ))}
+    </span>
+  );
+}
+
+function lowestOf(strip: RowResult['strip']): number | null {
+  const lowest = strip.reduce((least, [, points]) => Math.min(least, points ?? least), Infinity);
+  return lowest === Infinity ? null : lowest;
+}
+
+/** Puts "q9" before "q10". A collator would take several times as long. */
+function naturalKey(text: string): string {
+  return text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, '0'));
+}

@@ -1,0 +1,57 @@
+import type { Failure, RowResult, RunRow } from '../../../../server/src/protocol/explorer';
+
+interface Filter {
+  readonly title: string;
+  readonly holds: (result: RowResult | null) => boolean;
+  /** It is offered only when some trace meets it. */
+  readonly isRare?: boolean;
+}
+
+export const FILTERS = {
+  all: { title: 'All', holds: () => true },
+  wrongAnswer: { title: 'Wrong answer', holds: (result) => result?.outcome === 'incorrect' },
+  wrongStep: { title: 'Wrong step', holds: hasWrongStep },
+  masked: {
+    title: 'Right answer, wrong step',
+    holds: (result) => result?.outcome === 'correct' && hasWrongStep(result),
+  },
+  cutOff: { title: 'Cut off', holds: (result) => result?.outcome === 'cut-off' },
+  noAnswer: { title: 'No answer', holds: (result) => result?.outcome === 'no-answer' },
+  gate: {
+    title: 'Failed a gate',
+    holds: (result) => result?.failures.some(({ source }) => source === 'gate') ?? false,
+    isRare: true,
+  },
+} as const satisfies Record<string, Filter>;
+
+export type FilterName = keyof typeof FILTERS;
+
+export const FILTER_LIST = Object.entries(FILTERS) as [FilterName, Filter][];
+
+export type Kind = Pick<Failure, 'source' | 'kind'>;
+
+export function failureOf({ result }: RunRow, { source, kind }: Kind): Failure | undefined {
+  return result?.failures.find((failure) => failure.source === source && failure.kind === kind);
+}
+
+const searchTexts = new WeakMap<RunRow, string>();
+
+/** Every word must occur somewhere, in any case. */
+export function searcher(search: string): (row: RunRow) => boolean {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return (row) => words.every((word) => searchText(row).includes(word));
+}
+
+function searchText(row: RunRow): string {
+  const known = searchTexts.get(row);
+  if (known !== undefined) return known;
+  const { id, file, problem, result } = row;
+  const failures = result?.failures.flatMap(({ kind, message }) => [kind, message]) ?? [];
+  const text = [id, file, problem, result?.answer, result?.reference, ...failures].join(' ').toLowerCase();
+  searchTexts.set(row, text);
+  return text;
+}
+
+function hasWrongStep(result: RowResult | null): boolean {
+  return typeof result?.fault?.step === 'number';
+}

@@ -1,0 +1,63 @@
+import type { Failure, RunRow } from '../../../../server/src/protocol/explorer';
+import { pointsOf } from '../../../../server/src/protocol/marks';
+import type { Kind } from './filters';
+
+export interface Group extends Kind {
+  count: number;
+  readonly examples: { readonly row: RunRow; readonly failure: Failure }[];
+}
+
+const MOST_EXAMPLES = 3;
+
+/** The traces of each kind of failure. A trace with several kinds counts in each. */
+export class Groups {
+  readonly #groups = new Map<string, Group>();
+
+  add(row: RunRow): void {
+    for (const failure of row.result?.failures ?? []) {
+      const { source, kind } = failure;
+      const group = this.#groups.get(`${source} ${kind}`) ?? { source, kind, count: 0, examples: [] };
+      if (group.count++ === 0) this.#groups.set(`${source} ${kind}`, group);
+      if (group.count <= MOST_EXAMPLES) group.examples.push({ row, failure });
+    }
+  }
+
+  get largestFirst(): Group[] {
+    return [...this.#groups.values()].sort((a, b) => b.count - a.count);
+  }
+}
+
+/** The three histograms. Each runs from 0 to 1. */
+export class Histograms {
+  readonly scores = { right: bins(10), wrong: bins(10), ungraded: bins(10) };
+  /** Fewer bins, since a trace of five steps has only five places. */
+  readonly firstErrors = { error: bins(5), warning: bins(5) };
+  readonly afterAnswer = bins(10);
+
+  add({ result, stepCount }: RunRow): void {
+    if (!result) return;
+    const { score, fault, afterAnswer } = result;
+    const points = pointsOf(score);
+    if (points !== null) count(this.scores[gradeOf(result)], points / 100);
+    if (fault) {
+      const place = fault.step === null ? 1 : (fault.step + 0.5) / stepCount;
+      count(this.firstErrors[fault.source === 'error' ? 'error' : 'warning'], place);
+    }
+    if (afterAnswer !== null) count(this.afterAnswer, afterAnswer);
+  }
+}
+
+/** A missing answer is wrong only where one was expected. */
+export function gradeOf({ outcome, reference }: NonNullable<RunRow['result']>): 'right' | 'wrong' | 'ungraded' {
+  if (outcome === 'correct') return 'right';
+  return outcome === 'incorrect' || (outcome !== 'unknown' && reference !== null) ? 'wrong' : 'ungraded';
+}
+
+function bins(length: number): number[] {
+  return Array<number>(length).fill(0);
+}
+
+function count(counts: number[], share: number): void {
+  const bin = Math.min(counts.length - 1, Math.floor(share * counts.length));
+  counts[bin] = (counts[bin] ?? 0) + 1;
+}

@@ -1,0 +1,35 @@
+import type { VNode } from 'preact';
+import { OUTCOME_NAMES } from '../../../../server/src/protocol/explorer';
+import { markText, traceMark } from '../../../../server/src/protocol/marks';
+import type { Outcome, TraceReport } from '../../../../server/src/protocol/report';
+import { toneStyle } from '../tone';
+
+/** Text that may be cut off by its cell, and is whole under the pointer. */
+export function Text({ text, isAside }: { readonly text: string | null; readonly isAside?: boolean }): VNode {
+  return (
+    <span class={isAside ? 'aside' : undefined} title={text ?? undefined}>
+      {text}
+    </span>
+  );
+}
+
+const OUTCOME_TONES: Readonly<Record<Outcome, string>> = {
+  correct: 'right',
+  incorrect: 'error',
+  'no-answer': 'warning',
+  'cut-off': 'warning',
+  unknown: 'neutral',
+};
+
+export function OutcomeWord({ outcome }: { readonly outcome: Outcome }): VNode {
+  return <span class={`toned ${OUTCOME_TONES[outcome]}`}>{OUTCOME_NAMES[outcome]}</span>;
+}
+
+export function ScoreMark({ trace }: { readonly trace: Pick<TraceReport, 'score' | 'severity'> }): VNode {
+  const mark = traceMark(trace);
+  return (
+    <span class={`toned score ${mark.kind}`} style={toneStyle(mark)}>
+      {markText(mark)}
+    </span>
+  );
+}

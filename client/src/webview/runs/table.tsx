@@ -1,0 +1,143 @@
+import './table.css';
+import type { ComponentChildren, VNode } from 'preact';
+import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+
+export interface Column<Item> {
+  readonly title: string;
+  /** The least width in pixels, and its share of what is left over. */
+  readonly width: number;
+  readonly grows?: number;
+  /** It is left out of a table narrower than this. */
+  readonly needs?: number;
+  readonly isNumber?: boolean;
+  readonly hint?: string;
+  readonly cell: (item: Item) => ComponentChildren;
+  /** What it sorts by. Null comes last in both directions. */
+  readonly key?: (item: Item) => number | string | null;
+}
+
+export interface Sorting {
+  /** A column's title. */
+  readonly by: string;
+  readonly isDescending: boolean;
+}
+
+interface Props<Item> {
+  readonly label: string;
+  readonly columns: readonly Column<Item>[];
+  readonly items: readonly Item[];
+  readonly isSelected: (item: Item) => boolean;
+  readonly onSelect: (item: Item) => void;
+  /** On a click or Space, and on a double click or Enter, which take the focus along. */
+  readonly onOpen?: (item: Item, takeFocus: boolean) => void;
+  readonly sorting?: Sorting | null;
+  readonly onSort?: (sorting: Sorting | null) => void;
+  /** The table goes back to its top when this changes. */
+  readonly scope?: unknown;
+  /** Stands under the heading when there are no items. */
+  readonly children?: ComponentChildren;
+}
+
+const ROW_HEIGHT = 26;
+const SPARE_ROWS = 8;
+
+/** A table of any length, which draws only the rows in view. */
+export function Table<Item>(props: Props<Item>): VNode {
+  const { label, items, isSelected, onSelect, onOpen, scope, children } = props;
+  const scroller = useRef<HTMLDivElement>(null);
+  const id = useId();
+  const [{ width, height }, setSize] = useState({ width: 0, height: 0 });
+  const [top, setTop] = useState(0);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => entry && setSize(entry.contentRect));
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [scope]);
+  const selected = useMemo(() => items.findIndex(isSelected), [items, isSelected]);
+
+  const columns = props.columns.filter(({ needs = 0 }) => needs <= width);
+  const fitting = Math.max(1, Math.floor(height / ROW_HEIGHT) - 1);
+  const first = Math.max(0, Math.min(top, items.length - fitting) - SPARE_ROWS);
+  const drawn = items.slice(first, first + fitting + 2 * SPARE_ROWS);
+
+  const moveTo = (wanted: number): void => {
+    const index = Math.max(0, Math.min(items.length - 1, wanted));
+    const [item, element] = [items[index], scroller.current];
+    if (item === undefined || !element) return;
+    const lowest = (index + 2) * ROW_HEIGHT - element.clientHeight;
+    element.scrollTop = Math.min(index * ROW_HEIGHT, Math.max(lowest, element.scrollTop));
+    onSelect(item);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.target !== event.currentTarget || event.altKey || event.ctrlKey || event.metaKey) return;
+    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: fitting, PageUp: -fitting, End: Infinity, Home: -Infinity };
+    const move = (moves as Partial<Record<string, number>>)[event.key];
+    const item = items[selected];
+    if (move !== undefined) moveTo(selected + move);
+    else if (item !== undefined && (event.key === 'Enter' || event.key === ' ')) onOpen?.(item, event.key === 'Enter');
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <div
+      ref={scroller}
+      class="table"
+      role="grid"
+      tabIndex={0}
+      aria-label={label}
+      aria-rowcount={items.length + 1}
+      aria-activedescendant={selected >= first && selected < first + drawn.length ? id : undefined}
+      style={{
+        '--row-height': `${ROW_HEIGHT}px`,
+        '--least-width': `${columns.reduce((sum, column) => sum + column.width, 0)}px`,
+        '--columns': columns
+          .map((column) => (column.grows ? `minmax(${column.width}px, ${column.grows}fr)` : `${column.width}px`))
+          .join(' '),
+      }}
+      onScroll={({ currentTarget }) => setTop(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
+      onKeyDown={onKeyDown}
+    >
+      <Heading {...props} columns={columns} />
+      <div role="rowgroup" style={{ height: `${items.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}>
+        {drawn.map((item, offset) => (
+          <div
+            key={first + offset}
+            id={first + offset === selected ? id : undefined}
+            role="row"
+            aria-rowindex={first + offset + 2}
+            aria-selected={first + offset === selected}
+            onClick={({ detail }) => {
+              onSelect(item);
+              onOpen?.(item, detail > 1);
+            }}
+          >
+            {columns.map(({ title, cell, isNumber }) => (
+              <div key={title} role="gridcell" class={isNumber ? 'number' : undefined}>
+                {cell(item)}
+              </div>
+            ))}
+          </div>
+        ))}
+      </div>
+      {items.length === 0 && <div class="empty">{children}</div>}
+    </div>
+  );
+}
+
+function Heading<Item>({ columns, sorting, onSort }: Props<Item>): VNode {
+  return (
+    <div role="row" class="heading" aria-rowindex={1}>
+      {columns.map(({ title, hint, isNumber, key }) => {
+        const order = sorting?.by !== title ? undefined : sorting.isDescending ? 'descending' : 'ascending';
+        const next = order === 'descending' ? null : { by: title, isDescending: order === 'ascending' };
+        return (
+          <div key={title} role="columnheader" class={isNumber ? 'number' : undefined} aria-sort={order} title={hint}>
+            {key && onSort ? <button onClick={() => onSort(next)}>{title}</button> : title}
+          </div>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import type { MarkKind } from './marks';
+import type { RecordPlace } from './records';
+import type { Aggregate, Outcome, Problem, Severity } from './report';
+
+/** One trace in the run explorer. All but `result` is known as soon as its record is read. */
+export interface RunRow {
+  /** Its position in the run. */
+  readonly index: number;
+  /** Its path within the run's folder; empty if the run is one file. */
+  readonly file: string;
+  readonly place: RecordPlace;
+  readonly id: string;
+  /** On one line. A very long one loses its middle. */
+  readonly problem: string;
+  readonly stepCount: number;
+  /** Of all its steps. */
+  readonly characters: number;
+  readonly result: RowResult | null;
+}
+
+export interface RowResult {
+  readonly outcome: Outcome;
+  readonly answer: string | null;
+  readonly reference: string | null;
+  readonly score: number | null;
+  readonly severity: Severity | null;
+  readonly summary: string;
+  /** The steps' marks. In a long trace, each stands for several steps and is the worst of them. */
+  readonly strip: readonly StripCell[];
+  /** The first error or warning. */
+  readonly fault: Failure | null;
+  /** The step to read first: that of `fault`, else the scorer's best guess. */
+  readonly suspect: number | null;
+  /** One of each kind, `fault` among them. */
+  readonly failures: readonly Failure[];
+  /** The share of the thinking that follows the step that first states the final answer; null without an answer. */
+  readonly afterAnswer: number | null;
+}
+
+export type StripCell = readonly [kind: MarkKind, points: number | null];
+
+export interface Failure {
+  /** `waste` is a finding that is only information, such as a loop. */
+  readonly source: 'error' | 'warning' | 'outcome' | 'gate' | 'waste';
+  /** A rule, a gate's name, or what is wrong with the outcome. */
+  readonly kind: string;
+  /** Null for the answer or the whole trace. */
+  readonly step: number | null;
+  readonly message: string;
+}
+
+export interface RunProgress {
+  readonly state: 'listing' | 'scoring' | 'done' | 'stopped';
+  /** Rows past this are gone. */
+  readonly rowCount: number;
+  readonly scoredCount: number;
+  readonly fileCount: number;
+  /** The files of a folder that show no sign of a trace. */
+  readonly passedOver: readonly string[];
+  /** The first of `problemCount`. Each names its file as a row does. */
+  readonly problems: readonly Problem[];
+  readonly problemCount: number;
+  readonly scorer: string;
+  readonly aggregate: Aggregate;
+}
+
+export interface RunUpdate {
+  /** Those that are new or have changed. */
+  readonly rows: readonly RunRow[];
+  readonly progress: RunProgress;
+}
+
+export interface ExploreChoices {
+  /** Forgets the rows and scores so far, as after a change of settings. Otherwise only changed records are read. */
+  readonly afresh: boolean;
+  /** False only brings the rows up to date. */
+  readonly scores: boolean;
+}
+
+export type ExportKind = 'records' | 'csv';
+
+export interface Exported {
+  readonly traces: number;
+  /** Traces that were not asked for, and came along because they share a record with one that was. */
+  readonly others: number;
+}
+
+export const OUTCOME_NAMES: Readonly<Record<Outcome, string>> = {
+  correct: 'Right',
+  incorrect: 'Wrong',
+  'no-answer': 'No answer',
+  'cut-off': 'Cut off',
+  unknown: 'Ungraded',
+};
