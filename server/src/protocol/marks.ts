@@ -33,17 +33,22 @@ export function stepMark(step: StepReport): Mark {
 }
 
 export function traceMark(trace: TraceReport): Mark {
+  return { ...scoreMark(trace), range: trace.range };
+}
+
+/** For a list of traces, which knows no more of them. */
+export function scoreMark(trace: Pick<TraceReport, 'score' | 'severity'>): Omit<Mark, 'range'> {
   const kind = faultKind(trace) ?? (trace.score === null ? 'unscored' : 'sound');
-  return { kind, points: pointsOf(trace.score), range: trace.range };
+  return { kind, points: pointsOf(trace.score) };
 }
 
 /** Such as "✓ 97" or "↳". */
-export function markText({ kind, points }: Mark): string {
+export function markText({ kind, points }: Omit<Mark, 'range'>): string {
   return points === null ? MARK_SYMBOLS[kind] : `${MARK_SYMBOLS[kind]} ${points}`;
 }
 
 /** From 0 to 1: how green to draw a ✓. At even odds it is grey, since "no error found" is then no comfort. */
-export function greenness({ points }: Mark): number {
+export function greenness({ points }: Pick<Mark, 'points'>): number {
   return Math.min(1, Math.max(0, ((points ?? 0) - 50) / 35));
 }
 
@@ -73,7 +78,7 @@ function stepKind(step: StepReport): MarkKind {
   return step.label === 'neutral' ? 'neutral' : 'sound';
 }
 
-function faultKind({ severity }: StepReport | TraceReport): MarkKind | null {
+function faultKind({ severity }: Pick<StepReport, 'severity'>): MarkKind | null {
   return severity === 'error' || severity === 'warning' ? severity : null;
 }
 

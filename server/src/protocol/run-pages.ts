@@ -1,7 +1,8 @@
 import type { Comparison } from './comparison';
 import type { ExportKind, RunUpdate } from './explorer';
-import type { Ranking, RankMethod } from './ranking';
+import type { Ranking } from './ranking';
 import type { TraceReport } from './report';
+import type { RankChoices } from './run-requests';
 import type { TraceAddress } from './runs';
 
 // What the explorer's, the comparison's and the ranking's pages and the extension say to each other.
@@ -30,14 +31,20 @@ export type FromExplorer =
 
 /** Where the work on a comparison or a ranking stands. */
 export type Work =
-  /** `done` counts the traces checked. */
-  | { readonly state: 'working'; readonly done: number }
+  /** Of traces, and of calls to a judge. */
+  | { readonly state: 'working'; readonly checked: number; readonly calls: number }
   | { readonly state: 'failed'; readonly reason: string }
   /** `stale`: a file or a setting has changed since. */
   | { readonly state: 'done' | 'stale' | 'cancelled' };
 
+export interface Standing {
+  /** Of the runs. */
+  readonly names: readonly string[];
+  readonly work: Work;
+}
+
 export type ToReportPage<Result> =
-  | { readonly type: 'work'; readonly names: readonly string[]; readonly work: Work }
+  | ({ readonly type: 'work' } & Standing)
   | { readonly type: 'result'; readonly result: Result | null };
 
 /** The two traces of the pair at `index`, or why they cannot be shown. */
@@ -50,6 +57,6 @@ export type ToComparison = ToReportPage<Comparison> | { readonly type: 'pair'; r
 
 export type FromComparison = FromRunPage | { readonly type: 'swap' } | { readonly type: 'readPair'; readonly index: number };
 
-export type ToRanking = ToReportPage<Ranking>;
+export type ToRanking = ToReportPage<Ranking> | { readonly type: 'choices'; readonly choices: RankChoices };
 
-export type FromRanking = FromRunPage | { readonly type: 'exportPicks' } | { readonly type: 'rankBy'; readonly by: RankMethod };
+export type FromRanking = FromRunPage | { readonly type: 'exportPicks' } | { readonly type: 'rank'; readonly choices: RankChoices };

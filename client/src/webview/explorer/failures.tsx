@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
+import { counted } from '../../../../server/src/protocol/judging';
 import type { Failure, RunRow } from '../../../../server/src/protocol/explorer';
-import { counted, whole } from '../runs/words';
+import { whole } from '../runs/words';
 import type { Kind } from './filters';
 import type { Group } from './tallies';
 

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
+import { counted } from '../../../../server/src/protocol/judging';
 import type { ExportKind, RunProgress } from '../../../../server/src/protocol/explorer';
 import { AGGREGATE_MEANINGS } from '../../../../server/src/protocol/marks';
 import type { ExplorerStatus } from '../../../../server/src/protocol/run-pages';
 import { Notice, Problems, ProgressLine } from '../runs/notices';
-import { counted, percent, whole } from '../runs/words';
+import { percent, whole } from '../runs/words';
 import { send } from './host';
 import type { View } from './view';
 

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { useCallback, useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { counted } from '../../../../server/src/protocol/judging';
 import type { RunRow } from '../../../../server/src/protocol/explorer';
 import { Choices } from '../runs/choices';
 import { type Sorting, Table } from '../runs/table';
-import { counted, whole } from '../runs/words';
+import { whole } from '../runs/words';
 import { Charts } from './charts';
 import { COLUMNS, FILE_COLUMN } from './columns';
 import { Failures } from './failures';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { OUTCOME_NAMES } from '../../../../server/src/protocol/explorer';
-import { markText, traceMark } from '../../../../server/src/protocol/marks';
+import { markText, scoreMark } from '../../../../server/src/protocol/marks';
 import type { Outcome, TraceReport } from '../../../../server/src/protocol/report';
 import { toneStyle } from '../tone';
 
@@ -26,10 +26,25 @@ export function OutcomeWord({ outcome }: { readonly outcome: Outcome }): VNode {
 }
 
 export function ScoreMark({ trace }: { readonly trace: Pick<TraceReport, 'score' | 'severity'> }): VNode {
-  const mark = traceMark(trace);
+  const mark = scoreMark(trace);
   return (
     <span class={`toned score ${mark.kind}`} style={toneStyle(mark)}>
       {markText(mark)}
+    </span>
+  );
+}
+
+/** A trace's answer, marked right or wrong where that is known. */
+export function Answer({ trace: { answer, outcome } }: { readonly trace: Pick<TraceReport, 'answer' | 'outcome'> }): VNode {
+  if (answer === null) return <OutcomeWord outcome={outcome} />;
+  return (
+    <span title={answer}>
+      {outcome !== 'unknown' && (
+        <span class={`toned ${OUTCOME_TONES[outcome]}`} role="img" aria-label={OUTCOME_NAMES[outcome]}>
+          {outcome === 'correct' ? '✓ ' : '✗ '}
+        </span>
+      )}
+      {answer}
     </span>
   );
 }

@@ -1,7 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { counted } from '../../../../server/src/protocol/judging';
 import type { Problem } from '../../../../server/src/protocol/report';
 import type { FromRunPage } from '../../../../server/src/protocol/run-pages';
-import { counted, whole } from './words';
+import { whole } from './words';
 
 export function Notice({ tone, children }: { readonly tone: string; readonly children: ComponentChildren }): VNode {
   return (

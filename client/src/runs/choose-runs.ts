@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import { activeSource, nameOf } from '../records/address';
+import type { Run } from './watch-runs';
+
+interface Item extends vscode.QuickPickItem {
+  readonly choose: () => Thenable<vscode.Uri | undefined>;
+}
+
+const DATA_FILES = '**/*.{jsonl,ndjson,eval,csv,tsv,jsonl.gz,json.gz,csv.gz}';
+const MOST_OFFERED = 2000;
+
+/** A menu passes a Uri and a lens a string. From the palette it is the active file, and failing that the user's choice. */
+export async function runFrom(given: unknown, question: string): Promise<Run | undefined> {
+  const named = typeof given === 'string' ? vscode.Uri.parse(given) : given instanceof vscode.Uri ? given : undefined;
+  const active = activeSource();
+  const uri = named?.scheme === 'file' ? named : active?.scheme === 'file' ? active : await chooseRun(question);
+  return uri && runAt(uri);
+}
+
+export async function runAt(uri: vscode.Uri): Promise<Run> {
+  return { uri, isFolder: ((await vscode.workspace.fs.stat(uri)).type & vscode.FileType.Directory) !== 0 };
+}
+
+/** Offers the workspace's data files, those beside `other` first. */
+export async function chooseRun(question: string, other?: vscode.Uri): Promise<vscode.Uri | undefined> {
+  const browser = (label: string, canSelectFolders: boolean): Item => ({
+    label,
+    alwaysShow: true,
+    choose: async () => (await vscode.window.showOpenDialog({ title: question, canSelectFolders, canSelectFiles: !canSelectFolders }))?.[0],
+  });
+  const folderOf = (uri: vscode.Uri): string => vscode.Uri.joinPath(uri, '..').path;
+  const isBeside = (uri: vscode.Uri): number => Number(other !== undefined && folderOf(uri) === folderOf(other));
+  const items = vscode.workspace.findFiles(DATA_FILES, '**/node_modules/**', MOST_OFFERED).then((files) => [
+    ...files
+      .filter((uri) => uri.toString() !== other?.toString())
+      .sort((a, b) => isBeside(b) - isBeside(a) || a.path.localeCompare(b.path))
+      .map((uri): Item => ({
+        label: nameOf(uri),
+        description: vscode.workspace.asRelativePath(uri).slice(0, -nameOf(uri).length),
+        choose: () => Promise.resolve(uri),
+      })),
+    browser('$(file) Another file…', false),
+    browser('$(folder) A folder…', true),
+  ]);
+  return (await vscode.window.showQuickPick(items, { placeHolder: question, matchOnDescription: true }))?.choose();
+}
+
+/** Which of two runs is the old one is a guess, by their names, that the page can swap. */
+export async function runsToCompare(given: unknown, selection: unknown): Promise<[Run, Run] | undefined> {
+  const selected = Array.isArray(selection) ? selection.filter((each) => each instanceof vscode.Uri) : [];
+  if (selected.length > 2) throw new Error('Select two runs to compare.');
+  const [first, second] = selected.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
+  if (first && second) return Promise.all([runAt(first), runAt(second)]);
+  const now = await runFrom(given, 'The new run');
+  const old = now && (await chooseRun(`The old run, to compare ${nameOf(now.uri)} with`, now.uri));
+  return now && old && [await runAt(old), now];
+}

@@ -1,0 +1,74 @@
+import type { VNode } from 'preact';
+import { counted } from '../../../../server/src/protocol/judging';
+import { type CurveName, CURVES, type RankAccuracy } from '../../../../server/src/protocol/ranking';
+import { type Line, LineChart } from '../charts/line-chart';
+import { percent } from '../runs/words';
+
+const GUIDE = { color: 'var(--vscode-steplint-neutral)', isGuide: true };
+const LOOKS: Readonly<Record<CurveName, Pick<Line, 'color' | 'dashes' | 'isGuide'>>> = {
+  oracle: { ...GUIDE, dashes: '7 3' },
+  'weighted-vote': { color: 'var(--vscode-charts-green)' },
+  vote: { color: 'var(--vscode-charts-green)', dashes: '4 3' },
+  calibrated: { color: 'var(--vscode-charts-blue)' },
+  product: { color: 'var(--vscode-charts-blue)', dashes: '4 3' },
+  min: { color: 'var(--vscode-charts-purple)', dashes: '8 2 2 2' },
+  last: { color: 'var(--vscode-charts-yellow)', dashes: '2 2' },
+  confidence: { color: 'var(--vscode-charts-red)' },
+  rlcr: { color: 'var(--vscode-charts-red)', dashes: '4 3' },
+  chance: { ...GUIDE, dashes: '2 3' },
+};
+
+/** How often each way of picking is right, by the number of samples that it may pick from. */
+export function Accuracy({ accuracy: { sizes, curves, problemCount, auc } }: { readonly accuracy: RankAccuracy }): VNode | null {
+  const largest = sizes.at(-1) ?? 1;
+  if (largest === 1) return null;
+  const tenths = curves.flatMap(({ points }) => points.map(({ value }) => 10 * value));
+  const [low, high] = [Math.min(9, Math.floor(Math.min(...tenths))), Math.max(1, Math.ceil(Math.max(...tenths)))];
+  const ticks = Array.from({ length: high - low + 1 }, (_, index) => (low + index) / 10);
+  return (
+    <details class="band" open>
+      <summary>
+        Accuracy <span class="aside">on {counted(problemCount, 'graded problem')}. The oracle is right whenever any sample is.</span>
+      </summary>
+      <div class="accuracy">
+        <LineChart
+          title="Accuracy against N"
+          height={200}
+          x={{ title: 'Samples to pick from (N)', min: 1, max: largest, ticks: sizes, format: String, isLogarithmic: true }}
+          y={{ min: low / 10, max: high / 10, ticks, format: percent }}
+          lines={curves.map(({ name, points }) => ({
+            name: CURVES[name],
+            ...LOOKS[name],
+            // Whiskers on so many lines would hide them, so the intervals stand beside the chart.
+            points: points.map(({ value }, index) => ({ x: sizes[index] ?? largest, y: value })),
+          }))}
+        />
+        <div>
+          <table class="figures">
+            <thead>
+              <tr>
+                <th>With N = {largest}</th>
+                <th>Right</th>
+                <th>95% interval</th>
+              </tr>
+            </thead>
+            <tbody>
+              {curves.flatMap(({ name, points }) =>
+                points.slice(-1).map((point) => (
+                  <tr key={name}>
+                    <th scope="row">{CURVES[name]}</th>
+                    <td>{percent(point.value, 1)}</td>
+                    <td class="aside">
+                      {percent(point.low)} to {percent(point.high)}
+                    </td>
+                  </tr>
+                )),
+              )}
+            </tbody>
+          </table>
+          {auc !== null && <p class="aside">Within a problem, a right sample outscores a wrong one {percent(auc)} of the time.</p>}
+        </div>
+      </div>
+    </details>
+  );
+}
