@@ -9,6 +9,7 @@ import { registerSuspectNavigation } from './editor/suspects';
 import { registerJudge } from './judge';
 import { Jobs } from './judge/jobs';
 import { registerRecords } from './records';
+import { registerRuns } from './runs';
 import { Server } from './server';
 
 let server: Server | undefined;
@@ -27,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
     panel,
     registerJudge(server, jobs, context, panel.place),
     registerRecords(server, context.workspaceState),
+    registerRuns(server, context.extensionUri),
     registerSample(context.extensionUri),
     registerDetection(server),
   );

@@ -11,9 +11,11 @@ const MOST_OFFERED = 2000;
 
 /** A menu passes a Uri and a lens a string. From the palette it is the active file, and failing that the user's choice. */
 export async function runFrom(given: unknown, question: string): Promise<Run | undefined> {
-  const named = typeof given === 'string' ? vscode.Uri.parse(given) : given instanceof vscode.Uri ? given : undefined;
+  const named =
+    typeof given === 'string' ? vscode.Uri.parse(given) : given instanceof vscode.Uri ? given : undefined;
   const active = activeSource();
-  const uri = named?.scheme === 'file' ? named : active?.scheme === 'file' ? active : await chooseRun(question);
+  const uri =
+    named?.scheme === 'file' ? named : active?.scheme === 'file' ? active : await chooseRun(question);
   return uri && runAt(uri);
 }
 
@@ -26,10 +28,18 @@ export async function chooseRun(question: string, other?: vscode.Uri): Promise<v
   const browser = (label: string, canSelectFolders: boolean): Item => ({
     label,
     alwaysShow: true,
-    choose: async () => (await vscode.window.showOpenDialog({ title: question, canSelectFolders, canSelectFiles: !canSelectFolders }))?.[0],
+    choose: async () =>
+      (
+        await vscode.window.showOpenDialog({
+          title: question,
+          canSelectFolders,
+          canSelectFiles: !canSelectFolders,
+        })
+      )?.[0],
   });
   const folderOf = (uri: vscode.Uri): string => vscode.Uri.joinPath(uri, '..').path;
-  const isBeside = (uri: vscode.Uri): number => Number(other !== undefined && folderOf(uri) === folderOf(other));
+  const isBeside = (uri: vscode.Uri): number =>
+    Number(other !== undefined && folderOf(uri) === folderOf(other));
   const items = vscode.workspace.findFiles(DATA_FILES, '**/node_modules/**', MOST_OFFERED).then((files) => [
     ...files
       .filter((uri) => uri.toString() !== other?.toString())
@@ -42,7 +52,9 @@ export async function chooseRun(question: string, other?: vscode.Uri): Promise<v
     browser('$(file) Another file…', false),
     browser('$(folder) A folder…', true),
   ]);
-  return (await vscode.window.showQuickPick(items, { placeHolder: question, matchOnDescription: true }))?.choose();
+  return (
+    await vscode.window.showQuickPick(items, { placeHolder: question, matchOnDescription: true })
+  )?.choose();
 }
 
 /** Which of two runs is the old one is a guess, by their names, that the page can swap. */

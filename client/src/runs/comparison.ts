@@ -21,7 +21,11 @@ export function controlComparison(page: RunPage<ToComparison>, given: Sides): Co
     post,
     names: () => namesOf(sides),
     request: (afresh, token) =>
-      server.request('steplint/compare', { view, afresh, old: sides[0].toString(), new: sides[1].toString() }, token),
+      server.request(
+        'steplint/compare',
+        { view, afresh, old: sides[0].toString(), new: sides[1].toString() },
+        token,
+      ),
   });
 
   const readPair = async (index: number): Promise<void> => {
@@ -30,12 +34,14 @@ export function controlComparison(page: RunPage<ToComparison>, given: Sides): Co
     if (!pair) return;
     reading?.cancel();
     const { token } = (reading = new vscode.CancellationTokenSource());
-    const read = ({ file, id, place }: TraceAddress) => server.request('steplint/runTrace', { file, id, place }, token);
+    const read = ({ file, id, place }: TraceAddress) =>
+      server.request('steplint/runTrace', { file, id, place }, token);
     const text = await Promise.all([read(pair.old), read(pair.new)]).then(
       ([old, now]) => ({ old, new: now }),
       (error: unknown) => ({ failure: failureText(error) }),
     );
-    if (!token.isCancellationRequested && job.result === comparison) post({ type: 'pair', pair: { index, ...text } });
+    if (!token.isCancellationRequested && job.result === comparison)
+      post({ type: 'pair', pair: { index, ...text } });
   };
 
   return {
@@ -56,5 +62,10 @@ export function controlComparison(page: RunPage<ToComparison>, given: Sides): Co
 /** Runs often differ only in their folder, as `v1/results.jsonl` and `v2/results.jsonl` do. */
 function namesOf(sides: Sides): string[] {
   const areNamesakes = nameOf(sides[0]) === nameOf(sides[1]);
-  return sides.map((uri) => uri.path.split('/').slice(areNamesakes ? -2 : -1).join('/'));
+  return sides.map((uri) =>
+    uri.path
+      .split('/')
+      .slice(areNamesakes ? -2 : -1)
+      .join('/'),
+  );
 }

@@ -91,8 +91,18 @@ export class Explorer implements Controller<FromExplorer> {
 
   async #export(kind: ExportKind, rows: readonly number[]): Promise<void> {
     const { server, view } = this.#page;
-    const title = kind === 'csv' ? 'Export CSV' : this.#run.isFolder ? 'Export Records to a New Folder' : 'Export Records';
-    const target = await askForTarget(this.#run, title, kind === 'csv' ? 'table' : 'filtered', kind === 'csv' ? '.csv' : null);
+    const title =
+      kind === 'csv'
+        ? 'Export CSV'
+        : this.#run.isFolder
+          ? 'Export Records to a New Folder'
+          : 'Export Records';
+    const target = await askForTarget(
+      this.#run,
+      title,
+      kind === 'csv' ? 'table' : 'filtered',
+      kind === 'csv' ? '.csv' : null,
+    );
     if (!target) return;
     const { traces, others } = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: `Writing ${nameOf(target)}` },

@@ -15,7 +15,11 @@ export async function askForTarget(
   const name = nameOf(uri);
   const own = isFolder ? '' : (EXTENSION.exec(name)?.[0] ?? '');
   const offered = `${name.slice(0, name.length - own.length)}-${suffix}${extension ?? own}`;
-  return vscode.window.showSaveDialog({ title, saveLabel: 'Export', defaultUri: vscode.Uri.joinPath(uri, '..', offered) });
+  return vscode.window.showSaveDialog({
+    title,
+    saveLabel: 'Export',
+    defaultUri: vscode.Uri.joinPath(uri, '..', offered),
+  });
 }
 
 export async function tellExported(message: string, target: vscode.Uri): Promise<void> {

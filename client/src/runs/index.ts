@@ -1,5 +1,12 @@
 import * as vscode from 'vscode';
-import type { FromComparison, FromExplorer, FromRanking, ToComparison, ToExplorer, ToRanking } from '../../../server/src/protocol/run-pages';
+import type {
+  FromComparison,
+  FromExplorer,
+  FromRanking,
+  ToComparison,
+  ToExplorer,
+  ToRanking,
+} from '../../../server/src/protocol/run-pages';
 import { showFailure } from '../notices';
 import { nameOf } from '../records/address';
 import type { Server } from '../server';
@@ -17,20 +24,35 @@ export function registerRuns(server: Server, extensionUri: vscode.Uri): vscode.D
       const run = await runFrom(given, 'The run to explore');
       if (!run) return;
       const title = `Run: ${nameOf(run.uri)}`;
-      await pages.show<ToExplorer, FromExplorer>({ name: 'explorer', title, runs: [run], control: (page) => new Explorer(page, run) });
+      await pages.show<ToExplorer, FromExplorer>({
+        name: 'explorer',
+        title,
+        runs: [run],
+        control: (page) => new Explorer(page, run),
+      });
     },
     compareRuns: async (given, selection) => {
       const runs = await runsToCompare(given, selection);
       if (!runs) return;
       const sides = [runs[0].uri, runs[1].uri] as const;
       const title = comparisonTitle(sides);
-      await pages.show<ToComparison, FromComparison>({ name: 'comparison', title, runs, control: (page) => controlComparison(page, sides) });
+      await pages.show<ToComparison, FromComparison>({
+        name: 'comparison',
+        title,
+        runs,
+        control: (page) => controlComparison(page, sides),
+      });
     },
     rankSamples: async (given) => {
       const run = await runFrom(given, 'The run whose samples to rank');
       if (!run) return;
       const title = `Ranking: ${nameOf(run.uri)}`;
-      await pages.show<ToRanking, FromRanking>({ name: 'ranking', title, runs: [run], control: (page) => controlRanking(page, run) });
+      await pages.show<ToRanking, FromRanking>({
+        name: 'ranking',
+        title,
+        runs: [run],
+        control: (page) => controlRanking(page, run),
+      });
     },
   };
   return vscode.Disposable.from(

@@ -10,7 +10,10 @@ import { ReportJob } from './report-job';
 import type { Controller, RunPage } from './run-pages';
 import type { Run } from './watch-runs';
 
-export function controlRanking({ server, view, post }: RunPage<ToRanking>, run: Run): Controller<FromRanking> {
+export function controlRanking(
+  { server, view, post }: RunPage<ToRanking>,
+  run: Run,
+): Controller<FromRanking> {
   let choices: RankChoices = { by: 'best', usesJudge: false };
   const job = new ReportJob<Ranking>({
     post,
@@ -23,10 +26,20 @@ export function controlRanking({ server, view, post }: RunPage<ToRanking>, run: 
   });
 
   const exportPicks = async (): Promise<void> => {
-    const sharesRecords = job.result?.groups.some(({ samples }) => samples.some(({ place }) => place.trace > 0));
-    const target = await askForTarget(run, 'Export Picks', 'picks', run.isFolder || sharesRecords ? '.jsonl' : null);
+    const sharesRecords = job.result?.groups.some(({ samples }) =>
+      samples.some(({ place }) => place.trace > 0),
+    );
+    const target = await askForTarget(
+      run,
+      'Export Picks',
+      'picks',
+      run.isFolder || sharesRecords ? '.jsonl' : null,
+    );
     if (!target) return;
-    const { count, areUnchanged } = await server.request('steplint/exportPicks', { view, target: target.toString() });
+    const { count, areUnchanged } = await server.request('steplint/exportPicks', {
+      view,
+      target: target.toString(),
+    });
     const form = areUnchanged ? 'as they are in the run' : 'as JSON lines of their text';
     await tellExported(`Exported ${counted(count, 'pick')} to ${nameOf(target)}, ${form}.`, target);
   };

@@ -49,7 +49,12 @@ export class RunPages implements vscode.Disposable {
     this.#extensionUri = extensionUri;
   }
 
-  async show<ToPage, FromPage extends { readonly type: string }>({ name, title, runs, control }: Order<ToPage, FromPage>): Promise<void> {
+  async show<ToPage, FromPage extends { readonly type: string }>({
+    name,
+    title,
+    runs,
+    control,
+  }: Order<ToPage, FromPage>): Promise<void> {
     await (this.#connected ??= this.#connect());
     const key = JSON.stringify([name, ...runs.map(({ uri }) => uri.toString())]);
     const known = this.#panels.get(key);
@@ -95,7 +100,8 @@ export class RunPages implements vscode.Disposable {
       return openTrace(this.#server, location, { preserveFocus: !takeFocus });
     }
     const uri = uriOf(message.file);
-    if (message.type === 'pickFields') return vscode.commands.executeCommand('steplint.pickFields', uri.toString());
+    if (message.type === 'pickFields')
+      return vscode.commands.executeCommand('steplint.pickFields', uri.toString());
     const line = message.line ?? 0;
     const options = { viewColumn: vscode.ViewColumn.Beside, selection: new vscode.Range(line, 0, line, 0) };
     // Unlike an extension, the editor itself can open a file of any size, or say why not.
@@ -110,5 +116,7 @@ function isPlace(message: { readonly type: string }): message is PlaceMessage {
 async function confirmCalls({ fewest, most, model }: PlannedCalls): Promise<boolean> {
   const question = `This will take ${fewest === most ? most : `${fewest} to ${most}`} calls to the judge.`;
   const detail = `The samples are sent to ${model}. Replies that are already in the cache cost nothing.`;
-  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Ask the Judge')) !== undefined;
+  return (
+    (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Ask the Judge')) !== undefined
+  );
 }

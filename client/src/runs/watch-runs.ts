@@ -14,7 +14,12 @@ export interface Run {
 export function isPartOf(file: vscode.Uri, { uri, isFolder }: Run): boolean {
   const [name, run] = [file.toString(), uri.toString()];
   if (name === run) return true;
-  return isFolder && name.startsWith(`${run}/`) && MAY_HOLD_TRACES.test(name) && !HIDDEN_OR_INSTALLED.test(name.slice(run.length));
+  return (
+    isFolder &&
+    name.startsWith(`${run}/`) &&
+    MAY_HOLD_TRACES.test(name) &&
+    !HIDDEN_OR_INSTALLED.test(name.slice(run.length))
+  );
 }
 
 /** Tells when a run's files change, and with `afresh`, when what they are checked by does. */
@@ -40,7 +45,10 @@ export function watchRuns(runs: readonly Run[], onChange: (afresh: boolean) => v
     ),
     watch(`**/${CONFIG_NAME}`, () => changed(true)),
     vscode.workspace.onDidChangeConfiguration(
-      (change) => change.affectsConfiguration('steplint') && !change.affectsConfiguration('steplint.judge') && changed(true),
+      (change) =>
+        change.affectsConfiguration('steplint') &&
+        !change.affectsConfiguration('steplint.judge') &&
+        changed(true),
     ),
     { dispose: () => clearTimeout(timer) },
   );
@@ -48,5 +56,10 @@ export function watchRuns(runs: readonly Run[], onChange: (afresh: boolean) => v
 
 function watch(pattern: vscode.GlobPattern, onEvent: (file: vscode.Uri) => unknown): vscode.Disposable {
   const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-  return vscode.Disposable.from(watcher, watcher.onDidChange(onEvent), watcher.onDidCreate(onEvent), watcher.onDidDelete(onEvent));
+  return vscode.Disposable.from(
+    watcher,
+    watcher.onDidChange(onEvent),
+    watcher.onDidCreate(onEvent),
+    watcher.onDidDelete(onEvent),
+  );
 }

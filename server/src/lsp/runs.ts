@@ -11,7 +11,8 @@ import {
 import type { Engine } from '../service/engine';
 import { Exploration } from '../service/explore/exploration';
 import { runFiles } from '../service/explore/run-files';
-import { type RankOptions, RunCache } from '../service/runs/runs';
+import { RunCache } from '../service/runs/run-cache';
+import type { RankOptions } from '../service/runs/runs';
 import type { Judges } from './judging/judges';
 import { answering } from './requests';
 import type { Settings } from './settings';
@@ -25,7 +26,7 @@ interface Parts {
 
 interface View {
   exploration?: Exploration;
-  cache?: RunCache;
+  cache?: { readonly scorerId: string; readonly files: RunCache };
   ranked?: { readonly files: readonly string[]; readonly ranking: Ranking };
 }
 
@@ -44,9 +45,15 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
   const tell = (view: number, news: RunNews): void =>
     void connection.sendNotification(RUN_NOTIFICATION, { view, ...news } satisfies RunEvent);
 
-  const optionsFor = async (view: number, run: string, afresh: boolean, signal: AbortSignal): Promise<RankOptions> => {
+  const optionsFor = async (
+    view: number,
+    run: string,
+    afresh: boolean,
+    signal: AbortSignal,
+  ): Promise<RankOptions> => {
     const state = stateOf(view);
-    if (afresh || !state.cache) state.cache = new RunCache();
+    const { scorerId } = await engine();
+    if (afresh || state.cache?.scorerId !== scorerId) state.cache = { scorerId, files: new RunCache() };
     const counts = { checked: 0, calls: 0 };
     let toldAt = 0;
     const count = (news: Partial<typeof counts>): void => {
@@ -57,7 +64,7 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
     };
     return {
       aggregate: (await settingsOf(run)).aggregate,
-      cache: state.cache,
+      runCache: state.cache.files,
       inBackground: true,
       signal,
       onProgress: (checked) => count({ checked }),
@@ -81,7 +88,12 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
   answer('steplint/explore', async ({ view, run, ...choices }, signal) => {
     const exploration = (stateOf(view).exploration ??= new Exploration(fileOf(run)));
     const { aggregate } = await settingsOf(run);
-    await exploration.update(await engine(), { ...choices, aggregate, signal, onUpdate: (update) => tell(view, { update }) });
+    await exploration.update(await engine(), {
+      ...choices,
+      aggregate,
+      signal,
+      onUpdate: (update) => tell(view, { update }),
+    });
     return null;
   });
   answer('steplint/exportRows', ({ view, kind, rows, target }) => {
@@ -103,7 +115,11 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
 
   answer('steplint/rank', async ({ view, run, afresh, by, usesJudge }, signal) => {
     const state = stateOf(view);
-    const options = { ...(await optionsFor(view, run, afresh, signal)), ...(usesJudge && (await withJudge())), by };
+    const options = {
+      ...(await optionsFor(view, run, afresh, signal)),
+      ...(usesJudge && (await withJudge())),
+      by,
+    };
     const files = await filesOf(run);
     const ranking = await (await engine()).runs.rank(files, options);
     signal.throwIfAborted();

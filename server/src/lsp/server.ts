@@ -23,8 +23,9 @@ import { answerJudgeRequests } from './judging/requests';
 import { Reviews } from './judging/reviews';
 import { answerRecordRequests } from './records';
 import { answering } from './requests';
+import { answerRunRequests } from './runs';
 import { Sessions } from './sessions';
-import { DEFAULT_SETTINGS, fetchSettings } from './settings';
+import { DEFAULT_SETTINGS, fetchSettings, type Settings } from './settings';
 import type { Snapshot } from './snapshot';
 
 const CAPABILITIES: ServerCapabilities = {
@@ -55,9 +56,9 @@ function serve(connection: Connection, client: ClientTraits): void {
   const documents = new TextDocuments(TextDocument);
   const judges = new Judges(connection, client, engine);
   const reviews = new Reviews(judges);
-  const checkers = new Checkers(engine, foreground, reviews, async (uri) =>
-    client.hasSettings ? fetchSettings(connection, uri) : DEFAULT_SETTINGS,
-  );
+  const settingsOf = async (uri: string): Promise<Settings> =>
+    client.hasSettings ? fetchSettings(connection, uri) : DEFAULT_SETTINGS;
+  const checkers = new Checkers(engine, foreground, reviews, settingsOf);
   const sessions = new Sessions(connection, documents, client, (document) => checkers.for(document));
 
   const from = async <T>(uri: string, feature: (snapshot: Snapshot) => T): Promise<T | null> => {
@@ -81,6 +82,7 @@ function serve(connection: Connection, client: ClientTraits): void {
   });
   answerRecordRequests(answer, documents, dataFiles, () => sessions.recheckAll());
   answerJudgeRequests(connection, { judges, reviews, sessions });
+  answerRunRequests(connection, { engine: () => Promise.resolve(engine), judges, settingsOf });
 
   connection.onInitialized(() => {
     if (!client.registersForSettings) return;

@@ -29,6 +29,7 @@ import type {
   SavedRecord,
 } from './records';
 import type { Aggregate, Edit, Position, Range } from './report';
+import type { RunRequests } from './run-requests';
 
 // What our own client and the language server say to each other beyond the Language Server Protocol.
 
@@ -45,11 +46,14 @@ export interface Commands {
   'steplint.previewFix': [fix: ProposedFix];
   'steplint.openRecord': [uri: string, position: Position];
   'steplint.pickFields': [uri: string];
+  'steplint.exploreRun': [uri: string];
+  'steplint.compareRuns': [uri: string];
+  'steplint.rankSamples': [uri: string];
   'steplint.rewriteStep': [place: Place];
   'steplint.rewriteFromHere': [place: Place];
 }
 
-export interface Requests {
+export interface Requests extends RunRequests {
   /** The trace at or before a position. */
   'steplint/trace': { params: { uri: string; position: Position }; result: CurrentTrace | null };
   /** Checks a data file even though it does not look like one that holds traces. */

@@ -9,7 +9,12 @@ import type { TraceAddress } from './runs';
 
 export type FromRunPage =
   | { readonly type: 'ready' | 'cancel' | 'again' }
-  | { readonly type: 'open'; readonly trace: TraceAddress; readonly step: number | null; readonly takeFocus: boolean }
+  | {
+      readonly type: 'open';
+      readonly trace: TraceAddress;
+      readonly step: number | null;
+      readonly takeFocus: boolean;
+    }
   | { readonly type: 'showSource'; readonly file: string; readonly line: number | null }
   | { readonly type: 'pickFields'; readonly file: string };
 
@@ -21,8 +26,7 @@ export interface ExplorerStatus {
 }
 
 export type ToExplorer =
-  | { readonly type: 'status'; readonly status: ExplorerStatus }
-  | ({ readonly type: 'update' } & RunUpdate);
+  { readonly type: 'status'; readonly status: ExplorerStatus } | ({ readonly type: 'update' } & RunUpdate);
 
 export type FromExplorer =
   | FromRunPage
@@ -44,19 +48,19 @@ export interface Standing {
 }
 
 export type ToReportPage<Result> =
-  | ({ readonly type: 'work' } & Standing)
-  | { readonly type: 'result'; readonly result: Result | null };
+  ({ readonly type: 'work' } & Standing) | { readonly type: 'result'; readonly result: Result | null };
 
 /** The two traces of the pair at `index`, or why they cannot be shown. */
 export type PairText = { readonly index: number } & (
-  | { readonly old: TraceReport; readonly new: TraceReport }
-  | { readonly failure: string }
+  { readonly old: TraceReport; readonly new: TraceReport } | { readonly failure: string }
 );
 
 export type ToComparison = ToReportPage<Comparison> | { readonly type: 'pair'; readonly pair: PairText };
 
-export type FromComparison = FromRunPage | { readonly type: 'swap' } | { readonly type: 'readPair'; readonly index: number };
+export type FromComparison =
+  FromRunPage | { readonly type: 'swap' } | { readonly type: 'readPair'; readonly index: number };
 
 export type ToRanking = ToReportPage<Ranking> | { readonly type: 'choices'; readonly choices: RankChoices };
 
-export type FromRanking = FromRunPage | { readonly type: 'exportPicks' } | { readonly type: 'rank'; readonly choices: RankChoices };
+export type FromRanking =
+  FromRunPage | { readonly type: 'exportPicks' } | { readonly type: 'rank'; readonly choices: RankChoices };

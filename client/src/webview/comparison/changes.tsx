@@ -1,5 +1,10 @@
 import type { VNode } from 'preact';
-import { type Change, type Comparison, type MeasureName, MEASURES } from '../../../../server/src/protocol/comparison';
+import {
+  type Change,
+  type Comparison,
+  type MeasureName,
+  MEASURES,
+} from '../../../../server/src/protocol/comparison';
 import { counted } from '../../../../server/src/protocol/judging';
 
 interface Scale {
@@ -23,7 +28,11 @@ const SCALES: Readonly<Record<MeasureName, Scale>> = {
 
 type Line = readonly [name: string, change: Change, scale: Scale];
 
-export function Changes({ comparison: { changes, errorKinds } }: { readonly comparison: Comparison }): VNode | null {
+export function Changes({
+  comparison: { changes, errorKinds },
+}: {
+  readonly comparison: Comparison;
+}): VNode | null {
   const measures = (Object.keys(MEASURES) as MeasureName[]).flatMap((name): Line[] => {
     const [change, scale] = [changes[name], SCALES[name]];
     const isAbsent = scale === FAULT_SHARE && change?.old === 0 && change.new === 0;
@@ -37,7 +46,9 @@ export function Changes({ comparison: { changes, errorKinds } }: { readonly comp
       </summary>
       <div class="changes">
         <ChangeTable title="Measure" lines={measures} />
-        {errorKinds.length > 0 && <ChangeTable title="Traces with" lines={errorKinds.map((kind) => [kind.rule, kind, FAULT_SHARE])} />}
+        {errorKinds.length > 0 && (
+          <ChangeTable title="Traces with" lines={errorKinds.map((kind) => [kind.rule, kind, FAULT_SHARE])} />
+        )}
       </div>
     </details>
   );
@@ -56,7 +67,13 @@ function ChangeTable({ title, lines }: { readonly title: string; readonly lines:
       <tbody>
         {lines.map(([name, change, { factor, digits, unit, better }]) => {
           const figure = (value: number, signDisplay: 'auto' | 'exceptZero' = 'exceptZero'): string =>
-            (factor * value).toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay }).replace('-', '−');
+            (factor * value)
+              .toLocaleString('en', {
+                minimumFractionDigits: digits,
+                maximumFractionDigits: digits,
+                signDisplay,
+              })
+              .replace('-', '−');
           const { difference, interval, problemCount } = change;
           const tone = better === 0 ? '' : better * difference > 0 ? 'toned right' : 'toned error';
           return (
@@ -64,8 +81,16 @@ function ChangeTable({ title, lines }: { readonly title: string; readonly lines:
               <th scope="row">{name}</th>
               <td>{figure(change.old, 'auto') + unit}</td>
               <td>{figure(change.new, 'auto') + unit}</td>
-              <td>{interval && (interval.low > 0 || interval.high < 0) ? <strong class={tone}>{figure(difference)}</strong> : figure(difference)}</td>
-              <td class="aside">{interval ? `${figure(interval.low)} to ${figure(interval.high)}` : 'too few problems'}</td>
+              <td>
+                {interval && (interval.low > 0 || interval.high < 0) ? (
+                  <strong class={tone}>{figure(difference)}</strong>
+                ) : (
+                  figure(difference)
+                )}
+              </td>
+              <td class="aside">
+                {interval ? `${figure(interval.low)} to ${figure(interval.high)}` : 'too few problems'}
+              </td>
             </tr>
           );
         })}

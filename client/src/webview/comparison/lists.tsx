@@ -25,13 +25,26 @@ const sideColumn = (title: string, run: 'old' | 'new'): Column<Item> => ({
   title,
   width: 80,
   grows: 0.6,
-  cell: (item) => (isPair(item) ? <Answer trace={item[run]} /> : item.run === run ? <Answer trace={item} /> : <Text text="absent" isAside />),
+  cell: (item) =>
+    isPair(item) ? (
+      <Answer trace={item[run]} />
+    ) : item.run === run ? (
+      <Answer trace={item} />
+    ) : (
+      <Text text="absent" isAside />
+    ),
 });
 const COLUMNS: readonly Column<Item>[] = [
   ID_COLUMN,
   sideColumn('Old answer', 'old'),
   sideColumn('New answer', 'new'),
-  { title: 'New error', width: 110, grows: 1, needs: 420, cell: (item) => isPair(item) && <Text text={item.new.rules.join(', ')} /> },
+  {
+    title: 'New error',
+    width: 110,
+    grows: 1,
+    needs: 420,
+    cell: (item) => isPair(item) && <Text text={item.new.rules.join(', ')} />,
+  },
 ];
 
 interface Props {
@@ -45,11 +58,18 @@ export function Lists({ comparison: { pairs, unpaired }, text, names }: Props): 
     const thatAre = (change: Pair['change']): Pair[] => pairs.filter((pair) => pair.change === change);
     return { worse: thatAre('worse'), better: thatAre('better'), same: thatAre('same'), unpaired };
   }, [pairs, unpaired]);
-  const choices = (Object.keys(LISTS) as ListName[]).map((name) => ({ name, ...LISTS[name], count: lists[name].length }));
+  const choices = (Object.keys(LISTS) as ListName[]).map((name) => ({
+    name,
+    ...LISTS[name],
+    count: lists[name].length,
+  }));
   const [list, setList] = useState(choices.find(({ count }) => count > 0)?.name ?? 'worse');
   const [selections, setSelections] = useState<Partial<Record<ListName, Item>>>({});
   const selected = selections[list] ?? lists[list][0];
-  const index = useMemo(() => (selected && isPair(selected) ? pairs.indexOf(selected) : -1), [pairs, selected]);
+  const index = useMemo(
+    () => (selected && isPair(selected) ? pairs.indexOf(selected) : -1),
+    [pairs, selected],
+  );
   useEffect(() => {
     if (index >= 0) send({ type: 'readPair', index });
   }, [index]);

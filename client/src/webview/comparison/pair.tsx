@@ -29,7 +29,14 @@ export function PairView({ pair, text, names }: Props): VNode {
           <button
             class="link"
             aria-label={`Open the ${run} trace`}
-            onClick={() => send({ type: 'open', trace: pair[run], step: Math.min(shared, trace.steps.length - 1), takeFocus: true })}
+            onClick={() =>
+              send({
+                type: 'open',
+                trace: pair[run],
+                step: Math.min(shared, trace.steps.length - 1),
+                takeFocus: true,
+              })
+            }
           >
             Open
           </button>
@@ -78,7 +85,9 @@ function remarksOn({ partsAt, samples, basis, problemDiffers, old, id }: Pair): 
   return [
     partsAt === null ? 'their steps are the same' : `they part at step ${partsAt + 1}`,
     ...(old.id === id ? [] : [`was ${old.id}`]),
-    ...(samples.old.count + samples.new.count > 2 ? [`${shares} ${basis === 'outcome' ? 'right' : 'with no proved error'}`] : []),
+    ...(samples.old.count + samples.new.count > 2
+      ? [`${shares} ${basis === 'outcome' ? 'right' : 'with no proved error'}`]
+      : []),
     ...(basis === 'errors' ? ['no reference, so proved errors decide'] : []),
     ...(problemDiffers ? ["the problem's text differs"] : []),
   ];

@@ -8,7 +8,11 @@ const HEIGHT = 124;
 const SHARE = { min: 0, max: 1, ticks: [0, 0.2, 0.4, 0.6, 0.8, 1], format: percent };
 
 /** Of the traces in the table. */
-export function Charts({ histograms: { scores, firstErrors, afterAnswer } }: { readonly histograms: Histograms }): VNode {
+export function Charts({
+  histograms: { scores, firstErrors, afterAnswer },
+}: {
+  readonly histograms: Histograms;
+}): VNode {
   return (
     <section class="charts" aria-label="Charts">
       <Histogram

@@ -18,7 +18,13 @@ export const FILE_COLUMN: Column<RunRow> = {
 };
 
 export const COLUMNS: readonly Column<RunRow>[] = [
-  { title: 'Trace', width: 96, grows: 0.8, cell: ({ id }) => <Text text={id} />, key: ({ id }) => naturalKey(id) },
+  {
+    title: 'Trace',
+    width: 96,
+    grows: 0.8,
+    cell: ({ id }) => <Text text={id} />,
+    key: ({ id }) => naturalKey(id),
+  },
   {
     title: 'Problem',
     width: 110,
@@ -50,7 +56,8 @@ export const COLUMNS: readonly Column<RunRow>[] = [
   {
     title: 'First error',
     width: 90,
-    cell: ({ result }) => result?.fault && (result.fault.step === null ? 'answer' : `step ${result.fault.step + 1}`),
+    cell: ({ result }) =>
+      result?.fault && (result.fault.step === null ? 'answer' : `step ${result.fault.step + 1}`),
     key: ({ result, stepCount }) => (result?.fault ? (result.fault.step ?? stepCount) : null),
   },
   {
@@ -60,7 +67,14 @@ export const COLUMNS: readonly Column<RunRow>[] = [
     cell: ({ result }) => result?.fault && <span title={result.fault.message}>{result.fault.kind}</span>,
     key: ({ result }) => result?.fault?.kind ?? null,
   },
-  { title: 'Steps', width: 62, needs: 780, isNumber: true, cell: ({ stepCount }) => whole(stepCount), key: ({ stepCount }) => stepCount },
+  {
+    title: 'Steps',
+    width: 62,
+    needs: 780,
+    isNumber: true,
+    cell: ({ stepCount }) => whole(stepCount),
+    key: ({ stepCount }) => stepCount,
+  },
   {
     title: 'Length',
     width: 72,

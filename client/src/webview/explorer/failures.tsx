@@ -26,7 +26,11 @@ export function Failures({ groups, onShow, onOpen }: Props): VNode {
       <h2>Failures by kind</h2>
       {groups.length === 0 && <p class="aside">None is found in these traces.</p>}
       {groups.map(({ source, kind, count, examples }) => (
-        <details key={`${source} ${kind}`} class={SOURCES[source].tone} style={{ '--share': count / largest }}>
+        <details
+          key={`${source} ${kind}`}
+          class={SOURCES[source].tone}
+          style={{ '--share': count / largest }}
+        >
           <summary>
             {kind} <span class="aside">{SOURCES[source].word}</span> <span class="count">{whole(count)}</span>
           </summary>

@@ -37,7 +37,9 @@ export function Header({ status: { name, failure, isUnsaved }, progress, view }:
       <header>
         <div>
           <h1>{name}</h1>
-          <p class="aside">{progress ? <Facts progress={progress} view={view} /> : isWorking && 'Reading…'}</p>
+          <p class="aside">
+            {progress ? <Facts progress={progress} view={view} /> : isWorking && 'Reading…'}
+          </p>
           <p class="unseen" role="status">
             {isWorking ? 'Scoring' : state === 'done' ? 'Finished' : 'Stopped'}
           </p>
@@ -46,13 +48,23 @@ export function Header({ status: { name, failure, isUnsaved }, progress, view }:
           <vscode-button secondary={state !== 'stopped'} onClick={() => send({ type })}>
             {action}
           </vscode-button>
-          {exporter('records', 'Export records…', 'The records in the table, unchanged and in their own format.')}
+          {exporter(
+            'records',
+            'Export records…',
+            'The records in the table, unchanged and in their own format.',
+          )}
           {exporter('csv', 'Export CSV…', 'The table, for a spreadsheet.')}
         </div>
-        {isWorking && <ProgressLine share={progress?.state === 'scoring' ? progress.scoredCount / (progress.rowCount || 1) : null} />}
+        {isWorking && (
+          <ProgressLine
+            share={progress?.state === 'scoring' ? progress.scoredCount / (progress.rowCount || 1) : null}
+          />
+        )}
       </header>
       {failure !== null && <Notice tone="error">The run could not be explored: {failure}</Notice>}
-      {isUnsaved && <Notice tone="info">These rows are from the disk. Save your edits to see them here.</Notice>}
+      {isUnsaved && (
+        <Notice tone="info">These rows are from the disk. Save your edits to see them here.</Notice>
+      )}
       {progress && (
         <Problems
           problems={progress.problems}
@@ -72,8 +84,11 @@ function Facts({ progress, view }: { readonly progress: RunProgress; readonly vi
   const { state, rowCount, scoredCount, fileCount, passedOver, scorer, aggregate } = progress;
   const { right, wrong } = view.grades;
   const facts = [
-    counted(rowCount, 'trace') + (fileCount > 1 ? ` in ${counted(fileCount, 'file')}` : '') + (state === 'listing' ? ' so far' : ''),
-    (state === 'stopped' || scoredCount < rowCount) && `${whole(scoredCount)} scored${state === 'stopped' ? ', then stopped' : ''}`,
+    counted(rowCount, 'trace') +
+      (fileCount > 1 ? ` in ${counted(fileCount, 'file')}` : '') +
+      (state === 'listing' ? ' so far' : ''),
+    (state === 'stopped' || scoredCount < rowCount) &&
+      `${whole(scoredCount)} scored${state === 'stopped' ? ', then stopped' : ''}`,
     right + wrong > 0 && `${percent(right / (right + wrong))} right of ${whole(right + wrong)} graded`,
   ];
   return (

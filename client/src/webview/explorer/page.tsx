@@ -28,7 +28,12 @@ export function ExplorerPage(): VNode | null {
   const [tab, setTab] = useState<'table' | 'overview'>('table');
   const query = useMemo(() => {
     const key = WITH_FILE.find(({ title }) => title === sorting?.by)?.key;
-    return { search, filter, kind, order: sorting && key ? { key, isDescending: sorting.isDescending } : null };
+    return {
+      search,
+      filter,
+      kind,
+      order: sorting && key ? { key, isDescending: sorting.isDescending } : null,
+    };
   }, [search, filter, kind, sorting]);
   const { status, progress, view } = useRun(query);
   const isSelected = useCallback((row: RunRow) => row.index === selected, [selected]);
@@ -54,7 +59,9 @@ export function ExplorerPage(): VNode | null {
   };
   const rowCount = progress?.rowCount ?? 0;
   const isWorking = status.failure === null && progress?.state !== 'done' && progress?.state !== 'stopped';
-  const filters = FILTER_LIST.filter(([name, { isRare }]) => !isRare || name === filter || view.counts.has(name));
+  const filters = FILTER_LIST.filter(
+    ([name, { isRare }]) => !isRare || name === filter || view.counts.has(name),
+  );
   return (
     <>
       <Header status={status} progress={progress} view={view} />
@@ -89,7 +96,9 @@ export function ExplorerPage(): VNode | null {
             items={view.rows}
             isSelected={isSelected}
             onSelect={({ index }) => setSelected(index)}
-            onOpen={(row, takeFocus) => open(row, (kind && failureOf(row, kind)?.step) ?? row.result?.suspect ?? null, takeFocus)}
+            onOpen={(row, takeFocus) =>
+              open(row, (kind && failureOf(row, kind)?.step) ?? row.result?.suspect ?? null, takeFocus)
+            }
             sorting={sorting}
             onSort={setSorting}
             scope={view.query}
@@ -109,7 +118,11 @@ export function ExplorerPage(): VNode | null {
           </Table>
           <footer>
             <span class="selection">
-              {current?.result && <>{current.result.summary} <span class="aside">{current.result.fault?.message}</span></>}
+              {current?.result && (
+                <>
+                  {current.result.summary} <span class="aside">{current.result.fault?.message}</span>
+                </>
+              )}
             </span>
             <span class="aside">
               {view.rows.length < rowCount && `${whole(view.rows.length)} of `}

@@ -48,7 +48,10 @@ export class Histograms {
 }
 
 /** A missing answer is wrong only where one was expected. */
-export function gradeOf({ outcome, reference }: NonNullable<RunRow['result']>): 'right' | 'wrong' | 'ungraded' {
+export function gradeOf({
+  outcome,
+  reference,
+}: NonNullable<RunRow['result']>): 'right' | 'wrong' | 'ungraded' {
   if (outcome === 'correct') return 'right';
   return outcome === 'incorrect' || (outcome !== 'unknown' && reference !== null) ? 'wrong' : 'ungraded';
 }

@@ -15,7 +15,11 @@ export interface Run {
 export function useRun(query: Query): Run {
   const [status, setStatus] = useState<ExplorerStatus | null>(null);
   const [shown, setShown] = useState<Omit<Run, 'status'>>({ progress: null, view: null });
-  const { current: latest } = useRef({ rows: [] as RunRow[], progress: null as RunProgress | null, onNews: (): unknown => null });
+  const { current: latest } = useRef({
+    rows: [] as RunRow[],
+    progress: null as RunProgress | null,
+    onNews: (): unknown => null,
+  });
 
   useEffect(() => {
     const stop = listen((message) => {

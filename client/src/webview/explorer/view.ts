@@ -40,7 +40,8 @@ export async function viewOf(all: readonly RunRow[], query: Query, signal: Abort
     for (const row of all.slice(start, start + ROWS_AT_ONCE)) {
       if (row.result) grades[gradeOf(row.result)]++;
       if (!isFound(row)) continue;
-      for (const [name, { holds }] of FILTER_LIST) if (holds(row.result)) counts.set(name, (counts.get(name) ?? 0) + 1);
+      for (const [name, { holds }] of FILTER_LIST)
+        if (holds(row.result)) counts.set(name, (counts.get(name) ?? 0) + 1);
       if (!FILTERS[filter].holds(row.result)) continue;
       groups.add(row);
       if (kind && !failureOf(row, kind)) continue;
@@ -64,7 +65,9 @@ async function sorted(items: Keyed[], direction: 1 | -1, pause: () => Promise<vo
   const halves =
     items.length <= ROWS_AT_ONCE
       ? items
-      : (await sorted(items.slice(0, half), direction, pause)).concat(await sorted(items.slice(half), direction, pause));
+      : (await sorted(items.slice(0, half), direction, pause)).concat(
+          await sorted(items.slice(half), direction, pause),
+        );
   await pause();
   return halves.sort(({ key: a }, { key: b }) => {
     if (a === b) return 0;

@@ -19,22 +19,39 @@ const LOOKS: Readonly<Record<CurveName, Pick<Line, 'color' | 'dashes' | 'isGuide
 };
 
 /** How often each way of picking is right, by the number of samples that it may pick from. */
-export function Accuracy({ accuracy: { sizes, curves, problemCount, auc } }: { readonly accuracy: RankAccuracy }): VNode | null {
+export function Accuracy({
+  accuracy: { sizes, curves, problemCount, auc },
+}: {
+  readonly accuracy: RankAccuracy;
+}): VNode | null {
   const largest = sizes.at(-1) ?? 1;
   if (largest === 1) return null;
   const tenths = curves.flatMap(({ points }) => points.map(({ value }) => 10 * value));
-  const [low, high] = [Math.min(9, Math.floor(Math.min(...tenths))), Math.max(1, Math.ceil(Math.max(...tenths)))];
+  const [low, high] = [
+    Math.min(9, Math.floor(Math.min(...tenths))),
+    Math.max(1, Math.ceil(Math.max(...tenths))),
+  ];
   const ticks = Array.from({ length: high - low + 1 }, (_, index) => (low + index) / 10);
   return (
     <details class="band" open>
       <summary>
-        Accuracy <span class="aside">on {counted(problemCount, 'graded problem')}. The oracle is right whenever any sample is.</span>
+        Accuracy{' '}
+        <span class="aside">
+          on {counted(problemCount, 'graded problem')}. The oracle is right whenever any sample is.
+        </span>
       </summary>
       <div class="accuracy">
         <LineChart
           title="Accuracy against N"
           height={200}
-          x={{ title: 'Samples to pick from (N)', min: 1, max: largest, ticks: sizes, format: String, isLogarithmic: true }}
+          x={{
+            title: 'Samples to pick from (N)',
+            min: 1,
+            max: largest,
+            ticks: sizes,
+            format: String,
+            isLogarithmic: true,
+          }}
           y={{ min: low / 10, max: high / 10, ticks, format: percent }}
           lines={curves.map(({ name, points }) => ({
             name: CURVES[name],
@@ -66,7 +83,11 @@ export function Accuracy({ accuracy: { sizes, curves, problemCount, auc } }: { r
               )}
             </tbody>
           </table>
-          {auc !== null && <p class="aside">Within a problem, a right sample outscores a wrong one {percent(auc)} of the time.</p>}
+          {auc !== null && (
+            <p class="aside">
+              Within a problem, a right sample outscores a wrong one {percent(auc)} of the time.
+            </p>
+          )}
         </div>
       </div>
     </details>

@@ -17,7 +17,13 @@ export function GroupView({ group }: { readonly group: RankedGroup }): VNode {
   const statesConfidence = samples.some(({ confidence }) => confidence !== null);
   return (
     <section class="detail" aria-label="The problem's samples" tabIndex={0}>
-      <p class="problem">{problem === null ? <span class="aside">The problem is not known.</span> : <RichText text={problem} />}</p>
+      <p class="problem">
+        {problem === null ? (
+          <span class="aside">The problem is not known.</span>
+        ) : (
+          <RichText text={problem} />
+        )}
+      </p>
       {reference && <p class="aside">Expected: {reference}</p>}
       {note !== null && <p class="toned warning">{note}</p>}
       <Gates gates={gates} />
@@ -53,7 +59,9 @@ export function GroupView({ group }: { readonly group: RankedGroup }): VNode {
                   <ScoreMark trace={sample} />
                 </td>
                 <td>
-                  {index === 0 && best !== null && <strong>{isTie ? 'The pick, after a tie' : 'The pick'} </strong>}
+                  {index === 0 && best !== null && (
+                    <strong>{isTie ? 'The pick, after a tie' : 'The pick'} </strong>
+                  )}
                   {sample.isRejected && <strong class="toned error">Rejected </strong>}
                   <span class="aside">{sample.rules.join(', ')}</span>
                   <Gates gates={sample.gates} />
@@ -78,11 +86,13 @@ export function GroupView({ group }: { readonly group: RankedGroup }): VNode {
 function Gates({ gates }: { readonly gates: readonly GateResult[] }): VNode {
   return (
     <>
-      {gates.flatMap((gate) => gateText(gate) ?? []).map((text, key) => (
-        <p key={key} class="toned error">
-          Gate {text}
-        </p>
-      ))}
+      {gates
+        .flatMap((gate) => gateText(gate) ?? [])
+        .map((text, key) => (
+          <p key={key} class="toned error">
+            Gate {text}
+          </p>
+        ))}
     </>
   );
 }
@@ -93,13 +103,22 @@ const HOW: Readonly<Record<Match['decidedBy'], string>> = {
   failed: 'goes on by its score, as the judge failed',
 };
 
-function MatchView({ match, samples }: { readonly match: Match; readonly samples: readonly RankedSample[] }): VNode {
+function MatchView({
+  match,
+  samples,
+}: {
+  readonly match: Match;
+  readonly samples: readonly RankedSample[];
+}): VNode {
   const { round, sides, winner, votes, decidedBy, basis, reason } = match;
   const [first, second, winning] = [...sides, winner].map((index) => samples[index]?.id);
   return (
     <details>
       <summary>
-        Round {round + 1}: {first} {votes.join('–')} {second}. <span class="aside">{winning} {HOW[decidedBy]}.</span>
+        Round {round + 1}: {first} {votes.join('–')} {second}.{' '}
+        <span class="aside">
+          {winning} {HOW[decidedBy]}.
+        </span>
       </summary>
       {[basis, reason].filter(Boolean).map((text, key) => (
         <p key={key} class="grounds">

@@ -10,7 +10,8 @@ const FILTERS = {
   all: { title: 'All', holds: () => true },
   missed: {
     title: 'Right sample missed',
-    holds: ({ outcome, samples }) => outcome !== 'correct' && samples.some((sample) => sample.outcome === 'correct'),
+    holds: ({ outcome, samples }) =>
+      outcome !== 'correct' && samples.some((sample) => sample.outcome === 'correct'),
   },
   gated: { title: 'With rejections', holds: ({ samples }) => samples.some(({ isRejected }) => isRejected) },
   unpicked: { title: 'No pick', holds: ({ best }) => best === null },
@@ -22,7 +23,12 @@ const pickOf = ({ best, samples }: RankedGroup): RankedGroup['samples'][number] 
   best === null ? undefined : samples[0];
 
 const COLUMNS: readonly Column<RankedGroup>[] = [
-  { title: 'Problem', width: 100, grows: 2, cell: ({ problem, samples }) => <Text text={problem ?? samples[0]?.id ?? null} /> },
+  {
+    title: 'Problem',
+    width: 100,
+    grows: 2,
+    cell: ({ problem, samples }) => <Text text={problem ?? samples[0]?.id ?? null} />,
+  },
   {
     title: 'Pick',
     width: 80,
@@ -37,7 +43,8 @@ const COLUMNS: readonly Column<RankedGroup>[] = [
     width: 72,
     isNumber: true,
     hint: "How many of the samples give the pick's answer.",
-    cell: (group) => `${group.answers[pickOf(group)?.answerIndex ?? -1]?.votes ?? 0} of ${group.samples.length}`,
+    cell: (group) =>
+      `${group.answers[pickOf(group)?.answerIndex ?? -1]?.votes ?? 0} of ${group.samples.length}`,
   },
   {
     title: 'Rejected',
@@ -52,10 +59,16 @@ export function Groups({ groups }: { readonly groups: readonly RankedGroup[] }):
   const [filter, setFilter] = useState<FilterName>('all');
   const [chosen, setChosen] = useState<RankedGroup | null>(null);
   const lists = useMemo(
-    () => (Object.keys(FILTERS) as FilterName[]).map((name) => ({ name, title: FILTERS[name].title, items: groups.filter(FILTERS[name].holds) })),
+    () =>
+      (Object.keys(FILTERS) as FilterName[]).map((name) => ({
+        name,
+        title: FILTERS[name].title,
+        items: groups.filter(FILTERS[name].holds),
+      })),
     [groups],
   );
-  const itemsOf = (name: FilterName): readonly RankedGroup[] => lists.find((list) => list.name === name)?.items ?? [];
+  const itemsOf = (name: FilterName): readonly RankedGroup[] =>
+    lists.find((list) => list.name === name)?.items ?? [];
   const items = itemsOf(filter);
   const selected = chosen && items.includes(chosen) ? chosen : items[0];
   return (
@@ -65,7 +78,9 @@ export function Groups({ groups }: { readonly groups: readonly RankedGroup[] }):
           <Choices
             label="Filter"
             look="chips"
-            choices={lists.map((list) => ({ ...list, count: list.items.length })).filter(({ count }) => count > 0)}
+            choices={lists
+              .map((list) => ({ ...list, count: list.items.length }))
+              .filter(({ count }) => count > 0)}
             chosen={filter}
             onChoose={setFilter}
           />

@@ -40,7 +40,9 @@ export function RankingPage(): VNode | null {
     send({ type: 'rank', choices: { by, usesJudge } });
   };
   const groups = ranking?.groups ?? [];
-  const hasOpenGates = groups.some(({ samples }) => samples.some(({ gates }) => gates.some(({ status }) => status === 'not-evaluated')));
+  const hasOpenGates = groups.some(({ samples }) =>
+    samples.some(({ gates }) => gates.some(({ status }) => status === 'not-evaluated')),
+  );
   return (
     <>
       <ReportHeader
@@ -52,7 +54,12 @@ export function RankingPage(): VNode | null {
         send={send}
       >
         <label for="by">Pick by</label>
-        <select id="by" value={choices.by} title={RANK_METHODS[choices.by]} onChange={({ currentTarget }) => rank(currentTarget.value as RankMethod)}>
+        <select
+          id="by"
+          value={choices.by}
+          title={RANK_METHODS[choices.by]}
+          onChange={({ currentTarget }) => rank(currentTarget.value as RankMethod)}
+        >
           {Object.entries(METHOD_NAMES).map(([method, name]) => (
             <option key={method} value={method}>
               {name}
@@ -89,7 +96,8 @@ function factsOf({ groups, accuracy, usage, scorer }: Ranking): string {
   const picked = accuracy?.picked;
   return [
     `${counted(samples, 'sample')} of ${counted(groups.length, 'problem')}`,
-    picked && `the pick is right in ${percent(picked.value, 1)} (95% interval ${percent(picked.low)} to ${percent(picked.high)})`,
+    picked &&
+      `the pick is right in ${percent(picked.value, 1)} (95% interval ${percent(picked.low)} to ${percent(picked.high)})`,
     usage && usageText(usage),
     `scorer: ${scorer}`,
   ]

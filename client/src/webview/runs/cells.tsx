@@ -35,7 +35,11 @@ export function ScoreMark({ trace }: { readonly trace: Pick<TraceReport, 'score'
 }
 
 /** A trace's answer, marked right or wrong where that is known. */
-export function Answer({ trace: { answer, outcome } }: { readonly trace: Pick<TraceReport, 'answer' | 'outcome'> }): VNode {
+export function Answer({
+  trace: { answer, outcome },
+}: {
+  readonly trace: Pick<TraceReport, 'answer' | 'outcome'>;
+}): VNode {
   if (answer === null) return <OutcomeWord outcome={outcome} />;
   return (
     <span title={answer}>

@@ -21,7 +21,13 @@ export function Choices<Name extends string>({ label, look, choices, chosen, onC
     <div class={look} role="radiogroup" aria-label={label}>
       {choices.map(({ name, title, count }) => (
         <label key={name}>
-          <input type="radio" class="unseen" name={label} checked={name === chosen} onChange={() => onChoose(name)} />
+          <input
+            type="radio"
+            class="unseen"
+            name={label}
+            checked={name === chosen}
+            onChange={() => onChoose(name)}
+          />
           {title} {count !== undefined && <span class="count">{whole(count)}</span>}
         </label>
       ))}

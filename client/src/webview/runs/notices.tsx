@@ -4,7 +4,13 @@ import type { Problem } from '../../../../server/src/protocol/report';
 import type { FromRunPage } from '../../../../server/src/protocol/run-pages';
 import { whole } from './words';
 
-export function Notice({ tone, children }: { readonly tone: string; readonly children: ComponentChildren }): VNode {
+export function Notice({
+  tone,
+  children,
+}: {
+  readonly tone: string;
+  readonly children: ComponentChildren;
+}): VNode {
   return (
     <div class={`notice ${tone}`} role={tone === 'error' ? 'alert' : 'status'}>
       {children}
@@ -15,7 +21,12 @@ export function Notice({ tone, children }: { readonly tone: string; readonly chi
 /** A line along the header's lower edge. Without a share, it only shows that work goes on. */
 export function ProgressLine({ share }: { readonly share: number | null }): VNode {
   return (
-    <div class="progress" role="progressbar" aria-label="Progress" aria-valuenow={share === null ? undefined : Math.floor(100 * share)}>
+    <div
+      class="progress"
+      role="progressbar"
+      aria-label="Progress"
+      aria-valuenow={share === null ? undefined : Math.floor(100 * share)}
+    >
       <div class={share === null ? 'endless' : undefined} style={{ width: `${100 * (share ?? 0.05)}%` }} />
     </div>
   );
@@ -33,7 +44,13 @@ interface ProblemsProps {
 const MOST_LISTED = 200;
 
 /** What could not be read or done, each with a way to get to it. */
-export function Problems({ problems, count = problems.length, isAll, nameOf, send }: ProblemsProps): VNode | null {
+export function Problems({
+  problems,
+  count = problems.length,
+  isAll,
+  nameOf,
+  send,
+}: ProblemsProps): VNode | null {
   const listed = problems.slice(0, MOST_LISTED);
   if (count === 0) return null;
   return (

@@ -26,20 +26,30 @@ export function ReportHeader({ title, facts, work, problems, isEmpty, send, chil
         <div>
           <h1>{title}</h1>
           <p class="aside">
-            {isWorking && (work.calls > 0 ? `The judge has given ${counted(work.calls, 'reply', 'replies')}…` : `Checked ${counted(work.checked, 'trace')}…`)}
+            {isWorking &&
+              (work.calls > 0
+                ? `The judge has given ${counted(work.calls, 'reply', 'replies')}…`
+                : `Checked ${counted(work.checked, 'trace')}…`)}
             <span role="status">{work.state === 'cancelled' ? 'Cancelled.' : facts}</span>
           </p>
         </div>
         <div class="toolbar">
           {children}
-          <vscode-button secondary={isWorking || work.state === 'done'} onClick={() => send({ type: isWorking ? 'cancel' : 'again' })}>
+          <vscode-button
+            secondary={isWorking || work.state === 'done'}
+            onClick={() => send({ type: isWorking ? 'cancel' : 'again' })}
+          >
             {isWorking ? 'Cancel' : 'Reload'}
           </vscode-button>
         </div>
         {isWorking && <ProgressLine share={null} />}
       </header>
       {work.state === 'failed' && <Notice tone="error">{work.reason}</Notice>}
-      {work.state === 'stale' && <Notice tone="info">A file or a setting has changed since this was worked out. Reload to catch up.</Notice>}
+      {work.state === 'stale' && (
+        <Notice tone="info">
+          A file or a setting has changed since this was worked out. Reload to catch up.
+        </Notice>
+      )}
       <Problems problems={problems} isAll={isEmpty} nameOf={lastName} send={send} />
     </>
   );

@@ -71,11 +71,19 @@ export function Table<Item>(props: Props<Item>): VNode {
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget || event.altKey || event.ctrlKey || event.metaKey) return;
-    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: fitting, PageUp: -fitting, End: Infinity, Home: -Infinity };
+    const moves = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: fitting,
+      PageUp: -fitting,
+      End: Infinity,
+      Home: -Infinity,
+    };
     const move = (moves as Partial<Record<string, number>>)[event.key];
     const item = items[selected];
     if (move !== undefined) moveTo(selected + move);
-    else if (item !== undefined && (event.key === 'Enter' || event.key === ' ')) onOpen?.(item, event.key === 'Enter');
+    else if (item !== undefined && (event.key === 'Enter' || event.key === ' '))
+      onOpen?.(item, event.key === 'Enter');
     else return;
     event.preventDefault();
   };
@@ -93,14 +101,19 @@ export function Table<Item>(props: Props<Item>): VNode {
         '--row-height': `${ROW_HEIGHT}px`,
         '--least-width': `${columns.reduce((sum, column) => sum + column.width, 0)}px`,
         '--columns': columns
-          .map((column) => (column.grows ? `minmax(${column.width}px, ${column.grows}fr)` : `${column.width}px`))
+          .map((column) =>
+            column.grows ? `minmax(${column.width}px, ${column.grows}fr)` : `${column.width}px`,
+          )
           .join(' '),
       }}
       onScroll={({ currentTarget }) => setTop(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
       onKeyDown={onKeyDown}
     >
       <Heading {...props} columns={columns} />
-      <div role="rowgroup" style={{ height: `${items.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}>
+      <div
+        role="rowgroup"
+        style={{ height: `${items.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}
+      >
         {drawn.map((item, offset) => (
           <div
             key={first + offset}
@@ -133,7 +146,13 @@ function Heading<Item>({ columns, sorting, onSort }: Props<Item>): VNode {
         const order = sorting?.by !== title ? undefined : sorting.isDescending ? 'descending' : 'ascending';
         const next = order === 'descending' ? null : { by: title, isDescending: order === 'ascending' };
         return (
-          <div key={title} role="columnheader" class={isNumber ? 'number' : undefined} aria-sort={order} title={hint}>
+          <div
+            key={title}
+            role="columnheader"
+            class={isNumber ? 'number' : undefined}
+            aria-sort={order}
+            title={hint}
+          >
             {key && onSort ? <button onClick={() => onSort(next)}>{title}</button> : title}
           </div>
         );

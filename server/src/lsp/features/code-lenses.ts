@@ -1,5 +1,6 @@
 import type { CodeLens, Command } from 'vscode-languageserver';
 import type { Position, TraceReport } from '../../protocol/report';
+import { groupKey } from '../../runs/problems';
 import type { ClientTraits } from '../client-traits';
 import type { Snapshot } from '../snapshot';
 import { clientCommand, pickFieldsCommand } from './command';
@@ -11,8 +12,20 @@ export function codeLenses({ uri, layout, report }: Snapshot, client: ClientTrai
   const picker = pickFieldsCommand(uri);
   return [
     ...(ambiguous && client.isCompanion ? [lens({ line: ambiguous.line ?? 0, character: 0 }, picker)] : []),
+    ...(layout === 'records' && client.isCompanion ? runLenses(uri, report.traces) : []),
     ...report.traces.flatMap((trace) => lensesOf(trace, uri, client)),
   ];
+}
+
+/** The views of a whole run read it from the disk. Ranking needs several samples of a problem. */
+function runLenses(uri: string, traces: readonly TraceReport[]): CodeLens[] {
+  if (traces.length < 2 || !uri.startsWith('file:')) return [];
+  const hasSamples = new Set(traces.map(groupKey)).size < traces.length;
+  return [
+    clientCommand('Explore run', 'steplint.exploreRun', uri),
+    clientCommand('Compare…', 'steplint.compareRuns', uri),
+    ...(hasSamples ? [clientCommand('Rank samples', 'steplint.rankSamples', uri)] : []),
+  ].map((command) => lens({ line: 0, character: 0 }, command));
 }
 
 function traceLenses(

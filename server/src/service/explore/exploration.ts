@@ -53,8 +53,14 @@ export class Exploration {
     const found = await runFiles(this.#run);
     const files: RunFile[] = [];
     // Checking a file says what is wrong with its config.
-    for (const file of found.files) files.push({ ...file, map: await fieldMapOf(file.path).catch(() => undefined) });
-    const facts = { fileCount: files.length, passedOver: found.passedOver, scorer: engine.scorerId, aggregate };
+    for (const file of found.files)
+      files.push({ ...file, map: await fieldMapOf(file.path).catch(() => undefined) });
+    const facts = {
+      fileCount: files.length,
+      passedOver: found.passedOver,
+      scorer: engine.scorerId,
+      aggregate,
+    };
     const feed = new RowFeed(this.#rows, facts, onUpdate);
     const ends = await Promise.allSettled([
       this.#list(files, feed, signal),
@@ -85,7 +91,12 @@ export class Exploration {
     feed.endListing();
   }
 
-  async #score(files: readonly RunFile[], feed: RowFeed, engine: Engine, options: CheckOptions): Promise<void> {
+  async #score(
+    files: readonly RunFile[],
+    feed: RowFeed,
+    engine: Engine,
+    options: CheckOptions,
+  ): Promise<void> {
     const told = new Set([NO_TRACE]);
     let met = 0;
     for (const file of files) {
@@ -102,7 +113,8 @@ export class Exploration {
         if ('problem' in item) {
           const { line, message } = item.problem;
           // A failed scorer or a broken config is the same news for every file.
-          if (line !== null || told.size < told.add(message).size) feed.report({ ...item.problem, file: file.name });
+          if (line !== null || told.size < told.add(message).size)
+            feed.report({ ...item.problem, file: file.name });
           continue;
         }
         const trace = waiting.get(item.trace.place.record)?.[item.trace.place.trace];

@@ -27,7 +27,10 @@ export async function exportRows(chosen: Traces, all: Traces, target: string): P
     await exportRecords(file.path, new Set(digests.keys()), copy, file.map);
   }
   const written = new Set(chosen.map(({ digest }) => digest));
-  return { traces: chosen.length, others: all.filter(({ digest }) => written.has(digest)).length - chosen.length };
+  return {
+    traces: chosen.length,
+    others: all.filter(({ digest }) => written.has(digest)).length - chosen.length,
+  };
 }
 
 async function refuseIfChanged(file: RunFile, digests: ReadonlyMap<number, string>): Promise<void> {
@@ -35,7 +38,9 @@ async function refuseIfChanged(file: RunFile, digests: ReadonlyMap<number, strin
   for await (const record of fileRecords(file.path, file))
     if (digests.has(record.index) && digests.get(record.index) === digestOf(file, record)) unchanged++;
   if (unchanged < digests.size)
-    throw new Error(`${path.basename(file.path)} has changed since it was listed. Export again once it is read.`);
+    throw new Error(
+      `${path.basename(file.path)} has changed since it was listed. Export again once it is read.`,
+    );
 }
 
 /** Where the list separator is a semicolon, a spreadsheet starts a cell after each, even within our quotes. */

@@ -58,7 +58,13 @@ export function digestOf({ name, map }: RunFile, { index, text, table, request }
 function read(file: RunFile, record: SourceRecord, digest: string): KnownRecord {
   const { traces, problems } = readSafely(record, file);
   return {
-    traces: traces.map((trace) => ({ file, digest, listing: listingOf(trace, file.name), result: null, row: null })),
+    traces: traces.map((trace) => ({
+      file,
+      digest,
+      listing: listingOf(trace, file.name),
+      result: null,
+      row: null,
+    })),
     problems: problems.map((problem) => ({ file: file.name, ...problem })),
   };
 }

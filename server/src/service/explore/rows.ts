@@ -47,7 +47,10 @@ export function resultOf(trace: TraceReport): RowResult {
 }
 
 /** A fault in the answer, and an answer that never came, lie at the end. */
-function suspectOf({ steps, outcome, firstError, weakest }: TraceReport, fault: Failure | null): number | null {
+function suspectOf(
+  { steps, outcome, firstError, weakest }: TraceReport,
+  fault: Failure | null,
+): number | null {
   const last = steps.length > 0 ? steps.length - 1 : null;
   if (fault) return fault.step ?? last;
   return outcome === 'cut-off' || outcome === 'no-answer' ? last : (firstError ?? weakest);

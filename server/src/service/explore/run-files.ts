@@ -13,5 +13,8 @@ export async function runFiles(run: string): Promise<{ files: NamedFile[]; passe
   const isFolder = (await stat(run).catch(() => null))?.isDirectory();
   const { chosen, passedOver } = isFolder ? await traceFilesIn(run) : { chosen: [run], passedOver: [] };
   const nameOf = (file: string): string => path.relative(run, file).split(path.sep).join('/');
-  return { files: chosen.map((file) => ({ path: file, name: nameOf(file) })), passedOver: passedOver.map(nameOf) };
+  return {
+    files: chosen.map((file) => ({ path: file, name: nameOf(file) })),
+    passedOver: passedOver.map(nameOf),
+  };
 }

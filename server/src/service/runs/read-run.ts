@@ -2,11 +2,14 @@ import type { Aggregate, Problem, ReportItem } from '../../protocol/report';
 import type { Gate } from '../../runs/gates/gate';
 import { summariser, type RunTrace } from '../../runs/run-trace';
 import type { CheckOptions } from '../options';
+import type { RunCache } from './run-cache';
 
 /** A path, with perhaps another name for reports to call it by. */
 export type RunFile = string | { readonly path: string; readonly name?: string };
 
 export interface RunOptions extends Omit<CheckOptions, 'name'> {
+  /** Spares checking a file again that has not changed since an earlier job. */
+  readonly runCache?: RunCache;
   /** Is told how many traces have been checked so far. */
   readonly onProgress?: (traces: number) => void;
   /** Is told of each problem at once. The result lists them too. */
@@ -36,6 +39,14 @@ export class RunReader {
 
   async read(file: RunFile, gates?: readonly Gate[]): Promise<RunTrace[]> {
     const { path, name } = namedFile(file);
+    const { runCache, map, force, onProgress } = this.#options;
+    const known = await runCache?.lookUp(path, [name, gates, this.aggregate, map, force]);
+    if (known?.checked) {
+      for (const problem of known.checked.problems) this.addProblem(problem);
+      onProgress?.((this.#count += known.checked.traces.length));
+      return known.checked.traces;
+    }
+    const earlierProblems = this.problems.length;
     const traces: RunTrace[] = [];
     // The other aggregates can be worked out from the steps' scores, and this one cannot.
     for await (const item of this.#checkFile(path, {
@@ -50,8 +61,9 @@ export class RunReader {
       }
       traces.push(this.#summarise(item.trace, gates ?? []));
       this.#count++;
-      this.#options.onProgress?.(this.#count);
+      onProgress?.(this.#count);
     }
+    known?.keep({ traces, problems: this.problems.slice(earlierProblems) });
     return traces;
   }
 
