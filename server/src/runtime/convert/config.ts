@@ -25,6 +25,9 @@ export interface ModelConfig {
   readonly rope: Rope;
 }
 
+/** Beyond this, the cache takes more memory than the weights, and reading takes hours. */
+const MAX_CONTEXT_TOKENS = 32_768;
+
 const size = z.int().positive();
 
 const identity = z.object({ model_type: z.string(), architectures: z.array(z.string()).nullish() });
@@ -91,7 +94,7 @@ export function parseConfig(json: unknown): ModelConfig {
     keyValueHeads: config.num_key_value_heads ?? config.num_attention_heads,
     headSize,
     vocabularySize: config.vocab_size,
-    contextTokens,
+    contextTokens: Math.min(contextTokens, MAX_CONTEXT_TOKENS),
     normEpsilon: config.rms_norm_eps,
     tiesEmbeddings: config.tie_word_embeddings,
     rope: ropeOf(settings, headSize, contextTokens),

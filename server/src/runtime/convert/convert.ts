@@ -14,6 +14,7 @@ import { Checkpoint, type StoredTensor } from './safetensors';
 import { UnsupportedModelError } from './unsupported';
 
 export interface ConvertOptions extends Partial<Taps> {
+  /** By default int8, but fp32 for a model of under 25 million parameters. */
   readonly precision?: Precision;
   readonly signal?: AbortSignal;
   /** From 0 to 1. */
@@ -41,9 +42,13 @@ export async function convertModel(
   target: string,
   options: ConvertOptions = {},
 ): Promise<ModelManifest> {
-  const { precision = 'int8', tappedLayers = [], tappedTokens = [], signal, onProgress } = options;
+  const { tappedLayers = [], tappedTokens = [], signal, onProgress } = options;
   const configJson = await readJsonFile(path.join(source, 'config.json'));
-  const { parameters, memoryBytes } = describeModel(configJson, await readdir(source), precision);
+  const { precision, parameters, memoryBytes } = describeModel(
+    configJson,
+    await readdir(source),
+    options.precision,
+  );
   const config = parseConfig(configJson);
   const isCausal = config.recipe === 'causal';
   const valuesToRead =

@@ -7,6 +7,7 @@ export type Precision = (typeof PRECISIONS)[number];
 export interface ModelDescription {
   readonly architecture: Architecture;
   readonly recipe: Recipe;
+  readonly precision: Precision;
   readonly parameters: number;
   /** An estimate of the converted folder's size. */
   readonly convertedBytes: number;
@@ -18,6 +19,8 @@ export interface ModelDescription {
 export const SINGLE_WEIGHTS = 'model.safetensors';
 export const WEIGHTS_INDEX = 'model.safetensors.index.json';
 
+/** Below this, exact weights take under 100 MB, and rounding them would cost accuracy to save nothing. */
+const SMALL_MODEL_PARAMETERS = 25e6;
 const TYPICAL_TOKENS = 2048;
 /** Node, onnxruntime, the tokenizer and one run's working space. */
 const PROCESS_BYTES = 300e6;
@@ -35,7 +38,7 @@ export function isModelFile(name: string): boolean {
 export function describeModel(
   configJson: unknown,
   fileNames: readonly string[],
-  precision: Precision = 'int8',
+  wanted?: Precision,
 ): ModelDescription {
   const config = parseConfig(configJson);
   requireFiles(fileNames);
@@ -44,10 +47,12 @@ export function describeModel(
   const embeddings = config.vocabularySize * hiddenSize;
   const head = { causal: embeddings, 'qwen-prm': hiddenSize * (hiddenSize + 2), trl: 2 * hiddenSize }[recipe];
   const multiplied = config.layers * layer + head;
+  const precision = wanted ?? (multiplied < SMALL_MODEL_PARAMETERS ? 'fp32' : 'int8');
   const weightBytes = multiplied * (precision === 'int8' ? 1 : 4);
   return {
     architecture,
     recipe,
+    precision,
     parameters: multiplied + (recipe === 'causal' && config.tiesEmbeddings ? 0 : embeddings),
     convertedBytes: weightBytes + 2 * embeddings,
     // The embeddings stay on disk.

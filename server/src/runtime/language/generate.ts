@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { ChatReply, ChosenToken } from '../../protocol/chat';
-import type { TextTokenizer } from '../convert/tokenizer';
+import type { ChatMessage, ChatReply, ChosenToken } from '../../protocol/chat';
+import type { Piece, TextTokenizer } from '../convert/tokenizer';
 import { UnsupportedModelError } from '../convert/unsupported';
 import type { Decoder } from './decoder';
 import { PROMPT_TOO_LONG, type GenerationRequest } from './jobs';
@@ -9,8 +9,9 @@ import { ReplyText } from './reply-text';
 import { likeliest, logSumExp, sampleToken } from './sampling';
 
 const RIVAL_TOKENS = 5;
+const THINK_TAG = /(<\/?think>)/;
 
-/** Answers a chat. The same request gets the same reply, whatever the decoder read before. */
+/** Answers a chat, or continues its last turn if that is the assistant's. The same request gets the same reply, whatever the decoder read before. */
 export async function generate(
   decoder: Decoder,
   tokenizer: TextTokenizer,
@@ -19,7 +20,7 @@ export async function generate(
 ): Promise<ChatReply> {
   const { recipe, contextTokens, hiddenSize, endTokens, topK, topP } = decoder.manifest;
   if (recipe !== 'causal') throw new UnsupportedModelError('A reward model writes no text.');
-  const prompt = tokenizer.encode(...tokenizer.chat(messages, true));
+  const prompt = tokenizer.encode(...promptFor(messages, tokenizer));
   if (prompt.length >= contextTokens) {
     const message = `The prompt has ${prompt.length} tokens, and the model's context holds ${contextTokens}.`;
     throw Object.assign(new Error(message), { code: PROMPT_TOO_LONG });
@@ -54,6 +55,19 @@ export async function generate(
     usage: { inputTokens: prompt.length, outputTokens: written },
     ...(wantsProbabilities && { tokens: spelling(tokens, reply.text.length) }),
   };
+}
+
+function promptFor(messages: readonly ChatMessage[], tokenizer: TextTokenizer): Piece[] {
+  const last = messages.at(-1);
+  if (last?.role !== 'assistant') return tokenizer.chat(messages, true);
+  const opening = tokenizer.chat(messages.slice(0, -1), true);
+  // Some templates open the thinking themselves.
+  const isThinking = /<think>\s*$/.test(tokenizer.decode(tokenizer.encode(...opening.slice(-2))));
+  const begun = isThinking ? last.content.replace(/^\s*<think>\s*/, '') : last.content;
+  const pieces = begun
+    .split(THINK_TAG)
+    .flatMap((text) => (THINK_TAG.test(text) ? tokenizer.withMarkers(text) : text));
+  return [...opening, ...pieces];
 }
 
 /** The model's own probabilities, before the temperature. */
