@@ -1,5 +1,7 @@
 export interface Benchmark {
   readonly name: string;
+  /** It installs or downloads something large, so it runs only when named. */
+  readonly isOnRequest?: boolean;
   run(setup: Setup): Promise<Figure[]>;
 }
 

@@ -7,10 +7,11 @@ import type { Figure } from './benchmark';
 import { hostile } from './hostile';
 import { hugeFile } from './huge-file';
 import { keystroke } from './keystroke';
+import { language } from './language/language';
 import { scaling } from './scaling';
 import { throughput } from './throughput';
 
-const benchmarks = [throughput, hostile, keystroke, scaling, hugeFile];
+const benchmarks = [throughput, hostile, keystroke, scaling, hugeFile, language];
 
 /** `npm run bench -- [NAME...] [--scale 0.1] [--processbench FILE]`. Exits with 1 if a target is missed. */
 async function main(): Promise<void> {
@@ -31,7 +32,7 @@ async function main(): Promise<void> {
   );
   if (scale !== 1) console.log(`Sizes are scaled by ${scale}, so no target is judged.`);
   for (const benchmark of benchmarks) {
-    if (positionals.length > 0 && !positionals.includes(benchmark.name)) continue;
+    if (positionals.length > 0 ? !positionals.includes(benchmark.name) : benchmark.isOnRequest) continue;
     console.log(`\n${benchmark.name}`);
     const folder = await mkdtemp(path.join(tmpdir(), 'steplint-bench-'));
     try {
