@@ -8,6 +8,7 @@ import { registerStatus } from './editor/status';
 import { registerSuspectNavigation } from './editor/suspects';
 import { registerJudge } from './judge';
 import { Jobs } from './judge/jobs';
+import { registerLabels } from './labels';
 import { registerRecords } from './records';
 import { registerRuns } from './runs';
 import { Server } from './server';
@@ -29,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerJudge(server, jobs, context, panel.place),
     registerRecords(server, context.workspaceState),
     registerRuns(server, context.extensionUri),
+    registerLabels(server, context.extensionUri),
     registerSample(context.extensionUri),
     registerDetection(server),
   );

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { CONFIG_NAME } from '../../server/src/protocol/config-name';
+import { CALIBRATION_NAME } from '../../server/src/protocol/labels';
 import {
   CHAT_TEXT_NOTIFICATION,
   type ChatText,
@@ -82,7 +83,7 @@ export class Server implements vscode.Disposable {
 
   async #launch(): Promise<LanguageClient> {
     const { LanguageClient, TransportKind } = await import('vscode-languageclient/node');
-    this.#configWatcher = vscode.workspace.createFileSystemWatcher(`**/${CONFIG_NAME}`);
+    this.#configWatcher = vscode.workspace.createFileSystemWatcher(`**/{${CONFIG_NAME},${CALIBRATION_NAME}}`);
     const client = new LanguageClient(
       'steplint',
       'steplint',

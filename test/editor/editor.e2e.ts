@@ -1,5 +1,6 @@
 import { dataFileTests } from './data-files';
 import { judgeTests } from './judge';
+import { labelTests } from './labels';
 import { quietTests } from './quiet';
 import { Workbench } from './support/workbench';
 import { traceDocumentTests } from './trace-documents';
@@ -19,5 +20,6 @@ describe('the packaged extension in VS Code', () => {
   quietTests(workbench);
   traceDocumentTests(workbench);
   dataFileTests(workbench);
+  labelTests(workbench);
   judgeTests(workbench);
 });

@@ -1,24 +1,22 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import {
+  addressIn,
   type FoundRecord,
   RECORD_SCHEME,
-  type RecordPlace,
+  type RecordAddress,
   type RecordSource,
 } from '../../../server/src/protocol/records';
 import { findOpenDocument } from '../documents';
 
-export interface RecordAddress extends RecordPlace {
-  /** The data file's URI. */
-  readonly source: string;
-}
-
-const ADDRESS = /^(\d+)\.(\d+)@(.+)$/;
 const NOT_FOR_A_NAME = /[^\p{L}\p{N}.#-]+/gu;
 const LONGEST_NAME = 60;
 
 /** The path is only for people: the tab shows the trace's id, and the breadcrumbs its file. */
-export function recordUri(source: vscode.Uri, { id, record, trace }: FoundRecord): vscode.Uri {
+export function recordUri(
+  source: vscode.Uri,
+  { id, record, trace }: Pick<FoundRecord, 'id' | 'record' | 'trace'>,
+): vscode.Uri {
   const name =
     id === String(record) ? `record ${record + 1}` : id.replace(NOT_FOR_A_NAME, '_').slice(0, LONGEST_NAME);
   return vscode.Uri.from({
@@ -29,8 +27,7 @@ export function recordUri(source: vscode.Uri, { id, record, trace }: FoundRecord
 }
 
 export function addressOf(uri: vscode.Uri | undefined): RecordAddress | null {
-  const [, record, trace, source] = (uri?.scheme === RECORD_SCHEME && ADDRESS.exec(uri.query)) || [];
-  return source === undefined ? null : { source, record: Number(record), trace: Number(trace) };
+  return uri?.scheme === RECORD_SCHEME ? addressIn(uri.query) : null;
 }
 
 export function recordSource(uri: string): RecordSource {

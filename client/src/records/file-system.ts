@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { RecordContent } from '../../../server/src/protocol/records';
+import type { RecordAddress, RecordContent } from '../../../server/src/protocol/records';
 import { applyEdits, findOpenDocument } from '../documents';
 import { failureText } from '../notices';
 import type { Server } from '../server';
-import { addressOf, type RecordAddress, recordSource } from './address';
+import { addressOf, recordSource } from './address';
 import type { Revisions } from './revisions';
 
 /** Shows each trace of a data file as a file of its own, so that the whole editor works on it. */

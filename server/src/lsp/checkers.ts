@@ -8,7 +8,7 @@ import type { Foreground } from './foreground';
 import type { Reviews } from './judging/reviews';
 import type { Checker, Result } from './session';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
-import { fileOf } from './uris';
+import { fileOf, originOf } from './uris';
 
 const DATA_LANGUAGE = /^(?:jsonl?|ndjson|csv|tsv)$/;
 const DATA_NAME = /\.(?:jsonl?|ndjson|csv|tsv)$/i;
@@ -39,14 +39,14 @@ export class Checkers {
   }
 
   for({ uri, languageId }: TextDocument): Checker {
-    const file = fileOf(uri);
+    const [file, origin] = [fileOf(uri), originOf(uri)];
     const checked = this.#engine.openDocument(file);
     const isTraceDocument = languageId === TRACE_LANGUAGE;
     const isData = !isTraceDocument && (DATA_LANGUAGE.test(languageId) || DATA_NAME.test(file));
     const resultOf = (text: string, report: Report): Result => ({
       report,
       layout: isData ? 'records' : 'steps',
-      source: { file, text, aggregate: report.aggregate, force: isTraceDocument },
+      source: { file, origin, text, aggregate: report.aggregate, force: isTraceDocument },
     });
     const withoutTraces = (...messages: string[]): Result =>
       resultOf('', {
@@ -67,6 +67,7 @@ export class Checkers {
         if (signal.aborted) return null;
         const report = await checked.check(text, {
           aggregate,
+          origin,
           signal,
           force: isTraceDocument,
           onProgress: async (soFar) => {

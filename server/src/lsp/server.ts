@@ -21,6 +21,7 @@ import { Foreground } from './foreground';
 import { Judges } from './judging/judges';
 import { answerJudgeRequests } from './judging/requests';
 import { Reviews } from './judging/reviews';
+import { answerLabelRequests } from './labelling';
 import { answerRecordRequests } from './records';
 import { answering } from './requests';
 import { answerRunRequests } from './runs';
@@ -81,6 +82,7 @@ function serve(connection: Connection, client: ClientTraits): void {
     return null;
   });
   answerRecordRequests(answer, documents, dataFiles, () => sessions.recheckAll());
+  answerLabelRequests(connection, { engine: () => Promise.resolve(engine), judges, sessions });
   answerJudgeRequests(connection, { judges, reviews, sessions });
   answerRunRequests(connection, { engine: () => Promise.resolve(engine), judges, settingsOf });
 

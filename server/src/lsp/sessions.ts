@@ -1,6 +1,7 @@
 import { CodeLensRefreshRequest, type Connection, type TextDocuments } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { OVERVIEW_NOTIFICATION } from '../protocol/messages';
+import { withoutVerdicts } from '../service/labels/labelling';
 import type { ClientTraits } from './client-traits';
 import { diagnostics } from './features/diagnostics';
 import { overview } from './features/overview';
@@ -14,6 +15,7 @@ export class Sessions {
   readonly #connection: Connection;
   readonly #client: ClientTraits;
   readonly #sessions = new Map<string, Session>();
+  #hidesScores = false;
 
   constructor(
     connection: Connection,
@@ -27,7 +29,7 @@ export class Sessions {
       this.#sessions.get(document.uri)?.close();
       this.#sessions.set(
         document.uri,
-        new Session(document, checkerFor(document), (now) => this.#publish(now)),
+        new Session(document, checkerFor(document), (now) => this.#publish(this.#shown(now))),
       );
     });
     documents.onDidChangeContent(({ document }) =>
@@ -40,8 +42,20 @@ export class Sessions {
     });
   }
 
+  /** As the user may see it. */
   async snapshot(uri: string): Promise<Snapshot | null> {
+    const snapshot = await this.fullSnapshot(uri);
+    return snapshot && this.#shown(snapshot);
+  }
+
+  async fullSnapshot(uri: string): Promise<Snapshot | null> {
     return this.#sessions.get(uri)?.snapshot() ?? null;
+  }
+
+  /** From every feature at once, so that none can sway a labeller. */
+  hideScores(isHidden: boolean): void {
+    if (isHidden !== this.#hidesScores) this.recheckAll();
+    this.#hidesScores = isHidden;
   }
 
   recheck(uri: string): void {
@@ -55,6 +69,13 @@ export class Sessions {
   closeAll(): void {
     for (const session of this.#sessions.values()) session.close();
     this.#sessions.clear();
+  }
+
+  #shown(snapshot: Snapshot): Snapshot {
+    const { report } = snapshot;
+    return this.#hidesScores
+      ? { ...snapshot, report: { ...report, traces: report.traces.map(withoutVerdicts) } }
+      : snapshot;
   }
 
   #publish(snapshot: Snapshot): void {

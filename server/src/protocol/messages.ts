@@ -16,6 +16,7 @@ import type {
   RelayedReply,
   VersionedPlace,
 } from './judging';
+import type { LabelRequests } from './labelling';
 import type { Mark } from './marks';
 import type { CurrentTrace } from './panel';
 import type {
@@ -53,7 +54,7 @@ export interface Commands {
   'steplint.rewriteFromHere': [place: Place];
 }
 
-export interface Requests extends RunRequests {
+export interface Requests extends LabelRequests, RunRequests {
   /** The trace at or before a position. */
   'steplint/trace': { params: { uri: string; position: Position }; result: CurrentTrace | null };
   /** Checks a data file even though it does not look like one that holds traces. */

@@ -60,3 +60,14 @@ export interface RecordCount {
 }
 
 export type FieldChoice = NonNullable<Problem['candidates']>;
+
+export interface RecordAddress extends RecordPlace {
+  /** The data file's URI. */
+  readonly source: string;
+}
+
+/** Reads the query of a record document's URI. */
+export function addressIn(query: string): RecordAddress | null {
+  const [, record, trace, source] = /^(\d+)\.(\d+)@(.+)$/.exec(query) ?? [];
+  return source === undefined ? null : { source, record: Number(record), trace: Number(trace) };
+}

@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
 import type { CallEstimate, CritiqueChoices, CritiquedTrace } from '../../protocol/critique';
 import type { Aggregate } from '../../protocol/report';
+import { reasonOf } from '../../runtime/reason';
 import type { FieldMap } from '../../service/config';
 import type { Critic } from '../../service/critic';
 import { Engine } from '../../service/engine';
+import { judgeLabels } from '../../service/labels/judge-labels';
+import { saveLabels } from '../../service/labels/store';
 import { addJudgeOptions, criticFor, requireConsent, type JudgeFlags } from '../judge-options';
 import { JudgeProgress } from '../judge-progress';
 import { aggregateOption, failOnOption, forceOption, formatOption, mapOption, modelOption } from '../options';
@@ -24,6 +27,7 @@ interface CritiqueFlags extends JudgeFlags {
   readonly steps?: true;
   readonly suspects?: true;
   readonly suggestPrompt?: true;
+  readonly saveLabels?: true;
 }
 
 const PRINTERS = {
@@ -48,6 +52,7 @@ export function addCritique(program: Command): void {
     .addOption(forceOption())
     .option('--steps', "show every step with the judge's reason")
     .option('--suspects', 'judge only the steps that the checks or the scorer doubt')
+    .option('--save-labels', "keep the judge's verdicts beside each file, as labels of its own")
     .option('--suggest-prompt', 'end with changes to the prompt that answer the faults found');
   addJudgeOptions(command).action(critique);
 }
@@ -55,6 +60,9 @@ export function addCritique(program: Command): void {
 async function critique(paths: string[], flags: CritiqueFlags): Promise<void> {
   if (flags.suggestPrompt && flags.format === 'jsonl') {
     throw new Error('--format jsonl holds only traces. Use --format json with --suggest-prompt.');
+  }
+  if (flags.saveLabels && paths.includes(STDIN)) {
+    throw new Error('--save-labels keeps labels beside a file. Name one.');
   }
   const engine = new Engine({ model: flags.model });
   const critic = await criticFor(engine, flags);
@@ -80,6 +88,7 @@ async function critique(paths: string[], flags: CritiqueFlags): Promise<void> {
     const { severity } = item.trace;
     const isFaulty = severity === 'error' || severity === 'warning';
     if (flags.suggestPrompt && isFaulty && faulty.length < MOST_TRACES_TO_LEARN_FROM) faulty.push(item.trace);
+    if (flags.saveLabels) await keepLabels(item.trace, tally);
     tally.addTrace(item.trace);
     await print(printer.trace(item.trace, printed++));
   }
@@ -97,6 +106,13 @@ async function critique(paths: string[], flags: CritiqueFlags): Promise<void> {
   if (flags.format === 'pretty') tell(tally.describe('check --fix'));
   tell(progress.describe());
   process.exitCode = tally.exitStatus(flags.failOn);
+}
+
+/** Trace by trace, so that a job that is stopped keeps what it has paid for. */
+async function keepLabels(trace: CritiquedTrace, tally: Tally): Promise<void> {
+  await saveLabels(trace.file, judgeLabels(trace)).catch((error: unknown) =>
+    tally.addProblem({ file: trace.file, line: trace.range.start.line, message: reasonOf(error) }),
+  );
 }
 
 async function estimateFor(
