@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { groupBy, share } from '../../src/labels/statistics';
 import { readJsonLines, type Solution } from '../data-files';
+import { bestOfN } from './best-of-n';
 import {
   bestOfAccuracy,
   EMBELLISHMENTS,
@@ -34,6 +35,7 @@ export const TABLES: Readonly<Record<string, (bench: Bench) => Promise<Table>>> 
   subsets,
   style,
   ranking,
+  'best-of-n': bestOfN,
 };
 
 async function targets(bench: Bench): Promise<Table> {
