@@ -5,6 +5,8 @@ import type { Channel, ContextItem, GivenLabels, Metadata } from '../trace/trace
 /** What a format found for one trace, before its text is split into steps. */
 export interface Draft {
   readonly id?: string | undefined;
+  /** Where several fields of the record hold traces, the one that holds this. */
+  readonly field?: string | undefined;
   /** The whole record when absent. */
   readonly span?: Span | undefined;
   readonly problem: Passage | undefined;

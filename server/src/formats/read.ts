@@ -26,6 +26,7 @@ export function readRecord(record: SourceRecord, options: ReadOptions = {}): Rea
       const identity = {
         id: shared && drafts.length > 1 ? `${id}#${position}` : id,
         hasOwnId: draft.id !== undefined,
+        field: draft.field ?? null,
         place: { record: record.index, trace: position },
       };
       return buildTrace(draft, identity, record);

@@ -2,8 +2,8 @@ import { mean } from '../labels/statistics';
 import type { Interval } from '../protocol/runs';
 
 const Z = 1.959964;
-/** Student's 97.5% points for 1 to 4 degrees of freedom, where the series below is too rough. */
-const FIRST_T_POINTS = [12.706, 4.303, 3.182, 2.776];
+/** Student's 97.5% points for 1 to 5 degrees of freedom, where the series below is too rough. */
+const FIRST_T_POINTS = [12.706205, 4.302653, 3.182446, 2.776445, 2.570582];
 
 /** Wilson's interval for a share of so many trials. */
 export function shareInterval(share: number, count: number): Interval {

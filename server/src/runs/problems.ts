@@ -3,8 +3,7 @@ import type { TraceReport } from '../protocol/report';
 
 type OfAProblem = Pick<TraceReport, 'file' | 'id' | 'hasOwnId' | 'place' | 'problem'>;
 
-/** The `#1` of one of a record's several traces, and the `@2` of a later epoch. */
-const SAMPLE_SUFFIX = /(?:@\d+)?(?:#\d+)?$/;
+const LATER_EPOCH = /@\d+$/;
 
 /** The samples of each problem, in the order of their first. A `TraceReport` fits. */
 export function groupByProblem<Item extends OfAProblem>(traces: Iterable<Item>): Item[][] {
@@ -12,9 +11,17 @@ export function groupByProblem<Item extends OfAProblem>(traces: Iterable<Item>):
 }
 
 /** Without a problem's text, only a shared id or a shared record shows that two traces answer the same one. */
-export function groupKey({ file, id, hasOwnId, place, problem }: OfAProblem): string {
-  if (problem !== null) return plainText(problem);
-  return hasOwnId ? `\nid ${id.replace(SAMPLE_SUFFIX, '')}` : `\nrecord ${place.record} of ${file}`;
+export function groupKey(trace: OfAProblem): string {
+  if (trace.problem !== null) return plainText(trace.problem);
+  const id = givenId(trace);
+  return id === null ? `\nrecord ${trace.place.record} of ${trace.file}` : `\nid ${id}`;
+}
+
+/** The id that the file gives, without the `#1` or `@2` by which we number its samples; null if it gives none. */
+export function givenId({ id, hasOwnId, place }: OfAProblem): string | null {
+  if (!hasOwnId) return null;
+  const numbering = `#${place.trace}`;
+  return (id.endsWith(numbering) ? id.slice(0, -numbering.length) : id).replace(LATER_EPOCH, '');
 }
 
 /** Text without what editors and exports change: white space and the form of accents. */

@@ -3,12 +3,14 @@ import { combineScores } from '../assess/whole-trace';
 import type { Aggregate, TraceReport } from '../protocol/report';
 import type { Sample } from '../protocol/runs';
 import type { Gate } from './gates/gate';
-import { groupKey, plainText } from './problems';
+import { givenId, groupKey, plainText } from './problems';
 
 /** What is kept of a trace while a whole run is in memory. Its steps are only hashes. */
 export interface RunTrace {
   readonly sample: Sample;
-  readonly hasOwnId: boolean;
+  /** Null where `sample.id` is only a position. */
+  readonly givenId: string | null;
+  readonly field: string | null;
   readonly problem: string | null;
   /** The same for the samples of one problem. */
   readonly problemKey: string;
@@ -37,7 +39,7 @@ export function summariser(aggregate: Aggregate): (report: TraceReport, gates: r
     const stepHashes = stepHashesOf(report);
     return {
       sample,
-      hasOwnId: report.hasOwnId,
+      ...detached({ givenId: givenId(report), field: report.field }),
       ...problem,
       fullAnswer:
         report.answerUnit === null ? sample.answer : detached(`${sample.answer} ${report.answerUnit}`),
@@ -56,8 +58,7 @@ export function stepHashesOf({ steps }: { readonly steps: readonly { readonly te
 
 /** An order that depends only on what the traces say, and then on their ids. */
 export function inFixedOrder(a: RunTrace, b: RunTrace): number {
-  const [left = '', right = ''] = [a, b].map(({ hasOwnId, sample }) => (hasOwnId ? sample.id : ''));
-  return a.fingerprint - b.fingerprint || compareText(left, right);
+  return a.fingerprint - b.fingerprint || compareText(a.givenId ?? '', b.givenId ?? '');
 }
 
 /** Unlike `localeCompare`, it is the same on every machine. */

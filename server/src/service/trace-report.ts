@@ -37,6 +37,7 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
     file: source.name,
     id: trace.id,
     hasOwnId: trace.hasOwnId,
+    field: trace.field,
     place: trace.place,
     range: rangeOf(trace.span),
     problem: trace.problem?.text ?? null,

@@ -28,6 +28,8 @@ export interface Identity {
   readonly id: string;
   /** False if the id is only the record's position, which says nothing about the same id in another file. */
   readonly hasOwnId: boolean;
+  /** Where several fields of the record hold traces, as `baseline` and `cot` might, the one that holds this. */
+  readonly field: string | null;
   /** Which record of the file, and which of that record's traces, from 0. */
   readonly place: { readonly record: number; readonly trace: number };
 }

@@ -34,7 +34,8 @@ const PEERS = {
 export async function bestOfN({ folder }: { readonly folder: string }): Promise<string[][]> {
   const engine = new Engine();
   const bySet: Map<string, string[]>[] = [];
-  for (const file of Object.values(SETS)) bySet.push(new Map(await figuresOf(engine, path.join(folder, file))));
+  for (const file of Object.values(SETS))
+    bySet.push(new Map(await figuresOf(engine, path.join(folder, file))));
   engine.dispose();
   const labels = [...(bySet.at(-1)?.keys() ?? [])];
   return [
@@ -62,22 +63,34 @@ async function figuresOf(engine: Engine, file: string): Promise<Figures[]> {
     successes(unscored, 'vote', isRight),
   ];
   const [chance, majority] = baselines(byFile);
-  const oracle = accuracyText(ours.map(({ entrants }) => Number(entrants.some(({ trace }) => byFile(trace)))));
+  const oracle = accuracyText(
+    ours.map(({ entrants }) => Number(entrants.some(({ trace }) => byFile(trace)))),
+  );
   const peers = Object.entries(PEERS).filter(([key]) => rows.some((row) => row.peer_scores?.[key]));
   return [
     ['None: one sample, and the majority', [accuracyText(chance), accuracyText(majority), '–']],
     ['Built-in', scorerCells(ours, byFile)],
     [
       'Built-in less none, paired',
-      [gainText(successes(ours, 'calibrated', byFile), chance), gainText(successes(ours, 'weighted-vote', byFile), majority), '–'],
+      [
+        gainText(successes(ours, 'calibrated', byFile), chance),
+        gainText(successes(ours, 'weighted-vote', byFile), majority),
+        '–',
+      ],
     ],
     ...(['product', 'min', 'last'] as const).map((aggregate): Figures => [
       `Built-in, \`--aggregate ${aggregate}\``,
-      scorerCells(scoredBy(({ scores }) => scores[aggregate]), byFile),
+      scorerCells(
+        scoredBy(({ scores }) => scores[aggregate]),
+        byFile,
+      ),
     ]),
     ...peers.map(([key, name]): Figures => [
       name,
-      scorerCells(scoredBy((trace) => combineScores(rowOf(trace)?.peer_scores?.[key] ?? [], 'min')), byFile),
+      scorerCells(
+        scoredBy((trace) => combineScores(rowOf(trace)?.peer_scores?.[key] ?? [], 'min')),
+        byFile,
+      ),
     ]),
     ['Oracle', [oracle, oracle, '–']],
     ["None, by steplint's grades", [...baselines(byUs).map(accuracyText), '–']],
@@ -92,7 +105,8 @@ function withScore(trace: RunTrace, score: number | null): RunTrace {
 function scorerCells(fields: readonly Field[], isRight: IsRight): string[] {
   const areas = fields.flatMap(
     ({ entrants }) =>
-      areaUnderCurve(entrants.map(({ trace, score }) => ({ score: score ?? -1, isSound: isRight(trace) }))) ?? [],
+      areaUnderCurve(entrants.map(({ trace, score }) => ({ score: score ?? -1, isSound: isRight(trace) }))) ??
+      [],
   );
   return [
     accuracyText(successes(fields, 'calibrated', isRight)),
@@ -110,14 +124,24 @@ function successes(fields: readonly Field[], selector: Selector, isRight: IsRigh
 }
 
 function accuracyText(shares: readonly number[]): string {
-  return withInterval(shares, shareInterval(mean(shares) ?? 0, shares.length), (value) => (100 * value).toFixed(1));
+  return withInterval(shares, shareInterval(mean(shares) ?? 0, shares.length), (value) =>
+    (100 * value).toFixed(1),
+  );
 }
 
 function gainText(shares: readonly number[], baseline: readonly number[]): string {
   const gains = shares.map((value, index) => value - (baseline[index] ?? 0));
-  return withInterval(gains, shareChangeInterval(gains), (value) => `${value > 0 ? '+' : ''}${(100 * value).toFixed(1)}`);
+  return withInterval(
+    gains,
+    shareChangeInterval(gains),
+    (value) => `${value > 0 ? '+' : ''}${(100 * value).toFixed(1)}`,
+  );
 }
 
-function withInterval(values: readonly number[], interval: Interval | null, text: (value: number) => string): string {
+function withInterval(
+  values: readonly number[],
+  interval: Interval | null,
+  text: (value: number) => string,
+): string {
   return `${text(mean(values) ?? NaN)}${interval ? ` (${text(interval.low)} to ${text(interval.high)})` : ''}`;
 }

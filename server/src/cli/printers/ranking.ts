@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { groupBy } from '../../labels/statistics';
 import { gateText } from '../../protocol/gates';
 import { pointsOf } from '../../protocol/marks';
@@ -37,7 +38,8 @@ export function rankingText(ranking: Ranking, options: RankingOptions): string {
 }
 
 function groupLines(group: RankedGroup, options: RankingOptions): string[] {
-  const { problem, best, note, samples, answers, gates } = group;
+  const { problem, best, note, answers, gates } = group;
+  const samples = toldApart(group.samples);
   const pick = best === null ? undefined : samples[0];
   const accepted = samples.filter(({ isRejected }) => !isRejected).length;
   const facts = pick && [
@@ -60,6 +62,16 @@ function groupLines(group: RankedGroup, options: RankingOptions): string[] {
       ? [...sampleLines(samples), ...group.matches.flatMap((match) => matchLines(match, samples)), '']
       : []),
   ];
+}
+
+/** Gives a sample whose id repeats its place as well. */
+function toldApart(samples: readonly RankedSample[]): RankedSample[] {
+  const byId = groupBy(samples, ({ id }) => id);
+  return samples.map((sample) =>
+    byId.get(sample.id)?.length === 1
+      ? sample
+      : { ...sample, id: `${sample.id} (${path.basename(sample.file)}:${sample.line + 1})` },
+  );
 }
 
 function rejectionsOf(samples: readonly RankedSample[]): string[] {

@@ -50,6 +50,7 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
       return {
         id:
           standsAlone && !shared.prompt.problem ? (textOf(valueNamed(holder, NAMES.id)) ?? name) : undefined,
+        field: severalFields && !standsAlone ? name : undefined,
         problem: isByColumn ? problems[index] : problem,
         parts: [...context, ...parts],
         answer: passageOf(answer),

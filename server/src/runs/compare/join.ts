@@ -25,9 +25,10 @@ interface Rule {
  * problem turns up under another one.
  */
 const RULES: readonly Rule[] = [
-  { joinedBy: 'id', keyOf: ({ hasOwnId, problemKey, sample }) => (hasOwnId ? problemKey + sample.id : null) },
-  { joinedBy: 'problem', keyOf: ({ problem, problemKey }) => (problem === null ? null : problemKey) },
-  { joinedBy: 'id', keyOf: ({ hasOwnId, sample }) => (hasOwnId ? sample.id : null), allows: mayBeReworded },
+  { joinedBy: 'id', keyOf: (trace) => keyFrom(trace.givenId, trace.field, trace.problemKey) },
+  { joinedBy: 'problem', keyOf: (trace) => keyFrom(statedProblem(trace), trace.field) },
+  { joinedBy: 'problem', keyOf: statedProblem },
+  { joinedBy: 'id', keyOf: (trace) => keyFrom(trace.givenId, trace.field), allows: mayBeReworded },
 ];
 
 export function joinRuns(runs: Sides): { joined: Joined[]; left: Sides } {
@@ -50,13 +51,14 @@ export function joinRuns(runs: Sides): { joined: Joined[]; left: Sides } {
 
 /** Says why a trace found no partner in the other run. */
 export function reasonsAgainst(other: readonly RunTrace[]): (trace: RunTrace) => string {
-  const ids = new Set(other.flatMap(({ hasOwnId, sample }) => (hasOwnId ? sample.id : [])));
+  const ids = new Set(other.flatMap(({ givenId }) => givenId ?? []));
   const problems = new Set(other.map(({ problemKey }) => problemKey));
-  return ({ hasOwnId, problem, problemKey, sample }) => {
-    if (!hasOwnId && problem === null) return 'It has neither an id nor a problem to be joined by.';
-    if (hasOwnId && ids.has(sample.id)) return 'In the other run, its id belongs to another problem.';
+  return ({ givenId, problem, problemKey }) => {
+    const keys = [...(givenId === null ? [] : ['id']), ...(problem === null ? [] : ['problem'])];
+    if (keys.length === 0) return 'It has neither an id nor a problem to be joined by.';
     if (problems.has(problemKey)) return "The other run's samples of its problem have partners of their own.";
-    return `The other run has no trace with its ${[hasOwnId && 'id', problem !== null && 'problem'].filter(Boolean).join(' or ')}.`;
+    if (givenId !== null && ids.has(givenId)) return 'In the other run, its id belongs to another problem.';
+    return `The other run has no trace with its ${keys.join(' or ')}.`;
   };
 }
 
@@ -71,4 +73,12 @@ function mayBeReworded(sides: Sides): boolean {
 
 export function referenceOf(traces: readonly RunTrace[]): string | null {
   return traces.find(({ sample }) => sample.reference !== null)?.sample.reference ?? null;
+}
+
+function statedProblem({ problem, problemKey }: RunTrace): string | null {
+  return problem === null ? null : problemKey;
+}
+
+function keyFrom(needed: string | null, ...more: (string | null)[]): string | null {
+  return needed === null ? null : JSON.stringify([needed, ...more]);
 }
