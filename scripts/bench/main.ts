@@ -10,8 +10,9 @@ import { keystroke } from './keystroke';
 import { language } from './language/language';
 import { scaling } from './scaling';
 import { throughput } from './throughput';
+import { wholeRun } from './whole-run';
 
-const benchmarks = [throughput, hostile, keystroke, scaling, hugeFile, language];
+const benchmarks = [throughput, hostile, keystroke, scaling, hugeFile, language, wholeRun];
 
 /** `npm run bench -- [NAME...] [--scale 0.1] [--processbench FILE]`. Exits with 1 if a target is missed. */
 async function main(): Promise<void> {

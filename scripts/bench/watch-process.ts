@@ -22,6 +22,10 @@ export function watchCheck(file: string, maxLines?: number): Promise<Watched> {
   return watchNode([CLI, 'check', file, '--format', 'jsonl', '--fail-on', 'never'], maxLines);
 }
 
+export function watchCli(args: readonly string[]): Promise<Watched> {
+  return watchNode([CLI, ...args]);
+}
+
 /** Runs Node until it ends or has printed `maxLines`. Rejects if it fails, since a failure is often fast. */
 export async function watchNode(args: readonly string[], maxLines = Infinity): Promise<Watched> {
   const start = performance.now();

@@ -31,7 +31,7 @@ export const wholeRun: Benchmark = {
 
 function* linesOf(firstSeed: number, count: number): Generator<string> {
   for (let id = 0; id < count; id++) {
-    const { problem, answer: reference } = madeUpTrace(Math.floor(id / SAMPLES_A_PROBLEM), STEPS);
+    const { problem, reference } = madeUpTrace(Math.floor(id / SAMPLES_A_PROBLEM), STEPS);
     yield `${JSON.stringify({ id, problem, steps: madeUpTrace(firstSeed + id, STEPS).steps, reference })}\n`;
   }
 }
