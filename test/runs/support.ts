@@ -6,7 +6,8 @@ const SCORE_MARK = /\[(0\.\d+)\]/;
 
 /** A sample that gives this answer, and to whose first step the scorer gives this score. */
 export function sampleOf(id: string | undefined, answer: string | null, score = 0.9, more: object = {}) {
-  const closing = answer === null ? 'This is hard. I am stuck. I give up.' : `The answer is \\boxed{${answer}}.`;
+  const closing =
+    answer === null ? 'This is hard. I am stuck. I give up.' : `The answer is \\boxed{${answer}}.`;
   return { id, problem: 'What is the share?', steps: [`I think it over [${score}].`, closing], ...more };
 }
 

@@ -88,7 +88,7 @@ async function figuresOf(engine: Engine, file: string): Promise<Figures[]> {
     ...peers.map(([key, name]): Figures => [
       name,
       scorerCells(
-        scoredBy((trace) => combineScores(rowOf(trace)?.peer_scores?.[key] ?? [], 'min')),
+        scoredBy((trace) => combineScores(rowOf(trace)?.peer_scores?.[key] ?? [], 'product')),
         byFile,
       ),
     ]),
@@ -115,11 +115,18 @@ function scorerCells(fields: readonly Field[], isRight: IsRight): string[] {
   ];
 }
 
-/** For each problem, 1 if the pick is right. */
+/**
+ * For each problem, 1 if the choice is right. A vote chooses an answer, which is right if any sample that gives it is:
+ * the files leave a sample ungraded if its answer is not boxed.
+ */
 function successes(fields: readonly Field[], selector: Selector, isRight: IsRight): number[] {
   return fields.map(({ entrants }) => {
-    const choice = choose(selector, entrants);
-    return Number(choice !== null && isRight(choice.pick.trace));
+    const pick = choose(selector, entrants)?.pick;
+    const isVote = (selector === 'vote' || selector === 'weighted-vote') && pick?.answer !== null;
+    const chosen = entrants.filter((entrant) =>
+      isVote ? entrant.answer === pick?.answer : entrant === pick,
+    );
+    return Number(chosen.some(({ trace }) => isRight(trace)));
   });
 }
 
