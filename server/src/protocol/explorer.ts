@@ -10,6 +10,7 @@ export interface RunRow {
   readonly file: string;
   readonly place: RecordPlace;
   readonly id: string;
+  readonly hasOwnId: boolean;
   /** On one line. A very long one loses its middle. */
   readonly problem: string;
   readonly stepCount: number;

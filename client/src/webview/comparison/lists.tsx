@@ -25,6 +25,7 @@ const sideColumn = (title: string, run: 'old' | 'new'): Column<Item> => ({
   title,
   width: 80,
   grows: 0.6,
+  hint: `The ${run} run's answer.`,
   cell: (item) =>
     isPair(item) ? (
       <Answer trace={item[run]} />
@@ -36,8 +37,8 @@ const sideColumn = (title: string, run: 'old' | 'new'): Column<Item> => ({
 });
 const COLUMNS: readonly Column<Item>[] = [
   ID_COLUMN,
-  sideColumn('Old answer', 'old'),
-  sideColumn('New answer', 'new'),
+  sideColumn('Old', 'old'),
+  sideColumn('New', 'new'),
   {
     title: 'New error',
     width: 110,
@@ -105,7 +106,7 @@ function Alone({ trace }: { readonly trace: Unpaired }): VNode {
   return (
     <>
       <h2>
-        {trace.id} <span class="aside">only in the {trace.run} run</span>
+        {trace.id} <span class="aside">· only in the {trace.run} run</span>
       </h2>
       <p>
         {trace.reason}{' '}

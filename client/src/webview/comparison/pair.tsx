@@ -51,7 +51,7 @@ export function PairView({ pair, text, names }: Props): VNode {
   return (
     <section class="detail" aria-label="The pair" tabIndex={0}>
       <h2>
-        {pair.id} <span class="aside">{remarksOn(pair).join(' · ')}</span>
+        {pair.id} <span class="aside">· {remarksOn(pair).join(' · ')}</span>
       </h2>
       {!pair.problemDiffers && <Problem text={pair.problem} />}
       {text && 'failure' in text && <p class="toned error">The pair cannot be shown. {text.failure}</p>}

@@ -3,8 +3,9 @@ import type { RowResult, RunRow } from '../../../../server/src/protocol/explorer
 import type { Outcome } from '../../../../server/src/protocol/report';
 import { OutcomeWord, ScoreMark, Text } from '../runs/cells';
 import type { Column } from '../runs/table';
-import { percent, whole } from '../runs/words';
+import { lastName, percent, whole } from '../runs/words';
 import { toneStyle } from '../tone';
+import { nameOf } from './filters';
 
 const WORST_FIRST: readonly Outcome[] = ['incorrect', 'no-answer', 'cut-off', 'unknown', 'correct'];
 
@@ -12,8 +13,8 @@ export const FILE_COLUMN: Column<RunRow> = {
   title: 'File',
   width: 90,
   grows: 1,
-  needs: 720,
-  cell: ({ file }) => <Text text={file} isAside />,
+  needs: 770,
+  cell: ({ file }) => <span class="aside" title={file}>{lastName(file)}</span>,
   key: ({ file }) => naturalKey(file),
 };
 
@@ -21,33 +22,33 @@ export const COLUMNS: readonly Column<RunRow>[] = [
   {
     title: 'Trace',
     width: 96,
-    grows: 0.8,
-    cell: ({ id }) => <Text text={id} />,
-    key: ({ id }) => naturalKey(id),
+    grows: 1.1,
+    cell: (row) => <Text text={nameOf(row)} />,
+    key: (row) => naturalKey(nameOf(row)),
   },
   {
     title: 'Problem',
     width: 110,
     grows: 2,
-    needs: 860,
+    needs: 880,
     cell: ({ problem }) => <Text text={problem} isAside />,
     key: ({ problem }) => problem.slice(0, 100).toLowerCase() || null,
   },
   {
     title: 'Outcome',
-    width: 88,
+    width: 92,
     cell: ({ result }) => (result ? <OutcomeWord outcome={result.outcome} /> : <Pending />),
     key: ({ result }) => result && WORST_FIRST.indexOf(result.outcome),
   },
   {
     title: 'Score',
-    width: 64,
+    width: 68,
     cell: ({ result }) => result && <ScoreMark trace={result} />,
     key: ({ result }) => result?.score ?? null,
   },
   {
     title: 'Step scores',
-    width: 104,
+    width: 110,
     grows: 0.6,
     hint: 'Sorts by the lowest.',
     cell: ({ result }) => result && <Strip strip={result.strip} />,
@@ -55,7 +56,7 @@ export const COLUMNS: readonly Column<RunRow>[] = [
   },
   {
     title: 'First error',
-    width: 90,
+    width: 100,
     cell: ({ result }) =>
       result?.fault && (result.fault.step === null ? 'answer' : `step ${result.fault.step + 1}`),
     key: ({ result, stepCount }) => (result?.fault ? (result.fault.step ?? stepCount) : null),
@@ -69,7 +70,7 @@ export const COLUMNS: readonly Column<RunRow>[] = [
   },
   {
     title: 'Steps',
-    width: 62,
+    width: 68,
     needs: 780,
     isNumber: true,
     cell: ({ stepCount }) => whole(stepCount),
@@ -77,7 +78,7 @@ export const COLUMNS: readonly Column<RunRow>[] = [
   },
   {
     title: 'Length',
-    width: 72,
+    width: 78,
     isNumber: true,
     hint: 'The characters of all its steps.',
     cell: ({ characters }) => whole(characters),
@@ -85,11 +86,11 @@ export const COLUMNS: readonly Column<RunRow>[] = [
   },
   {
     title: 'After answer',
-    width: 106,
+    width: 116,
     needs: 1040,
     isNumber: true,
     hint: 'The share of the thinking that follows the first statement of the final answer.',
-    cell: ({ result }) => typeof result?.afterAnswer === 'number' && percent(result.afterAnswer),
+    cell: ({ result }) => (result?.afterAnswer ? percent(result.afterAnswer) : null),
     key: ({ result }) => result?.afterAnswer ?? null,
   },
 ];

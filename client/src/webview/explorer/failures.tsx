@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { counted } from '../../../../server/src/protocol/judging';
 import type { Failure, RunRow } from '../../../../server/src/protocol/explorer';
 import { whole } from '../runs/words';
-import type { Kind } from './filters';
+import { type Kind, nameOf } from './filters';
 import type { Group } from './tallies';
 
 interface Props {
@@ -12,10 +12,10 @@ interface Props {
 }
 
 const SOURCES: Readonly<Record<Failure['source'], { readonly word: string; readonly tone: string }>> = {
-  error: { word: 'proved', tone: 'error' },
-  warning: { word: 'likely', tone: 'warning' },
-  gate: { word: 'gate', tone: 'info' },
-  waste: { word: 'note', tone: 'info' },
+  error: { word: '· proved', tone: 'error' },
+  warning: { word: '· likely', tone: 'warning' },
+  gate: { word: '· gate', tone: 'info' },
+  waste: { word: '· info', tone: 'info' },
   outcome: { word: '', tone: 'neutral' },
 };
 
@@ -38,10 +38,10 @@ export function Failures({ groups, onShow, onOpen }: Props): VNode {
             {examples.map(({ row, failure: { step, message } }) => (
               <li key={row.index}>
                 <button class="link" onClick={() => onOpen(row, step)}>
-                  {row.id}
+                  {nameOf(row)}
                   {step !== null && `, step ${step + 1}`}
-                </button>{' '}
-                {message}
+                </button>
+                : {message}
               </li>
             ))}
             <li>

@@ -34,6 +34,12 @@ export function failureOf({ result }: RunRow, { source, kind }: Kind): Failure |
   return result?.failures.find((failure) => failure.source === source && failure.kind === kind);
 }
 
+/** A record without an id goes by its number, from 1, as its document's tab does. */
+export function nameOf({ id, hasOwnId, place: { record, trace } }: RunRow): string {
+  if (hasOwnId) return id;
+  return trace === 0 ? `record ${record + 1}` : `record ${record + 1}, trace ${trace + 1}`;
+}
+
 const searchTexts = new WeakMap<RunRow, string>();
 
 /** Every word must occur somewhere, in any case. */
@@ -45,9 +51,9 @@ export function searcher(search: string): (row: RunRow) => boolean {
 function searchText(row: RunRow): string {
   const known = searchTexts.get(row);
   if (known !== undefined) return known;
-  const { id, file, problem, result } = row;
+  const { file, problem, result } = row;
   const failures = result?.failures.flatMap(({ kind, message }) => [kind, message]) ?? [];
-  const text = [id, file, problem, result?.answer, result?.reference, ...failures].join(' ').toLowerCase();
+  const text = [nameOf(row), file, problem, result?.answer, result?.reference, ...failures].join(' ').toLowerCase();
   searchTexts.set(row, text);
   return text;
 }

@@ -48,7 +48,7 @@ const COLUMNS: readonly Column<RankedGroup>[] = [
   },
   {
     title: 'Rejected',
-    width: 76,
+    width: 84,
     isNumber: true,
     hint: 'By a gate.',
     cell: ({ samples }) => samples.filter(({ isRejected }) => isRejected).length || null,

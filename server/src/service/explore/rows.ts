@@ -12,11 +12,12 @@ const MOST_CELLS = 40;
 const FAULTS: readonly MarkKind[] = ['error', 'warning'];
 
 /** A copy, since a slice of a record's text would keep all of that text in memory. */
-export function listingOf({ id, place, problem, steps }: Trace, file: string): Listing {
+export function listingOf({ id, hasOwnId, place, problem, steps }: Trace, file: string): Listing {
   return structuredClone({
     file,
     place,
     id,
+    hasOwnId,
     problem: oneLine(problem?.text ?? '', LONGEST_PROBLEM),
     stepCount: steps.length,
     characters: steps.reduce((sum, { text }) => sum + text.length, 0),
