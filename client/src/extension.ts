@@ -9,6 +9,8 @@ import { registerSuspectNavigation } from './editor/suspects';
 import { registerJudge } from './judge';
 import { Jobs } from './judge/jobs';
 import { registerLabels } from './labels';
+import { registerScorers } from './models';
+import { Installer } from './models/installer';
 import { registerRecords } from './records';
 import { registerRuns } from './runs';
 import { Server } from './server';
@@ -18,6 +20,7 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
   const jobs = new Jobs(server);
+  const installer = new Installer(server);
   const panel = registerCritiquePanel(server, jobs, context.extensionUri);
   context.subscriptions.push(
     server,
@@ -27,7 +30,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerFixPreview(),
     jobs,
     panel,
-    registerJudge(server, jobs, context, panel.place),
+    registerJudge(server, jobs, installer, context, panel.place),
+    registerScorers(server, installer, context),
     registerRecords(server, context.workspaceState),
     registerRuns(server, context.extensionUri),
     registerLabels(server, context.extensionUri),

@@ -24,3 +24,24 @@ export function failureText(error: unknown): string {
 export function withoutLinks(text: string): string {
   return text.replaceAll('](', '] (');
 }
+
+/** Undefined if the user cancels. */
+export async function cancellably<T>(
+  title: string,
+  work: (token: vscode.CancellationToken, bar: vscode.Progress<{ message: string; increment: number }>) => Promise<T>,
+): Promise<T | undefined> {
+  const options = {
+    title: withoutLinks(title),
+    location: vscode.ProgressLocation.Notification,
+    cancellable: true,
+  };
+  return vscode.window.withProgress(options, async (bar, token) => {
+    try {
+      const result = await work(token, bar);
+      return token.isCancellationRequested ? undefined : result;
+    } catch (error) {
+      if (token.isCancellationRequested) return undefined;
+      throw error;
+    }
+  });
+}

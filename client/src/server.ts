@@ -9,10 +9,16 @@ import {
   type InitializationOptions,
   JOB_NOTIFICATION,
   type JobEvent,
+  MODEL_PROGRESS_NOTIFICATION,
+  type ModelJobProgress,
   type Overview,
   OVERVIEW_NOTIFICATION,
   type Requests,
+  SCORER_NOTIFICATION,
+  VIEW_NOTIFICATION,
+  type VisibleLines,
 } from '../../server/src/protocol/messages';
+import type { ScorerStatus } from '../../server/src/protocol/models';
 import { CHECKED_DOCUMENTS } from './documents';
 
 type Answers = {
@@ -28,6 +34,8 @@ export class Server implements vscode.Disposable {
   readonly #overviews = new Map<string, Overview>();
   readonly #overviewEvents = new vscode.EventEmitter<Overview>();
   readonly #jobEvents = new vscode.EventEmitter<JobEvent>();
+  readonly #modelEvents = new vscode.EventEmitter<ModelJobProgress>();
+  readonly #scorerEvents = new vscode.EventEmitter<ScorerStatus>();
   readonly #closings = vscode.workspace.onDidCloseTextDocument(({ uri }) =>
     this.#overviews.delete(uri.toString()),
   );
@@ -37,6 +45,8 @@ export class Server implements vscode.Disposable {
 
   readonly onOverview = this.#overviewEvents.event;
   readonly onJobEvent = this.#jobEvents.event;
+  readonly onModelProgress = this.#modelEvents.event;
+  readonly onScorerStatus = this.#scorerEvents.event;
 
   constructor(context: vscode.ExtensionContext) {
     this.#module = context.asAbsolutePath('dist/language-server.js');
@@ -57,12 +67,17 @@ export class Server implements vscode.Disposable {
   }
 
   /** Takes effect when the server starts. */
-  answerWith(answers: Answers): void {
-    this.#answers = answers;
+  answerWith(answers: Partial<Answers>): void {
+    this.#answers = { ...this.#answers, ...answers };
   }
 
   async relayText(piece: ChatText): Promise<void> {
     await (await this.start()).sendNotification(CHAT_TEXT_NOTIFICATION, piece);
+  }
+
+  /** Does not start the server. */
+  async tellView(visible: readonly VisibleLines[]): Promise<void> {
+    await (await this.#client)?.sendNotification(VIEW_NOTIFICATION, { visible });
   }
 
   /** May be a few keystrokes old; its `version` tells. */
@@ -79,6 +94,8 @@ export class Server implements vscode.Disposable {
     this.#configWatcher?.dispose();
     this.#overviewEvents.dispose();
     this.#jobEvents.dispose();
+    this.#modelEvents.dispose();
+    this.#scorerEvents.dispose();
   }
 
   async #launch(): Promise<LanguageClient> {
@@ -87,7 +104,7 @@ export class Server implements vscode.Disposable {
     const client = new LanguageClient(
       'steplint',
       'steplint',
-      { module: this.#module, transport: TransportKind.ipc },
+      { module: this.#module, transport: TransportKind.ipc, options: { env: proxyVariables() } },
       {
         documentSelector: CHECKED_DOCUMENTS,
         synchronize: { fileEvents: this.#configWatcher },
@@ -99,9 +116,17 @@ export class Server implements vscode.Disposable {
       this.#overviewEvents.fire(overview);
     });
     client.onNotification(JOB_NOTIFICATION, (event: JobEvent) => this.#jobEvents.fire(event));
+    client.onNotification(MODEL_PROGRESS_NOTIFICATION, (event: ModelJobProgress) => this.#modelEvents.fire(event));
+    client.onNotification(SCORER_NOTIFICATION, (status: ScorerStatus) => this.#scorerEvents.fire(status));
     for (const [method, answer] of Object.entries(this.#answers))
       client.onRequest<unknown, unknown>(method, answer);
     await client.start();
     return client;
   }
+}
+
+/** The editor's own proxy setting, for model downloads. A workspace's value is ignored. */
+function proxyVariables(): Record<string, string> {
+  const proxy = vscode.workspace.getConfiguration('http').inspect<string>('proxy')?.globalValue;
+  return proxy ? { https_proxy: proxy, http_proxy: proxy } : {};
 }

@@ -2,14 +2,17 @@ export { Engine, type EngineOptions, type TextFix } from './service/engine';
 export { readLabels, saveLabels } from './service/labels/store';
 export { ChatError } from './protocol/chat';
 export { listModels, openAiBackend, testConnection, type OpenAiOptions } from './service/endpoints';
+export { LocalModels, type ModelOptions, type Precision } from './service/models/local-models';
+export { vllmScorer, type VllmOptions } from './scorers/vllm';
 
 export type * from './protocol/chat';
+export type { ModelDetails, ModelList, ModelProgress, StoredModel, SuggestedModel } from './protocol/models';
 export type * from './protocol/critique';
 export type { ConnectionTest, Endpoint, ServedModel } from './protocol/endpoints';
 export type { Critic, CriticOptions, CritiqueOptions, TraceTarget } from './service/critic';
 export type { FieldMap } from './formats/field-map';
 export type * from './protocol/report';
-export type { Scorer, ScorerInput, StepScore, TraceScores } from './scorers/scorer';
+export type { Scorer, ScorerInput, StepListener, StepScore, TraceScores } from './scorers/scorer';
 export type {
   LabelChange,
   LabelFormat,

@@ -172,7 +172,7 @@ describe('steplint check', () => {
       [['check'], /missing required argument/],
       [['check', 'a', '--format', 'xml'], /Allowed choices/],
       [['check', 'a', '--map', 'colour=x'], /ROLE=PATH/],
-      [['check', 'a', '--model', 'reader'], /"reader" is not available/],
+      [['check', 'a', '--model', 'raeder'], /"raeder" is not available/],
       [['check', '-', '--fix'], /standard input/],
       [['nonsense'], /unknown command/],
     ] as const) {

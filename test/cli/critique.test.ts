@@ -98,7 +98,7 @@ describe('steplint critique', () => {
       'org/model',
     ]).ended;
     assert.deepEqual([status, server.calls.length], [2, 0]);
-    assert.match(stderr, /cannot run a judge by itself.*--judge-url/);
+    assert.match(stderr, /neither a folder nor a hub id.*--judge-url/);
   });
 
   it("names the server's models if none is chosen, and refuses a bad number", async () => {

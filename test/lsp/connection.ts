@@ -26,8 +26,8 @@ export const RICH_CLIENT = {
 export type Client = Awaited<ReturnType<typeof connect>>;
 
 /** Runs the built `steplint lsp --stdio` and talks to it as an editor does. */
-export async function connect(initialization: object = { capabilities: {} }, env: object = {}) {
-  const child = spawn(process.execPath, [path.join(installationFolder, 'dist/cli.js'), 'lsp', '--stdio'], {
+export async function connect(initialization: object = { capabilities: {} }, env: object = {}, args: string[] = []) {
+  const child = spawn(process.execPath, [path.join(installationFolder, 'dist/cli.js'), 'lsp', '--stdio', ...args], {
     stdio: ['pipe', 'pipe', 'inherit'],
     env: { ...process.env, ...env },
   });
@@ -89,7 +89,7 @@ export async function connect(initialization: object = { capabilities: {} }, env
     return status as number;
   }
 
-  return { rpc, published, settings, open, stop };
+  return { rpc, published, overviews, settings, open, stop };
 }
 
 function found<T>(value: T | undefined): T {

@@ -8,6 +8,8 @@ const PALETTES = {
   dark: { error: '#ff7b72', warning: '#e3b341', sound: '#73c991', neutral: '#a6a6a6', onFill: '#161616' },
 } as const;
 
+const FAINT = 0.5;
+
 /** Drawn as strokes in a box 6 wide, since no font is sure to have them at this size. */
 const SHAPES: Readonly<Record<MarkKind, string>> = {
   error: 'M.8 7.6l4.4 4.8M5.2 7.6l-4.4 4.8',
@@ -19,7 +21,7 @@ const SHAPES: Readonly<Record<MarkKind, string>> = {
   unscored: 'M.5 10h5',
 };
 
-/** A square SVG with the mark's shape and number. An error is filled and a warning outlined. */
+/** A square SVG with the mark's shape and number. An error is filled, a warning outlined, and a stand-in score faint. */
 export function gutterIcon(mark: Mark, background: Background): string {
   const { kind, points } = mark;
   const palette = PALETTES[background];
@@ -30,8 +32,10 @@ export function gutterIcon(mark: Mark, background: Background): string {
   const ink = kind === 'error' ? palette.onFill : tone;
   const frame = `<rect x=".4" y="2.4" width="19.2" height="15.2" rx="3" stroke="${tone}" stroke-width=".8" fill="${kind === 'error' ? tone : 'none'}"/>`;
   const placement = points === null ? 'translate(5.8 -4) scale(1.4)' : `translate(${isFramed ? 1.6 : 0.4})`;
+  const isFaint = mark.isStandIn && kind !== 'error' && points !== null;
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20"><title>${markText(mark)}</title>`,
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20" opacity="${isFaint ? FAINT : 1}">`,
+    `<title>${markText(mark)}${isFaint ? ' built-in' : ''}</title>`,
     isFramed ? frame : '',
     `<path d="${SHAPES[kind]}" transform="${placement}" fill="none" stroke="${ink}" stroke-width="${points === null ? 1 : 1.3}" stroke-linecap="round" stroke-linejoin="round"/>`,
     points === null ? '' : digits(points, ink, isFramed),

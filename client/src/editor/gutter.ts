@@ -59,7 +59,7 @@ export class Gutter implements vscode.Disposable {
   }
 
   #styleOf(mark: Mark): Style {
-    const key = `${mark.kind} ${markText(mark)}`;
+    const key = `${mark.kind} ${markText(mark)} ${mark.isStandIn ?? false}`;
     const style = this.#styles.get(key) ?? createStyle(mark);
     this.#styles.set(key, style);
     return style;

@@ -25,7 +25,7 @@ export function registerStatus(server: Server): vscode.Disposable {
       item.hide();
       return;
     }
-    item.text = `steplint ${overview.isComplete ? '' : '$(loading~spin) '}${markText(trace.mark)}`;
+    item.text = `steplint ${overview.isComplete ? '' : '$(loading~spin) '}${markText(trace.mark)}${trace.mark.isStandIn ? ' (built-in)' : ''}`;
     item.tooltip = tooltip(overview, trace);
     item.accessibilityInformation = { label: `steplint: ${trace.summary}` };
     item.show();

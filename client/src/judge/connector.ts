@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { baseUrlOf, isLoopback, type ServedModel } from '../../../server/src/protocol/endpoints';
-import { EDITOR_ENDPOINT, type Judge } from '../../../server/src/protocol/judging';
-import { showFailure, withoutLinks } from '../notices';
+import { isServed, type Judge } from '../../../server/src/protocol/judging';
+import { cancellably, showFailure, withoutLinks } from '../notices';
 import type { Server } from '../server';
 import type { Keys } from './keys';
 import { saveJudge } from './settings';
@@ -23,47 +23,52 @@ export class Connector {
   }
 
   async useServer(endpoint: string): Promise<void> {
-    const lacksKey = !isLoopback(endpoint) && !this.#keys.endpoints.includes(endpoint);
-    if (lacksKey && !(await this.#askForKey(endpoint))) return;
-    const model = await this.#chooseModel(endpoint);
+    const model = await this.modelAt(endpoint, TITLE);
     if (model) await this.use({ endpoint, model: model.id, contextTokens: model.contextTokens });
   }
 
-  /** Tests the connection, and saves the judge if it works or the user insists. */
-  async use(judge: Judge): Promise<void> {
+  /** Asks for the server's key if it may need one, and then for one of its models. */
+  async modelAt(endpoint: string, title: string): Promise<ServedModel | undefined> {
+    const lacksKey = !isLoopback(endpoint) && !this.#keys.endpoints.includes(endpoint);
+    return lacksKey && !(await this.#askForKey(endpoint)) ? undefined : this.#chooseModel(endpoint, title);
+  }
+
+  /** Tests the connection, and saves the judge if it works or the user insists. False if it was not saved. */
+  async use(judge: Judge): Promise<boolean> {
     const { endpoint, model, contextTokens } = judge;
     const test = await cancellably(`Testing ${model}`, (token) =>
       this.#server.request('steplint/testJudge', { endpoint, model, contextTokens }, token),
     );
-    if (!test) return;
-    const isServer = endpoint !== EDITOR_ENDPOINT;
+    if (!test) return false;
+    const isServer = isServed(judge);
     if (!test.works) {
       const ways = [TRY_AGAIN, ...(isServer ? [ENTER_KEY] : []), USE_ANYWAY];
       const choice = await showFailure(model, test.message, ...ways);
       if (await this.#isWorthRetrying(choice, endpoint)) return this.use(judge);
-      if (choice !== USE_ANYWAY) return;
+      if (choice !== USE_ANYWAY) return false;
     }
     if (isServer) await this.#keys.remember(endpoint);
     await saveJudge(judge);
     if (test.works)
       void vscode.window.showInformationMessage(withoutLinks(`${test.message} It is your judge.`));
+    return true;
   }
 
-  async #chooseModel(endpoint: string): Promise<ServedModel | undefined> {
+  async #chooseModel(endpoint: string, title: string): Promise<ServedModel | undefined> {
     try {
       const models = await cancellably(`Asking ${endpoint} for its models`, (token) =>
         this.#server.request('steplint/listModels', { endpoint }, token),
       );
       if (models?.length === 0) throw new Error('The server has no model. Load one there first.');
       const offers = models?.map((model) => ({ label: model.id, model }));
-      const options = { title: TITLE, placeHolder: 'Which of its models?', ignoreFocusOut: true };
+      const options = { title, placeHolder: 'Which of its models?', ignoreFocusOut: true };
       return offers && (await vscode.window.showQuickPick(offers, options))?.model;
     } catch (error) {
       const choice = await showFailure(endpoint, error, TRY_AGAIN, ENTER_KEY, NAME_MODEL);
-      if (await this.#isWorthRetrying(choice, endpoint)) return this.#chooseModel(endpoint);
+      if (await this.#isWorthRetrying(choice, endpoint)) return this.#chooseModel(endpoint, title);
       if (choice !== NAME_MODEL) return undefined;
       const id = await vscode.window.showInputBox({
-        title: TITLE,
+        title,
         prompt: "The model's name",
         ignoreFocusOut: true,
       });
@@ -80,7 +85,6 @@ export class Connector {
     const url = baseUrlOf(endpoint);
     const caution = url.startsWith('http:') && !isLoopback(url) ? ' This address is not encrypted.' : '';
     const key = await vscode.window.showInputBox({
-      title: TITLE,
       prompt: withoutLinks(`The key for ${url}, if it needs one. It is sent nowhere else.${caution}`),
       password: true,
       ignoreFocusOut: true,
@@ -88,25 +92,4 @@ export class Connector {
     if (key !== undefined) await this.#keys.save(url, key.trim());
     return key !== undefined;
   }
-}
-
-/** Undefined if the user cancels. */
-async function cancellably<T>(
-  title: string,
-  work: (token: vscode.CancellationToken) => Promise<T>,
-): Promise<T | undefined> {
-  const options = {
-    title: withoutLinks(title),
-    location: vscode.ProgressLocation.Notification,
-    cancellable: true,
-  };
-  return vscode.window.withProgress(options, async (_, token) => {
-    try {
-      const result = await work(token);
-      return token.isCancellationRequested ? undefined : result;
-    } catch (error) {
-      if (token.isCancellationRequested) return undefined;
-      throw error;
-    }
-  });
 }

@@ -4,6 +4,7 @@ import type { Place, VersionedPlace } from '../../../server/src/protocol/judging
 import type { JudgeAction } from '../../../server/src/protocol/panel';
 import { stepIndexAt } from '../../../server/src/protocol/positions';
 import { toPosition } from '../documents';
+import type { Installer } from '../models/installer';
 import { showFailure } from '../notices';
 import type { Server } from '../server';
 import { Actions } from './actions';
@@ -21,6 +22,7 @@ type Command = (place?: Place) => void | Promise<void>;
 export function registerJudge(
   server: Server,
   jobs: Jobs,
+  installer: Installer,
   context: vscode.ExtensionContext,
   panelPlace: () => Place | undefined,
 ): vscode.Disposable {
@@ -44,7 +46,7 @@ export function registerJudge(
       const place = given ?? cursorPlace() ?? panelPlace();
       const current = place && (await server.request('steplint/trace', place));
       if (!place || !current) throw new Error('Put the cursor in a trace first.');
-      if (judgeSetup() === 'none') await chooseJudge(connector, keys);
+      if (judgeSetup() === 'none') await chooseJudge(connector, keys, installer);
       if (judgeSetup() === 'none') return;
       const step = stepIndexAt(current.trace.steps, place.position);
       await act({ ...place, version: current.version }, step, current.traceCount);
@@ -56,7 +58,7 @@ export function registerJudge(
     });
 
   const commands: Record<JudgeAction, Command> = {
-    chooseJudge: () => chooseJudge(connector, keys),
+    chooseJudge: () => chooseJudge(connector, keys, installer),
     chooseMethod: () => chooseSetting('method', METHODS),
     chooseEffort: () => chooseSetting('effort', EFFORTS),
     critiqueTrace: onTrace((place) => actions.critique(place, 'all')),

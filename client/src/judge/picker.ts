@@ -1,18 +1,15 @@
 import * as vscode from 'vscode';
-import { baseUrlOf, ENDPOINT_PRESETS } from '../../../server/src/protocol/endpoints';
-import { EDITOR_ENDPOINT, type Judge } from '../../../server/src/protocol/judging';
-import { failureText } from '../notices';
+import { ENDPOINT_PRESETS } from '../../../server/src/protocol/endpoints';
+import { EDITOR_ENDPOINT, LOCAL_ENDPOINT, type Judge } from '../../../server/src/protocol/judging';
+import type { Installer } from '../models/installer';
+import { askForAddress, section, type Offer } from '../offers';
 import type { Connector } from './connector';
 import { editorModelName } from './editor-models';
 import type { Keys } from './keys';
 import { confirmTrust, judgeSetup, saveJudge, saveSetting } from './settings';
 
-interface Offer extends vscode.QuickPickItem {
-  readonly take?: () => Promise<unknown>;
-}
-
 /** Lists what the user already has first. No server is contacted until it is picked. */
-export async function chooseJudge(connector: Connector, keys: Keys): Promise<void> {
+export async function chooseJudge(connector: Connector, keys: Keys, installer: Installer): Promise<void> {
   if (!confirmTrust()) return;
   const setup = judgeSetup();
   const current = typeof setup === 'string' ? null : setup;
@@ -37,9 +34,14 @@ export async function chooseJudge(connector: Connector, keys: Keys): Promise<voi
     server(ENDPOINT_PRESETS.find((preset) => preset.url === url)?.name ?? url, url),
   );
   const another = async (): Promise<void> => {
-    const url = await askForAddress();
-    if (url !== undefined) await connector.useServer(baseUrlOf(url));
+    const url = await askForAddress('Choose Judge', 'https://example.com/v1');
+    if (url !== undefined) await connector.useServer(url);
   };
+  const list = await installer.list();
+  const local = installer.offers(list, 'judge', async (model) => {
+    const method = list.suggested.find(({ name }) => name === model)?.method;
+    if (await connector.use({ endpoint: LOCAL_ENDPOINT, model, contextTokens: null }) && method) await saveSetting('method', method);
+  });
 
   const offers = [
     ...section('In use', [
@@ -50,9 +52,10 @@ export async function chooseJudge(connector: Connector, keys: Keys): Promise<voi
       },
     ]),
     ...section("The editor's models", editorModels),
-    ...section('Used before', usedBefore),
+    ...section('Used before', [...local.ready, ...usedBefore]),
     ...section('On this machine', presets(true)),
     ...section('Hosted', [...presets(false), { label: 'Another OpenAI-compatible server…', take: another }]),
+    ...section('Run by steplint, with no server', local.others),
     ...section('Remove', [
       current && { label: 'Use no judge', take: () => saveJudge(null) },
       usedBefore.length > 0 && { label: 'Forget the saved servers and keys', take: () => keys.forgetAll() },
@@ -81,26 +84,4 @@ export async function chooseSetting(
     { placeHolder: `Choose the judge's ${name}` },
   );
   if (choice) await saveSetting(name, choice.label);
-}
-
-function section(label: string, offers: readonly (Offer | null | false)[]): Offer[] {
-  const present = offers.filter((offer) => offer !== null && offer !== false);
-  return present.length === 0 ? [] : [{ label, kind: vscode.QuickPickItemKind.Separator }, ...present];
-}
-
-async function askForAddress(): Promise<string | undefined> {
-  return vscode.window.showInputBox({
-    title: 'Choose Judge',
-    prompt: "The server's address",
-    placeHolder: 'https://example.com/v1',
-    ignoreFocusOut: true,
-    validateInput: (typed) => {
-      try {
-        baseUrlOf(typed);
-        return null;
-      } catch (error) {
-        return failureText(error);
-      }
-    },
-  });
 }

@@ -34,11 +34,11 @@ export async function saveSetting(name: keyof JudgeSetup, value: string | number
     .update(name, value, vscode.ConfigurationTarget.Global);
 }
 
-/** Whether judges may run. If they may not, it tells the user why. */
-export function confirmTrust(): boolean {
+/** Whether the workspace is trusted. If it is not, it tells the user what waits for that. */
+export function confirmTrust(subject = 'Judges'): boolean {
   if (vscode.workspace.isTrusted) return true;
   void vscode.window
-    .showInformationMessage('Judges wait until you trust this workspace.', 'Manage Workspace Trust')
+    .showInformationMessage(`${subject} wait until you trust this workspace.`, 'Manage Workspace Trust')
     .then((choice) => choice && vscode.commands.executeCommand('workbench.trust.manage'));
   return false;
 }

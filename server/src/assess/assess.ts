@@ -1,5 +1,5 @@
 import type { Evidence } from '../checks/evidence';
-import type { Aggregate, Label } from '../protocol/report';
+import type { Aggregate, Label, ScoreCaveats } from '../protocol/report';
 import type { TraceScores } from '../scorers/scorer';
 import type { Finding } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
@@ -20,6 +20,8 @@ export interface Assessment {
   readonly firstIncorrect: number | null;
   /** The step with the lowest score, among those that stand. */
   readonly weakest: number | null;
+  /** Only what holds is present. */
+  readonly caveats: ScoreCaveats;
   readonly steps: readonly StepAssessment[];
   /** Those of the checks and the scorer's warnings, in reading order. */
   readonly findings: readonly Finding[];
@@ -33,6 +35,7 @@ export interface StepAssessment {
   readonly note: string | null;
   readonly reasons: readonly string[];
   readonly directive: string | null;
+  readonly isStandIn?: true;
 }
 
 /** Throws if the scores are not one probability for each step: the scorer has then failed. */
@@ -44,7 +47,7 @@ export function assess(
 ): Assessment {
   const scores = 'unscored' in scoring ? noScores(reasoning, scoring.unscored) : scoring;
   const weighed = weighSteps(reasoning, evidence, scores);
-  const findings = withWarnings(evidence.findings, weighed, scores.thresholds);
+  const findings = withWarnings(evidence.findings, weighed, scores);
   const findingsAt = weighed.map((): Finding[] => []);
   for (const finding of findings) if (finding.place !== 'answer') findingsAt[finding.place]?.push(finding);
 
@@ -59,16 +62,21 @@ export function assess(
       note,
       reasons,
       directive: directiveOf(step, own),
+      ...(step.isStandIn && { isStandIn: true }),
     };
   });
   const incorrect = steps.findIndex((step) => step.label === 'incorrect');
   const firstIncorrect = incorrect < 0 ? null : incorrect;
   const isRefuted = findings.some((finding) => finding.severity === 'error');
+  const guess = guessFirstError(weighed, scores);
+  // A public model's guess is its first score under even odds, which may come before its first strong doubt.
+  const keepsGuess = scores.isUncalibrated && !isRefuted && guess !== null;
   return {
     score: traceScore(weighed, isRefuted ? 0 : scores.sound, aggregate),
-    firstError: firstIncorrect ?? guessFirstError(weighed, scores),
+    firstError: keepsGuess ? Math.min(guess, firstIncorrect ?? guess) : (firstIncorrect ?? guess),
     firstIncorrect,
     weakest: weakestStep(weighed),
+    caveats: { ...(scores.isUncalibrated && { isUncalibrated: true }), ...(scores.isStandIn && { isStandIn: true }) },
     steps,
     findings,
   };

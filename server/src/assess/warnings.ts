@@ -1,8 +1,8 @@
 import type { Rule } from '../checks/check';
-import type { Thresholds } from '../scorers/scorer';
+import type { TraceScores } from '../scorers/scorer';
 import type { Span } from '../text/span';
 import type { Finding } from '../trace/finding';
-import { DEFAULT_WARNING_THRESHOLD, MAX_WARNINGS } from './limits';
+import { DEFAULT_WARNING_THRESHOLD, MAX_WARNINGS, UNCALIBRATED_WARNING_THRESHOLD } from './limits';
 import { stands, type WeighedStep } from './weighed-steps';
 
 export const doubtfulStep: Omit<Rule, 'example'> = {
@@ -18,10 +18,11 @@ export const RECHECK_DIRECTIVE =
 export function withWarnings(
   findings: readonly Finding[],
   steps: readonly WeighedStep[],
-  thresholds: Thresholds | undefined,
+  { thresholds, isUncalibrated = false }: TraceScores,
 ): Finding[] {
   const reported = new Set(findings.filter(({ severity }) => severity !== 'info').map(({ place }) => place));
-  const doubts = doubtsOf(steps, thresholds?.warning ?? DEFAULT_WARNING_THRESHOLD);
+  const threshold = isUncalibrated ? UNCALIBRATED_WARNING_THRESHOLD : (thresholds?.warning ?? DEFAULT_WARNING_THRESHOLD);
+  const doubts = doubtsOf(steps, threshold, isUncalibrated);
   const order = ({ place }: Finding): number => (place === 'answer' ? steps.length : place);
   const all = [...findings, ...doubts.filter(({ place }) => !reported.has(place))].sort(
     (a, b) => order(a) - order(b) || a.span.start - b.span.start,
@@ -31,21 +32,24 @@ export function withWarnings(
 }
 
 /** A score assumes that the steps before are sound, so it says little after a proof or straight after a doubt. */
-function doubtsOf(steps: readonly WeighedStep[], threshold: number): Finding[] {
+function doubtsOf(steps: readonly WeighedStep[], threshold: number, isUncalibrated: boolean): Finding[] {
   const doubts: Finding[] = [];
   let followsDoubt = false;
   for (const [index, step] of steps.entries()) {
     if (step.isRefuted) break;
     if (step.score === null) continue;
     const isDoubted = stands(step) && step.score < threshold;
-    if (isDoubted && !followsDoubt) doubts.push(warningFor(step, index, step.score));
+    if (isDoubted && !followsDoubt) doubts.push(warningFor(step, index, step.score, isUncalibrated));
     followsDoubt = isDoubted;
   }
   return doubts;
 }
 
-function warningFor(step: WeighedStep, index: number, score: number): Finding {
-  const verdict = `This step is probably wrong: it scores ${Math.round(score * 100)} of 100.`;
+function warningFor(step: WeighedStep, index: number, score: number, isUncalibrated: boolean): Finding {
+  const points = `${Math.round(score * 100)} of 100`;
+  const verdict = isUncalibrated
+    ? `The scorer doubts this step: it gives ${points}, on its own uncalibrated scale.`
+    : `This step is probably wrong: it scores ${points}.`;
   return {
     rule: doubtfulStep.id,
     severity: 'warning',

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { ChatBackend } from '../protocol/chat';
 import {
   EFFORTS,
   MANY_CALLS,
@@ -9,9 +11,11 @@ import {
   type MethodName,
 } from '../protocol/critique';
 import { isLoopback } from '../protocol/endpoints';
-import type { Critic } from '../service/critic';
+import type { Critic, CriticOptions } from '../service/critic';
 import { listModels, openAiBackend } from '../service/endpoints';
 import type { Engine } from '../service/engine';
+import { LOCAL_JUDGE_LIMITS, publicModel, type Precision } from '../service/models/local-models';
+import { modelWatcher } from './model-progress';
 import { inert } from './terminal-text';
 
 export interface JudgeServerFlags {
@@ -23,6 +27,7 @@ export interface JudgeServerFlags {
   readonly concurrency?: number;
   readonly context?: number;
   readonly maxTokens?: number;
+  readonly precision?: Precision;
 }
 
 export interface JudgeFlags extends JudgeServerFlags {
@@ -52,42 +57,61 @@ export function addJudgeOptions(command: Command): Command {
 export function addJudgeServerOptions(command: Command): Command {
   return command
     .optionsGroup('Judge:')
-    .option('--judge <name>', "the model's name on the server")
+    .option('--judge <name>', 'a hub id (which is downloaded) or a folder; with --judge-url, a name on that server')
     .option('--judge-url <url>', `an OpenAI-compatible server; its key, if any, comes from ${KEY_VARIABLE}`)
     .option('--yes', `go ahead even if it may take more than ${MANY_CALLS} calls`)
     .option('--no-cache', 'neither read nor keep replies on disk')
     .option('--timeout <seconds>', 'how long a call may stay silent (default: 120)', positiveInteger)
     .option('--concurrency <calls>', 'how many calls to make at once (default: 4)', positiveInteger)
     .option('--context <tokens>', "the size of the judge's context", positiveInteger)
-    .option('--max-tokens <tokens>', 'the longest reply', positiveInteger);
+    .option('--max-tokens <tokens>', 'the longest reply', positiveInteger)
+    .hook('preAction', preferTrainedMethod);
+}
+
+function preferTrainedMethod(command: Command): void {
+  const method = publicModel(command.opts<JudgeFlags>().judge ?? '')?.method;
+  if (method && command.getOptionValueSource('method') === 'default') command.setOptionValue('method', method);
 }
 
 /** Throws, with what to type, if the flags name no judge that can be asked. */
 export async function criticFor(engine: Engine, flags: JudgeServerFlags): Promise<Critic> {
-  const { judge: model, judgeUrl: url, timeout, concurrency, maxTokens } = flags;
+  const limits: CriticOptions = flags.judgeUrl === undefined ? LOCAL_JUDGE_LIMITS : {};
+  return engine.critic(await backendFor(engine, flags), {
+    concurrency: flags.concurrency ?? limits.concurrency,
+    maxTokens: flags.maxTokens,
+    timeoutMs: flags.timeout ? 1000 * flags.timeout : limits.timeoutMs,
+    cacheFolder: flags.cache ? undefined : null,
+  });
+}
+
+async function backendFor(engine: Engine, flags: JudgeServerFlags): Promise<ChatBackend> {
+  const { judge: model, judgeUrl: url, precision, context } = flags;
   if (url === undefined) {
-    const lack = model === undefined ? 'No judge is named.' : 'This version cannot run a judge by itself.';
-    throw new Error(`${lack} Name a server and one of its models, as in ${EXAMPLE}.`);
+    if (model === undefined || !isLocalName(model)) {
+      const lack = model === undefined ? 'No judge is named.' : `"${model}" is neither a folder nor a hub id.`;
+      throw new Error(`${lack} Give --judge a hub id or a folder, or name a server too, as in ${EXAMPLE}.`);
+    }
+    const backend = await engine.localModels.judge(model, { precision, ...modelWatcher() });
+    return { ...backend, contextTokens: context ?? backend.contextTokens };
   }
   const endpoint = { url, key: process.env[KEY_VARIABLE] };
   if (model === undefined) {
     const served = (await listModels(endpoint)).slice(0, MOST_NAMED_MODELS).map(({ id }) => id);
     throw new Error(`Name the model with --judge. The server offers: ${served.join(', ') || 'none'}.`);
   }
-  return engine.critic(openAiBackend({ ...endpoint, model, contextTokens: flags.context }), {
-    concurrency,
-    maxTokens,
-    timeoutMs: timeout && 1000 * timeout,
-    cacheFolder: flags.cache ? undefined : null,
-  });
+  return openAiBackend({ ...endpoint, model, contextTokens: context });
 }
 
-/** Throws unless the job is small or the user agrees. A server on this machine sends no bill, so scripts may go on. */
+function isLocalName(name: string): boolean {
+  return /[/\\]/.test(name) || existsSync(name);
+}
+
+/** Throws unless the job is small or the user agrees. A judge on this machine sends no bill, so scripts may go on. */
 export async function requireConsent(estimate: CallEstimate, flags: JudgeServerFlags): Promise<void> {
   if (flags.yes || estimate.most <= MANY_CALLS) return;
   const cost = costOf(estimate, flags);
   if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    if (isLoopback(flags.judgeUrl ?? '')) return;
+    if (flags.judgeUrl === undefined || isLoopback(flags.judgeUrl)) return;
     throw new Error(`${cost} Add --yes to go ahead.`);
   }
   const terminal = createInterface({ input: process.stdin, output: process.stderr });

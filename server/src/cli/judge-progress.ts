@@ -1,18 +1,14 @@
 import { addUsage, NO_USAGE, type CallEstimate, type CritiqueEvent, type Usage } from '../protocol/critique';
 import { tell } from './output';
+import { StatusLine } from './status-line';
 import { counted } from './terminal-text';
-
-const CLEAR_LINE = '\r\x1b[K';
-/** A log gets a line now and then, where a terminal gets one line that changes. */
-const LOG_INTERVAL_MS = 10_000;
 
 /** Tells on stderr how far a judge has come. */
 export class JudgeProgress {
   readonly #expected: number;
   readonly #retriesTold = new Set<string>();
+  readonly #line = new StatusLine();
   #usage = NO_USAGE;
-  #toldAt = 0;
-  #isOnScreen = false;
 
   constructor({ fewest }: CallEstimate) {
     this.#expected = fewest;
@@ -35,8 +31,7 @@ export class JudgeProgress {
 
   /** Call before anything else is written. */
   clear(): void {
-    if (this.#isOnScreen) process.stderr.write(CLEAR_LINE);
-    this.#isOnScreen = false;
+    this.#line.clear();
   }
 
   /** Such as "The judge took 12 calls, 4,100 tokens in and 900 out." */
@@ -54,13 +49,6 @@ export class JudgeProgress {
 
   #show(): void {
     const done = this.#usage.calls + this.#usage.cached;
-    const line = `Judging: call ${done} of about ${Math.max(done, this.#expected)}`;
-    if (process.stderr.isTTY) {
-      process.stderr.write(CLEAR_LINE + line);
-      this.#isOnScreen = true;
-    } else if (Date.now() - this.#toldAt >= LOG_INTERVAL_MS) {
-      tell(line);
-      this.#toldAt = Date.now();
-    }
+    this.#line.show(`Judging: call ${done} of about ${Math.max(done, this.#expected)}`);
   }
 }

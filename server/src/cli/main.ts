@@ -11,6 +11,7 @@ import { addCritique } from './commands/critique';
 import { addEval } from './commands/eval';
 import { addLabels } from './commands/labels';
 import { addLsp } from './commands/lsp';
+import { addModel } from './commands/model';
 import { addRank } from './commands/rank';
 import { addRollout } from './commands/rollout';
 import { EXIT, stopWhenOutputCloses, tell } from './output';
@@ -26,6 +27,7 @@ const commands = [
   addCalibrate,
   addLabels,
   addAudit,
+  addModel,
   addLsp,
 ];
 

@@ -19,10 +19,6 @@ export function forceOption(): Option {
   return new Option('--force', 'read text as a trace even if it shows no sign of reasoning');
 }
 
-export function modelOption(): Option {
-  return new Option('--model <model>', 'the scorer').default('builtin');
-}
-
 export function rawScoresOption(): Option {
   return new Option('--raw-scores', "leave out this workspace's calibration");
 }

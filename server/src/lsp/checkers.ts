@@ -1,11 +1,16 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { TRACE_LANGUAGE } from '../protocol/messages';
+import { BUILTIN_MODEL } from '../protocol/models';
 import type { Report } from '../protocol/report';
 import { reasonOf } from '../runtime/reason';
 import type { Engine } from '../service/engine';
+import type { OpenDocument } from '../service/open-document';
 import { holdsTraces } from '../service/records/recognise';
 import type { Foreground } from './foreground';
 import type { Reviews } from './judging/reviews';
+import type { ActiveScorer } from './scoring/active-scorer';
+import { streamScores } from './scoring/stream-scores';
+import { Views } from './scoring/views';
 import type { Checker, Result } from './session';
 import { DEFAULT_SETTINGS, type Settings } from './settings';
 import { fileOf, originOf } from './uris';
@@ -15,19 +20,20 @@ const DATA_NAME = /\.(?:jsonl?|ndjson|csv|tsv)$/i;
 
 /** Connects documents to the engine. One that shows no sign of traces stays silent until the user insists. */
 export class Checkers {
-  readonly #engine: Engine;
+  views = new Views();
+  readonly #scorers: ActiveScorer;
   readonly #settingsOf: (uri: string) => Promise<Settings>;
   readonly #foreground: Foreground;
   readonly #reviews: Reviews;
   readonly #wanted = new Set<string>();
 
   constructor(
-    engine: Engine,
+    scorers: ActiveScorer,
     foreground: Foreground,
     reviews: Reviews,
     settingsOf: (uri: string) => Promise<Settings>,
   ) {
-    this.#engine = engine;
+    this.#scorers = scorers;
     this.#foreground = foreground;
     this.#reviews = reviews;
     this.#settingsOf = settingsOf;
@@ -40,7 +46,7 @@ export class Checkers {
 
   for({ uri, languageId }: TextDocument): Checker {
     const [file, origin] = [fileOf(uri), originOf(uri)];
-    const checked = this.#engine.openDocument(file);
+    let opened: { readonly engine: Engine; readonly checked: OpenDocument } | undefined;
     const isTraceDocument = languageId === TRACE_LANGUAGE;
     const isData = !isTraceDocument && (DATA_LANGUAGE.test(languageId) || DATA_NAME.test(file));
     const resultOf = (text: string, report: Report): Result => ({
@@ -51,21 +57,24 @@ export class Checkers {
     const withoutTraces = (...messages: string[]): Result =>
       resultOf('', {
         schema: 1,
-        scorer: this.#engine.scorerId,
+        scorer: opened?.engine.scorerId ?? BUILTIN_MODEL,
         aggregate: DEFAULT_SETTINGS.aggregate,
         traces: [],
         problems: messages.map((message) => ({ file, line: null, message })),
       });
 
     const check: Checker['check'] = async (text, signal, onProgress) => {
+      if (signal.aborted) return null;
       try {
         // A file stays wanted, so that a typo in its only record is reported instead of ending the checks.
         if (isTraceDocument || this.#wanted.has(uri) || (await holdsTraces(text, file)))
           this.#wanted.add(uri);
         if (!this.#wanted.has(uri) || text.trim() === '') return withoutTraces();
         const { aggregate } = await this.#settingsOf(uri);
+        const engine = await this.#scorers.quickEngine();
         if (signal.aborted) return null;
-        const report = await checked.check(text, {
+        if (opened?.engine !== engine) opened = { engine, checked: engine.openDocument(file) };
+        const report = await opened.checked.check(text, {
           aggregate,
           origin,
           signal,
@@ -80,12 +89,27 @@ export class Checkers {
         return withoutTraces(`This file could not be checked: ${reasonOf(error)}`);
       }
     };
+    const checkQuickly: Checker['check'] = isData ? check : (...args) => this.#foreground.run(() => check(...args));
     return {
-      check: isData ? check : (...args) => this.#foreground.run(() => check(...args)),
+      check: async (text, signal, onProgress) => {
+        const first = await checkQuickly(text, signal, onProgress);
+        const scorer = first?.report.traces[0] && (await this.#scorers.background());
+        if (!first || !scorer) return first;
+        return streamScores(first, {
+          scorer,
+          signal,
+          pending: ({ report }) => this.views.pending(uri, report),
+          renew: (trace) => {
+            opened?.checked.forget(trace);
+            return check(text, signal, () => undefined);
+          },
+          publish: (soFar) => onProgress(soFar, true),
+        });
+      },
       close: () => {
         this.#wanted.delete(uri);
         this.#reviews.close(uri);
-        checked.close();
+        opened?.checked.close();
       },
     };
   }

@@ -8,7 +8,7 @@ import {
   TextDocumentSyncKind,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { Engine } from '../service/engine';
+import type { BackgroundOptions } from '../service/models/background-scorer';
 import { DataFiles } from '../service/records/data-files';
 import { Checkers } from './checkers';
 import { type ClientTraits, traitsOf } from './client-traits';
@@ -25,6 +25,8 @@ import { answerLabelRequests } from './labelling';
 import { answerRecordRequests } from './records';
 import { answering } from './requests';
 import { answerRunRequests } from './runs';
+import { ActiveScorer } from './scoring/active-scorer';
+import { answerModelRequests } from './scoring/requests';
 import { Sessions } from './sessions';
 import { DEFAULT_SETTINGS, fetchSettings, type Settings } from './settings';
 import type { Snapshot } from './snapshot';
@@ -39,27 +41,27 @@ const CAPABILITIES: ServerCapabilities = {
 };
 
 /** Serves the Language Server Protocol, on standard input and output unless the process was forked for it. */
-export function startServer(): void {
+export function startServer(scorer?: BackgroundOptions): void {
   const isForked = process.argv.includes('--node-ipc');
   const connection = isForked ? createConnection() : createConnection(process.stdin, process.stdout);
   connection.onInitialize((params) => {
-    serve(connection, traitsOf(params));
+    serve(connection, traitsOf(params), scorer);
     return { capabilities: CAPABILITIES, serverInfo: { name: 'steplint' } };
   });
   connection.listen();
 }
 
-function serve(connection: Connection, client: ClientTraits): void {
-  const engine = new Engine();
+function serve(connection: Connection, client: ClientTraits, scorer?: BackgroundOptions): void {
+  const scorers = new ActiveScorer(connection, client, scorer);
   const dataFiles = new DataFiles();
   const foreground = new Foreground();
   const answer = answering(connection, foreground);
   const documents = new TextDocuments(TextDocument);
-  const judges = new Judges(connection, client, engine);
+  const judges = new Judges(connection, client, scorers);
   const reviews = new Reviews(judges);
   const settingsOf = async (uri: string): Promise<Settings> =>
     client.hasSettings ? fetchSettings(connection, uri) : DEFAULT_SETTINGS;
-  const checkers = new Checkers(engine, foreground, reviews, settingsOf);
+  const checkers = new Checkers(scorers, foreground, reviews, settingsOf);
   const sessions = new Sessions(connection, documents, client, (document) => checkers.for(document));
 
   const from = async <T>(uri: string, feature: (snapshot: Snapshot) => T): Promise<T | null> => {
@@ -82,20 +84,25 @@ function serve(connection: Connection, client: ClientTraits): void {
     return null;
   });
   answerRecordRequests(answer, documents, dataFiles, () => sessions.recheckAll());
-  answerLabelRequests(connection, { engine: () => Promise.resolve(engine), judges, sessions });
+  answerLabelRequests(connection, { engine: () => scorers.engine(), judges, sessions });
   answerJudgeRequests(connection, { judges, reviews, sessions });
-  answerRunRequests(connection, { engine: () => Promise.resolve(engine), judges, settingsOf });
+  answerRunRequests(connection, { engine: () => scorers.engine(), judges, settingsOf });
+  answerModelRequests(connection, { scorers, judges, checkers, sessions });
 
   connection.onInitialized(() => {
     if (!client.registersForSettings) return;
     void connection.client.register(DidChangeConfigurationNotification.type, { section: 'steplint' });
   });
-  connection.onDidChangeConfiguration(() => sessions.recheckAll());
+  connection.onDidChangeConfiguration(() => {
+    scorers.refresh();
+    sessions.recheckAll();
+  });
   connection.onDidChangeWatchedFiles(() => sessions.recheckAll());
   connection.onShutdown(() => {
     sessions.closeAll();
     dataFiles.close();
-    engine.dispose();
+    scorers.dispose();
+    judges.dispose();
   });
   documents.listen(connection);
 }

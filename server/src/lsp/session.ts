@@ -4,10 +4,13 @@ import type { Snapshot } from './snapshot';
 
 export type Result = Pick<Snapshot, 'layout' | 'report' | 'source'>;
 
+/** A result that `isPaced` comes no faster than it is worth drawing. */
+export type ResultListener = (soFar: Result, isPaced?: boolean) => void;
+
 /** Checks one document's text, again and again. */
 export interface Checker {
   /** Never rejects. Resolves to null only once it is cancelled. */
-  check(text: string, signal: AbortSignal, onProgress: (soFar: Result) => void): Promise<Result | null>;
+  check(text: string, signal: AbortSignal, onProgress: ResultListener): Promise<Result | null>;
   close(): void;
 }
 
@@ -32,6 +35,11 @@ export class Session {
   recheck(delayMs = 0): void {
     this.#outdate();
     this.#timer = setTimeout(() => void this.#check(), delayMs);
+  }
+
+  /** Null while a check has yet to give a result. */
+  get current(): Snapshot | null {
+    return this.#current;
   }
 
   /** Waits for the first result on the present text. Null if the document closes before then. */
@@ -59,17 +67,17 @@ export class Session {
     const { uri, version } = this.#document;
     const began = Date.now();
     let quietUntil = 0;
-    const accept = (result: Result, isComplete: boolean): void => {
+    const accept = (result: Result, isComplete: boolean, isPaced = false): void => {
       if (signal.aborted) return;
       const snapshot = { ...result, uri, version, isComplete };
       this.#settle(snapshot);
-      if (!isComplete && Date.now() < quietUntil) return;
+      if (!isComplete && !isPaced && Date.now() < quietUntil) return;
       this.#publish(snapshot);
       // The editor redraws every mark and lens for each result, so a long check reports less and less often.
       quietUntil = Date.now() + Math.max(SHORTEST_QUIET_MS, (Date.now() - began) / 2);
     };
-    const result = await this.#checker.check(this.#document.getText(), signal, (soFar) =>
-      accept(soFar, false),
+    const result = await this.#checker.check(this.#document.getText(), signal, (soFar, isPaced) =>
+      accept(soFar, false, isPaced),
     );
     if (!result || signal.aborted) return;
     accept(result, true);

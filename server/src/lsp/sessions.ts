@@ -66,6 +66,10 @@ export class Sessions {
     for (const session of this.#sessions.values()) session.recheck();
   }
 
+  recheckWhere(isDue: (snapshot: Snapshot) => boolean): void {
+    for (const session of this.#sessions.values()) if (session.current && isDue(session.current)) session.recheck();
+  }
+
   closeAll(): void {
     for (const session of this.#sessions.values()) session.close();
     this.#sessions.clear();

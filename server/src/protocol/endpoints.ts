@@ -43,11 +43,11 @@ const ROUTE_OR_SLASH = /(?:\/chat\/completions)?\/?$/;
 export function baseUrlOf(typed: string): string {
   const url = URL.canParse(typed.trim()) ? new URL(typed.trim()) : null;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
-    throw new Error("The judge's address must start with http:// or https://.");
+    throw new Error("The server's address must start with http:// or https://.");
   }
   if (url.username !== '' || url.password !== '' || url.search !== '') {
     throw new Error(
-      "The judge's address cannot hold a user name, a password or a query. Give the key apart.",
+      "The server's address cannot hold a user name, a password or a query. Give the key apart.",
     );
   }
   return url.origin + (url.pathname === '/' ? '/v1' : url.pathname.replace(ROUTE_OR_SLASH, ''));

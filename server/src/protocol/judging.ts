@@ -8,9 +8,12 @@ import type { FindingReport, Position, StepReport, TraceReport } from './report'
 /** Stands in an endpoint's place for the editor's own language models. */
 export const EDITOR_ENDPOINT = 'vscode';
 
+/** Stands in an endpoint's place for a model that steplint runs itself. */
+export const LOCAL_ENDPOINT = 'local';
+
 /** It holds no key: the server asks for that by endpoint, just before a call. */
 export interface Judge {
-  /** The address of an OpenAI-compatible server, or `EDITOR_ENDPOINT`. */
+  /** The address of an OpenAI-compatible server, `EDITOR_ENDPOINT` or `LOCAL_ENDPOINT`. */
   readonly endpoint: string;
   readonly model: string;
   readonly contextTokens: number | null;
@@ -47,6 +50,10 @@ export interface RelayedCall {
 export type RelayedReply = ChatReply | { readonly fault: ChatFault; readonly message: string };
 
 const JUDGE_RULE = 'judged-wrong';
+
+export function isServed({ endpoint }: Judge): boolean {
+  return endpoint !== EDITOR_ENDPOINT && endpoint !== LOCAL_ENDPOINT;
+}
 
 export function isCritiqued(trace: TraceReport): trace is CritiquedTrace {
   return 'review' in trace;

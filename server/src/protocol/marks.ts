@@ -1,9 +1,9 @@
-import type { Aggregate, Range, Report, StepReport, TraceReport } from './report';
+import type { Aggregate, Range, Report, ScoreCaveats, StepReport, TraceReport } from './report';
 
 export type MarkKind = 'error' | 'warning' | 'inherited' | 'corrected' | 'neutral' | 'sound' | 'unscored';
 
 /** How a step or a whole trace is drawn, in every view alike. */
-export interface Mark {
+export interface Mark extends ScoreCaveats {
   readonly kind: MarkKind;
   /** From 0 to 99; null where no number is shown. */
   readonly points: number | null;
@@ -29,11 +29,13 @@ export const AGGREGATE_MEANINGS: Readonly<Record<Aggregate, string>> = {
 
 export function stepMark(step: StepReport): Mark {
   const kind = stepKind(step);
-  return { kind, points: kind === 'inherited' ? null : pointsOf(step.score), range: step.range };
+  const points = kind === 'inherited' ? null : pointsOf(step.score);
+  return { kind, points, range: step.range, ...(step.isStandIn && { isStandIn: true }) };
 }
 
 export function traceMark(trace: TraceReport): Mark {
-  return { ...scoreMark(trace), range: trace.range };
+  const { range, isStandIn, isUncalibrated } = trace;
+  return { ...scoreMark(trace), range, ...(isStandIn && { isStandIn }), ...(isUncalibrated && { isUncalibrated }) };
 }
 
 /** For a list of traces, which knows no more of them. */
@@ -54,11 +56,14 @@ export function greenness({ points }: Pick<Mark, 'points'>): number {
 
 /** What a trace's number means. */
 export function scoreText(
-  { points }: Mark,
+  { points, isStandIn, isUncalibrated }: Mark,
   { aggregate, scorer }: Pick<Report, 'aggregate' | 'scorer'>,
 ): string {
   if (points === null) return 'The trace is not scored.';
-  return `Score ${points} of 100: ${AGGREGATE_MEANINGS[aggregate]} (scorer: ${scorer}).`;
+  const isRaw = isUncalibrated && !isStandIn;
+  const meaning = AGGREGATE_MEANINGS[isRaw && aggregate === 'calibrated' ? 'min' : aggregate];
+  const source = isStandIn ? `built-in, standing in for ${scorer}` : `${scorer}${isRaw ? ', uncalibrated' : ''}`;
+  return `Score ${points} of 100: ${meaning} (scorer: ${source}).`;
 }
 
 /** The step's standing in words, such as "incorrect" or "builds on step 2". */

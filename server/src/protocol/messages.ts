@@ -18,6 +18,7 @@ import type {
 } from './judging';
 import type { LabelRequests } from './labelling';
 import type { Mark } from './marks';
+import type { ModelDetails, ModelList, ModelProgress, ScorerChoice } from './models';
 import type { CurrentTrace } from './panel';
 import type {
   FieldChoice,
@@ -72,6 +73,13 @@ export interface Requests extends LabelRequests, RunRequests {
     params: { uri: string; fields: Record<string, string>; folderUri: string | null };
     result: string;
   };
+  'steplint/localModels': { params: object; result: ModelList };
+  'steplint/describeModel': { params: { name: string }; result: ModelDetails };
+  'steplint/addModel': { params: { name: string; job: number }; result: ModelDetails };
+  /** Gives the bytes freed. */
+  'steplint/removeModel': { params: { name: string }; result: number };
+  'steplint/testScorer': { params: { endpoint: string; model: string }; result: ConnectionTest };
+  'steplint/restartScorer': { params: object; result: null };
   'steplint/listModels': { params: { endpoint: string }; result: readonly ServedModel[] };
   'steplint/testJudge': { params: Judge; result: ConnectionTest };
   'steplint/estimate': { params: VersionedPlace & Pick<CritiqueChoices, 'steps'>; result: CallEstimate };
@@ -89,6 +97,8 @@ export interface Requests extends LabelRequests, RunRequests {
 export interface ClientRequests {
   /** Null if there is none, or the workspace is not trusted. */
   'steplint/judge': { params: object; result: JudgeSetup | null };
+  /** Null for the built-in scorer. */
+  'steplint/scorer': { params: object; result: ScorerChoice | null };
   'steplint/judgeKey': { params: { endpoint: string }; result: string | null };
   'steplint/chat': { params: RelayedCall; result: RelayedReply };
 }
@@ -107,6 +117,26 @@ export const CHAT_TEXT_NOTIFICATION = 'steplint/chatText';
 export interface ChatText {
   readonly call: number;
   readonly text: string;
+}
+
+/** From the server, while it answers `steplint/addModel`. */
+export const MODEL_PROGRESS_NOTIFICATION = 'steplint/modelProgress';
+
+export interface ModelJobProgress {
+  readonly job: number;
+  readonly progress: ModelProgress;
+}
+
+/** From the server, with a `ScorerStatus`. */
+export const SCORER_NOTIFICATION = 'steplint/scorerStatus';
+
+/** From the client, with all that is `visible`. */
+export const VIEW_NOTIFICATION = 'steplint/view';
+
+export interface VisibleLines {
+  readonly uri: string;
+  readonly first: number;
+  readonly last: number;
 }
 
 export const OVERVIEW_NOTIFICATION = 'steplint/overview';

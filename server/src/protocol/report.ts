@@ -21,7 +21,14 @@ export interface Report {
 /** One item of a report that is streamed. */
 export type ReportItem = { readonly trace: TraceReport } | { readonly problem: Problem };
 
-export interface TraceReport extends Identity {
+export interface ScoreCaveats {
+  /** The scores are a public model's own, so `calibrated` falls back to the lowest of them. */
+  readonly isUncalibrated?: true;
+  /** Only in the editor: the built-in scorer stands in for the chosen one, which has not finished or has failed. */
+  readonly isStandIn?: true;
+}
+
+export interface TraceReport extends ScoreCaveats, Identity {
   readonly file: string;
   readonly range: Range;
   readonly problem: string | null;
@@ -54,7 +61,7 @@ export interface TraceReport extends Identity {
   readonly gates?: readonly GateResult[];
 }
 
-export interface StepReport {
+export interface StepReport extends Pick<ScoreCaveats, 'isStandIn'> {
   readonly text: string;
   readonly range: Range;
   readonly channel: Channel;

@@ -1,15 +1,10 @@
-import { createHash } from 'node:crypto';
-import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import envPaths from 'env-paths';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import type { ChatReply } from '../protocol/chat';
+import { DiskCache } from './disk-cache';
 import { reasonOf } from './reason';
 
 const VERSION = 1;
-/** Replies quote the traces. */
-const OWNER_ONLY = 0o700;
 
 const chance = z.object({ token: z.string(), logprob: z.number() });
 
@@ -21,17 +16,13 @@ const entrySchema = z.object({
   tokens: z.array(chance.extend({ rivals: z.array(chance) })).optional(),
 });
 
-export function defaultCacheFolder(): string {
-  return process.env.STEPLINT_CACHE_DIR || envPaths('steplint', { suffix: '' }).cache;
-}
-
-/** Judges' replies on disk, one file each, named by a hash of what was asked and of whom. */
+/** Judges' replies on disk, by what was asked and of whom. */
 export class ReplyCache {
-  readonly #folder: string;
+  readonly #entries: DiskCache<ChatReply>;
   #failure: string | null = null;
 
   constructor(cacheFolder: string) {
-    this.#folder = path.resolve(cacheFolder, 'replies');
+    this.#entries = new DiskCache(path.resolve(cacheFolder, 'replies'), entrySchema);
   }
 
   /** Why a reply could not be kept. The critique goes on without it. */
@@ -39,29 +30,15 @@ export class ReplyCache {
     return this.#failure;
   }
 
-  /** An entry that is damaged, or from another version, is a miss. */
-  async get(key: string): Promise<ChatReply | null> {
-    try {
-      return entrySchema.parse(JSON.parse(await readFile(this.#fileOf(key), 'utf8')));
-    } catch {
-      return null;
-    }
+  get(key: string): Promise<ChatReply | null> {
+    return this.#entries.get(key);
   }
 
   async put(key: string, { text, thinking, isCutOff, tokens }: ChatReply): Promise<void> {
-    const file = this.#fileOf(key);
     try {
-      await mkdir(path.dirname(file), { recursive: true, mode: OWNER_ONLY });
-      await writeFileAtomic(file, JSON.stringify({ version: VERSION, text, thinking, isCutOff, tokens }), {
-        fsync: false,
-      });
+      await this.#entries.put(key, { version: VERSION, text, thinking, isCutOff, tokens });
     } catch (error) {
       this.#failure = `Replies could not be cached, so another run will ask again: ${reasonOf(error)}`;
     }
-  }
-
-  #fileOf(key: string): string {
-    const hash = createHash('sha256').update(key).digest('hex');
-    return path.join(this.#folder, hash.slice(0, 2), `${hash.slice(2)}.json`);
   }
 }

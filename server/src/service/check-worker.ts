@@ -1,14 +1,13 @@
 // The entry of a worker thread, which checks batches of a large source.
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
+import { builtinModelFolder } from '../runtime/installation';
+import { builtinScorer } from '../scorers/builtin';
 import { checkBatch } from './check-batch';
-import { scorerNamed } from './scorer-choice';
 import { CHECK_BATCH, connect, RUN_MODEL } from './worker-messages';
 
 if (parentPort) {
   const parent = connect(parentPort);
-  const scorer = scorerNamed(workerData as string, {
-    run: (modelFile, inputs) => parent.sendRequest(RUN_MODEL, { modelFile, inputs }),
-  });
+  const scorer = builtinScorer({ run: (modelFile, inputs) => parent.sendRequest(RUN_MODEL, { modelFile, inputs }) }, builtinModelFolder);
   parent.onRequest(CHECK_BATCH, ({ records, settings }) => checkBatch(records, { ...settings, scorer }));
   parent.listen();
 }

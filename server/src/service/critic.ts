@@ -15,7 +15,8 @@ import type {
 import type { Evaluation } from '../protocol/trust';
 import { fileRecords } from '../runtime/files/file-records';
 import { reasonOf } from '../runtime/reason';
-import { defaultCacheFolder, ReplyCache } from '../runtime/reply-cache';
+import { defaultCacheFolder } from '../runtime/disk-cache';
+import { ReplyCache } from '../runtime/reply-cache';
 import type { Scorer } from '../scorers/scorer';
 import { asOneSource } from './check-records';
 import { configured } from './config';

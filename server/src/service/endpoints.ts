@@ -1,6 +1,8 @@
 import type { ChatBackend, ChatRequest } from '../protocol/chat';
 import type { ConnectionTest } from '../protocol/endpoints';
 import { reasonOf } from '../runtime/reason';
+import { vllmScorer, type VllmOptions } from '../scorers/vllm';
+import { Engine } from './engine';
 
 export { openAiBackend, type OpenAiOptions } from '../runtime/chat/openai-backend';
 export { listModels } from '../runtime/chat/served-models';
@@ -16,6 +18,15 @@ const GREETING: ChatRequest = {
   wantsProbabilities: false,
   schema: null,
 };
+
+const SAMPLE = JSON.stringify({ problem: 'What is 2 + 3?', steps: ['We add.', '2 + 3 = 5.'] });
+
+/** Has a vLLM server score a made-up trace. */
+export async function testScorer(options: VllmOptions, signal?: AbortSignal): Promise<ConnectionTest> {
+  const model = vllmScorer({ ...options, timeoutMs: 1000 * TIMEOUT_SECONDS });
+  const [problem] = (await new Engine({ model }).checkText(SAMPLE, { name: 'sample.jsonl', signal })).problems;
+  return { works: !problem, message: problem?.message ?? `${options.model} scored a sample trace.` };
+}
 
 /** Makes one tiny call, which holds no text of any trace. Never rejects. */
 export async function testConnection(backend: ChatBackend, signal?: AbortSignal): Promise<ConnectionTest> {

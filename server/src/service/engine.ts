@@ -1,6 +1,7 @@
 import { splitText } from '../formats/read';
 import type { Audit } from '../protocol/audit';
 import type { ChatBackend } from '../protocol/chat';
+import { BUILTIN_MODEL } from '../protocol/models';
 import type { Problem, Report, ReportItem } from '../protocol/report';
 import type { Evaluation } from '../protocol/trust';
 import { fileRecords } from '../runtime/files/file-records';
@@ -19,14 +20,15 @@ import { fixFile, type FileFix } from './fix-file';
 import { planFixes } from './fix-records';
 import { labelledBatches, type Files, type LabelOptions } from './labels/labelled-batches';
 import { Labels } from './labels/labels';
+import { LocalModels } from './models/local-models';
 import { OpenDocument } from './open-document';
 import type { CheckOptions, Job } from './options';
 import { Runs, type RunFile } from './runs/runs';
-import { scorerNamed } from './scorer-choice';
+import { scorerNamed, type ChosenScorer, type ScorerOptions } from './scorer-choice';
 import { WorkerPool } from './worker-pool';
 
-export interface EngineOptions {
-  /** The scorer: `builtin`, or one of your own. */
+export interface EngineOptions extends Omit<ScorerOptions, 'signal'> {
+  /** The scorer: `builtin`, `reader`, a hub id, a model's folder, or one of your own. */
   readonly model?: string | Scorer;
 }
 
@@ -48,19 +50,31 @@ export class Engine {
     checkFile: (file, options) => this.checkFile(file, options),
     jobFor: (options, source) => this.#jobFor(options, source),
   });
+  readonly localModels = new LocalModels();
   readonly #models = new ModelClient();
-  readonly #scorer: Scorer;
-  /** Null with a caller's own scorer, which cannot be sent to another thread. */
+  readonly #lifetime = new AbortController();
+  readonly #scorer: ChosenScorer;
+  /** Only for the built-in scorer. Any other is slower than the checks, and must not be loaded once a thread. */
   readonly #pool: WorkerPool | null;
 
-  constructor({ model = 'builtin' }: EngineOptions = {}) {
-    const isNamed = typeof model === 'string';
-    this.#scorer = isNamed ? scorerNamed(model, this.#models) : model;
-    this.#pool = isNamed ? new WorkerPool(model, this.#models) : null;
+  constructor({ model = BUILTIN_MODEL, ...options }: EngineOptions = {}) {
+    const runtime = { runner: this.#models, languageModels: this.localModels.languageModels };
+    const { signal } = this.#lifetime;
+    this.#scorer = typeof model === 'string' ? scorerNamed(model, runtime, { ...options, signal }) : model;
+    this.#pool = model === BUILTIN_MODEL && !options.endpoint ? new WorkerPool(this.#models) : null;
+  }
+
+  get scorer(): Scorer {
+    return this.#scorer;
   }
 
   get scorerId(): string {
     return this.#scorer.id;
+  }
+
+  /** Gets the scorer's model now, not at the first trace. Rejects with the reason if it cannot be had. */
+  async prepare(): Promise<void> {
+    await this.#scorer.prepare?.();
   }
 
   checkText(text: string, options: CheckOptions = {}): Promise<Report> {
@@ -117,6 +131,8 @@ export class Engine {
   dispose(): void {
     this.#pool?.stop();
     this.#models.stop();
+    this.localModels.dispose();
+    this.#lifetime.abort(new Error('The engine was disposed.'));
   }
 
   #evaluate(files: Files, options: LabelOptions, scorer: Scorer): Promise<Evaluation> {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { splitText } from '../formats/read';
 import type { SourceRecord } from '../formats/record';
-import type { Report, ReportItem } from '../protocol/report';
+import type { Report, ReportItem, TraceReport } from '../protocol/report';
 import { BatchInput } from '../runtime/files/batch-input';
 import { inBatches } from './batches';
 import { examineRecords, itemsOf, type ExaminedRecord } from './check-batch';
@@ -57,6 +57,15 @@ export class OpenDocument {
       if (signal.aborted) return null;
       throw error;
     }
+  }
+
+  /** Has the next check examine this trace's record again, and any that reads the same. */
+  forget({ problem, steps }: TraceReport): void {
+    const readsTheSame = (item: ReportItem): boolean =>
+      'trace' in item &&
+      item.trace.problem === problem &&
+      item.trace.steps.every(({ text }, index) => text === steps[index]?.text);
+    for (const [text, { items }] of this.#remembered) if (items.some(readsTheSame)) this.#remembered.delete(text);
   }
 
   close(): void {

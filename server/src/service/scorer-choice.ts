@@ -1,10 +1,64 @@
+import { version } from '../../../package.json';
+import type { Endpoint } from '../protocol/endpoints';
+import { BUILTIN_MODEL } from '../protocol/models';
 import { builtinModelFolder } from '../runtime/installation';
+import { rewardModelScorer } from '../runtime/language/reward-scorer';
+import { folderFingerprint } from '../runtime/store/source';
 import { builtinScorer } from '../scorers/builtin';
-import type { ModelRunner } from '../scorers/model-runner';
 import type { Scorer } from '../scorers/scorer';
+import { vllmScorer } from '../scorers/vllm';
+import { modelNamed, type NamedModel } from './models/details';
+import { obtainFor, type ModelOptions } from './models/local-models';
+import type { ScorerRuntime } from './models/own-models';
+import { publicModel } from './models/public-models';
+import { withScoreCache } from './models/score-cache';
 
-/** The scorer that `--model` names. */
-export function scorerNamed(model: string, runner: ModelRunner): Scorer {
-  if (model === 'builtin') return builtinScorer(runner, builtinModelFolder);
-  throw new Error(`The model "${model}" is not available. This version has only "builtin".`);
+export interface ScorerOptions extends ModelOptions {
+  /** A vLLM server. The model's name is then the one that the server gives it. */
+  readonly endpoint?: Endpoint;
+  /** What follows each step for a TRL model. The default is what it is known to be trained with, else a line break. */
+  readonly stepSeparator?: string;
+}
+
+export interface ChosenScorer extends Scorer {
+  /** Gets the model now, not at the first trace. Rejects with the reason if it cannot be had. */
+  readonly prepare?: () => Promise<unknown>;
+}
+
+/** The scorer that `--model` names. Throws if the name can be no model's. */
+export function scorerNamed(name: string, runtime: ScorerRuntime, options: ScorerOptions): ChosenScorer {
+  if (options.endpoint) return vllmScorer({ ...options.endpoint, model: name });
+  if (name === BUILTIN_MODEL) return builtinScorer(runtime.runner, builtinModelFolder);
+  const model = modelNamed(name, options.precision);
+  const id = model.own?.id ?? name;
+  // A failure is kept too, or each trace would start the download again.
+  let loaded: Promise<Scorer> | undefined;
+  const prepare = (): Promise<Scorer> => (loaded ??= load(id, model, runtime, options));
+  return {
+    id,
+    prepare,
+    score: async (inputs, signal, onSteps) => (await unlessAborted(prepare(), signal)).score(inputs, signal, onSteps),
+  };
+}
+
+async function load(id: string, model: NamedModel, runtime: ScorerRuntime, options: ScorerOptions): Promise<Scorer> {
+  const { folder, fingerprint } = await obtainFor('scorer', model, options);
+  if (model.own) {
+    const head = await folderFingerprint(builtinModelFolder);
+    return withScoreCache(await model.own.scorer(folder, runtime), [version, fingerprint, head].join());
+  }
+  const separator = options.stepSeparator ?? publicModel(model.name)?.stepSeparator;
+  const scorer = rewardModelScorer(runtime.languageModels, { id, folder, separator });
+  return withScoreCache(scorer, JSON.stringify([version, fingerprint, separator]));
+}
+
+/** Stops waiting, and leaves the work to others who need it. */
+function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason as Error);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
 }

@@ -50,6 +50,7 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
     confidence: confidence?.value ?? null,
     confidenceReward: confidenceReward(confidence?.value ?? null, verdict.outcome),
     score: assessment.score,
+    ...assessment.caveats,
     firstError: assessment.firstError,
     weakest: assessment.weakest,
     severity: gravest(findings),

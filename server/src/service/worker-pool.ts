@@ -22,13 +22,11 @@ const IDLE_MS = 5000;
 /** Threads that check batches side by side. They start on first use and end when they have been idle. */
 export class WorkerPool {
   readonly size = Math.min(MAX_THREADS, availableParallelism());
-  readonly #model: string;
   readonly #runner: ModelRunner;
   readonly #helpers = new Set<Helper>();
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(model: string, runner: ModelRunner) {
-    this.#model = model;
+  constructor(runner: ModelRunner) {
     this.#runner = runner;
   }
 
@@ -64,7 +62,7 @@ export class WorkerPool {
 
   #start(): Helper {
     const { file, execArgv } = entryFor('service/check-worker');
-    const worker = new Worker(file, { execArgv, workerData: this.#model });
+    const worker = new Worker(file, { execArgv });
     const helper = { worker, connection: connect(worker), batches: 0 };
     helper.connection.onRequest(RUN_MODEL, ({ modelFile, inputs }) =>
       this.#runner.run(modelFile, inputs).catch((error: unknown) => {

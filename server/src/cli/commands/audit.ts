@@ -2,18 +2,17 @@ import type { Command } from 'commander';
 import type { Aggregate } from '../../protocol/report';
 import { DEFAULT_SAMPLE } from '../../service/audit';
 import type { FieldMap } from '../../service/config';
-import { Engine } from '../../service/engine';
 import { positiveInteger } from '../judge-options';
-import { aggregateOption, forceOption, formatOption, mapOption, modelOption } from '../options';
+import { aggregateOption, forceOption, formatOption, mapOption } from '../options';
 import { EXIT, print, tellProblem } from '../output';
 import { auditTable } from '../printers/audit';
 import { toJson } from '../printers/json';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { RunProgress } from '../run-progress';
 import { findSources, STDIN } from '../sources';
 
-interface AuditFlags {
+interface AuditFlags extends ScorerFlags {
   readonly format: 'pretty' | 'json';
-  readonly model: string;
   readonly aggregate: Aggregate;
   readonly map?: FieldMap;
   readonly force?: true;
@@ -21,23 +20,22 @@ interface AuditFlags {
 }
 
 export function addAudit(program: Command): void {
-  program
+  const command = program
     .command('audit')
     .description("see how far a scorer moves when a trace's style changes, and when its meaning breaks")
     .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
     .addOption(formatOption(['pretty', 'json']))
-    .addOption(modelOption())
     .addOption(aggregateOption())
     .addOption(mapOption())
     .addOption(forceOption())
-    .option('--sample <traces>', 'how many traces to change', positiveInteger, DEFAULT_SAMPLE)
-    .action(runAudit);
+    .option('--sample <traces>', 'how many traces to change', positiveInteger, DEFAULT_SAMPLE);
+  addScorerOptions(command).action(runAudit);
 }
 
 async function runAudit(paths: string[], flags: AuditFlags): Promise<void> {
   const found = await findSources(paths, flags.map);
   const progress = new RunProgress();
-  const engine = new Engine({ model: flags.model });
+  const engine = engineFor(flags);
   const audit = await engine.audit(found.sources, { ...flags, onProgress: progress.onProgress });
   progress.clear();
   const problems = [...found.problems, ...audit.problems];

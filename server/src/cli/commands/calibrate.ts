@@ -1,16 +1,15 @@
 import { Option, type Command } from 'commander';
 import { calibrationText } from '../../protocol/trust-text';
-import { Engine } from '../../service/engine';
 import { addLabelOptions, type LabelFlags } from '../label-options';
-import { formatOption, modelOption } from '../options';
+import { formatOption } from '../options';
 import { EXIT, print, tell, tellProblem } from '../output';
 import { calibrationTable } from '../printers/evaluation';
 import { toJson } from '../printers/json';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { findSources, STDIN } from '../sources';
 
-interface CalibrateFlags extends LabelFlags {
+interface CalibrateFlags extends LabelFlags, ScorerFlags {
   readonly format: 'pretty' | 'json';
-  readonly model: string;
   readonly dryRun?: true;
   readonly remove?: true;
 }
@@ -20,14 +19,13 @@ export function addCalibrate(program: Command): void {
     .command('calibrate')
     .description("fit a scorer's probabilities and thresholds to your labels, for this workspace")
     .addOption(formatOption(['pretty', 'json']))
-    .addOption(modelOption())
     .option('--dry-run', 'say whether it would help, and save nothing')
     .addOption(new Option('--remove', "go back to the scorer's own scores").conflicts('dryRun'));
-  addLabelOptions(command, '[path...]').action(calibrate);
+  addLabelOptions(addScorerOptions(command), '[path...]').action(calibrate);
 }
 
 async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> {
-  const engine = new Engine({ model: flags.model });
+  const engine = engineFor(flags);
   if (flags.remove) {
     const file = await engine.labels.removeCalibration(paths[0]);
     const { scorerId } = engine;

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { failsAGate } from '../../protocol/gates';
 import type { Aggregate } from '../../protocol/report';
 import type { FieldMap } from '../../service/config';
-import { Engine } from '../../service/engine';
+import type { Engine } from '../../service/engine';
 import { diffOf } from '../diff';
 import {
   aggregateOption,
@@ -10,22 +10,21 @@ import {
   forceOption,
   formatOption,
   mapOption,
-  modelOption,
   rawScoresOption,
 } from '../options';
 import { print, tell } from '../output';
 import { jsonLinesPrinter, jsonPrinter } from '../printers/json';
 import { prettyPrinter } from '../printers/pretty';
 import type { Printer } from '../printers/printer';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { findSources, STDIN, type Source } from '../sources';
 import { Tally, type FailLevel } from '../tally';
 import { counted } from '../terminal-text';
 
-interface CheckFlags {
+interface CheckFlags extends ScorerFlags {
   readonly format: keyof typeof PRINTERS;
   readonly failOn: FailLevel;
   readonly aggregate: Aggregate;
-  readonly model: string;
   readonly map?: FieldMap;
   readonly force?: true;
   readonly steps?: true;
@@ -41,29 +40,28 @@ const PRINTERS = {
 };
 
 export function addCheck(program: Command): void {
-  program
+  const command = program
     .command('check')
     .description('find the step where reasoning broke')
     .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
     .addOption(formatOption(Object.keys(PRINTERS)))
     .addOption(failOnOption())
     .addOption(aggregateOption())
-    .addOption(modelOption())
     .addOption(mapOption())
     .addOption(forceOption())
     .addOption(rawScoresOption())
     .option('--steps', 'show every step with its score')
     .option('--quiet', 'leave out the traces that have no finding and fail no gate')
     .option('--fix', 'correct proved slips in place, and carry the corrected values through')
-    .option('--diff', 'only print what --fix would change')
-    .action(check);
+    .option('--diff', 'only print what --fix would change');
+  addScorerOptions(command).action(check);
 }
 
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
   if (flags.fix && !flags.diff && paths.includes(STDIN)) {
     throw new Error('--fix cannot change standard input. Use --diff, or name a file.');
   }
-  const engine = new Engine({ model: flags.model });
+  const engine = engineFor(flags);
   const tally = new Tally();
   const { sources, problems } = await findSources(paths, flags.map);
   for (const problem of problems) tally.addProblem(problem);

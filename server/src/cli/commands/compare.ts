@@ -3,20 +3,19 @@ import type { Comparison } from '../../protocol/comparison';
 import type { Aggregate, TraceReport } from '../../protocol/report';
 import type { Sample } from '../../protocol/runs';
 import type { FieldMap } from '../../service/config';
-import { Engine } from '../../service/engine';
 import { isWorseBeyondNoise } from '../../service/runs/runs';
-import { aggregateOption, forceOption, formatOption, mapOption, modelOption } from '../options';
+import { aggregateOption, forceOption, formatOption, mapOption } from '../options';
 import { EXIT, print } from '../output';
 import { comparisonText } from '../printers/comparison';
 import { toJson } from '../printers/json';
 import { sideBySide } from '../printers/side-by-side';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { RunProgress } from '../run-progress';
 import { findSources, STDIN, type Source } from '../sources';
 
-interface CompareFlags {
+interface CompareFlags extends ScorerFlags {
   readonly format: 'pretty' | 'json';
   readonly aggregate: Aggregate;
-  readonly model: string;
   readonly map?: FieldMap;
   readonly force?: true;
   readonly failOnRegression?: true;
@@ -26,21 +25,20 @@ interface CompareFlags {
 }
 
 export function addCompare(program: Command): void {
-  program
+  const command = program
     .command('compare')
     .description('say what got worse and what got better between two runs')
     .argument('<old>', 'a file, a folder or a glob')
     .argument('<new>', `the same; ${STDIN} reads standard input`)
     .addOption(formatOption(['pretty', 'json']))
     .addOption(aggregateOption())
-    .addOption(modelOption())
     .addOption(mapOption())
     .addOption(forceOption())
     .option('--show <id>', 'show one pair side by side, from the step where they part')
     .option('--all', 'list every trace that changed or has no partner')
     .option('--fail-on-regression', 'exit with 1 if any pair got worse')
-    .option('--beyond-noise', 'with --fail-on-regression, only if the whole interval shows a loss')
-    .action(compare);
+    .option('--beyond-noise', 'with --fail-on-regression, only if the whole interval shows a loss');
+  addScorerOptions(command).action(compare);
 }
 
 async function compare(oldPath: string, newPath: string, flags: CompareFlags): Promise<void> {
@@ -49,7 +47,7 @@ async function compare(oldPath: string, newPath: string, flags: CompareFlags): P
     throw new Error('--beyond-noise needs --fail-on-regression.');
   if (flags.show !== undefined && flags.format === 'json')
     throw new Error('--show has no JSON form. Every pair there has partsAt.');
-  const engine = new Engine({ model: flags.model });
+  const engine = engineFor(flags);
   const progress = new RunProgress();
   const [before, after] = [await findSources([oldPath], flags.map), await findSources([newPath], flags.map)];
   [...before.problems, ...after.problems].forEach(progress.onProblem);

@@ -4,24 +4,23 @@ import type { Aggregate } from '../../protocol/report';
 import { reasonOf } from '../../runtime/reason';
 import type { FieldMap } from '../../service/config';
 import type { Critic } from '../../service/critic';
-import { Engine } from '../../service/engine';
 import { judgeLabels } from '../../service/labels/judge-labels';
 import { saveLabels } from '../../service/labels/store';
 import { addJudgeOptions, criticFor, requireConsent, type JudgeFlags } from '../judge-options';
 import { JudgeProgress } from '../judge-progress';
-import { aggregateOption, failOnOption, forceOption, formatOption, mapOption, modelOption } from '../options';
+import { aggregateOption, failOnOption, forceOption, formatOption, mapOption } from '../options';
 import { print, tell } from '../output';
 import { critiquePrinter } from '../printers/critique';
 import { jsonLinesPrinter, jsonPrinter } from '../printers/json';
 import type { Printer } from '../printers/printer';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { findSources, STDIN, type Source } from '../sources';
 import { Tally, type FailLevel } from '../tally';
 
-interface CritiqueFlags extends JudgeFlags {
+interface CritiqueFlags extends JudgeFlags, ScorerFlags {
   readonly format: keyof typeof PRINTERS;
   readonly failOn: FailLevel;
   readonly aggregate: Aggregate;
-  readonly model: string;
   readonly map?: FieldMap;
   readonly force?: true;
   readonly steps?: true;
@@ -47,14 +46,13 @@ export function addCritique(program: Command): void {
     .addOption(formatOption(Object.keys(PRINTERS)))
     .addOption(failOnOption())
     .addOption(aggregateOption())
-    .addOption(modelOption())
     .addOption(mapOption())
     .addOption(forceOption())
     .option('--steps', "show every step with the judge's reason")
     .option('--suspects', 'judge only the steps that the checks or the scorer doubt')
     .option('--save-labels', "keep the judge's verdicts beside each file, as labels of its own")
     .option('--suggest-prompt', 'end with changes to the prompt that answer the faults found');
-  addJudgeOptions(command).action(critique);
+  addJudgeOptions(addScorerOptions(command)).action(critique);
 }
 
 async function critique(paths: string[], flags: CritiqueFlags): Promise<void> {
@@ -64,7 +62,7 @@ async function critique(paths: string[], flags: CritiqueFlags): Promise<void> {
   if (flags.saveLabels && paths.includes(STDIN)) {
     throw new Error('--save-labels keeps labels beside a file. Name one.');
   }
-  const engine = new Engine({ model: flags.model });
+  const engine = engineFor(flags);
   const critic = await criticFor(engine, flags);
   const options = { ...flags, steps: flags.suspects ? 'suspects' : 'all' } as const;
   const tally = new Tally();

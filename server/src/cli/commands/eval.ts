@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
 import type { Evaluation } from '../../protocol/trust';
-import { Engine } from '../../service/engine';
+import type { Engine } from '../../service/engine';
 import { addJudgeOptions, criticFor, requireConsent, type JudgeFlags } from '../judge-options';
 import { JudgeProgress } from '../judge-progress';
 import { addLabelOptions, type LabelFlags } from '../label-options';
-import { formatOption, modelOption, rawScoresOption } from '../options';
+import { formatOption, rawScoresOption } from '../options';
 import { EXIT, print, tell, tellProblem } from '../output';
 import { evaluationTable } from '../printers/evaluation';
 import { toJson } from '../printers/json';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { findSources, type Source } from '../sources';
 
-interface EvalFlags extends JudgeFlags, LabelFlags {
+interface EvalFlags extends JudgeFlags, LabelFlags, ScorerFlags {
   readonly format: 'pretty' | 'json';
-  readonly model: string;
   readonly rawScores?: true;
 }
 
@@ -21,13 +21,12 @@ export function addEval(program: Command): void {
     .command('eval')
     .description('measure a scorer or a judge on labelled traces, and stated confidence on outcomes')
     .addOption(formatOption(['pretty', 'json']))
-    .addOption(modelOption().conflicts('judge'))
     .addOption(rawScoresOption());
-  addJudgeOptions(addLabelOptions(command)).action(evaluate);
+  addJudgeOptions(addScorerOptions(addLabelOptions(command), 'judge')).action(evaluate);
 }
 
 async function evaluate(paths: string[], flags: EvalFlags): Promise<void> {
-  const engine = new Engine({ model: flags.model });
+  const engine = engineFor(flags);
   const { sources, problems } = await findSources(paths, flags.map);
   const measured =
     (flags.judge ?? flags.judgeUrl) === undefined

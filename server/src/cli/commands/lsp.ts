@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
+import { addScorerOptions, scorerOptionsOf, type ScorerFlags } from '../scorer-options';
 
 export function addLsp(program: Command): void {
-  program
+  const command = program
     .command('lsp')
     .description('run the language server, for any editor')
     .option('--stdio', 'talk over standard input and output (the default)')
-    .option('--clientProcessId <pid>', 'stop when this process ends')
-    .action(async () => {
+    .option('--clientProcessId <pid>', 'stop when this process ends');
+  addScorerOptions(command).action(async (flags: ScorerFlags) => {
       const { startServer } = await import('../../lsp/server');
-      startServer();
+      startServer(scorerOptionsOf(flags));
     });
 }

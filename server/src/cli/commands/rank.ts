@@ -3,7 +3,6 @@ import type { CallEstimate } from '../../protocol/critique';
 import { RANK_METHODS, TASK_KINDS, type RankMethod, type TaskKind } from '../../protocol/ranking';
 import type { Aggregate } from '../../protocol/report';
 import type { FieldMap } from '../../service/config';
-import { Engine } from '../../service/engine';
 import {
   addJudgeServerOptions,
   costOf,
@@ -13,19 +12,19 @@ import {
   type JudgeServerFlags,
 } from '../judge-options';
 import { JudgeProgress } from '../judge-progress';
-import { aggregateOption, forceOption, formatOption, mapOption, modelOption } from '../options';
+import { aggregateOption, forceOption, formatOption, mapOption } from '../options';
 import { EXIT, print, tell } from '../output';
 import { toJson } from '../printers/json';
 import { rankingText } from '../printers/ranking';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { RunProgress } from '../run-progress';
 import { findSources, STDIN } from '../sources';
 import { counted } from '../terminal-text';
 
-interface RankFlags extends JudgeServerFlags {
+interface RankFlags extends JudgeServerFlags, ScorerFlags {
   readonly format: 'pretty' | 'json';
   readonly by: RankMethod;
   readonly aggregate: Aggregate;
-  readonly model: string;
   readonly map?: FieldMap;
   readonly force?: true;
   readonly gates: boolean;
@@ -44,14 +43,13 @@ export function addRank(program: Command): void {
     .addOption(new Option('--by <method>', 'how to pick').choices(Object.keys(RANK_METHODS)).default('best'))
     .addOption(formatOption(['pretty', 'json']))
     .addOption(aggregateOption())
-    .addOption(modelOption())
     .addOption(mapOption())
     .addOption(forceOption())
     .option('--export <file>', 'write the picks to a file')
     .option('--all', 'list every problem')
     .option('--samples', 'also show the samples, failed gates and matches of each problem')
     .option('--no-gates', 'ignore the gates of steplint.jsonc');
-  addJudgeServerOptions(command)
+  addJudgeServerOptions(addScorerOptions(command))
     .addOption(
       new Option(
         '--task <kind>',
@@ -69,7 +67,7 @@ export function addRank(program: Command): void {
 async function rank(paths: string[], flags: RankFlags): Promise<void> {
   if (flags.by !== 'knockout' && (flags.votes ?? flags.task) !== undefined)
     throw new Error('--votes and --task need --by knockout.');
-  const engine = new Engine({ model: flags.model });
+  const engine = engineFor(flags);
   const wantsJudge = flags.by === 'knockout' || (flags.judge ?? flags.judgeUrl) !== undefined;
   const judge = wantsJudge ? await criticFor(engine, flags) : undefined;
   const progress = new RunProgress();

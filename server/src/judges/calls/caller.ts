@@ -1,13 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import PQueue from 'p-queue';
-import {
-  ChatError,
-  type ChatBackend,
-  type ChatFault,
-  type ChatReply,
-  type ChatRequest,
-} from '../../protocol/chat';
-import { reasonOf } from '../../runtime/reason';
+import { ChatError, type ChatBackend, type ChatReply, type ChatRequest } from '../../protocol/chat';
+import { CallQueue, DEFAULT_LIMITS } from '../../runtime/chat/call-queue';
 
 export interface CallLimits {
   /** How many calls may be under way at once. The default is 4. */
@@ -27,19 +19,6 @@ export interface CallWatcher {
   readonly onRetry: (cause: string, waitMs: number) => void;
 }
 
-const DEFAULT_LIMITS = { concurrency: 4, timeoutMs: 120_000, retryDelayMs: 500 } as const;
-
-/** How often a call is tried, and how many calls in a row may fail so before the judge is left alone. */
-const PATIENCE: Readonly<Record<ChatFault, { attempts: number; inARow: number }>> = {
-  busy: { attempts: 3, inARow: 12 },
-  timeout: { attempts: 2, inARow: 4 },
-  unreachable: { attempts: 3, inARow: 1 },
-  refused: { attempts: 1, inARow: 1 },
-  rejected: { attempts: 1, inARow: Infinity },
-  overlong: { attempts: 1, inARow: Infinity },
-};
-
-const LONGEST_WAIT_MS = 60_000;
 /** Ends a stream from a backend that ignores the token limit. */
 const LONGEST_REPLY = 400_000;
 
@@ -47,11 +26,7 @@ const LONGEST_REPLY = 400_000;
 export class Caller {
   readonly backend: ChatBackend;
   readonly limits: CallLimits & Required<Omit<CallLimits, 'maxTokens'>>;
-  readonly #queue: PQueue;
-  #failuresInARow = 0;
-  #halt: ChatError | null = null;
-  /** A server that asks one call to wait means them all. */
-  #resumeAt = 0;
+  readonly #queue: CallQueue;
 
   constructor(backend: ChatBackend, limits: CallLimits) {
     this.backend = backend;
@@ -61,48 +36,11 @@ export class Caller {
       retryDelayMs: limits.retryDelayMs ?? DEFAULT_LIMITS.retryDelayMs,
       maxTokens: limits.maxTokens,
     };
-    this.#queue = new PQueue({ concurrency: this.limits.concurrency });
+    this.#queue = new CallQueue(this.limits);
   }
 
   call(request: ChatRequest, watcher: CallWatcher): Promise<ChatReply> {
-    return this.#queue.add(() => this.#callWithRetries(request, watcher));
-  }
-
-  async #callWithRetries(request: ChatRequest, watcher: CallWatcher): Promise<ChatReply> {
-    const { signal } = watcher;
-    for (let attempt = 1; ; attempt++) {
-      while (this.#resumeAt > Date.now()) await sleep(this.#resumeAt - Date.now(), null, { signal });
-      signal.throwIfAborted();
-      if (this.#halt) throw this.#halt;
-      try {
-        const reply = await this.#attempt(request, watcher);
-        this.#failuresInARow = 0;
-        return reply;
-      } catch (thrown) {
-        signal.throwIfAborted();
-        const error = thrown instanceof ChatError ? thrown : new ChatError('busy', reasonOf(thrown));
-        const waitMs = this.#waitAfter(error, attempt);
-        watcher.onRetry(error.message, waitMs);
-        await sleep(waitMs, null, { signal });
-      }
-    }
-  }
-
-  /** Throws if there is to be no further attempt. */
-  #waitAfter(error: ChatError, attempt: number): number {
-    const { attempts, inARow } = PATIENCE[error.fault];
-    const askedFor = error.retryAfterMs ?? 0;
-    if (askedFor > LONGEST_WAIT_MS) {
-      this.#halt = new ChatError(
-        'refused',
-        `${error.message} It asks to wait ${Math.ceil(askedFor / 1000)} s.`,
-      );
-      throw this.#halt;
-    }
-    this.#resumeAt = Math.max(this.#resumeAt, Date.now() + askedFor);
-    if (attempt < attempts) return Math.max(askedFor, this.limits.retryDelayMs * 2 ** (attempt - 1));
-    if (Number.isFinite(inARow) && ++this.#failuresInARow >= inARow) this.#halt = error;
-    throw error;
+    return this.#queue.call(() => this.#attempt(request, watcher), watcher);
   }
 
   /** Settles on time even if the backend ignores the signal. */

@@ -47,7 +47,7 @@ export function hover({ report, layout }: Snapshot, position: Position, client: 
 
 function stepHeading(step: StepReport, index: number, markup: Markup): Section {
   const { kind, points } = stepMark(step);
-  const score = points === null ? '' : ` · score ${points} of 100`;
+  const score = points === null ? '' : ` · ${step.isStandIn ? 'built-in ' : ''}score ${points} of 100`;
   return [`${markup.strong(`${MARK_SYMBOLS[kind]} Step ${index + 1}`)} · ${verdictText(step)}${score}`];
 }
 

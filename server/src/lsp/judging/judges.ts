@@ -1,25 +1,27 @@
 import type { Connection } from 'vscode-languageserver';
 import type { ChatBackend } from '../../protocol/chat';
 import { baseUrlOf, type Endpoint } from '../../protocol/endpoints';
-import { EDITOR_ENDPOINT, type Judge, type JudgeSetup } from '../../protocol/judging';
+import { EDITOR_ENDPOINT, isServed, LOCAL_ENDPOINT, type Judge, type JudgeSetup } from '../../protocol/judging';
 import type { ClientRequests } from '../../protocol/messages';
 import type { Critic } from '../../service/critic';
 import { openAiBackend } from '../../service/endpoints';
-import type { Engine } from '../../service/engine';
+import { LOCAL_JUDGE_LIMITS, LocalModels } from '../../service/models/local-models';
 import type { ClientTraits } from '../client-traits';
+import type { ActiveScorer } from '../scoring/active-scorer';
 import { Relay } from './relay';
 
 /** The judge that the user chose. The client is asked each time, so no choice or key outlives its change. */
 export class Judges {
   readonly #connection: Connection;
   readonly #client: ClientTraits;
-  readonly #engine: Engine;
+  readonly #scorers: ActiveScorer;
+  readonly #localModels = new LocalModels();
   readonly #relay: Relay;
 
-  constructor(connection: Connection, client: ClientTraits, engine: Engine) {
+  constructor(connection: Connection, client: ClientTraits, scorers: ActiveScorer) {
     this.#connection = connection;
     this.#client = client;
-    this.#engine = engine;
+    this.#scorers = scorers;
     this.#relay = new Relay(connection);
   }
 
@@ -33,21 +35,29 @@ export class Judges {
   }
 
   async backendFor(judge: Judge): Promise<ChatBackend> {
-    const key = judge.endpoint === EDITOR_ENDPOINT ? undefined : (await this.endpointAt(judge.endpoint)).key;
-    return this.#backend(judge, key);
+    return this.#backend(judge, isServed(judge) ? (await this.endpointAt(judge.endpoint)).key : undefined);
   }
 
   async criticFor(judge: Judge): Promise<Critic> {
-    return this.#engine.critic(await this.backendFor(judge));
+    const limits = judge.endpoint === LOCAL_ENDPOINT ? LOCAL_JUDGE_LIMITS : {};
+    return (await this.#scorers.engine()).critic(await this.backendFor(judge), limits);
   }
 
-  /** Reading the cache needs no key, so opening a file never unlocks the keychain. */
-  cacheOf(judge: Judge): Pick<Critic, 'known'> {
-    return this.#engine.critic(this.#backend(judge));
+  /** Reading the cache needs no key, so opening a file never unlocks the keychain. Nor does it wait for a model. */
+  async cacheOf(judge: Judge): Promise<Pick<Critic, 'known'>> {
+    if (judge.endpoint === LOCAL_ENDPOINT && !(await this.#localModels.has(judge.model))) {
+      throw new Error(`${judge.model} is not ready.`);
+    }
+    return (await this.#scorers.quickEngine()).critic(await this.#backend(judge));
   }
 
-  #backend(judge: Judge, key?: string): ChatBackend {
+  dispose(): void {
+    this.#localModels.dispose();
+  }
+
+  async #backend(judge: Judge, key?: string): Promise<ChatBackend> {
     const { endpoint: url, model, contextTokens } = judge;
+    if (url === LOCAL_ENDPOINT) return this.#localModels.judge(model, { mayDownload: false });
     return url === EDITOR_ENDPOINT
       ? this.#relay.backend(judge)
       : openAiBackend({ url, key, model, contextTokens });

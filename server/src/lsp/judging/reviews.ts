@@ -90,10 +90,8 @@ export class DocumentReviews {
     const last = this.#reviews.get(trace.id);
     const current = last && isCurrent(last, trace, source, setup) ? last : null;
     const dismissed = this.dismissedIn(trace);
-    if (current?.dismissed.join() === dismissed.join()) return current.trace;
-    const known = await this.#judges
-      .cacheOf(setup)
-      .known({ ...source, trace }, { method: setup.method, dismissed });
+    if (current?.dismissed.join() === dismissed.join() && scoresOf(current.trace) === scoresOf(trace)) return current.trace;
+    const known = await (await this.#judges.cacheOf(setup)).known({ ...source, trace }, { method: setup.method, dismissed });
     if (current) return withFailuresAndCost(known, current.trace, dismissed);
     if (known.steps.every((_, step) => judgementAt(known, step) === null)) return trace;
     if (!last) this.keep(known, source, setup);
@@ -125,6 +123,11 @@ function isCurrent(last: Review, now: TraceReport, source: TraceTarget, setup: J
     trace.steps.length === now.steps.length &&
     trace.steps.every(({ text }, index) => text === now.steps[index]?.text)
   );
+}
+
+/** They change under the same text while a slow scorer works. */
+function scoresOf({ score, isStandIn, steps }: TraceReport): string {
+  return [score, isStandIn, ...steps.map((step) => step.score)].join();
 }
 
 function nameOf({ endpoint, model, method }: JudgeSetup): string {

@@ -16,8 +16,8 @@ export async function send(
   route: string,
   body: object | null,
   signal?: AbortSignal,
+  base = baseUrlOf(url),
 ): Promise<Response> {
-  const base = baseUrlOf(url);
   const secret = key?.trim() ?? '';
   if (!HEADER_SAFE.test(secret)) throw new ChatError('refused', 'The key holds a character that no key has.');
   const headers = {
@@ -29,11 +29,17 @@ export async function send(
     return await fetch(base + route, { ...content, headers, signal, redirect: 'manual' });
   } catch (error) {
     signal?.throwIfAborted();
-    const cause = error instanceof Error ? (error.cause ?? error) : error;
-    const { code } = cause as NodeJS.ErrnoException;
-    if (code === 'UND_ERR_SOCKET' || code === 'ECONNRESET') throw droppedError();
-    throw new ChatError('unreachable', `${base} cannot be reached (${code ?? reasonOf(cause)}).`);
+    const cause = causeOf(error);
+    if (cause === 'UND_ERR_SOCKET' || cause === 'ECONNRESET') throw droppedError();
+    throw new ChatError('unreachable', `${base} cannot be reached (${cause}).`);
   }
+}
+
+/** `fetch` says only that it failed, and keeps the reason in its cause. */
+export function causeOf(error: unknown): string {
+  if (error instanceof Error && error.cause) return causeOf(error.cause);
+  const { code } = error as { code?: unknown };
+  return typeof code === 'string' ? code : reasonOf(error);
 }
 
 export function droppedError(): ChatError {
@@ -89,7 +95,7 @@ function messageIn(body: string): string {
 }
 
 /** The header holds seconds or a date. */
-function retryAfterMs(headers: Headers): number | null {
+export function retryAfterMs(headers: Pick<Headers, 'get'>): number | null {
   const value = headers.get('retry-after');
   if (!value) return null;
   const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : 1000 * Number(value);

@@ -1,0 +1,124 @@
+import * as vscode from 'vscode';
+import {
+  detailRows,
+  progressText,
+  sizeText,
+  type ModelDetails,
+  type ModelList,
+  type ModelUse,
+} from '../../../server/src/protocol/models';
+import { cancellably, sayBriefly, showFailure, withoutLinks } from '../notices';
+import type { Offer } from '../offers';
+import type { Server } from '../server';
+
+const TRY_AGAIN = 'Try Again';
+
+/** Takes the user from a model's name to a model that is ready. Nothing is downloaded before they have seen what it takes. */
+export class Installer {
+  readonly #server: Server;
+  #nextJob = 0;
+
+  constructor(server: Server) {
+    this.#server = server;
+  }
+
+  list(): Promise<ModelList> {
+    return this.#server.request('steplint/localModels', {});
+  }
+
+  /** The models for one use, as rows of a picker. `adopt` gets the name of the one that was picked, once it is ready. */
+  offers({ models, suggested }: ModelList, use: ModelUse, adopt: (name: string) => Promise<unknown>): Record<'ready' | 'others', Offer[]> {
+    const take = async (name: string | undefined): Promise<void> => {
+      const model = name?.trim() ? await this.#obtain(name.trim(), use) : undefined;
+      if (model) await adopt(model.name);
+    };
+    const ready = models.filter((model) => model.use === use);
+    const absent = suggested.filter((model) => model.use === use && !ready.some(({ name }) => name === model.name));
+    return {
+      ready: ready.map(({ name, memoryBytes }) => ({
+        label: name,
+        description: `about ${sizeText(memoryBytes ?? 0)} of memory`,
+        take: () => take(name),
+      })),
+      others: [
+        ...absent.map(({ name, summary, accuracy }) => ({
+          label: name,
+          description: summary,
+          detail: accuracy ?? undefined,
+          take: () => take(name),
+        })),
+        { label: 'Another model from Hugging Face…', take: async () => take(await askForId()) },
+        { label: 'A model in a folder…', take: async () => take(await askForFolder()) },
+      ],
+    };
+  }
+
+  /** Gives the name of the model that was removed, if any. */
+  async remove({ models }: ModelList): Promise<string | undefined> {
+    const choice = await vscode.window.showQuickPick(
+      models.map(({ name, diskBytes, isReady }) => ({
+        label: name,
+        description: `${sizeText(diskBytes)}${isReady ? '' : ', unfinished'}`,
+      })),
+      { placeHolder: "Which model should go? Only steplint's own copy is deleted." },
+    );
+    if (!choice) return undefined;
+    sayBriefly(`${sizeText(await this.#server.request('steplint/removeModel', { name: choice.label }))} freed`);
+    return choice.label;
+  }
+
+  /** Undefined if the user backs out. */
+  async #obtain(name: string, use: ModelUse, isAgreed = false): Promise<ModelDetails | undefined> {
+    let mayFetch = isAgreed;
+    try {
+      const details = await cancellably(`Looking up ${name}`, (token) =>
+        this.#server.request('steplint/describeModel', { name }, token),
+      );
+      if (details && details.use !== use) {
+        void showFailure(name, `It can be a ${details.use}, but not a ${use}.`);
+        return undefined;
+      }
+      if (!details || details.isReady) return details;
+      mayFetch ||= await confirm(details);
+      return mayFetch ? await this.#add(name) : undefined;
+    } catch (error) {
+      const choice = await showFailure(name, error, TRY_AGAIN);
+      return choice === TRY_AGAIN ? this.#obtain(name, use, mayFetch) : undefined;
+    }
+  }
+
+  #add(name: string): Promise<ModelDetails | undefined> {
+    const job = this.#nextJob++;
+    return cancellably(name, async (token, bar) => {
+      let shown = 0;
+      const listener = this.#server.onModelProgress(({ job: own, progress }) => {
+        if (own !== job) return;
+        // The bar can only grow, so the download gets its first half and the conversion the rest.
+        const reached = Math.max(shown, 50 * progress.fraction + (progress.phase === 'converting' ? 50 : 0));
+        bar.report({ message: progressText(progress), increment: reached - shown });
+        shown = reached;
+      });
+      return this.#server.request('steplint/addModel', { name, job }, token).finally(() => void listener.dispose());
+    });
+  }
+}
+
+async function confirm(details: ModelDetails): Promise<boolean> {
+  const action = details.downloadBytes > 0 ? `Download ${sizeText(details.downloadBytes)}` : 'Convert';
+  const detail = detailRows(details).map(([label, value]) => `${label}: ${value}`).join('\n');
+  const question = withoutLinks(`Use ${details.name} as the ${details.use}?`);
+  return (await vscode.window.showInformationMessage(question, { modal: true, detail: withoutLinks(detail) }, action)) === action;
+}
+
+async function askForId(): Promise<string | undefined> {
+  return vscode.window.showInputBox({
+    prompt: "The model's id on Hugging Face. Add @ and a commit, tag or branch to pin one.",
+    placeHolder: 'owner/name',
+    ignoreFocusOut: true,
+  });
+}
+
+async function askForFolder(): Promise<string | undefined> {
+  const options = { title: "The model's folder, which holds config.json", canSelectFiles: false, canSelectFolders: true };
+  return (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
+}

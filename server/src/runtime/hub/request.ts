@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Dispatcher, Response } from 'undici';
+import { causeOf, retryAfterMs } from '../chat/http';
+
+/** Its message is a sentence for the user. */
+export class HubError extends Error {
+  /** Another try may work. */
+  readonly isTransient: boolean;
+  readonly retryAfterMs: number;
+
+  constructor(message: string, isTransient = false, waitMs: number | null = null) {
+    super(message);
+    this.isTransient = isTransient;
+    this.retryAfterMs = waitMs ?? 0;
+  }
+}
+
+export interface HubRequest {
+  /** The model, for messages. */
+  readonly id: string;
+  readonly fromByte?: number;
+  readonly signal?: AbortSignal;
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 30;
+const ATTEMPTS = 4;
+const FIRST_WAIT_MS = 250;
+const LONGEST_WAIT_MS = 60_000;
+const RANGE_NOT_SATISFIABLE = 416;
+
+export function hubEndpoint(): string {
+  const endpoint = process.env.HF_ENDPOINT?.trim() || 'https://huggingface.co';
+  const url = URL.canParse(endpoint) ? new URL(endpoint) : null;
+  if (url && /^https?:$/.test(url.protocol) && url.username === '') return url.href.replace(/\/+$/, '');
+  throw new HubError('HF_ENDPOINT must start with http:// or https://, and hold no user name.');
+}
+
+export function isOffline(): boolean {
+  return /^(?:1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '');
+}
+
+/** One GET. `fetch` drops the token when a redirect leads to another origin, as the hub's do for weights. */
+export async function askHub(route: string, { id, fromByte = 0, signal }: HubRequest): Promise<Response> {
+  if (isOffline()) throw new HubError(`${id} is not on this machine, and HF_HUB_OFFLINE forbids a download.`);
+  const endpoint = hubEndpoint();
+  const token = process.env.HF_TOKEN?.trim() ?? '';
+  if (!/^[\x21-\x7e]*$/.test(token)) throw new HubError('HF_TOKEN holds a character that no token has.');
+  const headers = {
+    'accept-encoding': 'identity',
+    'user-agent': 'steplint',
+    ...(token !== '' && { authorization: `Bearer ${token}` }),
+    ...(fromByte > 0 && { range: `bytes=${fromByte}-` }),
+  };
+  const { fetch } = await import('undici');
+  const dispatcher = await connector();
+  const response = await fetch(endpoint + route, { headers, signal, dispatcher }).catch((error: unknown) => {
+    signal?.throwIfAborted();
+    throw new HubError(`${endpoint} cannot be reached (${causeOf(error)}), so ${id} cannot be fetched.`, true);
+  });
+  if (response.ok || (fromByte > 0 && response.status === RANGE_NOT_SATISFIABLE)) return response;
+  await response.body?.cancel();
+  throw refusal(response, id, token !== '');
+}
+
+/** Tries again after a transient fault. An attempt that got further than any before it, by `reached`, is not counted. */
+export async function persistently<T>(
+  attempt: () => Promise<T>,
+  signal?: AbortSignal,
+  reached = (): number => 0,
+): Promise<T> {
+  for (let failures = 0, furthest = 0; ; ) {
+    try {
+      return await attempt();
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!(error instanceof HubError) || !error.isTransient || error.retryAfterMs > LONGEST_WAIT_MS) throw error;
+      failures = reached() > furthest ? 1 : failures + 1;
+      furthest = Math.max(furthest, reached());
+      if (failures === ATTEMPTS) throw error;
+      await sleep(Math.max(error.retryAfterMs, FIRST_WAIT_MS * 2 ** (failures - 1)), null, { signal });
+    }
+  }
+}
+
+/** Reads `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, which Node's own `fetch` ignores. */
+async function connector(): Promise<Dispatcher> {
+  const { EnvHttpProxyAgent } = await import('undici');
+  const timeoutMs = 1000 * (Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT) || DEFAULT_TIMEOUT_SECONDS);
+  try {
+    return new EnvHttpProxyAgent({ headersTimeout: timeoutMs, bodyTimeout: timeoutMs, proxyTunnel: false });
+  } catch {
+    throw new HubError('HTTPS_PROXY and HTTP_PROXY must be addresses such as http://proxy.example.com:3128.');
+  }
+}
+
+function refusal({ status, headers }: Response, id: string, hasToken: boolean): HubError {
+  const code = headers.get('x-error-code');
+  const token = hasToken ? 'check that HF_TOKEN gives access to it' : 'set HF_TOKEN';
+  const say = (what: string, advice: string): HubError => new HubError(`${what} (HTTP ${status}). ${advice}.`);
+  if (code === 'GatedRepo') return say(`${id} is gated`, `Accept its terms on its page, and ${token}`);
+  if (code === 'RevisionNotFound') return say(`${id} has no such revision`, 'Name a branch, a tag or a commit');
+  if (code === 'EntryNotFound') return say(`The hub lacks a file that it lists for ${id}`, 'Try again later');
+  if (status === 403) return say(`The hub refuses access to ${id}`, `If it is gated or private, ${token}`);
+  // The hub answers 401 for a model that does not exist, so as not to reveal private ones.
+  if (status === 401 || status === 404) {
+    return say(`${id} is neither a folder here nor a model that the hub shows`, `If it is private, ${token}`);
+  }
+  const isTransient = status >= 500 || status === 429 || status === 408;
+  return new HubError(`The hub failed to serve ${id} (HTTP ${status}).`, isTransient, retryAfterMs(headers));
+}

@@ -1,0 +1,36 @@
+import { statfs } from 'node:fs/promises';
+import { totalmem } from 'node:os';
+import { sizeText } from '../../protocol/models';
+import type { Inspection } from './inspect';
+import { storeFolder } from './shelf';
+
+const ADVICE = 'Free some space, or set STEPLINT_CACHE_DIR to a folder on another disk.';
+
+/** Refuses a model that could never run or never fit, before hours go into its download. */
+export async function requireRoom(name: string, { description, downloadBytes }: Inspection): Promise<void> {
+  // What is free now says little about later, so this asks only what the machine or its container has at all.
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  if (description.memoryBytes > memory) {
+    const need = sizeText(description.memoryBytes);
+    throw new Error(`${name} needs about ${need} of memory, and this machine has ${sizeText(memory)}.`);
+  }
+  const { bavail, bsize } = await statfs(storeFolder());
+  const needed = downloadBytes + description.convertedBytes;
+  if (needed > bavail * bsize) {
+    const free = `${storeFolder()} has ${sizeText(bavail * bsize)}`;
+    throw new Error(`${name} needs about ${sizeText(needed)} of disk space, and ${free}. ${ADVICE}`);
+  }
+}
+
+/** Puts a failure to write into plain words. */
+export function explained(error: unknown, name: string): unknown {
+  const { code = '', path: file = '' } = error as NodeJS.ErrnoException;
+  if (/^(?:ENOSPC|EDQUOT|EFBIG)$/.test(code)) {
+    return new Error(`The disk has no space left for ${name} in ${storeFolder()}. ${ADVICE}`, { cause: error });
+  }
+  if (/^(?:EACCES|EPERM|EROFS|ENOTDIR|EEXIST)$/.test(code) && file.startsWith(storeFolder())) {
+    const advice = 'Set STEPLINT_CACHE_DIR to a folder that can be.';
+    return new Error(`${storeFolder()} cannot be written (${code}). ${advice}`, { cause: error });
+  }
+  return error;
+}

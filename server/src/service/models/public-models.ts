@@ -1,0 +1,44 @@
+import type { SuggestedModel } from '../../protocol/models';
+
+interface PublicModel extends SuggestedModel {
+  /** What followed each step in training, where that is not a line break. */
+  readonly stepSeparator?: string;
+}
+
+const published = (f1: number, by: string): string =>
+  `ProcessBench F1 ${f1}, as published by ${by}; steplint has not measured it`;
+
+export const PUBLIC_MODELS: readonly PublicModel[] = [
+  {
+    name: 'Qwen/Qwen2.5-Math-PRM-7B',
+    use: 'scorer',
+    summary: 'the best open reward model for maths that fits a workstation',
+    accuracy: published(73.5, 'Qwen'),
+  },
+  {
+    name: 'HuggingFaceH4/Qwen2.5-Math-1.5B-Instruct-PRM-0.2',
+    use: 'scorer',
+    summary: 'a small reward model for maths, trained with TRL',
+    accuracy: published(39.8, 'Hugging Face (the mean of four subsets)'),
+    stepSeparator: '\n\n',
+  },
+  {
+    name: 'GenPRM/GenPRM-1.5B',
+    use: 'judge',
+    summary: 'a small judge of maths that analyses each step',
+    accuracy: published(57.3, 'its authors, who also let it run code'),
+    method: 'genprm',
+  },
+  {
+    name: 'launch/ThinkPRM-1.5B',
+    use: 'judge',
+    summary: 'a small judge that thinks through the whole trace',
+    accuracy: null,
+    method: 'thinkprm',
+  },
+];
+
+/** At any revision. */
+export function publicModel(name: string): PublicModel | undefined {
+  return PUBLIC_MODELS.find((model) => model.name.toLowerCase() === name.split('@')[0]?.toLowerCase());
+}
