@@ -57,7 +57,7 @@ export function scorerTests(workbench: Workbench) {
         if (picture) await workbench.glance(picture);
         await dialog.getByRole('button', { name: /^Download/ }).click();
       };
-      hub.fault = stallAfter(50_000);
+      hub.fault = stallAfter(20_000);
       await download('scorer-details');
       await eventually(() => assert.equal(hub.weightCalls.length, 1));
       await workbench.notification('Downloading').waitFor();
@@ -70,7 +70,7 @@ export function scorerTests(workbench: Workbench) {
         assert.match(marks.join(), /^. \d+,. \d+,. \d+$/);
         assert.notDeepEqual(marks, builtin);
       });
-      assert.equal(hub.weightCalls.at(-1)!.headers.range, 'bytes=50000-');
+      assert.equal(hub.weightCalls.at(-1)!.headers.range, 'bytes=20000-');
     });
 
     it('shows built-in scores as such until the scorer answers, and keeps them when it fails', async () => {
