@@ -127,6 +127,13 @@ describe('converting a model', () => {
     );
   });
 
+  it("refuses a tokenizer that lacks the recipe's tag", async () => {
+    const source = models.copy('qwen2-prm');
+    const file = path.join(source, 'tokenizer.json');
+    writeFileSync(file, readFileSync(file, 'utf8').replaceAll('<extra_0>', '<other>'));
+    await assertRefused(source, /no <extra_0> token/);
+  });
+
   it('stops when cancelled', async () => {
     await assertRefused(models.copy('qwen2-trl'), /aborted/, AbortSignal.abort());
   });

@@ -6,7 +6,7 @@ import type { ChatMessage } from '../../server/src/protocol/chat';
 import { convertModel, type ConvertOptions } from '../../server/src/runtime/convert/convert';
 import { loadTokenizer } from '../../server/src/runtime/convert/tokenizer';
 import { Decoder } from '../../server/src/runtime/language/decoder';
-import type { StepsToScore } from '../../server/src/runtime/language/jobs';
+import type { StepsToScore } from '../../server/src/runtime/language/recipes';
 import { StepScorer } from '../../server/src/runtime/language/step-scorer';
 
 export const MODELS = path.resolve(__dirname, '../fixtures/models');

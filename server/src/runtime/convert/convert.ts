@@ -1,7 +1,7 @@
 import { open, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { loadTokenizer, TOKENIZER_FILES } from './tokenizer';
+import { encodeTrace } from '../language/recipes';
 import { paddedHeadSize, parseConfig } from './config';
 import { describeModel, type Precision } from './describe';
 import { Graph } from './graph';
@@ -11,6 +11,7 @@ import { CONVERSION_VERSION, CONVERTED_FILES, type ModelManifest } from './manif
 import { buildDecoder, buildVocabularyHead, embeddingWeights, VOCABULARY_SLICE, type Taps } from './networks';
 import { exactProjector, int8Projector } from './projector';
 import { Checkpoint, type StoredTensor } from './safetensors';
+import { loadTokenizer, TOKENIZER_FILES } from './tokenizer';
 import { UnsupportedModelError } from './unsupported';
 
 export interface ConvertOptions extends Partial<Taps> {
@@ -59,7 +60,10 @@ export async function convertModel(
     onProgress?.(Math.min(1, valuesRead / valuesToRead));
     valuesRead += values;
   });
-  const generation = await readGeneration(source, configJson);
+  // A tokenizer that will not do is found before minutes go into the weights.
+  const tokenizer = await loadTokenizer(source);
+  if (!isCausal) encodeTrace(config.recipe, tokenizer, { problem: '', steps: [] });
+  const generation = await readGeneration(source, configJson, tokenizer.endToken);
   for (const name of TOKENIZER_FILES) {
     const text = await readOptionalText(path.join(source, name));
     if (text !== null) await writeFile(path.join(target, name), text);
@@ -96,12 +100,11 @@ export async function convertModel(
   return manifest;
 }
 
-/** Also shows that the tokenizer loads, before minutes go into the weights. */
 async function readGeneration(
   source: string,
   configJson: unknown,
+  endToken: number | null,
 ): Promise<Pick<ModelManifest, 'endTokens' | 'topK' | 'topP'>> {
-  const { endToken } = await loadTokenizer(source);
   const settings = generationConfig.parse(
     await readJsonFile(path.join(source, 'generation_config.json'), {}),
   );

@@ -19,7 +19,10 @@ export const TOKENIZER_FILES = [
 export type Piece = string | number;
 
 const addedToken = z.looseObject({ id: z.int(), content: z.string(), special: z.boolean().optional() });
-const definition = z.looseObject({ added_tokens: z.array(addedToken).default([]) });
+const definition = z.looseObject({
+  added_tokens: z.array(addedToken).default([]),
+  model: z.looseObject({ unk_token: z.string().nullish() }),
+});
 const tokenName = z.union([
   z.string(),
   z.object({ content: z.string() }).transform(({ content }) => content),
@@ -75,7 +78,10 @@ export class TextTokenizer {
       normalized: false,
     }));
     const others = json.added_tokens.filter((token) => !markers.includes(token));
-    this.#tokenizer = new Tokenizer({ ...json, added_tokens: [...renamed, ...others] }, {});
+    this.#tokenizer = new Tokenizer(
+      { ...json, added_tokens: [...renamed, ...others] },
+      { unk_token: json.model.unk_token },
+    );
     this.#settings = named;
     this.#markers = new Map(markers.map(({ content, id }) => [content, id]));
     const longestFirst = [...this.#markers.keys()].sort((a, b) => b.length - a.length);
@@ -98,7 +104,8 @@ export class TextTokenizer {
   /** Adds no token of its own at either end. */
   encode(...pieces: readonly Piece[]): number[] {
     const text = pieces.map((piece) => (typeof piece === 'string' ? piece : this.#aliasOf(piece))).join('');
-    return this.#tokenizer.encode(text, { add_special_tokens: false }).ids;
+    // Without a token for the unknown, what the vocabulary lacks is dropped, as in Python.
+    return this.#tokenizer.encode(text, { add_special_tokens: false }).ids.filter(Number.isInteger);
   }
 
   decode(tokens: readonly number[]): string {

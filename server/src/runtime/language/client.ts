@@ -4,8 +4,9 @@ import type { StepScore } from '../../scorers/scorer';
 import type { ConvertOptions } from '../convert/convert';
 import type { ModelManifest } from '../convert/manifest';
 import { JobQueue } from './job-queue';
-import type { GenerationRequest, JobListener, Jobs, StepsToScore } from './jobs';
+import type { GenerationRequest, JobListener, Jobs } from './jobs';
 import type { Reading, Segment } from './reading';
+import type { StepsToScore } from './recipes';
 
 /** More gain little, since the weights have to come from memory. */
 const MAX_THREADS = 8;

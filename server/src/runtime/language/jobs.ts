@@ -3,13 +3,7 @@ import type { StepScore } from '../../scorers/scorer';
 import type { ConvertOptions } from '../convert/convert';
 import type { ModelManifest } from '../convert/manifest';
 import type { Reading, Segment } from './reading';
-
-export interface StepsToScore {
-  readonly problem: string;
-  readonly steps: readonly string[];
-  /** What follows each step for a TRL model. The default is a line break. */
-  readonly separator?: string;
-}
+import type { StepsToScore } from './recipes';
 
 export interface GenerationRequest {
   readonly messages: readonly ChatMessage[];

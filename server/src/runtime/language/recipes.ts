@@ -1,8 +1,14 @@
 import type { Recipe } from '../convert/config';
 import type { TextTokenizer } from '../convert/tokenizer';
 import { UnsupportedModelError } from '../convert/unsupported';
-import type { StepsToScore } from './jobs';
 import type { Segment } from './reading';
+
+export interface StepsToScore {
+  readonly problem: string;
+  readonly steps: readonly string[];
+  /** What follows each step for a TRL model. The default is a line break. */
+  readonly separator?: string;
+}
 
 /** A trace as a reward model was trained to see it. A step's score is read at its last token. */
 export interface EncodedTrace {

@@ -3,9 +3,8 @@ import { LRUCache } from 'lru-cache';
 import type { StepScore } from '../../scorers/scorer';
 import type { TextTokenizer } from '../convert/tokenizer';
 import type { Decoder } from './decoder';
-import type { StepsToScore } from './jobs';
 import type { Reading } from './reading';
-import { encodeTrace } from './recipes';
+import { encodeTrace, type StepsToScore } from './recipes';
 import { windowsOver, type Window } from './windows';
 
 const REMEMBERED_STEPS = 50_000;
