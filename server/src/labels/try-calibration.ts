@@ -5,7 +5,7 @@ import { f1LeadInterval } from './first-error-f1';
 import { compareUnder, fitCalibration, unprovedSteps, type Sample } from './fit-calibration';
 import { jackknife, tallyOf } from './jackknife';
 import { isSettled, measure, predictionsOf, type Comparison } from './measures';
-import { brierScore, groupBy } from './statistics';
+import { areaUnderCurve, brierScore, groupBy } from './statistics';
 
 export type Trial = { readonly before: Measures; readonly after: Measures | null } & (
   { readonly calibration: Calibration } | { readonly refusal: string }
@@ -13,6 +13,8 @@ export type Trial = { readonly before: Measures; readonly after: Measures | null
 
 const FOLDS = 5;
 const FEWEST = 20;
+const UNINFORMATIVE =
+  'Calibration would not help: on these labels, higher scores do not mean sounder reasoning.';
 
 /** Fits a calibration to all the samples, if fits to four fifths of their problems help on the other fifth. */
 export function tryCalibration(samples: readonly Sample[]): Trial {
@@ -29,7 +31,7 @@ export function tryCalibration(samples: readonly Sample[]): Trial {
     return part(true).map((sample) => compareUnder(calibration, sample));
   }).flat();
   const calibration = fitCalibration(samples);
-  const refusal = faultOf(calibration, raw, heldOut);
+  const refusal = rises(calibration, samples) ? faultOf(raw, heldOut) : UNINFORMATIVE;
   return { before, after: measure(heldOut), ...(refusal === null ? { calibration } : { refusal }) };
 }
 
@@ -48,15 +50,13 @@ function lackOf(samples: readonly Sample[], problems: number): string | null {
   return lacks.length === 0 ? null : `There are too few labels. It takes ${lacks.join(', and ')}.`;
 }
 
+function rises({ step, trace }: Calibration, samples: readonly Sample[]): boolean {
+  const auc = areaUnderCurve(samples.flatMap((sample) => unprovedSteps(sample))) ?? 0;
+  return auc > 0.5 && step.slope > 0 && trace.slope > 0;
+}
+
 /** One of the Brier score and F1 must get better by more than chance, and neither worse. */
-function faultOf(
-  { step, trace }: Calibration,
-  raw: readonly Comparison[],
-  heldOut: readonly Comparison[],
-): string | null {
-  if (!(step.slope > 0 && trace.slope > 0)) {
-    return 'Calibration would not help: on these labels, higher scores do not mean sounder reasoning.';
-  }
+function faultOf(raw: readonly Comparison[], heldOut: readonly Comparison[]): string | null {
   const gains = {
     'the Brier score': brierGain(raw, heldOut),
     F1: f1LeadInterval(heldOut.filter(isSettled), raw.filter(isSettled)),
