@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { registerCreditView } from './credit/credit-view';
 import { registerCritiquePanel } from './editor/critique-panel';
 import { registerDetection } from './editor/detection';
 import { registerFixPreview } from './editor/fixes';
@@ -35,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerRecords(server, context.workspaceState),
     registerRuns(server, context.extensionUri),
     registerLabels(server, context.extensionUri),
+    registerCreditView(server, context.extensionUri),
     registerSample(context.extensionUri),
     registerDetection(server),
   );

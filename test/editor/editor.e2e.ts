@@ -1,3 +1,4 @@
+import { creditTests } from './credit';
 import { dataFileTests } from './data-files';
 import { judgeTests } from './judge';
 import { labelTests } from './labels';
@@ -28,4 +29,5 @@ describe('the packaged extension in VS Code', () => {
   labelTests(workbench);
   judgeTests(workbench);
   scorerTests(workbench);
+  creditTests(workbench);
 });

@@ -70,6 +70,13 @@ describe('credit', () => {
     assert.match(large!.summary, /^Runs go wrong at step 2/);
   });
 
+  it('takes the branch that costs most for the fork, but not a slight gap', async () => {
+    assert.equal((await creditOf(FIG_RUNS)).groups[0]!.fork!.text, STEP.plus);
+    const after = (first: string, right: number) =>
+      Array.from({ length: 10 }, (_, at) => ({ problem: FIGS, steps: [first], correct: at < right }));
+    assert.equal((await creditOf([...after('Go on.', 5), ...after('Go back.', 4)])).groups[0]!.fork, null);
+  });
+
   it('accuses no step where runs share none', async () => {
     const [group] = (await creditOf([FIG_RUNS[0]!, FIG_RUNS[3]!])).groups;
     assert.equal(group!.fork, null);

@@ -14,6 +14,7 @@ import { registerHoverOffers } from './hover';
 import type { Jobs } from './jobs';
 import { Keys } from './keys';
 import { chooseJudge, chooseSetting } from './picker';
+import { Rollouts } from './rollouts';
 import { confirmTrust, judgeSetup } from './settings';
 
 type Command = (place?: Place) => void | Promise<void>;
@@ -29,6 +30,7 @@ export function registerJudge(
   const keys = new Keys(context.secrets, context.globalState);
   const connector = new Connector(server, keys);
   const actions = new Actions(server, jobs);
+  const rollouts = new Rollouts(server, jobs);
   server.answerWith({
     'steplint/judge': () => {
       const setup = judgeSetup();
@@ -57,7 +59,7 @@ export function registerJudge(
       return act(place, step);
     });
 
-  const commands: Record<JudgeAction, Command> = {
+  const commands: Record<JudgeAction | 'rollOut', Command> = {
     chooseJudge: () => chooseJudge(connector, keys, installer),
     chooseMethod: () => chooseSetting('method', METHODS),
     chooseEffort: () => chooseSetting('effort', EFFORTS),
@@ -68,9 +70,11 @@ export function registerJudge(
     dismissCritique: onStep((place, step) => actions.dismiss(place, step)),
     rewriteStep: onStep((place, step) => actions.rewrite(place, { step, extent: 'step' })),
     rewriteFromHere: onStep((place, step) => actions.rewrite(place, { step, extent: 'rest' })),
+    rollOut: onTrace((place) => rollouts.run(place)),
     suggestPrompt: onTrace((place, _, traceCount) => actions.suggestPrompt(place, traceCount)),
   };
   return vscode.Disposable.from(
+    rollouts,
     registerHoverOffers(server),
     ...Object.entries(commands).map(([name, command]) =>
       vscode.commands.registerCommand(`steplint.${name}`, async (given?: Place | vscode.Uri) => {

@@ -12,6 +12,7 @@ import type { BackgroundOptions } from '../service/models/background-scorer';
 import { DataFiles } from '../service/records/data-files';
 import { Checkers } from './checkers';
 import { type ClientTraits, traitsOf } from './client-traits';
+import { answerCreditRequests } from './credit';
 import { codeActions } from './features/code-actions';
 import { codeLenses } from './features/code-lenses';
 import { hover } from './features/hover';
@@ -85,6 +86,7 @@ function serve(connection: Connection, client: ClientTraits, scorer?: Background
   });
   answerRecordRequests(answer, documents, dataFiles, () => sessions.recheckAll());
   answerLabelRequests(connection, { engine: () => scorers.engine(), judges, sessions });
+  answerCreditRequests(answering(connection), engine);
   answerJudgeRequests(connection, { judges, reviews, sessions });
   answerRunRequests(connection, { engine: () => scorers.engine(), judges, settingsOf });
   answerModelRequests(connection, { scorers, judges, checkers, sessions });

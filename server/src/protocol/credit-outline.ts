@@ -6,14 +6,19 @@ export interface Stretch {
   readonly key: number;
   readonly first: CreditNode;
   readonly rest: CreditNode[];
-  /** How many forks lie above it. */
-  readonly depth: number;
   readonly parent: Stretch | null;
-  readonly children: Stretch[];
+  /** No sibling follows it. */
+  readonly isLast: boolean;
+  /** For each stretch above it, from the top, whether a sibling follows that one. */
+  readonly rails: readonly boolean[];
 }
+
+/** Deeper forks are drawn at this depth, so that their text stays in view. */
+const DEEPEST = 12;
 
 /** A tree's stretches, depth first. */
 export function stretchesOf(nodes: readonly CreditNode[]): Stretch[] {
+  const lastChild = new Map(nodes.map(({ parent }, key) => [parent, key]));
   const stretchOf: Stretch[] = [];
   return nodes.flatMap((node, key) => {
     const parent = stretchOf[node.parent ?? -1] ?? null;
@@ -22,15 +27,8 @@ export function stretchesOf(nodes: readonly CreditNode[]): Stretch[] {
       stretchOf.push(parent);
       return [];
     }
-    const stretch = {
-      key,
-      first: node,
-      rest: [],
-      depth: parent ? parent.depth + 1 : 0,
-      parent,
-      children: [],
-    };
-    parent?.children.push(stretch);
+    const rails = parent ? [...parent.rails, !parent.isLast].slice(0, DEEPEST) : [];
+    const stretch = { key, first: node, rest: [], parent, isLast: lastChild.get(node.parent) === key, rails };
     stretchOf.push(stretch);
     return stretch;
   });

@@ -59,7 +59,7 @@ export interface GroupCredit extends SuccessRate {
   readonly summary: string;
 }
 
-/** The branch that best parts wrong runs from right ones. */
+/** The branch that costs the most right answers. */
 export interface Fork {
   /** The id of the first run that takes it. */
   readonly trace: string;

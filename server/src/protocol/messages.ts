@@ -1,3 +1,5 @@
+import type { CreditTree, PreferencePair } from './credit';
+import type { CreditIndex } from './credit-page';
 import type {
   CallEstimate,
   CritiqueChoices,
@@ -32,6 +34,7 @@ import type {
 } from './records';
 import type { Aggregate, Edit, Position, Range } from './report';
 import type { RunRequests } from './run-requests';
+import type { RolloutChoices, RolloutTrace } from './rollouts';
 
 // What our own client and the language server say to each other beyond the Language Server Protocol.
 
@@ -80,6 +83,15 @@ export interface Requests extends LabelRequests, RunRequests {
   'steplint/removeModel': { params: { name: string }; result: number };
   'steplint/testScorer': { params: { endpoint: string; model: string }; result: ConnectionTest };
   'steplint/restartScorer': { params: object; result: null };
+  /** Reads the file afresh. */
+  'steplint/credit': { params: { uri: string }; result: CreditIndex };
+  'steplint/creditTree': { params: { uri: string; group: number }; result: CreditTree };
+  'steplint/creditPairs': { params: { uri: string }; result: readonly PreferencePair[] };
+  'steplint/forgetCredit': { params: object; result: null };
+  'steplint/estimateRollouts': { params: VersionedPlace & RolloutChoices; result: CallEstimate };
+  'steplint/rollOut': { params: JudgeJob & RolloutChoices; result: RolloutTrace };
+  /** `uri` is the file that holds the trace. */
+  'steplint/saveRolloutLabels': { params: { uri: string; trace: RolloutTrace }; result: null };
   'steplint/listModels': { params: { endpoint: string }; result: readonly ServedModel[] };
   'steplint/testJudge': { params: Judge; result: ConnectionTest };
   'steplint/estimate': { params: VersionedPlace & Pick<CritiqueChoices, 'steps'>; result: CallEstimate };

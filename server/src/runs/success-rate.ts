@@ -20,16 +20,17 @@ export function changeInterval(before: SuccessRate, after: SuccessRate): Interva
 /** Fisher's exact test: the chance that `worse` would get so few right if the runs were dealt at random. */
 export function chanceOfSoFew(worse: SuccessRate, better: SuccessRate): number {
   const right = worse.right + better.right;
+  const logFactorials = [0];
+  for (let count = 1; count <= worse.count + better.count; count++) {
+    logFactorials.push((logFactorials.at(-1) ?? 0) + Math.log(count));
+  }
+  const logFactorial = (count: number): number => logFactorials[count] ?? NaN;
+  const logChoose = (total: number, chosen: number): number =>
+    logFactorial(total) - logFactorial(chosen) - logFactorial(total - chosen);
   let chance = 0;
   for (let got = Math.max(0, right - better.count); got <= worse.right; got++) {
     const ways = logChoose(worse.count, got) + logChoose(better.count, right - got);
     chance += Math.exp(ways - logChoose(worse.count + better.count, right));
   }
   return Math.min(1, chance);
-}
-
-function logChoose(total: number, chosen: number): number {
-  let sum = 0;
-  for (let taken = 1; taken <= chosen; taken++) sum += Math.log((total - chosen + taken) / taken);
-  return sum;
 }

@@ -1,8 +1,10 @@
 import { groupBy } from '../labels/statistics';
 import type { Verdict } from '../maths/answers/outcome';
 import type { CreditReport, CreditTree, GroupCredit, PreferencePair, TraceCredit } from '../protocol/credit';
+import type { ListedGroup } from '../protocol/credit-page';
 import type { Problem } from '../protocol/report';
 import { ProblemCredit } from '../runs/credit/problem-credit';
+import { isMixed, totalsText } from '../runs/credit/totals';
 import type { Run } from '../runs/credit/tree';
 import { groupKey } from '../runs/problems';
 import { sourceSpan } from '../text/passage';
@@ -51,6 +53,18 @@ export class Credit {
   /** One for each problem, in the order of their first samples. */
   get groups(): GroupCredit[] {
     return this.#credits.map(({ group }) => group);
+  }
+
+  /** One line for people. */
+  get totals(): string {
+    return totalsText(this.groups);
+  }
+
+  /** The groups with the surest forks, then those with right and wrong runs, then the rest. */
+  mostTelling(limit = Infinity): ListedGroup[] {
+    const rank = (group: GroupCredit): number => group.fork?.pValue ?? (isMixed(group) ? 2 : 3);
+    const listed = this.groups.map((group, index) => ({ ...group, index }));
+    return listed.sort((a, b) => rank(a) - rank(b)).slice(0, limit);
   }
 
   *traces(): Generator<TraceCredit> {

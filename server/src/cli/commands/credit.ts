@@ -5,7 +5,7 @@ import { Engine } from '../../service/engine';
 import { positiveInteger } from '../judge-options';
 import { forceOption, formatOption, mapOption } from '../options';
 import { EXIT, print, tell, tellProblem } from '../output';
-import { creditLines, creditTotals } from '../printers/credit';
+import { creditLines } from '../printers/credit';
 import { toJson } from '../printers/json';
 import { findSources, STDIN } from '../sources';
 import { counted } from '../terminal-text';
@@ -46,7 +46,7 @@ async function giveCredit(paths: string[], flags: CreditFlags): Promise<void> {
     for (const trace of credit.traces()) await print(`${toJson(trace)}\n`);
   } else if (flags.format === 'pairs') await printPairs(credit, flags.minCount);
   else await printGroups(credit, flags.tree ?? groups.length === 1);
-  if (groups.length > 0) tell(creditTotals(groups));
+  if (groups.length > 0) tell(credit.totals);
   process.exitCode = problems.length > 0 ? EXIT.incomplete : EXIT.clean;
 }
 
@@ -60,7 +60,7 @@ async function printPairs(credit: Credit, minCount: number): Promise<void> {
 }
 
 async function printGroups(credit: Credit, withTrees: boolean): Promise<void> {
-  for (const [index, { fork }] of credit.groups.entries()) {
+  for (const { index, fork } of credit.mostTelling()) {
     if (fork || withTrees) await print(`${creditLines(credit.tree(index), withTrees).join('\n')}\n\n`);
   }
 }

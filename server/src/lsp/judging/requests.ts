@@ -5,11 +5,14 @@ import { pointsOf } from '../../protocol/marks';
 import { JOB_NOTIFICATION, type JobEvent } from '../../protocol/messages';
 import { nearestIndex } from '../../protocol/positions';
 import type { TraceReport } from '../../protocol/report';
+import { rolloutLabels } from '../../protocol/rollouts';
 import type { TraceTarget } from '../../service/critic';
 import { listModels, testConnection } from '../../service/endpoints';
+import { saveLabels } from '../../service/labels/store';
 import { answering } from '../requests';
 import type { Sessions } from '../sessions';
 import type { Snapshot } from '../snapshot';
+import { fileOf } from '../uris';
 import type { Judges } from './judges';
 import type { Reviews } from './reviews';
 
@@ -92,6 +95,21 @@ export function answerJudgeRequests(connection: Connection, { judges, reviews, s
     const rewrite = await (await judges.criticFor(setup)).rewrite(target, order);
     if ('declined' in rewrite) return rewrite;
     return { uri: place.uri, version: place.version, description: describe(rewrite), edits: rewrite.edits };
+  });
+
+  answer('steplint/estimateRollouts', async (params) => {
+    const { target, setup } = await subjectAt(params);
+    return (await judges.criticFor(setup)).rollouts.estimate(target, params);
+  });
+  answer('steplint/rollOut', async (params, signal) => {
+    const { target, setup } = await subjectAt(params);
+    const onEvent = (event: CritiqueEvent): void =>
+      void (event.kind !== 'text' && eventsOf(params.job)(event));
+    return (await judges.criticFor(setup)).rollouts.run(target, { ...params, signal, onEvent });
+  });
+  answer('steplint/saveRolloutLabels', async ({ uri, trace }) => {
+    await saveLabels(fileOf(uri), rolloutLabels(trace));
+    return null;
   });
 
   answer('steplint/suggestPrompt', async ({ job, scope, ...place }, signal) => {

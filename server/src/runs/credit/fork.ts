@@ -12,17 +12,18 @@ const SIGNIFICANCE = 0.05;
 /** A gap that is both small and within chance is not worth a reader's time. */
 const SMALLEST_UNCLEAR_GAP = 0.25;
 
-/** Of the branches that do worse than the runs they part from, the one that explains most of the outcomes' variance. */
+/** The branch that costs the most right answers, against the runs that it parts from. */
 export function findFork(root: Branch): { readonly at: Branch; readonly fork: Fork } | null {
   const splits = [...branchesOf(root)].flatMap((branch) => splitAt(branch) ?? []);
-  const [best] = splits.filter((split) => lossOf(split) > 0).sort((a, b) => lossOf(b) - lossOf(a));
-  if (!best) return null;
-  const { at, branch, others } = best;
-  const { run, text } = firstTaker(at);
-  const pValue = Math.min(1, splits.length * chanceOfSoFew(branch, others));
-  const isClear = pValue < SIGNIFICANCE;
-  if (!isClear && gapOf(best) < SMALLEST_UNCLEAR_GAP) return null;
-  return { at, fork: { trace: run.place.id, step: at.step, text, branch, others, pValue, isClear } };
+  for (const split of splits.filter((each) => gapOf(each) > 0).sort((a, b) => lossOf(b) - lossOf(a))) {
+    const { at, branch, others } = split;
+    const pValue = Math.min(1, splits.length * chanceOfSoFew(branch, others));
+    const isClear = pValue < SIGNIFICANCE;
+    if (!isClear && gapOf(split) < SMALLEST_UNCLEAR_GAP) continue;
+    const { run, text } = firstTaker(at);
+    return { at, fork: { trace: run.place.id, step: at.step, text, branch, others, pValue, isClear } };
+  }
+  return null;
 }
 
 export function forkSummary(root: Branch, fork: Fork | null): string {
@@ -52,12 +53,10 @@ function splitAt(at: Branch): Split | null {
   };
 }
 
-/** The sum of squares between the two sides; negative where the branch is the better one. */
+/** The branch's runs times the size of its advantage. */
 function lossOf(split: Split): number {
   const { branch, others } = split;
-  return (
-    (gapOf(split) * Math.abs(gapOf(split)) * branch.count * others.count) / (branch.count + others.count)
-  );
+  return (gapOf(split) * branch.count * others.count) / (branch.count + others.count);
 }
 
 function gapOf({ branch, others }: Split): number {

@@ -26,6 +26,7 @@ export interface Branch {
   /** The index of its last step; −1 for the root. */
   readonly step: number;
   readonly runs: Run[];
+  /** The most taken first. */
   readonly children: Branch[];
   right: number;
   /** The runs whose outcome is known. */
@@ -62,6 +63,7 @@ export function mergeRuns(runs: readonly Run[]): Tree {
       branch.count += Number(rewards.has(run));
     }
   }
+  for (const parent of children.keys()) parent.children.sort((a, b) => b.runs.length - a.runs.length);
   return { root, paths, rewards };
 }
 
