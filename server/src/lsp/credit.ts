@@ -1,12 +1,14 @@
 import type { Credit } from '../service/credit';
-import type { Engine } from '../service/engine';
+import { Engine } from '../service/engine';
 import type { Answer } from './requests';
 import { fileOf } from './uris';
 
 const MOST_LISTED = 2000;
 
 /** The requests behind the credit tree. One file's credit is kept, until its page closes. */
-export function answerCreditRequests(answer: Answer, engine: Pick<Engine, 'credit'>): void {
+export function answerCreditRequests(answer: Answer): void {
+  // Its own, so that credit never waits for the chosen scorer's model.
+  const engine = new Engine();
   let kept: {
     readonly uri: string;
     readonly credit: Promise<Credit>;

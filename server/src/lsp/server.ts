@@ -86,7 +86,7 @@ function serve(connection: Connection, client: ClientTraits, scorer?: Background
   });
   answerRecordRequests(answer, documents, dataFiles, () => sessions.recheckAll());
   answerLabelRequests(connection, { engine: () => scorers.engine(), judges, sessions });
-  answerCreditRequests(answering(connection), engine);
+  answerCreditRequests(answering(connection));
   answerJudgeRequests(connection, { judges, reviews, sessions });
   answerRunRequests(connection, { engine: () => scorers.engine(), judges, settingsOf });
   answerModelRequests(connection, { scorers, judges, checkers, sessions });
