@@ -32,7 +32,14 @@ export type * from './protocol/gates';
 export type * from './protocol/ranking';
 export type * from './protocol/runs';
 export type { Gate } from './runs/gates/gate';
-export type { ExportedPicks, RankOptions, RunFile, RunOptions, Runs } from './service/runs/runs';
+export type {
+  CompareOptions,
+  ExportedPicks,
+  RankOptions,
+  RunFile,
+  RunOptions,
+  Runs,
+} from './service/runs/runs';
 export type * from './protocol/audit';
 export type * from './protocol/credit';
 export type * from './protocol/rollouts';

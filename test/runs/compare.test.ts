@@ -98,6 +98,26 @@ describe('comparing runs', () => {
     assert.match(unpaired[0]?.reason ?? '', /belongs to another problem/);
   });
 
+  it('joins one question by its passage, and across a change of examples', async () => {
+    const read = (context: string, answer: string) => attempt(undefined, 'How many?', answer, { context });
+    assert.deepEqual(
+      await lists([read('Figs.', '1'), read('Pears.', '2')], [read('Pears.', '1'), read('Figs.', '2')]),
+      { worse: ['1'], better: ['0'], unmatched: [] },
+    );
+    assert.deepEqual((await lists([read('An example.', '1')], [read('Two examples.', '2')])).worse, ['0']);
+  });
+
+  it('compares two fields of one file', async () => {
+    const file = write('both.jsonl', [
+      { id: 'a', problem: 'A?', reference: '1', v1: 'Answer: 1', v2: 'Answer: 2' },
+    ]);
+    const { worse } = await engine.runs.compare([file], [file], {
+      map: { response: 'v1' },
+      newMap: { response: 'v2' },
+    });
+    assert.deepEqual(worse, ['a']);
+  });
+
   it('pools the samples of a repeated id, and shows a right one beside a wrong one', async () => {
     const samples = (...answers: string[]) => answers.map((answer) => attempt('a', 'A?', answer));
     assert.equal((await compare(samples('1', '2'), samples('2', '3', '1', '1'))).pairs[0]?.change, 'same');

@@ -109,6 +109,19 @@ describe('ranking', () => {
     );
   });
 
+  it('tells one question apart by its passage, but not by its system prompt', async () => {
+    const asked = (context: string, system: string) => sampleOf(undefined, '1', 0.9, { context, system });
+    const { groups } = await rank([
+      asked('Figs.', 'Be brief.'),
+      asked('Pears.', 'Be brief.'),
+      asked('Figs.', 'Be slow.'),
+    ]);
+    assert.deepEqual(
+      groups.map(({ samples }) => samples.length),
+      [2, 1],
+    );
+  });
+
   it('chooses alike whatever the references, the grades and the order of the file', async () => {
     const answers = fc.constantFrom('1', '1.0', '2', '0.33', '1/3', '0.333', null);
     const sample = fc.record({

@@ -32,6 +32,8 @@ export interface TraceReport extends ScoreCaveats, Identity {
   readonly file: string;
   readonly range: Range;
   readonly problem: string | null;
+  /** Of the passages and user's turns that came before the problem; null if none did. Equal for equal text. */
+  readonly contextDigest: string | null;
   readonly problemRange: Range | null;
   readonly answer: string | null;
   /** The unit of measure that follows the answer in its sentence, such as "minutes". */

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { combineScores } from '../assess/whole-trace';
 import type { Aggregate, TraceReport } from '../protocol/report';
 import type { Sample } from '../protocol/runs';
+import type { Reasoning } from '../trace/trace';
 import type { Gate } from './gates/gate';
 import { givenId, groupKey, plainText } from './problems';
 
@@ -12,7 +13,9 @@ export interface RunTrace {
   readonly givenId: string | null;
   readonly field: string | null;
   readonly problem: string | null;
-  /** The same for the samples of one problem. */
+  /** The same for the same text of a problem. */
+  readonly textKey: string;
+  /** The same for the samples of one problem. "Sum up the passage" is another problem with each passage. */
   readonly problemKey: string;
   /** The answer with its unit, for telling whether two agree. */
   readonly fullAnswer: string | null;
@@ -29,10 +32,11 @@ const HASH_BYTES = 6;
 
 /** Shrinks the reports of one job, which must be by the `calibrated` aggregate. Each problem is kept once. */
 export function summariser(aggregate: Aggregate): (report: TraceReport, gates: readonly Gate[]) => RunTrace {
-  const problems = new Map<string, Pick<RunTrace, 'problem' | 'problemKey'>>();
+  const problems = new Map<string, Pick<RunTrace, 'problem' | 'textKey' | 'problemKey'>>();
   return (report, gates) => {
-    const problemKey = digestOf(groupKey(report)).toString('base64');
-    const problem = problems.get(problemKey) ?? { problem: detached(report.problem), problemKey };
+    const textKey = digestOf(groupKey(report)).toString('base64');
+    const problemKey = textKey + (report.contextDigest ?? '');
+    const problem = problems.get(problemKey) ?? { problem: detached(report.problem), textKey, problemKey };
     problems.set(problemKey, problem);
     const scores = scoresOf(report);
     const sample = detached(sampleOf(report, scores[aggregate]));
@@ -50,6 +54,12 @@ export function summariser(aggregate: Aggregate): (report: TraceReport, gates: r
       gates,
     };
   };
+}
+
+/** The system prompt is left out: it is what a prompt engineer changes between runs of one problem. */
+export function contextDigest({ context }: Reasoning): string | null {
+  const given = context.filter(({ role, beforeStep }) => role === 'user' && beforeStep === 0);
+  return given.length === 0 ? null : hashOf(given.map(({ text }) => plainText(text)).join('\n')).toString(16);
 }
 
 export function stepHashesOf({ steps }: { readonly steps: readonly { readonly text: string }[] }): number[] {

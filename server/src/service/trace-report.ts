@@ -2,6 +2,7 @@ import { confidenceFindings, confidenceReward } from '../assess/confidence';
 import { rangeFinder, type SourceRecord } from '../formats/record';
 import { judgeOutcome } from '../maths/answers/outcome';
 import type { Edit, FindingReport, Range, Severity, TraceReport } from '../protocol/report';
+import { contextDigest } from '../runs/run-trace';
 import { sourceSpan } from '../text/passage';
 import { textAt, type Span } from '../text/span';
 import type { Finding, Fix, TraceEdit } from '../trace/finding';
@@ -41,6 +42,7 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
     place: trace.place,
     range: rangeOf(trace.span),
     problem: trace.problem?.text ?? null,
+    contextDigest: contextDigest(trace),
     problemRange: trace.problem && rangeOf(sourceSpan(trace.problem)),
     answer: answer?.text ?? null,
     answerUnit: answer?.withUnit.slice(answer.text.length).trim() || null,

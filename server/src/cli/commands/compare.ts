@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import type { Comparison } from '../../protocol/comparison';
+import type { Comparison, Pair } from '../../protocol/comparison';
 import type { Aggregate, TraceReport } from '../../protocol/report';
-import type { Sample } from '../../protocol/runs';
-import type { FieldMap } from '../../service/config';
+import { parseFieldMap, type FieldMap } from '../../service/config';
 import { isWorseBeyondNoise } from '../../service/runs/runs';
 import { aggregateOption, forceOption, formatOption, mapOption } from '../options';
 import { EXIT, print } from '../output';
@@ -11,12 +10,13 @@ import { toJson } from '../printers/json';
 import { sideBySide } from '../printers/side-by-side';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { RunProgress } from '../run-progress';
-import { findSources, STDIN, type Source } from '../sources';
+import { findSources, STDIN } from '../sources';
 
 interface CompareFlags extends ScorerFlags {
   readonly format: 'pretty' | 'json';
   readonly aggregate: Aggregate;
   readonly map?: FieldMap;
+  readonly newMap?: FieldMap;
   readonly force?: true;
   readonly failOnRegression?: true;
   readonly beyondNoise?: true;
@@ -33,6 +33,7 @@ export function addCompare(program: Command): void {
     .addOption(formatOption(['pretty', 'json']))
     .addOption(aggregateOption())
     .addOption(mapOption())
+    .option('--new-map <fields>', 'the same for the new run, if its fields differ', parseFieldMap)
     .addOption(forceOption())
     .option('--show <id>', 'show one pair side by side, from the step where they part')
     .option('--all', 'list every trace that changed or has no partner')
@@ -49,45 +50,39 @@ async function compare(oldPath: string, newPath: string, flags: CompareFlags): P
     throw new Error('--show has no JSON form. Every pair there has partsAt.');
   const engine = engineFor(flags);
   const progress = new RunProgress();
-  const [before, after] = [await findSources([oldPath], flags.map), await findSources([newPath], flags.map)];
-  [...before.problems, ...after.problems].forEach(progress.onProblem);
+  const maps = { old: flags.map, new: flags.newMap ?? flags.map };
+  const runs = { old: await findSources([oldPath], maps.old), new: await findSources([newPath], maps.new) };
+  [...runs.old.problems, ...runs.new.problems].forEach(progress.onProblem);
   const { onProgress, onProblem } = progress;
-  const comparison = await engine.runs.compare(before.sources, after.sources, {
+  const comparison = await engine.runs.compare(runs.old.sources, runs.new.sources, {
     ...flags,
     onProgress,
     onProblem,
   });
   progress.clear();
 
+  const reportOn = (pair: Pair, run: 'old' | 'new'): Promise<TraceReport> => {
+    const { file, place } = pair[run];
+    const source = runs[run].sources.find(({ name }) => name === file) ?? file;
+    return engine.runs.trace(source, place, { ...flags, map: maps[run] });
+  };
   if (flags.format === 'json') await print(`${toJson({ ...comparison, problems: progress.problems })}\n`);
   else if (flags.show === undefined) await print(comparisonText(comparison, flags.all === true));
-  else
-    await show(flags.show, comparison, [...before.sources, ...after.sources], (source, { place }) =>
-      engine.runs.trace(source, place, flags),
-    );
+  else {
+    for (const pair of pairsCalled(flags.show, comparison))
+      await print(sideBySide(pair, await reportOn(pair, 'old'), await reportOn(pair, 'new')));
+  }
 
   const regressed = flags.beyondNoise ? isWorseBeyondNoise(comparison) : comparison.worse.length > 0;
   const verdict = flags.failOnRegression && regressed ? EXIT.findings : EXIT.clean;
   process.exitCode = progress.problems.length > 0 ? EXIT.incomplete : verdict;
 }
 
-async function show(
-  id: string,
-  { pairs, unpaired }: Comparison,
-  sources: readonly Source[],
-  read: (source: Source, sample: Sample) => Promise<TraceReport>,
-): Promise<void> {
+/** By the new run's ids, else by the old run's. */
+function pairsCalled(id: string, { pairs, unpaired }: Comparison): Pair[] {
   const named = pairs.filter((pair) => pair.id === id);
   const chosen = named.length > 0 ? named : pairs.filter((pair) => pair.old.id === id);
-  if (chosen.length === 0) {
-    const reason = unpaired.find((trace) => trace.id === id)?.reason ?? '';
-    throw new Error(`No pair has the id "${id}". ${reason}`.trim());
-  }
-  const reportOn = (sample: Sample): Promise<TraceReport> =>
-    read(
-      sources.find(({ name }) => name === sample.file) ?? { path: sample.file, name: sample.file },
-      sample,
-    );
-  for (const pair of chosen)
-    await print(sideBySide(pair, await reportOn(pair.old), await reportOn(pair.new)));
+  if (chosen.length > 0) return chosen;
+  const reason = unpaired.find((trace) => trace.id === id)?.reason ?? '';
+  throw new Error(`No pair has the id "${id}". ${reason}`.trim());
 }

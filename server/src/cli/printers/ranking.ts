@@ -43,7 +43,7 @@ function groupLines(group: RankedGroup, options: RankingOptions): string[] {
   const pick = best === null ? undefined : samples[0];
   const accepted = samples.filter(({ isRejected }) => !isRejected).length;
   const facts = pick && [
-    `${colours.bold(cell(pick.id, ID_WIDTH))}  ${answerOf(pick)}`,
+    `${colours.bold(pick.id)}  ${answerOf(pick)}`,
     ...(pick.outcome !== 'correct' && pick.reference !== null
       ? [`expected ${cell(pick.reference, ANSWER_WIDTH)}`]
       : []),
@@ -64,14 +64,13 @@ function groupLines(group: RankedGroup, options: RankingOptions): string[] {
   ];
 }
 
-/** Gives a sample whose id repeats its place as well. */
+/** With ids that are fit to print, and that name the sample's place too where they repeat. */
 function toldApart(samples: readonly RankedSample[]): RankedSample[] {
   const byId = groupBy(samples, ({ id }) => id);
-  return samples.map((sample) =>
-    byId.get(sample.id)?.length === 1
-      ? sample
-      : { ...sample, id: `${sample.id} (${path.basename(sample.file)}:${sample.line + 1})` },
-  );
+  return samples.map((sample) => {
+    const place = ` (${cell(path.basename(sample.file), ID_WIDTH)}:${sample.line + 1})`;
+    return { ...sample, id: cell(sample.id, ID_WIDTH) + (byId.get(sample.id)?.length === 1 ? '' : place) };
+  });
 }
 
 function rejectionsOf(samples: readonly RankedSample[]): string[] {
@@ -91,7 +90,7 @@ function rejectionsOf(samples: readonly RankedSample[]): string[] {
 function sampleLines(samples: readonly RankedSample[]): string[] {
   const rows = samples.map((sample) => [
     markOf(sample.outcome),
-    cell(sample.id, ID_WIDTH),
+    sample.id,
     String(pointsOf(sample.score) ?? '–'),
     answerOf(sample),
     [

@@ -25,9 +25,15 @@ interface Rule {
  * problem turns up under another one.
  */
 const RULES: readonly Rule[] = [
-  { joinedBy: 'id', keyOf: (trace) => keyFrom(trace.givenId, trace.field, trace.problemKey) },
+  { joinedBy: 'id', keyOf: (trace) => keyFrom(trace.givenId, trace.field, trace.textKey) },
   { joinedBy: 'problem', keyOf: (trace) => keyFrom(statedProblem(trace), trace.field) },
   { joinedBy: 'problem', keyOf: statedProblem },
+  // The examples that come before the problem may be what changed.
+  {
+    joinedBy: 'problem',
+    keyOf: (trace) => keyFrom(trace.problem && trace.textKey, trace.field),
+    allows: mayBeReworded,
+  },
   { joinedBy: 'id', keyOf: (trace) => keyFrom(trace.givenId, trace.field), allows: mayBeReworded },
 ];
 
@@ -53,10 +59,12 @@ export function joinRuns(runs: Sides): { joined: Joined[]; left: Sides } {
 export function reasonsAgainst(other: readonly RunTrace[]): (trace: RunTrace) => string {
   const ids = new Set(other.flatMap(({ givenId }) => givenId ?? []));
   const problems = new Set(other.map(({ problemKey }) => problemKey));
-  return ({ givenId, problem, problemKey }) => {
+  const texts = new Set(other.map(({ textKey }) => textKey));
+  return ({ givenId, problem, problemKey, textKey }) => {
     const keys = [...(givenId === null ? [] : ['id']), ...(problem === null ? [] : ['problem'])];
     if (keys.length === 0) return 'It has neither an id nor a problem to be joined by.';
     if (problems.has(problemKey)) return "The other run's samples of its problem have partners of their own.";
+    if (texts.has(textKey)) return 'In the other run, its problem follows other passages or turns.';
     if (givenId !== null && ids.has(givenId)) return 'In the other run, its id belongs to another problem.';
     return `The other run has no trace with its ${keys.join(' or ')}.`;
   };

@@ -37,8 +37,7 @@ export function pairOf({ right, joinedBy, ...sides }: Graded): { pair: Pair; sho
     id: after.sample.id,
     problem: after.problem ?? before.problem,
     joinedBy,
-    problemDiffers:
-      before.problem !== null && after.problem !== null && before.problemKey !== after.problemKey,
+    problemDiffers: before.problem !== null && after.problem !== null && before.textKey !== after.textKey,
     change,
     basis: right ? 'outcome' : 'errors',
     old: before.sample,

@@ -37,9 +37,9 @@ export class RunReader {
     this.#summarise = summariser(this.aggregate);
   }
 
-  async read(file: RunFile, gates?: readonly Gate[]): Promise<RunTrace[]> {
+  async read(file: RunFile, gates?: readonly Gate[], map = this.#options.map): Promise<RunTrace[]> {
     const { path, name } = namedFile(file);
-    const { runCache, map, force, onProgress } = this.#options;
+    const { runCache, force, onProgress } = this.#options;
     const known = await runCache?.lookUp(path, [name, gates, this.aggregate, map, force]);
     if (known?.checked) {
       for (const problem of known.checked.problems) this.addProblem(problem);
@@ -52,6 +52,7 @@ export class RunReader {
     for await (const item of this.#checkFile(path, {
       ...this.#options,
       name,
+      map,
       gates,
       aggregate: 'calibrated',
     })) {

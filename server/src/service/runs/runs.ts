@@ -6,7 +6,7 @@ import { compareRuns } from '../../runs/compare/compare';
 import type { RunTrace } from '../../runs/run-trace';
 import { fileRecords } from '../../runtime/files/file-records';
 import { checkBatch } from '../check-batch';
-import { configured } from '../config';
+import { configured, type FieldMap } from '../config';
 import type { CheckOptions, Job } from '../options';
 import { exportPicks, type ExportedPicks } from './export-picks';
 import { rankFiles, type RankOptions } from './rank-files';
@@ -15,6 +15,11 @@ import { CHANGED } from './reread';
 
 export { isWorseBeyondNoise } from '../../runs/compare/compare';
 export type { ExportedPicks, RankOptions, RunFile, RunOptions };
+
+export interface CompareOptions extends RunOptions {
+  /** Takes the place of `map` for the new run. */
+  readonly newMap?: FieldMap;
+}
 
 interface EngineAccess {
   readonly checkFile: CheckFile;
@@ -35,15 +40,15 @@ export class Runs {
   async compare(
     oldFiles: readonly RunFile[],
     newFiles: readonly RunFile[],
-    options: Omit<RunOptions, 'gates'> = {},
+    options: CompareOptions = {},
   ): Promise<Comparison> {
     const reader = new RunReader(this.#engine.checkFile, options);
-    const read = async (files: readonly RunFile[]): Promise<RunTrace[]> => {
+    const read = async (files: readonly RunFile[], map?: FieldMap): Promise<RunTrace[]> => {
       const traces: RunTrace[][] = [];
-      for (const file of files) traces.push(await reader.read(file));
+      for (const file of files) traces.push(await reader.read(file, options.gates, map));
       return traces.flat();
     };
-    const runs = { old: await read(oldFiles), new: await read(newFiles) };
+    const runs = { old: await read(oldFiles), new: await read(newFiles, options.newMap) };
     const differences = compareRuns(runs);
     if (differences.pairs.length === 0 && runs.old[0] && runs.new[0])
       reader.addProblem({ file: runs.new[0].sample.file, line: null, message: NOTHING_JOINED });
