@@ -4,6 +4,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { reasonOf } from '../../server/src/runtime/reason';
 import type { Figure } from './benchmark';
+import { explorer } from './explorer';
 import { hostile } from './hostile';
 import { hugeFile } from './huge-file';
 import { keystroke } from './keystroke';
@@ -12,7 +13,7 @@ import { scaling } from './scaling';
 import { throughput } from './throughput';
 import { wholeRun } from './whole-run';
 
-const benchmarks = [throughput, hostile, keystroke, scaling, hugeFile, language, wholeRun];
+const benchmarks = [throughput, hostile, keystroke, scaling, hugeFile, explorer, language, wholeRun];
 
 /** `npm run bench -- [NAME...] [--scale 0.1] [--processbench FILE]`. Exits with 1 if a target is missed. */
 async function main(): Promise<void> {

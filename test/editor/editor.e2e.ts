@@ -4,6 +4,7 @@ import { judgeTests } from './judge';
 import { labelTests } from './labels';
 import { quietTests } from './quiet';
 import { scorerTests, startEditorHub } from './scorers';
+import { runTests } from './runs';
 import { Workbench } from './support/workbench';
 import { traceDocumentTests } from './trace-documents';
 
@@ -26,6 +27,7 @@ describe('the packaged extension in VS Code', () => {
   quietTests(workbench);
   traceDocumentTests(workbench);
   dataFileTests(workbench);
+  runTests(workbench);
   labelTests(workbench);
   judgeTests(workbench);
   scorerTests(workbench);

@@ -21,8 +21,10 @@ const LOOKS: Readonly<Record<CurveName, Pick<Line, 'color' | 'dashes' | 'isGuide
 /** How often each way of picking is right, by the number of samples that it may pick from. */
 export function Accuracy({
   accuracy: { sizes, curves, problemCount, auc },
+  hasRejections,
 }: {
   readonly accuracy: RankAccuracy;
+  readonly hasRejections: boolean;
 }): VNode | null {
   const largest = sizes.at(-1) ?? 1;
   if (largest === 1) return null;
@@ -38,6 +40,8 @@ export function Accuracy({
         Accuracy{' '}
         <span class="aside">
           on {counted(problemCount, 'graded problem')}. The oracle is right whenever any sample is.
+          {hasRejections &&
+            ' A pick counts as wrong where the gates leave none; chance and the oracle ignore the gates.'}
         </span>
       </summary>
       <div class="accuracy">

@@ -85,7 +85,12 @@ export function RankingPage(): VNode | null {
       {groups.length > 0 && groups.every(({ samples }) => samples.length === 1) && (
         <Notice tone="info">Each problem has one sample, so there is nothing to choose between.</Notice>
       )}
-      {ranking?.accuracy && <Accuracy accuracy={ranking.accuracy} />}
+      {ranking?.accuracy && (
+        <Accuracy
+          accuracy={ranking.accuracy}
+          hasRejections={groups.some(({ samples }) => samples.some(({ isRejected }) => isRejected))}
+        />
+      )}
       {groups.length > 0 && <Groups groups={groups} />}
     </>
   );

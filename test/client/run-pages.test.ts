@@ -1,0 +1,155 @@
+import assert from 'node:assert/strict';
+import type { Browser, Page } from 'playwright-core';
+import type {
+  FromComparison,
+  FromExplorer,
+  FromRanking,
+  ToComparison,
+  ToExplorer,
+  ToRanking,
+} from '../../server/src/protocol/run-pages';
+import { Engine } from '../../server/src/service/engine';
+import { CHROMIUM, launchBrowser } from '../support/browser';
+import { eventually } from '../support/eventually';
+import { madeUpRow, READY, updateOf } from '../support/made-up-rows';
+import { stockRecord, stockRun } from '../support/made-up-runs';
+import { useScratch } from '../support/scratch';
+import { showPage } from '../support/stub-host';
+
+const ROWS = Array.from({ length: 3000 }, (_, index) => madeUpRow(index));
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+(CHROMIUM ? describe : describe.skip)('the pages of a run', () => {
+  const scratch = useScratch();
+  const engine = new Engine();
+  let browser: Browser;
+  before(async () => (browser = await launchBrowser()));
+  afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
+  after(async () => {
+    engine.dispose();
+    await browser.close();
+  });
+
+  const explorer = (...messages: ToExplorer[]) =>
+    showPage<ToExplorer, FromExplorer>(browser, 'explorer', {
+      width: 1400,
+      answer: ({ type }) => (type === 'ready' ? [READY, ...messages] : []),
+    });
+  const shows = (page: Page, count: number) => page.locator(`[aria-rowcount="${count + 1}"]`).waitFor();
+  const lastSent = (sent: readonly object[], expected: object) =>
+    eventually(() => assert.deepEqual(sent.at(-1), expected));
+
+  it('sorts, filters and searches, and exports the rows in the order shown', async () => {
+    const { page, sent, errors } = await explorer(updateOf(ROWS));
+    await shows(page, 3000);
+    assert.ok((await page.getByRole('row').count()) < 60);
+    await page.getByRole('button', { name: 'Trace', exact: true }).click();
+    await page.locator('[aria-busy=false] [aria-sort=ascending]').waitFor();
+    await page.getByText('Export CSV…').click();
+    const byId = ROWS.toSorted((a, b) => Number(a.id.slice(1)) - Number(b.id.slice(1))).map(
+      ({ index }) => index,
+    );
+    await lastSent(sent, { type: 'export', kind: 'csv', rows: byId });
+
+    await page.getByText('Right answer, wrong step').click();
+    await shows(page, ROWS.filter(({ result }) => result?.outcome === 'correct' && result.fault).length);
+    await page.keyboard.press('Control+f');
+    await page.keyboard.type('WRONG-COUNT 2975');
+    await shows(page, 1);
+    await page.keyboard.type('x');
+    await page.getByRole('button', { name: 'Show all' }).click();
+    await page.getByRole('heading', { name: 'Scores' }).waitFor({ state: 'detached' });
+    await page.locator('summary', { hasText: 'does-not-follow' }).click();
+    await page.getByRole('button', { name: 'Show 200 traces in the table' }).click();
+    await shows(page, 200);
+    assert.deepEqual(errors, []);
+  });
+
+  it('is worked by the keyboard, and gives each chart as a table', async () => {
+    const { page, sent } = await explorer(updateOf(ROWS));
+    await shows(page, 3000);
+    await page.getByRole('grid').focus();
+    for (const key of ['End', 'ArrowUp', 'Enter']) await page.keyboard.press(key);
+    const { file, id, place, result } = ROWS[2998]!;
+    await lastSent(sent, {
+      type: 'open',
+      trace: { file, id, place },
+      step: result?.suspect,
+      takeFocus: true,
+    });
+    await page.getByRole('row', { selected: true }).getByText(id, { exact: true }).waitFor();
+
+    await page.getByRole('button', { name: 'Where first errors fall: show as a table' }).press('Enter');
+    const counts = await page.locator('.plot-table td:nth-child(2)').allTextContents();
+    assert.equal(
+      counts.reduce((sum, count) => sum + Number(count), 0),
+      600,
+    );
+  });
+
+  it('shows rows before their scores, what could not be read, and a run that stopped', async () => {
+    const problems = [{ file: '', line: 4, message: MARKUP }];
+    const row = { ...ROWS[0]!, id: MARKUP, result: null };
+    const { page, post, sent } = await explorer(
+      updateOf([row], { state: 'scoring', scoredCount: 0, problems, problemCount: 1 }),
+    );
+    await page.getByRole('gridcell', { name: MARKUP }).waitFor();
+    await page.getByRole('button', { name: 'run.jsonl:5' }).click();
+    await lastSent(sent, { type: 'showSource', file: '', line: 4 });
+    assert.equal(await page.locator('img').count(), 0);
+    await page.getByText('Cancel').click();
+    await lastSent(sent, { type: 'cancel' });
+    await post(updateOf([], { state: 'stopped', rowCount: 1 }));
+    await page.getByText('Resume').waitFor();
+    await post(updateOf([]));
+    await page.getByText('No trace found').waitFor();
+  });
+
+  it('shows a pair from where it parts, and a trace with no partner', async () => {
+    const old = scratch.write('old.jsonl', stockRun(4, { 1: 'slip' }));
+    const result = await engine.runs.compare(
+      [old],
+      [scratch.write('new.jsonl', stockRun(3, { 2: 'late-slip' }))],
+    );
+    const { page, errors } = await showPage<ToComparison, FromComparison>(browser, 'comparison', {
+      async answer(message) {
+        if (message.type !== 'readPair')
+          return [
+            { type: 'work', names: ['old', 'new'], work: { state: 'stale' } },
+            { type: 'result', result },
+          ];
+        const pair = result.pairs[message.index]!;
+        const [before, after] = await Promise.all(
+          [pair.old, pair.new].map(({ file, place }) => engine.runs.trace(file, place)),
+        );
+        return [{ type: 'pair', pair: { index: message.index, old: before!, new: after! } }];
+      },
+    });
+    await page.getByText('Steps 1 to 3 are the same in both').waitFor();
+    assert.match(await page.locator('.sides section:last-child li').first().innerText(), /^Step 4 ✗/);
+    await page.getByText('has changed since').waitFor();
+    await page.getByText('No partner 1').click();
+    await page.getByRole('heading', { name: /stock-4.*only in the old run/ }).waitFor();
+    assert.deepEqual(errors, []);
+  });
+
+  it('shows the pick, the gate that failed, and accuracy beside chance and the oracle', async () => {
+    scratch.write('steplint.jsonc', JSON.stringify({ version: 1, gates: [{ kind: 'no-proved-error' }] }));
+    const result = await engine.runs.rank([
+      scratch.write('run.jsonl', stockRecord(1, 'slip', 'a') + stockRecord(1, 'none', 'b')),
+    ]);
+    const { page, sent, errors } = await showPage<ToRanking, FromRanking>(browser, 'ranking', {
+      answer: () => [
+        { type: 'choices', choices: { by: 'best', usesJudge: false } },
+        { type: 'work', names: ['run'], work: { state: 'done' } },
+        { type: 'result', result },
+      ],
+    });
+    await page.getByRole('row', { name: /^b .*The pick/ }).waitFor();
+    await page.getByRole('row', { name: /^a .*Rejected.*Gate no-proved-error/ }).waitFor();
+    for (const name of [/^Oracle 100\.0%/, /^Chance 50\.0%/]) await page.getByRole('row', { name }).waitFor();
+    await page.getByLabel('Pick by').selectOption('knockout');
+    await lastSent(sent, { type: 'rank', choices: { by: 'knockout', usesJudge: true } });
+    assert.deepEqual(errors, []);
+  });
+});

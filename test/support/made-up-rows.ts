@@ -1,0 +1,76 @@
+import type { Failure, RunProgress, RunRow, StripCell } from '../../server/src/protocol/explorer';
+import type { Outcome } from '../../server/src/protocol/report';
+import type { ToExplorer } from '../../server/src/protocol/run-pages';
+
+const OUTCOMES: readonly Outcome[] = [
+  'correct',
+  'incorrect',
+  'correct',
+  'cut-off',
+  'correct',
+  'no-answer',
+  'correct',
+];
+const RULES = ['false-equation', 'does-not-follow', 'wrong-count'];
+const PROBLEM =
+  'A shop has some tiles in stock, takes in several boxes of them on each of three days, and sells a share of what it has each evening. Some are broken on the way and are sent back. How many does it have at the end of the week?';
+
+export const READY: ToExplorer = {
+  type: 'status',
+  status: { name: 'run.jsonl', failure: null, isUnsaved: false },
+};
+
+/** A scored row. Every fifth has a proved error, and neither the ids nor the scores are in the rows' order. */
+export function madeUpRow(index: number): RunRow {
+  const stepCount = 4 + (index % 23);
+  const scrambled = (index * 7919) % 100_003;
+  const step = index % stepCount;
+  const fault: Failure | null =
+    index % 5 === 0
+      ? { source: 'error', kind: RULES[index % 3] ?? '', step, message: `7 * ${index} is not 1.` }
+      : null;
+  return {
+    index,
+    file: '',
+    place: { record: index, trace: 0 },
+    id: `q${scrambled}`,
+    hasOwnId: true,
+    problem: `${PROBLEM} (${scrambled})`,
+    stepCount,
+    characters: 200 + (scrambled % 9000),
+    result: {
+      outcome: OUTCOMES[index % OUTCOMES.length] ?? 'unknown',
+      answer: String(index),
+      reference: '7',
+      score: fault ? 0 : scrambled / 100_003,
+      severity: fault && 'error',
+      summary: fault ? `first error in step ${step + 1}` : 'no error found',
+      strip: Array.from({ length: stepCount }, (_, at): StripCell =>
+        fault?.step === at ? ['error', 0] : ['sound', 50 + ((scrambled + at) % 50)],
+      ),
+      fault,
+      suspect: step,
+      failures: fault ? [fault] : [],
+      afterAnswer: (scrambled % 100) / 100,
+    },
+  };
+}
+
+export function updateOf(rows: readonly RunRow[], progress: Partial<RunProgress> = {}): ToExplorer {
+  return {
+    type: 'update',
+    rows,
+    progress: {
+      state: 'done',
+      rowCount: rows.length,
+      scoredCount: rows.length,
+      fileCount: 1,
+      passedOver: [],
+      problems: [],
+      problemCount: 0,
+      scorer: 'made-up',
+      aggregate: 'calibrated',
+      ...progress,
+    },
+  };
+}
