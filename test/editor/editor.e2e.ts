@@ -3,8 +3,8 @@ import { dataFileTests } from './data-files';
 import { judgeTests } from './judge';
 import { labelTests } from './labels';
 import { quietTests } from './quiet';
-import { scorerTests, startEditorHub } from './scorers';
 import { runTests } from './runs';
+import { scorerTests, startEditorHub } from './scorers';
 import { Workbench } from './support/workbench';
 import { traceDocumentTests } from './trace-documents';
 

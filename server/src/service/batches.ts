@@ -9,7 +9,7 @@ const BATCH_RECORDS = 64;
 export async function* inBatches(
   records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
   signal?: AbortSignal,
-  skip?: (record: SourceRecord) => boolean,
+  { skip, most = BATCH_RECORDS }: { skip?: (record: SourceRecord) => boolean; most?: number } = {},
 ): AsyncGenerator<SourceRecord[]> {
   let batch: SourceRecord[] = [];
   let characters = 0;
@@ -19,7 +19,7 @@ export async function* inBatches(
     if (skip?.(record)) continue;
     batch.push(record);
     characters += record.text.length;
-    if (characters < BATCH_CHARACTERS && batch.length < BATCH_RECORDS) continue;
+    if (characters < BATCH_CHARACTERS && batch.length < most) continue;
     yield batch;
     [batch, characters] = [[], 0];
     await setImmediate();

@@ -14,6 +14,8 @@ export const NO_TRACE = 'No trace found.';
 
 /** Threads take longer to start than a source of this many batches takes to check. */
 const BATCHES_BEFORE_THREADS = 6;
+/** A scorer that threads cannot share may take seconds for a trace, and a page is waiting for its scores. */
+const RECORDS_WITHOUT_THREADS = 4;
 
 /** The traces and problems of a source, in its order, holding only a few batches in memory. */
 export function checkRecords(
@@ -24,7 +26,8 @@ export function checkRecords(
   async function* items(): AsyncGenerator<ReportItem> {
     const underWay: Delegated[] = [];
     let count = 0;
-    for await (const batch of inBatches(records, job.signal, job.skip)) {
+    const most = job.inBackground && !pool ? RECORDS_WITHOUT_THREADS : undefined;
+    for await (const batch of inBatches(records, job.signal, { skip: job.skip, most })) {
       if (pool && (job.inBackground || (pool.size > 1 && ++count > BATCHES_BEFORE_THREADS))) {
         underWay.push({ batch, result: pool.check(batch, job).catch(() => null) });
         // Two each, so that a thread has work while it waits for the model.

@@ -37,7 +37,8 @@ export async function viewOf(all: readonly RunRow[], query: Query, signal: Abort
   const [groups, histograms] = [new Groups(), new Histograms()];
   const kept: Keyed[] = [];
   for (let start = 0; start < all.length; start += ROWS_AT_ONCE) {
-    for (const row of all.slice(start, start + ROWS_AT_ONCE)) {
+    // A page that was loaded anew has gaps until its rows are sent again.
+    for (const row of all.slice(start, start + ROWS_AT_ONCE).filter(Boolean)) {
       if (row.result) grades[gradeOf(row.result)]++;
       if (!isFound(row)) continue;
       for (const [name, { holds }] of FILTER_LIST)
