@@ -214,6 +214,7 @@ describe('credit', () => {
       'nested under the record': { children: [nested] },
       'nested under a root that repeats the problem': { root: { text: FIGS, children: [nested] } },
       'listed with parents': { nodes: listed },
+      'numbered by step': { nodes: listed.map((node) => ({ ...node, step: 1, text: node.step })) },
       'keyed by id': { tree: { nodes: Object.fromEntries(listed.map(({ id, ...node }) => [id, node])) } },
     };
     for (const [name, shape] of Object.entries(shapes)) {
@@ -250,6 +251,12 @@ describe('credit', () => {
           [0, -0.5],
         ],
       );
+    });
+
+    it('leaves a shared step as it is when fixing, and corrects one that is not', async () => {
+      const children = [{ text: 'Then 2 + 2 = 5.' }, { text: 'Then 3 + 3 = 6.' }];
+      const tree = JSON.stringify({ problem: FIGS, children: [{ text: 'First, 6 * 14 = 86.', children }] });
+      assert.equal((await new Engine().fixText(tree)).text, tree.replace('= 5', '= 4'));
     });
 
     it('names what is wrong with a broken one, and reads on', async () => {

@@ -53,6 +53,7 @@ async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
   const options = { ...flags, ids: flags.id };
   const estimate = await critic.rollouts.estimateFiles(sources, options);
   const found = [...problems, ...(flags.dryRun ? estimate.problems : [])];
+  if (!flags.dryRun) await requireConsent(estimate, flags);
   tell(`This takes ${callsText(estimate)} to ${flags.judge}, less any that are cached.`);
   found.forEach(tellProblem);
   if (flags.dryRun) {
@@ -60,7 +61,6 @@ async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
     process.exitCode = found.length > 0 ? EXIT.incomplete : EXIT.clean;
     return;
   }
-  await requireConsent(estimate, flags);
 
   const cancellation = new AbortController();
   // With `once`, the cache's own handler would find itself alone and end the process.
@@ -69,7 +69,7 @@ async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
   );
   const progress = new JudgeProgress(estimate);
   const printer = ROLLOUT_PRINTERS[flags.format];
-  const labels = new Map<string, LabelChange[]>();
+  const labels = new Map(sources.map(({ name }) => [name, new Array<LabelChange>()]));
   const report = (problem: Problem): void => {
     if (found.at(-1)?.message !== problem.message) tellProblem(problem);
     found.push(problem);
@@ -86,7 +86,7 @@ async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
     const { file, range, failure } = item.trace;
     await print(printer.trace(item.trace, printed++));
     if (failure !== null) report({ file, line: range.start.line, message: failure });
-    if (flags.saveLabels) labels.set(file, (labels.get(file) ?? []).concat(rolloutLabels(item.trace)));
+    if (flags.saveLabels) labels.get(file)?.push(...rolloutLabels(item.trace));
   }
   for (const [file, changes] of labels) {
     await save(file, changes).catch((error: unknown) =>

@@ -3,7 +3,7 @@ import { lockPassage } from '../../text/passage';
 import { gradeOf, type Draft, type Part } from '../draft';
 import type { JsonFormat } from '../format';
 import { NAMES } from '../home-made/field-names';
-import { valueNamed } from '../home-made/fields';
+import { fieldsNamed, valueNamed } from '../home-made/fields';
 import { problemIn, referenceIn } from '../home-made/guess-fields';
 import { promptOf } from '../home-made/home-made';
 import { fieldsOf, flagOf, itemsOf, numberOf, oneOrMany, passageOf, passagesOf, textOf } from '../tree/value';
@@ -62,13 +62,17 @@ function forestIn(record: Value): Forest | null {
   const holder = valueNamed(record, HOLDERS);
   const listed = valueNamed(holder, ['nodes']) ?? holder;
   const childrenOf = (node: MaybeValue): readonly Value[] => itemsOf(valueNamed(node, CHILDREN));
-  const hasText = (node: Value): boolean => valueNamed(node, TEXT)?.type === 'string';
+  const hasText = (node: Value): boolean => stepIn(node) !== undefined;
+  const hasParent = (node: Value): boolean => textOf(valueNamed(node, PARENT)) !== undefined;
   const nodes = listed?.type === 'list' ? listed.items.map((node) => ['', node] as const) : fieldsOf(listed);
-  if (nodes.some(([, node]) => hasText(node) && valueNamed(node, PARENT))) return linked(nodes);
-  const tops = [oneOrMany(holder), childrenOf(record)].find((candidates, isOwn) =>
-    candidates.some((top) => (isOwn && hasText(top)) || childrenOf(top).some(hasText)),
-  );
-  return tops ? { tops, childrenOf } : null;
+  if (nodes.some(([, node]) => hasText(node) && hasParent(node))) return linked(nodes);
+  if (oneOrMany(holder).some((top) => childrenOf(top).some(hasText))) return { tops: oneOrMany(holder), childrenOf };
+  return childrenOf(record).some(hasText) ? { tops: childrenOf(record), childrenOf } : null;
+}
+
+/** `step` may be the step's number. */
+function stepIn(node: Value): MaybeValue {
+  return fieldsNamed(node, TEXT).find(({ value }) => value.type === 'string')?.value;
 }
 
 /** A node is named by its own id, else by its key or its position. */
@@ -111,7 +115,7 @@ function stepsTo(leaf: Path, { childrenOf }: Forest, problem: string | undefined
   let isShared = false;
   for (let path: Path | null = leaf; path; path = path.before) {
     const { node, before } = path;
-    const text = passageOf(node.type === 'string' ? node : valueNamed(node, TEXT));
+    const text = passageOf(node.type === 'string' ? node : stepIn(node));
     isShared ||= childrenOf(node).length > 1;
     if (!text || isBlank(text.text) || (!before && text.text.trim() === problem?.trim())) continue;
     steps.push({ kind: 'step', text: isShared ? lockPassage(text, SHARED) : text });
