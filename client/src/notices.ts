@@ -28,7 +28,10 @@ export function withoutLinks(text: string): string {
 /** Undefined if the user cancels. */
 export async function cancellably<T>(
   title: string,
-  work: (token: vscode.CancellationToken, bar: vscode.Progress<{ message: string; increment: number }>) => Promise<T>,
+  work: (
+    token: vscode.CancellationToken,
+    bar: vscode.Progress<{ message: string; increment: number }>,
+  ) => Promise<T>,
 ): Promise<T | undefined> {
   const options = {
     title: withoutLinks(title),

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import { CONFIG_NAME } from '../../server/src/protocol/config-name';
@@ -104,7 +105,12 @@ export class Server implements vscode.Disposable {
     const client = new LanguageClient(
       'steplint',
       'steplint',
-      { module: this.#module, transport: TransportKind.ipc, options: { env: proxyVariables() } },
+      // In the workspace, a folder named like the chosen model's hub id would take that model's place.
+      {
+        module: this.#module,
+        transport: TransportKind.ipc,
+        options: { cwd: homedir(), env: proxyVariables() },
+      },
       {
         documentSelector: CHECKED_DOCUMENTS,
         synchronize: { fileEvents: this.#configWatcher },
@@ -116,7 +122,9 @@ export class Server implements vscode.Disposable {
       this.#overviewEvents.fire(overview);
     });
     client.onNotification(JOB_NOTIFICATION, (event: JobEvent) => this.#jobEvents.fire(event));
-    client.onNotification(MODEL_PROGRESS_NOTIFICATION, (event: ModelJobProgress) => this.#modelEvents.fire(event));
+    client.onNotification(MODEL_PROGRESS_NOTIFICATION, (event: ModelJobProgress) =>
+      this.#modelEvents.fire(event),
+    );
     client.onNotification(SCORER_NOTIFICATION, (status: ScorerStatus) => this.#scorerEvents.fire(status));
     for (const [method, answer] of Object.entries(this.#answers))
       client.onRequest<unknown, unknown>(method, answer);

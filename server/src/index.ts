@@ -6,7 +6,14 @@ export { LocalModels, type ModelOptions, type Precision } from './service/models
 export { vllmScorer, type VllmOptions } from './scorers/vllm';
 
 export type * from './protocol/chat';
-export type { ModelDetails, ModelList, ModelProgress, StoredModel, SuggestedModel } from './protocol/models';
+export type {
+  ModelDetails,
+  ModelList,
+  ModelProgress,
+  StoredModel,
+  SuggestedModel,
+  UnfinishedModel,
+} from './protocol/models';
 export type * from './protocol/critique';
 export type { ConnectionTest, Endpoint, ServedModel } from './protocol/endpoints';
 export type { Critic, CriticOptions, CritiqueOptions, TraceTarget } from './service/critic';

@@ -39,7 +39,11 @@ export function scorerTests(workbench: Workbench) {
 
     it('cannot be done by a workspace, and shows what a model takes before a download that can be cancelled', async () => {
       mkdirSync(workbench.path('.vscode'), { recursive: true });
-      const planted = { 'steplint.scorer.model': SERVED_PRM, 'steplint.scorer.endpoint': vllm.url, 'steplint.aggregate': 'min' };
+      const planted = {
+        'steplint.scorer.model': SERVED_PRM,
+        'steplint.scorer.endpoint': vllm.url,
+        'steplint.aggregate': 'min',
+      };
       workbench.write('.vscode/settings.json', JSON.stringify(planted));
       await open('local.trace', SOUND_DOCUMENT);
       await workbench.goTo(1, 15);
@@ -49,7 +53,9 @@ export function scorerTests(workbench: Workbench) {
       assert.deepEqual([vllm.calls, hub.calls], [[], []]);
       workbench.write('.vscode/settings.json', '{}');
 
-      const dialog = workbench.page.locator('.monaco-dialog-box', { hasText: /Memory: about.*Licence: apache-2.0/s });
+      const dialog = workbench.page.locator('.monaco-dialog-box', {
+        hasText: /Memory: about.*Licence: apache-2.0/s,
+      });
       const download = async (picture?: string) => {
         await choose(/Another model from Hugging Face/, picture && 'scorer-picker');
         await workbench.answer("The model's id", PRM);
@@ -89,7 +95,7 @@ export function scorerTests(workbench: Workbench) {
       await workbench.gutterShows(/^✓ 77,✓ 77,✓ 77$/);
 
       vllm.intercept = (response) => response.writeHead(403).end();
-      await open('refused.trace', SLIPPED_DOCUMENT);
+      await open('refused.trace', SLIPPED_DOCUMENT.replaceAll('plums', 'pears'));
       await workbench.notification(/The built-in scorer stands in for/).waitFor();
       await workbench.gutterShows(/^✓ \d+ built-in,✗ 0,↳$/);
       await workbench.status.filter({ hasText: '(built-in)' }).waitFor();

@@ -26,11 +26,19 @@ export const RICH_CLIENT = {
 export type Client = Awaited<ReturnType<typeof connect>>;
 
 /** Runs the built `steplint lsp --stdio` and talks to it as an editor does. */
-export async function connect(initialization: object = { capabilities: {} }, env: object = {}, args: string[] = []) {
-  const child = spawn(process.execPath, [path.join(installationFolder, 'dist/cli.js'), 'lsp', '--stdio', ...args], {
-    stdio: ['pipe', 'pipe', 'inherit'],
-    env: { ...process.env, ...env },
-  });
+export async function connect(
+  initialization: object = { capabilities: {} },
+  env: object = {},
+  args: string[] = [],
+) {
+  const child = spawn(
+    process.execPath,
+    [path.join(installationFolder, 'dist/cli.js'), 'lsp', '--stdio', ...args],
+    {
+      stdio: ['pipe', 'pipe', 'inherit'],
+      env: { ...process.env, ...env },
+    },
+  );
   const rpc = createMessageConnection(
     new StreamMessageReader(child.stdout),
     new StreamMessageWriter(child.stdin),

@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
 import { CancellationTokenSource, type Hover } from 'vscode-languageserver/node';
 import { markText } from '../../server/src/protocol/marks';
-import { MODEL_PROGRESS_NOTIFICATION, SCORER_NOTIFICATION, VIEW_NOTIFICATION } from '../../server/src/protocol/messages';
+import {
+  MODEL_PROGRESS_NOTIFICATION,
+  SCORER_NOTIFICATION,
+  VIEW_NOTIFICATION,
+} from '../../server/src/protocol/messages';
 import type { ScorerStatus } from '../../server/src/protocol/models';
 import { PRM, useHub } from '../models/support';
 import { eventually } from '../support/eventually';
@@ -15,7 +19,11 @@ type Opened = Awaited<ReturnType<Client['open']>>;
 
 describe('a slow scorer in the language server', () => {
   const setting = useHub();
-  let [client, vllm, statuses] = [undefined as unknown as Client, undefined as unknown as LoopbackVllm, [] as ScorerStatus[]];
+  let [client, vllm, statuses] = [
+    undefined as unknown as Client,
+    undefined as unknown as LoopbackVllm,
+    [] as ScorerStatus[],
+  ];
   beforeEach(async () => {
     [client, vllm, statuses] = [await connect(RICH_CLIENT), await startVllm(), []];
     client.rpc.onNotification(SCORER_NOTIFICATION, (status: ScorerStatus) => void statuses.push(status));
@@ -24,18 +32,26 @@ describe('a slow scorer in the language server', () => {
   });
   afterEach(() => Promise.all([client.stop(), vllm.close()]));
 
-  const choose = (model: string, endpoint: string | null = null) => void (client.settings.scorer = { model, endpoint, stepSeparator: null });
+  const choose = (model: string, endpoint: string | null = null) =>
+    void (client.settings.scorer = { model, endpoint, stepSeparator: null });
   const gutter = async (opened: Opened) =>
-    (await opened.overview()).traces.flatMap((trace) => trace.gutter.map((mark) => (mark.isStandIn ? 'built-in' : markText(mark))));
-  const shows = (opened: Opened, marks: string[]) => eventually(async () => assert.deepEqual(await gutter(opened), marks));
-  const finished = (opened: Opened) => eventually(async () => assert.ok((await opened.overview()).isComplete));
+    (await opened.overview()).traces.flatMap((trace) =>
+      trace.gutter.map((mark) => (mark.isStandIn ? 'built-in' : markText(mark))),
+    );
+  const shows = (opened: Opened, marks: string[]) =>
+    eventually(async () => assert.deepEqual(await gutter(opened), marks));
+  const finished = (opened: Opened) =>
+    eventually(async () => assert.ok((await opened.overview()).isComplete));
 
   it('shows built-in scores, proofs and hovers while the scorer has yet to answer', async () => {
     const held = gate();
     vllm.intercept = held.wait;
     const opened = await client.open(SLIPPED_DOCUMENT);
     await shows(opened, ['built-in', '✗ 0', 'built-in']);
-    assert.match(JSON.stringify(await opened.ask<Hover>('hover', { position: opened.at('There are') })), /built-in score \d+/);
+    assert.match(
+      JSON.stringify(await opened.ask<Hover>('hover', { position: opened.at('There are') })),
+      /built-in score \d+/,
+    );
     assert.equal((await opened.overview()).isComplete, false);
     held.open();
     await shows(opened, ['✓ 77', '✗ 0', '↳']);
@@ -59,7 +75,8 @@ describe('a slow scorer in the language server', () => {
 
   it('scores what is on screen first, leaves the far end of a long file, and follows a scroll', async () => {
     const uri = 'untitled:/long.jsonl';
-    const view = (first: number) => client.rpc.sendNotification(VIEW_NOTIFICATION, { visible: [{ uri, first, last: first + 2 }] });
+    const view = (first: number) =>
+      client.rpc.sendNotification(VIEW_NOTIFICATION, { visible: [{ uri, first, last: first + 2 }] });
     await view(100);
     const lines = Array.from({ length: 120 }, (_, index) => recordOf(`t${index}`, [`Note number ${index}.`]));
     const opened = await client.open(lines.join('\n'), uri, 'jsonl');
@@ -104,16 +121,30 @@ describe('a slow scorer in the language server', () => {
   });
 
   it('tests a local judge, and downloads none for a setting', async () => {
-    const judge = { endpoint: 'local', model: setting.folderOf('chat', tinyModelFiles('causal')), contextTokens: null };
+    const judge = {
+      endpoint: 'local',
+      model: setting.folderOf('chat', tinyModelFiles('causal')),
+      contextTokens: null,
+    };
     assert.match(JSON.stringify(await client.rpc.sendRequest('steplint/testJudge', judge)), /"works":true/);
-    await assert.rejects(client.rpc.sendRequest('steplint/testJudge', { ...judge, model: 'plums/chat' }), /not on this machine/);
+    await assert.rejects(
+      client.rpc.sendRequest('steplint/testJudge', { ...judge, model: 'plums/chat' }),
+      /not on this machine/,
+    );
   });
 
   it("takes another editor's scorer from the command line, and never from its settings", async () => {
-    const plain = await connect({ capabilities: { workspace: { configuration: true } } }, {}, ['--model', SERVED_PRM, '--model-url', vllm.url]);
+    const plain = await connect({ capabilities: { workspace: { configuration: true } } }, {}, [
+      '--model',
+      SERVED_PRM,
+      '--model-url',
+      vllm.url,
+    ]);
     plain.settings.scorer = { model: PRM };
     const opened = await plain.open(SOUND_DOCUMENT.replace('Eating', 'A dubious eating of'));
-    await eventually(async () => assert.match(JSON.stringify(await opened.diagnostics()), /it gives 5 of 100/));
+    await eventually(async () =>
+      assert.match(JSON.stringify(await opened.diagnostics()), /it gives 5 of 100/),
+    );
     await plain.stop();
     assert.deepEqual(setting.hub.calls, []);
   });

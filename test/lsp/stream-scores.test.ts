@@ -10,7 +10,8 @@ import { SOUND_DOCUMENT as text } from '../support/plums';
 describe('streaming scores', () => {
   it("draws each of a slow scorer's steps before it has the next", async () => {
     const drawn: string[] = [];
-    const marksOf = ({ report }: Result) => report.traces[0]!.steps.map(({ score, isStandIn }) => `${score}${isStandIn ? '?' : ''}`).join(' ');
+    const marksOf = ({ report }: Result) =>
+      report.traces[0]!.steps.map(({ score, isStandIn }) => `${score}${isStandIn ? '?' : ''}`).join(' ');
     const slow: Scorer = {
       id: 'slow',
       async score(_inputs, _signal, onSteps) {
@@ -25,12 +26,17 @@ describe('streaming scores', () => {
     };
     const live = new LiveScores('slow', fakeScorer());
     const document = new Engine({ model: live }).openDocument('a.trace');
-    const check = async (): Promise<Result> => ({ report: (await document.check(text))!, layout: 'steps', source: { file: 'a.trace', text } });
+    const check = async (): Promise<Result> => ({
+      report: (await document.check(text))!,
+      layout: 'steps',
+      source: { file: 'a.trace', text },
+    });
 
     const last = await streamScores(await check(), {
       scorer: {
         isAvailable: true,
-        catchUp: async (_target, _signal, onNews) => void (await new Engine({ model: live.listeningTo(slow, onNews) }).checkText(text)),
+        catchUp: async (_target, _signal, onNews) =>
+          void (await new Engine({ model: live.listeningTo(slow, onNews) }).checkText(text)),
       },
       signal: new AbortController().signal,
       pending: ({ report }) => report.traces.filter(({ isStandIn }) => isStandIn),

@@ -6,35 +6,61 @@ import { obtainModel } from '../../server/src/runtime/store/obtain';
 import { startCli } from '../cli/run-cli';
 import { recordOf, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { tinyModelFiles } from '../support/tiny-model-files';
-import { PRM, useHub } from './support';
+import { PRM, useHub, withConfig } from './support';
 
 describe('models on the command line', () => {
   const setting = useHub();
   const run = (...args: string[]) => startCli(args).ended;
-  const traces = () => setting.scratch.write('run.jsonl', `${recordOf('sound', SOUND_STEPS)}\n${recordOf('slipped', SLIPPED_STEPS)}\n`);
+  const traces = () =>
+    setting.scratch.write(
+      'run.jsonl',
+      `${recordOf('sound', SOUND_STEPS)}\n${recordOf('slipped', SLIPPED_STEPS)}\n`,
+    );
   const check = async (...args: string[]) => {
     const { status, stdout, stderr } = await run('check', traces(), '--format', 'json', ...args);
     const report = JSON.parse(stdout) as Report;
-    return { status, stderr, report, scores: report.traces.map(({ steps }) => steps.map(({ score }) => score)) };
+    return {
+      status,
+      stderr,
+      report,
+      scores: report.traces.map(({ steps }) => steps.map(({ score }) => score)),
+    };
   };
 
   it('adds, lists and removes a model, and shows what it takes first', async () => {
     const dry = await run('model', 'add', PRM, '--dry-run');
-    assert.match(dry.stdout, /Download +\d.*\n.*Disk.*\n.*Memory +about.*\n.*Licence +apache-2.0\n.*Accuracy +no published/);
+    assert.match(
+      dry.stdout,
+      /Download +\d.*\n.*Disk.*\n.*Memory +about.*\n.*Licence +apache-2.0\n.*Accuracy +no published/,
+    );
     assert.deepEqual(setting.hub.weightCalls, []);
     const added = await run('model', 'add', PRM);
     assert.match(added.stderr, /Licence[^]*Downloading[^]*Converting[^]*is ready.*--model plums\/tiny-prm/);
-    const { models, suggested } = JSON.parse((await run('model', 'list', '--format', 'json')).stdout) as ModelList;
-    assert.deepEqual(models.map(({ name, use, revision }) => [name, use, revision]), [[PRM, 'scorer', setting.commit]]);
-    assert.match(suggested.find(({ name }) => name.startsWith('Qwen/'))!.accuracy!, /73.5, as published by Qwen/);
-    assert.deepEqual([(await run('model', 'remove', PRM)).status, (await run('model', 'remove', PRM)).status], [0, 2]);
+    const { models, suggested } = JSON.parse(
+      (await run('model', 'list', '--format', 'json')).stdout,
+    ) as ModelList;
+    assert.deepEqual(
+      models.map(({ name, use, revision }) => [name, use, revision]),
+      [[PRM, 'scorer', setting.commit]],
+    );
+    assert.match(
+      suggested.find(({ name }) => name.startsWith('Qwen/'))!.accuracy!,
+      /73.5, as published by Qwen/,
+    );
+    assert.deepEqual(
+      [(await run('model', 'remove', PRM)).status, (await run('model', 'remove', PRM)).status],
+      [0, 2],
+    );
   });
 
   it('scores with a hub id as with its folder, and a proof still decides', async () => {
     const { status, report, scores } = await check('--model', PRM);
     const slipped = report.traces[1]!;
     assert.deepEqual([status, report.scorer, slipped.isUncalibrated], [1, PRM, true]);
-    assert.deepEqual([slipped.firstError, slipped.score, slipped.steps[1]!.label, scores[1]![1]], [1, 0, 'incorrect', 0]);
+    assert.deepEqual(
+      [slipped.severity, slipped.score, slipped.steps[1]!.label, scores[1]![1]],
+      ['error', 0, 'incorrect', 0],
+    );
     assert.ok(scores[0]!.every((score) => score !== null && score > 0 && score < 1));
     assert.deepEqual((await check('--model', setting.folderOf('mine', setting.files))).scores, scores);
     assert.notDeepEqual((await check('--model', PRM, '--step-separator', '\\n\\n')).scores, scores);
@@ -43,7 +69,9 @@ describe('models on the command line', () => {
   it('takes a second run from the cache, and scores again where an entry is damaged', async () => {
     const { scores } = await check('--model', PRM);
     const cache = path.join(setting.scratch.folder, 'cache/scores');
-    const entries = readdirSync(cache, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.json')).map((name) => path.join(cache, name));
+    const entries = readdirSync(cache, { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('.json'))
+      .map((name) => path.join(cache, name));
     assert.equal(entries.length, 2);
     writeFileSync(entries[0]!, '{"version":1,');
     writeFileSync(entries[1]!, readFileSync(entries[1]!, 'utf8').replace(/"score":[\d.]+/, '"score":0.123'));
@@ -66,8 +94,17 @@ describe('models on the command line', () => {
   });
 
   it('critiques with a local model, which cannot be the scorer', async () => {
-    const judge = setting.folderOf('chat', tinyModelFiles('causal'));
-    const { stdout } = await run('critique', traces(), '--judge', judge, '--max-tokens', '4', '--context', '4000', '--format', 'json');
+    const judge = setting.folderOf('chat', withConfig(tinyModelFiles('causal'), { max_position_embeddings: 8192 }));
+    const { stdout } = await run(
+      'critique',
+      traces(),
+      '--judge',
+      judge,
+      '--max-tokens',
+      '4',
+      '--format',
+      'json',
+    );
     const { usage } = JSON.parse(stdout) as { usage: { calls: number; outputTokens: number } };
     assert.ok(usage.calls > 0 && usage.outputTokens > 0, stdout);
     assert.match((await check('--model', judge)).stderr, /has no reward head.*can be a judge/);

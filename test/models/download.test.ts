@@ -12,7 +12,7 @@ describe('getting a model from the hub', () => {
   const models = new LocalModels();
   const size = setting.files['model.safetensors']!.length;
   const ranges = () => setting.hub.weightCalls.map(({ headers }) => headers.range);
-  const readyNames = async () => (await models.list()).models.flatMap(({ name, isReady }) => (isReady ? name : []));
+  const readyNames = async () => (await models.list()).models.map(({ name }) => name);
 
   it("tells size, memory, licence and the publisher's accuracy without fetching weights", async () => {
     const results = [{ dataset: { name: 'ProcessBench' }, metrics: [{ type: 'f1', value: 12.5 }] }];
@@ -54,7 +54,9 @@ describe('getting a model from the hub', () => {
     let relayed = 0;
     const proxy = await listen((incoming, response) => {
       relayed++;
-      request(incoming.url!, { headers: incoming.headers }, (reply) => reply.pipe(response.writeHead(reply.statusCode!, reply.headers))).end();
+      request(incoming.url!, { headers: incoming.headers }, (reply) =>
+        reply.pipe(response.writeHead(reply.statusCode!, reply.headers)),
+      ).end();
     });
     try {
       process.env.HTTP_PROXY = proxy.url;
@@ -87,7 +89,7 @@ describe('getting a model from the hub', () => {
     const cancel = new AbortController();
     const onProgress = () => void (setting.hub.weightCalls.length > 0 && cancel.abort());
     await assert.rejects(models.add(PRM, { signal: cancel.signal, onProgress }), { name: 'AbortError' });
-    assert.deepEqual((await models.list()).models.map(({ name, isReady }) => [name, isReady]), [[PRM, false]]);
+    assert.deepEqual([await readyNames(), (await models.list()).unfinished[0]?.name], [[], PRM]);
     setting.hub.fault = () => false;
     await models.add(PRM);
     assert.deepEqual(ranges(), [undefined, 'bytes=1000-']);
@@ -126,8 +128,19 @@ describe('getting a model from the hub', () => {
   it('refuses before the download: a pickle, another architecture, the wrong use, or a model too large', async () => {
     const { 'model.safetensors': weights, ...rest } = setting.files;
     setting.hub.publish('plums/pickle', { ...rest, 'pytorch_model.bin': weights! });
-    setting.hub.publish('plums/other', withConfig(setting.files, { model_type: 'gpt2', architectures: ['GPT2LMHeadModel'] }));
-    setting.hub.publish('plums/huge', withConfig(setting.files, { num_hidden_layers: 900, hidden_size: 65_536, intermediate_size: 262_144, layer_types: undefined }));
+    setting.hub.publish(
+      'plums/other',
+      withConfig(setting.files, { model_type: 'gpt2', architectures: ['GPT2LMHeadModel'] }),
+    );
+    setting.hub.publish(
+      'plums/huge',
+      withConfig(setting.files, {
+        num_hidden_layers: 900,
+        hidden_size: 65_536,
+        intermediate_size: 262_144,
+        layer_types: undefined,
+      }),
+    );
     await assert.rejects(models.add('plums/pickle'), /pickle \(pytorch_model.bin\)/);
     await assert.rejects(models.add('plums/other'), /gpt2/i);
     await assert.rejects(models.add('plums/huge'), /needs about .* TB of memory, and this machine has/);
@@ -137,8 +150,14 @@ describe('getting a model from the hub', () => {
   });
 
   it('refuses a download that the disk cannot hold', async () => {
-    const listed = Object.keys(setting.files).map((path) => ({ type: 'file', path, size: 2 ** 50, oid: 'a' }));
-    setting.hub.fault = ({ path }, response) => path.includes('/tree/') && response.end(JSON.stringify(listed));
+    const listed = Object.keys(setting.files).map((path) => ({
+      type: 'file',
+      path,
+      size: 2 ** 50,
+      oid: 'a',
+    }));
+    setting.hub.fault = ({ path }, response) =>
+      path.includes('/tree/') && response.end(JSON.stringify(listed));
     await assert.rejects(models.add(PRM), /of disk space, and .* STEPLINT_CACHE_DIR/);
   });
 
@@ -146,14 +165,20 @@ describe('getting a model from the hub', () => {
     const extras = { 'modeling.py': Buffer.from('print()'), 'pytorch_model.bin': Buffer.from('x') };
     setting.hub.publish('plums/chat', { ...tinyModelFiles('causal'), ...extras });
     assert.equal((await models.add('plums/chat')).use, 'judge');
-    assert.deepEqual(setting.hub.calls.filter(({ path }) => /\.(?:py|bin)$/.test(path)), []);
+    assert.deepEqual(
+      setting.hub.calls.filter(({ path }) => /\.(?:py|bin)$/.test(path)),
+      [],
+    );
   });
 
   it('uses the Hugging Face cache, also offline, and never changes it', async () => {
     const blob = setting.fillSharedCache();
     assert.equal((await models.describe(PRM)).downloadBytes, 0);
     await models.add(PRM);
-    assert.deepEqual(setting.hub.calls.filter(({ path }) => path.includes('/resolve/')), []);
+    assert.deepEqual(
+      setting.hub.calls.filter(({ path }) => path.includes('/resolve/')),
+      [],
+    );
     await models.remove(PRM);
     setting.hub.calls.length = 0;
     process.env.HF_HUB_OFFLINE = '1';

@@ -1,6 +1,14 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { LocalModels } from '../../server/src/index';
 import { obtainModel } from '../../server/src/runtime/store/obtain';
@@ -14,12 +22,15 @@ import { PRM, useHub, withConfig } from './support';
 describe('the model store', () => {
   const setting = useHub();
   const models = new LocalModels();
-  const listed = async () => (await models.list()).models.map(({ name, isReady }) => [name, isReady]);
+  const listed = async () => (await models.list()).models.map(({ name }) => name);
 
   it('converts a folder once, and again when its files change', async () => {
     const folder = setting.folderOf('mine', setting.files);
     const first = await obtainModel(folder);
-    assert.deepEqual(await obtainModel(path.relative('.', folder), {}, { approve: () => assert.fail() }), first);
+    assert.deepEqual(
+      await obtainModel(path.relative('.', folder), {}, { approve: () => assert.fail() }),
+      first,
+    );
     setting.folderOf('mine', withConfig(setting.files, { rms_norm_eps: 0.001 }));
     assert.notEqual((await obtainModel(folder)).fingerprint, first.fingerprint);
     assert.ok(!existsSync(first.folder));
@@ -30,7 +41,7 @@ describe('the model store', () => {
     const { folder } = await obtainModel(PRM);
     const file = path.join(folder, 'tokenizer.json');
     truncateSync(file, 10);
-    assert.deepEqual(await listed(), [[PRM, false]]);
+    assert.deepEqual(await listed(), []);
     await obtainModel(PRM);
     assert.deepEqual(readFileSync(file), setting.files['tokenizer.json']);
   });
@@ -44,10 +55,16 @@ describe('the model store', () => {
 
   it('leaves nothing of a conversion that fails or is cancelled', async () => {
     const cutOff = setting.files['model.safetensors']!.subarray(0, -100);
-    await assert.rejects(obtainModel(setting.folderOf('cut', { ...setting.files, 'model.safetensors': cutOff })), /model.safetensors/);
+    await assert.rejects(
+      obtainModel(setting.folderOf('cut', { ...setting.files, 'model.safetensors': cutOff })),
+      /model.safetensors/,
+    );
     const cancel = new AbortController();
     const onProgress = ({ fraction }: { fraction: number }) => void (fraction > 0.3 && cancel.abort());
-    await assert.rejects(obtainModel(setting.folderOf('mine', setting.files), {}, { signal: cancel.signal, onProgress }), { name: 'AbortError' });
+    await assert.rejects(
+      obtainModel(setting.folderOf('mine', setting.files), {}, { signal: cancel.signal, onProgress }),
+      { name: 'AbortError' },
+    );
     assert.deepEqual(setting.stored(), []);
   });
 
@@ -55,12 +72,22 @@ describe('the model store', () => {
     const folder = setting.folderOf('mine', setting.files);
     const script = `new (require(process.argv[1]).LocalModels)().add(process.argv[2], {
       onProgress: ({ fraction }) => fraction > 0.3 && process.kill(process.pid, 'SIGKILL') })`;
-    assert.equal(spawnSync(process.execPath, ['-e', script, path.join(CLI, '../index.js'), folder]).signal, 'SIGKILL');
+    assert.equal(
+      spawnSync(process.execPath, ['-e', script, path.join(CLI, '../index.js'), folder]).signal,
+      'SIGKILL',
+    );
     const left = readdirSync(storeFolder());
     assert.ok(left.some((name) => name.startsWith('.scratch')));
-    assert.ok((await listed()).every(([, isReady]) => !isReady));
+    assert.deepEqual(await listed(), []);
     // As old as it would be after the wait for a dead process's lock.
-    utimesSync(path.join(storeFolder(), left.find((name) => name.endsWith('.lock'))!), 0, 0);
+    utimesSync(
+      path.join(
+        storeFolder(),
+        left.find((name) => name.endsWith('.lock'))!,
+      ),
+      0,
+      0,
+    );
     await obtainModel(folder);
     assert.equal(readdirSync(storeFolder()).length, 1);
   });
@@ -68,7 +95,16 @@ describe('the model store', () => {
   it('says that the disk is full, exits 2 and leaves nothing', function () {
     if (process.platform === 'win32') this.skip();
     const folder = setting.folderOf('mine', setting.files);
-    const limited = ['-c', 'ulimit -f 8; trap "" XFSZ; exec "$@"', 'sh', process.execPath, CLI, 'model', 'add', folder];
+    const limited = [
+      '-c',
+      'ulimit -f 8; trap "" XFSZ; exec "$@"',
+      'sh',
+      process.execPath,
+      CLI,
+      'model',
+      'add',
+      folder,
+    ];
     const { status, stderr } = spawnSync('sh', limited, { encoding: 'utf8' });
     assert.match(stderr, /The disk has no space left/);
     assert.deepEqual([status, setting.stored()], [2, []]);
@@ -81,7 +117,10 @@ describe('the model store', () => {
     await eventually(() => assert.equal(setting.hub.weightCalls.length, 1));
     const phases = new Set<string>();
     await obtainModel(PRM, {}, { onProgress: ({ phase }) => void (phases.add(phase) && weights.open()) });
-    assert.deepEqual([(await other.ended).status, [...phases], setting.hub.weightCalls.length], [0, ['waiting'], 1]);
+    assert.deepEqual(
+      [(await other.ended).status, [...phases], setting.hub.weightCalls.length],
+      [0, ['waiting'], 1],
+    );
   });
 
   it("removes its own copy, even of a folder that is gone, and never the user's", async () => {

@@ -28,7 +28,8 @@ export function useHub() {
     fillSharedCache() {
       const root = path.join(scratch.folder, 'hf/hub', `models--${PRM.replace('/', '--')}`);
       const blobOf = (name: string) => path.join(root, 'blobs', hashOf(name, setting.files[name]!));
-      for (const folder of ['blobs', 'refs', `snapshots/${setting.commit}`]) mkdirSync(path.join(root, folder), { recursive: true });
+      for (const folder of ['blobs', 'refs', `snapshots/${setting.commit}`])
+        mkdirSync(path.join(root, folder), { recursive: true });
       writeFileSync(path.join(root, 'refs/main'), setting.commit);
       for (const [name, content] of Object.entries(setting.files)) {
         writeFileSync(blobOf(name), content);
@@ -40,7 +41,8 @@ export function useHub() {
   beforeEach(async () => {
     setting.hub = await startHub();
     setting.commit = setting.hub.publish(PRM, setting.files);
-    for (const name of Object.keys(process.env)) if (/^HF_|^HUGGINGFACE_|_proxy$/i.test(name)) Reflect.deleteProperty(process.env, name);
+    for (const name of Object.keys(process.env))
+      if (/^HF_|^HUGGINGFACE_|_proxy$/i.test(name)) Reflect.deleteProperty(process.env, name);
     Object.assign(process.env, {
       HF_ENDPOINT: setting.hub.url,
       HF_HOME: path.join(scratch.folder, 'hf'),
@@ -49,7 +51,8 @@ export function useHub() {
   });
   afterEach(async () => {
     await setting.hub.close();
-    for (const name of Object.keys(process.env)) if (!(name in original)) Reflect.deleteProperty(process.env, name);
+    for (const name of Object.keys(process.env))
+      if (!(name in original)) Reflect.deleteProperty(process.env, name);
     Object.assign(process.env, original);
   });
   return setting;

@@ -77,7 +77,9 @@ export function onWeights(fault: (response: ServerResponse, body: Buffer) => unk
 
 /** Sends the first bytes of the weights, and then nothing more. */
 export function stallAfter(bytes: number): Fault {
-  return onWeights((response, body) => void response.setHeader('content-length', body.length).write(body.subarray(0, bytes)));
+  return onWeights(
+    (response, body) => void response.setHeader('content-length', body.length).write(body.subarray(0, bytes)),
+  );
 }
 
 function sendPage(files: Files, path: string, cursor: number, response: ServerResponse) {
@@ -85,7 +87,9 @@ function sendPage(files: Files, path: string, cursor: number, response: ServerRe
     type: 'file',
     path: name,
     size: content.length,
-    ...(isLarge(name) ? { oid: '0'.repeat(40), lfs: { oid: hashOf(name, content) } } : { oid: hashOf(name, content) }),
+    ...(isLarge(name)
+      ? { oid: '0'.repeat(40), lfs: { oid: hashOf(name, content) } }
+      : { oid: hashOf(name, content) }),
   }));
   const next = cursor + PAGE_SIZE;
   if (next < all.length) response.setHeader('link', `<${path}?cursor=${next}>; rel="next"`);

@@ -18,7 +18,8 @@ export async function startVllm() {
       const isAnswered = await vllm.intercept(response, input);
       underWay--;
       if (isAnswered) return;
-      if (model !== SERVED_PRM) return reply(404, { error: { message: `The model \`${model}\` does not exist.` } });
+      if (model !== SERVED_PRM)
+        return reply(404, { error: { message: `The model \`${model}\` does not exist.` } });
       if (input.some(({ length }) => length > vllm.contextCharacters)) {
         return reply(400, { error: { message: "This model's maximum context length is 4096 tokens." } });
       }

@@ -40,7 +40,8 @@ export async function chooseJudge(connector: Connector, keys: Keys, installer: I
   const list = await installer.list();
   const local = installer.offers(list, 'judge', async (model) => {
     const method = list.suggested.find(({ name }) => name === model)?.method;
-    if (await connector.use({ endpoint: LOCAL_ENDPOINT, model, contextTokens: null }) && method) await saveSetting('method', method);
+    if ((await connector.use({ endpoint: LOCAL_ENDPOINT, model, contextTokens: null })) && method)
+      await saveSetting('method', method);
   });
 
   const offers = [

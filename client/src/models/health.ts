@@ -33,7 +33,9 @@ export function registerScorerHealth(server: Server): vscode.Disposable {
     item.text = `Scorer: ${hasFailed || status.model === BUILTIN_MODEL ? 'built-in' : status.model}`;
     item.detail = hasFailed ? `standing in for ${status.model}` : undefined;
     item.busy = status.state === 'loading';
-    item.severity = hasFailed ? vscode.LanguageStatusSeverity.Warning : vscode.LanguageStatusSeverity.Information;
+    item.severity = hasFailed
+      ? vscode.LanguageStatusSeverity.Warning
+      : vscode.LanguageStatusSeverity.Information;
     if (!hasFailed || status.cause === toldCause) return;
     toldCause = status.cause;
     void offerWaysOn(status.model, status.cause);

@@ -9,7 +9,11 @@ import { chooseScorer } from './picker';
 import { chosenScorer, waitsForTrust } from './settings';
 import { registerViewReports } from './view';
 
-export function registerScorers(server: Server, installer: Installer, context: vscode.ExtensionContext): vscode.Disposable {
+export function registerScorers(
+  server: Server,
+  installer: Installer,
+  context: vscode.ExtensionContext,
+): vscode.Disposable {
   const connector = new Connector(server, new Keys(context.secrets, context.globalState));
   server.answerWith({
     'steplint/scorer': () => {
@@ -20,9 +24,13 @@ export function registerScorers(server: Server, installer: Installer, context: v
   return vscode.Disposable.from(
     registerScorerHealth(server),
     registerViewReports(server),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => chosenScorer() && server.request('steplint/restartScorer', {})),
+    vscode.workspace.onDidGrantWorkspaceTrust(
+      () => chosenScorer() && server.request('steplint/restartScorer', {}),
+    ),
     vscode.commands.registerCommand('steplint.chooseScorer', () =>
-      chooseScorer(server, installer, connector).catch((error: unknown) => void showFailure('steplint', error)),
+      chooseScorer(server, installer, connector).catch(
+        (error: unknown) => void showFailure('steplint', error),
+      ),
     ),
   );
 }

@@ -27,17 +27,23 @@ export class Installer {
   }
 
   /** The models for one use, as rows of a picker. `adopt` gets the name of the one that was picked, once it is ready. */
-  offers({ models, suggested }: ModelList, use: ModelUse, adopt: (name: string) => Promise<unknown>): Record<'ready' | 'others', Offer[]> {
+  offers(
+    { models, suggested }: ModelList,
+    use: ModelUse,
+    adopt: (name: string) => Promise<unknown>,
+  ): Record<'ready' | 'others', Offer[]> {
     const take = async (name: string | undefined): Promise<void> => {
       const model = name?.trim() ? await this.#obtain(name.trim(), use) : undefined;
       if (model) await adopt(model.name);
     };
     const ready = models.filter((model) => model.use === use);
-    const absent = suggested.filter((model) => model.use === use && !ready.some(({ name }) => name === model.name));
+    const absent = suggested.filter(
+      (model) => model.use === use && !ready.some(({ name }) => name === model.name),
+    );
     return {
       ready: ready.map(({ name, memoryBytes }) => ({
         label: name,
-        description: `about ${sizeText(memoryBytes ?? 0)} of memory`,
+        description: `about ${sizeText(memoryBytes)} of memory`,
         take: () => take(name),
       })),
       others: [
@@ -54,16 +60,18 @@ export class Installer {
   }
 
   /** Gives the name of the model that was removed, if any. */
-  async remove({ models }: ModelList): Promise<string | undefined> {
+  async remove({ models, unfinished }: ModelList): Promise<string | undefined> {
     const choice = await vscode.window.showQuickPick(
-      models.map(({ name, diskBytes, isReady }) => ({
-        label: name,
-        description: `${sizeText(diskBytes)}${isReady ? '' : ', unfinished'}`,
+      [...models, ...unfinished].map((model) => ({
+        label: model.name,
+        description: `${sizeText(model.diskBytes)}${'use' in model ? '' : ', unfinished'}`,
       })),
       { placeHolder: "Which model should go? Only steplint's own copy is deleted." },
     );
     if (!choice) return undefined;
-    sayBriefly(`${sizeText(await this.#server.request('steplint/removeModel', { name: choice.label }))} freed`);
+    sayBriefly(
+      `${sizeText(await this.#server.request('steplint/removeModel', { name: choice.label }))} freed`,
+    );
     return choice.label;
   }
 
@@ -98,16 +106,26 @@ export class Installer {
         bar.report({ message: progressText(progress), increment: reached - shown });
         shown = reached;
       });
-      return this.#server.request('steplint/addModel', { name, job }, token).finally(() => void listener.dispose());
+      return this.#server
+        .request('steplint/addModel', { name, job }, token)
+        .finally(() => void listener.dispose());
     });
   }
 }
 
 async function confirm(details: ModelDetails): Promise<boolean> {
   const action = details.downloadBytes > 0 ? `Download ${sizeText(details.downloadBytes)}` : 'Convert';
-  const detail = detailRows(details).map(([label, value]) => `${label}: ${value}`).join('\n');
+  const detail = detailRows(details)
+    .map(([label, value]) => `${label}: ${value}`)
+    .join('\n');
   const question = withoutLinks(`Use ${details.name} as the ${details.use}?`);
-  return (await vscode.window.showInformationMessage(question, { modal: true, detail: withoutLinks(detail) }, action)) === action;
+  return (
+    (await vscode.window.showInformationMessage(
+      question,
+      { modal: true, detail: withoutLinks(detail) },
+      action,
+    )) === action
+  );
 }
 
 async function askForId(): Promise<string | undefined> {
@@ -119,6 +137,10 @@ async function askForId(): Promise<string | undefined> {
 }
 
 async function askForFolder(): Promise<string | undefined> {
-  const options = { title: "The model's folder, which holds config.json", canSelectFiles: false, canSelectFolders: true };
+  const options = {
+    title: "The model's folder, which holds config.json",
+    canSelectFiles: false,
+    canSelectFolders: true,
+  };
   return (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
 }

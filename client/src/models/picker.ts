@@ -11,7 +11,11 @@ import { chosenScorer, saveScorer } from './settings';
 const TITLE = 'Choose Scorer';
 
 /** Lists what the user already has first. The hub is not asked until a model is picked. */
-export async function chooseScorer(server: Server, installer: Installer, connector: Connector): Promise<void> {
+export async function chooseScorer(
+  server: Server,
+  installer: Installer,
+  connector: Connector,
+): Promise<void> {
   const current = chosenScorer();
   const adopt = async (model: string, endpoint?: string): Promise<void> => {
     await saveScorer(model, endpoint);
@@ -22,7 +26,9 @@ export async function chooseScorer(server: Server, installer: Installer, connect
     const endpoint = await askForAddress(TITLE, 'http://localhost:8000');
     const model = endpoint && (await connector.modelAt(endpoint, TITLE))?.id;
     if (!endpoint || !model) return;
-    const test = await cancellably(`Testing ${model}`, (token) => server.request('steplint/testScorer', { endpoint, model }, token));
+    const test = await cancellably(`Testing ${model}`, (token) =>
+      server.request('steplint/testScorer', { endpoint, model }, token),
+    );
     if (test && !test.works) throw new Error(test.message);
     if (test) await adopt(model, endpoint);
   };
@@ -33,7 +39,11 @@ export async function chooseScorer(server: Server, installer: Installer, connect
   };
 
   const { ready, others } = installer.offers(list, 'scorer', adopt);
-  const builtin: Offer = { label: 'Built-in', description: 'instant, and needs no download', take: () => adopt(BUILTIN_MODEL) };
+  const builtin: Offer = {
+    label: 'Built-in',
+    description: 'instant, and needs no download',
+    take: () => adopt(BUILTIN_MODEL),
+  };
   const marked = (offer: Offer): Offer => {
     const isInUse = current ? offer.label === current.model : offer === builtin;
     return isInUse ? { ...offer, description: `in use · ${offer.description}` } : offer;
@@ -49,7 +59,12 @@ export async function chooseScorer(server: Server, installer: Installer, connect
           take: useServer,
         },
       ]),
-      ...section('Remove', [list.models.length > 0 && { label: 'Remove a model from this machine…', take: remove }]),
+      ...section('Remove', [
+        list.models.length + list.unfinished.length > 0 && {
+          label: 'Remove a model from this machine…',
+          take: remove,
+        },
+      ]),
     ],
     { title: TITLE, placeHolder: 'Which model should score the steps?', matchOnDescription: true },
   );

@@ -12,7 +12,9 @@ export function chosenScorer(): ScorerChoice | null {
     return typeof value === 'string' && value !== '' ? value : null;
   };
   const model = text('model') ?? BUILTIN_MODEL;
-  return model === BUILTIN_MODEL ? null : { model, endpoint: text('endpoint'), stepSeparator: text('stepSeparator') };
+  return model === BUILTIN_MODEL
+    ? null
+    : { model, endpoint: text('endpoint'), stepSeparator: text('stepSeparator') };
 }
 
 /** A server would get the workspace's text, and a folder may be the workspace's own. */

@@ -10,7 +10,11 @@ export function registerViewReports(server: Server): vscode.Disposable {
   const report = (): void => {
     if (chosenScorer() === null) return;
     const visible = vscode.window.visibleTextEditors.flatMap(({ document, visibleRanges }) =>
-      visibleRanges.map(({ start, end }) => ({ uri: document.uri.toString(), first: start.line, last: end.line })),
+      visibleRanges.map(({ start, end }) => ({
+        uri: document.uri.toString(),
+        first: start.line,
+        last: end.line,
+      })),
     );
     void server.tellView(visible);
   };

@@ -76,7 +76,10 @@ export function assess(
     firstError: keepsGuess ? Math.min(guess, firstIncorrect ?? guess) : (firstIncorrect ?? guess),
     firstIncorrect,
     weakest: weakestStep(weighed),
-    caveats: { ...(scores.isUncalibrated && { isUncalibrated: true }), ...(scores.isStandIn && { isStandIn: true }) },
+    caveats: {
+      ...(scores.isUncalibrated && { isUncalibrated: true }),
+      ...(scores.isStandIn && { isStandIn: true }),
+    },
     steps,
     findings,
   };

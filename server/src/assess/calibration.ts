@@ -22,7 +22,7 @@ export function calibrated(scores: TraceScores, { step, trace, thresholds }: Cal
     scored.score === null || scored.isStandIn ? scored : { ...scored, score: along(step, scored.score) },
   );
   // Until the scorer has reached every step, the trace's own figures are the stand-in's.
-  if (steps.some(({ isStandIn }) => isStandIn)) return { ...scores, steps };
+  if (scores.isStandIn ?? steps.some(({ isStandIn }) => isStandIn)) return { ...scores, steps };
   const sound = rawSoundness(scores);
   return { steps, sound: sound === null ? null : along(trace, sound), thresholds };
 }

@@ -21,7 +21,9 @@ export function withWarnings(
   { thresholds, isUncalibrated = false }: TraceScores,
 ): Finding[] {
   const reported = new Set(findings.filter(({ severity }) => severity !== 'info').map(({ place }) => place));
-  const threshold = isUncalibrated ? UNCALIBRATED_WARNING_THRESHOLD : (thresholds?.warning ?? DEFAULT_WARNING_THRESHOLD);
+  const threshold = isUncalibrated
+    ? UNCALIBRATED_WARNING_THRESHOLD
+    : (thresholds?.warning ?? DEFAULT_WARNING_THRESHOLD);
   const doubts = doubtsOf(steps, threshold, isUncalibrated);
   const order = ({ place }: Finding): number => (place === 'answer' ? steps.length : place);
   const all = [...findings, ...doubts.filter(({ place }) => !reported.has(place))].sort(
@@ -47,9 +49,10 @@ function doubtsOf(steps: readonly WeighedStep[], threshold: number, isUncalibrat
 
 function warningFor(step: WeighedStep, index: number, score: number, isUncalibrated: boolean): Finding {
   const points = `${Math.round(score * 100)} of 100`;
-  const verdict = isUncalibrated
-    ? `The scorer doubts this step: it gives ${points}, on its own uncalibrated scale.`
-    : `This step is probably wrong: it scores ${points}.`;
+  const verdict =
+    isUncalibrated && !step.isStandIn
+      ? `The scorer doubts this step: it gives ${points}, on its own uncalibrated scale.`
+      : `This step is probably wrong: it scores ${points}.`;
   return {
     rule: doubtfulStep.id,
     severity: 'warning',

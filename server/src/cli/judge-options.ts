@@ -57,7 +57,10 @@ export function addJudgeOptions(command: Command): Command {
 export function addJudgeServerOptions(command: Command): Command {
   return command
     .optionsGroup('Judge:')
-    .option('--judge <name>', 'a hub id (which is downloaded) or a folder; with --judge-url, a name on that server')
+    .option(
+      '--judge <name>',
+      'a hub id (which is downloaded) or a folder; with --judge-url, a name on that server',
+    )
     .option('--judge-url <url>', `an OpenAI-compatible server; its key, if any, comes from ${KEY_VARIABLE}`)
     .option('--yes', `go ahead even if it may take more than ${MANY_CALLS} calls`)
     .option('--no-cache', 'neither read nor keep replies on disk')
@@ -70,7 +73,8 @@ export function addJudgeServerOptions(command: Command): Command {
 
 function preferTrainedMethod(command: Command): void {
   const method = publicModel(command.opts<JudgeFlags>().judge ?? '')?.method;
-  if (method && command.getOptionValueSource('method') === 'default') command.setOptionValue('method', method);
+  if (method && command.getOptionValueSource('method') === 'default')
+    command.setOptionValue('method', method);
 }
 
 /** Throws, with what to type, if the flags name no judge that can be asked. */
@@ -88,7 +92,8 @@ async function backendFor(engine: Engine, flags: JudgeServerFlags): Promise<Chat
   const { judge: model, judgeUrl: url, precision, context } = flags;
   if (url === undefined) {
     if (model === undefined || !isLocalName(model)) {
-      const lack = model === undefined ? 'No judge is named.' : `"${model}" is neither a folder nor a hub id.`;
+      const lack =
+        model === undefined ? 'No judge is named.' : `"${model}" is neither a folder nor a hub id.`;
       throw new Error(`${lack} Give --judge a hub id or a folder, or name a server too, as in ${EXAMPLE}.`);
     }
     const backend = await engine.localModels.judge(model, { precision, ...modelWatcher() });

@@ -1,9 +1,13 @@
 import { detailRows, progressText, type ModelDetails, type ModelProgress } from '../protocol/models';
 import type { ModelOptions } from '../service/models/local-models';
+import type { ScorerOptions } from '../service/scorer-choice';
 import { tell } from './output';
 import { StatusLine } from './status-line';
+import { counted } from './terminal-text';
 
 const LABEL_WIDTH = 10;
+/** A job that is over by then needs no progress. */
+const QUIET_MS = 5000;
 
 /** Tells on stderr what a model needs, and then how far it has come. */
 export function modelWatcher(): Pick<ModelOptions, 'onDetails' | 'onProgress' | 'onSettled'> {
@@ -22,6 +26,20 @@ export function modelWatcher(): Pick<ModelOptions, 'onDetails' | 'onProgress' | 
       line.show(progressText(progress));
     },
     onSettled: () => line.clear(),
+  };
+}
+
+/** Results come a batch at a time, which can take a large model minutes. */
+export function scoringWatcher(): Pick<ScorerOptions, 'onScored'> {
+  const line = new StatusLine();
+  const began = Date.now();
+  let count = 0;
+  return {
+    onScored: (isBusy) => {
+      count++;
+      if (!isBusy) line.clear();
+      else if (Date.now() - began > QUIET_MS) line.show(`Scored ${counted(count, 'trace')}`);
+    },
   };
 }
 

@@ -89,7 +89,9 @@ export class Checkers {
         return withoutTraces(`This file could not be checked: ${reasonOf(error)}`);
       }
     };
-    const checkQuickly: Checker['check'] = isData ? check : (...args) => this.#foreground.run(() => check(...args));
+    const checkQuickly: Checker['check'] = isData
+      ? check
+      : (...args) => this.#foreground.run(() => check(...args));
     return {
       check: async (text, signal, onProgress) => {
         const first = await checkQuickly(text, signal, onProgress);

@@ -67,7 +67,8 @@ export class Sessions {
   }
 
   recheckWhere(isDue: (snapshot: Snapshot) => boolean): void {
-    for (const session of this.#sessions.values()) if (session.current && isDue(session.current)) session.recheck();
+    for (const session of this.#sessions.values())
+      if (session.current && isDue(session.current)) session.recheck();
   }
 
   closeAll(): void {

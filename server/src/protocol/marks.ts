@@ -35,7 +35,12 @@ export function stepMark(step: StepReport): Mark {
 
 export function traceMark(trace: TraceReport): Mark {
   const { range, isStandIn, isUncalibrated } = trace;
-  return { ...scoreMark(trace), range, ...(isStandIn && { isStandIn }), ...(isUncalibrated && { isUncalibrated }) };
+  return {
+    ...scoreMark(trace),
+    range,
+    ...(isStandIn && { isStandIn }),
+    ...(isUncalibrated && { isUncalibrated }),
+  };
 }
 
 /** For a list of traces, which knows no more of them. */
@@ -62,7 +67,9 @@ export function scoreText(
   if (points === null) return 'The trace is not scored.';
   const isRaw = isUncalibrated && !isStandIn;
   const meaning = AGGREGATE_MEANINGS[isRaw && aggregate === 'calibrated' ? 'min' : aggregate];
-  const source = isStandIn ? `built-in, standing in for ${scorer}` : `${scorer}${isRaw ? ', uncalibrated' : ''}`;
+  const source = isStandIn
+    ? `built-in, standing in for ${scorer}`
+    : `${scorer}${isRaw ? ', uncalibrated' : ''}`;
   return `Score ${points} of 100: ${meaning} (scorer: ${source}).`;
 }
 

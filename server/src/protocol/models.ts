@@ -26,17 +26,13 @@ export interface ModelDetails {
   readonly isReady: boolean;
 }
 
-/** A model in the store, or what an unfinished download has left there. */
-export interface StoredModel {
-  readonly name: string;
-  /** Null unless it is ready. */
-  readonly use: ModelUse | null;
-  readonly revision: string | null;
-  readonly diskBytes: number;
-  readonly memoryBytes: number | null;
-  readonly licence: string | null;
-  readonly isReady: boolean;
-}
+export type StoredModel = Pick<
+  ModelDetails,
+  'name' | 'use' | 'revision' | 'diskBytes' | 'memoryBytes' | 'licence'
+>;
+
+/** What a download or conversion that did not finish has left. Adding the model again takes it up. */
+export type UnfinishedModel = Pick<ModelDetails, 'name' | 'diskBytes'>;
 
 /** A model that we know by name. */
 export interface SuggestedModel {
@@ -51,6 +47,7 @@ export interface SuggestedModel {
 export interface ModelList {
   readonly folder: string;
   readonly models: readonly StoredModel[];
+  readonly unfinished: readonly UnfinishedModel[];
   readonly suggested: readonly SuggestedModel[];
 }
 

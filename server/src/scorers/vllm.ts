@@ -30,7 +30,8 @@ const BATCH_SIZE = 8;
 const MARKER_START = /<(?=extra_\d+>|\|\w+\|>)/g;
 const SUM_TOLERANCE = 0.02;
 
-const WINDOWED = "The trace is longer than the server's context, so this step was scored without the earliest steps.";
+const WINDOWED =
+  "The trace is longer than the server's context, so this step was scored without the earliest steps.";
 const TOO_LONG: StepScore = {
   score: null,
   reasons: [],
@@ -49,13 +50,17 @@ export function vllmScorer(options: VllmOptions): Scorer {
     id: options.model,
     async score(inputs, signal) {
       const ask: Ask = (texts) => queue.call(() => pool(texts, server, signal), { signal });
-      const wanted = inputs.map(({ reasoning }) => reasoning).filter((each) => each.steps.length > 0 && !answered.has(each));
+      const wanted = inputs
+        .map(({ reasoning }) => reasoning)
+        .filter((each) => each.steps.length > 0 && !answered.has(each));
       const batches: Reasoning[][] = [];
       while (wanted.length > 0) batches.push(wanted.splice(0, Math.max(1, batchSize)));
       const outcomes = await Promise.allSettled(
         batches.map(async (batch) => {
           const scored = await scoreStretches(batch.map(stretchOf), ask);
-          batch.forEach((each, at) => answered.set(each, { steps: scored[at] ?? [], sound: null, isUncalibrated: true }));
+          batch.forEach((each, at) =>
+            answered.set(each, { steps: scored[at] ?? [], sound: null, isUncalibrated: true }),
+          );
         }),
       );
       for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
@@ -104,10 +109,14 @@ function asText(text: string): string {
 function scoresIn(rows: Pooled, stepCount: number): StepScore[] {
   if (rows.length !== stepCount || rows.some((row) => row.length !== 2)) {
     const shape = `${rows.length} × ${rows[0]?.length ?? 0} numbers for ${stepCount} steps`;
-    throw new Error(`The server gave ${shape}. It must serve one of Qwen's process reward models, with step pooling.`);
+    throw new Error(
+      `The server gave ${shape}. It must serve one of Qwen's process reward models, with step pooling.`,
+    );
   }
   // A server that was started without the activation gives logits.
-  const areChances = rows.every(([bad = 0, good = 0]) => bad >= 0 && good >= 0 && Math.abs(bad + good - 1) < SUM_TOLERANCE);
+  const areChances = rows.every(
+    ([bad = 0, good = 0]) => bad >= 0 && good >= 0 && Math.abs(bad + good - 1) < SUM_TOLERANCE,
+  );
   return rows.map(([bad = 0, good = 0]) => ({
     score: areChances ? Math.min(1, good) : 1 / (1 + Math.exp(bad - good)),
     reasons: [],

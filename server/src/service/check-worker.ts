@@ -7,7 +7,10 @@ import { CHECK_BATCH, connect, RUN_MODEL } from './worker-messages';
 
 if (parentPort) {
   const parent = connect(parentPort);
-  const scorer = builtinScorer({ run: (modelFile, inputs) => parent.sendRequest(RUN_MODEL, { modelFile, inputs }) }, builtinModelFolder);
+  const scorer = builtinScorer(
+    { run: (modelFile, inputs) => parent.sendRequest(RUN_MODEL, { modelFile, inputs }) },
+    builtinModelFolder,
+  );
   parent.onRequest(CHECK_BATCH, ({ records, settings }) => checkBatch(records, { ...settings, scorer }));
   parent.listen();
 }

@@ -24,7 +24,8 @@ const SAMPLE = JSON.stringify({ problem: 'What is 2 + 3?', steps: ['We add.', '2
 /** Has a vLLM server score a made-up trace. */
 export async function testScorer(options: VllmOptions, signal?: AbortSignal): Promise<ConnectionTest> {
   const model = vllmScorer({ ...options, timeoutMs: 1000 * TIMEOUT_SECONDS });
-  const [problem] = (await new Engine({ model }).checkText(SAMPLE, { name: 'sample.jsonl', signal })).problems;
+  const [problem] = (await new Engine({ model }).checkText(SAMPLE, { name: 'sample.jsonl', signal }))
+    .problems;
   return { works: !problem, message: problem?.message ?? `${options.model} scored a sample trace.` };
 }
 

@@ -65,7 +65,8 @@ export class OpenDocument {
       'trace' in item &&
       item.trace.problem === problem &&
       item.trace.steps.every(({ text }, index) => text === steps[index]?.text);
-    for (const [text, { items }] of this.#remembered) if (items.some(readsTheSame)) this.#remembered.delete(text);
+    for (const [text, { items }] of this.#remembered)
+      if (items.some(readsTheSame)) this.#remembered.delete(text);
   }
 
   close(): void {

@@ -8,6 +8,7 @@ import { builtinScorer } from '../scorers/builtin';
 import type { Scorer } from '../scorers/scorer';
 import { vllmScorer } from '../scorers/vllm';
 import { modelNamed, type NamedModel } from './models/details';
+import { givingUp } from './models/giving-up';
 import { obtainFor, type ModelOptions } from './models/local-models';
 import type { ScorerRuntime } from './models/own-models';
 import { publicModel } from './models/public-models';
@@ -18,6 +19,8 @@ export interface ScorerOptions extends ModelOptions {
   readonly endpoint?: Endpoint;
   /** What follows each step for a TRL model. The default is what it is known to be trained with, else a line break. */
   readonly stepSeparator?: string;
+  /** Is told of each trace that a local model has finished, and whether more of the same call are to come. */
+  readonly onScored?: (isBusy: boolean) => void;
 }
 
 export interface ChosenScorer extends Scorer {
@@ -37,19 +40,33 @@ export function scorerNamed(name: string, runtime: ScorerRuntime, options: Score
   return {
     id,
     prepare,
-    score: async (inputs, signal, onSteps) => (await unlessAborted(prepare(), signal)).score(inputs, signal, onSteps),
+    score: async (inputs, signal, onSteps) =>
+      (await unlessAborted(prepare(), signal)).score(inputs, signal, onSteps),
   };
 }
 
-async function load(id: string, model: NamedModel, runtime: ScorerRuntime, options: ScorerOptions): Promise<Scorer> {
+async function load(
+  id: string,
+  model: NamedModel,
+  runtime: ScorerRuntime,
+  options: ScorerOptions,
+): Promise<Scorer> {
   const { folder, fingerprint } = await obtainFor('scorer', model, options);
   if (model.own) {
     const head = await folderFingerprint(builtinModelFolder);
-    return withScoreCache(await model.own.scorer(folder, runtime), [version, fingerprint, head].join());
+    return withScoreCache(
+      givingUp(await model.own.scorer(folder, runtime)),
+      [version, fingerprint, head].join(),
+      options.onScored,
+    );
   }
   const separator = options.stepSeparator ?? publicModel(model.name)?.stepSeparator;
   const scorer = rewardModelScorer(runtime.languageModels, { id, folder, separator });
-  return withScoreCache(scorer, JSON.stringify([version, fingerprint, separator]));
+  return withScoreCache(
+    givingUp(scorer),
+    JSON.stringify([version, fingerprint, separator]),
+    options.onScored,
+  );
 }
 
 /** Stops waiting, and leaves the work to others who need it. */

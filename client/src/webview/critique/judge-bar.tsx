@@ -1,6 +1,12 @@
 import type { VNode } from 'preact';
 import { EFFORTS, METHODS } from '../../../../server/src/protocol/critique';
-import { counted, isCritiqued, isServed, judgementAt, usageText } from '../../../../server/src/protocol/judging';
+import {
+  counted,
+  isCritiqued,
+  isServed,
+  judgementAt,
+  usageText,
+} from '../../../../server/src/protocol/judging';
 import type { Judging } from '../../../../server/src/protocol/panel';
 import type { TraceReport } from '../../../../server/src/protocol/report';
 import { Action } from './action';
@@ -34,7 +40,11 @@ export function JudgeBar({ trace, judging: { judge, job } }: Props): VNode {
       {!job && <Action action="critiqueSuspects">Suspects only</Action>}
       {!job && <Action action="suggestPrompt">Suggest a prompt change</Action>}
       <p class="aside setup">
-        <Action action="chooseJudge" look="link" title={isServed(judge) ? `The judge, at ${judge.endpoint}` : 'The judge'}>
+        <Action
+          action="chooseJudge"
+          look="link"
+          title={isServed(judge) ? `The judge, at ${judge.endpoint}` : 'The judge'}
+        >
           {judge.model}
         </Action>
         {' · '}

@@ -8,7 +8,7 @@ export function addLsp(program: Command): void {
     .option('--stdio', 'talk over standard input and output (the default)')
     .option('--clientProcessId <pid>', 'stop when this process ends');
   addScorerOptions(command).action(async (flags: ScorerFlags) => {
-      const { startServer } = await import('../../lsp/server');
-      startServer(scorerOptionsOf(flags));
-    });
+    const { startServer } = await import('../../lsp/server');
+    startServer(scorerOptionsOf(flags));
+  });
 }

@@ -17,9 +17,14 @@ interface ModelFlags {
 const NAME = 'reader, a hub id, ID@REVISION, or a folder';
 
 export function addModel(program: Command): void {
-  const model = program.command('model').description('get, list and remove the models that run on this machine');
+  const model = program
+    .command('model')
+    .description('get, list and remove the models that run on this machine');
   const subcommand = (name: string, description: string): Command =>
-    model.command(name).description(description).addOption(formatOption(['pretty', 'json']));
+    model
+      .command(name)
+      .description(description)
+      .addOption(formatOption(['pretty', 'json']));
   subcommand('add', 'download and convert a model, so that it works offline')
     .argument('<model>', NAME)
     .addOption(precisionOption())
@@ -31,16 +36,25 @@ export function addModel(program: Command): void {
 
 async function add(name: string, { format, precision, dryRun }: ModelFlags): Promise<void> {
   const models = new LocalModels();
-  const details = await (dryRun ? models.describe(name, { precision }) : models.add(name, { precision, ...modelWatcher() }));
+  const details = await (dryRun
+    ? models.describe(name, { precision })
+    : models.add(name, { precision, ...modelWatcher() }));
   if (format === 'json') return print(`${toJson({ schema: 1, ...details })}\n`);
   if (dryRun) return print(`${detailLines(details).map(inert).join('\n')}\n`);
-  const flags = [details.use === 'judge' ? '--judge' : '--model', name, ...(precision ? ['--precision', precision] : [])];
+  const flags = [
+    details.use === 'judge' ? '--judge' : '--model',
+    name,
+    ...(precision ? ['--precision', precision] : []),
+  ];
   tell(`${details.name} is ready, and takes ${sizeText(details.diskBytes)}. Use it with ${flags.join(' ')}.`);
 }
 
 async function list({ format }: ModelFlags): Promise<void> {
   const all = await new LocalModels().list();
   await print(`${format === 'json' ? toJson({ schema: 1, ...all }) : listing(all)}\n`);
+  for (const { name, diskBytes } of all.unfinished) {
+    tell(`An unfinished copy of ${name} takes ${sizeText(diskBytes)}. Add it again to resume, or remove it.`);
+  }
 }
 
 async function remove(name: string, { format }: ModelFlags): Promise<void> {
@@ -54,22 +68,24 @@ function listing({ folder, models, suggested }: ModelList): string {
     `  ${colours.bold(inert(name))}`,
     ...lines.map((line) => `    ${inert(line)}`),
   ];
-  const absent = suggested.filter(({ name }) => !models.some((model) => model.name === name && model.isReady));
+  const absent = suggested.filter(({ name }) => !models.some((model) => model.name === name));
   return [
     `On this machine (${inert(folder)}):`,
     ...item(BUILTIN_MODEL, 'scorer · part of steplint'),
     ...models.flatMap((model) => item(model.name, standing(model))),
     '',
     'To add, with "steplint model add NAME":',
-    ...absent.flatMap(({ name, use, summary, accuracy }) => item(name, `${use} · ${summary}`, ...(accuracy ? [accuracy] : []))),
+    ...absent.flatMap(({ name, use, summary, accuracy }) =>
+      item(name, `${use} · ${summary}`, ...(accuracy ? [accuracy] : [])),
+    ),
   ].join('\n');
 }
 
 function standing({ use, revision, diskBytes, memoryBytes, licence }: StoredModel): string {
   return [
-    use ?? 'not ready: add it again to resume',
+    use,
     `${sizeText(diskBytes)} on disk`,
-    memoryBytes !== null && `about ${sizeText(memoryBytes)} of memory`,
+    `about ${sizeText(memoryBytes)} of memory`,
     licence,
     revision && `revision ${revision.slice(0, 12)}`,
   ]

@@ -1,7 +1,13 @@
 import type { Connection } from 'vscode-languageserver';
 import type { ChatBackend } from '../../protocol/chat';
 import { baseUrlOf, type Endpoint } from '../../protocol/endpoints';
-import { EDITOR_ENDPOINT, isServed, LOCAL_ENDPOINT, type Judge, type JudgeSetup } from '../../protocol/judging';
+import {
+  EDITOR_ENDPOINT,
+  isServed,
+  LOCAL_ENDPOINT,
+  type Judge,
+  type JudgeSetup,
+} from '../../protocol/judging';
 import type { ClientRequests } from '../../protocol/messages';
 import type { Critic } from '../../service/critic';
 import { openAiBackend } from '../../service/endpoints';

@@ -90,8 +90,11 @@ export class DocumentReviews {
     const last = this.#reviews.get(trace.id);
     const current = last && isCurrent(last, trace, source, setup) ? last : null;
     const dismissed = this.dismissedIn(trace);
-    if (current?.dismissed.join() === dismissed.join() && scoresOf(current.trace) === scoresOf(trace)) return current.trace;
-    const known = await (await this.#judges.cacheOf(setup)).known({ ...source, trace }, { method: setup.method, dismissed });
+    if (current?.dismissed.join() === dismissed.join() && scoresOf(current.trace) === scoresOf(trace))
+      return current.trace;
+    const known = await (
+      await this.#judges.cacheOf(setup)
+    ).known({ ...source, trace }, { method: setup.method, dismissed });
     if (current) return withFailuresAndCost(known, current.trace, dismissed);
     if (known.steps.every((_, step) => judgementAt(known, step) === null)) return trace;
     if (!last) this.keep(known, source, setup);

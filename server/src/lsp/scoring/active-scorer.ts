@@ -66,17 +66,27 @@ export class ActiveScorer {
   /** A setting never starts a download, since it may have been synced from another machine. */
   async #options(): Promise<BackgroundOptions | null> {
     if (!this.#client.isCompanion) return this.#fromCommandLine ?? null;
-    const choice = await this.#connection.sendRequest<ScorerChoice | null>('steplint/scorer', {}).catch(() => null);
+    const choice = await this.#connection
+      .sendRequest<ScorerChoice | null>('steplint/scorer', {})
+      .catch(() => null);
     if (!choice) return null;
     const endpoint = choice.endpoint === null ? undefined : await this.#endpointAt(choice.endpoint);
-    return { model: choice.model, endpoint, stepSeparator: choice.stepSeparator ?? undefined, mayDownload: false };
+    return {
+      model: choice.model,
+      endpoint,
+      stepSeparator: choice.stepSeparator ?? undefined,
+      mayDownload: false,
+    };
   }
 
   /** An address that is none is told when the scorer loads. */
   async #endpointAt(url: string): Promise<Endpoint> {
     try {
       const params = { endpoint: baseUrlOf(url) };
-      const key = await this.#connection.sendRequest<ClientRequests['steplint/judgeKey']['result']>('steplint/judgeKey', params);
+      const key = await this.#connection.sendRequest<ClientRequests['steplint/judgeKey']['result']>(
+        'steplint/judgeKey',
+        params,
+      );
       return { url, key: key ?? undefined };
     } catch {
       return { url };
@@ -89,7 +99,10 @@ export class ActiveScorer {
     } else if (status.state === 'failed' && status.cause !== this.#toldCause) {
       this.#toldCause = status.cause;
       const message = `steplint: the built-in scorer stands in for ${status.model}. ${status.cause}`;
-      void this.#connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
+      void this.#connection.sendNotification(ShowMessageNotification.type, {
+        type: MessageType.Warning,
+        message,
+      });
     }
   }
 }

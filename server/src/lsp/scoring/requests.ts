@@ -1,5 +1,10 @@
 import type { Connection } from 'vscode-languageserver';
-import { MODEL_PROGRESS_NOTIFICATION, VIEW_NOTIFICATION, type ModelJobProgress, type VisibleLines } from '../../protocol/messages';
+import {
+  MODEL_PROGRESS_NOTIFICATION,
+  VIEW_NOTIFICATION,
+  type ModelJobProgress,
+  type VisibleLines,
+} from '../../protocol/messages';
 import { testScorer } from '../../service/endpoints';
 import { LocalModels } from '../../service/models/local-models';
 import type { Checkers } from '../checkers';
@@ -19,7 +24,10 @@ interface Parts {
 const PROGRESS_INTERVAL_MS = 200;
 
 /** The requests about models. Nothing else that our own client says can start a download. */
-export function answerModelRequests(connection: Connection, { scorers, judges, checkers, sessions }: Parts): void {
+export function answerModelRequests(
+  connection: Connection,
+  { scorers, judges, checkers, sessions }: Parts,
+): void {
   const answer = answering(connection);
   const models = new LocalModels();
   const restart = (): null => {
@@ -37,7 +45,10 @@ export function answerModelRequests(connection: Connection, { scorers, judges, c
       onProgress: (progress) => {
         if (Date.now() - toldAt < PROGRESS_INTERVAL_MS) return;
         toldAt = Date.now();
-        void connection.sendNotification(MODEL_PROGRESS_NOTIFICATION, { job, progress } satisfies ModelJobProgress);
+        void connection.sendNotification(MODEL_PROGRESS_NOTIFICATION, {
+          job,
+          progress,
+        } satisfies ModelJobProgress);
       },
     });
   });
@@ -51,6 +62,8 @@ export function answerModelRequests(connection: Connection, { scorers, judges, c
     const [before, now] = [checkers.views, new Views(visible)];
     checkers.views = now;
     if (!(await scorers.background())?.isAvailable) return;
-    sessions.recheckWhere(({ uri, report }) => before.pending(uri, report)[0] !== now.pending(uri, report)[0]);
+    sessions.recheckWhere(
+      ({ uri, report }) => before.pending(uri, report)[0] !== now.pending(uri, report)[0],
+    );
   });
 }

@@ -27,7 +27,9 @@ export async function streamScores(first: Result, stream: Stream): Promise<Resul
     tried.add(placeOf(trace));
     publish(result);
     // A data file draws one mark for a whole trace, so its steps are not worth a redraw each.
-    const frames = new Frames(result.layout === 'steps' ? () => renew(trace).then((soFar) => soFar && publish(soFar)) : null);
+    const frames = new Frames(
+      result.layout === 'steps' ? () => renew(trace).then((soFar) => soFar && publish(soFar)) : null,
+    );
     await scorer.catchUp({ ...result.source, trace }, signal, () => frames.request());
     await frames.end();
     result = await renew(trace);

@@ -31,7 +31,13 @@ export class CallQueue {
   /** A server that asks one call to wait means them all. */
   #resumeAt = 0;
 
-  constructor({ concurrency, retryDelayMs }: { readonly concurrency: number; readonly retryDelayMs: number }) {
+  constructor({
+    concurrency,
+    retryDelayMs,
+  }: {
+    readonly concurrency: number;
+    readonly retryDelayMs: number;
+  }) {
     this.#queue = new PQueue({ concurrency });
     this.#retryDelayMs = retryDelayMs;
   }

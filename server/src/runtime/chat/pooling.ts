@@ -21,13 +21,23 @@ const replySchema = z.object({
 });
 
 /** One call to vLLM's pooling API, which lies beside `/v1` and not under it. The results are in the order of the texts. */
-export async function pool(texts: readonly string[], options: PoolingOptions, signal?: AbortSignal): Promise<Pooled[]> {
+export async function pool(
+  texts: readonly string[],
+  options: PoolingOptions,
+  signal?: AbortSignal,
+): Promise<Pooled[]> {
   const { url, model, timeoutMs } = options;
   const deadline = AbortSignal.timeout(timeoutMs);
   const body = { model, input: texts, encoding_format: 'float' };
   try {
     const root = baseUrlOf(url).replace(/\/(?:v1|pooling)$/, '');
-    const response = await send(options, '/pooling', body, AbortSignal.any([deadline, signal ?? deadline]), root);
+    const response = await send(
+      options,
+      '/pooling',
+      body,
+      AbortSignal.any([deadline, signal ?? deadline]),
+      root,
+    );
     const text = await response.text().catch(() => Promise.reject(droppedError()));
     if (!response.ok) throw errorOf(response, text, options);
     return inOrder(text, texts.length);
@@ -41,7 +51,8 @@ function inOrder(text: string, count: number): Pooled[] {
   try {
     const { data } = replySchema.parse(JSON.parse(text));
     const sorted = data.toSorted((a, b) => a.index - b.index);
-    if (sorted.length === count && sorted.every(({ index }, at) => index === at)) return sorted.map((each) => each.data);
+    if (sorted.length === count && sorted.every(({ index }, at) => index === at))
+      return sorted.map((each) => each.data);
   } catch {
     // Told below, as one more way of not being the expected reply.
   }

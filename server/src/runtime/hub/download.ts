@@ -17,7 +17,10 @@ export interface Download {
 const PARTIAL_CONTENT = 206;
 
 /** How much of the files is neither in the folder nor in the Hugging Face cache. */
-export async function bytesToDownload(files: readonly HubFile[], { listing, folder }: Download): Promise<number> {
+export async function bytesToDownload(
+  files: readonly HubFile[],
+  { listing, folder }: Download,
+): Promise<number> {
   let bytes = 0;
   for (const file of files) {
     if (await cachedCopy(listing, file)) continue;
@@ -54,7 +57,11 @@ async function borrow(cached: string, target: string): Promise<void> {
     .catch(() => copyFile(cached, target));
 }
 
-async function downloadFile(file: HubFile, download: Download, onBytes: (soFar: number) => void): Promise<void> {
+async function downloadFile(
+  file: HubFile,
+  download: Download,
+  onBytes: (soFar: number) => void,
+): Promise<void> {
   const target = path.join(download.folder, file.name);
   const part = partOf(target);
   // The second try is from nothing, in case the fault lay in what an earlier run left.

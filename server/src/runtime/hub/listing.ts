@@ -67,11 +67,19 @@ export async function fetchListing(id: string, revision: string, signal?: AbortS
 }
 
 /** A small file, without keeping it. */
-export async function fetchJsonFile({ id, commit }: Listing, name: string, signal?: AbortSignal): Promise<unknown> {
+export async function fetchJsonFile(
+  { id, commit }: Listing,
+  name: string,
+  signal?: AbortSignal,
+): Promise<unknown> {
   return (await fetchJson(`/${id}/resolve/${commit}/${name}`, z.unknown(), { id, signal })).value;
 }
 
-function fetchJson<T>(route: string, schema: z.ZodType<T>, request: HubRequest): Promise<{ value: T; link: string }> {
+function fetchJson<T>(
+  route: string,
+  schema: z.ZodType<T>,
+  request: HubRequest,
+): Promise<{ value: T; link: string }> {
   return persistently(async () => {
     const response = await askHub(route, request);
     const parsed = await response.json().then(
@@ -79,6 +87,9 @@ function fetchJson<T>(route: string, schema: z.ZodType<T>, request: HubRequest):
       () => null,
     );
     if (parsed?.success) return { value: parsed.data, link: response.headers.get('link') ?? '' };
-    throw new HubError(`The answer about ${request.id} is cut off, or not a model hub's (${route}).`, !parsed);
+    throw new HubError(
+      `The answer about ${request.id} is cut off, or not a model hub's (${route}).`,
+      !parsed,
+    );
   }, request.signal);
 }

@@ -55,7 +55,10 @@ export async function askHub(route: string, { id, fromByte = 0, signal }: HubReq
   const dispatcher = await connector();
   const response = await fetch(endpoint + route, { headers, signal, dispatcher }).catch((error: unknown) => {
     signal?.throwIfAborted();
-    throw new HubError(`${endpoint} cannot be reached (${causeOf(error)}), so ${id} cannot be fetched.`, true);
+    throw new HubError(
+      `${endpoint} cannot be reached (${causeOf(error)}), so ${id} cannot be fetched.`,
+      true,
+    );
   });
   if (response.ok || (fromByte > 0 && response.status === RANGE_NOT_SATISFIABLE)) return response;
   await response.body?.cancel();
@@ -68,12 +71,13 @@ export async function persistently<T>(
   signal?: AbortSignal,
   reached = (): number => 0,
 ): Promise<T> {
-  for (let failures = 0, furthest = 0; ; ) {
+  for (let failures = 0, furthest = 0; ;) {
     try {
       return await attempt();
     } catch (error) {
       signal?.throwIfAborted();
-      if (!(error instanceof HubError) || !error.isTransient || error.retryAfterMs > LONGEST_WAIT_MS) throw error;
+      if (!(error instanceof HubError) || !error.isTransient || error.retryAfterMs > LONGEST_WAIT_MS)
+        throw error;
       failures = reached() > furthest ? 1 : failures + 1;
       furthest = Math.max(furthest, reached());
       if (failures === ATTEMPTS) throw error;
@@ -96,9 +100,11 @@ async function connector(): Promise<Dispatcher> {
 function refusal({ status, headers }: Response, id: string, hasToken: boolean): HubError {
   const code = headers.get('x-error-code');
   const token = hasToken ? 'check that HF_TOKEN gives access to it' : 'set HF_TOKEN';
-  const say = (what: string, advice: string): HubError => new HubError(`${what} (HTTP ${status}). ${advice}.`);
+  const say = (what: string, advice: string): HubError =>
+    new HubError(`${what} (HTTP ${status}). ${advice}.`);
   if (code === 'GatedRepo') return say(`${id} is gated`, `Accept its terms on its page, and ${token}`);
-  if (code === 'RevisionNotFound') return say(`${id} has no such revision`, 'Name a branch, a tag or a commit');
+  if (code === 'RevisionNotFound')
+    return say(`${id} has no such revision`, 'Name a branch, a tag or a commit');
   if (code === 'EntryNotFound') return say(`The hub lacks a file that it lists for ${id}`, 'Try again later');
   if (status === 403) return say(`The hub refuses access to ${id}`, `If it is gated or private, ${token}`);
   // The hub answers 401 for a model that does not exist, so as not to reveal private ones.

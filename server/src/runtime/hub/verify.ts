@@ -14,7 +14,11 @@ export function sizeOf(file: string): Promise<number | null> {
 }
 
 /** Whether the bytes on disk are those that the hub lists. */
-export async function isIntact(file: string, { size, hash }: HubFile, signal?: AbortSignal): Promise<boolean> {
+export async function isIntact(
+  file: string,
+  { size, hash }: HubFile,
+  signal?: AbortSignal,
+): Promise<boolean> {
   if ((await sizeOf(file)) !== size) return false;
   const digest =
     hash.length === GIT_HASH_LENGTH ? createHash('sha1').update(`blob ${size}\0`) : createHash('sha256');

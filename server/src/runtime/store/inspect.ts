@@ -74,7 +74,9 @@ async function configOf(listing: Listing, signal?: AbortSignal): Promise<unknown
   const file = listing.files.find(({ name }) => name === CONFIG);
   if (!file) throw new Error(`${listing.id} is not a model that steplint can run: it has no ${CONFIG}.`);
   const cached = await cachedCopy(listing, file);
-  return cached && (await isIntact(cached, file)) ? readConfig(cached) : fetchJsonFile(listing, CONFIG, signal);
+  return cached && (await isIntact(cached, file))
+    ? readConfig(cached)
+    : fetchJsonFile(listing, CONFIG, signal);
 }
 
 async function readConfig(file: string): Promise<unknown> {

@@ -18,9 +18,13 @@ export interface Obtaining {
 }
 
 /** The converted model, downloaded and converted first if the store lacks it. Once it is there, nothing is asked of the hub. */
-export async function obtainModel(name: string, conversion: Conversion = {}, obtaining: Obtaining = {}): Promise<Entry> {
+export async function obtainModel(
+  name: string | ModelSource,
+  conversion: Conversion = {},
+  obtaining: Obtaining = {},
+): Promise<Entry> {
   const { signal, onProgress } = obtaining;
-  const source = sourceNamed(name);
+  const source = typeof name === 'string' ? sourceNamed(name) : name;
   const shelf = new Shelf(source.name);
   const find = (): Promise<Entry | null> => storedModel(source, conversion);
   const findOrMake = async (): Promise<Entry> =>
@@ -44,7 +48,12 @@ export async function storedModel(source: ModelSource, conversion: Conversion): 
   return (await new Shelf(source.name).entries()).find(fits) ?? null;
 }
 
-async function make(source: ModelSource, shelf: Shelf, conversion: Conversion, obtaining: Obtaining): Promise<Entry> {
+async function make(
+  source: ModelSource,
+  shelf: Shelf,
+  conversion: Conversion,
+  obtaining: Obtaining,
+): Promise<Entry> {
   const { signal, onProgress, approve } = obtaining;
   const inspection = await inspect(source, shelf, conversion.precision, signal);
   const { description, origin, folder, remote, licence, results } = inspection;
@@ -60,14 +69,17 @@ async function make(source: ModelSource, shelf: Shelf, conversion: Conversion, o
 
   const { recipe, parameters, memoryBytes, convertedBytes: bytes } = description;
   const made = { origin, options: optionsOf(conversion), conversionVersion: CONVERSION_VERSION };
-  const entry = await shelf.add({ ...made, recipe, parameters, memoryBytes, licence, results: [...results] }, async (target) => {
-    const tell = (fraction: number): void => onProgress?.({ phase: 'converting', fraction, bytes });
-    tell(0);
-    await convertApart(folder, target, { ...conversion, signal, onProgress: tell });
-    if (!remote && (await originOfFolder(folder)) !== origin) {
-      throw new Error(`${folder} changed while it was being converted. Try again once it is written.`);
-    }
-  });
+  const entry = await shelf.add(
+    { ...made, recipe, parameters, memoryBytes, licence, results: [...results] },
+    async (target) => {
+      const tell = (fraction: number): void => onProgress?.({ phase: 'converting', fraction, bytes });
+      tell(0);
+      await convertApart(folder, target, { ...conversion, signal, onProgress: tell });
+      if (!remote && (await originOfFolder(folder)) !== origin) {
+        throw new Error(`${folder} changed while it was being converted. Try again once it is written.`);
+      }
+    },
+  );
   await discard(shelf.downloads);
   for (const old of await shelf.entries()) {
     const isOutdated = old.origin !== origin || old.conversionVersion < CONVERSION_VERSION;

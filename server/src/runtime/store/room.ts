@@ -26,7 +26,9 @@ export async function requireRoom(name: string, { description, downloadBytes }: 
 export function explained(error: unknown, name: string): unknown {
   const { code = '', path: file = '' } = error as NodeJS.ErrnoException;
   if (/^(?:ENOSPC|EDQUOT|EFBIG)$/.test(code)) {
-    return new Error(`The disk has no space left for ${name} in ${storeFolder()}. ${ADVICE}`, { cause: error });
+    return new Error(`The disk has no space left for ${name} in ${storeFolder()}. ${ADVICE}`, {
+      cause: error,
+    });
   }
   if (/^(?:EACCES|EPERM|EROFS|ENOTDIR|EEXIST)$/.test(code) && file.startsWith(storeFolder())) {
     const advice = 'Set STEPLINT_CACHE_DIR to a folder that can be.';

@@ -54,7 +54,10 @@ export class Shelf {
 
   constructor(name: string) {
     this.name = name;
-    const readable = path.basename(name).replace(/[^\w.-]+/g, '-').slice(0, 40);
+    const readable = path
+      .basename(name)
+      .replace(/[^\w.-]+/g, '-')
+      .slice(0, 40);
     this.folder = path.join(storeFolder(), `${readable}-${shortHash(name)}`);
   }
 
@@ -99,7 +102,10 @@ export class Shelf {
       const release = await lock(this.folder, options).catch((error: NodeJS.ErrnoException) => {
         if (error.code !== 'ELOCKED') throw error;
       });
-      if (release) return sweep().then(work).finally(() => release().catch(() => undefined));
+      if (release)
+        return sweep()
+          .then(work)
+          .finally(() => release().catch(() => undefined));
       onWait?.();
       await sleep(LOCK_POLL_MS, null, { signal });
     }
@@ -151,7 +157,8 @@ function scratchPrefix(): string {
 async function sweep(): Promise<void> {
   for (const name of await namesIn(storeFolder())) {
     const owner = SCRATCH.exec(name)?.[1];
-    if (owner && !isRunning(Number(owner))) await rm(path.join(storeFolder(), name), { recursive: true, force: true });
+    if (owner && !isRunning(Number(owner)))
+      await rm(path.join(storeFolder(), name), { recursive: true, force: true });
   }
 }
 

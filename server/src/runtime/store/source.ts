@@ -36,7 +36,10 @@ export function resolveFolder(typed: string): string {
 }
 
 /** Changes when one of the files is written, added or removed. It reads none of them. */
-export async function folderFingerprint(folder: string, counts = (_name: string): boolean => true): Promise<string> {
+export async function folderFingerprint(
+  folder: string,
+  counts = (_name: string): boolean => true,
+): Promise<string> {
   const names = (await readdir(folder)).filter((name) => counts(name)).sort();
   const stats = await Promise.all(names.map((name) => stat(path.join(folder, name))));
   // `cp -p` and `rsync` restore the time of a change, but not that of the inode.

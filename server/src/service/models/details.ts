@@ -3,7 +3,7 @@ import type { Precision } from '../../runtime/convert/describe';
 import type { Inspection } from '../../runtime/store/inspect';
 import type { Conversion } from '../../runtime/store/obtain';
 import type { Entry } from '../../runtime/store/shelf';
-import { sourceNamed, type ModelSource } from '../../runtime/store/source';
+import { hubSourceNamed, sourceNamed, type ModelSource } from '../../runtime/store/source';
 import { OWN_MODELS, type OwnModel } from './own-models';
 import { publicModel } from './public-models';
 
@@ -20,7 +20,7 @@ const MOST_CARD_RESULTS = 3;
 /** Throws if the name can be no model's. */
 export function modelNamed(name: string, precision?: Precision): NamedModel {
   const own = OWN_MODELS.get(name) ?? null;
-  const source = sourceNamed(own?.source ?? name);
+  const source = (own && hubSourceNamed(own.source)) ?? sourceNamed(name);
   return { name: own ? name : source.name, source, conversion: own?.conversion ?? { precision }, own };
 }
 
@@ -36,7 +36,12 @@ export function detailsOfEntry(model: NamedModel, entry: Entry): ModelDetails {
 
 export function detailsOfInspection(model: NamedModel, inspection: Inspection): ModelDetails {
   const { recipe, parameters, convertedBytes, memoryBytes } = inspection.description;
-  const sizes = { parameters, downloadBytes: inspection.downloadBytes, diskBytes: convertedBytes, memoryBytes };
+  const sizes = {
+    parameters,
+    downloadBytes: inspection.downloadBytes,
+    diskBytes: convertedBytes,
+    memoryBytes,
+  };
   return { ...identity(model, recipe, inspection), ...sizes, isReady: false };
 }
 

@@ -39,7 +39,9 @@ export class LiveScores implements Scorer {
     const scoreOne = async (input: ScorerInput, signal?: AbortSignal): Promise<TraceScores[]> => {
       const { whole, prefixes } = keysOf(input.reasoning);
       const note = ({ steps, thresholds, isUncalibrated }: TraceScores): void =>
-        steps.forEach((step, at) => this.#steps.set(prefixes[at] ?? '', { step, scale: { thresholds, isUncalibrated } }));
+        steps.forEach((step, at) =>
+          this.#steps.set(prefixes[at] ?? '', { step, scale: { thresholds, isUncalibrated } }),
+        );
       const known = this.#traces.get(whole);
       const results = known
         ? [known]
@@ -55,7 +57,8 @@ export class LiveScores implements Scorer {
     };
     return {
       id: this.id,
-      score: async (inputs, signal) => (await Promise.all(inputs.map((input) => scoreOne(input, signal)))).flat(),
+      score: async (inputs, signal) =>
+        (await Promise.all(inputs.map((input) => scoreOne(input, signal)))).flat(),
     };
   }
 

@@ -7,6 +7,7 @@ import {
   type ModelProgress,
   type ModelUse,
   type StoredModel,
+  type UnfinishedModel,
 } from '../../protocol/models';
 import { CONVERSION_VERSION } from '../../runtime/convert/manifest';
 import type { Precision } from '../../runtime/convert/describe';
@@ -54,7 +55,10 @@ export class LocalModels {
     const { source, conversion } = model;
     const entry = await storedModel(source, conversion);
     if (entry) return detailsOfEntry(model, entry);
-    return detailsOfInspection(model, await inspect(source, new Shelf(source.name), conversion.precision, signal));
+    return detailsOfInspection(
+      model,
+      await inspect(source, new Shelf(source.name), conversion.precision, signal),
+    );
   }
 
   /** Whether the model can be used with no download and no conversion. */
@@ -69,10 +73,25 @@ export class LocalModels {
   }
 
   async list(): Promise<ModelList> {
-    const own = [...OWN_MODELS].map(([name, { summary, accuracy }]) => ({ name, use: 'scorer' as const, summary, accuracy }));
-    const known = PUBLIC_MODELS.map(({ name, use, summary, accuracy, method }) => ({ name, use, summary, accuracy, method }));
-    const models = await Promise.all((await Shelf.all()).map(summaryOf));
-    return { folder: storeFolder(), models, suggested: [...own, ...known] };
+    const own = [...OWN_MODELS].map(([name, { summary, accuracy }]) => ({
+      name,
+      use: 'scorer' as const,
+      summary,
+      accuracy,
+    }));
+    const known = PUBLIC_MODELS.map(({ name, use, summary, accuracy, method }) => ({
+      name,
+      use,
+      summary,
+      accuracy,
+      method,
+    }));
+    const all = await Promise.all((await Shelf.all()).map(summaryOf));
+    const [models, unfinished] = [
+      all.filter((model) => 'use' in model),
+      all.filter((model) => !('use' in model)),
+    ];
+    return { folder: storeFolder(), models, unfinished, suggested: [...own, ...known] };
   }
 
   /** Gives the bytes freed. A model's own folder and the Hugging Face cache are never touched. */
@@ -103,7 +122,11 @@ export class LocalModels {
 }
 
 /** A model of the wrong kind is refused before it is downloaded. */
-export async function obtainFor(use: ModelUse | null, model: NamedModel, options: ModelOptions): Promise<Entry> {
+export async function obtainFor(
+  use: ModelUse | null,
+  model: NamedModel,
+  options: ModelOptions,
+): Promise<Entry> {
   const { name, source, conversion, own } = model;
   const { mayDownload = true, onDetails, onProgress, onSettled, signal } = options;
   const requireUse = (recipe: string): void => {
@@ -112,7 +135,7 @@ export async function obtainFor(use: ModelUse | null, model: NamedModel, options
   if (!mayDownload && source.kind === 'hub' && !(await storedModel(source, conversion))) {
     throw new Error(`${name} is not on this machine. Choose it again to download it.`);
   }
-  const entry = await obtainModel(source.name, conversion, {
+  const entry = await obtainModel(source, conversion, {
     signal,
     onProgress,
     approve: (inspection) => {
@@ -124,18 +147,20 @@ export async function obtainFor(use: ModelUse | null, model: NamedModel, options
   return entry;
 }
 
-async function summaryOf(shelf: Shelf): Promise<StoredModel> {
+async function summaryOf(shelf: Shelf): Promise<StoredModel | UnfinishedModel> {
   const [name, own] = [...OWN_MODELS].find(([, { source }]) => source === shelf.name) ?? [shelf.name, null];
   const entries = await shelf.entries().catch(() => []);
   const entry = entries.find(({ conversionVersion }) => conversionVersion === CONVERSION_VERSION);
+  const diskBytes = await shelf.diskBytes();
+  if (!entry) return { name, diskBytes };
+  const { recipe, origin, memoryBytes, licence } = entry;
   return {
     name,
-    use: entry ? useOf(entry.recipe, own) : null,
-    revision: entry && !path.isAbsolute(shelf.name) ? entry.origin : null,
-    diskBytes: await shelf.diskBytes(),
-    memoryBytes: entry?.memoryBytes ?? null,
-    licence: entry?.licence ?? null,
-    isReady: entry !== undefined,
+    use: useOf(recipe, own),
+    revision: path.isAbsolute(shelf.name) ? null : origin,
+    diskBytes,
+    memoryBytes,
+    licence,
   };
 }
 

@@ -13,7 +13,7 @@ const entrySchema = z
   .refine(({ checksum, scores }) => checksum === shortHash(scores));
 
 /** Keeps each trace's scores on disk as soon as it has them. `maker` holds all else that they depend on. */
-export function withScoreCache(scorer: Scorer, maker: string): Scorer {
+export function withScoreCache(scorer: Scorer, maker: string, onScored?: (isBusy: boolean) => void): Scorer {
   const cache = new DiskCache(path.resolve(defaultCacheFolder(), 'scores'), entrySchema);
   return {
     id: scorer.id,
@@ -22,11 +22,15 @@ export function withScoreCache(scorer: Scorer, maker: string): Scorer {
       for (const [index, input] of inputs.entries()) {
         const key = JSON.stringify([maker, ...wordsOf(input.reasoning), input.reasoning.answer?.text]);
         const known = (await cache.get(key))?.scores;
-        const [scores] = known ? [known] : await scorer.score([input], signal, (_, soFar) => onSteps?.(index, soFar));
+        const [scores] = known
+          ? [known]
+          : await scorer.score([input], signal, (_, soFar) => onSteps?.(index, soFar));
         if (!scores) throw new Error('It left this trace out.');
         all.push(scores);
+        onScored?.(all.length < inputs.length);
         // A cache that cannot be written costs only time.
-        if (!known) await cache.put(key, { version: VERSION, checksum: shortHash(scores), scores }).catch(() => null);
+        if (!known)
+          await cache.put(key, { version: VERSION, checksum: shortHash(scores), scores }).catch(() => null);
       }
       return all;
     },
