@@ -100,6 +100,10 @@ export function scorerTests(workbench: Workbench) {
       await workbench.gutterShows(/^✓ \d+ built-in,✗ 0,↳$/);
       await workbench.status.filter({ hasText: '(built-in)' }).waitFor();
       await workbench.glance('scorer-failed');
+      if (process.env.STEPLINT_SCREENSHOTS) {
+        await workbench.useTheme('Default Dark Modern', 'vs-dark');
+        await workbench.glance('scorer-failed-dark');
+      }
       await choose(/^Built-in/);
       await workbench.status.filter({ hasNotText: '(built-in)' }).waitFor();
     });

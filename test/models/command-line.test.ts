@@ -94,7 +94,10 @@ describe('models on the command line', () => {
   });
 
   it('critiques with a local model, which cannot be the scorer', async () => {
-    const judge = setting.folderOf('chat', withConfig(tinyModelFiles('causal'), { max_position_embeddings: 8192 }));
+    const judge = setting.folderOf(
+      'chat',
+      withConfig(tinyModelFiles('causal'), { max_position_embeddings: 8192 }),
+    );
     const { stdout } = await run(
       'critique',
       traces(),

@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { describeModel, isModelFile, type Precision } from '../convert/describe';
+import { readJsonFile } from '../convert/json-file';
 import { bytesToDownload } from '../hub/download';
 import { fetchJsonFile, fetchListing, type HubFile, type Listing } from '../hub/listing';
 import { HubError, isOffline } from '../hub/request';
@@ -53,7 +54,7 @@ async function inspectFolder(folder: string, precision: Precision | undefined): 
   const names = await readdir(folder);
   if (!names.includes(CONFIG)) throw new Error(`${folder} is not a model folder: it has no ${CONFIG}.`);
   const origin = await originOfFolder(folder);
-  const description = describeModel(await readConfig(path.join(folder, CONFIG)), names, precision);
+  const description = describeModel(await readJsonFile(path.join(folder, CONFIG)), names, precision);
   const card = await readFile(path.join(folder, 'README.md'), 'utf8').catch(() => '');
   const licence = CARD_LICENCE.exec(card)?.[1] ?? null;
   return { description, origin, folder, remote: null, downloadBytes: 0, licence, results: [] };
@@ -75,15 +76,6 @@ async function configOf(listing: Listing, signal?: AbortSignal): Promise<unknown
   if (!file) throw new Error(`${listing.id} is not a model that steplint can run: it has no ${CONFIG}.`);
   const cached = await cachedCopy(listing, file);
   return cached && (await isIntact(cached, file))
-    ? readConfig(cached)
+    ? readJsonFile(cached)
     : fetchJsonFile(listing, CONFIG, signal);
-}
-
-async function readConfig(file: string): Promise<unknown> {
-  const text = new TextDecoder().decode(await readFile(file));
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new Error(`${file} is not valid JSON.`);
-  }
 }

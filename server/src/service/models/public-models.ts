@@ -5,34 +5,33 @@ interface PublicModel extends SuggestedModel {
   readonly stepSeparator?: string;
 }
 
-const published = (f1: number, by: string): string =>
-  `ProcessBench F1 ${f1}, as published by ${by}; steplint has not measured it`;
+const published = (f1: number, by: string): string => `ProcessBench F1 ${f1}, as published by ${by}`;
 
 export const PUBLIC_MODELS: readonly PublicModel[] = [
   {
     name: 'Qwen/Qwen2.5-Math-PRM-7B',
     use: 'scorer',
-    summary: 'the best open reward model for maths that fits a workstation',
+    summary: 'strong at maths; needs a workstation',
     accuracy: published(73.5, 'Qwen'),
   },
   {
     name: 'HuggingFaceH4/Qwen2.5-Math-1.5B-Instruct-PRM-0.2',
     use: 'scorer',
-    summary: 'a small reward model for maths, trained with TRL',
+    summary: 'small; for maths',
     accuracy: published(39.8, 'Hugging Face (the mean of four subsets)'),
     stepSeparator: '\n\n',
   },
   {
     name: 'GenPRM/GenPRM-1.5B',
     use: 'judge',
-    summary: 'a small judge of maths that analyses each step',
+    summary: 'small; analyses each step of maths',
     accuracy: published(57.3, 'its authors, who also let it run code'),
     method: 'genprm',
   },
   {
     name: 'launch/ThinkPRM-1.5B',
     use: 'judge',
-    summary: 'a small judge that thinks through the whole trace',
+    summary: 'small; thinks through the whole trace',
     accuracy: null,
     method: 'thinkprm',
   },
