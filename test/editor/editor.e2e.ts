@@ -28,8 +28,9 @@ describe('the packaged extension in VS Code', () => {
   traceDocumentTests(workbench);
   dataFileTests(workbench);
   runTests(workbench);
-  labelTests(workbench);
   judgeTests(workbench);
   scorerTests(workbench);
   creditTests(workbench);
+  // These come last, since a reload leaves the old window's processes behind for a while.
+  labelTests(workbench);
 });

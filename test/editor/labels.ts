@@ -61,6 +61,7 @@ export function labelTests(workbench: Workbench) {
 
     it('goes through the records of a data file, and reports on their labels', async () => {
       const records = [recordOf('slipped', SLIPPED_STEPS), recordOf('sound', SOUND_STEPS)];
+      workbench.write('run.jsonl.steplint-labels', '');
       workbench.write('to-label.jsonl', records.join('\n'));
       await workbench.open('to-label.jsonl');
       await workbench.pressTitleButton('Open Traces');

@@ -55,6 +55,12 @@ describe('calibration', () => {
     assert.equal(readFileSync(saved(), 'utf8'), first);
   });
 
+  it("knows a model's folder however its path is typed", async () => {
+    const [folder, file] = [path.dirname(scratch.write('models/prm/config.json', '{}')), labelled()];
+    await engineWith(rosy, `${path.relative('', folder)}/`).labels.calibrate(file);
+    assert.equal((await engineWith(rosy, folder).evaluate(file)).isCalibrated, true);
+  });
+
   it('applies to open documents and to subfolders, and never lifts a proved error', async () => {
     const engine = engineWith((text) => (text.includes('plums') ? 0.999 : rosy(text)));
     const file = scratch.write('deep/run.jsonl', recordOf('a', SLIPPED_STEPS));
@@ -63,7 +69,7 @@ describe('calibration', () => {
     assert.equal((await inEditor()).steps[0]!.score, 0.999);
     await engine.labels.calibrate(labelled());
     for (const trace of [await inEditor(), ...(await check(engine, file))]) {
-      assert.ok(trace.steps[0]!.score! < 0.99);
+      assert.ok(trace.steps[0]!.score! < 0.99 && trace.isUserCalibrated);
       assert.deepEqual(
         [trace.steps[1]!.score, trace.score, trace.firstError, trace.severity],
         [0, 0, 1, 'error'],

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { renderRecord } from '../../server/src/formats/editing/render-record';
+import { readRecord, splitText } from '../../server/src/formats/read';
 import type { TraceReport } from '../../server/src/protocol/report';
 import { Engine } from '../../server/src/service/engine';
 import { fakeScorer } from '../service/fake-scorer';
@@ -56,6 +58,24 @@ describe('stated confidence', () => {
     ]) {
       const { confidence, answer } = await read(response);
       assert.deepEqual([confidence, answer], [0.9, '79'], response);
+    }
+  });
+
+  it('reads the field of a JSON reply, also from its record document', async () => {
+    for (const reply of [
+      { reasoning: WORK, answer: 84, confidence: 0.9 },
+      { confidence: '90%', answer: '84' },
+    ]) {
+      const response = JSON.stringify(reply);
+      const [record] = splitText(
+        JSON.stringify({ problem: PROBLEM, response, reference: '79' }),
+        'run.jsonl',
+      );
+      const document = renderRecord(readRecord(record!).traces[0]!).text;
+      const { traces } = await new Engine({ model: fakeScorer() }).checkText(document);
+      for (const { confidence, answer, findings } of [await read(response), traces[0]!]) {
+        assert.deepEqual([confidence, answer, findings.at(-1)?.rule], [0.9, '84', 'confidently-wrong']);
+      }
     }
   });
 

@@ -15,7 +15,11 @@ export interface LabelledFiles {
 export async function chooseFiles(given = activeSource()): Promise<LabelledFiles | undefined> {
   const sidecars = await vscode.workspace.findFiles(`**/*${LABELS_SUFFIX}`);
   const labelled = sidecars.map((uri) => uri.with({ path: uri.path.slice(0, -LABELS_SUFFIX.length) }));
-  const all = labelled.map(String).sort();
+  const exists = await Promise.all(labelled.map(isThere));
+  const all = labelled
+    .filter((_, index) => exists[index])
+    .map(String)
+    .sort();
   const choices = [
     ...(given ? [{ label: nameOf(given), uris: [given.toString()] }] : []),
     ...(all.some((uri) => uri !== given?.toString())
@@ -58,11 +62,7 @@ export function followRenames(): vscode.Disposable {
   const sidecarOf = (uri: vscode.Uri): vscode.Uri => uri.with({ path: uri.path + LABELS_SUFFIX });
   return vscode.workspace.onDidRenameFiles(async ({ files }) => {
     for (const { oldUri, newUri } of files) {
-      try {
-        await vscode.workspace.fs.stat(sidecarOf(oldUri));
-      } catch {
-        continue;
-      }
+      if (!(await isThere(sidecarOf(oldUri)))) continue;
       await vscode.workspace.fs
         .rename(sidecarOf(oldUri), sidecarOf(newUri), { overwrite: false })
         .then(undefined, (error: unknown) =>
@@ -70,4 +70,11 @@ export function followRenames(): vscode.Disposable {
         );
     }
   });
+}
+
+async function isThere(uri: vscode.Uri): Promise<boolean> {
+  return vscode.workspace.fs.stat(uri).then(
+    () => true,
+    () => false,
+  );
 }

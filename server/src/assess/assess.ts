@@ -78,6 +78,7 @@ export function assess(
     weakest: weakestStep(weighed),
     caveats: {
       ...(scores.isUncalibrated && { isUncalibrated: true }),
+      ...(scores.isUserCalibrated && { isUserCalibrated: true }),
       ...(scores.isStandIn && { isStandIn: true }),
     },
     steps,

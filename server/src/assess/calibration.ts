@@ -22,9 +22,10 @@ export function calibrated(scores: TraceScores, { step, trace, thresholds }: Cal
     scored.score === null || scored.isStandIn ? scored : { ...scored, score: along(step, scored.score) },
   );
   // Until the scorer has reached every step, the trace's own figures are the stand-in's.
-  if (scores.isStandIn ?? steps.some(({ isStandIn }) => isStandIn)) return { ...scores, steps };
+  if (steps[0]?.isStandIn) return { ...scores, steps };
+  if (scores.isStandIn) return { ...scores, steps, thresholds, isUncalibrated: false };
   const sound = rawSoundness(scores);
-  return { steps, sound: sound === null ? null : along(trace, sound), thresholds };
+  return { steps, sound: sound === null ? null : along(trace, sound), thresholds, isUserCalibrated: true };
 }
 
 /** The scorer's own probability for the whole trace, else its lowest score. */

@@ -10,7 +10,7 @@ import { unpack } from './unpack';
 export function buildTrace(draft: Draft, identity: Identity, record: SourceRecord): SourcedTrace {
   const lock = <P extends Passage>(passage: P): P =>
     record.readOnly === null ? passage : lockPassage(passage, record.readOnly);
-  const { parts, unclosed, answer: found } = unpack(draft.parts);
+  const { parts, unclosed, answer: found, confidence = draft.confidence } = unpack(draft.parts);
   const { steps, context, answer } = layOut(parts, draft.answer ?? found);
   const problem = draft.problem && !isBlank(draft.problem.text) ? draft.problem : null;
   const references = (draft.references ?? []).filter((reference) => !isBlank(reference.text));
@@ -34,6 +34,7 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
       model: draft.model ?? null,
       cutOff: draft.cutOff === true || (unclosed && !draft.answer),
       grade: draft.grade ?? null,
+      ...(confidence !== undefined && { confidence }),
       ...(draft.isLeaf && { isLeaf: true }),
     },
     labels: draft.labels ?? null,

@@ -17,6 +17,7 @@ export interface Draft {
   readonly references?: readonly Passage[];
   readonly model?: string | undefined;
   readonly cutOff?: boolean;
+  readonly confidence?: string | undefined;
   readonly grade?: Metadata['grade'];
   readonly labels?: GivenLabels | null;
   readonly notes?: readonly string[];

@@ -13,6 +13,8 @@ export interface Unpacked {
   readonly unclosed: boolean;
   /** The answer, where the reply's own structure sets it apart. */
   readonly answer: Passage | undefined;
+  /** As a JSON reply gives it, in a field of its own. */
+  readonly confidence: string | undefined;
 }
 
 /** A response may hold structure of its own: think tags, Harmony channels, a ReAct loop or JSON. */
@@ -33,6 +35,7 @@ export function unpack(packed: readonly Part[]): Unpacked {
     parts: parts.flatMap((part) => (part === last && inner ? inner.parts : part)),
     unclosed,
     answer: inner?.answer,
+    confidence: inner?.confidence,
   };
 }
 
@@ -53,6 +56,6 @@ function repeatsThinking(part: Part, previous: Part | undefined): boolean {
   );
 }
 
-function replyStructure(reply: Passage): { parts: readonly Part[]; answer?: Passage | undefined } | null {
+function replyStructure(reply: Passage): (Pick<Unpacked, 'parts'> & Partial<Unpacked>) | null {
   return isReact(reply.text) ? reactEpisode(reply) : structuredReply(reply);
 }

@@ -34,12 +34,13 @@ export function stepMark(step: StepReport): Mark {
 }
 
 export function traceMark(trace: TraceReport): Mark {
-  const { range, isStandIn, isUncalibrated } = trace;
+  const { range, isStandIn, isUncalibrated, isUserCalibrated } = trace;
   return {
     ...scoreMark(trace),
     range,
     ...(isStandIn && { isStandIn }),
     ...(isUncalibrated && { isUncalibrated }),
+    ...(isUserCalibrated && { isUserCalibrated }),
   };
 }
 
@@ -61,15 +62,14 @@ export function greenness({ points }: Pick<Mark, 'points'>): number {
 
 /** What a trace's number means. */
 export function scoreText(
-  { points, isStandIn, isUncalibrated }: Mark,
+  { points, isStandIn, isUncalibrated, isUserCalibrated }: Mark,
   { aggregate, scorer }: Pick<Report, 'aggregate' | 'scorer'>,
 ): string {
   if (points === null) return 'The trace is not scored.';
   const isRaw = isUncalibrated && !isStandIn;
   const meaning = AGGREGATE_MEANINGS[isRaw && aggregate === 'calibrated' ? 'min' : aggregate];
-  const source = isStandIn
-    ? `built-in, standing in for ${scorer}`
-    : `${scorer}${isRaw ? ', uncalibrated' : ''}`;
+  const scale = isUserCalibrated ? ', calibrated to your labels' : isRaw ? ', uncalibrated' : '';
+  const source = isStandIn ? `built-in, standing in for ${scorer}` : scorer + scale;
   return `Score ${points} of 100: ${meaning} (scorer: ${source}).`;
 }
 

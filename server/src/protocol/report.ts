@@ -24,6 +24,8 @@ export type ReportItem = { readonly trace: TraceReport } | { readonly problem: P
 export interface ScoreCaveats {
   /** The scores are a public model's own, so `calibrated` falls back to the lowest of them. */
   readonly isUncalibrated?: true;
+  /** The scores are those that `steplint calibrate` fitted to this workspace's labels. */
+  readonly isUserCalibrated?: true;
   /** Only in the editor: the built-in scorer stands in for the chosen one, which has not finished or has failed. */
   readonly isStandIn?: true;
 }

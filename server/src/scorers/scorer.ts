@@ -24,6 +24,8 @@ export interface TraceScores {
   readonly thresholds?: Thresholds;
   /** The scores are a model's raw output, which nobody has compared with how often steps are wrong. */
   readonly isUncalibrated?: boolean;
+  /** Set by a workspace's calibration, not by a scorer. */
+  readonly isUserCalibrated?: true;
   /** In the editor: the chosen scorer has not finished the trace. */
   readonly isStandIn?: true;
 }

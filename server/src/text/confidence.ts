@@ -42,7 +42,7 @@ export function confidenceStatements(text: string, problem = ''): ConfidenceStat
     .flatMap((by) =>
       [...text.matchAll(PATTERNS[by])].map((match) => ({
         span: { start: match.index, end: match.index + match[0].length },
-        value: valueOf(match[1] ?? ''),
+        value: confidenceValue(match[1] ?? ''),
         by,
       })),
     )
@@ -63,7 +63,7 @@ export function withoutConfidence(text: string, problem = ''): string {
 }
 
 /** A bare number is a probability up to 1 and a percentage above 10. Between them it could be on any scale. */
-function valueOf(amount: string): number | null {
+export function confidenceValue(amount: string): number | null {
   const [, digits, percent, outOf] = READ_AMOUNT.exec(amount.trim()) ?? [];
   if (digits === undefined) return null;
   const number = Number(digits);

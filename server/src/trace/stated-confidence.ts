@@ -1,7 +1,7 @@
-import { confidenceStatements } from '../text/confidence';
+import { confidenceStatements, confidenceValue } from '../text/confidence';
 import type { Span } from '../text/span';
 import type { Place } from './finding';
-import type { Reasoning } from './trace';
+import type { Trace } from './trace';
 
 /** How sure a trace says that it is of its answer. */
 export interface StatedConfidence {
@@ -15,8 +15,11 @@ export interface StatedConfidence {
 /** Earlier in a trace, "90% sure" is about a step. */
 const CLOSING_PARTS = 2;
 
-/** The last tag of the reply; else the last label or phrase among its closing words. */
-export function statedConfidence({ problem, steps, answer }: Reasoning): StatedConfidence | null {
+/** A JSON reply's own field; else the last tag of the reply; else the last label or phrase among its closing words. */
+export function statedConfidence({ problem, steps, answer, metadata }: Trace): StatedConfidence | null {
+  const given = confidenceValue(metadata.confidence ?? '');
+  if (given !== null && answer)
+    return { value: given, place: 'answer', span: { start: 0, end: answer.text.length } };
   const parts = [
     ...steps.flatMap(({ text, channel }, place) => (channel === 'reply' ? { text, place } : [])),
     ...(answer ? [{ text: answer.text, place: 'answer' as const }] : []),

@@ -51,6 +51,8 @@ export interface Metadata {
   readonly cutOff: boolean;
   /** The log's own verdict on the answer. */
   readonly grade: 'correct' | 'incorrect' | null;
+  /** The confidence that the reply states apart from its text, as written. */
+  readonly confidence?: string;
   /** The trace is one branch of a tree that its record holds. */
   readonly isLeaf?: true;
 }

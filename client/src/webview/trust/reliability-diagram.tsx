@@ -41,7 +41,7 @@ export function ReliabilityDiagram({ bins, of }: Props): VNode {
       {bins.map((bin) => (
         <g
           key={bin.predicted}
-          class="bin"
+
           transform={`translate(${x(bin.predicted)} 0)`}
           stroke={BINS.color}
           fill={BINS.color}

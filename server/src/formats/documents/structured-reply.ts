@@ -4,10 +4,12 @@ import { NAMES } from '../home-made/field-names';
 import { valueNamed } from '../home-made/fields';
 import { stepPassage } from '../home-made/guess-fields';
 import { parseJsonLoosely } from '../tree/parse-json';
-import { itemsOf, passageOf } from '../tree/value';
+import { itemsOf, passageOf, textOf } from '../tree/value';
 
 /** A reply that is one JSON object, as structured output makes it. Without reasoning in it, all of it is the answer. */
-export function structuredReply(reply: Passage): { parts: Part[]; answer: Passage | undefined } | null {
+export function structuredReply(
+  reply: Passage,
+): { parts: Part[]; answer: Passage | undefined; confidence: string | undefined } | null {
   const opening = OPENING.exec(reply.text);
   if (!opening) return null;
   const end = reply.text.lastIndexOf('}') + 1;
@@ -21,11 +23,12 @@ export function structuredReply(reply: Passage): { parts: Part[]; answer: Passag
   const parts = text
     ? [{ kind: 'reply', text } as const]
     : steps.map((step) => ({ kind: 'step', text: step }) as const);
+  const confidence = textOf(valueNamed(root, ['confidence']));
   const answer =
-    parts.length > 0
+    parts.length > 0 || confidence !== undefined
       ? passageOf(valueNamed(root, [...NAMES.answer, ...NAMES.prediction, 'result']))
       : undefined;
-  return { parts, answer: answer ?? json };
+  return { parts, answer: answer ?? json, confidence };
 }
 
 const OPENING = /^\s*(?:```(?:json)?\s*)?(?=\{\s*")/;

@@ -40,6 +40,7 @@ export function shownBlocks(trace: SourcedTrace): ShownBlock[] {
     ['Trace', trace.id],
     ['Model', metadata.model],
     ['Grade', metadata.grade],
+    ['Confidence', metadata.confidence ?? null],
     ['Cut off', metadata.cutOff ? 'Generation stopped before the end.' : null],
     ...trace.notes.filter((note) => !DERIVED_NOTES.has(note)).map((note): [Marker, string] => ['Note', note]),
   ];

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Calibration } from '../../assess/calibration';
@@ -31,12 +32,11 @@ export async function withCalibration(
   file: string | null,
 ): Promise<{ job: Job; problems: Problem[] }> {
   const found = job.rawScores ? null : calibrationFileFor(file);
+  if (found === null) return { job, problems: [] };
   try {
-    const entries = found === null ? [] : await readSidecar(found, FORMAT);
-    return {
-      job: { ...job, calibration: entries.findLast(({ scorer }) => scorer === job.scorer.id) },
-      problems: [],
-    };
+    const key = keyOf(job.scorer.id, found);
+    const calibration = (await readSidecar(found, FORMAT)).findLast(({ scorer }) => scorer === key);
+    return { job: { ...job, calibration }, problems: [] };
   } catch (error) {
     return { job, problems: [{ file: job.name, line: null, message: reasonOf(error) }] };
   }
@@ -49,8 +49,9 @@ export async function saveCalibration(
 ): Promise<string> {
   const inUse = nearestFile(path.dirname(path.resolve(file)), CALIBRATION_NAME);
   const target = inUse ?? path.join(workspaceOf(file), CALIBRATION_NAME);
+  const own = { ...entry, scorer: keyOf(entry.scorer, target) };
   await updateSidecar(target, FORMAT, (entries) =>
-    [...entries.filter(({ scorer }) => scorer !== entry.scorer), entry].sort((a, b) =>
+    [...entries.filter(({ scorer }) => scorer !== own.scorer), own].sort((a, b) =>
       a.scorer < b.scorer ? -1 : 1,
     ),
   );
@@ -60,10 +61,17 @@ export async function saveCalibration(
 /** Resolves to the file that held the scorer's calibration; null if none applied. */
 export async function removeCalibration(file: string | null, scorer: string): Promise<string | null> {
   const found = calibrationFileFor(file);
-  if (found === null || !(await readSidecar(found, FORMAT)).some((entry) => entry.scorer === scorer))
-    return null;
-  await updateSidecar(found, FORMAT, (entries) => entries.filter((entry) => entry.scorer !== scorer));
+  if (found === null) return null;
+  const key = keyOf(scorer, found);
+  if (!(await readSidecar(found, FORMAT)).some((entry) => entry.scorer === key)) return null;
+  await updateSidecar(found, FORMAT, (entries) => entries.filter((entry) => entry.scorer !== key));
   return found;
+}
+
+/** A model's folder is one scorer however its path is typed. */
+function keyOf(scorer: string, calibrationFile: string): string {
+  if (!existsSync(path.join(scorer, 'config.json'))) return scorer;
+  return path.relative(path.dirname(calibrationFile), scorer).split(path.sep).join('/');
 }
 
 /** The nearest above the file, else above the working folder: editors start their server in the workspace. */

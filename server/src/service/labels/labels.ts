@@ -32,11 +32,10 @@ export class Labels {
 
   /** Streams one record for each labelled trace, in the files' order. */
   async *export(files: Files, format: LabelFormat, options: LabelOptions = {}): AsyncGenerator<ExportItem> {
-    let unlabelledFile: string | null = null;
+    const [first] = listOf(files, options);
     let isEmpty = true;
     const batches = labelledBatches(files, { ...options, rawScores: true }, this.#jobFor);
-    for await (const { job, labelled, problems } of batches) {
-      unlabelledFile ??= job.name;
+    for await (const { labelled, problems } of batches) {
       isEmpty &&= labelled.length + problems.length === 0;
       yield* problems.map((problem) => ({ problem }));
       for (const each of labelled) {
@@ -44,8 +43,8 @@ export class Labels {
         yield record ? { record } : { leftOut: each.trace.id };
       }
     }
-    if (isEmpty && unlabelledFile !== null)
-      yield { problem: { file: unlabelledFile, line: null, message: NO_LABELS } };
+    if (isEmpty && first)
+      yield { problem: { file: first.name ?? first.path, line: null, message: NO_LABELS } };
   }
 
   /** Fits the scorer to the labels and saves that for the first file's workspace, unless it would not help. */
@@ -60,7 +59,7 @@ export class Labels {
     );
     const { before, after, ...verdict } = tryCalibration(samples);
     const result = { schema: 1, scorer, savedIn: null, refusal: null, before, after, problems } as const;
-    // One bad record is no reason to refuse, but a missing file, sidecar or scorer leaves a sample that nobody chose.
+    // One bad record is no reason to refuse, but a damaged sidecar or a failing scorer leaves a sample that nobody chose.
     if (problems.some(({ line }) => line === null)) return { ...result, refusal: UNREAD };
     if ('refusal' in verdict) return { ...result, refusal: verdict.refusal };
     if (options.dryRun || !first) return result;
