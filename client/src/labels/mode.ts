@@ -34,7 +34,9 @@ export class Mode implements vscode.Disposable {
     this.#status.command = 'steplint.stopLabelling';
     this.#status.tooltip = 'C clears the label under the cursor. Click to stop labelling.';
     this.#status.backgroundColor = new vscode.ThemeColor('statusBarItem.warningBackground');
-    const draw = (): void => void (this.#isOn && this.#draw());
+    const draw = (): void => {
+      if (this.#isOn) this.#draw();
+    };
     this.#listeners = vscode.Disposable.from(
       marks.onChange(draw),
       vscode.window.onDidChangeTextEditorSelection(draw),

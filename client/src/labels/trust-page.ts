@@ -37,7 +37,8 @@ export class TrustPage {
     });
     switch (action) {
       case 'ready':
-        return this.#show({});
+        this.#show({});
+        return;
       case 'cancel':
         return this.#work?.cancel();
       case 'measureScorer':

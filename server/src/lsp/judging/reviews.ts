@@ -121,6 +121,8 @@ function isCurrent(last: Review, now: TraceReport, source: TraceTarget, setup: J
     last.judge === nameOf(setup) &&
     last.source.text === source.text &&
     last.source.aggregate === source.aggregate &&
+    // A calibration changes the scores of the same text.
+    (!(trace.isUserCalibrated ?? now.isUserCalibrated) || trace.score === now.score) &&
     // Ids can repeat, and a new field map reads other steps from the same text.
     comparePositions(trace.range.start, now.range.start) === 0 &&
     trace.steps.length === now.steps.length &&
