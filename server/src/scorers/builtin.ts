@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Domain } from './features/domain';
 import { featuresOf, type TraceFeatures } from './features/features';
 import { MAX_TOKENS } from './features/tokens';
 import { rowWriter } from './features/views';
@@ -7,7 +8,7 @@ import type { ModelRunner } from './model-runner';
 import { mutedRows, reasonsFrom, type WeighedClue } from './reasons';
 import type { Scorer, ScorerInput, StepScore, TraceScores } from './scorer';
 
-const OUTSIDE_MATHS = 'This is outside maths, where the built-in model is weak.';
+export const OUTSIDE_MATHS = 'This is outside maths, where the built-in model is weak.';
 const TOO_LONG = `The score rests on this step's first ${MAX_TOKENS} words and symbols.`;
 const UNSCORED: StepScore = { score: null, reasons: [], note: null };
 
@@ -71,7 +72,7 @@ async function scoreTrace(
   signal?: AbortSignal,
 ): Promise<TraceScores> {
   const features = featuresOf(input);
-  const { step: stepLine, trace: traceLine, thresholds } = network.domains[features.domain];
+  const { step: stepLine, thresholds } = network.domains[features.domain];
   const rows = network.rowsOf(features.columns, features.originals.length);
   const muted = mutedRows(rows, network.positions, features.clues);
   const outputs = await network.run(concatenate(rows, muted.rows), signal);
@@ -80,7 +81,7 @@ async function scoreTrace(
   const weighed = muted.clues.map((clue, at) => ({ ...clue, scoreWithout: all[scores.length + at] ?? NaN }));
   return {
     steps: stepScores(input.reasoning.steps.length, features, scores, weighed),
-    sound: scores.length === 0 ? null : soundness(scores, network.weakestSteps, traceLine),
+    sound: scores.length === 0 ? null : soundness(scores, network, features.domain),
     thresholds,
   };
 }
@@ -103,10 +104,10 @@ function stepScores(
 }
 
 /** Only the weakest few steps count, so that sound steps cannot add up to a doubt by their number. */
-function soundness(scores: readonly number[], weakestSteps: number, line: Line): number {
+export function soundness(scores: readonly number[], { weakestSteps, domains }: Network, domain: Domain): number {
   const weakest = scores.toSorted((a, b) => a - b).slice(0, weakestSteps);
   const allSound = weakest.reduce((product, score) => product * score, 1);
-  return calibrate(line, Math.log(allSound / (1 - allSound)));
+  return calibrate(domains[domain].trace, Math.log(allSound / (1 - allSound)));
 }
 
 function calibrate({ slope, intercept }: Line, logOdds: number): number {

@@ -1,54 +1,45 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, createReadStream, existsSync } from 'node:fs';
+import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { loadTokenizer } from '../../src/runtime/convert/tokenizer';
-import { Decoder } from '../../src/runtime/language/decoder';
-import { impressionsOf, type Impression, type LanguageModel } from '../../src/scorers/reader/impressions';
+import { LanguageModelClient } from '../../src/runtime/language/client';
+import { obtainModel } from '../../src/runtime/store/obtain';
+import type { Impression, ReadSteps } from '../../src/scorers/reader/impressions';
+import { READER, readerIn } from '../../src/service/models/reader';
 
 type Stored = Omit<Impression, 'state'> & { readonly key: string; readonly state: string };
 
 /** Keeps every step's impression on disk, so that a run of hours can stop and go on. */
 export class ImpressionStore {
   readonly #file: string;
-  readonly #openModel: () => Promise<LanguageModel>;
   readonly #known = new Map<string, Impression>();
-  #model: LanguageModel | undefined;
+  #readSteps: ReadSteps | undefined;
 
-  static async open(file: string, modelFolder: () => Promise<string>, threads: number): Promise<ImpressionStore> {
-    const store = new ImpressionStore(file, async () => {
-      const folder = await modelFolder();
-      const decoder = await Decoder.open(folder, { threads });
-      return { tokenizer: await loadTokenizer(folder), read: (segments) => decoder.read(segments) };
-    });
-    if (existsSync(file)) await store.#load();
+  static async open(workFolder: string): Promise<ImpressionStore> {
+    const store = new ImpressionStore(path.join(workFolder, 'impressions.jsonl'));
+    if (existsSync(store.#file)) await store.#load();
     return store;
   }
 
-  private constructor(file: string, openModel: () => Promise<LanguageModel>) {
+  private constructor(file: string) {
     this.#file = file;
-    this.#openModel = openModel;
-  }
-
-  /** Null unless every step has been read. */
-  known(problem: string, steps: readonly string[]): Impression[] | null {
-    const impressions = keysOf(problem, steps).flatMap((key) => this.#known.get(key) ?? []);
-    return impressions.length === steps.length ? impressions : null;
   }
 
   async read(problem: string, steps: readonly string[]): Promise<Impression[]> {
-    const known = this.known(problem, steps);
-    if (known) return known;
-    this.#model ??= await this.#openModel();
     const keys = keysOf(problem, steps);
-    const impressions: Impression[] = [];
-    for await (const impression of impressionsOf(this.#model, problem, steps)) {
-      const key = keys[impressions.push(impression) - 1] ?? '';
-      if (this.#known.has(key)) continue;
-      this.#known.set(key, impression);
-      const stored: Stored = { key, ...impression, state: Buffer.from(impression.state.buffer).toString('base64') };
-      appendFileSync(this.#file, `\n${JSON.stringify(stored)}`);
+    if (!keys.every((key) => this.#known.has(key))) {
+      const pending = [...keys];
+      this.#readSteps ??= await openReader();
+      await this.#readSteps(problem, steps, (impression) => this.#keep(pending.shift() ?? '', impression));
     }
-    return impressions;
+    return keys.flatMap((key) => this.#known.get(key) ?? []);
+  }
+
+  #keep(key: string, impression: Impression): void {
+    if (this.#known.has(key)) return;
+    this.#known.set(key, impression);
+    const stored: Stored = { key, ...impression, state: Buffer.from(impression.state.buffer).toString('base64') };
+    appendFileSync(this.#file, `\n${JSON.stringify(stored)}`);
   }
 
   async #load(): Promise<void> {
@@ -60,6 +51,11 @@ export class ImpressionStore {
       this.#known.set(key, { ...rest, state: new Float32Array(bytes.buffer) });
     }
   }
+}
+
+async function openReader(): Promise<ReadSteps> {
+  const { folder } = await obtainModel(READER.source, READER.conversion);
+  return readerIn(folder, new LanguageModelClient());
 }
 
 /** A step's key covers all the text up to it, which is all that its impression depends on. */

@@ -1,11 +1,23 @@
 import type { TextTokenizer } from '../../runtime/convert/tokenizer';
 import type { Reading, Segment } from '../../runtime/language/reading';
+import { windowsOver } from '../../runtime/language/windows';
 
 /** The frozen language model, converted with `READER_CONVERSION`. */
 export interface LanguageModel {
   readonly tokenizer: TextTokenizer;
-  read(segments: readonly Segment[], signal?: AbortSignal): AsyncIterable<Reading>;
+  read(
+    segments: readonly Segment[],
+    options: { signal?: AbortSignal; onReading: (reading: Reading, index: number) => void },
+  ): Promise<unknown>;
 }
+
+/** Gives an impression of each step, in their order. */
+export type ReadSteps = (
+  problem: string,
+  steps: readonly string[],
+  onImpression: (impression: Impression) => void,
+  signal?: AbortSignal,
+) => Promise<void>;
 
 /** What the language model made of one step. */
 export interface Impression {
@@ -13,8 +25,8 @@ export interface Impression {
   readonly digits: readonly (readonly number[])[];
   /** Its hidden states: the mean of a middle layer, the mean of the last, and the middle layer at the step's end. */
   readonly state: Float32Array;
-  /** Earlier steps had left the window, or the step was too long to read whole. */
-  readonly isPartial: boolean;
+  /** What the model could not see. */
+  readonly note: string | null;
 }
 
 /** SmolLM2 spells every number digit by digit, with these tokens. */
@@ -24,59 +36,45 @@ export const READER_CONVERSION = { tappedLayers: [21], tappedTokens: DIGIT_TOKEN
 
 /** Attention slows with length, and so small a model makes little of distant text. */
 const WINDOW_TOKENS = 2048;
-const KEPT_TOKENS = 384;
 const MAX_PASSAGE_TOKENS = 768;
 /** No token is longer, so this bounds the tokenizer's work on a pasted blob. */
 const MAX_PASSAGE_CHARACTERS = 16 * MAX_PASSAGE_TOKENS;
 
+const READ_IN_PART = `The reader reads only the first ${MAX_PASSAGE_TOKENS} tokens of a step.`;
+
 /** Reads the steps as a reply to the problem. An impression depends only on the text up to its step. */
-export async function* impressionsOf(
-  model: LanguageModel,
-  problem: string,
-  steps: readonly string[],
-  signal?: AbortSignal,
-): AsyncGenerator<Impression> {
+export function readerOver(model: LanguageModel): ReadSteps {
   const { tokenizer } = model;
   const encode = (text: string): number[] =>
     tokenizer.encode(text.slice(0, MAX_PASSAGE_CHARACTERS)).slice(0, MAX_PASSAGE_TOKENS);
   const marked = (text: string): number[] => tokenizer.encode(...tokenizer.withMarkers(text));
-  const opening = [
-    ...marked('<|im_start|>user\n'),
-    ...encode(plain(problem)),
-    ...marked('<|im_end|>\n<|im_start|>assistant\n'),
-  ];
-  const segments = steps.map((step) => encode(`${plain(step)}\n\n`));
-  for (const { from, first, end } of windowsOver(segments, WINDOW_TOKENS - opening.length)) {
-    let step = from - 1;
-    let before: Reading | null = null;
-    for await (const reading of model.read([opening, ...segments.slice(from, end)], signal)) {
-      const tokens = segments[step];
-      if (before && tokens && step >= first) {
-        const isPartial = from > 0 || tokens.length === MAX_PASSAGE_TOKENS;
-        yield { digits: digitsOf(tokens, before, reading), state: pooled(reading, tokens.length), isPartial };
-      }
-      [before, step] = [reading, step + 1];
+  return async (problem, texts, onImpression, signal) => {
+    const opening = [
+      ...marked('<|im_start|>user\n'),
+      ...encode(plain(problem)),
+      ...marked('<|im_end|>\n<|im_start|>assistant\n'),
+    ];
+    const steps = texts.map((text) => encode(`${plain(text)}\n\n`));
+    for (const { segments, notes } of windowsOver({ opening, steps }, WINDOW_TOKENS)) {
+      let before: Reading | null = null;
+      const onReading = (reading: Reading, index: number): void => {
+        const [tokens = [], note] = [segments[index], notes[index - (segments.length - notes.length)]];
+        if (before && note !== undefined) {
+          onImpression({
+            digits: digitsOf(tokens, before, reading),
+            state: pooled(reading, tokens.length),
+            note: tokens.length === MAX_PASSAGE_TOKENS ? READ_IN_PART : note,
+          });
+        }
+        before = reading;
+      };
+      await model.read(segments, { signal, onReading });
     }
-  }
+  };
 }
 
 function plain(text: string): string {
   return text.trim().replaceAll('\r\n', '\n').normalize();
-}
-
-/** Each window reads the steps from `from` to before `end`, and is the first to reach those from `first` on. */
-function* windowsOver(
-  segments: readonly Segment[],
-  room: number,
-): Generator<{ from: number; first: number; end: number }> {
-  const lengthAt = (step: number): number => segments[step]?.length ?? Infinity;
-  for (let first = 0; first < segments.length; ) {
-    let [from, end, used] = [first, first, 0];
-    while (used + lengthAt(from - 1) <= KEPT_TOKENS) used += lengthAt(--from);
-    while (used + lengthAt(end) <= room) used += lengthAt(end++);
-    yield { from, first, end };
-    first = end;
-  }
 }
 
 /** The logits at one token are about the next. */

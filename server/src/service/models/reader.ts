@@ -1,0 +1,26 @@
+import { loadTokenizer } from '../../runtime/convert/tokenizer';
+import { builtinModelFolder } from '../../runtime/installation';
+import type { LanguageModelClient } from '../../runtime/language/client';
+import { builtinScorer } from '../../scorers/builtin';
+import { READER_CONVERSION, readerOver, type ReadSteps } from '../../scorers/reader/impressions';
+import { READER_ID, readerScorer } from '../../scorers/reader/reader';
+import type { OwnModel } from './own-model';
+
+export const READER: OwnModel = {
+  id: READER_ID,
+  source: 'HuggingFaceTB/SmolLM2-360M-Instruct',
+  conversion: READER_CONVERSION,
+  summary: 'The built-in model, corrected by a small language model that reads the steps.',
+  accuracy: '',
+  async scorer(folder, { runner, languageModels }) {
+    const builtin = builtinScorer(runner, builtinModelFolder);
+    return readerScorer(builtin, await readerIn(folder, languageModels), builtinModelFolder);
+  },
+};
+
+export async function readerIn(folder: string, client: LanguageModelClient): Promise<ReadSteps> {
+  return readerOver({
+    tokenizer: await loadTokenizer(folder),
+    read: (segments, options) => client.read(folder, segments, options),
+  });
+}
