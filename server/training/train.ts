@@ -1,12 +1,11 @@
 // Makes server/model/ again: npm run train -- [--data FOLDER] [--from checks|features|fit]
-import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { Command, Option } from 'commander';
 import { installationFolder } from '../src/runtime/installation';
 import { writeCheckedExamples } from './prepare/checked-examples';
 import { writeFeatureTable } from './prepare/feature-table';
-import { trainingPython } from './python';
+import { fit, pythonOption, workFolder } from './python';
 
 interface Options {
   readonly data: string;
@@ -15,15 +14,10 @@ interface Options {
   readonly python?: string;
 }
 
-const workFolder = path.join(installationFolder, '.cache/training');
-
 const STAGES: Readonly<Record<string, (options: Options) => void | Promise<void>>> = {
   checks: ({ data }) => writeCheckedExamples(path.join(data, 'train'), workFolder),
   features: () => writeFeatureTable(workFolder),
-  fit: ({ python = trainingPython(workFolder) }) => {
-    const modelFolder = path.join(installationFolder, 'server/model');
-    execFileSync(python, ['-m', 'fit', workFolder, modelFolder], { cwd: __dirname, stdio: 'inherit' });
-  },
+  fit: ({ python }) => fit('fit', python),
 };
 const stageNames = Object.keys(STAGES);
 
@@ -48,6 +42,6 @@ void new Command('train')
       .default('checks'),
   )
   .addOption(new Option('--to <stage>', 'stop after it').choices(stageNames).default('fit'))
-  .option('--python <file>', 'a Python that has requirements.txt; by default one is set up under .cache/')
+  .addOption(pythonOption())
   .action(train)
   .parseAsync();

@@ -1,23 +1,25 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { exampleOf, rules, rulesPage } from '../../scripts/rules-page';
+import { rulesPage } from '../../scripts/rules-page';
+import { exampleOf, RULE_IDS, RULES } from '../../server/src/service/policy/rules';
 import { gatherEvidence } from '../../server/src/checks/evidence';
 
 describe('the registry of rules', () => {
-  for (const rule of rules) {
+  for (const { example, ...rule } of RULES) {
+    if (!example) continue;
     it(`has an example that raises ${rule.id}`, () => {
-      const raised = gatherEvidence(exampleOf(rule)).findings.find((finding) => finding.rule === rule.id);
+      const raised = gatherEvidence(exampleOf(example)).findings.find((finding) => finding.rule === rule.id);
       assert.equal(raised?.severity, rule.severity);
     });
   }
 
   it('names each rule once', () => {
-    assert.equal(new Set(rules.map(({ id }) => id)).size, rules.length);
+    assert.equal(new Set(RULE_IDS).size, RULES.length);
   });
 
   it('is what docs/rules.md describes', () => {
     const page = readFileSync(path.join(__dirname, '../../docs/rules.md'), 'utf8').replaceAll('\r\n', '\n');
-    assert.ok(page === rulesPage(), 'docs/rules.md is out of date. Run: npm run docs:rules');
+    assert.ok(page === rulesPage(), 'docs/rules.md is out of date. Run: npm run generate');
   });
 });

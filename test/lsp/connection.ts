@@ -4,6 +4,7 @@ import path from 'node:path';
 import {
   type ClientCapabilities,
   createMessageConnection,
+  type InitializeResult,
   type Position,
   type PublishDiagnosticsParams,
   StreamMessageReader,
@@ -55,7 +56,7 @@ export async function connect(
   rpc.onRequest('workspace/configuration', () => [settings]);
   rpc.onRequest('steplint/judge', () => settings.judge ?? null);
   rpc.listen();
-  await rpc.sendRequest('initialize', { processId: null, rootUri: null, ...initialization });
+  const { capabilities } = await rpc.sendRequest<InitializeResult>('initialize', { processId: null, rootUri: null, ...initialization });
   await rpc.sendNotification('initialized', {});
 
   async function open(text: string, name = 'a.trace', languageId = 'steplint-trace') {
@@ -97,7 +98,7 @@ export async function connect(
     return status as number;
   }
 
-  return { rpc, published, overviews, settings, open, stop };
+  return { rpc, capabilities, published, overviews, settings, open, stop };
 }
 
 function found<T>(value: T | undefined): T {

@@ -11,6 +11,12 @@ import { withWarnings } from './warnings';
 /** What the scorer gave, or a sentence that says why it gave nothing. */
 export type Scoring = TraceScores | { readonly unscored: string };
 
+export interface Choices {
+  readonly aggregate?: Aggregate;
+  /** The user's limits on step scores, which go before the scorer's. */
+  readonly thresholds?: { readonly warning?: number; readonly firstError?: number };
+}
+
 export interface Assessment {
   /** By the chosen aggregate; null if no step was scored. */
   readonly score: number | null;
@@ -43,11 +49,11 @@ export function assess(
   reasoning: Reasoning,
   evidence: Evidence,
   scoring: Scoring,
-  aggregate: Aggregate = 'calibrated',
+  { aggregate = 'calibrated', thresholds = {} }: Choices = {},
 ): Assessment {
   const scores = 'unscored' in scoring ? noScores(reasoning, scoring.unscored) : scoring;
   const weighed = weighSteps(reasoning, evidence, scores);
-  const findings = withWarnings(evidence.findings, weighed, scores);
+  const findings = withWarnings(evidence.findings, weighed, scores, thresholds.warning);
   const findingsAt = weighed.map((): Finding[] => []);
   for (const finding of findings) if (finding.place !== 'answer') findingsAt[finding.place]?.push(finding);
 
@@ -68,9 +74,9 @@ export function assess(
   const incorrect = steps.findIndex((step) => step.label === 'incorrect');
   const firstIncorrect = incorrect < 0 ? null : incorrect;
   const isRefuted = findings.some((finding) => finding.severity === 'error');
-  const guess = guessFirstError(weighed, scores);
-  // A public model's guess is its first score under even odds, which may come before its first strong doubt.
-  const keepsGuess = scores.isUncalibrated && !isRefuted && guess !== null;
+  const guess = guessFirstError(weighed, scores, thresholds.firstError);
+  // A guess that is the first score under a limit may come before its first strong doubt.
+  const keepsGuess = (scores.isUncalibrated ?? thresholds.firstError !== undefined) && !isRefuted && guess !== null;
   return {
     score: traceScore(weighed, isRefuted ? 0 : scores.sound, aggregate),
     firstError: keepsGuess ? Math.min(guess, firstIncorrect ?? guess) : (firstIncorrect ?? guess),

@@ -2,7 +2,7 @@ import type { Rule } from '../checks/check';
 import type { TraceScores } from '../scorers/scorer';
 import type { Span } from '../text/span';
 import type { Finding } from '../trace/finding';
-import { DEFAULT_WARNING_THRESHOLD, MAX_WARNINGS, UNCALIBRATED_WARNING_THRESHOLD } from './limits';
+import { DEFAULT_WARNING_THRESHOLD, EVEN_ODDS, MAX_WARNINGS, UNCALIBRATED_WARNING_THRESHOLD } from './limits';
 import { stands, type WeighedStep } from './weighed-steps';
 
 export const doubtfulStep: Omit<Rule, 'example'> = {
@@ -19,12 +19,13 @@ export function withWarnings(
   findings: readonly Finding[],
   steps: readonly WeighedStep[],
   { thresholds, isUncalibrated = false }: TraceScores,
+  limit?: number,
 ): Finding[] {
   const reported = new Set(findings.filter(({ severity }) => severity !== 'info').map(({ place }) => place));
   const threshold = isUncalibrated
     ? UNCALIBRATED_WARNING_THRESHOLD
     : (thresholds?.warning ?? DEFAULT_WARNING_THRESHOLD);
-  const doubts = doubtsOf(steps, threshold, isUncalibrated);
+  const doubts = doubtsOf(steps, limit ?? threshold, isUncalibrated);
   const order = ({ place }: Finding): number => (place === 'answer' ? steps.length : place);
   const all = [...findings, ...doubts.filter(({ place }) => !reported.has(place))].sort(
     (a, b) => order(a) - order(b) || a.span.start - b.span.start,
@@ -52,7 +53,7 @@ function warningFor(step: WeighedStep, index: number, score: number, isUncalibra
   const verdict =
     isUncalibrated && !step.isStandIn
       ? `The scorer doubts this step: it gives ${points}, on its own uncalibrated scale.`
-      : `This step is probably wrong: it scores ${points}.`;
+      : `This step ${score < EVEN_ODDS ? 'is probably' : 'may be'} wrong: it scores ${points}.`;
   return {
     rule: doubtfulStep.id,
     severity: 'warning',

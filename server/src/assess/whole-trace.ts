@@ -37,9 +37,10 @@ export function combineScores(
 export function guessFirstError(
   steps: readonly WeighedStep[],
   { sound, thresholds }: TraceScores,
+  limit?: number,
 ): number | null {
   const standing = standingScores(steps);
-  if (sound === null || !thresholds) return standing.find(({ score }) => score < EVEN_ODDS)?.index ?? null;
+  if (limit !== undefined || sound === null || !thresholds) return standing.find(({ score }) => score < (limit ?? EVEN_ODDS))?.index ?? null;
   const { index, chance } = likeliestFirstError(standing);
   return chance > thresholds.guess * sound ** thresholds.soundWeight ? index : null;
 }

@@ -49,6 +49,7 @@ export class JudgeProgress {
 
   #show(): void {
     const done = this.#usage.calls + this.#usage.cached;
-    this.#line.show(`Judging: call ${done} of about ${Math.max(done, this.#expected)}`);
+    const expected = Math.max(done, this.#expected);
+    this.#line.show(`Judging: call ${done} of about ${expected}`, done / expected);
   }
 }

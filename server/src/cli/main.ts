@@ -8,7 +8,9 @@ import { addCheck } from './commands/check';
 import { addCompare } from './commands/compare';
 import { addCredit } from './commands/credit';
 import { addCritique } from './commands/critique';
+import { addDismiss } from './commands/dismiss';
 import { addEval } from './commands/eval';
+import { addExplain } from './commands/explain';
 import { addLabels } from './commands/labels';
 import { addLsp } from './commands/lsp';
 import { addModel } from './commands/model';
@@ -17,7 +19,7 @@ import { addRollout } from './commands/rollout';
 import { EXIT, stopWhenOutputCloses, tell } from './output';
 
 const commands = [
-  addCheck,
+  addCheck, addExplain, addDismiss,
   addCritique,
   addCompare,
   addRank,

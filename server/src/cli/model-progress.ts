@@ -23,7 +23,7 @@ export function modelWatcher(): Pick<ModelOptions, 'onDetails' | 'onProgress' | 
         line.clear();
         [line, phase] = [new StatusLine(), progress.phase];
       }
-      line.show(progressText(progress));
+      line.show(progressText(progress), progress.phase === 'waiting' ? undefined : progress.fraction);
     },
     onSettled: () => line.clear(),
   };

@@ -1,33 +1,34 @@
 import type { Problem } from '../protocol/report';
+import { StatusLine } from './status-line';
 import { Tally } from './tally';
 import { counted } from './terminal-text';
 
-const CLEAR_LINE = '\r\x1b[K';
-const TRACES_A_REDRAW = 20;
-
-/** Tells on stderr how a job goes that prints nothing until its end. */
+/** Tells on a terminal how far a job over many traces has come, and anywhere what it could not read. */
 export class RunProgress {
-  readonly #tally = new Tally();
-  #isOnScreen = false;
+  readonly tally = new Tally();
+  readonly #line = new StatusLine();
+  #share: number | undefined;
 
   get problems(): readonly Problem[] {
-    return this.#tally.problems;
+    return this.tally.problems;
+  }
+
+  /** With the share of the input that has been read, the line gets a bar. */
+  reach(share: number): void {
+    this.#share = share;
   }
 
   readonly onProgress = (traces: number): void => {
-    if (!process.stderr.isTTY || traces % TRACES_A_REDRAW !== 0) return;
-    process.stderr.write(`${CLEAR_LINE}Checked ${counted(traces, 'trace')}`);
-    this.#isOnScreen = true;
+    if (process.stderr.isTTY) this.#line.show(`Checked ${counted(traces, 'trace')}`, this.#share);
   };
 
   readonly onProblem = (problem: Problem): void => {
     this.clear();
-    this.#tally.addProblem(problem);
+    this.tally.addProblem(problem);
   };
 
   /** Call before anything else is written. */
   clear(): void {
-    if (this.#isOnScreen) process.stderr.write(CLEAR_LINE);
-    this.#isOnScreen = false;
+    this.#line.clear();
   }
 }

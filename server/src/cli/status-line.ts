@@ -1,6 +1,8 @@
 import { tell } from './output';
+import { clipEnd } from './terminal-text';
 
 const CLEAR_LINE = '\r\x1b[K';
+const BAR_COLUMNS = 20;
 const REDRAW_INTERVAL_MS = 100;
 /** A log gets a line now and then, where a terminal gets one line that changes. */
 const LOG_INTERVAL_MS = 10_000;
@@ -10,12 +12,13 @@ export class StatusLine {
   #toldAt = 0;
   #isOnScreen = false;
 
-  show(line: string): void {
-    const { isTTY } = process.stderr;
+  /** With the `share` that is done, a terminal gets a bar before the text. */
+  show(line: string, share?: number): void {
+    const { isTTY, columns } = process.stderr;
     if (Date.now() - this.#toldAt < (isTTY ? REDRAW_INTERVAL_MS : LOG_INTERVAL_MS)) return;
     this.#toldAt = Date.now();
     this.#isOnScreen = isTTY;
-    if (isTTY) process.stderr.write(CLEAR_LINE + line);
+    if (isTTY) process.stderr.write(CLEAR_LINE + clipEnd(barFor(share) + line, (columns || 80) - 1));
     else tell(line);
   }
 
@@ -24,4 +27,9 @@ export class StatusLine {
     if (this.#isOnScreen) process.stderr.write(CLEAR_LINE);
     this.#isOnScreen = false;
   }
+}
+
+function barFor(share: number | undefined): string {
+  if (share === undefined) return '';
+  return `${'█'.repeat(Math.round(Math.min(1, share) * BAR_COLUMNS)).padEnd(BAR_COLUMNS, '░')} `;
 }

@@ -8,6 +8,10 @@ export const FAIL_LEVELS = ['error', 'warning', 'info', 'never'] as const;
 
 export type FailLevel = (typeof FAIL_LEVELS)[number];
 
+export function isFailing(severity: string, failOn: FailLevel): boolean {
+  return failOn !== 'never' && FAIL_LEVELS.findIndex((level) => level === severity) <= FAIL_LEVELS.indexOf(failOn);
+}
+
 /** A huge file of the wrong kind has a problem on every line. */
 const MAX_KEPT_PROBLEMS = 10_000;
 const MAX_REPEATS = 5;
@@ -22,6 +26,11 @@ export class Tally {
   #unscored = 0;
   #fixable = 0;
   #gated = 0;
+  #dismissed = 0;
+
+  get traces(): number {
+    return this.#traces;
+  }
 
   get problems(): readonly Problem[] {
     const more = this.#problemCount - this.#problems.length;
@@ -33,7 +42,8 @@ export class Tally {
     ];
   }
 
-  addTrace({ findings, score, gates }: TraceReport): void {
+  addTrace({ findings, score, gates, dismissed }: TraceReport): void {
+    this.#dismissed += dismissed.length;
     if (failsAGate({ gates })) this.#gated++;
     this.#traces++;
     if (score === null) this.#unscored++;
@@ -57,10 +67,8 @@ export class Tally {
 
   exitStatus(failOn: FailLevel): ExitStatus {
     if (this.#problemCount > 0) return EXIT.incomplete;
-    if (failOn === 'never') return EXIT.clean;
-    const isFailing = ([severity, count]: [string, number]): boolean =>
-      count > 0 && FAIL_LEVELS.findIndex((level) => level === severity) <= FAIL_LEVELS.indexOf(failOn);
-    return Object.entries(this.#findings).some(isFailing) ? EXIT.findings : EXIT.clean;
+    const fails = Object.entries(this.#findings).some(([severity, count]) => count > 0 && isFailing(severity, failOn));
+    return fails ? EXIT.findings : EXIT.clean;
   }
 
   /** Such as "3 traces: 1 error, 2 warnings. --fix corrects 1." */
@@ -70,6 +78,7 @@ export class Tally {
       counted(error, 'error'),
       counted(warning, 'warning'),
       ...(info > 0 ? [counted(info, 'note')] : []),
+      ...(this.#dismissed > 0 ? [`${this.#dismissed.toLocaleString('en')} dismissed`] : []),
     ];
     return [
       this.#traces === 0

@@ -35,6 +35,8 @@ export interface ReadOptions {
   readonly map?: FieldMap;
   /** Read text as a trace even if it shows no sign of reasoning. */
   readonly force?: boolean;
+  /** Gets the share of a file that has been read. */
+  readonly onRead?: (share: number) => void;
 }
 
 /** What one record holds. Every span in its traces counts from the start of the record's text. */

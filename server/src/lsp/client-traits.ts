@@ -7,6 +7,9 @@ export interface ClientTraits {
   readonly hasSettings: boolean;
   readonly readsMarkdown: boolean;
   readonly checksEditVersions: boolean;
+  /** It asks for diagnostics. Any other client is sent them, as ours is, with its gutter marks. */
+  readonly pullsDiagnostics: boolean;
+  readonly refreshesDiagnostics: boolean;
   readonly refreshesLenses: boolean;
   readonly registersForSettings: boolean;
 }
@@ -19,6 +22,8 @@ export function traitsOf({ capabilities, initializationOptions }: InitializePara
     hasSettings: workspace?.configuration === true,
     readsMarkdown: textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown) === true,
     checksEditVersions: workspace?.workspaceEdit?.documentChanges === true,
+    pullsDiagnostics: options?.isCompanion !== true && textDocument?.diagnostic !== undefined,
+    refreshesDiagnostics: workspace?.diagnostics?.refreshSupport === true,
     refreshesLenses: workspace?.codeLens?.refreshSupport === true,
     registersForSettings: workspace?.didChangeConfiguration?.dynamicRegistration === true,
   };

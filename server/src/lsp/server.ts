@@ -8,6 +8,7 @@ import {
   TextDocumentSyncKind,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { reasonOf } from '../runtime/reason';
 import type { BackgroundOptions } from '../service/models/background-scorer';
 import { DataFiles } from '../service/records/data-files';
 import { Checkers } from './checkers';
@@ -15,6 +16,7 @@ import { type ClientTraits, traitsOf } from './client-traits';
 import { answerCreditRequests } from './credit';
 import { codeActions } from './features/code-actions';
 import { codeLenses } from './features/code-lenses';
+import { DISMISSAL_COMMANDS, runDismissalCommand } from './features/dismissals';
 import { hover } from './features/hover';
 import { documentSymbols, foldingRanges } from './features/outline';
 import { shownTrace } from './features/overview';
@@ -39,6 +41,11 @@ const CAPABILITIES: ServerCapabilities = {
   codeLensProvider: {},
   documentSymbolProvider: { label: 'steplint' },
   foldingRangeProvider: true,
+  executeCommandProvider: { commands: DISMISSAL_COMMANDS },
+};
+
+const PULLED_DIAGNOSTICS: ServerCapabilities = {
+  diagnosticProvider: { identifier: 'steplint', interFileDependencies: false, workspaceDiagnostics: false },
 };
 
 /** Serves the Language Server Protocol, on standard input and output unless the process was forked for it. */
@@ -46,8 +53,10 @@ export function startServer(scorer?: BackgroundOptions): void {
   const isForked = process.argv.includes('--node-ipc');
   const connection = isForked ? createConnection() : createConnection(process.stdin, process.stdout);
   connection.onInitialize((params) => {
-    serve(connection, traitsOf(params), scorer);
-    return { capabilities: CAPABILITIES, serverInfo: { name: 'steplint' } };
+    const client = traitsOf(params);
+    serve(connection, client, scorer);
+    const capabilities = { ...CAPABILITIES, ...(client.pullsDiagnostics && PULLED_DIAGNOSTICS) };
+    return { capabilities, serverInfo: { name: 'steplint' } };
   });
   connection.listen();
 }
@@ -78,6 +87,11 @@ function serve(connection: Connection, client: ClientTraits, scorer?: Background
   connection.onCodeLens(({ textDocument }) => from(textDocument.uri, (now) => codeLenses(now, client)));
   connection.onDocumentSymbol(({ textDocument }) => from(textDocument.uri, documentSymbols));
   connection.onFoldingRanges(({ textDocument }) => from(textDocument.uri, foldingRanges));
+  connection.languages.diagnostics.on(({ textDocument }) => sessions.pulledDiagnostics(textDocument.uri));
+  connection.onExecuteCommand(async (params) => {
+    await runDismissalCommand(params).catch((error: unknown) => connection.window.showErrorMessage(reasonOf(error)));
+    sessions.recheckAll();
+  });
   answer('steplint/trace', ({ uri, position }) => from(uri, (now) => shownTrace(now, position)));
   answer('steplint/insist', ({ uri }) => {
     checkers.insistOn(uri);

@@ -15,8 +15,10 @@ export interface Checker {
 }
 
 const SHORTEST_QUIET_MS = 3000;
+const LONGEST_PAUSE_MS = 150;
+const PAUSE_SHARE = 0.1;
 
-/** An open document: checks it after each pause in typing, and never lets out a result for an older text. */
+/** An open document: checks it after each edit, and never lets out a result for an older text. */
 export class Session {
   readonly #document: TextDocument;
   readonly #checker: Checker;
@@ -24,6 +26,7 @@ export class Session {
   #round = new AbortController();
   #timer: NodeJS.Timeout | undefined;
   #current: Snapshot | null = null;
+  #firstResultMs = 0;
   #waiting: ((snapshot: Snapshot | null) => void)[] = [];
 
   constructor(document: TextDocument, checker: Checker, publish: (snapshot: Snapshot) => void) {
@@ -37,16 +40,22 @@ export class Session {
     this.#timer = setTimeout(() => void this.#check(), delayMs);
   }
 
+  /** A quick document is checked at every key. A slow one waits a little for the next. */
+  recheckAfterEdit(): void {
+    this.recheck(Math.min(LONGEST_PAUSE_MS, this.#firstResultMs * PAUSE_SHARE));
+  }
+
   /** Null while a check has yet to give a result. */
   get current(): Snapshot | null {
     return this.#current;
   }
 
-  /** Waits for the first result on the present text. Null if the document closes before then. */
-  snapshot(): Promise<Snapshot | null> {
-    return this.#current
-      ? Promise.resolve(this.#current)
-      : new Promise((resolve) => this.#waiting.push(resolve));
+  /** Waits for the first result on the present text, or the complete one. Null if the document closes before then. */
+  async snapshot(mustBeComplete = false): Promise<Snapshot | null> {
+    const next = (): Promise<Snapshot | null> => new Promise((resolve) => this.#waiting.push(resolve));
+    let snapshot = this.#current ?? (await next());
+    while (mustBeComplete && snapshot?.isComplete === false) snapshot = await next();
+    return snapshot;
   }
 
   close(): void {
@@ -69,6 +78,7 @@ export class Session {
     let quietUntil = 0;
     const accept = (result: Result, isComplete: boolean, isPaced = false): void => {
       if (signal.aborted) return;
+      if (this.#current === null) this.#firstResultMs = Date.now() - began;
       const snapshot = { ...result, uri, version, isComplete };
       this.#settle(snapshot);
       if (!isComplete && !isPaced && Date.now() < quietUntil) return;

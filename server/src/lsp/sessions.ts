@@ -1,4 +1,4 @@
-import { CodeLensRefreshRequest, type Connection, type TextDocuments } from 'vscode-languageserver';
+import { CodeLensRefreshRequest, type Connection, DiagnosticRefreshRequest, type DocumentDiagnosticReport, type TextDocuments } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { OVERVIEW_NOTIFICATION } from '../protocol/messages';
 import { withoutVerdicts } from '../service/labels/labelling';
@@ -7,8 +7,6 @@ import { diagnostics } from './features/diagnostics';
 import { overview } from './features/overview';
 import { type Checker, Session } from './session';
 import type { Snapshot } from './snapshot';
-
-const TYPING_PAUSE_MS = 150;
 
 /** Keeps a session for each open document, and pushes its results to the client. */
 export class Sessions {
@@ -33,12 +31,12 @@ export class Sessions {
       );
     });
     documents.onDidChangeContent(({ document }) =>
-      this.#sessions.get(document.uri)?.recheck(TYPING_PAUSE_MS),
+      this.#sessions.get(document.uri)?.recheckAfterEdit(),
     );
     documents.onDidClose(({ document: { uri } }) => {
       this.#sessions.get(uri)?.close();
       this.#sessions.delete(uri);
-      void connection.sendDiagnostics({ uri, diagnostics: [] });
+      if (!client.pullsDiagnostics) void connection.sendDiagnostics({ uri, diagnostics: [] });
     });
   }
 
@@ -50,6 +48,12 @@ export class Sessions {
 
   async fullSnapshot(uri: string): Promise<Snapshot | null> {
     return this.#sessions.get(uri)?.snapshot() ?? null;
+  }
+
+  /** A client that cannot be told to ask again waits for the whole result. */
+  async pulledDiagnostics(uri: string): Promise<DocumentDiagnosticReport> {
+    const snapshot = await this.#sessions.get(uri)?.snapshot(!this.#client.refreshesDiagnostics);
+    return { kind: 'full', items: snapshot ? diagnostics(snapshot) : [] };
   }
 
   /** From every feature at once, so that none can sway a labeller. */
@@ -85,7 +89,10 @@ export class Sessions {
 
   #publish(snapshot: Snapshot): void {
     const { uri, version } = snapshot;
-    void this.#connection.sendDiagnostics({ uri, version, diagnostics: diagnostics(snapshot) });
+    if (!this.#client.pullsDiagnostics)
+      void this.#connection.sendDiagnostics({ uri, version, diagnostics: diagnostics(snapshot) });
+    else if (this.#client.refreshesDiagnostics)
+      this.#connection.sendRequest(DiagnosticRefreshRequest.type).catch(() => null);
     if (this.#client.isCompanion)
       void this.#connection.sendNotification(OVERVIEW_NOTIFICATION, overview(snapshot));
     // Lenses are asked for after an edit, but not when scores arrive or settings change.

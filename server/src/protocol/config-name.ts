@@ -1,1 +1,2 @@
 export const CONFIG_NAME = 'steplint.jsonc';
+export const DISMISSALS_NAME = 'steplint.dismissed';

@@ -17,7 +17,12 @@ export function gateText({ name, status, reason }: GateResult): string | null {
   return `${name}${status === 'not-evaluated' ? ' (not evaluated)' : ''}: ${reason}`;
 }
 
-/** Whether a trace is known to fail a gate that judges it alone. */
-export function failsAGate({ gates = [] }: { readonly gates?: readonly GateResult[] }): boolean {
-  return gates.some(({ scope, status }) => scope === 'trace' && status === 'failed');
+/** A sentence for each gate that judges the trace alone, and that it is known to fail. */
+export function failedGates({ gates = [] }: { readonly gates?: readonly GateResult[] }): string[] {
+  const failed = gates.filter(({ scope, status }) => scope === 'trace' && status === 'failed');
+  return failed.flatMap((gate) => gateText(gate) ?? []);
+}
+
+export function failsAGate(trace: { readonly gates?: readonly GateResult[] }): boolean {
+  return failedGates(trace).length > 0;
 }

@@ -61,6 +61,8 @@ export interface TraceReport extends ScoreCaveats, Identity {
   readonly notes: readonly string[];
   readonly steps: readonly StepReport[];
   readonly findings: readonly FindingReport[];
+  /** The findings that `steplint.dismissed` hides. */
+  readonly dismissed: readonly FindingReport[];
   /** Present where `steplint.jsonc` lists gates. */
   readonly gates?: readonly GateResult[];
 }
@@ -88,6 +90,8 @@ export interface StepReport extends Pick<ScoreCaveats, 'isStandIn'> {
 export interface FindingReport {
   readonly rule: string;
   readonly severity: Severity;
+  /** Names the finding by its rule, its problem and its quote, wherever it stands. */
+  readonly fingerprint: string;
   /** Null for the whole trace. */
   readonly step: number | null;
   readonly quote: string;

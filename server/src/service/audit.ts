@@ -122,8 +122,8 @@ async function scoresOf(
   return inputs.map(({ reasoning, evidence }, index) => {
     const scoring = scorings[index];
     if (!scoring) throw new Error('It left a trace out.');
-    const alone = assess(reasoning, NO_EVIDENCE, scoring, aggregate).score;
-    const withChecks = assess(reasoning, evidence, scoring, aggregate).score;
+    const alone = assess(reasoning, NO_EVIDENCE, scoring, { aggregate }).score;
+    const withChecks = assess(reasoning, evidence, scoring, { aggregate }).score;
     return alone === null || withChecks === null ? null : { alone, withChecks };
   });
 }

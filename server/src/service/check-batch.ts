@@ -1,6 +1,5 @@
 import type { SourceRecord } from '../formats/record';
 import type { Problem, ReportItem } from '../protocol/report';
-import type { Gate } from '../runs/gates/gate';
 import { reasonOf } from '../runtime/reason';
 import type { Trace } from '../trace/trace';
 import { examine, type Examined } from './examine';
@@ -16,7 +15,7 @@ export interface ExaminedRecord {
 }
 
 export async function checkBatch(records: readonly SourceRecord[], job: Job): Promise<ReportItem[]> {
-  return (await examineRecords(records, job)).flatMap((examined) => itemsOf(examined, job.name, job.gates));
+  return (await examineRecords(records, job)).flatMap((examined) => itemsOf(examined, job));
 }
 
 /** Reads the records and examines all their traces in one call to the scorer. */
@@ -29,22 +28,22 @@ export async function examineRecords(records: readonly SourceRecord[], job: Job)
 
 export function itemsOf(
   { record, examined, problems }: ExaminedRecord,
-  name: string,
-  gates: readonly Gate[] = [],
+  job: Job,
 ): ReportItem[] {
+  const { name } = job;
   const source = sourceOf(record, name);
   return [
     ...problems.map((problem) => ({ problem: { file: name, ...problem } })),
-    ...examined.flatMap((each) => traceItems(each, source, gates)),
+    ...examined.flatMap((each) => traceItems(each, source, job)),
   ];
 }
 
 /** A bug that shows on one trace costs that trace, not the rest of the file. */
-function traceItems(examined: Examined, source: Source, gates: readonly Gate[]): ReportItem[] {
+function traceItems(examined: Examined, source: Source, job: Job): ReportItem[] {
   const { line } = source.rangeOf(examined.trace.span).start;
   try {
     const failures = failuresOf(examined, source.name, line).map((problem) => ({ problem }));
-    return [{ trace: withGates(reportTrace(examined, source), examined, gates) }, ...failures];
+    return [{ trace: withGates(reportTrace(examined, source, job), examined, job.gates ?? []) }, ...failures];
   } catch (error) {
     return [
       { problem: { file: source.name, line, message: `steplint failed on this trace: ${reasonOf(error)}` } },

@@ -23,11 +23,17 @@ export function checkRecords(
   job: Job,
   pool: WorkerPool | null,
 ): AsyncGenerator<ReportItem> {
+  let hasSkipped = false;
+  const skip = (record: SourceRecord): boolean => {
+    const isSkipped = job.skip?.(record) === true;
+    hasSkipped ||= isSkipped;
+    return isSkipped;
+  };
   async function* items(): AsyncGenerator<ReportItem> {
     const underWay: Delegated[] = [];
     let count = 0;
     const most = job.inBackground && !pool ? RECORDS_WITHOUT_THREADS : undefined;
-    for await (const batch of inBatches(records, job.signal, { skip: job.skip, most })) {
+    for await (const batch of inBatches(records, job.signal, { skip, most })) {
       if (pool && (job.inBackground || (pool.size > 1 && ++count > BATCHES_BEFORE_THREADS))) {
         underWay.push({ batch, result: pool.check(batch, job).catch(() => null) });
         // Two each, so that a thread has work while it waits for the model.
@@ -42,13 +48,14 @@ export function checkRecords(
   async function* finish(delegated: readonly Delegated[]): AsyncGenerator<ReportItem> {
     for (const { batch, result } of delegated) yield* (await result) ?? (await checkBatch(batch, job));
   }
-  return asOneSource(items(), job.name);
+  return asOneSource(items(), job.name, () => hasSkipped);
 }
 
 /** Tells each problem of the whole source once, and says so if the source gave nothing at all. */
 export async function* asOneSource<Item extends ReportItem>(
   items: AsyncIterable<Item> | Iterable<Item>,
   name: string,
+  hasSkipped = (): boolean => false,
 ): AsyncGenerator<Item | { readonly problem: Problem }> {
   const told = new Set<string>();
   let isEmpty = true;
@@ -60,7 +67,7 @@ export async function* asOneSource<Item extends ReportItem>(
     }
     yield item;
   }
-  if (isEmpty) yield { problem: { file: name, line: null, message: NO_TRACE } };
+  if (isEmpty && !hasSkipped()) yield { problem: { file: name, line: null, message: NO_TRACE } };
 }
 
 export async function collectReport(

@@ -3,41 +3,70 @@ import path from 'node:path';
 import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
-import { FIELD_ROLES, type FieldMap } from '../formats/field-map';
+import type { FieldMap } from '../formats/field-map';
 import { CONFIG_NAME } from '../protocol/config-name';
 import type { Problem } from '../protocol/report';
-import { gatesSchema, type Gate } from '../runs/gates/gate';
+import type { Gate } from '../runs/gates/gate';
 import { nearestFile } from '../runtime/files/nearest-file';
 import { reasonOf } from '../runtime/reason';
-import { withCalibration } from './labels/calibration-file';
+import { CONFIG_VERSION, configSchema, fieldMapSchema, type Config } from './config-schema';
+import { calibrationFor } from './labels/calibration-file';
 import type { Job } from './options';
+import { dismissedFor } from './policy/dismissals';
+import { workspaceFile } from './workspace-file';
 
 export { FIELD_ROLES, parseFieldMap, type FieldMap } from '../formats/field-map';
 
-const VERSION = 1;
-const EMPTY_CONFIG = `{\n  "version": ${VERSION}\n}\n`;
+export interface Configured {
+  readonly job: Job;
+  /** A setting that cannot be read is a problem, and is left out. */
+  readonly problems: Problem[];
+}
 
-const fieldMapSchema = z.partialRecord(z.enum(FIELD_ROLES), z.string().min(1));
+const EMPTY_CONFIG = `{\n  "version": ${CONFIG_VERSION}\n}\n`;
 
-const configSchema = z.strictObject({
-  version: z.literal(VERSION, `This steplint reads only version ${VERSION}`),
-  /** By a glob that is relative to the config file. */
-  fields: z.record(z.string().min(1), fieldMapSchema).default({}),
-  gates: gatesSchema.default([]),
-});
+/** The job with the settings that apply to a file. A field map or gates of its own stay. */
+export function configured(job: Job, file: string): Promise<Configured> {
+  return withSettings(job, [
+    async () => ({ map: job.map ?? (await configuredFieldMap(file)) }),
+    ...workspaceSettings(job, file),
+  ]);
+}
 
-type Config = z.infer<typeof configSchema>;
+/** For text that is not on disk, and was taken from the file `origin` or from none. */
+export function configuredForText(job: Job, origin: string | null): Promise<Configured> {
+  return withSettings(job, workspaceSettings(job, origin));
+}
 
-/** A job with the file's configured field map and gates, unless it has its own. A bad config is a problem, and is left out. */
-export async function configured(plainJob: Job, file: string): Promise<{ job: Job; problems: Problem[] }> {
-  const { job, problems } = await withCalibration(plainJob, file);
-  try {
-    const map = job.map ?? (await configuredFieldMap(file));
-    return { job: { ...job, map, gates: job.gates ?? (await configuredGates(file)) }, problems };
-  } catch (error) {
-    return { job, problems: [...problems, { file: job.name, line: null, message: reasonOf(error) }] };
+type Setting = () => Promise<Partial<Job>>;
+
+function workspaceSettings(job: Job, file: string | null): Setting[] {
+  return [
+    async () => {
+      const { rules, thresholds, gates } = await configFor(file);
+      return { rules: { ...rules, ...job.rules }, thresholds, gates: job.gates ?? gates };
+    },
+    async () => (job.rawScores ? {} : { calibration: await calibrationFor(file, job.scorer.id) }),
+    async () => (job.showDismissed ? {} : { dismissed: await dismissedFor(file) }),
+  ];
+}
+
+async function withSettings(plainJob: Job, settings: readonly Setting[]): Promise<Configured> {
+  let job = plainJob;
+  const messages = new Set<string>();
+  for (const setting of settings) {
+    try {
+      job = { ...job, ...(await setting()) };
+    } catch (error) {
+      messages.add(reasonOf(error));
+    }
   }
+  return { job, problems: [...messages].map((message) => ({ file: job.name, line: null, message })) };
+}
+
+async function configFor(file: string | null): Promise<Config> {
+  const configFile = workspaceFile(file, CONFIG_NAME);
+  return configFile === null ? configSchema.parse({}) : parseConfig(await readFile(configFile, 'utf8'), configFile);
 }
 
 /** The field map that the nearest config gives a file: under its exact path, else under the last glob that fits. */
@@ -53,8 +82,7 @@ export async function configuredFieldMap(file: string): Promise<FieldMap | undef
 }
 
 export async function configuredGates(file: string): Promise<readonly Gate[]> {
-  const configFile = nearestConfig(file);
-  return configFile === null ? [] : parseConfig(await readFile(configFile, 'utf8'), configFile).gates;
+  return (await configFor(file)).gates;
 }
 
 /** Saves a file's field map in the nearest config, or a new one in `folder`, and keeps its comments. Returns its path. */

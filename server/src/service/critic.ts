@@ -77,12 +77,13 @@ export class Critic {
   /** When cancelled, it resolves with what it has. Steps that were not asked for get what the cache holds. */
   async critique(target: TraceTarget, options: CritiqueOptions = {}): Promise<CritiquedTrace> {
     const found = await this.#find(target);
-    return critiqueTrace(found, target.file, planFor(found, options), this.#consult(options));
+    return critiqueTrace(found, found.job, planFor(found, options), this.#consult(options));
   }
 
   /** The critiques in the cache. Makes no call. */
   async known(target: TraceTarget, choices: CritiqueChoices = {}): Promise<CritiquedTrace> {
-    return critiqueTrace(await this.#find(target), target.file, planOf([], choices), this.#consult({}));
+    const found = await this.#find(target);
+    return critiqueTrace(found, found.job, planOf([], choices), this.#consult({}));
   }
 
   /** Changes nothing itself. If the step's critique by `method` has a rewrite, one step costs no call. */
@@ -129,7 +130,7 @@ export class Critic {
         const { job, problems } = await configured(this.#engine.jobFor({ ...options, name }, path), path);
         yield* problems.map((problem) => ({ problem }));
         const items = critiqueRecords(fileRecords(path, job), job, caller.limits.concurrency, (placed) =>
-          critiqueTrace(placed, job.name, planFor(placed, options), this.#consult(watching, caller)),
+          critiqueTrace(placed, job, planFor(placed, options), this.#consult(watching, caller)),
         );
         yield* asOneSource(items, job.name);
       }

@@ -1,4 +1,4 @@
-import { assess, type Assessment, type Scoring } from '../assess/assess';
+import { assess, type Assessment, type Choices, type Scoring } from '../assess/assess';
 import { calibrated, type Calibration } from '../assess/calibration';
 import { gatherEvidence, type Evidence } from '../checks/evidence';
 import { judgeOutcome, type Verdict } from '../maths/answers/outcome';
@@ -20,7 +20,7 @@ export interface Examined {
   readonly examination: Examination;
 }
 
-export interface Method {
+export interface Method extends Choices {
   readonly scorer: Scorer;
   readonly aggregate: Aggregate;
   readonly calibration?: Calibration;
@@ -45,7 +45,7 @@ export async function examine(
   return checked.map((input, index) => {
     const raw = scorings[index] ?? scorerFailure('It left this trace out.');
     const scoring = method.calibration && 'steps' in raw ? calibrated(raw, method.calibration) : raw;
-    const { assessment, failure } = assessOrLeaveUnscored(input, scoring, method.aggregate);
+    const { assessment, failure } = assessOrLeaveUnscored(input, scoring, method);
     const { verdict, failure: outcomeFailure } = runOutcomeChecker(input.trace);
     const failures = { checks: input.failure ?? outcomeFailure, scorer: failure };
     return { trace: input.trace, examination: { assessment, verdict, failures } };
@@ -93,14 +93,14 @@ async function runScorer(
 function assessOrLeaveUnscored(
   input: Checked,
   scoring: Scoring,
-  aggregate: Aggregate,
+  choices: Choices,
 ): { assessment: Assessment; failure: string | null } {
   const failure = 'unscored' in scoring ? scoring.unscored : null;
   try {
-    return { assessment: assess(input.reasoning, input.evidence, scoring, aggregate), failure };
+    return { assessment: assess(input.reasoning, input.evidence, scoring, choices), failure };
   } catch (error) {
     if (failure !== null) throw error;
-    return assessOrLeaveUnscored(input, scorerFailure(error), aggregate);
+    return assessOrLeaveUnscored(input, scorerFailure(error), choices);
   }
 }
 

@@ -7,6 +7,7 @@ import type { Trace } from '../trace/trace';
 import { inBatches } from './batches';
 import { runChecks } from './examine';
 import type { Job } from './options';
+import { applyPolicy, type Policy } from './policy/policy';
 import { readSafely } from './read-safely';
 import { editsOf, passageAt, placeOrder, sourceEdits, usableFix } from './trace-edits';
 
@@ -54,7 +55,7 @@ function fixRecord(original: SourceRecord, job: Job): { text: string; fixed: num
   let record = original;
   let fixed = 0;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const attempts = readSafely(record, job).traces.map((trace) => attemptsOn(trace, record));
+    const attempts = readSafely(record, job).traces.map((trace) => attemptsOn(trace, record, job));
     const edits: TextEdit[] = [];
     for (const next of attempts.map((own) => own.find((attempt) => 'edits' in attempt))) {
       // Traces of one record can share text, such as an earlier turn.
@@ -79,8 +80,8 @@ function fixRecord(original: SourceRecord, job: Job): { text: string; fixed: num
   };
 }
 
-function attemptsOn(trace: Trace, record: SourceRecord): Attempt[] {
-  return provedSlips(trace).flatMap((slip): Attempt[] => {
+function attemptsOn(trace: Trace, record: SourceRecord, policy: Policy): Attempt[] {
+  return provedSlips(trace, policy).flatMap((slip): Attempt[] => {
     const { place, span } = slip;
     const fix = usableFix(slip);
     if (!fix) return [];
@@ -93,8 +94,10 @@ function attemptsOn(trace: Trace, record: SourceRecord): Attempt[] {
   });
 }
 
-function provedSlips(trace: Trace): Finding[] {
-  return runChecks(trace)
-    .evidence.findings.filter(({ severity }) => severity === 'error')
+/** A slip that the user has dismissed or turned down may be no slip, so it stays as it is. */
+function provedSlips(trace: Trace, policy: Policy): Finding[] {
+  const isError = ({ severity }: Finding): boolean => severity === 'error';
+  return applyPolicy(runChecks(trace).evidence.findings.filter(isError), trace, policy)
+    .shown.filter(isError)
     .sort((a, b) => placeOrder(a.place) - placeOrder(b.place) || a.span.start - b.span.start);
 }

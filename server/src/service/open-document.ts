@@ -6,9 +6,8 @@ import { BatchInput } from '../runtime/files/batch-input';
 import { inBatches } from './batches';
 import { examineRecords, itemsOf, type ExaminedRecord } from './check-batch';
 import { asOneSource, collectReport } from './check-records';
-import { configured } from './config';
+import { configured, configuredForText } from './config';
 import type { Examination } from './examine';
-import { withCalibration } from './labels/calibration-file';
 import type { CheckOptions, Job } from './options';
 import { readSafely } from './read-safely';
 
@@ -23,6 +22,7 @@ interface Remembered {
   /** Everything apart from its text that the record's result depends on. */
   readonly setting: string;
   readonly position: string;
+  readonly dismissed: Job['dismissed'];
   readonly examinations: readonly Examination[];
   readonly items: readonly ReportItem[];
 }
@@ -77,7 +77,7 @@ export class OpenDocument {
   async #check(text: string, plainJob: Job, { origin = null, onProgress }: DocumentOptions): Promise<Report> {
     const { job, problems } = path.isAbsolute(this.#file)
       ? await configured(plainJob, this.#file)
-      : await withCalibration(plainJob, origin);
+      : await configuredForText(plainJob, origin);
     const records = splitText(text, job.name, job);
     const items: ReportItem[] = problems.map((problem) => ({ problem }));
     let toldAt = Date.now();
@@ -108,11 +108,11 @@ export class OpenDocument {
     return recalled.flatMap((items) => items ?? fresh.shift() ?? []);
   }
 
-  /** A record that has only moved is read again for its positions and id, but not examined again. */
+  /** A record that has only moved, or had a finding dismissed, is reported again but not examined again. */
   #recall(record: SourceRecord, job: Job): readonly ReportItem[] | null {
     const known = this.#remembered.get(record.text);
     if (known?.setting !== settingOf(record, job)) return null;
-    if (known.position === positionOf(record)) return known.items;
+    if (known.position === positionOf(record) && known.dismissed === job.dismissed) return known.items;
     const { traces, problems } = readSafely(record, job);
     const examined = known.examinations.flatMap((examination, index) => {
       const trace = traces[index];
@@ -123,12 +123,13 @@ export class OpenDocument {
 
   #remember(result: ExaminedRecord, job: Job): readonly ReportItem[] {
     const { record } = result;
-    const items = itemsOf(result, job.name);
+    const items = itemsOf(result, job);
     const examinations = result.examined.map(({ examination }) => examination);
     // Unscored steps get another try at the next check.
     if (examinations.every(({ failures }) => failures.scorer === null)) {
       const setting = settingOf(record, job);
-      this.#remembered.set(record.text, { setting, position: positionOf(record), examinations, items });
+      const position = positionOf(record);
+      this.#remembered.set(record.text, { setting, position, dismissed: job.dismissed, examinations, items });
     }
     return items;
   }
@@ -139,13 +140,15 @@ export class OpenDocument {
   }
 }
 
-function settingOf(record: SourceRecord, { map, force, aggregate, calibration }: Job): string {
+function settingOf(record: SourceRecord, { map, force, aggregate, calibration, thresholds, rules }: Job): string {
   return JSON.stringify([
     { ...record, text: null, index: null, offset: null, start: null },
     map,
     force,
     aggregate,
     calibration,
+    thresholds,
+    rules,
   ]);
 }
 

@@ -3,6 +3,7 @@ import type { ReadOptions, SourceRecord } from '../formats/record';
 import type { Aggregate } from '../protocol/report';
 import type { Gate } from '../runs/gates/gate';
 import type { Method } from './examine';
+import type { Policy } from './policy/policy';
 
 export interface CheckOptions {
   /** How the steps' scores become the trace's. The default is `calibrated`. */
@@ -11,6 +12,10 @@ export interface CheckOptions {
   readonly map?: FieldMap;
   /** Pass or fail conditions. For a file, they replace those of `steplint.jsonc`. */
   readonly gates?: readonly Gate[];
+  /** Levels by rule. For a file, they go before those of `steplint.jsonc`. */
+  readonly rules?: Policy['rules'];
+  /** Reports the findings that `steplint.dismissed` lists like any other. */
+  readonly showDismissed?: boolean;
   /** Read text as a trace even if it shows no sign of reasoning. */
   readonly force?: boolean;
   /** Leaves out the calibration that `steplint calibrate` saved. */
@@ -21,11 +26,13 @@ export interface CheckOptions {
   readonly skip?: (record: SourceRecord) => boolean;
   /** Checks even a small source in worker threads, so that the caller's thread stays free. */
   readonly inBackground?: boolean;
+  /** For a file: gets the share of it that has been read, which runs a little ahead of the results. */
+  readonly onRead?: (share: number) => void;
   readonly signal?: AbortSignal;
 }
 
 /** The options of one call, with the defaults filled in. */
 export interface Job
-  extends Method, ReadOptions, Pick<CheckOptions, 'gates' | 'rawScores' | 'skip' | 'inBackground'> {
+  extends Method, ReadOptions, Policy, Pick<CheckOptions, 'gates' | 'rawScores' | 'showDismissed' | 'skip' | 'inBackground'> {
   readonly name: string;
 }

@@ -10,7 +10,7 @@ import { vllmScorer } from '../scorers/vllm';
 import { modelNamed, type NamedModel } from './models/details';
 import { givingUp } from './models/giving-up';
 import { obtainFor, type ModelOptions } from './models/local-models';
-import type { ScorerRuntime } from './models/own-models';
+import type { ScorerRuntime } from './models/own-model';
 import { publicModel } from './models/public-models';
 import { withScoreCache } from './models/score-cache';
 

@@ -1,4 +1,5 @@
 import { confidenceFindings, confidenceReward } from '../assess/confidence';
+import { withShownFindings } from '../assess/shown-findings';
 import { rangeFinder, type SourceRecord } from '../formats/record';
 import { judgeOutcome } from '../maths/answers/outcome';
 import type { Edit, FindingReport, Range, Severity, TraceReport } from '../protocol/report';
@@ -8,6 +9,7 @@ import { textAt, type Span } from '../text/span';
 import type { Finding, Fix, TraceEdit } from '../trace/finding';
 import { statedConfidence } from '../trace/stated-confidence';
 import type { Examined } from './examine';
+import { applyPolicy, fingerprintOf, type Policy } from './policy/policy';
 import { editedTrace, editsOf, passageAt, sourceEdits, usableFix } from './trace-edits';
 import { fixOutcomeOf, fixTitleOf, summaryOf } from './wording';
 
@@ -27,13 +29,15 @@ export function sourceOf(record: SourceRecord, name: string): Source {
   return { name, rangeOf: rangeFinder(record), isEditable: record.readOnly === null };
 }
 
-export function reportTrace(examined: Examined, source: Source): TraceReport {
+export function reportTrace(examined: Examined, source: Source, policy: Policy): TraceReport {
   const { trace, examination } = examined;
-  const { assessment, verdict, failures } = examination;
+  const { verdict, failures } = examination;
   const { answer } = verdict;
   const { rangeOf } = source;
   const confidence = statedConfidence(trace);
-  const findings = [...assessment.findings, ...confidenceFindings(confidence, verdict.outcome)];
+  const found = [...examination.assessment.findings, ...confidenceFindings(confidence, verdict.outcome)];
+  const { shown: findings, dismissed } = applyPolicy(found, trace, policy);
+  const assessment = withShownFindings(examination.assessment, findings);
   return {
     file: source.name,
     id: trace.id,
@@ -56,7 +60,7 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
     firstError: assessment.firstError,
     weakest: assessment.weakest,
     severity: gravest(findings),
-    summary: summaryOf(examination, trace.notes),
+    summary: summaryOf({ ...examination, assessment }, trace.notes, dismissed.length),
     notes: [...trace.notes, ...Object.values(failures).filter((failure) => failure !== null)],
     steps: trace.steps.flatMap((step, index) => {
       const assessed = assessment.steps[index];
@@ -71,6 +75,7 @@ export function reportTrace(examined: Examined, source: Source): TraceReport {
       };
     }),
     findings: findings.map((finding) => reportFinding(finding, examined, source)),
+    dismissed: dismissed.map((finding) => reportFinding(finding, examined, source)),
   };
 }
 
@@ -81,6 +86,7 @@ function reportFinding(finding: Finding, examined: Examined, source: Source): Fi
   return {
     rule,
     severity,
+    fingerprint: fingerprintOf(finding, examined.trace),
     step: place === 'answer' ? null : place,
     quote: textAt(passage.text, span),
     span: place === 'answer' ? null : { start: span.start, end: span.end },

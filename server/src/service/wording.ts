@@ -15,14 +15,16 @@ const UNSEEN = new Map<string, string>([
 ]);
 
 /** One line on a trace: its reasoning, what limits that verdict, and its answer. */
-export function summaryOf({ assessment, verdict, failures }: Examination, notes: readonly string[]): string {
+export function summaryOf({ assessment, verdict, failures }: Examination, notes: readonly string[], dismissed = 0): string {
   const unseen = [
     ...notes.flatMap((note) => UNSEEN.get(note) ?? []),
     ...(failures.checks === null ? [] : ['checks failed']),
   ];
   const errors = errorWords(assessment);
+  const quiet = dismissed > 0 ? ['no other error found'] : quietWords(assessment, unseen.length === 0);
   return [
-    ...(errors ? [...errors, ...unseen] : [...unseen, ...quietWords(assessment, unseen.length === 0)]),
+    ...(dismissed > 0 ? [`${dismissed} dismissed`] : []),
+    ...(errors ? [...errors, ...unseen] : [...unseen, ...quiet]),
     ...scorerCaveat(assessment),
     ...(notes.includes(NOTES.noProblem) ? ['problem missing'] : []),
     maskedErrorWords(assessment, verdict) ?? outcomeWords(verdict),

@@ -33,7 +33,7 @@ export class WorkerPool {
   /** Rejects if the thread dies. */
   async check(
     records: readonly SourceRecord[],
-    { name, aggregate, calibration, map, gates, force }: Job,
+    { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force }: Job,
   ): Promise<ReportItem[]> {
     clearTimeout(this.#idleTimer);
     while (this.#helpers.size < this.size) this.#helpers.add(this.#start());
@@ -45,7 +45,7 @@ export class WorkerPool {
     try {
       return await helper.connection.sendRequest(CHECK_BATCH, {
         records,
-        settings: { name, aggregate, calibration, map, gates, force },
+        settings: { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force },
       });
     } finally {
       if (--helper.batches === 0) helper.worker.unref();

@@ -13,10 +13,15 @@ import {
   rawScoresOption,
 } from '../options';
 import { print, tell } from '../output';
+import { githubPrinter } from '../printers/github';
 import { jsonLinesPrinter, jsonPrinter } from '../printers/json';
+import { junitPrinter } from '../printers/junit';
 import { prettyPrinter } from '../printers/pretty';
 import type { Printer } from '../printers/printer';
+import { sarifPrinter } from '../printers/sarif';
+import { RunProgress } from '../run-progress';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
+import { outsideShard, shardOption, type Shard } from '../shard';
 import { findSources, STDIN, type Source } from '../sources';
 import { Tally, type FailLevel } from '../tally';
 import { counted } from '../terminal-text';
@@ -27,6 +32,8 @@ interface CheckFlags extends ScorerFlags {
   readonly aggregate: Aggregate;
   readonly map?: FieldMap;
   readonly force?: true;
+  readonly showDismissed?: true;
+  readonly shard?: Shard;
   readonly steps?: true;
   readonly quiet?: true;
   readonly fix?: true;
@@ -37,6 +44,9 @@ const PRINTERS = {
   pretty: ({ steps }: { readonly steps?: true }): Printer => prettyPrinter({ everyStep: steps === true }),
   json: (): Printer => jsonPrinter,
   jsonl: (): Printer => jsonLinesPrinter,
+  sarif: sarifPrinter,
+  github: (): Printer => githubPrinter,
+  junit: ({ failOn }: { readonly failOn: FailLevel }): Printer => junitPrinter(failOn),
 };
 
 export function addCheck(program: Command): void {
@@ -50,6 +60,8 @@ export function addCheck(program: Command): void {
     .addOption(mapOption())
     .addOption(forceOption())
     .addOption(rawScoresOption())
+    .addOption(shardOption().conflicts(['fix', 'diff']))
+    .option('--show-dismissed', 'report dismissed findings like any other')
     .option('--steps', 'show every step with its score')
     .option('--quiet', 'leave out the traces that have no finding and fail no gate')
     .option('--fix', 'correct proved slips in place, and carry the corrected values through')
@@ -62,7 +74,8 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
     throw new Error('--fix cannot change standard input. Use --diff, or name a file.');
   }
   const engine = engineFor(flags);
-  const tally = new Tally();
+  const progress = new RunProgress();
+  const { tally } = progress;
   const { sources, problems } = await findSources(paths, flags.map);
   for (const problem of problems) tally.addProblem(problem);
   if (flags.fix ?? flags.diff) for (const source of sources) await fix(source, engine, flags, tally);
@@ -70,17 +83,23 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   const printer = flags.diff ? null : PRINTERS[flags.format](flags);
   let printed = 0;
   if (printer) await print(printer.begin({ schema: 1, scorer: engine.scorerId, aggregate: flags.aggregate }));
-  for (const { path, name } of sources) {
-    for await (const item of engine.checkFile(path, { ...flags, name })) {
+  for (const [index, { path, name }] of sources.entries()) {
+    const skip = flags.shard && outsideShard(flags.shard, index);
+    const onRead = (share: number): void => progress.reach((index + share) / sources.length);
+    for await (const item of engine.checkFile(path, { ...flags, name, skip, onRead })) {
       if ('problem' in item) {
-        tally.addProblem(item.problem);
+        progress.onProblem(item.problem);
         continue;
       }
       tally.addTrace(item.trace);
       const isShown = !flags.quiet || item.trace.findings.length > 0 || failsAGate(item.trace);
-      if (printer && isShown) await print(printer.trace(item.trace, printed++));
+      const text = printer && isShown ? printer.trace(item.trace, printed++) : '';
+      if (text !== '' && process.stdout.isTTY) progress.clear();
+      await print(text);
+      progress.onProgress(tally.traces);
     }
   }
+  progress.clear();
   if (printer) await print(printer.end(tally.problems));
   if (flags.format === 'pretty') tell(tally.describe('--fix'));
   process.exitCode = tally.exitStatus(flags.failOn);

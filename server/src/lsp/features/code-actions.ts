@@ -7,14 +7,16 @@ import type { ClientTraits } from '../client-traits';
 import type { Snapshot } from '../snapshot';
 import { clientCommand, pickFieldsCommand } from './command';
 import { findingDiagnostic, problemDiagnostic } from './diagnostics';
+import { dismissalActions } from './dismissals';
 
 export function codeActions(snapshot: Snapshot, range: Range, client: ClientTraits): CodeAction[] {
   const fixes = snapshot.report.traces
     .flatMap((trace) => trace.findings.filter((finding) => touches(finding.range, range)))
     .flatMap((finding) => fixesFor(finding, snapshot, client));
+  const dismissals = dismissalActions(snapshot, range);
   return client.isCompanion
-    ? [...fixes, ...rewrites(snapshot, range), ...fieldPicker(snapshot, range)]
-    : fixes;
+    ? [...fixes, ...rewrites(snapshot, range), ...fieldPicker(snapshot, range), ...dismissals]
+    : [...fixes, ...dismissals];
 }
 
 /** They are commands, so that listing them costs no call. */

@@ -10,7 +10,7 @@ export async function* cutFile(
 ): AsyncGenerator<CutRecord> {
   const cutter = new Cutter(path, options);
   try {
-    for await (const chunk of fileChunks(path, packaging)) {
+    for await (const chunk of fileChunks(path, packaging, { onRead: options.onRead })) {
       yield* cutter.push(chunk);
       if (cutter.givenUp) return;
     }

@@ -3,6 +3,7 @@ import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { LIMITS } from '../../formats/limits';
+import type { ReadOptions } from '../../formats/record';
 import type { Span } from '../../text/span';
 
 export type Packaging = 'plain' | 'gzip' | 'zip';
@@ -21,18 +22,17 @@ export async function packagingOf(path: string): Promise<Packaging> {
 export async function* fileChunks(
   path: string,
   packaging: Packaging,
-  start?: number,
+  { start, onRead }: { readonly start?: number } & Pick<ReadOptions, 'onRead'> = {},
 ): AsyncGenerator<Uint8Array> {
+  const total = onRead ? (await stat(path)).size : 0;
   const file = createReadStream(path, { highWaterMark: CHUNK_BYTES, start });
-  if (packaging === 'plain') {
-    yield* file as AsyncIterable<Uint8Array>;
-    return;
-  }
-  const gunzip = pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
+  const gunzip = packaging === 'plain' ? null : pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
   let size = 0;
-  for await (const chunk of gunzip as AsyncIterable<Uint8Array>) {
-    checkExpansion((size += chunk.length), gunzip.bytesWritten);
+  for await (const chunk of (gunzip ?? file) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    if (gunzip) checkExpansion(size, gunzip.bytesWritten);
     yield chunk;
+    if (total > 0) onRead?.((gunzip?.bytesWritten ?? size) / total);
   }
 }
 

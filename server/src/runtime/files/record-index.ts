@@ -106,7 +106,7 @@ export class RecordIndex {
   async #readOn(report: () => void, signal?: AbortSignal): Promise<void> {
     const scan = this.#scan;
     const cutter = (scan.cutter ??= new Cutter(this.#path, this.#options));
-    for await (const chunk of fileChunks(this.#path, 'plain', scan.scanned)) {
+    for await (const chunk of fileChunks(this.#path, 'plain', { start: scan.scanned })) {
       signal?.throwIfAborted();
       addRecords(scan, cutter.push(chunk));
       scan.scanned += chunk.length;

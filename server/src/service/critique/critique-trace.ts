@@ -7,6 +7,7 @@ import { sourceSpan } from '../../text/passage';
 import { textAt } from '../../text/span';
 import type { Trace } from '../../trace/trace';
 import { runChecks, type Examined } from '../examine';
+import type { Job } from '../options';
 import { passageAt } from '../trace-edits';
 import { reportTrace, sourceOf, type Source } from '../trace-report';
 import type { PlacedTrace } from './target';
@@ -31,12 +32,12 @@ export function planOf(
 
 export async function critiqueTrace(
   placed: PlacedTrace,
-  name: string,
+  job: Job,
   plan: Plan,
   consultation: Consultation,
 ): Promise<CritiquedTrace> {
   const { trace, examination } = placed;
-  const source = sourceOf(placed.record, name);
+  const source = sourceOf(placed.record, job.name);
   consultation.tell({ kind: 'begin', steps: [...plan.wanted], estimate: estimateCalls(trace, plan) });
   const { reasoning, evidence } = runChecks(trace);
   const { steps, rubric, tracks } = await judgeTrace(
@@ -48,7 +49,7 @@ export async function critiqueTrace(
   );
   const verdicts = steps.map((judged) => ('verdict' in judged ? judged : null));
   const assessment = withJudgeDoubts(examination.assessment, verdicts);
-  const report = reportTrace({ trace, examination: { ...examination, assessment } }, source);
+  const report = reportTrace({ trace, examination: { ...examination, assessment } }, source, job);
   const { method, effort } = plan;
   return {
     ...report,

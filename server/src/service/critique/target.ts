@@ -3,9 +3,8 @@ import { splitText } from '../../formats/read';
 import type { SourcedTrace, SourceRecord } from '../../formats/record';
 import type { TraceReport } from '../../protocol/report';
 import { BatchInput } from '../../runtime/files/batch-input';
-import { configured } from '../config';
+import { configured, configuredForText } from '../config';
 import { examine, type Examined } from '../examine';
-import { withCalibration } from '../labels/calibration-file';
 import type { CheckOptions, Job } from '../options';
 import { readSafely } from '../read-safely';
 
@@ -46,7 +45,7 @@ export async function readTarget(
   plainJob: Job,
 ): Promise<Omit<FoundTrace, 'examination'>> {
   const isOnDisk = path.isAbsolute(file);
-  const { job } = await (isOnDisk ? configured(plainJob, file) : withCalibration(plainJob, origin));
+  const { job } = await (isOnDisk ? configured(plainJob, file) : configuredForText(plainJob, origin));
   const records = splitText(text, job.name, job);
   const start = wanted?.range.start;
   const own = start

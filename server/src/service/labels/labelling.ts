@@ -78,6 +78,7 @@ export function withoutVerdicts(trace: TraceReport): TraceReport {
     weakest: null,
     severity: null,
     findings: [],
+    dismissed: [],
     summary: 'scores hidden',
     steps: trace.steps.map((step) => ({
       text: step.text,

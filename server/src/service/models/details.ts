@@ -4,7 +4,8 @@ import type { Inspection } from '../../runtime/store/inspect';
 import type { Conversion } from '../../runtime/store/obtain';
 import type { Entry } from '../../runtime/store/shelf';
 import { hubSourceNamed, sourceNamed, type ModelSource } from '../../runtime/store/source';
-import { OWN_MODELS, type OwnModel } from './own-models';
+import type { OwnModel } from './own-model';
+import { OWN_MODELS } from './own-models';
 import { publicModel } from './public-models';
 
 /** What a name stands for. */

@@ -8,7 +8,7 @@ import type { OwnModel } from './own-model';
 
 export const READER: OwnModel = {
   id: READER_ID,
-  source: 'HuggingFaceTB/SmolLM2-360M-Instruct',
+  source: 'HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951',
   conversion: READER_CONVERSION,
   summary: 'The built-in model, corrected by a small language model that reads the steps.',
   accuracy: '',

@@ -1,0 +1,21 @@
+// Makes server/model/reader.json again, after `npm run train`. It can be stopped, and goes on where it was.
+import { Command } from 'commander';
+import { fit, pythonOption, workFolder } from './python';
+import { ImpressionStore } from './reader/impression-store';
+import { lessonsIn } from './reader/lessons';
+import { writeReaderTable } from './reader/table';
+
+/** How many the shipped head was fitted to. */
+const EXAMPLES = 2000;
+
+async function trainReader({ examples, python }: { examples: number; python?: string }): Promise<void> {
+  const lessons = (await lessonsIn(workFolder)).slice(0, examples);
+  await writeReaderTable(lessons, await ImpressionStore.open(workFolder), workFolder);
+  fit('fit.reader', python);
+}
+
+void new Command('train:reader')
+  .option('--examples <count>', 'how many to read', Number, EXAMPLES)
+  .addOption(pythonOption())
+  .action(trainReader)
+  .parseAsync();
