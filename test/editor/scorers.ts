@@ -101,7 +101,7 @@ export function scorerTests(workbench: Workbench) {
       await workbench.status.filter({ hasText: '(built-in)' }).waitFor();
       await workbench.glance('scorer-failed');
       if (process.env.STEPLINT_SCREENSHOTS) {
-        await workbench.useTheme('Default Dark Modern', 'vs-dark');
+        await workbench.useTheme('Dark Modern', 'vs-dark');
         await workbench.glance('scorer-failed-dark');
       }
       await choose(/^Built-in/);
