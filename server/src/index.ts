@@ -1,5 +1,6 @@
 export { Engine, type EngineOptions, type TextFix } from './service/engine';
 export { readLabels, saveLabels } from './service/labels/store';
+export { exportRecords } from './service/records/export-records';
 export { ChatError } from './protocol/chat';
 export { listModels, openAiBackend, testConnection, type OpenAiOptions } from './service/endpoints';
 export { LocalModels, type ModelOptions, type Precision } from './service/models/local-models';

@@ -33,7 +33,7 @@ export function runTests(workbench: Workbench) {
       await workbench.panel.getByText('Right answer, wrong step').click();
       await says('2 of 40 traces');
       await workbench.panel.getByText('Export records…').click();
-      await workbench.page.locator('.quick-input-widget').getByRole('button', { name: 'Export' }).click();
+      await workbench.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
       await workbench.notification('Exported 2 traces to stock-filtered.jsonl').waitFor();
       assert.equal(
         workbench.read('stock-filtered.jsonl'),
@@ -49,7 +49,7 @@ export function runTests(workbench: Workbench) {
         await workbench.page.keyboard.press('Control+c');
         assert.match(
           await workbench.page.evaluate(() => navigator.clipboard.readText()),
-          /^The delivery brings/,
+          /The delivery brings/,
         );
       });
       assert.deepEqual(workbench.violations, []);

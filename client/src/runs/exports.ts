@@ -15,11 +15,15 @@ export async function askForTarget(
   const name = nameOf(uri);
   const own = isFolder ? '' : (EXTENSION.exec(name)?.[0] ?? '');
   const offered = `${name.slice(0, name.length - own.length)}-${suffix}${extension ?? own}`;
-  return vscode.window.showSaveDialog({
+  const target = await vscode.window.showSaveDialog({
     title,
     saveLabel: 'Export',
     defaultUri: vscode.Uri.joinPath(uri, '..', offered),
   });
+  // In a remote window, the dialog also offers the user's own machine.
+  if (target && target.scheme !== 'file')
+    throw new Error('An export must go to the machine that holds the run.');
+  return target;
 }
 
 export async function tellExported(message: string, target: vscode.Uri): Promise<void> {

@@ -53,7 +53,9 @@ interface Props {
 
 function Histogram({ title, x, series, none }: Props): VNode {
   const present = series.filter(({ counts }) => counts.some(Boolean));
-  if (present.length > 0) return <BarChart title={title} x={x} series={present} height={HEIGHT} />;
+  // A lone series gets no legend, and its colour would then go unexplained.
+  if (present.length > 0)
+    return <BarChart title={title} x={x} series={present.length > 1 ? present : series} height={HEIGHT} />;
   return (
     <div>
       <h2>{title}</h2>

@@ -4,7 +4,7 @@ import type { ExplorerStatus } from '../../../../server/src/protocol/run-pages';
 import { listen, send } from './host';
 import { type Query, type View, viewOf } from './view';
 
-export interface Run {
+interface Run {
   readonly status: ExplorerStatus | null;
   /** These two change together, so the page never says "done" over rows that are still to come. */
   readonly progress: RunProgress | null;

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { whole } from './words';
 
-export interface Choice<Name> {
+interface Choice<Name> {
   readonly name: Name;
   readonly title: string;
   readonly count?: number;

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { traceFilesIn } from '../find-files';
 
-export interface NamedFile {
+interface NamedFile {
   readonly path: string;
   /** Its path within the run's folder; empty if the run is one file. */
   readonly name: string;
