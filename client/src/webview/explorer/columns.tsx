@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
-import type { RowResult, RunRow } from '../../../../server/src/protocol/explorer';
+import type { RunRow } from '../../../../server/src/protocol/explorer';
 import type { Outcome } from '../../../../server/src/protocol/report';
 import { OutcomeWord, ScoreMark, Text } from '../runs/cells';
 import type { Column } from '../runs/table';
 import { lastName, percent, whole } from '../runs/words';
-import { toneStyle } from '../tone';
 import { nameOf } from './filters';
+import { lowestOf, Strip } from './strip';
 
 const WORST_FIRST: readonly Outcome[] = ['incorrect', 'no-answer', 'cut-off', 'unknown', 'correct'];
 
@@ -14,7 +14,11 @@ export const FILE_COLUMN: Column<RunRow> = {
   width: 90,
   grows: 1,
   needs: 770,
-  cell: ({ file }) => <span class="aside" title={file}>{lastName(file)}</span>,
+  cell: ({ file }) => (
+    <span class="aside" title={file}>
+      {lastName(file)}
+    </span>
+  ),
   key: ({ file }) => naturalKey(file),
 };
 
@@ -32,7 +36,7 @@ export const COLUMNS: readonly Column<RunRow>[] = [
     grows: 2,
     needs: 880,
     cell: ({ problem }) => <Text text={problem} isAside />,
-    key: ({ problem }) => problem.slice(0, 100).toLowerCase() || null,
+    key: ({ problem }) => problem || null,
   },
   {
     title: 'Outcome',
@@ -101,23 +105,6 @@ function Pending(): VNode {
       …
     </span>
   );
-}
-
-/** A bar's height is the score. A fault fills the row, so that it shows by more than its colour. */
-function Strip({ strip }: Pick<RowResult, 'strip'>): VNode {
-  const lowest = lowestOf(strip);
-  return (
-    <span class="strip" role="img" aria-label={lowest === null ? 'no scores' : `lowest ${lowest}`}>
-      {strip.map(([kind, points], index) => (
-        <span key={index} class={kind} style={{ ...toneStyle({ points }), '--points': points ?? 0 }} />
-      ))}
-    </span>
-  );
-}
-
-function lowestOf(strip: RowResult['strip']): number | null {
-  const lowest = strip.reduce((least, [, points]) => Math.min(least, points ?? least), Infinity);
-  return lowest === Infinity ? null : lowest;
 }
 
 /** Puts "q9" before "q10". A collator would take several times as long. */

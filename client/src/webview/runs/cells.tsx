@@ -4,11 +4,14 @@ import { markText, scoreMark } from '../../../../server/src/protocol/marks';
 import type { Outcome, TraceReport } from '../../../../server/src/protocol/report';
 import { toneStyle } from '../tone';
 
+/** The browser lays out all of a cell's text, however little of it shows. */
+const LONGEST_CELL = 100;
+
 /** Text that may be cut off by its cell, and is whole under the pointer. */
 export function Text({ text, isAside }: { readonly text: string | null; readonly isAside?: boolean }): VNode {
   return (
     <span class={isAside ? 'aside' : undefined} title={text ?? undefined}>
-      {text}
+      {text && text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL)}…` : text}
     </span>
   );
 }

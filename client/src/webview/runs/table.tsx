@@ -39,7 +39,7 @@ interface Props<Item> {
 }
 
 const ROW_HEIGHT = 26;
-const SPARE_ROWS = 8;
+const SPARE_ROWS = 5;
 
 /** A table of any length, which draws only the rows in view. */
 export function Table<Item>(props: Props<Item>): VNode {
@@ -116,7 +116,7 @@ export function Table<Item>(props: Props<Item>): VNode {
       >
         {drawn.map((item, offset) => (
           <div
-            key={first + offset}
+            key={(first + offset) % drawn.length}
             id={first + offset === selected ? id : undefined}
             role="row"
             aria-rowindex={first + offset + 2}
