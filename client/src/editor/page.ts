@@ -20,7 +20,6 @@ export interface Page<ToPage> {
 }
 
 /** Opens one of our pages in a tab. A hidden page is unloaded unless its options say otherwise, and starts afresh. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- The caller names both directions.
 export function openPage<ToPage, FromPage>(
   extensionUri: vscode.Uri,
   { name, title, column, preserveFocus, options, receive }: PageOptions<FromPage>,

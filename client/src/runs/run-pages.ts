@@ -20,12 +20,13 @@ export interface RunPage<ToPage> extends Page<ToPage> {
 type PlaceMessage = Extract<FromRunPage, { type: 'open' | 'showSource' | 'pickFields' }>;
 
 /** What is particular to one kind of page. */
-export interface Controller<FromPage> extends vscode.Disposable {
+export interface Controller<FromPage> {
   /** The file that a row or a problem names. */
   uriOf(file: string): vscode.Uri;
   receive(message: Exclude<FromPage, PlaceMessage>): unknown;
   onNews(news: RunNews): void;
   onChange(afresh: boolean): void;
+  dispose(): void;
 }
 
 interface Order<ToPage, FromPage> {
@@ -58,7 +59,8 @@ export class RunPages implements vscode.Disposable {
     await (this.#connected ??= this.#connect());
     const key = JSON.stringify([name, ...runs.map(({ uri }) => uri.toString())]);
     const known = this.#panels.get(key);
-    if (known) return known.reveal();
+    known?.reveal();
+    if (known) return;
     const [server, view] = [this.#server, ++this.#viewCount];
     const page = openPage<ToPage, FromPage>(this.#extensionUri, {
       name,

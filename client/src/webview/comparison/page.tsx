@@ -15,8 +15,8 @@ export function ComparisonPage(): VNode | null {
   const [text, setText] = useState<PairText | null>(null);
   useEffect(() => {
     const stop = listen((message) => {
-      if (message.type === 'work') return setStanding(message);
-      setText(message.type === 'pair' ? message.pair : null);
+      if (message.type === 'work') setStanding(message);
+      else setText(message.type === 'pair' ? message.pair : null);
       if (message.type === 'result') setComparison(message.result);
     });
     send({ type: 'ready' });

@@ -23,7 +23,10 @@ export function useRun(query: Query): Run {
 
   useEffect(() => {
     const stop = listen((message) => {
-      if (message.type === 'status') return setStatus(message.status);
+      if (message.type === 'status') {
+        setStatus(message.status);
+        return;
+      }
       for (const row of message.rows) latest.rows[row.index] = row;
       latest.rows.length = message.progress.rowCount;
       latest.progress = message.progress;

@@ -34,9 +34,9 @@ export async function chosenSamples(path: string, chosen: ReadonlySet<number>): 
   const kept = entries.filter((entry) => samples.has(entry) || !SAMPLE.test(entry.filename));
   const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
   for (const entry of latestOf(kept)) {
-    const { filename, compressionMethod, uncompressedSize, signature, lastModDate } = entry;
+    const { filename, compressionMethod, uncompressedSize, crc32, lastModDate } = entry;
     const packed = await entry.getData(new Uint8ArrayWriter(), { passThrough: true });
-    const description = { compressionMethod, uncompressedSize, signature, lastModDate };
+    const description = { compressionMethod, uncompressedSize, crc32, lastModDate };
     await writer.add(filename, new Uint8ArrayReader(packed), { ...description, passThrough: true });
   }
   return writer.close();
