@@ -120,7 +120,8 @@ export function ExplorerPage(): VNode | null {
             <span class="selection">
               {current?.result && (
                 <>
-                  {current.result.summary} <span class="aside">{current.result.fault?.message}</span>
+                  {current.result.summary}{' '}
+                  {current.result.fault && <span class="aside">· {current.result.fault.message}</span>}
                 </>
               )}
             </span>

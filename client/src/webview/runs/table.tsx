@@ -122,8 +122,10 @@ export function Table<Item>(props: Props<Item>): VNode {
             aria-rowindex={first + offset + 2}
             aria-selected={first + offset === selected}
             onClick={({ detail }) => {
-              onSelect(item);
-              onOpen?.(item, detail > 1);
+              // The first click of two may open an editor, which narrows the page and moves its rows.
+              const clicked = detail > 1 ? (items[selected] ?? item) : item;
+              onSelect(clicked);
+              onOpen?.(clicked, detail > 1);
             }}
           >
             {columns.map(({ title, cell, isNumber }) => (
