@@ -1,11 +1,27 @@
 import assert from 'node:assert/strict';
-import { listModels, openAiBackend, testConnection, type CritiquedTrace } from '../../server/src/index';
+import {
+  listModels,
+  openAiBackend,
+  testConnection,
+  type CritiquedTrace,
+  type RolloutTrace,
+} from '../../server/src/index';
 import { probabilityAt } from '../../server/src/judges/replies/probability';
 import { marksIn } from '../../server/src/judges/replies/verdict-words';
 import { startCli } from '../cli/run-cli';
 import { PROBLEM, targetOf } from '../judges/support';
 import { useScratch } from '../support/scratch';
 import { CONTEXT_TOKENS, MODEL, prepare, startLlamaServer, type LlamaServer } from './llama-server';
+
+const PEARS = {
+  problem: 'Ada has 3 pears and buys 2 more. How many pears does she have?',
+  steps: [
+    'She has 3 + 2 = 5 pears in all.',
+    'She then gets 4 more, so she has 5 + 4 = 9 pears.',
+    'So Ada has 9 pears.',
+  ],
+  reference: '5',
+};
 
 // The model is far too weak to judge, so nothing here asks that a verdict be right.
 describe(`llama.cpp's server with ${MODEL}`, () => {
@@ -58,6 +74,27 @@ describe(`llama.cpp's server with ${MODEL}`, () => {
     const probability = probabilityAt(mark!, text, tokens)!;
     assert.ok(probability > 0 && probability < 1, `${text}: ${probability}`);
     assert.equal(probability > 0.5, mark!.verdict === 'correct');
+  });
+
+  it('continues a trace as a policy, and gives the same rollouts again from the cache', async () => {
+    const file = scratch.write('run.jsonl', JSON.stringify(PEARS));
+    const rollOut = async () => {
+      const { status, stdout } = await startCli(
+        [
+          ...['rollout', file, '--judge-url', server.url, '--judge', MODEL, '--format', 'jsonl', '--prefill'],
+          ...['--rollouts', '4', '--max-tokens', '40', '--concurrency', '1'],
+        ],
+        { STEPLINT_CACHE_DIR: scratch.folder, STEPLINT_JUDGE_KEY: '' },
+      ).ended;
+      assert.equal(status, 0);
+      return JSON.parse(stdout) as RolloutTrace;
+    };
+    const first = await rollOut();
+    // Other processors may sample otherwise, so the dead end itself is not pinned.
+    assert.ok(first.steps.some(({ hard }) => hard));
+    assert.ok(first.probes >= 2 && first.usage.calls === 4 * first.probes && first.usage.outputTokens > 0);
+    const second = await rollOut();
+    assert.deepEqual([second.steps, second.usage.calls], [first.steps, 0]);
   });
 
   it('leaves a step unjudged when the reply is cut off', async () => {

@@ -76,7 +76,8 @@ export class Rollouts implements vscode.Disposable {
   async #report(result: RolloutTrace, uri: string): Promise<void> {
     const changes = rolloutLabels(result);
     const count = changes.filter(({ label }) => label !== null).length;
-    const message = withoutLinks([result.summary, usageText(result.usage)].filter(Boolean).join(' · '));
+    const cost = usageText(result.usage);
+    const message = withoutLinks(`${result.summary}${cost && ` (${cost})`}`);
     const actions = count > 0 && uri.startsWith('file:') ? [SAVE_LABELS] : [];
     if ((await vscode.window.showInformationMessage(message, ...actions)) !== SAVE_LABELS) return;
     await this.#server.request('steplint/saveRolloutLabels', { uri, trace: result });

@@ -66,7 +66,8 @@ function forestIn(record: Value): Forest | null {
   const hasParent = (node: Value): boolean => textOf(valueNamed(node, PARENT)) !== undefined;
   const nodes = listed?.type === 'list' ? listed.items.map((node) => ['', node] as const) : fieldsOf(listed);
   if (nodes.some(([, node]) => hasText(node) && hasParent(node))) return linked(nodes);
-  if (oneOrMany(holder).some((top) => childrenOf(top).some(hasText))) return { tops: oneOrMany(holder), childrenOf };
+  if (oneOrMany(holder).some((top) => childrenOf(top).some(hasText)))
+    return { tops: oneOrMany(holder), childrenOf };
   return childrenOf(record).some(hasText) ? { tops: childrenOf(record), childrenOf } : null;
 }
 
