@@ -4,22 +4,22 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { reasonOf } from '../../server/src/runtime/reason';
 import type { Figure } from './benchmark';
+import { editor } from './editor';
 import { explorer } from './explorer';
 import { hostile } from './hostile';
 import { hugeFile } from './huge-file';
-import { keystroke } from './keystroke';
 import { language } from './language/language';
 import { scaling } from './scaling';
 import { throughput } from './throughput';
 import { wholeRun } from './whole-run';
 
-const benchmarks = [throughput, hostile, keystroke, scaling, hugeFile, explorer, language, wholeRun];
+const benchmarks = [throughput, hostile, editor, scaling, hugeFile, explorer, language, wholeRun];
 
-/** `npm run bench -- [NAME...] [--scale 0.1] [--processbench FILE]`. Exits with 1 if a target is missed. */
+/** `npm run bench -- [NAME...] [--scale 0.1] [--processbench FILE] [--model NAME]`. Exits with 1 if a target is missed. */
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { scale: { type: 'string', default: '1' }, processbench: { type: 'string' } },
+    options: { scale: { type: 'string', default: '1' }, processbench: { type: 'string' }, model: { type: 'string' } },
   });
   const scale = Number(values.scale);
   if (!(scale > 0)) throw new Error('--scale needs a number above 0.');
@@ -38,7 +38,7 @@ async function main(): Promise<void> {
     console.log(`\n${benchmark.name}`);
     const folder = await mkdtemp(path.join(tmpdir(), 'steplint-bench-'));
     try {
-      const figures = await benchmark.run({ folder, scale, processBench: values.processbench });
+      const figures = await benchmark.run({ folder, scale, processBench: values.processbench, model: values.model });
       for (const figure of figures) report(scale === 1 ? figure : { ...figure, target: undefined });
     } finally {
       await rm(folder, { recursive: true, force: true });

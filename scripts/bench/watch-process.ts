@@ -50,7 +50,7 @@ export async function watchNode(args: readonly string[], maxLines = Infinity): P
   return { seconds, secondsToFirstLine, lines, peakBytes };
 }
 
-async function familyMemory(pid: string): Promise<number> {
+export async function familyMemory(pid: string): Promise<number> {
   const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
   return stdout
     .split('\n')

@@ -105,6 +105,20 @@ export function traceDocumentTests(workbench: Workbench) {
       await panel.locator('h1', { hasText: 'answer 79, as expected' }).waitFor();
     });
 
+    it('dismisses a finding for good, and recovers by itself when the server is killed', async () => {
+      workbench.write('dismiss.trace', 'Problem: What is 6 * 7 + 9 * 9?\n\n1. First, 6 * 7 = 43.\n2. Then 9 * 9 = 82.\n');
+      await workbench.open('dismiss.trace');
+      await workbench.gutterShows(/^✗ 0,✗ 0$/);
+      QUICKFIX
+      await workbench.lens(/^1 dismissed · first error in step 2/).waitFor();
+      assert.match(workbench.read('steplint.dismissed'), /"quote":"6 \* 7 = 43"/);
+
+      const [server] = workbench.processes().filter(({ command }) => command.includes('dist/language-server'));
+      process.kill(server.pid, 'SIGKILL');
+      workbench.write('dismiss.trace', workbench.read('dismiss.trace').replace('82', '81'));
+      await workbench.lens(/^1 dismissed · no other error found/).waitFor();
+    });
+
     it('is still scored after the model process dies', async () => {
       await workbench.open('mole-ratio.trace');
       await workbench.gutterShows(/✗ 0,↳$/);

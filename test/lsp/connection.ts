@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import path from 'node:path';
 import {
   type ClientCapabilities,
@@ -9,6 +9,7 @@ import {
   type PublishDiagnosticsParams,
   StreamMessageReader,
   StreamMessageWriter,
+  type TextDocumentContentChangeEvent,
   type TextEdit,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
@@ -52,7 +53,11 @@ export async function connect(
     'textDocument/publishDiagnostics',
     (params: PublishDiagnosticsParams) => void published.push(params),
   );
-  rpc.onNotification(OVERVIEW_NOTIFICATION, (overview: Overview) => void overviews.push(overview));
+  const arrivals = new EventEmitter();
+  rpc.onNotification(OVERVIEW_NOTIFICATION, (overview: Overview) => {
+    overviews.push(overview);
+    arrivals.emit('overview');
+  });
   rpc.onRequest('workspace/configuration', () => [settings]);
   rpc.onRequest('steplint/judge', () => settings.judge ?? null);
   rpc.listen();
@@ -67,6 +72,11 @@ export async function connect(
     });
     const isCurrent = (params: { uri: string; version?: number }) =>
       params.uri === uri && params.version === document.version;
+    async function edit(change: TextDocumentContentChangeEvent) {
+      const version = document.version + 1;
+      TextDocument.update(document, [change], version);
+      await rpc.sendNotification('textDocument/didChange', { textDocument: { uri, version }, contentChanges: [change] });
+    }
     return {
       uri,
       document,
@@ -76,16 +86,17 @@ export async function connect(
         rpc.sendRequest<T>(`textDocument/${feature}`, { textDocument: { uri }, ...params }),
       diagnostics: () => eventually(() => found(published.findLast(isCurrent)).diagnostics),
       overview: () => eventually(() => found(overviews.findLast(isCurrent))),
-      async change(next: string) {
-        const version = document.version + 1;
-        TextDocument.update(document, [{ text: next }], version);
-        await rpc.sendNotification('textDocument/didChange', {
-          textDocument: { uri, version },
-          contentChanges: [{ text: next }],
-        });
-      },
+      edit,
+      change: (next: string) => edit({ text: next }),
       close: () => rpc.sendNotification('textDocument/didClose', { textDocument: { uri } }),
     };
+  }
+
+  /** The overview of the present text, as soon as it comes. */
+  async function nextResult({ uri, document }: { uri: string; document: TextDocument }) {
+    const current = () => overviews.findLast((each) => each.uri === uri && each.version === document.version);
+    while (!current()) await once(arrivals, 'overview');
+    return found(current());
   }
 
   /** Resolves to the exit status. */
@@ -98,7 +109,7 @@ export async function connect(
     return status as number;
   }
 
-  return { rpc, capabilities, published, overviews, settings, open, stop };
+  return { pid: String(child.pid), nextResult, rpc, capabilities, published, overviews, settings, open, stop };
 }
 
 function found<T>(value: T | undefined): T {

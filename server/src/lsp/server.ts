@@ -11,6 +11,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { reasonOf } from '../runtime/reason';
 import type { BackgroundOptions } from '../service/models/background-scorer';
 import { DataFiles } from '../service/records/data-files';
+import { useWorkspaceFolders } from '../service/workspace-file';
 import { Checkers } from './checkers';
 import { type ClientTraits, traitsOf } from './client-traits';
 import { answerCreditRequests } from './credit';
@@ -33,6 +34,7 @@ import { answerModelRequests } from './scoring/requests';
 import { Sessions } from './sessions';
 import { DEFAULT_SETTINGS, fetchSettings, type Settings } from './settings';
 import type { Snapshot } from './snapshot';
+import { originOf } from './uris';
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
@@ -54,6 +56,8 @@ export function startServer(scorer?: BackgroundOptions): void {
   const connection = isForked ? createConnection() : createConnection(process.stdin, process.stdout);
   connection.onInitialize((params) => {
     const client = traitsOf(params);
+    const folders = params.workspaceFolders?.flatMap(({ uri }) => originOf(uri) ?? []);
+    if (folders ?? client.isCompanion) useWorkspaceFolders(folders ?? []);
     serve(connection, client, scorer);
     const capabilities = { ...CAPABILITIES, ...(client.pullsDiagnostics && PULLED_DIAGNOSTICS) };
     return { capabilities, serverInfo: { name: 'steplint' } };

@@ -15,8 +15,10 @@ interface Helper {
   batches: number;
 }
 
-/** Each thread holds its own heap, and all processes together must stay under 600 MB. */
-const MAX_THREADS = 2;
+/** One thread reads and prints, and one process runs the model, and they cannot feed more than this. */
+const MAX_THREADS = 16;
+/** After the first two, a thread is added for every so many batches, so that a short job starts few. */
+const BATCHES_FOR_A_THREAD = 8;
 const IDLE_MS = 5000;
 
 /** Threads that check batches side by side. They start on first use and end when they have been idle. */
@@ -24,6 +26,7 @@ export class WorkerPool {
   readonly size = Math.min(MAX_THREADS, availableParallelism());
   readonly #runner: ModelRunner;
   readonly #helpers = new Set<Helper>();
+  #batches = 0;
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(runner: ModelRunner) {
@@ -36,7 +39,8 @@ export class WorkerPool {
     { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force }: Job,
   ): Promise<ReportItem[]> {
     clearTimeout(this.#idleTimer);
-    while (this.#helpers.size < this.size) this.#helpers.add(this.#start());
+    const wanted = Math.min(this.size, 2 + Math.floor(this.#batches++ / BATCHES_FOR_A_THREAD));
+    while (this.#helpers.size < wanted) this.#helpers.add(this.#start());
     const helper = [...this.#helpers].reduce((freest, each) =>
       each.batches < freest.batches ? each : freest,
     );
@@ -58,6 +62,7 @@ export class WorkerPool {
   stop(): void {
     for (const { worker } of this.#helpers) void worker.terminate();
     this.#helpers.clear();
+    this.#batches = 0;
   }
 
   #start(): Helper {

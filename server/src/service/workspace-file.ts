@@ -2,25 +2,34 @@ import path from 'node:path';
 import { CONFIG_NAME } from '../protocol/config-name';
 import { nearestFile } from '../runtime/files/nearest-file';
 
-/**
- * The file of this name that applies to a trace's file: the nearest above it, else above the working folder.
- * Editors start their server in the workspace, so that also covers text that is not on disk.
- */
+let editorFolders: readonly string[] | undefined;
+
+/** An editor's open folders take the place of the working folder, which says nothing about its user. */
+export function useWorkspaceFolders(folders: readonly string[]): void {
+  editorFolders = folders;
+}
+
+/** The file of this name that applies to a trace's file, or to loose text: the nearest above it, else above the workspace. */
 export function workspaceFile(file: string | null, name: string): string | null {
   const own = file === null ? null : nearestFile(folderOf(file), name);
-  return own ?? nearestFile(process.cwd(), name);
+  const home = (file === null ? undefined : workspaceHolding(folderOf(file))) ?? workspaces()[0];
+  return own ?? (home === undefined ? null : nearestFile(home, name));
 }
 
-/** Where to save a file of this name so that it applies to `file`. */
+/** Where to save a file of this name so that it applies to `file`: beside the config, else in the workspace that holds it. */
 export function placeForWorkspaceFile(file: string, name: string): string {
-  return nearestFile(folderOf(file), name) ?? path.join(workspaceOf(folderOf(file)), name);
+  const folder = folderOf(file);
+  const config = nearestFile(folder, CONFIG_NAME);
+  const home = config === null ? (workspaceHolding(folder) ?? folder) : path.dirname(config);
+  return nearestFile(folder, name) ?? path.join(home, name);
 }
 
-/** The folder of the config; else the working folder if it holds this one; else this one. */
-function workspaceOf(folder: string): string {
-  const config = nearestFile(folder, CONFIG_NAME);
-  if (config !== null) return path.dirname(config);
-  return (folder + path.sep).startsWith(process.cwd() + path.sep) ? process.cwd() : folder;
+function workspaces(): readonly string[] {
+  return editorFolders ?? [process.cwd()];
+}
+
+function workspaceHolding(folder: string): string | undefined {
+  return workspaces().find((workspace) => (folder + path.sep).startsWith(workspace + path.sep));
 }
 
 function folderOf(file: string): string {
