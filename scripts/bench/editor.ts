@@ -9,7 +9,7 @@ import { familyMemory } from './watch-process';
 type File = Awaited<ReturnType<Client['open']>>;
 
 const TYPED = ' This agrees with the count that was made before, so go on.';
-const HOVERS = 100;
+const HOVERS = 300;
 const HOVER_INTERVAL_MS = 50;
 
 /** The built language server, over its protocol. */
@@ -57,7 +57,7 @@ async function typeInto(client: Client, steps: number): Promise<number> {
     await file.edit({ range: { start: position, end: position }, text: key });
     const { traces } = await client.nextResult(file);
     times.push(performance.now() - start);
-    if (traces[0]?.steps.filter(({ score }) => score !== null).length !== steps)
+    if (traces[0]?.gutter.filter(({ kind }) => kind !== 'unscored').length !== steps)
       throw new Error(`The trace was not scored as ${steps} steps.`);
   }
   await file.close();
@@ -84,8 +84,13 @@ async function hoverDuringRun(folder: string, megabytes: number): Promise<Figure
   const client = await connect(RICH_CLIENT);
   const file = await client.open(traceText(10));
   await client.nextResult(file);
-  EXPLORE
+  const params = { view: 1, run: pathToFileURL(run).href, afresh: true, scores: true };
+  let isScoring = true as boolean;
+  const exploring = client.rpc.sendRequest('steplint/explore', params).finally(() => (isScoring = false));
   const value = await hoverTime(file);
+  if (!isScoring) throw new Error('The run was scored before the last hover. Use a larger --scale.');
+  await client.rpc.sendRequest('steplint/closeRun', { view: 1 });
+  await exploring.catch(() => null);
   await client.stop();
   return { label: `Hover while ${count} traces are scored, 95th percentile`, value, unit: 'ms', target: { atMost: 20 } };
 }
@@ -94,7 +99,7 @@ async function hoverDuringModel(model: string): Promise<Figure> {
   const client = await connect(RICH_CLIENT, {}, ['--model', model]);
   // New to the score cache, and too long to be finished before the last hover.
   const file = await client.open(traceText(600, Date.now()));
-  while ((await client.nextResult(file)).traces[0]?.steps[0]?.isStandIn) await setTimeout(HOVER_INTERVAL_MS);
+  while ((await client.nextResult(file)).traces[0]?.gutter[0]?.isStandIn) await setTimeout(HOVER_INTERVAL_MS);
   const value = await hoverTime(file);
   await client.stop();
   return { label: `Hover while ${model} scores, 95th percentile`, value, unit: 'ms', target: { atMost: 20 } };

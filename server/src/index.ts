@@ -1,6 +1,7 @@
 export { Engine, type EngineOptions, type TextFix } from './service/engine';
 export { readLabels, saveLabels } from './service/labels/store';
 export { exportRecords } from './service/records/export-records';
+export { dismiss, restore, type Dismissal } from './service/policy/dismissals';
 export { ChatError } from './protocol/chat';
 export { listModels, openAiBackend, testConnection, type OpenAiOptions } from './service/endpoints';
 export { LocalModels, type ModelOptions, type Precision } from './service/models/local-models';
@@ -34,6 +35,7 @@ export type { LabelOptions } from './service/labels/labelled-batches';
 export type { ExportItem, Labels } from './service/labels/labels';
 export type { FileFix } from './service/fix-file';
 export type { DocumentOptions, OpenDocument } from './service/open-document';
+export type { RuleLevel } from './service/policy/policy';
 export type { CheckOptions } from './service/options';
 export type * from './protocol/comparison';
 export type * from './protocol/gates';

@@ -109,7 +109,8 @@ export function traceDocumentTests(workbench: Workbench) {
       workbench.write('dismiss.trace', 'Problem: What is 6 * 7 + 9 * 9?\n\n1. First, 6 * 7 = 43.\n2. Then 9 * 9 = 82.\n');
       await workbench.open('dismiss.trace');
       await workbench.gutterShows(/^✗ 0,✗ 0$/);
-      QUICKFIX
+      await workbench.page.keyboard.press('Alt+n');
+      await workbench.quickFix('Dismiss this false-equation');
       await workbench.lens(/^1 dismissed · first error in step 2/).waitFor();
       assert.match(workbench.read('steplint.dismissed'), /"quote":"6 \* 7 = 43"/);
 

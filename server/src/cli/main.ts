@@ -1,50 +1,11 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { description, version } from '../../../package.json';
+import { CommanderError } from 'commander';
 import { reasonOf } from '../runtime/reason';
-import { addAudit } from './commands/audit';
-import { addCalibrate } from './commands/calibrate';
-import { addCheck } from './commands/check';
-import { addCompare } from './commands/compare';
-import { addCredit } from './commands/credit';
-import { addCritique } from './commands/critique';
-import { addDismiss } from './commands/dismiss';
-import { addEval } from './commands/eval';
-import { addExplain } from './commands/explain';
-import { addLabels } from './commands/labels';
-import { addLsp } from './commands/lsp';
-import { addModel } from './commands/model';
-import { addRank } from './commands/rank';
-import { addRollout } from './commands/rollout';
 import { EXIT, stopWhenOutputCloses, tell } from './output';
+import { createProgram } from './program';
 
-const commands = [
-  addCheck, addExplain, addDismiss,
-  addCritique,
-  addCompare,
-  addRank,
-  addCredit,
-  addRollout,
-  addEval,
-  addCalibrate,
-  addLabels,
-  addAudit,
-  addModel,
-  addLsp,
-];
-
-async function main(): Promise<void> {
-  stopWhenOutputCloses();
-  const program = new Command('steplint')
-    .description(description)
-    .version(version)
-    .showHelpAfterError('Add --help to see the usage.')
-    .exitOverride();
-  for (const addCommand of commands) addCommand(program);
-  await program.parseAsync();
-}
-
-main().catch((error: unknown) => {
+stopWhenOutputCloses();
+createProgram().parseAsync().catch((error: unknown) => {
   const isAlreadyTold = error instanceof CommanderError;
   if (!isAlreadyTold) tell(`steplint: ${reasonOf(error)}`);
   process.exitCode = isAlreadyTold && error.exitCode === 0 ? EXIT.clean : EXIT.incomplete;

@@ -1,0 +1,133 @@
+import assert from 'node:assert/strict';
+import { exec } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { configSchema } from '../../server/src/service/config-schema';
+import { parse } from 'jsonc-parser';
+import { CLI } from '../cli/run-cli';
+import { startHub } from '../support/loopback-hub';
+import { SERVED_PRM, startVllm } from '../support/loopback-vllm';
+import { PROBLEM, SLIPPED_DOCUMENT, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
+import { useScratch } from '../support/scratch';
+import { faulting, startScriptedJudge, type Call } from '../support/scripted-judge';
+import { tinyModelFiles } from '../support/tiny-model-files';
+
+const ROOT = path.resolve(__dirname, '../..');
+const PAGES = [
+  'README.md',
+  'server/model/README.md',
+  ...readdirSync(path.join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
+
+const textOf = (page: string) => readFileSync(path.join(ROOT, page), 'utf8').replaceAll('\r\n', '\n');
+const blocksOf = (page: string, language: string) =>
+  [...textOf(page).matchAll(/^```(\w*)\n([^]*?)^```/gm)].flatMap(([, own, code]) =>
+    new RegExp(`^(?:${language})$`).test(own) ? code : [],
+  );
+const commandsOf = (page: string) =>
+  blocksOf(page, 'sh|console|').flatMap((code) => code.match(/(?<=^(?:\$ )?)(?:steplint|node dist\/cli\.js) .*/gm) ?? []);
+
+/** Readable as it stands and under each field map that the manual gives. */
+function sample(id: string, steps: string[], label: number) {
+  const response = steps.join('\n\n');
+  const record = { id, problem: PROBLEM, input: PROBLEM, steps, cot: { generation: response }, target: '79', label };
+  return `${JSON.stringify(record)}\n`;
+}
+
+function scriptedReply(call: Call) {
+  if (call.steps.length > 0) return faulting({ 2: { directive: 'Multiply again.' } })(call);
+  if (/"changes"/.test(call.prompt)) return '{"changes":[{"instruction":"Check each product.","reason":"One slipped."}]}';
+  return /"winner"/.test(call.prompt) ? '{"analysis":"Compared.","winner":"A"}' : 'The answer is 79.';
+}
+
+describe('the manual', () => {
+  const scratch = useScratch();
+  let servers: Awaited<ReturnType<typeof startServers>>;
+
+  async function startServers() {
+    const [hub, vllm, judge] = await Promise.all([startHub(), startVllm(), startScriptedJudge(scriptedReply)]);
+    hub.publish(SERVED_PRM, tinyModelFiles('trl'));
+    hub.publish('GenPRM/GenPRM-1.5B', tinyModelFiles('causal'));
+    return { hub, vllm, judge };
+  }
+  before(async () => void (servers = await startServers()));
+  after(() => Promise.all(Object.values(servers).map((server) => server.close())));
+
+  /** A user's folder with the files that the manual speaks of, and `steplint` on the PATH. */
+  function setUp() {
+    const [good, bad] = [sample('a', SOUND_STEPS, -1), sample('b', SLIPPED_STEPS, 1)];
+    for (const name of ['run.jsonl', 'samples.jsonl', 'v1.jsonl', 'v2.jsonl', 'logs/run.jsonl']) scratch.write(name, good + bad);
+    scratch.write('plums.trace', SLIPPED_DOCUMENT);
+    for (const [name, content] of Object.entries(tinyModelFiles('trl'))) scratch.write(`my-trl-checkpoint/${name}`, content);
+    cpSync(path.join(ROOT, 'examples'), path.join(scratch.folder, 'examples'), { recursive: true });
+    mkdirSync(path.join(scratch.folder, 'bin'));
+    symlinkSync(CLI, path.join(scratch.folder, 'bin/steplint'));
+    symlinkSync(path.dirname(CLI), path.join(scratch.folder, 'dist'));
+    symlinkSync(ROOT, path.join(path.dirname(scratch.write('node_modules/.keep', '')), 'steplint'));
+  }
+
+  function run(command: string): Promise<{ status: number; stderr: string }> {
+    const env = {
+      ...process.env,
+      PATH: path.join(scratch.folder, 'bin') + path.delimiter + process.env.PATH,
+      STEPLINT_CACHE_DIR: path.join(scratch.folder, 'cache'),
+      HF_HOME: path.join(scratch.folder, 'hf'),
+      HF_ENDPOINT: servers.hub.url,
+    };
+    const local = command
+      .replace(/(?<=--judge-url )\S+/, servers.judge.url)
+      .replace(/(?<=--model-url )\S+/, servers.vllm.url);
+    return new Promise((resolve) =>
+      exec(local, { cwd: scratch.folder, env }, (error, _, stderr) => resolve({ status: error?.code ?? 0, stderr })),
+    );
+  }
+
+  /** What two traces and a random model cannot do, and the refusal that shows that the command got that far. */
+  const REFUSALS: [command: RegExp, refusal: RegExp][] = [
+    [/^steplint calibrate/, /too few|at least|needs/i],
+    [/--judge GenPRM/, /The judge took|verdict|context/],
+  ];
+
+  for (const page of PAGES.filter((each) => commandsOf(each).length > 0)) {
+    it(`has commands that run, in ${page}`, async () => {
+      setUp();
+      for (const command of commandsOf(page)) {
+        const { status, stderr } = await run(command);
+        const refusal = REFUSALS.find(([pattern]) => pattern.test(command))?.[1];
+        assert.ok(status <= 1 || refusal?.test(stderr), `${command}\n${stderr}`);
+        assert.doesNotMatch(stderr, /^\s+at .*:\d+:\d+/m);
+      }
+    }).timeout(180_000);
+  }
+
+  it("has a first library example that prints what it says", async () => {
+    setUp();
+    const [code = ''] = blocksOf('docs/library.md', 'js');
+    scratch.write('example.mjs', code);
+    assert.deepEqual(await run('node example.mjs > printed.txt'), { status: 0, stderr: '' });
+    const [first] = readFileSync(path.join(scratch.folder, 'printed.txt'), 'utf8').split('\n');
+    assert.ok(code.includes(`// ${first}\n`), first);
+  });
+
+  it('shows only valid configs, and names only npm scripts that exist', () => {
+    const { scripts } = JSON.parse(textOf('package.json'));
+    for (const page of PAGES) {
+      for (const code of blocksOf(page, 'jsonc').filter((each) => /"(gates|rules|fields)"/.test(each)))
+        configSchema.parse(parse(code));
+      for (const [, name] of textOf(page).matchAll(/npm run ([\w:]+)/g)) assert.ok(name in scripts, `${page}: ${name}`);
+    }
+  });
+
+  it('has no link to a missing file or heading', () => {
+    const anchorsOf = (page: string) =>
+      (textOf(page).match(/(?<=^#+ ).*/gm) ?? []).map((title) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+    const broken = PAGES.flatMap((page) =>
+      [...textOf(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].flatMap(([link, file, anchor]) => {
+        const target = file === '' ? page : path.join(path.dirname(page), file);
+        const isThere = existsSync(path.join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+        return isThere ? [] : `${page}: ${link}`;
+      }),
+    );
+    assert.deepEqual(broken, []);
+  });
+});
