@@ -42,10 +42,12 @@ describe('--fix, when it cannot finish', () => {
   it('says so on a full disk, and leaves the file whole and nothing beside it', function () {
     if (process.platform === 'win32') this.skip();
     const file = scratch.write('run.jsonl', BEFORE);
-    const limited = ['-c', 'ulimit -f 2; trap "" XFSZ; exec "$@"', 'sh', process.execPath, CLI];
+    // Without its signal, a limit on the size of files cuts a write short as a full disk does.
+    const preload = scratch.write('limit.cjs', "process.on('SIGXFSZ', () => {});");
+    const limited = ['-c', 'ulimit -f 2; exec "$@"', 'sh', process.execPath, '--require', preload, CLI];
     const { status, stderr } = spawnSync('sh', [...limited, 'check', file, '--fix'], { encoding: 'utf8' });
     assert.equal(readFileSync(file, 'utf8'), BEFORE);
-    assert.deepEqual([status, readdirSync(scratch.folder)], [2, ['run.jsonl']]);
+    assert.deepEqual([status, readdirSync(scratch.folder)], [2, ['limit.cjs', 'run.jsonl']]);
     assert.match(stderr, /Not fixed\./);
   });
 });

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import envPaths from 'env-paths';
-import writeFileAtomic from 'write-file-atomic';
 import type { z } from 'zod';
+import { writeWhole } from './files/write-whole';
 
 /** Entries quote the traces. */
 const OWNER_ONLY = 0o700;
@@ -34,7 +34,7 @@ export class DiskCache<Entry> {
   async put(key: string, entry: object): Promise<void> {
     const file = this.#fileOf(key);
     await mkdir(path.dirname(file), { recursive: true, mode: OWNER_ONLY });
-    await writeFileAtomic(file, JSON.stringify(entry), { fsync: false });
+    await writeWhole(file, JSON.stringify(entry), { fsync: false });
   }
 
   #fileOf(key: string): string {

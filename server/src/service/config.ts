@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import picomatch from 'picomatch';
-import writeFileAtomic from 'write-file-atomic';
 import type { FieldMap } from '../formats/field-map';
 import { CONFIG_NAME } from '../protocol/config-name';
 import type { Problem } from '../protocol/report';
@@ -14,6 +13,7 @@ import { calibrationFor } from './labels/calibration-file';
 import type { Job } from './options';
 import { dismissedFor } from './policy/dismissals';
 import { workspaceFile } from './workspace-file';
+import { writeWhole } from '../runtime/files/write-whole';
 
 export { FIELD_ROLES, parseFieldMap, type FieldMap } from '../formats/field-map';
 
@@ -98,7 +98,7 @@ export async function saveFieldMap(
   const edits = modify(text, ['fields', keyFor(file, configFile)], fieldMapSchema.parse(map), {
     formattingOptions: { insertSpaces: true, tabSize: 2 },
   });
-  await writeFileAtomic(configFile, applyEdits(text, edits));
+  await writeWhole(configFile, applyEdits(text, edits));
   return configFile;
 }
 

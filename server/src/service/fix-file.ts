@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { access, constants, readFile, stat } from 'node:fs/promises';
-import writeFileAtomic from 'write-file-atomic';
 import type { Problem } from '../protocol/report';
 import { fileRecords } from '../runtime/files/file-records';
 import { reasonOf } from '../runtime/reason';
 import { applyEdits, textAt } from '../text/span';
 import { planFixes, type FixPlan } from './fix-records';
 import type { Job } from './options';
+import { writeWhole } from '../runtime/files/write-whole';
 
 export interface FileFix {
   /** The file's whole text before and after; null if nothing changes. */
@@ -48,7 +48,7 @@ async function rewrite(file: string, edits: FixPlan['edits'], write: boolean): P
     if ((mode & ANY_WRITE_PERMISSION) === 0) throw new Error('The file is read-only.');
     await access(file, constants.W_OK);
     if ((await stat(file)).mtimeMs !== mtimeMs) throw new Error(CHANGED_MEANWHILE);
-    await writeFileAtomic(file, after);
+    await writeWhole(file, after);
   }
   return { before, after };
 }

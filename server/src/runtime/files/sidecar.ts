@@ -1,8 +1,8 @@
 import { access, constants, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { lock } from 'proper-lockfile';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { writeWhole } from './write-whole';
 
 /**
  * A file that we keep among the user's own, and that they may commit: a header line, then one JSON entry a line.
@@ -48,7 +48,7 @@ export async function updateSidecar<Entry>(
       .join('');
     lost.signal.throwIfAborted();
     if (entries.length === 0) await rm(file, { force: true });
-    else if (after !== before) await writeFileAtomic(file, after);
+    else if (after !== before) await writeWhole(file, after);
   } finally {
     if (!lost.signal.aborted) await release();
   }

@@ -1,11 +1,11 @@
 import { mkdir, mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { defaultCacheFolder } from '../disk-cache';
 import { sizeOf } from '../hub/verify';
 import { shortHash } from './source';
+import { writeWhole } from '../files/write-whole';
 
 const VERSION = 1;
 const LABEL = 'source.json';
@@ -115,7 +115,7 @@ export class Shelf {
     const file = path.join(this.folder, LABEL);
     await mkdir(this.folder, { recursive: true });
     if (await readVersioned(file)) return;
-    await writeFileAtomic(file, JSON.stringify({ version: VERSION, name: this.name }));
+    await writeWhole(file, JSON.stringify({ version: VERSION, name: this.name }));
   }
 
   /** `fill` writes the model into an empty folder. */
@@ -126,7 +126,7 @@ export class Shelf {
     try {
       await fill(scratch);
       const sizes = await sizesIn(scratch);
-      await writeFileAtomic(path.join(scratch, ENTRY), JSON.stringify({ version: VERSION, ...facts, sizes }));
+      await writeWhole(path.join(scratch, ENTRY), JSON.stringify({ version: VERSION, ...facts, sizes }));
       const isMadeMeanwhile = (await this.entries()).some((entry) => entry.folder === folder);
       if (!isMadeMeanwhile) await discard(folder).then(() => rename(scratch, folder));
       return { ...facts, folder, fingerprint, diskBytes: total(sizes) };
