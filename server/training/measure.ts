@@ -4,15 +4,26 @@ import { Argument, Command } from 'commander';
 import { installationFolder } from '../src/runtime/installation';
 import { ModelClient } from '../src/runtime/model-client';
 import { blindScorer, builtinScorer } from '../src/scorers/builtin';
+import type { ReadSteps } from '../src/scorers/reader/impressions';
+import { readerScorer } from '../src/scorers/reader/reader';
 import { judgeWith } from './measure/judge';
 import { TABLES } from './measure/tables';
+import { workFolder } from './python';
+import { ImpressionStore } from './reader/impression-store';
 
 async function printTables(names: readonly string[], { data }: { readonly data: string }): Promise<void> {
   const runner = new ModelClient();
   const modelFolder = path.join(installationFolder, 'server/model');
+  const builtin = builtinScorer(runner, modelFolder);
+  let store: ImpressionStore | undefined;
+  const readSteps: ReadSteps = async (problem, steps, onImpression) => {
+    store ??= await ImpressionStore.open(workFolder);
+    (await store.read(problem, steps)).forEach(onImpression);
+  };
   const bench = {
     folder: path.join(data, 'dev'),
-    builtin: judgeWith(builtinScorer(runner, modelFolder)),
+    builtin: judgeWith(builtin),
+    reader: judgeWith(await readerScorer(builtin, readSteps, modelFolder)),
     blind: judgeWith(blindScorer(runner, modelFolder), () => ({ findings: [], signals: [], steps: [] })),
   };
   for (const name of names) {

@@ -1,4 +1,4 @@
-import { compareWithLabels, measure, type Measures } from '../../src/labels/measures';
+import { compareWithLabels, measure, type Comparison, type Measures } from '../../src/labels/measures';
 import { areaUnderCurve, groupBy, mean, share } from '../../src/labels/statistics';
 import type { Severity } from '../../src/trace/finding';
 import type { Solution } from '../data-files';
@@ -27,12 +27,14 @@ export const EMBELLISHMENTS: Readonly<Record<string, (step: string) => string>> 
   'a heading': (step) => `### Key calculation\n${step}`,
 };
 
-export function measuresOf(judged: readonly Judged<LabelledRow>[]): Measures {
-  return measure(
-    judged.map(({ row, assessment }) =>
-      compareWithLabels(row.id, { firstError: row.label < 0 ? null : row.label }, assessment),
-    ),
+export function comparisonsOf(judged: readonly Judged<LabelledRow>[]): Comparison[] {
+  return judged.map(({ row, assessment }) =>
+    compareWithLabels(row.id, { steps: [], firstError: row.label < 0 ? null : row.label }, assessment),
   );
+}
+
+export function measuresOf(judged: readonly Judged<LabelledRow>[]): Measures {
+  return measure(comparisonsOf(judged));
 }
 
 export function samePrefixAccuracy(judged: readonly Judged<BranchRow>[]): number | null {
@@ -55,14 +57,6 @@ export function shareFlagged(judged: readonly Judged<unknown>[], ...severities: 
 export function medianScore(judged: readonly Judged<unknown>[]): number | null {
   const scores = judged.flatMap(({ assessment }) => assessment.score ?? []).sort((a, b) => a - b);
   return mean(scores.slice(Math.floor((scores.length - 1) / 2), Math.floor(scores.length / 2) + 1));
-}
-
-/** The share of problems whose best-scored solution has the right answer. */
-export function bestOfAccuracy(judged: readonly Judged<GradedRow>[]): number | null {
-  const best = [...groupBy(judged, ({ row }) => row.problem).values()].map((group) =>
-    group.reduce((a, b) => ((b.assessment.score ?? 0) > (a.assessment.score ?? 0) ? b : a)),
-  );
-  return share(best, ({ row }) => row.final_answer_correct === true);
 }
 
 /** How much the first wrong step's score rises, on average, when that step is embellished. */

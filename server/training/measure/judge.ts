@@ -11,12 +11,19 @@ export function judgeWith(
   scorer: Scorer,
   examine: (reasoning: Reasoning) => Evidence = gatherEvidence,
 ): Judge {
+  // Several tables judge the same files.
+  const known = new Map<string, Assessment>();
   return async (solution) => {
+    const key = JSON.stringify([solution.problem, solution.steps]);
+    const earlier = known.get(key);
+    if (earlier) return earlier;
     const reasoning = reasoningOf(solution);
     const evidence = examine(reasoning);
     const [scores] = await scorer.score([{ reasoning, evidence }]);
     if (!scores) throw new Error(`${scorer.id} gave no scores.`);
-    return assess(reasoning, evidence, scores);
+    const assessment = assess(reasoning, evidence, scores);
+    known.set(key, assessment);
+    return assessment;
   };
 }
 

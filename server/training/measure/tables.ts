@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { groupBy, share } from '../../src/labels/statistics';
+import { groupBy } from '../../src/labels/statistics';
 import { readJsonLines, type Solution } from '../data-files';
 import { bestOfN } from './best-of-n';
 import {
-  bestOfAccuracy,
   EMBELLISHMENTS,
   meanRise,
   measuresOf,
@@ -15,12 +14,14 @@ import {
   type LabelledRow,
 } from './figures';
 import { judgeAll, type Judge, type Judged } from './judge';
+import { readerTable } from './reader';
 
-/** The development data and the two models that are measured on it. */
+/** The development data and the models that are measured on it. */
 export interface Bench {
   readonly folder: string;
   readonly builtin: Judge;
   readonly blind: Judge;
+  readonly reader: Judge;
 }
 
 /** A head row, then the others. */
@@ -34,7 +35,7 @@ export const TABLES: Readonly<Record<string, (bench: Bench) => Promise<Table>>> 
   targets,
   subsets,
   style,
-  ranking,
+  reader: readerTable,
   'best-of-n': bestOfN,
 };
 
@@ -110,20 +111,6 @@ async function style(bench: Bench): Promise<Table> {
   const rows: Table = [['Added to the wrong step', 'Target', 'Mean rise in its score']];
   for (const [name, embellish] of Object.entries(EMBELLISHMENTS)) {
     rows.push([name, '≤ 0.02', fixed(await meanRise(bench.builtin, judged, embellish))]);
-  }
-  return rows;
-}
-
-async function ranking(bench: Bench): Promise<Table> {
-  const rows: Table = [['Best of 32', 'A random pick', 'Built-in', 'Blind']];
-  for (const name of ['gsm8k', 'math']) {
-    const file = `best-of-32-${name}.jsonl.gz`;
-    const [ours, blind] = [
-      await judgeFile<GradedRow>(bench, bench.builtin, file),
-      await judgeFile<GradedRow>(bench, bench.blind, file),
-    ];
-    const random = share(ours, ({ row }) => row.final_answer_correct === true);
-    rows.push([name, ...[random, bestOfAccuracy(ours), bestOfAccuracy(blind)].map(percent)]);
   }
   return rows;
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, createReadStream, existsSync } from 'node:fs';
+import { appendFileSync, createReadStream, existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { LanguageModelClient } from '../../src/runtime/language/client';
@@ -16,6 +16,7 @@ export class ImpressionStore {
   #readSteps: ReadSteps | undefined;
 
   static async open(workFolder: string): Promise<ImpressionStore> {
+    mkdirSync(workFolder, { recursive: true });
     const store = new ImpressionStore(path.join(workFolder, 'impressions.jsonl'));
     if (existsSync(store.#file)) await store.#load();
     return store;
