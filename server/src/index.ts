@@ -5,6 +5,10 @@ export { dismiss, restore, type Dismissal } from './service/policy/dismissals';
 export { ChatError } from './protocol/chat';
 export { listModels, openAiBackend, testConnection, type OpenAiOptions } from './service/endpoints';
 export { LocalModels, type ModelOptions, type Precision } from './service/models/local-models';
+export { convertApart as convertModel, LanguageModelClient } from './runtime/language/client';
+export type { ConvertOptions } from './runtime/convert/convert';
+export type { GenerationRequest } from './runtime/language/jobs';
+export type { Reading } from './runtime/language/reading';
 export { vllmScorer, type VllmOptions } from './scorers/vllm';
 
 export type * from './protocol/chat';

@@ -5,6 +5,7 @@ import { convertModel } from '../../server/src/runtime/convert/convert';
 import { describeModel, isModelFile } from '../../server/src/runtime/convert/describe';
 import { toFloat32 } from '../../server/src/runtime/convert/floats';
 import { CONVERTED_FILES, readModelManifest } from '../../server/src/runtime/convert/manifest';
+import { loadTokenizer } from '../../server/src/runtime/convert/tokenizer';
 import { UnsupportedModelError } from '../../server/src/runtime/convert/unsupported';
 import { MODELS, open, readJson, RECORDED, useModels } from './support';
 
@@ -89,6 +90,14 @@ describe('converting a model', () => {
     rmSync(source, { recursive: true });
     renameSync(target, `${target} é`);
     assert.equal((await (await open(`${target} é`)).scores(RECORDED.traces[0])).length, 3);
+  });
+
+  it('reads a chat template with Windows line ends as the original', async () => {
+    const source = models.copy('qwen3-causal');
+    const prompt = async () => (await loadTokenizer(source)).chat([{ role: 'user', content: 'Hi' }], true);
+    const [original, file] = [await prompt(), path.join(source, 'chat_template.jinja')];
+    writeFileSync(file, readFileSync(file, 'utf8').replaceAll('\n', '\r\n'));
+    assert.deepEqual(await prompt(), original);
   });
 
   const damages: [string, (file: string) => void, RegExp][] = [

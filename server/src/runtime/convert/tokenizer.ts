@@ -46,7 +46,8 @@ export async function loadTokenizer(folder: string): Promise<TextTokenizer> {
   const json = await readJsonFile(path.join(folder, main));
   const named = await readJsonFile(path.join(folder, specials), {});
   const configured = await readJsonFile(path.join(folder, config), {});
-  const chatTemplate = await readOptionalText(path.join(folder, template));
+  // Git on Windows may have changed its line ends.
+  const chatTemplate = (await readOptionalText(path.join(folder, template)))?.replaceAll('\r\n', '\n');
   try {
     const all = { ...settings.parse(named), ...settings.parse(configured) };
     return new TextTokenizer(definition.parse(json), {
