@@ -101,7 +101,9 @@ export class Server implements vscode.Disposable {
 
   async #launch(): Promise<LanguageClient> {
     const { LanguageClient, TransportKind } = await import('vscode-languageclient/node');
-    this.#configWatcher = vscode.workspace.createFileSystemWatcher(`**/{${CONFIG_NAME},${CALIBRATION_NAME},${DISMISSALS_NAME}}`);
+    this.#configWatcher = vscode.workspace.createFileSystemWatcher(
+      `**/{${CONFIG_NAME},${CALIBRATION_NAME},${DISMISSALS_NAME}}`,
+    );
     const client = new LanguageClient(
       'steplint',
       'steplint',

@@ -92,7 +92,12 @@ async function hoverDuringRun(folder: string, megabytes: number): Promise<Figure
   await client.rpc.sendRequest('steplint/closeRun', { view: 1 });
   await exploring.catch(() => null);
   await client.stop();
-  return { label: `Hover while ${count} traces are scored, 95th percentile`, value, unit: 'ms', target: { atMost: 20 } };
+  return {
+    label: `Hover while ${count} traces are scored, 95th percentile`,
+    value,
+    unit: 'ms',
+    target: { atMost: 20 },
+  };
 }
 
 async function hoverDuringModel(model: string): Promise<Figure> {

@@ -19,7 +19,11 @@ const benchmarks = [throughput, hostile, editor, scaling, hugeFile, explorer, la
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { scale: { type: 'string', default: '1' }, processbench: { type: 'string' }, model: { type: 'string' } },
+    options: {
+      scale: { type: 'string', default: '1' },
+      processbench: { type: 'string' },
+      model: { type: 'string' },
+    },
   });
   const scale = Number(values.scale);
   if (!(scale > 0)) throw new Error('--scale needs a number above 0.');
@@ -38,7 +42,12 @@ async function main(): Promise<void> {
     console.log(`\n${benchmark.name}`);
     const folder = await mkdtemp(path.join(tmpdir(), 'steplint-bench-'));
     try {
-      const figures = await benchmark.run({ folder, scale, processBench: values.processbench, model: values.model });
+      const figures = await benchmark.run({
+        folder,
+        scale,
+        processBench: values.processbench,
+        model: values.model,
+      });
       for (const figure of figures) report(scale === 1 ? figure : { ...figure, target: undefined });
     } finally {
       await rm(folder, { recursive: true, force: true });

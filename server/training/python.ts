@@ -6,7 +6,10 @@ import { installationFolder } from '../src/runtime/installation';
 export const workFolder = path.join(installationFolder, '.cache/training');
 
 export function pythonOption(): Option {
-  return new Option('--python <file>', 'a Python that has requirements.txt; by default one is set up under .cache/');
+  return new Option(
+    '--python <file>',
+    'a Python that has requirements.txt; by default one is set up under .cache/',
+  );
 }
 
 /** Runs a module of fit/, which reads the work folder and writes to server/model/. */

@@ -45,7 +45,9 @@ function assessed(scores: (number | null)[], setting: Setting = {}) {
     ...(setting.sound === undefined ? { sound: null } : { sound: setting.sound, thresholds: THRESHOLDS }),
   };
   const texts = setting.texts ?? scores.map((_, step) => `So x = ${step}.`);
-  return assess(reasoningOf('Find x.', texts), evidenceOf(texts.length, setting), scoring, { aggregate: setting.aggregate });
+  return assess(reasoningOf('Find x.', texts), evidenceOf(texts.length, setting), scoring, {
+    aggregate: setting.aggregate,
+  });
 }
 
 const labelsOf = ({ steps }: ReturnType<typeof assess>) => steps.map(({ label }) => label);

@@ -23,7 +23,9 @@ describe('formats for CI', () => {
   it('prints SARIF that its schema accepts, with places, fixes and what was not checked', () => {
     const schema = { ...JSON.parse(readFileSync(SARIF_SCHEMA, 'utf8')), $schema: undefined, id: undefined };
     const isValid = new Ajv({ strict: false, unicodeRegExp: false, logger: false }).compile(schema);
-    const [log, clean] = [printed('sarif'), printed('sarif', recordOf('a', SOUND_STEPS))].map((text) => JSON.parse(text));
+    const [log, clean] = [printed('sarif'), printed('sarif', recordOf('a', SOUND_STEPS))].map((text) =>
+      JSON.parse(text),
+    );
     const [{ results, invocations }] = log.runs;
     assert.deepEqual([clean.runs[0].results, invocations[0].executionSuccessful], [[], false]);
     assert.ok(!isValid({ ...log, runs: [{ results }] }));
@@ -47,7 +49,10 @@ describe('formats for CI', () => {
     const lines = printed('github').trimEnd().split('\n');
     assert.equal(lines.length, 2);
     for (const line of lines) assert.match(line, /^::error (?:\w+=[^,:]+,?)+::\S/);
-    assert.match(lines[0], /^::error file=my run%2C 100%25\.jsonl,line=1,endLine=1,col=\d+,.*::7 \* 12 is 84/);
+    assert.match(
+      lines[0],
+      /^::error file=my run%2C 100%25\.jsonl,line=1,endLine=1,col=\d+,.*::7 \* 12 is 84/,
+    );
     assert.match(lines[1], /line=3,title=not checked::/);
   });
 });
@@ -57,12 +62,22 @@ describe('check --shard', () => {
 
   it('gives every trace to exactly one shard, and an empty shard passes', () => {
     const ids = ['a', 'b', 'c', 'd', 'e'];
-    scratch.write('many.jsonl', ids.slice(1).map((id) => recordOf(id, SOUND_STEPS)).join('\n'));
+    scratch.write(
+      'many.jsonl',
+      ids
+        .slice(1)
+        .map((id) => recordOf(id, SOUND_STEPS))
+        .join('\n'),
+    );
     scratch.write('one.jsonl', recordOf('a', SOUND_STEPS));
     const shards = ['1/2', '2/2', '7/7'].map((shard) => checkAsJson([scratch.folder, '--shard', shard]));
     assert.deepEqual(
       shards.map(({ status, traces }) => [status, traces.map(({ id }) => id).join('')]),
-      [[0, 'bd'], [0, 'cea'], [0, '']],
+      [
+        [0, 'bd'],
+        [0, 'cea'],
+        [0, ''],
+      ],
     );
   });
 
@@ -75,7 +90,10 @@ describe('check --shard', () => {
 
 describe('steplint explain', () => {
   it('shows what a rule reports for its example', () => {
-    assert.match(runCli(['explain', 'false-equation']).stdout, /^false-equation \(error\)\n[^]*\| error: .* is .*, not /);
+    assert.match(
+      runCli(['explain', 'false-equation']).stdout,
+      /^false-equation \(error\)\n[^]*\| error: .* is .*, not /,
+    );
   });
 
   it('lists the rules when it does not know one', () => {

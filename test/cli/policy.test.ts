@@ -71,7 +71,10 @@ describe('steplint dismiss', () => {
 
   it('makes a baseline that survives a new name, order and layout, and lets new findings fail', () => {
     scratch.write('old.jsonl', recordOf('a', SLIPPED_STEPS));
-    assert.match(run('dismiss', 'old.jsonl', '--all').stderr, /^Dismissed 1 finding in .*steplint\.dismissed/);
+    assert.match(
+      run('dismiss', 'old.jsonl', '--all').stderr,
+      /^Dismissed 1 finding in .*steplint\.dismissed/,
+    );
     scratch.write('runs/same.trace', SLIPPED_DOCUMENT.replaceAll('\n', '\r\n'));
     const { status, traces } = check('runs/same.trace');
     assert.deepEqual([status, traces[0].findings.length, traces[0].dismissed.length], [0, 0, 1]);

@@ -106,7 +106,10 @@ export function traceDocumentTests(workbench: Workbench) {
     });
 
     it('dismisses a finding for good, and recovers by itself when the server is killed', async () => {
-      workbench.write('dismiss.trace', 'Problem: What is 6 * 7 + 9 * 9?\n\n1. First, 6 * 7 = 43.\n2. Then 9 * 9 = 82.\n');
+      workbench.write(
+        'dismiss.trace',
+        'Problem: What is 6 * 7 + 9 * 9?\n\n1. First, 6 * 7 = 43.\n2. Then 9 * 9 = 82.\n',
+      );
       await workbench.open('dismiss.trace');
       await workbench.gutterShows(/^✗ 0,✗ 0$/);
       await workbench.page.keyboard.press('Alt+n');
@@ -114,7 +117,9 @@ export function traceDocumentTests(workbench: Workbench) {
       await workbench.lens(/^1 dismissed · first error in step 2/).waitFor();
       assert.match(workbench.read('steplint.dismissed'), /"quote":"6 \* 7 = 43"/);
 
-      const [server] = workbench.processes().filter(({ command }) => command.includes('dist/language-server'));
+      const [server] = workbench
+        .processes()
+        .filter(({ command }) => command.includes('dist/language-server'));
       process.kill(server.pid, 'SIGKILL');
       workbench.write('dismiss.trace', workbench.read('dismiss.trace').replace('82', '81'));
       await workbench.lens(/^1 dismissed · no other error found/).waitFor();

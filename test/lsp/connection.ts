@@ -61,7 +61,11 @@ export async function connect(
   rpc.onRequest('workspace/configuration', () => [settings]);
   rpc.onRequest('steplint/judge', () => settings.judge ?? null);
   rpc.listen();
-  const { capabilities } = await rpc.sendRequest<InitializeResult>('initialize', { processId: null, rootUri: null, ...initialization });
+  const { capabilities } = await rpc.sendRequest<InitializeResult>('initialize', {
+    processId: null,
+    rootUri: null,
+    ...initialization,
+  });
   await rpc.sendNotification('initialized', {});
 
   async function open(text: string, name = 'a.trace', languageId = 'steplint-trace') {
@@ -75,7 +79,10 @@ export async function connect(
     async function edit(change: TextDocumentContentChangeEvent) {
       const version = document.version + 1;
       TextDocument.update(document, [change], version);
-      await rpc.sendNotification('textDocument/didChange', { textDocument: { uri, version }, contentChanges: [change] });
+      await rpc.sendNotification('textDocument/didChange', {
+        textDocument: { uri, version },
+        contentChanges: [change],
+      });
     }
     return {
       uri,
@@ -109,7 +116,17 @@ export async function connect(
     return status as number;
   }
 
-  return { pid: String(child.pid), nextResult, rpc, capabilities, published, overviews, settings, open, stop };
+  return {
+    pid: String(child.pid),
+    nextResult,
+    rpc,
+    capabilities,
+    published,
+    overviews,
+    settings,
+    open,
+    stop,
+  };
 }
 
 function found<T>(value: T | undefined): T {

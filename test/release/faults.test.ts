@@ -7,7 +7,8 @@ import { connect } from '../lsp/connection';
 import { recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';
 
-const runOf = (steps: string[]) => Array.from({ length: 40 }, (_, id) => recordOf(`t${id}`, steps)).join('\n');
+const runOf = (steps: string[]) =>
+  Array.from({ length: 40 }, (_, id) => recordOf(`t${id}`, steps)).join('\n');
 const [BEFORE, AFTER] = [runOf(SLIPPED_STEPS), runOf(SOUND_STEPS)];
 
 describe('--fix, when it cannot finish', () => {
@@ -31,7 +32,9 @@ describe('--fix, when it cannot finish', () => {
     for (let calls = 0, signal: string | null = 'SIGKILL'; signal !== null; calls++) {
       const file = scratch.write('run.jsonl', BEFORE);
       const env = { ...process.env, CALLS_LEFT: String(calls) };
-      ({ signal } = spawnSync(process.execPath, ['--require', preload, CLI, 'check', file, '--fix'], { env }));
+      ({ signal } = spawnSync(process.execPath, ['--require', preload, CLI, 'check', file, '--fix'], {
+        env,
+      }));
       const text = readFileSync(file, 'utf8');
       seen.add(`${signal ?? 'ended'} ${text === BEFORE ? 'old' : text === AFTER ? 'new' : 'torn'}`);
     }

@@ -25,18 +25,29 @@ const blocksOf = (page: string, language: string) =>
     new RegExp(`^(?:${language})$`).test(own) ? code : [],
   );
 const commandsOf = (page: string) =>
-  blocksOf(page, 'sh|console|').flatMap((code) => code.match(/(?<=^(?:\$ )?)(?:steplint|node dist\/cli\.js) .*/gm) ?? []);
+  blocksOf(page, 'sh|console|').flatMap(
+    (code) => code.match(/(?<=^(?:\$ )?)(?:steplint|node dist\/cli\.js) .*/gm) ?? [],
+  );
 
 /** Readable as it stands and under each field map that the manual gives. */
 function sample(id: string, steps: string[], label: number) {
   const response = steps.join('\n\n');
-  const record = { id, problem: PROBLEM, input: PROBLEM, steps, cot: { generation: response }, target: '79', label };
+  const record = {
+    id,
+    problem: PROBLEM,
+    input: PROBLEM,
+    steps,
+    cot: { generation: response },
+    target: '79',
+    label,
+  };
   return `${JSON.stringify(record)}\n`;
 }
 
 function scriptedReply(call: Call) {
   if (call.steps.length > 0) return faulting({ 2: { directive: 'Multiply again.' } })(call);
-  if (/"changes"/.test(call.prompt)) return '{"changes":[{"instruction":"Check each product.","reason":"One slipped."}]}';
+  if (/"changes"/.test(call.prompt))
+    return '{"changes":[{"instruction":"Check each product.","reason":"One slipped."}]}';
   return /"winner"/.test(call.prompt) ? '{"analysis":"Compared.","winner":"A"}' : 'The answer is 79.';
 }
 
@@ -45,7 +56,11 @@ describe('the manual', () => {
   let servers: Awaited<ReturnType<typeof startServers>>;
 
   async function startServers() {
-    const [hub, vllm, judge] = await Promise.all([startHub(), startVllm(), startScriptedJudge(scriptedReply)]);
+    const [hub, vllm, judge] = await Promise.all([
+      startHub(),
+      startVllm(),
+      startScriptedJudge(scriptedReply),
+    ]);
     hub.publish(SERVED_PRM, tinyModelFiles('trl'));
     hub.publish('GenPRM/GenPRM-1.5B', tinyModelFiles('causal'));
     return { hub, vllm, judge };
@@ -56,9 +71,11 @@ describe('the manual', () => {
   /** A user's folder with the files that the manual speaks of, and `steplint` on the PATH. */
   function setUp() {
     const [good, bad] = [sample('a', SOUND_STEPS, -1), sample('b', SLIPPED_STEPS, 1)];
-    for (const name of ['run.jsonl', 'samples.jsonl', 'v1.jsonl', 'v2.jsonl', 'logs/run.jsonl']) scratch.write(name, good + bad);
+    for (const name of ['run.jsonl', 'samples.jsonl', 'v1.jsonl', 'v2.jsonl', 'logs/run.jsonl'])
+      scratch.write(name, good + bad);
     scratch.write('plums.trace', SLIPPED_DOCUMENT);
-    for (const [name, content] of Object.entries(tinyModelFiles('trl'))) scratch.write(`my-trl-checkpoint/${name}`, content);
+    for (const [name, content] of Object.entries(tinyModelFiles('trl')))
+      scratch.write(`my-trl-checkpoint/${name}`, content);
     cpSync(path.join(ROOT, 'examples'), path.join(scratch.folder, 'examples'), { recursive: true });
     mkdirSync(path.join(scratch.folder, 'bin'));
     symlinkSync(CLI, path.join(scratch.folder, 'bin/steplint'));
@@ -78,7 +95,9 @@ describe('the manual', () => {
       .replace(/(?<=--judge-url )\S+/, servers.judge.url)
       .replace(/(?<=--model-url )\S+/, servers.vllm.url);
     return new Promise((resolve) =>
-      exec(local, { cwd: scratch.folder, env }, (error, _, stderr) => resolve({ status: error?.code ?? 0, stderr })),
+      exec(local, { cwd: scratch.folder, env }, (error, _, stderr) =>
+        resolve({ status: error?.code ?? 0, stderr }),
+      ),
     );
   }
 
@@ -100,7 +119,7 @@ describe('the manual', () => {
     }).timeout(180_000);
   }
 
-  it("has a first library example that prints what it says", async () => {
+  it('has a first library example that prints what it says', async () => {
     setUp();
     const [code = ''] = blocksOf('docs/library.md', 'js');
     scratch.write('example.mjs', code);
@@ -114,19 +133,28 @@ describe('the manual', () => {
     for (const page of PAGES) {
       for (const code of blocksOf(page, 'jsonc').filter((each) => /"(gates|rules|fields)"/.test(each)))
         configSchema.parse(parse(code));
-      for (const [, name] of textOf(page).matchAll(/npm run ([\w:]+)/g)) assert.ok(name in scripts, `${page}: ${name}`);
+      for (const [, name] of textOf(page).matchAll(/npm run ([\w:]+)/g))
+        assert.ok(name in scripts, `${page}: ${name}`);
     }
   });
 
   it('has no link to a missing file or heading', () => {
     const anchorsOf = (page: string) =>
-      (textOf(page).match(/(?<=^#+ ).*/gm) ?? []).map((title) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+      (textOf(page).match(/(?<=^#+ ).*/gm) ?? []).map((title) =>
+        title
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
     const broken = PAGES.flatMap((page) =>
-      [...textOf(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].flatMap(([link, file, anchor]) => {
-        const target = file === '' ? page : path.join(path.dirname(page), file);
-        const isThere = existsSync(path.join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
-        return isThere ? [] : `${page}: ${link}`;
-      }),
+      [...textOf(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].flatMap(
+        ([link, file, anchor]) => {
+          const target = file === '' ? page : path.join(path.dirname(page), file);
+          const isThere =
+            existsSync(path.join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+          return isThere ? [] : `${page}: ${link}`;
+        },
+      ),
     );
     assert.deepEqual(broken, []);
   });

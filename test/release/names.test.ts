@@ -41,10 +41,13 @@ describe('the public names', () => {
   const scratch = useScratch();
 
   async function jsonFields() {
-    const record = (id: string, steps: string[], label: number) => `${recordOf(id, steps, { reference: '79', label })}\n`;
+    const record = (id: string, steps: string[], label: number) =>
+      `${recordOf(id, steps, { reference: '79', label })}\n`;
     const run = scratch.write('run.jsonl', record('a', SOUND_STEPS, -1) + record('b', SLIPPED_STEPS, 1));
     const next = scratch.write('next.jsonl', record('a', SLIPPED_STEPS, 1) + record('c', SOUND_STEPS, -1));
-    const judge = await startScriptedJudge(faulting({ 2: { quote: '7 * 12', directive: 'Multiply again.' } }));
+    const judge = await startScriptedJudge(
+      faulting({ 2: { quote: '7 * 12', directive: 'Multiply again.' } }),
+    );
     const commands = [
       ['check', run, 'missing.jsonl'],
       ['eval', run],
@@ -76,8 +79,16 @@ describe('the public names', () => {
       ...(await jsonFields()),
     ]);
     const known = readFileSync(SNAPSHOT, 'utf8').split(/\r?\n/).filter(Boolean);
-    assert.deepEqual(known.filter((name) => !names.has(name)), [], 'Programs rely on these.');
+    assert.deepEqual(
+      known.filter((name) => !names.has(name)),
+      [],
+      'Programs rely on these.',
+    );
     if (process.env.STEPLINT_ADD_NAMES) return writeFileSync(SNAPSHOT, `${[...names].sort().join('\n')}\n`);
-    assert.deepEqual([...names].filter((name) => !known.includes(name)), [], 'Add these with STEPLINT_ADD_NAMES=1.');
+    assert.deepEqual(
+      [...names].filter((name) => !known.includes(name)),
+      [],
+      'Add these with STEPLINT_ADD_NAMES=1.',
+    );
   });
 });

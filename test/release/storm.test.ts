@@ -21,7 +21,10 @@ describe('a storm of edits', () => {
     }
     await client.stop();
     const versions = client.published.filter(({ uri }) => uri === file.uri).map(({ version }) => version!);
-    assert.deepEqual(versions, versions.toSorted((a, b) => a - b));
+    assert.deepEqual(
+      versions,
+      versions.toSorted((a, b) => a - b),
+    );
     assert.equal(versions.at(-1), EDITS + 1);
     assert.ok(findings > 10);
   }).timeout(180_000);

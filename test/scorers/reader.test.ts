@@ -4,7 +4,12 @@ import { builtinModelFolder } from '../../server/src/runtime/installation';
 import { ModelClient } from '../../server/src/runtime/model-client';
 import { builtinScorer } from '../../server/src/scorers/builtin';
 import { readHead } from '../../server/src/scorers/reader/head';
-import { readerOver, type Impression, type LanguageModel, type ReadSteps } from '../../server/src/scorers/reader/impressions';
+import {
+  readerOver,
+  type Impression,
+  type LanguageModel,
+  type ReadSteps,
+} from '../../server/src/scorers/reader/impressions';
 import { readerScorer } from '../../server/src/scorers/reader/reader';
 import { numberReader } from '../../server/src/scorers/reader/surprise';
 import { reasoningOf } from '../support/reasoning';
@@ -53,10 +58,15 @@ describe('the reader', () => {
     const input = inputOf(PROBLEM, STEPS);
     const streamed: number[] = [];
     const [calm] = await (await surprisedBy('')).score([input]);
-    const [doubting] = await (await surprisedBy('63')).score([input], undefined, (_, { steps }) => streamed.push(steps.length));
+    const [doubting] = await (
+      await surprisedBy('63')
+    ).score([input], undefined, (_, { steps }) => streamed.push(steps.length));
     assert.deepEqual([doubting.steps[0], streamed], [calm.steps[0], [1, 2]]);
     assert.ok(doubting.steps[1].score! < calm.steps[1].score! && doubting.sound! < calm.sound!);
-    assert.match(doubting.steps[1].reasons[0], /^The reader did not expect 63 here\. This lowers the score by \d+\.$/);
+    assert.match(
+      doubting.steps[1].reasons[0],
+      /^The reader did not expect 63 here\. This lowers the score by \d+\.$/,
+    );
   });
 
   it("keeps the built-in model's scores outside maths, and says so", async () => {
@@ -68,20 +78,25 @@ describe('the reader', () => {
 
   it('reads every step of a trace longer than its window once, with the logits from before each digit', async () => {
     // A token for each character, with 0 to 9 as 32 to 41. After each token, the model expects the next digit up.
-    const encode = (...pieces: string[]) => [...pieces.join('')].map((each) => (/\d/.test(each) ? 32 + Number(each) : 1));
+    const encode = (...pieces: string[]) =>
+      [...pieces.join('')].map((each) => (/\d/.test(each) ? 32 + Number(each) : 1));
     const model = {
       tokenizer: { encode, withMarkers: (text: string) => [text] },
       read: (segments, { onReading }) =>
         Promise.resolve(
           segments.forEach((tokens, index) => {
-            const logits = tokens.flatMap((token) => Array.from({ length: 10 }, (_, digit) => (digit === token - 31 ? 9 : 0)));
+            const logits = tokens.flatMap((token) =>
+              Array.from({ length: 10 }, (_, digit) => (digit === token - 31 ? 9 : 0)),
+            );
             const state = new Float32Array(2 * tokens.length).fill(1);
             onReading({ states: [state, state], logits: Float32Array.from(logits) }, index);
           }),
         ),
     } as LanguageModel;
     const impressions: Impression[] = [];
-    await readerOver(model)('Count.', Array(50).fill(`${'x'.repeat(90)} 45`), (each) => impressions.push(each));
+    await readerOver(model)('Count.', Array(50).fill(`${'x'.repeat(90)} 45`), (each) =>
+      impressions.push(each),
+    );
     assert.deepEqual([impressions.length, impressions[0].note], [50, null]);
     assert.match(impressions[49].note ?? '', /scored without steps 1 to \d+/);
     for (const { digits } of impressions)

@@ -76,7 +76,8 @@ export function assess(
   const isRefuted = findings.some((finding) => finding.severity === 'error');
   const guess = guessFirstError(weighed, scores, thresholds.firstError);
   // A guess that is the first score under a limit may come before its first strong doubt.
-  const keepsGuess = (scores.isUncalibrated ?? thresholds.firstError !== undefined) && !isRefuted && guess !== null;
+  const keepsGuess =
+    (scores.isUncalibrated ?? thresholds.firstError !== undefined) && !isRefuted && guess !== null;
   return {
     score: traceScore(weighed, isRefuted ? 0 : scores.sound, aggregate),
     firstError: keepsGuess ? Math.min(guess, firstIncorrect ?? guess) : (firstIncorrect ?? guess),

@@ -40,7 +40,8 @@ export function guessFirstError(
   limit?: number,
 ): number | null {
   const standing = standingScores(steps);
-  if (limit !== undefined || sound === null || !thresholds) return standing.find(({ score }) => score < (limit ?? EVEN_ODDS))?.index ?? null;
+  if (limit !== undefined || sound === null || !thresholds)
+    return standing.find(({ score }) => score < (limit ?? EVEN_ODDS))?.index ?? null;
   const { index, chance } = likeliestFirstError(standing);
   return chance > thresholds.guess * sound ** thresholds.soundWeight ? index : null;
 }

@@ -16,7 +16,9 @@ import { addRank } from './commands/rank';
 import { addRollout } from './commands/rollout';
 
 const commands = [
-  addCheck, addExplain, addDismiss,
+  addCheck,
+  addExplain,
+  addDismiss,
   addCritique,
   addCompare,
   addRank,

@@ -8,7 +8,9 @@ export interface Shard {
 }
 
 export function shardOption(): Option {
-  return new Option('--shard <i/n>', 'check only the i-th of n equal parts of the records').argParser(parseShard);
+  return new Option('--shard <i/n>', 'check only the i-th of n equal parts of the records').argParser(
+    parseShard,
+  );
 }
 
 /** Records are dealt out in turn. Each file starts one shard further on, so that small files spread too. */

@@ -9,7 +9,9 @@ export const FAIL_LEVELS = ['error', 'warning', 'info', 'never'] as const;
 export type FailLevel = (typeof FAIL_LEVELS)[number];
 
 export function isFailing(severity: string, failOn: FailLevel): boolean {
-  return failOn !== 'never' && FAIL_LEVELS.findIndex((level) => level === severity) <= FAIL_LEVELS.indexOf(failOn);
+  return (
+    failOn !== 'never' && FAIL_LEVELS.findIndex((level) => level === severity) <= FAIL_LEVELS.indexOf(failOn)
+  );
 }
 
 /** A huge file of the wrong kind has a problem on every line. */
@@ -67,7 +69,9 @@ export class Tally {
 
   exitStatus(failOn: FailLevel): ExitStatus {
     if (this.#problemCount > 0) return EXIT.incomplete;
-    const fails = Object.entries(this.#findings).some(([severity, count]) => count > 0 && isFailing(severity, failOn));
+    const fails = Object.entries(this.#findings).some(
+      ([severity, count]) => count > 0 && isFailing(severity, failOn),
+    );
     return fails ? EXIT.findings : EXIT.clean;
   }
 

@@ -93,7 +93,9 @@ function serve(connection: Connection, client: ClientTraits, scorer?: Background
   connection.onFoldingRanges(({ textDocument }) => from(textDocument.uri, foldingRanges));
   connection.languages.diagnostics.on(({ textDocument }) => sessions.pulledDiagnostics(textDocument.uri));
   connection.onExecuteCommand(async (params) => {
-    await runDismissalCommand(params).catch((error: unknown) => connection.window.showErrorMessage(reasonOf(error)));
+    await runDismissalCommand(params).catch((error: unknown) =>
+      connection.window.showErrorMessage(reasonOf(error)),
+    );
     sessions.recheckAll();
   });
   answer('steplint/trace', ({ uri, position }) => from(uri, (now) => shownTrace(now, position)));

@@ -1,4 +1,10 @@
-import { CodeLensRefreshRequest, type Connection, DiagnosticRefreshRequest, type DocumentDiagnosticReport, type TextDocuments } from 'vscode-languageserver';
+import {
+  CodeLensRefreshRequest,
+  type Connection,
+  DiagnosticRefreshRequest,
+  type DocumentDiagnosticReport,
+  type TextDocuments,
+} from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { OVERVIEW_NOTIFICATION } from '../protocol/messages';
 import { withoutVerdicts } from '../service/labels/labelling';
@@ -30,9 +36,7 @@ export class Sessions {
         new Session(document, checkerFor(document), (now) => this.#publish(this.#shown(now))),
       );
     });
-    documents.onDidChangeContent(({ document }) =>
-      this.#sessions.get(document.uri)?.recheckAfterEdit(),
-    );
+    documents.onDidChangeContent(({ document }) => this.#sessions.get(document.uri)?.recheckAfterEdit());
     documents.onDidClose(({ document: { uri } }) => {
       this.#sessions.get(uri)?.close();
       this.#sessions.delete(uri);

@@ -57,7 +57,10 @@ export class ModelClient implements ModelRunner {
   #send(run: PendingRun): void {
     this.#deaths = this.#deaths.filter(({ time }) => Date.now() - time < DEATH_WINDOW_MS);
     const lastStraw = this.#deaths[MAX_DEATHS - 1];
-    if (lastStraw) { run.reject(new Error(`The model process keeps dying (${lastStraw.cause}).`)); return; }
+    if (lastStraw) {
+      run.reject(new Error(`The model process keeps dying (${lastStraw.cause}).`));
+      return;
+    }
     this.#child ??= this.#start();
     this.#pending.set(run.request.id, run);
     this.#watchWhileBusy();

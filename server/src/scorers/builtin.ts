@@ -104,7 +104,11 @@ function stepScores(
 }
 
 /** Only the weakest few steps count, so that sound steps cannot add up to a doubt by their number. */
-export function soundness(scores: readonly number[], { weakestSteps, domains }: Network, domain: Domain): number {
+export function soundness(
+  scores: readonly number[],
+  { weakestSteps, domains }: Network,
+  domain: Domain,
+): number {
   const weakest = scores.toSorted((a, b) => a - b).slice(0, weakestSteps);
   const allSound = weakest.reduce((product, score) => product * score, 1);
   return calibrate(domains[domain].trace, Math.log(allSound / (1 - allSound)));

@@ -26,10 +26,7 @@ export async function examineRecords(records: readonly SourceRecord[], job: Job)
   return readings.map((reading) => ({ ...reading, examined: examined.splice(0, reading.traces.length) }));
 }
 
-export function itemsOf(
-  { record, examined, problems }: ExaminedRecord,
-  job: Job,
-): ReportItem[] {
+export function itemsOf({ record, examined, problems }: ExaminedRecord, job: Job): ReportItem[] {
   const { name } = job;
   const source = sourceOf(record, name);
   return [

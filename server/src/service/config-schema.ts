@@ -18,12 +18,19 @@ const score = z.number().min(0).max(1).optional();
 /** `steplint.jsonc`. `npm run generate` publishes it as media/steplint.schema.json. */
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
-  version: z.literal(CONFIG_VERSION, `This steplint reads only version ${CONFIG_VERSION}`).default(CONFIG_VERSION),
-  rules: z.strictObject(Object.fromEntries(levels)).default({}).describe('The level at which each rule is reported.'),
+  version: z
+    .literal(CONFIG_VERSION, `This steplint reads only version ${CONFIG_VERSION}`)
+    .default(CONFIG_VERSION),
+  rules: z
+    .strictObject(Object.fromEntries(levels))
+    .default({})
+    .describe('The level at which each rule is reported.'),
   thresholds: z
     .strictObject({
       warning: score.describe('A step that scores below this gets a warning.'),
-      firstError: score.describe('The best guess at the first error is the first step that scores below this.'),
+      firstError: score.describe(
+        'The best guess at the first error is the first step that scores below this.',
+      ),
     })
     .default({})
     .describe("Limits on step scores, from 0 to 1, in place of the scorer's own or calibrated ones."),
@@ -31,7 +38,9 @@ export const configSchema = z.strictObject({
     .record(z.string().min(1), fieldMapSchema)
     .default({})
     .describe('The fields of home-made formats, by a glob that is relative to this file.'),
-  gates: gatesSchema.default([]).describe('Conditions that a trace or a group must pass before it is ranked.'),
+  gates: gatesSchema
+    .default([])
+    .describe('Conditions that a trace or a group must pass before it is ranked.'),
 });
 
 export type Config = z.infer<typeof configSchema>;

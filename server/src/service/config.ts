@@ -66,7 +66,9 @@ async function withSettings(plainJob: Job, settings: readonly Setting[]): Promis
 
 async function configFor(file: string | null): Promise<Config> {
   const configFile = workspaceFile(file, CONFIG_NAME);
-  return configFile === null ? configSchema.parse({}) : parseConfig(await readFile(configFile, 'utf8'), configFile);
+  return configFile === null
+    ? configSchema.parse({})
+    : parseConfig(await readFile(configFile, 'utf8'), configFile);
 }
 
 /** The field map that the nearest config gives a file: under its exact path, else under the last glob that fits. */

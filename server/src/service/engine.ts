@@ -141,7 +141,8 @@ export class Engine {
   }
 
   #jobFor(options: CheckOptions, source = UNNAMED_TEXT): Job {
-    const { map, gates, rules, force, rawScores, showDismissed, skip, inBackground, onRead, signal } = options;
+    const { map, gates, rules, force, rawScores, showDismissed, skip, inBackground, onRead, signal } =
+      options;
     const { aggregate = 'calibrated', name = source } = options;
     const reading = { map, force, skip, inBackground, onRead, name };
     return { ...reading, scorer: this.#scorer, gates, rules, rawScores, showDismissed, signal, aggregate };

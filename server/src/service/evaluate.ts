@@ -28,7 +28,11 @@ export async function evaluate(
     const { job, labelled } = batch;
     const traces = labelled.map(({ trace }) => trace);
     const examined = await examine(traces, job);
-    const blindly = await examine(traces, { ...job, scorer: blind, calibration: undefined }, () => NO_EVIDENCE);
+    const blindly = await examine(
+      traces,
+      { ...job, scorer: blind, calibration: undefined },
+      () => NO_EVIDENCE,
+    );
     failures.problems.push(...batch.problems);
     labelled.forEach((truth, index) => {
       const [own, baseline] = [examined[index], blindly[index]];

@@ -140,7 +140,10 @@ export class OpenDocument {
   }
 }
 
-function settingOf(record: SourceRecord, { map, force, aggregate, calibration, thresholds, rules }: Job): string {
+function settingOf(
+  record: SourceRecord,
+  { map, force, aggregate, calibration, thresholds, rules }: Job,
+): string {
   return JSON.stringify([
     { ...record, text: null, index: null, offset: null, start: null },
     map,

@@ -33,6 +33,10 @@ export interface CheckOptions {
 
 /** The options of one call, with the defaults filled in. */
 export interface Job
-  extends Method, ReadOptions, Policy, Pick<CheckOptions, 'gates' | 'rawScores' | 'showDismissed' | 'skip' | 'inBackground'> {
+  extends
+    Method,
+    ReadOptions,
+    Policy,
+    Pick<CheckOptions, 'gates' | 'rawScores' | 'showDismissed' | 'skip' | 'inBackground'> {
   readonly name: string;
 }

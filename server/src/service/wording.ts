@@ -15,7 +15,11 @@ const UNSEEN = new Map<string, string>([
 ]);
 
 /** One line on a trace: its reasoning, what limits that verdict, and its answer. */
-export function summaryOf({ assessment, verdict, failures }: Examination, notes: readonly string[], dismissed = 0): string {
+export function summaryOf(
+  { assessment, verdict, failures }: Examination,
+  notes: readonly string[],
+  dismissed = 0,
+): string {
   const unseen = [
     ...notes.flatMap((note) => UNSEEN.get(note) ?? []),
     ...(failures.checks === null ? [] : ['checks failed']),

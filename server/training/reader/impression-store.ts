@@ -39,7 +39,11 @@ export class ImpressionStore {
   #keep(key: string, impression: Impression): void {
     if (this.#known.has(key)) return;
     this.#known.set(key, impression);
-    const stored: Stored = { key, ...impression, state: Buffer.from(impression.state.buffer).toString('base64') };
+    const stored: Stored = {
+      key,
+      ...impression,
+      state: Buffer.from(impression.state.buffer).toString('base64'),
+    };
     appendFileSync(this.#file, `\n${JSON.stringify(stored)}`);
   }
 

@@ -22,8 +22,12 @@ export async function writeReaderTable(
       )
       .slice(example.branchPoint === null ? 0 : -1);
     for (const row of rows) writeSync(table, row);
-    if (traces.push({ index, rows: rows.length }) % 200 === 0) console.log(`${traces.length} of ${lessons.length}`);
+    if (traces.push({ index, rows: rows.length }) % 200 === 0)
+      console.log(`${traces.length} of ${lessons.length}`);
   }
   closeSync(table);
-  writeFileSync(path.join(workFolder, 'reader.json'), JSON.stringify({ surprise: SURPRISE_FEATURES, traces }));
+  writeFileSync(
+    path.join(workFolder, 'reader.json'),
+    JSON.stringify({ surprise: SURPRISE_FEATURES, traces }),
+  );
 }

@@ -24,7 +24,9 @@ export function addDismiss(program: Command): void {
     .command('dismiss')
     .description('hide findings for good, or make a baseline for CI')
     .argument('<path...>', 'files, folders or globs')
-    .addOption(new Option('--all', 'every finding that the files have now').conflicts(['rule', 'fingerprint']))
+    .addOption(
+      new Option('--all', 'every finding that the files have now').conflicts(['rule', 'fingerprint']),
+    )
     .addOption(new Option('--rule <rule>', 'the findings of one rule').choices(RULE_IDS))
     .option('--fingerprint <fingerprint>', 'one finding, as the JSON report names it')
     .option('--undo', 'bring those findings back')
@@ -54,9 +56,11 @@ async function dismissFindings(paths: string[], flags: DismissFlags): Promise<vo
     const list = await (undo ? restore : dismiss)(path, chosen);
     counts.set(list, (counts.get(list) ?? 0) + chosen.length);
   }
-  for (const [list, count] of counts) tell(`${undo ? 'Restored' : 'Dismissed'} ${counted(count, 'finding')} in ${list}.`);
+  for (const [list, count] of counts)
+    tell(`${undo ? 'Restored' : 'Dismissed'} ${counted(count, 'finding')} in ${list}.`);
   if (counts.size === 0) {
-    if (fingerprint !== undefined) throw new Error(`No ${undo ? 'dismissed' : 'open'} finding has that fingerprint.`);
+    if (fingerprint !== undefined)
+      throw new Error(`No ${undo ? 'dismissed' : 'open'} finding has that fingerprint.`);
     tell(`There is no such finding to ${undo ? 'restore' : 'dismiss'}.`);
   }
   process.exitCode = tally.exitStatus('never');

@@ -42,7 +42,10 @@ function traceCase(trace: TraceReport, failOn: FailLevel): TestCase {
     `${file}:${start.line + 1}:${start.character + 1} ${rule}: ${message} ${directive}`;
   const failing = findings.filter(({ severity }) => isFailing(severity, failOn));
   const faults = failing.map(lineOf);
-  const remarks = [...findings.filter((finding) => !failing.includes(finding)).map(lineOf), ...failedGates(trace)];
+  const remarks = [
+    ...findings.filter((finding) => !failing.includes(finding)).map(lineOf),
+    ...failedGates(trace),
+  ];
   const attributes = `message="${escaped(summary)}" type="${failing[0]?.rule ?? ''}"`;
   const content = [
     faults.length > 0 ? `<failure ${attributes}>${faults.map(escaped).join('\n')}</failure>` : '',
@@ -53,7 +56,10 @@ function traceCase(trace: TraceReport, failOn: FailLevel): TestCase {
 
 function problemCase({ file, line, message }: Problem): TestCase {
   const name = line === null ? 'not checked' : `line ${line + 1}`;
-  return { result: 'error', xml: caseXml(file, name, `<error message="${escaped(message)}" type="not-checked"/>`) };
+  return {
+    result: 'error',
+    xml: caseXml(file, name, `<error message="${escaped(message)}" type="not-checked"/>`),
+  };
 }
 
 function caseXml(file: string, name: string, content: string): string {
@@ -61,7 +67,8 @@ function caseXml(file: string, name: string, content: string): string {
 }
 
 function countsOf(cases: readonly TestCase[]): string {
-  const count = (wanted: TestCase['result']): number => cases.filter(({ result }) => result === wanted).length;
+  const count = (wanted: TestCase['result']): number =>
+    cases.filter(({ result }) => result === wanted).length;
   return `tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}"`;
 }
 

@@ -8,7 +8,11 @@ import { toJson } from './json';
 import type { Printer } from './printer';
 
 const LEVELS: Readonly<Record<Severity, string>> = { error: 'error', warning: 'warning', info: 'note' };
-const GATE_RULE = { id: 'gate', severity: 'warning', summary: 'The trace fails a gate of steplint.jsonc.' } as const;
+const GATE_RULE = {
+  id: 'gate',
+  severity: 'warning',
+  summary: 'The trace fails a gate of steplint.jsonc.',
+} as const;
 
 /** SARIF 2.1.0, whose columns count UTF-16 units as ours do. */
 export function sarifPrinter(): Printer {
@@ -20,7 +24,8 @@ export function sarifPrinter(): Printer {
   const tool = { driver: { name: 'steplint', version, rules } };
   let printed = 0;
   return {
-    begin: () => `{"version":"2.1.0","runs":[{"tool":${toJson(tool)},"columnKind":"utf16CodeUnits","results":[`,
+    begin: () =>
+      `{"version":"2.1.0","runs":[{"tool":${toJson(tool)},"columnKind":"utf16CodeUnits","results":[`,
     trace: (trace) =>
       resultsOf(trace)
         .map((result) => `${printed++ === 0 ? '' : ','}\n${toJson(result)}`)
@@ -59,7 +64,9 @@ function resultOf(finding: FindingReport, { file, id }: TraceReport): object {
     message: messageOf(`${message} ${directive}`),
     locations: [locationOf(file, regionOf(range))],
     partialFingerprints: { 'steplint/v1': fingerprint },
-    ...(replacements?.length && { fixes: [{ description: messageOf(fixTitle ?? directive), artifactChanges }] }),
+    ...(replacements?.length && {
+      fixes: [{ description: messageOf(fixTitle ?? directive), artifactChanges }],
+    }),
     properties: { trace: id, step },
   };
 }

@@ -14,7 +14,10 @@ export const DISMISSAL_COMMANDS = Object.keys(COMMANDS) as (keyof typeof COMMAND
 
 const requestSchema = z.object({
   command: z.enum(DISMISSAL_COMMANDS),
-  arguments: z.tuple([z.string(), z.object({ fingerprint: z.string(), rule: z.string(), quote: z.string() })]),
+  arguments: z.tuple([
+    z.string(),
+    z.object({ fingerprint: z.string(), rule: z.string(), quote: z.string() }),
+  ]),
 });
 
 /** Text that is not saved anywhere has no place for its dismissals. */

@@ -29,7 +29,13 @@ export interface Definition {
 export function evaluate(expression: Expression, scope: Scope = {}, reads: Reads = () => false): Result {
   // Spelt out, because a spread of scopes of many shapes costs more than most evaluations.
   const { variables, functions, replacements } = scope;
-  return valueOf(expression, { variables, functions, replacements, reads, budget: { left: MOST_OPERATIONS } });
+  return valueOf(expression, {
+    variables,
+    functions,
+    replacements,
+    reads,
+    budget: { left: MOST_OPERATIONS },
+  });
 }
 
 /** Every value that the notation could fairly mean, the usual one first. Empty if that one has no value. */

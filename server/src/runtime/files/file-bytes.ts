@@ -26,7 +26,8 @@ export async function* fileChunks(
 ): AsyncGenerator<Uint8Array> {
   const total = onRead ? (await stat(path)).size : 0;
   const file = createReadStream(path, { highWaterMark: CHUNK_BYTES, start });
-  const gunzip = packaging === 'plain' ? null : pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
+  const gunzip =
+    packaging === 'plain' ? null : pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
   let size = 0;
   for await (const chunk of (gunzip ?? file) as AsyncIterable<Uint8Array>) {
     size += chunk.length;

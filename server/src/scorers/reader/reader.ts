@@ -15,7 +15,11 @@ const LONGEST_NUMBER = 20;
 const MAX_WEIGHED_NUMBERS = 5;
 
 /** Corrects the built-in model's scores by what a small language model makes of the words and numbers. */
-export async function readerScorer(builtin: Scorer, readSteps: ReadSteps, modelFolder: string): Promise<Scorer> {
+export async function readerScorer(
+  builtin: Scorer,
+  readSteps: ReadSteps,
+  modelFolder: string,
+): Promise<Scorer> {
   const [head, manifest] = await Promise.all([readHead(modelFolder), readManifest(modelFolder)]);
 
   async function scoreTrace(
@@ -38,7 +42,11 @@ export async function readerScorer(builtin: Scorer, readSteps: ReadSteps, modelF
     const texts = written.map(({ text }) => text);
     await readSteps(problem?.text ?? '', texts, onImpression, signal);
     const scores = steps.flatMap(({ score }) => score ?? []);
-    return { ...prior, steps, sound: scores.length === 0 ? null : soundness(scores, manifest.builtin, 'maths') };
+    return {
+      ...prior,
+      steps,
+      sound: scores.length === 0 ? null : soundness(scores, manifest.builtin, 'maths'),
+    };
   }
 
   return {
@@ -69,13 +77,17 @@ function scoreStep(
     .sort((a, b) => b.surprise - a.surprise)
     .slice(0, MAX_WEIGHED_NUMBERS)
     .map((number) => {
-      const expected = numbers.map((each) => (each === number ? { ...each, surprise: 0, objection: 0 } : each));
+      const expected = numbers.map((each) =>
+        each === number ? { ...each, surprise: 0, objection: 0 } : each,
+      );
       return { text: number.text.slice(0, LONGEST_NUMBER), drop: scoreWith(expected) - score };
     })
     .filter(({ drop }) => drop >= NOTABLE_MOVE)
     .sort((a, b) => b.drop - a.drop);
   const own = surprising
-    ? [`The reader did not expect ${surprising.text} here. This lowers the score by ${Math.round(surprising.drop * 100)}.`]
+    ? [
+        `The reader did not expect ${surprising.text} here. This lowers the score by ${Math.round(surprising.drop * 100)}.`,
+      ]
     : [];
   return { score, reasons: [...own, ...prior.reasons], note };
 }

@@ -52,6 +52,8 @@ export async function dismiss(file: string, findings: readonly Dismissal[]): Pro
 export async function restore(file: string, findings: readonly Dismissal[]): Promise<string> {
   const sidecar = workspaceFile(file, DISMISSALS_NAME) ?? placeForWorkspaceFile(file, DISMISSALS_NAME);
   const restored = new Set(findings.map(({ fingerprint }) => fingerprint));
-  await updateSidecar(sidecar, FORMAT, (entries) => entries.filter((each) => !restored.has(each.fingerprint)));
+  await updateSidecar(sidecar, FORMAT, (entries) =>
+    entries.filter((each) => !restored.has(each.fingerprint)),
+  );
   return sidecar;
 }
