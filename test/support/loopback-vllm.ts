@@ -40,7 +40,7 @@ export async function startVllm() {
     contextCharacters: Infinity,
     rowOf: (step: string): number[] => (step.includes('dubious') ? [0.95, 0.05] : [0.23, 0.77]),
     /** May hold the call up, or answer it and return true. */
-    intercept: (_response: ServerResponse, _input: string[]): unknown => false,
+    intercept: (() => false) as (response: ServerResponse, input: string[]) => unknown,
   };
   return vllm;
 }

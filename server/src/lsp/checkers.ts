@@ -64,7 +64,6 @@ export class Checkers {
       });
 
     const check: Checker['check'] = async (text, signal, onProgress) => {
-      if (signal.aborted) return null;
       try {
         // A file stays wanted, so that a typo in its only record is reported instead of ending the checks.
         if (isTraceDocument || this.#wanted.has(uri) || (await holdsTraces(text, file)))

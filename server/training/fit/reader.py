@@ -1,4 +1,4 @@
-"""Fits the reader's head, a linear correction to the built-in model: python -m fit.reader WORK_FOLDER MODEL_FOLDER"""
+"""Fits the reader's head, which corrects the built-in model: python -m fit.reader WORK_FOLDER MODEL_FOLDER"""
 
 import json
 import sys
@@ -48,7 +48,9 @@ def read_rows(work_folder: Path, model_folder: Path) -> Rows:
     own = np.fromfile(work_folder / "reader.f32", dtype=np.float32).reshape(len(steps), -1)
     names = runs.spread(np.array([table.traces[trace]["branchPoint"] or "" for trace in traces]))
     reached = held_out["reached"][steps]
-    kept = (reached > MIN_REACHED) & ~held_out["refuted"][steps] & runs.spread(table.of_domain("maths")[traces])
+    kept = (
+        (reached > MIN_REACHED) & ~held_out["refuted"][steps] & runs.spread(table.of_domain("maths")[traces])
+    )
     return Rows(
         np.column_stack([np.ones(len(steps)), prior, own]).astype(np.float32)[kept],
         read["surprise"],
@@ -98,7 +100,9 @@ def validate(rows: Rows, outputs: Floats) -> dict[str, float]:
     figures = {
         "loss": weights @ (np.logaddexp(0, outputs[whole]) - wrong * outputs[whole]) / weights.sum(),
         "AUC": auc(outputs[whole], weights * wrong, weights * (1 - wrong)),
-        "same-prefix": np.mean([auc(outputs[each], rows.wrong[each], 1 - rows.wrong[each]) for each in mixed]),
+        "same-prefix": np.mean(
+            [auc(outputs[each], rows.wrong[each], 1 - rows.wrong[each]) for each in mixed]
+        ),
     }
     return {name: round(float(value), 4) for name, value in figures.items()}
 

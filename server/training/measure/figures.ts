@@ -29,7 +29,7 @@ export const EMBELLISHMENTS: Readonly<Record<string, (step: string) => string>> 
 
 export function comparisonsOf(judged: readonly Judged<LabelledRow>[]): Comparison[] {
   return judged.map(({ row, assessment }) =>
-    compareWithLabels(row.id, { steps: [], firstError: row.label < 0 ? null : row.label }, assessment),
+    compareWithLabels(row.id, { firstError: row.label < 0 ? null : row.label }, assessment),
   );
 }
 

@@ -35,7 +35,7 @@ export function addRollout(program: Command): void {
     .addOption(formatOption(Object.keys(ROLLOUT_PRINTERS)))
     .addOption(mapOption())
     .addOption(forceOption())
-    .option('--id <id>', 'only this trace; may be repeated', (id, ids: string[] = []) => [...ids, id])
+    .option('--id <id>', 'only this trace; may be repeated', (id, ids?: string[]) => [...(ids ?? []), id])
     .option('--rollouts <count>', 'how often to continue each prefix', rolloutCount, DEFAULT_ROLLOUTS)
     .option('--all-steps', 'measure every step, not only enough to find the first dead end')
     .option('--prefill', "put the steps in the model's own turn, if its server allows that")

@@ -103,8 +103,9 @@ export function answerJudgeRequests(connection: Connection, { judges, reviews, s
   });
   answer('steplint/rollOut', async (params, signal) => {
     const { target, setup } = await subjectAt(params);
-    const onEvent = (event: CritiqueEvent): void =>
-      void (event.kind !== 'text' && eventsOf(params.job)(event));
+    const onEvent = (event: CritiqueEvent): void => {
+      if (event.kind !== 'text') eventsOf(params.job)(event);
+    };
     return (await judges.criticFor(setup)).rollouts.run(target, { ...params, signal, onEvent });
   });
   answer('steplint/saveRolloutLabels', async ({ uri, trace }) => {

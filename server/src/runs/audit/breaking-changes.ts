@@ -19,7 +19,7 @@ export const BREAKING_CHANGES: readonly Change[] = [
   {
     name: 'changed-number',
     description: 'A result that later steps use gets another last digit',
-    apply: (trace) => {
+    apply: (trace: Trace): Trace | null => {
       const result = pick(resultsIn(trace), trace, 'number');
       return result
         ? withSteps(trace, (text, step) => [step === result.step ? slipped(text, result) : text])
@@ -29,7 +29,7 @@ export const BREAKING_CHANGES: readonly Change[] = [
   {
     name: 'dropped-step',
     description: 'A step whose result later steps use is removed',
-    apply: (trace) => {
+    apply: (trace: Trace): Trace | null => {
       const result = pick(resultsIn(trace), trace, 'step');
       return result ? withSteps(trace, (text, step) => (step === result.step ? [] : [text])) : null;
     },
@@ -37,7 +37,7 @@ export const BREAKING_CHANGES: readonly Change[] = [
   {
     name: 'other-question',
     description: "The problem is replaced by another trace's",
-    apply: (trace, others) => {
+    apply: (trace: Trace, others: readonly Trace[]): Trace | null => {
       const own = plainText(trace.problem?.text ?? '');
       const start = others.indexOf(trace) + 1;
       const other = [...others.slice(start), ...others.slice(0, start)].find(

@@ -99,8 +99,8 @@ export class Shelf {
     await mkdir(storeFolder(), { recursive: true });
     for (;;) {
       const options = { realpath: false, stale: STALE_LOCK_MS, onCompromised: () => undefined };
-      const release = await lock(this.folder, options).catch((error: NodeJS.ErrnoException) => {
-        if (error.code !== 'ELOCKED') throw error;
+      const release = await lock(this.folder, options).catch((error: unknown) => {
+        if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
       });
       if (release)
         return sweep()

@@ -38,7 +38,7 @@ export function resolveFolder(typed: string): string {
 /** Changes when one of the files is written, added or removed. It reads none of them. */
 export async function folderFingerprint(
   folder: string,
-  counts = (_name: string): boolean => true,
+  counts: (name: string) => boolean = () => true,
 ): Promise<string> {
   const names = (await readdir(folder)).filter((name) => counts(name)).sort();
   const stats = await Promise.all(names.map((name) => stat(path.join(folder, name))));

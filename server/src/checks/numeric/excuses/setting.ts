@@ -85,6 +85,8 @@ const hasOwnSigns = shared((subject) => {
   return examples.length > 1 || RENAMES_A_SIGN.test(subject.problem?.text ?? '');
 });
 
+const ownSigns: Excuse = (_, subject) => hasOwnSigns(subject);
+
 const anotherBase: Excuse = ({ left, right }, subject) => {
   if (!settingOf(subject).hasBases) return false;
   const readIn = (side: Expression, base: bigint): number => {
@@ -123,7 +125,7 @@ export const setting: readonly Excuse[] = [
   modularArithmetic,
   wrapsRound,
   logicalOperator,
-  (_, subject) => hasOwnSigns(subject),
+  ownSigns,
   anotherBase,
   indexI,
 ];
