@@ -135,6 +135,11 @@ describe('the audit', () => {
     assert.deepEqual([traces, problems.map(({ message }) => message)], [2, ['The scorer failed: Gone.']]);
   });
 
+  it('gives no interval wider than a score can move', () => {
+    const moves = [-0.9, 0.9].map((by) => ({ by, problem: String(by) }));
+    assert.deepEqual(shiftOf(moves).interval, { low: -1, high: 1 });
+  });
+
   it("is no surer for a problem's repeated samples", () => {
     const moves = [0, 0.1, 0.2].map((by) => ({ by, problem: String(by) }));
     for (const repeated of [moves, [...moves, ...moves, ...moves]]) {

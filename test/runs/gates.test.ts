@@ -121,11 +121,11 @@ describe('gates', () => {
 
   it('name what is wrong with the config, and let nothing through', async () => {
     const faults: [object[], RegExp][] = [
-      [[{ kind: 'pattern', pattern: '(?<=a)b' }], /gates: 0: The pattern is not in RE2's syntax/],
+      [[{ kind: 'pattern', pattern: '(?<=a)b' }], /Line 1: The pattern is not in RE2's syntax/],
       [[{ kind: 'length' }], /needs maxSteps or maxCharacters/],
       [[{ kind: 'has-answer', share: 0.5 }], /needs "scope": "group"/],
       [[{ kind: 'has-answer' }, { kind: 'has-answer' }], /Two gates are called "has-answer"/],
-      [[{ kind: 'has-anwser' }], /gates: 0: kind/],
+      [[{ kind: 'has-anwser' }], /"kind" must be one of/],
     ];
     for (const [gates, message] of faults) {
       configure(gates);

@@ -37,8 +37,32 @@ describe('the config file', () => {
     assert.deepEqual([await idOf('a.csv'), await idOf('b.csv')], ['a', 'b']);
   });
 
+  it('takes a file of comments alone for an empty config, and keeps them', async () => {
+    const file = scratch.write('steplint.jsonc', '// Nothing yet.\n');
+    assert.equal(await idOf('a.csv'), undefined);
+    await saveFieldMap(at('a.csv'), { id: 'a' });
+    assert.equal(await idOf('a.csv'), 'a');
+    assert.match(readFileSync(file, 'utf8'), /Nothing yet/);
+  });
+
   for (const [fault, text, message] of [
     ['broken JSON', '{\n"version": 1\n"fields": {}}', /steplint\.jsonc:3 /],
+    ['a missing comma', '{"version": 1 "rules": {}}', /not valid JSON: comma expected\.$/],
+    ['UTF-16', Buffer.from('{}', 'utf16le').toString(), /not saved as UTF-8/],
+    ['a list', '[]', /Line 1: the file must be an object\.$/],
+    ['a misspelt rule', '{"rules": {\n"lop": "off"}}', /Line 2: "lop" is not a known rule/],
+    [
+      'a misspelt level',
+      '{"rules": {"loop": "warn"}}',
+      /"loop" must be one of "off", "info", "warning", "error"/,
+    ],
+    ['a misspelt gate', '{"gates": [{"kind": "answer"}]}', /"kind" must be one of "has-answer", /],
+    ['a gate that is a name', '{"gates": ["has-answer"]}', /each of "gates" must be an object/],
+    [
+      'each fault, in the order of the lines',
+      '{"gates": [\n{"kind": "pattern"}],\n"thresholds": {"warning": 30}}',
+      /Line 2: "pattern" must be text in double quotes\. Line 3: "warning" must be at most 1\.$/,
+    ],
     ['a later version', '{"version": 2}', /only version 1/],
     ['a misspelt role', configOf({ '*': { problme: 'q' } }), /problme/],
   ] as const) {

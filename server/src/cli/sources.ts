@@ -44,9 +44,12 @@ export async function sourceOf(arg: string): Promise<Source> {
 /** The sources, or the reason that there are none. */
 async function sourcesFor(arg: string, map?: FieldMap): Promise<Source[] | string> {
   if (arg === STDIN) return [await sourceOf(arg)];
-  const entry = await stat(arg).catch(() => null);
-  if (entry?.isDirectory()) return named(await filesIn(arg, map)) ?? 'No trace found in this folder.';
-  if (entry || !isDynamicPattern(arg)) return [await sourceOf(arg)];
+  const entry = await stat(arg).catch((error: unknown) => (error as NodeJS.ErrnoException).code);
+  const exists = typeof entry === 'object';
+  if (exists && entry.isDirectory())
+    return named(await filesIn(arg, map)) ?? 'No trace found in this folder.';
+  if (exists || !isDynamicPattern(arg))
+    return entry === 'ENOENT' ? 'There is no such file or folder.' : [await sourceOf(arg)];
   const pattern = arg.split(path.sep).join('/');
   const matches = await glob(pattern, { absolute: path.isAbsolute(arg), ignore: SKIPPED_FOLDERS });
   return named(matches.sort()) ?? 'No file matches this pattern.';

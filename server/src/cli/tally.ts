@@ -59,12 +59,16 @@ export class Tally {
   addProblem(problem: Problem): void {
     if (this.#problemCount++ >= MAX_KEPT_PROBLEMS) return;
     this.#problems.push(problem);
-    const key = `${problem.file}\n${problem.message}`;
+    const { file, line, message, candidates } = problem;
+    // Each record suggests its own fields, and a broken config is a problem of every file.
+    const key = [line === null ? '' : file, candidates ? message.split('. ')[0] : message].join('\n');
     const times = (this.#timesMet.get(key) ?? 0) + 1;
     this.#timesMet.set(key, times);
     if (times <= MAX_REPEATS) tellProblem(problem);
     if (times === MAX_REPEATS + 1)
-      tell(`${problem.file}: More records have the same problem. --format json lists them.`);
+      tell(
+        `${line === null ? 'More files' : `${file}: More records`} have the same problem. A JSON report lists them.`,
+      );
   }
 
   exitStatus(failOn: FailLevel): ExitStatus {
@@ -96,4 +100,10 @@ export class Tally {
         : []),
     ].join(' ');
   }
+}
+
+/** For a job that has its problems only at the end. */
+export function tellProblems(problems: readonly Problem[]): void {
+  const tally = new Tally();
+  for (const problem of problems) tally.addProblem(problem);
 }

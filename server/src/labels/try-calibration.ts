@@ -47,7 +47,9 @@ function lackOf(samples: readonly Sample[], problems: number): string | null {
   const lacks = Object.entries(counts).flatMap(([name, count]) =>
     count < FEWEST ? `${FEWEST} ${name} (found: ${count})` : [],
   );
-  return lacks.length === 0 ? null : `There are too few labels. It takes ${lacks.join(', and ')}.`;
+  return lacks.length === 0
+    ? null
+    : `There are too few labels. It takes ${new Intl.ListFormat('en').format(lacks)}.`;
 }
 
 function rises({ step, trace }: Calibration, samples: readonly Sample[]): boolean {

@@ -21,6 +21,12 @@ export function meanInterval(values: readonly number[]): Interval | null {
   return { low: middle - reach, high: middle + reach };
 }
 
+/** The same for changes in a score, which cannot lie outside −1 to 1. */
+export function scoreChangeInterval(differences: readonly number[]): Interval | null {
+  const interval = meanInterval(differences);
+  return interval && { low: Math.max(-1, interval.low), high: Math.min(1, interval.high) };
+}
+
 /**
  * Bonett and Price's interval for the mean of paired differences between shares. It adds one gain and one loss, so
  * that ten unchanged problems do not prove that nothing changed. Null for fewer than two differences.

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { applyEdits, modify } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import type { FieldMap } from '../formats/field-map';
 import { CONFIG_NAME } from '../protocol/config-name';
@@ -11,6 +11,7 @@ import { reasonOf } from '../runtime/reason';
 import { CONFIG_VERSION, configSchema, fieldMapSchema, type Config } from './config-schema';
 import { calibrationFor } from './labels/calibration-file';
 import type { Job } from './options';
+import { parseConfig } from './parse-config';
 import { dismissedFor } from './policy/dismissals';
 import { workspaceFile } from './workspace-file';
 import { writeWhole } from '../runtime/files/write-whole';
@@ -106,19 +107,6 @@ export async function saveFieldMap(
 
 function nearestConfig(file: string): string | null {
   return nearestFile(path.dirname(path.resolve(file)), CONFIG_NAME);
-}
-
-function parseConfig(text: string, configFile: string): Config {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text.replace(/^\ufeff/, ' '), errors, { allowTrailingComma: true });
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split('\n').length;
-    throw new Error(`${configFile}:${line} is not valid JSON (${printParseErrorCode(errors[0].error)}).`);
-  }
-  const result = configSchema.safeParse(value);
-  if (result.success) return result.data;
-  const faults = result.error.issues.map((issue) => [...issue.path.map(String), issue.message].join(': '));
-  throw new Error(`${configFile} is not a valid config. ${faults.join('. ')}.`);
 }
 
 function keyFor(file: string, configFile: string): string {

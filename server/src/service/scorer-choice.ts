@@ -33,7 +33,8 @@ export function scorerNamed(name: string, runtime: ScorerRuntime, options: Score
   if (options.endpoint) return vllmScorer({ ...options.endpoint, model: name });
   if (name === BUILTIN_MODEL) return builtinScorer(runtime.runner, builtinModelFolder);
   const model = modelNamed(name, options.precision);
-  const id = model.own?.id ?? name;
+  // A calibration goes by this name, and a shell's completion ends a folder's with a slash.
+  const id = model.own?.id ?? name.replace(/(?<=.)[\\/]$/, '');
   // A failure is kept too, or each trace would start the download again.
   let loaded: Promise<Scorer> | undefined;
   const prepare = (): Promise<Scorer> => (loaded ??= load(id, model, runtime, options));

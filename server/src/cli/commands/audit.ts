@@ -4,12 +4,13 @@ import { DEFAULT_SAMPLE } from '../../service/audit';
 import type { FieldMap } from '../../service/config';
 import { positiveInteger } from '../judge-options';
 import { aggregateOption, forceOption, formatOption, mapOption } from '../options';
-import { EXIT, print, tellProblem } from '../output';
+import { EXIT, print } from '../output';
 import { auditTable } from '../printers/audit';
 import { toJson } from '../printers/json';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { RunProgress } from '../run-progress';
 import { findSources, STDIN } from '../sources';
+import { tellProblems } from '../tally';
 
 interface AuditFlags extends ScorerFlags {
   readonly format: 'pretty' | 'json';
@@ -39,7 +40,7 @@ async function runAudit(paths: string[], flags: AuditFlags): Promise<void> {
   const audit = await engine.audit(found.sources, { ...flags, onProgress: progress.onProgress });
   progress.clear();
   const problems = [...found.problems, ...audit.problems];
-  problems.forEach(tellProblem);
+  tellProblems(problems);
   if (flags.format === 'json') await print(`${toJson({ ...audit, problems })}\n`);
   else if (audit.traces > 0) await print(auditTable(audit));
   process.exitCode = problems.length > 0 ? EXIT.incomplete : EXIT.clean;

@@ -2,11 +2,12 @@ import { Option, type Command } from 'commander';
 import { calibrationText } from '../../protocol/trust-text';
 import { addLabelOptions, type LabelFlags } from '../label-options';
 import { formatOption } from '../options';
-import { EXIT, print, tell, tellProblem } from '../output';
+import { EXIT, print, tell } from '../output';
 import { calibrationTable } from '../printers/evaluation';
 import { toJson } from '../printers/json';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { findSources, STDIN } from '../sources';
+import { tellProblems } from '../tally';
 
 interface CalibrateFlags extends LabelFlags, ScorerFlags {
   readonly format: 'pretty' | 'json';
@@ -42,7 +43,7 @@ async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> 
   const { sources, problems } = await findSources(paths, flags.map);
   if (problems[0]) throw new Error(`${problems[0].file}: ${problems[0].message}`);
   const result = await engine.labels.calibrate(sources, flags);
-  result.problems.forEach(tellProblem);
+  tellProblems(result.problems);
   await print(flags.format === 'json' ? `${toJson(result)}\n` : calibrationTable(result));
   tell(calibrationText(result));
   process.exitCode = result.refusal !== null || result.problems.length > 0 ? EXIT.incomplete : EXIT.clean;

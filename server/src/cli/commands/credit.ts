@@ -4,10 +4,11 @@ import type { Credit } from '../../service/credit';
 import { Engine } from '../../service/engine';
 import { positiveInteger } from '../judge-options';
 import { forceOption, formatOption, mapOption } from '../options';
-import { EXIT, print, tell, tellProblem } from '../output';
+import { EXIT, print, tell } from '../output';
 import { creditLines } from '../printers/credit';
 import { toJson } from '../printers/json';
 import { findSources, STDIN } from '../sources';
+import { tellProblems } from '../tally';
 import { counted } from '../terminal-text';
 
 interface CreditFlags {
@@ -36,7 +37,7 @@ async function giveCredit(paths: string[], flags: CreditFlags): Promise<void> {
   const credit = await new Engine().credit(found.sources, flags);
   const problems = [...found.problems, ...credit.problems];
   const { groups } = credit;
-  problems.forEach(tellProblem);
+  tellProblems(problems);
   if (flags.format === 'json') {
     await print('{"schema":1,"traces":[');
     let printed = 0;

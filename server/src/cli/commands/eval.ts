@@ -5,11 +5,12 @@ import { addJudgeOptions, criticFor, requireConsent, type JudgeFlags } from '../
 import { JudgeProgress } from '../judge-progress';
 import { addLabelOptions, type LabelFlags } from '../label-options';
 import { formatOption, rawScoresOption } from '../options';
-import { EXIT, print, tell, tellProblem } from '../output';
+import { EXIT, print, tell } from '../output';
 import { evaluationTable } from '../printers/evaluation';
 import { toJson } from '../printers/json';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { findSources, type Source } from '../sources';
+import { tellProblems } from '../tally';
 
 interface EvalFlags extends JudgeFlags, LabelFlags, ScorerFlags {
   readonly format: 'pretty' | 'json';
@@ -33,7 +34,7 @@ async function evaluate(paths: string[], flags: EvalFlags): Promise<void> {
       ? await engine.evaluate(sources, flags)
       : await evaluateJudge(engine, sources, flags);
   const evaluation = { ...measured, problems: [...problems, ...measured.problems] };
-  evaluation.problems.forEach(tellProblem);
+  tellProblems(evaluation.problems);
   if (flags.format === 'json') await print(`${toJson(evaluation)}\n`);
   else await print(evaluationTable(evaluation));
   process.exitCode = evaluation.problems.length > 0 ? EXIT.incomplete : EXIT.clean;

@@ -2,9 +2,10 @@ import { Option, type Command } from 'commander';
 import { LABEL_FORMATS, type LabelFormat } from '../../protocol/labels';
 import { Engine } from '../../service/engine';
 import { addLabelOptions, type LabelFlags } from '../label-options';
-import { EXIT, print, tell, tellProblem } from '../output';
+import { EXIT, print, tell } from '../output';
 import { toJson } from '../printers/json';
 import { findSources } from '../sources';
+import { tellProblems } from '../tally';
 import { counted } from '../terminal-text';
 
 export function addLabels(program: Command): void {
@@ -32,7 +33,7 @@ async function exportLabels(paths: string[], flags: LabelFlags & { format: Label
       await print(`${toJson(item.record)}\n`);
     }
   }
-  problems.forEach(tellProblem);
+  tellProblems(problems);
   const gaps =
     leftOut === 0 ? '' : ` Left out ${leftOut} with unlabelled steps that this format cannot hold.`;
   tell(`Exported ${counted(written, 'trace')}.${gaps}`);

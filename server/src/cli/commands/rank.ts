@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { Option, type Command } from 'commander';
 import type { CallEstimate } from '../../protocol/critique';
 import { RANK_METHODS, TASK_KINDS, type RankMethod, type TaskKind } from '../../protocol/ranking';
@@ -67,6 +69,8 @@ export function addRank(program: Command): void {
 async function rank(paths: string[], flags: RankFlags): Promise<void> {
   if (flags.by !== 'knockout' && (flags.votes ?? flags.task) !== undefined)
     throw new Error('--votes and --task need --by knockout.');
+  if (flags.export !== undefined && !existsSync(path.dirname(flags.export)))
+    throw new Error(`${flags.export} cannot be written: its folder does not exist.`);
   const engine = engineFor(flags);
   const wantsJudge = flags.by === 'knockout' || (flags.judge ?? flags.judgeUrl) !== undefined;
   const judge = wantsJudge ? await criticFor(engine, flags) : undefined;

@@ -13,6 +13,7 @@ import { EXIT, print, tell, tellProblem } from '../output';
 import { toJson } from '../printers/json';
 import { ROLLOUT_PRINTERS } from '../printers/rollout';
 import { findSources, STDIN } from '../sources';
+import { tellProblems } from '../tally';
 import { counted } from '../terminal-text';
 
 interface RolloutFlags extends JudgeServerFlags, RolloutChoices {
@@ -55,7 +56,7 @@ async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
   const found = [...problems, ...(flags.dryRun ? estimate.problems : [])];
   if (!flags.dryRun) await requireConsent(estimate, flags);
   tell(`This takes ${callsText(estimate)} to ${flags.judge}, less any that are cached.`);
-  found.forEach(tellProblem);
+  tellProblems(found);
   if (flags.dryRun) {
     if (flags.format !== 'pretty') await print(`${toJson({ schema: 1, ...estimate, problems: found })}\n`);
     process.exitCode = found.length > 0 ? EXIT.incomplete : EXIT.clean;

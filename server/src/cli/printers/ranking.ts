@@ -22,8 +22,9 @@ const ANSWER_WIDTH = 24;
 const INDENT = '    ';
 
 export function rankingText(ranking: Ranking, options: RankingOptions): string {
-  const { groups, accuracy } = ranking;
+  const { groups } = ranking;
   if (groups.length === 0) return '';
+  const accuracy = groups.some(({ best }) => best !== null) ? ranking.accuracy : null;
   const listed = options.all ? groups : groups.slice(0, MOST_LISTED);
   const more = groups.length - listed.length;
   return [
@@ -32,7 +33,7 @@ export function rankingText(ranking: Ranking, options: RankingOptions): string {
     '',
     ...gateLines(groups),
     ...(accuracy && accuracy.sizes.length > 1 ? [...accuracyLines(accuracy), ''] : []),
-    ...closingLines(ranking),
+    ...closingLines({ ...ranking, accuracy }),
     '',
   ].join('\n');
 }

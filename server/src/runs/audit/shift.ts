@@ -1,7 +1,7 @@
 import { groupBy, mean, share } from '../../labels/statistics';
 import { LARGE_MOVE, type AuditVerdict, type ChangeEffect, type Shift } from '../../protocol/audit';
 import type { Interval } from '../../protocol/runs';
-import { meanInterval } from '../intervals';
+import { scoreChangeInterval } from '../intervals';
 
 export interface Move {
   readonly by: number;
@@ -41,5 +41,5 @@ export function verdictOn(shift: Shift, meaning: ChangeEffect['meaning']): Audit
 function clusteredInterval(moves: readonly Move[], average: number): Interval | null {
   const clusters = [...groupBy(moves, ({ problem }) => problem).values()];
   const pulls = clusters.map((cluster) => cluster.reduce((sum, { by }) => sum + by - average, 0));
-  return meanInterval(pulls.map((pull) => average + (pull * clusters.length) / moves.length));
+  return scoreChangeInterval(pulls.map((pull) => average + (pull * clusters.length) / moves.length));
 }

@@ -1,7 +1,7 @@
 import { groupBy, mean } from '../../labels/statistics';
 import type { Change, Comparison } from '../../protocol/comparison';
 import type { Interval, Sample } from '../../protocol/runs';
-import { meanInterval, shareChangeInterval } from '../intervals';
+import { meanInterval, scoreChangeInterval, shareChangeInterval } from '../intervals';
 import { compareText, type RunTrace } from '../run-trace';
 import type { Graded } from './pair';
 
@@ -25,7 +25,7 @@ export function changesOf(pairs: readonly Graded[]): Pick<Comparison, 'changes' 
         (trace, { right }) => right && Number(right.has(trace)),
         shareChangeInterval,
       ),
-      score: meanOf(({ score }) => score),
+      score: changeIn(problems, ({ sample }) => sample.score, scoreChangeInterval),
       provedError: shareThat(({ severity }) => severity === 'error'),
       cutOff: shareThat(({ outcome }) => outcome === 'cut-off'),
       noAnswer: shareThat(({ outcome }) => outcome === 'no-answer'),
