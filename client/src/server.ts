@@ -1,8 +1,7 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
-import { CONFIG_NAME, DISMISSALS_NAME } from '../../server/src/protocol/config-name';
-import { CALIBRATION_NAME } from '../../server/src/protocol/labels';
+import { SETTING_FILES } from '../../server/src/protocol/config-name';
 import {
   CHAT_TEXT_NOTIFICATION,
   type ChatText,
@@ -101,9 +100,7 @@ export class Server implements vscode.Disposable {
 
   async #launch(): Promise<LanguageClient> {
     const { LanguageClient, TransportKind } = await import('vscode-languageclient/node');
-    this.#configWatcher = vscode.workspace.createFileSystemWatcher(
-      `**/{${CONFIG_NAME},${CALIBRATION_NAME},${DISMISSALS_NAME}}`,
-    );
+    this.#configWatcher = vscode.workspace.createFileSystemWatcher(SETTING_FILES);
     const client = new LanguageClient(
       'steplint',
       'steplint',

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { CONFIG_NAME } from '../../../server/src/protocol/config-name';
-import { CALIBRATION_NAME } from '../../../server/src/protocol/labels';
+import { SETTING_FILES } from '../../../server/src/protocol/config-name';
 
 /** A file that is being written changes many times a second. */
 const SETTLING_MS = 700;
@@ -44,7 +43,7 @@ export function watchRuns(runs: readonly Run[], onChange: (afresh: boolean) => v
         (file) => isPartOf(file, run) && changed(false),
       ),
     ),
-    watch(`**/{${CONFIG_NAME},${CALIBRATION_NAME}}`, () => changed(true)),
+    watch(SETTING_FILES, () => changed(true)),
     vscode.workspace.onDidChangeConfiguration(
       (change) =>
         change.affectsConfiguration('steplint') &&

@@ -54,7 +54,5 @@ export const LABEL_NAMES: Readonly<Record<StepLabel, string>> = {
 /** Follows a file's name, for the sidecar that holds its labels. */
 export const LABELS_SUFFIX = '.steplint-labels';
 
-export const CALIBRATION_NAME = '.steplint-calibration';
-
 /** Which step a person is asked for next: the one whose score is nearest to even odds, or the next in the text. */
 export type LabelOrder = 'leastCertain' | 'reading';

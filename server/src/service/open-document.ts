@@ -142,7 +142,7 @@ export class OpenDocument {
 
 function settingOf(
   record: SourceRecord,
-  { map, force, aggregate, calibration, thresholds, rules }: Job,
+  { map, force, aggregate, calibration, thresholds, rules, gates }: Job,
 ): string {
   return JSON.stringify([
     { ...record, text: null, index: null, offset: null, start: null },
@@ -152,6 +152,7 @@ function settingOf(
     calibration,
     thresholds,
     rules,
+    gates,
   ]);
 }
 

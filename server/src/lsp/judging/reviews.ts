@@ -14,6 +14,8 @@ interface Review {
   readonly source: TraceTarget;
   readonly judge: string;
   readonly dismissed: readonly number[];
+  /** The check's own report when it was first shown. A dismissed finding or a new config makes another. */
+  checked?: TraceReport;
 }
 
 /** The critiques of each open document. */
@@ -40,7 +42,7 @@ export class Reviews {
  * After an edit, critiques are looked up again in the cache, which goes by what the judge was shown.
  * So a critique lasts exactly as long as the text that it rests on, and comes back with an undo.
  */
-export class DocumentReviews {
+class DocumentReviews {
   readonly #judges: Judges;
   /** By the trace's id. */
   readonly #reviews = new Map<string, Review>();
@@ -68,8 +70,14 @@ export class DocumentReviews {
     return { ...result, report: { ...report, traces } };
   }
 
-  keep(trace: CritiquedTrace, source: TraceTarget, setup: JudgeSetup): void {
-    this.#reviews.set(trace.id, { trace, source, judge: nameOf(setup), dismissed: this.dismissedIn(trace) });
+  keep(trace: CritiquedTrace, source: TraceTarget, setup: JudgeSetup, checked?: TraceReport): void {
+    this.#reviews.set(trace.id, {
+      trace,
+      source,
+      judge: nameOf(setup),
+      dismissed: this.dismissedIn(trace),
+      checked,
+    });
   }
 
   dismiss({ id, steps }: TraceReport, step: number): void {
@@ -90,14 +98,15 @@ export class DocumentReviews {
     const last = this.#reviews.get(trace.id);
     const current = last && isCurrent(last, trace, source, setup) ? last : null;
     const dismissed = this.dismissedIn(trace);
-    if (current?.dismissed.join() === dismissed.join() && scoresOf(current.trace) === scoresOf(trace))
-      return current.trace;
+    if (current) current.checked ??= trace;
+    const isUnchanged = current?.checked === trace && current.dismissed.join() === dismissed.join();
+    if (isUnchanged && scoresOf(current.trace) === scoresOf(trace)) return current.trace;
     const known = await (
       await this.#judges.cacheOf(setup)
     ).known({ ...source, trace }, { method: setup.method, dismissed });
     if (current) return withFailuresAndCost(known, current.trace, dismissed);
     if (known.steps.every((_, step) => judgementAt(known, step) === null)) return trace;
-    if (!last) this.keep(known, source, setup);
+    if (!last) this.keep(known, source, setup, trace);
     return known;
   }
 }

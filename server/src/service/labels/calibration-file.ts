@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Calibration } from '../../assess/calibration';
-import { CALIBRATION_NAME } from '../../protocol/labels';
+import { CALIBRATION_NAME } from '../../protocol/config-name';
 import { readSidecar, updateSidecar } from '../../runtime/files/sidecar';
 import { placeForWorkspaceFile, workspaceFile } from '../workspace-file';
 
