@@ -1,5 +1,5 @@
 import type { Connection } from 'vscode-languageserver';
-import { isCritiqued, type JudgeSetup, type VersionedPlace } from '../protocol/judging';
+import { isCritiqued, type VersionedPlace } from '../protocol/judging';
 import { nearestIndex } from '../protocol/positions';
 import type { Problem, TraceReport } from '../protocol/report';
 import type { Engine } from '../service/engine';
@@ -74,11 +74,6 @@ function answerMeasuring(connection: Connection, { engine, judges, sessions }: P
   const answer = answering(connection);
   const filesOf = (uris: readonly string[]): { path: string }[] =>
     uris.map((uri) => ({ path: savedFileOf(uri) }));
-  const judge = async (): Promise<JudgeSetup> => {
-    const setup = await judges.setup();
-    if (!setup) throw new Error('No judge is chosen.');
-    return setup;
-  };
 
   answer('steplint/exportLabels', async ({ uris, format }, signal) => {
     const result = { text: '', leftOut: 0, problems: [] as Problem[] };
@@ -90,12 +85,12 @@ function answerMeasuring(connection: Connection, { engine, judges, sessions }: P
     return result;
   });
   answer('steplint/estimateEvaluation', async ({ uris }, signal) => {
-    const setup = await judge();
+    const setup = await judges.requireSetup();
     return (await judges.criticFor(setup)).estimateEvaluation(filesOf(uris), { ...setup, signal });
   });
   answer('steplint/evaluate', async ({ uris, ofJudge }, signal) => {
     if (!ofJudge) return (await engine()).evaluate(filesOf(uris), { signal });
-    const setup = await judge();
+    const setup = await judges.requireSetup();
     return (await judges.criticFor(setup)).evaluate(filesOf(uris), { ...setup, signal });
   });
   answer('steplint/calibrate', async ({ uris }, signal) => {

@@ -73,8 +73,7 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
   };
 
   const withJudge = async (): Promise<RankOptions> => {
-    const setup = await judges.setup();
-    if (!setup) throw new Error('No judge is chosen.');
+    const setup = await judges.requireSetup();
     return {
       judge: await judges.criticFor(setup),
       beforeCalls: async (estimate) => {

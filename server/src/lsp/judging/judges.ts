@@ -35,6 +35,12 @@ export class Judges {
     return this.#client.isCompanion ? this.#ask('steplint/judge', {}) : null;
   }
 
+  async requireSetup(): Promise<JudgeSetup> {
+    const setup = await this.setup();
+    if (!setup) throw new Error('No judge is chosen.');
+    return setup;
+  }
+
   async endpointAt(address: string): Promise<Endpoint> {
     const url = baseUrlOf(address);
     return { url, key: (await this.#ask('steplint/judgeKey', { endpoint: url })) ?? undefined };
@@ -63,7 +69,10 @@ export class Judges {
 
   async #backend(judge: Judge, key?: string): Promise<ChatBackend> {
     const { endpoint: url, model, contextTokens } = judge;
-    if (url === LOCAL_ENDPOINT) return this.#localModels.judge(model, { mayDownload: false });
+    if (url === LOCAL_ENDPOINT) {
+      const backend = await this.#localModels.judge(model, { mayDownload: false });
+      return { ...backend, contextTokens: contextTokens ?? backend.contextTokens };
+    }
     return url === EDITOR_ENDPOINT
       ? this.#relay.backend(judge)
       : openAiBackend({ url, key, model, contextTokens });

@@ -39,8 +39,7 @@ export function answerJudgeRequests(connection: Connection, { judges, reviews, s
     void connection.sendNotification(JOB_NOTIFICATION, { job, event } satisfies JobEvent);
 
   const subjectAt = async ({ uri, version, position }: VersionedPlace): Promise<Subject> => {
-    const setup = await judges.setup();
-    if (!setup) throw new Error('No judge is chosen.');
+    const setup = await judges.requireSetup();
     const snapshot = await sessions.snapshot(uri);
     if (snapshot?.version !== version) throw new Error('The text has changed. Ask again.');
     const trace = snapshot.report.traces[nearestIndex(snapshot.report.traces, position)];
