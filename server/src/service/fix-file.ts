@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { access, constants, readFile, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import type { Problem } from '../protocol/report';
 import { fileRecords } from '../runtime/files/file-records';
+import { isWritable, READ_ONLY } from '../runtime/files/is-writable';
 import { reasonOf } from '../runtime/reason';
 import { applyEdits, textAt } from '../text/span';
 import { planFixes, type FixPlan } from './fix-records';
@@ -19,7 +20,6 @@ export interface FileFix {
 
 /** The old and the new text are both held in memory. */
 const MAX_MEGABYTES = 200;
-const ANY_WRITE_PERMISSION = 0o222;
 const CHANGED_MEANWHILE = 'The file changed while it was being checked.';
 
 /** Corrects a file's proved slips: all at once, or not at all. */
@@ -35,7 +35,7 @@ export async function fixFile(file: string, job: Job, write: boolean): Promise<F
 }
 
 async function rewrite(file: string, edits: FixPlan['edits'], write: boolean): Promise<FileFix['change']> {
-  const { size, mode, mtimeMs } = await stat(file);
+  const { size, mtimeMs } = await stat(file);
   if (size > MAX_MEGABYTES * 2 ** 20)
     throw new Error(`The file is over ${MAX_MEGABYTES} MB. Split it first.`);
   const bytes = await readFile(file);
@@ -45,8 +45,7 @@ async function rewrite(file: string, edits: FixPlan['edits'], write: boolean): P
   const after = applyEdits(before, edits);
   if (write) {
     // An atomic write replaces the file, which its own permissions would not prevent.
-    if ((mode & ANY_WRITE_PERMISSION) === 0) throw new Error('The file is read-only.');
-    await access(file, constants.W_OK);
+    if (!(await isWritable(file))) throw new Error(READ_ONLY);
     if ((await stat(file)).mtimeMs !== mtimeMs) throw new Error(CHANGED_MEANWHILE);
     await writeWhole(file, after);
   }

@@ -5,7 +5,7 @@ import { stringify } from 'csv-stringify/sync';
 import { groupBy } from '../../labels/statistics';
 import type { Exported } from '../../protocol/explorer';
 import { fileRecords } from '../../runtime/files/file-records';
-import { exportRecords, refuseToReplace, writeWhole } from '../records/export-records';
+import { exportRecords, refuseToReplace, writeExport } from '../records/export-records';
 import { digestOf, type KnownTrace, type RunFile } from './known-records';
 
 type Traces = readonly KnownTrace[];
@@ -56,7 +56,7 @@ export async function exportCsv(chosen: Traces, all: Traces, target: string): Pr
     escape_formulas: true,
     cast: { string: (text) => text.replace(/\s+/g, ' ').trim().replace(FORMULA_AFTER_SEMICOLON, ";'") },
   });
-  await writeWhole(target, [csv]);
+  await writeExport(target, [csv]);
   return { traces: chosen.length, others: 0 };
 }
 

@@ -1,14 +1,12 @@
 import { EventEmitter, once } from 'node:events';
-import { access, constants, stat } from 'node:fs/promises';
 import type { FieldMap } from '../../formats/field-map';
 import type { SourceRecord } from '../../formats/record';
 import type { RecordCount } from '../../protocol/records';
+import { isWritable, READ_ONLY } from '../../runtime/files/is-writable';
 import { RecordIndex } from '../../runtime/files/record-index';
 import { applyEdits, type TextEdit } from '../../text/span';
 import type { DataFile } from './data-file';
 import { replaceBytes } from './replace-bytes';
-
-const ANY_WRITE_PERMISSION = 0o222;
 
 interface Scan {
   count: number;
@@ -41,14 +39,7 @@ export class DiskFile implements DataFile {
   }
 
   async readOnly(): Promise<string | null> {
-    const mayWrite = await access(this.#path, constants.W_OK).then(
-      () => true,
-      () => false,
-    );
-    // The superuser may write to any file, but one without write permission is still meant to be left alone.
-    return mayWrite && ((await stat(this.#path)).mode & ANY_WRITE_PERMISSION) !== 0
-      ? null
-      : 'The file is read-only.';
+    return (await isWritable(this.#path)) ? null : READ_ONLY;
   }
 
   async edit({ index, text }: SourceRecord, edits: readonly TextEdit[]): Promise<[]> {

@@ -26,7 +26,7 @@ export async function exportRecords(
     packaging === 'zip'
       ? [await (await import('../../runtime/files/eval-archive')).chosenSamples(file, records)]
       : chosenBytes(file, packaging, records, { map: map ?? (await fieldMapOf(file)) });
-  await writeWhole(target, content);
+  await writeExport(target, content);
 }
 
 export async function refuseToReplace(file: string, target: string): Promise<void> {
@@ -36,7 +36,7 @@ export async function refuseToReplace(file: string, target: string): Promise<voi
 }
 
 /** A failure leaves what was there before. */
-export async function writeWhole(
+export async function writeExport(
   target: string,
   content: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>,
 ): Promise<void> {

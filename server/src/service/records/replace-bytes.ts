@@ -22,7 +22,7 @@ export async function replaceBytes(
   try {
     const { buffer } = await file.read(Buffer.alloc(before.length), 0, before.length, start);
     if (!buffer.equals(before)) throw new Error(CHANGED_MEANWHILE);
-    if (after.length === before.length) await file.write(after, 0, after.length, start);
+    if (after.length === before.length) await overwrite(path, start, [after]);
     else await rewriteFrom(file, path, start, before.length, after);
   } finally {
     await file.close();
@@ -57,13 +57,22 @@ async function rewriteFrom(
     throw error;
   }
   try {
-    await pipeline(createReadStream(spare), createWriteStream(path, { flags: 'r+', start, flush: true }));
+    await overwrite(path, start, createReadStream(spare));
     if (growth < 0 && (await file.stat()).size === size) await file.truncate(size + growth);
-    else if (growth < 0) await file.write(FILLER.repeat(-growth), size + growth);
+    else if (growth < 0) await overwrite(path, size + growth, [Buffer.from(FILLER.repeat(-growth))]);
   } catch (cause) {
     throw new Error(`${reasonOf(cause)} What the file should hold from byte ${start} on is in ${spare}.`, {
       cause,
     });
   }
   await rm(spare);
+}
+
+/** Unlike a single write, a stream does not take part of the bytes for all of them. */
+function overwrite(
+  path: string,
+  start: number,
+  content: Iterable<Buffer> | AsyncIterable<Buffer>,
+): Promise<void> {
+  return pipeline(content, createWriteStream(path, { flags: 'r+', start, flush: true }));
 }

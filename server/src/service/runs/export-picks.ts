@@ -3,7 +3,7 @@ import { groupBy } from '../../labels/statistics';
 import type { Ranking } from '../../protocol/ranking';
 import type { Sample } from '../../protocol/runs';
 import { writtenText } from '../../trace/written-text';
-import { exportRecords, refuseToReplace, writeWhole } from '../records/export-records';
+import { exportRecords, refuseToReplace, writeExport } from '../records/export-records';
 import { namedFile, type RunFile } from './read-run';
 import { CHANGED, recordKey, reread } from './reread';
 
@@ -35,7 +35,7 @@ export async function exportPicks(
     const cause = sharesRecords ? 'A record holds several samples' : 'The run has several files';
     throw new Error(`${cause}, so the picks are written as JSON lines. Give a name that ends in .jsonl.`);
   }
-  await writeWhole(target, linesOf(files, picks, options));
+  await writeExport(target, linesOf(files, picks, options));
   return { count: picks.length, areUnchanged: false };
 }
 
