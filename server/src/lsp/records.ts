@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import type { TextDocuments } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { RecordSource } from '../protocol/records';
@@ -40,12 +41,10 @@ export function answerRecordRequests(
   answer('steplint/readRecord', async ({ source, place }) => readRecordDocument(await open(source), place));
 
   // Each save moves the records after it, so the next must wait.
-  let saves: Promise<unknown> = Promise.resolve();
-  answer('steplint/saveRecord', ({ source, place, revision, text }) => {
-    const saved = saves.then(async () => saveRecordDocument(await open(source), place, revision, text));
-    saves = saved.catch(() => undefined);
-    return saved;
-  });
+  const saves = new PQueue({ concurrency: 1 });
+  answer('steplint/saveRecord', ({ source, place, revision, text }) =>
+    saves.add(async () => saveRecordDocument(await open(source), place, revision, text)),
+  );
 
   answer('steplint/fieldChoices', async ({ source }) => fieldChoices(await open(source)));
   answer('steplint/saveFields', async ({ uri, fields, folderUri }) => {

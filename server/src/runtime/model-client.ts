@@ -1,7 +1,7 @@
-import { fork, type ChildProcess } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { setMaxListeners } from 'node:events';
 import type { ModelRunner, Tensors } from '../scorers/model-runner';
-import { entryFor } from './installation';
+import { forkEntry } from './installation';
 import type { ModelReply, ModelRequest } from './model-messages';
 
 /** After this many deaths within the window, runs are refused until the window has passed. */
@@ -69,15 +69,7 @@ export class ModelClient implements ModelRunner {
   }
 
   #start(): ChildProcess {
-    const { file, execArgv } = entryFor('runtime/model-process');
-    const child = fork(file, {
-      execArgv,
-      serialization: 'advanced',
-      // Our own stdout carries results or the language server's protocol.
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-      // Inside VS Code, the executable is Electron.
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ORT_DISABLE_TELEMETRY: '1' },
-    });
+    const child = forkEntry('runtime/model-process');
     child.on('message', (reply: ModelReply) => this.#settle(reply));
     child.on('error', (error) => this.#recover(child, error.message));
     child.on('exit', (code, signal) => this.#recover(child, signal ?? `exit status ${String(code)}`));

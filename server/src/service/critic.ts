@@ -17,6 +17,7 @@ import { fileRecords } from '../runtime/files/file-records';
 import { reasonOf } from '../runtime/reason';
 import { defaultCacheFolder } from '../runtime/disk-cache';
 import { ReplyCache } from '../runtime/reply-cache';
+import { eitherSignal } from '../runtime/signals';
 import type { Scorer } from '../scorers/scorer';
 import { asOneSource } from './check-records';
 import { configured } from './config';
@@ -124,7 +125,7 @@ export class Critic {
   ): AsyncGenerator<CritiqueItem> {
     const caller = new Caller(this.#backend, this.#limits);
     const left = new AbortController();
-    const watching = { ...options, signal: AbortSignal.any([left.signal, options.signal ?? left.signal]) };
+    const watching = { ...options, signal: eitherSignal(left.signal, options.signal) };
     try {
       for (const { path, name } of files) {
         const { job, problems } = await configured(this.#engine.jobFor({ ...options, name }, path), path);

@@ -1,6 +1,7 @@
 import type { ChatBackend, ChatRequest } from '../protocol/chat';
 import type { ConnectionTest } from '../protocol/endpoints';
 import { reasonOf } from '../runtime/reason';
+import { eitherSignal } from '../runtime/signals';
 import { vllmScorer, type VllmOptions } from '../scorers/vllm';
 import { Engine } from './engine';
 
@@ -35,7 +36,7 @@ export async function testConnection(backend: ChatBackend, signal?: AbortSignal)
   const began = Date.now();
   try {
     await backend.chat(GREETING, {
-      signal: AbortSignal.any([deadline, signal ?? deadline]),
+      signal: eitherSignal(deadline, signal),
       onText: () => {},
     });
     return {

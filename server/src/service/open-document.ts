@@ -3,6 +3,7 @@ import { splitText } from '../formats/read';
 import type { SourceRecord } from '../formats/record';
 import type { Report, ReportItem, TraceReport } from '../protocol/report';
 import { BatchInput } from '../runtime/files/batch-input';
+import { eitherSignal } from '../runtime/signals';
 import { inBatches } from './batches';
 import { examineRecords, itemsOf, type ExaminedRecord } from './check-batch';
 import { asOneSource, collectReport } from './check-records';
@@ -48,7 +49,7 @@ export class OpenDocument {
   async check(text: string, options: DocumentOptions = {}): Promise<Report | null> {
     this.#latest.abort();
     this.#latest = new AbortController();
-    const signal = AbortSignal.any([this.#latest.signal, ...(options.signal ? [options.signal] : [])]);
+    const signal = eitherSignal(this.#latest.signal, options.signal);
     try {
       const job = this.#jobFor({ ...options, name: this.#file, signal });
       const report = await this.#check(text, job, options);

@@ -10,6 +10,7 @@ import {
 } from '../protocol/rollouts';
 import { conclusionOf, stepLabels } from '../runs/rollouts/report';
 import { estimateRollouts, rollOut } from '../runs/rollouts/roll-out';
+import { eitherSignal } from '../runtime/signals';
 import { sourceSpan } from '../text/passage';
 import { readTarget, type TraceTarget } from './critique/target';
 import type { CheckOptions, Job } from './options';
@@ -68,7 +69,7 @@ export class Rollouts {
   async *runFiles(files: readonly RunFile[], options: FileRolloutOptions = {}): AsyncGenerator<RolloutItem> {
     const caller = this.#critic.caller();
     const left = new AbortController();
-    const signal = AbortSignal.any([left.signal, options.signal ?? left.signal]);
+    const signal = eitherSignal(left.signal, options.signal);
     const tracesAtOnce = Math.ceil(caller.limits.concurrency / (options.rollouts ?? DEFAULT_ROLLOUTS));
     const underWay: Promise<RolloutItem>[] = [];
     try {

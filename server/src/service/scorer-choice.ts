@@ -3,6 +3,7 @@ import type { Endpoint } from '../protocol/endpoints';
 import { BUILTIN_MODEL } from '../protocol/models';
 import { builtinModelFolder } from '../runtime/installation';
 import { rewardModelScorer } from '../runtime/language/reward-scorer';
+import { unlessAborted } from '../runtime/signals';
 import { folderFingerprint } from '../runtime/store/source';
 import { builtinScorer } from '../scorers/builtin';
 import type { Scorer } from '../scorers/scorer';
@@ -68,15 +69,4 @@ async function load(
     JSON.stringify([version, fingerprint, separator]),
     options.onScored,
   );
-}
-
-/** Stops waiting, and leaves the work to others who need it. */
-function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason as Error);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ChatError } from '../../protocol/chat';
 import { baseUrlOf, type Endpoint } from '../../protocol/endpoints';
+import { eitherSignal } from '../signals';
 import { droppedError, errorOf, send } from './http';
 
 export interface PoolingOptions extends Endpoint {
@@ -31,13 +32,7 @@ export async function pool(
   const body = { model, input: texts, encoding_format: 'float' };
   try {
     const root = baseUrlOf(url).replace(/\/(?:v1|pooling)$/, '');
-    const response = await send(
-      options,
-      '/pooling',
-      body,
-      AbortSignal.any([deadline, signal ?? deadline]),
-      root,
-    );
+    const response = await send(options, '/pooling', body, eitherSignal(deadline, signal), root);
     const text = await response.text().catch(() => Promise.reject(droppedError()));
     if (!response.ok) throw errorOf(response, text, options);
     return inOrder(text, texts.length);

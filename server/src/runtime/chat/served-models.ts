@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Endpoint, ServedModel } from '../../protocol/endpoints';
+import { eitherSignal } from '../signals';
 import { errorOf, send } from './http';
 
 const TIMEOUT_MS = 10_000;
@@ -24,7 +25,7 @@ const listSchema = z.object({
 export async function listModels(endpoint: Endpoint, signal?: AbortSignal): Promise<ServedModel[]> {
   const deadline = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const response = await send(endpoint, '/models', null, AbortSignal.any([deadline, signal ?? deadline]));
+    const response = await send(endpoint, '/models', null, eitherSignal(deadline, signal));
     if (!response.ok) throw errorOf(response, await response.text(), endpoint);
     const list = listSchema.safeParse(await response.json().catch(() => null));
     if (!list.success)

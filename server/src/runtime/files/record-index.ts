@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import PQueue from 'p-queue';
 import { Cutter, type CutRecord } from '../../formats/cutting/cutter';
 import { unreadableRecord, type ReadOptions, type SourceRecord } from '../../formats/record';
 import type { Span } from '../../text/span';
@@ -12,7 +13,7 @@ export class RecordIndex {
   readonly #path: string;
   readonly #options: ReadOptions;
   #scan = newScan();
-  #refreshing: Promise<unknown> = Promise.resolve();
+  readonly #refreshes = new PQueue({ concurrency: 1 });
   #batch: BatchInput;
   /** An archive can only be read forwards, so this stays where the last fetch left it. */
   #cursor: { records: AsyncGenerator<SourceRecord>; next: number } | undefined;
@@ -33,9 +34,7 @@ export class RecordIndex {
    * index of the first record that is new or may differ. A failure to read becomes the last record.
    */
   refresh(onProgress?: (count: number) => void, signal?: AbortSignal): Promise<number> {
-    const done = this.#refreshing.then(() => this.#refresh(() => onProgress?.(this.count), signal));
-    this.#refreshing = done.catch(() => undefined);
-    return done;
+    return this.#refreshes.add(() => this.#refresh(() => onProgress?.(this.count), signal));
   }
 
   async record(index: number): Promise<SourceRecord | undefined> {

@@ -1,6 +1,7 @@
-import { fork, type ChildProcess } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import PQueue from 'p-queue';
-import { entryFor } from '../installation';
+import { forkEntry } from '../installation';
+import { eitherSignal, unlessAborted } from '../signals';
 import type { FromProcess, JobListener, JobRequest, Jobs, ToProcess } from './jobs';
 
 /** A model that nobody has used for this long gives its memory back. */
@@ -23,14 +24,10 @@ export class JobQueue {
     request: JobRequest<Kind>,
     { signal: given, onNews }: JobListener<Kind>,
   ): Promise<Jobs[Kind]['result']> {
-    const signal = AbortSignal.any([this.#stopping.signal, ...(given ? [given] : [])]);
+    const signal = eitherSignal(this.#stopping.signal, given);
     signal.throwIfAborted();
-    return new Promise((resolve, reject) => {
-      const abort = (): void => reject(signal.reason as Error);
-      signal.addEventListener('abort', abort);
-      const job = this.#queue.add(() => this.#perform(request, signal, onNews));
-      job.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-    });
+    const job = this.#queue.add(() => this.#perform(request, signal, onNews));
+    return unlessAborted(job, signal);
   }
 
   /** Ends the process and every job. A later job starts another. */
@@ -76,15 +73,7 @@ export class JobQueue {
   }
 
   #start(): ChildProcess {
-    const { file, execArgv } = entryFor('runtime/language/language-process');
-    const child = fork(file, {
-      execArgv,
-      serialization: 'advanced',
-      // Our own stdout carries results or the language server's protocol.
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-      // Inside VS Code, the executable is Electron.
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ORT_DISABLE_TELEMETRY: '1' },
-    });
+    const child = forkEntry('runtime/language/language-process');
     const forget = (): void => {
       if (this.#child === child) this.#child = null;
     };

@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import type { SourceRecord } from '../../formats/record';
 import type { Exported, ExploreChoices, ExportKind, RunUpdate } from '../../protocol/explorer';
 import { fileRecords } from '../../runtime/files/file-records';
@@ -26,7 +27,7 @@ export class Exploration {
   readonly #rows: KnownTrace[] = [];
   #known = new KnownRecords();
   #method = '';
-  #pass: Promise<unknown> = Promise.resolve();
+  readonly #passes = new PQueue({ concurrency: 1 });
 
   /** `run` is an absolute path. */
   constructor(run: string) {
@@ -35,9 +36,7 @@ export class Exploration {
 
   /** Catches up with the disk, after any pass that is under way. When it is cancelled, what is done stays. */
   update(engine: Engine, options: ExploreOptions): Promise<void> {
-    const pass = this.#pass.then(() => this.#update(engine, options));
-    this.#pass = pass.catch(() => undefined);
-    return pass;
+    return this.#passes.add(() => this.#update(engine, options));
   }
 
   /** The records of a folder go into a folder, each file under its own name. */
@@ -113,8 +112,8 @@ export class Exploration {
         if ('problem' in item) {
           const { line, message } = item.problem;
           // A failed scorer or a broken config is the same news for every file.
-          if (line !== null || told.size < told.add(message).size)
-            feed.report({ ...item.problem, file: file.name });
+          if (line !== null || !told.has(message)) feed.report({ ...item.problem, file: file.name });
+          if (line === null) told.add(message);
           continue;
         }
         const trace = waiting.get(item.trace.place.record)?.[item.trace.place.trace];
