@@ -3,7 +3,7 @@ import { TRACE_LANGUAGE } from '../../server/src/protocol/messages';
 import { RECORD_SCHEME } from '../../server/src/protocol/records';
 import type { Edit, Position, Range } from '../../server/src/protocol/report';
 
-export const DATA_DOCUMENTS = ['file', 'untitled'].flatMap((scheme) => [
+const DATA_DOCUMENTS = ['file', 'untitled'].flatMap((scheme) => [
   { scheme, language: 'json' },
   { scheme, language: 'jsonl' },
   { scheme, pattern: '**/*.{jsonl,ndjson,csv,tsv,CSV,TSV}' },

@@ -170,10 +170,8 @@ class CritiquePanel implements vscode.Disposable {
       }
       case 'copy':
         await vscode.env.clipboard.writeText(message.text);
-        {
-          sayBriefly('copied');
-          return;
-        }
+        sayBriefly('copied');
+        return;
       case 'dismissSuggestion':
         this.#jobs.suggestion = null;
         return;

@@ -3,6 +3,7 @@ import { type CritiqueChoices, MANY_CALLS, type RewriteChoices } from '../../../
 import type { VersionedPlace } from '../../../server/src/protocol/judging';
 import { withoutLinks } from '../notices';
 import type { Server } from '../server';
+import { askBeforeCalls } from './consent';
 import type { Jobs } from './jobs';
 
 /** What the user can ask of the judge. Each rejects with a sentence. */
@@ -22,15 +23,8 @@ export class Actions {
       return;
     }
     if (most > MANY_CALLS) {
-      const question = `This will take ${fewest === most ? most : `${fewest} to ${most}`} calls to the judge.`;
-      const detail = 'Replies that are already in the cache cost nothing.';
       const fewer = steps === 'all' ? ['Suspects Only'] : [];
-      const choice = await vscode.window.showWarningMessage(
-        question,
-        { modal: true, detail },
-        'Critique',
-        ...fewer,
-      );
+      const choice = await askBeforeCalls({ fewest, most }, ['Critique', ...fewer]);
       if (choice === undefined) return;
       if (choice !== 'Critique') return this.critique(place, 'suspects');
     }

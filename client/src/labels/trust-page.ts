@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { MANY_CALLS } from '../../../server/src/protocol/critique';
 import type { FromTrustPage, TrustView } from '../../../server/src/protocol/trust';
 import { openPage, type Page } from '../editor/page';
+import { askBeforeCalls } from '../judge/consent';
 import { judgeSetup } from '../judge/settings';
 import { failureText } from '../notices';
 import type { Server } from '../server';
@@ -74,13 +75,8 @@ export class TrustPage {
   }
 
   async #agreesToCost(): Promise<boolean> {
-    const { fewest, most } = await this.#server.request('steplint/estimateEvaluation', { uris: this.#uris });
-    if (most <= MANY_CALLS) return true;
-    const question = `This will take ${fewest === most ? most : `${fewest} to ${most}`} calls to the judge.`;
-    const detail = 'Replies that are already in the cache cost nothing.';
-    return (
-      (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Measure')) !== undefined
-    );
+    const estimate = await this.#server.request('steplint/estimateEvaluation', { uris: this.#uris });
+    return estimate.most <= MANY_CALLS || (await askBeforeCalls(estimate, ['Measure'])) !== undefined;
   }
 
   #show(change: Partial<TrustView>): void {

@@ -19,12 +19,12 @@ export async function runFrom(given: unknown, question: string): Promise<Run | u
   return uri && runAt(uri);
 }
 
-export async function runAt(uri: vscode.Uri): Promise<Run> {
+async function runAt(uri: vscode.Uri): Promise<Run> {
   return { uri, isFolder: ((await vscode.workspace.fs.stat(uri)).type & vscode.FileType.Directory) !== 0 };
 }
 
 /** Offers the workspace's data files, those beside `other` first. */
-export async function chooseRun(question: string, other?: vscode.Uri): Promise<vscode.Uri | undefined> {
+async function chooseRun(question: string, other?: vscode.Uri): Promise<vscode.Uri | undefined> {
   const browser = (label: string, canSelectFolders: boolean): Item => ({
     label,
     alwaysShow: true,

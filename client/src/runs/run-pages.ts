@@ -8,6 +8,7 @@ import {
   type RunNews,
 } from '../../../server/src/protocol/run-requests';
 import { openPage, type Page } from '../editor/page';
+import { askBeforeCalls } from '../judge/consent';
 import { openTrace } from '../records/open-trace';
 import type { Server } from '../server';
 import { type Run, watchRuns } from './watch-runs';
@@ -115,10 +116,7 @@ function isPlace(message: { readonly type: string }): message is PlaceMessage {
   return ['open', 'showSource', 'pickFields'].includes(message.type);
 }
 
-async function confirmCalls({ fewest, most, model }: PlannedCalls): Promise<boolean> {
-  const question = `This will take ${fewest === most ? most : `${fewest} to ${most}`} calls to the judge.`;
-  const detail = `The samples are sent to ${model}. Replies that are already in the cache cost nothing.`;
-  return (
-    (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Ask the Judge')) !== undefined
-  );
+async function confirmCalls(planned: PlannedCalls): Promise<boolean> {
+  const remark = `The samples are sent to ${planned.model}.`;
+  return (await askBeforeCalls(planned, ['Ask the Judge'], remark)) !== undefined;
 }

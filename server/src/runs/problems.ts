@@ -1,14 +1,8 @@
-import { groupBy } from '../labels/statistics';
 import type { TraceReport } from '../protocol/report';
 
 type OfAProblem = Pick<TraceReport, 'file' | 'id' | 'hasOwnId' | 'place' | 'problem'>;
 
 const LATER_EPOCH = /@\d+$/;
-
-/** The samples of each problem, in the order of their first. A `TraceReport` fits. */
-export function groupByProblem<Item extends OfAProblem>(traces: Iterable<Item>): Item[][] {
-  return [...groupBy(traces, groupKey).values()];
-}
 
 /** Without a problem's text, only a shared id or a shared record shows that two traces answer the same one. */
 export function groupKey(trace: OfAProblem): string {

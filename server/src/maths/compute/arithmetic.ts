@@ -6,7 +6,7 @@ import { approximate, isList, toComplex, toInteger, toReal, type Scalar, type Va
 export type Result = Value | null;
 
 /** Exact values may have this many bits, which is about 1,200 digits. */
-export const MOST_BITS = 4096;
+const MOST_BITS = 4096;
 const LARGEST_DENOMINATOR = 10n ** 60n;
 const MINUS_ONE = new Fraction(-1);
 const LARGEST = 1n << BigInt(MOST_BITS);

@@ -12,7 +12,7 @@ import { evaluate, possibleValues, type Scope } from './evaluate';
 import { isList, sameValue, toComplex, toReal, type Value } from './value';
 
 /** After `≈`, a value this far off, relatively, still counts as right. */
-export const APPROXIMATE_TOLERANCE = 0.01;
+const APPROXIMATE_TOLERANCE = 0.01;
 
 /** Whether two sides are equal under some fair reading of each. Null if either has no value. */
 export function areEqual(left: Expression, right: Expression, scope: Scope = {}): boolean | null {

@@ -8,7 +8,7 @@ export type Scalar = Fraction | number | Complex;
 export type Value = Scalar | readonly Value[];
 
 /** Floating-point values within this relative distance count as equal. */
-export const TOLERANCE = 1e-9;
+const TOLERANCE = 1e-9;
 
 export function isList(value: Value | null | undefined): value is readonly Value[] {
   return Array.isArray(value);

@@ -6,8 +6,8 @@ import { is, startsOperand } from './token';
 import { readUnit, scales } from './units';
 
 /** Past these, an expression is left unread. */
-export const DEEPEST_NESTING = 24;
-export const MOST_TOKENS = 600;
+const DEEPEST_NESTING = 24;
+const MOST_TOKENS = 600;
 
 /** Reads the longest expression that starts at the cursor, and leaves the cursor after it. */
 export function parseExpression(cursor: Cursor): Expression | null {

@@ -80,7 +80,7 @@ export function gapAt({ left, right }: Equation, point: RealPoint): number {
 }
 
 /** The size of the terms that must cancel, against which a gap is small or large. */
-export function scaleAt(equation: Equation, point: RealPoint): number {
+function scaleAt(equation: Equation, point: RealPoint): number {
   const gap = gapAt(equation, point);
   const sensitivity = equation.variables.reduce((sum, name) => {
     const change =

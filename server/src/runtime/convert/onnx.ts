@@ -1,7 +1,7 @@
 // The part of onnx.proto that our graphs use. The numbers are its field numbers.
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 
-export const ELEMENT = { float: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const;
+const ELEMENT = { float: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const;
 export type Element = keyof typeof ELEMENT;
 
 /** A bare number is an integer. */

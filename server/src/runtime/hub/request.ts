@@ -28,7 +28,7 @@ const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 60_000;
 const RANGE_NOT_SATISFIABLE = 416;
 
-export function hubEndpoint(): string {
+function hubEndpoint(): string {
   const endpoint = process.env.HF_ENDPOINT?.trim() || 'https://huggingface.co';
   const url = URL.canParse(endpoint) ? new URL(endpoint) : null;
   if (url && /^https?:$/.test(url.protocol) && url.username === '') return url.href.replace(/\/+$/, '');
