@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import {
   CancellationTokenSource,
   type CodeAction,
@@ -110,6 +111,20 @@ describe('the language server, with a judge', () => {
       /Judge:\*\* incorrect\n\n“Everything.*Living in the sea.*\n\nClassify/,
     );
     assert.doesNotMatch(await file.hover('the sea is a fish'), /Living in the sea/);
+  });
+
+  it("hides a critiqued trace's finding once it is dismissed, and keeps the critiques", async () => {
+    const file = await open(WHALE_DOCUMENT, pathToFileURL(path.join(cache, 'whale.trace')).href);
+    await file.request('critique', { steps: 'all' });
+    const dismissal = (await file.actions(WHALE_FAULT.quote)).find(({ title }) =>
+      title.startsWith('Dismiss this judged'),
+    );
+    await client.rpc.sendRequest('workspace/executeCommand', dismissal!.command);
+    assert.deepEqual(
+      (await file.trace()).dismissed.map(({ rule }) => rule),
+      ['judged-wrong'],
+    );
+    assert.deepEqual(await file.verdicts(), ['correct', 'incorrect', 'correct']);
   });
 
   it('drops the critiques that rest on an edited step, and has them back after an undo or a reopening', async () => {
