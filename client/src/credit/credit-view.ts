@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { FromCreditPage, ToCreditPage } from '../../../server/src/protocol/credit-page';
-import { counted } from '../../../server/src/protocol/judging';
+import { counted } from '../../../server/src/protocol/figures';
 import { openPage, type Page } from '../editor/page';
 import { failureText, showFailure } from '../notices';
 import { activeSource, nameOf, recordSource } from '../records/address';

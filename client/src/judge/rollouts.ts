@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { counted, usageText, type VersionedPlace } from '../../../server/src/protocol/judging';
+import { counted } from '../../../server/src/protocol/figures';
+import { usageText, type VersionedPlace } from '../../../server/src/protocol/judging';
 import {
   callsText,
   DEAD_END_SYMBOL,

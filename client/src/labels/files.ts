@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { counted } from '../../../server/src/protocol/judging';
+import { counted } from '../../../server/src/protocol/figures';
 import { LABEL_FORMATS, LABELS_SUFFIX, type LabelFormat } from '../../../server/src/protocol/labels';
 import { showFailure, withoutLinks } from '../notices';
 import { activeSource, nameOf } from '../records/address';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { counted } from '../../../server/src/protocol/judging';
+import { counted } from '../../../server/src/protocol/figures';
 import { toRange } from '../documents';
 import type { Server } from '../server';
 import type { Marks } from './marks';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { ExportKind } from '../../../server/src/protocol/explorer';
-import { counted } from '../../../server/src/protocol/judging';
+import { counted } from '../../../server/src/protocol/figures';
 import type { FromExplorer, ToExplorer } from '../../../server/src/protocol/run-pages';
 import type { RunNews } from '../../../server/src/protocol/run-requests';
 import { failureText } from '../notices';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { counted } from '../../../server/src/protocol/judging';
+import { counted } from '../../../server/src/protocol/figures';
 import type { Ranking } from '../../../server/src/protocol/ranking';
 import type { FromRanking, ToRanking } from '../../../server/src/protocol/run-pages';
 import type { RankChoices } from '../../../server/src/protocol/run-requests';

@@ -1,7 +1,7 @@
 import { addUsage, NO_USAGE, type CallEstimate, type CritiqueEvent, type Usage } from '../protocol/critique';
+import { counted } from '../protocol/figures';
 import { tell } from './output';
 import { StatusLine } from './status-line';
-import { counted } from './terminal-text';
 
 /** Tells on stderr how far a judge has come. */
 export class JudgeProgress {

@@ -1,9 +1,9 @@
+import { counted } from '../protocol/figures';
 import { detailRows, progressText, type ModelDetails, type ModelProgress } from '../protocol/models';
 import type { ModelOptions } from '../service/models/local-models';
 import type { ScorerOptions } from '../service/scorer-choice';
 import { tell } from './output';
 import { StatusLine } from './status-line';
-import { counted } from './terminal-text';
 
 const LABEL_WIDTH = 10;
 /** A job that is over by then needs no progress. */

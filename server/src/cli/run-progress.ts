@@ -1,7 +1,7 @@
+import { counted } from '../protocol/figures';
 import type { Problem } from '../protocol/report';
 import { StatusLine } from './status-line';
 import { Tally } from './tally';
-import { counted } from './terminal-text';
 
 /** Tells on a terminal how far a job over many traces has come, and anywhere what it could not read. */
 export class RunProgress {

@@ -4,11 +4,11 @@ import { constants, tmpdir } from 'node:os';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { glob, isDynamicPattern } from 'tinyglobby';
+import { counted } from '../protocol/figures';
 import type { Problem } from '../protocol/report';
 import type { FieldMap } from '../service/config';
 import { SKIPPED_FOLDERS, traceFilesIn } from '../service/find-files';
 import { tell } from './output';
-import { counted } from './terminal-text';
 
 export interface Source {
   readonly path: string;

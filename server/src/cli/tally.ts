@@ -1,7 +1,7 @@
+import { counted } from '../protocol/figures';
 import { failsAGate } from '../protocol/gates';
 import type { Problem, Severity, TraceReport } from '../protocol/report';
 import { EXIT, tell, tellProblem, type ExitStatus } from './output';
-import { counted } from './terminal-text';
 
 /** Gravest first. */
 export const FAIL_LEVELS = ['error', 'warning', 'info', 'never'] as const;

@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
 
 /** Control characters, line separators and the marks that reorder text. */
 const STEERS_THE_TERMINAL = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -30,17 +31,7 @@ export function clipStart(text: string, columns: number): string {
 
 /** Breaks a sentence at spaces. A word that is longer than a line stays whole. */
 export function wrap(sentence: string, columns: number): string[] {
-  const lines: string[] = [];
-  for (const word of inert(sentence).split(' ')) {
-    const joined = `${lines.at(-1) ?? ''} ${word}`;
-    if (lines.length > 0 && stringWidth(joined) <= columns) lines[lines.length - 1] = joined;
-    else lines.push(word);
-  }
-  return lines;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return wrapAnsi(inert(sentence), columns).split('\n');
 }
 
 function fitting(characters: readonly string[], columns: number): string[] {

@@ -1,5 +1,6 @@
 import type { ChatFault, ChatMessage, ChatReply } from './chat';
 import type { Critique, CritiquedTrace, Effort, Judgement, MethodName, Usage } from './critique';
+import { counted } from './figures';
 import { pointsOf } from './marks';
 import type { FindingReport, Position, StepReport, TraceReport } from './report';
 
@@ -90,8 +91,4 @@ export function usageText({ calls, cached, inputTokens, outputTokens }: Usage): 
   ]
     .filter(Boolean)
     .join(' · ');
-}
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }

@@ -1,6 +1,6 @@
 import { intervalText, rateText, type SuccessRate } from './credit';
 import type { CallEstimate, Usage } from './critique';
-import { counted } from './judging';
+import { counted } from './figures';
 import type { LabelChange } from './labels';
 import type { Outcome, Problem, Range } from './report';
 import type { Interval } from './runs';

@@ -1,3 +1,4 @@
+import { percent } from './figures';
 import type { LabelSource } from './labels';
 import type { Interval } from './runs';
 import type { CalibrationResult, ConfidenceMeasures, Evaluation, Measures } from './trust';
@@ -84,10 +85,6 @@ export function calibrationText({ scorer, savedIn, refusal }: CalibrationResult)
   return savedIn === null
     ? `Calibration would help ${scorer}. Nothing was saved.`
     : `The calibration of ${scorer} is saved in ${savedIn}.`;
-}
-
-export function percent(share: number | null): string {
-  return share === null ? '–' : `${(100 * share).toFixed(1)}%`;
 }
 
 function intervalText(interval: Interval | null): string {

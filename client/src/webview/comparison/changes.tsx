@@ -5,7 +5,7 @@ import {
   type MeasureName,
   MEASURES,
 } from '../../../../server/src/protocol/comparison';
-import { counted } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
 
 interface Scale {
   readonly factor: number;

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Comparison } from '../../../../server/src/protocol/comparison';
-import { counted } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
 import type { PairText, Standing } from '../../../../server/src/protocol/run-pages';
 import { ReportHeader } from '../runs/report-header';
 import { whole } from '../runs/words';

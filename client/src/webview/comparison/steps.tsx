@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
 import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
 import type { TraceReport } from '../../../../server/src/protocol/report';
 import { RichText } from '../rich-text';

@@ -8,7 +8,7 @@ import {
   type CreditNode,
 } from '../../../../server/src/protocol/credit';
 import { lastOf, type Stretch } from '../../../../server/src/protocol/credit-outline';
-import { counted } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
 import type { Outcome } from '../../../../server/src/protocol/report';
 import { RichText } from '../rich-text';
 import { send } from './host';

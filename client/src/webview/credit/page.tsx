@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { rateText, type CreditTree } from '../../../../server/src/protocol/credit';
 import type { CreditIndex, ListedGroup } from '../../../../server/src/protocol/credit-page';
-import { counted } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
 import { listen, send } from './host';
 import { TreeView } from './tree';
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { CreditTree } from '../../../../server/src/protocol/credit';
 import { stretchesOf, type Stretch } from '../../../../server/src/protocol/credit-outline';
-import { counted } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
 import { RichText } from '../rich-text';
 import { BranchRow } from './branch-row';
 import { send } from './host';

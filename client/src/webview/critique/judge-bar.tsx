@@ -1,12 +1,7 @@
 import type { VNode } from 'preact';
 import { EFFORTS, METHODS } from '../../../../server/src/protocol/critique';
-import {
-  counted,
-  isCritiqued,
-  isServed,
-  judgementAt,
-  usageText,
-} from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
+import { isCritiqued, isServed, judgementAt, usageText } from '../../../../server/src/protocol/judging';
 import type { Judging } from '../../../../server/src/protocol/panel';
 import type { TraceReport } from '../../../../server/src/protocol/report';
 import { Action } from './action';

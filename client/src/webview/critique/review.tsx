@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Review, Rubric, Tracks } from '../../../../server/src/protocol/critique';
-import { counted } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
 import { RichText } from '../rich-text';
 
 /** What a method has to say of the whole trace. */

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { PromptSuggestion } from '../../../../server/src/protocol/critique';
-import { counted, usageText } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
+import { usageText } from '../../../../server/src/protocol/judging';
 import { RichText } from '../rich-text';
 import { send } from './host';
 

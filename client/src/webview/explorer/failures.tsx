@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { counted } from '../../../../server/src/protocol/judging';
 import type { Failure, RunRow } from '../../../../server/src/protocol/explorer';
+import { counted } from '../../../../server/src/protocol/figures';
 import { whole } from '../runs/words';
 import { type Kind, nameOf } from './filters';
 import type { Group } from './tallies';

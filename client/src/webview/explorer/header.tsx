@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { counted } from '../../../../server/src/protocol/judging';
 import type { ExportKind, RunProgress } from '../../../../server/src/protocol/explorer';
+import { counted } from '../../../../server/src/protocol/figures';
 import { AGGREGATE_MEANINGS } from '../../../../server/src/protocol/marks';
 import type { ExplorerStatus } from '../../../../server/src/protocol/run-pages';
 import { Notice, Problems, ProgressLine } from '../runs/notices';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useCallback, useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { counted } from '../../../../server/src/protocol/judging';
 import type { RunRow } from '../../../../server/src/protocol/explorer';
+import { counted } from '../../../../server/src/protocol/figures';
 import { Choices } from '../runs/choices';
 import { type Sorting, Table } from '../runs/table';
 import { whole } from '../runs/words';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { counted } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
 import { type CurveName, CURVES, type RankAccuracy } from '../../../../server/src/protocol/ranking';
 import { type Line, LineChart } from '../charts/line-chart';
 import { percent } from '../runs/words';

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { counted, usageText } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
+import { usageText } from '../../../../server/src/protocol/judging';
 import { RANK_METHODS, type Ranking, type RankMethod } from '../../../../server/src/protocol/ranking';
 import type { Standing } from '../../../../server/src/protocol/run-pages';
 import type { RankChoices } from '../../../../server/src/protocol/run-requests';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { counted } from '../../../../server/src/protocol/judging';
+import { counted } from '../../../../server/src/protocol/figures';
 import type { Problem } from '../../../../server/src/protocol/report';
 import type { FromRunPage } from '../../../../server/src/protocol/run-pages';
 import { whole } from './words';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import { percent } from '../../../../server/src/protocol/figures';
 import type { ReliabilityBin } from '../../../../server/src/protocol/trust';
-import { percent } from '../../../../server/src/protocol/trust-text';
 import { Frame, type Axis, type Scales } from '../charts/frame';
 
 const WORDS = {

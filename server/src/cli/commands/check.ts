@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted } from '../../protocol/figures';
 import { failsAGate } from '../../protocol/gates';
 import type { Aggregate } from '../../protocol/report';
 import type { FieldMap } from '../../service/config';
@@ -24,7 +25,6 @@ import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options
 import { outsideShard, shardOption, type Shard } from '../shard';
 import { findSources, STDIN, type Source } from '../sources';
 import { Tally, type FailLevel } from '../tally';
-import { counted } from '../terminal-text';
 
 interface CheckFlags extends ScorerFlags {
   readonly format: keyof typeof PRINTERS;

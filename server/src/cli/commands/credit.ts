@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { counted } from '../../protocol/figures';
 import type { FieldMap } from '../../service/config';
 import type { Credit } from '../../service/credit';
 import { Engine } from '../../service/engine';
@@ -9,7 +10,6 @@ import { creditLines } from '../printers/credit';
 import { toJson } from '../printers/json';
 import { findSources, STDIN } from '../sources';
 import { tellProblems } from '../tally';
-import { counted } from '../terminal-text';
 
 interface CreditFlags {
   readonly format: 'pretty' | 'json' | 'jsonl' | 'pairs';

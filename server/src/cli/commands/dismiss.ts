@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { counted } from '../../protocol/figures';
 import type { FindingReport } from '../../protocol/report';
 import type { FieldMap } from '../../service/config';
 import { dismiss, restore } from '../../service/policy/dismissals';
@@ -8,7 +9,6 @@ import { tell } from '../output';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { findSources, STDIN } from '../sources';
 import { Tally } from '../tally';
-import { counted } from '../terminal-text';
 
 interface DismissFlags extends ScorerFlags {
   readonly all?: true;

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { counted } from '../../protocol/figures';
 import { LABEL_FORMATS, type LabelFormat } from '../../protocol/labels';
 import { Engine } from '../../service/engine';
 import { addLabelOptions, type LabelFlags } from '../label-options';
@@ -6,7 +7,6 @@ import { EXIT, print, tell } from '../output';
 import { toJson } from '../printers/json';
 import { findSources } from '../sources';
 import { tellProblems } from '../tally';
-import { counted } from '../terminal-text';
 
 export function addLabels(program: Command): void {
   const command = program

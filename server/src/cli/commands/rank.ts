@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
 import type { CallEstimate } from '../../protocol/critique';
+import { counted } from '../../protocol/figures';
 import { RANK_METHODS, TASK_KINDS, type RankMethod, type TaskKind } from '../../protocol/ranking';
 import type { Aggregate } from '../../protocol/report';
 import type { FieldMap } from '../../service/config';
@@ -21,7 +22,6 @@ import { rankingText } from '../printers/ranking';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { RunProgress } from '../run-progress';
 import { findSources, STDIN } from '../sources';
-import { counted } from '../terminal-text';
 
 interface RankFlags extends JudgeServerFlags, ScorerFlags {
   readonly format: 'pretty' | 'json';

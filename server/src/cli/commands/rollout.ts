@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { counted } from '../../protocol/figures';
 import type { LabelChange } from '../../protocol/labels';
 import type { Problem } from '../../protocol/report';
 import { callsText, DEFAULT_ROLLOUTS, rolloutLabels, type RolloutChoices } from '../../protocol/rollouts';
@@ -14,7 +15,6 @@ import { toJson } from '../printers/json';
 import { ROLLOUT_PRINTERS } from '../printers/rollout';
 import { findSources, STDIN } from '../sources';
 import { tellProblems } from '../tally';
-import { counted } from '../terminal-text';
 
 interface RolloutFlags extends JudgeServerFlags, RolloutChoices {
   readonly format: keyof typeof ROLLOUT_PRINTERS;

@@ -1,6 +1,7 @@
+import { percent } from '../../protocol/figures';
 import { CURVES, type CurveName, type RankAccuracy } from '../../protocol/ranking';
 import { colours } from '../output';
-import { percent, table } from './table';
+import { table } from './table';
 
 /** Where two marks fall on one spot, they stand side by side. */
 const MARKS: Readonly<Record<CurveName, string>> = {

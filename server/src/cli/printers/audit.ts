@@ -1,7 +1,8 @@
 import { LARGE_MOVE, type Audit, type ChangeEffect } from '../../protocol/audit';
 import { signed } from '../../protocol/credit';
+import { counted } from '../../protocol/figures';
 import { colours } from '../output';
-import { counted, inert } from '../terminal-text';
+import { inert } from '../terminal-text';
 
 const COLUMNS = ['traces', 'shift', '95% interval', 'rose', 'fell', 'if wrong', 'with checks'];
 const WIDTHS = [7, 8, 17, 6, 6, 10, 13];

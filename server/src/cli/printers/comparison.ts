@@ -5,9 +5,9 @@ import {
   type MeasureName,
   type Pair,
 } from '../../protocol/comparison';
+import { counted } from '../../protocol/figures';
 import type { Sample } from '../../protocol/runs';
 import { colours } from '../output';
-import { counted } from '../terminal-text';
 import { cell, PAGE_WIDTH, table } from './table';
 
 interface Scale {

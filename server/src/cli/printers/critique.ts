@@ -5,8 +5,9 @@ import {
   type PromptSuggestion,
   type Review,
 } from '../../protocol/critique';
+import { counted } from '../../protocol/figures';
 import { colours } from '../output';
-import { clipEnd, counted, wrap } from '../terminal-text';
+import { clipEnd, wrap } from '../terminal-text';
 import { MARGIN, traceLines, WIDTH } from './pretty';
 import type { Printer } from './printer';
 

@@ -1,3 +1,4 @@
+import { counted, percent } from '../../protocol/figures';
 import type { CalibrationResult, Evaluation, ReliabilityBin } from '../../protocol/trust';
 import {
   basisText,
@@ -5,12 +6,11 @@ import {
   flagRows,
   leadText,
   measureRows,
-  percent,
   SEEN_LABELS,
   type Row,
 } from '../../protocol/trust-text';
 import { colours } from '../output';
-import { counted, inert, wrap } from '../terminal-text';
+import { inert, wrap } from '../terminal-text';
 
 const NAME_WIDTH = 36;
 const FIGURE_WIDTH = 14;

@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { groupBy } from '../../labels/statistics';
+import { counted, percent } from '../../protocol/figures';
 import { gateText } from '../../protocol/gates';
 import { pointsOf } from '../../protocol/marks';
 import type { Match, RankedGroup, RankedSample, Ranking } from '../../protocol/ranking';
 import type { Outcome } from '../../protocol/report';
 import { colours } from '../output';
-import { counted } from '../terminal-text';
 import { accuracyLines } from './accuracy-plot';
-import { cell, PAGE_WIDTH, percent, table } from './table';
+import { cell, PAGE_WIDTH, table } from './table';
 
 export interface RankingOptions {
   /** List every problem. */

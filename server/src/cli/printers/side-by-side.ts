@@ -1,8 +1,9 @@
 import wrapAnsi from 'wrap-ansi';
 import type { Pair } from '../../protocol/comparison';
+import { counted } from '../../protocol/figures';
 import type { TraceReport } from '../../protocol/report';
 import { colours } from '../output';
-import { counted, inert } from '../terminal-text';
+import { inert } from '../terminal-text';
 import { partingText } from './comparison';
 import { MARGIN, paintFor, stepMargin } from './pretty';
 import { padded, PAGE_WIDTH } from './table';

@@ -26,7 +26,3 @@ export function padded(cell: string, width: number, isRightAligned = false): str
 export function cell(text: string, columns: number): string {
   return inert(clipEnd(text.replace(/\s+/g, ' ').trim(), columns));
 }
-
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}

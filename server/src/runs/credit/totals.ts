@@ -1,5 +1,5 @@
 import type { GroupCredit } from '../../protocol/credit';
-import { counted } from '../../protocol/judging';
+import { counted } from '../../protocol/figures';
 
 export function isMixed({ right, count }: GroupCredit): boolean {
   return right > 0 && right < count;
