@@ -1,10 +1,10 @@
 import type { Rule } from '../checks/check';
 import type { Span } from '../text/span';
-import type { Finding, Place } from '../trace/finding';
+import type { Finding } from '../trace/finding';
 import type { StepLabel } from '../trace/trace';
 import type { Assessment, StepAssessment } from './assess';
-import { DEFAULT_WARNING_THRESHOLD, EVEN_ODDS, MAX_WARNINGS } from './limits';
-import { doubtfulStep } from './warnings';
+import { DEFAULT_WARNING_THRESHOLD, EVEN_ODDS } from './limits';
+import { doubtfulStep, withFewWarnings } from './warnings';
 
 export const judgedWrong: Omit<Rule, 'example'> = {
   id: 'judged-wrong',
@@ -34,12 +34,7 @@ export function withJudgeDoubts(
   const others = assessment.findings.filter(
     ({ rule, place }) => rule !== doubtfulStep.id || !doubted.has(place),
   );
-  const order = (place: Place): number => (place === 'answer' ? verdicts.length : place);
-  const all = [...others, ...doubts].sort(
-    (a, b) => order(a.place) - order(b.place) || a.span.start - b.span.start,
-  );
-  const surplus = new Set(all.filter(({ severity }) => severity === 'warning').slice(MAX_WARNINGS));
-  const findings = all.filter((finding) => !surplus.has(finding));
+  const findings = withFewWarnings([...others, ...doubts], verdicts.length);
   const steps = assessment.steps.map((step, index) => relabelled(step, index, findings));
   const first = steps.findIndex(({ label }) => label === 'incorrect');
   return { ...assessment, findings, steps, ...(first >= 0 && { firstIncorrect: first, firstError: first }) };

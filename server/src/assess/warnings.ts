@@ -26,10 +26,13 @@ export function withWarnings(
     ? UNCALIBRATED_WARNING_THRESHOLD
     : (thresholds?.warning ?? DEFAULT_WARNING_THRESHOLD);
   const doubts = doubtsOf(steps, limit ?? threshold, isUncalibrated);
-  const order = ({ place }: Finding): number => (place === 'answer' ? steps.length : place);
-  const all = [...findings, ...doubts.filter(({ place }) => !reported.has(place))].sort(
-    (a, b) => order(a) - order(b) || a.span.start - b.span.start,
-  );
+  return withFewWarnings([...findings, ...doubts.filter(({ place }) => !reported.has(place))], steps.length);
+}
+
+/** The findings in reading order, less all but the earliest warnings. */
+export function withFewWarnings(findings: readonly Finding[], stepCount: number): Finding[] {
+  const order = ({ place }: Finding): number => (place === 'answer' ? stepCount : place);
+  const all = findings.toSorted((a, b) => order(a) - order(b) || a.span.start - b.span.start);
   const surplus = new Set(all.filter(({ severity }) => severity === 'warning').slice(MAX_WARNINGS));
   return all.filter((finding) => !surplus.has(finding));
 }
