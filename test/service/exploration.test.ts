@@ -92,7 +92,13 @@ describe('exploring a run', () => {
   it('keeps its scores when it is cancelled, and resumes from there', async () => {
     const run = explore(scratch.write('run.jsonl', stockRun(200)));
     const cancellation = new AbortController();
-    Object.defineProperty(run, 'gate', { get: () => run.scored > 0 && cancellation.abort() });
+    const cancelOnceListed = async () => {
+      await eventually(() => assert.notEqual(run.progress().state, 'listing'));
+      cancellation.abort();
+    };
+    Object.defineProperty(run, 'gate', {
+      get: () => run.scored > 0 && !cancellation.signal.aborted && cancelOnceListed(),
+    });
     await run.update({ signal: cancellation.signal });
     const { state, scoredCount } = run.progress();
     assert.equal(state, 'stopped');
