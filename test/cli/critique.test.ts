@@ -95,7 +95,7 @@ describe('steplint critique', () => {
       'critique',
       scratch.write('a.jsonl', targetOf().text),
       '--judge',
-      'org/model',
+      'some-model',
     ]).ended;
     assert.deepEqual([status, server.calls.length], [2, 0]);
     assert.match(stderr, /neither a folder nor a hub id.*--judge-url/);
