@@ -14,8 +14,9 @@ from .validation import auc
 
 HEAD_VERSION = 1
 FOLDS = 5
-SURPRISE_PENALTY = 10.0
-PROBE_PENALTIES = (2000.0, 5000.0, 12000.0, 30000.0)
+SURPRISE_PENALTY = 20.0
+NEVER = 1e12
+PROBE_PENALTIES = (1000.0, 2500.0, 6000.0)
 MIN_REACHED = 0.02
 
 
@@ -61,7 +62,7 @@ def read_rows(work_folder: Path, model_folder: Path) -> Rows:
     )
 
 
-def fit(rows: Rows, taught: Mask, probe_penalty: float) -> Floats:
+def fit(rows: Rows, taught: Mask, probe_penalty: float, surprise_penalty: float = SURPRISE_PENALTY) -> Floats:
     """Logistic regression. Of alternatives only the differences are learnt, as in hazard.py."""
     features, wrong, weights = rows.features[taught], rows.wrong[taught], rows.weights[taught]
     centre, scale = features.mean(0), features.std(0) + 1e-3
@@ -74,7 +75,7 @@ def fit(rows: Rows, taught: Mask, probe_penalty: float) -> Floats:
         features[siblings] -= features[siblings].mean(0)
         offsets[siblings] = logit(np.clip(wrong[siblings].mean(), 0.01, 0.99))
     penalties = np.full(features.shape[1], probe_penalty)
-    penalties[: rows.probe_start], penalties[:2] = SURPRISE_PENALTY, 0
+    penalties[: rows.probe_start], penalties[:2] = surprise_penalty, 0
     # Scaled so that all weights have a like curvature, which the optimiser needs.
     stride = 1 / np.sqrt(penalties + 0.1 * weights.sum())
 
@@ -122,11 +123,16 @@ def main(work_folder: Path, model_folder: Path) -> None:
     penalty = min(trials, key=lambda each: trials[each]["loss"])
     validation = {
         "built-in": validate(rows, rows.features[:, 1].astype(np.float64)),
-        "with surprise": cross_validate(rows, 1e12),
+        "with surprise": cross_validate(rows, NEVER),
         "with surprise and probe": trials[penalty],
     }
     print(len(rows.wrong), "steps", validation)
-    weights = [float(f"{weight:.5g}") for weight in fit(rows, rows.folds >= 0, penalty)]
+    # The sample is mixed otherwise than the data that the built-in model was calibrated on. What the sample
+    # alone would do to that calibration is taken out, so that the built-in thresholds still hold.
+    every = rows.folds >= 0
+    fitted = fit(rows, every, penalty) - fit(rows, every, NEVER, NEVER)
+    fitted[1] += 1
+    weights = [float(f"{weight:.5g}") for weight in fitted]
     head = {
         "version": HEAD_VERSION,
         "steps": len(rows.wrong),

@@ -23,7 +23,7 @@ export type ReadSteps = (
 export interface Impression {
   /** For each digit that the step writes, the log-probabilities of 0 to 9 at its place. */
   readonly digits: readonly (readonly number[])[];
-  /** Its hidden states: the mean of a middle layer, the mean of the last, and the middle layer at the step's end. */
+  /** Its hidden states: the mean of a middle layer, and that of the last. */
   readonly state: Float32Array;
   /** What the model could not see. */
   readonly note: string | null;
@@ -93,7 +93,7 @@ function pooled({ states: [middle, last] }: Reading, tokens: number): Float32Arr
   if (!middle || !last) throw new TypeError('The model was not converted for the reader.');
   const width = middle.length / tokens;
   return Float32Array.from(
-    [middle, last, middle.subarray(-width)].flatMap((rows) => meanDirection(rows, width)),
+    [middle, last].flatMap((rows) => meanDirection(rows, width)),
   );
 }
 
