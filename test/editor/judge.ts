@@ -164,7 +164,7 @@ export function judgeTests(workbench: Workbench) {
       await choose('Effort', 'quick');
       await button('Critique trace').click();
       await shows('.review', 'What a whale is in 3 outlines');
-      await shows('vscode-collapsible[heading^="Depth · the verdicts lean"]', 'takes it for a fish');
+      await shows('vscode-collapsible:has-text("Depth · the verdicts lean")', 'takes it for a fish');
       await workbench.glance('judge-tracks');
       await choose('Method', 'stepwise');
     });
