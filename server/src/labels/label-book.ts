@@ -30,10 +30,11 @@ const labelEntry = z.strictObject({
 });
 
 /** A line of the sidecar: a version of a trace, or a label on one of its steps. */
-export const entrySchema = z.union([labelEntry, traceEntry], 'neither a label nor a trace');
+export const entrySchema: z.ZodType<Entry> = z.union([labelEntry, traceEntry], 'neither a label nor a trace');
 
-type Entry = z.infer<typeof entrySchema>;
-type LabelEntry = z.infer<typeof labelEntry>;
+// Written out, because the library's declarations must not need zod.
+type Entry = LabelEntry | (Fingerprint & { readonly revision?: number });
+type LabelEntry = SavedLabel & { readonly trace: string; readonly step: number; readonly text?: string };
 
 interface Version {
   readonly fingerprint: Fingerprint;

@@ -45,6 +45,16 @@ const manifest = z.object({
 
 export type ModelManifest = z.infer<typeof manifest>;
 
+/** As much of the manifest as the library promises. */
+export interface ConvertedModel {
+  readonly architecture: (typeof ARCHITECTURES)[number];
+  readonly recipe: (typeof RECIPES)[number];
+  readonly precision: (typeof PRECISIONS)[number];
+  readonly parameters: number;
+  readonly memoryBytes: number;
+  readonly contextTokens: number;
+}
+
 export async function readModelManifest(folder: string): Promise<ModelManifest> {
   const file = path.join(folder, CONVERTED_FILES.manifest);
   const json = await readJsonFile(file);

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { ChatReply } from '../../protocol/chat';
 import type { StepScore } from '../../scorers/scorer';
 import type { ConvertOptions } from '../convert/convert';
-import type { ModelManifest } from '../convert/manifest';
+import type { ConvertedModel } from '../convert/manifest';
 import { JobQueue } from './job-queue';
 import type { GenerationRequest, JobListener, Jobs } from './jobs';
 import type { Reading, Segment } from './reading';
@@ -91,7 +91,7 @@ export async function convertApart(
   source: string,
   target: string,
   { signal, onProgress, ...options }: ConvertOptions = {},
-): Promise<ModelManifest> {
+): Promise<ConvertedModel> {
   const queue = new JobQueue();
   try {
     const request = { kind: 'convert', folder: target, input: { source, options }, threads: 1 } as const;
