@@ -71,7 +71,14 @@ describe('the manual', () => {
   /** A user's folder with the files that the manual speaks of, and `steplint` on the PATH. */
   function setUp() {
     const [good, bad] = [sample('a', SOUND_STEPS, -1), sample('b', SLIPPED_STEPS, 1)];
-    for (const name of ['run.jsonl', 'samples.jsonl', 'v1.jsonl', 'v2.jsonl', 'processbench.jsonl', 'logs/run.jsonl'])
+    for (const name of [
+      'run.jsonl',
+      'samples.jsonl',
+      'v1.jsonl',
+      'v2.jsonl',
+      'processbench.jsonl',
+      'logs/run.jsonl',
+    ])
       scratch.write(name, good + bad);
     scratch.write('plums.trace', SLIPPED_DOCUMENT);
     for (const [name, content] of Object.entries(tinyModelFiles('trl')))

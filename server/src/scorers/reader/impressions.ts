@@ -92,9 +92,7 @@ function digitsOf(tokens: Segment, before: Reading, { logits }: Reading): number
 function pooled({ states: [middle, last] }: Reading, tokens: number): Float32Array {
   if (!middle || !last) throw new TypeError('The model was not converted for the reader.');
   const width = middle.length / tokens;
-  return Float32Array.from(
-    [middle, last].flatMap((rows) => meanDirection(rows, width)),
-  );
+  return Float32Array.from([middle, last].flatMap((rows) => meanDirection(rows, width)));
 }
 
 /** A few tokens have huge states, so each is scaled to the same length first. */
