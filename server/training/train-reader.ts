@@ -6,7 +6,7 @@ import { lessonsIn } from './reader/lessons';
 import { writeReaderTable } from './reader/table';
 
 /** How many the shipped head was fitted to. */
-const EXAMPLES = 2000;
+const EXAMPLES = 1200;
 
 async function trainReader({ examples, python }: { examples: number; python?: string }): Promise<void> {
   const lessons = (await lessonsIn(workFolder)).slice(0, examples);
