@@ -11,7 +11,8 @@ export const READER: OwnModel = {
   source: 'HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951',
   conversion: READER_CONVERSION,
   summary: 'The built-in model, corrected by a small language model that reads the steps.',
-  accuracy: '',
+  accuracy:
+    'By our own measure, no better than the built-in model yet: F1 47 against 52 on 437 ProcessBench traces.',
   async scorer(folder, { runner, languageModels }) {
     const builtin = builtinScorer(runner, builtinModelFolder);
     return readerScorer(builtin, await readerIn(folder, languageModels), builtinModelFolder);
