@@ -12,8 +12,6 @@ export interface Setup {
   readonly scale: number;
   /** ProcessBench as JSONL, if the user has it. */
   readonly processBench: string | undefined;
-  /** A slow scorer to measure the editor beside, as `--model` names it. */
-  readonly model: string | undefined;
 }
 
 export interface Figure {

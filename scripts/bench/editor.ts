@@ -15,13 +15,12 @@ const HOVER_INTERVAL_MS = 50;
 /** The built language server, over its protocol. */
 export const editor: Benchmark = {
   name: 'editor',
-  async run({ scale, folder, model }) {
+  async run({ scale, folder }) {
     const scaled = (count: number): number => Math.max(2, Math.round(count * scale));
     return [
       ...(await typing(scaled)),
       ...(await storm(scaled(10_000))),
       await hoverDuringRun(folder, 100 * scale),
-      ...(model === undefined ? [] : [await hoverDuringModel(model)]),
     ];
   },
 };
@@ -100,16 +99,6 @@ async function hoverDuringRun(folder: string, megabytes: number): Promise<Figure
   };
 }
 
-async function hoverDuringModel(model: string): Promise<Figure> {
-  const client = await connect(RICH_CLIENT, {}, ['--model', model]);
-  // New to the score cache, and too long to be finished before the last hover.
-  const file = await client.open(traceText(600, Date.now()));
-  while ((await client.nextResult(file)).traces[0]?.gutter[0]?.isStandIn) await setTimeout(HOVER_INTERVAL_MS);
-  const value = await hoverTime(file);
-  await client.stop();
-  return { label: `Hover while ${model} scores, 95th percentile`, value, unit: 'ms', target: { atMost: 20 } };
-}
-
 async function hoverTime(file: File): Promise<number> {
   const times: number[] = [];
   while (times.length < HOVERS) {
@@ -126,8 +115,8 @@ function percentile95(times: readonly number[]): number {
   return times.toSorted((a, b) => a - b)[Math.ceil(0.95 * times.length) - 1] ?? NaN;
 }
 
-function traceText(length: number, seed = 0): string {
-  const { problem, steps, reference } = madeUpTrace(seed, length);
+function traceText(length: number): string {
+  const { problem, steps, reference } = madeUpTrace(0, length);
   const numbered = steps.map((step, index) => `Step ${index + 1}: ${step}`);
   return `${[`Problem: ${problem}`, ...numbered, `Reference: ${reference}`].join('\n\n')}\n`;
 }

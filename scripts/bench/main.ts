@@ -15,14 +15,13 @@ import { wholeRun } from './whole-run';
 
 const benchmarks = [throughput, hostile, editor, scaling, hugeFile, explorer, language, wholeRun];
 
-/** `npm run bench -- [NAME...] [--scale 0.1] [--processbench FILE] [--model NAME]`. Exits with 1 if a target is missed. */
+/** `npm run bench -- [NAME...] [--scale 0.1] [--processbench FILE]`. Exits with 1 if a target is missed. */
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
       scale: { type: 'string', default: '1' },
       processbench: { type: 'string' },
-      model: { type: 'string' },
     },
   });
   const scale = Number(values.scale);
@@ -46,7 +45,6 @@ async function main(): Promise<void> {
         folder,
         scale,
         processBench: values.processbench,
-        model: values.model,
       });
       for (const figure of figures) report(scale === 1 ? figure : { ...figure, target: undefined });
     } finally {

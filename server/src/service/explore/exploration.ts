@@ -19,8 +19,6 @@ export interface ExploreOptions extends Partial<ExploreChoices>, Pick<CheckOptio
 
 /** Every row is held in memory, here and in the page. */
 const MOST_ROWS = 200_000;
-/** Listing runs on the thread that answers hovers. */
-const LISTED_AT_ONCE = 4;
 const TOO_MANY = `Only the first ${MOST_ROWS.toLocaleString('en')} traces are listed. Split the run, or use "steplint check".`;
 
 /** The traces of a file or folder as rows, which come as fast as it can be read. Their scores follow. */
@@ -75,7 +73,7 @@ export class Exploration {
   async #list(files: readonly RunFile[], feed: RowFeed, signal?: AbortSignal): Promise<void> {
     everyFile: for (const file of files) {
       let isEmpty = true;
-      for await (const batch of inBatches(fileRecords(file.path, file), signal, { most: LISTED_AT_ONCE })) {
+      for await (const batch of inBatches(fileRecords(file.path, file), signal)) {
         for (const { traces, problems } of batch.map((record) => this.#known.of(file, record))) {
           isEmpty &&= traces.length + problems.length === 0;
           if (feed.listed + traces.length > MOST_ROWS) {
