@@ -69,3 +69,57 @@ describe('wrong-digits', () => {
     ],
   });
 });
+
+describe('false-number-fact on fractions', () => {
+  testRule('false-number-fact', {
+    wrong: [
+      [
+        String.raw`The fraction \(\frac{411}{333}\) is already in its simplest form.`,
+        '411 and 333 share the factor 3.',
+      ],
+      ['So 14/21 cannot be reduced further.', '14 and 21 share the factor 7.'],
+      [
+        'The prime factorization of $K = 84$ is 2^2 * 3 * 5.',
+        'The prime factorization of $K = 84$ is 2^2 * 3 * 7.',
+      ],
+    ],
+    quiet: ['So 14/27 is in lowest terms.', '12 and 18 share no other common factors.'],
+  });
+});
+
+describe('wrong-base', () => {
+  testRule('wrong-base', {
+    wrong: [
+      ['So, in base 3, 87 can be written as 10000.', 'So, in base 3, 87 can be written as 10020.'],
+      ['The binary representation of 41 is $101011_2$.', 'The binary representation of 41 is $101001_2$.'],
+      ['Converting 100 to base 8 gives 154.', 'Converting 100 to base 8 gives 144.'],
+    ],
+    quiet: [
+      '101 in base 2 is 5.',
+      'In base 3, 210 is 21.',
+      '5 in binary is 00101.',
+      'The digit 7 in base 8 is 111 in binary.',
+    ],
+  });
+});
+
+describe('wrong-range', () => {
+  testRule('wrong-range', {
+    wrong: [
+      ['The smallest 3-digit number divisible by 33 is 102.', '102 is not a multiple of 33.'],
+      ['The largest two-digit prime is 89.', 'The largest two-digit prime is 97.'],
+      [
+        'The smallest multiple of 7 greater than 100 is 112.',
+        'The smallest multiple of 7 greater than 100 is 105.',
+      ],
+      ['The perfect squares less than 50 are 1, 4, 9, 25, 36, and 49.', '16 is a perfect square too.'],
+    ],
+    quiet: [
+      'The largest prime less than 97 is 97.',
+      'The largest prime less than 97 is 89.',
+      'The primes less than 20 are 3, 5, 7, 11, 13, 17, 19.',
+      'The multiples of 3 up to 30 are 3, 6, 9, ..., 30.',
+      'The sum of the primes less than 10 is 17.',
+    ],
+  });
+});

@@ -139,3 +139,43 @@ describe('claims that a trace does not stand by', () => {
     );
   });
 });
+
+describe('what a trace asserts', () => {
+  const asserted = [
+    [
+      'a slip in the working behind a rejected result',
+      ['x = 5050 - 77 * 68 = 5050 - 5256 = -206. This is not valid.'],
+    ],
+    [
+      'a slip before another case that fails',
+      ['(2, 4, 6) works because 2 + 4 > 6.', '(2, 2, 4) does not work.'],
+    ],
+    ['a false inequation that the next sentence agrees with', ['0^2 + 2 ≠ 2. So this case does not work.']],
+    [
+      'a slip whose right value turns up by chance',
+      ['3 * 4 - 11 = 5', 'Then we halve:', 'More text.', 'So 1/2 * (3 * 4 - 11) = 1/2 * 5 = 2.5'],
+    ],
+    ['a product of complex numbers', [tex`Let $i = \sqrt{-1}$, a complex number. $2i(3) + 3i(2i) = 6i + 6$`]],
+    ['a miscopied numerator', ['(144 + 169 - 289) / 312 = (214 - 289) / 312']],
+    [
+      'a result rounded the wrong way',
+      ['So t = 161.7. Rounding to the nearest whole number, the time is 161 minutes.'],
+    ],
+  ];
+  for (const [what, steps] of asserted)
+    it(`reports ${what}`, () => assert.equal(errorsIn(steps)[0]?.place, 0));
+
+  const loose = [
+    ['326 ÷ 18 = 18 × 18 + 2'],
+    ['That is (2 + 3 - 1) choose (3 - 1) = 4 choose 2 = 6.'],
+    ['She paid 900 - 100 = $8.'],
+    ['167 / 332 ≈ 0.503 > 0.503'],
+    ['$9 = 7 * 8 + 1$ (not valid)'],
+    ['1 pack of red + 2 packs of clear = 20 + 20 + 20 = 60 beads'],
+    ['We check whether it is a solution. Plugging in, we get |-7 - 3| = 2(-7) + 4.'],
+    [tex`So $x = -9 - 6\sqrt{3}$.`, tex`The positive solution is $x = 6\sqrt{3} - 9$.`],
+    ['We have a2 + b2 = c2 and x2 + y2 = 130.', 'The other square is 130 - 82 = 66.'],
+  ];
+  for (const steps of loose)
+    it(`is quiet on ${steps.join(' ')}`, () => assert.deepEqual(errorsIn(steps), []));
+});

@@ -12,6 +12,7 @@ const onlyWonders = /\b(?:if|whether|not|n['’]t|no)\b[^.?!]{0,25}$/i;
 
 /** How many steps later a retraction still plainly refers to the slip. */
 const NEARBY_STEPS = 2;
+const LONGEST_WORKING = 400;
 
 export interface Slip {
   readonly step: number;
@@ -36,14 +37,23 @@ export function findCorrection(subject: Subject, slip: Slip): number | null {
     if (isRetracted && step - slip.step <= NEARBY_STEPS) return step;
     if (isRetracted || doubts.test(text)) doubtedAt = step;
     const { right } = slip;
-    if (!right || !maths[step]?.numbers.some(({ span, value }) => span.start >= from && value.equals(right)))
-      continue;
+    const found = maths[step]?.numbers.filter(
+      ({ span, value }) => span.start >= from && right?.equals(value),
+    );
+    if (!right || !found?.length) continue;
     // Small numbers turn up by chance, so far from the slip they need the same calculation beside them.
     const isTelling = step - slip.step <= NEARBY_STEPS || right.gt(20) || right.d !== 1n;
-    const isRedone = calculation !== null && compact(text).includes(calculation);
+    const isRedone = found.some(({ span }) => isResultOf(calculation, text, span.start - from));
     if (isRedone || (isTelling && step - doubtedAt <= NEARBY_STEPS)) return step;
   }
   return null;
+}
+
+/** Whether the number at a position stands in the last side of a chain that holds the calculation. */
+function isResultOf(calculation: string | null, text: string, position: number): boolean {
+  const goesOn = /^(?:[^.,;=\n]|[.,]\d){0,80}=/.test(text.slice(position, position + 200));
+  const before = text.slice(Math.max(0, position - LONGEST_WORKING), position);
+  return calculation !== null && !goesOn && compact(before).includes(calculation);
 }
 
 /** The left side of a claim, spelled so that it can be found again. */

@@ -1,19 +1,8 @@
 import { isConstant, isPlainNumber, soleLiteral, withoutUnit, type Expression } from '../maths/expression';
-import { plainMaths } from '../maths/print';
-import type { Relation, Statement, WrittenMaths } from '../maths/read/statements';
+import type { Relation } from '../maths/read/statements';
 import { textAt, type Span } from '../text/span';
-
-/** A statement where it stands in a trace. */
-export interface Claim extends Statement {
-  /** -1 in the problem. */
-  readonly step: number;
-  /** The whole text of its step, which its spans index. */
-  readonly text: string;
-  /** Its position among the trace's claims. */
-  readonly index: number;
-  /** The prose between the claim before it and this one. */
-  readonly lead: string;
-}
+import type { Claim } from './claims';
+import { isSetApart, rewrittenBy } from './rewritings';
 
 /** Two sides that the trace relates. They may stand in different statements, even in different steps. */
 export interface Link {
@@ -27,29 +16,7 @@ export interface Link {
   readonly kind: 'written' | 'continued' | 'restated' | 'rewritten';
 }
 
-const LONGEST_LEAD = 300;
 const LONGEST_REWRITING_LEAD = 80;
-
-export function claimsOf(
-  steps: readonly { text: string }[],
-  maths: readonly WrittenMaths[],
-  firstStep = 0,
-): Claim[] {
-  const claims: Claim[] = [];
-  let lead = '';
-  steps.forEach(({ text }, step) => {
-    let position = 0;
-    for (const statement of maths[step]?.statements ?? []) {
-      if (isMention(statement)) continue;
-      lead = (lead + text.slice(position, statement.span.start)).slice(-LONGEST_LEAD);
-      claims.push({ ...statement, step: firstStep + step, text, index: claims.length, lead });
-      lead = '';
-      position = statement.span.end;
-    }
-    lead = `${lead}${text.slice(position)}\n`.slice(-LONGEST_LEAD);
-  });
-  return claims;
-}
 
 export function linksOf(claims: readonly Claim[]): Link[] {
   return claims.flatMap((claim) => {
@@ -58,7 +25,7 @@ export function linksOf(claims: readonly Claim[]): Link[] {
       return { left, relation, right, leftClaim: claim, claim, kind: 'written' };
     });
     const previous = claims[claim.index - 1];
-    const across = previous && linkAcross(previous, claim);
+    const across = (previous && linkAcross(previous, claim)) ?? rewritingAt(claim, claims);
     return across ? [across, ...written] : written;
   });
 }
@@ -69,22 +36,19 @@ export function spanOf({ left, right, leftClaim, claim }: Link): Span {
   return { start: (isNear ? left : right).span.start, end: withoutUnit(right).span.end };
 }
 
-export function quote(claim: Claim, part: { readonly span: Span } = claim): string {
-  return plainMaths(textAt(claim.text, part.span));
-}
-
 /** Another relation or calculation between two claims may be what the second goes on from. */
 const hidesMaths = /[=≈<>]|\\(?:approx|[lg]e|frac|sqrt|c?dots|sum|int)|\d\s*[-+*/×]/;
 const startsAnew =
-  /\b(?:or|and|if|for|case|when|let|other|another|second|similarly|also|then|after|next|new|only|valid|plug|try|maybe|suppose)\b|(?<![_{\d])\d|^[\s$\\)\]]*[,;]|\\quad/i;
-/** The lead of a claim that is set apart, not one that a sentence mentions in passing. */
-const setsApart = /(?:^|\n|:|\\\[|\$\$|=)[\s$\\(&]*$/;
-
+  /\b(?:or|and|if|for|case|when|let|other|another|second|similarly|also|then|after|next|new|only|valid|plug|try|maybe|suppose|solutions?|roots?)\b|(?<![_{\d])\d|^[\s$\\)\]]*[,;]|\\quad/i;
 const opensLine = /(?:\n|\$|\\[[(])[\s&]*(?:=|≈|\\approx)[^=]*$/;
-const rewrites =
-  /simplif\w+|becomes|reduces|equivalent to|rewrit\w+|combin\w+|expand\w*|distribut\w+|factor(?:s|ed|ing)\b/i;
-const namesPart =
-  /numerator|denominator|inside|under|\bterm\b|\bpart\b|side|exponent|first|second|third|last|\b(?:by|and|of|from|with|out|for|in|if|since)\W{0,8}$/i;
+
+function rewritingAt(claim: Claim, claims: readonly Claim[]): Link | null {
+  const leftClaim = rewrittenBy(claim, claims);
+  const [left, right] = [leftClaim?.sides.at(-1), claim.sides[0]];
+  return leftClaim && left && right
+    ? { left, relation: '=', right, leftClaim, claim, kind: 'rewritten' }
+    : null;
+}
 
 function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   const left = leftClaim.sides.at(-1);
@@ -101,23 +65,8 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   if (claim.continues && first) {
     const isNext =
       !/[a-z]{3}/i.test(claim.lead.replace(/\\[a-z]+/g, '')) ||
-      (!soleLiteral(left) && setsApart.test(leftClaim.lead) && opensLine.test(claim.lead));
+      (!soleLiteral(left) && isSetApart(leftClaim) && opensLine.test(claim.lead));
     return isNext ? { left, relation, right: first, leftClaim, claim, kind: 'continued' } : null;
-  }
-
-  const isWhole = (leftClaim.relations.length === 0 && setsApart.test(leftClaim.lead)) || leftClaim.continues;
-  if (
-    first &&
-    isWhole &&
-    claim.relations.length === 0 &&
-    !claim.label &&
-    claim.lead.length < LONGEST_REWRITING_LEAD &&
-    rewrites.test(claim.lead) &&
-    !namesPart.test(claim.lead)
-  ) {
-    return isPlainNumber(left) || left.kind === 'variable'
-      ? null
-      : { left, relation, right: first, leftClaim, claim, kind: 'rewritten' };
   }
 
   const right = claim.label ? first : second;
@@ -127,6 +76,7 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
     !right ||
     !isRestated ||
     (isPlainNumber(left) && !/simplif/i.test(prose)) ||
+    left.kind === 'list' ||
     !isConstant(left) ||
     !isConstant(right) ||
     prose.length > LONGEST_REWRITING_LEAD ||
@@ -137,16 +87,6 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   return restated === '=' || restated === '≈'
     ? { left, relation: restated, right, leftClaim, claim, kind: 'restated' }
     : null;
-}
-
-/** A lone `$x$` or `$3$` is a word of its sentence. */
-function isMention({ sides, label, continues }: Statement): boolean {
-  return (
-    !label &&
-    !continues &&
-    sides.length === 1 &&
-    sides.every((side) => side.kind === 'variable' || side.kind === 'literal')
-  );
 }
 
 /** What a claim gives a value to: its label, or a first side that is not a constant. */

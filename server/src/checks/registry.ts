@@ -17,6 +17,7 @@ import { replyContradictsThinking } from './rules/reply-contradicts-thinking';
 import { storySignals } from './rules/story-signals';
 import { strayAnswer } from './rules/stray-answer';
 import { unreadMaths } from './rules/unread-maths';
+import { wrongBase } from './rules/wrong-base';
 import { wrongConversion } from './rules/wrong-conversion';
 import { wrongCount } from './rules/wrong-count';
 import { wrongDate } from './rules/wrong-date';
@@ -25,6 +26,7 @@ import { wrongLetter } from './rules/wrong-letter';
 import { wrongOption } from './rules/wrong-option';
 import { wrongOrder } from './rules/wrong-order';
 import { wrongPlace } from './rules/wrong-place';
+import { wrongRange } from './rules/wrong-range';
 import { wrongStack } from './rules/wrong-stack';
 import { wrongSubstitution } from './rules/wrong-substitution';
 import { wrongSwap } from './rules/wrong-swap';
@@ -43,6 +45,8 @@ export const checks: readonly Check[] = [
   failsProblem,
   falseNumberFact,
   wrongDigits,
+  wrongBase,
+  wrongRange,
   wrongConversion,
   wrongCount,
   wrongLetter,

@@ -21,9 +21,17 @@ const asksIs = new RegExp(String.raw`(?:^|[.?!,:]\s)(?:so |but |and )?is(?: it t
 const denies =
   /\b(?:false|untrue|absurd|nonsens\w*|contradict\w*|impossible|inconsistent|(?<!(?:\d|questions|answers) )(?:incorrect|wrong)(?! (?:answers|questions))|invalid|violat\w+|nope|fails?|no (?:real |integer |valid )?solutions?|no good|mistake|oops|discard\w*|reject\w*|extraneous)\b|(?:\bnot|n['’]t|\bnever|\bcannot) (?:\w+ )?(?:true|right|correct|possible|valid|equal|the case|so(?=[.,;])|met\b|holds?|works?|match\w*|satisf\w+|a (?:valid )?solution|make sense|happen|add up)|(?:^|[\s(,.:])no(?:[.,!)]|$)|[✗✘❌]/i;
 
+/** After "2 ≠ 3", words such as "does not work" agree with the claim. */
+const isNegative = /≠|!=|\\neq?\b|∤|\\nmid/;
+const deniesNegative = /\b(?:false|untrue|absurd|incorrect|wrong|mistake|oops|contradict\w*)\b/i;
+
 /** A line that breaks off, or a question. */
 const breaksOff =
   /^(?:[\s$*)}]|\\\)|\\\])*(?:[a-z ]{0,20}\?|(?:\.{2,}|…|[,.(—–-])?\s*(?:but )?(?:wait|hold on|no\b|hmm+,? no|oh,? wait|sorry|I meant?\b))/i;
+
+const opensOwnCase = /^\W*(?:\d+, ?\d|(?:case|for|if|next|second|third)\b)/i;
+
+const closingRemark = /\([a-z ]{2,30}\)$/i;
 
 const affirms = /\b(?:yes|indeed|correct|right|true|agree)\b/i;
 
@@ -42,17 +50,37 @@ export function isTentative({ problem, steps }: Reasoning, step: number, span: S
     (demands.test(before) && !endsInAmount.test(`${claim}\n${rest}`)) ||
     asksIs.test(before) ||
     breaksOff.test(rest) ||
-    denies.test(nextSentences(rest)) ||
+    (!isMidWorking(text, span) &&
+      denialOf(claim).test((closingRemark.exec(claim)?.[0] ?? '') + nextSentences(rest))) ||
     (isQuotedFrom(problem?.text ?? '', claim) && !affirms.test(before + nextSentences(rest)))
   );
 }
 
 /** Whether the next step opens by denying what a step ends with. */
 export function isDeniedNext({ steps }: Reasoning, step: number, span: Span): boolean {
-  const rest = steps[step]?.text.slice(span.end, span.end + FOLLOW_UP) ?? '';
-  return denies.test(
-    nextSentences(`${rest}\n${steps[step + 1]?.text.slice(0, FOLLOW_UP - rest.length) ?? ''}`),
+  const text = steps[step]?.text ?? '';
+  const rest = text.slice(span.end, span.end + FOLLOW_UP);
+  const next = steps[step + 1]?.text.slice(0, FOLLOW_UP - rest.length) ?? '';
+  // A step that opens with a case of its own denies that one.
+  const claim = textAt(text, span);
+  return (
+    !opensOwnCase.test(next) &&
+    !isMidWorking(text, span) &&
+    denialOf(claim).test(nextSentences(`${rest}\n${next}`))
   );
+}
+
+/** A trace that works something out and then rejects the result still asserts the working. */
+function isMidWorking(text: string, span: Span): boolean {
+  const [before, after] = [
+    text.slice(Math.max(0, span.start - 4), span.start),
+    text.slice(span.end, span.end + 12),
+  ];
+  return /=\s*$/.test(before) && /^[\s\\[\]&]*=/.test(after) && !/ (?:which|to) /.test(textAt(text, span));
+}
+
+function denialOf(claim: string): RegExp {
+  return isNegative.test(claim) ? deniesNegative : denies;
 }
 
 /** A problem may put a false claim up for review, and a step has to repeat it to discuss it. */

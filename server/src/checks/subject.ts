@@ -3,7 +3,8 @@ import type { Passage } from '../text/passage';
 import { memoised, rereader } from '../text/reuse';
 import type { Place } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
-import { claimsOf, linksOf, type Claim, type Link } from './links';
+import { claimsOf, type Claim } from './claims';
+import { linksOf, type Link } from './links';
 
 /** A trace under examination, with the readings that several checks share. */
 export interface Subject extends Reasoning {

@@ -3,7 +3,7 @@ import { compareAtPoints } from '../../maths/compute/identity';
 import type { Value } from '../../maths/compute/value';
 import { isConstant, partsOf, variablesOf } from '../../maths/expression';
 import { memoised } from '../../text/reuse';
-import { claimsOf, type Claim } from '../links';
+import { claimsOf, type Claim } from '../claims';
 import { shared } from '../subject';
 
 /** The statements of the problem, as claims of step -1. */

@@ -2,7 +2,7 @@ import { isConstant } from '../../maths/expression';
 import type { Equation } from '../../maths/solve/equation';
 import { isSoundStep } from '../../maths/solve/system';
 import { overlaps, type Span } from '../../text/span';
-import type { Claim } from '../links';
+import type { Claim } from '../claims';
 import { shared, type Subject } from '../subject';
 import { factsOf, isIdentity, type Fact } from './facts';
 import { premisesOf, restatesOne } from './support';
@@ -38,7 +38,7 @@ const cues: readonly [Cue, RegExp][] = [
   ],
   [
     'transforms',
-    /both sides|simplif|expand|rearrang|\bterms\b|distribut|solv|quadratic formula|isolat|cross-multipl|factor(?:s|ing|ed|i[sz]\w+)? ?(?:[:,]|out|as|the|into|this|it)|complet\w+ the square|reduces|rewrit|cancel|(?:clear|eliminat)\w* the (?:fraction|denominator)|(?:^|[,.\n])\W*(?:\w+\W+)?(?:subtract|add|multiply|divide|dividing|combine|combining|square|squaring)\w*(?:\W+\w+){0,6}\W*$|\\implies|ightarrow|⇒|=>|\\iff/i,
+    /both sides|simplif|expand|rearrang|(?<!\d )\bterms\b|distribut|solv|quadratic formula|isolat|cross-multipl|factor(?:s|ing|ed|i[sz]\w+)? ?(?:[:,]|out|as|the|into|this|it)|complet\w+ the square|inside the parenthes|reduces|rewrit|cancel|(?:clear|eliminat)\w* the (?:fraction|denominator)|(?:^|[,.\n])\W*(?:\w+\W+)?(?:subtract|add|multiply|divide|dividing|combine|combining|square|squaring)\w*(?:\W+\w+){0,6}\W*$|\\implies|ightarrow|⇒|=>|\\iff/i,
   ],
   [
     'concludes',
@@ -49,6 +49,8 @@ const cues: readonly [Cue, RegExp][] = [
 ];
 
 const LONGEST_PROSE = 400;
+/** An arrow, or arithmetic done on the side, such as "2^2 = 4". */
+const ARROW_OR_SUM = /=>|(?<=[a-z,] \W{0,3})\d[-+*/^\d ]{1,20}= ?\d+(?=\W{0,3}[,.] )/g;
 
 export const derivationsOf = shared((subject): Derivation[] => {
   const facts = factsOf(subject);
@@ -63,7 +65,7 @@ export const derivationsOf = shared((subject): Derivation[] => {
       ? proseBetween(subject, before.fact.link.claim, fact.link.claim)
       : fact.link.claim.lead;
     const isNext =
-      prose.length < LONGEST_PROSE && !/[=<>]|\\(?:equiv|[lg]eq?)\b/.test(prose.replace(/=>/g, ''));
+      prose.length < LONGEST_PROSE && !/[=<>]|\\(?:equiv|[lg]eq?)\b/.test(prose.replace(ARROW_OR_SUM, ''));
     const premises = fact.link.claim.step < 0 ? [] : premisesOf(facts, index);
     const cue = cueOf(prose);
     previous = {
@@ -116,7 +118,7 @@ function proseBetween({ steps }: Subject, from: Claim, to: Claim): string {
   ].join('\n');
 }
 
-function lastSentence(prose: string): string {
+export function lastSentence(prose: string): string {
   const sentences = prose.split(/(?<=[a-z)\]$])[.?!]\s+(?=[A-Z])/);
   return sentences
     .slice(

@@ -2,11 +2,10 @@ import Fraction from 'fraction.js';
 import type { Scope } from '../../maths/compute/evaluate';
 import type { Value } from '../../maths/compute/value';
 import { printsExactly, printValue } from '../../maths/print';
-import type { RealPoint } from '../../maths/solve/compile';
-import { holdsAt, type Equation } from '../../maths/solve/equation';
+import { gapAt, holdsAt, type Equation, type RealPoint } from '../../maths/solve/equation';
 import { solveLinear } from '../../maths/solve/linear';
 import { solutionsOf } from '../../maths/solve/system';
-import { quote } from '../links';
+import { quote } from '../claims';
 import type { Fact } from './facts';
 
 export function equationText({ link, sides: [left, right] }: Fact): string {
@@ -25,7 +24,9 @@ export function pointText(point: Iterable<readonly [string, Value]>): string {
 /** A numerical root as the simple fraction that it stands for, if there is one. */
 export function tidy(root: number): Value {
   const fraction = new Fraction(root.toFixed(9)).simplify(1e-6);
-  return fraction.d <= 1000n && Math.abs(root) < 1e9 ? fraction : root;
+  // Any number lies within a millionth of some such fraction.
+  const isExact = Math.abs(fraction.valueOf() - root) < (fraction.d > 50n ? 1e-9 : 1e-6);
+  return isExact && fraction.d <= 1000n && Math.abs(root) < 1e9 ? fraction : root;
 }
 
 /** A solution of one equation that fails another, in small whole numbers where that can be had. */
@@ -33,7 +34,7 @@ export function counterexample(source: Fact, failed: Equation, scope: Scope): [s
   const [equation] = source.equations;
   if (!equation) return null;
   const fails = (point: RealPoint): boolean =>
-    Number.isFinite(failed.left(point) - failed.right(point)) && !holdsAt(failed, point);
+    Number.isFinite(gapAt(failed, point)) && !holdsAt(failed, point);
   for (const unknown of equation.variables.toReversed()) {
     const others = equation.variables
       .filter((name) => name !== unknown)

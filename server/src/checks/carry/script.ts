@@ -1,7 +1,8 @@
 import { literalsOf, type Expression, type Literal } from '../../maths/expression';
 import { contains, type Span } from '../../text/span';
 import type { Place } from '../../trace/finding';
-import { claimsOf, linksOf, type Claim, type Link } from '../links';
+import { claimsOf, type Claim } from '../claims';
+import { linksOf, type Link } from '../links';
 import { shared } from '../subject';
 
 /** One claim, or the prose between two. */

@@ -1,12 +1,13 @@
 import { isMultipleOf } from '../../maths/solve/equation';
 import { isSoundStep } from '../../maths/solve/system';
 import { functionsOf } from '../algebra/definitions';
-import { derivationsOf, isBinding, type Derivation } from '../algebra/derivations';
+import { derivationsOf, isBinding, lastSentence, type Derivation } from '../algebra/derivations';
+import type { Fact } from '../algebra/facts';
 import { repairEquation } from '../algebra/repair';
 import { isSupported } from '../algebra/support';
 import { counterexample, equationText, pointText } from '../algebra/wording';
 import type { Check, Rule } from '../check';
-import { quote } from '../links';
+import { quote } from '../claims';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 import type { Subject } from '../subject';
 
@@ -27,7 +28,8 @@ export const doesNotFollow: Check = {
 };
 
 function examine(derivation: Derivation, subject: Subject): Verdict {
-  const { fact, equation, previous, premises, cue } = derivation;
+  const { fact, equation, premises, cue } = derivation;
+  const previous = cue === 'transforms' ? pastReminder(derivation) : derivation.previous;
   const { link } = fact;
   if (link.claim.step < 0 || fact.sides[0] !== link.claim.sides[0]) return null;
   if (derivation.isRestatement) {
@@ -36,6 +38,12 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
       ? signalAt(link, 'verified-algebra', `${equationText(fact)} follows from the equation before it.`)
       : null;
   }
+  if (!isBinding(fact) && setsUp(derivation))
+    return signalAt(
+      link,
+      'new-equation',
+      `${equationText(fact)} is set up here, so no check can confirm it.`,
+    );
   if (
     previous?.equation.needsConvention !== equation.needsConvention ||
     isBinding(fact) ||
@@ -48,7 +56,7 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
   const isSound = fact.equations.some((to) =>
     previous.fact.equations.some((from) => isSoundStep(from, to) !== false),
   );
-  if (isSound || fact.equations.some((branch) => isSupported(branch, premises))) return null;
+  if (isSound || fact.equations.some((branch) => isSupported(branch, premises))) return supported(fact);
 
   const scope = functionsOf(subject);
   const edit = repairEquation(fact, previous.fact, scope);
@@ -60,6 +68,26 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
   return findingAt(link, rule, message, `Derive it again from ${from}.`, edit ? [edit] : []);
 }
 
+function setsUp({ equation, previous, premises, cue }: Derivation): boolean {
+  const goesOn = previous?.equation.variables.join() === equation.variables.join();
+  return premises.length === 0 || (!goesOn && (cue === 'anew' || cue === 'other'));
+}
+
+function supported(fact: Fact): Verdict {
+  return signalAt(
+    fact.link,
+    'supported-equation',
+    `${equationText(fact)} agrees with the equations before it.`,
+  );
+}
+
+/** A general form such as `ax^2 + bx + c = 0` may be recalled between two lines of working. */
+function pastReminder({ previous, equation }: Derivation): Derivation | null {
+  const isReminder = previous !== null && /\b(?:form|formula|identity)\W{1,6}$/.test(previous.prose);
+  const source = isReminder ? previous.previous : null;
+  return source?.equation.variables.join() === equation.variables.join() ? source : previous;
+}
+
 /** Equations that merely stand together may be a system, or separate cases. */
 function claimsToFollow(
   { cue, equation, fact, prose }: Derivation,
@@ -68,7 +96,8 @@ function claimsToFollow(
 ): boolean {
   if (/negligib|neglect|approximat|ignor/i.test(prose)) return false;
   if (cue === 'transforms') return true;
-  const isAlternative = /\b(?:or|and)\b/.test(prose) && cue === 'lists';
+  const isAlternative =
+    /\b(?:or|and)\b/.test(prose) && (cue === 'lists' || /\beither\b/i.test(previous.prose));
   const isParallel =
     !previous.isRestatement &&
     quote(fact.link.claim, fact.sides[0]) === quote(previous.fact.link.claim, previous.fact.sides[0]);
@@ -89,7 +118,7 @@ function examineElimination({ fact, equation, premises, cue }: Derivation, previ
     (branch) => isSoundStep(previous.equation, branch) || isSupported(branch, premises),
   );
   return isSound
-    ? null
+    ? supported(fact)
     : signalAt(
         fact.link,
         'unsupported-elimination',
@@ -101,8 +130,10 @@ function examineElimination({ fact, equation, premises, cue }: Derivation, previ
 function continuesWorking({ cue, prose, previous, isRestatement }: Derivation): boolean {
   if (cue === 'none' || cue === 'lists')
     return isRestatement && previous !== null && continuesWorking(previous);
+  const sentence = lastSentence(prose);
+  if (/\b(?:add|subtract)\w* (?:\w+ ){0,3}equations|equations together/i.test(sentence)) return true;
   return (
-    /\b(?:expand|simplif|multipl|subtract|adding|divid|rearrang|squar|factor)/i.test(prose) &&
-    !/system|coefficient|\beach\b|\bboth (?!sides)|equations(?! together)|parts|\bthese\b/i.test(prose)
+    /\b(?:expand|simplif|multipl|subtract|adding|divid|rearrang|squar|factor|so:)/i.test(prose) &&
+    !/system|coefficient|\beach\b|\bboth (?!sides)|equations|parts|\bthese\b/i.test(prose)
   );
 }

@@ -8,7 +8,7 @@ import { readExpression } from '../../maths/read/whole';
 import { equationsOf, gapAt, holdsAt } from '../../maths/solve/equation';
 import { functionsOf, givensOf } from '../algebra/definitions';
 import type { Check, Rule } from '../check';
-import { quote, type Claim } from '../links';
+import { quote, type Claim } from '../claims';
 import { resultOf } from '../report';
 import type { Subject } from '../subject';
 

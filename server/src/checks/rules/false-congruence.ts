@@ -5,7 +5,8 @@ import { toInteger } from '../../maths/compute/value';
 import { hasOperation, soleLiteral, type Expression } from '../../maths/expression';
 import { restate } from '../../maths/rewrite';
 import type { Check, Rule } from '../check';
-import { quote, type Link } from '../links';
+import { quote } from '../claims';
+import type { Link } from '../links';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 
 const rule: Rule = {

@@ -14,7 +14,8 @@ import {
 import { printValue, valueText } from '../../maths/print';
 import { restate, rewriteLiteral } from '../../maths/rewrite';
 import type { Check, Rule } from '../check';
-import { quote, spanOf, type Link } from '../links';
+import { quote } from '../claims';
+import { spanOf, type Link } from '../links';
 import { isExcused } from '../numeric/excuses';
 import { repair } from '../numeric/repair';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';

@@ -1,4 +1,6 @@
 import { evaluate, type Scope } from '../../maths/compute/evaluate';
+import { compareAtPoints } from '../../maths/compute/identity';
+import { partialResultsOf } from '../../maths/compute/partials';
 import { agreeWhenRounded } from '../../maths/compute/rounding';
 import { nearlyEqual, toReal } from '../../maths/compute/value';
 import {
@@ -10,14 +12,17 @@ import {
   type Expression,
 } from '../../maths/expression';
 import { valueText } from '../../maths/print';
-import { isSoundStep } from '../../maths/solve/system';
+import type { RealPoint } from '../../maths/solve/equation';
+import { isSoundStep, solutionsOf } from '../../maths/solve/system';
 import { functionsOf } from '../algebra/definitions';
+import { isBinding } from '../algebra/derivations';
 import { factsOf, isIdentity, type Fact } from '../algebra/facts';
 import { repairCoefficient } from '../algebra/repair';
 import { isSupported, premisesOf, restatesOne } from '../algebra/support';
 import { equationText, pointText } from '../algebra/wording';
 import type { Check, Rule } from '../check';
-import { quote } from '../links';
+import { quote } from '../claims';
+import { isOfWhole } from '../rewritings';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 import type { Subject } from '../subject';
 
@@ -37,6 +42,7 @@ export const falseIdentity: Check = {
 const announcesIdentity =
   /expand|factor(?:s|ed|ing|i[sz]\w+)?\b|simplif|rewrit|distribut|identity|(?:written|expressed) as|combin|cancel/i;
 const announcesEquation = /both sides|equation|solv|\bset|equat|substitut|plug/i;
+const setsCondition = /\bset\w* [^.]*equal|equating|\bgiven that\W*$/i;
 const asksForRewriting = /^(?:expand|factor(?:i[sz]e)?)\b[^=]{0,200}$/i;
 const LOOKAHEAD = 4;
 
@@ -78,6 +84,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   const isRewrite =
     isInChain ||
     looksFactorised(sides, scope) ||
+    neverHolds(fact, scope) ||
     isAnnounced ||
     isOpening ||
     edit !== null ||
@@ -85,10 +92,12 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     partsOf(left).some((part) => part.kind === 'call');
   const isRedefinition =
     left.kind === 'call' && left.operands.every((operand) => operand.kind === 'variable');
-  if (!isRewrite || isRedefinition) return null;
+  if (!isRewrite || isRedefinition || (!isInChain && setsCondition.test(lead))) return null;
   // An equation that is stated, derived or solved need not hold for every value.
   const facts = factsOf(subject);
-  const premises = premisesOf(facts, index);
+  // Putting a value in would have removed its variable.
+  const keepsNames = isInChain && leftNames.length === rightNames.length;
+  const premises = premisesOf(facts, index).filter((premise) => !(keepsNames && isBinding(premise)));
   const [equation] = equations;
   // `3x = 4x` would only say that x is 0, which no chain of rewriting means.
   const isScaling =
@@ -113,12 +122,12 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   // A variable that vanishes may have been given a value in words. Without a solver, nothing was ruled out.
   const isCertain =
     leftNames.length === rightNames.length &&
-    (isScaling || !isSolved) &&
+    (isScaling || link.kind === 'continued' || !isSolved) &&
     (equation !== undefined || isInChain || edit !== null);
   const isProof =
     isCertain &&
     !mayBeConstrained(fact, facts.slice(Math.max(0, index - 30), index)) &&
-    (link.kind !== 'rewritten' || edit !== null);
+    (link.kind !== 'rewritten' || ((edit !== null || isOfWhole(claim)) && !takesPart(sides, scope)));
   return isProof
     ? findingAt(link, rule, message, `Work ${leftText} out again, term by term.`, edit ? [edit] : [])
     : signalAt(link, 'doubtful-identity', message);
@@ -129,8 +138,12 @@ function mayBeConstrained({ sides, equations }: Fact, earlier: readonly Fact[]):
   const names = variablesOf(sides[0]);
   if (names.some((name) => /^[ωζ]/.test(name))) return true;
   if (equations.some((equation) => !equation.needsConvention)) return false;
+  const namesAnew = ({ sides: [name] }: Fact): boolean =>
+    name.kind === 'variable' && !names.includes(name.name);
   const restricts = (fact: Fact): boolean =>
-    !isIdentity(fact) && fact.sides.flatMap(variablesOf).some((name) => names.includes(name));
+    !isIdentity(fact) &&
+    !namesAnew(fact) &&
+    fact.sides.flatMap(variablesOf).some((name) => names.includes(name));
   return names.length > 1 || earlier.some(restricts);
 }
 
@@ -141,9 +154,31 @@ function looksFactorised(sides: readonly Expression[], scope: Scope): boolean {
   const isProduct = (side: Expression): boolean => side.kind === 'product' && brackets(side) > 1;
   const isExpanded = (side: Expression): boolean =>
     side.kind === 'sum' && side.terms.length > 2 && brackets(side) === 1;
+  return sides.some(isProduct) && sides.some(isExpanded) && growAlike(sides, scope);
+}
+
+/** Two sides that differ only in their small terms, and that no value makes equal, are not an equation to solve. */
+function neverHolds({ sides, equations: [equation] }: Fact, scope: Scope): boolean {
+  const isWorked = partsOf(sides[0]).length > partsOf(sides[1]).length;
+  return isWorked && !!equation && growAlike(sides, scope) && solutionsOf([equation]).every(isFarOut);
+}
+
+/** Sides that grow alike come as close as one likes, far out. */
+function isFarOut(point: RealPoint): boolean {
+  return Object.values(point).some((value) => Math.abs(value) > 1e4);
+}
+
+function growAlike(sides: readonly Expression[], scope: Scope): boolean {
   const variables = new Map(
     sides.flatMap(variablesOf).map((name) => [name, 1e6 * (name.codePointAt(0) ?? 1)]),
   );
   const [left = NaN, right = NaN] = sides.map((side) => toReal(evaluate(side, { ...scope, variables })));
-  return sides.some(isProduct) && sides.some(isExpanded) && nearlyEqual(left / right, 1, 1e-3);
+  return nearlyEqual(left / right, 1, 1e-3);
+}
+
+/** Whether the new form is that of a part only, which the trace may be working out first. */
+function takesPart([whole, form]: Fact['sides'], scope: Scope): boolean {
+  return partialResultsOf(whole).some(
+    (part) => !isConstant(part) && isIdentity({ trials: compareAtPoints(part, form, scope) }),
+  );
 }

@@ -4,7 +4,8 @@ import { sameValue, toReal, type Value } from '../../maths/compute/value';
 import { partsOf, soleLiteral, type Expression } from '../../maths/expression';
 import { printValue } from '../../maths/print';
 import type { Check, Rule } from '../check';
-import { quote, type Claim, type Link } from '../links';
+import { quote, type Claim } from '../claims';
+import type { Link } from '../links';
 import { orderings } from '../numeric/orderings';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 
@@ -37,7 +38,9 @@ function examine(link: Link): Verdict {
   const units = new Set(
     [left, right].map((side) => partsOf(side).find((part) => part.kind === 'quantity')?.unit),
   );
-  if (units.size > 1 || isRanking(claim) || /\bversions?\b/i.test(claim.lead.slice(-40))) return null;
+  const isRounded = claim.relations[claim.sides.indexOf(left) - 1] === '≈' && order(a, b) === 0;
+  if (isRounded || units.size > 1 || isRanking(claim) || /\bversions?\b/i.test(claim.lead.slice(-40)))
+    return null;
   const truth = ['less than', 'equal to', 'greater than'][order(a, b) + 1] ?? '';
   const message = `${described(claim, left, a)} is ${truth} ${described(claim, right, b)}, so ${written} is false.`;
   return findingAt(link, rule, message, 'Correct the comparison and what is concluded from it.');

@@ -1,14 +1,13 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { divisors, gcd, isPrime, primeFactors } from '../words/integers';
-import { ENDS, integer, INTEGER, SUBJECT } from '../words/number-clauses';
+import { ENDS, integer, INTEGER, LIST, LIST_ENDS, listed, SUBJECT } from '../words/number-clauses';
 import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { statementCheck } from '../words/statement';
 
 const IS = String.raw`(?:(?:\$| ?\\\))?, which)?~(?:is~(?:(?:also|indeed|clearly|itself|already)~)?(?<not>not~)?|(?<isnt>isn['’]t)~)`;
-const LIST = String.raw`(?<list>[1-9]\d{0,8}(?:(?:,~(?:and~)?|~and~|,\$ (?:and )?\$)[1-9]\d{0,8}){1,80})`;
-const LIST_ENDS = String.raw`(?=\$?(?:\.(?![\d.])|\n|$| ?\\\)\.))`;
 const POWER = String.raw`\d{1,9}(?:\^(?:\d{1,2}|\{\d{1,2}\}))?`;
 const PAIR = String.raw`(?<n>${INTEGER})~and~(?<m>${INTEGER})`;
+const FRACTION = String.raw`(?:\\d?frac\{)?(?<n>${INTEGER})(?:\}\{|/)(?<m>${INTEGER})\}?`;
 const RESULT = String.raw`(?<result>0|${INTEGER})`;
 
 const PHRASINGS: readonly Phrasing[] = [
@@ -75,6 +74,10 @@ const PHRASINGS: readonly Phrasing[] = [
     pattern: phrase`${SUBJECT}~and~(?<m>${INTEGER})~(?:are~(?<not>not~)?(?:relatively prime|coprime)|(?:have|share) no common factors?(?: other than 1)?)${ENDS}`,
     judge: judgeCoprime,
   },
+  ...[
+    phrase`(?<=(?:^|\n|[.,:] |\b(?:so|since|that|fraction) )(?:\$|\\\( ?)?)${FRACTION}~(?:is (?:already )?(?:in (?:its )?(?:simplest form|lowest terms)|irreducible)|cannot be (?:simplified|reduced)(?: any)?(?: further)?)${ENDS}`,
+    phrase`${SUBJECT}~and~(?<m>${INTEGER})~(?:have no|share no|do not (?:have|share) any) (?:other )?common factors,?(?=[^.]{0,40}(?:simplest|simplified|lowest))`,
+  ].map((pattern) => ({ cue: /simpl|lowest|reduc/i, pattern, judge: judgeCoprime })),
   {
     cue: /both/i,
     pattern: phrase`\bboth~(?<n>${INTEGER})~and~(?<other>${INTEGER})~are~(?:(?:divisible by|multiples of)~(?<m>${INTEGER})|(?<kind>prime|even|odd)(?: numbers)?)${ENDS}`,
@@ -82,7 +85,7 @@ const PHRASINGS: readonly Phrasing[] = [
   },
   {
     cue: /prime factori/i,
-    pattern: phrase`prime factori[sz]ation of~(?<n>${INTEGER})~is:?~(?:\k<n> ?= ?)?(?<product>${POWER}(?: ?(?:\\times|\\cdot|[*×·x]) ?${POWER}){1,20})${ENDS}`,
+    pattern: phrase`prime factori[sz]ation of~(?:[a-z] ?= ?)?(?<n>${INTEGER})~is:?~(?:\k<n> ?= ?)?(?<product>${POWER}(?: ?(?:\\times|\\cdot|[*×·x]) ?${POWER}){1,20})${ENDS}`,
     judge: judgeFactorisation,
   },
   {
@@ -174,14 +177,14 @@ function judgeFactorisation({ n: written, product = '' }: Parts): Judgement {
 
 function judgeDivisorList({ n: written, prime, list = '' }: Parts): Judgement | null {
   const n = integer(written);
-  const listed = (list.match(/\d+/g) ?? []).map(Number);
+  const numbers = listed(list);
   const actual = prime ? [...new Set(primeFactors(n))] : divisors(n);
-  const stray = listed.find((value) => !actual.includes(value));
+  const stray = numbers.find((value) => !actual.includes(value));
   // "The factors of 12 are 3 and 4" names a factorisation, and a list may leave out 1 and the number itself.
-  const isFactorisation = !prime && listed.reduce((product, value) => product * value, 1) === n;
-  const missing = actual.find((value) => !listed.includes(value) && value !== 1 && value !== n);
+  const isFactorisation = !prime && numbers.reduce((product, value) => product * value, 1) === n;
+  const missing = actual.find((value) => !numbers.includes(value) && value !== 1 && value !== n);
   if (stray === undefined && missing === undefined) return 'holds';
-  if (stray === undefined && (isFactorisation || (!prime && !listed.includes(1)))) return null;
+  if (stray === undefined && (isFactorisation || (!prime && !numbers.includes(1)))) return null;
   const noun = prime ? 'prime factor' : 'divisor';
   const message =
     stray === undefined ? `${missing ?? n} is also a ${noun} of ${n}.` : `${stray} is not a ${noun} of ${n}.`;

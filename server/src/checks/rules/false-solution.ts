@@ -1,16 +1,15 @@
-import { evaluate } from '../../maths/compute/evaluate';
-import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
-import { sameValue, toReal } from '../../maths/compute/value';
 import { soleLiteral } from '../../maths/expression';
 import { valueText } from '../../maths/print';
 import { restate } from '../../maths/rewrite';
 import { holdsAt } from '../../maths/solve/equation';
 import { solveLinear } from '../../maths/solve/linear';
 import { solutionsOf } from '../../maths/solve/system';
-import { functionsOf, valuesOf } from '../algebra/definitions';
-import { derivationsOf, isBinding, type Cue, type Derivation } from '../algebra/derivations';
+import { functionsOf } from '../algebra/definitions';
+import { derivationsOf, isBinding, type Derivation } from '../algebra/derivations';
+import { examineGivenSystem, examinePoint, examineTuples } from '../algebra/points';
+import { solutionsEndingAt, type Solutions } from '../algebra/solutions';
 import { isSupported } from '../algebra/support';
-import { equationText, pointText, tidy } from '../algebra/wording';
+import { equationText, tidy } from '../algebra/wording';
 import type { Check, Rule } from '../check';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 import type { Subject } from '../subject';
@@ -30,32 +29,13 @@ export const falseSolution: Check = {
   run(subject) {
     const verdicts = derivationsOf(subject).map((derivation) => examine(derivation, subject));
     const isProved = verdicts.some((verdict) => verdict !== null && 'rule' in verdict);
-    return resultOf([...verdicts, isProved ? null : examineGivenSystem(subject)]);
+    return resultOf([
+      ...verdicts,
+      ...examineTuples(subject, rule),
+      isProved ? null : examineGivenSystem(subject, rule),
+    ]);
   },
 };
-
-/** Values that are listed together, as in "x = 2 or x = 3", and the equation before them. */
-interface Solutions {
-  readonly values: readonly Derivation[];
-  readonly source: Derivation;
-  readonly cue: Cue;
-}
-
-const MOST_LISTED = 8;
-const SOLVE_THE_SYSTEM_AGAIN = 'Solve the system again, and check the result in each equation.';
-
-function solutionsEndingAt(last: Derivation): Solutions | null {
-  const values = [last];
-  let { previous, cue } = last;
-  while (previous && isBinding(previous.fact) && values.length < MOST_LISTED) {
-    const isListed =
-      cue === 'lists' || cue === 'none' || previous.fact.link.claim === values.at(-1)?.fact.link.claim;
-    if (!isListed) break;
-    values.push(previous);
-    ({ cue, previous } = previous);
-  }
-  return previous && !isBinding(previous.fact) ? { values, source: previous, cue } : null;
-}
 
 function examine(derivation: Derivation, subject: Subject): Verdict {
   const { fact, equation, isRestatement } = derivation;
@@ -63,12 +43,13 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
     fact.link.claim.step >= 0 &&
     fact.link.left === fact.sides[0] &&
     isBinding(fact) &&
-    !isRestatement &&
     solutionsEndingAt(derivation);
   if (!solutions || solutions.source.equation.needsConvention) return null;
   const names = solutions.source.equation.variables;
+  // In a list of several points, a value may well have come before.
+  if (isRestatement && (names.length < 2 || solutions.values.length <= names.length)) return null;
   if (names.join() === equation.variables.join()) return examineRoot(derivation, solutions, subject);
-  return solutions.values.length > 1 ? examinePoint(derivation, solutions) : null;
+  return solutions.values.length > 1 ? examinePoint(derivation, solutions, rule) : null;
 }
 
 function examineRoot(
@@ -77,7 +58,7 @@ function examineRoot(
   subject: Subject,
 ): Verdict {
   const [name = ''] = equation.variables;
-  const claimed = fact.equations.map((branch) => branch.right({}));
+  const claimed = fact.equations.map((branch) => branch.right([]));
   const solves = (value: number): boolean =>
     source.fact.equations.some((branch) =>
       holdsAt(branch, { [name]: value }, Math.max(branch.tolerance, equation.tolerance)),
@@ -102,7 +83,7 @@ function examineRoot(
 
   const scope = functionsOf(subject);
   const exact = solveLinear(...source.fact.sides, name, scope);
-  const others = values.slice(1).map((other) => other.equation.right({}));
+  const others = values.slice(1).map((other) => other.equation.right([]));
   const missing = roots.filter((root) => !others.some((other) => Math.abs(other - root) < 1e-6));
   const root = exact ?? (missing.length === 1 ? tidy(missing[0] ?? NaN) : null);
   const truth = exact ? ` The solution is ${valueText(exact)}.` : '';
@@ -121,64 +102,4 @@ function examineRoot(
     'Solve the equation again, and check the result in it.',
     edit ? [edit] : [],
   );
-}
-
-/** The problem sets a system, and the steps find one value for each unknown, not necessarily side by side. */
-function examineGivenSystem(subject: Subject): Verdict {
-  if (!/^solve\b/i.test(subject.problem?.text ?? '') || subject.problemMaths.unread > 0) return null;
-  const derivations = derivationsOf(subject);
-  const system = derivations.filter(({ fact }) => fact.link.claim.step < 0);
-  const names = [...new Set(system.flatMap(({ equation }) => equation.variables))];
-  const found = names.flatMap((name) => {
-    const [value, ...others] = valuesOf(subject).get(name) ?? [];
-    const isOnly = value !== undefined && others.every((other) => sameValue(value, other));
-    return isOnly ? [[name, value] as const] : [];
-  });
-  const last = derivations.findLast(({ fact }) => isBinding(fact));
-  if (names.length < 2 || system.length !== names.length || found.length < names.length || !last) return null;
-  // A value that follows from the line before it inherits a slip, and is none itself.
-  if (last.cue === 'anew' || last.isRestatement || isSupported(last.equation, last.premises)) return null;
-  const variables = new Map(found);
-  const failed = system.find(
-    ({ fact: { sides } }) =>
-      areEqual(...sides, { variables }) === false && !agreeWhenRounded(...sides, true, { variables }),
-  );
-  if (!failed) return null;
-  const message = `${pointText(found)} does not solve ${equationText(failed.fact)}.`;
-  return findingAt(last.fact.link, rule, message, SOLVE_THE_SYSTEM_AGAIN);
-}
-
-function examinePoint({ fact }: Derivation, { values, source, cue }: Solutions): Verdict {
-  const names = source.equation.variables;
-  const given = values
-    .slice(0, names.length)
-    .toReversed()
-    .map(
-      ({ equation, fact: { sides } }) => [equation.variables[0] ?? '', evaluate(sides[1]) ?? NaN] as const,
-    );
-  const point = Object.fromEntries(given.map(([name, value]) => [name, toReal(value)]));
-  if (
-    values.length % names.length !== 0 ||
-    !names.every((name) => Number.isFinite(point[name])) ||
-    values.some((value) => value.fact.equations.length > 1)
-  )
-    return null;
-  const system = [
-    source,
-    ...(source.previous?.equation.variables.join() === names.join() && cue !== 'none'
-      ? [source.previous]
-      : []),
-  ];
-  const failed = system.find(
-    ({ fact: { sides }, equation }) =>
-      !holdsAt(equation, point, Math.max(...values.map((value) => value.equation.tolerance))) &&
-      !agreeWhenRounded(...sides, false, { variables: new Map(given) }),
-  );
-  if (!failed)
-    return signalAt(fact.link, 'verified-algebra', `${pointText(given)} solves the equation before it.`);
-  const message = `${pointText(given)} does not solve ${equationText(failed.fact)}.`;
-  const isClaimed = cue === 'transforms' || cue === 'combines' || cue === 'concludes';
-  return isClaimed
-    ? findingAt(fact.link, rule, message, SOLVE_THE_SYSTEM_AGAIN)
-    : signalAt(fact.link, 'unsupported-equation', message);
 }

@@ -1,10 +1,10 @@
-import type { RealPoint } from '../../maths/solve/compile';
-import { equationsOf, gapAt, holdsAt, type Equation } from '../../maths/solve/equation';
+import { equationsOf, gapAt, holdsAt, type Equation, type RealPoint } from '../../maths/solve/equation';
 import { solutionsOf } from '../../maths/solve/system';
 import { givensOf } from '../algebra/definitions';
 import { cueOf } from '../algebra/derivations';
 import type { Check, Rule } from '../check';
-import { linksOf, quote, type Claim, type Link } from '../links';
+import { quote, type Claim } from '../claims';
+import { linksOf, type Link } from '../links';
 import { orderings } from '../numeric/orderings';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 import type { Subject } from '../subject';

@@ -7,7 +7,7 @@ import { textAt } from '../../text/span';
 import type { Finding } from '../../trace/finding';
 import type { Check, CheckResult, Rule } from '../check';
 import { fixOf } from '../fix';
-import type { Claim } from '../links';
+import type { Claim } from '../claims';
 import type { Subject } from '../subject';
 import { answerOf, optionsOf } from '../words/answer';
 import { mentionsOf, unusedGivens } from '../words/mentions';

@@ -34,6 +34,7 @@ const PHRASINGS: readonly Phrasing[] = [
   },
   ...[
     phrase`rounding~${DECIMAL}~${NEAREST}${ROUNDED}`,
+    phrase`(?<=[=≈] ?|approx )${DECIMAL}[.,$\\\]\s]{1,8}rounding (?:this |it )?${NEAREST}(?:,(?: [a-z]+){1,4}(?<= is| get| gives| us)|~gives(?: us)?)~\\?\$?(?<result>\d{1,9}(?:\.\d{1,9})?)(?!\d|[.,]\d)`,
     phrase`(?<![-+*×÷] )${DECIMAL},?~rounded~${NEAREST}${ROUNDED}`,
   ].map((pattern) => ({
     cue: /to the nearest/i,

@@ -16,7 +16,8 @@ import { textAt } from '../../text/span';
 import { bindingsIn, functionsOf, givensOf, valuesOf } from '../algebra/definitions';
 import { pointText } from '../algebra/wording';
 import type { Check, Rule } from '../check';
-import { quote, type Claim, type Link } from '../links';
+import { quote, type Claim } from '../claims';
+import type { Link } from '../links';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 import type { Subject } from '../subject';
 

@@ -17,7 +17,7 @@ export const leadIns =
 const operatesOnNext =
   wordSet(`twice half double triple thrice times plus minus negative root sqrt squared cubed square cube
   over divided multiplied third quarter percent reciprocal log sine cosine tangent floor ceiling factorial power base
-  remainder digit digits mod than less more between nth sigma phi absolute`);
+  remainder digit digits mod than less more between nth sigma phi absolute choose`);
 
 /** They tie a number to an earlier one, as in "3 of the 4 + 1". */
 const connectives = wordSet('of in at for per with from each by on to and the into out');

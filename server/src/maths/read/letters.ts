@@ -41,7 +41,8 @@ function isFunction(name: string, { following, setting }: Surroundings): boolean
 }
 
 /** `3x4` multiplies, but `9x2 + 1` is a square that lost its superscript. */
-function isTimesSign({ previous, spaced, following }: Surroundings): boolean {
+function isTimesSign({ previous, spaced, following, setting }: Surroundings): boolean {
+  if (setting === 'maths' && /^ \(\d* ?[-+]? ?x/.test(following)) return false;
   if (!spaced) return is(previous, 'number') && /^\d/.test(following) && !/^[23] ?[-+)]/.test(following);
   const followsOperand =
     is(previous, 'number') || is(previous, 'close') || is(previous, 'word') || is(previous, 'operator', '%');
@@ -53,7 +54,8 @@ function isWord(letters: string, { setting, previous, spaced, following }: Surro
   if (/^[A-Z]{2,4}$/.test(letters)) return setting === 'prose' && spaced && is(previous, 'number');
   // `2abx` is a product, but `2hrs` is an amount.
   const isAttached = !spaced && (is(previous, 'number') || is(previous, 'close'));
-  if (isAttached && letters.length <= 4) return attachedUnit.test(letters);
+  const isProduct = /^[ap]m$/.test(letters) && (setting === 'maths' || /^[\^²]/.test(following));
+  if (isAttached && letters.length <= 4) return attachedUnit.test(letters) && !isProduct;
   if (letters.length === 3 && setting === 'maths' && /^[a-z]+$/.test(letters))
     return threeLetterWord.test(letters);
   if (letters.length > 2)

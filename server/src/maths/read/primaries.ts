@@ -91,7 +91,7 @@ function readSymbol(grammar: Grammar, token: Token, from: number): Expression | 
   )
     return null;
   const variable: Expression = { kind: 'variable', name, span: cursor.spanFrom(from) };
-  if (!cursor.at('open', '(') || (cursor.peek()?.spaced && !token.region)) return variable;
+  if (name === 'i' || !cursor.at('open', '(') || (cursor.peek()?.spaced && !token.region)) return variable;
   const call = cursor.attempt((): Expression | null => {
     cursor.index++;
     const operands = readItems(grammar);

@@ -12,6 +12,7 @@ const neverUnits =
   where as we it he she they i you gives equals means remainder r rem with than plus minus divided multiplied
   twice half squared cubed root base out to by not no wait nth into would be will can could should has have had becomes leaves makes`);
 
+const PREPOSITIONS = wordSet('for on at inside');
 const LONGEST_UNIT = 6;
 
 /**
@@ -20,13 +21,18 @@ const LONGEST_UNIT = 6;
  */
 export function readUnit(cursor: Cursor): string | null {
   const words: string[] = [];
-  let afterFirstWord = cursor.index;
+  const start = cursor.index;
+  let afterFirstWord = start;
   while (words.length < LONGEST_UNIT) {
     const word = cursor.attempt(() => readUnitWord(cursor) ?? readRemark(cursor));
     if (word === null) break;
     if (words.push(word) === 1) afterFirstWord = cursor.index;
   }
   const goesOn = cursor.at('operator') || cursor.at('relation') || cursor.at('verb') || cursor.at('close');
+  if (!goesOn && PREPOSITIONS.has(words[0] ?? '')) {
+    cursor.index = start;
+    return null;
+  }
   if (goesOn || words.length < 2) return words.length > 0 ? words.join(' ') : null;
   cursor.index = afterFirstWord;
   return words[0] ?? null;

@@ -1,18 +1,17 @@
 import { evaluate, type Scope } from '../compute/evaluate';
 import { trigonometricNames } from '../compute/functions';
 import { toReal } from '../compute/value';
-import { childrenOf, hasOperation, isConstant, partsOf, variablesOf, type Expression } from '../expression';
+import { childrenOf, hasOperation, isConstant, partsOf, type Expression } from '../expression';
 
-export type RealPoint = Readonly<Record<string, number>>;
-export type RealFunction = (point: RealPoint) => number;
+/** Takes the values of its variables, in the order that it was compiled for. */
+export type RealFunction = (values: readonly number[]) => number;
 
 type Operator = (a: number, b: number) => number;
 
 const operators: Readonly<Record<string, Operator>> = {
-  group: (a) => a,
   degrees: (a) => a,
   fraction: (a, b) => a / b,
-  power: (a, b) => a ** b,
+  power: (a, b) => (b === 2 ? a * a : a ** b),
   sqrt: Math.sqrt,
   cbrt: Math.cbrt,
   abs: Math.abs,
@@ -28,44 +27,62 @@ const operators: Readonly<Record<string, Operator>> = {
  * An expression as a floating-point function, NaN where it has no real value. Solving evaluates it
  * thousands of times, so the common operators skip the exact evaluator.
  */
-export function compile(expression: Expression, scope: Scope, isLowerSign: boolean): RealFunction {
+export function compile(
+  expression: Expression,
+  names: readonly string[],
+  scope: Scope,
+  isLowerSign: boolean,
+): RealFunction {
   const exactly = (inner: Scope): number =>
     toReal(evaluate(expression, inner, (reading) => isLowerSign && reading === 'lower-sign'));
   if (isConstant(expression)) {
     const value = exactly(scope);
     return () => value;
   }
-  if (expression.kind === 'variable') return (point) => point[expression.name] ?? NaN;
-  const parts = childrenOf(expression).map((child) => compile(child, scope, isLowerSign));
+  if (expression.kind === 'variable') {
+    const slot = names.indexOf(expression.name);
+    return (values) => values[slot] ?? NaN;
+  }
+  const parts = childrenOf(expression).map((child) => compile(child, names, scope, isLowerSign));
   const [first, second] = parts;
-  if (expression.kind === 'quantity' && first) return first;
+  if ((expression.kind === 'quantity' || isGroup(expression)) && first) return first;
   if (expression.kind === 'sum') {
-    const signs = expression.terms.map(({ sign }) =>
-      sign === '-' || sign === (isLowerSign ? '±' : '∓') ? -1 : 1,
+    const minus = ['-', isLowerSign ? '±' : '∓'];
+    return parts.reduce<RealFunction>(
+      (sum, part, at) =>
+        minus.includes(expression.terms[at]?.sign ?? '')
+          ? (values) => sum(values) - part(values)
+          : (values) => sum(values) + part(values),
+      () => 0,
     );
-    return (point) => parts.reduce((sum, part, index) => sum + (signs[index] ?? 1) * part(point), 0);
   }
   if (
     expression.kind === 'product' &&
     !expression.factors.slice(0, -1).some(({ operator }) => operator === 'divide')
   ) {
-    const divides = expression.factors.map(({ operator }) => operator === 'divide' || operator === 'slash');
-    return (point) =>
-      parts.reduce(
-        (product, part, index) => (divides[index] ? product / part(point) : product * part(point)),
-        1,
-      );
+    return parts.reduce((product, part, at) =>
+      ['divide', 'slash'].includes(expression.factors[at]?.operator ?? '')
+        ? (values) => product(values) / part(values)
+        : (values) => product(values) * part(values),
+    );
   }
   const isInDegrees =
     expression.kind === 'operation' &&
     trigonometricNames.has(expression.name) &&
     hasOperation(expression, 'degrees');
   const operator = expression.kind === 'operation' && !isInDegrees ? operators[expression.name] : undefined;
-  if (operator && first)
-    return second ? (point) => operator(first(point), second(point)) : (point) => operator(first(point), NaN);
-  const names = variablesOf(expression);
-  return (point) =>
-    exactly({ ...scope, variables: new Map(names.map((name) => [name, point[name] ?? NaN])) });
+  if (operator && first) return (values) => operator(first(values), second ? second(values) : NaN);
+  const { functions, replacements } = scope;
+  return (values) =>
+    exactly({
+      functions,
+      replacements,
+      variables: new Map(names.map((name, at) => [name, values[at] ?? NaN])),
+    });
+}
+
+function isGroup(expression: Expression): boolean {
+  return expression.kind === 'operation' && expression.name === 'group';
 }
 
 /** Whether it stands for two expressions, as `2 ± √3` does. */

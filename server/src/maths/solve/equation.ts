@@ -1,12 +1,14 @@
 import { possibleValues, type Scope } from '../compute/evaluate';
 import { trigonometricNames } from '../compute/functions';
 import { samplePoint } from '../compute/identity';
-
 import { hasOperation, literalsOf, partsOf, variablesOf, type Expression } from '../expression';
-import { compile, hasTwoSigns, type RealFunction, type RealPoint } from './compile';
+import { compile, hasTwoSigns, type RealFunction } from './compile';
+
+export type RealPoint = Readonly<Record<string, number>>;
 
 /** An equation over the reals, ready to be solved numerically. */
 export interface Equation {
+  /** Both take the values of `variables`. */
   readonly left: RealFunction;
   readonly right: RealFunction;
   readonly variables: readonly string[];
@@ -16,6 +18,7 @@ export interface Equation {
   readonly needsConvention: boolean;
 }
 
+const SIZES = [1.7, 6.3, 0.37, 41, -2.9, 730, -23, 2.3];
 const MOST_VARIABLES = 6;
 const EXACT_TOLERANCE = 1e-7;
 const ROUNDED_TOLERANCE = 5e-3;
@@ -56,8 +59,8 @@ export function equationsOf(left: Expression, right: Expression, scope: Scope = 
   if (!sides.every(isClear)) return [];
   const isRounded = sides.some((side) => literalsOf(side).some(({ decimals }) => decimals > 0));
   return (isDouble ? [false, true] : [false]).map((isLowerSign) => ({
-    left: compile(left, scope, isLowerSign),
-    right: compile(right, scope, isLowerSign),
+    left: compile(left, variables, scope, isLowerSign),
+    right: compile(right, variables, scope, isLowerSign),
     variables,
     needsConvention: sides.some((side) => hasConvention(side) || hasOperation(side, 'percent')),
     tolerance: isRounded ? ROUNDED_TOLERANCE : EXACT_TOLERANCE,
@@ -75,19 +78,21 @@ function hasConvention(side: Expression): boolean {
   );
 }
 
-export function gapAt({ left, right }: Equation, point: RealPoint): number {
-  return left(point) - right(point);
+export function gapAt({ left, right, variables }: Equation, point: RealPoint): number {
+  const values = variables.map((name) => point[name] ?? NaN);
+  return left(values) - right(values);
 }
 
 /** The size of the terms that must cancel, against which a gap is small or large. */
-function scaleAt(equation: Equation, point: RealPoint): number {
-  const gap = gapAt(equation, point);
-  const sensitivity = equation.variables.reduce((sum, name) => {
-    const change =
-      Math.abs(gapAt(equation, { ...point, [name]: (point[name] ?? 0) * (1 + 1e-4) }) - gap) * 1e4;
+function scaleAt({ left, right, variables }: Equation, point: RealPoint): number {
+  const values = variables.map((name) => point[name] ?? NaN);
+  const gap = left(values) - right(values);
+  const sensitivity = values.reduce((sum, value, at) => {
+    const moved = values.with(at, value * (1 + 1e-4));
+    const change = Math.abs(left(moved) - right(moved) - gap) * 1e4;
     return sum + (Number.isFinite(change) ? change : 0);
   }, 0);
-  return Math.max(Math.abs(equation.left(point)), Math.abs(equation.right(point)), sensitivity, 1e-3);
+  return Math.max(Math.abs(left(values)), Math.abs(right(values)), sensitivity, 1e-3);
 }
 
 export function holdsAt(equation: Equation, point: RealPoint, tolerance = equation.tolerance): boolean {
@@ -97,19 +102,17 @@ export function holdsAt(equation: Equation, point: RealPoint, tolerance = equati
 
 /** Irregular values, so that nothing holds at them by chance. Each trial has its own size and signs. */
 export function startingPoint(names: readonly string[], trial: number): RealPoint {
-  const size = [1.7, 6.3, 0.37, 41, -2.9, 730, -23, 2.3][trial % 8] ?? 1;
-  const flips = trial % 8 === 7;
-  return Object.fromEntries(
-    names.map((name, index) => [
-      name,
-      size * (1 + ((index * 0.618 + trial * 0.31) % 1)) * (flips && index % 2 ? -1 : 1),
-    ]),
-  );
+  const size = SIZES[trial % SIZES.length] ?? 1;
+  const flips = trial % SIZES.length === SIZES.length - 1;
+  const point: Record<string, number> = {};
+  for (const [index, name] of names.entries())
+    point[name] = size * (1 + ((index * 0.618 + trial * 0.31) % 1)) * (flips && index % 2 ? -1 : 1);
+  return point;
 }
 
 /** Whether one is the other with terms moved across and both sides scaled: the usual step, and cheap to see. */
 export function isMultipleOf(a: Equation, b: Equation): boolean {
-  const names = [...new Set([...a.variables, ...b.variables])];
+  const names = namesIn([a, b]);
   const ratios = [0, 1, 2, 3]
     .map((trial) => startingPoint(names, trial))
     .map((point) => gapAt(a, point) / gapAt(b, point))
@@ -120,4 +123,8 @@ export function isMultipleOf(a: Equation, b: Equation): boolean {
     Math.abs(first) > 1e-9 &&
     ratios.every((ratio) => Math.abs(ratio / first - 1) < 1e-9)
   );
+}
+
+export function namesIn(equations: readonly Equation[]): string[] {
+  return [...new Set(equations.flatMap((equation) => equation.variables))];
 }

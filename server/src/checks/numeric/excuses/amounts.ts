@@ -2,6 +2,7 @@ import { evaluate } from '../../../maths/compute/evaluate';
 import { RADIANS_PER_DEGREE } from '../../../maths/compute/functions';
 import { nearlyEqual, toReal } from '../../../maths/compute/value';
 import { childrenOf, hasOperation, isPlainNumber, partsOf, type Expression } from '../../../maths/expression';
+import type { Claim } from '../../claims';
 import type { Excuse } from './excuse';
 
 /** In "1800 + 2 monitors = 2400" the word is an unknown, not a unit. */
@@ -16,7 +17,8 @@ const wordAsUnknown: Excuse = ({ left, right }) =>
     if (isMixed) return at === 1 || other.kind !== 'quantity';
     // "3 boxes + 2 pencils = 26 pencils" counts in one of its two units.
     const nouns = new Set(named.map(nounOf));
-    return side.kind === 'sum' && nouns.size > 1 && nouns.has(nounOf(other));
+    const isFilledIn = at === 0 && other.kind === 'sum' && childrenOf(other).length !== named.length;
+    return side.kind === 'sum' && nouns.size > 1 && (nouns.has(nounOf(other)) || isFilledIn);
   });
 
 function nounOf(amount: Expression): string | undefined {
@@ -36,8 +38,12 @@ function unitsOf(side: Expression): Set<string> {
   return new Set(words.map((word) => word.replace(/(?<=..)s$/, '')));
 }
 
+function textBefore({ text }: Claim, { span }: Expression): string {
+  return text.charAt(span.start - 1);
+}
+
 /** "2 * 90 minutes = 3 hours", "3 * 50 cents = $1.50", "1 hour + 30 minutes = 90 minutes". */
-const changeOfUnit: Excuse = ({ left, right, claim }) => {
+const changeOfUnit: Excuse = ({ left, right, leftClaim, claim }) => {
   const [leftUnits, rightUnits] = [unitsOf(left), unitsOf(right)];
   const addsUnlikeUnits = [left, right].some(
     (side) => side.kind === 'sum' && new Set(childrenOf(side).flatMap((term) => [...unitsOf(term)])).size > 1,
@@ -47,7 +53,8 @@ const changeOfUnit: Excuse = ({ left, right, claim }) => {
   const ratio = Math.abs(toReal(evaluate(left)) / toReal(evaluate(right)));
   const isFactor = (factor: number): boolean => nearlyEqual(Math.max(ratio, 1 / ratio), factor, 0.01);
   const around = claim.text.slice(Math.max(0, claim.span.start - 80), claim.span.end + 30);
-  if (/percent|%|cents?\b/i.test(around) && isFactor(100)) return true;
+  const turnsToMoney = !/[$€£]/.test(textBefore(leftClaim, left)) && /[$€£]/.test(textBefore(claim, right));
+  if ((/percent|%|cents?\b/i.test(around) || (turnsToMoney && ratio > 1)) && isFactor(100)) return true;
   if (isFactor(1 / RADIANS_PER_DEGREE)) return true;
   const isStatedConversion =
     leftUnits.size > 0 && rightUnits.size > 0 && [...rightUnits].some((unit) => !leftUnits.has(unit));

@@ -40,7 +40,8 @@ const settingOf = shared(({ problem, steps }) => {
     hasBases:
       /\bbase[- ](?:[$\\(]*[\db]|two|three|four|five|six|seven|eight|nine)|binary|octal|\d_\{?\d/i.test(text),
     usesIndexI:
-      /\bi ?(?:=|<|\\leq?|\\in) ?[\d\\]|_\{?i\b/.test(text) || !/complex|imaginary|\d ?i\b/i.test(text),
+      /(?<![\d}+-] ?)\bi ?(?:=|<|\\leq?|\\in) ?(?!\\sqrt)[\d\\]|_\{?i\b/.test(text) ||
+      !/complex|imaginary|\d ?i\b/i.test(text),
   };
 });
 

@@ -48,13 +48,17 @@ const firstPart: Excuse = ({ left, right, claim }, { claims }) => {
   );
 };
 
-/** "53 / 7 = 7 * 7 = 49, remainder 4" gives the multiple that fits. */
+/** "53 / 7 = 7 * 7 = 49, remainder 4" gives the multiple that fits, and "= 7 * 7 + 4" the whole. */
 const fittingMultiple: Excuse = ({ left, right }) => {
   const [dividend = NaN, divisor = NaN, ...rest] = childrenOf(left).map((operand) =>
     toReal(evaluate(operand)),
   );
   const isDivision = rest.length === 0 && toReal(evaluate(left)) === dividend / divisor;
-  return isDivision && !isPlainNumber(right) && Math.abs(toReal(evaluate(right)) - dividend) < divisor;
+  const multiple = toReal(evaluate(right));
+  const fits =
+    Math.abs(multiple - dividend) < divisor &&
+    nearlyEqual(multiple, Math.round(multiple / divisor) * divisor);
+  return isDivision && !isPlainNumber(right) && (fits || multiple === dividend);
 };
 
 /** "25 / 4 = 6 boxes" and "= 7 buses": a count of whole things. */
@@ -81,6 +85,15 @@ const testsCandidate: Excuse = ({ left, right, claim }, subject) =>
     );
   });
 
+/** "Check whether -7 is a solution. Plugging it in, we get |-7 - 3| = 2(-7) + 4" is the question, not a claim. */
+const putsCandidateIn: Excuse = ({ left, right, claim }, { steps }) => {
+  if (claim.sides.length > 2 || isPlainNumber(left) || isPlainNumber(right)) return false;
+  const before = `${steps[claim.step - 1]?.text.slice(-120) ?? ''} ${claim.text.slice(0, claim.span.start)}`;
+  return /\b(?:check|see|verify|test) (?:if|whether)\b[^=]*\b(?:plug|substitut)[^=]*$/i.test(
+    before.slice(-240),
+  );
+};
+
 /** "7 + 8 = 5, carry 1" and "5 - 8 = 7, borrowing 1" give one column's digit. */
 const columnDigit: Excuse = ({ left, right, claim }) =>
   /\b(?:carry|carri|borrow)/i.test(claim.text.slice(claim.span.end, claim.span.end + 24)) &&
@@ -105,6 +118,7 @@ export const shorthand: readonly Excuse[] = [
   fittingMultiple,
   wholeCount,
   testsCandidate,
+  putsCandidateIn,
   columnDigit,
   anotherQuadrant,
 ];

@@ -5,6 +5,7 @@ import { areEqual } from '../../../maths/compute/rounding';
 import { toReal } from '../../../maths/compute/value';
 import { isPlainNumber, literalsOf, type Term } from '../../../maths/expression';
 import { textAt } from '../../../text/span';
+import { shared } from '../../subject';
 import { agree, type Excuse } from './excuse';
 
 const RANGE = /^(\d{1,4})[-–](\d{1,4})$/;
@@ -12,8 +13,15 @@ const CLOCK_TIME = /\d ?[ap]m\b/i;
 const SLASHED_DATE = /^\d\d?\/\d\d?(?:\/\d{2,4})?$/;
 const SHIFTED_DATE = /^\d\d?\/\d\d?(?:\/\d{2,4})? [-+] \d+ (?:day|week|month|year)s?$/;
 
+const FLATTENED_SQUARE = /(?:[a-zA-Z]|\))2 ?[-+=)]/g;
+
+const hasFlattenedSquares = shared(
+  ({ steps }) => steps.flatMap(({ text }) => text.match(FLATTENED_SQUARE) ?? []).length > 2,
+);
+
 /** Pasting flattens `6² + 6²` to `62 + 62`. */
-const lostSuperscripts: Excuse = ({ left, right }) => {
+const lostSuperscripts: Excuse = ({ left, right, leftClaim }, subject) => {
+  if (/[\dx]2\b/.test(textAt(leftClaim.text, left.span)) && hasFlattenedSquares(subject)) return true;
   const squares = literalsOf(left).filter(
     ({ value }) => value.d === 1n && value.n > 10n && value.n % 10n === 2n,
   );

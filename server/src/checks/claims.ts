@@ -1,0 +1,52 @@
+import { plainMaths } from '../maths/print';
+import type { Statement, WrittenMaths } from '../maths/read/statements';
+import { textAt, type Span } from '../text/span';
+
+/** A statement where it stands in a trace. */
+export interface Claim extends Statement {
+  /** -1 in the problem. */
+  readonly step: number;
+  /** The whole text of its step, which its spans index. */
+  readonly text: string;
+  /** Its position among the trace's claims. */
+  readonly index: number;
+  /** The prose between the claim before it and this one. */
+  readonly lead: string;
+}
+
+const LONGEST_LEAD = 300;
+
+export function claimsOf(
+  steps: readonly { text: string }[],
+  maths: readonly WrittenMaths[],
+  firstStep = 0,
+): Claim[] {
+  const claims: Claim[] = [];
+  let lead = '';
+  steps.forEach(({ text }, step) => {
+    let position = 0;
+    for (const statement of maths[step]?.statements ?? []) {
+      if (isMention(statement)) continue;
+      lead = (lead + text.slice(position, statement.span.start)).slice(-LONGEST_LEAD);
+      claims.push({ ...statement, step: firstStep + step, text, index: claims.length, lead });
+      lead = '';
+      position = statement.span.end;
+    }
+    lead = `${lead}${text.slice(position)}\n`.slice(-LONGEST_LEAD);
+  });
+  return claims;
+}
+
+export function quote(claim: Claim, part: { readonly span: Span } = claim): string {
+  return plainMaths(textAt(claim.text, part.span));
+}
+
+/** A lone `$x$` or `$3$` is a word of its sentence. */
+function isMention({ sides, label, continues }: Statement): boolean {
+  return (
+    !label &&
+    !continues &&
+    sides.length === 1 &&
+    sides.every((side) => side.kind === 'variable' || side.kind === 'literal')
+  );
+}
