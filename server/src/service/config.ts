@@ -7,6 +7,8 @@ import { CONFIG_NAME } from '../protocol/config-name';
 import type { Problem } from '../protocol/report';
 import type { Gate } from '../runs/gates/gate';
 import { nearestFile } from '../runtime/files/nearest-file';
+import { whileUnchanged } from '../runtime/files/while-unchanged';
+import { writeWhole } from '../runtime/files/write-whole';
 import { reasonOf } from '../runtime/reason';
 import { CONFIG_VERSION, configSchema, fieldMapSchema, type Config } from './config-schema';
 import { calibrationFor } from './labels/calibration-file';
@@ -14,7 +16,6 @@ import type { Job } from './options';
 import { parseConfig } from './parse-config';
 import { dismissedFor } from './policy/dismissals';
 import { workspaceFile } from './workspace-file';
-import { writeWhole } from '../runtime/files/write-whole';
 
 export { FIELD_ROLES, parseFieldMap, type FieldMap } from '../formats/field-map';
 
@@ -25,6 +26,9 @@ export interface Configured {
 }
 
 const EMPTY_CONFIG = `{\n  "version": ${CONFIG_VERSION}\n}\n`;
+const DEFAULTS = configSchema.parse({});
+
+const configIn = whileUnchanged(async (file) => parseConfig(await readFile(file, 'utf8'), file));
 
 /** The job with the settings that apply to a file. A field map or gates of its own stay. */
 export function configured(job: Job, file: string): Promise<Configured> {
@@ -67,16 +71,14 @@ async function withSettings(plainJob: Job, settings: readonly Setting[]): Promis
 
 async function configFor(file: string | null): Promise<Config> {
   const configFile = workspaceFile(file, CONFIG_NAME);
-  return configFile === null
-    ? configSchema.parse({})
-    : parseConfig(await readFile(configFile, 'utf8'), configFile);
+  return configFile === null ? DEFAULTS : configIn(configFile);
 }
 
 /** The field map that the nearest config gives a file: under its exact path, else under the last glob that fits. */
 export async function configuredFieldMap(file: string): Promise<FieldMap | undefined> {
   const configFile = nearestConfig(file);
   if (configFile === null) return undefined;
-  const entries = Object.entries(parseConfig(await readFile(configFile, 'utf8'), configFile).fields);
+  const entries = Object.entries((await configIn(configFile)).fields);
   const key = keyFor(file, configFile);
   const entry =
     entries.find(([glob]) => glob === key) ??

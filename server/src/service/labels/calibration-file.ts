@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Calibration } from '../../assess/calibration';
 import { CALIBRATION_NAME } from '../../protocol/config-name';
 import { readSidecar, updateSidecar } from '../../runtime/files/sidecar';
+import { whileUnchanged } from '../../runtime/files/while-unchanged';
 import { placeForWorkspaceFile, workspaceFile } from '../workspace-file';
 
 const curve = z.strictObject({ slope: z.number().positive(), intercept: z.number() });
@@ -22,12 +23,14 @@ const FORMAT = {
   }),
 };
 
+const entriesIn = whileUnchanged((file) => readSidecar(file, FORMAT));
+
 /** Throws, with the cause, if the file that holds it cannot be read. */
 export async function calibrationFor(file: string | null, scorer: string): Promise<Calibration | undefined> {
   const found = workspaceFile(file, CALIBRATION_NAME);
   if (found === null) return undefined;
   const key = keyOf(scorer, found);
-  return (await readSidecar(found, FORMAT)).findLast((entry) => entry.scorer === key);
+  return (await entriesIn(found)).findLast((entry) => entry.scorer === key);
 }
 
 /** Saves it where it will apply to `file`, beside those of other scorers. Resolves to that file's path. */
@@ -50,7 +53,7 @@ export async function removeCalibration(file: string | null, scorer: string): Pr
   const found = workspaceFile(file, CALIBRATION_NAME);
   if (found === null) return null;
   const key = keyOf(scorer, found);
-  if (!(await readSidecar(found, FORMAT)).some((entry) => entry.scorer === key)) return null;
+  if (!(await entriesIn(found)).some((entry) => entry.scorer === key)) return null;
   await updateSidecar(found, FORMAT, (entries) => entries.filter((entry) => entry.scorer !== key));
   return found;
 }

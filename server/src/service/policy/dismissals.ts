@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
 import { z } from 'zod';
 import { DISMISSALS_NAME } from '../../protocol/config-name';
 import type { FindingReport } from '../../protocol/report';
 import { readSidecar, updateSidecar } from '../../runtime/files/sidecar';
+import { whileUnchanged } from '../../runtime/files/while-unchanged';
 import { placeForWorkspaceFile, workspaceFile } from '../workspace-file';
 
 export type Dismissal = Pick<FindingReport, 'fingerprint' | 'rule' | 'quote'>;
@@ -17,43 +17,38 @@ const FORMAT = {
 const LONGEST_QUOTE = 80;
 const NONE: ReadonlySet<string> = new Set();
 
-/** A baseline may be long, and is asked for at every keystroke. */
-let last: { readonly stamp: string; readonly fingerprints: ReadonlySet<string> } | undefined;
+const fingerprintsIn = whileUnchanged(
+  async (list) => new Set((await readSidecar(list, FORMAT)).map(({ fingerprint }) => fingerprint)),
+);
 
 /** The same set for as long as the file is unchanged. Throws, with the cause, if it cannot be read. */
 export async function dismissedFor(file: string | null): Promise<ReadonlySet<string>> {
-  const sidecar = workspaceFile(file, DISMISSALS_NAME);
-  if (sidecar === null) return NONE;
-  const { ino, size, mtimeMs } = statSync(sidecar);
-  const stamp = [sidecar, ino, size, mtimeMs].join();
-  if (last?.stamp === stamp) return last.fingerprints;
-  const fingerprints = new Set((await readSidecar(sidecar, FORMAT)).map(({ fingerprint }) => fingerprint));
-  last = { stamp, fingerprints };
-  return fingerprints;
+  const list = workspaceFile(file, DISMISSALS_NAME);
+  return list === null ? NONE : fingerprintsIn(list);
 }
 
 /** Hides findings of the traces in `file` for good. Resolves to the path of the list. */
-export async function dismiss(file: string, findings: readonly Dismissal[]): Promise<string> {
-  const sidecar = workspaceFile(file, DISMISSALS_NAME) ?? placeForWorkspaceFile(file, DISMISSALS_NAME);
+export function dismiss(file: string, findings: readonly Dismissal[]): Promise<string> {
   const added = findings.map(({ fingerprint, rule, quote }) => ({
     fingerprint,
     rule,
     quote: Array.from(quote).slice(0, LONGEST_QUOTE).join(''),
   }));
-  await updateSidecar(sidecar, FORMAT, (entries) => {
+  return updateList(file, (entries) => {
     const byFingerprint = new Map([...added, ...entries].map((entry) => [entry.fingerprint, entry]));
     // Sorted lines seldom conflict in a merge.
     return [...byFingerprint.values()].sort((a, b) => (a.fingerprint < b.fingerprint ? -1 : 1));
   });
-  return sidecar;
 }
 
 /** Undoes `dismiss`. */
-export async function restore(file: string, findings: readonly Dismissal[]): Promise<string> {
-  const sidecar = workspaceFile(file, DISMISSALS_NAME) ?? placeForWorkspaceFile(file, DISMISSALS_NAME);
+export function restore(file: string, findings: readonly Dismissal[]): Promise<string> {
   const restored = new Set(findings.map(({ fingerprint }) => fingerprint));
-  await updateSidecar(sidecar, FORMAT, (entries) =>
-    entries.filter((each) => !restored.has(each.fingerprint)),
-  );
-  return sidecar;
+  return updateList(file, (entries) => entries.filter((each) => !restored.has(each.fingerprint)));
+}
+
+async function updateList(file: string, change: (entries: Dismissal[]) => Dismissal[]): Promise<string> {
+  const list = workspaceFile(file, DISMISSALS_NAME) ?? placeForWorkspaceFile(file, DISMISSALS_NAME);
+  await updateSidecar(list, FORMAT, change);
+  return list;
 }
