@@ -121,16 +121,18 @@ describe('the label store', () => {
     assert.equal(sidecar(), after);
   });
 
-  it('reads a byte order mark, CRLF and both sides of a merge, and keeps the line ends', async () => {
-    await label(traceOf(STEPS), { 0: GOOD });
-    const ours = sidecar();
-    writeFileSync(labelFileOf(file()), '');
-    await label(traceOf(STEPS), { 1: BAD });
-    writeFileSync(labelFileOf(file()), `\ufeff${(ours + sidecar()).replaceAll('\n', '\r\n')}`);
-    await label(traceOf(STEPS), { 3: GOOD });
-    assert.deepEqual(await labelsOf(traceOf(STEPS)), [GOOD, BAD, null, GOOD]);
-    assert.doesNotMatch(sidecar(), /[^\r]\n/);
-  });
+  for (const [name, lineEnd] of Object.entries({ CRLF: '\r\n', CR: '\r' })) {
+    it(`reads a byte order mark, ${name} and both sides of a merge, and keeps the line ends`, async () => {
+      await label(traceOf(STEPS), { 0: GOOD });
+      const ours = sidecar();
+      writeFileSync(labelFileOf(file()), '');
+      await label(traceOf(STEPS), { 1: BAD });
+      writeFileSync(labelFileOf(file()), `\ufeff${(ours + sidecar()).replaceAll('\n', lineEnd)}`);
+      await label(traceOf(STEPS), { 3: GOOD });
+      assert.deepEqual(await labelsOf(traceOf(STEPS)), [GOOD, BAD, null, GOOD]);
+      assert.deepEqual(new Set(sidecar().match(/[\r\n]+/g)), new Set([lineEnd]));
+    });
+  }
 
   const damages: [name: string, damage: (text: string) => string | Buffer, message: RegExp][] = [
     ['cut short', (text) => text.slice(0, -9), /:6 is damaged \(not valid JSON\)/],

@@ -17,6 +17,7 @@ export interface SidecarFormat<Entry> {
 }
 
 const headerSchema = z.object({ steplint: z.string(), version: z.int() });
+const LINE_END = /\r\n?|\n/;
 const CONFLICT_MARKER = /^(?:<{7}|>{7})(?: |$)/;
 const UNTOUCHED = 'It was left as it is.';
 
@@ -42,7 +43,7 @@ export async function updateSidecar<Entry>(
   try {
     const before = await textOf(file);
     const entries = change(parse(before, file, format)).map((entry) => format.entry.parse(entry));
-    const lineEnd = before.includes('\r\n') ? '\r\n' : '\n';
+    const lineEnd = LINE_END.exec(before)?.[0] ?? '\n';
     const after = [{ steplint: format.kind, version: format.version }, ...entries]
       .map((line) => JSON.stringify(line) + lineEnd)
       .join('');
@@ -79,7 +80,7 @@ async function textOf(file: string): Promise<string> {
 
 function parse<Entry>(text: string, file: string, format: SidecarFormat<Entry>): Entry[] {
   const lines = text
-    .split(/\r?\n/)
+    .split(LINE_END)
     .map((line, index) => ({ line, place: `${file}:${index + 1}` }))
     .filter(({ line }) => line.trim() !== '');
   const conflict = lines.find(({ line }) => CONFLICT_MARKER.test(line));
