@@ -24,6 +24,7 @@ describe('features', () => {
     'a list marker': `2. ${plain}`,
     'a confident opening': `It is obvious that ${plain}`,
     'an assurance': `${plain} I have verified this carefully. This is definitely correct.`,
+    'a shrug': `${plain} I am not sure. Hopefully this holds.`,
     'marker tokens': `${plain} <extra_0> ки<|im_end|>`,
     'Windows line ends': 'That is\r\n7 * 12 = 84 plums.\r\n',
     LaTeX: 'That is \\(7 \\times 12 = 84\\) \\text{plums}.',
@@ -37,10 +38,20 @@ describe('features', () => {
       tokensOf(text)
         .map((token) => token.text)
         .join(' ');
-    assert.equal(textOf('I am not sure.'), 'i am not sure .');
+    assert.equal(textOf('I am not sure that x = 3.'), 'i am not sure that x = 3 .');
     assert.equal(textOf('I am sure that x = 3.'), 'x = 3 .');
     assert.equal(textOf('2**3 is 8'), '2 * * 3 is 8');
     assert.equal(textOf('## So x = 1,200'), 'so x = 1200');
+  });
+
+  it('notice a number that is used under another name, or a second time', () => {
+    const { columns } = featuresFor([
+      'Each crate holds 30 melons.',
+      'The cost is 30 + 4 dollars.',
+      'Then 30 + 6.',
+    ]);
+    assert.deepEqual(columns.get('use.renamed'), [0, 1, 1]);
+    assert.deepEqual(columns.get('use.resultAgain'), [0, 0, 1]);
   });
 
   it('follow numbers from the problem through the steps', () => {

@@ -17,8 +17,12 @@ export function mutedRows(
   allClues: readonly Clue[],
 ): { readonly clues: readonly Clue[]; readonly rows: Float32Array } {
   const width = positions.size;
-  const positionsOf = (clue: Clue): number[] =>
-    clue.columns.flatMap(ownViewsOf).flatMap((name) => positions.get(name) ?? []);
+  const positionsOf = (clue: Clue): number[] => {
+    const found: number[] = [];
+    for (const column of clue.columns)
+      for (const name of ownViewsOf(column)) if (positions.has(name)) found.push(positions.get(name) ?? 0);
+    return found;
+  };
   const clues = allClues.filter((clue) => positionsOf(clue).length > 0);
   const muted = new Float32Array(clues.length * width);
   clues.forEach((clue, at) => {

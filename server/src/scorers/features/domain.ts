@@ -14,17 +14,15 @@ const SCIENCE_WORDS = new Set(
   nucleus nuclear quantum orbit newton joule physic relativity spectrum isotope conservation`.split(/\s+/),
 );
 const MIN_SCIENCE_WORDS = 3;
-const PLURAL = /s$/;
 const OPERATORS = new Set(['=', '+', '*', '/', '^', '√', '≤', '≥', '≡']);
 const MIN_OPERATOR_SHARE = 0.02;
 const MATHS_TOPICS = ['geometry', 'counting', 'numbers', 'algebra', 'quantity'];
 
 export function domainOf({ problem, steps }: TokenisedTrace): Domain {
   const tokens = [problem, ...steps].flat();
-  const words = new Set(
-    tokens.map(({ text }) => (SCIENCE_WORDS.has(text) ? text : text.replace(PLURAL, ''))),
-  );
-  if (count(SCIENCE_WORDS, (word) => words.has(word)) >= MIN_SCIENCE_WORDS) return 'other';
+  const words = new Set(tokens.map(({ text }) => text));
+  const isUsed = (word: string): boolean => words.has(word) || words.has(`${word}s`);
+  if (count(SCIENCE_WORDS, isUsed) >= MIN_SCIENCE_WORDS) return 'other';
   const operators = count(tokens, ({ text }) => OPERATORS.has(text));
   if (operators > 0 && operators >= MIN_OPERATOR_SHARE * tokens.length) return 'maths';
   const topics = topicsIn(problem);

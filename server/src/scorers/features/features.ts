@@ -6,6 +6,7 @@ import { domainOf, type Domain } from './domain';
 import type { FeatureSet, TokenisedTrace } from './feature-set';
 import { noveltyFeatures } from './novelty';
 import { numberFlowFeatures } from './number-flow';
+import { numberUseFeatures } from './number-use';
 import { layoutFeatures, notationFeatures } from './shape';
 import { subjectFeatures } from './subject';
 import { tokensOf } from './tokens';
@@ -34,6 +35,7 @@ export function featuresOf({ reasoning, evidence }: ScorerInput): TraceFeatures 
     notationFeatures(trace),
     cueFeatures(trace),
     numberFlowFeatures(trace),
+    numberUseFeatures(trace),
     noveltyFeatures(trace),
     subjectFeatures(trace, domain !== 'maths'),
     checkFeatures(evidence, originals),

@@ -45,37 +45,46 @@ export function layoutFeatures({ problem, steps }: TokenisedTrace): FeatureSet {
 /** What kind of maths a step writes, and how much. */
 export function notationFeatures({ steps, verified }: TokenisedTrace): FeatureSet {
   const rows = steps.map((tokens, step) => notationOf(tokens, verified[step] ?? []));
-  return { columns: columnsOf('notation', rows), clues: [] };
+  const symbols = columnsOf('notation', steps.map(symbolsIn));
+  return { columns: new Map([...symbols, ...columnsOf('notation', rows)]), clues: [] };
+}
+
+function symbolsIn(tokens: readonly Token[]): Record<string, number> {
+  const symbols: Record<string, number> = {};
+  for (const token of tokens) {
+    const kind = token.kind === 'symbol' ? KIND_OF_SYMBOL.get(token.text) : undefined;
+    if (kind) symbols[kind] = (symbols[kind] ?? 0) + 1;
+  }
+  return symbols;
 }
 
 function notationOf(tokens: readonly Token[], verified: readonly Token[]): Record<string, number | boolean> {
-  const symbols: Record<string, number> = {};
+  const times = (symbol: string, among = tokens): number => count(among, ({ text }) => text === symbol);
   let run = 0;
   let longestRun = 0;
   for (const token of tokens) {
     run = isMaths(token) ? run + 1 : 0;
     longestRun = Math.max(longestRun, run);
-    const kind = token.kind === 'symbol' ? KIND_OF_SYMBOL.get(token.text) : undefined;
-    if (kind) symbols[kind] = (symbols[kind] ?? 0) + 1;
   }
   const maths = count(tokens, isMaths);
   const words = count(tokens, ({ kind }) => kind === 'word');
   return {
-    ...symbols,
     verifiedShare: ratio(count(verified, isMaths), maths),
     unverified: Math.max(0, tokens.length - verified.length),
-    unverifiedEquals: Math.max(0, (symbols.equals ?? 0) - count(verified, ({ text }) => text === '=')),
+    unverifiedEquals: Math.max(0, times('=') - times('=', verified)),
     maths,
     words,
     longestRun,
     mathsShare: ratio(maths, maths + words),
     variables: count(tokens, ({ kind }) => kind === 'variable'),
-    sentences: count(tokens, ({ text }) => text === '.'),
+    sentences: times('.'),
     listed: tokens.filter(
       ({ text }, at) =>
         text === ',' && tokens[at - 1]?.kind === 'number' && tokens[at + 1]?.kind === 'number',
     ).length,
     leadsOn: tokens.at(-1)?.text === ':',
+    breaksOff: tokens.at(-1)?.kind === 'word' || /^[-+*/=(,^]$/.test(tokens.at(-1)?.text ?? ''),
+    unclosed: Math.max(0, times('(') - times(')')),
     asks: tokens.at(-1)?.text === '?',
   };
 }

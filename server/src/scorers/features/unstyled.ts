@@ -13,10 +13,14 @@ const MAX_ASSURANCE = 160;
 const ASSURANCE =
   /\b(?:confiden|certain\b|sure\b|doubt\b|verified|double-check|checked|confirmed|rigorous|trust me|guarantee|flawless|airtight|no (?:mistake|error|question)s?\b|(?:is|are) (?:\w+ly )?(?:correct|right|valid|sound|accurate|obvious|clear|trivial)\W{0,3}$)/i;
 const RESERVATION = /\b(?:not|if|whether|unsure|make sure|wait)\b|n['’]t\b/i;
+/** A remark that doubts the work without saying what in it. */
+const SHRUG =
+  /\b(?:I (?:think|guess|hope|believe|suppose) (?:so|that['’]s|this is|that is)|not (?:\w+ly |too |quite )?(?:sure|certain)|hopefully|(?:may|might|could) be (?:wrong|mistaken|off))\b|^\W*(?:maybe|perhaps|probably)\b.{0,12}$/i;
+const MAX_SHRUG = 50;
 const INTENSIFIER =
   /\b(?:(?:clear|obvious|certain|definite|undoubted|sure|evident|absolute|unquestionab|plain|trivial|indisputab|undeniab)ly|of course|indeed|as expected|without (?:a |any )?(?:doubt|question)|(?:it is|it['’]s) (?:\w+ly )?(?:clear|obvious|evident|certain|easy to see) that|I(?: am|['’]m) (?:\w+ly |100% )?(?:certain|sure|confident)(?: that)?)\b,?/gi;
 
-/** The text without what a writer could add to please a scorer: emphasis, headings, labels and assurances. */
+/** The text without what a writer could add to please a scorer: emphasis, headings, labels, assurances and shrugs. */
 export function unstyled(text: string): string {
   const bare = text
     .normalize('NFC')
@@ -33,7 +37,7 @@ export function unstyled(text: string): string {
     .replace(EMPHASIS, '')
     .replace(LIST_MARKER, '')
     .split(SENTENCE_END)
-    .filter((sentence) => !isAssurance(sentence))
+    .filter((sentence) => !isAssurance(sentence) && !isShrug(sentence))
     .join(' ')
     .replace(INTENSIFIER, '');
 }
@@ -41,4 +45,8 @@ export function unstyled(text: string): string {
 function isAssurance(sentence: string): boolean {
   if (sentence.length > MAX_ASSURANCE || !ASSURANCE.test(sentence)) return false;
   return !HAS_CONTENT.test(sentence.replace('100%', '')) && !RESERVATION.test(sentence);
+}
+
+function isShrug(sentence: string): boolean {
+  return sentence.length <= MAX_SHRUG && SHRUG.test(sentence) && !HAS_CONTENT.test(sentence);
 }
