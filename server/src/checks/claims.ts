@@ -28,7 +28,7 @@ export function claimsOf(
     for (const statement of maths[step]?.statements ?? []) {
       if (isMention(statement)) continue;
       lead = (lead + text.slice(position, statement.span.start)).slice(-LONGEST_LEAD);
-      claims.push({ ...statement, step: firstStep + step, text, index: claims.length, lead });
+      claims.push({ step: firstStep + step, text, index: claims.length, lead, ...statement });
       lead = '';
       position = statement.span.end;
     }

@@ -1,6 +1,6 @@
 import { readMaths, type WrittenMaths } from '../maths/read/statements';
 import type { Passage } from '../text/passage';
-import { memoised, rereader } from '../text/reuse';
+import { rereader } from '../text/reuse';
 import type { Place } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
 import { claimsOf, type Claim } from './claims';
@@ -15,6 +15,8 @@ export interface Subject extends Reasoning {
   /** The statements of the steps, in order. */
   readonly claims: readonly Claim[];
   readonly links: readonly Link[];
+  /** What `shared` has worked out. A weak map would keep it all alive through the collector's quick passes. */
+  readonly readings: Map<unknown, unknown>;
 }
 
 /** A problem such as "Let a * b = 2a - b" takes the sign for itself, so it is read as unknown notation. */
@@ -41,6 +43,7 @@ export function subjectOf({ context, problem, steps, answer }: Reasoning): Subje
     answerMaths: readMaths(readable(answer)),
     claims,
     links: linksOf(claims),
+    readings: new Map(),
   };
 }
 
@@ -49,4 +52,9 @@ export function textOf(reasoning: Reasoning, place: Place): string {
 }
 
 /** Works a reading out once for each subject, however many checks ask for it. */
-export const shared: <T>(read: (subject: Subject) => T) => (subject: Subject) => T = memoised;
+export function shared<T>(read: (subject: Subject) => T): (subject: Subject) => T {
+  return (subject) => {
+    if (!subject.readings.has(read)) subject.readings.set(read, read(subject));
+    return subject.readings.get(read) as T;
+  };
+}

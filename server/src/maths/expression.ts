@@ -118,6 +118,9 @@ export function variablesOf(expression: Expression): string[] {
 
 /** Whether its value needs no definition from elsewhere. */
 export function isConstant(expression: Expression): boolean {
+  if (expression.kind === 'variable') return expression.name === 'i';
+  if (expression.kind !== 'series')
+    return expression.kind !== 'call' && childrenOf(expression).every(isConstant);
   return variablesOf(expression).length === 0 && !partsOf(expression).some((part) => part.kind === 'call');
 }
 

@@ -41,7 +41,7 @@ export const scriptOf = shared(({ steps, answer, maths, answerMaths, claims, lin
       const inside: Literal[] = [];
       while ((numbers.at(-1)?.span.start ?? Infinity) < span.end) inside.push(numbers.pop() as Literal);
       const within = inside.filter((literal) => contains(span, literal.span));
-      if (within.length > 0) lines.push({ ...common, span, numbers: within, sides: [], links: [] });
+      if (within.length > 0) lines.push({ span, numbers: within, sides: [], links: [], ...common });
     };
     let position = 0;
     for (let claim = pending.at(-1); claim?.step === step; claim = pending.at(-1)) {
@@ -50,11 +50,11 @@ export const scriptOf = shared(({ steps, answer, maths, answerMaths, claims, lin
         .flatMap((side) => literalsOf(side))
         .filter(({ span }) => /[\d.]/.test(text.charAt(span.start)));
       lines.push({
-        ...common,
         span: claim.span,
         numbers: written,
         sides: claim.sides,
         links: linksByClaim.get(claim) ?? [],
+        ...common,
       });
       position = claim.span.end;
       pending.pop();

@@ -67,7 +67,7 @@ function* statementsIn(
   const places: [Place, string][] = subject.steps.map(({ text }, index) => [index, text]);
   if (subject.answer) places.push(['answer', subject.answer.text]);
   for (const [place, text] of places) {
-    for (const statement of read(text, place)) yield { ...statement, place, text };
+    for (const statement of read(text, place)) yield { place, text, ...statement };
   }
 }
 

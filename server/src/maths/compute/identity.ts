@@ -35,7 +35,8 @@ export function compareAtPoints(left: Expression, right: Expression, scope: Scop
   const trials: Trial[] = [];
   for (let trial = 0; trial < (names.length > 0 ? TRIALS : 1); trial++) {
     const point = samplePoint(names, trial);
-    const inner = { ...scope, variables: new Map([...(scope.variables ?? []), ...point]) };
+    const variables = scope.variables ? new Map([...scope.variables, ...point]) : point;
+    const inner = { variables, functions: scope.functions, replacements: scope.replacements };
     const lefts = possibleValues(left, inner);
     const rights = possibleValues(right, inner);
     if (lefts[0] === undefined || rights[0] === undefined) continue;

@@ -11,7 +11,7 @@ type Operator = (a: number, b: number) => number;
 const operators: Readonly<Record<string, Operator>> = {
   degrees: (a) => a,
   fraction: (a, b) => a / b,
-  power: (a, b) => (b === 2 ? a * a : a ** b),
+  power: (a, b) => (b === 2 ? a * a : b === 3 ? a * a * a : a ** b),
   sqrt: Math.sqrt,
   cbrt: Math.cbrt,
   abs: Math.abs,
@@ -48,13 +48,12 @@ export function compile(
   if ((expression.kind === 'quantity' || isGroup(expression)) && first) return first;
   if (expression.kind === 'sum') {
     const minus = ['-', isLowerSign ? '±' : '∓'];
-    return parts.reduce<RealFunction>(
-      (sum, part, at) =>
-        minus.includes(expression.terms[at]?.sign ?? '')
-          ? (values) => sum(values) - part(values)
-          : (values) => sum(values) + part(values),
-      () => 0,
-    );
+    const signs = expression.terms.map(({ sign }) => (minus.includes(sign) ? -1 : 1));
+    return (values) => {
+      let sum = 0;
+      for (let at = 0; at < parts.length; at++) sum += (signs[at] ?? 1) * (parts[at]?.(values) ?? NaN);
+      return sum;
+    };
   }
   if (
     expression.kind === 'product' &&

@@ -113,18 +113,21 @@ export function startingPoint(names: readonly string[], trial: number): RealPoin
 /** Whether one is the other with terms moved across and both sides scaled: the usual step, and cheap to see. */
 export function isMultipleOf(a: Equation, b: Equation): boolean {
   const names = namesIn([a, b]);
-  const ratios = [0, 1, 2, 3]
-    .map((trial) => startingPoint(names, trial))
-    .map((point) => gapAt(a, point) / gapAt(b, point))
-    .filter(Number.isFinite);
-  const [first = 0] = ratios;
-  return (
-    ratios.length >= 3 &&
-    Math.abs(first) > 1e-9 &&
-    ratios.every((ratio) => Math.abs(ratio / first - 1) < 1e-9)
-  );
+  const ratios: number[] = [];
+  for (const trial of [0, 1, 2, 3]) {
+    const point = startingPoint(names, trial);
+    const ratio = gapAt(a, point) / gapAt(b, point);
+    if (!Number.isFinite(ratio)) continue;
+    const first = ratios[0] ?? ratio;
+    if (Math.abs(first) <= 1e-9 || Math.abs(ratio / first - 1) >= 1e-9) return false;
+    ratios.push(ratio);
+  }
+  return ratios.length >= 3;
 }
 
 export function namesIn(equations: readonly Equation[]): string[] {
-  return [...new Set(equations.flatMap((equation) => equation.variables))];
+  const names: string[] = [];
+  for (const { variables } of equations)
+    for (const name of variables) if (!names.includes(name)) names.push(name);
+  return names;
 }

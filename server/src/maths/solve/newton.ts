@@ -55,7 +55,7 @@ function gapOf({ left, right, variables }: Equation, names: readonly string[]): 
 function linearise({ slots, at }: Gap, vector: Vector): Row {
   const gap = at(vector);
   const nudged = vector.slice();
-  const slopes = vector.map(() => 0);
+  const slopes = scale(0, vector.slice());
   for (const slot of slots) {
     const value = vector[slot] ?? 0;
     const nudge = 1e-7 * Math.max(Math.abs(value), 0.01);
@@ -64,7 +64,7 @@ function linearise({ slots, at }: Gap, vector: Vector): Row {
     nudged[slot] = value;
   }
   const norm = Math.sqrt(dot(slopes, slopes)) || 1;
-  return { slopes: slopes.map((slope) => slope / norm), gap: gap / norm, norm };
+  return { slopes: scale(1 / norm, slopes), gap: gap / norm, norm };
 }
 
 function nearer(
@@ -75,7 +75,7 @@ function nearer(
 ): Vector | null {
   const step = shortestStep(rows);
   for (const share of SHARES) {
-    const next = plus(vector, -share, step);
+    const next = add(-share, step, vector.slice());
     const distance = gaps.reduce((sum, { at }, row) => sum + (at(next) / (rows[row]?.norm ?? 1)) ** 2, 0);
     if (distance < remaining * 0.98) return next;
   }
@@ -85,22 +85,33 @@ function nearer(
 /** Gram–Schmidt on the gradients. An equation that only repeats the others adds no direction. */
 function shortestStep(rows: readonly Row[]): Vector {
   const directions: Vector[] = [];
-  let step: Vector = rows[0]?.slopes.map(() => 0) ?? [];
+  const step = scale(0, rows[0]?.slopes.slice() ?? []);
   for (const { slopes, gap } of rows) {
-    const rest = directions.reduce((vector, known) => plus(vector, -dot(vector, known), known), slopes);
+    const rest = slopes.slice();
+    for (const known of directions) add(-dot(rest, known), known, rest);
     const length = Math.sqrt(dot(rest, rest));
     if (!(length > 1e-5)) continue;
-    const direction = rest.map((value) => value / length);
-    step = plus(step, (gap - dot(slopes, step)) / length, direction);
-    directions.push(direction);
+    directions.push(scale(1 / length, rest));
+    add((gap - dot(slopes, step)) / length, rest, step);
   }
   return step;
 }
 
 function dot(a: Vector, b: Vector): number {
-  return a.reduce((sum, value, slot) => sum + value * (b[slot] ?? 0), 0);
+  let sum = 0;
+  for (let slot = 0; slot < a.length; slot++) sum += (a[slot] ?? 0) * (b[slot] ?? 0);
+  return sum;
 }
 
-function plus(vector: Vector, factor: number, other: Vector): Vector {
-  return vector.map((value, slot) => value + factor * (other[slot] ?? 0));
+// These two change their last argument.
+
+function scale(factor: number, vector: number[]): number[] {
+  for (let slot = 0; slot < vector.length; slot++) vector[slot] = factor * (vector[slot] ?? 0);
+  return vector;
+}
+
+function add(factor: number, other: Vector, vector: number[]): Vector {
+  for (let slot = 0; slot < vector.length; slot++)
+    vector[slot] = (vector[slot] ?? 0) + factor * (other[slot] ?? 0);
+  return vector;
 }
