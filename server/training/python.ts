@@ -13,9 +13,12 @@ export function pythonOption(): Option {
 }
 
 /** Runs a module of fit/, which reads the work folder and writes to server/model/. */
-export function fit(module: string, python = trainingPython()): void {
+export function fit(module: string, python = trainingPython(), flags: readonly string[] = []): void {
   const modelFolder = path.join(installationFolder, 'server/model');
-  execFileSync(python, ['-m', module, workFolder, modelFolder], { cwd: __dirname, stdio: 'inherit' });
+  execFileSync(python, ['-m', module, workFolder, modelFolder, ...flags], {
+    cwd: __dirname,
+    stdio: 'inherit',
+  });
 }
 
 /** Sets up a virtual environment with the pinned requirements, and returns its interpreter. */

@@ -8,14 +8,21 @@ import { writeReaderTable } from './reader/table';
 /** How many the shipped head was fitted to. */
 const EXAMPLES = 1200;
 
-async function trainReader({ examples, python }: { examples: number; python?: string }): Promise<void> {
+interface Options {
+  readonly examples: number;
+  readonly try?: string;
+  readonly python?: string;
+}
+
+async function trainReader({ examples, try: source, python }: Options): Promise<void> {
   const lessons = (await lessonsIn(workFolder)).slice(0, examples);
-  await writeReaderTable(lessons, await ImpressionStore.open(workFolder), workFolder);
-  fit('fit.reader', python);
+  await writeReaderTable(lessons, await ImpressionStore.open(workFolder, source), workFolder);
+  fit('fit.reader', python, source === undefined ? [] : ['--dry-run']);
 }
 
 void new Command('train:reader')
   .option('--examples <count>', 'how many to read', Number, EXAMPLES)
+  .option('--try <model>', 'only print what another size of SmolLM2 would give')
   .addOption(pythonOption())
   .action(trainReader)
   .parseAsync();

@@ -116,7 +116,7 @@ def cross_validate(rows: Rows, probe_penalty: float) -> dict[str, float]:
     return validate(rows, outputs)
 
 
-def main(work_folder: Path, model_folder: Path) -> None:
+def main(work_folder: Path, model_folder: Path, is_dry_run: bool) -> None:
     rows = read_rows(work_folder, model_folder)
     trials = {penalty: cross_validate(rows, penalty) for penalty in PROBE_PENALTIES}
     print(trials)
@@ -127,6 +127,8 @@ def main(work_folder: Path, model_folder: Path) -> None:
         "with surprise and probe": trials[penalty],
     }
     print(len(rows.wrong), "steps", validation)
+    if is_dry_run:
+        return
     # The sample is mixed otherwise than the data that the built-in model was calibrated on. What the sample
     # alone would do to that calibration is taken out, so that the built-in thresholds still hold.
     every = rows.folds >= 0
@@ -146,4 +148,4 @@ def main(work_folder: Path, model_folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), "--dry-run" in sys.argv)

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { LanguageModelClient } from '../../src/runtime/language/client';
 import { obtainModel } from '../../src/runtime/store/obtain';
+import { shortHash } from '../../src/runtime/store/source';
 import type { Impression, ReadSteps } from '../../src/scorers/reader/impressions';
 import { READER, readerIn } from '../../src/service/models/reader';
 
@@ -12,25 +13,29 @@ type Stored = Omit<Impression, 'state'> & { readonly key: string; readonly state
 /** Keeps every step's impression on disk, so that a run of hours can stop and go on. */
 export class ImpressionStore {
   readonly #file: string;
+  readonly #source: string;
   readonly #known = new Map<string, Impression>();
   #readSteps: ReadSteps | undefined;
 
-  static async open(workFolder: string): Promise<ImpressionStore> {
+  /** `source` is the reader's own language model, or another with its tokenizer. */
+  static async open(workFolder: string, source = READER.source): Promise<ImpressionStore> {
     mkdirSync(workFolder, { recursive: true });
-    const store = new ImpressionStore(path.join(workFolder, 'impressions.jsonl'));
-    if (existsSync(store.#file)) await store.#load();
+    const file = path.join(workFolder, `impressions-${shortHash([source])}.jsonl`);
+    const store = new ImpressionStore(file, source);
+    if (existsSync(file)) await store.#load();
     return store;
   }
 
-  private constructor(file: string) {
+  private constructor(file: string, source: string) {
     this.#file = file;
+    this.#source = source;
   }
 
   async read(problem: string, steps: readonly string[]): Promise<Impression[]> {
     const keys = keysOf(problem, steps);
     if (!keys.every((key) => this.#known.has(key))) {
       const pending = [...keys];
-      this.#readSteps ??= await openReader();
+      this.#readSteps ??= await openReader(this.#source);
       await this.#readSteps(problem, steps, (impression) => this.#keep(pending.shift() ?? '', impression));
     }
     return keys.flatMap((key) => this.#known.get(key) ?? []);
@@ -58,8 +63,8 @@ export class ImpressionStore {
   }
 }
 
-async function openReader(): Promise<ReadSteps> {
-  const { folder } = await obtainModel(READER.source, READER.conversion);
+async function openReader(source: string): Promise<ReadSteps> {
+  const { folder } = await obtainModel(source, READER.conversion);
   return readerIn(folder, new LanguageModelClient());
 }
 
