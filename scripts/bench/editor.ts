@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import { LocalModels } from '../../server/src/service/models/local-models';
 import { connect, RICH_CLIENT, type Client } from '../../test/lsp/connection';
 import { changeOf, editStorm, STORM_TEXT } from '../../test/support/edit-storm';
 import { MEGABYTE, type Benchmark, type Figure } from './benchmark';
@@ -21,6 +22,26 @@ export const editor: Benchmark = {
       ...(await typing(scaled)),
       ...(await storm(scaled(10_000))),
       await hoverDuringRun(folder, 100 * scale),
+    ];
+  },
+};
+
+/** It needs the reader, which is a download. */
+export const slowScorer: Benchmark = {
+  name: 'slow-scorer',
+  isOnRequest: true,
+  async run() {
+    await new LocalModels().add('reader');
+    const client = await connect(RICH_CLIENT);
+    client.rpc.onRequest('steplint/scorer', () => ({ model: 'reader', endpoint: null, stepSeparator: null }));
+    const file = await client.open(Array.from({ length: 30 }, (_, seed) => traceText(10, seed)).join('\n'));
+    await client.nextResult(file);
+    const value = await hoverTime(file);
+    const isScoring = client.overviews.length > 5 && !(await client.nextResult(file)).isComplete;
+    await client.stop();
+    if (!isScoring) throw new Error('The reader was not at work until the last hover.');
+    return [
+      { label: 'Hover while the reader scores, 95th percentile', value, unit: 'ms', target: { atMost: 20 } },
     ];
   },
 };
@@ -115,8 +136,8 @@ function percentile95(times: readonly number[]): number {
   return times.toSorted((a, b) => a - b)[Math.ceil(0.95 * times.length) - 1] ?? NaN;
 }
 
-function traceText(length: number): string {
-  const { problem, steps, reference } = madeUpTrace(0, length);
+function traceText(length: number, seed = 0): string {
+  const { problem, steps, reference } = madeUpTrace(seed, length);
   const numbered = steps.map((step, index) => `Step ${index + 1}: ${step}`);
   return `${[`Problem: ${problem}`, ...numbered, `Reference: ${reference}`].join('\n\n')}\n`;
 }

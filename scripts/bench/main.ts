@@ -4,16 +4,27 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { reasonOf } from '../../server/src/runtime/reason';
 import type { Figure } from './benchmark';
-import { editor } from './editor';
+import { editor, slowScorer } from './editor';
 import { explorer } from './explorer';
 import { hostile } from './hostile';
 import { hugeFile } from './huge-file';
 import { language } from './language/language';
-import { scaling } from './scaling';
+import { scaling, traceLength } from './scaling';
 import { throughput } from './throughput';
 import { wholeRun } from './whole-run';
 
-const benchmarks = [throughput, hostile, editor, scaling, hugeFile, explorer, language, wholeRun];
+const benchmarks = [
+  throughput,
+  hostile,
+  editor,
+  slowScorer,
+  scaling,
+  traceLength,
+  hugeFile,
+  explorer,
+  language,
+  wholeRun,
+];
 
 /** `npm run bench -- [NAME...] [--scale 0.1] [--processbench FILE]`. Exits with 1 if a target is missed. */
 async function main(): Promise<void> {

@@ -1,5 +1,7 @@
-import { memoryFigure, type Benchmark } from './benchmark';
-import { writeRecords } from './made-up-traces';
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { memoryFigure, type Benchmark, type Figure } from './benchmark';
+import { madeUpTrace, writeRecords } from './made-up-traces';
 import { watchCheck, type Watched } from './watch-process';
 
 export const scaling: Benchmark = {
@@ -19,6 +21,33 @@ export const scaling: Benchmark = {
         target: { atMost: 10 },
       },
       memoryFigure(label, large.peakBytes),
+    ];
+  },
+};
+
+export const traceLength: Benchmark = {
+  name: 'trace-length',
+  async run({ folder, scale }) {
+    const count = Math.ceil(500 * scale);
+    const check = async (steps: number): Promise<Watched> => {
+      const file = path.join(folder, `${steps}.jsonl`);
+      await writeFile(
+        file,
+        Array.from({ length: count }, (_, seed) => `${JSON.stringify(madeUpTrace(seed, steps))}\n`),
+      );
+      return watchCheck(file);
+    };
+    const [usual, long] = [await check(10), await check(100)];
+    const ratio = (label: string, value: number): Figure => ({
+      label,
+      value,
+      unit: 'times',
+      target: { atMost: 10 },
+    });
+    return [
+      { label: `${count} traces of 10 steps`, value: usual.seconds, unit: 's' },
+      ratio('Ten times the steps take', long.seconds / usual.seconds),
+      ratio('Their peak memory is', long.peakBytes / usual.peakBytes),
     ];
   },
 };
