@@ -36,6 +36,7 @@ export class Server implements vscode.Disposable {
   readonly #jobEvents = new vscode.EventEmitter<JobEvent>();
   readonly #modelEvents = new vscode.EventEmitter<ModelJobProgress>();
   readonly #scorerEvents = new vscode.EventEmitter<ScorerStatus>();
+  readonly #restartEvents = new vscode.EventEmitter<void>();
   readonly #closings = vscode.workspace.onDidCloseTextDocument(({ uri }) =>
     this.#overviews.delete(uri.toString()),
   );
@@ -47,13 +48,20 @@ export class Server implements vscode.Disposable {
   readonly onJobEvent = this.#jobEvents.event;
   readonly onModelProgress = this.#modelEvents.event;
   readonly onScorerStatus = this.#scorerEvents.event;
+  /** A server that has died and come back knows nothing of what it was told. */
+  readonly onRestart = this.#restartEvents.event;
 
   constructor(context: vscode.ExtensionContext) {
     this.#module = context.asAbsolutePath('dist/language-server.js');
   }
 
   start(): Promise<LanguageClient> {
-    return (this.#client ??= this.#launch());
+    this.#client ??= this.#launch().catch((error: unknown) => {
+      // The next need tries again.
+      this.#client = undefined;
+      throw error;
+    });
+    return this.#client;
   }
 
   async request<Method extends keyof Requests>(
@@ -96,11 +104,12 @@ export class Server implements vscode.Disposable {
     this.#jobEvents.dispose();
     this.#modelEvents.dispose();
     this.#scorerEvents.dispose();
+    this.#restartEvents.dispose();
   }
 
   async #launch(): Promise<LanguageClient> {
-    const { LanguageClient, TransportKind } = await import('vscode-languageclient/node');
-    this.#configWatcher = vscode.workspace.createFileSystemWatcher(SETTING_FILES);
+    const { LanguageClient, State, TransportKind } = await import('vscode-languageclient/node');
+    this.#configWatcher ??= vscode.workspace.createFileSystemWatcher(SETTING_FILES);
     const client = new LanguageClient(
       'steplint',
       'steplint',
@@ -128,6 +137,7 @@ export class Server implements vscode.Disposable {
     for (const [method, answer] of Object.entries(this.#answers))
       client.onRequest<unknown, unknown>(method, answer);
     await client.start();
+    client.onDidChangeState(({ newState }) => newState === State.Running && this.#restartEvents.fire());
     return client;
   }
 }

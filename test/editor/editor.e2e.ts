@@ -2,13 +2,14 @@ import { creditTests } from './credit';
 import { dataFileTests } from './data-files';
 import { judgeTests } from './judge';
 import { labelTests } from './labels';
+import { newcomerTests } from './newcomer';
 import { quietTests } from './quiet';
 import { runTests } from './runs';
 import { scorerTests, startEditorHub } from './scorers';
 import { Workbench } from './support/workbench';
 import { traceDocumentTests } from './trace-documents';
 
-// Starting the editor takes most of the time, so all the tests share one.
+// Starting the editor takes most of the time, so the tests share one.
 describe('the packaged extension in VS Code', () => {
   const workbench = new Workbench();
   let hub: Awaited<ReturnType<typeof startEditorHub>> | undefined;
@@ -16,11 +17,7 @@ describe('the packaged extension in VS Code', () => {
     hub = await startEditorHub();
     await workbench.start();
   });
-  afterEach(async function () {
-    const { state, title } = this.currentTest!;
-    if (state === 'failed') await workbench.screenshot(`out/failed/${title.replace(/\W+/g, '-')}.png`);
-    await workbench.reset();
-  });
+  afterEach(tidyUp(workbench));
   after(() => Promise.all([workbench.stop(), hub?.close()]));
 
   // These come first, while nothing has started the server.
@@ -34,3 +31,20 @@ describe('the packaged extension in VS Code', () => {
   // These come last, since a reload leaves the old window's processes behind for a while.
   labelTests(workbench);
 });
+
+describe('the packaged extension in a workspace that is not trusted', () => {
+  const workbench = new Workbench();
+  before(() => workbench.start({ isTrusted: false }));
+  afterEach(tidyUp(workbench));
+  after(() => workbench.stop());
+
+  newcomerTests(workbench);
+});
+
+function tidyUp(workbench: Workbench) {
+  return async function (this: Mocha.Context) {
+    const { state, title } = this.currentTest!;
+    if (state === 'failed') await workbench.screenshot(`out/failed/${title.replace(/\W+/g, '-')}.png`);
+    await workbench.reset();
+  };
+}

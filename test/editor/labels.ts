@@ -36,6 +36,18 @@ export function labelTests(workbench: Workbench) {
       await workbench.gutterShows(/^–,–,–$/);
       await eventually(async () => assert.equal(await workbench.underlined(), ''));
 
+      const servers = () =>
+        workbench.processes().filter(({ command }) => command.includes('language-server'));
+      const [{ pid: killed }] = servers();
+      process.kill(killed, 'SIGKILL');
+      await eventually(() => assert.ok(servers().some(({ pid }) => pid !== killed)));
+      // Only the new server can see a second trace.
+      workbench.write('labelled.trace', `${SLIPPED_DOCUMENT}\nProblem: What is 2 + 2?\n\n1. 2 + 2 = 5.\n`);
+      await workbench.gutterShows(/^–,–,–,–$/);
+      workbench.write('labelled.trace', SLIPPED_DOCUMENT);
+      await workbench.gutterShows(/^–,–,–$/);
+      await statusShows('3 steps to label');
+
       // The proved slip is the most certain, so it comes last.
       for (const key of ['n', 'n', 'g']) await press(key);
       await labelsShow('neutral', 'good', 'neutral');

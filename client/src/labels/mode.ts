@@ -39,6 +39,7 @@ export class Mode implements vscode.Disposable {
     };
     this.#listeners = vscode.Disposable.from(
       marks.onChange(draw),
+      server.onRestart(() => this.#isOn && this.turn(true)),
       vscode.window.onDidChangeTextEditorSelection(draw),
       vscode.window.onDidChangeActiveTextEditor(draw),
       vscode.workspace.onDidChangeConfiguration(

@@ -44,19 +44,13 @@ export function controlComparison(page: RunPage<ToComparison>, given: Sides): Co
       post({ type: 'pair', pair: { index, ...text } });
   };
 
-  return {
-    uriOf: (file) => vscode.Uri.file(file),
-    onNews: (news) => job.onNews(news),
-    onChange: (afresh) => job.onChange(afresh),
-    dispose: () => job.stop(),
-    receive: (message) => {
-      if (message.type === 'readPair') return readPair(message.index);
-      if (message.type !== 'swap') return job.receive(message.type);
-      sides = [sides[1], sides[0]];
-      panel.title = comparisonTitle(sides);
-      return job.start();
-    },
-  };
+  return job.controller<FromComparison>((message) => {
+    if (message.type === 'readPair') return readPair(message.index);
+    if (message.type !== 'swap') return job.receive(message.type);
+    sides = [sides[1], sides[0]];
+    panel.title = comparisonTitle(sides);
+    return job.start();
+  });
 }
 
 /** Runs often differ only in their folder, as `v1/results.jsonl` and `v2/results.jsonl` do. */

@@ -44,19 +44,13 @@ export function controlRanking(
     await tellExported(`Exported ${counted(count, 'pick')} to ${nameOf(target)}, ${form}.`, target);
   };
 
-  return {
-    uriOf: (file) => vscode.Uri.file(file),
-    onNews: (news) => job.onNews(news),
-    onChange: (afresh) => job.onChange(afresh),
-    dispose: () => job.stop(),
-    receive: (message) => {
-      if (message.type === 'exportPicks') return exportPicks();
-      if (message.type === 'rank') {
-        choices = message.choices;
-        return job.start();
-      }
-      if (message.type === 'ready') post({ type: 'choices', choices });
-      return job.receive(message.type);
-    },
-  };
+  return job.controller<FromRanking>((message) => {
+    if (message.type === 'exportPicks') return exportPicks();
+    if (message.type === 'rank') {
+      choices = message.choices;
+      return job.start();
+    }
+    if (message.type === 'ready') post({ type: 'choices', choices });
+    return job.receive(message.type);
+  });
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { ToReportPage, Work } from '../../../server/src/protocol/run-pages';
 import type { RunNews } from '../../../server/src/protocol/run-requests';
 import { failureText } from '../notices';
+import type { Controller } from './run-pages';
 
 interface Parts<Result> {
   readonly post: (message: ToReportPage<Result>) => void;
@@ -26,9 +27,20 @@ export class ReportJob<Result> {
     return this.#result;
   }
 
+  /** The controller of a page that shows this job. */
+  controller<FromPage>(receive: Controller<FromPage>['receive']): Controller<FromPage> {
+    return {
+      receive,
+      uriOf: (file) => vscode.Uri.file(file),
+      onNews: (news) => this.#onNews(news),
+      onChange: (afresh) => this.#onChange(afresh),
+      dispose: () => this.#stop(),
+    };
+  }
+
   async receive(type: 'ready' | 'cancel' | 'again'): Promise<void> {
     if (type === 'cancel') {
-      this.stop();
+      this.#stop();
       this.#show({ state: 'cancelled' });
     } else if (type === 'ready' && this.#work) {
       this.#show(this.#work);
@@ -37,7 +49,7 @@ export class ReportJob<Result> {
   }
 
   async start(): Promise<void> {
-    this.stop();
+    this.#stop();
     const running = (this.#running = new vscode.CancellationTokenSource());
     const afresh = this.#isAfresh;
     [this.#isAfresh, this.#isStale] = [false, false];
@@ -53,17 +65,17 @@ export class ReportJob<Result> {
     }
   }
 
-  stop(): void {
+  #stop(): void {
     this.#running?.cancel();
     this.#running = null;
   }
 
-  onNews(news: RunNews): void {
+  #onNews(news: RunNews): void {
     if ('checked' in news && this.#work?.state === 'working')
       this.#show({ state: 'working', checked: news.checked, calls: news.calls });
   }
 
-  onChange(afresh: boolean): void {
+  #onChange(afresh: boolean): void {
     this.#isStale = true;
     this.#isAfresh ||= afresh;
     if (this.#result) this.#showEnd();

@@ -24,6 +24,7 @@ const QUIET_OFFLINE_SETTINGS = {
   'npm.fetchOnlinePackageInfo': false,
   'typescript.disableAutomaticTypeAcquisition': true,
   'remote.autoForwardPorts': false,
+  'security.workspace.trust.startupPrompt': 'never',
   'git.enabled': false,
   'workbench.startupEditor': 'none',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
@@ -44,7 +45,7 @@ export interface CodeServer {
 }
 
 /** Starts a VS Code server on the loopback address, with the VSIX installed and all its state in `folder`. */
-export async function startCodeServer(folder: string, vsix: string): Promise<CodeServer> {
+export async function startCodeServer(folder: string, vsix: string, isTrusted: boolean): Promise<CodeServer> {
   installIfMissing();
   const userData = path.join(folder, 'user-data');
   mkdirSync(path.join(userData, 'User'), { recursive: true });
@@ -64,7 +65,8 @@ export async function startCodeServer(folder: string, vsix: string): Promise<Cod
   execFileSync(NODE, [...common, '--install-extension', vsix], { env, stdio: 'pipe' });
 
   const serving = [
-    ...['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-workspace-trust', '--disable-proxy'],
+    ...['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-proxy'],
+    ...(isTrusted ? ['--disable-workspace-trust'] : []),
     ...['--disable-getting-started-override', '--ignore-last-opened'],
   ];
   const child = spawn(NODE, [...common, ...serving], {

@@ -22,9 +22,9 @@ export class Workbench {
   #server?: CodeServer;
   #browser?: Browser;
 
-  async start() {
+  async start({ isTrusted = true } = {}) {
     cpSync(path.join(ROOT, 'examples'), this.workspace, { recursive: true });
-    this.#server = await startCodeServer(this.folder, path.join(ROOT, 'out/steplint.vsix'));
+    this.#server = await startCodeServer(this.folder, path.join(ROOT, 'out/steplint.vsix'), isTrusted);
     this.#browser = await launchBrowser();
     this.page = await this.#browser.newPage({
       viewport: { width: 1560, height: 820 },

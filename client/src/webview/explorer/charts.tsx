@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { BarChart, type Bars } from '../charts/bar-chart';
 import type { Axis } from '../charts/frame';
-import { percent } from '../runs/words';
+import { wholePercent } from '../runs/words';
 import type { Histograms } from './tallies';
 
 const HEIGHT = 124;
-const SHARE = { min: 0, max: 1, ticks: [0, 0.2, 0.4, 0.6, 0.8, 1], format: percent };
+const SHARE = { min: 0, max: 1, ticks: [0, 0.2, 0.4, 0.6, 0.8, 1], format: wholePercent };
 
 /** Of the traces in the table. */
 export function Charts({

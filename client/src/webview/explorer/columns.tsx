@@ -3,7 +3,7 @@ import type { RunRow } from '../../../../server/src/protocol/explorer';
 import type { Outcome } from '../../../../server/src/protocol/report';
 import { OutcomeWord, ScoreMark, Text } from '../runs/cells';
 import type { Column } from '../runs/table';
-import { lastName, percent, whole } from '../runs/words';
+import { lastName, whole, wholePercent } from '../runs/words';
 import { nameOf } from './filters';
 import { lowestOf, Strip } from './strip';
 
@@ -94,7 +94,7 @@ export const COLUMNS: readonly Column<RunRow>[] = [
     needs: 1040,
     isNumber: true,
     hint: 'The share of the thinking that follows the first statement of the final answer.',
-    cell: ({ result }) => (result?.afterAnswer ? percent(result.afterAnswer) : null),
+    cell: ({ result }) => (result?.afterAnswer ? wholePercent(result.afterAnswer) : null),
     key: ({ result }) => result?.afterAnswer ?? null,
   },
 ];

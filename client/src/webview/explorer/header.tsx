@@ -4,7 +4,7 @@ import { counted } from '../../../../server/src/protocol/figures';
 import { AGGREGATE_MEANINGS } from '../../../../server/src/protocol/marks';
 import type { ExplorerStatus } from '../../../../server/src/protocol/run-pages';
 import { Notice, Problems, ProgressLine } from '../runs/notices';
-import { percent, whole } from '../runs/words';
+import { whole, wholePercent } from '../runs/words';
 import { send } from './host';
 import type { View } from './view';
 
@@ -89,7 +89,7 @@ function Facts({ progress, view }: { readonly progress: RunProgress; readonly vi
       (state === 'listing' ? ' so far' : ''),
     (state === 'stopped' || scoredCount < rowCount) &&
       `${whole(scoredCount)} scored${state === 'stopped' ? ', then stopped' : ''}`,
-    right + wrong > 0 && `${percent(right / (right + wrong))} right of ${whole(right + wrong)} graded`,
+    right + wrong > 0 && `${wholePercent(right / (right + wrong))} right of ${whole(right + wrong)} graded`,
   ];
   return (
     <>

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { counted } from '../../../../server/src/protocol/figures';
+import { counted, percent } from '../../../../server/src/protocol/figures';
 import { type CurveName, CURVES, type RankAccuracy } from '../../../../server/src/protocol/ranking';
 import { type Line, LineChart } from '../charts/line-chart';
-import { percent } from '../runs/words';
+import { wholePercent } from '../runs/words';
 
 const GUIDE = { color: 'var(--vscode-steplint-neutral)', isGuide: true };
 const LOOKS: Readonly<Record<CurveName, Pick<Line, 'color' | 'dashes' | 'isGuide'>>> = {
@@ -56,7 +56,7 @@ export function Accuracy({
             format: String,
             isLogarithmic: true,
           }}
-          y={{ min: low / 10, max: high / 10, ticks, format: percent }}
+          y={{ min: low / 10, max: high / 10, ticks, format: wholePercent }}
           lines={curves.map(({ name, points }) => ({
             name: CURVES[name],
             ...LOOKS[name],
@@ -78,9 +78,9 @@ export function Accuracy({
                 points.slice(-1).map((point) => (
                   <tr key={name}>
                     <th scope="row">{CURVES[name]}</th>
-                    <td>{percent(point.value, 1)}</td>
+                    <td>{percent(point.value)}</td>
                     <td class="aside">
-                      {percent(point.low)} to {percent(point.high)}
+                      {wholePercent(point.low)} to {wholePercent(point.high)}
                     </td>
                   </tr>
                 )),
@@ -89,7 +89,7 @@ export function Accuracy({
           </table>
           {auc !== null && (
             <p class="aside">
-              Within a problem, a right sample outscores a wrong one {percent(auc)} of the time.
+              Within a problem, a right sample outscores a wrong one {wholePercent(auc)} of the time.
             </p>
           )}
         </div>

@@ -3,7 +3,7 @@ import { type GateResult, gateText } from '../../../../server/src/protocol/gates
 import type { Match, RankedGroup, RankedSample } from '../../../../server/src/protocol/ranking';
 import { RichText } from '../rich-text';
 import { Answer, ScoreMark } from '../runs/cells';
-import { percent } from '../runs/words';
+import { wholePercent } from '../runs/words';
 import { send } from './host';
 
 export function openSample(trace: RankedSample): void {
@@ -53,8 +53,8 @@ export function GroupView({ group }: { readonly group: RankedGroup }): VNode {
                   <Answer trace={sample} />
                 </td>
                 <td>{tally?.votes}</td>
-                <td>{tally && percent(tally.weight)}</td>
-                {statesConfidence && <td>{sample.confidence !== null && percent(sample.confidence)}</td>}
+                <td>{tally && wholePercent(tally.weight)}</td>
+                {statesConfidence && <td>{sample.confidence !== null && wholePercent(sample.confidence)}</td>}
                 <td>
                   <ScoreMark trace={sample} />
                 </td>

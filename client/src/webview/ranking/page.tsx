@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { counted } from '../../../../server/src/protocol/figures';
+import { counted, percent } from '../../../../server/src/protocol/figures';
 import { usageText } from '../../../../server/src/protocol/judging';
 import { RANK_METHODS, type Ranking, type RankMethod } from '../../../../server/src/protocol/ranking';
 import type { Standing } from '../../../../server/src/protocol/run-pages';
 import type { RankChoices } from '../../../../server/src/protocol/run-requests';
 import { Notice } from '../runs/notices';
 import { ReportHeader } from '../runs/report-header';
-import { percent } from '../runs/words';
+import { wholePercent } from '../runs/words';
 import { Accuracy } from './accuracy';
 import { Groups } from './groups';
 import { listen, send } from './host';
@@ -103,7 +103,7 @@ function factsOf({ groups, accuracy, usage, scorer }: Ranking): string {
   return [
     `${counted(samples, 'sample')} of ${counted(groups.length, 'problem')}`,
     picked &&
-      `the pick is right in ${percent(picked.value, 1)} (95% interval ${percent(picked.low)} to ${percent(picked.high)})`,
+      `the pick is right in ${percent(picked.value)} (95% interval ${wholePercent(picked.low)} to ${wholePercent(picked.high)})`,
     usage && usageText(usage),
     `scorer: ${scorer}`,
   ]
