@@ -81,6 +81,14 @@ describe('check --shard', () => {
     );
   });
 
+  it('fails every shard on an empty file', () => {
+    const file = scratch.write('empty.jsonl', '');
+    for (const shard of ['1/2', '2/2']) {
+      const { status, problems } = checkAsJson([file, '--shard', shard]);
+      assert.deepEqual([status, problems], [2, [{ file, line: null, message: 'No trace found.' }]]);
+    }
+  });
+
   it('refuses a shard that does not exist', () => {
     const { status, stderr } = runCli(['check', '.', '--shard', '0/2']);
     assert.equal(status, 2);

@@ -56,6 +56,15 @@ describe('steplint critique', () => {
     );
   });
 
+  it('reports the configured gates, as check does', async () => {
+    scratch.write('steplint.jsonc', JSON.stringify({ version: 1, gates: [{ kind: 'no-proved-error' }] }));
+    const { traces } = await asJson(recordOf('plums', SLIPPED_STEPS));
+    assert.deepEqual(
+      traces[0]!.gates?.map(({ status }) => status),
+      ['failed'],
+    );
+  });
+
   it('exits with 2 when the judge fails on one trace, and reports them all in order', async () => {
     server.script = (call) => (call.prompt.includes('Cursed') ? 'No idea.' : faulting()(call));
     const text = targetOf(['Cursed.'], { id: 'a' }).text + targetOf(STEPS, { id: 'b' }).text;

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { calibrationText } from '../../server/src/protocol/trust-text';
 import { Engine, type CheckOptions, type TraceReport } from '../../server/src/index';
 import { fakeScorer } from '../service/fake-scorer';
 import { recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS } from '../support/plums';
@@ -105,6 +106,33 @@ describe('calibration', () => {
       scratch.write('few.jsonl', records.join('\n')),
     );
     assert.match(refusal ?? '', /20 problems \(found: 4\)/);
+  });
+
+  it('warns when it raises false alarms, and only then', async () => {
+    const result = await engineWith(rosy).labels.calibrate(labelled(), { dryRun: true });
+    const textFor = (was: number, now: number) =>
+      calibrationText({
+        ...result,
+        before: { ...result.before, falseAlarms: was },
+        after: { ...result.after!, falseAlarms: now },
+      });
+    assert.match(textFor(0.03, 0.43), /raises false alarms from 3% to 43%/);
+    assert.doesNotMatch(textFor(0.4, 0.43), /false alarms/);
+  });
+
+  it('tells how far it has come over all its files', async () => {
+    const [path, counts, shares] = [labelled(), [] as number[], [] as number[]];
+    await engineWith(rosy).evaluate([{ path }, { path }], {
+      onProgress: (count) => counts.push(count),
+      onRead: (share) => shares.push(share),
+    });
+    assert.deepEqual(
+      [counts, shares],
+      [
+        [64, 100, 164, 200],
+        [0.5, 1],
+      ],
+    );
   });
 
   it('saves nothing on a dry run', async () => {

@@ -1,18 +1,36 @@
-import { Option } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Aggregate } from '../protocol/report';
-import { parseFieldMap } from '../service/config';
-import { FAIL_LEVELS } from './tally';
+import { parseFieldMap, type FieldMap } from '../service/config';
+import { STDIN } from './sources';
+import { FAIL_LEVELS, type FailLevel } from './tally';
+
+export interface LintFlags<Format> {
+  readonly format: Format;
+  readonly failOn: FailLevel;
+  readonly aggregate: Aggregate;
+  readonly map?: FieldMap;
+  readonly force?: true;
+}
 
 const AGGREGATES: readonly Aggregate[] = ['calibrated', 'product', 'min', 'last'];
 
-export function formatOption(formats: readonly string[]): Option {
-  return new Option('--format <format>', 'how to print the results').choices(formats).default('pretty');
+/** What the commands that report findings trace by trace have in common. */
+export function addLintOptions(command: Command, formats: readonly string[]): Command {
+  return command
+    .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
+    .addOption(formatOption(formats))
+    .addOption(
+      new Option('--fail-on <severity>', 'exit with 1 on a finding this serious or worse')
+        .choices(FAIL_LEVELS)
+        .default('error'),
+    )
+    .addOption(aggregateOption())
+    .addOption(mapOption())
+    .addOption(forceOption());
 }
 
-export function failOnOption(): Option {
-  return new Option('--fail-on <severity>', 'exit with 1 on a finding this serious or worse')
-    .choices(FAIL_LEVELS)
-    .default('error');
+export function formatOption(formats: readonly string[]): Option {
+  return new Option('--format <format>', 'how to print the results').choices(formats).default('pretty');
 }
 
 export function forceOption(): Option {

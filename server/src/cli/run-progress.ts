@@ -14,9 +14,9 @@ export class RunProgress {
   }
 
   /** With the share of the input that has been read, the line gets a bar. */
-  reach(share: number): void {
+  readonly onRead = (share: number): void => {
     this.#share = share;
-  }
+  };
 
   readonly onProgress = (traces: number): void => {
     if (process.stderr.isTTY) this.#line.show(`Checked ${counted(traces, 'trace')}`, this.#share);
@@ -26,6 +26,11 @@ export class RunProgress {
     this.clear();
     this.tally.addProblem(problem);
   };
+
+  /** Shows the line for as long as the work lasts. */
+  async during<T>(work: (listeners: Pick<RunProgress, 'onRead' | 'onProgress'>) => Promise<T>): Promise<T> {
+    return work({ onRead: this.onRead, onProgress: this.onProgress }).finally(() => this.clear());
+  }
 
   /** Call before anything else is written. */
   clear(): void {

@@ -20,6 +20,7 @@ export function splitText(text: string, name: string, options: ReadOptions = {})
 export function readRecord(record: SourceRecord, options: ReadOptions = {}): Reading {
   try {
     const drafts = draftsOf(record, options);
+    if (drafts.length === 0) throw new Unreadable('No trace found in this record.');
     const traces = drafts.map((draft, position) => {
       const id = draft.id ?? String(record.index);
       const shared = drafts[position - 1]?.id === draft.id || drafts[position + 1]?.id === draft.id;
@@ -35,7 +36,8 @@ export function readRecord(record: SourceRecord, options: ReadOptions = {}): Rea
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     const { message, offset, candidates } = error;
-    const { line } = rangeFinder(record)({ start: offset, end: offset }).start;
+    const line =
+      record.kind === 'none' ? null : rangeFinder(record)({ start: offset, end: offset }).start.line;
     return { record, traces: [], problems: [{ line, message, ...(candidates && { candidates }) }] };
   }
 }
@@ -43,6 +45,7 @@ export function readRecord(record: SourceRecord, options: ReadOptions = {}): Rea
 function draftsOf(record: SourceRecord, options: ReadOptions): Draft[] {
   const passage = plainPassage(record.text);
   switch (record.kind) {
+    case 'none':
     case 'unreadable':
       throw new Unreadable(record.text);
     case 'text':

@@ -9,8 +9,9 @@ export interface SourceRecord {
   /**
    * `json`: a line of JSONL or an element of a list. `row`: a row of CSV or TSV. `stream`: the chunks of streamed
    * responses. `text`: one trace of a document. `unreadable`: `text` says why nothing could be read here.
+   * `none`: stands for a source that has no record.
    */
-  readonly kind: 'json' | 'row' | 'stream' | 'text' | 'unreadable';
+  readonly kind: 'json' | 'row' | 'stream' | 'text' | 'unreadable' | 'none';
   /** Its position among the file's records. */
   readonly index: number;
   readonly text: string;
@@ -39,7 +40,7 @@ export interface ReadOptions {
   readonly onRead?: (share: number) => void;
 }
 
-/** What one record holds. Every span in its traces counts from the start of the record's text. */
+/** What one record holds: at least one trace or problem. Every span in its traces counts from the start of the record's text. */
 export interface Reading {
   readonly record: SourceRecord;
   readonly traces: readonly SourcedTrace[];
@@ -59,12 +60,16 @@ export interface TraceSources {
 }
 
 export interface ReadProblem {
-  /** In the file, from 0. */
-  readonly line: number;
+  /** In the file, from 0; null for the whole file. */
+  readonly line: number | null;
   readonly message: string;
   /** Present when a field map would settle it. */
   readonly candidates?: FieldCandidates;
 }
+
+export const NO_TRACE = 'No trace found.';
+
+export const NO_RECORD: SourceRecord = { ...unreadableRecord(NO_TRACE), kind: 'none' };
 
 /** Turns spans of the record's text into ranges of its file. */
 export function rangeFinder(record: SourceRecord): (span: Span) => Range {

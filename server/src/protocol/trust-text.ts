@@ -15,6 +15,9 @@ const SOURCE_NAMES: Readonly<Record<LabelSource, string>> = {
   rollouts: 'from rollouts',
 };
 
+/** In the share of clean traces that are flagged. */
+const NOTABLE_RISE = 0.1;
+
 export const SEEN_LABELS =
   'The scores are calibrated for this workspace. On the labels that the calibration was fitted to, these figures flatter.';
 
@@ -80,11 +83,15 @@ export function leadText({ scorer, f1, blind, leadInterval }: Evaluation): strin
   return `These labels cannot tell ${scorer} from the blind baseline (${lead}).`;
 }
 
-export function calibrationText({ scorer, savedIn, refusal }: CalibrationResult): string {
+export function calibrationText({ scorer, savedIn, refusal, before, after }: CalibrationResult): string {
   if (refusal !== null) return `${refusal} Nothing was saved.`;
-  return savedIn === null
-    ? `Calibration would help ${scorer}. Nothing was saved.`
-    : `The calibration of ${scorer} is saved in ${savedIn}.`;
+  const outcome =
+    savedIn === null
+      ? `Calibration would help ${scorer}. Nothing was saved.`
+      : `The calibration of ${scorer} is saved in ${savedIn}.`;
+  const [was, now] = [before.falseAlarms ?? 0, after?.falseAlarms ?? 0];
+  if (now - was < NOTABLE_RISE) return outcome;
+  return `${outcome} It raises false alarms from ${percent(was, 0)} to ${percent(now, 0)}. If your traces fail less often than the labelled ones, label more sound ones and calibrate again.`;
 }
 
 function intervalText(interval: Interval | null): string {

@@ -1,11 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
-import type { SourceRecord } from '../formats/record';
+import { NO_RECORD, type SourceRecord } from '../formats/record';
 
 /** Large enough to spread the cost of a call to the model, small enough to keep an editor responsive. */
 const BATCH_CHARACTERS = 48_000;
 const BATCH_RECORDS = 64;
 
-/** Groups records, and between groups lets other work, such as a cancellation, have its turn. */
+/**
+ * Groups records, and between groups lets other work, such as a cancellation, have its turn. An empty source gives
+ * `NO_RECORD`, which reads as a problem.
+ */
 export async function* inBatches(
   records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
   signal?: AbortSignal,
@@ -13,9 +16,11 @@ export async function* inBatches(
 ): AsyncGenerator<SourceRecord[]> {
   let batch: SourceRecord[] = [];
   let characters = 0;
+  let isEmpty = true;
   signal?.throwIfAborted();
   for await (const record of records) {
     signal?.throwIfAborted();
+    isEmpty = false;
     if (skip?.(record)) continue;
     batch.push(record);
     characters += record.text.length;
@@ -25,5 +30,6 @@ export async function* inBatches(
     await setImmediate();
     signal?.throwIfAborted();
   }
-  if (batch.length > 0) yield batch;
+  if (isEmpty) yield [NO_RECORD];
+  else if (batch.length > 0) yield batch;
 }

@@ -10,8 +10,6 @@ interface Delegated {
   readonly result: Promise<ReportItem[] | null>;
 }
 
-export const NO_TRACE = 'No trace found.';
-
 /** Threads take longer to start than a source of this many batches takes to check. */
 const BATCHES_BEFORE_THREADS = 6;
 /** A scorer that threads cannot share may take seconds for a trace, and a page is waiting for its scores. */
@@ -23,51 +21,47 @@ export function checkRecords(
   job: Job,
   pool: WorkerPool | null,
 ): AsyncGenerator<ReportItem> {
-  let hasSkipped = false;
-  const skip = (record: SourceRecord): boolean => {
-    const isSkipped = job.skip?.(record) === true;
-    hasSkipped ||= isSkipped;
-    return isSkipped;
-  };
   async function* items(): AsyncGenerator<ReportItem> {
     const underWay: Delegated[] = [];
+    // Batches wait here until the source proves long enough for threads: warming this one up too would be wasted.
+    const held: SourceRecord[][] = [];
     let count = 0;
     const most = job.inBackground && !pool ? RECORDS_WITHOUT_THREADS : undefined;
-    for await (const batch of inBatches(records, job.signal, { skip, most })) {
-      if (pool && (job.inBackground || (pool.size > 1 && ++count > BATCHES_BEFORE_THREADS))) {
-        underWay.push({ batch, result: pool.check(batch, job).catch(() => null) });
-        // Two each, so that a thread has work while it waits for the model.
-        yield* finish(underWay.splice(0, underWay.length - 2 * pool.size));
-      } else {
+    for await (const batch of inBatches(records, job.signal, { skip: job.skip, most })) {
+      count++;
+      if (!pool || (!job.inBackground && (pool.size === 1 || count === 1))) {
         yield* await checkBatch(batch, job);
+        continue;
       }
+      held.push(batch);
+      if (!job.inBackground && count <= BATCHES_BEFORE_THREADS) continue;
+      for (const each of held.splice(0))
+        underWay.push({ batch: each, result: pool.check(each, job).catch(() => null) });
+      // Two each, so that a thread has work while it waits for the model.
+      yield* finish(underWay.splice(0, underWay.length - 2 * pool.size));
     }
+    for (const batch of held) yield* await checkBatch(batch, job);
     yield* finish(underWay);
   }
   /** What a thread failed to do is done here. */
   async function* finish(delegated: readonly Delegated[]): AsyncGenerator<ReportItem> {
     for (const { batch, result } of delegated) yield* (await result) ?? (await checkBatch(batch, job));
   }
-  return asOneSource(items(), job.name, () => hasSkipped);
+  return withoutRepeats(items());
 }
 
-/** Tells each problem of the whole source once, and says so if the source gave nothing at all. */
-export async function* asOneSource<Item extends ReportItem>(
+/** Tells each problem of the whole source once. */
+export async function* withoutRepeats<Item extends ReportItem>(
   items: AsyncIterable<Item> | Iterable<Item>,
-  name: string,
-  hasSkipped = (): boolean => false,
-): AsyncGenerator<Item | { readonly problem: Problem }> {
+): AsyncGenerator<Item> {
   const told = new Set<string>();
-  let isEmpty = true;
   for await (const item of items) {
-    isEmpty = false;
     if ('problem' in item && item.problem.line === null) {
       if (told.has(item.problem.message)) continue;
       told.add(item.problem.message);
     }
     yield item;
   }
-  if (isEmpty && !hasSkipped()) yield { problem: { file: name, line: null, message: NO_TRACE } };
 }
 
 export async function collectReport(

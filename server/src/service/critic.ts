@@ -19,7 +19,7 @@ import { defaultCacheFolder } from '../runtime/disk-cache';
 import { ReplyCache } from '../runtime/reply-cache';
 import { eitherSignal } from '../runtime/signals';
 import type { Scorer } from '../scorers/scorer';
-import { asOneSource } from './check-records';
+import { withoutRepeats } from './check-records';
 import { configured } from './config';
 import { critiqueRecords } from './critique/critique-records';
 import { critiqueTrace, planFor, planOf } from './critique/critique-trace';
@@ -133,7 +133,7 @@ export class Critic {
         const items = critiqueRecords(fileRecords(path, job), job, caller.limits.concurrency, (placed) =>
           critiqueTrace(placed, job, planFor(placed, options), this.#consult(watching, caller)),
         );
-        yield* asOneSource(items, job.name);
+        yield* withoutRepeats(items);
       }
     } finally {
       // A reader who stops early pays for no more calls.

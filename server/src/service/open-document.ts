@@ -6,7 +6,7 @@ import { BatchInput } from '../runtime/files/batch-input';
 import { eitherSignal } from '../runtime/signals';
 import { inBatches } from './batches';
 import { examineRecords, itemsOf, type ExaminedRecord } from './check-batch';
-import { asOneSource, collectReport } from './check-records';
+import { collectReport, withoutRepeats } from './check-records';
 import { configured, configuredForText } from './config';
 import type { Examination } from './examine';
 import type { CheckOptions, Job } from './options';
@@ -92,7 +92,7 @@ export class OpenDocument {
     }
     job.signal?.throwIfAborted();
     this.#forgetAllBut(records);
-    return collectReport(asOneSource(items, job.name), job);
+    return collectReport(withoutRepeats(items), job);
   }
 
   /** The results of a Batch API job find their problems in another file. */

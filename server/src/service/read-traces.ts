@@ -4,7 +4,6 @@ import { fileRecords } from '../runtime/files/file-records';
 import type { Span } from '../text/span';
 import type { Trace } from '../trace/trace';
 import { inBatches } from './batches';
-import { NO_TRACE } from './check-records';
 import { configured } from './config';
 import type { Job } from './options';
 import { readSafely } from './read-safely';
@@ -25,15 +24,12 @@ export async function* readTraces(
     const { path, name: file } = namedFile(given);
     const { job, problems } = await configured({ ...plainJob, name: file }, path);
     yield* problems.map((problem) => ({ problem }));
-    let isEmpty = true;
     for await (const batch of inBatches(fileRecords(path, job), job.signal)) {
       for (const { record, traces, problems: unread } of batch.map((each) => readSafely(each, job))) {
         const rangeOf = rangeFinder(record);
-        isEmpty &&= traces.length + unread.length === 0;
         yield* unread.map((problem) => ({ problem: { file, ...problem } }));
         yield* traces.map((trace) => ({ file, trace, rangeOf }));
       }
     }
-    if (isEmpty) yield { problem: { file, line: null, message: NO_TRACE } };
   }
 }

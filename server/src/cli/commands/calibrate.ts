@@ -5,6 +5,7 @@ import { formatOption } from '../options';
 import { EXIT, print, tell } from '../output';
 import { calibrationTable } from '../printers/evaluation';
 import { toJson } from '../printers/json';
+import { RunProgress } from '../run-progress';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { findSources, STDIN } from '../sources';
 import { tellProblems } from '../tally';
@@ -42,7 +43,9 @@ async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> 
   }
   const { sources, problems } = await findSources(paths, flags.map);
   if (problems[0]) throw new Error(`${problems[0].file}: ${problems[0].message}`);
-  const result = await engine.labels.calibrate(sources, flags);
+  const result = await new RunProgress().during((listeners) =>
+    engine.labels.calibrate(sources, { ...flags, ...listeners }),
+  );
   tellProblems(result.problems);
   await print(flags.format === 'json' ? `${toJson(result)}\n` : calibrationTable(result));
   tell(calibrationText(result));

@@ -1,18 +1,9 @@
 import type { Command } from 'commander';
 import { counted } from '../../protocol/figures';
 import { failsAGate } from '../../protocol/gates';
-import type { Aggregate } from '../../protocol/report';
-import type { FieldMap } from '../../service/config';
 import type { Engine } from '../../service/engine';
 import { diffOf } from '../diff';
-import {
-  aggregateOption,
-  failOnOption,
-  forceOption,
-  formatOption,
-  mapOption,
-  rawScoresOption,
-} from '../options';
+import { addLintOptions, rawScoresOption, type LintFlags } from '../options';
 import { print, tell } from '../output';
 import { githubPrinter } from '../printers/github';
 import { jsonLinesPrinter, jsonPrinter } from '../printers/json';
@@ -26,12 +17,7 @@ import { outsideShard, shardOption, type Shard } from '../shard';
 import { findSources, STDIN, type Source } from '../sources';
 import { Tally, type FailLevel } from '../tally';
 
-interface CheckFlags extends ScorerFlags {
-  readonly format: keyof typeof PRINTERS;
-  readonly failOn: FailLevel;
-  readonly aggregate: Aggregate;
-  readonly map?: FieldMap;
-  readonly force?: true;
+interface CheckFlags extends ScorerFlags, LintFlags<keyof typeof PRINTERS> {
   readonly showDismissed?: true;
   readonly shard?: Shard;
   readonly steps?: true;
@@ -50,15 +36,8 @@ const PRINTERS = {
 };
 
 export function addCheck(program: Command): void {
-  const command = program
-    .command('check')
+  const command = addLintOptions(program.command('check'), Object.keys(PRINTERS))
     .description('find the step where reasoning broke')
-    .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
-    .addOption(formatOption(Object.keys(PRINTERS)))
-    .addOption(failOnOption())
-    .addOption(aggregateOption())
-    .addOption(mapOption())
-    .addOption(forceOption())
     .addOption(rawScoresOption())
     .addOption(shardOption().conflicts(['fix', 'diff']))
     .option('--show-dismissed', 'report dismissed findings like any other')
@@ -85,7 +64,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   if (printer) await print(printer.begin({ schema: 1, scorer: engine.scorerId, aggregate: flags.aggregate }));
   for (const [index, { path, name }] of sources.entries()) {
     const skip = flags.shard && outsideShard(flags.shard, index);
-    const onRead = (share: number): void => progress.reach((index + share) / sources.length);
+    const onRead = (share: number): void => progress.onRead((index + share) / sources.length);
     for await (const item of engine.checkFile(path, { ...flags, name, skip, onRead })) {
       if ('problem' in item) {
         progress.onProblem(item.problem);

@@ -1,28 +1,21 @@
 import type { Command } from 'commander';
 import type { CallEstimate, CritiqueChoices, CritiquedTrace } from '../../protocol/critique';
-import type { Aggregate } from '../../protocol/report';
 import { reasonOf } from '../../runtime/reason';
-import type { FieldMap } from '../../service/config';
 import type { Critic } from '../../service/critic';
 import { judgeLabels } from '../../service/labels/judge-labels';
 import { saveLabels } from '../../service/labels/store';
 import { addJudgeOptions, criticFor, requireConsent, type JudgeFlags } from '../judge-options';
 import { JudgeProgress } from '../judge-progress';
-import { aggregateOption, failOnOption, forceOption, formatOption, mapOption } from '../options';
+import { addLintOptions, type LintFlags } from '../options';
 import { print, tell } from '../output';
 import { critiquePrinter } from '../printers/critique';
 import { jsonLinesPrinter, jsonPrinter } from '../printers/json';
 import type { Printer } from '../printers/printer';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { findSources, STDIN, type Source } from '../sources';
-import { Tally, type FailLevel } from '../tally';
+import { Tally } from '../tally';
 
-interface CritiqueFlags extends JudgeFlags, ScorerFlags {
-  readonly format: keyof typeof PRINTERS;
-  readonly failOn: FailLevel;
-  readonly aggregate: Aggregate;
-  readonly map?: FieldMap;
-  readonly force?: true;
+interface CritiqueFlags extends JudgeFlags, ScorerFlags, LintFlags<keyof typeof PRINTERS> {
   readonly steps?: true;
   readonly suspects?: true;
   readonly suggestPrompt?: true;
@@ -39,15 +32,8 @@ const PRINTERS = {
 const MOST_TRACES_TO_LEARN_FROM = 500;
 
 export function addCritique(program: Command): void {
-  const command = program
-    .command('critique')
+  const command = addLintOptions(program.command('critique'), Object.keys(PRINTERS))
     .description('have a language model say why a step fails and what to change')
-    .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
-    .addOption(formatOption(Object.keys(PRINTERS)))
-    .addOption(failOnOption())
-    .addOption(aggregateOption())
-    .addOption(mapOption())
-    .addOption(forceOption())
     .option('--steps', "show every step with the judge's reason")
     .option('--suspects', 'judge only the steps that the checks or the scorer doubt')
     .option('--save-labels', "keep the judge's verdicts beside each file, as labels of its own")

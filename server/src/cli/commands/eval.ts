@@ -8,6 +8,7 @@ import { formatOption, rawScoresOption } from '../options';
 import { EXIT, print, tell } from '../output';
 import { evaluationTable } from '../printers/evaluation';
 import { toJson } from '../printers/json';
+import { RunProgress } from '../run-progress';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { findSources, type Source } from '../sources';
 import { tellProblems } from '../tally';
@@ -31,7 +32,7 @@ async function evaluate(paths: string[], flags: EvalFlags): Promise<void> {
   const { sources, problems } = await findSources(paths, flags.map);
   const measured =
     (flags.judge ?? flags.judgeUrl) === undefined
-      ? await engine.evaluate(sources, flags)
+      ? await new RunProgress().during((listeners) => engine.evaluate(sources, { ...flags, ...listeners }))
       : await evaluateJudge(engine, sources, flags);
   const evaluation = { ...measured, problems: [...problems, ...measured.problems] };
   tellProblems(evaluation.problems);

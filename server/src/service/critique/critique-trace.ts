@@ -8,6 +8,7 @@ import { textAt } from '../../text/span';
 import type { Trace } from '../../trace/trace';
 import { runChecks, type Examined } from '../examine';
 import type { Job } from '../options';
+import { withGates } from '../runs/with-gates';
 import { passageAt } from '../trace-edits';
 import { reportTrace, sourceOf, type Source } from '../trace-report';
 import type { PlacedTrace } from './target';
@@ -52,7 +53,7 @@ export async function critiqueTrace(
   const report = reportTrace({ trace, examination: { ...examination, assessment } }, source, job);
   const { method, effort } = plan;
   return {
-    ...report,
+    ...withGates(report, placed, job.gates ?? []),
     steps: report.steps.map((step, index) => ({
       ...step,
       ...inSource(steps[index] ?? NOT_ASKED, index, trace, source),

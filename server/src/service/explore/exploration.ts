@@ -1,9 +1,8 @@
 import PQueue from 'p-queue';
-import type { SourceRecord } from '../../formats/record';
+import { NO_TRACE, type SourceRecord } from '../../formats/record';
 import type { Exported, ExploreChoices, ExportKind, RunUpdate } from '../../protocol/explorer';
 import { fileRecords } from '../../runtime/files/file-records';
 import { inBatches } from '../batches';
-import { NO_TRACE } from '../check-records';
 import type { Engine } from '../engine';
 import type { CheckOptions } from '../options';
 import { fieldMapOf } from '../records/data-files';
@@ -19,6 +18,8 @@ export interface ExploreOptions extends Partial<ExploreChoices>, Pick<CheckOptio
 
 /** Every row is held in memory, here and in the page. */
 const MOST_ROWS = 200_000;
+/** Listing reads on the server's own thread, where a hover waits for each batch. */
+const LISTED_AT_ONCE = 2;
 const TOO_MANY = `Only the first ${MOST_ROWS.toLocaleString('en')} traces are listed. Split the run, or use "steplint check".`;
 
 /** The traces of a file or folder as rows, which come as fast as it can be read. Their scores follow. */
@@ -72,10 +73,8 @@ export class Exploration {
 
   async #list(files: readonly RunFile[], feed: RowFeed, signal?: AbortSignal): Promise<void> {
     everyFile: for (const file of files) {
-      let isEmpty = true;
-      for await (const batch of inBatches(fileRecords(file.path, file), signal)) {
+      for await (const batch of inBatches(fileRecords(file.path, file), signal, { most: LISTED_AT_ONCE })) {
         for (const { traces, problems } of batch.map((record) => this.#known.of(file, record))) {
-          isEmpty &&= traces.length + problems.length === 0;
           if (feed.listed + traces.length > MOST_ROWS) {
             feed.report({ file: file.name, line: null, message: TOO_MANY });
             break everyFile;
@@ -84,7 +83,6 @@ export class Exploration {
           for (const problem of problems) feed.report(problem);
         }
       }
-      if (isEmpty) feed.report({ file: file.name, line: null, message: NO_TRACE });
     }
     this.#known.sweep();
     feed.endListing();

@@ -8,7 +8,6 @@ import { reasonOf } from '../../runtime/reason';
 import { groupKey } from '../../runs/problems';
 import type { Trace } from '../../trace/trace';
 import { inBatches } from '../batches';
-import { NO_TRACE } from '../check-records';
 import { configured } from '../config';
 import type { CheckOptions, Job } from '../options';
 import { readSafely } from '../read-safely';
@@ -20,6 +19,8 @@ export type Files = string | readonly { readonly path: string; readonly name?: s
 export interface LabelOptions extends CheckOptions {
   /** Whose labels to use. The default is a person's and the dataset's own. */
   readonly labels?: readonly LabelSource[];
+  /** Gets the number of traces done, after each batch. */
+  readonly onProgress?: (traces: number) => void;
 }
 
 export type JobFor = (options: CheckOptions, source: string) => Job;
@@ -43,14 +44,15 @@ export async function* labelledBatches(
   options: LabelOptions,
   jobFor: JobFor,
 ): AsyncGenerator<LabelledBatch> {
-  for (const { path, name } of listOf(files, options)) {
-    const { job, problems } = await configured(jobFor({ ...options, name }, path), path);
-    const problem = (message: string): Problem => ({ file: job.name, line: null, message });
+  const list = listOf(files, options);
+  let done = 0;
+  for (const [position, { path, name }] of list.entries()) {
+    const onRead = (share: number): void => options.onRead?.((position + share) / list.length);
+    const { job, problems } = await configured(jobFor({ ...options, name, onRead }, path), path);
     const book = await readLabels(path).catch((error: unknown) => {
-      problems.push(problem(reasonOf(error)));
+      problems.push({ file: job.name, line: null, message: reasonOf(error) });
       return new LabelBook([]);
     });
-    let isEmpty = true;
     for await (const records of inBatches(fileRecords(path, job), job.signal)) {
       const readings = records.map((record) => readSafely(record, job));
       const traces = readings.flatMap(({ record, traces: own }) =>
@@ -61,7 +63,6 @@ export async function* labelledBatches(
         })),
       );
       const unread = readings.flatMap((each) => each.problems).map((each) => ({ file: job.name, ...each }));
-      isEmpty &&= traces.length + unread.length === 0;
       yield {
         job,
         labelled: traces.flatMap(({ trace, place, found }) => {
@@ -72,8 +73,8 @@ export async function* labelledBatches(
         unlabelled: traces.flatMap(({ trace, found }) => (found ? [] : trace)),
         problems: [...problems.splice(0), ...unread],
       };
+      options.onProgress?.((done += traces.length));
     }
-    if (isEmpty) yield { job, labelled: [], unlabelled: [], problems: [...problems, problem(NO_TRACE)] };
   }
 }
 

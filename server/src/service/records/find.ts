@@ -1,9 +1,8 @@
 import { readRecord } from '../../formats/read';
-import { rangeFinder } from '../../formats/record';
+import { NO_TRACE, rangeFinder } from '../../formats/record';
 import { nearestIndex } from '../../protocol/positions';
 import type { FoundRecord, RecordPlace } from '../../protocol/records';
 import type { Position } from '../../protocol/report';
-import { NO_TRACE } from '../check-records';
 import type { DataFile, TextFile } from './data-file';
 
 /** A file whose fields cannot be read fails on every record, and the user should hear so at once. */
@@ -27,7 +26,7 @@ export async function findTrace(
       const { start } = rangeFinder(record)(found.span);
       return { record: index, trace, id: found.id, start, skipped: unreadable.length };
     }
-    if (problems[0]) unreadable.push(`Line ${problems[0].line + 1}: ${problems[0].message}`);
+    if (problems[0]) unreadable.push(`Line ${(problems[0].line ?? 0) + 1}: ${problems[0].message}`);
   }
   if (unreadable[0] !== undefined) throw new Error(unreadable[0]);
   if (direction === 1 && place.record === 0 && place.trace === 0) throw new Error(NO_TRACE);
