@@ -1,6 +1,6 @@
 import { readMaths, type WrittenMaths } from '../maths/read/statements';
 import type { Passage } from '../text/passage';
-import { rereader } from '../text/reuse';
+import { keepingLast, rereader } from '../text/reuse';
 import type { Place } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
 import { claimsOf, type Claim } from './claims';
@@ -23,7 +23,7 @@ export interface Subject extends Reasoning {
 const definesStar =
   /\b[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z]\$? ?(?:=|as\b|to be|denote)|\b(?:operation|operator)\W{1,4}(?:\*|ast\b)/;
 
-const readSteps = rereader(readMaths);
+const [readProblem, readSteps] = [keepingLast(readMaths), rereader(readMaths)];
 
 export function subjectOf({ context, problem, steps, answer }: Reasoning): Subject {
   const hasOwnStar = definesStar.test(problem?.text ?? '');
@@ -38,7 +38,7 @@ export function subjectOf({ context, problem, steps, answer }: Reasoning): Subje
     problem,
     steps,
     answer,
-    problemMaths: readMaths(readable(problem)),
+    problemMaths: readProblem(readable(problem)),
     maths,
     answerMaths: readMaths(readable(answer)),
     claims,

@@ -1,3 +1,4 @@
+import { groupBy } from '../labels/statistics';
 import { sourceEdit, type Passage } from '../text/passage';
 import { applyEdits, type TextEdit } from '../text/span';
 import type { Finding, Fix, Place, TraceEdit } from '../trace/finding';
@@ -37,9 +38,10 @@ export function sourceEdits(reasoning: Reasoning, edits: readonly TraceEdit[]): 
 
 /** The trace as it would read after the edits. Its positions in the source no longer hold. */
 export function editedTrace(trace: Trace, edits: readonly TraceEdit[]): Trace {
+  const byPlace = groupBy(edits, ({ place }) => place);
   const edited = <P extends Passage>(passage: P, place: Place): P => {
-    const own = edits.filter((edit) => edit.place === place);
-    return own.length === 0 ? passage : { ...passage, text: applyEdits(passage.text, own) };
+    const own = byPlace.get(place);
+    return own ? { ...passage, text: applyEdits(passage.text, own) } : passage;
   };
   return { ...trace, steps: trace.steps.map(edited), answer: trace.answer && edited(trace.answer, 'answer') };
 }

@@ -19,6 +19,15 @@ export function rereader<T>(read: (text: string) => T): (texts: readonly string[
   };
 }
 
+/** Reads a problem once for all the keystrokes, findings and samples that follow each other under it. */
+export function keepingLast<T>(read: (text: string) => T): (text: string) => T {
+  let last: { text: string; reading: T } | undefined;
+  return (text) => {
+    if (last?.text !== text) last = { text, reading: read(text) };
+    return last.reading;
+  };
+}
+
 /** Works something out once for each object, for as long as the object lives. */
 export function memoised<Key extends object, T>(derive: (key: Key) => T): (key: Key) => T {
   const results = new WeakMap<Key, T>();

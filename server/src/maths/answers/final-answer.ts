@@ -1,4 +1,5 @@
 import { withoutConfidence } from '../../text/confidence';
+import { keepingLast } from '../../text/reuse';
 import { textAt, type Span } from '../../text/span';
 import { unitNamed } from '../units';
 import { compareAnswers } from './compare';
@@ -66,14 +67,16 @@ const NEXT_WORD = /^\** ([A-Za-z]+)\b(?![/^²³]| per\b| an?\b| (?:and )?\d)/;
 const BETWEEN_BOXES = /^\}[\s$\\()]{0,8}(?:,|,? ?(?:and|or))[\s$\\()]{1,8}(?:[a-z] ?= ?)?\\?boxed\{$/;
 const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
 
+const questionIn = keepingLast((problem): Question => ({
+  options: readOptions(problem),
+  givens: givenValues(problem),
+  wantsYesOrNo: YES_OR_NO_QUESTION.test(problem) && !/\b(?:how|what|which)\b/i.test(problem),
+}));
+
 /** The answer that the reader of a trace is left with. A draft in the thinking counts only if nothing follows it. */
 export function finalAnswer(attempt: Attempt): FinalAnswer | null {
   const problem = attempt.problem?.text ?? '';
-  const question: Question = {
-    options: readOptions(problem),
-    givens: givenValues(problem),
-    wantsYesOrNo: YES_OR_NO_QUESTION.test(problem) && !/\b(?:how|what|which)\b/i.test(problem),
-  };
+  const question = questionIn(problem);
   const steps = attempt.steps
     .map(({ text, channel }, place) => ({ text: withoutConfidence(text, problem), channel, place }))
     .filter(hasText);

@@ -19,13 +19,20 @@ const MIN_OPERATOR_SHARE = 0.02;
 const MATHS_TOPICS = ['geometry', 'counting', 'numbers', 'algebra', 'quantity'];
 
 export function domainOf({ problem, steps }: TokenisedTrace): Domain {
-  const tokens = [problem, ...steps].flat();
-  const words = new Set(tokens.map(({ text }) => text));
+  const words = new Set<string>();
+  let [tokens, operators, numbers] = [0, 0, 0];
+  for (const passage of [problem, ...steps]) {
+    tokens += passage.length;
+    for (const { kind, text } of passage) {
+      if (kind === 'word' || kind === 'variable') words.add(text);
+      else if (kind === 'number') numbers++;
+      else if (OPERATORS.has(text)) operators++;
+    }
+  }
   const isUsed = (word: string): boolean => words.has(word) || words.has(`${word}s`);
   if (count(SCIENCE_WORDS, isUsed) >= MIN_SCIENCE_WORDS) return 'other';
-  const operators = count(tokens, ({ text }) => OPERATORS.has(text));
-  if (operators > 0 && operators >= MIN_OPERATOR_SHARE * tokens.length) return 'maths';
+  if (operators > 0 && operators >= MIN_OPERATOR_SHARE * tokens) return 'maths';
   const topics = topicsIn(problem);
-  const hasQuantities = operators > 0 || tokens.some(({ kind }) => kind === 'number');
+  const hasQuantities = operators > 0 || numbers > 0;
   return hasQuantities && MATHS_TOPICS.some((topic) => topics.has(topic)) ? 'maths' : 'other';
 }

@@ -1,4 +1,4 @@
-import { rereader } from '../../text/reuse';
+import { keepingLast, rereader } from '../../text/reuse';
 import type { ScorerInput } from '../scorer';
 import { checkFeatures, verifiedTexts } from './checked';
 import { cueFeatures } from './cues';
@@ -17,6 +17,7 @@ export interface TraceFeatures extends FeatureSet {
   readonly originals: readonly number[];
 }
 
+const tokeniseProblem = keepingLast(tokensOf);
 const [tokeniseSteps, tokeniseVerified] = [rereader(tokensOf), rereader(tokensOf)];
 
 /** All that the built-in model knows about a trace, in training and in use. */
@@ -25,7 +26,7 @@ export function featuresOf({ reasoning, evidence }: ScorerInput): TraceFeatures 
   const originals = written.map(([index]) => index);
   const verified = verifiedTexts(reasoning.steps, evidence);
   const trace: TokenisedTrace = {
-    problem: tokensOf(reasoning.problem?.text ?? ''),
+    problem: tokeniseProblem(reasoning.problem?.text ?? ''),
     steps: tokeniseSteps(written.map(([, { text }]) => text)),
     verified: tokeniseVerified(originals.map((index) => verified[index] ?? '')),
   };

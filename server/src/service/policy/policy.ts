@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Severity } from '../../protocol/report';
+import { keepingLast } from '../../text/reuse';
 import { textAt } from '../../text/span';
 import type { Finding } from '../../trace/finding';
 import type { Trace } from '../../trace/trace';
@@ -42,7 +43,13 @@ export function applyPolicy(
  * dismissal survives a move, an edit elsewhere and a new wording.
  */
 export function fingerprintOf({ rule, place, span }: Finding, trace: Trace): string {
-  const parts = [rule, trace.problem?.text ?? '', textAt(passageAt(trace, place).text, span)];
-  const plain = parts.map((part) => part.normalize().replace(/\s+/g, ''));
-  return createHash('sha256').update(plain.join('\n')).digest('hex').slice(0, FINGERPRINT_LENGTH);
+  const quoted = textAt(passageAt(trace, place).text, span);
+  const parts = [unspaced(rule), unspacedProblem(trace.problem?.text ?? ''), unspaced(quoted)];
+  return createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, FINGERPRINT_LENGTH);
+}
+
+const unspacedProblem = keepingLast(unspaced);
+
+function unspaced(text: string): string {
+  return text.normalize().replace(/\s+/g, '');
 }
