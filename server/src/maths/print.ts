@@ -95,7 +95,7 @@ export function plainMaths(written: string): string {
   const bracket = (inside: string): string =>
     /^(?:[\w.!]+|√?\w+)$/.test(inside.trim()) ? inside.trim() : `(${inside.trim()})`;
   // From the innermost braces outwards.
-  for (let before = ''; before !== text;) {
+  for (let before = ''; before !== text && /[{\\]/.test(text);) {
     before = text;
     text = text
       .replace(/(?<=\d)(?=\\[dt]?frac)/g, ' ')

@@ -1,4 +1,4 @@
-import type Fraction from 'fraction.js';
+import Fraction from 'fraction.js';
 import { readMaths } from '../../maths/read/statements';
 import type { Literal } from '../../maths/expression';
 import { rewriteLiteral } from '../../maths/rewrite';
@@ -80,6 +80,8 @@ export function replaceMention(
 }
 
 function writtenIn(text: string): Written | null {
+  // A long carry meets hundreds of plain integers, which need no parser.
+  if (/^[1-9]\d{0,8}$/.test(text)) return { parts: [new Fraction(Number(text))], isNegative: false };
   if (!/^[-−]?(?:\\?[$€£])?(?:\\[dt]?frac)?[\d.,{}\\!/ ]+$/.test(text)) return null;
   const parts = readMaths(text.replace(/^[-−]/, '')).numbers.map((literal) => literal.value);
   return parts.length === 1 || parts.length === 2 ? { parts, isNegative: /^[-−]/.test(text) } : null;

@@ -12,6 +12,7 @@ import {
 import { valueText } from '../../maths/print';
 import { matchTemplate } from '../../maths/template';
 import { restate } from '../../maths/rewrite';
+import { memoised } from '../../text/reuse';
 import { textAt } from '../../text/span';
 import { bindingsIn, functionsOf, givensOf, valuesOf } from '../algebra/definitions';
 import { pointText } from '../algebra/wording';
@@ -148,10 +149,14 @@ function examineValues(link: Link, subject: Subject): Verdict {
   return findingAt(link, rule, message, 'Put the values in again.', edit ? [edit] : []);
 }
 
+const hasVariable = memoised((sides: readonly Expression[]) =>
+  sides.some((side) => partsOf(side).some(({ kind }) => kind === 'variable')),
+);
+
 /** The values that turn a recent equation into this one. */
 function filledFrom(recent: readonly Claim[], { left, right, claim }: Link): Map<string, Expression> | null {
   if (left !== claim.sides[0]) return null;
-  for (const { sides, relations, text } of recent.toReversed()) {
+  for (const { sides, relations, text } of recent.filter(({ sides }) => hasVariable(sides)).reverse()) {
     const [head] = sides;
     const formula = sides.at(-1);
     if (!head || !formula || relations[0] !== '=' || (isConstant(formula) && head.kind === 'variable'))

@@ -1,5 +1,6 @@
 import type { WrittenMaths } from '../../maths/read/statements';
 import { cardinalValue, NUMBER_WORD } from '../../maths/number-words';
+import { keepingLast, memoised } from '../../text/reuse';
 import type { Span } from '../../text/span';
 import { shared } from '../subject';
 
@@ -29,9 +30,11 @@ const MOST_WORDS = 6;
 const ENDS_SENTENCE = /[.?!](?:\s|$)|\n/;
 const LIST_MARKER = /(?:^|\n)\W{0,8}(?:step )?$/i;
 
+const readerOf = memoised((maths: WrittenMaths) => keepingLast((text) => mentionsIn(text, maths)));
+
 export const mentionsOf = shared(({ problem, problemMaths, steps, maths }): Mentions => ({
   problem: mentionsIn(problem?.text ?? '', problemMaths),
-  steps: steps.map(({ text }, step) => mentionsIn(text, maths[step])),
+  steps: steps.map(({ text }, step) => (maths[step] ? readerOf(maths[step])(text) : [])),
 }));
 
 /** The numbers of the problem that no step writes, as they are or as a percentage. 1 and 2 hide in words, so they never count. */
@@ -56,13 +59,13 @@ function stemOf(word: string): string {
   return word.length > 3 ? word.replace(/(?:ies|es|s|ed|ing|e|y)$/, '') : word;
 }
 
-function mentionsIn(text: string, maths: WrittenMaths | undefined): Mention[] {
+function mentionsIn(text: string, maths: WrittenMaths): Mention[] {
   const spelled = [...text.matchAll(SPELLED)].map(({ 0: word, index }) => ({
     value: cardinalValue(word),
     span: { start: index, end: index + word.length },
   }));
   const numbers = [
-    ...(maths?.numbers ?? []).map(({ value, span }) => ({ value: value.valueOf(), span })),
+    ...maths.numbers.map(({ value, span }) => ({ value: value.valueOf(), span })),
     ...spelled,
   ].sort((a, b) => a.span.start - b.span.start);
   return numbers.flatMap(({ value, span }, index): Mention[] => {
