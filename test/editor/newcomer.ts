@@ -17,6 +17,7 @@ export function newcomerTests(workbench: Workbench) {
     await workbench.open('mole-ratio.trace');
     await workbench.gutterShows(/^✓ \d+.*✗ 0,↳$/);
     await eventually(async () => assert.notEqual(await workbench.underlined(), ''));
+    await workbench.lens('first error in step 3').waitFor();
     await workbench.run('steplint: Choose Judge');
     await workbench.notification('Judges wait until you trust this workspace').waitFor();
     await workbench.run('steplint: Choose Scorer');

@@ -52,6 +52,7 @@ class CritiquePanel implements vscode.Disposable {
   });
   #cursor: { readonly document: vscode.TextDocument; readonly position: Position } | undefined;
   #shown: (ShownTrace & { readonly uri: string }) | null = null;
+  #movesUnderWay = 0;
 
   constructor(server: Server, jobs: Jobs, extensionUri: vscode.Uri, onClose: () => void) {
     this.#server = server;
@@ -109,8 +110,7 @@ class CritiquePanel implements vscode.Disposable {
     const isShown =
       shown?.uri === overview.uri &&
       nearestIndex(overview.traces, shown.trace.range.start) === nearestIndex(overview.traces, position);
-    // While the user moves through the panel, an echo of an earlier move would pull the selection back.
-    if (isShown) this.#markSelection(!this.#panel.active);
+    if (isShown) this.#markSelection();
     else await this.#load();
   }
 
@@ -121,10 +121,11 @@ class CritiquePanel implements vscode.Disposable {
     const isEditable = !(await isReadOnly(document));
     const shown = await this.#server.request('steplint/trace', { uri, position: toPosition(position) });
     if (!this.#isFollowing(document) || (shown?.version ?? document.version) !== document.version) return;
+    const isNew = this.#shown?.uri !== uri || this.#shown.trace.id !== shown?.trace.id;
     this.#shown = shown && { ...shown, uri, isEditable };
     this.#post({ type: 'show', shown: this.#shown });
     this.#postJudging();
-    this.#markSelection();
+    this.#markSelection(isNew);
   }
 
   #postJudging(): void {
@@ -138,10 +139,12 @@ class CritiquePanel implements vscode.Disposable {
     return this.#cursor?.document === document;
   }
 
-  #markSelection(inPanel = true): void {
+  #markSelection(isNew = false): void {
     const steps = this.#shown?.trace.steps ?? [];
     const index = this.#cursor ? stepIndexAt(steps, this.#cursor.position) : -1;
-    if (inPanel) this.#post({ type: 'select', step: index < 0 ? null : index });
+    // While the user moves through the panel, an echo of an earlier move would pull the selection back.
+    const isEcho = this.#panel.active || this.#movesUnderWay > 0;
+    if (isNew || !isEcho) this.#post({ type: 'select', step: index < 0 ? null : index });
     const step = steps[index];
     for (const editor of vscode.window.visibleTextEditors) {
       editor.setDecorations(
@@ -152,14 +155,21 @@ class CritiquePanel implements vscode.Disposable {
   }
 
   async #receive(message: FromPanel): Promise<void> {
-    if (message.type === 'ready') return this.#load();
+    if (message.type === 'ready') {
+      this.#shown = null;
+      return this.#load();
+    }
     const shown = this.#shown;
     if (!shown) return;
     const { uri, trace } = shown;
     switch (message.type) {
       case 'select': {
         const range = trace.steps[message.step]?.range;
-        return range && goTo(uri, range, { ...range, end: range.start }, message.takeFocus);
+        if (!range) return;
+        this.#movesUnderWay++;
+        return goTo(uri, range, { ...range, end: range.start }, message.takeFocus).finally(
+          () => this.#movesUnderWay--,
+        );
       }
       case 'reveal':
         return goTo(uri, message.range, message.range, true);
