@@ -20,6 +20,8 @@ const MAX_THREADS = 16;
 /** After the first two, a thread is added for every so many batches, so that a short job starts few. */
 const BATCHES_FOR_A_THREAD = 8;
 const IDLE_MS = 5000;
+/** With a limit under 2 GB, V8 lets a heap grow to twice its live size between collections, not four times. */
+const resourceLimits = { maxOldGenerationSizeMb: 2000 };
 
 /** Threads that check batches side by side. They start on first use and end when they have been idle. */
 export class WorkerPool {
@@ -67,7 +69,7 @@ export class WorkerPool {
 
   #start(): Helper {
     const { file, execArgv } = entryFor('service/check-worker');
-    const worker = new Worker(file, { execArgv });
+    const worker = new Worker(file, { execArgv, resourceLimits });
     const helper = { worker, connection: connect(worker), batches: 0 };
     helper.connection.onRequest(RUN_MODEL, ({ modelFile, inputs }) =>
       this.#runner.run(modelFile, inputs).catch((error: unknown) => {
