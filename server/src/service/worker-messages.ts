@@ -11,6 +11,8 @@ import type { ReportItem } from '../protocol/report';
 import type { Tensors } from '../scorers/model-runner';
 import type { Job } from './options';
 
+export type WorkerData = Pick<Job, 'inBackground'>;
+
 export interface Batch {
   readonly records: readonly SourceRecord[];
   readonly settings: Omit<Job, 'scorer' | 'signal'>;

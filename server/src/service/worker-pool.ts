@@ -7,7 +7,7 @@ import { entryFor } from '../runtime/installation';
 import { reasonOf } from '../runtime/reason';
 import type { ModelRunner } from '../scorers/model-runner';
 import type { Job } from './options';
-import { CHECK_BATCH, connect, RUN_MODEL } from './worker-messages';
+import { CHECK_BATCH, connect, RUN_MODEL, type WorkerData } from './worker-messages';
 
 interface Helper {
   readonly worker: Worker;
@@ -38,11 +38,11 @@ export class WorkerPool {
   /** Rejects if the thread dies. */
   async check(
     records: readonly SourceRecord[],
-    { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force }: Job,
+    { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force, inBackground }: Job,
   ): Promise<ReportItem[]> {
     clearTimeout(this.#idleTimer);
     const wanted = Math.min(this.size, 2 + Math.floor(this.#batches++ / BATCHES_FOR_A_THREAD));
-    while (this.#helpers.size < wanted) this.#helpers.add(this.#start());
+    while (this.#helpers.size < wanted) this.#helpers.add(this.#start({ inBackground }));
     const helper = [...this.#helpers].reduce((freest, each) =>
       each.batches < freest.batches ? each : freest,
     );
@@ -67,9 +67,9 @@ export class WorkerPool {
     this.#batches = 0;
   }
 
-  #start(): Helper {
+  #start(workerData: WorkerData): Helper {
     const { file, execArgv } = entryFor('service/check-worker');
-    const worker = new Worker(file, { execArgv, resourceLimits });
+    const worker = new Worker(file, { execArgv, resourceLimits, workerData });
     const helper = { worker, connection: connect(worker), batches: 0 };
     helper.connection.onRequest(RUN_MODEL, ({ modelFile, inputs }) =>
       this.#runner.run(modelFile, inputs).catch((error: unknown) => {
