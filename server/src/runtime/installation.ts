@@ -27,10 +27,10 @@ export function entryFor(source: string): Entry {
 }
 
 /** Starts an entry as a process of its own, which talks only by messages. */
-export function forkEntry(source: string): ChildProcess {
+export function forkEntry(source: string, nodeFlags: readonly string[] = []): ChildProcess {
   const { file, execArgv } = entryFor(source);
   return fork(file, {
-    execArgv,
+    execArgv: [...execArgv, ...nodeFlags],
     serialization: 'advanced',
     // Our own stdout carries results or the language server's protocol.
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

@@ -69,7 +69,8 @@ export class ModelClient implements ModelRunner {
   }
 
   #start(): ChildProcess {
-    const child = forkEntry('runtime/model-process');
+    // It only passes tensors along, and by default their garbage would grow it by 30 MB.
+    const child = forkEntry('runtime/model-process', ['--max-semi-space-size=1']);
     child.on('message', (reply: ModelReply) => this.#settle(reply));
     child.on('error', (error) => this.#recover(child, error.message));
     child.on('exit', (code, signal) => this.#recover(child, signal ?? `exit status ${String(code)}`));
