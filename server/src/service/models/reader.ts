@@ -12,7 +12,7 @@ export const READER: OwnModel = {
   conversion: READER_CONVERSION,
   summary: 'The built-in model, corrected by a small language model that reads the steps.',
   accuracy:
-    'By our own measure, no better than the built-in model yet: F1 47 against 52 on 437 ProcessBench traces.',
+    'By our own measure, F1 51 against the built-in 49 on 437 ProcessBench traces, which is within the noise.',
   async scorer(folder, { runner, languageModels }) {
     const builtin = builtinScorer(runner, builtinModelFolder);
     return readerScorer(builtin, await readerIn(folder, languageModels), builtinModelFolder);
