@@ -37,7 +37,8 @@ export type {
 export type { CalibrationResult, ConfidenceMeasures, Evaluation, Measures } from './protocol/trust';
 export type { LabelOptions } from './service/labels/labelled-batches';
 export type { ExportItem, Labels } from './service/labels/labels';
-export type { FileFix } from './service/fix-file';
+export type { FileFix, FileFixOptions } from './service/fix-file';
+export type { FixOptions } from './service/fix-records';
 export type { DocumentOptions, OpenDocument } from './service/open-document';
 export type { RuleLevel } from './service/policy/policy';
 export type { CheckOptions } from './service/options';

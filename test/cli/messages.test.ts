@@ -37,12 +37,6 @@ describe('what the commands say of a mistake', () => {
     assert.doesNotMatch(stdout, /Accuracy/);
   });
 
-  it('refuses an export into no folder before it ranks', () => {
-    const { status, stdout, stderr } = run('rank', scratch.write('a.jsonl', sound), '--export', 'no/b.jsonl');
-    assert.deepEqual([status, stdout], [2, '']);
-    assert.match(stderr, /no\/b\.jsonl cannot be written: its folder does not exist/);
-  });
-
   it("gives a model's folder one name, with or without a closing slash", () => {
     const folder = path.join(__dirname, '../fixtures/models/llama-trl');
     const { scorer } = checkAsJson([scratch.write('empty.jsonl', ''), '--model', `${folder}/`]);

@@ -89,11 +89,14 @@ describe('steplint dismiss', () => {
 
   it('dismisses one finding, keeps --fix off it, and undoes that', () => {
     const text = [recordOf('a', SLIPPED_STEPS), recordOf('b', OTHER_SLIP)].join('\n');
-    const file = scratch.write('run.jsonl', text);
+    scratch.write('run.jsonl', text);
     const [{ fingerprint }] = check('run.jsonl').traces[0].findings;
     run('dismiss', 'run.jsonl', '--fingerprint', fingerprint);
-    assert.equal(run('check', 'run.jsonl', '--fix').status, 0);
-    assert.equal(readFileSync(file, 'utf8'), text.replace('= 78', '= 79'));
+    assert.equal(run('check', 'run.jsonl', '--fix', '--unsafe-fixes', '--output', 'fixed.jsonl').status, 0);
+    assert.equal(
+      readFileSync(path.join(scratch.folder, 'fixed.jsonl'), 'utf8'),
+      text.replace('= 78', '= 79'),
+    );
     run('dismiss', 'run.jsonl', '--rule', 'false-equation', '--undo');
     assert.ok(!existsSync(path.join(scratch.folder, 'steplint.dismissed')));
   });

@@ -46,10 +46,8 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     await page.getByRole('button', { name: 'Trace', exact: true }).click();
     await page.locator('[aria-busy=false] [aria-sort=ascending]').waitFor();
     await page.getByText('Export CSV…').click();
-    const byId = ROWS.toSorted((a, b) => Number(a.id.slice(1)) - Number(b.id.slice(1))).map(
-      ({ index }) => index,
-    );
-    await lastSent(sent, { type: 'export', kind: 'csv', rows: byId });
+    const byId = ROWS.toSorted((a, b) => Number(a.id.slice(1)) - Number(b.id.slice(1))).map(({ key }) => key);
+    await lastSent(sent, { type: 'export', kind: 'csv', keys: byId });
 
     await page.getByText('Right answer, wrong step').click();
     await shows(page, ROWS.filter(({ result }) => result?.outcome === 'correct' && result.fault).length);

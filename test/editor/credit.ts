@@ -33,11 +33,11 @@ export function creditTests(workbench: Workbench) {
       await panel.locator('vscode-button', { hasText: 'Export pairs' }).click();
       await page.locator('.quick-input-title', { hasText: 'Export Preference Pairs' }).waitFor();
       await eventually(async () =>
-        assert.match(await page.locator('.quick-input-box input').inputValue(), /figs\.pairs\.jsonl$/),
+        assert.match(await page.locator('.quick-input-box input').inputValue(), /figs-pairs\.jsonl$/),
       );
       await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
       await workbench.notification('Exported 2 preference pairs').waitFor();
-      assert.match(workbench.read('figs.pairs.jsonl'), /"chosen":"That makes 6 \* 14/);
+      assert.match(workbench.read('figs-pairs.jsonl'), /"chosen":"That makes 6 \* 14/);
       assert.deepEqual(workbench.violations, []);
     });
 

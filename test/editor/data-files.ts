@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { eventually } from '../support/eventually';
 import { PROBLEM, recordOf, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
@@ -19,8 +19,7 @@ export function dataFileTests(workbench: Workbench) {
     workbench.page.locator('.statusbar-item', { hasText: text }).waitFor();
   const press = (key: string) => workbench.page.keyboard.press(key);
 
-  async function fixSlippedRecord(name: string) {
-    workbench.write(name, RUN);
+  async function openSlippedRecord(name: string) {
     await workbench.open(name);
     await workbench.gutterShows(/^✓ \d+,✗ 0,✓ \d+$/);
     await workbench.glance('data-file');
@@ -31,6 +30,11 @@ export function dataFileTests(workbench: Workbench) {
     );
     await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
     await workbench.glance('record');
+  }
+
+  async function fixSlippedRecord(name: string) {
+    workbench.write(name, RUN);
+    await openSlippedRecord(name);
     await press('Alt+n');
     await workbench.quickFix('carry it through');
     await workbench.lens(/^no error found/).waitFor();
@@ -46,6 +50,23 @@ export function dataFileTests(workbench: Workbench) {
       await tabShows('last.trace');
       await press('Alt+[');
       await tabShows('slipped.trace');
+    });
+
+    it('keeps a record read-only, and says so, for as long as a program holds its file open', async () => {
+      const writer = openSync(workbench.write('live.jsonl', RUN), 'a');
+      await openSlippedRecord('live.jsonl');
+      const notice = workbench.lens('Read-only: Another program is still writing this file.');
+      await notice.waitFor();
+      await workbench.glance('still-written');
+      await workbench.page.keyboard.type('typed');
+      assert.doesNotMatch(await workbench.text(), /typed/);
+      closeSync(writer);
+      await notice.waitFor({ state: 'hidden' });
+      await eventually(async () => {
+        await workbench.page.keyboard.type('typed');
+        assert.match(await workbench.text(), /typed/);
+      });
+      await workbench.run('File: Revert File');
     });
 
     it('refuses to save over a record that has changed, and keeps both texts', async () => {

@@ -93,6 +93,24 @@ export function traceDocumentTests(workbench: Workbench) {
       await eventually(() => assert.equal(workbench.read('plums.trace'), SOUND_DOCUMENT));
     });
 
+    it('previews an unsafe fix with its doubts marked, and keeps marked what it did not reach', async () => {
+      workbench.write(
+        'hall.trace',
+        'Problem: A hall has 8 rows of 7 chairs. Another 54 are in a store. How many are there?\n\n' +
+          '1. The hall has 8 * 7 = 54 chairs.\n2. Together that is 54 + 54 = 108 chairs.\n3. So there are 108.\n',
+      );
+      await workbench.open('hall.trace');
+      await workbench.gutterShows(/^✗ 0,/);
+      await workbench.page.keyboard.press('Alt+n');
+      await workbench.quickFix(/Use 56 \(unsafe: preview\)/);
+      await workbench.page.locator('.monaco-diff-editor .editor.modified .squiggly-warning').nth(3).waitFor();
+      await workbench.glance('unsafe-preview');
+      await workbench.notification('another 54').getByRole('button', { name: 'Apply' }).click();
+      await workbench.gutterShows(/^[✓○] \d+,✗ \d+,↳$/);
+      await workbench.glance('unsafe-taken');
+      await workbench.run('File: Save');
+    });
+
     it("keeps a trace's markup as text in the critique, and fixes from there", async () => {
       const markup = '<img src=x> [a](command:b) $\\href{c}{d}$';
       workbench.write('markup.trace', SLIPPED_DOCUMENT.replace('1. There', `1. ${markup} There`));

@@ -297,6 +297,12 @@ describe('batches', () => {
     assert.deepEqual((await problemsById(write('other.jsonl', output)))[0], ['b', undefined]);
   });
 
+  it('joins no input whose name is that of another job', async () => {
+    write('payroll_input.jsonl', input('Secret?'));
+    assert.deepEqual((await problemsById(write('maths_output.jsonl', output)))[0], ['b', undefined]);
+    assert.deepEqual((await problemsById(write('batch_67_output.jsonl', output)))[0], ['b', 'Secret?']);
+  });
+
   it('says what an input file is', () =>
     assert.match(problemsIn(readText(input('?'), ''))[0].message, /request of a batch/));
 });

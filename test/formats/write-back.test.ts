@@ -54,7 +54,7 @@ describe('a record as a document', () => {
         each.id,
         gist(each),
         each.context,
-        each.metadata,
+        { ...each.metadata, gradeRemoval: null },
         each.notes,
         each.steps.map(({ channel }) => channel),
       ];

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { listModels, openAiBackend, testConnection, type CritiqueEvent } from '../../server/src/index';
 import { baseUrlOf, isLoopback } from '../../server/src/protocol/endpoints';
@@ -220,8 +220,42 @@ describe('the reply cache', () => {
     await judge.critic(pass).critique(targetOf());
     const [damaged, newer] = entries() as [string, string];
     writeFileSync(damaged, '{"version":1,"te');
-    writeFileSync(newer, readFileSync(newer, 'utf8').replace('"version":1', '"version":2'));
+    writeFileSync(newer, readFileSync(newer, 'utf8').replace(/"version":\d+/, '"version":999'));
     assert.equal((await judge.critic(pass).critique(targetOf())).review.usage.calls, 2);
+  });
+
+  const LISTINGS = {
+    "Ollama's digest": (digest: string) => ({
+      '/api/tags': { models: [{ name: `${SCRIPTED_MODEL}:latest`, digest }] },
+    }),
+    "vLLM's path": (root: string) => ({
+      '/v1/models': { data: [{ id: SCRIPTED_MODEL, root, created: Math.random() }] },
+    }),
+  };
+  for (const [sign, listingOf] of Object.entries(LISTINGS)) {
+    it(`asks again when ${sign} shows other weights behind the name`, async () => {
+      const callsWith = async (weights: string) => {
+        judge.server.listings = listingOf(weights);
+        return (await judge.critic(pass).critique(targetOf())).review.usage.calls;
+      };
+      assert.deepEqual([await callsWith('a'), await callsWith('a'), await callsWith('b')], [3, 0, 3]);
+    });
+  }
+
+  it('asks again after a week where the server does not say which weights it has', async () => {
+    await judge.critic(pass).critique(targetOf());
+    const lastWeek = new Date(Date.now() - 8 * 24 * 3_600_000);
+    utimesSync(entries()[0], lastWeek, lastWeek);
+    assert.equal((await judge.critic(pass).critique(targetOf())).review.usage.calls, 1);
+  });
+
+  it('keeps no rewrite that failed the checks', async () => {
+    const rewrite = (step: string) =>
+      judge
+        .critic(() => JSON.stringify({ analysis: '', steps: [step] }))
+        .rewrite(targetOf(), { step: 1, extent: 'step' });
+    assert.ok('declined' in (await rewrite('So 12 - 5 = 8.')));
+    assert.ok('edits' in (await rewrite('So 12 - 5 = 7.')));
   });
 
   it('goes on, and says so, when it cannot be written', async () => {

@@ -37,6 +37,18 @@ describe('the language server, for our own client', () => {
     );
   });
 
+  it('offers an unsafe fix only as a preview with its doubts, and never as the preferred action', async () => {
+    const file = await client.open(SLIPPED_DOCUMENT.replace('Reference: 79', 'Reference: 83'));
+    const range = { start: file.at('88'), end: file.at('88') };
+    const actions = await file.ask<CodeAction[]>('codeAction', { range, context: { diagnostics: [] } });
+    assert.deepEqual(
+      actions.filter(({ edit, isPreferred }) => edit ?? isPreferred),
+      [],
+    );
+    assert.equal(actions[0].title, 'Use 84 and carry it through (unsafe: preview)…');
+    assert.match(actions[0].command?.arguments?.[0].doubts[0].message, /right as it stands/);
+  });
+
   it('ties a fix and its preview to the version that they were made for', async () => {
     const file = await client.open(SOUND_DOCUMENT);
     await file.change(SLIPPED_DOCUMENT);
@@ -48,7 +60,7 @@ describe('the language server, for our own client', () => {
     const [change] = fix.edit!.documentChanges as TextDocumentEdit[];
     assert.equal(change.textDocument.version, 2);
     assert.deepEqual(preview.command?.arguments, [
-      { uri: file.uri, version: 2, description: fix.title, edits: change.edits },
+      { uri: file.uri, version: 2, description: fix.title, edits: change.edits, doubts: [] },
     ]);
   });
 

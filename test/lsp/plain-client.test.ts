@@ -63,7 +63,11 @@ describe('the language server, for a client with no special abilities', () => {
       assert.equal(file.edited(whole.edit!.changes![file.uri]), save(SOUND_DOCUMENT));
       assert.equal(
         file.edited(slip.edit!.changes![file.uri]),
-        save(SLIPPED_DOCUMENT.replace('= 88', '= 84')),
+        save(SLIPPED_DOCUMENT.replace('= 88 plums.', '= 84 plums. [steplint: recheck 88]')),
+      );
+      assert.deepEqual(
+        [whole.isPreferred, slip.isPreferred, slip.title],
+        [true, undefined, 'Use 84 here only (unsafe)'],
       );
       assert.deepEqual(others, []);
     });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import type { CodeLens } from 'vscode-languageserver';
@@ -47,11 +47,9 @@ describe('a record as a document', () => {
     it(`saves text that is ${change} and leaves every other byte alone`, async () => {
       const original = `\ufeff${RUN.replace('\n', '\r\n\n').replaceAll('","', '" ,  "').trimEnd()}`;
       const file = dataFile('run.jsonl', original);
-      const { ino } = statSync(file.path);
       const record = await file.open(1);
       await record.save(record.text.replace('88 plums', `88 ${word}`));
       assert.equal(readFileSync(file.path, 'utf8'), original.replace('88 plums', `88 ${escaped}`));
-      assert.equal(statSync(file.path).ino, ino);
       assert.deepEqual(readdirSync(scratch.folder), ['run.jsonl']);
     });
   }
@@ -86,7 +84,7 @@ describe('a record as a document', () => {
     });
   }
 
-  it('follows appends, and keeps them when an earlier record is saved', async () => {
+  it('follows appends, is read-only while they come, and keeps them when an earlier record is saved', async () => {
     const file = dataFile('run.jsonl', RUN);
     const record = await file.open(1);
     const next = { beside: { record: 2, trace: 0 }, direction: 1 } as const;
@@ -95,8 +93,35 @@ describe('a record as a document', () => {
     appendFileSync(file.path, appended);
     assert.equal((await file.find(next))?.id, 'd');
     await eventually(async () => assert.deepEqual(await file.count(), { count: 4, isFinal: true }));
+    assert.match((await file.open(1)).readOnly ?? '', /still writing/);
+    await assert.rejects(record.save(record.text.replace('= 88', '= 8')), /still writing/);
+    const aWhileAgo = new Date(Date.now() - 60_000);
+    utimesSync(file.path, aWhileAgo, aWhileAgo);
     await record.save(record.text.replace('= 88', '= 8'));
     assert.equal(readFileSync(file.path, 'utf8'), RUN.replace('= 88', '= 8') + appended);
+  });
+
+  it("ends a log's grade with the answer that it was given to", async () => {
+    const graded = (steps: string[], correct: boolean | null) => recordOf('a', steps, { correct });
+    const file = dataFile('run.jsonl', graded(SLIPPED_STEPS, true));
+    const record = await file.open(0);
+    const lensOn = async (text: string) =>
+      (await (await client.open(text)).ask<CodeLens[]>('codeLens'))[0].command?.title;
+    const [reworded, answered] = [
+      record.text.replace('Eating', 'Selling'),
+      record.text.replace('= 83', '= 80'),
+    ];
+    assert.match((await lensOn(reworded)) ?? '', /right answer 83/);
+    assert.match((await lensOn(answered)) ?? '', /· answer 80 ·/);
+
+    const { revision } = await record.save(reworded);
+    assert.match(readFileSync(file.path, 'utf8'), /Selling.*"correct":true/);
+    const saved = await record.save(answered, revision);
+    await record.save(answered.replace('Eating', 'Losing'), saved.revision);
+    assert.equal(
+      readFileSync(file.path, 'utf8'),
+      graded(SLIPPED_STEPS.with(2, 'Losing 5 leaves 88 - 5 = 80.'), null),
+    );
   });
 
   it('moves through the traces of a record and past unreadable ones, both ways', async () => {
@@ -121,7 +146,11 @@ describe('a record as a document', () => {
     const thinking = { type: 'thinking', thinking: SLIPPED_STEPS.join('\n\n'), signature: 'c2lnbmVk' };
     const signed = dataFile(
       'signed.json',
-      JSON.stringify({ type: 'message', role: 'assistant', content: [thinking] }),
+      JSON.stringify({
+        type: 'message',
+        role: 'assistant',
+        content: [thinking, { type: 'text', text: 'The answer is 83.' }],
+      }),
     );
     const protectedFile = dataFile('run.jsonl', RUN);
     chmodSync(protectedFile.path, 0o444);

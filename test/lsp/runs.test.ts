@@ -39,7 +39,7 @@ describe('the language server, on whole runs', () => {
       [rows[0]?.result, rows.findLast(({ index }) => index === 1)?.result?.suspect],
       [null, 1],
     );
-    const order = { view: 1, kind: 'records', rows: [1], target: uriOf('kept.jsonl') } as const;
+    const order = { view: 1, kind: 'records', keys: [rows[1].key], target: uriOf('kept.jsonl') } as const;
     await ask('steplint/exportRows', order);
     assert.deepEqual(idsIn(path.join(scratch.folder, 'kept.jsonl')), ['stock-2']);
     await ask('steplint/closeRun', { view: 1 });

@@ -256,7 +256,10 @@ describe('credit', () => {
     it('leaves a shared step as it is when fixing, and corrects one that is not', async () => {
       const children = [{ text: 'Then 2 + 2 = 5.' }, { text: 'Then 3 + 3 = 6.' }];
       const tree = JSON.stringify({ problem: FIGS, children: [{ text: 'First, 6 * 14 = 86.', children }] });
-      assert.equal((await new Engine().fixText(tree)).text, tree.replace('= 5', '= 4'));
+      assert.equal(
+        (await new Engine().fixText(tree, { unsafeFixes: true })).text,
+        tree.replace('= 5', '= 4'),
+      );
     });
 
     it('names what is wrong with a broken one, and reads on', async () => {

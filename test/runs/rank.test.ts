@@ -190,7 +190,22 @@ describe('ranking', () => {
       const best = JSON.stringify(sampleOf('b', '2', 0.8, { seed: 1 })).replace('"seed":1', '"seed": 1.50');
       const file = scratch.write('run.jsonl', `${JSON.stringify(sampleOf('a', '1', 0.5))}\n${best}\n`);
       assert.equal(await exported([file]), `${best}\n`);
-      await assert.rejects(exported([file], 'run.jsonl'), /cannot replace/);
+      await assert.rejects(exported([file], 'run.jsonl'), /cannot be replaced/);
+    });
+
+    it('finds them again after the file has changed, or writes nothing', async () => {
+      const [worse, best, newer] = [
+        sampleOf('a', '1', 0.5),
+        sampleOf('b', '2', 0.8),
+        sampleOf('c', '3', 0.9),
+      ];
+      const [file, target] = [write('run.jsonl', [worse, best]), path.join(scratch.folder, 'picks.jsonl')];
+      const ranking = await engine.runs.rank([file]);
+      write('run.jsonl', [newer, worse, best]);
+      await engine.runs.exportPicks([file], ranking, target);
+      write('run.jsonl', [worse, { ...newer, id: 'b' }]);
+      await assert.rejects(engine.runs.exportPicks([file], ranking, target), /has changed/);
+      assert.deepEqual(JSON.parse(readFileSync(target, 'utf8')), best);
     });
 
     it('leaves out the rivals that share a record', async () => {

@@ -12,6 +12,8 @@ import { EVERY_FLAW, idsIn, stockRecord, stockRun } from '../support/made-up-run
 import { recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';
 
+const keysAt = (rows: readonly RunRow[], indices: number[]) => indices.map((index) => rows[index].key);
+
 describe('exploring a run', () => {
   const scratch = useScratch();
 
@@ -131,10 +133,10 @@ describe('exploring a run', () => {
     assert.deepEqual(passedOver, ['README.md']);
 
     const target = path.join(scratch.folder, 'kept');
-    await run.exploration.export('records', [2, 1], target);
+    await run.exploration.export('records', keysAt(run.rows, [2, 1]), target);
     assert.deepEqual(idsIn(path.join(target, 'a.jsonl')), ['stock-2']);
     assert.equal(readFileSync(path.join(target, 'deep/b.trace'), 'utf8'), SLIPPED_DOCUMENT);
-    await assert.rejects(run.exploration.export('records', [0], target), /exists/);
+    await assert.rejects(run.exploration.export('records', keysAt(run.rows, [0]), target), /exists/);
   });
 
   it('says that a file is gone, and shows none of its old rows', async () => {
@@ -170,10 +172,26 @@ describe('exploring a run', () => {
     await run.update();
     const target = path.join(scratch.folder, 'kept.jsonl');
     scratch.write('run.jsonl', `${pair}\n${stockRecord(1, 'slip')}`);
-    await assert.rejects(run.exploration.export('records', [2], target), /has changed/);
+    await assert.rejects(run.exploration.export('records', keysAt(run.rows, [2]), target), /has changed/);
     assert.ok(!existsSync(target));
-    assert.deepEqual(await run.exploration.export('records', [1], target), { traces: 1, others: 1 });
+    assert.deepEqual(await run.exploration.export('records', keysAt(run.rows, [1]), target), {
+      traces: 1,
+      others: 1,
+    });
     assert.equal(readFileSync(target, 'utf8'), `${pair}\n`);
+  });
+
+  it('exports the traces that were chosen, although rows have moved since', async () => {
+    const [file, target] = [scratch.write('run.jsonl', stockRun(3)), path.join(scratch.folder, 'kept.jsonl')];
+    const run = explore(file);
+    await run.update();
+    const keys = keysAt(run.rows, [1]);
+    scratch.write('run.jsonl', stockRun(1).replace('stock-1', 'new') + stockRun(3));
+    for (const isListedAgain of [false, true]) {
+      if (isListedAgain) await run.update();
+      await run.exploration.export('records', keys, target);
+      assert.deepEqual(idsIn(target), ['stock-2']);
+    }
   });
 
   it('writes a CSV in the order given, in which no text is a formula', async () => {
@@ -185,13 +203,13 @@ describe('exploring a run', () => {
     const run = explore(file);
     await run.update();
     const target = path.join(scratch.folder, 'table.csv');
-    await run.exploration.export('csv', [...ids.keys()].reverse(), target);
+    await run.exploration.export('csv', keysAt(run.rows, [...ids.keys()].reverse()), target);
     const csv = readFileSync(target);
     const lines = parse<Record<string, string>>(csv, { bom: true, columns: true });
     assert.deepEqual(lines.map(({ record }) => record).join(), '8,7,6,5,4,3,2,1');
     assert.deepEqual([lines[7]?.id, lines[7]?.score, lines[7]?.steps], ["'=1+1", '0.8', '3']);
     for (const cell of String(csv).split(/[,;\n]/)) assert.doesNotMatch(cell, /^[\s"]*[=+\-@＝]/);
-    await assert.rejects(run.exploration.export('csv', [0], file), /cannot replace/);
+    await assert.rejects(run.exploration.export('csv', keysAt(run.rows, [0]), file), /cannot be replaced/);
   });
 });
 

@@ -102,7 +102,7 @@ describe('exporting records', () => {
 
   it('never replaces its source, and leaves nothing behind when it fails', async () => {
     const file = scratch.write('run.jsonl', `${A}\n${B}\n`);
-    await assert.rejects(exportRecords(file, new Set([0]), file), /cannot replace/);
+    await assert.rejects(exportRecords(file, new Set([0]), file), /cannot be replaced/);
     const damaged = scratch.write('cut.jsonl.gz', gzipSync(`${A}\n${B}\n`).subarray(0, -9));
     await assert.rejects(exportRecords(damaged, new Set([0]), file));
     assert.equal(readFileSync(file, 'utf8'), `${A}\n${B}\n`);

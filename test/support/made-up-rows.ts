@@ -31,6 +31,7 @@ export function madeUpRow(index: number): RunRow {
       : null;
   return {
     index,
+    key: `row ${index}`,
     file: '',
     place: { record: index, trace: 0 },
     id: `q${scrambled}`,

@@ -36,6 +36,8 @@ export interface ScriptedJudge {
   readonly url: string;
   readonly calls: Call[];
   script: Script;
+  /** What it answers to a GET, by the path. */
+  listings: Record<string, object>;
   close(): Promise<void>;
 }
 
@@ -60,7 +62,8 @@ export function faulting(faults: Record<number, Record<string, unknown>> = {}): 
 export async function startScriptedJudge(script: Script): Promise<ScriptedJudge> {
   const server = createServer((request, response) => {
     if (request.method === 'GET') {
-      return sendJson(response, 200, { data: [{ id: SCRIPTED_MODEL, max_model_len: 32768 }] });
+      const usual = { data: [{ id: SCRIPTED_MODEL, max_model_len: 32768 }] };
+      return sendJson(response, 200, judge.listings[request.url ?? ''] ?? usual);
     }
     void json(request).then((parsed) => {
       const body = parsed as Call['body'];
@@ -82,6 +85,7 @@ export async function startScriptedJudge(script: Script): Promise<ScriptedJudge>
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     calls: [],
     script,
+    listings: {},
     close: async () => {
       server.closeAllConnections();
       await new Promise((resolve) => server.close(resolve));

@@ -5,6 +5,7 @@ import { openPage, type Page } from '../editor/page';
 import { failureText, showFailure } from '../notices';
 import { activeSource, nameOf, recordSource } from '../records/address';
 import { openTrace } from '../records/open-trace';
+import { askForTarget, tellExported } from '../runs/exports';
 import type { Server } from '../server';
 
 export function registerCreditView(server: Server, extensionUri: vscode.Uri): vscode.Disposable {
@@ -76,19 +77,14 @@ class CreditView {
   }
 
   async #exportPairs(): Promise<void> {
-    const pairs = await this.#server.request('steplint/creditPairs', { uri: this.#uri });
-    if (pairs.length === 0) throw new Error('No two sibling steps differ in value, so there are no pairs.');
-    const source = vscode.Uri.parse(this.#uri);
-    const defaultUri = source.with({
-      path: `${source.path.replace(/(?:\.\w+)?(?:\.gz)?$/, '')}.pairs.jsonl`,
-    });
-    const target = await vscode.window.showSaveDialog({ defaultUri, title: 'Export Preference Pairs' });
+    const uri = this.#uri;
+    const exportTo = (target: string | null): Promise<number> =>
+      this.#server.request('steplint/exportPairs', { uri, target });
+    if ((await exportTo(null)) === 0)
+      throw new Error('No two sibling steps differ in value, so there are no pairs.');
+    const run = { uri: vscode.Uri.parse(uri), isFolder: false };
+    const target = await askForTarget(run, 'Export Preference Pairs', 'pairs', '.jsonl');
     if (!target) return;
-    if (target.toString() === this.#uri) throw new Error('That is the file of traces. Choose another name.');
-    await vscode.workspace.fs.writeFile(
-      target,
-      Buffer.from(pairs.map((pair) => `${JSON.stringify(pair)}\n`).join('')),
-    );
-    void vscode.window.showInformationMessage(`Exported ${counted(pairs.length, 'preference pair')}.`);
+    await tellExported(`Exported ${counted(await exportTo(target.toString()), 'preference pair')}.`, target);
   }
 }

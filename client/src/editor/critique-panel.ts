@@ -193,6 +193,7 @@ class CritiquePanel implements vscode.Disposable {
           version: message.version,
           description: fixText(finding) ?? '',
           edits: finding.fix,
+          doubts: finding.fixDoubts,
         };
         await (message.preview ? vscode.commands.executeCommand('steplint.previewFix', fix) : applyFix(fix));
       }

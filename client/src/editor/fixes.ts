@@ -15,6 +15,7 @@ export async function applyFix(fix: ProposedFix): Promise<void> {
 /** Shows a fix as a diff, to apply or to close. */
 export function registerFixPreview(): vscode.Disposable {
   const previews = new Map<string, { readonly fix: ProposedFix; readonly text: string }>();
+  const doubts = vscode.languages.createDiagnosticCollection('steplint-preview');
   let previewCount = 0;
 
   const accept = async (preview: vscode.Uri | undefined): Promise<void> => {
@@ -43,6 +44,7 @@ export function registerFixPreview(): vscode.Disposable {
       preview,
       `${path.posix.basename(uri.path)} ↔ Fixed`,
     );
+    doubts.set(preview, doubtsIn(await vscode.workspace.openTextDocument(preview), document, fix));
     void vscode.window
       .showInformationMessage(withoutLinks(fix.description), 'Apply', 'Discard')
       .then(async (choice) => {
@@ -52,6 +54,12 @@ export function registerFixPreview(): vscode.Disposable {
   };
 
   return vscode.Disposable.from(
+    doubts,
+    // A preview's document outlives its tab for a while.
+    vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+      for (const { input } of closed)
+        if (input instanceof vscode.TabInputTextDiff) doubts.delete(input.modified);
+    }),
     vscode.workspace.registerTextDocumentContentProvider(PREVIEW_SCHEME, {
       provideTextDocumentContent: ({ query }) => previews.get(query)?.text,
     }),
@@ -90,6 +98,29 @@ function fixedText(document: vscode.TextDocument, { edits }: ProposedFix): strin
         text.slice(0, document.offsetAt(range.start)) + newText + text.slice(document.offsetAt(range.end)),
       document.getText(),
     );
+}
+
+/** The doubtful places as they lie in the fixed text. */
+function doubtsIn(
+  fixed: vscode.TextDocument,
+  document: vscode.TextDocument,
+  { edits, doubts = [] }: ProposedFix,
+): vscode.Diagnostic[] {
+  const shifts = edits.map(({ range, newText }) => {
+    const { start, end } = toRange(range);
+    const [from, to] = [document.offsetAt(start), document.offsetAt(end)];
+    return { from, to, growth: newText.length - (to - from) };
+  });
+  const moved = (position: vscode.Position): vscode.Position => {
+    const offset = document.offsetAt(position);
+    const earlier = shifts.filter(({ from, to }) => from < offset && to <= offset);
+    return fixed.positionAt(earlier.reduce((sum, { growth }) => sum + growth, offset));
+  };
+  return doubts.map(({ range, message }) => {
+    const { start, end } = toRange(range);
+    const place = new vscode.Range(moved(start), moved(end));
+    return new vscode.Diagnostic(place, message, vscode.DiagnosticSeverity.Warning);
+  });
 }
 
 async function closeDiff(preview: vscode.Uri): Promise<void> {

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { TraceLocation } from '../../../server/src/protocol/records';
+import { TRACE_DOCUMENT_NAME } from '../../../server/src/protocol/sniff';
 import { reveal, toRange } from '../documents';
 import { sayBriefly } from '../notices';
 import type { Server } from '../server';
 import { recordSource, recordUri } from './address';
 
-const TRACE_DOCUMENT = /\.(?:trace|cot|trace\.md)$/i;
 const TOP = { line: 0, character: 0 };
 
 /** Opens a trace of any file beside the active page, with the cursor on a step. Rejects, with the cause, if it is gone. */
@@ -18,7 +18,7 @@ export async function openTrace(
   if (!found) throw new Error('The file no longer has this trace.');
   if (found.id !== id) sayBriefly('the file has changed, and another trace is now in that place');
   const source = vscode.Uri.parse(uri);
-  const isDocument = TRACE_DOCUMENT.test(source.path);
+  const isDocument = TRACE_DOCUMENT_NAME.test(source.path);
   const document = await vscode.workspace.openTextDocument(isDocument ? source : recordUri(source, found));
   const editor = await reveal(document, { preview: true, viewColumn: columnBesidePage(), ...options });
   const position = isDocument ? found.start : TOP;

@@ -40,7 +40,7 @@ export class Explorer implements Controller<FromExplorer> {
   }
 
   async receive(message: FromExplorer): Promise<void> {
-    if (message.type === 'export') return this.#export(message.kind, message.rows);
+    if (message.type === 'export') return this.#export(message.kind, message.keys);
     this.#scores = message.type !== 'cancel';
     if (this.#scores) this.onChange(message.type !== 'resume');
     else this.#pass?.cancel();
@@ -89,7 +89,7 @@ export class Explorer implements Controller<FromExplorer> {
     this.#page.post({ type: 'status', status });
   }
 
-  async #export(kind: ExportKind, rows: readonly number[]): Promise<void> {
+  async #export(kind: ExportKind, keys: readonly string[]): Promise<void> {
     const { server, view } = this.#page;
     const title =
       kind === 'csv'
@@ -106,7 +106,7 @@ export class Explorer implements Controller<FromExplorer> {
     if (!target) return;
     const { traces, others } = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: `Writing ${nameOf(target)}` },
-      () => server.request('steplint/exportRows', { view, kind, rows, target: target.toString() }),
+      () => server.request('steplint/exportRows', { view, kind, keys, target: target.toString() }),
     );
     const remark = others > 0 ? ` Their records also hold ${counted(others, 'other trace')}.` : '';
     await tellExported(`Exported ${counted(traces, 'trace')} to ${nameOf(target)}.${remark}`, target);

@@ -2,12 +2,12 @@ import type Fraction from 'fraction.js';
 import { overlaps } from '../text/span';
 import type { Finding } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
-import { stepsDerivedFrom } from './algebra/derivations';
-import { carry } from './carry/carry';
 import { changeOf, valueOf } from './carry/changes';
-import type { Signal } from './check';
+import type { CheckResult, Signal } from './check';
+import { completeFixes } from './complete-fixes';
 import { findCorrection } from './corrections';
 import { checks } from './registry';
+import { leftBehind } from './rules/stale-value';
 import { isTentative } from './stance';
 import { subjectOf, textOf, type Subject } from './subject';
 
@@ -25,23 +25,40 @@ export interface StepRelations {
   readonly correctedBy: number | null;
 }
 
-/** Both search the rest of the trace, so they are bounded. Later slips stand, with a fix of their own. */
+/** Searching for one goes through the rest of the trace, so it is bounded. Later slips stand. */
 const MOST_CORRECTIONS_SOUGHT = 100;
-const MOST_CARRIED = 8;
-const MOST_CARRIED_EDITS = 400;
 
 export function gatherEvidence(reasoning: Reasoning): Evidence {
   const subject = subjectOf(reasoning);
+  const { findings: found, signals, corrections } = runChecks(subject);
+  const { findings, buildsOn } = completeFixes(
+    subject,
+    found,
+    (fixed) => runChecks(subjectOf(fixed)).findings,
+  );
+  for (const { spots } of leftBehind(subject)) {
+    const [first = 0, ...others] = new Set(spots.map(({ line }) => line.step));
+    for (const step of others) if (!buildsOn.has(step)) buildsOn.set(step, first);
+  }
+  // A step with a slip of its own is a cause, and one that keeps a slip is not taken back.
+  const causes = new Set(findings.flatMap(({ severity, place }) => (severity === 'error' ? place : [])));
+  const steps = subject.steps.map((_, step) =>
+    causes.has(step)
+      ? { buildsOn: null, correctedBy: null }
+      : { buildsOn: buildsOn.get(step) ?? null, correctedBy: corrections.get(step) ?? null },
+  );
+  return { findings, signals, steps };
+}
+
+/** What the checks find, less the claims that are only tried. `corrections` gives the step that takes each one back. */
+function runChecks(subject: Subject): CheckResult & { corrections: Map<number, number> } {
   const results = checks.map((check) => check.run(subject));
   const signals = results.flatMap((result) => result.signals);
-  const steps = subject.steps.map(() => ({
-    buildsOn: null as number | null,
-    correctedBy: null as number | null,
-  }));
+  const corrections = new Map<number, number>();
   const findings: Finding[] = [];
-  let [slips, standing, carriedEdits] = [0, 0, 0];
+  let slips = 0;
   for (const finding of inReadingOrder(results.flatMap((result) => result.findings))) {
-    const { place: step, span, message, fix } = finding;
+    const { place: step, span, message } = finding;
     if (finding.severity !== 'error' || step === 'answer') {
       findings.push(finding);
       continue;
@@ -59,32 +76,17 @@ export function gatherEvidence(reasoning: Reasoning): Evidence {
       slips++ < MOST_CORRECTIONS_SOUGHT
         ? findCorrection(subject, { step, span, right: rightNumberOf(subject, finding) })
         : null;
-    if (correctedBy !== null) {
-      findings.push(asCorrected(finding, correctedBy));
-      signals.push({
-        name: 'corrected-slip',
-        step,
-        span,
-        detail: `${message} The trace corrects this itself.`,
-      });
-      if (steps[step] && correctedBy > step) steps[step].correctedBy = correctedBy;
-    } else if (standing++ < MOST_CARRIED && carriedEdits < MOST_CARRIED_EDITS) {
-      const { carried, dependents } = carryThrough(subject, finding, step);
-      findings.push(carried);
-      carriedEdits += carried.fix?.carried.length ?? 0;
-      for (const dependent of [...dependents, ...stepsDerivedFrom(subject, step, span)])
-        if (steps[dependent]) steps[dependent].buildsOn ??= step;
-    } else {
-      findings.push({
-        ...finding,
-        fix: fix && { ...fix, stopped: 'Correct the earlier slips first to carry this one through.' },
-      });
-    }
+    findings.push(correctedBy === null ? finding : asCorrected(finding, correctedBy));
+    if (correctedBy === null) continue;
+    signals.push({
+      name: 'corrected-slip',
+      step,
+      span,
+      detail: `${message} The trace corrects this itself.`,
+    });
+    if (correctedBy > step) corrections.set(step, correctedBy);
   }
-  // A step with a slip of its own is a cause, and one that keeps a slip is not taken back.
-  for (const { severity, place } of findings)
-    if (severity === 'error' && place !== 'answer') steps[place] = { buildsOn: null, correctedBy: null };
-  return { findings, signals, steps };
+  return { findings, signals, corrections };
 }
 
 /** Where several checks prove the same text wrong, the first in the registry speaks. */
@@ -117,27 +119,4 @@ function asCorrected(finding: Finding, correctedBy: number): Finding {
     directive: 'Nothing to change: the trace corrects itself.',
     fix: null,
   };
-}
-
-function carryThrough(
-  subject: Subject,
-  finding: Finding,
-  step: number,
-): { carried: Finding; dependents: readonly number[] } {
-  const { fix } = finding;
-  if (!fix || fix.carried.length > 0 || fix.edits.some((edit) => edit.place !== step))
-    return { carried: finding, dependents: [] };
-  const { edits, dependents, stopped } = carry(subject, step, fix.edits);
-  const later = listOfSteps(dependents);
-  const directive = later
-    ? finding.directive.replace(/\.(?= |$)/, ` here, and carry it through ${later}.`)
-    : finding.directive;
-  return { carried: { ...finding, directive, fix: { ...fix, carried: edits, stopped } }, dependents };
-}
-
-function listOfSteps(steps: readonly number[]): string | null {
-  const numbers = steps.map((step) => step + 1);
-  if (numbers.length <= 1) return numbers.length === 1 ? `step ${numbers.join()}` : null;
-  if (numbers.length > 4) return `${numbers.length} later steps`;
-  return `steps ${numbers.slice(0, -1).join(', ')} and ${numbers.slice(-1).join()}`;
 }

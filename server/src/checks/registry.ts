@@ -14,6 +14,7 @@ import { inequalityDoesNotFollow } from './rules/inequality-does-not-follow';
 import { loop } from './rules/loop';
 import { optionSignals } from './rules/option-signals';
 import { replyContradictsThinking } from './rules/reply-contradicts-thinking';
+import { staleValue } from './rules/stale-value';
 import { storySignals } from './rules/story-signals';
 import { strayAnswer } from './rules/stray-answer';
 import { unreadMaths } from './rules/unread-maths';
@@ -60,6 +61,7 @@ export const checks: readonly Check[] = [
   wrongOption,
   strayAnswer,
   changedQuantity,
+  staleValue,
   givesIn,
   loop,
   earlyAnswer,

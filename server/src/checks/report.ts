@@ -15,13 +15,14 @@ export function resultOf(verdicts: readonly Verdict[]): CheckResult {
   };
 }
 
-/** With edits, the directive names the new values; `advice` stands in where there are none. */
+/** With edits, the directive names the new values; `advice` stands in where there are none. `doubt` is as for `fixOf`. */
 export function findingAt(
   link: Link,
   rule: Rule,
   message: string,
   advice: string,
   edits: readonly TextEdit[] = [],
+  doubt?: string | null,
 ): Finding {
   const place = link.claim.step;
   const title = `Use ${edits.map((edit) => plainMaths(edit.newText)).join(' and ')}`;
@@ -30,6 +31,7 @@ export function findingAt(
       ? fixOf(
           title,
           edits.map(({ span, newText }) => ({ place, span, newText })),
+          doubt,
         )
       : null;
   return {

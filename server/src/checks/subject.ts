@@ -1,5 +1,6 @@
 import { readMaths, type WrittenMaths } from '../maths/read/statements';
 import type { Passage } from '../text/passage';
+import { valuesToRecheck, withoutRecheckNotes } from '../text/recheck-note';
 import { keepingLast, rereader } from '../text/reuse';
 import type { Place } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
@@ -15,6 +16,8 @@ export interface Subject extends Reasoning {
   /** The statements of the steps, in order. */
   readonly claims: readonly Claim[];
   readonly links: readonly Link[];
+  /** Those that unfinished fixes have left. The steps have spaces in their place. */
+  readonly recheckNotes: readonly { readonly step: number; readonly values: readonly string[] }[];
   /** What `shared` has worked out. A weak map would keep it all alive through the collector's quick passes. */
   readonly readings: Map<unknown, unknown>;
 }
@@ -25,7 +28,14 @@ const definesStar =
 
 const [readProblem, readSteps] = [keepingLast(readMaths), rereader(readMaths)];
 
-export function subjectOf({ context, problem, steps, answer }: Reasoning): Subject {
+export function subjectOf({ context, problem, steps: written, answer }: Reasoning): Subject {
+  const recheckNotes = written
+    .map(({ text }, step) => ({ step, values: valuesToRecheck(text) }))
+    .filter(({ values }) => values.length > 0);
+  const steps =
+    recheckNotes.length === 0
+      ? written
+      : written.map((step) => ({ ...step, text: withoutRecheckNotes(step.text) }));
   const hasOwnStar = definesStar.test(problem?.text ?? '');
   const readable = (passage: Passage | null): string => {
     const text = passage?.text ?? '';
@@ -43,6 +53,7 @@ export function subjectOf({ context, problem, steps, answer }: Reasoning): Subje
     answerMaths: readMaths(readable(answer)),
     claims,
     links: linksOf(claims),
+    recheckNotes,
     readings: new Map(),
   };
 }

@@ -1,11 +1,14 @@
-import { createWriteStream, mkdtempSync, rmSync } from 'node:fs';
+import { createWriteStream, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import picomatch from 'picomatch';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import { counted } from '../protocol/figures';
 import type { Problem } from '../protocol/report';
+import { TRACE_DOCUMENT_NAME } from '../protocol/sniff';
+import { STDIN_FOLDER } from '../runtime/files/nearest-file';
 import type { FieldMap } from '../service/config';
 import { SKIPPED_FOLDERS, traceFilesIn } from '../service/find-files';
 import { tell } from './output';
@@ -14,6 +17,8 @@ export interface Source {
   readonly path: string;
   /** What reports call it. */
   readonly name: string;
+  /** It only turned up in a folder or under a pattern, and is no trace document of that folder's own. */
+  readonly isIncidental?: boolean;
 }
 
 export const STDIN = '-';
@@ -31,7 +36,11 @@ export async function findSources(
   for (const arg of new Set(args)) {
     const found = await sourcesFor(arg, map);
     if (typeof found === 'string') problems.push({ file: arg, line: null, message: found });
-    else for (const source of found) sources.set(path.resolve(source.path), source);
+    else
+      for (const source of found) {
+        const key = path.resolve(source.path);
+        if (!sources.has(key) || !source.isIncidental) sources.set(key, source);
+      }
   }
   return { sources: [...sources.values()], problems };
 }
@@ -47,16 +56,24 @@ async function sourcesFor(arg: string, map?: FieldMap): Promise<Source[] | strin
   const entry = await stat(arg).catch((error: unknown) => (error as NodeJS.ErrnoException).code);
   const exists = typeof entry === 'object';
   if (exists && entry.isDirectory())
-    return named(await filesIn(arg, map)) ?? 'No trace found in this folder.';
+    return foundIn(arg, await filesIn(arg, map)) ?? 'No trace found in this folder.';
   if (exists || !isDynamicPattern(arg))
     return entry === 'ENOENT' ? 'There is no such file or folder.' : [await sourceOf(arg)];
   const pattern = arg.split(path.sep).join('/');
   const matches = await glob(pattern, { absolute: path.isAbsolute(arg), ignore: SKIPPED_FOLDERS });
-  return named(matches.sort()) ?? 'No file matches this pattern.';
+  return foundIn(picomatch.scan(pattern).base || '.', matches.sort()) ?? 'No file matches this pattern.';
 }
 
-function named(files: readonly string[]): Source[] | null {
-  return files.length === 0 ? null : files.map((file) => ({ path: file, name: file }));
+function foundIn(folder: string, files: readonly string[]): Source[] | null {
+  if (files.length === 0) return null;
+  const inside = path.join(realpathSync(folder), path.sep);
+  // A link may lead out of the folder, or to a file of another kind.
+  const isOwnDocument = (real: string): boolean => real.startsWith(inside) && TRACE_DOCUMENT_NAME.test(real);
+  return files.map((file) => ({
+    path: file,
+    name: file,
+    isIncidental: !existsSync(file) || !isOwnDocument(realpathSync(file)),
+  }));
 }
 
 async function filesIn(folder: string, map?: FieldMap): Promise<string[]> {
@@ -70,7 +87,7 @@ async function filesIn(folder: string, map?: FieldMap): Promise<string[]> {
 
 /** From a file, standard input gets every format and the same bound on memory. */
 async function spoolStdin(): Promise<string> {
-  const folder = mkdtempSync(path.join(tmpdir(), 'steplint-'));
+  const folder = mkdtempSync(path.join(tmpdir(), STDIN_FOLDER));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
   for (const signal of ['SIGINT', 'SIGTERM'] as const) {
     process.on(signal, () => process.exit(KILLED_BY_SIGNAL + constants.signals[signal]));

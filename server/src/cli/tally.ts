@@ -26,7 +26,9 @@ export class Tally {
   #problemCount = 0;
   #traces = 0;
   #unscored = 0;
-  #fixable = 0;
+  #empty = 0;
+  #lastFile = '';
+  readonly #fixes = { safe: 0, unsafe: 0 };
   #gated = 0;
   #dismissed = 0;
 
@@ -44,15 +46,24 @@ export class Tally {
     ];
   }
 
-  addTrace({ findings, score, gates, dismissed }: TraceReport): void {
+  addTrace({ file, steps, answer, findings, score, gates, dismissed }: TraceReport): void {
+    this.#lastFile = file;
+    if (answer === null && steps.every(({ text }) => text.trim() === '')) this.#empty++;
     this.#dismissed += dismissed.length;
     if (failsAGate({ gates })) this.#gated++;
     this.#traces++;
     if (score === null) this.#unscored++;
-    for (const { severity, fix } of findings) {
+    for (const { severity, fixSafety } of findings) {
       this.#findings[severity]++;
-      if (severity === 'error' && fix !== null) this.#fixable++;
+      if (severity === 'error' && fixSafety !== null) this.#fixes[fixSafety]++;
     }
+  }
+
+  /** Call after the last trace. One empty response may be a refusal, but a run of them has checked nothing. */
+  requireSomeText(): void {
+    if (this.#traces < 2 || this.#empty < this.#traces) return;
+    const message = `None of the ${counted(this.#traces, 'trace')} has a step or an answer, so nothing was checked.`;
+    this.addProblem({ file: this.#lastFile, line: null, message });
   }
 
   /** Also tells it on stderr, so that no output format hides it. */
@@ -79,8 +90,9 @@ export class Tally {
     return fails ? EXIT.findings : EXIT.clean;
   }
 
-  /** Such as "3 traces: 1 error, 2 warnings. --fix corrects 1." */
-  describe(fixCommand: string): string {
+  /** Such as "3 traces: 1 error, 2 warnings. A safe fix corrects 1 error (check --fix)." */
+  describe(): string {
+    const { safe, unsafe } = this.#fixes;
     const { error, warning, info } = this.#findings;
     const counts = [
       counted(error, 'error'),
@@ -94,7 +106,10 @@ export class Tally {
         : `${counted(this.#traces, 'trace')}: ${counts.join(', ')}.`,
       ...(this.#gated > 0 ? [`${counted(this.#gated, 'trace')} failed a gate.`] : []),
       ...(this.#unscored > 0 ? [`${counted(this.#unscored, 'trace')} could not be scored.`] : []),
-      ...(this.#fixable > 0 ? [`${fixCommand} corrects ${counted(this.#fixable, 'error')}.`] : []),
+      ...(safe > 0 ? [`A safe fix corrects ${counted(safe, 'error')} (check --fix).`] : []),
+      ...(unsafe > 0
+        ? [`An unsafe fix may correct ${counted(unsafe, 'error')} (check --diff --unsafe-fixes).`]
+        : []),
       ...(this.#problemCount > 0
         ? [`The check is incomplete: ${counted(this.#problemCount, 'problem')}.`]
         : []),

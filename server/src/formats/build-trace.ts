@@ -2,7 +2,7 @@ import { isBlank } from '../text/lines';
 import { lockPassage, type Passage } from '../text/passage';
 import { splitReply } from '../trace/reply';
 import { splitSteps } from '../trace/split-steps';
-import type { Channel, ContextItem, Identity, Step } from '../trace/trace';
+import type { Channel, ContextItem, Identity, Metadata, Step } from '../trace/trace';
 import { NOTES, type Draft, type Part } from './draft';
 import type { SourcedTrace, SourceRecord, TraceSources } from './record';
 import { unpack } from './unpack';
@@ -33,7 +33,7 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
     metadata: {
       model: draft.model ?? null,
       cutOff: draft.cutOff === true || (unclosed && !draft.answer),
-      grade: draft.grade ?? null,
+      ...gradeIn(draft, record),
       ...(confidence !== undefined && { confidence }),
       ...(draft.isLeaf && { isLeaf: true }),
     },
@@ -44,6 +44,18 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
       references: references.map(lock),
       steps: stepStorage(draft, parts),
     },
+  };
+}
+
+function gradeIn(
+  { grade }: Draft,
+  { kind }: SourceRecord,
+): Pick<Metadata, 'grade' | 'gradedAnswer' | 'gradeRemoval'> {
+  if (!grade) return { grade: null };
+  return {
+    grade: grade.isCorrect ? 'correct' : 'incorrect',
+    gradeRemoval: grade.spans.map((span) => ({ span, newText: kind === 'json' ? 'null' : '' })),
+    ...(grade.answer !== undefined && { gradedAnswer: grade.answer }),
   };
 }
 

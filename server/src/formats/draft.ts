@@ -1,6 +1,6 @@
 import type { Passage } from '../text/passage';
 import type { Span } from '../text/span';
-import type { Channel, ContextItem, GivenLabels, Metadata } from '../trace/trace';
+import type { Channel, ContextItem, GivenLabels } from '../trace/trace';
 
 /** What a format found for one trace, before its text is split into steps. */
 export interface Draft {
@@ -18,13 +18,21 @@ export interface Draft {
   readonly model?: string | undefined;
   readonly cutOff?: boolean;
   readonly confidence?: string | undefined;
-  readonly grade?: Metadata['grade'];
+  readonly grade?: Grade | undefined;
   readonly labels?: GivenLabels | null;
   readonly notes?: readonly string[];
   /** The steps are the strings of one JSON list. */
   readonly listed?: boolean;
   /** It is one branch of a tree that the record holds. */
   readonly isLeaf?: true;
+}
+
+export interface Grade {
+  readonly isCorrect: boolean;
+  /** Where the record says so. */
+  readonly spans: readonly Span[];
+  /** The answer that was graded, if the record says. */
+  readonly answer?: string | undefined;
 }
 
 export type Part =
@@ -44,6 +52,11 @@ export const NOTES = {
   noProblem: 'The problem is missing, so the steps are judged without it.',
 } as const;
 
-export function gradeOf(correct: boolean | undefined): Metadata['grade'] {
-  return correct === undefined ? null : correct ? 'correct' : 'incorrect';
+export function gradeOf(
+  isCorrect: boolean | undefined,
+  ...fields: readonly ({ readonly span: Span } | undefined)[]
+): Grade | undefined {
+  return isCorrect === undefined
+    ? undefined
+    : { isCorrect, spans: fields.flatMap((field) => field?.span ?? []) };
 }

@@ -17,7 +17,7 @@ export function looksLikeTraces(text: string, name: string, options: ReadOptions
 
 const TRACE_NAME = /\.(?:trace|cot|trace\.md)$/i;
 const MODEL_TURN = /"(?:role|from)"\s*:\s*"(?:assistant|model|gpt)"|"resps"\s*:/;
-const RECORDS_TRIED = 5;
+const RECORDS_TRIED = 25;
 
 function firstRecords(text: string, name: string, options: ReadOptions): SourceRecord[] {
   const cutter = new Cutter(name, options);
@@ -35,8 +35,8 @@ function showsTrace(record: SourceRecord, options: ReadOptions): boolean {
   if (record.kind === 'text') return isRecognised(record.text);
   const { traces, problems } = readRecord(record, options);
   if (traces.length > 0) return MODEL_TURN.test(record.text) || traces.some(isTelling);
-  if (!problems.some(({ candidates }) => candidates)) return false;
-  // The fields are ambiguous, which is worth saying only if the record is plainly about a model's answer.
+  if (problems.length === 0 || record.kind === 'unreadable') return false;
+  // The record is broken or ambiguous, which is worth saying only if it is plainly about a model's answer.
   if (record.table) return holdsTraceNames(record.table.columns);
   return holdsTrace(parseJsonLoosely(plainPassage(record.text)).root);
 }

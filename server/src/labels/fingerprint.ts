@@ -4,7 +4,7 @@ import type { TraceText } from '../protocol/labels';
 
 /** A trace's content as short hashes: the same in a data file and in its record document, however either is saved. */
 export interface Fingerprint {
-  /** Of the problem and all the steps. */
+  /** Of the problem, what came before it, and all the steps. */
   readonly trace: string;
   readonly id: string;
   readonly problem: string;
@@ -15,13 +15,20 @@ const STEP_NUMBER = /^[#*\s]{0,8}(?:step \d{1,4}\b[.:)]?|\d{1,3}[.)](?=\**\s))/i
 const POSITION = /^\d+(?:#\d+)?$/;
 const UNSHOWABLE = /[\p{Surrogate}\0]/gu;
 
-export function fingerprintOf({ id, problem, steps }: TraceText): Fingerprint {
+export function fingerprintOf({ id, problem, contextDigest, steps }: TraceText): Fingerprint {
   const parts = {
     problem: hashOf(problem ?? '', 12),
     // A step that is only renumbered is the same step.
     steps: steps.map(({ text }) => hashOf(text.replace(STEP_NUMBER, ''), 8)),
   };
-  return { trace: hashOf([parts.problem, ...parts.steps].join(' '), 16), id, ...parts };
+  return { trace: traceHash(parts, contextDigest), id, ...parts };
+}
+
+export function traceHash(
+  { problem, steps }: Pick<Fingerprint, 'problem' | 'steps'>,
+  context?: string | null,
+): string {
+  return hashOf([problem, ...steps, context ?? ''].join(' '), 16);
 }
 
 /** Whether it stands in the same place, and most of its parts are unchanged. */

@@ -6,7 +6,7 @@ import {
   type SavedLabel,
   type TraceText,
 } from '../protocol/labels';
-import { fingerprintOf, mayBeEditOf, unchangedSteps, type Fingerprint } from './fingerprint';
+import { fingerprintOf, mayBeEditOf, traceHash, unchangedSteps, type Fingerprint } from './fingerprint';
 import { groupBy } from './statistics';
 
 const traceEntry = z.strictObject({
@@ -33,7 +33,7 @@ const labelEntry = z.strictObject({
 export const entrySchema: z.ZodType<Entry> = z.union([labelEntry, traceEntry], 'neither a label nor a trace');
 
 // Written out, because the library's declarations must not need zod.
-type Entry = LabelEntry | (Fingerprint & { readonly revision?: number });
+export type Entry = LabelEntry | (Fingerprint & { readonly revision?: number });
 type LabelEntry = SavedLabel & { readonly trace: string; readonly step: number; readonly text?: string };
 
 interface Version {
@@ -126,9 +126,12 @@ export class LabelBook {
 
   /** A trace's own labels stand. For any other step, the latest of the later versions that has the step decides. */
   #versionOf(fingerprint: Fingerprint): Version {
-    const own = this.#versions.get(fingerprint.trace);
+    // Labels that were saved without the trace's context hold in any context, until it gets its own.
+    const own = this.#versions.get(fingerprint.trace) ?? this.#versions.get(traceHash(fingerprint));
     const later = this.#otherVersions(fingerprint).filter(({ revision }) => revision > (own?.revision ?? -1));
-    const labels = new Map(own?.labels);
+    const labels = new Map(
+      Array.from(own?.labels ?? [], ([key, entry]) => [key, { ...entry, trace: fingerprint.trace }]),
+    );
     const decided = new Set<number>();
     for (const version of later.sort((a, b) => b.revision - a.revision)) {
       const moves = unchangedSteps(version.fingerprint, fingerprint);

@@ -1,4 +1,5 @@
 import { LABEL_SOURCES, type LabelSource, type TraceText } from '../protocol/labels';
+import { contextDigest } from '../runs/run-trace';
 import type { GivenLabels, StepLabel, Trace } from '../trace/trace';
 import type { LabelBook } from './label-book';
 
@@ -46,8 +47,9 @@ export function standingOf(
   return { firstError: wrong < 0 ? null : wrong, open };
 }
 
-export function textOf({ id, problem, steps }: Trace): TraceText {
-  return { id, problem: problem?.text ?? null, steps };
+export function textOf(trace: Trace): TraceText {
+  const { id, problem, steps } = trace;
+  return { id, problem: problem?.text ?? null, contextDigest: contextDigest(trace), steps };
 }
 
 /** A dataset that names the first error has passed every step before it, whatever else it says of them. */

@@ -1,3 +1,4 @@
+import { writeExport } from '../runtime/files/write-export';
 import type { Credit } from '../service/credit';
 import { Engine } from '../service/engine';
 import type { Answer } from './requests';
@@ -34,6 +35,10 @@ export function answerCreditRequests(answer: Answer): void {
     return { groups, totals, firstProblem: problems[0] ?? null, problemCount: problems.length };
   });
   answer('steplint/creditTree', async ({ uri, group }) => (await creditOf(uri)).tree(group));
-  answer('steplint/creditPairs', async ({ uri }) => [...(await creditOf(uri)).pairs()]);
+  answer('steplint/exportPairs', async ({ uri, target }) => {
+    const lines = Array.from((await creditOf(uri)).pairs(), (pair) => `${JSON.stringify(pair)}\n`);
+    if (target !== null) await writeExport(fileOf(target), lines, [fileOf(uri)]);
+    return lines.length;
+  });
   answer('steplint/forgetCredit', forget);
 }

@@ -13,6 +13,8 @@ import { fileOf, originOf } from './uris';
 
 interface Parts {
   readonly engine: () => Promise<Engine>;
+  /** Never the built-in scorer's in another's place. */
+  readonly ownEngine: () => Promise<Engine>;
   readonly judges: Judges;
   readonly sessions: Sessions;
 }
@@ -70,7 +72,7 @@ function answerLabelling(connection: Connection, { engine, sessions }: Parts): v
   });
 }
 
-function answerMeasuring(connection: Connection, { engine, judges, sessions }: Parts): void {
+function answerMeasuring(connection: Connection, { engine, ownEngine, judges, sessions }: Parts): void {
   const answer = answering(connection);
   const filesOf = (uris: readonly string[]): { path: string }[] =>
     uris.map((uri) => ({ path: savedFileOf(uri) }));
@@ -94,12 +96,13 @@ function answerMeasuring(connection: Connection, { engine, judges, sessions }: P
     return (await judges.criticFor(setup)).evaluate(filesOf(uris), { ...setup, signal });
   });
   answer('steplint/calibrate', async ({ uris }, signal) => {
-    const result = await (await engine()).labels.calibrate(filesOf(uris), { signal });
+    const result = await (await ownEngine()).labels.calibrate(filesOf(uris), { signal });
     sessions.recheckAll();
     return result;
   });
   answer('steplint/removeCalibration', async ({ uris }) => {
-    for (const { path } of filesOf(uris).slice(0, 1)) await (await engine()).labels.removeCalibration(path);
+    for (const { path } of filesOf(uris).slice(0, 1))
+      await (await ownEngine()).labels.removeCalibration(path);
     sessions.recheckAll();
     return null;
   });

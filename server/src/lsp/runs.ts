@@ -95,10 +95,10 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
     });
     return null;
   });
-  answer('steplint/exportRows', ({ view, kind, rows, target }) => {
+  answer('steplint/exportRows', ({ view, kind, keys, target }) => {
     const exploration = views.get(view)?.exploration;
     if (!exploration) throw new Error(FORGOTTEN);
-    return exploration.export(kind, rows, fileOf(target));
+    return exploration.export(kind, keys, fileOf(target));
   });
 
   answer('steplint/compare', async ({ view, afresh, ...runs }, signal) => {

@@ -105,7 +105,12 @@ function serve(connection: Connection, client: ClientTraits, scorer?: Background
     return null;
   });
   answerRecordRequests(answer, documents, dataFiles, () => sessions.recheckAll());
-  answerLabelRequests(connection, { engine: () => scorers.engine(), judges, sessions });
+  answerLabelRequests(connection, {
+    engine: () => scorers.engine(),
+    ownEngine: () => scorers.ownEngine(),
+    judges,
+    sessions,
+  });
   answerCreditRequests(answering(connection));
   answerJudgeRequests(connection, { judges, reviews, sessions });
   answerRunRequests(connection, { engine: () => scorers.engine(), judges, settingsOf });

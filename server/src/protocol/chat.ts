@@ -6,6 +6,8 @@ export interface ChatBackend {
   readonly name: string;
   /** How many tokens a prompt and its reply may take together; null if unknown. */
   readonly contextTokens: number | null;
+  /** Changes when other weights come to stand behind the `id`, which ends its cached replies; null if unknown. */
+  revision?(signal: AbortSignal): Promise<string | null>;
   /** Makes one attempt. Rejects with a `ChatError`, and stops when the signal aborts. */
   chat(request: ChatRequest, options: ChatOptions): Promise<ChatReply>;
 }

@@ -10,6 +10,8 @@ export interface Comparison {
   readonly worse: readonly string[];
   readonly better: readonly string[];
   readonly unmatched: readonly string[];
+  /** One id for each problem of the old run that no pair covers. */
+  readonly lacking: readonly string[];
   /** Null where no pair has the measure on both sides. */
   readonly changes: Readonly<Record<MeasureName, Change | null>>;
   /** The share of traces with an error or a warning of each rule, the largest change first. */

@@ -6,6 +6,8 @@ import type { Aggregate, Outcome, Problem, Severity } from './report';
 export interface RunRow {
   /** Its position in the run. */
   readonly index: number;
+  /** Names the trace by its file and its record's text, so it stays when rows move. Copies of a record share it. */
+  readonly key: string;
   /** Its path within the run's folder; empty if the run is one file. */
   readonly file: string;
   readonly place: RecordPlace;

@@ -11,6 +11,8 @@ export type Labeller = (typeof LABELLERS)[number];
 export interface TraceText {
   readonly id: string;
   readonly problem: string | null;
+  /** As in a report. */
+  readonly contextDigest?: string | null;
   readonly steps: readonly { readonly text: string }[];
 }
 

@@ -1,4 +1,4 @@
-import type { CreditTree, PreferencePair } from './credit';
+import type { CreditTree } from './credit';
 import type { CreditIndex } from './credit-page';
 import type {
   CallEstimate,
@@ -32,7 +32,7 @@ import type {
   RecordSource,
   SavedRecord,
 } from './records';
-import type { Aggregate, Edit, Position, Range } from './report';
+import type { Aggregate, Edit, FixDoubt, Position, Range } from './report';
 import type { RunRequests } from './run-requests';
 import type { RolloutChoices, RolloutTrace } from './rollouts';
 
@@ -86,7 +86,8 @@ export interface Requests extends LabelRequests, RunRequests {
   /** Reads the file afresh. */
   'steplint/credit': { params: { uri: string }; result: CreditIndex };
   'steplint/creditTree': { params: { uri: string; group: number }; result: CreditTree };
-  'steplint/creditPairs': { params: { uri: string }; result: readonly PreferencePair[] };
+  /** Answers with their number. Without a target it only counts them. */
+  'steplint/exportPairs': { params: { uri: string; target: string | null }; result: number };
   'steplint/forgetCredit': { params: object; result: null };
   'steplint/estimateRollouts': { params: VersionedPlace & RolloutChoices; result: CallEstimate };
   'steplint/rollOut': { params: JudgeJob & RolloutChoices; result: RolloutTrace };
@@ -181,4 +182,6 @@ export interface ProposedFix {
   /** What the fix does and leads to, as sentences. */
   readonly description: string;
   readonly edits: readonly Edit[];
+  /** The places to look at before taking it, in the text as it is now. */
+  readonly doubts?: readonly FixDoubt[];
 }

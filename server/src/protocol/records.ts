@@ -45,6 +45,8 @@ export interface RecordContent {
   readonly revision: string;
   /** Why the document cannot be saved; null if it can. */
   readonly readOnly: string | null;
+  /** That cause lies in the file's state, and may end without any change to it. */
+  readonly mayPass?: boolean;
 }
 
 export interface SavedRecord {

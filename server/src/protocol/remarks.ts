@@ -16,14 +16,23 @@ export function furtherRemarks(step: StepReport, findings: readonly FindingRepor
 }
 
 /** Such as "Use 84 and carry it through. The answer becomes 75, as expected."; null without a fix. */
-export function fixText({ fixTitle, fixOutcome }: FindingReport): string | null {
-  if (fixTitle === null) return null;
-  return fixOutcome === null ? `${fixTitle}.` : `${fixTitle}. ${fixOutcome}`;
+export function fixText(finding: FindingReport): string | null {
+  return finding.fixTitle === null ? null : [`${finding.fixTitle}.`, ...effectsOf(finding)].join(' ');
 }
 
 /** What to change, and what the fix leads to where there is one. */
-export function adviceText({ directive, fixOutcome }: FindingReport): string {
-  return fixOutcome === null ? directive : `${directive} ${fixOutcome}`;
+export function adviceText(finding: FindingReport): string {
+  return [finding.directive, ...effectsOf(finding)].join(' ');
+}
+
+export function fixHeading({ fixSafety }: FindingReport): string {
+  return fixSafety === 'unsafe' ? 'Unsafe fix:' : 'Fix:';
+}
+
+/** The fix's outcome, and the first reason to doubt it. */
+function effectsOf({ fixOutcome, fixDoubts: [doubt] }: FindingReport): string[] {
+  const isNew = doubt !== undefined && !fixOutcome?.includes(doubt.message);
+  return [...(fixOutcome === null ? [] : [fixOutcome]), ...(isNew ? [doubt.message] : [])];
 }
 
 const MOST_NAMED_STEPS = 5;

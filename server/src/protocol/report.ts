@@ -101,6 +101,10 @@ export interface FindingReport {
   readonly directive: string;
   /** The slip's correction, carried through the values that derive from it. */
   readonly fix: readonly Edit[] | null;
+  /** `--fix` takes only a safe one. Null where `fix` is. */
+  readonly fixSafety: 'safe' | 'unsafe' | null;
+  /** Why an unsafe fix may do harm, and where. */
+  readonly fixDoubts: readonly FixDoubt[];
   /** Such as "Use 84 and carry it through". */
   readonly fixTitle: string | null;
   /** What the fix leads to, such as "The answer becomes 75, as expected." */
@@ -108,6 +112,11 @@ export interface FindingReport {
   /** The correction of the slip alone, where `fix` does more than that. */
   readonly slipFix: { readonly title: string; readonly edits: readonly Edit[] } | null;
   readonly range: Range;
+}
+
+export interface FixDoubt {
+  readonly range: Range;
+  readonly message: string;
 }
 
 /** Something that could not be read or done. */

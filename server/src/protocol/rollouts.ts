@@ -29,6 +29,8 @@ export interface RolloutTrace {
   readonly id: string;
   readonly range: Range;
   readonly problem: string | null;
+  /** As in a report. */
+  readonly contextDigest: string | null;
   /** The model that continued it. */
   readonly policy: string;
   /** The trace's own. */

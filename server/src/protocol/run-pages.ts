@@ -31,7 +31,7 @@ export type ToExplorer =
 export type FromExplorer =
   | FromRunPage
   | { readonly type: 'resume' }
-  | { readonly type: 'export'; readonly kind: ExportKind; readonly rows: readonly number[] };
+  | { readonly type: 'export'; readonly kind: ExportKind; readonly keys: readonly string[] };
 
 /** Where the work on a comparison or a ranking stands. */
 export type Work =

@@ -23,7 +23,7 @@ export interface RunRequests {
   /** Answers when all is scored, or at once when it is cancelled. The rows come as events. */
   'steplint/explore': { params: RunView & ExploreChoices & { run: string }; result: null };
   'steplint/exportRows': {
-    params: RunView & { kind: ExportKind; rows: readonly number[]; target: string };
+    params: RunView & { kind: ExportKind; keys: readonly string[]; target: string };
     result: Exported;
   };
   'steplint/compare': { params: RunView & Afresh & { old: string; new: string }; result: Comparison };

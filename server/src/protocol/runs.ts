@@ -9,6 +9,8 @@ export interface Sample
   extends
     TraceAddress,
     Pick<TraceReport, 'answer' | 'reference' | 'outcome' | 'score' | 'firstError' | 'severity'> {
+  /** Of what it says and of its own id, by which it is known wherever it moves. */
+  readonly digest: string;
   /** Where it starts in its file, from 0. */
   readonly line: number;
   /** The rules of its errors and warnings, each once. */

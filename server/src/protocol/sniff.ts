@@ -1,5 +1,7 @@
 // Quick guesses at whether text holds traces, made before a server or a model is loaded for it.
 
+export const TRACE_DOCUMENT_NAME = /\.(?:trace|cot|trace\.md)$/i;
+
 const SNIFFED_LENGTH = 200_000;
 
 const THINKING_TAG = /<\/?think(?:ing)?>|<\|channel\|>analysis/;

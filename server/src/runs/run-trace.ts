@@ -28,7 +28,12 @@ export interface RunTrace {
   readonly gates: readonly Gate[];
 }
 
+interface Steps {
+  readonly steps: readonly { readonly text: string }[];
+}
+
 const HASH_BYTES = 6;
+const DIGEST_BYTES = 12;
 
 /** Shrinks the reports of one job, which must be by the `calibrated` aggregate. Each problem is kept once. */
 export function summariser(aggregate: Aggregate): (report: TraceReport, gates: readonly Gate[]) => RunTrace {
@@ -62,7 +67,15 @@ export function contextDigest({ context }: Reasoning): string | null {
   return given.length === 0 ? null : hashOf(given.map(({ text }) => plainText(text)).join('\n')).toString(16);
 }
 
-export function stepHashesOf({ steps }: { readonly steps: readonly { readonly text: string }[] }): number[] {
+export function sampleDigest(
+  trace: Steps & Pick<TraceReport, 'id' | 'hasOwnId' | 'problem' | 'contextDigest' | 'answer'>,
+): string {
+  const { id, hasOwnId, problem, answer, steps } = trace;
+  const content = [hasOwnId && id, problem, trace.contextDigest, answer, steps.map(({ text }) => text)];
+  return digestOf(JSON.stringify(content)).toString('base64url', 0, DIGEST_BYTES);
+}
+
+export function stepHashesOf({ steps }: Steps): number[] {
   return steps.map(({ text }) => hashOf(plainText(text)));
 }
 
@@ -88,6 +101,7 @@ function sampleOf(report: TraceReport, score: number | null): Sample {
       file,
       id,
       place,
+      digest: sampleDigest(report),
       line: report.range.start.line,
       answer,
       reference,

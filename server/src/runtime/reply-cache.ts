@@ -4,12 +4,15 @@ import type { ChatReply } from '../protocol/chat';
 import { DiskCache } from './disk-cache';
 import { reasonOf } from './reason';
 
-const VERSION = 1;
+const VERSION = 2;
+/** Where a server does not say which weights it serves, they may change unseen. */
+const UNPINNED_LIFE_MS = 7 * 24 * 3_600_000;
 
 const chance = z.object({ token: z.string(), logprob: z.number() });
 
 const entrySchema = z.object({
   version: z.literal(VERSION),
+  revision: z.string().nullable(),
   text: z.string(),
   thinking: z.string().optional(),
   isCutOff: z.boolean().optional(),
@@ -18,7 +21,7 @@ const entrySchema = z.object({
 
 /** Judges' replies on disk, by what was asked and of whom. */
 export class ReplyCache {
-  readonly #entries: DiskCache<ChatReply>;
+  readonly #entries: DiskCache<z.infer<typeof entrySchema>>;
   #failure: string | null = null;
 
   constructor(cacheFolder: string) {
@@ -30,13 +33,23 @@ export class ReplyCache {
     return this.#failure;
   }
 
-  get(key: string): Promise<ChatReply | null> {
-    return this.#entries.get(key);
+  async get(key: string, revision: string | null): Promise<ChatReply | null> {
+    const entry = await this.#entries.get(key, revision === null ? UNPINNED_LIFE_MS : Infinity);
+    return revision === null || entry?.revision === revision ? entry : null;
   }
 
-  async put(key: string, { text, thinking, isCutOff, tokens }: ChatReply): Promise<void> {
+  /** One that cannot be deleted expires. */
+  async delete(key: string): Promise<void> {
+    await this.#entries.delete(key).catch(() => null);
+  }
+
+  async put(
+    key: string,
+    revision: string | null,
+    { text, thinking, isCutOff, tokens }: ChatReply,
+  ): Promise<void> {
     try {
-      await this.#entries.put(key, { version: VERSION, text, thinking, isCutOff, tokens });
+      await this.#entries.put(key, { version: VERSION, revision, text, thinking, isCutOff, tokens });
     } catch (error) {
       this.#failure = `Replies could not be cached, so another run will ask again: ${reasonOf(error)}`;
     }

@@ -47,7 +47,24 @@ export function checkRecords(
   async function* finish(delegated: readonly Delegated[]): AsyncGenerator<ReportItem> {
     for (const { batch, result } of delegated) yield* (await result) ?? (await checkBatch(batch, job));
   }
-  return withoutRepeats(items());
+  return withoutRepeats(requiringMappedReference(items(), job));
+}
+
+/** A record may lack its reference. If all do, the map is mistyped, and no wrong answer would be noticed. */
+async function* requiringMappedReference(
+  items: AsyncIterable<ReportItem>,
+  { map, name, skip }: Job,
+): AsyncGenerator<ReportItem> {
+  let [hasTraces, hasReference] = [false, false];
+  for await (const item of items) {
+    hasTraces ||= 'trace' in item;
+    hasReference ||= 'trace' in item && item.trace.reference !== null;
+    yield item;
+  }
+  if (map?.reference !== undefined && !skip && hasTraces && !hasReference)
+    yield {
+      problem: { file: name, line: null, message: `No record has a reference at "${map.reference}".` },
+    };
 }
 
 /** Tells each problem of the whole source once. */

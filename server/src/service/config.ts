@@ -7,6 +7,7 @@ import { CONFIG_NAME } from '../protocol/config-name';
 import type { Problem } from '../protocol/report';
 import type { Gate } from '../runs/gates/gate';
 import { nearestFile } from '../runtime/files/nearest-file';
+import { replaceBytes } from '../runtime/files/replace-bytes';
 import { whileUnchanged } from '../runtime/files/while-unchanged';
 import { writeWhole } from '../runtime/files/write-whole';
 import { reasonOf } from '../runtime/reason';
@@ -103,7 +104,10 @@ export async function saveFieldMap(
   const edits = modify(text, ['fields', keyFor(file, configFile)], fieldMapSchema.parse(map), {
     formattingOptions: { insertSpaces: true, tabSize: 2 },
   });
-  await writeWhole(configFile, applyEdits(text, edits));
+  const [before, after] = [Buffer.from(text), Buffer.from(applyEdits(text, edits))];
+  await (existing === null
+    ? writeWhole(configFile, [after])
+    : replaceBytes(existing, { start: 0, before, after }));
   return configFile;
 }
 

@@ -6,6 +6,7 @@ import type { Problem } from '../protocol/report';
 import { ProblemCredit } from '../runs/credit/problem-credit';
 import { isMixed, totalsText } from '../runs/credit/totals';
 import type { Run } from '../runs/credit/tree';
+import { contextDigest } from '../runs/run-trace';
 import { groupKey } from '../runs/problems';
 import { sourceSpan } from '../text/passage';
 import { runOutcomeChecker } from './examine';
@@ -100,7 +101,7 @@ function sampleOf({ file, trace, rangeOf }: ReadTrace, { outcome, answer, refere
   const seen = groupBy(context, ({ beforeStep }) => beforeStep);
   return {
     problem,
-    key: groupKey({ file, id, hasOwnId, place, problem }),
+    key: groupKey({ file, id, hasOwnId, place, problem }) + (contextDigest(trace) ?? ''),
     place: { file, id, place },
     steps: trace.steps.map((step, index) => ({
       text: step.text,

@@ -2,7 +2,7 @@ import { splitText } from '../formats/read';
 import type { Audit } from '../protocol/audit';
 import type { ChatBackend } from '../protocol/chat';
 import { BUILTIN_MODEL } from '../protocol/models';
-import type { Problem, Report, ReportItem } from '../protocol/report';
+import type { Report, ReportItem } from '../protocol/report';
 import type { Evaluation } from '../protocol/trust';
 import { fileRecords } from '../runtime/files/file-records';
 import { builtinModelFolder } from '../runtime/installation';
@@ -16,8 +16,8 @@ import { configured } from './config';
 import { creditFiles, type Credit } from './credit';
 import { Critic, type CriticOptions } from './critic';
 import { evaluate } from './evaluate';
-import { fixFile, type FileFix } from './fix-file';
-import { planFixes } from './fix-records';
+import { fixFile, NOT_FIXED, type FileFix, type FileFixOptions } from './fix-file';
+import { planFixes, type FixCounts, type FixOptions } from './fix-records';
 import { labelledBatches, type Files, type LabelOptions } from './labels/labelled-batches';
 import { Labels } from './labels/labels';
 import { LocalModels } from './models/local-models';
@@ -32,12 +32,8 @@ export interface EngineOptions extends Omit<ScorerOptions, 'signal'> {
   readonly model?: string | Scorer;
 }
 
-export interface TextFix {
+export interface TextFix extends FixCounts {
   readonly text: string;
-  /** How many slips were corrected. */
-  readonly fixed: number;
-  /** What could not be fixed, with the reason. */
-  readonly problems: readonly Problem[];
 }
 
 const UNNAMED_TEXT = '<text>';
@@ -94,16 +90,19 @@ export class Engine {
     return new OpenDocument(file, (options) => this.#jobFor(options));
   }
 
-  async fixText(text: string, options: CheckOptions = {}): Promise<TextFix> {
-    const job = this.#jobFor(options);
-    const { edits, fixed, problems } = await planFixes(splitText(text, job.name, job), job);
-    return { text: applyEdits(text, edits), fixed, problems };
+  async fixText(text: string, options: CheckOptions & FixOptions = {}): Promise<TextFix> {
+    const job = { ...this.#jobFor(options), unsafeFixes: options.unsafeFixes };
+    const { edits, ...counts } = await planFixes(splitText(text, job.name, job), job);
+    return { text: applyEdits(text, edits), ...counts };
   }
 
-  async fixFile(file: string, options: CheckOptions & { readonly dryRun?: boolean } = {}): Promise<FileFix> {
+  async fixFile(file: string, options: CheckOptions & FileFixOptions = {}): Promise<FileFix> {
     const { job, problems } = await configured(this.#jobFor(options, file), file);
+    const { output, dryRun, unsafeFixes } = options;
     // Without its field map, a file's fields are a guess, and a guess must not be written to.
-    return problems.length > 0 ? { change: null, fixed: 0, problems } : fixFile(file, job, !options.dryRun);
+    return problems.length > 0
+      ? { ...NOT_FIXED, problems }
+      : fixFile(file, { ...job, output, dryRun, unsafeFixes });
   }
 
   evaluate(files: Files, options: LabelOptions = {}): Promise<Evaluation> {

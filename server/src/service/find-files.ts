@@ -1,4 +1,5 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { glob } from 'tinyglobby';
@@ -20,7 +21,8 @@ export async function traceFilesIn(
   folder: string,
   map?: FieldMap,
 ): Promise<{ chosen: string[]; passedOver: string[] }> {
-  const files = (await glob('**', { cwd: folder, ignore: SKIPPED_FOLDERS })).sort();
+  const options = { cwd: folder, ignore: SKIPPED_FOLDERS };
+  const files = (await glob('**', options)).sort();
   const chosen: string[] = [];
   const passedOver: string[] = [];
   for (const file of files.map((relative) => path.join(folder, relative))) {
@@ -30,7 +32,19 @@ export async function traceFilesIn(
     else if (SOMETIMES_READ.test(file))
       ((await showsTraces(file, map).catch(() => true)) ? chosen : passedOver).push(file);
   }
+  for (const relative of ['', ...(await glob('**', { ...options, onlyDirectories: true })).sort()])
+    chosen.push(...(await unreachableIn(path.join(folder, relative))));
   return { chosen, passedOver };
+}
+
+/** A glob passes over a closed folder and a broken link in silence. Reading them as files says what is wrong. */
+async function unreachableIn(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => null);
+  if (!entries) return [folder];
+  return entries
+    .filter((entry) => entry.isSymbolicLink() && ALWAYS_READ.test(entry.name) && !entry.name.startsWith('.'))
+    .map(({ name }) => path.join(folder, name))
+    .filter((link) => !existsSync(link));
 }
 
 async function showsTraces(file: string, map?: FieldMap): Promise<boolean> {

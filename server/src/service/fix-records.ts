@@ -1,25 +1,38 @@
+import { staleValue } from '../checks/rules/stale-value';
 import { rangeFinder, type SourceRecord } from '../formats/record';
 import type { Problem } from '../protocol/report';
 import { sourceSpan } from '../text/passage';
 import { applyEdits, overlaps, type TextEdit } from '../text/span';
+import { editsOf, passageAt, placeOrder, sourceEdits, usableFix } from '../trace/edits';
 import type { Finding } from '../trace/finding';
 import type { Trace } from '../trace/trace';
 import { inBatches } from './batches';
-import { runChecks } from './examine';
+import { runChecks, runOutcomeChecker } from './examine';
 import type { Job } from './options';
 import { applyPolicy, type Policy } from './policy/policy';
 import { readSafely } from './read-safely';
-import { editsOf, passageAt, placeOrder, sourceEdits, usableFix } from './trace-edits';
+import { weighFix } from './weigh-fix';
 
-export interface FixPlan {
-  /** Each replaces one whole record, whose text was `oldText`. */
-  readonly edits: readonly (TextEdit & { readonly oldText: string })[];
-  /** How many slips the edits correct. */
+export interface FixOptions {
+  /** Also takes the fixes that may change what a trace means. */
+  readonly unsafeFixes?: boolean;
+}
+
+export interface FixCounts {
+  /** How many slips were corrected. */
   readonly fixed: number;
-  /** Slips whose fix cannot be written, with the reason. */
+  /** How many records were left as they are because they carry a grade or step labels. */
+  readonly graded: number;
+  /** What could not be fixed, with the reason. */
   readonly problems: readonly Problem[];
 }
 
+export interface FixPlan extends FixCounts {
+  /** Each replaces one whole record, whose text was `oldText`. */
+  readonly edits: readonly (TextEdit & { readonly oldText: string })[];
+}
+
+type FixJob = Job & FixOptions;
 type Attempt = { readonly edits: readonly TextEdit[] } | { readonly line: number; readonly refusal: string };
 
 /** Far above the slips of any real trace. It only ends fixes that keep undoing each other. */
@@ -28,34 +41,43 @@ const MAX_ROUNDS = 1000;
 /** Works out how to correct every proved slip. No scorer takes part: only a proof may change a user's text. */
 export async function planFixes(
   records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
-  job: Job,
+  job: FixJob,
 ): Promise<FixPlan> {
   const edits: FixPlan['edits'][number][] = [];
   const problems: Problem[] = [];
-  let fixed = 0;
+  let [fixed, graded] = [0, 0];
   for await (const batch of inBatches(records, job.signal)) {
     for (const record of batch) {
-      const result = fixRecord(record, job);
+      const { traces } = readSafely(record, job);
+      // They were given to the text as it is, and would lie about another.
+      if (traces.some(({ metadata, labels }) => metadata.grade !== null || labels !== null)) {
+        graded++;
+        continue;
+      }
+      const result = fixRecord(record, traces, job);
       const span = { start: record.offset, end: record.offset + record.text.length };
       if (result.text !== record.text) edits.push({ span, oldText: record.text, newText: result.text });
       problems.push(...result.problems);
       fixed += result.fixed;
     }
   }
-  return { edits, fixed, problems };
+  return { edits, fixed, graded, problems };
 }
 
 /** A fix changes what later steps claim, so each round makes one for each trace and then checks again. */
-function fixRecord(original: SourceRecord, job: Job): { text: string; fixed: number; problems: Problem[] } {
+function fixRecord(
+  original: SourceRecord,
+  itsTraces: readonly Trace[],
+  job: FixJob,
+): { text: string; fixed: number; problems: Problem[] } {
   const problem = (line: number, reason: string): Problem => ({
     file: job.name,
     line,
     message: `Not fixed. ${reason}`,
   });
-  let record = original;
-  let fixed = 0;
+  let [record, traces, fixed] = [original, itsTraces, 0];
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const attempts = readSafely(record, job).traces.map((trace) => attemptsOn(trace, record, job));
+    const attempts = traces.map((trace) => attemptsOn(trace, record, job));
     const edits: TextEdit[] = [];
     for (const next of attempts.map((own) => own.find((attempt) => 'edits' in attempt))) {
       // Traces of one record can share text, such as an earlier turn.
@@ -72,6 +94,7 @@ function fixRecord(original: SourceRecord, job: Job): { text: string; fixed: num
       };
     }
     record = { ...record, text: applyEdits(record.text, edits) };
+    ({ traces } = readSafely(record, job));
   }
   return {
     text: original.text,
@@ -80,11 +103,14 @@ function fixRecord(original: SourceRecord, job: Job): { text: string; fixed: num
   };
 }
 
-function attemptsOn(trace: Trace, record: SourceRecord, policy: Policy): Attempt[] {
-  return provedSlips(trace, policy).flatMap((slip): Attempt[] => {
+function attemptsOn(trace: Trace, record: SourceRecord, job: FixJob): Attempt[] {
+  return provedSlips(trace, job).flatMap((slip): Attempt[] => {
     const { place, span } = slip;
     const fix = usableFix(slip);
     if (!fix) return [];
+    const isSafe = (): boolean =>
+      fix.doubts.length === 0 && weighFix(trace, fix, runOutcomeChecker(trace).verdict).doubts.length === 0;
+    if (!job.unsafeFixes && !isSafe()) return [];
     const edits = record.readOnly === null ? sourceEdits(trace, editsOf(fix)) : null;
     if (edits) return [{ edits }];
     const locked = editsOf(fix).map((edit) => passageAt(trace, edit.place).readOnly);
@@ -97,7 +123,10 @@ function attemptsOn(trace: Trace, record: SourceRecord, policy: Policy): Attempt
 /** A slip that the user has dismissed or turned down may be no slip, so it stays as it is. */
 function provedSlips(trace: Trace, policy: Policy): Finding[] {
   const isError = ({ severity }: Finding): boolean => severity === 'error';
-  return applyPolicy(runChecks(trace).evidence.findings.filter(isError), trace, policy)
-    .shown.filter(isError)
+  const { findings } = runChecks(trace).evidence;
+  // From where a fix has stopped, what looks like a slip may be only its unfinished work.
+  const stale = findings.find(({ rule }) => rule === staleValue.rule?.id);
+  return applyPolicy(findings.filter(isError), trace, policy)
+    .shown.filter((slip) => isError(slip) && (!stale || placeOrder(slip.place) < placeOrder(stale.place)))
     .sort((a, b) => placeOrder(a.place) - placeOrder(b.place) || a.span.start - b.span.start);
 }

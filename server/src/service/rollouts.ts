@@ -10,6 +10,7 @@ import {
 } from '../protocol/rollouts';
 import { conclusionOf, stepLabels } from '../runs/rollouts/report';
 import { estimateRollouts, rollOut } from '../runs/rollouts/roll-out';
+import { contextDigest } from '../runs/run-trace';
 import { eitherSignal } from '../runtime/signals';
 import { sourceSpan } from '../text/passage';
 import { readTarget, type TraceTarget } from './critique/target';
@@ -126,6 +127,7 @@ export class Rollouts {
       id: trace.id,
       range: rangeOf(trace.span),
       problem: trace.problem?.text ?? null,
+      contextDigest: contextDigest(trace),
       policy: consultation.judge,
       outcome: verdict.outcome,
       target,

@@ -1,16 +1,16 @@
 import { confidenceFindings, confidenceReward } from '../assess/confidence';
 import { withShownFindings } from '../assess/shown-findings';
 import { rangeFinder, type SourceRecord } from '../formats/record';
-import { judgeOutcome } from '../maths/answers/outcome';
 import type { Edit, FindingReport, Range, Severity, TraceReport } from '../protocol/report';
 import { contextDigest } from '../runs/run-trace';
 import { sourceSpan } from '../text/passage';
-import { textAt, type Span } from '../text/span';
+import { textAt, type Span, type TextEdit } from '../text/span';
 import type { Finding, Fix, TraceEdit } from '../trace/finding';
 import { statedConfidence } from '../trace/stated-confidence';
 import type { Examined } from './examine';
 import { applyPolicy, fingerprintOf, type Policy } from './policy/policy';
-import { editedTrace, editsOf, passageAt, sourceEdits, usableFix } from './trace-edits';
+import { editsOf, passageAt, sourceEdits, usableFix } from '../trace/edits';
+import { weighFix } from './weigh-fix';
 import { fixOutcomeOf, fixTitleOf, summaryOf } from './wording';
 
 /** Where a trace's spans lie. */
@@ -20,10 +20,20 @@ export interface Source {
   readonly isEditable: boolean;
 }
 
-type FixReport = Pick<FindingReport, 'fix' | 'fixTitle' | 'fixOutcome' | 'slipFix'>;
+type FixReport = Pick<
+  FindingReport,
+  'fix' | 'fixSafety' | 'fixDoubts' | 'fixTitle' | 'fixOutcome' | 'slipFix'
+>;
 
 const GRAVEST_FIRST: readonly Severity[] = ['error', 'warning', 'info'];
-const NO_FIX: FixReport = { fix: null, fixTitle: null, fixOutcome: null, slipFix: null };
+const NO_FIX: FixReport = {
+  fix: null,
+  fixSafety: null,
+  fixDoubts: [],
+  fixTitle: null,
+  fixOutcome: null,
+  slipFix: null,
+};
 
 export function sourceOf(record: SourceRecord, name: string): Source {
   return { name, rangeOf: rangeFinder(record), isEditable: record.readOnly === null };
@@ -98,17 +108,25 @@ function reportFinding(finding: Finding, examined: Examined, source: Source): Fi
 }
 
 function reportFix(fix: Fix, { trace, examination }: Examined, source: Source): FixReport {
-  const located = (edits: readonly TraceEdit[]): Edit[] | null => {
+  const located = (edits: readonly TraceEdit[], inRecord: readonly TextEdit[] = []): Edit[] | null => {
     const made = source.isEditable ? sourceEdits(trace, edits) : null;
-    return made && made.map(({ span, newText }) => ({ range: source.rangeOf(span), newText }));
+    return (
+      made && [...made, ...inRecord].map(({ span, newText }) => ({ range: source.rangeOf(span), newText }))
+    );
   };
-  const slipEdits = fix.carried.length > 0 ? located(fix.edits) : null;
-  // The log's grade was given to the old answer.
-  const fixed = { ...editedTrace(trace, editsOf(fix)), metadata: { ...trace.metadata, grade: null } };
+  const { after, doubts, gradeRemoval } = weighFix(trace, fix, examination.verdict);
+  const edits = located(editsOf(fix), gradeRemoval);
+  const { alone } = fix.notes;
+  const slipEdits = fix.carried.length > 0 ? located([...fix.edits, ...(alone ? [alone] : [])]) : null;
   return {
-    fix: located(editsOf(fix)),
+    fix: edits,
+    fixSafety: edits && (doubts.length === 0 ? 'safe' : 'unsafe'),
+    fixDoubts: (edits ? doubts : []).map(({ place, span, message }) => ({
+      range: source.rangeOf(sourceSpan(passageAt(trace, place), span)),
+      message,
+    })),
     fixTitle: fixTitleOf(fix),
-    fixOutcome: fixOutcomeOf(fix, examination.verdict, judgeOutcome(fixed)),
+    fixOutcome: fixOutcomeOf(fix, examination.verdict, after),
     slipFix: slipEdits && { title: `${fix.title} here only`, edits: slipEdits },
   };
 }

@@ -82,14 +82,14 @@ function scorerCaveat({ steps, score }: Assessment): string[] {
   return steps.some((step) => step.score !== null && step.note !== null) ? ['scores are weak here'] : [];
 }
 
-function outcomeWords({ outcome, answer, reference }: Verdict): string {
+function outcomeWords({ outcome, answer, reference, isGraded }: Verdict): string {
   const given = `answer${spaced(answer?.text)}`;
   const expected = reference === null ? '' : `, expected ${brief(reference)}`;
   switch (outcome) {
     case 'correct':
-      return `${given}, ${reference === null ? 'graded right' : 'as expected'}`;
+      return `${given}, ${isGraded ? 'graded right' : 'as expected'}`;
     case 'incorrect':
-      return given + (expected || ', graded wrong');
+      return `${given}${isGraded ? ', graded wrong' : ''}${expected}`;
     case 'no-answer':
       return `no answer${expected}`;
     case 'cut-off':

@@ -26,6 +26,16 @@ export interface Fix {
   readonly carried: readonly TraceEdit[];
   /** Why the correction was not carried to the end, as a sentence; null if it was. */
   readonly stopped: string | null;
+  /** Why it may do harm. A fix with none is safe. */
+  readonly doubts: readonly Doubt[];
+  /** What keeps the steps with old values marked: after the whole fix, and after that of the slip alone. */
+  readonly notes: { readonly carried: TraceEdit | null; readonly alone: TraceEdit | null };
+}
+
+export interface Doubt {
+  readonly place: Place;
+  readonly span: Span;
+  readonly message: string;
 }
 
 export interface TraceEdit extends TextEdit {

@@ -1,5 +1,5 @@
 import type { Passage } from '../text/passage';
-import type { Span } from '../text/span';
+import type { Span, TextEdit } from '../text/span';
 
 export type Channel = 'thinking' | 'reply';
 
@@ -51,6 +51,10 @@ export interface Metadata {
   readonly cutOff: boolean;
   /** The log's own verdict on the answer. */
   readonly grade: 'correct' | 'incorrect' | null;
+  /** The answer that was graded, where the source says. The grade holds for no other. */
+  readonly gradedAnswer?: string;
+  /** The edits to the record that take the grade out of it. */
+  readonly gradeRemoval?: readonly TextEdit[];
   /** The confidence that the reply states apart from its text, as written. */
   readonly confidence?: string;
   /** The trace is one branch of a tree that its record holds. */

@@ -13,6 +13,7 @@ import {
   type GradedRow,
   type LabelledRow,
 } from './figures';
+import { fixesTable } from './fixes';
 import { judgeAll, type Judge, type Judged } from './judge';
 import { readerTable } from './reader';
 
@@ -37,6 +38,7 @@ export const TABLES: Readonly<Record<string, (bench: Bench) => Promise<Table>>> 
   style,
   reader: readerTable,
   'best-of-n': bestOfN,
+  fixes: fixesTable,
 };
 
 async function targets(bench: Bench): Promise<Table> {

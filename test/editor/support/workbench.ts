@@ -56,6 +56,7 @@ export class Workbench {
 
   write(name: string, content: string | Uint8Array) {
     writeFileSync(this.path(name), content);
+    return this.path(name);
   }
 
   read(name: string) {

@@ -130,6 +130,12 @@ describe('the outcome', () => {
     assert.equal(outcomeOf({ ...sketch, grade: 'incorrect' }), 'incorrect');
   });
 
+  it('lets a grade outweigh another value only where the sentence holds the reference too', () => {
+    const graded = { references: ['84'], grade: 'correct' } as const;
+    assert.equal(outcomeOf({ ...graded, reply: ['So there are 88 figs.'] }), 'incorrect');
+    assert.equal(outcomeOf({ ...graded, reply: ['So of the 84 figs he sells 88.'] }), 'correct');
+  });
+
   it('trusts a match over a grade from a stricter filter', () => {
     assert.equal(outcomeOf({ reply: ['So 84 figs.'], references: ['84'], grade: 'incorrect' }), 'correct');
   });

@@ -11,6 +11,7 @@ interface Props {
 }
 
 export function FindingView({ finding, shown }: Props): VNode {
+  const isSafe = finding.fixSafety === 'safe';
   const fix = (event: Event, preview: boolean): void => {
     event.stopPropagation();
     send({ type: 'fix', finding: shown.trace.findings.indexOf(finding), version: shown.version, preview });
@@ -28,9 +29,9 @@ export function FindingView({ finding, shown }: Props): VNode {
       </p>
       {finding.fix && shown.isEditable && (
         <div class="actions">
-          <vscode-button onClick={(event) => fix(event, false)}>{finding.fixTitle}</vscode-button>
+          {isSafe && <vscode-button onClick={(event) => fix(event, false)}>{finding.fixTitle}</vscode-button>}
           <vscode-button secondary onClick={(event) => fix(event, true)}>
-            Preview
+            {isSafe ? 'Preview' : 'Preview the unsafe fix'}
           </vscode-button>
         </div>
       )}

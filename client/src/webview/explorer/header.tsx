@@ -27,7 +27,7 @@ export function Header({ status: { name, failure, isUnsaved }, progress, view }:
       secondary
       disabled={view.rows.length === 0}
       title={hint}
-      onClick={() => send({ type: 'export', kind, rows: view.rows.map(({ index }) => index) })}
+      onClick={() => send({ type: 'export', kind, keys: view.rows.map(({ key }) => key) })}
     >
       {label}
     </vscode-button>

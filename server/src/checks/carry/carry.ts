@@ -14,66 +14,69 @@ import {
 import { restate, rewriteLiteral } from '../../maths/rewrite';
 import { solveLinear } from '../../maths/solve/linear';
 import { contains, textAt, type TextEdit } from '../../text/span';
-import type { TraceEdit } from '../../trace/finding';
 import type { Subject } from '../subject';
 import { changeOf } from './changes';
 import { Ledger } from './ledger';
 import { editsToNotes } from './notes';
+import { outcomeOf, type Carried } from './outcome';
 import { scriptOf, type Line } from './script';
 import type { Link } from '../links';
 
-export interface Carried {
-  readonly edits: readonly TraceEdit[];
-  /** The later steps that use the wrong value, or one derived from it. */
-  readonly dependents: readonly number[];
-  /** Why it did not reach the end, as a sentence. */
-  readonly stopped: string | null;
+export interface Slip {
+  readonly step: number;
+  /** They correct the slip in its own step. */
+  readonly edits: readonly TextEdit[];
+  /** Whether a later calculation is wrong by a slip that would be safe to correct. */
+  readonly isPlainSlip: (link: Link) => boolean;
 }
 
-/** Recomputes what derives from a slip, given the edits that correct the slip in its own step. */
-export function carry(subject: Subject, step: number, slip: readonly TextEdit[]): Carried {
-  return new Carrier(subject, step, slip).run();
+/** Recomputes what derives from a slip. */
+export function carry(subject: Subject, { step, edits, isPlainSlip }: Slip): Carried {
+  return new Carrier(subject, step, edits, isPlainSlip).run();
 }
 
 /** Walks the lines in order, and works each equation out again from what has changed. */
 class Carrier {
-  private readonly ledger = new Ledger();
+  private readonly ledger: Ledger;
   private readonly variablesBefore = new Map<string, Value>();
   private readonly variablesAfter = new Map<string, Value>();
   private readonly before: Scope = { variables: this.variablesBefore };
-  private readonly after: Scope = { variables: this.variablesAfter, replacements: this.ledger.replacements };
+  private readonly after: Scope;
 
   constructor(
     private readonly subject: Subject,
     private readonly slipStep: number,
     private readonly slip: readonly TextEdit[],
-  ) {}
+    private readonly isPlainSlip: Slip['isPlainSlip'],
+  ) {
+    this.ledger = new Ledger(subject);
+    this.after = { variables: this.variablesAfter, replacements: this.ledger.replacements };
+  }
 
   run(): Carried {
     const script = scriptOf(this.subject);
     const slipEnd = Math.max(...this.slip.map((edit) => edit.span.end));
-    for (const { value } of this.subject.problemMaths.numbers) this.ledger.give(value);
+    const later: Line[] = [];
     for (const line of script) {
       const holdsSlip =
         line.step === this.slipStep && this.slip.some((edit) => contains(line.span, edit.span));
-      if (holdsSlip) this.takeSlip(line);
-      else if (line.step < this.slipStep || (line.step === this.slipStep && line.span.start < slipEnd))
-        this.ledger.remember(line);
-      else this.follow(line);
-      if (line.text.includes('<<')) this.mendNotes(line);
-      if (this.ledger.stopped) break;
+      const isEarlier =
+        line.step < this.slipStep || (line.step === this.slipStep && line.span.start < slipEnd);
+      if (!holdsSlip && !isEarlier) later.push(line);
+      if (this.ledger.stop) continue;
+      if (holdsSlip) this.take(line, () => this.takeSlip(line));
+      else if (isEarlier) this.ledger.remember(line);
+      else this.take(line, () => this.follow(line));
     }
-    const last = script.at(-1);
-    const reachesEnd = this.ledger.edits.some(
-      ({ place, span }) => place === last?.place && contains(last.span, span),
-    );
-    return {
-      edits: this.ledger.edits,
-      dependents: [...this.ledger.dependents].filter(
-        (step) => step > this.slipStep && step < this.subject.steps.length,
-      ),
-      stopped: this.ledger.stopped ?? (reachesEnd ? null : this.ledger.unexplained),
-    };
+    return outcomeOf(this.subject, this.ledger, { step: this.slipStep, edits: this.slip }, later);
+  }
+
+  /** A line is worked out again whole or not at all, since half of it would be a new slip. */
+  private take(line: Line, rework: () => void): void {
+    const editCount = this.ledger.edits.length;
+    rework();
+    if (this.ledger.stop) this.ledger.edits.length = editCount;
+    else if (line.text.includes('<<')) this.mendNotes(line);
   }
 
   private mendNotes(line: Line): void {
@@ -88,9 +91,14 @@ class Carrier {
     for (const edit of this.slip.filter(({ span }) => contains(line.span, span))) {
       const change = changeOf(line.text, edit);
       if (!change) {
-        this.ledger.stop(line, 'is corrected in a way that later steps cannot simply take over');
+        this.ledger.halt(line, 'is corrected in a way that later steps cannot simply take over');
         return;
       }
+      if (this.ledger.isIndependent(change.from))
+        this.ledger.doubt(
+          { line, span: edit.span },
+          'has a value that also stands earlier, and may be meant',
+        );
       this.ledger.record(line, edit, change);
     }
     const operands = line.numbers.filter((literal) => literal.span.end <= (this.slip[0]?.span.start ?? 0));
@@ -99,7 +107,7 @@ class Carrier {
       if (this.slip.some((edit) => contains(link.right.span, edit.span))) this.solveFor(link, line);
       else if (
         link.right.span.start > (this.slip[0]?.span.start ?? 0) &&
-        !this.ledger.stopped &&
+        !this.ledger.stop &&
         !this.mendsLink(link)
       )
         this.followLink(link, line);
@@ -119,7 +127,7 @@ class Carrier {
       line,
       line.numbers.filter((literal) => !derived.some((side) => contains(side.span, literal.span))),
     );
-    for (const link of line.links) if (!this.ledger.stopped) this.followLink(link, line);
+    for (const link of line.links) if (!this.ledger.stop) this.followLink(link, line);
     this.bindName(line);
   }
 
@@ -137,11 +145,20 @@ class Carrier {
       this.ledger.remember({ ...line, numbers: literalsOf(right) });
       return;
     }
+    if (held === false && this.hasChanged(left) && this.isPlainSlip(link)) {
+      this.derive(link, line);
+      return;
+    }
+    // Whatever is wrong with it, its result is no use of the slip.
+    if (held === false && !this.hasChanged(left) && isConstant(left)) {
+      this.ledger.remember({ ...line, numbers: literalsOf(right) });
+      return;
+    }
     this.ledger.replaceMentions(line, literalsOf(right));
-    if (this.ledger.stopped || !(this.ledger.isEdited(left) || this.ledger.isEdited(right))) return;
-    if (held === false) this.ledger.stop(line, 'does not add up as it stands');
+    if (this.ledger.stop || !(this.ledger.isEdited(left) || this.ledger.isEdited(right))) return;
+    if (held === false) this.ledger.halt(line, 'does not add up as it stands');
     else if (!isEquality)
-      this.ledger.stop(line, 'compares the changed value, and its conclusion may change too');
+      this.ledger.halt(line, 'compares the changed value, and its conclusion may change too');
     else this.solveFor(link, line);
   }
 
@@ -175,8 +192,8 @@ class Carrier {
             !this.ledger.replacements.has(literal) && !keeps(left, literal, this.ledger.replacements),
         ),
       );
-    if (!this.ledger.stopped && holds(link, this.after) !== true)
-      this.ledger.stop(line, 'cannot be recomputed from the new value');
+    if (!this.ledger.stop && holds(link, this.after) !== true)
+      this.ledger.halt(line, 'cannot be recomputed from the new value');
   }
 
   /** In "86 - 9 + 2 = 77 + 2", each new number on the right is a partial result of the left. */
@@ -206,7 +223,7 @@ class Carrier {
       unknown && others.length === 0 ? solveLinear(left, right, unknown, scope) : null,
     );
     if (!unknown || !from || !to) {
-      this.ledger.stop(line, 'puts the changed value in an equation that would have to be solved again');
+      this.ledger.halt(line, 'puts the changed value in an equation that would have to be solved again');
       return;
     }
     this.variablesBefore.set(unknown, from);

@@ -1,7 +1,9 @@
 import Fraction from 'fraction.js';
 import { readMaths } from '../../maths/read/statements';
 import type { Literal } from '../../maths/expression';
+import { decimalPlaces, plainMaths } from '../../maths/print';
 import { rewriteLiteral } from '../../maths/rewrite';
+import { unitNamed } from '../../maths/units';
 import { textAt, type TextEdit } from '../../text/span';
 
 /** A number as it is written: one literal, or the two of a fraction. */
@@ -18,6 +20,7 @@ export interface Change {
 
 const fractionBar = /^(?:\/|\}\{)$/;
 const attachedMinus = /(?<![\w)}\]])[-−](?:\\?[$€£]|\\[dt]?frac\{)?$/;
+const currency = /[$€£] ?$/;
 const afterOperator = /(?:[-+*/×·÷^]|\\times|\\cdot|\\div) ?$/;
 
 /** The change that an edit makes, if it puts one number in place of another. */
@@ -31,12 +34,28 @@ export function valueOf({ parts }: Written): Fraction {
   return parts.reduce((top, bottom) => (bottom.n === 0n ? top : top.div(bottom)));
 }
 
-/** The literals from `index` on that write the changed number again, if they do. */
+/** How a new result is another kind of number than the old one, in words that follow "Step 2"; or null. */
+export function changeOfKind(text: string, { span, newText }: TextEdit, { from, to }: Change): string | null {
+  const [before, after] = [valueOf(from), valueOf(to)];
+  if (from.isNegative !== to.isNegative || (before.n === 0n) !== (after.n === 0n))
+    return `would get ${plainMaths(newText)}, which has another sign`;
+  const isMeasured =
+    currency.test(text.slice(Math.max(0, span.start - 3), span.start)) ||
+    unitNamed(/^ ([a-z]+)/i.exec(text.slice(span.end, span.end + 20))?.[1] ?? '') !== null;
+  // A whole result that would turn into a repeating decimal shows that the trace meant something else.
+  const places = decimalPlaces(after);
+  const staysAlike = isMeasured ? places !== null && places <= 2 && newText.length < 12 : places === 0;
+  return before.d === 1n && !textAt(text, span).includes('.') && !staysAlike
+    ? `would get ${plainMaths(newText)} where it has a whole number`
+    : null;
+}
+
+/** The literals from `index` on that write a number again, if they do. */
 export function mentionAt(
   text: string,
   numbers: readonly Literal[],
   index: number,
-  { from }: Change,
+  from: Written,
 ): Literal[] | null {
   const literals = numbers.slice(index, index + from.parts.length);
   const [first, second] = literals;
@@ -79,7 +98,7 @@ export function replaceMention(
   return [{ ...edit, literal: first, value: only.value.neg() }];
 }
 
-function writtenIn(text: string): Written | null {
+export function writtenIn(text: string): Written | null {
   // A long carry meets hundreds of plain integers, which need no parser.
   if (/^[1-9]\d{0,8}$/.test(text)) return { parts: [new Fraction(Number(text))], isNegative: false };
   if (!/^[-−]?(?:\\?[$€£])?(?:\\[dt]?frac)?[\d.,{}\\!/ ]+$/.test(text)) return null;

@@ -1,47 +1,82 @@
 import Fraction from 'fraction.js';
-import type { Value } from '../../maths/compute/value';
-import { isPlainNumber, literalsOf, type Expression, type Literal } from '../../maths/expression';
+import { nearlyEqual, type Value } from '../../maths/compute/value';
+import { literalsOf, type Expression, type Literal } from '../../maths/expression';
 import { printValue } from '../../maths/print';
 import { contains, textAt, type Span, type TextEdit } from '../../text/span';
-import type { TraceEdit } from '../../trace/finding';
-import { mentionAt, replaceMention, valueOf, type Change } from './changes';
-import type { Line } from './script';
+import type { Doubt, TraceEdit } from '../../trace/finding';
+import type { Subject } from '../subject';
+import { changeOfKind, mentionAt, replaceMention, valueOf, type Change, type Written } from './changes';
+import { isOrdinal, type Line } from './script';
+import { givensOf, isEveryday, isImplied } from './sources';
+import { isCompared, useOf, type Spot } from './uses';
 
-/** "Step 3" and "week 12" count things off; they are not values. */
-const countsOff = /(?:\b(?:step|case|part|equation|option|trial|week|day|month|year|round)s?|#|^|\n) ?$/i;
+/** A result that the fix has changed. */
+interface Entry extends Change {
+  readonly source: Spot;
+  /** How many calculations have taken it in. */
+  operands: number;
+  /** The first equal number that was left as it is, for meaning something else. */
+  namesake?: Spot;
+}
 
-/** Which numbers a fix has changed so far, and the edits that make their later mentions follow. */
+/** A number with no source, which may have been worked out silently from a changed one. */
+export interface Unexplained extends Spot {
+  readonly value: Written;
+}
+
+export interface Stop extends Spot {
+  readonly reason: string;
+}
+
+const MOST_RECENT = 30;
+/** So small a number follows from almost any two others by chance. */
+const LARGEST_OF_A_FORMULA = 3;
+
+/** Which numbers a fix has changed so far, and the edits that make their later uses follow. */
 export class Ledger {
   readonly edits: TraceEdit[] = [];
   readonly dependents = new Set<number>();
-  /** By the first number that they replace. One that changes twice takes its newer value. */
-  private readonly changes = new Map<string, Change[]>();
-  /** Numbers with a source that the slip does not touch. A changed number that is also one of these is ambiguous. */
-  private readonly independent = new Set<string>();
+  readonly doubts: Doubt[] = [];
   readonly replacements = new Map<Expression, Value>();
-  stopped: string | null = null;
-  /** Set by a result without working, which may or may not derive from the slip. */
-  unexplained: string | null = null;
+  readonly unexplained: Unexplained[] = [];
+  stop: Stop | null = null;
+  /** In the order of their results. One that changes twice takes its newer value. */
+  private readonly entries: Entry[] = [];
+  /** Numbers with a source that the slip does not touch. A changed number that is also one of these is ambiguous. */
+  private readonly independent: Set<number>;
 
-  /** A number that the problem gives. */
-  give(value: Fraction): void {
-    this.independent.add(value.toFraction());
+  constructor(private readonly subject: Subject) {
+    this.independent = new Set(givensOf(subject));
+  }
+
+  /** What the changed results were. */
+  get oldValues(): Written[] {
+    return this.entries.map(({ from }) => from);
+  }
+
+  /** Equal numbers that were passed over, although nothing else took up the result. */
+  get unusedNamesakes(): Unexplained[] {
+    return this.entries.flatMap(({ from, operands, namesake }) =>
+      namesake && operands === 0 ? { ...namesake, value: from } : [],
+    );
   }
 
   remember(line: Line): void {
     for (const literal of line.numbers)
-      if (!isOrdinal(line, literal)) this.independent.add(literal.value.toFraction());
+      if (!isOrdinal(line, literal)) this.independent.add(literal.value.valueOf());
   }
 
-  /** Notes an edit to a result: later mentions follow it, and the side that it is in takes its value. */
+  /** Notes an edit to a result: later uses follow it, and the side that it is in takes its value. */
   record(line: Line, edit: TextEdit, change: Change): void {
-    const key = change.from.parts[0]?.toFraction() ?? '';
-    this.changes.set(key, [...(this.changes.get(key) ?? []), change]);
+    const source = { line, span: edit.span };
+    this.entries.push({ ...change, source, operands: 0 });
     const literals = line.numbers.filter((literal) => contains(edit.span, literal.span));
     const sign = change.from.isNegative === change.to.isNegative ? 1 : -1;
     literals.forEach((literal, at) =>
       this.replacements.set(literal, at === 0 ? valueOf(change.to).mul(sign) : new Fraction(1)),
     );
+    const kind = changeOfKind(line.text, edit, change);
+    if (kind) this.doubt(source, kind);
   }
 
   edit(line: Line, { span, newText }: TextEdit): void {
@@ -49,62 +84,99 @@ export class Ledger {
     if (newText !== textAt(line.text, span)) this.edits.push({ place: line.place, span, newText });
   }
 
-  stop(line: Line, reason: string): void {
-    this.stopped ??= `${line.name} ${reason}, so the fix stops there.`;
+  /** The fix goes on, but is no longer safe. */
+  doubt({ line, span }: Spot, reason: string): void {
+    this.doubts.push({ place: line.place, span, message: `${line.name} ${reason}.` });
+  }
+
+  halt(line: Line, reason: string, span: Span = line.span): void {
+    this.stop ??= { line, span, reason };
   }
 
   isEdited(side: Expression): boolean {
     return literalsOf(side).some((literal) => this.replacements.has(literal));
   }
 
+  isIndependent({ parts }: Written): boolean {
+    return parts.length === 1 && parts.every((part) => this.independent.has(part.valueOf()));
+  }
+
   replaceMentions(line: Line, numbers: readonly Literal[]): void {
-    for (let index = 0; index < numbers.length && !this.stopped; index++) {
+    for (let index = 0; index < numbers.length && !this.stop; index++) {
       const literal = numbers[index] as Literal;
       if (this.replacements.has(literal) || isOrdinal(line, literal)) continue;
-      const change = this.changes
-        .get(literal.value.toFraction())
-        ?.findLast((candidate) => mentionAt(line.text, numbers, index, candidate));
-      const mention = change && mentionAt(line.text, numbers, index, change);
-      if (!change || !mention) {
+      const [entry, ...rivals] = this.entries
+        .filter(({ from }) => mentionAt(line.text, numbers, index, from))
+        .reverse();
+      const mention = entry && mentionAt(line.text, numbers, index, entry.from);
+      if (!entry || !mention) {
         this.noteUnchanged(line, literal);
         continue;
       }
-      const written = printValue(valueOf(change.from));
-      const isAmbiguous = mention.length === 1 && this.independent.has(literal.value.toFraction());
-      if (isAmbiguous) {
-        this.stop(line, `uses ${written}, which may be the wrong value or another ${written}`);
-        return;
-      }
-      this.dependents.add(line.step);
-      const replacements = replaceMention(line.text, mention, change);
-      if (!replacements) {
-        this.stop(line, `uses ${written} where the new value would not fit as written`);
-        return;
-      }
-      for (const replacement of replacements) {
-        this.replacements.set(replacement.literal, replacement.value);
-        this.edit(line, replacement);
-      }
+      const hasRival = rivals.some(({ to }) => !valueOf(to).equals(valueOf(entry.to)));
+      const spot = { line, span: { start: literal.span.start, end: (mention.at(-1) ?? literal).span.end } };
+      if (this.isUseOf(entry, spot, hasRival)) this.replace(line, mention, entry);
       index += mention.length - 1;
     }
   }
 
-  private noteUnchanged(line: Line, { value }: Literal): void {
-    if (
-      line.links.length === 0 &&
-      line.sides.every(isPlainNumber) &&
-      !this.independent.has(value.toFraction())
-    ) {
-      this.unexplained ??= `${line.name} gives ${printValue(value)} without its working, so the fix cannot tell whether it changes.`;
+  /** Whether a number comes from the changed result that it equals. Where that cannot be told, the fix halts. */
+  private isUseOf(entry: Entry, spot: Spot, hasRival: boolean): boolean {
+    const value = valueOf(entry.from).valueOf();
+    const written = textAt(spot.line.text, spot.span);
+    const use = useOf(this.subject, value, entry.source, spot);
+    if (use === 'unrelated') {
+      entry.namesake ??= spot;
+      this.doubt(spot, `has a ${written} that seems to mean something else, so it stays`);
+      return false;
+    }
+    // A result is worked out to be used, but a second 2 or 12 may as well be a constant.
+    const isReused = use === 'operand' && entry.operands++ > 0 && isEveryday(value);
+    const ambiguity = `uses ${written}, which may be the wrong value or another ${written}`;
+    if (use === 'unclear' || isReused || hasRival || this.isIndependent(entry.from)) {
+      this.halt(spot.line, ambiguity, spot.span);
+      return false;
+    }
+    if (use === 'operand' && (entry.namesake ?? isImplied(value, this.subject.problem?.text ?? '')))
+      this.doubt(spot, ambiguity);
+    if (use === 'restated' && isCompared(spot))
+      this.doubt(spot, `says something about ${written} that may no longer hold`);
+    return true;
+  }
+
+  private replace(line: Line, mention: readonly Literal[], change: Change): void {
+    const replacements = replaceMention(line.text, mention, change);
+    if (!replacements) {
+      const written = printValue(valueOf(change.from));
+      this.halt(line, `uses ${written} where the new value would not fit as written`, mention[0]?.span);
+      return;
+    }
+    for (const replacement of replacements) {
+      this.replacements.set(replacement.literal, replacement.value);
+      this.edit(line, replacement);
     }
   }
-}
 
-function isOrdinal({ text, sides }: Line, { span }: { readonly span: Span }): boolean {
-  const before = text.slice(Math.max(0, span.start - 12), span.start);
-  return (
-    sides.length === 0 &&
-    countsOff.test(before) &&
-    (/\w ?$|#$/.test(before) || /^[.)]\s/.test(text.slice(span.end, span.end + 2)))
-  );
+  private noteUnchanged(line: Line, literal: Literal): void {
+    const value = literal.value.valueOf();
+    if (this.independent.has(value)) return;
+    const spot = { line, span: literal.span };
+    const reason = `gives ${textAt(line.text, literal.span)} without its working`;
+    this.unexplained.push({ ...spot, value: { parts: [literal.value], isNegative: false } });
+    if (value <= LARGEST_OF_A_FORMULA && isEveryday(value)) return;
+    if (isImplied(value, line.text) || isImplied(value, this.subject.problem?.text ?? '')) return;
+    if (this.mayFollowSilently(value)) this.halt(line, reason, literal.span);
+    else if (!isEveryday(value)) this.doubt(spot, reason);
+  }
+
+  /** Whether one operation on a changed result gives the value. */
+  private mayFollowSilently(value: number): boolean {
+    const olds = this.oldValues.slice(-MOST_RECENT).map((old) => valueOf(old).valueOf());
+    const others = [2, 3, 100, ...olds, ...[...this.independent].slice(-MOST_RECENT)];
+    return olds.some((a) =>
+      others.some((b) =>
+        [a + b, Math.abs(a - b), a * b, a / b, b / a].some((result) => nearlyEqual(result, value)),
+      ),
+    );
+  }
 }

@@ -20,6 +20,18 @@ export interface Line {
   readonly links: readonly Link[];
 }
 
+/** "Step 3" and "week 12" count things off; they are not values. */
+const countsOff = /(?:\b(?:step|case|part|equation|option|trial|week|day|month|year|round)s?|#|^|\n) ?$/i;
+
+export function isOrdinal({ text, sides }: Line, { span }: { readonly span: Span }): boolean {
+  const before = text.slice(Math.max(0, span.start - 12), span.start).replace(/(?<=^|\n)[\s*#(]+$/, '');
+  return (
+    sides.length === 0 &&
+    countsOff.test(before) &&
+    (/\w ?$|#$/.test(before) || /^[.)]\**\s/.test(text.slice(span.end, span.end + 4)))
+  );
+}
+
 /** Every number of the steps and the answer in reading order, grouped by the claim that it stands in. */
 export const scriptOf = shared(({ steps, answer, maths, answerMaths, claims, links }): Line[] => {
   const answerClaims = answer ? claimsOf([answer], [answerMaths], steps.length) : [];

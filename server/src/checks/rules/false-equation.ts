@@ -17,6 +17,7 @@ import type { Check, Rule } from '../check';
 import { quote } from '../claims';
 import { spanOf, type Link } from '../links';
 import { isExcused } from '../numeric/excuses';
+import { doubtAbout } from '../numeric/plain-slip';
 import { repair } from '../numeric/repair';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 import type { Subject } from '../subject';
@@ -57,7 +58,14 @@ function examine(link: Link, subject: Subject): Verdict {
     return signalAt(link, 'unequal-numbers', `${sentenceOf(link)} equates two different numbers.`);
   }
   const edits = repair(link, subject);
-  return findingAt(link, rule, messageOf(link), 'Redo this calculation.', edits);
+  return findingAt(
+    link,
+    rule,
+    messageOf(link),
+    'Redo this calculation.',
+    edits,
+    doubtAbout(link, edits, subject),
+  );
 }
 
 /** "29 ÷ 4 = 7, remainder 1". */

@@ -7,7 +7,7 @@ import { calibrationTable } from '../printers/evaluation';
 import { toJson } from '../printers/json';
 import { RunProgress } from '../run-progress';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
-import { findSources, STDIN } from '../sources';
+import { findSources, STDIN, type Source } from '../sources';
 import { tellProblems } from '../tally';
 
 interface CalibrateFlags extends LabelFlags, ScorerFlags {
@@ -29,7 +29,8 @@ export function addCalibrate(program: Command): void {
 async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> {
   const engine = engineFor(flags);
   if (flags.remove) {
-    const file = await engine.labels.removeCalibration(paths[0]);
+    const [first] = paths.length === 0 ? [] : await requireSources(paths, flags);
+    const file = await engine.labels.removeCalibration(first?.path);
     const { scorerId } = engine;
     tell(
       file === null
@@ -41,8 +42,7 @@ async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> 
   if (paths.length === 0 || paths.includes(STDIN)) {
     throw new Error('Name the labelled files. The calibration is saved for the workspace that holds them.');
   }
-  const { sources, problems } = await findSources(paths, flags.map);
-  if (problems[0]) throw new Error(`${problems[0].file}: ${problems[0].message}`);
+  const sources = await requireSources(paths, flags);
   const result = await new RunProgress().during((listeners) =>
     engine.labels.calibrate(sources, { ...flags, ...listeners }),
   );
@@ -50,4 +50,10 @@ async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> 
   await print(flags.format === 'json' ? `${toJson(result)}\n` : calibrationTable(result));
   tell(calibrationText(result));
   process.exitCode = result.refusal !== null || result.problems.length > 0 ? EXIT.incomplete : EXIT.clean;
+}
+
+async function requireSources(paths: readonly string[], { map }: CalibrateFlags): Promise<Source[]> {
+  const { sources, problems } = await findSources(paths, map);
+  if (problems[0]) throw new Error(`${problems[0].file}: ${problems[0].message}`);
+  return sources;
 }

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { counted } from '../../protocol/figures';
 import { failsAGate } from '../../protocol/gates';
-import type { Engine } from '../../service/engine';
-import { diffOf } from '../diff';
+import { configuredFieldMap } from '../../service/config';
+import { fixSources, requireFixUsage, type FixFlags } from '../fix';
 import { addLintOptions, rawScoresOption, type LintFlags } from '../options';
 import { print, tell } from '../output';
 import { githubPrinter } from '../printers/github';
@@ -14,16 +13,14 @@ import { sarifPrinter } from '../printers/sarif';
 import { RunProgress } from '../run-progress';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
 import { outsideShard, shardOption, type Shard } from '../shard';
-import { findSources, STDIN, type Source } from '../sources';
-import { Tally, type FailLevel } from '../tally';
+import { findSources } from '../sources';
+import type { FailLevel } from '../tally';
 
-interface CheckFlags extends ScorerFlags, LintFlags<keyof typeof PRINTERS> {
+interface CheckFlags extends ScorerFlags, FixFlags, LintFlags<keyof typeof PRINTERS> {
   readonly showDismissed?: true;
   readonly shard?: Shard;
   readonly steps?: true;
   readonly quiet?: true;
-  readonly fix?: true;
-  readonly diff?: true;
 }
 
 const PRINTERS = {
@@ -43,21 +40,24 @@ export function addCheck(program: Command): void {
     .option('--show-dismissed', 'report dismissed findings like any other')
     .option('--steps', 'show every step with its score')
     .option('--quiet', 'leave out the traces that have no finding and fail no gate')
-    .option('--fix', 'correct proved slips in place, and carry the corrected values through')
+    .option('--fix', 'apply the safe fixes to trace documents, in place')
+    .option('--output <file>', 'with --fix, write a corrected copy instead; a data file needs this')
+    .option('--unsafe-fixes', 'with --fix or --diff, also take the fixes that may change the meaning')
     .option('--diff', 'only print what --fix would change');
   addScorerOptions(command).action(check);
 }
 
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
-  if (flags.fix && !flags.diff && paths.includes(STDIN)) {
-    throw new Error('--fix cannot change standard input. Use --diff, or name a file.');
-  }
+  requireFixUsage(paths, flags);
   const engine = engineFor(flags);
   const progress = new RunProgress();
   const { tally } = progress;
-  const { sources, problems } = await findSources(paths, flags.map);
+  const { sources: given, problems } = await findSources(paths, flags.map);
   for (const problem of problems) tally.addProblem(problem);
-  if (flags.fix ?? flags.diff) for (const source of sources) await fix(source, engine, flags, tally);
+  const copy = (flags.fix ?? flags.diff) ? await fixSources(given, engine, flags, tally) : null;
+  // What is left to report is in the copy, which has the fields of its source.
+  const sources = copy === null ? given : [{ path: copy, name: copy }];
+  const map = flags.map ?? (copy && given[0] ? await configuredFieldMap(given[0].path) : undefined);
 
   const printer = flags.diff ? null : PRINTERS[flags.format](flags);
   let printed = 0;
@@ -65,7 +65,7 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   for (const [index, { path, name }] of sources.entries()) {
     const skip = flags.shard && outsideShard(flags.shard, index);
     const onRead = (share: number): void => progress.onRead((index + share) / sources.length);
-    for await (const item of engine.checkFile(path, { ...flags, name, skip, onRead })) {
+    for await (const item of engine.checkFile(path, { ...flags, map, name, skip, onRead })) {
       if ('problem' in item) {
         progress.onProblem(item.problem);
         continue;
@@ -79,15 +79,8 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
     }
   }
   progress.clear();
+  tally.requireSomeText();
   if (printer) await print(printer.end(tally.problems));
-  if (flags.format === 'pretty') tell(tally.describe('--fix'));
+  if (flags.format === 'pretty') tell(tally.describe());
   process.exitCode = tally.exitStatus(flags.failOn);
-}
-
-async function fix({ path, name }: Source, engine: Engine, flags: CheckFlags, tally: Tally): Promise<void> {
-  const { change, fixed, problems } = await engine.fixFile(path, { ...flags, name, dryRun: flags.diff });
-  for (const problem of problems) tally.addProblem(problem);
-  if (change === null) return;
-  if (flags.diff) await print(diffOf(name, change.before, change.after));
-  else tell(`Fixed ${counted(fixed, 'slip')} in ${name}.`);
 }

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import type { Comparison, Pair } from '../../protocol/comparison';
+import { counted } from '../../protocol/figures';
 import type { Aggregate, TraceReport } from '../../protocol/report';
 import { parseFieldMap, type FieldMap } from '../../service/config';
 import { isWorseBeyondNoise } from '../../service/runs/runs';
 import { aggregateOption, forceOption, formatOption, mapOption } from '../options';
-import { EXIT, print } from '../output';
+import { EXIT, print, tell } from '../output';
 import { comparisonText } from '../printers/comparison';
 import { toJson } from '../printers/json';
 import { sideBySide } from '../printers/side-by-side';
@@ -37,7 +38,7 @@ export function addCompare(program: Command): void {
     .addOption(forceOption())
     .option('--show <id>', 'show one pair side by side, from the step where they part')
     .option('--all', 'list every trace that changed or has no partner')
-    .option('--fail-on-regression', 'exit with 1 if any pair got worse')
+    .option('--fail-on-regression', 'exit with 1 if any pair got worse, or the new run lacks a problem')
     .option('--beyond-noise', 'with --fail-on-regression, only if the whole interval shows a loss');
   addScorerOptions(command).action(compare);
 }
@@ -74,7 +75,12 @@ async function compare(oldPath: string, newPath: string, flags: CompareFlags): P
   }
 
   const regressed = flags.beyondNoise ? isWorseBeyondNoise(comparison) : comparison.worse.length > 0;
-  const verdict = flags.failOnRegression && regressed ? EXIT.findings : EXIT.clean;
+  const lacking = flags.failOnRegression ? comparison.lacking : [];
+  if (lacking.length > 0)
+    tell(
+      `The new run lacks ${counted(lacking.length, 'problem')} of the old one, such as "${lacking[0] ?? ''}".`,
+    );
+  const verdict = (flags.failOnRegression && regressed) || lacking.length > 0 ? EXIT.findings : EXIT.clean;
   process.exitCode = progress.problems.length > 0 ? EXIT.incomplete : verdict;
 }
 

@@ -79,6 +79,7 @@ async function critique(paths: string[], flags: CritiqueFlags): Promise<void> {
 
   const offer = flags.suggestPrompt ? await critic.suggestPrompt(faulty, { onEvent }) : null;
   progress.clear();
+  tally.requireSomeText();
   if (offer && 'declined' in offer) {
     const message = `No prompt change is suggested. ${offer.declined}`;
     if (faulty[0]) tally.addProblem({ file: faulty[0].file, line: null, message });
@@ -87,7 +88,7 @@ async function critique(paths: string[], flags: CritiqueFlags): Promise<void> {
   const promptSuggestion = offer && 'changes' in offer ? offer : null;
   await print(printer.end(tally.problems, { usage: progress.usage, promptSuggestion }));
   if (critic.cacheFailure !== null) tell(critic.cacheFailure);
-  if (flags.format === 'pretty') tell(tally.describe('check --fix'));
+  if (flags.format === 'pretty') tell(tally.describe());
   tell(progress.describe());
   process.exitCode = tally.exitStatus(flags.failOn);
 }

@@ -1,9 +1,13 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { Option, type Command } from 'commander';
 import type { CallEstimate } from '../../protocol/critique';
 import { counted } from '../../protocol/figures';
-import { RANK_METHODS, TASK_KINDS, type RankMethod, type TaskKind } from '../../protocol/ranking';
+import {
+  RANK_METHODS,
+  TASK_KINDS,
+  type Ranking,
+  type RankMethod,
+  type TaskKind,
+} from '../../protocol/ranking';
 import type { Aggregate } from '../../protocol/report';
 import type { FieldMap } from '../../service/config';
 import {
@@ -69,8 +73,6 @@ export function addRank(program: Command): void {
 async function rank(paths: string[], flags: RankFlags): Promise<void> {
   if (flags.by !== 'knockout' && (flags.votes ?? flags.task) !== undefined)
     throw new Error('--votes and --task need --by knockout.');
-  if (flags.export !== undefined && !existsSync(path.dirname(flags.export)))
-    throw new Error(`${flags.export} cannot be written: its folder does not exist.`);
   const engine = engineFor(flags);
   const wantsJudge = flags.by === 'knockout' || (flags.judge ?? flags.judgeUrl) !== undefined;
   const judge = wantsJudge ? await criticFor(engine, flags) : undefined;
@@ -109,12 +111,37 @@ async function rank(paths: string[], flags: RankFlags): Promise<void> {
       judging.progress?.describe() ??
         'The judge was not needed: it plays the matches of --by knockout and answers the gates that are questions.',
     );
-  if (flags.export !== undefined) {
-    if (ranking.groups.length === 0) throw new Error(`There is no pick, so ${flags.export} was not written.`);
-    const { count, areUnchanged } = await engine.runs.exportPicks(sources, ranking, flags.export, flags);
+  const { groups } = ranking;
+  const rejected = groups.filter(({ best }) => best === null);
+  const status =
+    progress.problems.length > 0
+      ? EXIT.incomplete
+      : rejected.length < groups.length
+        ? EXIT.clean
+        : EXIT.findings;
+  if (rejected.length > 0)
     tell(
-      `Wrote ${counted(count, 'pick')} to ${flags.export}, ${areUnchanged ? 'with their records unchanged' : 'as new JSON lines'}.`,
+      `Gates rejected every sample of ${rejected.length} of ${counted(groups.length, 'problem')}: ${gatesAgainst(rejected)}.`,
     );
+  process.exitCode = status;
+  if (flags.export === undefined) return;
+  if (status !== EXIT.clean) {
+    tell(`The ranking failed, so ${flags.export} was not written.`);
+    return;
   }
-  process.exitCode = progress.problems.length > 0 ? EXIT.incomplete : EXIT.clean;
+  const { count, areUnchanged } = await engine.runs.exportPicks(sources, ranking, flags.export, flags);
+  tell(
+    `Wrote ${counted(count, 'pick')} to ${flags.export}, ${areUnchanged ? 'with their records unchanged' : 'as new JSON lines'}.`,
+  );
+}
+
+function gatesAgainst(groups: Ranking['groups']): string {
+  const gates = groups.flatMap(({ gates, samples }) => [
+    ...gates,
+    ...samples.flatMap((sample) => sample.gates),
+  ]);
+  const names = gates.flatMap(({ name, status }) =>
+    status === 'passed' ? [] : `"${name}" ${status === 'failed' ? 'failed' : 'could not be evaluated'}`,
+  );
+  return [...new Set(names)].join(', ');
 }

@@ -1,6 +1,6 @@
 import { gateText } from '../../protocol/gates';
 import { MARK_SYMBOLS, stepMark, traceMark, type MarkKind } from '../../protocol/marks';
-import { fixText } from '../../protocol/remarks';
+import { fixHeading, fixText } from '../../protocol/remarks';
 import type { FindingReport, Range, Severity, StepReport, TraceReport } from '../../protocol/report';
 import { codeFrame } from '../code-frame';
 import { colours } from '../output';
@@ -69,11 +69,12 @@ function findingLines(
   const paint = paintFor(finding.severity);
   const frame = codeFrame(text, finding.span ?? { start: 0, end: text.length }, WIDTH);
   const fix = fixText(finding);
+  const paintFix = finding.fixSafety === 'unsafe' ? colours.yellow : colours.green;
   const details = [
     paint(frame.underline),
     ...wrap(`${finding.severity}: ${finding.message}`, WIDTH).map((line) => paint(line)),
     ...wrap(finding.directive, WIDTH),
-    ...(fix === null ? [] : wrap(`Fix: ${fix}`, WIDTH).map((line) => colours.green(line))),
+    ...(fix === null ? [] : wrap(`${fixHeading(finding)} ${fix}`, WIDTH).map((line) => paintFix(line))),
     colours.dim(`${finding.rule} at ${location(file, finding.range)}`),
   ];
   return [label + frame.line, ...details.map((line) => MARGIN + line)];

@@ -52,7 +52,7 @@ function resultsOf(trace: TraceReport): object[] {
 }
 
 function resultOf(finding: FindingReport, { file, id }: TraceReport): object {
-  const { rule, severity, message, directive, range, fingerprint, step, fix, fixTitle } = finding;
+  const { rule, severity, message, directive, range, fingerprint, step, fix, fixSafety, fixTitle } = finding;
   const replacements = fix?.map((edit) => ({
     deletedRegion: regionOf(edit.range),
     insertedContent: { text: edit.newText },
@@ -64,7 +64,8 @@ function resultOf(finding: FindingReport, { file, id }: TraceReport): object {
     message: messageOf(`${message} ${directive}`),
     locations: [locationOf(file, regionOf(range))],
     partialFingerprints: { 'steplint/v1': fingerprint },
-    ...(replacements?.length && {
+    // SARIF cannot mark a fix as unsafe, and its readers apply one with a click.
+    ...(fixSafety === 'safe' && {
       fixes: [{ description: messageOf(fixTitle ?? directive), artifactChanges }],
     }),
     properties: { trace: id, step },

@@ -1,4 +1,5 @@
 import { isCutOff } from '../chat/finish-reason';
+import { gradeOf } from '../draft';
 import type { JsonFormat } from '../format';
 import { at, firstOf, flagOf, passageOf, passagesOf } from '../tree/value';
 
@@ -9,7 +10,8 @@ export const openR1: JsonFormat = {
     const hasVerdicts = firstOf(record, 'correctness_math_verify', 'is_reasoning_complete', 'messages');
     if (generations.length === 0 || !hasVerdicts || !at(record, 'problem')) return null;
     return generations.map((text, index) => {
-      const verdicts = VERDICTS.flatMap((key) => flagOf(at(record, key, index)) ?? []);
+      const fields = VERDICTS.map((key) => at(record, key, index));
+      const verdicts = fields.flatMap((field) => flagOf(field) ?? []);
       return {
         problem: passageOf(at(record, 'problem')),
         parts: [{ kind: 'reply', text }],
@@ -17,7 +19,7 @@ export const openR1: JsonFormat = {
         cutOff:
           flagOf(at(record, 'is_reasoning_complete', index)) === false ||
           isCutOff(at(record, 'finish_reasons', index)),
-        grade: verdicts.length === 0 ? null : verdicts.includes(true) ? 'correct' : 'incorrect',
+        grade: gradeOf(verdicts.length === 0 ? undefined : verdicts.includes(true), ...fields),
       };
     });
   },

@@ -51,7 +51,7 @@ export const searchTree: JsonFormat = {
         parts: [...context, ...steps],
         answer: passageOf(valueNamed(leaf.node, [...NAMES.prediction, ...NAMES.answer])),
         references,
-        grade: gradeOf(isRight(leaf.node)),
+        grade: gradeIn(leaf.node),
         isLeaf: true,
       };
     });
@@ -124,9 +124,9 @@ function stepsTo(leaf: Path, { childrenOf }: Forest, problem: string | undefined
   return steps.reverse();
 }
 
-function isRight(leaf: Value): boolean | undefined {
+function gradeIn(leaf: Value): Draft['grade'] {
   const verdict = valueNamed(leaf, [...NAMES.grade, ...REWARD]);
-  return numberOf(verdict) === -1 ? false : flagOf(verdict);
+  return gradeOf(numberOf(verdict) === -1 ? false : flagOf(verdict), verdict);
 }
 
 function faultAt({ span }: Value, message: string): Unreadable {

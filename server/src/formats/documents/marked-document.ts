@@ -1,4 +1,12 @@
-import { decodePassage, slicePassage, trimPassage, withLineFeeds, type Passage } from '../../text/passage';
+import {
+  decodePassage,
+  slicePassage,
+  sourceSpan,
+  trimPassage,
+  withLineFeeds,
+  type Passage,
+} from '../../text/passage';
+import type { Metadata } from '../../trace/trace';
 import type { Draft, Part } from '../draft';
 import type { TextFormat } from '../format';
 
@@ -57,6 +65,11 @@ export function blockText(marker: Marker, text: string, number?: number): string
   return `[${marker}${number === undefined ? '' : ` ${number}`}] ${escaped}`;
 }
 
+/** With its answer, so that the grade ends when that is edited. */
+export function gradeText({ grade, gradedAnswer }: Metadata): string | null {
+  return grade && gradedAnswer !== undefined ? `${grade}, for the answer ${gradedAnswer}` : grade;
+}
+
 export const CONTEXT_MARKERS = {
   system: 'System',
   user: 'User',
@@ -68,13 +81,13 @@ const MARKER = String.raw`\[(${MARKERS.join('|')})(?: \d{1,9})?\]`;
 const MARKER_LINE = new RegExp(String.raw`(?<=^|\n)${MARKER}`, 'g');
 const MARKER_IN_TEXT = new RegExp(String.raw`\n(?=\\*${MARKER})`, 'g');
 const ESCAPED_MARKER = new RegExp(String.raw`\n\\(?=\\*${MARKER.replace('(', '(?:')})`, 'g');
+const GRADE = /^(correct|incorrect)(?:, for the answer ?(.*))?$/;
 const OPENING = /^\s*\[Trace\]/;
 const TRACE_START = /(?<=^|[\r\n])\[Trace\]/g;
 
 function draftOf(blocks: readonly Block[]): Draft {
   const all = (marker: Marker): Passage[] =>
     blocks.filter((block) => block.marker === marker).map(({ text }) => text);
-  const grade = all('Grade')[0]?.text;
   return {
     id: all('Trace')[0]?.text || undefined,
     problem: all('Problem')[0],
@@ -84,9 +97,16 @@ function draftOf(blocks: readonly Block[]): Draft {
     model: all('Model')[0]?.text,
     confidence: all('Confidence')[0]?.text,
     cutOff: all('Cut off').length > 0,
-    grade: grade === 'correct' || grade === 'incorrect' ? grade : null,
+    grade: gradeIn(all('Grade')[0]),
     notes: all('Note').map(({ text }) => text),
   };
+}
+
+function gradeIn(line: Passage | undefined): Draft['grade'] {
+  const [, verdict, answer] = GRADE.exec(line?.text ?? '') ?? [];
+  return line && verdict
+    ? { isCorrect: verdict === 'correct', spans: [sourceSpan(line)], answer }
+    : undefined;
 }
 
 function partOf({ marker, text }: Block): Part[] {

@@ -1,7 +1,7 @@
 import { linesOf, type Line } from '../../text/lines';
-import { slicePassage, trimPassage, withLineFeeds, type Passage } from '../../text/passage';
+import { slicePassage, sourceSpan, trimPassage, withLineFeeds, type Passage } from '../../text/passage';
 import type { Span } from '../../text/span';
-import type { Draft, Part } from '../draft';
+import { gradeOf, type Draft, type Part } from '../draft';
 import type { TextFormat } from '../format';
 
 /** Episodes of `Question:`, `Thought n:`, `Action n:` and `Observation n:`. Only the thoughts are steps. */
@@ -20,8 +20,7 @@ export function isReact(text: string): boolean {
 export function reactEpisode(source: Passage): Draft {
   const episode = withLineFeeds(source);
   const parts: Part[] = [];
-  const found: { problem?: Passage; answer?: Passage; reference?: Passage; grade?: 'correct' | 'incorrect' } =
-    {};
+  const found: { problem?: Passage; answer?: Passage; reference?: Passage; grade?: Draft['grade'] } = {};
   const slice = (start: number, end: number): Passage => trimPassage(slicePassage(episode, { start, end }));
   const entries = entriesOf(episode.text);
   // A prompt that ends in "Thought:" leaves the first thought without its label.
@@ -40,11 +39,11 @@ export function reactEpisode(source: Passage): Draft {
         end: text.text.lastIndexOf(']'),
       });
     } else if (name === 'observation' && verdict)
-      found.grade = verdict === 'CORRECT' ? 'correct' : 'incorrect';
+      found.grade = gradeOf(verdict === 'CORRECT', { span: sourceSpan(episode, { start, end }) });
     else if (name === 'observation') parts.push({ kind: 'context', role: 'tool', text });
     else parts.push({ kind: 'context', role: 'assistant', text: slice(start, end) });
   }
-  const { problem, answer, reference, grade = null } = found;
+  const { problem, answer, reference, grade } = found;
   return { problem, parts, answer, references: reference ? [reference] : [], grade };
 }
 

@@ -1,12 +1,12 @@
 import { trimPassage, withLineFeeds, type Passage } from '../../text/passage';
-import { blockText, CONTEXT_MARKERS, type Marker } from '../documents/marked-document';
+import { blockText, CONTEXT_MARKERS, gradeText, type Marker } from '../documents/marked-document';
 import { NOTES } from '../draft';
 import type { SourcedTrace } from '../record';
 
 export interface RecordDocument {
   /** A trace document with line feeds only. Reading it gives the same steps, context and metadata. */
   readonly text: string;
-  /** Why none of its reasoning can be saved. Where only a part is locked, saving a change to it is refused. */
+  /** Why some of its reasoning cannot be saved. All of it is then locked, so that nobody types in vain. */
   readonly readOnly: string | null;
 }
 
@@ -27,11 +27,10 @@ export function renderRecord(trace: SourcedTrace): RecordDocument {
     return gap + blockText(marker, text, step === undefined ? undefined : step + 1);
   });
   const own = [...trace.steps, ...(trace.answer ? [trace.answer] : [])];
-  const editable = own.some(({ readOnly }) => readOnly === undefined);
-  return {
-    text: `${lines.join('')}\n`,
-    readOnly: editable ? null : ((own[0] ?? trace.problem)?.readOnly ?? null),
-  };
+  const locked = (own.length > 0 ? own : [trace.problem]).find(
+    (passage) => passage?.readOnly && passage.text,
+  );
+  return { text: `${lines.join('')}\n`, readOnly: locked?.readOnly ?? null };
 }
 
 export function shownBlocks(trace: SourcedTrace): ShownBlock[] {
@@ -39,7 +38,7 @@ export function shownBlocks(trace: SourcedTrace): ShownBlock[] {
   const facts: [Marker, string | null][] = [
     ['Trace', trace.id],
     ['Model', metadata.model],
-    ['Grade', metadata.grade],
+    ['Grade', gradeText(metadata)],
     ['Confidence', metadata.confidence ?? null],
     ['Cut off', metadata.cutOff ? 'Generation stopped before the end.' : null],
     ...trace.notes.filter((note) => !DERIVED_NOTES.has(note)).map((note): [Marker, string] => ['Note', note]),

@@ -1,9 +1,9 @@
 import { plainPassage } from '../../text/passage';
 import { applyEdits, type TextEdit } from '../../text/span';
-import { blocksOf, markedDocument, type Marker } from '../documents/marked-document';
+import { blocksOf, gradeText, markedDocument, type Marker } from '../documents/marked-document';
 import { readRecord } from '../read';
 import type { ReadOptions, SourcedTrace, SourceRecord } from '../record';
-import { blockChanges, textEdits, type BlockChange } from './block-changes';
+import { blockChanges, textEdits, type BlockChange, type EditedBlock } from './block-changes';
 import { shownBlocks } from './render-record';
 import { Refusal, SourceEdits } from './source-edits';
 import { stepEditor } from './step-edits';
@@ -46,7 +46,13 @@ const BYTE_ORDER_MARK = /^\uFEFF/;
 function editsFor(trace: SourcedTrace, recordText: string, editedText: string): TextEdit[] {
   if (!markedDocument.recognises(editedText))
     throw new Refusal('The document must start with its [Trace] line.');
-  const edited = blocksOf(plainPassage(editedText)).map(({ marker, text }) => ({ marker, text: text.text }));
+  const edited = blocksOf(plainPassage(editedText)).flatMap(({ marker, text: { text } }): EditedBlock[] => {
+    if (marker !== 'Grade') return [{ marker, text }];
+    // An open document shows the grade as it was before an earlier save changed the answer, or ended the grade.
+    const grade = gradeText(trace.metadata);
+    if (grade === null) return [];
+    return [{ marker, text: text.split(',')[0] === trace.metadata.grade ? grade : text }];
+  });
   const changes = blockChanges(shownBlocks(trace), edited);
   const edits = new SourceEdits(recordText);
   const steps = stepEditor(trace, recordText, edits);

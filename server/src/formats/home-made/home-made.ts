@@ -57,7 +57,7 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
         references: passagesOf(isByColumn ? ofSample(reference) : (reference ?? shared.reference)),
         model: textOf(facts.model),
         cutOff: isCutOff(ofSample(facts.finishReason)) || flagOf(ofSample(facts.truncated)) === true,
-        grade: gradeOf(flagOf(ofSample(facts.correct))),
+        grade: gradeOf(flagOf(ofSample(facts.correct)), ofSample(facts.correct)),
         labels: steps ? labelsIn(holder, itemsOf(steps).length) : null,
         listed: !response && itemsOf(steps).every((step) => step.type === 'string'),
         notes: severalFields && !standsAlone ? [`Read from the field "${name ?? ''}".`] : [],

@@ -41,7 +41,7 @@ export const inspect: JsonFormat = {
         ...withTaskAsProblem(turn, passageOf(at(sample, 'input'))),
         references: passagesOf(at(sample, 'target')),
         cutOff: isCutOff(at(choice, 'stop_reason')) || at(sample, 'limit') !== undefined,
-        grade: gradeOf(isCorrect(fieldsOf(at(sample, 'scores'))[0]?.[1])),
+        grade: gradeIn(fieldsOf(at(sample, 'scores'))[0]?.[1]),
       };
     });
   },
@@ -70,9 +70,9 @@ function withTaskAsProblem(
 }
 
 /** `C` is correct, not option C. Partial credit is no verdict. */
-function isCorrect(score: MaybeValue): boolean | undefined {
+function gradeIn(score: MaybeValue): Draft['grade'] {
   const value = at(score, 'value');
-  return textOf(value) === 'C' ? true : textOf(value) === 'I' ? false : flagOf(value);
+  return gradeOf(textOf(value) === 'C' ? true : textOf(value) === 'I' ? false : flagOf(value), value);
 }
 
 function failure(sample: Value): Unreadable {

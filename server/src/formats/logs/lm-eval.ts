@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { plainPassage, slicePassage, trimPassage, type Passage } from '../../text/passage';
+import { gradeOf } from '../draft';
 import type { JsonFormat } from '../format';
 import { problemIn } from '../home-made/guess-fields';
 import { parseJsonLoosely } from '../tree/parse-json';
@@ -31,11 +32,13 @@ export const lmEval: JsonFormat = {
       problem: problemOf(row),
       parts: [{ kind: 'reply', text }],
       references: passagesOf(at(row, 'target')).map(finalValue),
-      grade: responses.length === 1 ? gradeOf(row) : null,
+      grade:
+        responses.length === 1 ? gradeOf(isCorrect(row), ...METRICS.map((key) => at(row, key))) : undefined,
     }));
   },
 };
 
+const METRICS = ['math_verify', 'exact_match', 'acc'];
 const RESULT_MARK = /#{3,4} /g;
 
 function isRow(value: MaybeValue): boolean {
@@ -70,10 +73,10 @@ function finalValue(target: Passage): Passage {
 }
 
 /** A filter that extracted nothing, or none at all, has graded the answer's form and not the answer. */
-function gradeOf(row: Value): 'correct' | 'incorrect' | null {
-  const correct = flagOf(firstOf(row, 'math_verify', 'exact_match', 'acc'));
-  if (correct) return 'correct';
+function isCorrect(row: Value): boolean | undefined {
+  const correct = flagOf(firstOf(row, ...METRICS));
+  if (correct) return true;
   const extracted = textOf(at(row, 'filtered_resps', 0));
   const judged = extracted !== '[invalid]' && extracted !== textOf(at(row, 'resps', 0, 0));
-  return correct === false && judged ? 'incorrect' : null;
+  return correct === false && judged ? false : undefined;
 }

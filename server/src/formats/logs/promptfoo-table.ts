@@ -1,4 +1,4 @@
-import { slicePassage } from '../../text/passage';
+import { slicePassage, sourceSpan } from '../../text/passage';
 import { gradeOf, type Draft } from '../draft';
 import type { JsonFormat } from '../format';
 import { problemIn, referenceIn } from '../home-made/guess-fields';
@@ -12,7 +12,7 @@ export const promptfooTable: JsonFormat = {
     const cells = fieldsOf(row);
     const outputs = cells.flatMap(([name, cell], position) => {
       const provider = table && PROVIDER.exec(name)?.[1];
-      return provider ? { provider, cell, position, status: textOf(cells[position + 1]?.[1]) } : [];
+      return provider ? { provider, cell, position, status: cells[position + 1]?.[1] } : [];
     });
     if (outputs.length === 0) return null;
     const vars: Value = {
@@ -24,7 +24,7 @@ export const promptfooTable: JsonFormat = {
       const text = passageOf(cell);
       // Older versions put the status in front of the output instead of in the next column.
       const prefix = STATUS_PREFIX.exec(text?.text ?? '');
-      const verdict = prefix?.[1] ?? status;
+      const verdict = prefix?.[1] ?? textOf(status);
       if (!text || verdict === 'ERROR') return [];
       return [
         {
@@ -36,7 +36,10 @@ export const promptfooTable: JsonFormat = {
           references: passagesOf(referenceIn(vars)),
           model: provider,
           // A test without assertions passes too, so only a failure says anything.
-          grade: gradeOf(verdict === 'FAIL' ? false : undefined),
+          grade: gradeOf(
+            verdict === 'FAIL' ? false : undefined,
+            prefix ? { span: sourceSpan(text, { start: 0, end: prefix[0].length }) } : status,
+          ),
         },
       ];
     });

@@ -2,7 +2,7 @@ import { slicePassage, type Passage } from '../../text/passage';
 import { conversationParts, lastTurn } from '../chat/conversation';
 import { isCutOff } from '../chat/finish-reason';
 import { hasRole, messageParts } from '../chat/message';
-import { NOTES, type Draft, type Part } from '../draft';
+import { gradeOf, NOTES, type Draft, type Part } from '../draft';
 import type { JsonFormat } from '../format';
 import { referenceIn } from '../home-made/guess-fields';
 import { parseJsonLoosely } from '../tree/parse-json';
@@ -24,7 +24,8 @@ export const promptfoo: JsonFormat = {
     at(log, 'results', 'version') && at(log, 'results', 'timestamp') ? ['results', 'results'] : undefined,
 
   read: (result) => {
-    if (!at(result, 'prompt', 'raw') || !at(result, 'provider') || !at(result, 'success')) return null;
+    const isResult = result.type === 'object' && result.fields.has('success');
+    if (!isResult || !at(result, 'prompt', 'raw') || !at(result, 'provider')) return null;
     const output = at(result, 'response', 'output');
     if (!output) {
       const cause = textOf(at(result, 'error') ?? at(result, 'response', 'error'))?.slice(0, 300);
@@ -48,7 +49,7 @@ export const promptfoo: JsonFormat = {
         references: referencesOf(checked, at(result, 'vars') ?? at(result, 'testCase', 'vars')),
         model: textOf(at(result, 'provider', 'label')) || textOf(at(result, 'provider', 'id')),
         cutOff: isCutOff(at(result, 'response', 'finishReason')),
-        grade: gradeOf(checked, flagOf(at(result, 'success'))),
+        grade: gradeOf(isCorrect(checked, flagOf(at(result, 'success'))), at(result, 'success')),
       },
     ];
   },
@@ -120,8 +121,10 @@ function referencesOf(assertions: readonly Value[], vars: MaybeValue): Passage[]
   return choices.find((references) => references.length > 0) ?? valuesOf('contains-any', 'icontains-any');
 }
 
-function gradeOf(assertions: readonly Value[], passed: boolean | undefined): 'correct' | 'incorrect' | null {
-  const types = assertions.map((assertion) => textOf(at(assertion, 'type')) ?? '');
-  if (passed) return types.some((type) => !NOT_ABOUT_THE_ANSWER.test(type)) ? 'correct' : null;
-  return types.length > 0 && !types.some((type) => NOT_ABOUT_THE_ANSWER.test(type)) ? 'incorrect' : null;
+function isCorrect(assertions: readonly Value[], passed: boolean | undefined): boolean | undefined {
+  const isAboutTheAnswer = assertions.map(
+    (each) => !NOT_ABOUT_THE_ANSWER.test(textOf(at(each, 'type')) ?? ''),
+  );
+  const isTelling = isAboutTheAnswer.includes(true) && (passed === true || !isAboutTheAnswer.includes(false));
+  return isTelling ? passed : undefined;
 }

@@ -27,6 +27,7 @@ export class Caller {
   readonly backend: ChatBackend;
   readonly limits: CallLimits & Required<Omit<CallLimits, 'maxTokens'>>;
   readonly #queue: CallQueue;
+  #revision: Promise<string | null> | undefined;
 
   constructor(backend: ChatBackend, limits: CallLimits) {
     this.backend = backend;
@@ -37,6 +38,16 @@ export class Caller {
       maxTokens: limits.maxTokens,
     };
     this.#queue = new CallQueue(this.limits);
+  }
+
+  /** Undefined until the job has asked for it. */
+  get askedRevision(): Promise<string | null> | undefined {
+    return this.#revision;
+  }
+
+  /** Of the model's weights, asked once for the job. A server that does not answer has none. */
+  revision(signal: AbortSignal): Promise<string | null> {
+    return (this.#revision ??= this.backend.revision?.(signal).catch(() => null) ?? Promise.resolve(null));
   }
 
   call(request: ChatRequest, watcher: CallWatcher): Promise<ChatReply> {

@@ -7,9 +7,11 @@ import type { Caller } from './caller';
 import { requireWholePromptRead, roomOf, tokensLeft } from './context-size';
 import { continued, type Answer, type Ask, type Question } from './question';
 
+/** `revision` is that of the model's weights. A reply of another revision is a miss; null stands for any. */
 export interface ReplyStore {
-  get(key: string): Promise<ChatReply | null>;
-  put(key: string, reply: ChatReply): Promise<void>;
+  get(key: string, revision: string | null): Promise<ChatReply | null>;
+  put(key: string, revision: string | null, reply: ChatReply): Promise<void>;
+  delete(key: string): Promise<void>;
 }
 
 export interface Watching {
@@ -66,37 +68,52 @@ export class Consultation {
 
   /** Only a reply that could be read is kept, so a failure is tried afresh the next time. */
   readonly ask: Ask = async (question, sample = 0) => {
-    const known = await this.#lookUp(question, sample);
+    const revision = await this.#revision();
+    const known = await this.#lookUp(question, sample, revision);
     if (known) return known;
     const answer = await this.#askAfresh(question, sample);
     const kept = { ...answer.reply, tokens: compactTokens(answer.reply.tokens ?? []) };
-    await this.#store?.put(this.#keyOf(question, sample), kept);
+    await this.#store?.put(this.#keyOf(question, sample), revision, kept);
     return answer;
   };
 
-  /** Answers from the cache alone. */
+  /** Answers from the cache alone, and asks the server nothing. */
   readonly recall: Ask = async (question, sample = 0) => {
-    const known = await this.#lookUp(question, sample);
+    const known = await this.#lookUp(question, sample, (await this.#caller.askedRevision) ?? null);
     if (!known) throw new NotAsked();
     return known;
   };
+
+  /** For a reply that was readable, but proved useless. */
+  async forget(question: Question<unknown>): Promise<void> {
+    await this.#store?.delete(this.#keyOf(question, 0));
+  }
 
   /** One sample as it comes, even if empty or cut off: asking again would bias a success rate. */
   async draw(messages: readonly ChatMessage[], temperature: number, sample: number): Promise<ChatReply> {
     const { backend, limits } = this.#caller;
     const key = JSON.stringify([backend.id, sample, messages, temperature, limits.maxTokens ?? null]);
-    const known = await this.#store?.get(key);
+    const revision = await this.#revision();
+    const known = await this.#store?.get(key, revision);
     if (known) {
       this.#count({ cached: 1 });
       return known;
     }
     const reply = await this.#call({ ...FREE_TEXT, temperature }, messages, sample);
-    await this.#store?.put(key, reply);
+    await this.#store?.put(key, revision, reply);
     return reply;
   }
 
-  async #lookUp<T>(question: Question<T>, sample: number): Promise<Answer<T> | null> {
-    const reply = await this.#store?.get(this.#keyOf(question, sample));
+  async #revision(): Promise<string | null> {
+    return this.#store && this.#caller.revision(this.signal);
+  }
+
+  async #lookUp<T>(
+    question: Question<T>,
+    sample: number,
+    revision: string | null,
+  ): Promise<Answer<T> | null> {
+    const reply = await this.#store?.get(this.#keyOf(question, sample), revision);
     const answer = reply ? answerIn(reply, question) : null;
     if (answer) this.#count({ cached: 1 });
     return answer;

@@ -1,5 +1,6 @@
 import { type CodeAction, CodeActionKind, type Range, type WorkspaceEdit } from 'vscode-languageserver';
 import { deservesRewrite, judgementAt } from '../../protocol/judging';
+import type { ProposedFix } from '../../protocol/messages';
 import { stepIndexAt, touches } from '../../protocol/positions';
 import { fixText } from '../../protocol/remarks';
 import type { Edit, FindingReport } from '../../protocol/report';
@@ -8,6 +9,8 @@ import type { Snapshot } from '../snapshot';
 import { clientCommand, pickFieldsCommand } from './command';
 import { findingDiagnostic, problemDiagnostic } from './diagnostics';
 import { dismissalActions } from './dismissals';
+
+const LEAVES_THE_REST = 'Later steps keep the old value, and stay marked.';
 
 export function codeActions(snapshot: Snapshot, range: Range, client: ClientTraits): CodeAction[] {
   const fixes = snapshot.report.traces
@@ -49,8 +52,9 @@ function fieldPicker({ uri, report }: Snapshot, range: Range): CodeAction[] {
   ];
 }
 
+/** Only a safe fix is made at once. Our client previews the others, and any other gets them under a warning title. */
 function fixesFor(finding: FindingReport, { uri, version }: Snapshot, client: ClientTraits): CodeAction[] {
-  const { fix, fixTitle, slipFix } = finding;
+  const { fix, fixSafety, fixDoubts, fixTitle, fixOutcome, slipFix } = finding;
   if (fix === null || fixTitle === null) return [];
   const description = fixText(finding) ?? fixTitle;
   const common = { kind: CodeActionKind.QuickFix, diagnostics: [findingDiagnostic(finding)] };
@@ -58,18 +62,24 @@ function fixesFor(finding: FindingReport, { uri, version }: Snapshot, client: Cl
     client.checksEditVersions
       ? { documentChanges: [{ textDocument: { uri, version }, edits: [...edits] }] }
       : { changes: { [uri]: [...edits] } };
+  const preview = (title: string, proposal: Omit<ProposedFix, 'uri' | 'version'>): CodeAction => ({
+    ...common,
+    title,
+    command: clientCommand(title, 'steplint.previewFix', { uri, version, ...proposal }),
+  });
+  const unsafe = (title: string, proposal: Omit<ProposedFix, 'uri' | 'version'>): CodeAction =>
+    client.isCompanion
+      ? preview(`${title} (unsafe: preview)…`, proposal)
+      : { ...common, title: `${title} (unsafe)`, edit: change(proposal.edits) };
 
-  const title = finding.fixOutcome === null ? fixTitle : description;
-  const actions: CodeAction[] = [{ ...common, title, isPreferred: true, edit: change(fix) }];
-  if (client.isCompanion) {
-    const command = clientCommand('Preview the fix…', 'steplint.previewFix', {
-      uri,
-      version,
-      description,
-      edits: fix,
-    });
-    actions.push({ ...common, title: command.title, command });
-  }
-  if (slipFix) actions.push({ ...common, title: slipFix.title, edit: change(slipFix.edits) });
-  return actions;
+  const whole = { description, edits: fix, doubts: fixDoubts };
+  const safe = { ...common, title: fixOutcome === null ? fixTitle : description, isPreferred: true };
+  return [
+    ...(fixSafety === 'safe'
+      ? [{ ...safe, edit: change(fix) }, ...(client.isCompanion ? [preview('Preview the fix…', whole)] : [])]
+      : [unsafe(fixTitle, whole)]),
+    ...(slipFix
+      ? [unsafe(slipFix.title, { description: `${slipFix.title}. ${LEAVES_THE_REST}`, edits: slipFix.edits })]
+      : []),
+  ];
 }

@@ -3,7 +3,7 @@ import { votesText } from '../../protocol/critique';
 import { chanceText, isFromJudge, judgementAt } from '../../protocol/judging';
 import { MARK_SYMBOLS, scoreText, stepMark, traceMark, verdictText } from '../../protocol/marks';
 import { holds, stepIndexAt } from '../../protocol/positions';
-import { adviceText, consequenceText, furtherRemarks } from '../../protocol/remarks';
+import { adviceText, consequenceText, fixHeading, furtherRemarks } from '../../protocol/remarks';
 import type { FindingReport, Report, StepReport, TraceReport } from '../../protocol/report';
 import type { ClientTraits } from '../client-traits';
 import type { Snapshot } from '../snapshot';
@@ -68,7 +68,7 @@ function findingSection(
   const advice = markup.plain(adviceText(finding));
   return [
     markup.plain(`${isMessageShown ? '' : finding.message} ${consequenceText(finding, trace) ?? ''}`.trim()),
-    finding.fixTitle === null ? advice : `${markup.strong('Fix:')} ${advice}`,
+    finding.fixTitle === null ? advice : `${markup.strong(fixHeading(finding))} ${advice}`,
   ];
 }
 

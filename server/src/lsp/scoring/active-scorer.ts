@@ -35,6 +35,14 @@ export class ActiveScorer {
     return (await (await this.background())?.engine()) ?? this.#builtin;
   }
 
+  /** For what is stored under the scorer's name, where no other may stand in. Rejects if it has failed. */
+  async ownEngine(): Promise<Engine> {
+    const background = await this.background();
+    const engine = background ? await background.engine() : this.#builtin;
+    if (!engine) throw new Error('The chosen scorer is not available, so its calibration was left as it is.');
+    return engine;
+  }
+
   /** For open documents. It never waits for a slow scorer. */
   async quickEngine(): Promise<Engine> {
     return (await this.background())?.quick ?? this.#builtin;

@@ -1,4 +1,5 @@
 import { withoutConfidence } from '../../text/confidence';
+import { withoutRecheckNotes } from '../../text/recheck-note';
 import { keepingLast } from '../../text/reuse';
 import { textAt, type Span } from '../../text/span';
 import { unitNamed } from '../units';
@@ -78,7 +79,11 @@ export function finalAnswer(attempt: Attempt): FinalAnswer | null {
   const problem = attempt.problem?.text ?? '';
   const question = questionIn(problem);
   const steps = attempt.steps
-    .map(({ text, channel }, place) => ({ text: withoutConfidence(text, problem), channel, place }))
+    .map(({ text, channel }, place) => ({
+      text: withoutConfidence(withoutRecheckNotes(text), problem),
+      channel,
+      place,
+    }))
     .filter(hasText);
   const reply = steps.filter((step) => step.channel === 'reply');
   const given = attempt.answer?.text ?? '';

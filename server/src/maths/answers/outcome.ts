@@ -12,7 +12,11 @@ export type Outcome = 'correct' | 'incorrect' | 'no-answer' | 'cut-off' | 'unkno
 /** An attempt with what its file says about it. A `Trace` fits. */
 export interface GradedAttempt extends Attempt {
   readonly references: readonly string[];
-  readonly metadata: { readonly cutOff: boolean; readonly grade: 'correct' | 'incorrect' | null };
+  readonly metadata: {
+    readonly cutOff: boolean;
+    readonly grade: 'correct' | 'incorrect' | null;
+    readonly gradedAnswer?: string;
+  };
 }
 
 export interface Verdict {
@@ -20,10 +24,13 @@ export interface Verdict {
   readonly answer: FinalAnswer | null;
   /** The accepted answer that matched, else the first; of a worked solution, only its result. */
   readonly reference: string | null;
+  /** The outcome is the log's own grade, since no comparison settled it. */
+  readonly isGraded?: true;
 }
 
 /** The "Paris" of "The capital of France is Paris." */
 const PREDICATE = /^.{0,300}\b(?:is|was|are|were):? (.{1,200})$/;
+const NUMERAL = /-?\d+(?:[.,/]\d+)*/g;
 const DENIES = /\b(?:not|never|neither|nor|no|if|whether|either|or|maybe|perhaps)\b|n't\b|\?/i;
 
 export function judgeOutcome(attempt: GradedAttempt): Verdict {
@@ -31,11 +38,15 @@ export function judgeOutcome(attempt: GradedAttempt): Verdict {
     .map((text) => referenceAnswer(text, attempt))
     .filter((text) => text !== '');
   const reference = references[0] ?? null;
-  const { cutOff, grade } = attempt.metadata;
+  const { cutOff, gradedAnswer } = attempt.metadata;
   if (cutOff) return { outcome: 'cut-off', answer: null, reference };
 
   const answer = finalAnswer(attempt);
   const statement = answer?.statement ?? closingSentence(attempt);
+  const isOldGrade = gradedAnswer !== undefined && gradedAnswer !== answerLine(answer);
+  const grade = isOldGrade ? null : attempt.metadata.grade;
+  const byGradeOr = (outcome: Outcome): Verdict =>
+    grade ? { outcome: grade, answer, reference, isGraded: true } : { outcome, answer, reference };
   const options = readOptions(attempt.problem?.text ?? '');
   const comparisons = references.map((accepted) => compareWith(accepted, answer, statement, options));
   const matched = references[comparisons.indexOf('same')];
@@ -43,16 +54,24 @@ export function judgeOutcome(attempt: GradedAttempt): Verdict {
   if (!answer) {
     const mayBeInProse =
       statement !== '' && references.every((accepted) => isFreeText(accepted) && !letterNamed(accepted));
-    return {
-      outcome: mayBeInProse ? (grade ?? 'unknown') : grade === 'correct' ? grade : 'no-answer',
-      answer,
-      reference,
-    };
+    if (mayBeInProse) return byGradeOr('unknown');
+    return grade === 'correct' ? byGradeOr(grade) : { outcome: 'no-answer', answer, reference };
   }
-  const differs = references.length > 0 && anyOf(comparisons) === 'different';
-  // A value that we picked out of a sentence may be the wrong one, so there the log's grade counts for more.
-  if (differs && answer.isStated) return { outcome: 'incorrect', answer, reference };
-  return { outcome: grade ?? (differs ? 'incorrect' : 'unknown'), answer, reference };
+  if (references.length === 0 || anyOf(comparisons) !== 'different') return byGradeOr('unknown');
+  // Of several values in a sentence we may have picked the wrong one, so there the log's grade counts for more.
+  const mayBeMisread =
+    !answer.isStated &&
+    references.some((accepted) => isFreeText(accepted) || holdsValue(statement, accepted));
+  return mayBeMisread ? byGradeOr('incorrect') : { outcome: 'incorrect', answer, reference };
+}
+
+/** An answer on one line, for telling whether it is the one that was graded. */
+export function answerLine(answer: FinalAnswer | null): string {
+  return answer?.text.replace(/\s+/g, ' ').trim() ?? '';
+}
+
+function holdsValue(statement: string, reference: string): boolean {
+  return (statement.match(NUMERAL) ?? []).some((numeral) => compareAnswers(numeral, reference) === 'same');
 }
 
 function compareWith(

@@ -20,19 +20,22 @@ export function compareRuns(runs: Sides): Differences {
       reason: reasonFor(trace),
     }));
   });
+  const paired = new Set(joined.flatMap(({ old }) => old.map(({ problemKey }) => problemKey)));
+  const lacking = left.old.filter(({ problemKey }) => !paired.has(problemKey));
   return {
     worse: thatAre('worse').map(({ id }) => id),
     better: thatAre('better').map(({ id }) => id),
     unmatched: [...new Set(unpaired.map(({ id }) => id))],
+    lacking: [...new Map(lacking.map(({ problemKey, sample }) => [problemKey, sample.id])).values()],
     ...changesOf(gradedPairs),
     pairs: [...thatAre('worse'), ...thatAre('better'), ...thatAre('same')],
     unpaired,
   };
 }
 
-/** Whether the whole interval says that accuracy fell, or without references, that proved errors rose. */
-export function isWorseBeyondNoise({
-  changes: { accuracy, provedError },
-}: Pick<Comparison, 'changes'>): boolean {
-  return accuracy ? (accuracy.interval?.high ?? 0) < 0 : (provedError?.interval?.low ?? 0) > 0;
+/** Whether the whole interval says that accuracy fell, or without references, that proved errors or lost answers rose. */
+export function isWorseBeyondNoise({ changes }: Pick<Comparison, 'changes'>): boolean {
+  const { accuracy, provedError, noAnswer, cutOff } = changes;
+  if (accuracy) return (accuracy.interval?.high ?? 0) < 0;
+  return [provedError, noAnswer, cutOff].some((change) => (change?.interval?.low ?? 0) > 0);
 }

@@ -23,14 +23,17 @@ export function graded(joined: Joined): Graded {
 
 /** The pair, and the trace of the new run that stands for it. */
 export function pairOf({ right, joinedBy, ...sides }: Graded): { pair: Pair; shown: RunTrace } {
-  const isGood = (trace: RunTrace): boolean => right?.has(trace) ?? trace.sample.severity !== 'error';
+  // A trace that stops before its answer has not mended its mistake, and is no match for one that got there.
+  const needsAnswer = sides.old.some(({ fullAnswer }) => fullAnswer !== null);
+  const isGood = (trace: RunTrace): boolean =>
+    right?.has(trace) ?? (trace.sample.severity !== 'error' && !(needsAnswer && trace.fullAnswer === null));
   const tally = (traces: Sides['old']): Pair['samples']['old'] => ({
     count: traces.length,
     good: traces.filter(isGood).length,
   });
   const samples = { old: tally(sides.old), new: tally(sides.new) };
   const gain = samples.new.good * samples.old.count - samples.old.good * samples.new.count;
-  const change = gain < 0 ? 'worse' : gain > 0 && (right || !losesItsAnswer(sides)) ? 'better' : 'same';
+  const change = gain < 0 ? 'worse' : gain > 0 ? 'better' : 'same';
   const before = exampleOf(sides.old, isGood, change !== 'better');
   const after = exampleOf(sides.new, isGood, change !== 'worse');
   const pair: Pair = {
@@ -53,12 +56,6 @@ function isRight(trace: RunTrace, reference: string | null): boolean | null {
   if (trace.fullAnswer === null) return false;
   if (reference === null) return null;
   return compareAnswers(trace.fullAnswer, reference, readOptions(trace.problem ?? '')) === 'same';
-}
-
-/** A trace that stops before its mistake has not mended it. */
-function losesItsAnswer(sides: Sides): boolean {
-  const answers = ({ fullAnswer }: RunTrace): boolean => fullAnswer !== null;
-  return sides.old.some(answers) && !sides.new.some(answers);
 }
 
 /** The best of the good samples, or the worst of the bad. */

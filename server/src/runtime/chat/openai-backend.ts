@@ -2,6 +2,7 @@ import type { ChatBackend, ChatRequest } from '../../protocol/chat';
 import { baseUrlOf, type Endpoint } from '../../protocol/endpoints';
 import { readCompletion } from './completion';
 import { errorOf, send } from './http';
+import { modelRevision } from './model-revision';
 
 export interface OpenAiOptions extends Endpoint {
   readonly model: string;
@@ -35,6 +36,7 @@ export function openAiBackend(options: OpenAiOptions): ChatBackend {
     id: `${baseUrlOf(url)} ${model}`,
     name: model,
     contextTokens,
+    revision: (signal) => modelRevision(options, model, signal),
     async chat(request, { signal, onText }) {
       const leftOut = new Set(unsupported);
       for (;;) {

@@ -30,6 +30,8 @@ interface InputFile {
 }
 
 const JSON_NAME = /\.(?:jsonl?|ndjson)$/i;
+const NAMED_BY_ROLE = /(?:in|out)put|request|result|response/i;
+const VENDOR_NAME = /^(?:msg)?batch|^file-/i;
 const ROLE_WORD =
   /(?:in|out)puts?|requests?|results?|responses?|(?<![a-z])(?:in|out)(?![a-z])|\.\w+$|[^a-z\d]/g;
 
@@ -39,7 +41,11 @@ async function findInput(outputPath: string, customId: string): Promise<InputFil
   const names = (await readdir(folder).catch(() => [])).filter((name) => JSON_NAME.test(name));
   const stem = (name: string): string => name.toLowerCase().replace(ROLE_WORD, '');
   const namesakes = names.filter((name) => stem(name) === stem(path.basename(outputPath)));
-  for (const candidates of [namesakes, names]) {
+  // "maths_output" and "payroll_input" say that they belong to different jobs. A vendor's name says nothing.
+  const namesItsJob = (name: string): boolean =>
+    NAMED_BY_ROLE.test(name) && !VENDOR_NAME.test(name) && stem(name) !== '';
+  const strangers = names.filter((name) => !namesItsJob(name) || !namesItsJob(path.basename(outputPath)));
+  for (const candidates of [namesakes, strangers]) {
     const found: InputFile[] = [];
     for (const name of candidates) {
       // A neighbour that cannot be read is simply not the input.

@@ -14,17 +14,17 @@ const BYTE_ORDER_MARK = /^\uFEFF?/;
 export async function* chosenBytes(
   path: string,
   packaging: Packaging,
-  chosen: ReadonlySet<number>,
+  choose: (record: SourceRecord) => boolean,
   options: ReadOptions,
 ): AsyncGenerator<Uint8Array | string> {
   const content = new ForwardReader(fileChunks(path, packaging));
   let frame: { kind: SourceRecord['kind']; closers: string } | undefined;
   let previousEnd = 0;
-  let hasWritten = false;
+  let lastWritten: number | undefined;
   try {
     for await (const { record, bytes } of cutFile(path, packaging, options)) {
       const isFirst = record.index === 0;
-      const isChosen = chosen.has(record.index);
+      const isChosen = choose(record);
       const isRead = isFirst || (isChosen && bytes.start - previousEnd <= LONGEST_GAP);
       const before = isRead ? await content.read({ start: previousEnd, end: bytes.start }) : null;
       const gap = before?.toString() ?? null;
@@ -38,14 +38,15 @@ export async function* chosenBytes(
       if (isFirst && before)
         yield isDocument && !isChosen ? (BYTE_ORDER_MARK.exec(gap ?? '')?.[0] ?? '') : before;
       if (!isChosen) continue;
+      const hasWritten = lastWritten !== undefined;
       if (isDocument && !isFirst) yield hasWritten ? (gap ?? '\n\n') : (gap?.trimStart() ?? '');
       else if (hasWritten)
         yield separator(
-          chosen.has(record.index - 1) ? gap : gap && gap.replace(LINE_PADDING, ''),
+          lastWritten === record.index - 1 ? gap : gap && gap.replace(LINE_PADDING, ''),
           frame.closers !== '',
         );
       yield await content.read(bytes);
-      hasWritten = true;
+      lastWritten = record.index;
     }
     const tail = (await content.read({ start: previousEnd, end: previousEnd + LONGEST_GAP })).toString(
       'latin1',

@@ -27,9 +27,15 @@ export async function* evalRecords(path: string): AsyncGenerator<SourceRecord> {
   }
 }
 
-/** The log with only some of its samples, and all else that it holds. Nothing is unpacked. */
-export async function chosenSamples(path: string, chosen: ReadonlySet<number>): Promise<Uint8Array> {
+/** The log with only some of its samples, and all else that it holds. Nothing is packed anew. */
+export async function chosenSamples(
+  path: string,
+  isChosen: (record: SourceRecord) => boolean,
+): Promise<Uint8Array> {
+  // Reading fails if the file changes from here on.
   const entries = await entriesOf(await openAsBlob(path));
+  const chosen = new Set<number>();
+  for await (const record of evalRecords(path)) if (isChosen(record)) chosen.add(record.index);
   const samples = new Set(samplesOf(entries).filter((_, index) => chosen.has(index)));
   const kept = entries.filter((entry) => samples.has(entry) || !SAMPLE.test(entry.filename));
   const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });

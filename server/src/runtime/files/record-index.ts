@@ -15,6 +15,7 @@ export class RecordIndex {
   #scan = newScan();
   readonly #refreshes = new PQueue({ concurrency: 1 });
   #batch: BatchInput;
+  #hasGrown = false;
   /** An archive can only be read forwards, so this stays where the last fetch left it. */
   #cursor: { records: AsyncGenerator<SourceRecord>; next: number } | undefined;
 
@@ -27,6 +28,11 @@ export class RecordIndex {
   /** The records found so far. It grows while `refresh` runs. */
   get count(): number {
     return this.#scan.count + (this.#scan.ending ? 1 : 0);
+  }
+
+  /** Whether the last change that `refresh` met only added to the file's end. */
+  get hasGrown(): boolean {
+    return this.#hasGrown;
   }
 
   /**
@@ -74,7 +80,8 @@ export class RecordIndex {
       const { stats: known } = this.#scan;
       if (known?.size === stats.size && known.mtimeMs === stats.mtimeMs && known.ino === stats.ino)
         return this.count;
-      if (!(await this.#onlyGrew(stats))) {
+      this.#hasGrown = await this.#onlyGrew(stats);
+      if (!this.#hasGrown || !this.#scan.cutter?.resumable) {
         await this.close();
         this.#scan = { ...newScan(), isArchive: (await packagingOf(this.#path)) !== 'plain' };
         this.#batch = new BatchInput(this.#path);
@@ -95,8 +102,8 @@ export class RecordIndex {
 
   /** An edit that moves any record also moves the bytes at which the last scan stopped. */
   async #onlyGrew({ size, ino }: Stats): Promise<boolean> {
-    const { cutter, stats, scanned, lastBytes } = this.#scan;
-    if (!cutter?.resumable || stats?.ino !== ino || size <= stats.size) return false;
+    const { stats, scanned, lastBytes } = this.#scan;
+    if (stats?.ino !== ino || size <= stats.size) return false;
     return (await readBytes(this.#path, { start: scanned - lastBytes.length, end: scanned })).equals(
       lastBytes,
     );

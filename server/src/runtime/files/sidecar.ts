@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { access, constants, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { lock } from 'proper-lockfile';
 import { z } from 'zod';
-import { writeWhole } from './write-whole';
+import { replaceBytes } from './replace-bytes';
+import { writeWhole, type WriteOptions } from './write-whole';
 
 /**
  * A file that we keep among the user's own, and that they may commit: a header line, then one JSON entry a line.
@@ -27,7 +29,7 @@ const LOCK_RETRIES = { retries: 200, minTimeout: 5, maxTimeout: 150, factor: 1.3
 
 /** No entries if there is no file. Throws, with the cause, if any of it cannot be read. */
 export async function readSidecar<Entry>(file: string, format: SidecarFormat<Entry>): Promise<Entry[]> {
-  return parse(await textOf(file), file, format);
+  return parse((await contentOf(file)).text, file, format);
 }
 
 /** Applies `change` to the present entries under a lock, so that no other process's change is lost. */
@@ -35,13 +37,14 @@ export async function updateSidecar<Entry>(
   file: string,
   format: SidecarFormat<Entry>,
   change: (entries: Entry[]) => readonly Entry[],
+  options: Pick<WriteOptions, 'quotes'> = {},
 ): Promise<void> {
   const lost = new AbortController();
   const release = await locked(file, () =>
     lost.abort(new Error(`Another program took over ${file}, so it was not saved.`)),
   );
   try {
-    const before = await textOf(file);
+    const { bytes, text: before } = await contentOf(file);
     const entries = change(parse(before, file, format)).map((entry) => format.entry.parse(entry));
     const lineEnd = LINE_END.exec(before)?.[0] ?? '\n';
     const after = [{ steplint: format.kind, version: format.version }, ...entries]
@@ -49,7 +52,9 @@ export async function updateSidecar<Entry>(
       .join('');
     lost.signal.throwIfAborted();
     if (entries.length === 0) await rm(file, { force: true });
-    else if (after !== before) await writeWhole(file, after);
+    else if (!existsSync(file)) await writeWhole(file, after, options);
+    else if (after !== before)
+      await replaceBytes(file, { start: 0, before: bytes, after: Buffer.from(after) }, options);
   } finally {
     if (!lost.signal.aborted) await release();
   }
@@ -67,12 +72,14 @@ async function locked(file: string, onCompromised: () => void): Promise<() => Pr
   }
 }
 
-async function textOf(file: string): Promise<string> {
+async function contentOf(file: string): Promise<{ bytes: Buffer; text: string }> {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
+    const bytes = await readFile(file);
+    return { bytes, text: new TextDecoder('utf-8', { fatal: true }).decode(bytes) };
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'ENAMETOOLONG') return '';
+    if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'ENAMETOOLONG')
+      return { bytes: Buffer.alloc(0), text: '' };
     const cause = code === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? 'it is not saved as UTF-8' : message;
     throw new Error(`${file} could not be read: ${cause}. ${UNTOUCHED}`, { cause: error });
   }

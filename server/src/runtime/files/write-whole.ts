@@ -1,9 +1,80 @@
-import { writeFile } from 'node:fs/promises';
+import { createWriteStream, type Stats } from 'node:fs';
+import { mkdir, readlink, realpath, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import writeFileAtomic from 'write-file-atomic';
+import { isWritable, READ_ONLY } from './is-writable';
 
-/** Gives the file all of the text or leaves it as it was. Its mode, owner and any symbolic link stay. */
-export function writeWhole(file: string, text: string, { fsync = true } = {}): Promise<void> {
-  // The library's own write does not notice when a full disk takes only part of the text.
-  const options = { fsync, tmpfileCreated: (temporary: string) => writeFile(temporary, text) };
-  return writeFileAtomic(file, '', options);
+export type Content = string | AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
+
+export interface WriteOptions {
+  /** The files that the content quotes. Whoever may not read one of them may not read this. */
+  readonly quotes?: readonly string[];
+  /** Runs once the content is on the disk. If it rejects, the file stays as it was. */
+  readonly beforeReplacing?: () => Promise<void>;
+  readonly fsync?: boolean;
+}
+
+const [GROUP, OTHERS] = [0o070, 0o007];
+const READ_BY_ANYONE = 0o444;
+const USUAL_MODE = 0o644;
+
+const CAUSES = new Map([
+  ['ENOSPC', 'the disk is full'],
+  ['EDQUOT', 'your disk quota is used up'],
+  ['EFBIG', 'it is larger than the system allows'],
+  ['EACCES', 'permission is denied'],
+  ['EROFS', 'the disk is read-only'],
+  ['ENOTDIR', 'a part of its path is not a folder'],
+  ['EEXIST', 'a part of its path is not a folder'],
+]);
+
+/**
+ * Gives the file all of the content or leaves it as it was. Its mode, its owner and any symbolic link stay, and a
+ * missing folder is made.
+ */
+export async function writeWhole(file: string, content: Content, options: WriteOptions = {}): Promise<void> {
+  const { quotes = [], beforeReplacing, fsync = true } = options;
+  try {
+    const target = await linkTarget(file);
+    const existing = await stat(target).catch(() => null);
+    if (existing && !existing.isFile()) throw new Error(`${file} is not a regular file.`);
+    // Its own permissions would not keep it from being replaced.
+    if (existing && !(await isWritable(target))) throw new Error(READ_ONLY);
+    await mkdir(path.dirname(target), { recursive: true });
+    // The library's own write does not notice when a full disk takes only part of the text. It awaits this one.
+    const tmpfileCreated = async (temporary: string): Promise<void> => {
+      const chunks = typeof content === 'string' ? [content] : content;
+      await pipeline(chunks, createWriteStream(temporary, { flush: fsync }));
+      await beforeReplacing?.();
+    };
+    const atomically = { fsync, mode: await modeFor(existing, quotes), tmpfileCreated };
+    await writeFileAtomic(target, '', atomically);
+  } catch (error) {
+    const cause = CAUSES.get((error as NodeJS.ErrnoException).code ?? '');
+    throw cause ? new Error(`${file} was not written: ${cause}.`, { cause: error }) : error;
+  }
+}
+
+/** The permissions of those who may not read the file: its group's, everyone else's, both or none. */
+export async function barredFrom(file: string): Promise<number> {
+  const { mode } = await stat(file).catch(() => ({ mode: USUAL_MODE }));
+  return [GROUP, OTHERS].reduce((bits, who) => (mode & who & READ_BY_ANYONE ? bits : bits | who), 0);
+}
+
+/** Undefined keeps an old file's mode, and leaves a new one's to the umask. */
+async function modeFor(existing: Stats | null, quotes: readonly string[]): Promise<number | undefined> {
+  const barred = (await Promise.all(quotes.map(barredFrom))).reduce((all, bits) => all | bits, 0);
+  return barred === 0 ? undefined : (existing?.mode ?? USUAL_MODE) & ~barred;
+}
+
+/** A link may lead to a file that is yet to be made. */
+async function linkTarget(file: string): Promise<string> {
+  try {
+    return await realpath(file);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    const next = await readlink(file).catch(() => null);
+    return next === null ? file : linkTarget(path.resolve(await realpath(path.dirname(file)), next));
+  }
 }

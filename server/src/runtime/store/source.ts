@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -19,6 +19,12 @@ export function sourceNamed(typed: string): ModelSource {
   if (found?.isDirectory()) return { kind: 'folder', name: folder };
   if (found) throw new Error(`${typed} is a file. Name the model's folder, which holds config.json.`);
   const onHub = hubSourceNamed(typed);
+  const [owner = ''] = typed.split('/');
+  // "models/my-prn" has the form of an id, but beside a folder `models` it is a mistyped path.
+  if (onHub && existsSync(owner))
+    throw new Error(
+      `The model folder ${typed} does not exist. For a model on the hub, write hf.co/${typed}.`,
+    );
   if (onHub) return onHub;
   if (PATH_LIKE.test(typed)) throw new Error(`The model folder ${typed} does not exist.`);
   throw new Error(

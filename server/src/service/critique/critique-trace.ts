@@ -9,7 +9,7 @@ import type { Trace } from '../../trace/trace';
 import { runChecks, type Examined } from '../examine';
 import type { Job } from '../options';
 import { withGates } from '../runs/with-gates';
-import { passageAt } from '../trace-edits';
+import { passageAt } from '../../trace/edits';
 import { reportTrace, sourceOf, type Source } from '../trace-report';
 import type { PlacedTrace } from './target';
 

@@ -5,7 +5,7 @@ import { restOfChannel, type Redraft } from '../../judges/rewriting';
 import type { RewriteChoices } from '../../protocol/critique';
 import type { Passage } from '../../text/passage';
 import type { TextEdit } from '../../text/span';
-import { passageAt } from '../trace-edits';
+import { passageAt } from '../../trace/edits';
 import type { FoundTrace } from './target';
 
 const BLANK_LINE = /\n[ \t]*\n/;

@@ -1,7 +1,7 @@
 import { rangeFinder } from '../../formats/record';
 import { splitText } from '../../formats/read';
 import type { Consultation } from '../../judges/calls/consultation';
-import { continued } from '../../judges/calls/question';
+import { continued, type Question } from '../../judges/calls/question';
 import { judgeTrace } from '../../judges/judge-trace';
 import { tagged } from '../../judges/prompts/material';
 import { rewriteQuestion, type Redraft } from '../../judges/rewriting';
@@ -9,8 +9,9 @@ import type { CritiqueChoices, Declined, Rewrite, RewriteChoices, Standing } fro
 import { applyEdits, type TextEdit } from '../../text/span';
 import type { Trace } from '../../trace/trace';
 import { examine, runChecks, type Examined } from '../examine';
+import { oldGradeRemoval, withGradedAnswer } from '../old-grade';
 import { readSafely } from '../read-safely';
-import { placeOrder, passageAt } from '../trace-edits';
+import { placeOrder, passageAt } from '../../trace/edits';
 import { summaryOf } from '../wording';
 import { planOf } from './critique-trace';
 import { redraftEdits } from './redraft-edits';
@@ -36,16 +37,27 @@ export async function rewriteTrace(
   ];
   const critique = judged && 'verdict' in judged ? judged : null;
   const question = rewriteQuestion({ ...order, reasoning, evidence, critique, room: consultation.room });
-  const draft: Redraft =
-    order.extent === 'step' && critique?.rewrite
-      ? { steps: [critique.rewrite], closing: null }
-      : (await consultation.ask(question)).value;
-
-  let trial = await tryOut(draft, found, order);
-  if ('fault' in trial) {
-    const turn = `That rewrite fails a check:\n${tagged('calculator', trial.fault)}\nGive the whole JSON object again.`;
-    const messages = continued(question.messages, JSON.stringify(draft), turn);
-    trial = await tryOut((await consultation.ask({ ...question, messages })).value, found, order);
+  const asked: Question<Redraft>[] = [];
+  const ask = async (messages = question.messages): Promise<Redraft> => {
+    asked.push({ ...question, messages });
+    return (await consultation.ask({ ...question, messages })).value;
+  };
+  let trial: Trial | undefined;
+  try {
+    const offered = order.extent === 'step' ? critique?.rewrite : null;
+    const draft = offered ? { steps: [offered], closing: null } : await ask();
+    trial = await tryOut(draft, found, order);
+    if ('fault' in trial) {
+      const turn = `That rewrite fails a check:\n${tagged('calculator', trial.fault)}\nGive the whole JSON object again.`;
+      trial = await tryOut(
+        await ask(continued(question.messages, JSON.stringify(draft), turn)),
+        found,
+        order,
+      );
+    }
+  } finally {
+    // From the cache, a failed rewrite would fail the same way every time.
+    if (!trial || 'fault' in trial) for (const each of asked) await consultation.forget(each);
   }
   if ('fault' in trial) return { declined: `The judge's rewrite failed the checks twice. ${trial.fault}` };
 
@@ -67,10 +79,7 @@ async function tryOut(draft: Redraft, found: FoundTrace, order: RewriteChoices):
   const trace = readSafely({ ...record, text }, job).traces[position];
   const isOneRecord = record.kind !== 'text' || splitText(text, job.name, job).length === 1;
   const isIntact = trace && isOneRecord && keepsItsFrame(found.trace, trace, order);
-  // The log's grade was given to the old answer.
-  const [after] = isIntact
-    ? await examine([{ ...trace, metadata: { ...trace.metadata, grade: null } }], job)
-    : [];
+  const [after] = isIntact ? await examine([withGradedAnswer(trace, found.trace)], job) : [];
   if (!after)
     return { fault: 'It holds a label or a separator that changes how the rest of the trace reads.' };
   if (after.examination.failures.checks !== null) throw new Error(after.examination.failures.checks);
@@ -81,7 +90,8 @@ async function tryOut(draft: Redraft, found: FoundTrace, order: RewriteChoices):
     ({ severity, place }) =>
       severity === 'error' && placeOrder(place) >= order.step && placeOrder(place) <= last,
   );
-  return error ? { fault: error.message } : { edits, after };
+  if (error) return { fault: error.message };
+  return { edits: [...edits, ...oldGradeRemoval(found.trace, after.trace)], after };
 }
 
 /** What a rewrite must leave alone. */

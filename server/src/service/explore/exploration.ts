@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import { NO_TRACE, type SourceRecord } from '../../formats/record';
+import { groupBy } from '../../labels/statistics';
 import type { Exported, ExploreChoices, ExportKind, RunUpdate } from '../../protocol/explorer';
 import { fileRecords } from '../../runtime/files/file-records';
 import { inBatches } from '../batches';
@@ -28,6 +29,7 @@ export class Exploration {
   readonly #rows: KnownTrace[] = [];
   #known = new KnownRecords();
   #method = '';
+  #listing: Promise<unknown> | undefined;
   readonly #passes = new PQueue({ concurrency: 1 });
 
   /** `run` is an absolute path. */
@@ -40,9 +42,13 @@ export class Exploration {
     return this.#passes.add(() => this.#update(engine, options));
   }
 
-  /** The records of a folder go into a folder, each file under its own name. */
-  export(kind: ExportKind, rows: readonly number[], target: string): Promise<Exported> {
-    const chosen = rows.flatMap((row) => this.#rows[row] ?? []);
+  /** The records of a folder go into a folder, each file under its own name. Rejects if a trace is gone. */
+  async export(kind: ExportKind, keys: readonly string[], target: string): Promise<Exported> {
+    // While a changed file is listed, a row that moves may be in neither its old place nor its new one.
+    await this.#listing;
+    const byKey = groupBy(this.#rows, ({ listing }) => listing.key);
+    const chosen = keys.flatMap((key) => byKey.get(key)?.shift() ?? []);
+    if (chosen.length < keys.length) throw new Error('A chosen trace has changed or is gone. Choose again.');
     return (kind === 'csv' ? exportCsv : exportRows)(chosen, this.#rows, target);
   }
 
@@ -62,8 +68,10 @@ export class Exploration {
       aggregate,
     };
     const feed = new RowFeed(this.#rows, facts, onUpdate);
+    const listing = this.#list(files, feed, signal);
+    this.#listing = Promise.allSettled([listing]);
     const ends = await Promise.allSettled([
-      this.#list(files, feed, signal),
+      listing,
       scores && this.#score(files, feed, engine, { aggregate, signal }),
     ]);
     const failure = ends.find((end) => end.status === 'rejected');

@@ -1,46 +1,44 @@
 import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { groupBy } from '../../labels/statistics';
 import type { Exported } from '../../protocol/explorer';
-import { fileRecords } from '../../runtime/files/file-records';
-import { exportRecords, refuseToReplace, writeExport } from '../records/export-records';
-import { digestOf, type KnownTrace, type RunFile } from './known-records';
+import { writeExport } from '../../runtime/files/write-export';
+import { exportByDigest } from '../records/export-records';
+import type { KnownTrace } from './known-records';
 
 type Traces = readonly KnownTrace[];
 
-/** Writes the records that hold the chosen traces. Nothing is written if one of them has changed since it was listed. */
+/** Writes the records that hold the chosen traces. Nothing is left behind if one of them has changed since it was listed. */
 export async function exportRows(chosen: Traces, all: Traces, target: string): Promise<Exported> {
-  const exports = [...groupBy(chosen, ({ file }) => file.path).values()].flatMap((traces) => {
+  const records = new Map(chosen.map((trace) => [recordOf(trace), trace]));
+  const exports = [...groupBy([...records.values()], ({ file }) => file.path).values()].flatMap((traces) => {
     const file = traces[0]?.file;
-    const digests = new Map(traces.map(({ listing, digest }) => [listing.place.record, digest]));
+    const digests = traces.map(({ digest }) => digest);
     return file ? { file, digests, copy: path.join(target, file.name) } : [];
   });
-  for (const { file, digests, copy } of exports) {
-    // The user has agreed to replace the target, but was never asked about the files within it.
-    if (file.name !== '' && existsSync(copy)) throw new Error(`${copy} exists. Choose a new folder.`);
-    await refuseIfChanged(file, digests);
+  // The user has agreed to replace the target, but was never asked about the files within it.
+  const taken = exports.find(({ file, copy }) => file.name !== '' && existsSync(copy));
+  if (taken) throw new Error(`${taken.copy} exists. Choose a new folder.`);
+  const written: string[] = [];
+  try {
+    for (const { file, digests, copy } of exports) {
+      await exportByDigest(file.path, digests, copy, file.map);
+      written.push(copy);
+    }
+  } catch (error) {
+    for (const copy of written) await rm(copy);
+    throw error;
   }
-  for (const { file, digests, copy } of exports) {
-    await mkdir(path.dirname(copy), { recursive: true });
-    await exportRecords(file.path, new Set(digests.keys()), copy, file.map);
-  }
-  const written = new Set(chosen.map(({ digest }) => digest));
   return {
     traces: chosen.length,
-    others: all.filter(({ digest }) => written.has(digest)).length - chosen.length,
+    others: all.filter((trace) => records.has(recordOf(trace))).length - chosen.length,
   };
 }
 
-async function refuseIfChanged(file: RunFile, digests: ReadonlyMap<number, string>): Promise<void> {
-  let unchanged = 0;
-  for await (const record of fileRecords(file.path, file))
-    if (digests.has(record.index) && digests.get(record.index) === digestOf(file, record)) unchanged++;
-  if (unchanged < digests.size)
-    throw new Error(
-      `${path.basename(file.path)} has changed since it was listed. Export again once it is read.`,
-    );
+function recordOf({ file, listing }: KnownTrace): string {
+  return `${listing.place.record} ${file.path}`;
 }
 
 /** Where the list separator is a semicolon, a spreadsheet starts a cell after each, even within our quotes. */
@@ -48,7 +46,6 @@ const FORMULA_AFTER_SEMICOLON = /;(?=[\s"]*[=+\-@])/g;
 
 /** One line for each trace, in the order given. No text in it reads as a formula. */
 export async function exportCsv(chosen: Traces, all: Traces, target: string): Promise<Exported> {
-  for (const source of new Set(all.map(({ file }) => file.path))) await refuseToReplace(source, target);
   const csv = stringify(chosen.map(cellsOf), {
     bom: true,
     header: true,
@@ -56,7 +53,7 @@ export async function exportCsv(chosen: Traces, all: Traces, target: string): Pr
     escape_formulas: true,
     cast: { string: (text) => text.replace(/\s+/g, ' ').trim().replace(FORMULA_AFTER_SEMICOLON, ";'") },
   });
-  await writeExport(target, [csv]);
+  await writeExport(target, [csv], [...new Set(all.map(({ file }) => file.path))]);
   return { traces: chosen.length, others: 0 };
 }
 

@@ -4,6 +4,7 @@ import type { RowResult } from '../../protocol/explorer';
 import type { Problem } from '../../protocol/report';
 import type { FieldMap } from '../config';
 import { readSafely } from '../read-safely';
+import { recordDigest } from '../records/export-records';
 import { type Listing, listingOf } from './rows';
 
 export interface RunFile {
@@ -34,10 +35,11 @@ export class KnownRecords {
   #earlier = new Map<string, KnownRecord>();
 
   of(file: RunFile, record: SourceRecord): KnownRecord {
-    const digest = digestOf(file, record);
-    const known = this.#current.get(digest) ?? this.#earlier.get(digest) ?? read(file, record, digest);
+    const digest = recordDigest(record);
+    const key = keyOf(file, record, digest);
+    const known = this.#current.get(key) ?? this.#earlier.get(key) ?? read(file, record, digest);
     // A problem names a line, which an edit further up would move.
-    if (known.problems.length === 0) this.#current.set(digest, known);
+    if (known.problems.length === 0) this.#current.set(key, known);
     return known;
   }
 
@@ -48,10 +50,9 @@ export class KnownRecords {
 }
 
 /** The position counts, since it is the id of a record that has none. */
-export function digestOf({ name, map }: RunFile, { index, text, table, request }: SourceRecord): string {
+function keyOf({ name, map }: RunFile, { index, table, request }: SourceRecord, digest: string): string {
   return createHash('sha1')
-    .update(JSON.stringify([name, map, index, table, request]))
-    .update(text)
+    .update(JSON.stringify([name, map, index, table, request, digest]))
     .digest('base64');
 }
 
@@ -61,7 +62,7 @@ function read(file: RunFile, record: SourceRecord, digest: string): KnownRecord 
     traces: traces.map((trace) => ({
       file,
       digest,
-      listing: listingOf(trace, file.name),
+      listing: listingOf(trace, file.name, digest),
       result: null,
       row: null,
     })),

@@ -12,8 +12,13 @@ const MOST_CELLS = 40;
 const FAULTS: readonly MarkKind[] = ['error', 'warning'];
 
 /** A copy, since a slice of a record's text would keep all of that text in memory. */
-export function listingOf({ id, hasOwnId, place, problem, steps }: Trace, file: string): Listing {
+export function listingOf(
+  { id, hasOwnId, place, problem, steps }: Trace,
+  file: string,
+  digest: string,
+): Listing {
   return structuredClone({
+    key: `${digest} ${place.trace} ${file}`,
     file,
     place,
     id,

@@ -35,9 +35,10 @@ export function stepAt(
 export async function relabel(file: string, changes: readonly LabelChange[]): Promise<LabelChange[]> {
   const book = await readLabels(file);
   await saveLabels(file, changes);
-  const bare = ({ id, problem, steps }: TraceText): TraceText => ({
+  const bare = ({ id, problem, contextDigest, steps }: TraceText): TraceText => ({
     id,
     problem,
+    contextDigest,
     steps: steps.map(({ text }) => ({ text })),
   });
   return changes.map(({ trace, step, by }) => ({

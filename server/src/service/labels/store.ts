@@ -1,4 +1,4 @@
-import { entrySchema, LabelBook } from '../../labels/label-book';
+import { entrySchema, LabelBook, type Entry } from '../../labels/label-book';
 import { LABELS_SUFFIX, type LabelChange } from '../../protocol/labels';
 import { readSidecar, updateSidecar } from '../../runtime/files/sidecar';
 
@@ -16,9 +16,10 @@ export async function readLabels(file: string): Promise<LabelBook> {
 
 /** Saves all of the changes or, with an error that names the cause, none. Other processes may save at the same time. */
 export async function saveLabels(file: string, changes: readonly LabelChange[]): Promise<void> {
-  await updateSidecar(labelFileOf(file), FORMAT, (entries) => {
+  const change = (entries: Entry[]): Entry[] => {
     const book = new LabelBook(entries);
     book.apply(changes);
     return book.entries();
-  });
+  };
+  await updateSidecar(labelFileOf(file), FORMAT, change, { quotes: [file] });
 }

@@ -3,6 +3,7 @@ import { DISMISSALS_NAME } from '../../protocol/config-name';
 import type { FindingReport } from '../../protocol/report';
 import { readSidecar, updateSidecar } from '../../runtime/files/sidecar';
 import { whileUnchanged } from '../../runtime/files/while-unchanged';
+import { barredFrom } from '../../runtime/files/write-whole';
 import { placeForWorkspaceFile, workspaceFile } from '../workspace-file';
 
 export type Dismissal = Pick<FindingReport, 'fingerprint' | 'rule' | 'quote'>;
@@ -28,11 +29,13 @@ export async function dismissedFor(file: string | null): Promise<ReadonlySet<str
 }
 
 /** Hides findings of the traces in `file` for good. Resolves to the path of the list. */
-export function dismiss(file: string, findings: readonly Dismissal[]): Promise<string> {
+export async function dismiss(file: string, findings: readonly Dismissal[]): Promise<string> {
+  // The list is shared and committed, so it does not quote a private file.
+  const longestQuote = (await barredFrom(file)) === 0 ? LONGEST_QUOTE : 0;
   const added = findings.map(({ fingerprint, rule, quote }) => ({
     fingerprint,
     rule,
-    quote: Array.from(quote).slice(0, LONGEST_QUOTE).join(''),
+    quote: Array.from(quote).slice(0, longestQuote).join(''),
   }));
   return updateList(file, (entries) => {
     const byFingerprint = new Map([...added, ...entries].map((entry) => [entry.fingerprint, entry]));

@@ -4,7 +4,7 @@ import { keepingLast } from '../../text/reuse';
 import { textAt } from '../../text/span';
 import type { Finding } from '../../trace/finding';
 import type { Trace } from '../../trace/trace';
-import { passageAt } from '../trace-edits';
+import { passageAt } from '../../trace/edits';
 import { RULES } from './rules';
 
 export const RULE_LEVELS = ['off', 'info', 'warning', 'error'] as const;

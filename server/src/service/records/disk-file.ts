@@ -1,18 +1,24 @@
 import { EventEmitter, once } from 'node:events';
+import { stat } from 'node:fs/promises';
 import type { FieldMap } from '../../formats/field-map';
 import type { SourceRecord } from '../../formats/record';
 import type { RecordCount } from '../../protocol/records';
 import { isWritable, READ_ONLY } from '../../runtime/files/is-writable';
 import { RecordIndex } from '../../runtime/files/record-index';
+import { replaceBytes } from '../../runtime/files/replace-bytes';
+import { isOpenForWriting, mayHaveUnseenWriter, STILL_WRITTEN } from '../../runtime/files/writers';
 import { applyEdits, type TextEdit } from '../../text/span';
 import type { DataFile } from './data-file';
-import { replaceBytes } from './replace-bytes';
 
 interface Scan {
   count: number;
   isFinal: boolean;
   readonly stop: AbortController;
 }
+
+/** How long a file counts as growing after its last write: if it was seen to grow, and if its writer could not be seen. */
+const GROWING_MS = 30_000;
+const UNSEEN_WRITER_MS = 3_600_000;
 
 /** A file of any size on disk. Each call catches up with the file, and waits only for as much of it as it needs. */
 export class DiskFile implements DataFile {
@@ -21,6 +27,8 @@ export class DiskFile implements DataFile {
   readonly #index: RecordIndex;
   readonly #progress = new EventEmitter().setMaxListeners(0);
   #scan: Scan | undefined;
+  /** The file's time after our own last save. */
+  #savedAt: number | undefined;
 
   constructor(path: string, map: FieldMap | undefined) {
     this.map = map;
@@ -39,13 +47,16 @@ export class DiskFile implements DataFile {
   }
 
   async readOnly(): Promise<string | null> {
-    return (await isWritable(this.#path)) ? null : READ_ONLY;
+    if (!(await isWritable(this.#path))) return READ_ONLY;
+    return (await this.#isGrowing()) ? STILL_WRITTEN : null;
   }
 
   async edit({ index, text }: SourceRecord, edits: readonly TextEdit[]): Promise<[]> {
     const bytes = this.#index.byteSpan(index);
     if (!bytes) throw new Error('This record is still being written.');
-    await replaceBytes(this.#path, bytes.start, Buffer.from(text), Buffer.from(applyEdits(text, edits)));
+    const [before, after] = [Buffer.from(text), Buffer.from(applyEdits(text, edits))];
+    await replaceBytes(this.#path, { start: bytes.start, before, after });
+    this.#savedAt = (await stat(this.#path)).mtimeMs;
     this.#scan?.stop.abort();
     return [];
   }
@@ -53,6 +64,14 @@ export class DiskFile implements DataFile {
   async close(): Promise<void> {
     this.#scan?.stop.abort();
     await this.#index.close();
+  }
+
+  async #isGrowing(): Promise<boolean> {
+    const { mtimeMs } = await stat(this.#path);
+    const age = mtimeMs === this.#savedAt ? Infinity : Date.now() - mtimeMs;
+    if (age < GROWING_MS && this.#index.hasGrown) return true;
+    if (age < UNSEEN_WRITER_MS && (await mayHaveUnseenWriter(this.#path))) return true;
+    return isOpenForWriting(this.#path);
   }
 
   async #scanPast(index: number): Promise<Scan> {

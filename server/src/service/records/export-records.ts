@@ -1,51 +1,66 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
-import { createGzip } from 'node:zlib';
+import { createHash } from 'node:crypto';
+import type { SourceRecord } from '../../formats/record';
 import { chosenBytes } from '../../runtime/files/chosen-bytes';
 import { packagingOf } from '../../runtime/files/file-bytes';
+import { writeExport } from '../../runtime/files/write-export';
 import type { FieldMap } from '../config';
 import { fieldMapOf } from './data-files';
 
-const GZIP_NAME = /\.gz$/i;
+type Chunks = AsyncGenerator<Uint8Array | string>;
 
 /**
  * Writes a file of the same format that holds only the records at these positions, each byte for byte. It is
  * compressed if its name ends in `.gz`. `map` replaces the field map of `steplint.jsonc`.
  */
-export async function exportRecords(
+export function exportRecords(
   file: string,
   records: ReadonlySet<number>,
   target: string,
   map?: FieldMap,
 ): Promise<void> {
-  await refuseToReplace(file, target);
-  const packaging = await packagingOf(file);
-  const content =
-    packaging === 'zip'
-      ? [await (await import('../../runtime/files/eval-archive')).chosenSamples(file, records)]
-      : chosenBytes(file, packaging, records, { map: map ?? (await fieldMapOf(file)) });
-  await writeExport(target, content);
+  return writeExport(
+    target,
+    contentWith(file, ({ index }) => records.has(index), map),
+    [file],
+  );
 }
 
-export async function refuseToReplace(file: string, target: string): Promise<void> {
-  const [source, existing] = await Promise.all([file, target].map((each) => stat(each).catch(() => null)));
-  if (source && source.ino === existing?.ino && source.dev === existing.dev)
-    throw new Error('An export cannot replace a file of the run. Choose another name.');
-}
-
-/** A failure leaves what was there before. */
-export async function writeExport(
+/** The same for the records with these digests, wherever they now stand. Nothing is written if one is gone. */
+export function exportByDigest(
+  file: string,
+  digests: readonly string[],
   target: string,
-  content: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>,
+  map?: FieldMap,
 ): Promise<void> {
-  const partial = `${target}.${randomUUID()}.partial`;
-  try {
-    const output = createWriteStream(partial);
-    await (GZIP_NAME.test(target) ? pipeline(content, createGzip(), output) : pipeline(content, output));
-    await rename(partial, target);
-  } finally {
-    await rm(partial, { force: true });
+  // A file may hold the same record twice.
+  const wanted = new Map<string, number>();
+  for (const digest of digests) wanted.set(digest, (wanted.get(digest) ?? 0) + 1);
+  const isChosen = (record: SourceRecord): boolean => {
+    const digest = recordDigest(record);
+    const count = wanted.get(digest) ?? 0;
+    if (count > 1) wanted.set(digest, count - 1);
+    else wanted.delete(digest);
+    return count > 0;
+  };
+  async function* content(): Chunks {
+    yield* contentWith(file, isChosen, map);
+    if (wanted.size > 0) throw new Error(`A chosen record of ${file} has changed or is gone. Choose again.`);
   }
+  return writeExport(target, content(), [file]);
+}
+
+/** White space at its ends is left out: the last trace of a document gains some when another follows it. */
+export function recordDigest({ text }: SourceRecord): string {
+  return createHash('sha1').update(text.trim()).digest('base64');
+}
+
+async function* contentWith(
+  file: string,
+  isChosen: (record: SourceRecord) => boolean,
+  map?: FieldMap,
+): Chunks {
+  const packaging = await packagingOf(file);
+  if (packaging === 'zip')
+    yield await (await import('../../runtime/files/eval-archive')).chosenSamples(file, isChosen);
+  else yield* chosenBytes(file, packaging, isChosen, { map: map ?? (await fieldMapOf(file)) });
 }

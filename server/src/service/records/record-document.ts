@@ -4,7 +4,8 @@ import { writeBack } from '../../formats/editing/write-back';
 import { readRecord } from '../../formats/read';
 import type { SourceRecord } from '../../formats/record';
 import type { RecordContent, RecordPlace, SavedRecord } from '../../protocol/records';
-import { applyEdits } from '../../text/span';
+import { applyEdits, type TextEdit } from '../../text/span';
+import { oldGradeRemoval, withGradedAnswer } from '../old-grade';
 import type { DataFile } from './data-file';
 
 const CHANGED =
@@ -14,7 +15,11 @@ const CHANGED =
 export async function readRecordDocument(file: DataFile, place: RecordPlace): Promise<RecordContent> {
   const record = await file.record(place.record);
   const content = record && contentOf(record, place, file);
-  if (content) return { ...content, readOnly: content.readOnly ?? (await file.readOnly()) };
+  if (content?.readOnly) return content;
+  if (content) {
+    const readOnly = await file.readOnly();
+    return { ...content, readOnly, mayPass: readOnly !== null };
+  }
   const cause = record && readRecord(record, file).problems[0]?.message;
   throw new Error(cause ?? `The file no longer has a trace in record ${place.record + 1}.`);
 }
@@ -33,17 +38,24 @@ export async function saveRecordDocument(
   if (readOnly !== null) throw new Error(readOnly);
   const result = writeBack(record, place.trace, text, { map: file.map });
   if ('refusal' in result) throw new Error(result.refusal);
-  const saved = contentOf({ ...record, text: applyEdits(record.text, result.edits) }, place, file) ?? content;
+  const edited = (edits: readonly TextEdit[]): SourceRecord => ({
+    ...record,
+    text: applyEdits(record.text, edits),
+  });
+  const [before, after] = [record, edited(result.edits)].map(
+    (each) => readRecord(each, file).traces[place.trace],
+  );
+  const edits = [...result.edits, ...(before && after ? oldGradeRemoval(before, after) : [])];
   return {
-    edits: result.edits.length > 0 ? await file.edit(record, result.edits) : [],
-    revision: saved.revision,
+    edits: edits.length > 0 ? await file.edit(record, edits) : [],
+    revision: (contentOf(edited(edits), place, file) ?? content).revision,
   };
 }
 
 function contentOf(record: SourceRecord, place: RecordPlace, file: DataFile): RecordContent | undefined {
   const trace = readRecord(record, file).traces[place.trace];
   if (!trace) return undefined;
-  const { text, readOnly } = renderRecord(trace);
+  const { text, readOnly } = renderRecord(withGradedAnswer(trace));
   // The document counts too, since another field map gives the same record another one.
   const revision = createHash('sha256').update(record.text).update(text).digest('base64url');
   return { text, revision, readOnly: record.readOnly ?? readOnly };

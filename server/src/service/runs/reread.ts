@@ -40,6 +40,6 @@ export async function textsOf(
   };
 }
 
-export function recordKey(file: string, record: number): string {
+function recordKey(file: string, record: number): string {
   return `${record} ${file}`;
 }

@@ -1,8 +1,7 @@
-import { groupBy } from '../labels/statistics';
 import { sourceEdit, type Passage } from '../text/passage';
 import { applyEdits, type TextEdit } from '../text/span';
-import type { Finding, Fix, Place, TraceEdit } from '../trace/finding';
-import type { Reasoning, Trace } from '../trace/trace';
+import type { Finding, Fix, Place, TraceEdit } from './finding';
+import type { Reasoning } from './trace';
 
 export function passageAt(reasoning: Reasoning, place: Place): Passage {
   const passage = place === 'answer' ? reasoning.answer : reasoning.steps[place];
@@ -10,8 +9,8 @@ export function passageAt(reasoning: Reasoning, place: Place): Passage {
   return passage;
 }
 
-export function editsOf(fix: Fix): TraceEdit[] {
-  return [...fix.edits, ...fix.carried];
+export function editsOf({ edits, carried, notes }: Fix): TraceEdit[] {
+  return [...edits, ...carried, ...(notes.carried ? [notes.carried] : [])];
 }
 
 /** A finding stands without its fix if the fix's edits collide, since no editor could apply them. */
@@ -37,11 +36,10 @@ export function sourceEdits(reasoning: Reasoning, edits: readonly TraceEdit[]): 
 }
 
 /** The trace as it would read after the edits. Its positions in the source no longer hold. */
-export function editedTrace(trace: Trace, edits: readonly TraceEdit[]): Trace {
-  const byPlace = groupBy(edits, ({ place }) => place);
+export function editedReasoning<R extends Reasoning>(trace: R, edits: readonly TraceEdit[]): R {
   const edited = <P extends Passage>(passage: P, place: Place): P => {
-    const own = byPlace.get(place);
-    return own ? { ...passage, text: applyEdits(passage.text, own) } : passage;
+    const own = edits.filter((edit) => edit.place === place);
+    return own.length > 0 ? { ...passage, text: applyEdits(passage.text, own) } : passage;
   };
   return { ...trace, steps: trace.steps.map(edited), answer: trace.answer && edited(trace.answer, 'answer') };
 }

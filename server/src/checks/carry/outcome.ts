@@ -1,0 +1,113 @@
+import { overlaps, textAt, type TextEdit } from '../../text/span';
+import type { Doubt, TraceEdit } from '../../trace/finding';
+import type { Subject } from '../subject';
+import { answerOf, optionsOf } from '../words/answer';
+import { mentionsOf } from '../words/mentions';
+import { valueOf, type Written } from './changes';
+import type { Ledger, Stop, Unexplained } from './ledger';
+import type { Line } from './script';
+import { isEveryday } from './sources';
+import { staleSpots, writtenText } from './stale';
+
+export interface Carried {
+  readonly edits: readonly TraceEdit[];
+  /** The later steps that use the wrong value, or one derived from it. */
+  readonly dependents: readonly number[];
+  /** Why it did not reach the end, as a sentence. */
+  readonly stopped: string | null;
+  readonly doubts: readonly Doubt[];
+  /** The old values that the trace still holds after all the edits, and after those of the slip alone. */
+  readonly stale: { readonly carried: readonly string[]; readonly alone: readonly string[] };
+}
+
+interface Correction {
+  readonly step: number;
+  readonly edits: readonly TextEdit[];
+}
+
+const MOST_NOTED = 12;
+
+/** What a carry has come to, once it has been through the `later` lines or has halted among them. */
+export function outcomeOf(
+  subject: Subject,
+  ledger: Ledger,
+  slip: Correction,
+  later: readonly Line[],
+): Carried {
+  const answer = answerOf(subject);
+  const edits = [...slip.edits.map((edit) => ({ ...edit, place: slip.step })), ...ledger.edits];
+  const reachesAnswer = edits.some(
+    ({ place, span }) => place === answer?.place && overlaps(answer.span, span),
+  );
+  // Where the answer has not followed, a number without working may be where the wrong value went on.
+  const loose = [...ledger.unusedNamesakes, ...(reachesAnswer ? [] : ledger.unexplained)];
+  const stop = ledger.stop ?? stopAt(loose, later);
+
+  const rest = stop ? later.slice(Math.max(0, later.indexOf(stop.line))) : [];
+  const isLeft = ({ line, span }: { line: Line; span: TextEdit['span'] }): boolean =>
+    !edits.some((edit) => edit.place === line.place && overlaps(edit.span, span));
+  const unsure = [...loose, ...ledger.unexplained.filter(({ line }) => line === stop?.line)];
+  const stale = staleSpots(rest, [...ledger.oldValues, ...unsure.map(({ value }) => value)]).filter(isLeft);
+  const heirs = staleSpots(
+    rest,
+    ledger.oldValues.filter((old) => !isEveryday(valueOf(old).valueOf()) && !ledger.isIndependent(old)),
+  );
+  const carried = notedValues(stale.flatMap(({ value }) => value ?? []));
+  const stopped = stop && `${stop.line.name} ${stop.reason}, so the fix stops there.`;
+  return {
+    edits: ledger.edits,
+    dependents: [...new Set([...ledger.dependents, ...heirs.map(({ line }) => line.step)])].filter(
+      (step) => step > slip.step && step < subject.steps.length,
+    ),
+    stopped,
+    doubts: [
+      ...(stop && stopped ? [{ place: stop.line.place, span: stop.span, message: stopped }] : []),
+      ...ledger.doubts,
+      ...stale.map(({ line, span }) => ({
+        place: line.place,
+        span,
+        message: `${line.name} keeps ${textAt(line.text, span)}, which may have to change.`,
+      })),
+      ...spelledOut(subject, ledger.oldValues, slip),
+      ...(stop ? [] : answerDoubts(subject, reachesAnswer)),
+    ],
+    stale: {
+      carried,
+      alone:
+        ledger.edits.length > 0
+          ? [...new Set([...notedValues(ledger.oldValues.slice(0, 1)), ...carried])]
+          : [],
+    },
+  };
+}
+
+function stopAt(loose: readonly Unexplained[], lines: readonly Line[]): Stop | null {
+  const [first] = loose.toSorted((a, b) => lines.indexOf(a.line) - lines.indexOf(b.line));
+  if (!first) return null;
+  return { ...first, reason: `gives ${textAt(first.line.text, first.span)} without its working` };
+}
+
+function notedValues(values: readonly Written[]): string[] {
+  return [...new Set(values.map(writtenText))].slice(0, MOST_NOTED);
+}
+
+/** The fix rewrites only digits. */
+function spelledOut(subject: Subject, oldValues: readonly Written[], slip: Correction): Doubt[] {
+  const values = new Set(oldValues.map((old) => valueOf(old).valueOf()));
+  return mentionsOf(subject).steps.flatMap((mentions, step) => {
+    const text = subject.steps[step]?.text ?? '';
+    return mentions.flatMap(({ value, span }) => {
+      const word = textAt(text, span);
+      return step >= slip.step && values.has(value) && /^[a-z]/i.test(word)
+        ? { place: step, span, message: `Step ${step + 1} has "${word}" in words, which the fix leaves.` }
+        : [];
+    });
+  });
+}
+
+/** A verdict or a choice may rest on a number without repeating it. */
+function answerDoubts(subject: Subject, isReached: boolean): Doubt[] {
+  const answer = answerOf(subject);
+  if (!answer || (optionsOf(subject).length === 0 && (isReached || /\d/.test(answer.text)))) return [];
+  return [{ place: answer.place, span: answer.span, message: 'The answer may rest on the old value.' }];
+}

@@ -1,0 +1,115 @@
+// What the words around a number say about where it came from.
+import { isPlainNumber } from '../../maths/expression';
+import { contains, overlaps, type Span } from '../../text/span';
+import type { Subject } from '../subject';
+import { answerOf } from '../words/answer';
+import { isNoun, stemsIn } from '../words/mentions';
+import type { Line } from './script';
+import { isEveryday, isImplied } from './sources';
+
+/** A number where it stands. */
+export interface Spot {
+  readonly line: Line;
+  readonly span: Span;
+}
+
+/**
+ * What a later number is to an equal result. `operand`: a calculation takes it in. `restated`: the text says the
+ * result again. `unrelated`: it plainly means something else. `unclear`: it may be either.
+ */
+export type Use = 'operand' | 'restated' | 'unrelated' | 'unclear';
+
+interface Surroundings {
+  /** Within the number's sentence. */
+  readonly before: string;
+  readonly after: string;
+  /** The stems that may name what it counts. */
+  readonly nouns: readonly string[];
+}
+
+const REACH = 200;
+const SENTENCE_END = /[.?!](?:\s|$)|\n\s*\n/;
+const RAISED_OR_LOWERED = /(?:(?:\^|_|(?<=[\d)] ?)\*\*) ?[{(]?|\\sqrt\[)$/;
+const NAMES_A_THING =
+  /\b(?:since|until|in|year|no\.|room|route|bus|page|line|flight|gate|platform|chapter|section|table|figure|item|model|version) ?$/i;
+const CONCLUDES = /\b(?:so|thus|therefore|hence|answer|result)\b|\\boxed/i;
+const STATES_A_RULE =
+  /^\W*(?:\d+\W+)?(?:(?:since|as|because|now|and|note that),? )?(?:an?|one|each|every) ([a-z]+)/i;
+const NAMES_A_RATE = /\b(?:in|per|to|for|on) (?:an?|one|each|every) ([a-z]+)/i;
+const COMPARES =
+  /\b(?:than|exceeds?|enough|at (?:least|most)|\w+est|even|odd|prime|divisible|multiple|between|within|round\w*|nearest|approx\w*|about)\b/i;
+const FILLERS = new Set(
+  stemsIn(
+    'left over remain remaining remainder total altogether all now already still again there them they she he his her its this these those ' +
+      'get give gave make made leave add subtract multiply divide take plus minus sum dollar euro pound step next therefore thus hence answer final',
+  ),
+);
+
+export function useOf(subject: Subject, value: number, source: Spot, mention: Spot): Use {
+  const { line, span } = mention;
+  const answer = answerOf(subject);
+  const [there, here] = [surroundingsOf(source), surroundingsOf(mention)];
+  const isAnswer = line.place === answer?.place && overlaps(answer.span, span) && !isOperand(mention);
+  // An answer that the trace does not mark is only its last number.
+  if (isAnswer && (answer.isStated || line.place === 'answer' || CONCLUDES.test(here.before)))
+    return 'restated';
+  const sourceWords = new Set(stemsIn(`${there.before} ${there.after}`));
+  const problemWords = new Set(stemsIn(subject.problem?.text ?? ''));
+  const countsTheSame = here.nouns.some(
+    (noun) => sourceWords.has(noun) || (there.nouns.length === 0 && problemWords.has(noun)),
+  );
+  const sentence = `${here.before} ${here.after}`;
+  if (RAISED_OR_LOWERED.test(here.before)) return 'unrelated';
+  if (isImplied(value, sentence) && !countsTheSame && !isImplied(value, there.before + there.after))
+    return 'unrelated';
+  if ((here.nouns.length > 0 && !countsTheSame) || (isPercentage(here) && !isPercentage(there)))
+    return 'unclear';
+  if (isOperand(mention)) return 'operand';
+  if (here.nouns.length === 0 && NAMES_A_THING.test(here.before)) return 'unrelated';
+
+  // "A spider has 8 legs" is a fact that the trace recalls, whatever it has just worked out.
+  const subjects = [STATES_A_RULE, ...(isEveryday(value) ? [NAMES_A_RATE] : [])].flatMap((pattern) =>
+    contentOf(pattern.exec(sentence)?.[1] ?? ''),
+  );
+  if (subjects.some((word) => !sourceWords.has(word))) return 'unclear';
+  if (countsTheSame || CONCLUDES.test(here.before)) return 'restated';
+  const words = contentOf(sentence);
+  const isOnTopic =
+    words.length === 0 || words.some((word) => sourceWords.has(word) || problemWords.has(word));
+  return isOnTopic && !isEveryday(value) ? 'restated' : 'unclear';
+}
+
+/** Whether its sentence says something about the number's size, which another number may not bear out. */
+export function isCompared(spot: Spot): boolean {
+  const { before, after } = surroundingsOf(spot);
+  return COMPARES.test(`${before} ${after}`);
+}
+
+function isOperand({ line: { sides }, span }: Spot): boolean {
+  const isWorked = sides.some((side) => !isPlainNumber(side) && side.kind !== 'variable');
+  return isWorked && sides.some((side) => contains(side.span, span));
+}
+
+function isPercentage({ after }: Surroundings): boolean {
+  return /^ ?(?:\\?%|percent)/.test(after);
+}
+
+function surroundingsOf({ line: { text }, span }: Spot): Surroundings {
+  const before =
+    text
+      .slice(Math.max(0, span.start - REACH), span.start)
+      .split(SENTENCE_END)
+      .at(-1) ?? '';
+  const after = text.slice(span.end, span.end + REACH).split(SENTENCE_END, 1)[0] ?? '';
+  const phrase = stemsIn(/^(?:[*$} ]|\\[ ,;)]|\\text\{)*((?:[a-z]+ ?){0,3})/i.exec(after)?.[1] ?? '');
+  const end = phrase.findIndex((stem) => !isNoun(stem));
+  return { before, after, nouns: phrase.slice(0, end < 0 ? undefined : end).filter(isContent) };
+}
+
+function contentOf(text: string): string[] {
+  return stemsIn(text).filter(isContent);
+}
+
+function isContent(stem: string): boolean {
+  return isNoun(stem) && !FILLERS.has(stem);
+}
