@@ -15,6 +15,7 @@ import { tinyModelFiles } from '../support/tiny-model-files';
 const ROOT = path.resolve(__dirname, '../..');
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   'server/model/README.md',
   ...readdirSync(path.join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ];
