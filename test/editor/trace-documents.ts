@@ -24,9 +24,10 @@ export function traceDocumentTests(workbench: Workbench) {
 
       await workbench.page.keyboard.press('Alt+n');
       const hover = await workbench.hover(/Step 3 · incorrect · score 0/);
-      assert.match(await hover.innerText(), /is 53\b[^]*Fix: .*The answer becomes 53, as expected/);
+      assert.match(await hover.innerText(), /is 53\b[^]*Unsafe fix: .*The answer becomes 53, as expected/);
 
-      await workbench.quickFix(/The answer becomes 53/);
+      await workbench.quickFix(/carry it through \(unsafe: preview\)/);
+      await workbench.notification('The answer becomes 53').getByRole('button', { name: 'Apply' }).click();
       await textShows(/= 53 \\\).*age is 53 years.*final answer is 53\./);
       await workbench.lens(/^no error found.*answer 53, as expected/).waitFor();
       assert.equal(await workbench.underlined(), '');
@@ -176,7 +177,7 @@ async function takeScreenshots(workbench: Workbench) {
     await workbench.useTheme(theme, bodyClass);
     await workbench.panel.locator(`body[data-vscode-theme-id="${theme}"]`).waitFor();
     await workbench.page.mouse.move(0, 0);
-    await workbench.hover(/Fix:/);
+    await workbench.hover(/fix:/);
     await workbench.screenshot(file);
     await workbench.page.keyboard.press('Escape');
   }

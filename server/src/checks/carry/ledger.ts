@@ -7,7 +7,7 @@ import type { Doubt, TraceEdit } from '../../trace/finding';
 import type { Subject } from '../subject';
 import { changeOfKind, mentionAt, replaceMention, valueOf, type Change, type Written } from './changes';
 import { isOrdinal, type Line } from './script';
-import { givensOf, isEveryday, isImplied } from './sources';
+import { givensOf, isEveryday, isImplied, isImpliedByProblem } from './sources';
 import { isCompared, useOf, type Spot } from './uses';
 
 /** A result that the fix has changed. */
@@ -137,7 +137,7 @@ export class Ledger {
       this.halt(spot.line, ambiguity, spot.span);
       return false;
     }
-    if (use === 'operand' && (entry.namesake ?? isImplied(value, this.subject.problem?.text ?? '')))
+    if (use === 'operand' && (entry.namesake ?? isImpliedByProblem(value, this.subject)))
       this.doubt(spot, ambiguity);
     if (use === 'restated' && isCompared(spot))
       this.doubt(spot, `says something about ${written} that may no longer hold`);
@@ -164,7 +164,7 @@ export class Ledger {
     const reason = `gives ${textAt(line.text, literal.span)} without its working`;
     this.unexplained.push({ ...spot, value: { parts: [literal.value], isNegative: false } });
     if (value <= LARGEST_OF_A_FORMULA && isEveryday(value)) return;
-    if (isImplied(value, line.text) || isImplied(value, this.subject.problem?.text ?? '')) return;
+    if (isImplied(value, line.text) || isImpliedByProblem(value, this.subject)) return;
     if (this.mayFollowSilently(value)) this.halt(line, reason, literal.span);
     else if (!isEveryday(value)) this.doubt(spot, reason);
   }

@@ -1,6 +1,6 @@
 import Fraction from 'fraction.js';
 import { readMaths } from '../../maths/read/statements';
-import { shared } from '../subject';
+import { shared, type Subject } from '../subject';
 import { mentionsOf } from '../words/mentions';
 import { isCommonKnowledge } from '../words/origins';
 
@@ -35,6 +35,15 @@ export const givensOf = shared((subject): ReadonlySet<number> => {
 /** Whether the text has a word that brings this number with it, as "week" does 7. */
 export function isImplied(value: number, text: string): boolean {
   return CONVENTIONS.some(([word, ...values]) => values.includes(value) && word.test(text));
+}
+
+const impliedBy = shared(
+  ({ problem }) =>
+    new Set(CONVENTIONS.flatMap(([word, ...values]) => (word.test(problem?.text ?? '') ? values : []))),
+);
+
+export function isImpliedByProblem(value: number, subject: Subject): boolean {
+  return impliedBy(subject).has(value);
 }
 
 /** Such a number turns up without a source, as the legs of a spider or the 2 of a formula. */

@@ -1,7 +1,7 @@
 // What the words around a number say about where it came from.
 import { isPlainNumber } from '../../maths/expression';
 import { contains, overlaps, type Span } from '../../text/span';
-import type { Subject } from '../subject';
+import { shared, type Subject } from '../subject';
 import { answerOf } from '../words/answer';
 import { isNoun, stemsIn } from '../words/mentions';
 import type { Line } from './script';
@@ -45,6 +45,8 @@ const FILLERS = new Set(
   ),
 );
 
+const problemWordsOf = shared(({ problem }) => new Set(stemsIn(problem?.text ?? '')));
+
 export function useOf(subject: Subject, value: number, source: Spot, mention: Spot): Use {
   const { line, span } = mention;
   const answer = answerOf(subject);
@@ -54,7 +56,7 @@ export function useOf(subject: Subject, value: number, source: Spot, mention: Sp
   if (isAnswer && (answer.isStated || line.place === 'answer' || CONCLUDES.test(here.before)))
     return 'restated';
   const sourceWords = new Set(stemsIn(`${there.before} ${there.after}`));
-  const problemWords = new Set(stemsIn(subject.problem?.text ?? ''));
+  const problemWords = problemWordsOf(subject);
   const countsTheSame = here.nouns.some(
     (noun) => sourceWords.has(noun) || (there.nouns.length === 0 && problemWords.has(noun)),
   );

@@ -12,7 +12,7 @@ import {
 } from '../../maths/expression';
 import { decimalPlaces, printValue } from '../../maths/print';
 import { contains, textAt, type Span, type TextEdit } from '../../text/span';
-import { givensOf, isImplied } from '../carry/sources';
+import { givensOf, isImplied, isImpliedByProblem } from '../carry/sources';
 import type { Link } from '../links';
 import { shared, type Subject } from '../subject';
 import { mentionsOf } from '../words/mentions';
@@ -126,7 +126,7 @@ function nearbyValues(link: Link, subject: Subject): number[] {
 /** Given, a convention, or the result of an earlier calculation. */
 function hasSource({ value: exact, span }: Literal, { leftClaim }: Link, subject: Subject): boolean {
   const value = exact.valueOf();
-  if (givensOf(subject).has(value) || isImplied(value, `${subject.problem?.text ?? ''} ${leftClaim.text}`))
+  if (givensOf(subject).has(value) || isImpliedByProblem(value, subject) || isImplied(value, leftClaim.text))
     return true;
   const isEarlier = (step: number, { end }: Span): boolean =>
     step < leftClaim.step || (step === leftClaim.step && end <= span.end);
