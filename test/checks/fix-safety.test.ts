@@ -42,6 +42,31 @@ describe('a safe fix', () => {
       ['That makes 6 * 14 = 86 figs.', 'So the total is 86.', 'Now subtract 9 from 86: 86 - 9 = 77.', '77'],
       ['That makes 6 * 14 = 84 figs.', 'So the total is 84.', 'Now subtract 9 from 84: 84 - 9 = 75.', '75'],
     ],
+    'a percentage that is worked out with its 100': [
+      'A lamp is bought for $80 and sold for $116. What is the percent profit?',
+      ['The profit is 116 - 80 = 32 dollars.', 'That is (32 / 80) * 100 = 40%.', '40%'],
+      ['The profit is 116 - 80 = 36 dollars.', 'That is (36 / 80) * 100 = 45%.', '45%'],
+    ],
+    'a slip in a percentage': [
+      'What share of 40 is 18?',
+      ['18 / 40 * 100 = 42%.', '42%'],
+      ['18 / 40 * 100 = 45%.', '45%'],
+    ],
+    'a fraction with words after it': [
+      'Al eats 1/4 of a pie and Bo 1/3. How much is left?',
+      ['They eat 1/4 + 1/3 = 5/12 of the pie.', 'That leaves 1 - 5/12 = 7/12.', '7/12'],
+      ['They eat 1/4 + 1/3 = 7/12 of the pie.', 'That leaves 1 - 7/12 = 5/12.', '5/12'],
+    ],
+    'a slip that a recap repeats': [
+      figs,
+      ['6 * 14 = 86 figs.', '86 - 9 = 77.', 'To recap: 6 * 14 = 86, and 86 - 9 = 77.', '77'],
+      ['6 * 14 = 84 figs.', '84 - 9 = 75.', 'To recap: 6 * 14 = 84, and 84 - 9 = 75.', '75'],
+    ],
+    'a value that is pointed back to under another noun': [
+      'One day a club has 46 adults and 39 children, who pay $25 each. What is the total?',
+      ['It has 46 + 39 = 84 members.', 'The 84 people pay 84 * 25 = $2100.', '$2100'],
+      ['It has 46 + 39 = 85 members.', 'The 85 people pay 85 * 25 = $2125.', '$2125'],
+    ],
     'a second slip on the way': [
       figs,
       ['6 * 14 = 86 figs.', '86 - 9 = 67 figs.', '67'],
@@ -132,6 +157,26 @@ describe('an unsafe fix', () => {
         'That is 136 + 94 = 230 chairs.',
       ],
       /may make up for this one/,
+    ],
+    'a range that counts both ends': [
+      'She reads pages 45 through 72.',
+      ['That is 72 - 45 = 28 pages.'],
+      /both ends/,
+    ],
+    'the sides of a square': [
+      'A rod has parts of 2 and 3 cm. A square has side 9 cm. What is its perimeter?',
+      ['The rod is 2 + 3 = 4 cm.', 'The perimeter of the square is 4 * 9 = 36 cm.'],
+      /another 4/,
+    ],
+    "another person's equal amount": [
+      'Amy has 9 rows of 6 sweets, and Ben 8 rows of 7. Ben eats 5. How many has he?',
+      ['Amy has 9 * 6 = 56 sweets.', 'Ben has 56 sweets.', 'That leaves 56 - 5 = 51.'],
+      /another 56/,
+    ],
+    'a limit that the new value would pass': [
+      'Shipping is free from $50. What do 6 books at $8 cost?',
+      ['They cost 6 * 8 = $52.', 'So shipping is free.', 'The answer is $52.'],
+      /would pass 50/,
     ],
     'a new finding': [
       'Multiply 6 by 14, and add up the digits.',

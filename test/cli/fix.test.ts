@@ -133,13 +133,13 @@ describe('steplint check --fix', () => {
     });
 
     it('copies graded and labelled records unchanged, and counts them', () => {
-      const kept = [{ correct: false }, { label: 1 }]
+      const kept = [{ correct: false }, { label: 1 }, { Score: 0 }, { grade: 'B' }]
         .map((more) => `${recordOf('k', SLIPPED_STEPS, more)}\n`)
         .join('');
       const file = scratch.write('a.jsonl', kept + recordOf('a', SLIPPED_STEPS));
       const { status, stderr } = runCli(['check', file, '--fix', '--unsafe-fixes', '--output', copy()]);
       assert.deepEqual([status, read(copy())], [1, kept + recordOf('a', SOUND_STEPS)]);
-      assert.match(stderr, /2 records left unchanged, for carrying a grade or step labels/);
+      assert.match(stderr, /4 records left unchanged, for carrying a grade or step labels/);
     });
 
     it('copies a compressed file, and standard input', () => {

@@ -6,6 +6,7 @@ import type { Reasoning } from '../trace/trace';
 import { stepsDerivedFrom } from './algebra/derivations';
 import { carry } from './carry/carry';
 import { spanOf, type Link } from './links';
+import { leftBehind } from './rules/stale-value';
 import { textOf, type Subject } from './subject';
 
 export interface Completed {
@@ -46,7 +47,7 @@ export function completeFixes(
       return { ...finding, fix: own && { ...own, stopped: NOT_CARRIED, doubts: doubt(NOT_CARRIED) } };
 
     const { carried, dependents } = carryThrough(subject, finding, step, isPlainSlip);
-    const isHeir = followsDoubt || buildsOn.has(step);
+    const isHeir = followsDoubt || buildsOn.has(step) || isPastUnfinishedFix(subject, step);
     for (const later of [...dependents, ...stepsDerivedFrom(subject, step, span)])
       if (!buildsOn.has(later)) buildsOn.set(later, step);
     const { fix } = carried;
@@ -77,6 +78,10 @@ function withRivalDoubt(
       other.fix?.doubts.length && other.place !== 'answer' && !buildsOn.has(other.place) && meets(other.fix),
   );
   return hasRival ? { ...slip, fix: { ...fix, doubts: [{ place, span, message: MAY_CANCEL }] } } : slip;
+}
+
+function isPastUnfinishedFix(subject: Subject, step: number): boolean {
+  return leftBehind(subject).some(({ spots: [first] }) => first !== undefined && first.line.step <= step);
 }
 
 function carryThrough(

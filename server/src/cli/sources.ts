@@ -1,4 +1,4 @@
-import { createWriteStream, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { createWriteStream, existsSync, fstatSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import path from 'node:path';
@@ -93,6 +93,8 @@ async function spoolStdin(): Promise<string> {
     process.on(signal, () => process.exit(KILLED_BY_SIGNAL + constants.signals[signal]));
   }
   const file = path.join(folder, 'stdin');
-  await pipeline(process.stdin, createWriteStream(file));
+  // What is written from a private file stays private.
+  const given = fstatSync(process.stdin.fd);
+  await pipeline(process.stdin, createWriteStream(file, given.isFile() ? { mode: given.mode } : {}));
   return file;
 }

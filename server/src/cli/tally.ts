@@ -90,7 +90,7 @@ export class Tally {
     return fails ? EXIT.findings : EXIT.clean;
   }
 
-  /** Such as "3 traces: 1 error, 2 warnings. A safe fix corrects 1 error (check --fix)." */
+  /** Such as "3 traces: 1 error, 2 warnings. 1 trace failed a gate." */
   describe(): string {
     const { safe, unsafe } = this.#fixes;
     const { error, warning, info } = this.#findings;
@@ -106,9 +106,8 @@ export class Tally {
         : `${counted(this.#traces, 'trace')}: ${counts.join(', ')}.`,
       ...(this.#gated > 0 ? [`${counted(this.#gated, 'trace')} failed a gate.`] : []),
       ...(this.#unscored > 0 ? [`${counted(this.#unscored, 'trace')} could not be scored.`] : []),
-      ...(safe > 0 ? [`A safe fix corrects ${counted(safe, 'error')} (check --fix).`] : []),
-      ...(unsafe > 0
-        ? [`An unsafe fix may correct ${counted(unsafe, 'error')} (check --diff --unsafe-fixes).`]
+      ...(safe + unsafe > 0
+        ? [`Fixes: ${safe} safe, ${unsafe} unsafe. check --diff --unsafe-fixes shows them.`]
         : []),
       ...(this.#problemCount > 0
         ? [`The check is incomplete: ${counted(this.#problemCount, 'problem')}.`]

@@ -45,6 +45,16 @@ export function restate(side: Expression, text: string, value: Value): Rewrite |
   };
 }
 
+/**
+ * A calculation's value as its result means it. In "32 / 80 * 100 = 40%" the calculation gives the number before the
+ * sign, and in "32 / 80 = 40%" the share. Which it is shows in the value that it `had` when the result was written.
+ */
+export function inScaleOf(result: Expression, value: Value, had: Value = value): Value {
+  const ratio = Math.abs(toReal(had) / toReal(evaluate(result)));
+  const givesTheNumber = hasOperation(result, 'percent') && ratio > 10;
+  return (givesTheNumber ? divide(value, new Fraction(100)) : null) ?? value;
+}
+
 /** Writes a value in place of a number, with its separators and at least its decimals. */
 export function rewriteLiteral(literal: Literal, text: string, value: Value): Rewrite | null {
   const real = toReal(value);
@@ -72,5 +82,8 @@ function restateFraction(side: Expression, text: string, value: Fraction): Rewri
       : command
         ? `${command}{${value.n}}{${value.d}}`
         : `${value.n}/${value.d}`;
-  return { span: side.span, newText: (value.s < 0n ? '-' : '') + fraction, change: null };
+  // The reader gives a unit to the denominator, as in "5/12 cup".
+  const words = /\s[a-z][a-z ]*$/i.exec(textAt(text, side.span))?.[0] ?? '';
+  const span = { start: side.span.start, end: side.span.end - words.length };
+  return { span, newText: (value.s < 0n ? '-' : '') + fraction, change: null };
 }

@@ -1,4 +1,5 @@
 import { staleValue } from '../checks/rules/stale-value';
+import { isJudged } from '../formats/grade-fields';
 import { rangeFinder, type SourceRecord } from '../formats/record';
 import type { Problem } from '../protocol/report';
 import { sourceSpan } from '../text/passage';
@@ -33,7 +34,9 @@ export interface FixPlan extends FixCounts {
 }
 
 type FixJob = Job & FixOptions;
-type Attempt = { readonly edits: readonly TextEdit[] } | { readonly line: number; readonly refusal: string };
+type Attempt =
+  | { readonly edits: readonly TextEdit[]; readonly isSafe: boolean }
+  | { readonly line: number; readonly refusal: string };
 
 /** Far above the slips of any real trace. It only ends fixes that keep undoing each other. */
 const MAX_ROUNDS = 1000;
@@ -48,13 +51,12 @@ export async function planFixes(
   let [fixed, graded] = [0, 0];
   for await (const batch of inBatches(records, job.signal)) {
     for (const record of batch) {
-      const { traces } = readSafely(record, job);
-      // They were given to the text as it is, and would lie about another.
-      if (traces.some(({ metadata, labels }) => metadata.grade !== null || labels !== null)) {
+      const reading = readSafely(record, job);
+      if (isJudged(reading)) {
         graded++;
         continue;
       }
-      const result = fixRecord(record, traces, job);
+      const result = fixRecord(record, reading.traces, job);
       const span = { start: record.offset, end: record.offset + record.text.length };
       if (result.text !== record.text) edits.push({ span, oldText: record.text, newText: result.text });
       problems.push(...result.problems);
@@ -64,7 +66,7 @@ export async function planFixes(
   return { edits, fixed, graded, problems };
 }
 
-/** A fix changes what later steps claim, so each round makes one for each trace and then checks again. */
+/** A fix changes what later steps claim, so each round makes the first for each trace and then checks again. */
 function fixRecord(
   original: SourceRecord,
   itsTraces: readonly Trace[],
@@ -79,9 +81,9 @@ function fixRecord(
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const attempts = traces.map((trace) => attemptsOn(trace, record, job));
     const edits: TextEdit[] = [];
-    for (const next of attempts.map((own) => own.find((attempt) => 'edits' in attempt))) {
+    for (const next of attempts.flatMap(firstFixes)) {
       // Traces of one record can share text, such as an earlier turn.
-      if (!next || next.edits.some((edit) => edits.some(({ span }) => overlaps(span, edit.span)))) continue;
+      if (next.edits.some((edit) => edits.some(({ span }) => overlaps(span, edit.span)))) continue;
       edits.push(...next.edits);
       fixed++;
     }
@@ -103,16 +105,22 @@ function fixRecord(
   };
 }
 
+/** Safe fixes owe nothing to each other, so several go together. */
+function firstFixes(attempts: readonly Attempt[]): Extract<Attempt, { isSafe: boolean }>[] {
+  const fixes = attempts.filter((attempt) => 'edits' in attempt);
+  return fixes[0]?.isSafe ? fixes.filter(({ isSafe }) => isSafe) : fixes.slice(0, 1);
+}
+
 function attemptsOn(trace: Trace, record: SourceRecord, job: FixJob): Attempt[] {
   return provedSlips(trace, job).flatMap((slip): Attempt[] => {
     const { place, span } = slip;
     const fix = usableFix(slip);
     if (!fix) return [];
-    const isSafe = (): boolean =>
+    const isSafe =
       fix.doubts.length === 0 && weighFix(trace, fix, runOutcomeChecker(trace).verdict).doubts.length === 0;
-    if (!job.unsafeFixes && !isSafe()) return [];
+    if (!job.unsafeFixes && !isSafe) return [];
     const edits = record.readOnly === null ? sourceEdits(trace, editsOf(fix)) : null;
-    if (edits) return [{ edits }];
+    if (edits) return [{ edits, isSafe }];
     const locked = editsOf(fix).map((edit) => passageAt(trace, edit.place).readOnly);
     const refusal =
       record.readOnly ?? locked.find(Boolean) ?? 'The new value would need quotes that its field lacks.';

@@ -2,7 +2,7 @@ import Fraction from 'fraction.js';
 import { evaluate, type Scope } from '../../maths/compute/evaluate';
 import { partialResultsOf } from '../../maths/compute/partials';
 import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
-import { sameValue, type Value } from '../../maths/compute/value';
+import { sameValue, toReal, type Value } from '../../maths/compute/value';
 import {
   isConstant,
   isPlainNumber,
@@ -11,7 +11,7 @@ import {
   type Expression,
   type Literal,
 } from '../../maths/expression';
-import { restate, rewriteLiteral } from '../../maths/rewrite';
+import { inScaleOf, restate, rewriteLiteral } from '../../maths/rewrite';
 import { solveLinear } from '../../maths/solve/linear';
 import { contains, textAt, type TextEdit } from '../../text/span';
 import type { Subject } from '../subject';
@@ -29,6 +29,8 @@ export interface Slip {
   /** Whether a later calculation is wrong by a slip that would be safe to correct. */
   readonly isPlainSlip: (link: Link) => boolean;
 }
+
+const LARGEST_ROUNDING = 0.2;
 
 /** Recomputes what derives from a slip. */
 export function carry(subject: Subject, { step, edits, isPlainSlip }: Slip): Carried {
@@ -91,7 +93,10 @@ class Carrier {
     for (const edit of this.slip.filter(({ span }) => contains(line.span, span))) {
       const change = changeOf(line.text, edit);
       if (!change) {
-        this.ledger.halt(line, 'is corrected in a way that later steps cannot simply take over');
+        const reason = 'is corrected in a way that later steps cannot simply take over';
+        for (const { span, value } of line.numbers.filter((literal) => contains(edit.span, literal.span)))
+          this.ledger.unexplained.push({ line, span, reason, value: { parts: [value], isNegative: false } });
+        this.ledger.halt(line, reason);
         return;
       }
       if (this.ledger.isIndependent(change.from))
@@ -145,7 +150,7 @@ class Carrier {
       this.ledger.remember({ ...line, numbers: literalsOf(right) });
       return;
     }
-    if (held === false && this.hasChanged(left) && this.isPlainSlip(link)) {
+    if (held === false && (this.hasChanged(left) ? this.isPlainSlip(link) : this.repeatsSlip(link))) {
       this.derive(link, line);
       return;
     }
@@ -162,15 +167,26 @@ class Carrier {
     else this.solveFor(link, line);
   }
 
+  /** A reply or a recap makes the same slip again. */
+  private repeatsSlip({ left, right }: Link): boolean {
+    const [value, result] = [evaluate(left), evaluate(right)];
+    return value instanceof Fraction && result instanceof Fraction && this.ledger.hasChange(result, value);
+  }
+
   /** Rewrites the right side of a link that held, so that it follows from the changed left side. */
   private derive(link: Link, line: Line): void {
     const { left, right } = link;
     const value = evaluate(left, this.after);
+    if (isPlainNumber(right) && !hasUsualReading(link, this.before) && holds(link, this.before))
+      this.ledger.doubt(
+        { line, span: right.span },
+        'holds only under another reading, such as in another unit',
+      );
     const edits =
       value === null
         ? []
         : isPlainNumber(right)
-          ? [restate(right, line.text, value)]
+          ? [restate(right, line.text, inScaleOf(right, value, evaluate(left, this.before) ?? value))]
           : this.rework(link, line);
     for (const edit of edits) {
       const change = edit && changeOf(line.text, edit);
@@ -250,6 +266,12 @@ class Carrier {
 function holds({ left, right, relation }: Link, scope: Scope): boolean | null {
   const isEqual = areEqual(left, right, scope);
   return isEqual === false ? agreeWhenRounded(left, right, relation === '≈', scope) : isEqual;
+}
+
+function hasUsualReading({ left, right }: Link, scope: Scope): boolean {
+  const [value, result] = [evaluate(left, scope), toReal(evaluate(right, scope))];
+  const gap = value === null ? NaN : Math.abs(toReal(inScaleOf(right, value)) - result);
+  return gap <= LARGEST_ROUNDING * Math.abs(result);
 }
 
 /** Whether a number on the right is only copied from an unchanged one on the left. */

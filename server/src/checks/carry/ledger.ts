@@ -16,11 +16,11 @@ interface Entry extends Change {
   /** How many calculations have taken it in. */
   operands: number;
   /** The first equal number that was left as it is, for meaning something else. */
-  namesake?: Spot;
+  namesake?: Stop;
 }
 
 /** A number with no source, which may have been worked out silently from a changed one. */
-export interface Unexplained extends Spot {
+export interface Unexplained extends Stop {
   readonly value: Written;
 }
 
@@ -42,11 +42,17 @@ export class Ledger {
   stop: Stop | null = null;
   /** In the order of their results. One that changes twice takes its newer value. */
   private readonly entries: Entry[] = [];
+  /** The same, by the first number that each replaces. */
+  private readonly byNumber = new Map<number | undefined, Entry[]>();
   /** Numbers with a source that the slip does not touch. A changed number that is also one of these is ambiguous. */
   private readonly independent: Set<number>;
 
   constructor(private readonly subject: Subject) {
     this.independent = new Set(givensOf(subject));
+  }
+
+  get changes(): readonly Change[] {
+    return this.entries;
   }
 
   /** What the changed results were. */
@@ -69,7 +75,9 @@ export class Ledger {
   /** Notes an edit to a result: later uses follow it, and the side that it is in takes its value. */
   record(line: Line, edit: TextEdit, change: Change): void {
     const source = { line, span: edit.span };
-    this.entries.push({ ...change, source, operands: 0 });
+    const [entry, key] = [{ ...change, source, operands: 0 }, change.from.parts[0]?.valueOf()];
+    this.entries.push(entry);
+    this.byNumber.set(key, [...(this.byNumber.get(key) ?? []), entry]);
     const literals = line.numbers.filter((literal) => contains(edit.span, literal.span));
     const sign = change.from.isNegative === change.to.isNegative ? 1 : -1;
     literals.forEach((literal, at) =>
@@ -97,6 +105,12 @@ export class Ledger {
     return literalsOf(side).some((literal) => this.replacements.has(literal));
   }
 
+  hasChange(before: Fraction, after: Fraction): boolean {
+    return this.entries.some(
+      ({ from, to }) => valueOf(from).equals(before.abs()) && valueOf(to).equals(after.abs()),
+    );
+  }
+
   isIndependent({ parts }: Written): boolean {
     return parts.length === 1 && parts.every((part) => this.independent.has(part.valueOf()));
   }
@@ -105,7 +119,7 @@ export class Ledger {
     for (let index = 0; index < numbers.length && !this.stop; index++) {
       const literal = numbers[index] as Literal;
       if (this.replacements.has(literal) || isOrdinal(line, literal)) continue;
-      const [entry, ...rivals] = this.entries
+      const [entry, ...rivals] = (this.byNumber.get(literal.value.valueOf()) ?? [])
         .filter(({ from }) => mentionAt(line.text, numbers, index, from))
         .reverse();
       const mention = entry && mentionAt(line.text, numbers, index, entry.from);
@@ -124,15 +138,15 @@ export class Ledger {
   private isUseOf(entry: Entry, spot: Spot, hasRival: boolean): boolean {
     const value = valueOf(entry.from).valueOf();
     const written = textAt(spot.line.text, spot.span);
+    const ambiguity = `uses ${written}, which may be the wrong value or another ${written}`;
     const use = useOf(this.subject, value, entry.source, spot);
     if (use === 'unrelated') {
-      entry.namesake ??= spot;
+      entry.namesake ??= { ...spot, reason: ambiguity };
       this.doubt(spot, `has a ${written} that seems to mean something else, so it stays`);
       return false;
     }
     // A result is worked out to be used, but a second 2 or 12 may as well be a constant.
     const isReused = use === 'operand' && entry.operands++ > 0 && isEveryday(value);
-    const ambiguity = `uses ${written}, which may be the wrong value or another ${written}`;
     if (use === 'unclear' || isReused || hasRival || this.isIndependent(entry.from)) {
       this.halt(spot.line, ambiguity, spot.span);
       return false;
@@ -162,7 +176,7 @@ export class Ledger {
     if (this.independent.has(value)) return;
     const spot = { line, span: literal.span };
     const reason = `gives ${textAt(line.text, literal.span)} without its working`;
-    this.unexplained.push({ ...spot, value: { parts: [literal.value], isNegative: false } });
+    this.unexplained.push({ ...spot, reason, value: { parts: [literal.value], isNegative: false } });
     if (value <= LARGEST_OF_A_FORMULA && isEveryday(value)) return;
     if (isImplied(value, line.text) || isImpliedByProblem(value, this.subject)) return;
     if (this.mayFollowSilently(value)) this.halt(line, reason, literal.span);
@@ -171,7 +185,7 @@ export class Ledger {
 
   /** Whether one operation on a changed result gives the value. */
   private mayFollowSilently(value: number): boolean {
-    const olds = this.oldValues.slice(-MOST_RECENT).map((old) => valueOf(old).valueOf());
+    const olds = this.entries.slice(-MOST_RECENT).map(({ from }) => valueOf(from).valueOf());
     const others = [2, 3, 100, ...olds, ...[...this.independent].slice(-MOST_RECENT)];
     return olds.some((a) =>
       others.some((b) =>

@@ -3,11 +3,12 @@ import type { Doubt, TraceEdit } from '../../trace/finding';
 import type { Subject } from '../subject';
 import { answerOf, optionsOf } from '../words/answer';
 import { mentionsOf } from '../words/mentions';
-import { valueOf, type Written } from './changes';
-import type { Ledger, Stop, Unexplained } from './ledger';
+import { valueOf, type Change, type Written } from './changes';
+import type { Ledger } from './ledger';
 import type { Line } from './script';
-import { isEveryday } from './sources';
+import { isEveryday, operandsOf } from './sources';
 import { staleSpots, writtenText } from './stale';
+import type { Spot } from './uses';
 
 export interface Carried {
   readonly edits: readonly TraceEdit[];
@@ -41,10 +42,10 @@ export function outcomeOf(
   );
   // Where the answer has not followed, a number without working may be where the wrong value went on.
   const loose = [...ledger.unusedNamesakes, ...(reachesAnswer ? [] : ledger.unexplained)];
-  const stop = ledger.stop ?? stopAt(loose, later);
+  const stop = ledger.stop ?? loose.toSorted(inReadingOrder)[0];
 
   const rest = stop ? later.slice(Math.max(0, later.indexOf(stop.line))) : [];
-  const isLeft = ({ line, span }: { line: Line; span: TextEdit['span'] }): boolean =>
+  const isLeft = ({ line, span }: Spot): boolean =>
     !edits.some((edit) => edit.place === line.place && overlaps(edit.span, span));
   const unsure = [...loose, ...ledger.unexplained.filter(({ line }) => line === stop?.line)];
   const stale = staleSpots(rest, [...ledger.oldValues, ...unsure.map(({ value }) => value)]).filter(isLeft);
@@ -53,7 +54,7 @@ export function outcomeOf(
     ledger.oldValues.filter((old) => !isEveryday(valueOf(old).valueOf()) && !ledger.isIndependent(old)),
   );
   const carried = notedValues(stale.flatMap(({ value }) => value ?? []));
-  const stopped = stop && `${stop.line.name} ${stop.reason}, so the fix stops there.`;
+  const stopped = stop ? `${stop.line.name} ${stop.reason}, so the fix stops there.` : null;
   return {
     edits: ledger.edits,
     dependents: [...new Set([...ledger.dependents, ...heirs.map(({ line }) => line.step)])].filter(
@@ -69,6 +70,7 @@ export function outcomeOf(
         message: `${line.name} keeps ${textAt(line.text, span)}, which may have to change.`,
       })),
       ...spelledOut(subject, ledger.oldValues, slip),
+      ...limitsCrossed(subject, ledger.changes, slip),
       ...(stop ? [] : answerDoubts(subject, reachesAnswer)),
     ],
     stale: {
@@ -81,10 +83,8 @@ export function outcomeOf(
   };
 }
 
-function stopAt(loose: readonly Unexplained[], lines: readonly Line[]): Stop | null {
-  const [first] = loose.toSorted((a, b) => lines.indexOf(a.line) - lines.indexOf(b.line));
-  if (!first) return null;
-  return { ...first, reason: `gives ${textAt(first.line.text, first.span)} without its working` };
+function inReadingOrder(a: Spot, b: Spot): number {
+  return a.line.step - b.line.step || a.span.start - b.span.start;
 }
 
 function notedValues(values: readonly Written[]): string[] {
@@ -103,6 +103,19 @@ function spelledOut(subject: Subject, oldValues: readonly Written[], slip: Corre
         : [];
     });
   });
+}
+
+/** A number that no calculation takes in is there to be compared with, as the price from which shipping is free. */
+function limitsCrossed(subject: Subject, changes: readonly Change[], { step, edits }: Correction): Doubt[] {
+  const { problem, steps } = mentionsOf(subject);
+  const ranges = changes.map(({ from, to }) => [from, to].map((each) => valueOf(each).valueOf()));
+  const own = new Set(ranges.map(([from]) => from));
+  const spare = new Set([...problem, ...steps.flat()].map(({ value }) => value));
+  const limit = [...spare]
+    .filter((value) => value > 1 && !own.has(value) && !operandsOf(subject).has(value))
+    .find((value) => ranges.some((range) => Math.min(...range) <= value && value <= Math.max(...range)));
+  const message = `A changed value would pass ${limit ?? 0}, and what the trace concludes may rest on which is larger.`;
+  return limit === undefined ? [] : edits.slice(0, 1).map(({ span }) => ({ place: step, span, message }));
 }
 
 /** A verdict or a choice may rest on a number without repeating it. */

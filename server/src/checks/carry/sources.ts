@@ -1,4 +1,5 @@
 import Fraction from 'fraction.js';
+import { isPlainNumber, literalsOf } from '../../maths/expression';
 import { readMaths } from '../../maths/read/statements';
 import { shared, type Subject } from '../subject';
 import { mentionsOf } from '../words/mentions';
@@ -17,7 +18,9 @@ const CONVENTIONS: readonly (readonly [RegExp, ...number[]])[] = [
   [/°|\b(?:degree|angle|celsius|fahrenheit|kelvin)/i, 32, 90, 100, 180, 212, 273, 360],
   [/\b(?:deck|cards|alphabet|letters)\b/i, 13, 26, 52],
   [/\b(?:twice|double|half|pair|both|couple)/i, 2, 0.5],
-  [/\b(?:thrice|triple|third)/i, 3],
+  [/\b(?:thrice|triple|third|triangle|tricycle)/i, 3],
+  [/\b(?:square|rectangle|pentagon|hexagon|octagon|cube|dice|die)s?\b/i, 2, 4, 5, 6, 8, 12],
+  [/\b(?:leg|wheel|t[iy]re|finger|toe|paw)s\b/i, 2, 4, 5, 6, 8, 10],
 ];
 
 const LARGEST_SMALL_NUMBER = 12;
@@ -31,6 +34,16 @@ export const givensOf = shared((subject): ReadonlySet<number> => {
   const inContext = subject.context.flatMap(({ text }) => readMaths(text.slice(0, LONGEST_CONTEXT)).numbers);
   return new Set([...given, ...inContext.map(({ value }) => value.valueOf())]);
 });
+
+/** The numbers that some calculation takes in. */
+export const operandsOf = shared(
+  ({ claims }) =>
+    new Set(
+      claims
+        .flatMap(({ sides }) => sides.filter((side) => !isPlainNumber(side)).flatMap(literalsOf))
+        .map(({ value }) => value.valueOf()),
+    ),
+);
 
 /** Whether the text has a word that brings this number with it, as "week" does 7. */
 export function isImplied(value: number, text: string): boolean {

@@ -32,12 +32,14 @@ const SENTENCE_END = /[.?!](?:\s|$)|\n\s*\n/;
 const RAISED_OR_LOWERED = /(?:(?:\^|_|(?<=[\d)] ?)\*\*) ?[{(]?|\\sqrt\[)$/;
 const NAMES_A_THING =
   /\b(?:since|until|in|year|no\.|room|route|bus|page|line|flight|gate|platform|chapter|section|table|figure|item|model|version) ?$/i;
+const POINTS_BACK = /\b(?:the|these|those) $/i;
+const CAPITALISED = /\b[A-Z][a-z]+/g;
 const CONCLUDES = /\b(?:so|thus|therefore|hence|answer|result)\b|\\boxed/i;
 const STATES_A_RULE =
   /^\W*(?:\d+\W+)?(?:(?:since|as|because|now|and|note that),? )?(?:an?|one|each|every) ([a-z]+)/i;
 const NAMES_A_RATE = /\b(?:in|per|to|for|on) (?:an?|one|each|every) ([a-z]+)/i;
 const COMPARES =
-  /\b(?:than|exceeds?|enough|at (?:least|most)|\w+est|even|odd|prime|divisible|multiple|between|within|round\w*|nearest|approx\w*|about)\b/i;
+  /\b(?:than|exceeds?|enough|at (?:least|most)|\w+est|even|odd|prime|divisible|multiple|between|within|round\w*|nearest)\b/i;
 const FILLERS = new Set(
   stemsIn(
     'left over remain remaining remainder total altogether all now already still again there them they she he his her its this these those ' +
@@ -45,6 +47,9 @@ const FILLERS = new Set(
   ),
 );
 
+const problemNamesOf = shared(
+  ({ problem }) => new Set(problem?.text.match(CAPITALISED)?.filter((word) => contentOf(word).length > 0)),
+);
 const problemWordsOf = shared(({ problem }) => new Set(stemsIn(problem?.text ?? '')));
 
 export function useOf(subject: Subject, value: number, source: Spot, mention: Spot): Use {
@@ -64,7 +69,12 @@ export function useOf(subject: Subject, value: number, source: Spot, mention: Sp
   if (RAISED_OR_LOWERED.test(here.before)) return 'unrelated';
   if (isImplied(value, sentence) && !countsTheSame && !isImplied(value, there.before + there.after))
     return 'unrelated';
-  if ((here.nouns.length > 0 && !countsTheSame) || (isPercentage(here) && !isPercentage(there)))
+  // "The 75 people" points back, whatever it calls them.
+  const pointsBack = POINTS_BACK.test(here.before) && !isEveryday(value);
+  if (
+    (here.nouns.length > 0 && !countsTheSame && !pointsBack) ||
+    (isPercentage(here) && !isPercentage(there))
+  )
     return 'unclear';
   if (isOperand(mention)) return 'operand';
   if (here.nouns.length === 0 && NAMES_A_THING.test(here.before)) return 'unrelated';
@@ -74,7 +84,10 @@ export function useOf(subject: Subject, value: number, source: Spot, mention: Sp
     contentOf(pattern.exec(sentence)?.[1] ?? ''),
   );
   if (subjects.some((word) => !sourceWords.has(word))) return 'unclear';
-  if (countsTheSame || CONCLUDES.test(here.before)) return 'restated';
+  const [owners, mentioned] = [there, here].map((each) => namesIn(each, subject)) as [string[], string[]];
+  if (owners.length > 0 && mentioned.length > 0 && !mentioned.some((name) => owners.includes(name)))
+    return 'unclear';
+  if (countsTheSame || pointsBack || CONCLUDES.test(here.before)) return 'restated';
   const words = contentOf(sentence);
   const isOnTopic =
     words.length === 0 || words.some((word) => sourceWords.has(word) || problemWords.has(word));
@@ -90,6 +103,11 @@ export function isCompared(spot: Spot): boolean {
 function isOperand({ line: { sides }, span }: Spot): boolean {
   const isWorked = sides.some((side) => !isPlainNumber(side) && side.kind !== 'variable');
   return isWorked && sides.some((side) => contains(side.span, span));
+}
+
+/** The people and places of the problem that a sentence speaks of. */
+function namesIn({ before, after }: Surroundings, subject: Subject): string[] {
+  return (`${before} ${after}`.match(CAPITALISED) ?? []).filter((word) => problemNamesOf(subject).has(word));
 }
 
 function isPercentage({ after }: Surroundings): boolean {

@@ -11,16 +11,18 @@ import {
   type Literal,
 } from '../../maths/expression';
 import { decimalPlaces, printValue } from '../../maths/print';
+import { inScaleOf } from '../../maths/rewrite';
 import { contains, textAt, type Span, type TextEdit } from '../../text/span';
-import { givensOf, isImplied, isImpliedByProblem } from '../carry/sources';
+import { givensOf, isImplied, isImpliedByProblem, operandsOf } from '../carry/sources';
 import type { Link } from '../links';
-import { shared, type Subject } from '../subject';
+import type { Subject } from '../subject';
 import { mentionsOf } from '../words/mentions';
 
 const PLAIN_OPERATIONS = new Set(['group', 'fraction', 'percent', 'power']);
 /** Maths that the reader left out, just before a side or just after one. */
 const GOES_ON_BEFORE =
   /(?:[-+*×·÷/^]|\\(?:times|cdot|div))[\s$(]*(?:[\d.]+[a-z ]{0,30}\(?)?$|\d[a-z ]{0,20}\b(?:every|per|for) $/i;
+const NAMES_A_RANGE = /\b(?:through|between|inclusive\w*|counting|until)\b|\d\w* (?:to|till) (?:\w+ )?\d/i;
 const MOST_OPERANDS = 12;
 const MOST_KNOWN = 40;
 /** A slip of arithmetic lands near the right value, and a rounding very near it. */
@@ -32,7 +34,8 @@ export function doubtAbout(link: Link, edits: readonly TextEdit[], subject: Subj
   const { left, right } = link;
   if (!edits.every(({ span }) => contains(right.span, span)))
     return 'The result may be the slip, and not this number.';
-  const [exact, written] = [evaluate(left), evaluate(right)];
+  const [worked, written] = [evaluate(left), evaluate(right)];
+  const exact = worked && inScaleOf(right, worked);
   if (!(exact instanceof Fraction) || !(written instanceof Fraction) || !isPlainArithmetic(link))
     return 'This is more than plain arithmetic, and may be meant in another way.';
   const [value, given] = [exact.valueOf(), written.valueOf()];
@@ -48,6 +51,9 @@ export function doubtAbout(link: Link, edits: readonly TextEdit[], subject: Subj
 
   if (nearbyValues(link, subject).some((other) => nearlyEqual(other, given)))
     return 'The result fits a slightly different calculation, so the slip may be in the working.';
+  const isDifference = left.kind === 'sum' && left.terms.length === 2 && left.terms[1]?.sign === '-';
+  if (isDifference && gap === 1 && NAMES_A_RANGE.test(`${subject.problem?.text ?? ''} ${link.claim.text}`))
+    return 'The result may count both ends of a range, or neither.';
   const operands = literalsOf(left);
   const stranger = operands.find((operand) => !hasSource(operand, link, subject));
   return stranger && (operands.length > 2 || givensOf(subject).size > 0)
@@ -93,21 +99,12 @@ function knownBefore({ left, leftClaim }: Link, subject: Subject): number[] {
   return [...new Set([...given.slice(0, MOST_KNOWN), ...written.slice(-MOST_KNOWN)])];
 }
 
-const operandsOf = shared(
-  ({ claims }) =>
-    new Set(
-      claims
-        .flatMap(({ sides }) => sides.filter((side) => !isPlainNumber(side)).flatMap(literalsOf))
-        .map(({ value }) => value.valueOf()),
-    ),
-);
-
 /** What the calculation gives with one thing written otherwise: an operand, a sign, or a term more or less. */
 function nearbyValues(link: Link, subject: Subject): number[] {
   const { left } = link;
   const value = toReal(evaluate(left));
   const known = knownBefore(link, subject);
-  const unused = known.filter((each) => !operandsOf(subject).has(each));
+  const unused = known.filter((each) => each !== 1 && !operandsOf(subject).has(each));
   // A model that knows its answer is careless with the last sum that leads there.
   const isLast = link === subject.links.findLast((each) => !isPlainNumber(each.left));
   const standIns = [0, ...(isLast ? known : unused)].map((each) => new Fraction(each));

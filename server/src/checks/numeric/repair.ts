@@ -11,7 +11,7 @@ import {
   type Expression,
   type Literal,
 } from '../../maths/expression';
-import { restate, rewriteLiteral, type Rewrite } from '../../maths/rewrite';
+import { inScaleOf, restate, rewriteLiteral, type Rewrite } from '../../maths/rewrite';
 import type { Link } from '../links';
 import type { Subject } from '../subject';
 
@@ -29,7 +29,7 @@ function repairRight(left: Expression, right: Expression, text: string): Rewrite
   if (areEqual(left, right)) return [];
   if (right.kind === 'list' && isList(value)) return restateItems(right, value, text);
   const rewrite = isPlainNumber(right)
-    ? restate(right, text, value)
+    ? restate(right, text, inScaleOf(right, value))
     : soleReplacement(
         literalsOf(right),
         partialResultsOf(left).map((part) => evaluate(part)),
