@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import * as vscode from 'vscode';
 import type { Place } from '../../../server/src/protocol/judging';
 import type { FromPanel, ShownTrace, ToPanel } from '../../../server/src/protocol/panel';
@@ -52,7 +53,8 @@ class CritiquePanel implements vscode.Disposable {
   });
   #cursor: { readonly document: vscode.TextDocument; readonly position: Position } | undefined;
   #shown: (ShownTrace & { readonly uri: string }) | null = null;
-  #movesUnderWay = 0;
+  /** One at a time, or an earlier move of the cursor could land after a later one. */
+  readonly #moves = new PQueue({ concurrency: 1 });
 
   constructor(server: Server, jobs: Jobs, extensionUri: vscode.Uri, onClose: () => void) {
     this.#server = server;
@@ -143,7 +145,7 @@ class CritiquePanel implements vscode.Disposable {
     const steps = this.#shown?.trace.steps ?? [];
     const index = this.#cursor ? stepIndexAt(steps, this.#cursor.position) : -1;
     // While the user moves through the panel, an echo of an earlier move would pull the selection back.
-    const isEcho = this.#panel.active || this.#movesUnderWay > 0;
+    const isEcho = this.#panel.active || this.#moves.pending > 0;
     if (isNew || !isEcho) this.#post({ type: 'select', step: index < 0 ? null : index });
     const step = steps[index];
     for (const editor of vscode.window.visibleTextEditors) {
@@ -166,10 +168,7 @@ class CritiquePanel implements vscode.Disposable {
       case 'select': {
         const range = trace.steps[message.step]?.range;
         if (!range) return;
-        this.#movesUnderWay++;
-        return goTo(uri, range, { ...range, end: range.start }, message.takeFocus).finally(
-          () => this.#movesUnderWay--,
-        );
+        return this.#moves.add(() => goTo(uri, range, { ...range, end: range.start }, message.takeFocus));
       }
       case 'reveal':
         return goTo(uri, message.range, message.range, true);
