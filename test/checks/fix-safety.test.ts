@@ -178,6 +178,14 @@ describe('an unsafe fix', () => {
       ['They cost 6 * 8 = $52.', 'So shipping is free.', 'The answer is $52.'],
       /would pass 50/,
     ],
+    'hundreds of changes': [
+      'Start with 25 times 41, and add 17 again and again.',
+      [
+        '25 * 41 = 1035.',
+        ...Array.from({ length: 210 }, (_, at) => `${1035 + 17 * at} + 17 = ${1052 + 17 * at}.`),
+      ],
+      /over 400 numbers/,
+    ],
     'a new finding': [
       'Multiply 6 by 14, and add up the digits.',
       ['6 * 14 = 86.', 'The sum of the digits of 86 is 14.'],

@@ -20,6 +20,7 @@ const MOST_CARRIED = 8;
 const MOST_CARRIED_EDITS = 400;
 const MOST_DOUBTS = 20;
 const NOT_CARRIED = 'Correct the earlier slips first to carry this one through.';
+const TOO_MANY = `It changes over ${MOST_CARRIED_EDITS} numbers, which is too many to take unseen.`;
 const MAY_CANCEL = 'Another slip, which is not safe to fix, may make up for this one.';
 const AFTER_A_DOUBT = 'An earlier slip may be the cause of this one. Correct that first.';
 
@@ -52,7 +53,12 @@ export function completeFixes(
       if (!buildsOn.has(later)) buildsOn.set(later, step);
     const { fix } = carried;
     carriedEdits += fix?.carried.length ?? 0;
-    const known = [...(fix?.doubts ?? []), ...(isHeir ? doubt(AFTER_A_DOUBT) : [])];
+    const isSweeping = (fix?.carried.length ?? 0) > MOST_CARRIED_EDITS;
+    const known = [
+      ...(fix?.doubts ?? []),
+      ...(isHeir ? doubt(AFTER_A_DOUBT) : []),
+      ...(isSweeping ? doubt(TOO_MANY) : []),
+    ];
     // Checking the trace again is the dearest test, so it comes last.
     const doubts = fix && known.length === 0 ? newFindings(subject, found, carried, findingsIn) : known;
     followsDoubt ||= !fix || doubts.length > 0;
