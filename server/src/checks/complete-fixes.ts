@@ -98,11 +98,11 @@ function carryThrough(
 ): { carried: Finding; dependents: readonly number[] } {
   const { fix: own } = finding;
   if (!own || own.edits.some((edit) => edit.place !== step)) return { carried: finding, dependents: [] };
-  const { edits, dependents, stopped, doubts, stale } = carry(subject, {
-    step,
-    edits: own.edits,
+  const { edits, dependents, stopped, doubts, stale } = carry(
+    subject,
+    { step, edits: own.edits },
     isPlainSlip,
-  });
+  );
   const end = textOf(subject, step).trimEnd().length;
   const note = (values: readonly string[]): TraceEdit | null =>
     values.length === 0 ? null : { place: step, span: { start: end, end }, newText: recheckNote(values) };

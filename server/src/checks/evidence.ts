@@ -1,5 +1,6 @@
 import type Fraction from 'fraction.js';
 import { overlaps } from '../text/span';
+import { byPosition } from '../trace/edits';
 import type { Finding } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
 import { changeOf, valueOf } from './carry/changes';
@@ -101,8 +102,7 @@ function inReadingOrder(findings: readonly Finding[]): Finding[] {
       others.push(finding) > 0
     );
   });
-  const rank = ({ place }: Finding): number => (place === 'answer' ? Number.MAX_SAFE_INTEGER : place);
-  return distinct.sort((a, b) => rank(a) - rank(b) || a.span.start - b.span.start);
+  return distinct.sort(byPosition);
 }
 
 function rightNumberOf(subject: Subject, { fix, place }: Finding): Fraction | null {

@@ -3,7 +3,7 @@ import type { Engine } from '../service/engine';
 import type { FileFixOptions } from '../service/fix-file';
 import type { CheckOptions } from '../service/options';
 import { diffOf } from './diff';
-import { print, tell } from './output';
+import { firstNames, print, tell } from './output';
 import { STDIN, type Source } from './sources';
 import type { Tally } from './tally';
 
@@ -11,8 +11,6 @@ export interface FixFlags extends Pick<FileFixOptions, 'output' | 'unsafeFixes'>
   readonly fix?: true;
   readonly diff?: true;
 }
-
-const MAX_NAMED = 5;
 
 /** Throws if the flags make no sense together. */
 export function requireFixUsage(
@@ -58,8 +56,8 @@ export async function fixSources(
 
 function tellPassedOver(sources: readonly Source[]): void {
   if (sources.length === 0) return;
-  const names = sources.slice(0, MAX_NAMED).map(({ name }) => name);
+  const names = firstNames(sources.map(({ name }) => name));
   tell(
-    `In a folder or a pattern, only its own *.trace, *.cot and *.trace.md files are fixed. Name any other, and give a data file an --output: ${names.join(', ')}${sources.length > MAX_NAMED ? ', …' : ''}`,
+    `In a folder or a pattern, only its own *.trace, *.cot and *.trace.md files are fixed. Name any other, and give a data file an --output: ${names}`,
   );
 }

@@ -8,6 +8,8 @@ export const EXIT = { clean: 0, findings: 1, incomplete: 2 } as const;
 
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
+const MAX_NAMED = 5;
+
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 const wantsColour = FORCE_COLOR ? FORCE_COLOR !== '0' : isatty(process.stdout.fd) && TERM !== 'dumb';
 
@@ -25,6 +27,11 @@ export function tell(message: string): void {
 
 export function tellProblem({ file, line, message }: Problem): void {
   tell(`${file}${line === null ? '' : `:${line + 1}`}: ${message}`);
+}
+
+/** As many of them as a message has room for. */
+export function firstNames(names: readonly string[]): string {
+  return names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? ', …' : '');
 }
 
 /** When the reader goes away, as `head` does, the job is not done in full, but nothing needs saying. */

@@ -11,7 +11,7 @@ import { TRACE_DOCUMENT_NAME } from '../protocol/sniff';
 import { STDIN_FOLDER } from '../runtime/files/nearest-file';
 import type { FieldMap } from '../service/config';
 import { SKIPPED_FOLDERS, traceFilesIn } from '../service/find-files';
-import { tell } from './output';
+import { firstNames, tell } from './output';
 
 export interface Source {
   readonly path: string;
@@ -23,7 +23,6 @@ export interface Source {
 
 export const STDIN = '-';
 
-const MAX_NAMED = 5;
 const KILLED_BY_SIGNAL = 128;
 
 /** The files that the arguments stand for, each once, and a problem for each argument that stands for none. */
@@ -78,10 +77,8 @@ function foundIn(folder: string, files: readonly string[]): Source[] | null {
 
 async function filesIn(folder: string, map?: FieldMap): Promise<string[]> {
   const { chosen, passedOver } = await traceFilesIn(folder, map);
-  if (passedOver.length > 0) {
-    const names = passedOver.slice(0, MAX_NAMED).join(', ') + (passedOver.length > MAX_NAMED ? ', …' : '');
-    tell(`Skipped ${counted(passedOver.length, 'file')} with no sign of a trace: ${names}`);
-  }
+  if (passedOver.length > 0)
+    tell(`Skipped ${counted(passedOver.length, 'file')} with no sign of a trace: ${firstNames(passedOver)}`);
   return chosen;
 }
 

@@ -1,6 +1,7 @@
 import type { Interval } from '../protocol/runs';
+import { groupBy } from '../text/group-by';
 import { jackknife, tallyOf, type Tally } from './jackknife';
-import { groupBy, mean } from './statistics';
+import { mean } from './statistics';
 
 /** Where a trace's labels put its first error, and where we do. */
 export interface Guess {

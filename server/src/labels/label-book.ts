@@ -6,8 +6,8 @@ import {
   type SavedLabel,
   type TraceText,
 } from '../protocol/labels';
+import { groupBy } from '../text/group-by';
 import { fingerprintOf, mayBeEditOf, traceHash, unchangedSteps, type Fingerprint } from './fingerprint';
-import { groupBy } from './statistics';
 
 const traceEntry = z.strictObject({
   trace: z.string(),

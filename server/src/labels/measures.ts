@@ -1,9 +1,10 @@
 import type { Assessment } from '../assess/assess';
 import type { Accuracy, FlagMeasures, Measures } from '../protocol/trust';
+import { groupBy } from '../text/group-by';
 import type { Severity } from '../trace/finding';
 import { f1Interval, firstErrorF1, type Guess } from './first-error-f1';
 import { reliabilityOf } from './reliability';
-import { areaUnderCurve, groupBy, share, type Prediction } from './statistics';
+import { areaUnderCurve, share, type Prediction } from './statistics';
 
 export type { Measures };
 

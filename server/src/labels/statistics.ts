@@ -1,3 +1,5 @@
+import { groupBy } from '../text/group-by';
+
 /** A predicted probability that something is sound, and whether it was. */
 export interface Prediction {
   readonly score: number;
@@ -46,17 +48,6 @@ export function share<Item>(items: readonly Item[], holds: (item: Item) => boole
 
 export function mean(values: readonly number[]): number | null {
   return values.length === 0 ? null : sum(values) / values.length;
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 function sum(values: readonly number[]): number {

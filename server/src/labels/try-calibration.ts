@@ -1,11 +1,12 @@
 import type { Calibration } from '../assess/calibration';
 import type { Interval } from '../protocol/runs';
 import type { Measures } from '../protocol/trust';
+import { groupBy } from '../text/group-by';
 import { f1LeadInterval } from './first-error-f1';
 import { compareUnder, fitCalibration, unprovedSteps, type Sample } from './fit-calibration';
 import { jackknife, tallyOf } from './jackknife';
 import { isSettled, measure, predictionsOf, type Comparison } from './measures';
-import { areaUnderCurve, brierScore, groupBy } from './statistics';
+import { areaUnderCurve, brierScore } from './statistics';
 
 export type Trial = { readonly before: Measures; readonly after: Measures | null } & (
   { readonly calibration: Calibration } | { readonly refusal: string }

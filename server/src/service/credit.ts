@@ -1,4 +1,3 @@
-import { groupBy } from '../labels/statistics';
 import type { Verdict } from '../maths/answers/outcome';
 import type { CreditReport, CreditTree, GroupCredit, PreferencePair, TraceCredit } from '../protocol/credit';
 import type { ListedGroup } from '../protocol/credit-page';
@@ -8,6 +7,7 @@ import { isMixed, totalsText } from '../runs/credit/totals';
 import type { Run } from '../runs/credit/tree';
 import { contextDigest } from '../runs/run-trace';
 import { groupKey } from '../runs/problems';
+import { groupBy } from '../text/group-by';
 import { sourceSpan } from '../text/passage';
 import { runOutcomeChecker } from './examine';
 import type { Job } from './options';

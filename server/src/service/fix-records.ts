@@ -4,7 +4,7 @@ import { rangeFinder, type SourceRecord } from '../formats/record';
 import type { Problem } from '../protocol/report';
 import { sourceSpan } from '../text/passage';
 import { applyEdits, overlaps, type TextEdit } from '../text/span';
-import { editsOf, passageAt, placeOrder, sourceEdits, usableFix } from '../trace/edits';
+import { byPosition, editsOf, passageAt, placeOrder, sourceEdits, usableFix } from '../trace/edits';
 import type { Finding } from '../trace/finding';
 import type { Trace } from '../trace/trace';
 import { inBatches } from './batches';
@@ -136,5 +136,5 @@ function provedSlips(trace: Trace, policy: Policy): Finding[] {
   const stale = findings.find(({ rule }) => rule === staleValue.rule?.id);
   return applyPolicy(findings.filter(isError), trace, policy)
     .shown.filter((slip) => isError(slip) && (!stale || placeOrder(slip.place) < placeOrder(stale.place)))
-    .sort((a, b) => placeOrder(a.place) - placeOrder(b.place) || a.span.start - b.span.start);
+    .sort(byPosition);
 }

@@ -1,5 +1,6 @@
 import { compareWithLabels, measure, type Comparison, type Measures } from '../../src/labels/measures';
-import { areaUnderCurve, groupBy, mean, share } from '../../src/labels/statistics';
+import { areaUnderCurve, mean, share } from '../../src/labels/statistics';
+import { groupBy } from '../../src/text/group-by';
 import type { Severity } from '../../src/trace/finding';
 import type { Solution } from '../data-files';
 import type { Judge, Judged } from './judge';

@@ -18,23 +18,18 @@ import type { Subject } from '../subject';
 import { changeOf } from './changes';
 import { Ledger } from './ledger';
 import { editsToNotes } from './notes';
-import { outcomeOf, type Carried } from './outcome';
+import { outcomeOf, type Carried, type Slip } from './outcome';
 import { scriptOf, type Line } from './script';
 import type { Link } from '../links';
 
-export interface Slip {
-  readonly step: number;
-  /** They correct the slip in its own step. */
-  readonly edits: readonly TextEdit[];
-  /** Whether a later calculation is wrong by a slip that would be safe to correct. */
-  readonly isPlainSlip: (link: Link) => boolean;
-}
+/** Whether a later calculation is wrong by a slip that would be safe to correct. */
+type IsPlainSlip = (link: Link) => boolean;
 
 const LARGEST_ROUNDING = 0.2;
 
 /** Recomputes what derives from a slip. */
-export function carry(subject: Subject, { step, edits, isPlainSlip }: Slip): Carried {
-  return new Carrier(subject, step, edits, isPlainSlip).run();
+export function carry(subject: Subject, slip: Slip, isPlainSlip: IsPlainSlip): Carried {
+  return new Carrier(subject, slip, isPlainSlip).run();
 }
 
 /** Walks the lines in order, and works each equation out again from what has changed. */
@@ -47,9 +42,8 @@ class Carrier {
 
   constructor(
     private readonly subject: Subject,
-    private readonly slipStep: number,
-    private readonly slip: readonly TextEdit[],
-    private readonly isPlainSlip: Slip['isPlainSlip'],
+    private readonly slip: Slip,
+    private readonly isPlainSlip: IsPlainSlip,
   ) {
     this.ledger = new Ledger(subject);
     this.after = { variables: this.variablesAfter, replacements: this.ledger.replacements };
@@ -57,20 +51,20 @@ class Carrier {
 
   run(): Carried {
     const script = scriptOf(this.subject);
-    const slipEnd = Math.max(...this.slip.map((edit) => edit.span.end));
+    const slipEnd = Math.max(...this.slip.edits.map((edit) => edit.span.end));
     const later: Line[] = [];
     for (const line of script) {
       const holdsSlip =
-        line.step === this.slipStep && this.slip.some((edit) => contains(line.span, edit.span));
+        line.step === this.slip.step && this.slip.edits.some((edit) => contains(line.span, edit.span));
       const isEarlier =
-        line.step < this.slipStep || (line.step === this.slipStep && line.span.start < slipEnd);
+        line.step < this.slip.step || (line.step === this.slip.step && line.span.start < slipEnd);
       if (!holdsSlip && !isEarlier) later.push(line);
       if (this.ledger.stop) continue;
       if (holdsSlip) this.take(line, () => this.takeSlip(line));
       else if (isEarlier) this.ledger.remember(line);
       else this.take(line, () => this.follow(line));
     }
-    return outcomeOf(this.subject, this.ledger, { step: this.slipStep, edits: this.slip }, later);
+    return outcomeOf(this.subject, this.ledger, this.slip, later);
   }
 
   /** A line is worked out again whole or not at all, since half of it would be a new slip. */
@@ -83,14 +77,14 @@ class Carrier {
 
   private mendNotes(line: Line): void {
     const edits = [
-      ...(line.step === this.slipStep ? this.slip : []),
+      ...(line.step === this.slip.step ? this.slip.edits : []),
       ...this.ledger.edits.filter(({ place }) => place === line.place),
     ];
     this.ledger.edits.push(...editsToNotes(line, edits));
   }
 
   private takeSlip(line: Line): void {
-    for (const edit of this.slip.filter(({ span }) => contains(line.span, span))) {
+    for (const edit of this.slip.edits.filter(({ span }) => contains(line.span, span))) {
       const change = changeOf(line.text, edit);
       if (!change) {
         const reason = 'is corrected in a way that later steps cannot simply take over';
@@ -106,12 +100,14 @@ class Carrier {
         );
       this.ledger.record(line, edit, change);
     }
-    const operands = line.numbers.filter((literal) => literal.span.end <= (this.slip[0]?.span.start ?? 0));
+    const operands = line.numbers.filter(
+      (literal) => literal.span.end <= (this.slip.edits[0]?.span.start ?? 0),
+    );
     this.ledger.remember({ ...line, numbers: operands });
     for (const link of line.links) {
-      if (this.slip.some((edit) => contains(link.right.span, edit.span))) this.solveFor(link, line);
+      if (this.slip.edits.some((edit) => contains(link.right.span, edit.span))) this.solveFor(link, line);
       else if (
-        link.right.span.start > (this.slip[0]?.span.start ?? 0) &&
+        link.right.span.start > (this.slip.edits[0]?.span.start ?? 0) &&
         !this.ledger.stop &&
         !this.mendsLink(link)
       )

@@ -21,20 +21,16 @@ export interface Carried {
   readonly stale: { readonly carried: readonly string[]; readonly alone: readonly string[] };
 }
 
-interface Correction {
+export interface Slip {
   readonly step: number;
+  /** They correct the slip in its own step. */
   readonly edits: readonly TextEdit[];
 }
 
 const MOST_NOTED = 12;
 
 /** What a carry has come to, once it has been through the `later` lines or has halted among them. */
-export function outcomeOf(
-  subject: Subject,
-  ledger: Ledger,
-  slip: Correction,
-  later: readonly Line[],
-): Carried {
+export function outcomeOf(subject: Subject, ledger: Ledger, slip: Slip, later: readonly Line[]): Carried {
   const answer = answerOf(subject);
   const edits = [...slip.edits.map((edit) => ({ ...edit, place: slip.step })), ...ledger.edits];
   const reachesAnswer = edits.some(
@@ -92,7 +88,7 @@ function notedValues(values: readonly Written[]): string[] {
 }
 
 /** The fix rewrites only digits. */
-function spelledOut(subject: Subject, oldValues: readonly Written[], slip: Correction): Doubt[] {
+function spelledOut(subject: Subject, oldValues: readonly Written[], slip: Slip): Doubt[] {
   const values = new Set(oldValues.map((old) => valueOf(old).valueOf()));
   return mentionsOf(subject).steps.flatMap((mentions, step) => {
     const text = subject.steps[step]?.text ?? '';
@@ -106,7 +102,7 @@ function spelledOut(subject: Subject, oldValues: readonly Written[], slip: Corre
 }
 
 /** A number that no calculation takes in is there to be compared with, as the price from which shipping is free. */
-function limitsCrossed(subject: Subject, changes: readonly Change[], { step, edits }: Correction): Doubt[] {
+function limitsCrossed(subject: Subject, changes: readonly Change[], { step, edits }: Slip): Doubt[] {
   const { problem, steps } = mentionsOf(subject);
   const ranges = changes.map(({ from, to }) => [from, to].map((each) => valueOf(each).valueOf()));
   const own = new Set(ranges.map(([from]) => from));
@@ -114,8 +110,9 @@ function limitsCrossed(subject: Subject, changes: readonly Change[], { step, edi
   const limit = [...spare]
     .filter((value) => value > 1 && !own.has(value) && !operandsOf(subject).has(value))
     .find((value) => ranges.some((range) => Math.min(...range) <= value && value <= Math.max(...range)));
-  const message = `A changed value would pass ${limit ?? 0}, and what the trace concludes may rest on which is larger.`;
-  return limit === undefined ? [] : edits.slice(0, 1).map(({ span }) => ({ place: step, span, message }));
+  if (limit === undefined) return [];
+  const message = `A changed value would pass ${limit}, and what the trace concludes may rest on which is larger.`;
+  return edits.slice(0, 1).map(({ span }) => ({ place: step, span, message }));
 }
 
 /** A verdict or a choice may rest on a number without repeating it. */

@@ -2,7 +2,7 @@ import Fraction from 'fraction.js';
 import { isPlainNumber, literalsOf } from '../../maths/expression';
 import { readMaths } from '../../maths/read/statements';
 import { shared, type Subject } from '../subject';
-import { mentionsOf } from '../words/mentions';
+import { mentionsOf, namesPercent } from '../words/mentions';
 import { isCommonKnowledge } from '../words/origins';
 
 /** Numbers that a word brings with it. */
@@ -29,7 +29,7 @@ const LONGEST_CONTEXT = 20_000;
 /** The numbers that the trace was given, in digits or in words, and a percentage in each form that it is used in. */
 export const givensOf = shared((subject): ReadonlySet<number> => {
   const given = mentionsOf(subject).problem.flatMap(({ value, after }) =>
-    /^(?:%|percent|cent)$/.test(after[0] ?? '') ? [value, ...formsOfPercentage(value)] : value,
+    namesPercent(after[0]) ? [value, ...formsOfPercentage(value)] : value,
   );
   const inContext = subject.context.flatMap(({ text }) => readMaths(text.slice(0, LONGEST_CONTEXT)).numbers);
   return new Set([...given, ...inContext.map(({ value }) => value.valueOf())]);

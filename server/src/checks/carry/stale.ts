@@ -22,8 +22,8 @@ export function staleSpots(lines: readonly Line[], values: readonly Written[]): 
       return isStale ? [{ line, span: literal.span, value }] : [];
     });
     spots.push(...own);
-    const first = line.links.findIndex(({ left }) => own.some(({ span }) => contains(left.span, span)));
-    const result = first < 0 ? undefined : line.links.at(-1)?.right;
+    const usesStale = line.links.some(({ left }) => own.some(({ span }) => contains(left.span, span)));
+    const result = usesStale ? line.links.at(-1)?.right : undefined;
     for (const literal of result ? literalsOf(result) : []) derived.add(key(literal));
   }
   return spots;

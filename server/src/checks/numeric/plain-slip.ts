@@ -1,6 +1,7 @@
 // A false equation shows that one of its sides is wrong, but not which. Only a slip of arithmetic is safe to correct.
 import Fraction from 'fraction.js';
 import { evaluate } from '../../maths/compute/evaluate';
+import { decimalsIn } from '../../maths/compute/rounding';
 import { nearlyEqual, toReal } from '../../maths/compute/value';
 import {
   isPlainNumber,
@@ -19,7 +20,7 @@ import type { Subject } from '../subject';
 import { mentionsOf } from '../words/mentions';
 
 const PLAIN_OPERATIONS = new Set(['group', 'fraction', 'percent', 'power']);
-/** Maths that the reader left out, just before a side or just after one. */
+/** Maths that the reader left out, just before a side. */
 const GOES_ON_BEFORE =
   /(?:[-+*×·÷/^]|\\(?:times|cdot|div))[\s$(]*(?:[\d.]+[a-z ]{0,30}\(?)?$|\d[a-z ]{0,20}\b(?:every|per|for) $/i;
 const NAMES_A_RANGE = /\b(?:through|between|inclusive\w*|counting|until)\b|\d\w* (?:to|till) (?:\w+ )?\d/i;
@@ -82,8 +83,6 @@ function isPlainArithmetic({ left, right, claim, kind }: Link): boolean {
 }
 
 function isRounded({ left, right, relation }: Link, exact: Fraction): boolean {
-  const decimalsIn = (side: Expression): number =>
-    Math.max(...literalsOf(side).map(({ decimals }) => decimals));
   return relation === '≈' || (decimalPlaces(exact) ?? Infinity) > decimalsIn(right) || decimalsIn(left) > 2;
 }
 

@@ -58,14 +58,8 @@ function examine(link: Link, subject: Subject): Verdict {
     return signalAt(link, 'unequal-numbers', `${sentenceOf(link)} equates two different numbers.`);
   }
   const edits = repair(link, subject);
-  return findingAt(
-    link,
-    rule,
-    messageOf(link),
-    'Redo this calculation.',
-    edits,
-    doubtAbout(link, edits, subject),
-  );
+  const doubt = edits.length > 0 ? doubtAbout(link, edits, subject) : null;
+  return findingAt(link, rule, messageOf(link), 'Redo this calculation.', edits, doubt);
 }
 
 /** "29 ÷ 4 = 7, remainder 1". */

@@ -1,10 +1,11 @@
 import type { FinalAnswer } from '../../maths/answers/final-answer';
 import { evaluate } from '../../maths/compute/evaluate';
 import { nearlyEqual, toReal } from '../../maths/compute/value';
-import { isPlainNumber, literalsOf, soleLiteral, variablesOf, type Expression } from '../../maths/expression';
+import { isPlainNumber, soleLiteral, variablesOf, type Expression } from '../../maths/expression';
 import { readExpression } from '../../maths/read/whole';
 import { textAt } from '../../text/span';
 import type { Finding } from '../../trace/finding';
+import { operandsOf } from '../carry/sources';
 import type { Check, CheckResult, Rule } from '../check';
 import { fixOf } from '../fix';
 import type { Claim } from '../claims';
@@ -93,8 +94,7 @@ function mayFollowSilently(subject: Subject, claim: Claim, result: number, value
   const givens = mentionsOf(subject).problem.map((given) => given.value);
   if (ASKS_ABOUT_THE_RESULT.test(problem) || givens.includes(value) || unusedGivens(subject).length > 0)
     return true;
-  const calculations = subject.claims.flatMap(({ sides }) => sides.filter((side) => !isPlainNumber(side)));
-  const operands = new Set(calculations.flatMap(literalsOf).map((literal) => literal.value.valueOf()));
+  const operands = operandsOf(subject);
   const results = subject.claims.slice(0, claim.index).flatMap((earlier) => resultOf(earlier) ?? []);
   const spare = [...results, ...givens].filter((number) => !operands.has(number) && number !== result);
   const implied = MULTIPLES_IN_WORDS.test(problem) ? [2, 3, 4] : [];

@@ -42,9 +42,7 @@ export const unusedGivens = shared((subject): readonly Mention[] => {
   const { problem, steps } = mentionsOf(subject);
   const written = new Set(steps.flatMap((mentions) => mentions.map(({ value }) => value.toFixed(4))));
   const formsOf = ({ value, after }: Mention): number[] =>
-    /^(?:%|percent|cent)$/.test(after[0] ?? '')
-      ? [value, value / 100, 1 + value / 100, 1 - value / 100]
-      : [value];
+    namesPercent(after[0]) ? [value, value / 100, 1 + value / 100, 1 - value / 100] : [value];
   return problem.filter(
     (given) => given.value > 2 && !formsOf(given).some((form) => written.has(form.toFixed(4))),
   );
@@ -53,6 +51,11 @@ export const unusedGivens = shared((subject): readonly Mention[] => {
 /** Whether a stem after a number may name what it counts. */
 export function isNoun(stem: string | undefined): stem is string {
   return stem !== undefined && stem.length > 1 && !GRAMMAR.has(stem);
+}
+
+/** Whether a stem after a number makes it a percentage. */
+export function namesPercent(stem: string | undefined): boolean {
+  return /^(?:%|percent|cent)$/.test(stem ?? '');
 }
 
 function stemOf(word: string): string {

@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { groupBy } from '../../labels/statistics';
 import { counted, percent } from '../../protocol/figures';
 import { gateText } from '../../protocol/gates';
 import { pointsOf } from '../../protocol/marks';
 import type { Match, RankedGroup, RankedSample, Ranking } from '../../protocol/ranking';
 import type { Outcome } from '../../protocol/report';
+import { groupBy } from '../../text/group-by';
 import { colours } from '../output';
 import { accuracyLines } from './accuracy-plot';
 import { cell, PAGE_WIDTH, table } from './table';

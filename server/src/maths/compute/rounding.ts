@@ -38,8 +38,6 @@ export function agreeWhenRounded(
     );
   }
   const isIrrational = [left, right].some((side) => !(evaluate(side, scope) instanceof Fraction));
-  const decimalsIn = (side: Expression): number =>
-    Math.max(0, ...literalsOf(side).map(({ decimals }) => decimals));
   // A result with more decimals than its operands claims to be their exact product.
   const isWorkedInFull = !isApproximate && decimalsIn(right) > decimalsIn(left) + 1;
   // Operands on the left are usually exact; those on the right may be rounded results.
@@ -68,6 +66,11 @@ export function agreeWhenRounded(
       return x.sub(y).abs() < slack * (1 - 1e-9) + (isApproximate ? APPROXIMATE_TOLERANCE : 1e-12) * x.abs();
     }),
   );
+}
+
+/** The most decimals that any of its numbers is written with. */
+export function decimalsIn(side: Expression): number {
+  return Math.max(0, ...literalsOf(side).map(({ decimals }) => decimals));
 }
 
 /** Prices and measurements are exact as given. Long decimals, thirds, sixths and π are not. */

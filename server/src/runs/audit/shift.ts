@@ -1,6 +1,7 @@
-import { groupBy, mean, share } from '../../labels/statistics';
+import { mean, share } from '../../labels/statistics';
 import { LARGE_MOVE, type AuditVerdict, type ChangeEffect, type Shift } from '../../protocol/audit';
 import type { Interval } from '../../protocol/runs';
+import { groupBy } from '../../text/group-by';
 import { scoreChangeInterval } from '../intervals';
 
 export interface Move {

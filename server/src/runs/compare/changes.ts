@@ -1,6 +1,7 @@
-import { groupBy, mean } from '../../labels/statistics';
+import { mean } from '../../labels/statistics';
 import type { Change, Comparison } from '../../protocol/comparison';
 import type { Interval, Sample } from '../../protocol/runs';
+import { groupBy } from '../../text/group-by';
 import { meanInterval, scoreChangeInterval, shareChangeInterval } from '../intervals';
 import { compareText, type RunTrace } from '../run-trace';
 import type { Graded } from './pair';

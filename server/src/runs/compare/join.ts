@@ -1,6 +1,6 @@
-import { groupBy } from '../../labels/statistics';
 import { compareAnswers } from '../../maths/answers/compare';
 import type { Pair } from '../../protocol/comparison';
+import { groupBy } from '../../text/group-by';
 import type { RunTrace } from '../run-trace';
 
 export interface Sides {

@@ -1,5 +1,5 @@
-import { groupBy } from '../../labels/statistics';
 import type { LeafAdvantage } from '../../protocol/credit';
+import { groupBy } from '../../text/group-by';
 import type { Run, Tree } from './tree';
 
 /** A tree is one that the file holds, or else the loose samples that share their first step. */

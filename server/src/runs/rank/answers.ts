@@ -1,6 +1,6 @@
-import { groupBy } from '../../labels/statistics';
 import { compareAnswers } from '../../maths/answers/compare';
 import { readOptions } from '../../maths/answers/options';
+import { groupBy } from '../../text/group-by';
 import { compareText } from '../run-trace';
 
 /** Past the commonest this many, answers agree only if they are written alike. Each comparison evaluates maths. */

@@ -1,5 +1,5 @@
-import { groupBy } from '../../labels/statistics';
 import type { GateResult } from '../../protocol/gates';
+import { groupBy } from '../../text/group-by';
 import { groupGates, passesOwnGates } from '../gates/group-gates';
 import { inFixedOrder, type RunTrace } from '../run-trace';
 import { numberAnswers } from './answers';

@@ -1,8 +1,8 @@
 import PQueue from 'p-queue';
 import { NO_TRACE, type SourceRecord } from '../../formats/record';
-import { groupBy } from '../../labels/statistics';
 import type { Exported, ExploreChoices, ExportKind, RunUpdate } from '../../protocol/explorer';
 import { fileRecords } from '../../runtime/files/file-records';
+import { groupBy } from '../../text/group-by';
 import { inBatches } from '../batches';
 import type { Engine } from '../engine';
 import type { CheckOptions } from '../options';

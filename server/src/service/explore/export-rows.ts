@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { stringify } from 'csv-stringify/sync';
-import { groupBy } from '../../labels/statistics';
 import type { Exported } from '../../protocol/explorer';
 import { writeExport } from '../../runtime/files/write-export';
+import { groupBy } from '../../text/group-by';
 import { exportByDigest } from '../records/export-records';
 import type { KnownTrace } from './known-records';
 
