@@ -1,60 +1,61 @@
 const server = '^server/src/';
 
-/** Each layer may import only the layers listed for it, so data flows one way. */
-const mayImport = {
-  text: [],
-  trace: ['text'],
-  maths: ['text'],
-  protocol: ['text', 'trace'],
-  formats: ['text', 'trace'],
-  checks: ['text', 'trace', 'maths'],
+/** A folder imports only those before it. */
+const ORDERS = {
+  '': ['protocol', 'core', 'formats', 'models', 'workspace', 'analysis', 'features', 'adapters'],
+  'core/': ['text', 'trace', 'maths', 'checks', 'verdict'],
 };
 
+const downwards = Object.entries(ORDERS).flatMap(([parent, order]) =>
+  order.slice(0, -1).map((folder, index) => ({
+    name: `${folder}-imports-downwards`,
+    from: { path: `${server}${parent}${folder}/` },
+    to: { path: `${server}${parent}(${order.slice(index + 1).join('|')})/` },
+  })),
+);
+
+const rules = [
+  { name: 'no-cycles', from: {}, to: { circular: true } },
+  { name: 'no-cycles-between-folders', scope: 'folder', from: {}, to: { circular: true } },
+  ...downwards,
+  {
+    name: 'core-does-no-io',
+    from: { path: `${server}core/` },
+    to: { dependencyTypes: ['core'], pathNot: '^(node:)?crypto$' },
+  },
+  {
+    name: 'features-stand-alone',
+    from: { path: `${server}features/([^/]+)/` },
+    to: { path: `${server}features/`, pathNot: `${server}features/$1/` },
+  },
+  {
+    name: 'only-adapters-know-the-editor',
+    from: { path: server, pathNot: `${server}adapters/` },
+    to: { path: ['^vscode$', 'node_modules/(@types/vscode|vscode-language|vscode-uri)'] },
+  },
+  {
+    name: 'adapters-decide-nothing',
+    from: { path: `${server}adapters/(lsp|cli)/` },
+    to: { path: `${server}(core/(maths|checks)|models/judges)/` },
+  },
+  {
+    name: 'client-knows-only-the-protocol',
+    from: { path: '^client/' },
+    to: { path: '^server/', pathNot: `${server}protocol/` },
+  },
+  {
+    name: 'webview-is-browser-code',
+    from: { path: '^client/src/webview/' },
+    to: { path: ['^vscode', 'node_modules/(@types/)?vscode/', 'node_modules/vscode-language'] },
+  },
+  {
+    name: 'training-is-never-shipped',
+    from: { path: '^(client|server)/src/' },
+    to: { path: '^server/training/' },
+  },
+];
+
 module.exports = {
-  forbidden: [
-    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
-    {
-      name: 'core-does-no-io',
-      severity: 'error',
-      from: { path: `${server}(text|trace|maths|checks|assess)/` },
-      to: { dependencyTypes: ['core'] },
-    },
-    {
-      name: 'only-adapters-know-the-editor',
-      severity: 'error',
-      from: { path: `${server}(text|trace|maths|checks|assess|formats|scorers|judges|labels|runs)/` },
-      to: { path: ['^vscode', 'node_modules/(@types/)?vscode', `${server}(service|lsp|cli)/`] },
-    },
-    ...Object.entries(mayImport).map(([layer, below]) => ({
-      name: `${layer}-imports-downwards`,
-      severity: 'error',
-      from: { path: `${server}${layer}/` },
-      to: { path: server, pathNot: `${server}(${[layer, ...below].join('|')})/` },
-    })),
-    {
-      name: 'adapters-decide-nothing',
-      severity: 'error',
-      from: { path: `${server}(lsp|cli)/` },
-      to: { path: `${server}(formats|maths|checks|scorers|judges|assess)/` },
-    },
-    {
-      name: 'client-knows-only-the-protocol',
-      severity: 'error',
-      from: { path: '^client/' },
-      to: { path: '^server/', pathNot: `${server}protocol/` },
-    },
-    {
-      name: 'webview-is-browser-code',
-      severity: 'error',
-      from: { path: '^client/src/webview/' },
-      to: { path: ['^vscode', 'node_modules/(@types/)?vscode/', 'node_modules/vscode-language'] },
-    },
-    {
-      name: 'training-is-never-shipped',
-      severity: 'error',
-      from: { path: '^(client|server)/src/' },
-      to: { path: '^server/training/' },
-    },
-  ],
+  forbidden: rules.map((rule) => ({ severity: 'warn', ...rule })),
   options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true },
 };

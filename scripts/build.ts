@@ -27,12 +27,12 @@ async function main(): Promise<void> {
 
 const nodeBundles: BuildOptions = {
   entryPoints: {
-    cli: 'server/src/cli/main.ts',
-    index: 'server/src/index.ts',
-    'model-process': 'server/src/runtime/model-process.ts',
-    'language-process': 'server/src/runtime/language/language-process.ts',
-    'check-worker': 'server/src/service/check-worker.ts',
-    'language-server': 'server/src/lsp/main.ts',
+    cli: 'server/src/adapters/cli/main.ts',
+    index: 'server/src/adapters/library/index.ts',
+    'model-process': 'server/src/models/onnx/model-process.ts',
+    'language-process': 'server/src/models/onnx/language/language-process.ts',
+    'check-worker': 'server/src/analysis/check-worker.ts',
+    'language-server': 'server/src/adapters/lsp/main.ts',
     extension: 'client/src/extension.ts',
   },
   outdir: 'dist',

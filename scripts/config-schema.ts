@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { configSchema } from '../server/src/service/config-schema';
+import { configSchema } from '../server/src/workspace/config-schema';
 
 /** The text of media/steplint.schema.json. */
 export function configSchemaText(): string {

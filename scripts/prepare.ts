@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 
 /** One file with only the types that the exports reach, so that it needs no other package. */
 const WRITE_TYPES =
-  'dts-bundle-generator --project tsconfig.library.json --no-check --no-banner --export-referenced-types=false -o dist/index.d.ts server/src/index.ts';
+  'dts-bundle-generator --project tsconfig.library.json --no-check --no-banner --export-referenced-types=false -o dist/index.d.ts server/src/adapters/library/index.ts';
 
 const command = process.env['npm_command'];
 

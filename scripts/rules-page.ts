@@ -1,8 +1,8 @@
-import { exampleLines, RULES, type ListedRule } from '../server/src/service/policy/rules';
+import { exampleLines, RULES, type ListedRule } from '../server/src/core/verdict/rules';
 
 const INTRODUCTION = `# Rules
 
-<!-- Written by \`npm run generate\`. Edit the rules in server/src/checks/rules/ instead. -->
+<!-- Written by \`npm run generate\`. Edit the rules in server/src/core/checks/rules/ instead. -->
 
 An \`error\` is a proof that a claim is false. A claim that the trace only tries, supposes or denies is not reported, and
 one that it later corrects drops to \`info\`. A \`warning\` is the scorer's doubt, and \`info\` marks waste or style. What a

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type * as Library from '../../server/src/index';
+import type * as Library from '../../server/src/adapters/library/index';
 
 /** The engine as it ships, with its model already loaded. */
 export async function warmEngine(): Promise<Library.Engine> {

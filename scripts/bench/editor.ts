@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { LocalModels } from '../../server/src/service/models/local-models';
+import { LocalModels } from '../../server/src/models/catalog/local-models';
 import { connect, RICH_CLIENT, type Client } from '../../test/lsp/connection';
 import { changeOf, editStorm, STORM_TEXT } from '../../test/support/edit-storm';
 import { MEGABYTE, type Benchmark, type Figure } from './benchmark';

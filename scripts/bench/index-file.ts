@@ -1,6 +1,6 @@
 // Indexes a file as the language server does, in a process of its own so that its memory can be measured.
 import assert from 'node:assert/strict';
-import { RecordIndex } from '../../server/src/runtime/files/record-index';
+import { RecordIndex } from '../../server/src/formats/files/record-index';
 
 async function main(file: string, expected: number): Promise<void> {
   const index = new RecordIndex(file);

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { reasonOf } from '../../server/src/runtime/reason';
+import { reasonOf } from '../../server/src/core/errors';
 import type { Figure } from './benchmark';
 import { editor, slowScorer } from './editor';
 import { explorer } from './explorer';

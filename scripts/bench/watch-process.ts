@@ -4,7 +4,7 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { installationFolder } from '../../server/src/runtime/installation';
+import { installationFolder } from '../../server/src/models/onnx/installation';
 
 export interface Watched {
   readonly seconds: number;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { plainPassage } from '../src/text/passage';
-import type { Reasoning } from '../src/trace/trace';
+import { plainPassage } from '../src/core/text/passage';
+import type { Reasoning } from '../src/core/trace/trace';
 
 /** The fields that every public data set here shares. */
 export interface Solution {

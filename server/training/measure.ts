@@ -1,11 +1,11 @@
 // Prints the tables of docs/accuracy.md and docs/runs.md: npm run measure -- [--data FOLDER] [TABLE...]
 import path from 'node:path';
 import { Argument, Command } from 'commander';
-import { installationFolder } from '../src/runtime/installation';
-import { ModelClient } from '../src/runtime/model-client';
-import { blindScorer, builtinScorer } from '../src/scorers/builtin';
-import type { ReadSteps } from '../src/scorers/reader/impressions';
-import { readerScorer } from '../src/scorers/reader/reader';
+import { installationFolder } from '../src/models/onnx/installation';
+import { ModelClient } from '../src/models/onnx/model-client';
+import { blindScorer, builtinScorer } from '../src/models/scorers/builtin';
+import type { ReadSteps } from '../src/models/scorers/reader/impressions';
+import { readerScorer } from '../src/models/scorers/reader/reader';
 import { judgeWith } from './measure/judge';
 import { TABLES } from './measure/tables';
 import { workFolder } from './python';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { Option } from 'commander';
-import { installationFolder } from '../src/runtime/installation';
+import { installationFolder } from '../src/models/onnx/installation';
 
 export const workFolder = path.join(installationFolder, '.cache/training');
 

@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { Command, Option } from 'commander';
-import { installationFolder } from '../src/runtime/installation';
+import { installationFolder } from '../src/models/onnx/installation';
 import { writeCheckedExamples } from './prepare/checked-examples';
 import { writeFeatureTable } from './prepare/feature-table';
 import { fit, pythonOption, workFolder } from './python';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { assess } from '../../server/src/assess/assess';
-import type { Evidence, StepRelations } from '../../server/src/checks/evidence';
+import { assess } from '../../server/src/core/verdict/assess';
+import type { Evidence, StepRelations } from '../../server/src/core/checks/evidence';
 import type { Aggregate } from '../../server/src/protocol/report';
-import type { TraceScores } from '../../server/src/scorers/scorer';
-import type { Finding, Place, Severity } from '../../server/src/trace/finding';
+import type { TraceScores } from '../../server/src/core/verdict/scorer';
+import type { Finding, Place, Severity } from '../../server/src/core/trace/finding';
 import { reasoningOf } from '../support/reasoning';
 
 const THRESHOLDS = { guess: 0.2, soundWeight: 0.25, warning: 0.4 };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { gatherEvidence } from '../../server/src/checks/evidence';
-import { plainPassage } from '../../server/src/text/passage';
-import type { Reasoning } from '../../server/src/trace/trace';
+import { gatherEvidence } from '../../server/src/core/checks/evidence';
+import { plainPassage } from '../../server/src/core/text/passage';
+import type { Reasoning } from '../../server/src/core/trace/trace';
 import { reasoningOf } from '../support/reasoning';
 import { testRule } from '../support/rule-cases';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { gatherEvidence } from '../../server/src/checks/evidence';
-import { Engine } from '../../server/src/index';
-import { editedReasoning, editsOf } from '../../server/src/trace/edits';
+import { gatherEvidence } from '../../server/src/core/checks/evidence';
+import { Engine } from '../../server/src/adapters/library/index';
+import { editedReasoning, editsOf } from '../../server/src/core/trace/edits';
 import { errorsIn, fixed } from '../support/proofs';
 import { reasoningOf } from '../support/reasoning';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { gatherEvidence } from '../../server/src/checks/evidence';
+import { gatherEvidence } from '../../server/src/core/checks/evidence';
 import { reasoningOf } from '../support/reasoning';
 import { testRule } from '../support/rule-cases';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { gatherEvidence } from '../../server/src/checks/evidence';
+import { gatherEvidence } from '../../server/src/core/checks/evidence';
 import { errorsIn, fixed } from '../support/proofs';
 import { reasoningOf } from '../support/reasoning';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { gatherEvidence } from '../../server/src/checks/evidence';
+import { gatherEvidence } from '../../server/src/core/checks/evidence';
 import { reasoningOf } from '../support/reasoning';
 import { testRule } from '../support/rule-cases';
 

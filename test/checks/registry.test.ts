@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { rulesPage } from '../../scripts/rules-page';
-import { exampleOf, RULE_IDS, RULES } from '../../server/src/service/policy/rules';
-import { gatherEvidence } from '../../server/src/checks/evidence';
+import { exampleOf, RULE_IDS, RULES } from '../../server/src/core/verdict/rules';
+import { gatherEvidence } from '../../server/src/core/checks/evidence';
 
 describe('the registry of rules', () => {
   for (const { example, ...rule } of RULES) {

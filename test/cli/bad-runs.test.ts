@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { readLabels, saveLabels } from '../../server/src/index';
+import { readLabels, saveLabels } from '../../server/src/adapters/library/index';
 import { jsonLines } from '../support/figs';
 import { startHub } from '../support/loopback-hub';
 import { PROBLEM, recordOf, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';

@@ -1,7 +1,12 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { requireConsent } from '../../server/src/cli/judge-options';
-import type { CritiquedTrace, Problem, PromptSuggestion, Usage } from '../../server/src/index';
+import { requireConsent } from '../../server/src/adapters/cli/judge-options';
+import type {
+  CritiquedTrace,
+  Failure,
+  PromptSuggestion,
+  Usage,
+} from '../../server/src/adapters/library/index';
 import { FAULT, outcomes, STEPS, targetOf } from '../judges/support';
 import { recordOf, SLIPPED_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';
@@ -10,7 +15,7 @@ import { runCli, startCli } from './run-cli';
 
 interface Printed {
   traces: CritiquedTrace[];
-  problems: Problem[];
+  problems: Failure[];
   usage: Usage;
   promptSuggestion: PromptSuggestion | null;
 }

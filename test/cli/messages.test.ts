@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import type { Comparison } from '../../server/src/index';
+import type { Comparison } from '../../server/src/adapters/library/index';
 import { recordOf, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';
 import { checkAsJson, runCli } from './run-cli';

@@ -1,7 +1,12 @@
 import assert from 'node:assert/strict';
 import { gzipSync } from 'node:zlib';
-import type { Audit, CreditReport, PreferencePair, RolloutTrace } from '../../server/src/index';
-import { readLabels, saveLabels } from '../../server/src/service/labels/store';
+import type {
+  Audit,
+  CreditReport,
+  PreferencePair,
+  RolloutTrace,
+} from '../../server/src/adapters/library/index';
+import { readLabels, saveLabels } from '../../server/src/workspace/labels/label-file';
 import { FIG_RUNS, jsonLines, STEP } from '../support/figs';
 import { useScratch } from '../support/scratch';
 import { SCRIPTED_MODEL, startScriptedJudge, type ScriptedJudge } from '../support/scripted-judge';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Comparison, Ranking } from '../../server/src/index';
+import type { Comparison, Ranking } from '../../server/src/adapters/library/index';
 import { recordOf, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';
 import { SCRIPTED_MODEL, startScriptedJudge } from '../support/scripted-judge';

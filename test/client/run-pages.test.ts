@@ -8,7 +8,7 @@ import type {
   ToExplorer,
   ToRanking,
 } from '../../server/src/protocol/run-pages';
-import { Engine } from '../../server/src/service/engine';
+import { Engine } from '../../server/src/adapters/library/engine';
 import { CHROMIUM, launchBrowser } from '../support/browser';
 import { eventually } from '../support/eventually';
 import { madeUpRow, READY, updateOf } from '../support/made-up-rows';

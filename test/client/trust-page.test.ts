@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { Browser } from 'playwright-core';
-import { Engine } from '../../server/src/index';
+import { Engine } from '../../server/src/adapters/library/index';
 import type { FromTrustPage, TrustView } from '../../server/src/protocol/trust';
 import { chanceIn, recordsWithKnownChances } from '../labels/support';
 import { fakeScorer } from '../service/fake-scorer';

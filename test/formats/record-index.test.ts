@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { readRecord } from '../../server/src/formats/read';
-import { RecordIndex } from '../../server/src/runtime/files/record-index';
+import { RecordIndex } from '../../server/src/formats/files/record-index';
 import { fixture, jsonl, readFile, scratchFiles } from './support';
 
 const rows = (from: number, count: number) =>

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { readRecord, splitText } from '../../server/src/formats/read';
 import type { Reading, ReadOptions, SourcedTrace } from '../../server/src/formats/record';
-import { fileRecords } from '../../server/src/runtime/files/file-records';
-import { sourceSpan } from '../../server/src/text/passage';
-import { textAt } from '../../server/src/text/span';
+import { fileRecords } from '../../server/src/formats/files/file-records';
+import { sourceSpan } from '../../server/src/core/text/passage';
+import { textAt } from '../../server/src/core/text/span';
 
 export const PROBLEM = 'How many pears are in 7 boxes of 12?';
 export const STEPS = ['There are 7 boxes of 12.', 'That makes 7 * 12 = 84.'];

@@ -7,8 +7,8 @@ import { HEAD_BYTES } from '../../server/src/formats/cutting/layout';
 import { LIMITS } from '../../server/src/formats/limits';
 import { splitText } from '../../server/src/formats/read';
 import { rangeFinder } from '../../server/src/formats/record';
-import { sourceSpan } from '../../server/src/text/passage';
-import { positionFinder } from '../../server/src/text/position';
+import { sourceSpan } from '../../server/src/core/text/passage';
+import { positionFinder } from '../../server/src/core/text/position';
 import {
   assertSpansMapBack,
   fixture,

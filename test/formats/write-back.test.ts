@@ -4,7 +4,7 @@ import { blockText } from '../../server/src/formats/documents/marked-document';
 import { renderRecord, shownBlocks } from '../../server/src/formats/editing/render-record';
 import { writeBack } from '../../server/src/formats/editing/write-back';
 import { readRecord } from '../../server/src/formats/read';
-import { applyEdits } from '../../server/src/text/span';
+import { applyEdits } from '../../server/src/core/text/span';
 import {
   fixture,
   gist,

@@ -1,7 +1,12 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { listModels, openAiBackend, testConnection, type CritiqueEvent } from '../../server/src/index';
+import {
+  listModels,
+  openAiBackend,
+  testConnection,
+  type CritiqueEvent,
+} from '../../server/src/adapters/library/index';
 import { baseUrlOf, isLoopback } from '../../server/src/protocol/endpoints';
 import {
   faulting,

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { defused } from '../../server/src/judges/prompts/material';
-import { readOpinions } from '../../server/src/judges/replies/opinions';
-import { compactTokens } from '../../server/src/judges/replies/probability';
-import { locateQuote } from '../../server/src/judges/replies/quotes';
+import { defused } from '../../server/src/models/judges/prompts/material';
+import { readOpinions } from '../../server/src/models/judges/replies/opinions';
+import { compactTokens } from '../../server/src/models/judges/replies/probability';
+import { locateQuote } from '../../server/src/models/judges/replies/quotes';
 import type { ChosenToken } from '../../server/src/protocol/chat';
-import { plainPassage } from '../../server/src/text/passage';
+import { plainPassage } from '../../server/src/core/text/passage';
 
 const reasoning = {
   context: [],

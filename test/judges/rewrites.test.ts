@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Declined, Rewrite } from '../../server/src/index';
+import type { Declined, Rewrite } from '../../server/src/adapters/library/index';
 import { SLIPPED_DOCUMENT, SOUND_DOCUMENT, SOUND_STEPS } from '../support/plums';
 import { faulting, type Script } from '../support/scripted-judge';
 import { FAULT, PROBLEM, REWRITE, STEPS, targetOf, useJudge } from './support';

@@ -1,4 +1,9 @@
-import { Engine, openAiBackend, type CriticOptions, type CritiquedTrace } from '../../server/src/index';
+import {
+  Engine,
+  openAiBackend,
+  type CriticOptions,
+  type CritiquedTrace,
+} from '../../server/src/adapters/library/index';
 import { fakeScorer } from '../service/fake-scorer';
 import { useScratch } from '../support/scratch';
 import {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { calibrationText } from '../../server/src/protocol/trust-text';
-import { Engine, type CheckOptions, type TraceReport } from '../../server/src/index';
+import { Engine, type CheckOptions, type TraceReport } from '../../server/src/adapters/library/index';
 import { fakeScorer } from '../service/fake-scorer';
 import { recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { renderRecord } from '../../server/src/formats/editing/render-record';
 import { readRecord, splitText } from '../../server/src/formats/read';
 import type { TraceReport } from '../../server/src/protocol/report';
-import { Engine } from '../../server/src/service/engine';
+import { Engine } from '../../server/src/adapters/library/engine';
 import { fakeScorer } from '../service/fake-scorer';
 import { PROBLEM } from '../support/plums';
 

@@ -1,6 +1,6 @@
 // A process that labels its share of the steps of one trace, one save at a time, once its parent says so.
 import { once } from 'node:events';
-import { saveLabels } from '../../server/src/service/labels/store';
+import { saveLabels } from '../../server/src/workspace/labels/label-file';
 
 async function main([file = '', first, stride, count]: string[]): Promise<void> {
   const steps = Array.from({ length: Number(count) }, (_, step) => ({ text: `Line ${step}` }));

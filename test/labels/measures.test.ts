@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { assess } from '../../server/src/assess/assess';
-import { compareWithLabels, measure } from '../../server/src/labels/measures';
-import { areaUnderCurve, brierScore, calibrationError } from '../../server/src/labels/statistics';
-import type { Finding } from '../../server/src/trace/finding';
+import { assess } from '../../server/src/core/verdict/assess';
+import { compareWithLabels, measure } from '../../server/src/features/labels/measures';
+import { areaUnderCurve, brierScore, calibrationError } from '../../server/src/core/statistics/statistics';
+import type { Finding } from '../../server/src/core/trace/finding';
 import { reasoningOf } from '../support/reasoning';
 
 function compared(id: string, firstError: number | null, scores: (number | null)[], proved?: number) {

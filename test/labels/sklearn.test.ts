@@ -1,8 +1,13 @@
 import assert from 'node:assert/strict';
-import { f1Interval, f1LeadInterval, firstErrorF1, type Guess } from '../../server/src/labels/first-error-f1';
-import { fitCurve } from '../../server/src/labels/fit-curve';
-import { reliabilityOf } from '../../server/src/labels/reliability';
-import { areaUnderCurve } from '../../server/src/labels/statistics';
+import {
+  f1Interval,
+  f1LeadInterval,
+  firstErrorF1,
+  type Guess,
+} from '../../server/src/features/labels/first-error-f1';
+import { fitCurve } from '../../server/src/features/labels/fit-curve';
+import { reliabilityOf } from '../../server/src/features/labels/reliability';
+import { areaUnderCurve } from '../../server/src/core/statistics/statistics';
 import recorded from '../fixtures/labels/sklearn.json';
 import { seededRandom } from './support';
 

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { StepLabel, TraceText } from '../../server/src/protocol/labels';
-import { labelFileOf, readLabels, saveLabels } from '../../server/src/service/labels/store';
+import { labelFileOf, readLabels, saveLabels } from '../../server/src/workspace/labels/label-file';
 import { PROBLEM, SLIPPED_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';
 

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { CONVERTED_FILES } from '../../server/src/runtime/convert/manifest';
-import { convertApart, LanguageModelClient } from '../../server/src/runtime/language/client';
-import { localBackend } from '../../server/src/runtime/language/local-backend';
-import { rewardModelScorer } from '../../server/src/runtime/language/reward-scorer';
-import type { ScorerInput } from '../../server/src/scorers/scorer';
+import { CONVERTED_FILES } from '../../server/src/models/onnx/convert/manifest';
+import { convertApart, LanguageModelClient } from '../../server/src/models/onnx/language/client';
+import { localBackend } from '../../server/src/models/onnx/language/local-backend';
+import { rewardModelScorer } from '../../server/src/models/scorers/reward-scorer';
+import type { ScorerInput } from '../../server/src/core/verdict/scorer';
 import { reasoningOf } from '../support/reasoning';
 import { all, MODELS, open, readJson, RECORDED, useModels } from './support';
 

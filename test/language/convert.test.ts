@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { convertModel } from '../../server/src/runtime/convert/convert';
-import { describeModel, isModelFile } from '../../server/src/runtime/convert/describe';
-import { toFloat32 } from '../../server/src/runtime/convert/floats';
-import { CONVERTED_FILES, readModelManifest } from '../../server/src/runtime/convert/manifest';
-import { loadTokenizer } from '../../server/src/runtime/convert/tokenizer';
-import { UnsupportedModelError } from '../../server/src/runtime/convert/unsupported';
+import { convertModel } from '../../server/src/models/onnx/convert/convert';
+import { describeModel, isModelFile } from '../../server/src/models/onnx/convert/describe';
+import { toFloat32 } from '../../server/src/models/onnx/convert/floats';
+import { CONVERTED_FILES, readModelManifest } from '../../server/src/models/onnx/convert/manifest';
+import { loadTokenizer } from '../../server/src/models/onnx/convert/tokenizer';
+import { UnsupportedModelError } from '../../server/src/models/onnx/convert/unsupported';
 import { MODELS, open, readJson, RECORDED, useModels } from './support';
 
 const FILES = ['config.json', 'model.safetensors', 'tokenizer.json'];

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { generate } from '../../server/src/runtime/language/generate';
-import type { GenerationRequest } from '../../server/src/runtime/language/jobs';
-import { ReplyText } from '../../server/src/runtime/language/reply-text';
-import { sampleToken } from '../../server/src/runtime/language/sampling';
+import { generate } from '../../server/src/models/onnx/language/generate';
+import type { GenerationRequest } from '../../server/src/models/onnx/language/jobs';
+import { ReplyText } from '../../server/src/models/onnx/language/reply-text';
+import { sampleToken } from '../../server/src/models/onnx/language/sampling';
 import { assertWithin, open, RECORDED, useModels } from './support';
 
 describe('generating', () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { encodeTrace } from '../../server/src/runtime/language/recipes';
-import { windowsOver } from '../../server/src/runtime/language/windows';
+import { encodeTrace } from '../../server/src/models/onnx/recipes';
+import { windowsOver } from '../../server/src/models/onnx/language/windows';
 import { open, RECORDED, useModels } from './support';
 
 const [SHORT, OTHER, LONG] = RECORDED.traces;

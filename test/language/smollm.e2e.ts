@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import type { ChatMessage, CritiquedTrace } from '../../server/src/index';
-import { HubError } from '../../server/src/runtime/hub/request';
-import { LanguageModelClient } from '../../server/src/runtime/language/client';
-import { logSumExp } from '../../server/src/runtime/language/sampling';
-import { obtainModel } from '../../server/src/runtime/store/obtain';
+import type { ChatMessage, CritiquedTrace } from '../../server/src/adapters/library/index';
+import { HubError } from '../../server/src/models/hub/request';
+import { LanguageModelClient } from '../../server/src/models/onnx/language/client';
+import { logSumExp } from '../../server/src/models/onnx/language/sampling';
+import { obtainModel } from '../../server/src/models/store/obtain';
 import { startCli } from '../cli/run-cli';
 import { targetOf } from '../judges/support';
 import { useScratch } from '../support/scratch';

@@ -3,11 +3,11 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { ChatMessage } from '../../server/src/protocol/chat';
-import { convertModel, type ConvertOptions } from '../../server/src/runtime/convert/convert';
-import { loadTokenizer } from '../../server/src/runtime/convert/tokenizer';
-import { Decoder } from '../../server/src/runtime/language/decoder';
-import type { StepsToScore } from '../../server/src/runtime/language/recipes';
-import { StepScorer } from '../../server/src/runtime/language/step-scorer';
+import { convertModel, type ConvertOptions } from '../../server/src/models/onnx/convert/convert';
+import { loadTokenizer } from '../../server/src/models/onnx/convert/tokenizer';
+import { Decoder } from '../../server/src/models/onnx/language/decoder';
+import type { StepsToScore } from '../../server/src/models/onnx/recipes';
+import { StepScorer } from '../../server/src/models/onnx/language/step-scorer';
 
 export const MODELS = path.resolve(__dirname, '../fixtures/models');
 

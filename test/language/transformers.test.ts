@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { generate } from '../../server/src/runtime/language/generate';
+import { generate } from '../../server/src/models/onnx/language/generate';
 import { all, assertWithin, open, RECORDED, useModels } from './support';
 
 describe('tiny random models, beside what transformers gave', () => {

@@ -5,9 +5,9 @@ import {
   testConnection,
   type CritiquedTrace,
   type RolloutTrace,
-} from '../../server/src/index';
-import { probabilityAt } from '../../server/src/judges/replies/probability';
-import { marksIn } from '../../server/src/judges/replies/verdict-words';
+} from '../../server/src/adapters/library/index';
+import { probabilityAt } from '../../server/src/models/judges/replies/probability';
+import { marksIn } from '../../server/src/models/judges/replies/verdict-words';
 import { startCli } from '../cli/run-cli';
 import { PROBLEM, targetOf } from '../judges/support';
 import { useScratch } from '../support/scratch';

@@ -14,7 +14,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { type Overview, OVERVIEW_NOTIFICATION } from '../../server/src/protocol/messages';
-import { installationFolder } from '../../server/src/runtime/installation';
+import { installationFolder } from '../../server/src/models/onnx/installation';
 import { eventually } from '../support/eventually';
 
 export const RICH_CLIENT = {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setImmediate } from 'node:timers/promises';
-import { Foreground } from '../../server/src/lsp/foreground';
+import { Foreground } from '../../server/src/adapters/lsp/foreground';
 
 describe('foreground work', () => {
   it('holds a long check back until it has ended, even by failing', async () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { type Result, Session } from '../../server/src/lsp/session';
+import { type Result, Session } from '../../server/src/adapters/lsp/session';
 import { eventually } from '../support/eventually';
 
 describe('a session', () => {

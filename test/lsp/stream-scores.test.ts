@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { Engine, type Scorer, type StepScore } from '../../server/src/index';
-import { streamScores } from '../../server/src/lsp/scoring/stream-scores';
-import type { Result } from '../../server/src/lsp/session';
-import { LiveScores } from '../../server/src/service/models/live-scores';
+import { Engine, type Scorer, type StepScore } from '../../server/src/adapters/library/index';
+import { streamScores } from '../../server/src/adapters/lsp/scoring/stream-scores';
+import type { Result } from '../../server/src/adapters/lsp/session';
+import { LiveScores } from '../../server/src/analysis/live-scores';
 import { fakeScorer } from '../service/fake-scorer';
 import { eventually } from '../support/eventually';
 import { SOUND_DOCUMENT as text } from '../support/plums';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { evaluate, possibleValues } from '../../server/src/maths/compute/evaluate';
-import { residue } from '../../server/src/maths/compute/modular';
-import { plainMaths, printValue } from '../../server/src/maths/print';
-import { readMaths } from '../../server/src/maths/read/statements';
-import { readExpression } from '../../server/src/maths/read/whole';
+import { evaluate, possibleValues } from '../../server/src/core/maths/compute/evaluate';
+import { residue } from '../../server/src/core/maths/compute/modular';
+import { plainMaths, printValue } from '../../server/src/core/maths/print';
+import { readMaths } from '../../server/src/core/maths/read/statements';
+import { readExpression } from '../../server/src/core/maths/read/whole';
 
 const tex = String.raw;
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { ModelList, Report } from '../../server/src/index';
-import { obtainModel } from '../../server/src/runtime/store/obtain';
+import type { ModelList, Report } from '../../server/src/adapters/library/index';
+import { obtainModel } from '../../server/src/models/store/obtain';
 import { startCli } from '../cli/run-cli';
 import { recordOf, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { tinyModelFiles } from '../support/tiny-model-files';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
-import { LocalModels, type ModelProgress } from '../../server/src/index';
+import { LocalModels, type ModelProgress } from '../../server/src/adapters/library/index';
 import { listen } from '../support/loopback';
 import { onWeights, stallAfter } from '../support/loopback-hub';
 import { tinyModelFiles } from '../support/tiny-model-files';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { Engine, type Scorer } from '../../server/src/index';
-import { givingUp } from '../../server/src/service/models/giving-up';
+import { Engine, type Scorer } from '../../server/src/adapters/library/index';
+import { givingUp } from '../../server/src/models/catalog/giving-up';
 import { recordOf, SOUND_STEPS } from '../support/plums';
 
 describe('a local model that keeps failing', () => {

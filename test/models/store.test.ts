@@ -10,9 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import path from 'node:path';
-import { LocalModels } from '../../server/src/index';
-import { obtainModel } from '../../server/src/runtime/store/obtain';
-import { storeFolder } from '../../server/src/runtime/store/shelf';
+import { LocalModels } from '../../server/src/adapters/library/index';
+import { obtainModel } from '../../server/src/models/store/obtain';
+import { storeFolder } from '../../server/src/models/store/shelf';
 import { CLI, startCli } from '../cli/run-cli';
 import { eventually } from '../support/eventually';
 import { gate } from '../support/loopback-vllm';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Engine, vllmScorer, type Report, type VllmOptions } from '../../server/src/index';
+import { Engine, vllmScorer, type Report, type VllmOptions } from '../../server/src/adapters/library/index';
 import { startCli } from '../cli/run-cli';
 import { eventually } from '../support/eventually';
 import { gate, SERVED_PRM, startVllm, type LoopbackVllm } from '../support/loopback-vllm';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { exec } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { configSchema } from '../../server/src/service/config-schema';
+import { configSchema } from '../../server/src/workspace/config-schema';
 import { parse } from 'jsonc-parser';
 import { CLI } from '../cli/run-cli';
 import { startHub } from '../support/loopback-hub';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { readLabels } from '../../server/src/index';
+import { readLabels } from '../../server/src/adapters/library/index';
 import { checkAsJson, runCli } from '../cli/run-cli';
 import { useScratch } from '../support/scratch';
 import { describeWithShared, sharedPath } from '../support/shared';

@@ -1,13 +1,13 @@
 // Writes one kind of user's file in the working folder, so that a test can kill it or fill its disk.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { dismiss, Engine, exportRecords, saveLabels } from '../../server/src/index';
-import { answerCreditRequests } from '../../server/src/lsp/credit';
-import { saveFieldMap } from '../../server/src/service/config';
-import { Exploration } from '../../server/src/service/explore/exploration';
-import { saveCalibration } from '../../server/src/service/labels/calibration-file';
-import { DiskFile } from '../../server/src/service/records/disk-file';
-import { readRecordDocument, saveRecordDocument } from '../../server/src/service/records/record-document';
+import { dismiss, Engine, exportRecords, saveLabels } from '../../server/src/adapters/library/index';
+import { answerCreditRequests } from '../../server/src/adapters/lsp/credit';
+import { saveFieldMap } from '../../server/src/workspace/config';
+import { Exploration } from '../../server/src/features/explore/exploration';
+import { saveCalibration } from '../../server/src/workspace/calibration';
+import { DiskFile } from '../../server/src/features/records/disk-file';
+import { readRecordDocument, saveRecordDocument } from '../../server/src/features/records/record-document';
 import { fakeScorer } from '../service/fake-scorer';
 
 const engine = new Engine({ model: fakeScorer() });

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { readRecord, splitText } from '../../server/src/formats/read';
-import { Engine, type Scorer, type ScorerInput } from '../../server/src/index';
-import { BREAKING_CHANGES } from '../../server/src/runs/audit/breaking-changes';
-import { HARMLESS_CHANGES } from '../../server/src/runs/audit/harmless-changes';
-import { shiftOf } from '../../server/src/runs/audit/shift';
+import { Engine, type Scorer, type ScorerInput } from '../../server/src/adapters/library/index';
+import { BREAKING_CHANGES } from '../../server/src/features/audit/breaking-changes';
+import { HARMLESS_CHANGES } from '../../server/src/features/audit/harmless-changes';
+import { shiftOf } from '../../server/src/features/audit/shift';
 import { jsonLines } from '../support/figs';
 import { useScratch } from '../support/scratch';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { meanInterval, shareChangeInterval, shareInterval } from '../../server/src/runs/intervals';
-import { isWorseBeyondNoise } from '../../server/src/service/runs/runs';
+import { meanInterval, shareChangeInterval, shareInterval } from '../../server/src/core/statistics/intervals';
+import { isWorseBeyondNoise } from '../../server/src/adapters/library/runs';
 import { PROBLEM, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { sampleOf, useRuns } from './support';
 

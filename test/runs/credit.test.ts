@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { Engine, type Credit, type CreditReport, type Scorer } from '../../server/src/index';
+import { Engine, type Credit, type CreditReport, type Scorer } from '../../server/src/adapters/library/index';
 import { stretchesOf } from '../../server/src/protocol/credit-outline';
-import { chanceOfSoFew, changeInterval, successRate } from '../../server/src/runs/success-rate';
+import { chanceOfSoFew, changeInterval, successRate } from '../../server/src/core/statistics/success-rate';
 import { FIG_RUNS, FIGS, jsonLines, STEP } from '../support/figs';
 import { useScratch } from '../support/scratch';
 

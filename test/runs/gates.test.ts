@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import type { Gate } from '../../server/src/index';
-import { tryGates } from '../../server/src/runs/gates/trace-gates';
+import type { Gate } from '../../server/src/adapters/library/index';
+import { tryGates } from '../../server/src/core/gates/trace-gates';
 import { SLIPPED_DOCUMENT, SOUND_DOCUMENT } from '../support/plums';
 import { sampleOf, useRuns } from './support';
 

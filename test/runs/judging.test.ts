@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { openAiBackend, type CallEstimate, type RankOptions } from '../../server/src/index';
+import { openAiBackend, type CallEstimate, type RankOptions } from '../../server/src/adapters/library/index';
 import { SCRIPTED_MODEL, startScriptedJudge, type Call, type ScriptedJudge } from '../support/scripted-judge';
 import { sampleOf, useRuns } from './support';
 

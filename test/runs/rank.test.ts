@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import type { Ranking, RankOptions } from '../../server/src/index';
+import type { Ranking, RankOptions } from '../../server/src/adapters/library/index';
 import { sampleOf, useRuns } from './support';
 
 const METHODS = ['best', 'vote', 'weighted-vote', 'confidence', 'rlcr'] as const;

@@ -1,5 +1,10 @@
 import assert from 'node:assert/strict';
-import { Engine, openAiBackend, type CriticOptions, type RolloutOptions } from '../../server/src/index';
+import {
+  Engine,
+  openAiBackend,
+  type CriticOptions,
+  type RolloutOptions,
+} from '../../server/src/adapters/library/index';
 import { rolloutLabels } from '../../server/src/protocol/rollouts';
 import { useScratch } from '../support/scratch';
 import { SCRIPTED_MODEL, startScriptedJudge, type ScriptedJudge } from '../support/scripted-judge';

@@ -1,4 +1,4 @@
-import { Engine } from '../../server/src/index';
+import { Engine } from '../../server/src/adapters/library/index';
 import { fakeScorer } from '../service/fake-scorer';
 import { useScratch } from '../support/scratch';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { DiskCache } from '../../server/src/runtime/disk-cache';
+import { DiskCache } from '../../server/src/analysis/disk-cache';
 import { useScratch } from '../support/scratch';
 
 describe('a cache on disk', () => {

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { mock } from 'node:test';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { ModelClient } from '../../server/src/runtime/model-client';
+import { ModelClient } from '../../server/src/models/onnx/model-client';
 import { useScratch } from '../support/scratch';
 import { doublingModel } from './doubling-model';
 
@@ -83,7 +83,7 @@ describe('the model process', () => {
 
   it('neither holds its parent open nor outlives it', async () => {
     const parent = `
-      const { ModelClient } = require(${JSON.stringify(require.resolve('../../server/src/runtime/model-client'))});
+      const { ModelClient } = require(${JSON.stringify(require.resolve('../../server/src/models/onnx/model-client'))});
       const client = new ModelClient();
       client.run(${JSON.stringify(model)}, { x: { data: Float32Array.of(1), dims: [1] } })
         .then(() => process.stdout.write(String(client.pid)));`;

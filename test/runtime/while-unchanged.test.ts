@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
-import { whileUnchanged } from '../../server/src/runtime/files/while-unchanged';
-import { writeWhole } from '../../server/src/runtime/files/write-whole';
+import { whileUnchanged } from '../../server/src/workspace/files/while-unchanged';
+import { writeWhole } from '../../server/src/workspace/files/write-whole';
 import { useScratch } from '../support/scratch';
 
 describe('a file that is asked for again and again', () => {

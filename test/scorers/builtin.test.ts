@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { gatherEvidence } from '../../server/src/checks/evidence';
-import { installationFolder } from '../../server/src/runtime/installation';
-import { ModelClient } from '../../server/src/runtime/model-client';
-import { blindScorer, builtinScorer } from '../../server/src/scorers/builtin';
-import type { Scorer, ScorerInput } from '../../server/src/scorers/scorer';
+import { gatherEvidence } from '../../server/src/core/checks/evidence';
+import { installationFolder } from '../../server/src/models/onnx/installation';
+import { ModelClient } from '../../server/src/models/onnx/model-client';
+import { blindScorer, builtinScorer } from '../../server/src/models/scorers/builtin';
+import type { Scorer, ScorerInput } from '../../server/src/core/verdict/scorer';
 import { PROBLEM, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { reasoningOf } from '../support/reasoning';
 

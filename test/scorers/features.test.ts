@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import type { Evidence } from '../../server/src/checks/evidence';
-import { featuresOf } from '../../server/src/scorers/features/features';
-import { tokensOf } from '../../server/src/scorers/features/tokens';
-import { rowWriter } from '../../server/src/scorers/features/views';
+import type { Evidence } from '../../server/src/core/checks/evidence';
+import { featuresOf } from '../../server/src/models/scorers/features/features';
+import { tokensOf } from '../../server/src/models/scorers/features/tokens';
+import { rowWriter } from '../../server/src/models/scorers/features/views';
 import { featureNames } from '../../server/training/prepare/feature-names';
 import { PROBLEM, SOUND_STEPS } from '../support/plums';
 import { reasoningOf } from '../support/reasoning';

@@ -1,17 +1,17 @@
 import assert from 'node:assert/strict';
-import { gatherEvidence } from '../../server/src/checks/evidence';
-import { builtinModelFolder } from '../../server/src/runtime/installation';
-import { ModelClient } from '../../server/src/runtime/model-client';
-import { builtinScorer } from '../../server/src/scorers/builtin';
-import { readHead } from '../../server/src/scorers/reader/head';
+import { gatherEvidence } from '../../server/src/core/checks/evidence';
+import { builtinModelFolder } from '../../server/src/models/onnx/installation';
+import { ModelClient } from '../../server/src/models/onnx/model-client';
+import { builtinScorer } from '../../server/src/models/scorers/builtin';
+import { readHead } from '../../server/src/models/scorers/reader/head';
 import {
   readerOver,
   type Impression,
   type LanguageModel,
   type ReadSteps,
-} from '../../server/src/scorers/reader/impressions';
-import { readerScorer } from '../../server/src/scorers/reader/reader';
-import { numberReader } from '../../server/src/scorers/reader/surprise';
+} from '../../server/src/models/scorers/reader/impressions';
+import { readerScorer } from '../../server/src/models/scorers/reader/reader';
+import { numberReader } from '../../server/src/models/scorers/reader/surprise';
 import { reasoningOf } from '../support/reasoning';
 
 const PROBLEM = 'A box holds 7 rows of 12 plums. How many are left if a third are eaten?';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { configuredFieldMap, saveFieldMap } from '../../server/src/service/config';
+import { configuredFieldMap, saveFieldMap } from '../../server/src/workspace/config';
 import { useScratch } from '../support/scratch';
 
 describe('the config file', () => {

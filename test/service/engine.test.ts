@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { Engine } from '../../server/src/index';
+import { Engine } from '../../server/src/adapters/library/index';
 import {
   PROBLEM,
   recordOf,

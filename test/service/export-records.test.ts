@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { exportRecords } from '../../server/src/service/records/export-records';
+import { exportRecords } from '../../server/src/workspace/export-records';
 import { fixture, gist, readFile, tracesIn } from '../formats/support';
 import { PROBLEM, recordOf, SLIPPED_DOCUMENT, SOUND_DOCUMENT, SOUND_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';

@@ -1,4 +1,4 @@
-import type { Scorer, ScorerInput } from '../../server/src/index';
+import type { Scorer, ScorerInput } from '../../server/src/adapters/library/index';
 
 /** Gives every step the score that `scoreOf` picks for its text, and remembers what it was shown. */
 export function fakeScorer(scoreOf: (text: string) => number = () => 0.9): Scorer & { seen: ScorerInput[] } {

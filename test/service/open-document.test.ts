@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Engine } from '../../server/src/index';
+import { Engine } from '../../server/src/adapters/library/index';
 import { recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS, SOUND_DOCUMENT, SOUND_STEPS } from '../support/plums';
 import { fakeScorer } from './fake-scorer';
 

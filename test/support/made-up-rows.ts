@@ -1,4 +1,4 @@
-import type { Failure, RunProgress, RunRow, StripCell } from '../../server/src/protocol/explorer';
+import type { Fault, RunProgress, RunRow, StripCell } from '../../server/src/protocol/explorer';
 import type { Outcome } from '../../server/src/protocol/report';
 import type { ToExplorer } from '../../server/src/protocol/run-pages';
 
@@ -25,7 +25,7 @@ export function madeUpRow(index: number): RunRow {
   const stepCount = 4 + (index % 23);
   const scrambled = (index * 7919) % 100_003;
   const step = index % stepCount;
-  const fault: Failure | null =
+  const fault: Fault | null =
     index % 5 === 0
       ? { source: 'error', kind: RULES[index % 3] ?? '', step, message: `7 * ${index} is not 1.` }
       : null;

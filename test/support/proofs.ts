@@ -1,5 +1,5 @@
-import { gatherEvidence } from '../../server/src/checks/evidence';
-import { applyEdits } from '../../server/src/text/span';
+import { gatherEvidence } from '../../server/src/core/checks/evidence';
+import { applyEdits } from '../../server/src/core/text/span';
 import { reasoningOf } from './reasoning';
 
 /** The errors that the checks prove in some steps, each with the text that it underlines. */

@@ -1,5 +1,5 @@
-import { plainPassage } from '../../server/src/text/passage';
-import type { Reasoning } from '../../server/src/trace/trace';
+import { plainPassage } from '../../server/src/core/text/passage';
+import type { Reasoning } from '../../server/src/core/trace/trace';
 
 export function reasoningOf(problem: string | null, steps: readonly string[], answer?: string): Reasoning {
   return {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { gatherEvidence } from '../../server/src/checks/evidence';
-import { applyEdits } from '../../server/src/text/span';
+import { gatherEvidence } from '../../server/src/core/checks/evidence';
+import { applyEdits } from '../../server/src/core/text/span';
 import { reasoningOf } from './reasoning';
 
 export interface RuleCases {

@@ -9,9 +9,9 @@ import {
   sourceEdit,
   sourceSpan,
   withLineFeeds,
-} from '../../server/src/text/passage';
-import { positionFinder } from '../../server/src/text/position';
-import { applyEdits, textAt } from '../../server/src/text/span';
+} from '../../server/src/core/text/passage';
+import { positionFinder } from '../../server/src/core/text/position';
+import { applyEdits, textAt } from '../../server/src/core/text/span';
 
 const awkward = fc.string({
   unit: fc.constantFrom('a', ' ', '"', '\\', '\n', '\t', 'é', '\u2028', '\u0001', '/'),

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { keepingLast } from '../../server/src/text/reuse';
+import { keepingLast } from '../../server/src/core/text/reuse';
 
 describe('keepingLast', () => {
   it('reads a text again only after another', () => {

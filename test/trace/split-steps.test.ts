@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { plainPassage, sourceSpan } from '../../server/src/text/passage';
-import { textAt } from '../../server/src/text/span';
-import { splitReply } from '../../server/src/trace/reply';
-import { splitSteps } from '../../server/src/trace/split-steps';
-import { splitThinking } from '../../server/src/trace/think-tags';
+import { plainPassage, sourceSpan } from '../../server/src/core/text/passage';
+import { textAt } from '../../server/src/core/text/span';
+import { splitReply } from '../../server/src/core/trace/reply';
+import { splitSteps } from '../../server/src/core/trace/split-steps';
+import { splitThinking } from '../../server/src/core/trace/think-tags';
 
 const split = (text: string) => splitSteps(plainPassage(text)).map((step) => step.text);
 

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { loadTokenizer } from '../../../server/src/runtime/convert/tokenizer';
-import { installationFolder } from '../../../server/src/runtime/installation';
-import { convertApart } from '../../../server/src/runtime/language/client';
+import { loadTokenizer } from '../../../server/src/models/onnx/convert/tokenizer';
+import { installationFolder } from '../../../server/src/models/onnx/installation';
+import { convertApart } from '../../../server/src/models/onnx/language/client';
 import { MEGABYTE, type Benchmark, type Figure } from '../benchmark';
 import type { Contest, OurResult, Result } from './contest';
 import { preparePeers } from './peers';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { installationFolder } from '../../../server/src/runtime/installation';
+import { installationFolder } from '../../../server/src/models/onnx/installation';
 
 export const MODEL = 'HuggingFaceTB/SmolLM2-360M-Instruct';
 

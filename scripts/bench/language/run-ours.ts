@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { loadTokenizer } from '../../../server/src/runtime/convert/tokenizer';
-import { Decoder } from '../../../server/src/runtime/language/decoder';
-import type { Segment } from '../../../server/src/runtime/language/reading';
-import { likeliest, logSumExp } from '../../../server/src/runtime/language/sampling';
+import { loadTokenizer } from '../../../server/src/models/onnx/convert/tokenizer';
+import { Decoder } from '../../../server/src/models/onnx/language/decoder';
+import type { Segment } from '../../../server/src/models/onnx/reading';
+import { likeliest, logSumExp } from '../../../server/src/models/onnx/language/sampling';
 import { bestSeconds, enter, peakBytes, type OurResult } from './contest';
 
 enter(async ({ threads, rounds, prompt, newTokens, converted, reference }): Promise<OurResult> => {

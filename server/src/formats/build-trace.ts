@@ -1,8 +1,8 @@
-import { isBlank } from '../text/lines';
-import { lockPassage, type Passage } from '../text/passage';
-import { splitReply } from '../trace/reply';
-import { splitSteps } from '../trace/split-steps';
-import type { Channel, ContextItem, Identity, Metadata, Step } from '../trace/trace';
+import { isBlank } from '../core/text/lines';
+import { lockPassage, type Passage } from '../core/text/passage';
+import { splitReply } from '../core/trace/reply';
+import { splitSteps } from '../core/trace/split-steps';
+import type { Channel, ContextItem, Identity, Metadata, Step } from '../core/trace/trace';
 import { NOTES, type Draft, type Part } from './draft';
 import type { SourcedTrace, SourceRecord, TraceSources } from './record';
 import { unpack } from './unpack';

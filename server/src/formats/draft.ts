@@ -1,6 +1,6 @@
-import type { Passage } from '../text/passage';
-import type { Span } from '../text/span';
-import type { Channel, ContextItem, GivenLabels } from '../trace/trace';
+import type { Passage } from '../core/text/passage';
+import type { Span } from '../core/text/span';
+import type { Channel, ContextItem, GivenLabels } from '../core/trace/trace';
 
 /** What a format found for one trace, before its text is split into steps. */
 export interface Draft {

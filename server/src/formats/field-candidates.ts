@@ -1,4 +1,4 @@
-import { plainPassage } from '../text/passage';
+import { plainPassage } from '../core/text/passage';
 import { FIELD_ROLES, type FieldCandidates, type FieldRole } from './field-map';
 import { roleOfName } from './home-made/field-names';
 import { candidatesFor, textFields, type Field } from './home-made/fields';

@@ -1,5 +1,5 @@
-import type { Passage } from '../text/passage';
-import type { Span } from '../text/span';
+import type { Passage } from '../core/text/passage';
+import type { Span } from '../core/text/span';
 import type { Draft } from './draft';
 import type { ReadOptions, SourceRecord } from './record';
 import type { MaybeValue, Value } from './tree/value';

@@ -1,4 +1,4 @@
-import { plainPassage } from '../text/passage';
+import { plainPassage } from '../core/text/passage';
 import { valueNamed } from './home-made/fields';
 import type { Reading } from './record';
 import { parseJsonLoosely } from './tree/parse-json';

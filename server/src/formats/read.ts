@@ -1,4 +1,4 @@
-import { plainPassage } from '../text/passage';
+import { plainPassage } from '../core/text/passage';
 import { buildTrace } from './build-trace';
 import { readStream } from './chat/exchange';
 import { Cutter } from './cutting/cutter';

@@ -1,7 +1,7 @@
-import type { Passage } from '../text/passage';
-import { positionFinder, type Position, type Range } from '../text/position';
-import type { Span } from '../text/span';
-import type { Trace } from '../trace/trace';
+import type { Passage } from '../core/text/passage';
+import { positionFinder, type Position, type Range } from '../core/text/position';
+import type { Span } from '../core/text/span';
+import type { Trace } from '../core/trace/trace';
 import type { FieldCandidates, FieldMap } from './field-map';
 
 /** A piece of a file that can be read by itself. It is plain data, so it can be sent to another thread. */

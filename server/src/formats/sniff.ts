@@ -1,5 +1,5 @@
-import { plainPassage } from '../text/passage';
-import type { Trace } from '../trace/trace';
+import { plainPassage } from '../core/text/passage';
+import type { Trace } from '../core/trace/trace';
 import { Cutter } from './cutting/cutter';
 import { HEAD_BYTES } from './cutting/layout';
 import { isRecognised } from './documents/registry';

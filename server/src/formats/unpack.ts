@@ -1,7 +1,7 @@
-import { isBlank } from '../text/lines';
-import type { Passage } from '../text/passage';
-import { splitThinking } from '../trace/think-tags';
-import type { Channel } from '../trace/trace';
+import { isBlank } from '../core/text/lines';
+import type { Passage } from '../core/text/passage';
+import { splitThinking } from '../core/trace/think-tags';
+import type { Channel } from '../core/trace/trace';
 import { harmonyParts } from './documents/harmony-messages';
 import { isReact, reactEpisode } from './documents/react';
 import { structuredReply } from './documents/structured-reply';

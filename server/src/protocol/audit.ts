@@ -1,4 +1,4 @@
-import type { Aggregate, Problem } from './report';
+import type { Aggregate, Failure } from './report';
 import type { Interval } from './runs';
 
 /** A score that moves by more than this has moved enough to change a ranking. */
@@ -13,7 +13,7 @@ export interface Audit {
   readonly traces: number;
   readonly available: number;
   readonly changes: readonly ChangeEffect[];
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
 }
 
 export interface ChangeEffect {

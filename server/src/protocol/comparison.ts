@@ -1,4 +1,4 @@
-import type { Aggregate, Problem } from './report';
+import type { Aggregate, Failure } from './report';
 import type { Interval, Sample } from './runs';
 
 /** Two runs side by side, as `compare --format json` prints them. */
@@ -19,7 +19,7 @@ export interface Comparison {
   /** The worse, then the better, then the rest, each in the new run's order. */
   readonly pairs: readonly Pair[];
   readonly unpaired: readonly Unpaired[];
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
 }
 
 /** Each measure, with what people call it. Shares and scores run from 0 to 1. */

@@ -1,12 +1,12 @@
 import type { CreditTree, GroupCredit, RunPlace } from './credit';
-import type { Problem } from './report';
+import type { Failure } from './report';
 
 /** What the editor lists of a file's credit. */
 export interface CreditIndex {
   /** Those with a fork come first. A very long list is cut short. */
   readonly groups: readonly ListedGroup[];
   readonly totals: string;
-  readonly firstProblem: Problem | null;
+  readonly firstProblem: Failure | null;
   readonly problemCount: number;
 }
 

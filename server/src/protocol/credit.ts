@@ -1,5 +1,5 @@
 import type { RecordPlace } from './records';
-import type { Outcome, Problem, Range } from './report';
+import type { Outcome, Failure, Range } from './report';
 import type { Interval } from './runs';
 
 /** A share of right answers, with what it rests on. */
@@ -19,7 +19,7 @@ export interface CreditReport {
   /** In the order in which they were read. */
   readonly traces: readonly TraceCredit[];
   readonly groups: readonly GroupCredit[];
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
 }
 
 export interface TraceCredit {

@@ -1,7 +1,6 @@
-import type { Span } from '../text/span';
-import type { StepLabel } from '../trace/trace';
 import type { TokenCount } from './chat';
-import type { Edit, Problem, Range, StepReport, TraceReport } from './report';
+import type { Edit, Failure, Range, StepReport, TraceReport } from './report';
+import type { Span, StepLabel } from './vocabulary';
 
 /** Each method, with what it does. */
 export const METHODS = {
@@ -45,7 +44,7 @@ export interface CritiquedTrace extends TraceReport {
   readonly review: Review;
 }
 
-export type CritiqueItem = { readonly trace: CritiquedTrace } | { readonly problem: Problem };
+export type CritiqueItem = { readonly trace: CritiquedTrace } | { readonly problem: Failure };
 
 export type CritiquedStep = StepReport & Judgement;
 

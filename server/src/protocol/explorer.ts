@@ -1,6 +1,6 @@
 import type { MarkKind } from './marks';
 import type { RecordPlace } from './records';
-import type { Aggregate, Outcome, Problem, Severity } from './report';
+import type { Aggregate, Outcome, Failure, Severity } from './report';
 
 /** One trace in the run explorer. All but `result` is known as soon as its record is read. */
 export interface RunRow {
@@ -31,18 +31,18 @@ export interface RowResult {
   /** The steps' marks. In a long trace, each stands for several steps and is the worst of them. */
   readonly strip: readonly StripCell[];
   /** The first error or warning. */
-  readonly fault: Failure | null;
+  readonly fault: Fault | null;
   /** The step to read first: that of `fault`, else the scorer's best guess. */
   readonly suspect: number | null;
   /** One of each kind, `fault` among them. */
-  readonly failures: readonly Failure[];
+  readonly failures: readonly Fault[];
   /** The share of the thinking that follows the step that first states the final answer; null without an answer. */
   readonly afterAnswer: number | null;
 }
 
 export type StripCell = readonly [kind: MarkKind, points: number | null];
 
-export interface Failure {
+export interface Fault {
   /** `waste` is a finding that is only information, such as a loop. */
   readonly source: 'error' | 'warning' | 'outcome' | 'gate' | 'waste';
   /** A rule, a gate's name, or what is wrong with the outcome. */
@@ -61,7 +61,7 @@ export interface RunProgress {
   /** The files of a folder that show no sign of a trace. */
   readonly passedOver: readonly string[];
   /** The first of `problemCount`. Each names its file as a row does. */
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
   readonly problemCount: number;
   readonly scorer: string;
   readonly aggregate: Aggregate;

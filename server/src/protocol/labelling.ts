@@ -2,7 +2,7 @@ import type { CallEstimate } from './critique';
 import type { Place, VersionedPlace } from './judging';
 import type { LabelChange, LabelFormat, LabelOrder, SavedLabel, StepLabel } from './labels';
 import type { RecordPlace } from './records';
-import type { Position, Problem, Range } from './report';
+import type { Position, Failure, Range } from './report';
 import type { CalibrationResult, Evaluation } from './trust';
 
 /** The steps of one version of a document, each with the label that counts. */
@@ -28,7 +28,7 @@ export interface LabelExport {
   /** JSON lines. */
   readonly text: string;
   readonly leftOut: number;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
 }
 
 /** A request that changes labels answers with the changes that would take it back. */

@@ -1,4 +1,4 @@
-import type { StepLabel } from '../trace/trace';
+import type { StepLabel } from './vocabulary';
 
 export type { StepLabel };
 

@@ -1,6 +1,6 @@
 import type { Usage } from './critique';
 import type { GateResult } from './gates';
-import type { Aggregate, Outcome, Problem } from './report';
+import type { Aggregate, Outcome, Failure } from './report';
 import type { Interval, Sample } from './runs';
 
 /** Each way to choose, with what it picks. None of them sees the reference. */
@@ -32,7 +32,7 @@ export interface Ranking {
   readonly accuracy: RankAccuracy | null;
   /** What the judge took; null without one. */
   readonly usage: Usage | null;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
 }
 
 export interface RankedGroup {

@@ -1,4 +1,4 @@
-import type { Edit, Position, Problem } from './report';
+import type { Edit, Position, Failure } from './report';
 
 /** A document under this scheme is one trace of a data file. Its query holds the address. */
 export const RECORD_SCHEME = 'steplint-record';
@@ -61,7 +61,7 @@ export interface RecordCount {
   readonly isFinal: boolean;
 }
 
-export type FieldChoice = NonNullable<Problem['candidates']>;
+export type FieldChoice = NonNullable<Failure['candidates']>;
 
 export interface RecordAddress extends RecordPlace {
   /** The data file's URI. */

@@ -1,7 +1,5 @@
-import type { Span } from '../text/span';
-import type { Severity } from '../trace/finding';
-import type { Channel, Identity, StepLabel } from '../trace/trace';
 import type { GateResult } from './gates';
+import type { Channel, Identity, Severity, Span, StepLabel } from './vocabulary';
 
 export type { Severity };
 
@@ -15,11 +13,11 @@ export interface Report {
   readonly scorer: string;
   readonly aggregate: Aggregate;
   readonly traces: readonly TraceReport[];
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
 }
 
 /** One item of a report that is streamed. */
-export type ReportItem = { readonly trace: TraceReport } | { readonly problem: Problem };
+export type ReportItem = { readonly trace: TraceReport } | { readonly problem: Failure };
 
 export interface ScoreCaveats {
   /** The scores are a public model's own, so `calibrated` falls back to the lowest of them. */
@@ -119,8 +117,8 @@ export interface FixDoubt {
   readonly message: string;
 }
 
-/** Something that could not be read or done. */
-export interface Problem {
+/** Something that could not be read or done. The JSON lists these as `problems`. */
+export interface Failure {
   readonly file: string;
   readonly line: number | null;
   readonly message: string;

@@ -2,7 +2,7 @@ import { intervalText, rateText, type SuccessRate } from './credit';
 import type { CallEstimate, Usage } from './critique';
 import { counted } from './figures';
 import type { LabelChange } from './labels';
-import type { Outcome, Problem, Range } from './report';
+import type { Outcome, Failure, Range } from './report';
 import type { Interval } from './runs';
 
 export interface RolloutChoices {
@@ -21,7 +21,7 @@ export const DEFAULT_ROLLOUTS = 8;
 /** Never ✗, which says that a step is false. */
 export const DEAD_END_SYMBOL = '⊘';
 
-export type RolloutItem = { readonly trace: RolloutTrace } | { readonly problem: Problem };
+export type RolloutItem = { readonly trace: RolloutTrace } | { readonly problem: Failure };
 
 /** What continuing a trace from its prefixes shows. Indices count from 0. */
 export interface RolloutTrace {

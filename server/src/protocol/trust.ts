@@ -1,5 +1,5 @@
 import type { LabelSource } from './labels';
-import type { Problem } from './report';
+import type { Failure } from './report';
 import type { Interval } from './runs';
 
 /** How well the checks and a scorer together agree with labels. Every interval is at 95%. */
@@ -18,7 +18,7 @@ export interface Evaluation extends Measures {
   readonly isCalibrated: boolean;
   /** Null if no trace both states a confidence and has an answer that can be graded. */
   readonly statedConfidence: ConfidenceMeasures | null;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
 }
 
 /** F1 runs from 0 to 100, all else from 0 to 1. A measure is null where there is nothing to compute it from. */
@@ -93,7 +93,7 @@ export interface CalibrationResult {
   readonly before: Measures;
   /** Each trace under a fit that saw no trace of its problem. Null with too few labels. */
   readonly after: Measures | null;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
 }
 
 /** What the trust page shows. */

@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { combineScores } from '../../src/assess/whole-trace';
-import { areaUnderCurve, mean, share } from '../../src/labels/statistics';
+import { combineScores } from '../../src/core/verdict/whole-trace';
+import { areaUnderCurve, mean, share } from '../../src/core/statistics/statistics';
 import type { Interval } from '../../src/protocol/runs';
-import { meanInterval, shareChangeInterval, shareInterval } from '../../src/runs/intervals';
-import { choose, type Selector } from '../../src/runs/rank/choose';
-import { fieldsOf, type Field } from '../../src/runs/rank/field';
-import type { RunTrace } from '../../src/runs/run-trace';
-import { Engine } from '../../src/service/engine';
-import { RunReader } from '../../src/service/runs/read-run';
+import { meanInterval, shareChangeInterval, shareInterval } from '../../src/core/statistics/intervals';
+import { choose, type Selector } from '../../src/features/rank/choose';
+import { fieldsOf, type Field } from '../../src/features/rank/field';
+import type { RunTrace } from '../../src/analysis/run-trace';
+import { Engine } from '../../src/adapters/library/engine';
+import { RunReader } from '../../src/analysis/read-run';
 import { readJsonLines } from '../data-files';
 import type { GradedRow } from './figures';
 

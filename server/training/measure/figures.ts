@@ -1,7 +1,12 @@
-import { compareWithLabels, measure, type Comparison, type Measures } from '../../src/labels/measures';
-import { areaUnderCurve, mean, share } from '../../src/labels/statistics';
-import { groupBy } from '../../src/text/group-by';
-import type { Severity } from '../../src/trace/finding';
+import {
+  compareWithLabels,
+  measure,
+  type Comparison,
+  type Measures,
+} from '../../src/features/labels/measures';
+import { areaUnderCurve, mean, share } from '../../src/core/statistics/statistics';
+import { groupBy } from '../../src/core/text/group-by';
+import type { Severity } from '../../src/core/trace/finding';
 import type { Solution } from '../data-files';
 import type { Judge, Judged } from './judge';
 

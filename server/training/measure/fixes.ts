@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { readRecord, splitText } from '../../src/formats/read';
-import { judgeOutcome, type Verdict } from '../../src/maths/answers/outcome';
-import { Engine } from '../../src/service/engine';
+import { judgeOutcome, type Verdict } from '../../src/core/maths/answers/outcome';
+import { Engine } from '../../src/adapters/library/engine';
 import { readJsonLines } from '../data-files';
 
 /** A row of train/ or of real/. */

@@ -1,7 +1,7 @@
-import { assess, type Assessment } from '../../src/assess/assess';
-import { gatherEvidence, type Evidence } from '../../src/checks/evidence';
-import type { Scorer } from '../../src/scorers/scorer';
-import type { Reasoning } from '../../src/trace/trace';
+import { assess, type Assessment } from '../../src/core/verdict/assess';
+import { gatherEvidence, type Evidence } from '../../src/core/checks/evidence';
+import type { Scorer } from '../../src/core/verdict/scorer';
+import type { Reasoning } from '../../src/core/trace/trace';
 import { reasoningOf, type Solution } from '../data-files';
 
 export type Judge = (solution: Solution) => Promise<Assessment>;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { f1LeadInterval } from '../../src/labels/first-error-f1';
+import { f1LeadInterval } from '../../src/features/labels/first-error-f1';
 import { readJsonLines } from '../data-files';
 import { draw } from '../prepare/row';
 import { comparisonsOf, measuresOf, samePrefixAccuracy, type BranchRow, type LabelledRow } from './figures';

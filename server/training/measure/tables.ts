@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { groupBy } from '../../src/text/group-by';
+import { groupBy } from '../../src/core/text/group-by';
 import { readJsonLines, type Solution } from '../data-files';
 import { bestOfN } from './best-of-n';
 import {

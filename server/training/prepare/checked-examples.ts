@@ -1,8 +1,8 @@
 import { closeSync, createReadStream, openSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { gatherEvidence, type Evidence } from '../../src/checks/evidence';
-import { groupBy } from '../../src/text/group-by';
+import { gatherEvidence, type Evidence } from '../../src/core/checks/evidence';
+import { groupBy } from '../../src/core/text/group-by';
 import { reasoningOf } from '../data-files';
 import { readCorpus } from './corpus';
 import type { Example } from './example';

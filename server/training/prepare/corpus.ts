@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { groupBy } from '../../src/text/group-by';
+import { groupBy } from '../../src/core/text/group-by';
 import { readJsonLines } from '../data-files';
 import { exampleOf, inParagraphs, unfinished, type Example } from './example';
 import { draw, problemKey, type Row } from './row';

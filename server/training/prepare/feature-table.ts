@@ -1,7 +1,7 @@
 import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import path from 'node:path';
-import { featuresOf, type TraceFeatures } from '../../src/scorers/features/features';
-import { rowWriter } from '../../src/scorers/features/views';
+import { featuresOf, type TraceFeatures } from '../../src/models/scorers/features/features';
+import { rowWriter } from '../../src/models/scorers/features/views';
 import { reasoningOf } from '../data-files';
 import { readCheckedExamples, type CheckedExample } from './checked-examples';
 import { featureNames } from './feature-names';

@@ -1,5 +1,5 @@
-import { count, ratio } from '../../src/scorers/features/feature-set';
-import { tokensOf } from '../../src/scorers/features/tokens';
+import { count, ratio } from '../../src/models/scorers/features/feature-set';
+import { tokensOf } from '../../src/models/scorers/features/tokens';
 import type { Example } from './example';
 import type { Row } from './row';
 

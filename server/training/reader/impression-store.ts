@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, createReadStream, existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { LanguageModelClient } from '../../src/runtime/language/client';
-import { obtainModel } from '../../src/runtime/store/obtain';
-import { shortHash } from '../../src/runtime/store/source';
-import type { Impression, ReadSteps } from '../../src/scorers/reader/impressions';
-import { READER, readerIn } from '../../src/service/models/reader';
+import { LanguageModelClient } from '../../src/models/onnx/language/client';
+import { obtainModel } from '../../src/models/store/obtain';
+import { shortHash } from '../../src/models/store/source';
+import type { Impression, ReadSteps } from '../../src/models/scorers/reader/impressions';
+import { READER, readerIn } from '../../src/models/catalog/reader';
 
 type Stored = Omit<Impression, 'state'> & { readonly key: string; readonly state: string };
 

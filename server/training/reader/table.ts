@@ -1,6 +1,6 @@
 import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import path from 'node:path';
-import { numberReader, SURPRISE_FEATURES, surpriseFeatures } from '../../src/scorers/reader/surprise';
+import { numberReader, SURPRISE_FEATURES, surpriseFeatures } from '../../src/models/scorers/reader/surprise';
 import { reasoningOf } from '../data-files';
 import type { ImpressionStore } from './impression-store';
 import type { Lesson } from './lessons';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { compareAnswers } from '../../../server/src/maths/answers/compare';
-import { readOptions } from '../../../server/src/maths/answers/options';
+import { compareAnswers } from '../../../server/src/core/maths/answers/compare';
+import { readOptions } from '../../../server/src/core/maths/answers/options';
 
 const tex = String.raw;
 

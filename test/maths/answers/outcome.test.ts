@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { finalAnswer } from '../../../server/src/maths/answers/final-answer';
-import { judgeOutcome, type GradedAttempt } from '../../../server/src/maths/answers/outcome';
+import { finalAnswer } from '../../../server/src/core/maths/answers/final-answer';
+import { judgeOutcome, type GradedAttempt } from '../../../server/src/core/maths/answers/outcome';
 
 const tex = String.raw;
 

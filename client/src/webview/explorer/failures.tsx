@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Failure, RunRow } from '../../../../server/src/protocol/explorer';
+import type { Fault, RunRow } from '../../../../server/src/protocol/explorer';
 import { counted } from '../../../../server/src/protocol/figures';
 import { whole } from '../runs/words';
 import { type Kind, nameOf } from './filters';
@@ -11,7 +11,7 @@ interface Props {
   readonly onOpen: (row: RunRow, step: number | null) => void;
 }
 
-const SOURCES: Readonly<Record<Failure['source'], { readonly word: string; readonly tone: string }>> = {
+const SOURCES: Readonly<Record<Fault['source'], { readonly word: string; readonly tone: string }>> = {
   error: { word: '· proved', tone: 'error' },
   warning: { word: '· likely', tone: 'warning' },
   gate: { word: '· gate', tone: 'info' },

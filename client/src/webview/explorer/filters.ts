@@ -1,4 +1,4 @@
-import type { Failure, RowResult, RunRow } from '../../../../server/src/protocol/explorer';
+import type { Fault, RowResult, RunRow } from '../../../../server/src/protocol/explorer';
 
 interface Filter {
   readonly title: string;
@@ -28,9 +28,9 @@ export type FilterName = keyof typeof FILTERS;
 
 export const FILTER_LIST = Object.entries(FILTERS) as [FilterName, Filter][];
 
-export type Kind = Pick<Failure, 'source' | 'kind'>;
+export type Kind = Pick<Fault, 'source' | 'kind'>;
 
-export function failureOf({ result }: RunRow, { source, kind }: Kind): Failure | undefined {
+export function failureOf({ result }: RunRow, { source, kind }: Kind): Fault | undefined {
   return result?.failures.find((failure) => failure.source === source && failure.kind === kind);
 }
 

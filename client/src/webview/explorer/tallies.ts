@@ -1,10 +1,10 @@
-import type { Failure, RunRow } from '../../../../server/src/protocol/explorer';
+import type { Fault, RunRow } from '../../../../server/src/protocol/explorer';
 import { pointsOf } from '../../../../server/src/protocol/marks';
 import type { Kind } from './filters';
 
 export interface Group extends Kind {
   count: number;
-  readonly examples: { readonly row: RunRow; readonly failure: Failure }[];
+  readonly examples: { readonly row: RunRow; readonly failure: Fault }[];
 }
 
 const MOST_EXAMPLES = 3;

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { counted } from '../../../../server/src/protocol/figures';
-import type { Problem } from '../../../../server/src/protocol/report';
+import type { Failure } from '../../../../server/src/protocol/report';
 import type { FromRunPage } from '../../../../server/src/protocol/run-pages';
 import { whole } from './words';
 
@@ -33,7 +33,7 @@ export function ProgressLine({ share }: { readonly share: number | null }): VNod
 }
 
 interface ProblemsProps {
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
   readonly count?: number;
   /** There is nothing else to look at. */
   readonly isAll: boolean;

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { counted } from '../../../../server/src/protocol/figures';
-import type { Problem } from '../../../../server/src/protocol/report';
+import type { Failure } from '../../../../server/src/protocol/report';
 import type { FromRunPage, Work } from '../../../../server/src/protocol/run-pages';
 import { Notice, Problems, ProgressLine } from './notices';
 import { lastName } from './words';
@@ -10,7 +10,7 @@ interface Props {
   /** One line on the result. */
   readonly facts: string | null;
   readonly work: Work;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Failure[];
   readonly isEmpty: boolean;
   readonly send: (message: FromRunPage) => void;
   /** The page's own controls. */

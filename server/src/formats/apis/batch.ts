@@ -1,4 +1,4 @@
-import { plainPassage } from '../../text/passage';
+import { plainPassage } from '../../core/text/passage';
 import { conversationOf } from '../chat/request';
 import type { SourceRecord } from '../record';
 import { parseJsonLoosely } from '../tree/parse-json';

@@ -1,6 +1,6 @@
-import { sourceSpan } from '../../text/passage';
-import type { Span } from '../../text/span';
-import { splitThinking } from '../../trace/think-tags';
+import { sourceSpan } from '../../core/text/passage';
+import type { Span } from '../../core/text/span';
+import { splitThinking } from '../../core/trace/think-tags';
 import type { Draft, Part } from '../draft';
 import { itemsOf, type MaybeValue } from '../tree/value';
 import { messageParts } from './message';

@@ -1,4 +1,4 @@
-import { impliedPassage, type Passage } from '../../text/passage';
+import { impliedPassage, type Passage } from '../../core/text/passage';
 import type { Output } from '../apis/api';
 import { APIS } from '../apis/registry';
 import type { Draft } from '../draft';

@@ -1,6 +1,6 @@
-import { isBlank } from '../../text/lines';
-import { impliedPassage, joinPassages, lockPassage, type Passage } from '../../text/passage';
-import type { ContextItem } from '../../trace/trace';
+import { isBlank } from '../../core/text/lines';
+import { impliedPassage, joinPassages, lockPassage, type Passage } from '../../core/text/passage';
+import type { ContextItem } from '../../core/trace/trace';
 import { NOTES, type Part } from '../draft';
 import {
   at,

@@ -1,4 +1,4 @@
-import { plainPassage, slicePassage, type Passage } from '../../text/passage';
+import { plainPassage, slicePassage, type Passage } from '../../core/text/passage';
 import { APIS } from '../apis/registry';
 import { parseJson, parseJsonLoosely } from '../tree/parse-json';
 import { itemsOf, oneOrMany, type Value } from '../tree/value';

@@ -1,5 +1,5 @@
-import { joinPassages, type Passage } from '../../text/passage';
-import type { Span } from '../../text/span';
+import { joinPassages, type Passage } from '../../core/text/passage';
+import type { Span } from '../../core/text/span';
 import type { Delta, Output } from '../apis/api';
 import { APIS } from '../apis/registry';
 import type { Part } from '../draft';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { isBlank } from '../../text/lines';
-import { positionFinder } from '../../text/position';
-import type { Span } from '../../text/span';
+import { isBlank } from '../../core/text/lines';
+import { positionFinder } from '../../core/text/position';
+import type { Span } from '../../core/text/span';
 import { sectionsOf } from '../documents/registry';
 import { LIMITS, TOO_LARGE } from '../limits';
 import { unreadableRecord, type ReadOptions, type SourceRecord } from '../record';

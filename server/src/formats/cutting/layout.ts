@@ -1,4 +1,4 @@
-import { plainPassage } from '../../text/passage';
+import { plainPassage } from '../../core/text/passage';
 import { isStream } from '../chat/stream-events';
 import { holdsTrace, roleOfName } from '../home-made/field-names';
 import type { ReadOptions, Table } from '../record';

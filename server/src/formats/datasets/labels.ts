@@ -1,4 +1,4 @@
-import type { GivenLabels, StepLabel } from '../../trace/trace';
+import type { GivenLabels, StepLabel } from '../../core/trace/trace';
 import { firstOf, flagOf, itemsOf, numberOf, textOf, type MaybeValue, type Value } from '../tree/value';
 
 /** The labels beside a list of steps: one for each step, the index of the first error (−1 for none), or both. */

@@ -1,5 +1,5 @@
-import { slicePassage, trimPassage } from '../../text/passage';
-import type { StepLabel } from '../../trace/trace';
+import { slicePassage, trimPassage } from '../../core/text/passage';
+import type { StepLabel } from '../../core/trace/trace';
 import type { JsonFormat } from '../format';
 import { at, passageOf, textOf } from '../tree/value';
 import { labelsOfSteps } from './labels';

@@ -1,4 +1,4 @@
-import type { StepLabel } from '../../trace/trace';
+import type { StepLabel } from '../../core/trace/trace';
 import type { JsonFormat } from '../format';
 import {
   at,

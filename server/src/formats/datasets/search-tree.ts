@@ -1,5 +1,5 @@
-import { isBlank } from '../../text/lines';
-import { lockPassage } from '../../text/passage';
+import { isBlank } from '../../core/text/lines';
+import { lockPassage } from '../../core/text/passage';
 import { gradeOf, type Draft, type Part } from '../draft';
 import type { JsonFormat } from '../format';
 import { NAMES } from '../home-made/field-names';

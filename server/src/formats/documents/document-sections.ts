@@ -1,6 +1,6 @@
-import { isBlank, linesOf } from '../../text/lines';
-import type { Span } from '../../text/span';
-import { isRule } from '../../trace/step-markers';
+import { isBlank, linesOf } from '../../core/text/lines';
+import type { Span } from '../../core/text/span';
+import { isRule } from '../../core/trace/step-markers';
 import { labelsOf, type Label } from './labels';
 
 /** One span for each trace of a document. A title or an introduction above the first is no trace. */

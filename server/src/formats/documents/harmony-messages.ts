@@ -1,4 +1,4 @@
-import { slicePassage, trimPassage, type Passage } from '../../text/passage';
+import { slicePassage, trimPassage, type Passage } from '../../core/text/passage';
 import type { Part } from '../draft';
 
 export interface HarmonyText {

@@ -1,4 +1,4 @@
-import { linesOf, type Line } from '../../text/lines';
+import { linesOf, type Line } from '../../core/text/lines';
 
 export type LabelRole =
   | 'id'

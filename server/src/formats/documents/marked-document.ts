@@ -5,8 +5,8 @@ import {
   trimPassage,
   withLineFeeds,
   type Passage,
-} from '../../text/passage';
-import type { Metadata } from '../../trace/trace';
+} from '../../core/text/passage';
+import type { Metadata } from '../../core/trace/trace';
 import type { Draft, Part } from '../draft';
 import type { TextFormat } from '../format';
 

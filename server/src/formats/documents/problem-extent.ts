@@ -1,6 +1,6 @@
-import { isBlank, linesOf } from '../../text/lines';
-import { hasCalculation } from '../../trace/reply';
-import { firstParagraphEnd } from '../../trace/split-steps';
+import { isBlank, linesOf } from '../../core/text/lines';
+import { hasCalculation } from '../../core/trace/reply';
+import { firstParagraphEnd } from '../../core/trace/split-steps';
 import type { Label } from './labels';
 
 export const STATED_ANSWER = /\\boxed|\banswer(?: is\b|[*:])|^#### *-?\d|\btherefore\b|\bthus\b|\bhence\b/im;

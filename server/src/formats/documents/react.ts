@@ -1,6 +1,6 @@
-import { linesOf, type Line } from '../../text/lines';
-import { slicePassage, sourceSpan, trimPassage, withLineFeeds, type Passage } from '../../text/passage';
-import type { Span } from '../../text/span';
+import { linesOf, type Line } from '../../core/text/lines';
+import { slicePassage, sourceSpan, trimPassage, withLineFeeds, type Passage } from '../../core/text/passage';
+import type { Span } from '../../core/text/span';
 import { gradeOf, type Draft, type Part } from '../draft';
 import type { TextFormat } from '../format';
 

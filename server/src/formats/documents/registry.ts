@@ -1,5 +1,5 @@
-import { decodePassage, plainPassage, sourceSpan, type Passage } from '../../text/passage';
-import type { Span } from '../../text/span';
+import { decodePassage, plainPassage, sourceSpan, type Passage } from '../../core/text/passage';
+import type { Span } from '../../core/text/span';
 import type { Draft } from '../draft';
 import type { TextFormat } from '../format';
 import type { ReadOptions } from '../record';

@@ -1,4 +1,4 @@
-import { slicePassage, trimPassage, type Passage } from '../../text/passage';
+import { slicePassage, trimPassage, type Passage } from '../../core/text/passage';
 import type { Part } from '../draft';
 import { NAMES } from '../home-made/field-names';
 import { valueNamed } from '../home-made/fields';

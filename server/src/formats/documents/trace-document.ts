@@ -1,10 +1,10 @@
-import { isBlank, linesOf } from '../../text/lines';
-import { slicePassage, sourceSpan, trimPassage, withLineFeeds, type Passage } from '../../text/passage';
-import type { Span } from '../../text/span';
-import { hasCalculation } from '../../trace/reply';
-import { firstParagraphEnd } from '../../trace/split-steps';
-import { markedStarts } from '../../trace/step-markers';
-import { hasThinkTag } from '../../trace/think-tags';
+import { isBlank, linesOf } from '../../core/text/lines';
+import { slicePassage, sourceSpan, trimPassage, withLineFeeds, type Passage } from '../../core/text/passage';
+import type { Span } from '../../core/text/span';
+import { hasCalculation } from '../../core/trace/reply';
+import { firstParagraphEnd } from '../../core/trace/split-steps';
+import { markedStarts } from '../../core/trace/step-markers';
+import { hasThinkTag } from '../../core/trace/think-tags';
 import type { Draft, Part } from '../draft';
 import type { TextFormat } from '../format';
 import type { ReadOptions } from '../record';

@@ -1,5 +1,5 @@
 import { diffArrays, diffChars } from 'diff';
-import type { TextEdit } from '../../text/span';
+import type { TextEdit } from '../../core/text/span';
 import type { Marker } from '../documents/marked-document';
 import type { ShownBlock } from './render-record';
 

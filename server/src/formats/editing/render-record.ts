@@ -1,4 +1,4 @@
-import { trimPassage, withLineFeeds, type Passage } from '../../text/passage';
+import { trimPassage, withLineFeeds, type Passage } from '../../core/text/passage';
 import { blockText, CONTEXT_MARKERS, gradeText, type Marker } from '../documents/marked-document';
 import { NOTES } from '../draft';
 import type { SourcedTrace } from '../record';

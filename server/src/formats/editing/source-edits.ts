@@ -1,5 +1,5 @@
-import { sourceEdit, type Passage } from '../../text/passage';
-import { applyEdits, textAt, type Span, type TextEdit } from '../../text/span';
+import { sourceEdit, type Passage } from '../../core/text/passage';
+import { applyEdits, textAt, type Span, type TextEdit } from '../../core/text/span';
 
 /** Why a change cannot be saved, as a sentence for the user. */
 export class Refusal extends Error {}

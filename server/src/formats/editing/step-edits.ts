@@ -1,6 +1,6 @@
-import { sourceSpan } from '../../text/passage';
-import type { Span } from '../../text/span';
-import type { Step } from '../../trace/trace';
+import { sourceSpan } from '../../core/text/passage';
+import type { Span } from '../../core/text/span';
+import type { Step } from '../../core/trace/trace';
 import type { SourcedTrace } from '../record';
 import { Refusal, type SourceEdits } from './source-edits';
 

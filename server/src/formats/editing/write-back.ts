@@ -1,5 +1,5 @@
-import { plainPassage } from '../../text/passage';
-import { applyEdits, type TextEdit } from '../../text/span';
+import { plainPassage } from '../../core/text/passage';
+import { applyEdits, type TextEdit } from '../../core/text/span';
 import { blocksOf, gradeText, markedDocument, type Marker } from '../documents/marked-document';
 import { readRecord } from '../read';
 import type { ReadOptions, SourcedTrace, SourceRecord } from '../record';

@@ -1,5 +1,5 @@
-import { joinPassages, type Passage } from '../../text/passage';
-import { hasCalculation } from '../../trace/reply';
+import { joinPassages, type Passage } from '../../core/text/passage';
+import { hasCalculation } from '../../core/trace/reply';
 import type { FieldMap, FieldRole } from '../field-map';
 import {
   at,

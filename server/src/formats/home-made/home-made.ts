@@ -1,4 +1,4 @@
-import { joinPassages, type Passage } from '../../text/passage';
+import { joinPassages, type Passage } from '../../core/text/passage';
 import { conversationParts, lastTurn } from '../chat/conversation';
 import { isCutOff } from '../chat/finish-reason';
 import { requestParts } from '../chat/request';

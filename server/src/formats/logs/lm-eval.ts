@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { plainPassage, slicePassage, trimPassage, type Passage } from '../../text/passage';
+import { plainPassage, slicePassage, trimPassage, type Passage } from '../../core/text/passage';
 import { gradeOf } from '../draft';
 import type { JsonFormat } from '../format';
 import { problemIn } from '../home-made/guess-fields';

@@ -1,4 +1,4 @@
-import { slicePassage, sourceSpan } from '../../text/passage';
+import { slicePassage, sourceSpan } from '../../core/text/passage';
 import { gradeOf, type Draft } from '../draft';
 import type { JsonFormat } from '../format';
 import { problemIn, referenceIn } from '../home-made/guess-fields';

@@ -1,4 +1,4 @@
-import { slicePassage, type Passage } from '../../text/passage';
+import { slicePassage, type Passage } from '../../core/text/passage';
 import { conversationParts, lastTurn } from '../chat/conversation';
 import { isCutOff } from '../chat/finish-reason';
 import { hasRole, messageParts } from '../chat/message';

@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit, type ParseErrorCode } from 'jsonc-parser';
-import { decodePassage, lockPassage, slicePassage, sourceSpan, type Passage } from '../../text/passage';
-import type { Span } from '../../text/span';
+import { decodePassage, lockPassage, slicePassage, sourceSpan, type Passage } from '../../core/text/passage';
+import type { Span } from '../../core/text/span';
 import { LIMITS, TOO_DEEP } from '../limits';
 import { Unreadable } from '../unreadable';
 import type { Value } from './value';

@@ -1,5 +1,5 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
-import { decodePassage, lockPassage, plainPassage, type Passage } from '../../text/passage';
+import { decodePassage, lockPassage, plainPassage, type Passage } from '../../core/text/passage';
 import type { Table } from '../record';
 import { Unreadable } from '../unreadable';
 import { parseJsonLoosely } from './parse-json';

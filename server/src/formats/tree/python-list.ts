@@ -1,4 +1,4 @@
-import { decodePassage, lockPassage, slicePassage, sourceSpan, type Passage } from '../../text/passage';
+import { decodePassage, lockPassage, slicePassage, sourceSpan, type Passage } from '../../core/text/passage';
 import { unescape } from './parse-json';
 import type { Value } from './value';
 

@@ -1,5 +1,5 @@
-import { lockPassage, type Passage } from '../../text/passage';
-import type { Span } from '../../text/span';
+import { lockPassage, type Passage } from '../../core/text/passage';
+import type { Span } from '../../core/text/span';
 
 /** A parsed JSON value or table row that remembers its place in the record. Null and `NaN` are `empty`. */
 export type Value = { readonly span: Span } & (

@@ -1,0 +1,94 @@
+import type { Command } from 'commander';
+import type { Comparison, Pair } from '../../../protocol/comparison';
+import { counted } from '../../../protocol/figures';
+import type { Aggregate, TraceReport } from '../../../protocol/report';
+import { parseFieldMap, type FieldMap } from '../../../workspace/config';
+import { isWorseBeyondNoise } from '../../library/runs';
+import { aggregateOption, forceOption, formatOption, mapOption } from '../options';
+import { EXIT, print, tell } from '../output';
+import { comparisonText } from '../printers/comparison';
+import { toJson } from '../printers/json';
+import { sideBySide } from '../printers/side-by-side';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
+import { RunProgress } from '../run-progress';
+import { findSources, STDIN } from '../sources';
+
+interface CompareFlags extends ScorerFlags {
+  readonly format: 'pretty' | 'json';
+  readonly aggregate: Aggregate;
+  readonly map?: FieldMap;
+  readonly newMap?: FieldMap;
+  readonly force?: true;
+  readonly failOnRegression?: true;
+  readonly beyondNoise?: true;
+  readonly show?: string;
+  readonly all?: true;
+}
+
+export function addCompare(program: Command): void {
+  const command = program
+    .command('compare')
+    .description('say what got worse and what got better between two runs')
+    .argument('<old>', 'a file, a folder or a glob')
+    .argument('<new>', `the same; ${STDIN} reads standard input`)
+    .addOption(formatOption(['pretty', 'json']))
+    .addOption(aggregateOption())
+    .addOption(mapOption())
+    .option('--new-map <fields>', 'the same for the new run, if its fields differ', parseFieldMap)
+    .addOption(forceOption())
+    .option('--show <id>', 'show one pair side by side, from the step where they part')
+    .option('--all', 'list every trace that changed or has no partner')
+    .option('--fail-on-regression', 'exit with 1 if any pair got worse, or the new run lacks a problem')
+    .option('--beyond-noise', 'with --fail-on-regression, only if the whole interval shows a loss');
+  addScorerOptions(command).action(compare);
+}
+
+async function compare(oldPath: string, newPath: string, flags: CompareFlags): Promise<void> {
+  if (oldPath === STDIN && newPath === STDIN) throw new Error('Only one of the runs can be standard input.');
+  if (flags.beyondNoise && !flags.failOnRegression)
+    throw new Error('--beyond-noise needs --fail-on-regression.');
+  if (flags.show !== undefined && flags.format === 'json')
+    throw new Error('--show has no JSON form. Every pair there has partsAt.');
+  const engine = engineFor(flags);
+  const progress = new RunProgress();
+  const maps = { old: flags.map, new: flags.newMap ?? flags.map };
+  const runs = { old: await findSources([oldPath], maps.old), new: await findSources([newPath], maps.new) };
+  [...runs.old.problems, ...runs.new.problems].forEach(progress.onProblem);
+  const { onProgress, onProblem } = progress;
+  const comparison = await engine.runs.compare(runs.old.sources, runs.new.sources, {
+    ...flags,
+    onProgress,
+    onProblem,
+  });
+  progress.clear();
+
+  const reportOn = (pair: Pair, run: 'old' | 'new'): Promise<TraceReport> => {
+    const { file, place } = pair[run];
+    const source = runs[run].sources.find(({ name }) => name === file) ?? file;
+    return engine.runs.trace(source, place, { ...flags, map: maps[run] });
+  };
+  if (flags.format === 'json') await print(`${toJson({ ...comparison, problems: progress.problems })}\n`);
+  else if (flags.show === undefined) await print(comparisonText(comparison, flags.all === true));
+  else {
+    for (const pair of pairsCalled(flags.show, comparison))
+      await print(sideBySide(pair, await reportOn(pair, 'old'), await reportOn(pair, 'new')));
+  }
+
+  const regressed = flags.beyondNoise ? isWorseBeyondNoise(comparison) : comparison.worse.length > 0;
+  const lacking = flags.failOnRegression ? comparison.lacking : [];
+  if (lacking.length > 0)
+    tell(
+      `The new run lacks ${counted(lacking.length, 'problem')} of the old one, such as "${lacking[0] ?? ''}".`,
+    );
+  const verdict = (flags.failOnRegression && regressed) || lacking.length > 0 ? EXIT.findings : EXIT.clean;
+  process.exitCode = progress.problems.length > 0 ? EXIT.incomplete : verdict;
+}
+
+/** By the new run's ids, else by the old run's. */
+function pairsCalled(id: string, { pairs, unpaired }: Comparison): Pair[] {
+  const named = pairs.filter((pair) => pair.id === id);
+  const chosen = named.length > 0 ? named : pairs.filter((pair) => pair.old.id === id);
+  if (chosen.length > 0) return chosen;
+  const reason = unpaired.find((trace) => trace.id === id)?.reason ?? '';
+  throw new Error(`No pair has the id "${id}". ${reason}`.trim());
+}

@@ -1,0 +1,132 @@
+import {
+  MEASURES,
+  type Change,
+  type Comparison,
+  type MeasureName,
+  type Pair,
+} from '../../../protocol/comparison';
+import { counted } from '../../../protocol/figures';
+import type { Sample } from '../../../protocol/runs';
+import { colours } from '../output';
+import { cell, PAGE_WIDTH, table } from './table';
+
+interface Scale {
+  readonly factor: number;
+  readonly digits: number;
+  readonly unit: string;
+}
+
+const SHARE: Scale = { factor: 100, digits: 1, unit: '%' };
+const SCALES: Partial<Record<MeasureName, Scale>> = {
+  score: { factor: 100, digits: 1, unit: '' },
+  steps: { factor: 1, digits: 1, unit: '' },
+  characters: { factor: 1, digits: 0, unit: '' },
+};
+
+const MOST_LISTED = 20;
+const ID_WIDTH = 40;
+const ANSWER_WIDTH = 24;
+
+export function comparisonText(comparison: Comparison, listsAll: boolean): string {
+  const { pairs, unpaired } = comparison;
+  if (pairs.length + unpaired.length === 0) return '';
+  const section = <Item>(
+    title: string,
+    items: readonly Item[],
+    linesOf: (item: Item) => string[],
+  ): string[] => {
+    const listed = listsAll ? items : items.slice(0, MOST_LISTED);
+    const more = items.length - listed.length;
+    const rest = more > 0 ? [colours.dim(`  and ${more.toLocaleString('en')} more; --all lists them`)] : [];
+    return items.length === 0 ? [] : [title, ...listed.flatMap(linesOf), ...rest, ''];
+  };
+  const thatAre = (change: Pair['change']): Pair[] => pairs.filter((pair) => pair.change === change);
+  return [
+    ...section(colours.red(colours.bold('Worse')), thatAre('worse'), pairLines),
+    ...section(colours.green(colours.bold('Better')), thatAre('better'), pairLines),
+    ...section(colours.bold('No partner'), unpaired, ({ id, run, reason }) => [
+      `  ${cell(id, ID_WIDTH)}  ${colours.dim(`${run} run:`)} ${reason}`,
+    ]),
+    ...changeLines(comparison),
+    ...closingLines(comparison),
+    '',
+  ].join('\n');
+}
+
+export function partingText({ partsAt }: Pair): string {
+  return partsAt === null ? 'their steps are the same' : `they part at step ${partsAt + 1}`;
+}
+
+function pairLines(pair: Pair): string[] {
+  const { old: before, new: after, samples, basis } = pair;
+  const id = cell(before.id === after.id ? after.id : `${after.id} (was ${before.id})`, ID_WIDTH);
+  const good = basis === 'outcome' ? 'right' : 'with no proved error';
+  const counts = [samples.old, samples.new].map(({ good, count }) => `${good} of ${count}`).join(' → ');
+  const faulty = pair.change === 'worse' ? after : before;
+  const facts = [
+    ...(samples.old.count + samples.new.count > 2 ? [`${counts} ${good}`] : []),
+    `${answerOf(before)} → ${answerOf(after)}`,
+    ...(after.reference === null ? [] : [`expected ${cell(after.reference, ANSWER_WIDTH)}`]),
+    ...(faulty.rules.length === 0 || faulty.firstError === null
+      ? []
+      : [
+          `${faulty === before ? 'had an' : 'first'} error in step ${faulty.firstError + 1} (${faulty.rules.join(', ')})`,
+        ]),
+    partingText(pair),
+  ];
+  const problem = cell(pair.problem ?? '', Math.max(20, PAGE_WIDTH - id.length - 4));
+  return [`  ${colours.bold(id)}  ${colours.dim(problem)}`.trimEnd(), `    ${facts.join(' · ')}`];
+}
+
+function answerOf({ answer, outcome }: Sample): string {
+  return answer === null ? (outcome === 'cut-off' ? 'cut off' : 'no answer') : cell(answer, ANSWER_WIDTH);
+}
+
+function changeLines({ changes, errorKinds }: Comparison): string[] {
+  const measures = (Object.keys(MEASURES) as MeasureName[]).flatMap((name) => {
+    const change = changes[name];
+    const isAbsent = (name === 'cutOff' || name === 'noAnswer') && change?.old === 0 && change.new === 0;
+    return change && !isAbsent ? [changeRow(MEASURES[name], change, SCALES[name] ?? SHARE)] : [];
+  });
+  if (measures.length === 0) return [];
+  const head = ['', 'old', 'new', 'change', '95% interval'].map(colours.bold);
+  const kinds = errorKinds.map((kind) => changeRow(`With ${kind.rule}`, kind, SHARE));
+  return [...table([head, ...measures, ...kinds], 'lrrrrl'), ''];
+}
+
+function changeRow(label: string, change: Change, { factor, digits, unit }: Scale): string[] {
+  const figure = (value: number, signDisplay: 'auto' | 'exceptZero'): string =>
+    (factor * value).toLocaleString('en', {
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+      signDisplay,
+    });
+  const { interval } = change;
+  return [
+    label,
+    figure(change.old, 'auto') + unit,
+    figure(change.new, 'auto') + unit,
+    figure(change.difference, 'exceptZero'),
+    interval ? `${figure(interval.low, 'exceptZero')} to ${figure(interval.high, 'exceptZero')}` : '–',
+    interval && (interval.low > 0 || interval.high < 0) ? 'beyond noise' : '',
+  ];
+}
+
+function closingLines({ pairs, worse, better, unpaired, changes }: Comparison): string[] {
+  const count = (holds: (pair: Pair) => boolean): number => pairs.filter(holds).length;
+  const problems = changes.steps?.problemCount ?? 0;
+  const reworded = count(({ problemDiffers }) => problemDiffers);
+  const ungraded = count(({ basis }) => basis === 'errors');
+  const same = pairs.length - worse.length - better.length;
+  const [example] = [...worse, ...better];
+  return [
+    `${counted(pairs.length, 'pair')} on ${counted(problems, 'problem')}: ${worse.length} worse, ${better.length} better, ${same} the same; ${counted(unpaired.length, 'trace')} with no partner.`,
+    ...(reworded > 0
+      ? [`In ${counted(reworded, 'pair')}, the id is the same and the problem's text is not.`]
+      : []),
+    ...(ungraded > 0
+      ? [`For want of a reference, ${counted(ungraded, 'pair')} went by proved errors alone.`]
+      : []),
+    ...(example === undefined ? [] : [colours.dim('--show ID puts a pair side by side.')]),
+  ];
+}

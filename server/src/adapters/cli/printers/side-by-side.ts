@@ -1,0 +1,64 @@
+import wrapAnsi from 'wrap-ansi';
+import type { Pair } from '../../../protocol/comparison';
+import { counted } from '../../../protocol/figures';
+import type { TraceReport } from '../../../protocol/report';
+import { colours } from '../output';
+import { inert } from '../terminal-text';
+import { partingText } from './comparison';
+import { MARGIN, paintFor, stepMargin } from './pretty';
+import { padded, PAGE_WIDTH } from './table';
+
+const COLUMN_WIDTH = Math.floor(PAGE_WIDTH / 2);
+const TEXT_WIDTH = COLUMN_WIDTH - MARGIN.length;
+const CONTINUED = colours.dim('│ '.padStart(MARGIN.length));
+
+/** Two traces in two columns, from the first step in which they differ. */
+export function sideBySide(pair: Pair, before: TraceReport, after: TraceReport): string {
+  const stepCount = Math.max(before.steps.length, after.steps.length);
+  const from = pair.partsAt ?? stepCount;
+  const both = (linesOf: (trace: TraceReport) => string[]): string[] =>
+    columns(linesOf(before), linesOf(after));
+  const paragraph = (text: string): string[] => lines(text, COLUMN_WIDTH - 2).map((line) => `  ${line}`);
+  const problem = pair.problemDiffers
+    ? both((trace) => paragraph(trace.problem ?? ''))
+    : lines(pair.problem ?? '', PAGE_WIDTH);
+  const shared = pair.partsAt ? `, after ${counted(from, 'shared step')}` : '';
+  return [
+    `${colours.bold(`id ${inert(pair.id)}`)}  ${pair.change} · ${partingText(pair)}${shared}`,
+    ...problem.map(colours.dim),
+    '',
+    ...both((trace) => [
+      ...paragraph(`${trace === before ? 'old' : 'new'}  ${trace.file}:${trace.range.start.line + 1}`).map(
+        colours.bold,
+      ),
+    ]),
+    ...both((trace) => paragraph(trace.summary).map(paintFor(trace.severity))),
+    '',
+    ...Array.from({ length: stepCount - from }, (_, offset) =>
+      both((trace) => stepLines(trace, from + offset)),
+    ).flat(),
+    '',
+    '',
+  ].join('\n');
+}
+
+function stepLines({ steps, findings }: TraceReport, index: number): string[] {
+  const step = steps[index];
+  if (!step) return [];
+  const remarks = findings
+    .filter((finding) => finding.step === index)
+    .flatMap(({ severity, message }) => lines(`${severity}: ${message}`, TEXT_WIDTH).map(paintFor(severity)));
+  return [...lines(step.text, TEXT_WIDTH), ...remarks].map(
+    (line, at) => (at === 0 ? stepMargin(step, index) : CONTINUED) + line,
+  );
+}
+
+function lines(text: string, width: number): string[] {
+  return wrapAnsi(inert(text.replace(/\s+/g, ' ')), width, { hard: true }).split('\n');
+}
+
+function columns(left: readonly string[], right: readonly string[]): string[] {
+  return Array.from({ length: Math.max(left.length, right.length) }, (_, row) =>
+    (padded(left[row] ?? '', COLUMN_WIDTH) + (right[row] ?? '')).trimEnd(),
+  );
+}

@@ -1,0 +1,56 @@
+export { Engine, type EngineOptions, type TextFix } from './engine';
+export { readLabels, saveLabels } from '../../workspace/labels/label-file';
+export { exportRecords } from '../../workspace/export-records';
+export { dismiss, restore, type Dismissal } from '../../workspace/dismissals';
+export { ChatError } from '../../protocol/chat';
+export { listModels, openAiBackend, testConnection, type OpenAiOptions } from './endpoints';
+export { LocalModels, type ModelOptions, type Precision } from '../../models/catalog/local-models';
+export { convertApart as convertModel, LanguageModelClient } from '../../models/onnx/language/client';
+export type { ConvertOptions } from '../../models/onnx/convert/convert';
+export type { GenerationRequest } from '../../models/onnx/language/jobs';
+export type { Reading } from '../../models/onnx/reading';
+export { vllmScorer, type VllmOptions } from '../../models/scorers/vllm';
+
+export type * from '../../protocol/chat';
+export type {
+  ModelDetails,
+  ModelList,
+  ModelProgress,
+  StoredModel,
+  SuggestedModel,
+  UnfinishedModel,
+} from '../../protocol/models';
+export type * from '../../protocol/critique';
+export type { ConnectionTest, Endpoint, ServedModel } from '../../protocol/endpoints';
+export type { Critic, CriticOptions, CritiqueOptions, TraceTarget } from './critic';
+export type { FieldMap } from '../../formats/field-map';
+export type * from '../../protocol/report';
+export type { Scorer, ScorerInput, StepListener, StepScore, TraceScores } from '../../core/verdict/scorer';
+export type {
+  LabelChange,
+  LabelFormat,
+  Labeller,
+  LabelSource,
+  SavedLabel,
+  TraceText,
+} from '../../protocol/labels';
+export type { CalibrationResult, ConfidenceMeasures, Evaluation, Measures } from '../../protocol/trust';
+export type { LabelOptions } from '../../features/labels/labelled-batches';
+export type { ExportItem, Labels } from '../../features/labels/labels';
+export type { FileFix, FileFixOptions } from '../../features/fix/fix-file';
+export type { FixOptions } from '../../features/fix/fix-records';
+export type { DocumentOptions, OpenDocument } from '../../analysis/open-document';
+export type { RuleLevel } from '../../core/verdict/policy';
+export type { CheckOptions } from '../../analysis/options';
+export type * from '../../protocol/comparison';
+export type * from '../../protocol/gates';
+export type * from '../../protocol/ranking';
+export type * from '../../protocol/runs';
+export type { Gate } from '../../core/gates/gate';
+export type { CompareOptions, ExportedPicks, RankOptions, RunFile, RunOptions, Runs } from './runs';
+export type * from '../../protocol/audit';
+export type * from '../../protocol/credit';
+export type * from '../../protocol/rollouts';
+export type { AuditOptions } from '../../features/audit/audit';
+export type { Credit } from '../../features/credit/credit';
+export type { FileRolloutOptions, RolloutOptions, Rollouts } from '../../features/rollouts/rollouts';

@@ -1,0 +1,61 @@
+import type { CodeLens, Command } from 'vscode-languageserver';
+import type { Position, TraceReport } from '../../../protocol/report';
+import { groupKey } from '../../../core/trace/identity';
+import type { ClientTraits } from '../client-traits';
+import type { Snapshot } from '../snapshot';
+import { clientCommand, pickFieldsCommand } from './command';
+
+/** A summary above each trace's first step, or above each record of a data file. */
+export function codeLenses({ uri, layout, report }: Snapshot, client: ClientTraits): CodeLens[] {
+  const lensesOf = layout === 'steps' ? traceLenses : recordLenses;
+  const ambiguous = report.problems.find(({ candidates }) => candidates);
+  const picker = pickFieldsCommand(uri);
+  return [
+    ...(ambiguous && client.isCompanion ? [lens({ line: ambiguous.line ?? 0, character: 0 }, picker)] : []),
+    ...(layout === 'records' && client.isCompanion ? runLenses(uri, report.traces) : []),
+    ...report.traces.flatMap((trace) => lensesOf(trace, uri, client)),
+  ];
+}
+
+/** The views of a whole run read it from the disk. Ranking needs several samples of a problem. */
+function runLenses(uri: string, traces: readonly TraceReport[]): CodeLens[] {
+  if (traces.length < 2 || !uri.startsWith('file:')) return [];
+  const hasSamples = new Set(traces.map(groupKey)).size < traces.length;
+  return [
+    clientCommand('Explore run', 'steplint.exploreRun', uri),
+    clientCommand('Compare…', 'steplint.compareRuns', uri),
+    ...(hasSamples ? [clientCommand('Rank samples', 'steplint.rankSamples', uri)] : []),
+  ].map((command) => lens({ line: 0, character: 0 }, command));
+}
+
+function traceLenses(
+  { range, steps, summary, notes }: TraceReport,
+  uri: string,
+  client: ClientTraits,
+): CodeLens[] {
+  const headline = client.isCompanion
+    ? clientCommand(`${summary} · Critique`, 'steplint.showCritique', uri, range.start)
+    : label(summary);
+  return [headline, ...notes.map(label)].map((command) => lens((steps[0]?.range ?? range).start, command));
+}
+
+function recordLenses(
+  { range: { start }, summary }: TraceReport,
+  uri: string,
+  client: ClientTraits,
+): CodeLens[] {
+  const opener = client.isCompanion ? [clientCommand('Open trace', 'steplint.openRecord', uri, start)] : [];
+  return [...opener, label(summary)].map((command) => lens(start, command));
+}
+
+function label(title: string): Command {
+  return { title, command: '' };
+}
+
+function lens(start: Position, command: Command): CodeLens {
+  // VS Code draws `$(name)` as an icon, and an answer such as `$(x)$` is not one.
+  return {
+    range: { start, end: start },
+    command: { ...command, title: command.title.replaceAll('$(', '$\u200b(') },
+  };
+}

@@ -1,0 +1,14 @@
+import type { Command } from 'vscode-languageserver';
+import type { Commands } from '../../../protocol/messages';
+
+export function clientCommand<Name extends keyof Commands>(
+  title: string,
+  command: Name,
+  ...args: Commands[Name]
+): Command {
+  return { title, command, arguments: args };
+}
+
+export function pickFieldsCommand(uri: string): Command {
+  return clientCommand('Choose the fields of this file…', 'steplint.pickFields', uri);
+}

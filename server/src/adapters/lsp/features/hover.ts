@@ -1,0 +1,102 @@
+import type { Hover, Position } from 'vscode-languageserver';
+import { votesText } from '../../../protocol/critique';
+import { chanceText, isFromJudge, judgementAt } from '../../../protocol/judging';
+import { MARK_SYMBOLS, scoreText, stepMark, traceMark, verdictText } from '../../../protocol/marks';
+import { holds, stepIndexAt } from '../../../protocol/positions';
+import { adviceText, consequenceText, fixHeading, furtherRemarks } from '../../../protocol/remarks';
+import type { FindingReport, Report, StepReport, TraceReport } from '../../../protocol/report';
+import type { ClientTraits } from '../client-traits';
+import type { Snapshot } from '../snapshot';
+import { markdown, type Markup, plainText } from './markup';
+
+/** Each section is a list of paragraphs. */
+type Section = readonly (string | null | false)[];
+
+/** A step's verdict and evidence, or the whole trace's where the position is on its problem or answer. */
+export function hover({ report, layout }: Snapshot, position: Position, client: ClientTraits): Hover | null {
+  const markup = client.readsMarkdown ? markdown : plainText;
+  const show = (sections: readonly Section[]): Hover => ({
+    contents: { kind: markup.kind, value: sections.flat().filter(Boolean).join('\n\n') },
+  });
+
+  // VS Code puts the diagnostic's message above ours, and once is enough.
+  const isMessageShown = ({ range }: FindingReport): boolean => client.isCompanion && holds(range, position);
+
+  for (const trace of report.traces.filter(({ range }) => holds(range, position))) {
+    const describe = (finding: FindingReport): Section =>
+      findingSection(finding, trace, markup, isMessageShown(finding));
+    const index = stepIndexAt(trace.steps, position);
+    const step = trace.steps[index];
+    if (step && (layout === 'steps' || holds(step.range, position))) {
+      const findings = trace.findings.filter((finding) => finding.step === index);
+      return show([
+        stepHeading(step, index, markup),
+        ...findings.filter((finding) => !isFromJudge(finding)).map(describe),
+        critiqueSection(trace, index, findings.filter(isMessageShown), markup),
+        evidence(step, findings, markup),
+      ]);
+    }
+    const findings = trace.findings.filter((finding) => finding.step === null);
+    const places = [trace.problemRange, trace.answerRange, ...findings.map(({ range }) => range)];
+    if (places.some((range) => range && holds(range, position))) {
+      return show([traceHeading(trace, report, markup), ...findings.map(describe)]);
+    }
+  }
+  return null;
+}
+
+function stepHeading(step: StepReport, index: number, markup: Markup): Section {
+  const { kind, points } = stepMark(step);
+  const score = points === null ? '' : ` · ${step.isStandIn ? 'built-in ' : ''}score ${points} of 100`;
+  return [`${markup.strong(`${MARK_SYMBOLS[kind]} Step ${index + 1}`)} · ${verdictText(step)}${score}`];
+}
+
+function traceHeading(trace: TraceReport, report: Report, markup: Markup): Section {
+  return [
+    markup.strong(trace.summary),
+    markup.plain(scoreText(traceMark(trace), report)),
+    ...trace.notes.map((note) => markup.plain(note)),
+  ];
+}
+
+function findingSection(
+  finding: FindingReport,
+  trace: TraceReport,
+  markup: Markup,
+  isMessageShown: boolean,
+): Section {
+  const advice = markup.plain(adviceText(finding));
+  return [
+    markup.plain(`${isMessageShown ? '' : finding.message} ${consequenceText(finding, trace) ?? ''}`.trim()),
+    finding.fixTitle === null ? advice : `${markup.strong(fixHeading(finding))} ${advice}`,
+  ];
+}
+
+function critiqueSection(
+  trace: TraceReport,
+  step: number,
+  shown: readonly FindingReport[],
+  markup: Markup,
+): Section {
+  const { critique, unjudged } = judgementAt(trace, step) ?? {};
+  if (unjudged) return [`${markup.strong('Unjudged:')} ${markup.plain(unjudged.cause)}`];
+  if (!critique) return [];
+  const { verdict, votes, quote, reason, directive } = critique;
+  const standing = [verdict, votesText(votes), chanceText(critique)].filter(Boolean).join(' · ');
+  const isPartOfStep = quote.text.length < (trace.steps[step]?.text.length ?? 0);
+  return [
+    `${markup.strong('Judge:')} ${standing}`,
+    !shown.some(({ message }) => message === reason) &&
+      markup.plain(isPartOfStep ? `“${quote.text}”: ${reason}` : reason),
+    verdict === 'incorrect' && markup.plain(directive),
+  ];
+}
+
+function evidence(step: StepReport, findings: readonly FindingReport[], markup: Markup): Section {
+  const { reasons, directive } = furtherRemarks(step, findings);
+  return [
+    reasons.map((reason) => `- ${markup.plain(reason)}`).join('\n'),
+    directive !== null && markup.plain(directive),
+    step.note !== null && markup.plain(step.note),
+  ];
+}

@@ -1,0 +1,27 @@
+import { stepMark, traceMark } from '../../../protocol/marks';
+import type { Overview } from '../../../protocol/messages';
+import type { CurrentTrace } from '../../../protocol/panel';
+import { comparePositions, nearestIndex } from '../../../protocol/positions';
+import type { Position } from '../../../protocol/report';
+import type { Snapshot } from '../snapshot';
+
+export function overview({ uri, version, isComplete, layout, report }: Snapshot): Overview {
+  const traces = report.traces.map((trace) => ({
+    range: trace.range,
+    summary: trace.summary,
+    mark: traceMark(trace),
+    gutter: layout === 'steps' ? trace.steps.map(stepMark) : [traceMark(trace)],
+    suspects: trace.findings
+      .filter(({ severity }) => severity !== 'info')
+      .map(({ range }) => range)
+      .toSorted((a, b) => comparePositions(a.start, b.start)),
+    weakest: trace.steps[trace.weakest ?? -1]?.range ?? null,
+  }));
+  return { uri, version, isComplete, scorer: report.scorer, aggregate: report.aggregate, traces };
+}
+
+export function shownTrace({ version, report }: Snapshot, position: Position): CurrentTrace | null {
+  const trace = report.traces[nearestIndex(report.traces, position)];
+  const { scorer, aggregate, traces } = report;
+  return trace ? { trace, scorer, aggregate, version, traceCount: traces.length } : null;
+}

@@ -1,0 +1,115 @@
+import type { Connection } from 'vscode-languageserver';
+import { isCritiqued, type VersionedPlace } from '../../protocol/judging';
+import { nearestIndex } from '../../protocol/positions';
+import type { Failure, TraceReport } from '../../protocol/report';
+import type { Engine } from '../library/engine';
+import { judgeLabels } from '../../features/labels/judge-labels';
+import { labelMarks, nextStep, relabel, stepAt } from '../../features/labels/labelling';
+import { saveLabels } from '../../workspace/labels/label-file';
+import type { Judges } from './judging/judges';
+import { answering } from './requests';
+import type { Sessions } from './sessions';
+import { fileOf, originOf } from './uris';
+
+interface Parts {
+  readonly engine: () => Promise<Engine>;
+  /** Never the built-in scorer's in another's place. */
+  readonly ownEngine: () => Promise<Engine>;
+  readonly judges: Judges;
+  readonly sessions: Sessions;
+}
+
+/** The requests behind labelling and the trust report. */
+export function answerLabelRequests(connection: Connection, parts: Parts): void {
+  answerLabelling(connection, parts);
+  answerMeasuring(connection, parts);
+}
+
+function answerLabelling(connection: Connection, { engine, sessions }: Parts): void {
+  const answer = answering(connection);
+  const tracesAt = async ({ uri, version }: VersionedPlace): Promise<readonly TraceReport[]> => {
+    const snapshot = await sessions.fullSnapshot(uri);
+    if (snapshot?.layout !== 'steps') throw new Error('Open a trace to label its steps.');
+    if (snapshot.version !== version) throw new Error('The text has changed. Try again.');
+    return snapshot.report.traces;
+  };
+
+  answer('steplint/labelMarks', async ({ uri }) => {
+    const [snapshot, file] = [await sessions.fullSnapshot(uri), originOf(uri)];
+    if (snapshot?.layout !== 'steps' || file === null) return null;
+    return { version: snapshot.version, ...(await labelMarks(file, snapshot.report.traces)) };
+  });
+  answer('steplint/label', async ({ label, ...place }) => {
+    const found = stepAt(await tracesAt(place), place.position);
+    if (!found) throw new Error('Put the cursor in a step.');
+    return relabel(savedFileOf(place.uri), [{ ...found, label, by: 'person' }]);
+  });
+  answer('steplint/labelFromCritiques', async (place) => {
+    const traces = await tracesAt(place);
+    const trace = traces[nearestIndex(traces, place.position)];
+    const changes = trace && isCritiqued(trace) ? judgeLabels(trace) : [];
+    if (changes.length === 0) throw new Error('No judge has critiqued this trace.');
+    return relabel(savedFileOf(place.uri), changes);
+  });
+  answer('steplint/saveLabels', async ({ uri, changes }) => {
+    await saveLabels(savedFileOf(uri), changes);
+    return null;
+  });
+  answer('steplint/nextToLabel', async (query, signal) => {
+    const file = savedFileOf(query.uri);
+    const snapshot = await sessions.fullSnapshot(query.uri);
+    if (snapshot?.layout === 'steps') {
+      const range = await nextStep(file, snapshot.report.traces, query);
+      if (range) return { range };
+      if (file === fileOf(query.uri)) return null;
+    }
+    const record = await (await engine()).labels.nextRecord(file, { ...query, signal });
+    return record && { record };
+  });
+  answer('steplint/hideScores', ({ isHidden }) => {
+    sessions.hideScores(isHidden);
+    return null;
+  });
+}
+
+function answerMeasuring(connection: Connection, { engine, ownEngine, judges, sessions }: Parts): void {
+  const answer = answering(connection);
+  const filesOf = (uris: readonly string[]): { path: string }[] =>
+    uris.map((uri) => ({ path: savedFileOf(uri) }));
+
+  answer('steplint/exportLabels', async ({ uris, format }, signal) => {
+    const result = { text: '', leftOut: 0, problems: [] as Failure[] };
+    for await (const item of (await engine()).labels.export(filesOf(uris), format, { signal })) {
+      if ('record' in item) result.text += `${JSON.stringify(item.record)}\n`;
+      else if ('problem' in item) result.problems.push(item.problem);
+      else result.leftOut++;
+    }
+    return result;
+  });
+  answer('steplint/estimateEvaluation', async ({ uris }, signal) => {
+    const setup = await judges.requireSetup();
+    return (await judges.criticFor(setup)).estimateEvaluation(filesOf(uris), { ...setup, signal });
+  });
+  answer('steplint/evaluate', async ({ uris, ofJudge }, signal) => {
+    if (!ofJudge) return (await engine()).evaluate(filesOf(uris), { signal });
+    const setup = await judges.requireSetup();
+    return (await judges.criticFor(setup)).evaluate(filesOf(uris), { ...setup, signal });
+  });
+  answer('steplint/calibrate', async ({ uris }, signal) => {
+    const result = await (await ownEngine()).labels.calibrate(filesOf(uris), { signal });
+    sessions.recheckAll();
+    return result;
+  });
+  answer('steplint/removeCalibration', async ({ uris }) => {
+    for (const { path } of filesOf(uris).slice(0, 1))
+      await (await ownEngine()).labels.removeCalibration(path);
+    sessions.recheckAll();
+    return null;
+  });
+}
+
+function savedFileOf(uri: string): string {
+  const file = originOf(uri);
+  if (file === null) throw new Error('Save the file first: its labels are kept beside it.');
+  return file;
+}

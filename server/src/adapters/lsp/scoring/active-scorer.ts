@@ -1,0 +1,116 @@
+import { MessageType, ShowMessageNotification, type Connection } from 'vscode-languageserver';
+import { baseUrlOf, type Endpoint } from '../../../protocol/endpoints';
+import { SCORER_NOTIFICATION, type ClientRequests } from '../../../protocol/messages';
+import { BUILTIN_MODEL, type ScorerChoice, type ScorerStatus } from '../../../protocol/models';
+import { Engine } from '../../library/engine';
+import { BackgroundScorer, type BackgroundOptions } from '../../../analysis/background-scorer';
+import type { ClientTraits } from '../client-traits';
+
+/**
+ * The scorer that the user chose: in our own client's user settings, or else on the server's command line.
+ * Other editors' settings are never read for it, since a workspace may have written them.
+ */
+export class ActiveScorer {
+  readonly #connection: Connection;
+  readonly #client: ClientTraits;
+  readonly #fromCommandLine: BackgroundOptions | undefined;
+  readonly #builtin = new Engine();
+  #choice = '';
+  #background: Promise<BackgroundScorer | null> | undefined;
+  #toldCause: string | null = null;
+
+  constructor(connection: Connection, client: ClientTraits, fromCommandLine?: BackgroundOptions) {
+    this.#connection = connection;
+    this.#client = client;
+    this.#fromCommandLine = fromCommandLine;
+  }
+
+  /** Null while the built-in scorer is the chosen one. */
+  background(): Promise<BackgroundScorer | null> {
+    return (this.#background ??= this.#follow(null, false));
+  }
+
+  /** For whole files. It waits for the chosen scorer, and is the built-in one's if that has failed. */
+  async engine(): Promise<Engine> {
+    return (await (await this.background())?.engine()) ?? this.#builtin;
+  }
+
+  /** For what is stored under the scorer's name, where no other may stand in. Rejects if it has failed. */
+  async ownEngine(): Promise<Engine> {
+    const background = await this.background();
+    const engine = background ? await background.engine() : this.#builtin;
+    if (!engine) throw new Error('The chosen scorer is not available, so its calibration was left as it is.');
+    return engine;
+  }
+
+  /** For open documents. It never waits for a slow scorer. */
+  async quickEngine(): Promise<Engine> {
+    return (await this.background())?.quick ?? this.#builtin;
+  }
+
+  /** Asks for the choice again. With `restarts`, even the same choice is loaded anew. */
+  refresh(restarts = false): void {
+    this.#background = this.#background?.then((last) => this.#follow(last, restarts));
+  }
+
+  dispose(): void {
+    void this.#background?.then((last) => last?.dispose());
+    this.#builtin.dispose();
+  }
+
+  async #follow(last: BackgroundScorer | null, restarts: boolean): Promise<BackgroundScorer | null> {
+    const options = await this.#options();
+    const choice = JSON.stringify(options);
+    if (choice === this.#choice && !restarts) return last;
+    this.#choice = choice;
+    last?.dispose();
+    if (options && (options.model !== BUILTIN_MODEL || options.endpoint)) {
+      return new BackgroundScorer(options, this.#builtin, (status) => this.#tell(status));
+    }
+    this.#tell({ model: BUILTIN_MODEL, state: 'ready' });
+    return null;
+  }
+
+  /** A setting never starts a download, since it may have been synced from another machine. */
+  async #options(): Promise<BackgroundOptions | null> {
+    if (!this.#client.isCompanion) return this.#fromCommandLine ?? null;
+    const choice = await this.#connection
+      .sendRequest<ScorerChoice | null>('steplint/scorer', {})
+      .catch(() => null);
+    if (!choice) return null;
+    const endpoint = choice.endpoint === null ? undefined : await this.#endpointAt(choice.endpoint);
+    return {
+      model: choice.model,
+      endpoint,
+      stepSeparator: choice.stepSeparator ?? undefined,
+      mayDownload: false,
+    };
+  }
+
+  /** An address that is none is told when the scorer loads. */
+  async #endpointAt(url: string): Promise<Endpoint> {
+    try {
+      const params = { endpoint: baseUrlOf(url) };
+      const key = await this.#connection.sendRequest<ClientRequests['steplint/judgeKey']['result']>(
+        'steplint/judgeKey',
+        params,
+      );
+      return { url, key: key ?? undefined };
+    } catch {
+      return { url };
+    }
+  }
+
+  #tell(status: ScorerStatus): void {
+    if (this.#client.isCompanion) {
+      void this.#connection.sendNotification(SCORER_NOTIFICATION, status);
+    } else if (status.state === 'failed' && status.cause !== this.#toldCause) {
+      this.#toldCause = status.cause;
+      const message = `steplint: the built-in scorer stands in for ${status.model}. ${status.cause}`;
+      void this.#connection.sendNotification(ShowMessageNotification.type, {
+        type: MessageType.Warning,
+        message,
+      });
+    }
+  }
+}

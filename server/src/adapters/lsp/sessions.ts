@@ -1,0 +1,106 @@
+import {
+  CodeLensRefreshRequest,
+  type Connection,
+  DiagnosticRefreshRequest,
+  type DocumentDiagnosticReport,
+  type TextDocuments,
+} from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { OVERVIEW_NOTIFICATION } from '../../protocol/messages';
+import { withoutVerdicts } from '../../features/labels/labelling';
+import type { ClientTraits } from './client-traits';
+import { diagnostics } from './features/diagnostics';
+import { overview } from './features/overview';
+import { type Checker, Session } from './session';
+import type { Snapshot } from './snapshot';
+
+/** Keeps a session for each open document, and pushes its results to the client. */
+export class Sessions {
+  readonly #connection: Connection;
+  readonly #client: ClientTraits;
+  readonly #sessions = new Map<string, Session>();
+  #hidesScores = false;
+
+  constructor(
+    connection: Connection,
+    documents: TextDocuments<TextDocument>,
+    client: ClientTraits,
+    checkerFor: (document: TextDocument) => Checker,
+  ) {
+    this.#connection = connection;
+    this.#client = client;
+    documents.onDidOpen(({ document }) => {
+      this.#sessions.get(document.uri)?.close();
+      this.#sessions.set(
+        document.uri,
+        new Session(document, checkerFor(document), (now) => this.#publish(this.#shown(now))),
+      );
+    });
+    documents.onDidChangeContent(({ document }) => this.#sessions.get(document.uri)?.recheckAfterEdit());
+    documents.onDidClose(({ document: { uri } }) => {
+      this.#sessions.get(uri)?.close();
+      this.#sessions.delete(uri);
+      if (!client.pullsDiagnostics) void connection.sendDiagnostics({ uri, diagnostics: [] });
+    });
+  }
+
+  /** As the user may see it. */
+  async snapshot(uri: string): Promise<Snapshot | null> {
+    const snapshot = await this.fullSnapshot(uri);
+    return snapshot && this.#shown(snapshot);
+  }
+
+  async fullSnapshot(uri: string): Promise<Snapshot | null> {
+    return this.#sessions.get(uri)?.snapshot() ?? null;
+  }
+
+  /** A client that cannot be told to ask again waits for the whole result. */
+  async pulledDiagnostics(uri: string): Promise<DocumentDiagnosticReport> {
+    const snapshot = await this.#sessions.get(uri)?.snapshot(!this.#client.refreshesDiagnostics);
+    return { kind: 'full', items: snapshot ? diagnostics(snapshot) : [] };
+  }
+
+  /** From every feature at once, so that none can sway a labeller. */
+  hideScores(isHidden: boolean): void {
+    if (isHidden !== this.#hidesScores) this.recheckAll();
+    this.#hidesScores = isHidden;
+  }
+
+  recheck(uri: string): void {
+    this.#sessions.get(uri)?.recheck();
+  }
+
+  recheckAll(): void {
+    for (const session of this.#sessions.values()) session.recheck();
+  }
+
+  recheckWhere(isDue: (snapshot: Snapshot) => boolean): void {
+    for (const session of this.#sessions.values())
+      if (session.current && isDue(session.current)) session.recheck();
+  }
+
+  closeAll(): void {
+    for (const session of this.#sessions.values()) session.close();
+    this.#sessions.clear();
+  }
+
+  #shown(snapshot: Snapshot): Snapshot {
+    const { report } = snapshot;
+    return this.#hidesScores
+      ? { ...snapshot, report: { ...report, traces: report.traces.map(withoutVerdicts) } }
+      : snapshot;
+  }
+
+  #publish(snapshot: Snapshot): void {
+    const { uri, version } = snapshot;
+    if (!this.#client.pullsDiagnostics)
+      void this.#connection.sendDiagnostics({ uri, version, diagnostics: diagnostics(snapshot) });
+    else if (this.#client.refreshesDiagnostics)
+      this.#connection.sendRequest(DiagnosticRefreshRequest.type).catch(() => null);
+    if (this.#client.isCompanion)
+      void this.#connection.sendNotification(OVERVIEW_NOTIFICATION, overview(snapshot));
+    // Lenses are asked for after an edit, but not when scores arrive or settings change.
+    if (this.#client.refreshesLenses)
+      this.#connection.sendRequest(CodeLensRefreshRequest.type).catch(() => null);
+  }
+}

@@ -1,0 +1,53 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { glob } from 'tinyglobby';
+import { holdsBatchRequests } from './batch-requests';
+import type { FieldMap } from '../workspace/config';
+import { holdsTraces } from './recognise';
+
+export const SKIPPED_FOLDERS = ['**/node_modules/**'];
+
+const ALWAYS_READ = /\.(?:trace|cot|trace\.md|eval|(?:jsonl|ndjson)(?:\.gz)?|(?:json|csv|tsv)\.gz)$/i;
+const JSON_LINES = /\.jsonl$/i;
+const MAYBE_RECORDS = /\.(?:json|csv|tsv)$/i;
+const SOMETIMES_READ = /\.(?:json|csv|tsv|md|txt)$/i;
+/** Enough to hold a first record whole. */
+const SNIFFED_BYTES = 32 * 2 ** 20;
+
+/** A folder also holds READMEs and settings, which are no fault of the user's. They are passed over. */
+export async function traceFilesIn(
+  folder: string,
+  map?: FieldMap,
+): Promise<{ chosen: string[]; passedOver: string[] }> {
+  const options = { cwd: folder, ignore: SKIPPED_FOLDERS };
+  const files = (await glob('**', options)).sort();
+  const chosen: string[] = [];
+  const passedOver: string[] = [];
+  for (const file of files.map((relative) => path.join(folder, relative))) {
+    if (JSON_LINES.test(file) && (await holdsBatchRequests(file))) continue;
+    if (ALWAYS_READ.test(file)) chosen.push(file);
+    // If the file or its config cannot be read, checking it will say why.
+    else if (SOMETIMES_READ.test(file))
+      ((await showsTraces(file, map).catch(() => true)) ? chosen : passedOver).push(file);
+  }
+  for (const relative of ['', ...(await glob('**', { ...options, onlyDirectories: true })).sort()])
+    chosen.push(...(await unreachableIn(path.join(folder, relative))));
+  return { chosen, passedOver };
+}
+
+/** A glob passes over a closed folder and a broken link in silence. Reading them as files says what is wrong. */
+async function unreachableIn(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => null);
+  if (!entries) return [folder];
+  return entries
+    .filter((entry) => entry.isSymbolicLink() && ALWAYS_READ.test(entry.name) && !entry.name.startsWith('.'))
+    .map(({ name }) => path.join(folder, name))
+    .filter((link) => !existsSync(link));
+}
+
+async function showsTraces(file: string, map?: FieldMap): Promise<boolean> {
+  if (map && MAYBE_RECORDS.test(file)) return true;
+  return holdsTraces(await text(createReadStream(file, { end: SNIFFED_BYTES })), path.resolve(file));
+}

@@ -1,0 +1,123 @@
+import type Fraction from 'fraction.js';
+import type { Memo } from '../text/memo';
+import { overlaps } from '../text/span';
+import { byPosition } from '../trace/edits';
+import type { Finding } from '../trace/finding';
+import type { Reasoning } from '../trace/trace';
+import { changeOf, valueOf } from './carry/changes';
+import type { CheckResult, Signal } from './check';
+import { completeFixes } from './complete-fixes';
+import { findCorrection } from './corrections';
+import { checks } from './registry';
+import { leftBehind } from './rules/stale-value';
+import { isTentative } from './stance';
+import { subjectOf, textOf, type Subject } from './subject';
+
+/** All that the checks know about a trace. */
+export interface Evidence {
+  readonly findings: readonly Finding[];
+  readonly signals: readonly Signal[];
+  readonly steps: readonly StepRelations[];
+}
+
+export interface StepRelations {
+  /** The proved-wrong step whose value this one uses. */
+  readonly buildsOn: number | null;
+  /** The later step that takes this one back. */
+  readonly correctedBy: number | null;
+}
+
+/** Searching for one goes through the rest of the trace, so it is bounded. Later slips stand. */
+const MOST_CORRECTIONS_SOUGHT = 100;
+
+export function gatherEvidence(reasoning: Reasoning, memo?: Memo): Evidence {
+  const subject = subjectOf(reasoning);
+  const { findings: found, signals, corrections } = runChecks(subject);
+  const { findings, buildsOn } = completeFixes(
+    subject,
+    found,
+    (fixed) => runChecks(subjectOf(fixed)).findings,
+  );
+  for (const { spots } of leftBehind(subject)) {
+    const [first = 0, ...others] = new Set(spots.map(({ line }) => line.step));
+    for (const step of others) if (!buildsOn.has(step)) buildsOn.set(step, first);
+  }
+  // A step with a slip of its own is a cause, and one that keeps a slip is not taken back.
+  const causes = new Set(findings.flatMap(({ severity, place }) => (severity === 'error' ? place : [])));
+  const steps = subject.steps.map((_, step) =>
+    causes.has(step)
+      ? { buildsOn: null, correctedBy: null }
+      : { buildsOn: buildsOn.get(step) ?? null, correctedBy: corrections.get(step) ?? null },
+  );
+  return { findings, signals, steps };
+}
+
+/** What the checks find, less the claims that are only tried. `corrections` gives the step that takes each one back. */
+function runChecks(subject: Subject): CheckResult & { corrections: Map<number, number> } {
+  const results = checks.map((check) => check.run(subject));
+  const signals = results.flatMap((result) => result.signals);
+  const corrections = new Map<number, number>();
+  const findings: Finding[] = [];
+  let slips = 0;
+  for (const finding of inReadingOrder(results.flatMap((result) => result.findings))) {
+    const { place: step, span, message } = finding;
+    if (finding.severity !== 'error' || step === 'answer') {
+      findings.push(finding);
+      continue;
+    }
+    if (isTentative(subject, step, span)) {
+      signals.push({
+        name: 'tried-false-claim',
+        step,
+        span,
+        detail: `${message} The trace only tries or rejects this.`,
+      });
+      continue;
+    }
+    const correctedBy =
+      slips++ < MOST_CORRECTIONS_SOUGHT
+        ? findCorrection(subject, { step, span, right: rightNumberOf(subject, finding) })
+        : null;
+    findings.push(correctedBy === null ? finding : asCorrected(finding, correctedBy));
+    if (correctedBy === null) continue;
+    signals.push({
+      name: 'corrected-slip',
+      step,
+      span,
+      detail: `${message} The trace corrects this itself.`,
+    });
+    if (correctedBy > step) corrections.set(step, correctedBy);
+  }
+  return { findings, signals, corrections };
+}
+
+/** Where several checks prove the same text wrong, the first in the registry speaks. */
+function inReadingOrder(findings: readonly Finding[]): Finding[] {
+  const errorsByPlace = new Map<Finding['place'], Finding[]>();
+  const distinct = findings.filter((finding) => {
+    if (finding.severity !== 'error') return true;
+    const others = errorsByPlace.get(finding.place) ?? [];
+    errorsByPlace.set(finding.place, others);
+    return (
+      !others.slice(-50).some((other) => other.rule !== finding.rule && overlaps(other.span, finding.span)) &&
+      others.push(finding) > 0
+    );
+  });
+  return distinct.sort(byPosition);
+}
+
+function rightNumberOf(subject: Subject, { fix, place }: Finding): Fraction | null {
+  const change = fix?.edits[0] && changeOf(textOf(subject, place), fix.edits[0]);
+  return change ? valueOf(change.to) : null;
+}
+
+function asCorrected(finding: Finding, correctedBy: number): Finding {
+  const where = correctedBy === finding.place ? 'The step' : `Step ${correctedBy + 1}`;
+  return {
+    ...finding,
+    severity: 'info',
+    message: `${finding.message} ${where} takes this back.`,
+    directive: 'Nothing to change: the trace corrects itself.',
+    fix: null,
+  };
+}

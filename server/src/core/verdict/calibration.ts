@@ -1,0 +1,45 @@
+import type { Thresholds, TraceScores } from './scorer';
+
+/** A straight line through log-odds (Platt scaling). A rising one never changes which score is higher. */
+export interface Curve {
+  readonly slope: number;
+  readonly intercept: number;
+}
+
+/** What a user's labels have shown one scorer's scores to mean. */
+export interface Calibration {
+  readonly step: Curve;
+  readonly trace: Curve;
+  readonly thresholds: Thresholds;
+}
+
+/** Scores of exactly 0 and 1 have no log-odds. */
+const NEAREST_TO_CERTAIN = 1e-6;
+
+/** Comes before the proofs have their say, so no calibration can lift a step that is proved wrong. */
+export function calibrated(scores: TraceScores, { step, trace, thresholds }: Calibration): TraceScores {
+  const steps = scores.steps.map((scored) =>
+    scored.score === null || scored.isStandIn ? scored : { ...scored, score: along(step, scored.score) },
+  );
+  // Until the scorer has reached every step, the trace's own figures are the stand-in's.
+  if (steps[0]?.isStandIn) return { ...scores, steps };
+  if (scores.isStandIn) return { ...scores, steps, thresholds, isUncalibrated: false };
+  const sound = rawSoundness(scores);
+  return { steps, sound: sound === null ? null : along(trace, sound), thresholds, isUserCalibrated: true };
+}
+
+/** The scorer's own probability for the whole trace, else its lowest score. */
+export function rawSoundness({ sound, steps }: TraceScores): number | null {
+  const scores = steps.flatMap(({ score }) => score ?? []);
+  return sound ?? (scores.length === 0 ? null : scores.reduce((least, score) => Math.min(least, score)));
+}
+
+export function logOdds(score: number): number {
+  const within = Math.min(Math.max(score, NEAREST_TO_CERTAIN), 1 - NEAREST_TO_CERTAIN);
+  return Math.log(within / (1 - within));
+}
+
+/** What is no probability stays as it is, so that the scorer's failure is still seen. */
+function along({ slope, intercept }: Curve, score: number): number {
+  return score >= 0 && score <= 1 ? 1 / (1 + Math.exp(-(slope * logOdds(score) + intercept))) : score;
+}

@@ -1,0 +1,74 @@
+import { compareAnswers } from '../../core/maths/answers/compare';
+import { readOptions } from '../../core/maths/answers/options';
+import type { Pair } from '../../protocol/comparison';
+import { inFixedOrder, isGraded, type RunTrace } from '../../analysis/run-trace';
+import { referenceOf, type Joined, type Sides } from './join';
+
+/** Joined traces with those among them whose answer is right; null if that cannot be told for all. */
+export interface Graded extends Joined {
+  readonly right: ReadonlySet<RunTrace> | null;
+}
+
+/** A run without references borrows those of the other. */
+export function graded(joined: Joined): Graded {
+  const traces = [...joined.new, ...joined.old];
+  if (!traces.some(isGraded)) return { ...joined, right: null };
+  const reference = referenceOf(traces);
+  const verdicts = traces.map((trace) => isRight(trace, reference));
+  return {
+    ...joined,
+    right: verdicts.includes(null) ? null : new Set(traces.filter((_, index) => verdicts[index])),
+  };
+}
+
+/** The pair, and the trace of the new run that stands for it. */
+export function pairOf({ right, joinedBy, ...sides }: Graded): { pair: Pair; shown: RunTrace } {
+  // A trace that stops before its answer has not mended its mistake, and is no match for one that got there.
+  const needsAnswer = sides.old.some(({ fullAnswer }) => fullAnswer !== null);
+  const isGood = (trace: RunTrace): boolean =>
+    right?.has(trace) ?? (trace.sample.severity !== 'error' && !(needsAnswer && trace.fullAnswer === null));
+  const tally = (traces: Sides['old']): Pair['samples']['old'] => ({
+    count: traces.length,
+    good: traces.filter(isGood).length,
+  });
+  const samples = { old: tally(sides.old), new: tally(sides.new) };
+  const gain = samples.new.good * samples.old.count - samples.old.good * samples.new.count;
+  const change = gain < 0 ? 'worse' : gain > 0 ? 'better' : 'same';
+  const before = exampleOf(sides.old, isGood, change !== 'better');
+  const after = exampleOf(sides.new, isGood, change !== 'worse');
+  const pair: Pair = {
+    id: after.sample.id,
+    problem: after.problem ?? before.problem,
+    joinedBy,
+    problemDiffers: before.problem !== null && after.problem !== null && before.textKey !== after.textKey,
+    change,
+    basis: right ? 'outcome' : 'errors',
+    old: before.sample,
+    new: after.sample,
+    samples,
+    partsAt: partingOf(before.stepHashes, after.stepHashes),
+  };
+  return { pair, shown: after };
+}
+
+function isRight(trace: RunTrace, reference: string | null): boolean | null {
+  if (isGraded(trace)) return trace.sample.outcome === 'correct';
+  if (trace.fullAnswer === null) return false;
+  if (reference === null) return null;
+  return compareAnswers(trace.fullAnswer, reference, readOptions(trace.problem ?? '')) === 'same';
+}
+
+/** The best of the good samples, or the worst of the bad. */
+function exampleOf(traces: Sides['old'], isGood: (trace: RunTrace) => boolean, wantsGood: boolean): RunTrace {
+  const lead = (a: RunTrace, b: RunTrace): number =>
+    Number(isGood(a)) - Number(isGood(b)) ||
+    (a.sample.score ?? 0) - (b.sample.score ?? 0) ||
+    inFixedOrder(a, b);
+  return traces.reduce((kept, trace) => (lead(trace, kept) * (wantsGood ? 1 : -1) > 0 ? trace : kept));
+}
+
+function partingOf(before: readonly number[], after: readonly number[]): number | null {
+  const [shorter, longer] = before.length < after.length ? [before, after] : [after, before];
+  const index = longer.findIndex((hash, step) => hash !== shorter[step]);
+  return index < 0 ? null : index;
+}

@@ -1,0 +1,118 @@
+import { rangeFinder } from '../../formats/record';
+import { splitText } from '../../formats/read';
+import type { Consultation } from '../../models/judges/calls/consultation';
+import { continued, type Question } from '../../models/judges/calls/question';
+import { judgeTrace } from '../../models/judges/judge-trace';
+import { tagged } from '../../models/judges/prompts/material';
+import { rewriteQuestion, type Redraft } from '../../models/judges/rewriting';
+import type { CritiqueChoices, Declined, Rewrite, RewriteChoices, Standing } from '../../protocol/critique';
+import { applyEdits, type TextEdit } from '../../core/text/span';
+import type { Trace } from '../../core/trace/trace';
+import { examine, runChecks, type Examined } from '../../analysis/examine';
+import { oldGradeRemoval, withGradedAnswer } from '../../core/verdict/old-grade';
+import { readSafely } from '../../analysis/read-safely';
+import { placeOrder, passageAt } from '../../core/trace/edits';
+import { summaryOf } from '../../analysis/wording';
+import { planOf } from './critique-trace';
+import { redraftEdits } from './redraft-edits';
+import type { FoundTrace } from '../../analysis/target';
+
+export type RewriteOrder = RewriteChoices & Pick<CritiqueChoices, 'method'>;
+
+type Trial = { readonly edits: readonly TextEdit[]; readonly after: Examined } | { readonly fault: string };
+
+/** A rewrite that fails the checks is sent back once. Rejects with the cause if the judge or the source fails. */
+export async function rewriteTrace(
+  found: FoundTrace,
+  order: RewriteOrder,
+  consultation: Consultation,
+): Promise<Rewrite | Declined> {
+  const { record, trace } = found;
+  const readOnly = record.readOnly ?? passageAt(trace, order.step).readOnly;
+  if (readOnly !== undefined) return { declined: readOnly };
+
+  const { reasoning, evidence } = runChecks(trace);
+  const judged = (await judgeTrace({ reasoning, evidence }, planOf([], order), consultation)).steps[
+    order.step
+  ];
+  const critique = judged && 'verdict' in judged ? judged : null;
+  const question = rewriteQuestion({ ...order, reasoning, evidence, critique, room: consultation.room });
+  const asked: Question<Redraft>[] = [];
+  const ask = async (messages = question.messages): Promise<Redraft> => {
+    asked.push({ ...question, messages });
+    return (await consultation.ask({ ...question, messages })).value;
+  };
+  let trial: Trial | undefined;
+  try {
+    const offered = order.extent === 'step' ? critique?.rewrite : null;
+    const draft = offered ? { steps: [offered], closing: null } : await ask();
+    trial = await tryOut(draft, found, order);
+    if ('fault' in trial) {
+      const turn = `That rewrite fails a check:\n${tagged('calculator', trial.fault)}\nGive the whole JSON object again.`;
+      trial = await tryOut(
+        await ask(continued(question.messages, JSON.stringify(draft), turn)),
+        found,
+        order,
+      );
+    }
+  } finally {
+    // From the cache, a failed rewrite would fail the same way every time.
+    if (!trial || 'fault' in trial) for (const each of asked) await consultation.forget(each);
+  }
+  if ('fault' in trial) return { declined: `The judge's rewrite failed the checks twice. ${trial.fault}` };
+
+  const rangeOf = rangeFinder(record);
+  return {
+    edits: trial.edits.map(({ span, newText }) => ({ range: rangeOf(span), newText })),
+    expected: { range: rangeOf({ start: 0, end: record.text.length }), text: record.text },
+    before: standingOf(found, order.step),
+    after: standingOf(trial.after, order.step),
+    usage: consultation.usage,
+  };
+}
+
+/** Makes the edits to a copy of the record, and reads and examines that as any other. */
+async function tryOut(draft: Redraft, found: FoundTrace, order: RewriteChoices): Promise<Trial> {
+  const { record, job, position } = found;
+  const edits = redraftEdits(found, order, draft);
+  const text = applyEdits(record.text, edits);
+  const trace = readSafely({ ...record, text }, job).traces[position];
+  const isOneRecord = record.kind !== 'text' || splitText(text, job.name, job).length === 1;
+  const isIntact = trace && isOneRecord && keepsItsFrame(found.trace, trace, order);
+  const [after] = isIntact ? await examine([withGradedAnswer(trace, found.trace)], job) : [];
+  if (!after)
+    return { fault: 'It holds a label or a separator that changes how the rest of the trace reads.' };
+  if (after.examination.failures.checks !== null) throw new Error(after.examination.failures.checks);
+
+  const added = after.trace.steps.length - found.trace.steps.length;
+  const last = order.extent === 'step' ? order.step + Math.max(0, added) : Infinity;
+  const error = after.examination.assessment.findings.find(
+    ({ severity, place }) =>
+      severity === 'error' && placeOrder(place) >= order.step && placeOrder(place) <= last,
+  );
+  if (error) return { fault: error.message };
+  return { edits: [...edits, ...oldGradeRemoval(found.trace, after.trace)], after };
+}
+
+/** What a rewrite must leave alone. */
+function keepsItsFrame(before: Trace, after: Trace, { step, extent }: RewriteChoices): boolean {
+  const frameOf = ({ problem, references, context, steps, answer }: Trace): string =>
+    JSON.stringify([
+      problem?.text,
+      references,
+      [...context, ...steps.slice(0, step)].map(({ text }) => text),
+      extent === 'step' && answer?.text,
+    ]);
+  return after.steps.length > step && frameOf(before) === frameOf(after);
+}
+
+function standingOf({ trace, examination }: Examined, step: number): Standing {
+  const { assessment, verdict } = examination;
+  return {
+    summary: summaryOf(examination, trace.notes),
+    score: assessment.score,
+    stepScore: assessment.steps[step]?.score ?? null,
+    answer: verdict.answer?.text ?? null,
+    outcome: verdict.outcome,
+  };
+}

@@ -1,0 +1,92 @@
+import { isUtf8 } from 'node:buffer';
+import type { SourceRecord } from '../../formats/record';
+import { ARCHIVE, fileChunks, packagingOf, readFailure } from '../../formats/files/file-bytes';
+import { fileRecords } from '../../formats/files/file-records';
+import { CHANGED_MEANWHILE, replaceBytes } from '../../workspace/files/replace-bytes';
+import { writeExport } from '../../workspace/files/write-export';
+import { reasonOf } from '../../core/errors';
+import { applyEdits, textAt } from '../../core/text/span';
+import { planFixes, type FixCounts, type FixOptions } from './fix-records';
+import type { Job } from '../../analysis/options';
+
+export interface FileFixOptions extends FixOptions {
+  /** Writes a corrected copy there, and leaves the file as it is. A data file needs this, or `dryRun`. */
+  readonly output?: string;
+  /** Writes nothing. */
+  readonly dryRun?: boolean;
+}
+
+export interface FileFix extends FixCounts {
+  /** The file's whole text before and after; null if nothing changes. */
+  readonly change: { readonly before: string; readonly after: string } | null;
+  /** The file that was written; null if none was. */
+  readonly written: string | null;
+}
+
+export const NOT_FIXED = { change: null, written: null, fixed: 0, graded: 0 };
+
+/** The old and the new text are both held in memory. */
+const MAX_MEGABYTES = 200;
+const IS_EVIDENCE =
+  'A data file is evidence, and may still be growing, so it is never changed in place. Write a corrected copy with --output NEW.';
+
+/** Corrects a file's proved slips: all at once, or not at all. */
+export async function fixFile(file: string, job: Job & FileFixOptions): Promise<FileFix> {
+  try {
+    return await fixOrThrow(file, job);
+  } catch (error) {
+    job.signal?.throwIfAborted();
+    return {
+      ...NOT_FIXED,
+      problems: [{ file: job.name, line: null, message: `Not fixed. ${reasonOf(error)}` }],
+    };
+  }
+}
+
+async function fixOrThrow(file: string, job: Job & FileFixOptions): Promise<FileFix> {
+  const { output, dryRun } = job;
+  const isInPlace = output === undefined && !dryRun;
+  if (isInPlace && (await holdsData(file, job))) throw new Error(IS_EVIDENCE);
+  const bytes = await contentOf(file);
+  const { edits, ...counts } = await planFixes(unlocked(fileRecords(file, job)), job);
+  const before = bytes.toString();
+  if (edits.length > 0 && !isUtf8(bytes))
+    throw new Error('The file is not UTF-8, so saving it would change other bytes.');
+  if (edits.some(({ span, oldText }) => textAt(before, span) !== oldText)) throw new Error(CHANGED_MEANWHILE);
+  const change = edits.length === 0 ? null : { before, after: applyEdits(before, edits) };
+  if (dryRun || (isInPlace && !change)) return { ...counts, change, written: null };
+  const after = change ? Buffer.from(change.after) : bytes;
+  if (output === undefined) await replaceBytes(file, { start: 0, before: bytes, after });
+  else await writeExport(output, [after], [file]);
+  return { ...counts, change, written: output ?? file };
+}
+
+/** Anything but a plain trace document. The first readable record tells. */
+async function holdsData(file: string, job: Job): Promise<boolean> {
+  for await (const { kind, readOnly } of fileRecords(file, job))
+    if (kind !== 'unreadable') return kind !== 'text' || readOnly !== null;
+  return false;
+}
+
+/** Decompressed. */
+async function contentOf(file: string): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  try {
+    const packaging = await packagingOf(file);
+    if (packaging === 'zip') throw new Error(ARCHIVE);
+    for await (const chunk of fileChunks(file, packaging)) {
+      if ((size += chunk.length) > MAX_MEGABYTES * 2 ** 20)
+        throw new Error(`The file is over ${MAX_MEGABYTES} MB. Split it first.`);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).code ? new Error(readFailure(error), { cause: error }) : error;
+  }
+  return Buffer.concat(chunks);
+}
+
+/** A copy of a compressed file is ours to change. */
+async function* unlocked(records: AsyncIterable<SourceRecord>): AsyncGenerator<SourceRecord> {
+  for await (const record of records) yield { ...record, readOnly: null };
+}

@@ -1,0 +1,142 @@
+import type { Assessment } from '../../core/verdict/assess';
+import type { Accuracy, FlagMeasures, Measures } from '../../protocol/trust';
+import { groupBy } from '../../core/text/group-by';
+import type { Severity } from '../../core/trace/finding';
+import { f1Interval, firstErrorF1, type Guess } from './first-error-f1';
+import { reliabilityOf } from './reliability';
+import { areaUnderCurve, share, type Prediction } from '../../core/statistics/statistics';
+
+export type { Measures };
+
+/** What the labels say of a trace. */
+export interface Truth {
+  readonly firstError: number | null;
+  /** Steps before the first error that have no label. */
+  readonly open?: readonly number[];
+}
+
+/** A trace's labels beside our verdict on it. It holds no text, so a whole file's worth fits in memory. */
+export interface Comparison extends Guess {
+  readonly open: readonly number[];
+  readonly steps: readonly ComparedStep[];
+  readonly hasError: boolean;
+  readonly hasWarning: boolean;
+}
+
+interface ComparedStep {
+  readonly isSound: boolean;
+  readonly score: number | null;
+  readonly flag: Exclude<Severity, 'info'> | null;
+}
+
+const PROCESSBENCH_ID = /^(gsm8k|math|olympiadbench|omnimath)-\d+$/;
+
+/** `problem` is any key that the samples of one problem share. */
+export function compareWithLabels(
+  id: string,
+  truth: Truth,
+  assessment: Assessment,
+  problem = id,
+): Comparison {
+  const placesWith = (severity: Severity): Set<number | string> =>
+    new Set(assessment.findings.filter((finding) => finding.severity === severity).map(({ place }) => place));
+  const [errors, warnings] = [placesWith('error'), placesWith('warning')];
+  const steps = labelledSteps(assessment.steps, truth).map(({ step, index, isSound }): ComparedStep => ({
+    isSound,
+    score: step.score,
+    flag: errors.has(index) ? 'error' : warnings.has(index) ? 'warning' : null,
+  }));
+  return {
+    problem,
+    subset: subsetOf(id),
+    firstError: truth.firstError,
+    open: truth.open ?? [],
+    guess: assessment.firstError,
+    steps,
+    hasError: errors.size > 0,
+    hasWarning: warnings.size > 0,
+  };
+}
+
+/** Those with a label, up to the first error: a score takes the steps before it to be sound. */
+export function labelledSteps<Step>(
+  steps: readonly Step[],
+  { firstError, open }: Truth,
+): { step: Step; index: number; isSound: boolean }[] {
+  const unlabelled = new Set(open);
+  return steps
+    .slice(0, firstError === null ? undefined : firstError + 1)
+    .flatMap((step, index) => (unlabelled.has(index) ? [] : { step, index, isSound: index !== firstError }));
+}
+
+export function subsetOf(id: string): string | null {
+  return PROCESSBENCH_ID.exec(id)?.[1] ?? null;
+}
+
+export function measure(comparisons: readonly Comparison[]): Measures {
+  const groups = groupBy(comparisons, ({ subset }) => subset);
+  const subsets = groups.has(null)
+    ? []
+    : [...groups].map(([name, group]) => [String(name), accuracyOf(group)] as const);
+  const predictions = predictionsOf(comparisons);
+  const settled = comparisons.filter(isSettled);
+  return {
+    ...accuracyOf(comparisons),
+    f1Interval: f1Interval(settled),
+    subsets: Object.fromEntries(subsets),
+    labelledSteps: predictions.length,
+    partlyLabelled: comparisons.length - settled.length,
+    falseAlarms: share(comparisons.filter(isClean), ({ hasError, hasWarning }) => hasError || hasWarning),
+    errors: flagMeasures(comparisons, 'error', ({ hasError }) => hasError),
+    warnings: flagMeasures(comparisons, 'warning', ({ hasWarning }) => hasWarning),
+    ...reliabilityOf(predictions),
+  };
+}
+
+function accuracyOf(comparisons: readonly Comparison[]): Accuracy {
+  const settled = comparisons.filter(isSettled);
+  const isNamed = ({ firstError, guess }: Comparison): boolean => guess === firstError;
+  return {
+    traces: comparisons.length,
+    f1: firstErrorF1(settled),
+    errorAccuracy: share(
+      settled.filter((trace) => !isClean(trace)),
+      isNamed,
+    ),
+    cleanAccuracy: share(settled.filter(isClean), isNamed),
+    stepAuc: areaUnderCurve(predictionsOf(comparisons)),
+  };
+}
+
+function flagMeasures(
+  comparisons: readonly Comparison[],
+  flag: ComparedStep['flag'],
+  isAnywhere: (trace: Comparison) => boolean,
+): FlagMeasures {
+  const steps = comparisons.flatMap((trace) => trace.steps);
+  return {
+    recall: share(
+      steps.filter(({ isSound }) => !isSound),
+      (step) => step.flag === flag,
+    ),
+    precision: share(
+      steps.filter((step) => step.flag === flag),
+      ({ isSound }) => !isSound,
+    ),
+    cleanFlagged: share(comparisons.filter(isClean), isAnywhere),
+  };
+}
+
+export function predictionsOf(comparisons: readonly Comparison[]): Prediction[] {
+  return comparisons.flatMap(({ steps }) =>
+    steps.flatMap(({ score, isSound }) => (score === null ? [] : [{ score, isSound }])),
+  );
+}
+
+export function isSettled({ open = [] }: Truth): boolean {
+  return open.length === 0;
+}
+
+function isClean(trace: Comparison): boolean {
+  return isSettled(trace) && trace.firstError === null;
+}

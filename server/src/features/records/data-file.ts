@@ -1,0 +1,36 @@
+import type { FieldMap } from '../../formats/field-map';
+import { splitText } from '../../formats/read';
+import { rangeFinder, type SourceRecord } from '../../formats/record';
+import type { RecordCount } from '../../protocol/records';
+import type { Edit } from '../../protocol/report';
+import type { TextEdit } from '../../core/text/span';
+
+/** The records of a file, whether they are read from the disk or from an editor's text. */
+export interface DataFile {
+  readonly map: FieldMap | undefined;
+  record(index: number): Promise<SourceRecord | undefined>;
+  count(): Promise<RecordCount>;
+  /** Why the file as a whole cannot be changed; null if it can. */
+  readOnly(): Promise<string | null>;
+  /** Makes edits to one record's text, and resolves to those that are left for the editor to make. */
+  edit(record: SourceRecord, edits: readonly TextEdit[]): Promise<Edit[]>;
+}
+
+export interface TextFile extends DataFile {
+  readonly records: readonly SourceRecord[];
+}
+
+export function textFile(text: string, name: string, map: FieldMap | undefined): TextFile {
+  const records = splitText(text, name, { map });
+  return {
+    map,
+    records,
+    record: (index) => Promise.resolve(records[index]),
+    count: () => Promise.resolve({ count: records.length, isFinal: true }),
+    readOnly: () => Promise.resolve(null),
+    edit: (record, edits) => {
+      const rangeOf = rangeFinder(record);
+      return Promise.resolve(edits.map(({ span, newText }) => ({ range: rangeOf(span), newText })));
+    },
+  };
+}

@@ -1,0 +1,193 @@
+import type { Stats } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import PQueue from 'p-queue';
+import { Cutter, type CutRecord } from '../cutting/cutter';
+import { unreadableRecord, type ReadOptions, type SourceRecord } from '../record';
+import type { Span } from '../../core/text/span';
+import { BatchInput } from './batch-input';
+import { fileChunks, packagingOf, readBytes, readFailure } from './file-bytes';
+import { fileRecords } from './file-records';
+
+/** Where each record of a file lies, so that any one can be fetched without holding the file in memory. */
+export class RecordIndex {
+  readonly #path: string;
+  readonly #options: ReadOptions;
+  #scan = newScan();
+  readonly #refreshes = new PQueue({ concurrency: 1 });
+  #batch: BatchInput;
+  #hasGrown = false;
+  /** An archive can only be read forwards, so this stays where the last fetch left it. */
+  #cursor: { records: AsyncGenerator<SourceRecord>; next: number } | undefined;
+
+  constructor(path: string, options: ReadOptions = {}) {
+    this.#path = path;
+    this.#options = options;
+    this.#batch = new BatchInput(path);
+  }
+
+  /** The records found so far. It grows while `refresh` runs. */
+  get count(): number {
+    return this.#scan.count + (this.#scan.ending ? 1 : 0);
+  }
+
+  /** Whether the last change that `refresh` met only added to the file's end. */
+  get hasGrown(): boolean {
+    return this.#hasGrown;
+  }
+
+  /**
+   * Brings the index up to date, reading only what was appended if that is all that changed. Resolves to the
+   * index of the first record that is new or may differ. A failure to read becomes the last record.
+   */
+  refresh(onProgress?: (count: number) => void, signal?: AbortSignal): Promise<number> {
+    return this.#refreshes.add(() => this.#refresh(() => onProgress?.(this.count), signal));
+  }
+
+  async record(index: number): Promise<SourceRecord | undefined> {
+    const { count, ending, unreadable, places, sample, isArchive } = this.#scan;
+    if (index === count) return ending;
+    if (index < 0 || index > count) return undefined;
+    if (isArchive) return this.#fromArchive(index);
+    const bytes = this.byteSpan(index);
+    if (!bytes || !sample) return unreadable.get(index);
+    const [offset = 0, line = 0, character = 0] = places.slice(
+      index * PLACE_SIZE + 2,
+      (index + 1) * PLACE_SIZE,
+    );
+    const text = (await readBytes(this.#path, bytes)).toString();
+    return this.#batch.join({ ...sample, index, text, offset, start: { line, character } });
+  }
+
+  /** The bytes that hold a record's text; undefined in an archive, and for a record that could not be read. */
+  byteSpan(index: number): Span | undefined {
+    const [start, end] = this.#scan.places.slice(index * PLACE_SIZE, index * PLACE_SIZE + 2);
+    return start === undefined || end === undefined || this.#scan.unreadable.has(index)
+      ? undefined
+      : { start, end };
+  }
+
+  /** Closes the file, which only an archive keeps open. */
+  async close(): Promise<void> {
+    const cursor = this.#cursor;
+    this.#cursor = undefined;
+    await cursor?.records.return(undefined);
+  }
+
+  async #refresh(report: () => void, signal?: AbortSignal): Promise<number> {
+    let firstChanged = this.#scan.count;
+    try {
+      const stats = await stat(this.#path);
+      const { stats: known } = this.#scan;
+      if (known?.size === stats.size && known.mtimeMs === stats.mtimeMs && known.ino === stats.ino)
+        return this.count;
+      this.#hasGrown = await this.#onlyGrew(stats);
+      if (!this.#hasGrown || !this.#scan.cutter?.resumable) {
+        await this.close();
+        this.#scan = { ...newScan(), isArchive: (await packagingOf(this.#path)) !== 'plain' };
+        this.#batch = new BatchInput(this.#path);
+        firstChanged = 0;
+      }
+      this.#scan.stats = this.#scan.ending = undefined;
+      await (this.#scan.isArchive ? this.#countArchive(report, signal) : this.#readOn(report, signal));
+      this.#scan.stats = stats;
+    } catch (error) {
+      signal?.throwIfAborted();
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') [this.#scan, firstChanged] = [newScan(), 0];
+      this.#scan.stats = undefined;
+      this.#scan.ending = unreadableRecord(readFailure(error), this.#scan.count);
+    }
+    report();
+    return firstChanged;
+  }
+
+  /** An edit that moves any record also moves the bytes at which the last scan stopped. */
+  async #onlyGrew({ size, ino }: Stats): Promise<boolean> {
+    const { stats, scanned, lastBytes } = this.#scan;
+    if (stats?.ino !== ino || size <= stats.size) return false;
+    return (await readBytes(this.#path, { start: scanned - lastBytes.length, end: scanned })).equals(
+      lastBytes,
+    );
+  }
+
+  async #readOn(report: () => void, signal?: AbortSignal): Promise<void> {
+    const scan = this.#scan;
+    const cutter = (scan.cutter ??= new Cutter(this.#path, this.#options));
+    for await (const chunk of fileChunks(this.#path, 'plain', { start: scan.scanned })) {
+      signal?.throwIfAborted();
+      addRecords(scan, cutter.push(chunk));
+      scan.scanned += chunk.length;
+      scan.lastBytes = Buffer.concat([scan.lastBytes, chunk.subarray(-REMEMBERED_BYTES)]).subarray(
+        -REMEMBERED_BYTES,
+      );
+      report();
+      if (cutter.givenUp) return;
+    }
+    if (cutter.resumable) scan.ending = cutter.unfinished;
+    else {
+      addRecords(scan, cutter.finish());
+      scan.cutter = undefined;
+    }
+  }
+
+  async #countArchive(report: () => void, signal?: AbortSignal): Promise<void> {
+    for await (const { index } of fileRecords(this.#path, this.#options)) {
+      signal?.throwIfAborted();
+      this.#scan.count = index + 1;
+      report();
+    }
+  }
+
+  async #fromArchive(index: number): Promise<SourceRecord | undefined> {
+    // Taking the cursor keeps a second fetch from moving it meanwhile.
+    const taken = this.#cursor && this.#cursor.next <= index ? this.#cursor : undefined;
+    if (taken) this.#cursor = undefined;
+    const cursor = taken ?? { records: fileRecords(this.#path, this.#options), next: 0 };
+    let result: IteratorResult<SourceRecord, undefined>;
+    do result = (await cursor.records.next()) as IteratorResult<SourceRecord, undefined>;
+    while (cursor.next++ < index && !result.done);
+    const replaced = this.#cursor;
+    this.#cursor = cursor;
+    await replaced?.records.return(undefined);
+    return result.value;
+  }
+}
+
+interface Scan {
+  readonly isArchive: boolean;
+  /** For each record: its first and last byte, its offset, its line and its character. */
+  readonly places: number[];
+  readonly unreadable: Map<number, SourceRecord>;
+  count: number;
+  /** What all the file's records have in common. */
+  sample?: SourceRecord;
+  /** A last record that is still being written, or a failure to read on. */
+  ending?: SourceRecord | undefined;
+  cutter?: Cutter | undefined;
+  /** The file as it was when the last scan that finished began. */
+  stats?: Stats | undefined;
+  scanned: number;
+  lastBytes: Buffer;
+}
+
+const PLACE_SIZE = 5;
+const REMEMBERED_BYTES = 4096;
+
+function newScan(): Scan {
+  return {
+    isArchive: false,
+    places: [],
+    unreadable: new Map(),
+    count: 0,
+    scanned: 0,
+    lastBytes: Buffer.alloc(0),
+  };
+}
+
+function addRecords(scan: Scan, cuts: readonly CutRecord[]): void {
+  for (const { record, bytes } of cuts) {
+    scan.places.push(bytes.start, bytes.end, record.offset, record.start.line, record.start.character);
+    if (record.kind === 'unreadable') scan.unreadable.set(record.index, record);
+    else scan.sample ??= { ...record, text: '' };
+    scan.count++;
+  }
+}

@@ -1,0 +1,84 @@
+import { ChatError, type ChatBackend, type ChatReply, type ChatRequest } from '../../../protocol/chat';
+import { CallQueue, DEFAULT_LIMITS } from '../../chat/call-queue';
+
+export interface CallLimits {
+  /** How many calls may be under way at once. The default is 4. */
+  readonly concurrency?: number;
+  /** How long a call may stay silent. The default is two minutes. */
+  readonly timeoutMs?: number;
+  /** The wait before the first retry, doubled for the next. The default is half a second. */
+  readonly retryDelayMs?: number;
+  /** The longest reply. The default is 4,096 tokens for one step, and from 8,192 for a whole trace. */
+  readonly maxTokens?: number;
+}
+
+export interface CallWatcher {
+  readonly signal: AbortSignal;
+  /** Is told of each attempt, and gives the listener for its text. */
+  readonly onAttempt: () => (piece: string) => void;
+  readonly onRetry: (cause: string, waitMs: number) => void;
+}
+
+/** Ends a stream from a backend that ignores the token limit. */
+const LONGEST_REPLY = 400_000;
+
+/** The calls of one job: a few at a time, each retried within bounds, and none once the judge is clearly down. */
+export class Caller {
+  readonly backend: ChatBackend;
+  readonly limits: CallLimits & Required<Omit<CallLimits, 'maxTokens'>>;
+  readonly #queue: CallQueue;
+  #revision: Promise<string | null> | undefined;
+
+  constructor(backend: ChatBackend, limits: CallLimits) {
+    this.backend = backend;
+    this.limits = {
+      concurrency: limits.concurrency ?? DEFAULT_LIMITS.concurrency,
+      timeoutMs: limits.timeoutMs ?? DEFAULT_LIMITS.timeoutMs,
+      retryDelayMs: limits.retryDelayMs ?? DEFAULT_LIMITS.retryDelayMs,
+      maxTokens: limits.maxTokens,
+    };
+    this.#queue = new CallQueue(this.limits);
+  }
+
+  /** Undefined until the job has asked for it. */
+  get askedRevision(): Promise<string | null> | undefined {
+    return this.#revision;
+  }
+
+  /** Of the model's weights, asked once for the job. A server that does not answer has none. */
+  revision(signal: AbortSignal): Promise<string | null> {
+    return (this.#revision ??= this.backend.revision?.(signal).catch(() => null) ?? Promise.resolve(null));
+  }
+
+  call(request: ChatRequest, watcher: CallWatcher): Promise<ChatReply> {
+    return this.#queue.call(() => this.#attempt(request, watcher), watcher);
+  }
+
+  /** Settles on time even if the backend ignores the signal. */
+  async #attempt(request: ChatRequest, watcher: CallWatcher): Promise<ChatReply> {
+    const { timeoutMs } = this.limits;
+    const attempt = new AbortController();
+    const stopped = new Promise<never>((_, reject) => {
+      attempt.signal.addEventListener('abort', () => reject(attempt.signal.reason as Error));
+    });
+    const cancel = (): void => attempt.abort(watcher.signal.reason);
+    const silence = new ChatError('timeout', `The judge timed out: nothing came for ${timeoutMs / 1000} s.`);
+    const timer = setTimeout(() => attempt.abort(silence), timeoutMs);
+    const tell = watcher.onAttempt();
+    let length = 0;
+    const onText = (piece: string): void => {
+      if (attempt.signal.aborted) return;
+      timer.refresh();
+      length += piece.length;
+      if (length > LONGEST_REPLY) attempt.abort(new ChatError('rejected', "The judge's reply does not end."));
+      else tell(piece);
+    };
+    watcher.signal.addEventListener('abort', cancel);
+    try {
+      return await Promise.race([stopped, this.backend.chat(request, { signal: attempt.signal, onText })]);
+    } finally {
+      clearTimeout(timer);
+      watcher.signal.removeEventListener('abort', cancel);
+    }
+  }
+}

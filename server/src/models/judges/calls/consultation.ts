@@ -1,0 +1,185 @@
+import { setMaxListeners } from 'node:events';
+import type { ChatMessage, ChatReply } from '../../../protocol/chat';
+import { addUsage, NO_USAGE, type CritiqueEvent, type Usage } from '../../../protocol/critique';
+import { compactTokens } from '../replies/probability';
+import { splitThinking } from '../replies/thinking';
+import type { Caller } from './caller';
+import { requireWholePromptRead, roomOf, tokensLeft } from './context-size';
+import { continued, type Answer, type Ask, type Question } from './question';
+
+/** `revision` is that of the model's weights. A reply of another revision is a miss; null stands for any. */
+export interface ReplyStore {
+  get(key: string, revision: string | null): Promise<ChatReply | null>;
+  put(key: string, revision: string | null, reply: ChatReply): Promise<void>;
+  delete(key: string): Promise<void>;
+}
+
+export interface Watching {
+  readonly signal?: AbortSignal;
+  readonly onEvent?: (event: CritiqueEvent) => void;
+}
+
+type Manner = Pick<Question<unknown>, 'steps' | 'schema' | 'wantsProbabilities' | 'length' | 'temperature'>;
+
+/** `recall` found no reply. */
+export class NotAsked extends Error {}
+
+const REPLY_TOKENS = { short: 4096, long: 8192 } as const;
+const FREE_TEXT: Manner = { steps: [], schema: null, wantsProbabilities: false, length: 'long' };
+const TOKENS_PER_FURTHER_STEP = 128;
+const SAMPLING_TEMPERATURE = 0.7;
+/** Keeps a second try's seed apart from those of the votes. */
+const SECOND_TRY = 1000;
+const LONGEST_REPEATED_REPLY = 8000;
+const UNCLEAR = "The judge's reply was malformed: it held no clear answer, even when asked again.";
+const CUT_OFF = "The judge's reply was cut off at its token limit.";
+
+/** The questions about one trace, and what they cost. */
+export class Consultation {
+  readonly signal: AbortSignal;
+  readonly tell: (event: CritiqueEvent) => void;
+  readonly #caller: Caller;
+  readonly #store: ReplyStore | null;
+  #usage = NO_USAGE;
+
+  constructor(caller: Caller, store: ReplyStore | null, { signal, onEvent }: Watching) {
+    this.#caller = caller;
+    this.#store = store;
+    this.signal = AbortSignal.any(signal ? [signal] : []);
+    setMaxListeners(0, this.signal);
+    this.tell = onEvent ?? (() => {});
+  }
+
+  get usage(): Usage {
+    return this.#usage;
+  }
+
+  get judge(): string {
+    return this.#caller.backend.name;
+  }
+
+  get room(): number {
+    return roomOf(this.#caller.backend);
+  }
+
+  get concurrency(): number {
+    return this.#caller.limits.concurrency;
+  }
+
+  /** Only a reply that could be read is kept, so a failure is tried afresh the next time. */
+  readonly ask: Ask = async (question, sample = 0) => {
+    const revision = await this.#revision();
+    const known = await this.#lookUp(question, sample, revision);
+    if (known) return known;
+    const answer = await this.#askAfresh(question, sample);
+    const kept = { ...answer.reply, tokens: compactTokens(answer.reply.tokens ?? []) };
+    await this.#store?.put(this.#keyOf(question, sample), revision, kept);
+    return answer;
+  };
+
+  /** Answers from the cache alone, and asks the server nothing. */
+  readonly recall: Ask = async (question, sample = 0) => {
+    const known = await this.#lookUp(question, sample, (await this.#caller.askedRevision) ?? null);
+    if (!known) throw new NotAsked();
+    return known;
+  };
+
+  /** For a reply that was readable, but proved useless. */
+  async forget(question: Question<unknown>): Promise<void> {
+    await this.#store?.delete(this.#keyOf(question, 0));
+  }
+
+  /** One sample as it comes, even if empty or cut off: asking again would bias a success rate. */
+  async draw(messages: readonly ChatMessage[], temperature: number, sample: number): Promise<ChatReply> {
+    const { backend, limits } = this.#caller;
+    const key = JSON.stringify([backend.id, sample, messages, temperature, limits.maxTokens ?? null]);
+    const revision = await this.#revision();
+    const known = await this.#store?.get(key, revision);
+    if (known) {
+      this.#count({ cached: 1 });
+      return known;
+    }
+    const reply = await this.#call({ ...FREE_TEXT, temperature }, messages, sample);
+    await this.#store?.put(key, revision, reply);
+    return reply;
+  }
+
+  async #revision(): Promise<string | null> {
+    return this.#store && this.#caller.revision(this.signal);
+  }
+
+  async #lookUp<T>(
+    question: Question<T>,
+    sample: number,
+    revision: string | null,
+  ): Promise<Answer<T> | null> {
+    const reply = await this.#store?.get(this.#keyOf(question, sample), revision);
+    const answer = reply ? answerIn(reply, question) : null;
+    if (answer) this.#count({ cached: 1 });
+    return answer;
+  }
+
+  /** An unclear or faulty reply gets one more call. */
+  async #askAfresh<T>(question: Question<T>, sample: number): Promise<Answer<T>> {
+    const first = await this.#call(question, question.messages, sample);
+    const answer = answerIn(first, question);
+    const objection = answer && (question.objection?.(answer.value) ?? null);
+    if (answer && objection === null) return answer;
+    // A reply that ran on may be a loop, which showing it again would only prolong.
+    const turn = objection ?? (first.isCutOff ? null : question.reminder);
+    const said = splitThinking(first).answer.slice(0, LONGEST_REPEATED_REPLY);
+    try {
+      const second = await (turn === null
+        ? this.#call(
+            first.isCutOff ? { ...question, length: 'long' } : question,
+            question.messages,
+            sample + SECOND_TRY,
+          )
+        : this.#call(question, continued(question.messages, said, turn), sample));
+      const better = answerIn(second, question);
+      if (!better) throw new Error(second.isCutOff ? CUT_OFF : UNCLEAR);
+      return better;
+    } catch (error) {
+      if (answer && !this.signal.aborted) return answer;
+      throw error;
+    }
+  }
+
+  async #call(question: Manner, messages: readonly ChatMessage[], seed: number): Promise<ChatReply> {
+    const { steps, schema, wantsProbabilities, length } = question;
+    const { backend, limits } = this.#caller;
+    const usual = REPLY_TOKENS[length] + TOKENS_PER_FURTHER_STEP * Math.max(0, steps.length - 1);
+    const maxTokens = Math.min(limits.maxTokens ?? usual, tokensLeft(messages, backend));
+    const temperature = question.temperature ?? (seed === 0 ? 0 : SAMPLING_TEMPERATURE);
+    const reply = await this.#caller.call(
+      { messages, maxTokens, temperature, seed, schema, wantsProbabilities },
+      {
+        signal: this.signal,
+        onRetry: (cause, waitMs) => this.tell({ kind: 'retry', cause, waitMs }),
+        onAttempt: () => {
+          const call = this.#count({ calls: 1 }).calls;
+          return (text) => this.tell({ kind: 'text', call, steps, text });
+        },
+      },
+    );
+    if (reply.usage) this.#count(reply.usage);
+    requireWholePromptRead(messages, reply);
+    return reply;
+  }
+
+  #keyOf({ messages }: Question<unknown>, sample: number): string {
+    return JSON.stringify([this.#caller.backend.id, sample, messages]);
+  }
+
+  #count(more: Partial<Usage>): Usage {
+    this.#usage = addUsage(this.#usage, more);
+    this.tell({ kind: 'usage', usage: this.#usage, added: more });
+    return this.#usage;
+  }
+}
+
+/** A reply that was cut off might have gone on to take its verdict back. */
+function answerIn<T>(reply: ChatReply, question: Question<T>): Answer<T> | null {
+  const value = reply.isCutOff ? null : question.read(reply);
+  return value === null ? null : { value, reply };
+}

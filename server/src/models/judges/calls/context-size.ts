@@ -1,0 +1,41 @@
+import { ChatError, type ChatBackend, type ChatMessage, type ChatReply } from '../../../protocol/chat';
+
+/** On the safe side for English with maths. */
+const CHARACTERS_PER_TOKEN = 3;
+const ASSUMED_CONTEXT = 128_000;
+const SHORTEST_REPLY = 256;
+/** For the instructions and a reply of useful length. */
+const RESERVED_TOKENS = 1500;
+/** No tokenizer packs real text this tightly, so the server has dropped some. */
+const IMPOSSIBLE_CHARACTERS_PER_TOKEN = 8;
+const SMALLEST_CONTEXT = 2000;
+
+/** How many characters of a trace fit in a prompt. */
+export function roomOf({ contextTokens }: ChatBackend): number {
+  return Math.max(0, (contextTokens ?? ASSUMED_CONTEXT) - RESERVED_TOKENS) * CHARACTERS_PER_TOKEN;
+}
+
+/** How many tokens are left for the reply. Throws if too few are. */
+export function tokensLeft(messages: readonly ChatMessage[], backend: ChatBackend): number {
+  const context = backend.contextTokens ?? ASSUMED_CONTEXT;
+  const needed = Math.ceil(lengthOf(messages) / CHARACTERS_PER_TOKEN);
+  if (needed + SHORTEST_REPLY <= context) return context - needed;
+  throw new ChatError(
+    'overlong',
+    `The trace is too long for a context of ${context.toLocaleString('en')} tokens.`,
+  );
+}
+
+/** Ollama drops the start of an overlong prompt without a word, and the verdict would be on half a trace. */
+export function requireWholePromptRead(messages: readonly ChatMessage[], { usage }: ChatReply): void {
+  const read = usage?.inputTokens ?? 0;
+  if (read < SMALLEST_CONTEXT || lengthOf(messages) < read * IMPOSSIBLE_CHARACTERS_PER_TOKEN) return;
+  throw new ChatError(
+    'overlong',
+    "The trace is too long for the judge's context: the server read only part of it.",
+  );
+}
+
+function lengthOf(messages: readonly ChatMessage[]): number {
+  return messages.reduce((sum, { content }) => sum + content.length, 0);
+}

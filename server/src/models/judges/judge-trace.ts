@@ -1,0 +1,92 @@
+import PQueue from 'p-queue';
+import type { CallEstimate, Effort, MethodName, Review, Rubric, Tracks } from '../../protocol/critique';
+import type { Reasoning } from '../../core/trace/trace';
+import type { Consultation } from './calls/consultation';
+import { CANCELLED, judgementOf, NOT_ASKED, unjudgedBy, type StepJudgement } from './judgement';
+import type { Case } from './method';
+import { poll, recallPoll, SAMPLES, type Ballot } from './poll';
+import { methods } from './registry';
+
+export interface Plan {
+  readonly method: MethodName;
+  readonly effort: Effort;
+  /** The steps that may cost a call. The others get what the cache holds. */
+  readonly wanted: ReadonlySet<number>;
+  readonly dismissed: readonly number[];
+}
+
+export interface Judged extends Pick<Review, 'rubric' | 'tracks'> {
+  /** One for each step. */
+  readonly steps: readonly StepJudgement[];
+}
+
+export function estimateCalls(reasoning: Reasoning, plan: Plan): CallEstimate {
+  const method = methods[plan.method];
+  const count = method.groups(reasoning).filter((group) => isWanted(group, reasoning, plan)).length;
+  const { fewest, most } = SAMPLES[plan.effort];
+  return { fewest: count * (method.preparingCalls + fewest), most: count * (method.preparingCalls + most) };
+}
+
+/** Never rejects: whatever goes wrong leaves steps unjudged, with the cause. */
+export async function judgeTrace(
+  subject: Case,
+  plan: Plan,
+  consultation: Consultation,
+  onStep: (step: number, judgement: StepJudgement) => void = () => {},
+): Promise<Judged> {
+  const method = methods[plan.method];
+  const judgements: StepJudgement[] = subject.reasoning.steps.map(() => NOT_ASKED);
+  const earlierReplies = new Map<number, string>();
+  let rubric: Rubric | null = null;
+  let tracks: Tracks | null = null;
+
+  const judgeGroup = async (steps: readonly number[], mayCall: boolean): Promise<StepJudgement[]> => {
+    const ask = mayCall ? consultation.ask : consultation.recall;
+    const question = await method.question({
+      ...subject,
+      steps,
+      room: consultation.room,
+      earlierReplies,
+      ask,
+    });
+    const result = await (mayCall
+      ? poll(question, subject, plan.effort, ask)
+      : recallPoll(question, subject, ask));
+    rubric ??= rubricOf(result.ballots);
+    tracks ??= question.tracks ?? null;
+    for (const step of steps) if (result.ballots[0]) earlierReplies.set(step, result.ballots[0].text);
+    return steps.map((step) => judgementOf(step, result, subject));
+  };
+
+  const queue = new PQueue({ concurrency: method.isSequential ? 1 : consultation.concurrency });
+  const groups = method.groups(subject.reasoning).filter((steps) => steps.length > 0);
+  await queue.addAll(
+    groups.map((steps) => async () => {
+      const mayCall = isWanted(steps, subject.reasoning, plan);
+      const results = await judgeGroup(steps, mayCall).catch((error: unknown) =>
+        steps.map(() => unjudgedBy(error)),
+      );
+      for (const [position, step] of steps.entries()) {
+        const result = plan.dismissed.includes(step) ? NOT_ASKED : (results[position] ?? NOT_ASKED);
+        const wasStopped = consultation.signal.aborted && 'kind' in result && result.kind === 'failed';
+        judgements[step] = wasStopped ? CANCELLED : result;
+        if (result !== NOT_ASKED) onStep(step, judgements[step]);
+      }
+    }),
+  );
+  return { steps: judgements, rubric, tracks };
+}
+
+function isWanted(group: readonly number[], reasoning: Reasoning, { wanted, dismissed }: Plan): boolean {
+  return group.some(
+    (step) => wanted.has(step) && !dismissed.includes(step) && reasoning.steps[step]?.text.trim() !== '',
+  );
+}
+
+/** The first ballot's principles, with the mean of all the scores. */
+function rubricOf(ballots: readonly Ballot[]): Rubric | null {
+  const rubrics = ballots.flatMap(({ rubric }) => rubric ?? []);
+  const scores = rubrics.flatMap(({ score }) => score ?? []);
+  const score = scores.length === 0 ? null : scores.reduce((sum, each) => sum + each) / scores.length;
+  return rubrics[0] ? { ...rubrics[0], score } : null;
+}

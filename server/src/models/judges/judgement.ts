@@ -1,0 +1,101 @@
+import type { Critique, Unjudged } from '../../protocol/critique';
+import { reasonOf } from '../../core/errors';
+import type { Span } from '../../core/text/span';
+import type { StepLabel } from '../../core/trace/trace';
+import { NotAsked } from './calls/consultation';
+import type { Case } from './method';
+import { countedVotes, type Poll } from './poll';
+import { holdsUp, proofAgainst, type DroppedVote, type Vote } from './verify';
+
+/** A critique before its quote is placed in the source. */
+export interface StepCritique extends Omit<Critique, 'quote'> {
+  readonly span: Span;
+}
+
+export type StepJudgement = StepCritique | Unjudged;
+
+export const NOT_ASKED: Unjudged = { kind: 'not-asked', cause: 'The judge was not asked about this step.' };
+export const CANCELLED: Unjudged = { kind: 'cancelled', cause: 'The critique was cancelled.' };
+
+/** In a tie the earlier wins, since a tie is never a pass. */
+const VERDICTS: readonly StepLabel[] = ['incorrect', 'neutral', 'correct'];
+const NO_REASON = 'The judge gave no reason.';
+const REDO = 'Redo this step from the problem and the steps before it.';
+const KEEP = 'Nothing to change.';
+
+/** What a poll comes to for one step. */
+export function judgementOf(step: number, poll: Poll, subject: Case): StepJudgement {
+  const text = subject.reasoning.steps[step]?.text ?? '';
+  if (text.trim() === '') return { kind: 'skipped', cause: 'The step is empty.' };
+  const votes = countedVotes(poll.ballots, step);
+  const dropped = poll.ballots.flatMap((ballot) =>
+    ballot.votes.flatMap((each) => (each.step === step && 'fault' in each ? each : [])),
+  );
+  const winner = poll.isSequential ? votes.at(-1) : winnerOf(votes);
+  if (!winner) return whyUnjudged(step, poll, dropped);
+
+  const isWrong = winner.verdict === 'incorrect';
+  const proof = proofAgainst(step, subject.evidence.findings);
+  const rewrite = isWrong && winner.rewrite !== text.trim() ? winner.rewrite : null;
+  return {
+    verdict: winner.verdict,
+    ...probabilityOf(votes, poll.isSequential ? [winner] : votes),
+    span: winner.span ?? proof?.span ?? { start: 0, end: text.length },
+    reason: winner.reason || NO_REASON,
+    directive: isWrong ? (winner.directive ?? proof?.directive ?? REDO) : (winner.directive ?? KEEP),
+    rewrite: rewrite !== null && holdsUp(rewrite, step, subject.reasoning) ? rewrite : null,
+    reasoning: winner.reasoning,
+    votes: {
+      correct: countOf('correct', votes),
+      neutral: countOf('neutral', votes),
+      incorrect: countOf('incorrect', votes),
+      dropped: [...dropped.map((each) => each.dropped), ...poll.failures.map(reasonOf)],
+    },
+  };
+}
+
+export function unjudgedBy(failure: unknown): Unjudged {
+  return failure instanceof NotAsked ? NOT_ASKED : { kind: 'failed', cause: reasonOf(failure) };
+}
+
+/** Correct and neutral both say that the step is sound, so they stand together against incorrect. */
+function winnerOf(votes: readonly Vote[]): Vote | undefined {
+  const sound = votes.filter(({ verdict }) => verdict !== 'incorrect');
+  const side = sound.length > votes.length / 2 ? sound : votes;
+  const [verdict] = VERDICTS.toSorted((a, b) => countOf(b, side) - countOf(a, side));
+  const agreeing = side.filter((vote) => vote.verdict === verdict);
+  return agreeing.find(({ rewrite }) => rewrite !== null) ?? agreeing[0];
+}
+
+/** Counting one more vote for each side keeps a handful of votes from reading as certainty. */
+function probabilityOf(
+  votes: readonly Vote[],
+  deciding: readonly Vote[],
+): Pick<Critique, 'probability' | 'basis'> {
+  const chances = deciding.flatMap(({ probability }) => probability ?? []);
+  if (chances.length === deciding.length) {
+    return { probability: chances.reduce((sum, chance) => sum + chance) / chances.length, basis: 'tokens' };
+  }
+  return {
+    probability: (votes.length - countOf('incorrect', votes) + 1) / (votes.length + 2),
+    basis: 'votes',
+  };
+}
+
+function countOf(verdict: StepLabel, votes: readonly Vote[]): number {
+  return votes.filter((vote) => vote.verdict === verdict).length;
+}
+
+function whyUnjudged(step: number, { ballots, failures }: Poll, dropped: readonly DroppedVote[]): Unjudged {
+  const [first] = dropped;
+  if (first)
+    return { kind: first.fault === 'contradicts-proof' ? 'overruled' : 'failed', cause: first.dropped };
+  if (ballots.length === 0) return unjudgedBy(failures[0]);
+  const lastVotes = ballots.flatMap(({ votes }) => votes.at(-1) ?? []);
+  const stoppedAt = lastVotes.find(
+    (last) => last.step < step && 'verdict' in last && last.verdict === 'incorrect',
+  );
+  return stoppedAt
+    ? { kind: 'skipped', cause: `The judge stopped at the error in step ${stoppedAt.step + 1}.` }
+    : { kind: 'failed', cause: 'The judge skipped this step, or gave it no clear verdict.' };
+}

@@ -1,0 +1,65 @@
+import type { Evidence } from '../../core/checks/evidence';
+import type { Rubric, Tracks } from '../../protocol/critique';
+import type { Reasoning, StepLabel } from '../../core/trace/trace';
+import type { Ask, Question } from './calls/question';
+
+/** A way to have a language model judge steps. Voting, verification, retries and caching are common to all. */
+export interface Method {
+  /** The runs of steps that are judged together, in order. */
+  groups(reasoning: Reasoning): number[][];
+  /** The calls that `question` makes by itself. */
+  readonly preparingCalls: number;
+  /** Each group's question holds the replies on the groups before it. */
+  readonly isSequential: boolean;
+  question(inquiry: Inquiry): Promise<VerdictQuestion> | VerdictQuestion;
+}
+
+/** All that a judge may know of a trace. The reference and the labels are not in it. */
+export interface Case {
+  readonly reasoning: Reasoning;
+  readonly evidence: Evidence;
+}
+
+export interface Inquiry extends Case {
+  readonly steps: readonly number[];
+  /** How many characters of the trace a prompt can hold. */
+  readonly room: number;
+  /** For a sequential method, the reply on each earlier step that has one. */
+  readonly earlierReplies: ReadonlyMap<number, string>;
+  readonly ask: Ask;
+}
+
+export interface VerdictQuestion extends Question<Reading> {
+  /** The turn that has the judge check its verdicts again. */
+  readonly recheck: string;
+  readonly tracks?: Tracks;
+}
+
+/** What one reply says. */
+export interface Reading {
+  readonly opinions: readonly Opinion[];
+  readonly rubric?: Rubric;
+}
+
+/** One reply's verdict on one step, not yet verified. */
+export interface Opinion {
+  readonly step: number;
+  readonly verdict: StepLabel;
+  /** That the step is sound, from the verdict's token. */
+  readonly probability: number | null;
+  readonly quote: string | null;
+  readonly reason: string;
+  readonly directive: string | null;
+  readonly rewrite: string | null;
+  readonly reasoning: string;
+  /** The calculations that the verdict rests on. */
+  readonly calculations: readonly string[];
+}
+
+export function eachStepAlone({ steps }: Reasoning): number[][] {
+  return steps.map((_, index) => [index]);
+}
+
+export function allStepsTogether({ steps }: Reasoning): number[][] {
+  return [steps.map((_, index) => index)];
+}

@@ -1,0 +1,61 @@
+import type { ChatMessage, ChatReply } from '../../../protocol/chat';
+import { eachStepAlone, type Inquiry, type Method, type Reading } from '../method';
+import { defused } from '../prompts/material';
+import { readingOf, readOpinions } from '../replies/opinions';
+import { descriptionOf } from '../replies/prose-opinions';
+import { echoTest } from '../replies/quotes';
+import { paragraphs, splitThinking } from '../replies/thinking';
+import { marksIn } from '../replies/verdict-words';
+
+/** This sentence and the layout of the turns are those that GenPRM was trained on (RyanLiu112/GenPRM, MIT). */
+const SYSTEM =
+  'You are a math teacher. Your task is to review and critique the paragraphs in solution step by step.';
+const TEMPERATURE = 0.6;
+
+const OUTPUT = '<output>';
+const AFTER_ANALYSIS = /<\/analyze>|<verify>|<output>|```python/;
+const ANALYSIS_OPENING = /^(?:<analyze>\s*)?(?:Let's analyze the paragraph \d+ step by step:)?/i;
+
+/** The Python in its `<verify>` block is never run. Our maths engine checks its analysis instead. */
+export const genprm: Method = {
+  groups: eachStepAlone,
+  preparingCalls: 0,
+  isSequential: true,
+  question(inquiry) {
+    const [step = 0] = inquiry.steps;
+    const withReplies = turnsThrough(step, inquiry);
+    const fits = withReplies.reduce((sum, { content }) => sum + content.length, 0) <= inquiry.room;
+    return {
+      steps: inquiry.steps,
+      messages: fits ? withReplies : turnsThrough(step, { ...inquiry, earlierReplies: new Map() }),
+      schema: null,
+      length: 'short',
+      temperature: TEMPERATURE,
+      wantsProbabilities: true,
+      read: (reply) => readJudgement(reply, inquiry),
+      reminder: null,
+      recheck: `Check the same paragraph again:\n\n${defused(inquiry.reasoning.steps[step]?.text ?? '')}`,
+    };
+  },
+};
+
+/** As in its authors' examples, a step that was not critiqued is followed by an empty turn. */
+function turnsThrough(last: number, { reasoning, earlierReplies }: Inquiry): ChatMessage[] {
+  const question = `Question: ${defused(reasoning.problem?.text ?? '')}\n\n`;
+  const turns = reasoning.steps.slice(0, last + 1).flatMap(({ text }, index): ChatMessage[] => [
+    { role: 'user', content: (index === 0 ? question : '') + defused(text) },
+    { role: 'assistant', content: earlierReplies.get(index) ?? '' },
+  ]);
+  return [{ role: 'system', content: SYSTEM }, ...turns.slice(0, -1)];
+}
+
+function readJudgement(reply: ChatReply, inquiry: Inquiry): Reading | null {
+  const { thinking, answer } = splitThinking(reply);
+  const outputAt = answer.indexOf(OUTPUT);
+  if (outputAt < 0) return AFTER_ANALYSIS.test(answer) ? null : readOpinions(reply, inquiry);
+  const output = answer.slice(outputAt);
+  const analysis = (answer.split(AFTER_ANALYSIS, 1)[0] ?? '').trim().replace(ANALYSIS_OPENING, '');
+  const description = { ...descriptionOf(analysis), reasoning: paragraphs(thinking, analysis), step: null };
+  const written = marksIn(output, echoTest(inquiry.reasoning)).map((mark) => ({ ...mark, ...description }));
+  return readingOf(written, { ...reply, text: output }, inquiry);
+}

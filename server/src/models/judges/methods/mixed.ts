@@ -1,0 +1,143 @@
+import type { ChatReply } from '../../../protocol/chat';
+import type { Tracks } from '../../../protocol/critique';
+import type { Question } from '../calls/question';
+import { allStepsTogether, type Inquiry, type Method } from '../method';
+import { tagged, traceMaterial } from '../prompts/material';
+import { arrayOf, objectOf, oneOf, TEXT } from '../prompts/schema';
+import { conversation, JSON_REMINDER, verdictQuestion } from '../prompts/verdicts';
+import { fieldsIn, textOf, textsOf } from '../replies/json';
+import { paragraphs, splitThinking } from '../replies/thinking';
+
+interface Outline {
+  readonly isOpen: boolean;
+  readonly points: readonly string[];
+}
+
+/** Sample 0 is greedy, and the outlines are meant to differ. */
+const OUTLINE_SAMPLES = [1, 2, 3];
+const MOST_POINTS = 8;
+const POINTS_IN_DEPTH = 3;
+/** The share of their words that two wordings of one point have in common. */
+const SAME_POINT = 0.5;
+const LIST_ITEM = /^[ \t]{0,4}(?:[-*•]|\d{1,2}[.)]) (.+)$/gm;
+
+const OUTLINE_ROLE = `You prepare a review of a language model's reasoning. Do not judge it yet.
+Reply with one JSON object. "task" is "checkable" if the problem has an answer that can be shown right or wrong, and otherwise "open". "points" lists three to five short, distinct things that could decide whether this reasoning is good.`;
+
+const DEPTH_ROLE = `You examine a few points of a language model's reasoning in depth.
+Reply with one JSON object. "solution" is your own solution, worked from the problem alone. "findings" has one text for each point in the notes: compare the reasoning with your solution on that point, and name the steps concerned.`;
+
+const LEANINGS = {
+  depth: 'Correctness can be checked here, so where the two reviews pull apart, go by the one in depth.',
+  breadth:
+    'The task is open, so weigh every point of the broad review, and take the solution as one way among several.',
+} as const;
+
+/** After Mix-GRM's two ways of building a rationale, which are run here as prompts and then combined. */
+export const mixed: Method = {
+  groups: allStepsTogether,
+  preparingCalls: OUTLINE_SAMPLES.length + 1,
+  isSequential: false,
+  async question(inquiry) {
+    const material = traceMaterial(inquiry.reasoning);
+    const answers = await Promise.all(
+      OUTLINE_SAMPLES.map((sample) => inquiry.ask(outlineQuestion(inquiry, material), sample)),
+    );
+    const outlines = answers.map(({ value }) => value);
+    const breadth = merged(outlines);
+    const points = breadth.map(({ text }) => text);
+    const { value: depth } = await inquiry.ask(
+      depthQuestion(inquiry, material, points.slice(0, POINTS_IN_DEPTH)),
+    );
+    const leansOn =
+      outlines.filter(({ isOpen }) => isOpen).length > outlines.length / 2 ? 'breadth' : 'depth';
+    const reviews = paragraphs(
+      `A broad review listed what could matter:\n${tagged('notes', bulleted(points))}`,
+      `A review in depth solved the problem, perhaps wrongly:\n${tagged('notes', paragraphs(depth.solution, bulleted(depth.findings)))}`,
+    );
+    const brief = {
+      material: paragraphs(material, reviews),
+      approach: `Combine both reviews. ${LEANINGS[leansOn]}`,
+    };
+    return { ...verdictQuestion(inquiry, brief), tracks: { leansOn, breadth, depth } };
+  },
+};
+
+function outlineQuestion({ steps }: Inquiry, material: string): Question<Outline> {
+  return {
+    steps,
+    messages: conversation(OUTLINE_ROLE, paragraphs(material, 'Outline what could matter.')),
+    schema: objectOf({ task: oneOf('checkable', 'open'), points: arrayOf(TEXT, MOST_POINTS, 1) }),
+    length: 'short',
+    wantsProbabilities: false,
+    reminder: JSON_REMINDER,
+    read: unlessBlank((answer) => {
+      const fields = fieldsIn(answer);
+      const points = fields['points'] ?? Array.from(answer.matchAll(LIST_ITEM), ([, item]) => item);
+      return { isOpen: fields['task'] === 'open', points: textsOf(points).slice(0, MOST_POINTS) };
+    }),
+  };
+}
+
+function depthQuestion(
+  { steps }: Inquiry,
+  material: string,
+  points: readonly string[],
+): Question<Tracks['depth']> {
+  const task = paragraphs(
+    material,
+    tagged('notes', bulleted(points)),
+    'Solve the problem, then work through the points.',
+  );
+  return {
+    steps,
+    messages: conversation(DEPTH_ROLE, task),
+    schema: objectOf({ solution: TEXT, findings: arrayOf(TEXT, POINTS_IN_DEPTH) }),
+    length: 'long',
+    wantsProbabilities: false,
+    reminder: JSON_REMINDER,
+    read: unlessBlank((answer) => {
+      const fields = fieldsIn(answer);
+      return { solution: textOf(fields['solution']) ?? answer, findings: textsOf(fields['findings']) };
+    }),
+  };
+}
+
+/** These replies give no verdict, so prose will do. */
+function unlessBlank<T>(read: (answer: string) => T): (reply: ChatReply) => T | null {
+  return (reply) => {
+    const answer = splitThinking(reply).answer.trim();
+    return answer === '' ? null : read(answer);
+  };
+}
+
+/** Points that only one outline names are dropped, if enough others remain. */
+function merged(outlines: readonly Outline[]): Tracks['breadth'] {
+  const points: { text: string; namedBy: Set<Outline> }[] = [];
+  for (const outline of outlines) {
+    for (const text of outline.points) {
+      const same = points.find((point) => likeness(point.text, text) >= SAME_POINT);
+      if (same) same.namedBy.add(outline);
+      else points.push({ text, namedBy: new Set([outline]) });
+    }
+  }
+  const ranked = points
+    .map(({ text, namedBy }) => ({ text, mentions: namedBy.size }))
+    .sort((a, b) => b.mentions - a.mentions);
+  const common = ranked.filter(({ mentions }) => mentions > 1);
+  return (common.length >= POINTS_IN_DEPTH ? common : ranked).slice(0, MOST_POINTS);
+}
+
+function likeness(a: string, b: string): number {
+  const [first, second] = [wordsOf(a), wordsOf(b)];
+  const all = new Set([...first, ...second]).size;
+  return (first.size + second.size - all) / all;
+}
+
+function wordsOf(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(/\p{L}{4,}|\d+/gu) ?? [text]);
+}
+
+function bulleted(items: readonly string[]): string {
+  return items.map((item) => `- ${item}`).join('\n');
+}

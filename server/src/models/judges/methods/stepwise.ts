@@ -1,0 +1,43 @@
+import type { ChatReply } from '../../../protocol/chat';
+import { chunksOf } from '../chunks';
+import type { Inquiry, Method, Reading } from '../method';
+import { firstThatFits, traceMaterial } from '../prompts/material';
+import { verdictQuestion } from '../prompts/verdicts';
+import { readOpinions } from '../replies/opinions';
+import { locateQuote } from '../replies/quotes';
+
+/** Every call repeats the steps before, so without a bound the cost would grow with the square of the length. */
+const LONGEST_HISTORY = 48_000;
+/** No step has this index, so only a verdict that names no step is read for it. */
+const THE_CHUNK = Number.MAX_SAFE_INTEGER;
+
+const APPROACH =
+  'Take the steps before as given. First analyse what is being attempted, then verify each claim and calculation against the problem and those steps, and only then decide.';
+
+/** After GenPRM and StepWiser. The judge never sees what comes later. */
+export const stepwise: Method = {
+  groups: chunksOf,
+  preparingCalls: 0,
+  isSequential: false,
+  question(inquiry) {
+    const { reasoning, steps, room } = inquiry;
+    const first = firstThatFits(reasoning, steps, Math.min(room, LONGEST_HISTORY));
+    const material = traceMaterial(reasoning, first, steps.at(-1));
+    const question = verdictQuestion(inquiry, { material, approach: APPROACH });
+    return { ...question, read: (reply) => question.read(reply) ?? readChunkVerdict(reply, inquiry) };
+  },
+};
+
+/** One verdict on a whole chunk: a pass holds for each step, and a fault for the step that it quotes. */
+function readChunkVerdict(reply: ChatReply, { reasoning, steps }: Inquiry): Reading | null {
+  const opinion = readOpinions(reply, { reasoning, steps: [THE_CHUNK] })?.opinions[0];
+  if (!opinion) return null;
+  const { quote, verdict } = opinion;
+  const quoted = steps.find(
+    (step) => quote !== null && locateQuote(quote, reasoning.steps[step]?.text ?? ''),
+  );
+  if (verdict === 'incorrect' || (quote !== null && quoted === undefined)) {
+    return quoted === undefined ? null : { opinions: [{ ...opinion, step: quoted }] };
+  }
+  return { opinions: steps.map((step) => ({ ...opinion, step, quote: step === quoted ? quote : null })) };
+}

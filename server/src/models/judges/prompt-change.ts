@@ -1,0 +1,90 @@
+import type { CritiquedTrace, PromptChange } from '../../protocol/critique';
+import type { Question } from './calls/question';
+import { clipped, tagged } from './prompts/material';
+import { arrayOf, objectOf, TEXT } from './prompts/schema';
+import { conversation, JSON_REMINDER } from './prompts/verdicts';
+import { fieldsIn, isFields, listOf, textOf } from './replies/json';
+import { paragraphs, splitThinking } from './replies/thinking';
+
+/** What one trace can teach. */
+export interface Lesson {
+  readonly systemPrompt: string | null;
+  readonly faults: readonly string[];
+}
+
+const MOST_FAULTS_PER_TRACE = 3;
+const MOST_CHANGES = 3;
+const LONGEST_PART = 400;
+const LONGEST_SYSTEM_PROMPT = 8000;
+const MOST_CHARACTERS = 30_000;
+
+const ROLE = `You advise a prompt engineer. A language model made the faults below. Find the habits behind them, and propose up to ${MOST_CHANGES} changes to its prompt that would prevent such faults on other problems too. Never put one problem's numbers or answer in the prompt.
+Reply with one JSON object. Its "changes" list has, for each change, the most useful first:
+- reason: which faults it answers, and how.
+- replaces: the words of the present prompt to take out, copied exactly. Empty to only add.
+- instruction: the words to put in, addressed to the model.`;
+
+/** The errors and warnings of a trace, in the judge's words where it has some. */
+export function lessonOf({ problem, steps, findings, systemPrompt }: CritiquedTrace): Lesson {
+  const faults = findings
+    .filter(({ severity }) => severity !== 'info')
+    .slice(0, MOST_FAULTS_PER_TRACE)
+    .map((finding) => {
+      const critique = finding.step === null ? null : steps[finding.step]?.critique;
+      const { reason, directive } =
+        critique?.verdict === 'incorrect' ? critique : { ...finding, reason: finding.message };
+      return Object.entries({
+        Problem: problem ?? 'not known',
+        Wrote: finding.quote,
+        Fault: reason,
+        Remedy: directive,
+      })
+        .map(([label, text]) => `${label}: ${clipped(text, LONGEST_PART)}`)
+        .join('\n');
+    });
+  return { systemPrompt, faults };
+}
+
+/** As many lessons as fit in a prompt, spread evenly over them all. */
+export function lessonsThatFit(lessons: readonly Lesson[], room: number): Lesson[] {
+  const useful = lessons.filter(({ faults }) => faults.length > 0);
+  const length = useful.reduce((sum, { faults }) => sum + faults.join().length, 0);
+  const stride = Math.ceil(length / Math.max(1, Math.min(room / 2, MOST_CHARACTERS)));
+  return useful.filter((_, index) => index % stride === 0);
+}
+
+export function promptChangeQuestion(lessons: readonly Lesson[]): Question<PromptChange[]> {
+  const present = commonest(lessons.flatMap(({ systemPrompt }) => systemPrompt ?? []));
+  const task = paragraphs(
+    present === null
+      ? 'The present prompt is not known.'
+      : tagged('prompt', clipped(present, LONGEST_SYSTEM_PROMPT)),
+    ...lessons.flatMap(({ faults }) => faults.map((fault) => tagged('fault', fault))),
+    'Suggest changes to the prompt.',
+  );
+  return {
+    steps: [],
+    messages: conversation(ROLE, task),
+    schema: objectOf({
+      changes: arrayOf(objectOf({ reason: TEXT, replaces: TEXT, instruction: TEXT }), MOST_CHANGES, 1),
+    }),
+    length: 'short',
+    wantsProbabilities: false,
+    reminder: JSON_REMINDER,
+    read(reply) {
+      const entries = listOf(fieldsIn(splitThinking(reply).answer)['changes']).filter(isFields);
+      const changes = entries.flatMap((entry) => {
+        const [instruction, old] = [textOf(entry['instruction']), textOf(entry['replaces'])];
+        const replaces = old !== null && present?.includes(old) ? old : null;
+        return instruction === null ? [] : { instruction, replaces, reason: textOf(entry['reason']) ?? '' };
+      });
+      return changes.length === 0 ? null : changes.slice(0, MOST_CHANGES);
+    },
+  };
+}
+
+function commonest(texts: readonly string[]): string | null {
+  const counts = new Map<string, number>();
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
+}

@@ -1,0 +1,76 @@
+import type { RewriteChoices } from '../../protocol/critique';
+import type { Reasoning } from '../../core/trace/trace';
+import type { Question } from './calls/question';
+import type { StepCritique } from './judgement';
+import type { Case } from './method';
+import { firstThatFits, proofMaterial, tagged, traceMaterial } from './prompts/material';
+import { arrayOf, objectOf, TEXT } from './prompts/schema';
+import { conversation, JSON_REMINDER } from './prompts/verdicts';
+import { fieldsIn, textOf, textsOf } from './replies/json';
+import { paragraphs, splitThinking } from './replies/thinking';
+
+/** New text for a trace. */
+export interface Redraft {
+  /** For the step, or for it and the later steps in its channel. */
+  readonly steps: readonly string[];
+  /** For what follows those; null to leave it. */
+  readonly closing: string | null;
+}
+
+export interface RewriteRequest extends Case, RewriteChoices {
+  readonly critique: StepCritique | null;
+  readonly room: number;
+}
+
+const MOST_ADDED_STEPS = 8;
+
+const ROLE = `You repair a language model's reasoning. Change only what is wrong, and keep its voice, language and notation. Write as its author would have, with no mention of the repair.
+Reply with one JSON object. "analysis" works out what is right. "steps" lists the new text of each step, without its number or tags.`;
+
+const CLOSING_ROLE = '"closing" is the new text for what stands in the answer tag, in the same form.';
+
+export function rewriteQuestion(request: RewriteRequest): Question<Redraft> {
+  const { reasoning, step, extent, critique, room } = request;
+  const steps = extent === 'step' ? [step] : restOfChannel(reasoning, step);
+  const closing = extent === 'rest' ? closingOf(reasoning, step) : '';
+  const task = paragraphs(
+    traceMaterial(reasoning, firstThatFits(reasoning, steps, room), steps.at(-1)),
+    closing && tagged('answer', closing),
+    proofMaterial(request, steps),
+    critique &&
+      `A reviewer says of step ${step + 1}:\n${tagged('notes', `${critique.reason}\n${critique.directive}`)}`,
+    extent === 'step'
+      ? `Rewrite step ${step + 1} alone, as one step.`
+      : `Rewrite from step ${step + 1} to the end, so that every later step follows from the repaired one.`,
+  );
+  return {
+    steps,
+    messages: conversation(closing ? `${ROLE} ${CLOSING_ROLE}` : ROLE, task),
+    schema: objectOf({
+      analysis: TEXT,
+      steps: arrayOf(TEXT, extent === 'step' ? 1 : steps.length + MOST_ADDED_STEPS, 1),
+      ...(closing && { closing: TEXT }),
+    }),
+    length: extent === 'step' ? 'short' : 'long',
+    wantsProbabilities: false,
+    reminder: JSON_REMINDER,
+    read(reply) {
+      const fields = fieldsIn(splitThinking(reply).answer);
+      const texts = textsOf(fields['steps']);
+      const newClosing = closing ? textOf(fields['closing']) : null;
+      if (texts.length === 0 || (closing && newClosing === null)) return null;
+      return { steps: extent === 'step' ? [texts.join(' ')] : texts, closing: newClosing };
+    },
+  };
+}
+
+/** A step and those after it, up to where thinking gives way to the reply. */
+export function restOfChannel({ steps }: Reasoning, first: number): number[] {
+  const end = steps.findIndex(({ channel }, index) => index > first && channel !== steps[first]?.channel);
+  return steps.slice(first, end < 0 ? undefined : end).map((_, position) => first + position);
+}
+
+function closingOf(reasoning: Reasoning, first: number): string {
+  const later = reasoning.steps.slice(first + restOfChannel(reasoning, first).length);
+  return paragraphs(...later.map(({ text }) => text), reasoning.answer?.text ?? null);
+}

@@ -1,0 +1,79 @@
+import { gatherEvidence } from '../../core/checks/evidence';
+import { plainPassage } from '../../core/text/passage';
+import { textAt, type Span } from '../../core/text/span';
+import type { Finding } from '../../core/trace/finding';
+import type { Reasoning } from '../../core/trace/trace';
+import type { Case, Opinion } from './method';
+import { clipped } from './prompts/material';
+import { locateQuote } from './replies/quotes';
+
+/** An opinion that counts. */
+export interface Vote extends Opinion {
+  /** Of its quote in the step; null if it has none. */
+  readonly span: Span | null;
+}
+
+export interface DroppedVote {
+  readonly step: number;
+  readonly fault: 'misquotes' | 'miscalculates' | 'contradicts-proof';
+  /** A sentence. */
+  readonly dropped: string;
+}
+
+/** The rules that need nothing but the claim itself. */
+const SELF_CONTAINED = /^false-(?:equation|inequality|number-fact|congruence)$/;
+const NUMBER = /\d+(?:\.\d+)?/g;
+const MOST_CALCULATIONS = 30;
+const LONGEST_SHOWN_QUOTE = 80;
+
+/** Holds an opinion against the step's text and against the maths engine. */
+export function verify(opinion: Opinion, { reasoning, evidence }: Case): Vote | DroppedVote {
+  const { step, verdict, quote } = opinion;
+  const text = reasoning.steps[step]?.text ?? '';
+  const proof = proofAgainst(step, evidence.findings);
+  if (proof && verdict !== 'incorrect') {
+    const dropped = `The judge called the step ${verdict}, but a check proves it wrong: ${proof.message}`;
+    return { step, fault: 'contradicts-proof', dropped };
+  }
+  const span = quote === null ? null : locateQuote(quote, text);
+  if (quote !== null && !span) {
+    const dropped = `The judge quoted "${clipped(quote, LONGEST_SHOWN_QUOTE)}", which is not in the step.`;
+    return { step, fault: 'misquotes', dropped };
+  }
+  const slip = ownSlip(opinion, reasoning);
+  if (slip) return { step, fault: 'miscalculates', dropped: `The judge miscalculated: ${slip.message}` };
+  return { ...opinion, span };
+}
+
+export function proofAgainst(step: number, findings: readonly Finding[]): Finding | undefined {
+  return findings.find(({ severity, place }) => severity === 'error' && place === step);
+}
+
+/** Whether the checks find no error in a step once it is replaced. */
+export function holdsUp(rewrite: string, step: number, reasoning: Reasoning): boolean {
+  const steps = [...reasoning.steps.slice(0, step), { ...plainPassage(rewrite), channel: 'reply' as const }];
+  return !proofAgainst(step, gatherEvidence({ ...reasoning, steps, answer: null }).findings);
+}
+
+/** A false claim made only of one step's numbers is the judge citing the trace, unless a pass rests on it. */
+function ownSlip(
+  { step, verdict, calculations, reason }: Opinion,
+  reasoning: Reasoning,
+): Finding | undefined {
+  const texts = [reason, ...calculations.slice(0, MOST_CALCULATIONS)];
+  const steps = texts.map((text) => ({ ...plainPassage(text), channel: 'reply' as const }));
+  const { findings } = gatherEvidence({ context: [], problem: null, steps, answer: null });
+  return findings.find(({ rule, severity, place, span }) => {
+    if (severity !== 'error' || place === 'answer' || !SELF_CONTAINED.test(rule)) return false;
+    if (verdict === 'correct' && place > 0) return true;
+    const claimed = numbersIn(textAt(texts[place] ?? '', span));
+    return !reasoning.steps.slice(0, step + 1).some(({ text }) => {
+      const written = new Set(numbersIn(text));
+      return claimed.every((number) => written.has(number));
+    });
+  });
+}
+
+function numbersIn(text: string): string[] {
+  return text.replace(/(?<=\d),(?=\d{3}\b)/g, '').match(NUMBER) ?? [];
+}

@@ -1,0 +1,94 @@
+import type { ModelProgress } from '../../protocol/models';
+import type { ConvertOptions } from '../onnx/convert/convert';
+import { CONVERSION_VERSION } from '../onnx/convert/manifest';
+import { downloadFiles } from '../hub/download';
+import { convertApart } from '../onnx/language/client';
+import { inspect, originOfFolder, type Inspection } from './inspect';
+import { explained, requireRoom } from './room';
+import { discard, Shelf, type Entry } from './shelf';
+import { sourceNamed, type ModelSource } from './source';
+
+export type Conversion = Omit<ConvertOptions, 'signal' | 'onProgress'>;
+
+export interface Obtaining {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: ModelProgress) => void;
+  /** Is called before anything is downloaded or converted, and may refuse by throwing. */
+  readonly approve?: (inspection: Inspection) => void | Promise<void>;
+}
+
+/** The converted model, downloaded and converted first if the store lacks it. Once it is there, nothing is asked of the hub. */
+export async function obtainModel(
+  name: string | ModelSource,
+  conversion: Conversion = {},
+  obtaining: Obtaining = {},
+): Promise<Entry> {
+  const { signal, onProgress } = obtaining;
+  const source = typeof name === 'string' ? sourceNamed(name) : name;
+  const shelf = new Shelf(source.name);
+  const find = (): Promise<Entry | null> => storedModel(source, conversion);
+  const findOrMake = async (): Promise<Entry> =>
+    (await find()) ?? make(source, shelf, conversion, obtaining).finally(() => shelf.tidy());
+  const onWait = (): void => onProgress?.({ phase: 'waiting', fraction: 0, bytes: 0 });
+  try {
+    return (await find()) ?? (await shelf.locked(findOrMake, signal, onWait));
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw explained(error, source.name);
+  }
+}
+
+/** Null if it was never converted so, or its folder has changed since. */
+export async function storedModel(source: ModelSource, conversion: Conversion): Promise<Entry | null> {
+  const origin = source.kind === 'folder' ? await originOfFolder(source.name) : null;
+  const fits = (entry: Entry): boolean =>
+    entry.conversionVersion === CONVERSION_VERSION &&
+    entry.options === optionsOf(conversion) &&
+    (origin === null || entry.origin === origin);
+  return (await new Shelf(source.name).entries()).find(fits) ?? null;
+}
+
+async function make(
+  source: ModelSource,
+  shelf: Shelf,
+  conversion: Conversion,
+  obtaining: Obtaining,
+): Promise<Entry> {
+  const { signal, onProgress, approve } = obtaining;
+  const inspection = await inspect(source, shelf, conversion.precision, signal);
+  const { description, origin, folder, remote, licence, results } = inspection;
+  await approve?.(inspection);
+  await requireRoom(source.name, inspection);
+  await shelf.label();
+  if (remote) {
+    const bytes = remote.files.reduce((sum, { size }) => sum + size, 0);
+    await downloadFiles(remote.files, { listing: remote.listing, folder, signal }, (soFar) =>
+      onProgress?.({ phase: 'downloading', fraction: soFar / bytes, bytes }),
+    );
+  }
+
+  const { recipe, parameters, memoryBytes, convertedBytes: bytes } = description;
+  const made = { origin, options: optionsOf(conversion), conversionVersion: CONVERSION_VERSION };
+  const entry = await shelf.add(
+    { ...made, recipe, parameters, memoryBytes, licence, results: [...results] },
+    async (target) => {
+      const tell = (fraction: number): void => onProgress?.({ phase: 'converting', fraction, bytes });
+      tell(0);
+      await convertApart(folder, target, { ...conversion, signal, onProgress: tell });
+      if (!remote && (await originOfFolder(folder)) !== origin) {
+        throw new Error(`${folder} changed while it was being converted. Try again once it is written.`);
+      }
+    },
+  );
+  await discard(shelf.downloads);
+  for (const old of await shelf.entries()) {
+    const isOutdated = old.origin !== origin || old.conversionVersion < CONVERSION_VERSION;
+    // Windows keeps a model that another process has open; the next conversion tries again.
+    if (isOutdated) await discard(old.folder).catch(() => undefined);
+  }
+  return entry;
+}
+
+function optionsOf({ precision, ...others }: Conversion): string {
+  return JSON.stringify({ precision, ...others });
+}
