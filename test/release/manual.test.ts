@@ -45,6 +45,21 @@ function sample(id: string, steps: string[], label: number) {
   return `${JSON.stringify(record)}\n`;
 }
 
+/** Enough labels to calibrate on. Every other trace takes a number from nowhere, which no check can prove wrong. */
+function labelledRun() {
+  return Array.from({ length: 60 }, (_, index) => {
+    const [rows, isWrong] = [20 + index, index % 2 === 1];
+    const total = isWrong ? 9001 + index : rows * 12;
+    const steps = [
+      `There are ${rows} rows of 12 plums.`,
+      isWrong ? `So there must be ${total} plums.` : `That is ${rows} * 12 = ${total} plums.`,
+      `Eating 5 leaves ${total} - 5 = ${total - 5}.`,
+    ];
+    const problem = PROBLEM.replace('7', String(rows));
+    return `${JSON.stringify({ id: `box-${index}`, problem, steps, label: isWrong ? 1 : -1 })}\n`;
+  }).join('');
+}
+
 function scriptedReply(call: Call) {
   if (call.steps.length > 0) return faulting({ 2: { directive: 'Multiply again.' } })(call);
   if (/"changes"/.test(call.prompt))
@@ -63,7 +78,6 @@ describe('the manual', () => {
       startScriptedJudge(scriptedReply),
     ]);
     hub.publish(SERVED_PRM, tinyModelFiles('trl'));
-    hub.publish('GenPRM/GenPRM-1.5B', tinyModelFiles('causal'));
     return { hub, vllm, judge };
   }
   before(async () => void (servers = await startServers()));
@@ -81,6 +95,7 @@ describe('the manual', () => {
       'logs/run.jsonl',
     ])
       scratch.write(name, good + bad);
+    scratch.write('labelled.jsonl', labelledRun());
     scratch.write('plums.trace', SLIPPED_DOCUMENT);
     for (const [name, content] of Object.entries(tinyModelFiles('trl')))
       scratch.write(`my-trl-checkpoint/${name}`, content);
@@ -91,7 +106,7 @@ describe('the manual', () => {
     symlinkSync(ROOT, path.join(path.dirname(scratch.write('node_modules/.keep', '')), 'steplint'));
   }
 
-  function run(command: string): Promise<{ status: number; stderr: string }> {
+  function run(command: string): Promise<{ status: number | string | undefined; stderr: string }> {
     const env = {
       ...process.env,
       PATH: path.join(scratch.folder, 'bin') + path.delimiter + process.env.PATH,
@@ -104,24 +119,21 @@ describe('the manual', () => {
       .replace(/(?<=--model-url )\S+/, servers.vllm.url);
     return new Promise((resolve) =>
       exec(local, { cwd: scratch.folder, env }, (error, _, stderr) =>
-        resolve({ status: error?.code ?? 0, stderr }),
+        resolve({ status: error ? (error.code ?? error.signal) : 0, stderr }),
       ),
     );
   }
 
-  /** What two traces and a random model cannot do, and the refusal that shows that the command got that far. */
-  const REFUSALS: [command: RegExp, refusal: RegExp][] = [
-    [/^steplint calibrate/, /too few|at least|needs/i],
-    [/--judge GenPRM/, /The judge took|verdict|context/],
-  ];
+  /** These exit with 1 for the slip in the files. Any other status but 0 is a failure. */
+  const FINDS_ERRORS = /^(steplint|node dist\/cli\.js) (check|critique) |--fail-on-regression/;
 
   for (const page of PAGES.filter((each) => commandsOf(each).length > 0)) {
     it(`has commands that run, in ${page}`, async () => {
       setUp();
       for (const command of commandsOf(page)) {
         const { status, stderr } = await run(command);
-        const refusal = REFUSALS.find(([pattern]) => pattern.test(command))?.[1];
-        assert.ok(status <= 1 || refusal?.test(stderr), `${command}\n${stderr}`);
+        const isFine = status === 0 || (status === 1 && FINDS_ERRORS.test(command));
+        assert.ok(isFine, `${command}\nexited with ${status}\n${stderr}`);
         assert.doesNotMatch(stderr, /^\s+at .*:\d+:\d+/m);
       }
     }).timeout(180_000);
