@@ -4,7 +4,7 @@ import {
   gist,
   jsonl,
   PROBLEM,
-  problemsIn,
+  failuresIn,
   readFile,
   readText,
   scratchFiles,
@@ -285,7 +285,7 @@ describe('batches', () => {
       ['b', 'Other?'],
       ['a', PROBLEM],
     ]);
-    assert.deepEqual(problemsIn(await readFile(file)), [
+    assert.deepEqual(failuresIn(await readFile(file)), [
       { line: 1, message: 'The request failed, so there is no response to check: Expired.' },
     ]);
   });
@@ -304,5 +304,5 @@ describe('batches', () => {
   });
 
   it('says what an input file is', () =>
-    assert.match(problemsIn(readText(input('?'), ''))[0].message, /request of a batch/));
+    assert.match(failuresIn(readText(input('?'), ''))[0].message, /request of a batch/));
 });

@@ -4,7 +4,7 @@ import {
   gist,
   jsonl,
   PROBLEM,
-  problemsIn,
+  failuresIn,
   readText,
   STEPS,
   stepsOf,
@@ -104,9 +104,9 @@ describe('trace documents', () => {
   });
 
   it('reads text with no sign of reasoning only when forced, and says that the problem is missing', () => {
-    assert.match(problemsIn(readText('Dear Sam,\n\nSee you soon.', 'a.txt'))[0].message, /No trace found/);
+    assert.match(failuresIn(readText('Dear Sam,\n\nSee you soon.', 'a.txt'))[0].message, /No trace found/);
     assert.match(
-      problemsIn(readText('# Tool\n\n## Install\n\n1. Get it.\n2. Run it.', 'README.md'))[0].message,
+      failuresIn(readText('# Tool\n\n## Install\n\n1. Get it.\n2. Run it.', 'README.md'))[0].message,
       /No trace found/,
     );
     const forced = traceOf('Dear Sam,\n\nSee you soon.', 'a.txt', { force: true });

@@ -70,7 +70,7 @@ describe('the record index', () => {
     assert.deepEqual([await index.refresh(), index.count, await idAt(index, 5)], [0, 700, '1005']);
     rmSync(file);
     assert.deepEqual([await index.refresh(), index.count], [0, 1]);
-    assert.match(readRecord((await index.record(0))!).problems[0].message, /no such file/);
+    assert.match(readRecord((await index.record(0))!).failures[0].message, /no such file/);
   });
 
   it('stops when cancelled, and can be refreshed again', async () => {

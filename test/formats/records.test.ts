@@ -7,7 +7,7 @@ import {
   gist,
   jsonl,
   PROBLEM,
-  problemsIn,
+  failuresIn,
   readFile,
   readText,
   STEPS,
@@ -47,7 +47,7 @@ describe('home-made records', () => {
   });
 
   it('does not suggest the problem as the response', () => {
-    const [{ message }] = problemsIn(readText(jsonl({ prompt: PROBLEM, chosen: '84' }), 'pairs.jsonl'));
+    const [{ message }] = failuresIn(readText(jsonl({ prompt: PROBLEM, chosen: '84' }), 'pairs.jsonl'));
     assert.match(message, /--map response=chosen/);
   });
 
@@ -131,7 +131,7 @@ describe('home-made records', () => {
 
   it('names the candidates where the response is ambiguous or unknown', () => {
     const paths = (record: object) =>
-      problemsIn(readText(jsonl(record), ''))[0].candidates?.fields.map(({ path }) => path);
+      failuresIn(readText(jsonl(record), ''))[0].candidates?.fields.map(({ path }) => path);
     assert.deepEqual(paths({ question: PROBLEM, response: STEPS[0], output: STEPS[1] }), [
       'response',
       'output',
@@ -152,7 +152,7 @@ describe('home-made records', () => {
   it('says what is wrong with a map', () => {
     const text = jsonl({ question: PROBLEM, response: THINKING });
     assert.match(
-      problemsIn(readText(text, '', { map: { response: 'reply' } }))[0].message,
+      failuresIn(readText(text, '', { map: { response: 'reply' } }))[0].message,
       /no field "reply".*response/,
     );
     assert.match(traceOf(text, '', { map: { reference: 'gold' } }).notes.join(), /no reference at "gold"/);
@@ -324,7 +324,7 @@ describe('eval logs', () => {
     it(`reads ${name}`, async () => {
       const readings = await readFile(fixture(name));
       const byId = Object.fromEntries(tracesIn(readings).map((trace) => [trace.id, trace]));
-      assert.deepEqual([Object.keys(byId).length, problemsIn(readings)], [3 * epochs, []]);
+      assert.deepEqual([Object.keys(byId).length, failuresIn(readings)], [3 * epochs, []]);
       assert.deepEqual(gist(byId.pears), {
         problem: PROBLEM,
         steps: pears,
@@ -369,7 +369,7 @@ describe('eval logs', () => {
         references,
       });
       assert.deepEqual([traces[1].metadata.grade, traces[2].references], ['incorrect', []]);
-      assert.match(problemsIn(readings)[0].message, /no output from the model/);
+      assert.match(failuresIn(readings)[0].message, /no output from the model/);
     });
   }
 
@@ -385,6 +385,6 @@ describe('eval logs', () => {
   });
 
   it('says that a likelihood task has no text', async () => {
-    assert.match(problemsIn(await readFile(fixture('lm-eval-likelihood.jsonl')))[0].message, /likelihoods/);
+    assert.match(failuresIn(await readFile(fixture('lm-eval-likelihood.jsonl')))[0].message, /likelihoods/);
   });
 });

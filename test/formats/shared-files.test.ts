@@ -5,7 +5,7 @@ import { renderRecord } from '../../server/src/formats/editing/render-record';
 import { writeBack } from '../../server/src/formats/editing/write-back';
 import { looksLikeTraces } from '../../server/src/formats/sniff';
 import { describeWithShared, sharedPath } from '../support/shared';
-import { assertSpansMapBack, problemsIn, readFile, stepsOf, traceOf, tracesIn } from './support';
+import { assertSpansMapBack, failuresIn, readFile, stepsOf, traceOf, tracesIn } from './support';
 
 const README_ROW = /^\| ([\w./-]+\/[\w.-]+) \|[^|]*\|[^|]*\| (\d+)/gm;
 
@@ -16,7 +16,7 @@ describeWithShared('real files', () => {
     for (const [, name, count] of listed) {
       const file = sharedPath('samples', name);
       const readings = await readFile(file);
-      assert.deepEqual([name, tracesIn(readings).length, problemsIn(readings)], [name, Number(count), []]);
+      assert.deepEqual([name, tracesIn(readings).length, failuresIn(readings)], [name, Number(count), []]);
       readings.forEach(assertSpansMapBack);
       for (const { record, traces } of readings) {
         traces.forEach((trace, index) => {

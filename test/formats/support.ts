@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { readRecord, splitText } from '../../server/src/formats/read';
-import type { Reading, ReadOptions, SourcedTrace } from '../../server/src/formats/record';
+import type { RecordContents, ReadOptions, SourcedTrace } from '../../server/src/formats/record';
 import { fileRecords } from '../../server/src/formats/files/file-records';
 import { sourceSpan } from '../../server/src/core/text/passage';
 import { textAt } from '../../server/src/core/text/span';
@@ -15,8 +15,8 @@ export const THINKING = STEPS.join('\n\n');
 export const jsonl = (...records: unknown[]) =>
   records.map((record) => `${JSON.stringify(record)}\n`).join('');
 export const stepsOf = (trace: SourcedTrace) => trace.steps.map(({ text }) => text);
-export const tracesIn = (readings: Reading[]) => readings.flatMap(({ traces }) => traces);
-export const problemsIn = (readings: Reading[]) => readings.flatMap(({ problems }) => problems);
+export const tracesIn = (readings: RecordContents[]) => readings.flatMap(({ traces }) => traces);
+export const failuresIn = (readings: RecordContents[]) => readings.flatMap(({ failures }) => failures);
 export const fixture = (name: string) => path.join(__dirname, '../fixtures/formats', name);
 
 export function readText(text: string, name: string, options?: ReadOptions) {
@@ -26,7 +26,7 @@ export function readText(text: string, name: string, options?: ReadOptions) {
 /** The traces of text that must read without a problem. */
 export function tracesOf(text: string, name = '', options?: ReadOptions) {
   const readings = readText(text, name, options);
-  assert.deepEqual(problemsIn(readings), []);
+  assert.deepEqual(failuresIn(readings), []);
   readings.forEach(assertSpansMapBack);
   return tracesIn(readings);
 }
@@ -38,7 +38,7 @@ export function traceOf(input: unknown, name = '', options?: ReadOptions) {
 }
 
 export async function readFile(file: string, options?: ReadOptions) {
-  const readings: Reading[] = [];
+  const readings: RecordContents[] = [];
   for await (const record of fileRecords(file, options)) readings.push(readRecord(record, options));
   return readings;
 }
@@ -56,7 +56,7 @@ export function gist(trace: SourcedTrace) {
 const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 
 /** Decoding the source under each passage, by other means than the reader's, gives the passage's text. */
-export function assertSpansMapBack({ record, traces }: Reading) {
+export function assertSpansMapBack({ record, traces }: RecordContents) {
   for (const passage of traces.flatMap(({ problem, steps, answer }) => [problem, ...steps, answer])) {
     if (!passage) continue;
     const span = sourceSpan(passage);

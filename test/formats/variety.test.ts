@@ -14,7 +14,7 @@ import {
   fixture,
   gist,
   jsonl,
-  problemsIn,
+  failuresIn,
   readFile,
   readText,
   scratchFiles,
@@ -140,7 +140,7 @@ describe('bad input', () => {
     const readings = readText(text, name);
     return {
       read: tracesIn(readings).map(({ references }) => references[0]),
-      lines: problemsIn(readings).map(({ line }) => line),
+      lines: failuresIn(readings).map(({ line }) => line),
     };
   };
 
@@ -183,7 +183,7 @@ describe('bad input', () => {
 
   it('names the cause', async () => {
     const causeOf = async (name: string, content: string | Uint8Array) =>
-      problemsIn(await readFile(write(name, content)))[0].message;
+      failuresIn(await readFile(write(name, content)))[0].message;
     assert.match(await causeOf('a.jsonl', clean.slice(0, 20)), /cut short/);
     assert.match(await causeOf('a.jsonl', `// Run 3\n${clean}`), /comment/);
     assert.match(await causeOf('a.jsonl', "{'question': 'a'}"), /single quotes/);
@@ -197,22 +197,22 @@ describe('bad input', () => {
       await causeOf('a.eval', readFileSync(fixture('inspect-zstd.eval')).subarray(0, 4000)),
       /cannot be read/,
     );
-    assert.match(problemsIn(await readFile(fixture('absent')))[0].message, /no such file/);
+    assert.match(failuresIn(await readFile(fixture('absent')))[0].message, /no such file/);
   });
 
   it('refuses past each limit, and reads the records around', async () => {
     const around = (line: string) => `${jsonl(records[0])}${line}\n${jsonl(records[2])}`;
     const deep = around(`{"a": ${'['.repeat(100_000)}${']'.repeat(100_000)}}`);
     assert.deepEqual(outcome(deep, 'a.jsonl'), { read: ['1', '3'], lines: [1] });
-    assert.match(problemsIn(readText(deep, ''))[0].message, /limit of 200 levels/);
+    assert.match(failuresIn(readText(deep, ''))[0].message, /limit of 200 levels/);
     const large = around(`{"a": "${'x'.repeat(LIMITS.recordBytes + 2 * HEAD_BYTES)}"}`);
     const readings = await readFile(write('a.jsonl', large));
     assert.deepEqual(
-      [tracesIn(readings).length, problemsIn(readings)],
+      [tracesIn(readings).length, failuresIn(readings)],
       [2, [{ line: 1, message: 'This record is larger than the limit of 64 MB.' }]],
     );
     assert.match(
-      problemsIn(await readFile(write('a.gz', gzipSync(large)))).at(-1)!.message,
+      failuresIn(await readFile(write('a.gz', gzipSync(large)))).at(-1)!.message,
       /limit of 500 times/,
     );
   });
@@ -284,7 +284,7 @@ describe('bad input', () => {
       fc.property(fc.dictionary(key, value, { minKeys: 3 }), (record) => {
         const readings = readText(jsonl(record, record), 'a.jsonl');
         readings.forEach(assertSpansMapBack);
-        for (const { traces, problems } of readings) assert.ok(traces.length + problems.length > 0);
+        for (const { traces, failures } of readings) assert.ok(traces.length + failures.length > 0);
       }),
       { seed: 4, numRuns: Number(process.env.FUZZ_RUNS ?? 400) },
     );

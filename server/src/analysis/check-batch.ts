@@ -23,7 +23,11 @@ export async function examineRecords(records: readonly SourceRecord[], job: Job)
   const readings = records.map((record) => readSafely(record, job));
   const traces = readings.flatMap((reading): readonly Trace[] => reading.traces);
   const examined = await examine(traces, job);
-  return readings.map((reading) => ({ ...reading, examined: examined.splice(0, reading.traces.length) }));
+  return readings.map((reading) => ({
+    ...reading,
+    problems: reading.failures,
+    examined: examined.splice(0, reading.traces.length),
+  }));
 }
 
 export function itemsOf({ record, examined, problems }: ExaminedRecord, job: Job): ReportItem[] {

@@ -117,12 +117,12 @@ export class OpenDocument {
     const known = this.#remembered.get(record.text);
     if (known?.setting !== settingOf(record, job)) return null;
     if (known.position === positionOf(record) && known.dismissed === job.dismissed) return known.items;
-    const { traces, problems } = readSafely(record, job);
+    const { traces, failures } = readSafely(record, job);
     const examined = known.examinations.flatMap((examination, index) => {
       const trace = traces[index];
       return trace ? [{ trace, examination }] : [];
     });
-    return this.#remember({ record, examined, problems }, job);
+    return this.#remember({ record, examined, problems: failures }, job);
   }
 
   #remember(result: ExaminedRecord, job: Job): readonly ReportItem[] {

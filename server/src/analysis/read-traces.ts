@@ -25,7 +25,7 @@ export async function* readTraces(
     const { job, problems } = await configured({ ...plainJob, name: file }, path);
     yield* problems.map((problem) => ({ problem }));
     for await (const batch of inBatches(fileRecords(path, job), job.signal)) {
-      for (const { record, traces, problems: unread } of batch.map((each) => readSafely(each, job))) {
+      for (const { record, traces, failures: unread } of batch.map((each) => readSafely(each, job))) {
         const rangeOf = rangeFinder(record);
         yield* unread.map((problem) => ({ problem: { file, ...problem } }));
         yield* traces.map((trace) => ({ file, trace, rangeOf }));

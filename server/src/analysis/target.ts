@@ -54,9 +54,9 @@ export async function readTarget(
       )
     : records[0];
   const record = own && isOnDisk ? await new BatchInput(file).join(own) : own;
-  const { traces = [], problems = [] } = record ? readSafely(record, job) : {};
+  const { traces = [], failures = [] } = record ? readSafely(record, job) : {};
   const position = wanted ? traces.findIndex(({ id }) => id === wanted.id) : 0;
   const trace = traces[position];
-  if (!record || !trace) throw new Error(problems[0]?.message ?? NOT_HELD);
+  if (!record || !trace) throw new Error(failures[0]?.message ?? NOT_HELD);
   return { record, trace, position, job };
 }

@@ -5,7 +5,7 @@ import { Cutter } from './cutting/cutter';
 import { readSection } from './documents/registry';
 import type { Draft } from './draft';
 import { readValue } from './read-value';
-import { rangeFinder, type Reading, type ReadOptions, type SourceRecord } from './record';
+import { rangeFinder, type RecordContents, type ReadOptions, type SourceRecord } from './record';
 import { parseJson } from './tree/parse-json';
 import { parseRow } from './tree/parse-row';
 import { Unreadable } from './unreadable';
@@ -16,8 +16,8 @@ export function splitText(text: string, name: string, options: ReadOptions = {})
   return [...cutter.push(Buffer.from(text)), ...cutter.finish()].map(({ record }) => record);
 }
 
-/** Bad input comes back as a problem and is never thrown. */
-export function readRecord(record: SourceRecord, options: ReadOptions = {}): Reading {
+/** Bad input comes back as a failure and is never thrown. */
+export function readRecord(record: SourceRecord, options: ReadOptions = {}): RecordContents {
   try {
     const drafts = draftsOf(record, options);
     if (drafts.length === 0) throw new Unreadable('No trace found in this record.');
@@ -32,13 +32,13 @@ export function readRecord(record: SourceRecord, options: ReadOptions = {}): Rea
       };
       return buildTrace(draft, identity, record);
     });
-    return { record, traces, problems: [] };
+    return { record, traces, failures: [] };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     const { message, offset, candidates } = error;
     const line =
       record.kind === 'none' ? null : rangeFinder(record)({ start: offset, end: offset }).start.line;
-    return { record, traces: [], problems: [{ line, message, ...(candidates && { candidates }) }] };
+    return { record, traces: [], failures: [{ line, message, ...(candidates && { candidates }) }] };
   }
 }
 

@@ -40,11 +40,11 @@ export interface ReadOptions {
   readonly onRead?: (share: number) => void;
 }
 
-/** What one record holds: at least one trace or problem. Every span in its traces counts from the start of the record's text. */
-export interface Reading {
+/** What one record holds: at least one trace or failure. Every span in its traces counts from the start of the record's text. */
+export interface RecordContents {
   readonly record: SourceRecord;
   readonly traces: readonly SourcedTrace[];
-  readonly problems: readonly ReadProblem[];
+  readonly failures: readonly ReadFailure[];
 }
 
 export interface SourcedTrace extends Trace {
@@ -59,7 +59,7 @@ export interface TraceSources {
   readonly steps: 'split' | 'listed' | 'fixed';
 }
 
-export interface ReadProblem {
+export interface ReadFailure {
   /** In the file, from 0; null for the whole file. */
   readonly line: number | null;
   readonly message: string;

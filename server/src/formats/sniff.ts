@@ -33,9 +33,9 @@ function firstRecords(text: string, name: string, options: ReadOptions): SourceR
 
 function showsTrace(record: SourceRecord, options: ReadOptions): boolean {
   if (record.kind === 'text') return isRecognised(record.text);
-  const { traces, problems } = readRecord(record, options);
+  const { traces, failures } = readRecord(record, options);
   if (traces.length > 0) return MODEL_TURN.test(record.text) || traces.some(isTelling);
-  if (problems.length === 0 || record.kind === 'unreadable') return false;
+  if (failures.length === 0 || record.kind === 'unreadable') return false;
   // The record is broken or ambiguous, which is worth saying only if it is plainly about a model's answer.
   if (record.table) return holdsTraceNames(record.table.columns);
   return holdsTrace(parseJsonLoosely(plainPassage(record.text)).root);

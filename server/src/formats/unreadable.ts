@@ -1,6 +1,6 @@
 import type { FieldCandidates } from './field-map';
 
-/** Ends the reading of one record. It never leaves `formats`: callers get it as a problem. */
+/** Ends the reading of one record. It never leaves `formats`: callers get it as a failure. */
 export class Unreadable extends Error {
   /** In the record's text. */
   readonly offset: number;

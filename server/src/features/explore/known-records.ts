@@ -57,7 +57,7 @@ function keyOf({ name, map }: RunFile, { index, table, request }: SourceRecord, 
 }
 
 function read(file: RunFile, record: SourceRecord, digest: string): KnownRecord {
-  const { traces, problems } = readSafely(record, file);
+  const { traces, failures } = readSafely(record, file);
   return {
     traces: traces.map((trace) => ({
       file,
@@ -66,6 +66,6 @@ function read(file: RunFile, record: SourceRecord, digest: string): KnownRecord 
       result: null,
       row: null,
     })),
-    problems: problems.map((problem) => ({ file: file.name, ...problem })),
+    problems: failures.map((problem) => ({ file: file.name, ...problem })),
   };
 }

@@ -62,7 +62,7 @@ export async function* labelledBatches(
           found: withLabels(trace, book, options.labels ?? TRUSTED),
         })),
       );
-      const unread = readings.flatMap((each) => each.problems).map((each) => ({ file: job.name, ...each }));
+      const unread = readings.flatMap((each) => each.failures).map((each) => ({ file: job.name, ...each }));
       yield {
         job,
         labelled: traces.flatMap(({ trace, place, found }) => {

@@ -18,7 +18,7 @@ export async function findTrace(
   for (let index = place.record; index >= 0 && unreadable.length < MOST_SKIPPED; index += direction) {
     const record = await file.record(index);
     if (!record) break;
-    const { traces, problems } = readRecord(record, file);
+    const { traces, failures } = readRecord(record, file);
     const edge = direction === 1 ? 0 : traces.length - 1;
     const trace = index === place.record ? place.trace : edge;
     const found = traces[trace];
@@ -26,7 +26,7 @@ export async function findTrace(
       const { start } = rangeFinder(record)(found.span);
       return { record: index, trace, id: found.id, start, skipped: unreadable.length };
     }
-    if (problems[0]) unreadable.push(`Line ${(problems[0].line ?? 0) + 1}: ${problems[0].message}`);
+    if (failures[0]) unreadable.push(`Line ${(failures[0].line ?? 0) + 1}: ${failures[0].message}`);
   }
   if (unreadable[0] !== undefined) throw new Error(unreadable[0]);
   if (direction === 1 && place.record === 0 && place.trace === 0) throw new Error(NO_TRACE);

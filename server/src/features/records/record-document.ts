@@ -20,7 +20,7 @@ export async function readRecordDocument(file: DataFile, place: RecordPlace): Pr
     const readOnly = await file.readOnly();
     return { ...content, readOnly, mayPass: readOnly !== null };
   }
-  const cause = record && readRecord(record, file).problems[0]?.message;
+  const cause = record && readRecord(record, file).failures[0]?.message;
   throw new Error(cause ?? `The file no longer has a trace in record ${place.record + 1}.`);
 }
 

@@ -33,7 +33,7 @@ export function writeBack(
     const after = readRecord({ ...record, text: applyEdits(record.text, edits) }, options);
     if (after.traces.length === traces.length) return { edits };
     return {
-      refusal: `The record would no longer read as it does. ${after.problems[0]?.message ?? ''}`.trim(),
+      refusal: `The record would no longer read as it does. ${after.failures[0]?.message ?? ''}`.trim(),
     };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.message };
