@@ -12,7 +12,7 @@ import {
 import path from 'node:path';
 import { LocalModels } from '../../server/src/adapters/library/index';
 import { obtainModel } from '../../server/src/models/store/obtain';
-import { storeFolder } from '../../server/src/models/store/shelf';
+import { storeFolder } from '../../server/src/models/store/cache-folder';
 import { CLI, startCli } from '../cli/run-cli';
 import { eventually } from '../support/eventually';
 import { gate } from '../support/loopback-vllm';

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
-import envPaths from 'env-paths';
 import { glob } from 'tinyglobby';
 import type { z } from 'zod';
 import { writeWhole } from '../workspace/files/write-whole';
@@ -15,10 +14,6 @@ const BLOCK_BYTES = 4096;
 /** A sweep looks at every entry, so it waits until this share of the room has been written, or an hour has passed. */
 const SHARE_BETWEEN_SWEEPS = 0.1;
 const MS_BETWEEN_SWEEPS = 3_600_000;
-
-export function defaultCacheFolder(): string {
-  return process.env.STEPLINT_CACHE_DIR || envPaths('steplint', { suffix: '' }).cache;
-}
 
 /** JSON on disk, one file an entry, named by a hash of its key. The oldest entries make room for new ones. */
 export class DiskCache<Entry> {

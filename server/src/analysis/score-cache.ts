@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { defaultCacheFolder, DiskCache } from './disk-cache';
+import { defaultCacheFolder } from '../models/store/cache-folder';
+import { DiskCache } from './disk-cache';
 import { shortHash } from '../models/store/source';
 import type { Scorer, TraceScores } from '../core/verdict/scorer';
 import type { Reasoning } from '../core/trace/trace';

@@ -1,3 +1,4 @@
+import { gatherEvidence } from '../../core/checks/evidence';
 import { Caller, type CallLimits } from '../../models/judges/calls/caller';
 import { Consultation, type Watching } from '../../models/judges/calls/consultation';
 import { estimateCalls, judgeTrace } from '../../models/judges/judge-trace';
@@ -15,7 +16,7 @@ import type {
 import type { Evaluation } from '../../protocol/trust';
 import { fileRecords } from '../../formats/files/file-records';
 import { reasonOf } from '../../core/errors';
-import { defaultCacheFolder } from '../../analysis/disk-cache';
+import { defaultCacheFolder } from '../../models/store/cache-folder';
 import { ReplyCache } from '../../analysis/reply-cache';
 import { eitherSignal } from '../../core/signals';
 import type { Scorer } from '../../core/verdict/scorer';
@@ -145,7 +146,11 @@ export class Critic {
   evaluate(files: Files, options: LabelOptions & Omit<CritiqueOptions, 'steps'> = {}): Promise<Evaluation> {
     const caller = new Caller(this.#backend, this.#limits);
     const scorer = judgeScorer(this.#backend.name, (input) =>
-      judgeTrace(input, planOf(input.reasoning.steps.keys(), options), this.#consult(options, caller)),
+      judgeTrace(
+        { ...input, check: gatherEvidence },
+        planOf(input.reasoning.steps.keys(), options),
+        this.#consult(options, caller),
+      ),
     );
     return this.#engine.evaluate(files, { ...options, rawScores: true }, scorer);
   }

@@ -1,3 +1,4 @@
+import { gatherEvidence } from '../../core/checks/evidence';
 import { suspectSteps, withJudgeDoubts } from '../../core/verdict/judge-doubts';
 import type { Consultation } from '../../models/judges/calls/consultation';
 import { estimateCalls, judgeTrace, type Plan } from '../../models/judges/judge-trace';
@@ -42,7 +43,7 @@ export async function critiqueTrace(
   consultation.tell({ kind: 'begin', steps: [...plan.wanted], estimate: estimateCalls(trace, plan) });
   const { reasoning, evidence } = runChecks(trace);
   const { steps, rubric, tracks } = await judgeTrace(
-    { reasoning, evidence },
+    { reasoning, evidence, check: gatherEvidence },
     plan,
     consultation,
     (step, judged) =>

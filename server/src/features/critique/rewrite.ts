@@ -1,3 +1,4 @@
+import { gatherEvidence } from '../../core/checks/evidence';
 import { rangeFinder } from '../../formats/record';
 import { splitText } from '../../formats/read';
 import type { Consultation } from '../../models/judges/calls/consultation';
@@ -32,9 +33,9 @@ export async function rewriteTrace(
   if (readOnly !== undefined) return { declined: readOnly };
 
   const { reasoning, evidence } = runChecks(trace);
-  const judged = (await judgeTrace({ reasoning, evidence }, planOf([], order), consultation)).steps[
-    order.step
-  ];
+  const judged = (
+    await judgeTrace({ reasoning, evidence, check: gatherEvidence }, planOf([], order), consultation)
+  ).steps[order.step];
   const critique = judged && 'verdict' in judged ? judged : null;
   const question = rewriteQuestion({ ...order, reasoning, evidence, critique, room: consultation.room });
   const asked: Question<Redraft>[] = [];

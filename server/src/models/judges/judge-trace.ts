@@ -3,7 +3,7 @@ import type { CallEstimate, Effort, MethodName, Review, Rubric, Tracks } from '.
 import type { Reasoning } from '../../core/trace/trace';
 import type { Consultation } from './calls/consultation';
 import { CANCELLED, judgementOf, NOT_ASKED, unjudgedBy, type StepJudgement } from './judgement';
-import type { Case } from './method';
+import type { JudgeInput } from './method';
 import { poll, recallPoll, SAMPLES, type Ballot } from './poll';
 import { methods } from './registry';
 
@@ -29,7 +29,7 @@ export function estimateCalls(reasoning: Reasoning, plan: Plan): CallEstimate {
 
 /** Never rejects: whatever goes wrong leaves steps unjudged, with the cause. */
 export async function judgeTrace(
-  subject: Case,
+  subject: JudgeInput,
   plan: Plan,
   consultation: Consultation,
   onStep: (step: number, judgement: StepJudgement) => void = () => {},

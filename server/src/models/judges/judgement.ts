@@ -3,7 +3,7 @@ import { reasonOf } from '../../core/errors';
 import type { Span } from '../../core/text/span';
 import type { StepLabel } from '../../core/trace/trace';
 import { NotAsked } from './calls/consultation';
-import type { Case } from './method';
+import type { JudgeInput } from './method';
 import { countedVotes, type Poll } from './poll';
 import { holdsUp, proofAgainst, type DroppedVote, type Vote } from './verify';
 
@@ -24,7 +24,7 @@ const REDO = 'Redo this step from the problem and the steps before it.';
 const KEEP = 'Nothing to change.';
 
 /** What a poll comes to for one step. */
-export function judgementOf(step: number, poll: Poll, subject: Case): StepJudgement {
+export function judgementOf(step: number, poll: Poll, subject: JudgeInput): StepJudgement {
   const text = subject.reasoning.steps[step]?.text ?? '';
   if (text.trim() === '') return { kind: 'skipped', cause: 'The step is empty.' };
   const votes = countedVotes(poll.ballots, step);
@@ -43,7 +43,7 @@ export function judgementOf(step: number, poll: Poll, subject: Case): StepJudgem
     span: winner.span ?? proof?.span ?? { start: 0, end: text.length },
     reason: winner.reason || NO_REASON,
     directive: isWrong ? (winner.directive ?? proof?.directive ?? REDO) : (winner.directive ?? KEEP),
-    rewrite: rewrite !== null && holdsUp(rewrite, step, subject.reasoning) ? rewrite : null,
+    rewrite: rewrite !== null && holdsUp(rewrite, step, subject) ? rewrite : null,
     reasoning: winner.reasoning,
     votes: {
       correct: countOf('correct', votes),

@@ -15,12 +15,14 @@ export interface Method {
 }
 
 /** All that a judge may know of a trace. The reference and the labels are not in it. */
-export interface Case {
+export interface JudgeInput {
   readonly reasoning: Reasoning;
   readonly evidence: Evidence;
+  /** Runs the checks on the judge's own words: its calculations and its rewrites. */
+  readonly check: (reasoning: Reasoning) => Evidence;
 }
 
-export interface Inquiry extends Case {
+export interface Inquiry extends JudgeInput {
   readonly steps: readonly number[];
   /** How many characters of the trace a prompt can hold. */
   readonly room: number;
@@ -29,14 +31,14 @@ export interface Inquiry extends Case {
   readonly ask: Ask;
 }
 
-export interface VerdictQuestion extends Question<Reading> {
+export interface VerdictQuestion extends Question<ParsedReply> {
   /** The turn that has the judge check its verdicts again. */
   readonly recheck: string;
   readonly tracks?: Tracks;
 }
 
 /** What one reply says. */
-export interface Reading {
+export interface ParsedReply {
   readonly opinions: readonly Opinion[];
   readonly rubric?: Rubric;
 }

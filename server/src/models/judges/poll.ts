@@ -2,13 +2,13 @@ import type { Effort } from '../../protocol/critique';
 import type { StepLabel } from '../../core/trace/trace';
 import { NotAsked } from './calls/consultation';
 import { continued, type Ask } from './calls/question';
-import type { Case, Reading, VerdictQuestion } from './method';
+import type { JudgeInput, ParsedReply, VerdictQuestion } from './method';
 import { tagged } from './prompts/material';
 import { splitThinking } from './replies/thinking';
 import { verify, type DroppedVote, type Vote } from './verify';
 
 /** One reply, verified. */
-export interface Ballot extends Pick<Reading, 'rubric'> {
+export interface Ballot extends Pick<ParsedReply, 'rubric'> {
   readonly votes: readonly (Vote | DroppedVote)[];
   readonly text: string;
 }
@@ -32,7 +32,12 @@ export const SAMPLES: Readonly<Record<Effort, { readonly fewest: number; readonl
 const LATER_WAVE = 2;
 
 /** Asks until the verdicts agree or the effort is spent. Never rejects. */
-export function poll(question: VerdictQuestion, subject: Case, effort: Effort, ask: Ask): Promise<Poll> {
+export function poll(
+  question: VerdictQuestion,
+  subject: JudgeInput,
+  effort: Effort,
+  ask: Ask,
+): Promise<Poll> {
   const checked: VerdictQuestion = {
     ...question,
     objection: (reading) => (question.reminder === null ? null : objectionTo(reading, subject)),
@@ -48,7 +53,7 @@ export function poll(question: VerdictQuestion, subject: Case, effort: Effort, a
 }
 
 /** All that the cache holds on a question, whatever effort it was asked with. */
-export async function recallPoll(question: VerdictQuestion, subject: Case, recall: Ask): Promise<Poll> {
+export async function recallPoll(question: VerdictQuestion, subject: JudgeInput, recall: Ask): Promise<Poll> {
   const rechecked = await poll(question, subject, 'recheck', recall);
   if (rechecked.ballots.length === 0) return rechecked;
   const voted = await poll(question, subject, 'thorough', recall);
@@ -117,7 +122,7 @@ function verdictsOf({ votes }: Ballot): string {
 }
 
 /** The prompt has already told the judge of any proof, so there is nothing new to say about that. */
-function objectionTo({ opinions }: Reading, subject: Case): string | null {
+function objectionTo({ opinions }: ParsedReply, subject: JudgeInput): string | null {
   const faults = opinions
     .map((opinion) => verify(opinion, subject))
     .flatMap((each) =>

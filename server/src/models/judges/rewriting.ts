@@ -2,7 +2,7 @@ import type { RewriteChoices } from '../../protocol/critique';
 import type { Reasoning } from '../../core/trace/trace';
 import type { Question } from './calls/question';
 import type { StepCritique } from './judgement';
-import type { Case } from './method';
+import type { JudgeInput } from './method';
 import { firstThatFits, proofMaterial, tagged, traceMaterial } from './prompts/material';
 import { arrayOf, objectOf, TEXT } from './prompts/schema';
 import { conversation, JSON_REMINDER } from './prompts/verdicts';
@@ -17,7 +17,7 @@ export interface Redraft {
   readonly closing: string | null;
 }
 
-export interface RewriteRequest extends Case, RewriteChoices {
+export interface RewriteRequest extends Omit<JudgeInput, 'check'>, RewriteChoices {
   readonly critique: StepCritique | null;
   readonly room: number;
 }

@@ -1,9 +1,7 @@
-import { gatherEvidence } from '../../core/checks/evidence';
 import { plainPassage } from '../../core/text/passage';
 import { textAt, type Span } from '../../core/text/span';
 import type { Finding } from '../../core/trace/finding';
-import type { Reasoning } from '../../core/trace/trace';
-import type { Case, Opinion } from './method';
+import type { JudgeInput, Opinion } from './method';
 import { clipped } from './prompts/material';
 import { locateQuote } from './replies/quotes';
 
@@ -27,7 +25,8 @@ const MOST_CALCULATIONS = 30;
 const LONGEST_SHOWN_QUOTE = 80;
 
 /** Holds an opinion against the step's text and against the maths engine. */
-export function verify(opinion: Opinion, { reasoning, evidence }: Case): Vote | DroppedVote {
+export function verify(opinion: Opinion, input: JudgeInput): Vote | DroppedVote {
+  const { reasoning, evidence } = input;
   const { step, verdict, quote } = opinion;
   const text = reasoning.steps[step]?.text ?? '';
   const proof = proofAgainst(step, evidence.findings);
@@ -40,7 +39,7 @@ export function verify(opinion: Opinion, { reasoning, evidence }: Case): Vote | 
     const dropped = `The judge quoted "${clipped(quote, LONGEST_SHOWN_QUOTE)}", which is not in the step.`;
     return { step, fault: 'misquotes', dropped };
   }
-  const slip = ownSlip(opinion, reasoning);
+  const slip = ownSlip(opinion, input);
   if (slip) return { step, fault: 'miscalculates', dropped: `The judge miscalculated: ${slip.message}` };
   return { ...opinion, span };
 }
@@ -50,19 +49,19 @@ export function proofAgainst(step: number, findings: readonly Finding[]): Findin
 }
 
 /** Whether the checks find no error in a step once it is replaced. */
-export function holdsUp(rewrite: string, step: number, reasoning: Reasoning): boolean {
+export function holdsUp(rewrite: string, step: number, { reasoning, check }: JudgeInput): boolean {
   const steps = [...reasoning.steps.slice(0, step), { ...plainPassage(rewrite), channel: 'reply' as const }];
-  return !proofAgainst(step, gatherEvidence({ ...reasoning, steps, answer: null }).findings);
+  return !proofAgainst(step, check({ ...reasoning, steps, answer: null }).findings);
 }
 
 /** A false claim made only of one step's numbers is the judge citing the trace, unless a pass rests on it. */
 function ownSlip(
   { step, verdict, calculations, reason }: Opinion,
-  reasoning: Reasoning,
+  { reasoning, check }: JudgeInput,
 ): Finding | undefined {
   const texts = [reason, ...calculations.slice(0, MOST_CALCULATIONS)];
   const steps = texts.map((text) => ({ ...plainPassage(text), channel: 'reply' as const }));
-  const { findings } = gatherEvidence({ context: [], problem: null, steps, answer: null });
+  const { findings } = check({ context: [], problem: null, steps, answer: null });
   return findings.find(({ rule, severity, place, span }) => {
     if (severity !== 'error' || place === 'answer' || !SELF_CONTAINED.test(rule)) return false;
     if (verdict === 'correct' && place > 0) return true;

@@ -2,7 +2,7 @@ import { statfs } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import { sizeText } from '../../protocol/models';
 import type { Inspection } from './inspect';
-import { storeFolder } from './shelf';
+import { storeFolder } from './cache-folder';
 
 const ADVICE = 'Free some space, or set STEPLINT_CACHE_DIR to a folder on another disk.';
 

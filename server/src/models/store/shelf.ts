@@ -1,11 +1,10 @@
-import { mkdir, mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { defaultCacheFolder } from '../../analysis/disk-cache';
 import { sizeOf } from '../hub/verify';
+import { storeFolder } from './cache-folder';
 import { shortHash } from './source';
-import { writeWhole } from '../../workspace/files/write-whole';
 
 const VERSION = 1;
 const LABEL = 'source.json';
@@ -38,10 +37,6 @@ export interface Entry extends EntryFacts {
   /** Differs whenever the converted weights may. */
   readonly fingerprint: string;
   readonly diskBytes: number;
-}
-
-export function storeFolder(): string {
-  return path.resolve(defaultCacheFolder(), 'models');
 }
 
 /**
@@ -115,7 +110,7 @@ export class Shelf {
     const file = path.join(this.folder, LABEL);
     await mkdir(this.folder, { recursive: true });
     if (await readVersioned(file)) return;
-    await writeWhole(file, JSON.stringify({ version: VERSION, name: this.name }));
+    await writeFile(file, JSON.stringify({ version: VERSION, name: this.name }));
   }
 
   /** `fill` writes the model into an empty folder. */
@@ -126,7 +121,9 @@ export class Shelf {
     try {
       await fill(scratch);
       const sizes = await sizesIn(scratch);
-      await writeWhole(path.join(scratch, ENTRY), JSON.stringify({ version: VERSION, ...facts, sizes }));
+      await writeFile(path.join(scratch, ENTRY), JSON.stringify({ version: VERSION, ...facts, sizes }), {
+        flush: true,
+      });
       const isMadeMeanwhile = (await this.entries()).some((entry) => entry.folder === folder);
       if (!isMadeMeanwhile) await discard(folder).then(() => rename(scratch, folder));
       return { ...facts, folder, fingerprint, diskBytes: total(sizes) };

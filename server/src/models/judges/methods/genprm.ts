@@ -1,7 +1,7 @@
 import type { ChatMessage, ChatReply } from '../../../protocol/chat';
-import { eachStepAlone, type Inquiry, type Method, type Reading } from '../method';
+import { eachStepAlone, type Inquiry, type Method, type ParsedReply } from '../method';
 import { defused } from '../prompts/material';
-import { readingOf, readOpinions } from '../replies/opinions';
+import { parsedReplyOf, readOpinions } from '../replies/opinions';
 import { descriptionOf } from '../replies/prose-opinions';
 import { echoTest } from '../replies/quotes';
 import { paragraphs, splitThinking } from '../replies/thinking';
@@ -49,7 +49,7 @@ function turnsThrough(last: number, { reasoning, earlierReplies }: Inquiry): Cha
   return [{ role: 'system', content: SYSTEM }, ...turns.slice(0, -1)];
 }
 
-function readJudgement(reply: ChatReply, inquiry: Inquiry): Reading | null {
+function readJudgement(reply: ChatReply, inquiry: Inquiry): ParsedReply | null {
   const { thinking, answer } = splitThinking(reply);
   const outputAt = answer.indexOf(OUTPUT);
   if (outputAt < 0) return AFTER_ANALYSIS.test(answer) ? null : readOpinions(reply, inquiry);
@@ -57,5 +57,5 @@ function readJudgement(reply: ChatReply, inquiry: Inquiry): Reading | null {
   const analysis = (answer.split(AFTER_ANALYSIS, 1)[0] ?? '').trim().replace(ANALYSIS_OPENING, '');
   const description = { ...descriptionOf(analysis), reasoning: paragraphs(thinking, analysis), step: null };
   const written = marksIn(output, echoTest(inquiry.reasoning)).map((mark) => ({ ...mark, ...description }));
-  return readingOf(written, { ...reply, text: output }, inquiry);
+  return parsedReplyOf(written, { ...reply, text: output }, inquiry);
 }

@@ -1,6 +1,6 @@
 import type { ChatReply } from '../../../protocol/chat';
 import { chunksOf } from '../chunks';
-import type { Inquiry, Method, Reading } from '../method';
+import type { Inquiry, Method, ParsedReply } from '../method';
 import { firstThatFits, traceMaterial } from '../prompts/material';
 import { verdictQuestion } from '../prompts/verdicts';
 import { readOpinions } from '../replies/opinions';
@@ -29,7 +29,7 @@ export const stepwise: Method = {
 };
 
 /** One verdict on a whole chunk: a pass holds for each step, and a fault for the step that it quotes. */
-function readChunkVerdict(reply: ChatReply, { reasoning, steps }: Inquiry): Reading | null {
+function readChunkVerdict(reply: ChatReply, { reasoning, steps }: Inquiry): ParsedReply | null {
   const opinion = readOpinions(reply, { reasoning, steps: [THE_CHUNK] })?.opinions[0];
   if (!opinion) return null;
   const { quote, verdict } = opinion;

@@ -1,8 +1,8 @@
 import type { ChatReply } from '../../../protocol/chat';
 import type { Reasoning } from '../../../core/trace/trace';
-import { allStepsTogether, type Inquiry, type Method, type Reading } from '../method';
+import { allStepsTogether, type Inquiry, type Method, type ParsedReply } from '../method';
 import { defused } from '../prompts/material';
-import { readingOf } from '../replies/opinions';
+import { parsedReplyOf } from '../replies/opinions';
 import { proseOpinions } from '../replies/prose-opinions';
 import { echoTest } from '../replies/quotes';
 import { paragraphs, splitThinking } from '../replies/thinking';
@@ -49,9 +49,9 @@ function inert(text: string): string {
 }
 
 /** The model boxes its verdicts while it thinks. Its closing Yes or No is on the whole solution, not on a step. */
-function readChain(reply: ChatReply, inquiry: Inquiry): Reading | null {
+function readChain(reply: ChatReply, inquiry: Inquiry): ParsedReply | null {
   const { thinking, answer } = splitThinking(reply);
   const chain = paragraphs(thinking, answer).replace(CLOSING_QUESTION, (words) => ' '.repeat(words.length));
   const written = proseOpinions(chain, echoTest(inquiry.reasoning));
-  return readingOf(written, { ...reply, text: paragraphs(thinking, answer) }, inquiry);
+  return parsedReplyOf(written, { ...reply, text: paragraphs(thinking, answer) }, inquiry);
 }

@@ -1,5 +1,5 @@
 import type { ChatReply } from '../../../protocol/chat';
-import type { Inquiry, Opinion, Reading } from '../method';
+import type { Inquiry, Opinion, ParsedReply } from '../method';
 import { jsonOpinions } from './json-opinions';
 import { probabilityAt } from './probability';
 import { proseOpinions } from './prose-opinions';
@@ -11,16 +11,20 @@ import type { Written } from './written';
 export type Asked = Pick<Inquiry, 'reasoning' | 'steps'>;
 
 /** Reads the JSON that our prompts ask for, or else prose. The judge's private reasoning gives no verdict. */
-export function readOpinions(reply: ChatReply, asked: Asked): Reading | null {
+export function readOpinions(reply: ChatReply, asked: Asked): ParsedReply | null {
   const { thinking, answer } = splitThinking(reply);
   const isEcho = echoTest(asked.reasoning);
   const written = jsonOpinions(answer, isEcho) ?? proseOpinions(answer, isEcho);
   const withThinking = written.map((each) => ({ ...each, reasoning: paragraphs(thinking, each.reasoning) }));
-  return readingOf(withThinking, { ...reply, text: answer }, asked);
+  return parsedReplyOf(withThinking, { ...reply, text: answer }, asked);
 }
 
 /** One opinion for each step that was asked about and has a clear verdict; null if none has. */
-export function readingOf(written: readonly Written[], reply: ChatReply, { steps }: Asked): Reading | null {
+export function parsedReplyOf(
+  written: readonly Written[],
+  reply: ChatReply,
+  { steps }: Asked,
+): ParsedReply | null {
   const isInOrder = written.length === steps.length && written.every(({ step }) => step === null);
   const placed = written.map((each, position) => ({
     ...each,
