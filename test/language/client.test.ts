@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { CONVERTED_FILES } from '../../server/src/models/onnx/convert/manifest';
-import { convertApart, LanguageModelClient } from '../../server/src/models/onnx/language/client';
+import { convertInSubprocess, LanguageModelClient } from '../../server/src/models/onnx/language/client';
 import { localBackend } from '../../server/src/models/onnx/language/local-backend';
 import { rewardModelScorer } from '../../server/src/models/scorers/reward-scorer';
 import type { ScorerInput } from '../../server/src/core/verdict/scorer';
@@ -18,7 +18,7 @@ describe("a language model's process", () => {
   let [reward, causal] = ['', ''];
   before(async () => {
     reward = models.emptyFolder();
-    await convertApart(path.join(MODELS, 'qwen2-prm'), reward, { precision: 'int8' });
+    await convertInSubprocess(path.join(MODELS, 'qwen2-prm'), reward, { precision: 'int8' });
     causal = await models.convert('llama-causal', { tappedLayers: [1], tappedTokens: [5, 6] });
   });
   const endless = { messages: [{ role: 'user', content: 'Go on.' }], maxTokens: 900 } as const;

@@ -82,14 +82,14 @@ describe('the reader', () => {
       [...pieces.join('')].map((each) => (/\d/.test(each) ? 32 + Number(each) : 1));
     const model = {
       tokenizer: { encode, withMarkers: (text: string) => [text] },
-      read: (segments, { onReading }) =>
+      read: (segments, { onSegment }) =>
         Promise.resolve(
           segments.forEach((tokens, index) => {
             const logits = tokens.flatMap((token) =>
               Array.from({ length: 10 }, (_, digit) => (digit === token - 31 ? 9 : 0)),
             );
             const state = new Float32Array(2 * tokens.length).fill(1);
-            onReading({ states: [state, state], logits: Float32Array.from(logits) }, index);
+            onSegment({ states: [state, state], logits: Float32Array.from(logits) }, index);
           }),
         ),
     } as LanguageModel;

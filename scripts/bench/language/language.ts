@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { loadTokenizer } from '../../../server/src/models/onnx/convert/tokenizer';
 import { installationFolder } from '../../../server/src/models/onnx/installation';
-import { convertApart } from '../../../server/src/models/onnx/language/client';
+import { convertInSubprocess } from '../../../server/src/models/onnx/language/client';
 import { MEGABYTE, type Benchmark, type Figure } from '../benchmark';
 import type { Contest, OurResult, Result } from './contest';
 import { preparePeers } from './peers';
@@ -16,7 +16,7 @@ export const language: Benchmark = {
   isOnRequest: true,
   async run({ folder, scale }) {
     const { python, ...places } = preparePeers();
-    await convertApart(places.published, folder);
+    await convertInSubprocess(places.published, folder);
     const text = TEXTS.map((name) => readFileSync(path.join(installationFolder, 'examples', name), 'utf8'));
     const contest: Contest = {
       ...places,

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { loadTokenizer } from '../../../server/src/models/onnx/convert/tokenizer';
 import { Decoder } from '../../../server/src/models/onnx/language/decoder';
-import type { Segment } from '../../../server/src/models/onnx/reading';
+import type { Segment } from '../../../server/src/models/onnx/activations';
 import { likeliest, logSumExp } from '../../../server/src/models/onnx/language/sampling';
 import { bestSeconds, enter, peakBytes, type OurResult } from './contest';
 

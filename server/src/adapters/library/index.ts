@@ -5,10 +5,10 @@ export { dismiss, restore, type Dismissal } from '../../workspace/dismissals';
 export { ChatError } from '../../protocol/chat';
 export { listModels, openAiBackend, testConnection, type OpenAiOptions } from './endpoints';
 export { LocalModels, type ModelOptions, type Precision } from '../../models/catalog/local-models';
-export { convertApart as convertModel, LanguageModelClient } from '../../models/onnx/language/client';
+export { convertInSubprocess as convertModel, LanguageModelClient } from '../../models/onnx/language/client';
 export type { ConvertOptions } from '../../models/onnx/convert/convert';
 export type { GenerationRequest } from '../../models/onnx/language/jobs';
-export type { Reading } from '../../models/onnx/reading';
+export type { Activations } from '../../models/onnx/activations';
 export { vllmScorer, type VllmOptions } from '../../models/scorers/vllm';
 
 export type * from '../../protocol/chat';

@@ -2,7 +2,7 @@ import type { ModelDetails, ModelUse } from '../../protocol/models';
 import type { Precision } from '../onnx/convert/describe';
 import type { Inspection } from '../store/inspect';
 import type { Conversion } from '../store/obtain';
-import type { Entry } from '../store/shelf';
+import type { Entry } from '../store/model-directory';
 import { hubSourceNamed, sourceNamed, type ModelSource } from '../store/source';
 import type { OwnModel } from './own-model';
 import { OWN_MODELS } from './own-models';

@@ -16,7 +16,7 @@ import { localBackend } from '../onnx/language/local-backend';
 import { inspect } from '../store/inspect';
 import { obtainModel, storedModel } from '../store/obtain';
 import { storeFolder } from '../store/cache-folder';
-import { discard, Shelf, type Entry } from '../store/shelf';
+import { discard, ModelDirectory, type Entry } from '../store/model-directory';
 import { hubSourceNamed, resolveFolder } from '../store/source';
 import { detailsOfEntry, detailsOfInspection, modelNamed, useOf, type NamedModel } from './details';
 import { OWN_MODELS } from './own-models';
@@ -58,7 +58,7 @@ export class LocalModels {
     if (entry) return detailsOfEntry(model, entry);
     return detailsOfInspection(
       model,
-      await inspect(source, new Shelf(source.name), conversion.precision, signal),
+      await inspect(source, new ModelDirectory(source.name), conversion.precision, signal),
     );
   }
 
@@ -87,7 +87,7 @@ export class LocalModels {
       accuracy,
       method,
     }));
-    const all = await Promise.all((await Shelf.all()).map(summaryOf));
+    const all = await Promise.all((await ModelDirectory.all()).map(summaryOf));
     const [models, unfinished] = [
       all.filter((model) => 'use' in model),
       all.filter((model) => !('use' in model)),
@@ -98,13 +98,13 @@ export class LocalModels {
   /** Gives the bytes freed. A model's own folder and the Hugging Face cache are never touched. */
   async remove(name: string): Promise<number> {
     const typed = OWN_MODELS.get(notBuiltin(name))?.source ?? name;
-    const shelves = await Shelf.all();
-    const shelf = [resolveFolder(typed), hubSourceNamed(typed)?.name]
-      .map((candidate) => shelves.find((each) => each.name === candidate))
+    const directories = await ModelDirectory.all();
+    const directory = [resolveFolder(typed), hubSourceNamed(typed)?.name]
+      .map((candidate) => directories.find((each) => each.name === candidate))
       .find(Boolean);
-    if (!shelf) throw new Error(`${name} is not in the store. "steplint model list" shows what is.`);
-    const bytes = await shelf.diskBytes();
-    await shelf.locked(() => discard(shelf.folder));
+    if (!directory) throw new Error(`${name} is not in the store. "steplint model list" shows what is.`);
+    const bytes = await directory.diskBytes();
+    await directory.locked(() => discard(directory.folder));
     return bytes;
   }
 
@@ -148,17 +148,20 @@ export async function obtainFor(
   return entry;
 }
 
-async function summaryOf(shelf: Shelf): Promise<StoredModel | UnfinishedModel> {
-  const [name, own] = [...OWN_MODELS].find(([, { source }]) => source === shelf.name) ?? [shelf.name, null];
-  const entries = await shelf.entries().catch(() => []);
+async function summaryOf(directory: ModelDirectory): Promise<StoredModel | UnfinishedModel> {
+  const [name, own] = [...OWN_MODELS].find(([, { source }]) => source === directory.name) ?? [
+    directory.name,
+    null,
+  ];
+  const entries = await directory.entries().catch(() => []);
   const entry = entries.find(({ conversionVersion }) => conversionVersion === CONVERSION_VERSION);
-  const diskBytes = await shelf.diskBytes();
+  const diskBytes = await directory.diskBytes();
   if (!entry) return { name, diskBytes };
   const { recipe, origin, memoryBytes, licence } = entry;
   return {
     name,
     use: useOf(recipe, own),
-    revision: path.isAbsolute(shelf.name) ? null : origin,
+    revision: path.isAbsolute(directory.name) ? null : origin,
     diskBytes,
     memoryBytes,
     licence,

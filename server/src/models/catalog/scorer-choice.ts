@@ -9,7 +9,7 @@ import { builtinScorer } from '../scorers/builtin';
 import type { Scorer } from '../../core/verdict/scorer';
 import { vllmScorer } from '../scorers/vllm';
 import { modelNamed, type NamedModel } from './details';
-import { givingUp } from './giving-up';
+import { withCircuitBreaker } from './with-circuit-breaker';
 import { obtainFor, type ModelOptions } from './local-models';
 import type { ScorerRuntime } from './own-model';
 import { publicModel } from './public-models';
@@ -57,7 +57,7 @@ async function load(
   if (model.own) {
     const head = await folderFingerprint(builtinModelFolder);
     return withScoreCache(
-      givingUp(await model.own.scorer(folder, runtime)),
+      withCircuitBreaker(await model.own.scorer(folder, runtime)),
       [version, fingerprint, head].join(),
       options.onScored,
     );
@@ -65,7 +65,7 @@ async function load(
   const separator = options.stepSeparator ?? publicModel(model.name)?.stepSeparator;
   const scorer = rewardModelScorer(runtime.languageModels, { id, folder, separator });
   return withScoreCache(
-    givingUp(scorer),
+    withCircuitBreaker(scorer),
     JSON.stringify([version, fingerprint, separator]),
     options.onScored,
   );

@@ -7,7 +7,7 @@ import { fetchJsonFile, fetchListing, type HubFile, type Listing } from '../hub/
 import { HubError, isOffline } from '../hub/request';
 import { cachedCopy, cachedListing } from '../hub/shared-cache';
 import { isIntact } from '../hub/verify';
-import type { Shelf } from './shelf';
+import type { ModelDirectory } from './model-directory';
 import { folderFingerprint, type ModelSource } from './source';
 
 /** What getting a model would take. Finding out downloads only its config. */
@@ -29,18 +29,18 @@ const CARD_LICENCE = /^---\r?\n(?:(?!---).*\r?\n)*?license: *["']?([^"'\r\n]+)/;
 /** Rejects, naming the cause, if the model cannot be found or converted. */
 export async function inspect(
   source: ModelSource,
-  shelf: Shelf,
+  directory: ModelDirectory,
   precision: Precision | undefined,
   signal?: AbortSignal,
 ): Promise<Inspection> {
   if (source.kind === 'folder') return inspectFolder(source.name, precision);
   // A second conversion of a model is of the same commit as the first.
-  const [pinned] = await shelf.entries();
+  const [pinned] = await directory.entries();
   const listing = await listingOf(source.id, pinned?.origin ?? source.revision, signal);
   const names = listing.files.map(({ name }) => name);
   const description = describeModel(await configOf(listing, signal), names, precision);
   const files = listing.files.filter(({ name }) => isModelFile(name));
-  const folder = path.join(shelf.downloads, listing.commit);
+  const folder = path.join(directory.downloads, listing.commit);
   const downloadBytes = await bytesToDownload(files, { listing, folder });
   const { commit: origin, licence, results } = listing;
   return { description, origin, folder, remote: { listing, files }, downloadBytes, licence, results };

@@ -2,10 +2,10 @@ import type { ModelProgress } from '../../protocol/models';
 import type { ConvertOptions } from '../onnx/convert/convert';
 import { CONVERSION_VERSION } from '../onnx/convert/manifest';
 import { downloadFiles } from '../hub/download';
-import { convertApart } from '../onnx/language/client';
+import { convertInSubprocess } from '../onnx/language/client';
 import { inspect, originOfFolder, type Inspection } from './inspect';
 import { explained, requireRoom } from './room';
-import { discard, Shelf, type Entry } from './shelf';
+import { discard, ModelDirectory, type Entry } from './model-directory';
 import { sourceNamed, type ModelSource } from './source';
 
 export type Conversion = Omit<ConvertOptions, 'signal' | 'onProgress'>;
@@ -25,13 +25,13 @@ export async function obtainModel(
 ): Promise<Entry> {
   const { signal, onProgress } = obtaining;
   const source = typeof name === 'string' ? sourceNamed(name) : name;
-  const shelf = new Shelf(source.name);
+  const directory = new ModelDirectory(source.name);
   const find = (): Promise<Entry | null> => storedModel(source, conversion);
   const findOrMake = async (): Promise<Entry> =>
-    (await find()) ?? make(source, shelf, conversion, obtaining).finally(() => shelf.tidy());
+    (await find()) ?? make(source, directory, conversion, obtaining).finally(() => directory.tidy());
   const onWait = (): void => onProgress?.({ phase: 'waiting', fraction: 0, bytes: 0 });
   try {
-    return (await find()) ?? (await shelf.locked(findOrMake, signal, onWait));
+    return (await find()) ?? (await directory.locked(findOrMake, signal, onWait));
   } catch (error) {
     signal?.throwIfAborted();
     throw explained(error, source.name);
@@ -45,21 +45,21 @@ export async function storedModel(source: ModelSource, conversion: Conversion): 
     entry.conversionVersion === CONVERSION_VERSION &&
     entry.options === optionsOf(conversion) &&
     (origin === null || entry.origin === origin);
-  return (await new Shelf(source.name).entries()).find(fits) ?? null;
+  return (await new ModelDirectory(source.name).entries()).find(fits) ?? null;
 }
 
 async function make(
   source: ModelSource,
-  shelf: Shelf,
+  directory: ModelDirectory,
   conversion: Conversion,
   obtaining: Obtaining,
 ): Promise<Entry> {
   const { signal, onProgress, approve } = obtaining;
-  const inspection = await inspect(source, shelf, conversion.precision, signal);
+  const inspection = await inspect(source, directory, conversion.precision, signal);
   const { description, origin, folder, remote, licence, results } = inspection;
   await approve?.(inspection);
   await requireRoom(source.name, inspection);
-  await shelf.label();
+  await directory.label();
   if (remote) {
     const bytes = remote.files.reduce((sum, { size }) => sum + size, 0);
     await downloadFiles(remote.files, { listing: remote.listing, folder, signal }, (soFar) =>
@@ -69,19 +69,19 @@ async function make(
 
   const { recipe, parameters, memoryBytes, convertedBytes: bytes } = description;
   const made = { origin, options: optionsOf(conversion), conversionVersion: CONVERSION_VERSION };
-  const entry = await shelf.add(
+  const entry = await directory.add(
     { ...made, recipe, parameters, memoryBytes, licence, results: [...results] },
     async (target) => {
       const tell = (fraction: number): void => onProgress?.({ phase: 'converting', fraction, bytes });
       tell(0);
-      await convertApart(folder, target, { ...conversion, signal, onProgress: tell });
+      await convertInSubprocess(folder, target, { ...conversion, signal, onProgress: tell });
       if (!remote && (await originOfFolder(folder)) !== origin) {
         throw new Error(`${folder} changed while it was being converted. Try again once it is written.`);
       }
     },
   );
-  await discard(shelf.downloads);
-  for (const old of await shelf.entries()) {
+  await discard(directory.downloads);
+  for (const old of await directory.entries()) {
     const isOutdated = old.origin !== origin || old.conversionVersion < CONVERSION_VERSION;
     // Windows keeps a model that another process has open; the next conversion tries again.
     if (isOutdated) await discard(old.folder).catch(() => undefined);

@@ -5,7 +5,7 @@ import type { ConvertOptions } from '../convert/convert';
 import type { ConvertedModel } from '../convert/manifest';
 import { JobQueue } from './job-queue';
 import type { GenerationRequest, JobListener, Jobs } from './jobs';
-import type { Reading, Segment } from '../reading';
+import type { Activations, Segment } from '../activations';
 import type { StepsToScore } from '../recipes';
 
 /** More gain little, since the weights have to come from memory. */
@@ -33,13 +33,13 @@ export class LanguageModelClient {
     segments: readonly Segment[],
     {
       signal,
-      onReading,
-    }: { signal?: AbortSignal; onReading?: (reading: Reading, index: number) => void } = {},
-  ): Promise<Reading[]> {
-    const readings: Reading[] = [];
-    const onNews = (reading: Reading): void => {
+      onSegment,
+    }: { signal?: AbortSignal; onSegment?: (reading: Activations, index: number) => void } = {},
+  ): Promise<Activations[]> {
+    const readings: Activations[] = [];
+    const onNews = (reading: Activations): void => {
       readings.push(reading);
-      onReading?.(reading, readings.length - 1);
+      onSegment?.(reading, readings.length - 1);
     };
     await this.#run('read', folder, segments, { signal, onNews });
     return readings;
@@ -87,7 +87,7 @@ export class LanguageModelClient {
 }
 
 /** `convertModel` in a process of its own, which leaves this one responsive and takes its memory with it. */
-export async function convertApart(
+export async function convertInSubprocess(
   source: string,
   target: string,
   { signal, onProgress, ...options }: ConvertOptions = {},

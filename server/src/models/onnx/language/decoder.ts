@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { BYTES_OF, toFloat32 } from '../convert/floats';
 import { CONVERTED_FILES, readModelManifest, type ModelManifest } from '../convert/manifest';
 import { KeyValueCache } from './cache';
-import { runsOf, type Reading, type Segment } from '../reading';
+import { runsOf, type Activations, type Segment } from '../activations';
 import { RopeTable } from './rope-table';
 import { openSession, type Session } from './session';
 
@@ -23,7 +23,7 @@ export class Decoder {
   readonly #cache: KeyValueCache;
   readonly #rope: RopeTable;
   /** The runs that the cache holds. */
-  readonly #runs: { readonly tokens: Segment; readonly reading: Reading }[] = [];
+  readonly #runs: { readonly tokens: Segment; readonly reading: Activations }[] = [];
   #vocabularyHead: Session | undefined;
   /** How many tokens went through the network, and did not come from the cache. */
   tokensComputed = 0;
@@ -44,10 +44,10 @@ export class Decoder {
   }
 
   /** Reads the segments as one text from its start, and yields a reading for each. None may be empty. */
-  async *read(segments: readonly Segment[], signal?: AbortSignal): AsyncGenerator<Reading> {
+  async *read(segments: readonly Segment[], signal?: AbortSignal): AsyncGenerator<Activations> {
     let [index, position] = [0, 0];
     for (const segment of segments) {
-      const parts: Reading[] = [];
+      const parts: Activations[] = [];
       for (const tokens of runsOf(segment)) {
         signal?.throwIfAborted();
         const cached = this.#runs[index];
@@ -65,7 +65,7 @@ export class Decoder {
   }
 
   /** Reads on from where the last call ended, in one run. */
-  async append(tokens: Segment): Promise<Reading> {
+  async append(tokens: Segment): Promise<Activations> {
     const reading = await this.#run(tokens);
     this.#runs.push({ tokens, reading });
     return reading;
@@ -85,7 +85,7 @@ export class Decoder {
     this.#cache.length = position;
   }
 
-  async #run(tokens: Segment): Promise<Reading> {
+  async #run(tokens: Segment): Promise<Activations> {
     const { contextTokens, hiddenSize, tappedLayers } = this.manifest;
     const past = this.#cache.length;
     const total = past + tokens.length;
@@ -127,11 +127,11 @@ export class Decoder {
   }
 }
 
-function joined(parts: readonly Reading[]): Reading {
+function joined(parts: readonly Activations[]): Activations {
   const [first] = parts;
   if (!first) throw new RangeError('A segment has no tokens.');
   if (parts.length === 1) return first;
-  const join = (pick: (part: Reading) => Float32Array | undefined): Float32Array => {
+  const join = (pick: (part: Activations) => Float32Array | undefined): Float32Array => {
     const arrays = parts.map((part) => pick(part) ?? new Float32Array());
     const all = new Float32Array(arrays.reduce((sum, { length }) => sum + length, 0));
     let offset = 0;

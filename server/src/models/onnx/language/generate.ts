@@ -4,7 +4,7 @@ import type { Piece, TextTokenizer } from '../convert/tokenizer';
 import { UnsupportedModelError } from '../convert/unsupported';
 import type { Decoder } from './decoder';
 import { PROMPT_TOO_LONG, type GenerationRequest } from './jobs';
-import { runsOf, type Reading } from '../reading';
+import { runsOf, type Activations } from '../activations';
 import { ReplyText } from './reply-text';
 import { likeliest, logSumExp, sampleToken } from './sampling';
 
@@ -25,7 +25,7 @@ export async function generate(
     const message = `The prompt has ${prompt.length} tokens, and the model's context holds ${contextTokens}.`;
     throw Object.assign(new Error(message), { code: PROMPT_TOO_LONG });
   }
-  let reading: Reading | undefined;
+  let reading: Activations | undefined;
   for await (reading of decoder.read(runsOf(prompt), signal)) onText('');
 
   const reply = new ReplyText((ids) => tokenizer.decode(ids), stop);

@@ -2,7 +2,7 @@ import type { ChatMessage, ChatReply } from '../../../protocol/chat';
 import type { StepScore } from '../../../core/verdict/scorer';
 import type { ConvertOptions } from '../convert/convert';
 import type { ModelManifest } from '../convert/manifest';
-import type { Reading, Segment } from '../reading';
+import type { Activations, Segment } from '../activations';
 import type { StepsToScore } from '../recipes';
 
 export interface GenerationRequest {
@@ -23,7 +23,7 @@ export interface Jobs {
     news: number;
     result: ModelManifest;
   };
-  read: { input: readonly Segment[]; news: Reading; result: null };
+  read: { input: readonly Segment[]; news: Activations; result: null };
   score: { input: StepsToScore; news: StepScore; result: null };
   generate: { input: GenerationRequest; news: string; result: ChatReply };
 }

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { StepScore } from '../../../core/verdict/scorer';
 import type { TextTokenizer } from '../convert/tokenizer';
 import type { Decoder } from './decoder';
-import type { Reading } from '../reading';
+import type { Activations } from '../activations';
 import { encodeTrace, type StepsToScore } from '../recipes';
 import { windowsOver, type Window } from './windows';
 
@@ -39,7 +39,7 @@ export class StepScorer {
       if (index < firstScored) continue;
       let score = this.#known.get(key);
       for (; score === undefined; read++) {
-        const reading = (await readings.next()).value as Reading;
+        const reading = (await readings.next()).value as Activations;
         if (read === index) score = chanceOfGood(reading);
       }
       this.#known.set(key, score);
@@ -48,7 +48,7 @@ export class StepScorer {
   }
 }
 
-function chanceOfGood({ logits }: Reading): number {
+function chanceOfGood({ logits }: Activations): number {
   const [bad = NaN, good = NaN] = logits.subarray(-2);
   if (Number.isNaN(bad - good)) throw new Error('The model gave no number. Its weights may be damaged.');
   return 1 / (1 + Math.exp(bad - good));

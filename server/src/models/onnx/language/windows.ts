@@ -1,4 +1,4 @@
-import type { Segment } from '../reading';
+import type { Segment } from '../activations';
 import type { EncodedTrace } from '../recipes';
 
 /** As much of a trace as the model can read at once. */

@@ -1,5 +1,5 @@
 import type { TextTokenizer } from '../../onnx/convert/tokenizer';
-import type { Reading, Segment } from '../../onnx/reading';
+import type { Activations, Segment } from '../../onnx/activations';
 import { windowsOver } from '../../onnx/language/windows';
 
 /** The frozen language model, converted with `READER_CONVERSION`. */
@@ -7,7 +7,7 @@ export interface LanguageModel {
   readonly tokenizer: TextTokenizer;
   read(
     segments: readonly Segment[],
-    options: { signal?: AbortSignal; onReading: (reading: Reading, index: number) => void },
+    options: { signal?: AbortSignal; onSegment: (reading: Activations, index: number) => void },
   ): Promise<unknown>;
 }
 
@@ -56,8 +56,8 @@ export function readerOver(model: LanguageModel): ReadSteps {
     ];
     const steps = texts.map((text) => encode(`${plain(text)}\n\n`));
     for (const { segments, notes } of windowsOver({ opening, steps }, WINDOW_TOKENS)) {
-      let before: Reading | null = null;
-      const onReading = (reading: Reading, index: number): void => {
+      let before: Activations | null = null;
+      const onSegment = (reading: Activations, index: number): void => {
         const [tokens = [], note] = [segments[index], notes[index - (segments.length - notes.length)]];
         if (before && note !== undefined) {
           onImpression({
@@ -68,7 +68,7 @@ export function readerOver(model: LanguageModel): ReadSteps {
         }
         before = reading;
       };
-      await model.read(segments, { signal, onReading });
+      await model.read(segments, { signal, onSegment });
     }
   };
 }
@@ -78,7 +78,7 @@ function plain(text: string): string {
 }
 
 /** The logits at one token are about the next. */
-function digitsOf(tokens: Segment, before: Reading, { logits }: Reading): number[][] {
+function digitsOf(tokens: Segment, before: Activations, { logits }: Activations): number[][] {
   const width = DIGIT_TOKENS.length;
   return tokens.flatMap((token, at) => {
     if (!DIGIT_TOKENS.includes(token)) return [];
@@ -89,7 +89,7 @@ function digitsOf(tokens: Segment, before: Reading, { logits }: Reading): number
   });
 }
 
-function pooled({ states: [middle, last] }: Reading, tokens: number): Float32Array {
+function pooled({ states: [middle, last] }: Activations, tokens: number): Float32Array {
   if (!middle || !last) throw new TypeError('The model was not converted for the reader.');
   const width = middle.length / tokens;
   return Float32Array.from([middle, last].flatMap((rows) => meanDirection(rows, width)));

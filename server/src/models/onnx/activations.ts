@@ -1,5 +1,5 @@
 /** What a model made of a run of tokens. Each array has one row for each token. */
-export interface Reading {
+export interface Activations {
   /** The states at the tapped layers, in the manifest's order, and then the final normed state. */
   readonly states: readonly Float32Array[];
   /** A reward model's two labels, or a causal model's logits for the tapped tokens as the token that comes next. */

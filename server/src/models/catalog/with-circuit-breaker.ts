@@ -5,7 +5,7 @@ import type { Scorer } from '../../core/verdict/scorer';
 const MOST_FAILURES_IN_A_ROW = 4;
 
 /** Each try at a model that cannot run costs a process and a load, so one that keeps failing is left alone for a while. */
-export function givingUp(scorer: Scorer): Scorer {
+export function withCircuitBreaker(scorer: Scorer): Scorer {
   const queue = new PQueue({ concurrency: 1 });
   let failures: { readonly error: unknown; readonly time: number }[] = [];
   const attempt: Scorer['score'] = async (inputs, signal, onSteps) => {

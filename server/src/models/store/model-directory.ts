@@ -43,7 +43,7 @@ export interface Entry extends EntryFacts {
  * All that the store holds of one source: its conversions, and an unfinished download.
  * A conversion appears by one rename, so a reader needs no lock, and a kill leaves nothing that looks like a model.
  */
-export class Shelf {
+export class ModelDirectory {
   readonly name: string;
   readonly folder: string;
 
@@ -56,13 +56,13 @@ export class Shelf {
     this.folder = path.join(storeFolder(), `${readable}-${shortHash(name)}`);
   }
 
-  static async all(): Promise<Shelf[]> {
-    const shelves: Shelf[] = [];
+  static async all(): Promise<ModelDirectory[]> {
+    const directories: ModelDirectory[] = [];
     for (const folder of await namesIn(storeFolder())) {
       const label = await readVersioned(path.join(storeFolder(), folder, LABEL)).catch(() => null);
-      if (typeof label?.name === 'string') shelves.push(new Shelf(label.name));
+      if (typeof label?.name === 'string') directories.push(new ModelDirectory(label.name));
     }
-    return shelves.sort((a, b) => a.name.localeCompare(b.name, 'en'));
+    return directories.sort((a, b) => a.name.localeCompare(b.name, 'en'));
   }
 
   get downloads(): string {
@@ -132,7 +132,7 @@ export class Shelf {
     }
   }
 
-  /** Removes the shelf if it holds only its label. */
+  /** Removes the directory if it holds only its label. */
   async tidy(): Promise<void> {
     if (Object.keys(await sizesIn(this.folder)).every((file) => file === LABEL)) await discard(this.folder);
   }
