@@ -1,4 +1,4 @@
-// Prints the tables of docs/accuracy.md and docs/runs.md: npm run measure -- [--data FOLDER] [TABLE...]
+// Prints the tables of docs/accuracy.md: npm run measure -- [--data FOLDER] [TABLE...]
 import path from 'node:path';
 import { Argument, Command } from 'commander';
 import { installationFolder } from '../src/models/onnx/installation';

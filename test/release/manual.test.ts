@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { exec } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, mkdirSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, symlinkSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { configSchema } from '../../server/src/workspace/config-schema';
 import { parse } from 'jsonc-parser';
+import { globSync } from 'tinyglobby';
 import { CLI } from '../cli/run-cli';
 import { startHub } from '../support/loopback-hub';
 import { SERVED_PRM, startVllm } from '../support/loopback-vllm';
@@ -17,7 +18,7 @@ const PAGES = [
   'README.md',
   'CHANGELOG.md',
   'server/model/README.md',
-  ...readdirSync(path.join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+  ...globSync(['docs/*.md', 'media/**/*.md'], { cwd: ROOT }),
 ];
 
 const textOf = (page: string) => readFileSync(path.join(ROOT, page), 'utf8').replaceAll('\r\n', '\n');
@@ -29,6 +30,17 @@ const commandsOf = (page: string) =>
   blocksOf(page, 'sh|console|').flatMap(
     (code) => code.match(/(?<=^(?:\$ )?)(?:steplint|node dist\/cli\.js) .*/gm) ?? [],
   );
+
+/** As GitHub makes them from the headings. */
+const anchorsOf = (page: string): string[] =>
+  (textOf(page).match(/(?<=^#+ ).*/gm) ?? []).map((title) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+const exists = (file: string, anchor?: string): boolean =>
+  existsSync(path.join(ROOT, file)) && (anchor === undefined || anchorsOf(file).includes(anchor));
 
 /** Readable as it stands and under each field map that the manual gives. */
 function sample(id: string, steps: string[], label: number) {
@@ -159,23 +171,35 @@ describe('the manual', () => {
   });
 
   it('has no link to a missing file or heading', () => {
-    const anchorsOf = (page: string) =>
-      (textOf(page).match(/(?<=^#+ ).*/gm) ?? []).map((title) =>
-        title
-          .toLowerCase()
-          .replace(/[^\w -]/g, '')
-          .replaceAll(' ', '-'),
-      );
     const broken = PAGES.flatMap((page) =>
-      [...textOf(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].flatMap(
-        ([link, file, anchor]) => {
-          const target = file === '' ? page : path.join(path.dirname(page), file);
-          const isThere =
-            existsSync(path.join(ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
-          return isThere ? [] : `${page}: ${link}`;
-        },
+      [...textOf(page).matchAll(/\]\((?!\w+:)([^)#\s]*)(?:#([^)]+))?\)/g)].flatMap(([link, file, anchor]) =>
+        exists(file ? path.join(path.dirname(page), file) : page, anchor) ? [] : `${page}: ${link}`,
       ),
     );
     assert.deepEqual(broken, []);
+  });
+
+  it('has every page and heading that the source points to', () => {
+    const sources = globSync(['package.json', 'media/*.json', '{client,server,scripts}/**/*.{ts,tsx,py}'], {
+      cwd: ROOT,
+      ignore: '**/.*/**',
+    });
+    const broken = sources.flatMap((source) =>
+      [...textOf(source).matchAll(/(docs\/[\w-]+\.md)(?:#([\w-]+))?/g)].flatMap(
+        ([link, page = '', anchor]) => (exists(page, anchor) ? [] : `${source}: ${link}`),
+      ),
+    );
+    assert.deepEqual(broken, []);
+  });
+
+  it('names only source paths that exist', () => {
+    const SOURCE_PATH =
+      /(?<=`)(?:client|server|scripts|test|core|formats|models|workspace|analysis|features|adapters)\/[\w./-]*(?:\/|\.\w+)(?=`)/g;
+    const missing = PAGES.flatMap((page) =>
+      (textOf(page).match(SOURCE_PATH) ?? []).flatMap((named) =>
+        exists(named) || exists(`server/src/${named}`) ? [] : `${page}: ${named}`,
+      ),
+    );
+    assert.deepEqual(missing, []);
   });
 });

@@ -30,7 +30,7 @@ const PEERS = {
   rlhflow_prm: 'RLHFlow-8B',
 };
 
-/** The table of docs/runs.md. Every scorer goes through the code of `steplint rank`, and each file is scored once. */
+/** For docs/accuracy.md. Every scorer goes through the code of `steplint rank`, and each file is scored once. */
 export async function bestOfN({ folder }: { readonly folder: string }): Promise<string[][]> {
   const engine = new Engine();
   const bySet: Map<string, string[]>[] = [];
