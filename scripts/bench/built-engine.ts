@@ -1,9 +1,10 @@
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import type * as Library from '../../server/src/adapters/library/index';
 
 /** The engine as it ships, with its model already loaded. */
-export async function warmEngine(): Promise<Library.Engine> {
-  const { Engine } = createRequire(__filename)('../../dist/index.js') as typeof Library;
+export async function warmEngine(dist: string): Promise<Library.Engine> {
+  const { Engine } = createRequire(__filename)(path.join(dist, 'index.js')) as typeof Library;
   const engine = new Engine();
   complete(await engine.checkText('Problem: What is 2 + 3?\n\n1. 2 + 3 = 5.\n'));
   return engine;

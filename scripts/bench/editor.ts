@@ -1,28 +1,71 @@
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { LocalModels } from '../../server/src/models/catalog/local-models';
-import { connect, RICH_CLIENT, type Client } from '../../test/lsp/connection';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { changeOf, editStorm, STORM_TEXT } from '../../test/support/edit-storm';
-import { MEGABYTE, type Benchmark, type Figure } from './benchmark';
+import { MEGABYTE, memoryFigure, type Benchmark, type Figure } from './benchmark';
+import { LanguageServer } from './language-server';
 import { madeUpTrace, writeRecords } from './made-up-traces';
-import { familyMemory } from './watch-process';
-
-type File = Awaited<ReturnType<Client['open']>>;
+import { succeeded, watchCli } from './watch-process';
 
 const TYPED = ' This agrees with the count that was made before, so go on.';
+const EDITS = 10_000;
+const MEMORY_SAMPLES = 40;
 const HOVERS = 300;
 const HOVER_INTERVAL_MS = 50;
 
-/** The built language server, over its protocol. */
-export const editor: Benchmark = {
-  name: 'editor',
-  async run({ scale, folder }) {
-    const scaled = (count: number): number => Math.max(2, Math.round(count * scale));
-    return [
-      ...(await typing(scaled)),
-      ...(await storm(scaled(10_000))),
-      await hoverDuringRun(folder, 100 * scale),
+export const keys: Benchmark = {
+  name: 'keys',
+  async run(setup) {
+    const start = performance.now();
+    const server = await LanguageServer.start(setup);
+    await server.overviewOf(await server.open(traceText(10)), 'complete');
+    const figures: Figure[] = [
+      { label: 'From no server to the first result', value: performance.now() - start, unit: 'ms' },
+      ...(await typeInto(server, 10)),
+      { label: 'Memory after that', value: (await server.program.memoryBytes()) / MEGABYTE, unit: 'MB' },
+      ...(await typeInto(server, Math.max(11, Math.round(600 * setup.scale)))),
     ];
+    await server.stop();
+    return figures;
+  },
+};
+
+export const edits: Benchmark = {
+  name: 'edits',
+  async run(setup) {
+    const count = Math.ceil(EDITS * setup.scale);
+    const server = await LanguageServer.start(setup);
+    const document = await server.open(STORM_TEXT);
+    const samples: number[] = [];
+    for (const [index, edit] of editStorm(count, 1).entries()) {
+      await server.edit(document, changeOf(document, edit));
+      if (index % 5 === 0) await server.overviewOf(document, 'any');
+      if ((index + 1) % Math.ceil(count / MEMORY_SAMPLES) === 0)
+        samples.push(await server.program.memoryBytes());
+    }
+    await server.stop();
+    return [memoryFigure(`${count} edits`, Math.max(...samples))];
+  },
+};
+
+export const hoverDuringRun: Benchmark = {
+  name: 'hover',
+  isOnRequest: true,
+  usesSource: true,
+  async run(setup) {
+    const { file: run, count } = await writeRecords(setup.folder, 100 * setup.scale);
+    const server = await LanguageServer.start(setup);
+    const document = await server.open(traceText(10));
+    await server.overviewOf(document, 'complete');
+    const params = { view: 1, run: pathToFileURL(run).href, afresh: true, scores: true };
+    let isScoring = true as boolean;
+    const exploring = server.rpc.sendRequest('steplint/explore', params).finally(() => (isScoring = false));
+    const value = await hoverTime(server, document);
+    if (!isScoring) throw new Error('The run was scored before the last hover. Use a larger --scale.');
+    await server.rpc.sendRequest('steplint/closeRun', { view: 1 });
+    await exploring.catch(() => null);
+    await server.stop();
+    return [{ label: `Hover while ${count} traces are scored, 95th percentile`, value, unit: 'ms' }];
   },
 };
 
@@ -30,110 +73,66 @@ export const editor: Benchmark = {
 export const slowScorer: Benchmark = {
   name: 'slow-scorer',
   isOnRequest: true,
-  async run() {
-    await new LocalModels().add('reader');
-    const client = await connect(RICH_CLIENT);
-    client.rpc.onRequest('steplint/scorer', () => ({ model: 'reader', endpoint: null, stepSeparator: null }));
-    const file = await client.open(Array.from({ length: 30 }, (_, seed) => traceText(10, seed)).join('\n'));
-    await client.nextResult(file);
-    const value = await hoverTime(file);
-    const isScoring = client.overviews.length > 5 && !(await client.nextResult(file)).isComplete;
-    await client.stop();
-    if (!isScoring) throw new Error('The reader was not at work until the last hover.');
-    return [
-      { label: 'Hover while the reader scores, 95th percentile', value, unit: 'ms', target: { atMost: 20 } },
-    ];
+  async run(setup) {
+    succeeded(await watchCli(setup, ['model', 'add', 'reader', '--format', 'json']));
+    const server = await LanguageServer.start(setup);
+    server.rpc.onRequest('steplint/scorer', () => ({ model: 'reader', endpoint: null, stepSeparator: null }));
+    const document = await server.open(
+      Array.from({ length: 30 }, (_, seed) => traceText(10, seed)).join('\n'),
+    );
+    const before = await server.overviewOf(document, 'any');
+    const value = await hoverTime(server, document);
+    const after = await server.overviewOf(document, 'any');
+    await server.stop();
+    if (after === before || after.isComplete)
+      throw new Error('The reader was not at work until the last hover.');
+    return [{ label: 'Hover while the reader scores, 95th percentile', value, unit: 'ms' }];
   },
 };
 
-async function typing(scaled: (count: number) => number): Promise<Figure[]> {
-  const start = performance.now();
-  const client = await connect(RICH_CLIENT);
-  await client.nextResult(await client.open(traceText(10)));
-  const first = performance.now() - start;
-  const short = await typeInto(client, 10);
-  const memory = (await familyMemory(client.pid)) / MEGABYTE;
-  const [usual, long] = [await typeInto(client, scaled(60)), await typeInto(client, scaled(600))];
-  await client.stop();
-  return [
-    { label: 'From no server to the first result', value: first, unit: 'ms', target: { atMost: 1000 } },
-    { label: 'Server and model, memory', value: memory, unit: 'MB', target: { atMost: 250 } },
-    { label: 'Keystroke, 10 steps, 95th percentile', value: short, unit: 'ms', target: { atMost: 50 } },
-    { label: 'Keystroke, 60 steps, 95th percentile', value: usual, unit: 'ms' },
-    { label: 'Keystroke, 600 steps, 95th percentile', value: long, unit: 'ms', target: { atMost: 250 } },
-  ];
-}
-
 /** Types a sentence into the middle step, and waits for the diagnostics and scores of each key. */
-async function typeInto(client: Client, steps: number): Promise<number> {
+async function typeInto(server: LanguageServer, steps: number): Promise<Figure[]> {
   const text = traceText(steps);
   const cursor = text.indexOf(`\n\nStep ${Math.floor(steps / 2) + 1}:`);
-  const file = await client.open(text);
-  await client.nextResult(file);
+  const document = await server.open(text);
+  await server.overviewOf(document, 'complete');
+  const cpuBefore = await server.program.cpuSeconds();
   const times: number[] = [];
-  for (const [keys, key] of Array.from(TYPED).entries()) {
-    const position = file.document.positionAt(cursor + keys);
+  for (const [typed, key] of Array.from(TYPED).entries()) {
+    const position = document.positionAt(cursor + typed);
     const start = performance.now();
-    await file.edit({ range: { start: position, end: position }, text: key });
-    const { traces } = await client.nextResult(file);
+    await server.edit(document, { range: { start: position, end: position }, text: key });
+    const { traces } = await server.overviewOf(document, 'complete');
     times.push(performance.now() - start);
     if (traces[0]?.gutter.filter(({ kind }) => kind !== 'unscored').length !== steps)
       throw new Error(`The trace was not scored as ${steps} steps.`);
   }
-  await file.close();
-  return percentile95(times);
+  const cpuSeconds = (await server.program.cpuSeconds()) - cpuBefore;
+  await server.close(document);
+  const label = `A key in ${steps} steps`;
+  return [
+    { label: `${label}, median`, value: percentile(times, 50), unit: 'ms' },
+    { label: `${label}, 95th percentile`, value: percentile(times, 95), unit: 'ms' },
+    { label: `${label}, mean CPU time`, value: (1000 * cpuSeconds) / times.length, unit: 'ms' },
+  ];
 }
 
-async function storm(edits: number): Promise<Figure[]> {
-  const client = await connect(RICH_CLIENT);
-  const file = await client.open(STORM_TEXT);
-  const figures: Figure[] = [];
-  for (const [index, edit] of editStorm(edits, 1).entries()) {
-    await file.edit(changeOf(file.document, edit));
-    if (index % 5 === 0) await client.nextResult(file);
-    if ((index + 1) % Math.ceil(edits / 4) !== 0) continue;
-    const value = (await familyMemory(client.pid)) / MEGABYTE;
-    figures.push({ label: `Memory after ${index + 1} edits`, value, unit: 'MB', target: { atMost: 250 } });
-  }
-  await client.stop();
-  return figures;
-}
-
-async function hoverDuringRun(folder: string, megabytes: number): Promise<Figure> {
-  const { file: run, count } = await writeRecords(folder, megabytes);
-  const client = await connect(RICH_CLIENT);
-  const file = await client.open(traceText(10));
-  await client.nextResult(file);
-  const params = { view: 1, run: pathToFileURL(run).href, afresh: true, scores: true };
-  let isScoring = true as boolean;
-  const exploring = client.rpc.sendRequest('steplint/explore', params).finally(() => (isScoring = false));
-  const value = await hoverTime(file);
-  if (!isScoring) throw new Error('The run was scored before the last hover. Use a larger --scale.');
-  await client.rpc.sendRequest('steplint/closeRun', { view: 1 });
-  await exploring.catch(() => null);
-  await client.stop();
-  return {
-    label: `Hover while ${count} traces are scored, 95th percentile`,
-    value,
-    unit: 'ms',
-    target: { atMost: 20 },
-  };
-}
-
-async function hoverTime(file: File): Promise<number> {
+async function hoverTime({ rpc }: LanguageServer, document: TextDocument): Promise<number> {
+  const position = document.positionAt(document.getText().indexOf('\n\nStep 3:'));
+  const params = { textDocument: { uri: document.uri }, position };
   const times: number[] = [];
   while (times.length < HOVERS) {
     await setTimeout(HOVER_INTERVAL_MS);
-    const position = file.at('\n\nStep 3:');
     const start = performance.now();
-    if ((await file.ask('hover', { position })) === null) throw new Error('The hover was empty.');
+    if ((await rpc.sendRequest('textDocument/hover', params)) === null)
+      throw new Error('The hover was empty.');
     times.push(performance.now() - start);
   }
-  return percentile95(times);
+  return percentile(times, 95);
 }
 
-function percentile95(times: readonly number[]): number {
-  return times.toSorted((a, b) => a - b)[Math.ceil(0.95 * times.length) - 1] ?? NaN;
+function percentile(times: readonly number[], rank: number): number {
+  return times.toSorted((a, b) => a - b)[Math.ceil((rank / 100) * times.length) - 1] ?? NaN;
 }
 
 function traceText(length: number, seed = 0): string {

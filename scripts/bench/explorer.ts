@@ -26,11 +26,10 @@ const FRAME_CLOCK = `{
 
 export const explorer: Benchmark = {
   name: 'explorer',
+  isOnRequest: true,
+  usesSource: true,
   async run({ scale }) {
-    if (!CHROMIUM) {
-      console.log('  Skipped: it needs Chromium.');
-      return [];
-    }
+    if (!CHROMIUM) return [{ label: 'It needs Chromium', value: 'skipped', unit: '' }];
     const count = Math.ceil((TRACES * scale) / ROWS_AT_ONCE) * ROWS_AT_ONCE;
     const browser = await launchBrowser();
     try {
@@ -48,12 +47,7 @@ export const explorer: Benchmark = {
         await act();
         await nextFrame(page);
         const value = Number(await page.evaluate('window.longestFrame'));
-        figures.push({
-          label: `${count} traces, longest pause: ${label}`,
-          value,
-          unit: 'ms',
-          target: { atMost: 100 },
-        });
+        figures.push({ label: `${count} traces, longest pause: ${label}`, value, unit: 'ms' });
       };
 
       await measure('filling in', async () => {

@@ -3,8 +3,9 @@ import { complete, warmEngine } from './built-engine';
 
 export const hostile: Benchmark = {
   name: 'hostile',
-  async run({ scale }) {
-    const engine = await warmEngine();
+  isOnRequest: true,
+  async run({ dist, scale }) {
+    const engine = await warmEngine(dist);
     const figures: Figure[] = [];
     for (const [label, claim] of Object.entries(hostileClaims(scale))) {
       const record = JSON.stringify({
@@ -14,9 +15,10 @@ export const hostile: Benchmark = {
       });
       const start = performance.now();
       const [trace] = complete(await engine.checkText(record)).traces;
-      figures.push({ label, value: performance.now() - start, unit: 'ms', target: { atMost: 1000 } });
+      figures.push({ label, value: performance.now() - start, unit: 'ms' });
       if (trace?.steps.length !== 1) throw new Error(`"${label}" was not read as one step.`);
     }
+    engine.dispose();
     return figures;
   },
 };

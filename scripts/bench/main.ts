@@ -2,83 +2,108 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { reasonOf } from '../../server/src/core/errors';
-import type { Figure } from './benchmark';
-import { editor, slowScorer } from './editor';
+import { distOf, ROOT } from './baseline';
+import type { Benchmark, Figure, Setup } from './benchmark';
+import { diff } from './diff';
+import { edits, hoverDuringRun, keys, slowScorer } from './editor';
 import { explorer } from './explorer';
 import { hostile } from './hostile';
 import { hugeFile } from './huge-file';
 import { language } from './language/language';
+import { longRecord } from './long-record';
 import { scaling, traceLength } from './scaling';
-import { throughput } from './throughput';
-import { wholeRun } from './whole-run';
+import { contest, processBench } from './throughput';
+import { compare, rank } from './whole-run';
 
+/** Those that need a quiet machine come before those that measure memory. */
 const benchmarks = [
-  throughput,
+  keys,
+  processBench,
+  contest,
+  diff,
+  longRecord,
+  edits,
+  rank,
+  compare,
   hostile,
-  editor,
+  hoverDuringRun,
   slowScorer,
   scaling,
   traceLength,
   hugeFile,
   explorer,
   language,
-  wholeRun,
 ];
 
-/** `npm run bench -- [NAME...] [--scale 0.1] [--processbench FILE]`. Exits with 1 if a target is missed. */
+const RELEASE = '863fd1f';
+const LABEL_WIDTH = 56;
+const FIGURE_WIDTH = 12;
+
+/** `npm run bench -- [NAME...] [--against COMMIT | --alone] [--scale 0.1] [--processbench FILE] [--contest FILE]` */
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
+      against: { type: 'string', default: RELEASE },
+      alone: { type: 'boolean' },
       scale: { type: 'string', default: '1' },
-      processbench: { type: 'string' },
+      processbench: { type: 'string', default: path.join(ROOT, '../shared/data/dev/processbench.jsonl') },
+      contest: { type: 'string', default: path.join(ROOT, '../shared/data/real/contest.jsonl.gz') },
     },
   });
   const scale = Number(values.scale);
   if (!(scale > 0)) throw new Error('--scale needs a number above 0.');
-  const names = benchmarks.map(({ name }) => name);
-  const unknown = positionals.find((name) => !names.includes(name));
-  if (unknown !== undefined)
-    throw new Error(`There is no benchmark "${unknown}". Choose from ${names.join(', ')}.`);
+  const chosen =
+    positionals.length > 0 ? positionals.map(benchmarkNamed) : benchmarks.filter((each) => !each.isOnRequest);
 
   const load = loadavg()[0]?.toFixed(1) ?? '?';
   console.log(
     `${cpus()[0]?.model ?? 'CPU'}, ${availableParallelism()} cores, load ${load}, Node ${process.version}`,
   );
-  if (scale !== 1) console.log(`Sizes are scaled by ${scale}, so no target is judged.`);
-  for (const benchmark of benchmarks) {
-    if (positionals.length > 0 ? !positionals.includes(benchmark.name) : benchmark.isOnRequest) continue;
-    console.log(`\n${benchmark.name}`);
-    const folder = await mkdtemp(path.join(tmpdir(), 'steplint-bench-'));
-    try {
-      const figures = await benchmark.run({
-        folder,
-        scale,
-        processBench: values.processbench,
-      });
-      for (const figure of figures) report(scale === 1 ? figure : { ...figure, target: undefined });
-    } finally {
-      await rm(folder, { recursive: true, force: true });
-    }
+  for (const benchmark of chosen) {
+    const measure = (dist: string): Promise<Figure[]> => figuresOf(benchmark, { dist, scale, data: values });
+    const isAlone = values.alone ?? benchmark.usesSource;
+    const baseline = isAlone ? [] : await measure(distOf(values.against));
+    const current = await measure(path.join(ROOT, 'dist'));
+    console.log(`\n${row(benchmark.name, isAlone ? ['', 'now'] : [values.against, 'now', 'now / then'])}`);
+    printFigures(baseline, current);
   }
 }
 
-function report({ label, value, unit, target }: Figure): void {
-  const line = `  ${label.padEnd(52)} ${value.toFixed(value < 10 ? 2 : 0).padStart(7)} ${unit.padEnd(9)}`;
-  if (!target) {
-    console.log(line.trimEnd());
-    return;
+function benchmarkNamed(wanted: string): Benchmark {
+  const found = benchmarks.find(({ name }) => name === wanted);
+  if (found) return found;
+  const names = benchmarks.map(({ name }) => name).join(', ');
+  throw new Error(`There is no benchmark "${wanted}". Choose from ${names}.`);
+}
+
+async function figuresOf(benchmark: Benchmark, setup: Omit<Setup, 'folder'>): Promise<Figure[]> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'steplint-bench-'));
+  try {
+    return await benchmark.run({ ...setup, folder });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
   }
-  const [isMet, limit] =
-    'atMost' in target
-      ? [value <= target.atMost, `at most ${target.atMost}`]
-      : [value >= target.atLeast, `at least ${target.atLeast}`];
-  console.log(`${line} ${limit}: ${isMet ? 'met' : 'MISSED'}`);
-  if (!isMet) process.exitCode = 1;
+}
+
+function printFigures(baseline: readonly Figure[], current: readonly Figure[]): void {
+  for (const [label, unit] of new Map([...current, ...baseline].map((each) => [each.label, each.unit]))) {
+    const [then, now] = [baseline, current].map((all) => all.find((each) => each.label === label)?.value);
+    const ratio = typeof then === 'number' && typeof now === 'number' ? now / then : undefined;
+    console.log(row(`  ${label}${unit && ` (${unit})`}`, [then, now, ratio].map(cellOf)));
+  }
+}
+
+function cellOf(value: Figure['value'] | undefined): string {
+  return typeof value === 'number' ? value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0) : (value ?? '');
+}
+
+function row(label: string, cells: readonly string[]): string {
+  return (label.padEnd(LABEL_WIDTH) + cells.map((cell) => cell.padStart(FIGURE_WIDTH)).join('')).trimEnd();
 }
 
 main().catch((error: unknown) => {
-  console.error(reasonOf(error));
-  process.exitCode = 2;
+  console.error(error instanceof Error ? error.message : error);
+  // A language server that was left running would keep this process alive. It ends when its input closes.
+  process.exit(1);
 });

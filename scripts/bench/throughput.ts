@@ -1,18 +1,44 @@
-import { memoryFigure, type Benchmark } from './benchmark';
-import { watchCheck } from './watch-process';
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { MEGABYTE, memoryFigure, type Benchmark, type Setup } from './benchmark';
+import { succeeded, watchCheck } from './watch-process';
 
-export const throughput: Benchmark = {
-  name: 'throughput',
-  async run({ processBench }) {
-    if (processBench === undefined) {
-      console.log('  Skipped: it needs --processbench FILE.');
-      return [];
-    }
-    const { seconds, lines, peakBytes } = await watchCheck(processBench);
-    const label = `${lines} ProcessBench traces`;
-    return [
-      { label, value: lines / seconds, unit: 'a second', target: { atLeast: 100 } },
-      memoryFigure(label, peakBytes),
-    ];
-  },
-};
+export const processBench = throughputOn('processbench');
+export const contest = throughputOn('contest');
+
+/** `check` on a data set that has one trace a line. */
+function throughputOn(name: keyof Setup['data']): Benchmark {
+  return {
+    name,
+    async run(setup) {
+      const source = setup.data[name];
+      if (!existsSync(source)) return [{ label: `It needs --${name} FILE`, value: 'skipped', unit: '' }];
+      const { file, count, bytes } = await sampleOf(source, setup);
+      const { seconds, cpuSeconds, peakBytes } = succeeded(await watchCheck(setup, file), count);
+      const label = `${count} traces`;
+      return [
+        { label: `${label}, CPU time`, value: cpuSeconds, unit: 's' },
+        { label: 'Text a CPU-second', value: bytes / MEGABYTE / cpuSeconds, unit: 'MB' },
+        { label: 'Traces a second', value: count / seconds, unit: '' },
+        memoryFigure(label, peakBytes),
+      ];
+    },
+  };
+}
+
+/** A copy with an even spread of the records, and with no config or calibration beside it. */
+async function sampleOf(
+  source: string,
+  { folder, scale }: Setup,
+): Promise<{ file: string; count: number; bytes: number }> {
+  const isPacked = source.endsWith('.gz');
+  const content = await readFile(source);
+  const lines = (isPacked ? gunzipSync(content) : content).toString().trimEnd().split('\n');
+  const kept = lines.filter((_, index) => Math.ceil((index + 1) * scale) > Math.ceil(index * scale));
+  const text = `${kept.join('\n')}\n`;
+  const file = path.join(folder, path.basename(source));
+  await writeFile(file, isPacked ? gzipSync(text) : text);
+  return { file, count: kept.length, bytes: Buffer.byteLength(text) };
+}

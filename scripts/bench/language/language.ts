@@ -14,6 +14,7 @@ const TEXTS = ['self-correction.cot', 'clean.trace.md', 'mole-ratio.trace', 'err
 export const language: Benchmark = {
   name: 'language',
   isOnRequest: true,
+  usesSource: true,
   async run({ folder, scale }) {
     const { python, ...places } = preparePeers();
     await convertInSubprocess(places.published, folder);
@@ -51,31 +52,19 @@ export const language: Benchmark = {
 };
 
 function comparisons(ours: OurResult, pytorch: Result, llama: Result): Figure[] {
-  const ratio = (label: string, value: number, target: Figure['target']): Figure => ({
-    label,
-    value,
-    unit: 'times',
-    target,
-  });
+  const ratio = (label: string, value: number): Figure => ({ label, value, unit: 'times' });
   const millinats = (values: number[]): number => (1000 * values.reduce((a, b) => a + b)) / values.length;
   return [
-    {
-      label: 'Next-token KL from fp32, mean',
-      value: millinats(ours.divergences),
-      unit: 'millinats',
-      target: { atMost: 20 },
-    },
+    { label: 'Next-token KL from fp32, mean', value: millinats(ours.divergences), unit: 'millinats' },
     {
       label: 'The same without the first token',
       value: millinats(ours.divergences.slice(1)),
       unit: 'millinats',
     },
-    ratio("Peak memory over PyTorch's", ours.peakBytes / pytorch.peakBytes, { atMost: 0.5 }),
-    ratio('Speed after an edit to the last of ten steps', ours.tenStepsSeconds / ours.rescoreSeconds, {
-      atLeast: 5,
-    }),
-    ratio("Prefill speed over PyTorch's", pytorch.prefillSeconds / ours.prefillSeconds, { atLeast: 1.3 }),
-    ratio("Prefill speed over llama.cpp's", llama.prefillSeconds / ours.prefillSeconds, { atLeast: 1 }),
-    ratio("Decoding speed over llama.cpp's", llama.decodeSeconds / ours.decodeSeconds, { atLeast: 0.8 }),
+    ratio("Peak memory over PyTorch's", ours.peakBytes / pytorch.peakBytes),
+    ratio('Speed after an edit to the last of ten steps', ours.tenStepsSeconds / ours.rescoreSeconds),
+    ratio("Prefill speed over PyTorch's", pytorch.prefillSeconds / ours.prefillSeconds),
+    ratio("Prefill speed over llama.cpp's", llama.prefillSeconds / ours.prefillSeconds),
+    ratio("Decoding speed over llama.cpp's", llama.decodeSeconds / ours.decodeSeconds),
   ];
 }
