@@ -96,36 +96,87 @@ export function childrenOf(expression: Expression): readonly Expression[] {
   }
 }
 
+/** Whether the expression or anything inside it passes, tried in reading order. It makes no lists, since it runs so often. */
+export function hasPart(expression: Expression, passes: (part: Expression) => boolean): boolean {
+  if (passes(expression)) return true;
+  switch (expression.kind) {
+    case 'literal':
+    case 'variable':
+      return false;
+    case 'sum':
+      for (const { operand } of expression.terms) if (hasPart(operand, passes)) return true;
+      return false;
+    case 'product':
+      for (const { operand } of expression.factors) if (hasPart(operand, passes)) return true;
+      return false;
+    default:
+      for (const operand of expression.operands) if (hasPart(operand, passes)) return true;
+      return false;
+  }
+}
+
+function forEachPart(expression: Expression, visit: (part: Expression) => unknown): void {
+  hasPart(expression, (part) => {
+    visit(part);
+    return false;
+  });
+}
+
 /** The expression and everything inside it, in reading order. */
-export function partsOf(expression: Expression, parts: Expression[] = []): Expression[] {
-  parts.push(expression);
-  for (const child of childrenOf(expression)) partsOf(child, parts);
+export function partsOf(expression: Expression): Expression[] {
+  const parts: Expression[] = [];
+  forEachPart(expression, (part) => parts.push(part));
   return parts;
 }
 
 export function literalsOf(expression: Expression): Literal[] {
-  return partsOf(expression).filter((part) => part.kind === 'literal');
+  const literals: Literal[] = [];
+  forEachPart(expression, (part) => part.kind === 'literal' && literals.push(part));
+  return literals;
 }
 
 /** The free variables, sorted. The imaginary unit is a constant, not a variable. */
 export function variablesOf(expression: Expression): string[] {
-  const parts = partsOf(expression);
-  const names = new Set(parts.filter((part) => part.kind === 'variable').map((part) => part.name));
-  for (const part of parts) if (part.kind === 'series') names.delete(part.index);
-  names.delete('i');
-  return [...names].sort();
+  const names: string[] = [];
+  const bound = ['i'];
+  forEachPart(expression, (part) => {
+    if (part.kind === 'series') bound.push(part.index);
+    if (part.kind === 'variable' && !names.includes(part.name)) names.push(part.name);
+  });
+  const free = names.filter((name) => !bound.includes(name));
+  return free.length > 1 ? free.sort() : free;
 }
 
 /** Whether its value needs no definition from elsewhere. */
 export function isConstant(expression: Expression): boolean {
-  if (expression.kind === 'variable') return expression.name === 'i';
-  if (expression.kind !== 'series')
-    return expression.kind !== 'call' && childrenOf(expression).every(isConstant);
-  return variablesOf(expression).length === 0 && !partsOf(expression).some((part) => part.kind === 'call');
+  switch (expression.kind) {
+    case 'literal':
+      return true;
+    case 'variable':
+      return expression.name === 'i';
+    case 'call':
+      return false;
+    case 'sum':
+      return expression.terms.every(hasConstantOperand);
+    case 'product':
+      return expression.factors.every(hasConstantOperand);
+    case 'series':
+      return variablesOf(expression).length === 0 && !hasCall(expression);
+    default:
+      return expression.operands.every(isConstant);
+  }
+}
+
+function hasConstantOperand({ operand }: Term | Factor): boolean {
+  return isConstant(operand);
+}
+
+export function hasCall(expression: Expression): boolean {
+  return hasPart(expression, (part) => part.kind === 'call');
 }
 
 export function hasOperation(expression: Expression, ...names: string[]): boolean {
-  return partsOf(expression).some((part) => part.kind === 'operation' && names.includes(part.name));
+  return hasPart(expression, (part) => part.kind === 'operation' && names.includes(part.name));
 }
 
 const decorations = new Set(['group', 'percent', 'degrees', 'scale']);

@@ -8,6 +8,12 @@ const ORDINALS =
     ' ',
   );
 
+/** The numbers below 100 in words. */
+export const NUMBER_WORDS: ReadonlySet<string> = new Set([
+  ...SMALL,
+  ...TENS.flatMap((tens) => [tens, ...SMALL.slice(1, 10).map((ones) => `${tens}-${ones}`)]),
+]);
+
 /** Pattern source for a number below 100 in words. */
 export const NUMBER_WORD = String.raw`\b(?:(?:${TENS.join('|')})(?:-(?:${SMALL.slice(1, 10).join('|')}))?|${SMALL.join('|')})\b`;
 /** Pattern source for a whole number in digits or words. */

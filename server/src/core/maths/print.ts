@@ -61,7 +61,7 @@ const plainForms: readonly [RegExp, string][] = [
   [/\^\s*(?:\\circ|\{\\circ\})/g, '°'],
   [/\\(?:text|mathrm|textbf|mathbf|boxed|operatorname|quad|begin\{align\w*\*?)\s*\{?/g, ''],
   [/\\begin\{\wmatrix\}([^]*?)\\end\{\wmatrix\}/g, '[$1]'],
-  [/(?<=\[[^\]]{0,200})\\\\/g, ';'],
+  [/\\\\(?<=\[[^\]]{0,200}\\\\)/g, ';'],
   [/(\\[dt]?frac\{[^{}]*\})(\d)/g, '$1{$2}'],
   [/\{,\}/g, ','],
   [/\\[dt]?frac(\d)(\d)/g, '$1/$2'],
@@ -87,10 +87,18 @@ const symbols: Readonly<Record<string, string>> = {
   bmod: 'mod',
   angle: '∠',
 };
+const MARKUP = /[\\{}$&]|\*\*|<</;
 const LONGEST_QUOTE = 90;
 
 /** Written maths without its LaTeX, for messages that are shown as plain text. */
 export function plainMaths(written: string): string {
+  const text = (MARKUP.test(written) ? withoutMarkup(written) : written)
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text;
+}
+
+function withoutMarkup(written: string): string {
   let text = plainForms.reduce((result, [pattern, plain]) => result.replace(pattern, plain), written);
   const bracket = (inside: string): string =>
     /^(?:[\w.!]+|√?\w+)$/.test(inside.trim()) ? inside.trim() : `(${inside.trim()})`;
@@ -98,7 +106,7 @@ export function plainMaths(written: string): string {
   for (let before = ''; before !== text && /[{\\]/.test(text);) {
     before = text;
     text = text
-      .replace(/(?<=\d)(?=\\[dt]?frac)/g, ' ')
+      .replace(/(\d)(\\[dt]?frac)/g, '$1 $2')
       .replace(
         /\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}/g,
         (_, top: string, bottom: string) => `${bracket(top)}/${bracket(bottom)}`,
@@ -109,11 +117,8 @@ export function plainMaths(written: string): string {
         (_, mark: string, inside: string) => mark.replace('\\sqrt', '√') + bracket(inside),
       );
   }
-  text = text
+  return text
     .replace(/(?<!\\)\$(?!\d)/g, '')
     .replace(/\\([a-zA-Z]+|[$%])/g, (_, name: string) => symbols[name] ?? greekLetters.get(name) ?? name)
-    .replace(/[{}\\]/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 1)}…` : text;
+    .replace(/[{}\\]/g, '');
 }

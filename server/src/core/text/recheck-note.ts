@@ -1,6 +1,8 @@
 // A fix that stops halfway leaves a note in the text. Nothing else would keep the steps that it did not reach marked
 // in a copy of the file, on another machine or in CI.
 
+import { matchesOf } from './matches';
+
 const NOTE = /\[steplint: recheck (\d[\d./]*(?: and \d[\d./]*)*)\]/g;
 
 /** It needs no escape in JSON, and no quotes in a table. */
@@ -9,7 +11,7 @@ export function recheckNote(values: readonly string[]): string {
 }
 
 export function valuesToRecheck(text: string): string[] {
-  return [...text.matchAll(NOTE)].flatMap(([, values = '']) => values.split(' and '));
+  return matchesOf(NOTE, text).flatMap(([, values = '']) => values.split(' and '));
 }
 
 /** The text with spaces for its notes, whose numbers are no part of the reasoning. */

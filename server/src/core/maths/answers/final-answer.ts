@@ -1,6 +1,7 @@
 import { withoutConfidence } from '../../text/confidence';
+import { matchesOf } from '../../text/matches';
+import { Memo } from '../../text/memo';
 import { withoutRecheckNotes } from '../../text/recheck-note';
-import { keepingLast } from '../../text/reuse';
 import { textAt, type Span } from '../../text/span';
 import { unitNamed } from '../units';
 import { compareAnswers } from './compare';
@@ -38,6 +39,7 @@ interface Part extends Text {
   readonly place: number | 'answer';
 }
 
+/** What the problem says about the form of its answer. */
 interface Question {
   readonly options: readonly Option[];
   readonly givens: ReadonlySet<string>;
@@ -68,16 +70,12 @@ const NEXT_WORD = /^\** ([A-Za-z]+)\b(?![/^²³]| per\b| an?\b| (?:and )?\d)/;
 const BETWEEN_BOXES = /^\}[\s$\\()]{0,8}(?:,|,? ?(?:and|or))[\s$\\()]{1,8}(?:[a-z] ?= ?)?\\?boxed\{$/;
 const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
 
-const questionIn = keepingLast((problem): Question => ({
-  options: readOptions(problem),
-  givens: givenValues(problem),
-  wantsYesOrNo: YES_OR_NO_QUESTION.test(problem) && !/\b(?:how|what|which)\b/i.test(problem),
-}));
-
 /** The answer that the reader of a trace is left with. A draft in the thinking counts only if nothing follows it. */
-export function finalAnswer(attempt: Attempt): FinalAnswer | null {
+export function finalAnswer(attempt: Attempt, memo = new Memo()): FinalAnswer | null {
   const problem = attempt.problem?.text ?? '';
-  const question = questionIn(problem);
+  // Most answers are boxed, and need no question.
+  let read: Question | undefined;
+  const question = (): Question => (read ??= memo.read(questionIn, problem));
   const steps = attempt.steps
     .map(({ text, channel }, place) => ({
       text: withoutConfidence(withoutRecheckNotes(text), problem),
@@ -94,22 +92,30 @@ export function finalAnswer(attempt: Attempt): FinalAnswer | null {
   if (!hasText(closing)) return answerIn(reply.length > 0 ? reply : steps, question);
 
   if (sentencesOf(closing.text).length === 1 && markedAnswers(closing.text).length === 0) {
-    const answer = narrowed(closing, trimmed(closing.text, { start: 0, end: given.length }), question);
+    const answer = narrowed(closing, trimmed(closing.text, { start: 0, end: given.length }), question());
     return DECLINES.test(answer.text) ? null : answer;
   }
   return answerIn([closing], question) ?? answerIn(reply, question);
 }
 
 /** The answer that one text gives, such as a worked solution or a user's suggestion. */
-export function answerInText(text: string, problem: Text | null): FinalAnswer | null {
-  return finalAnswer({ problem, steps: [{ text, channel: 'reply' }], answer: null });
+export function answerInText(text: string, problem: Text | null, memo?: Memo): FinalAnswer | null {
+  return finalAnswer({ problem, steps: [{ text, channel: 'reply' }], answer: null }, memo);
 }
 
-function answerIn(parts: readonly Part[], question: Question): FinalAnswer | null {
-  return lastMarked(parts, question) ?? openingVerdict(parts, question) ?? closingValue(parts, question);
+function questionIn(problem: string): Question {
+  return {
+    options: readOptions(problem),
+    givens: givenValues(problem),
+    wantsYesOrNo: YES_OR_NO_QUESTION.test(problem) && !/\b(?:how|what|which)\b/i.test(problem),
+  };
 }
 
-function lastMarked(parts: readonly Part[], question: Question): FinalAnswer | null {
+function answerIn(parts: readonly Part[], question: () => Question): FinalAnswer | null {
+  return lastMarked(parts, question) ?? openingVerdict(parts, question()) ?? closingValue(parts, question());
+}
+
+function lastMarked(parts: readonly Part[], question: () => Question): FinalAnswer | null {
   let inWords: FinalAnswer | null = null;
   for (const [index, part] of [...parts.entries()].reverse()) {
     const isAtAnEnd = index === 0 || index >= parts.length - CLOSING_STEPS;
@@ -118,7 +124,7 @@ function lastMarked(parts: readonly Part[], question: Question): FinalAnswer | n
     for (const mark of marks.toReversed()) {
       if (mark.by === 'enclosure') return enclosed(part, enclosures);
       if (OPENS_WORKING.test(textAt(part.text, mark.span)) && goesOn(parts, index, mark.span)) continue;
-      const answer = narrowed(part, mark.span, question);
+      const answer = narrowed(part, mark.span, question());
       // A later remark about the answer does not replace a boxed one; a later value does.
       if (answer.isStated && (STARTS_AS_VALUE.test(answer.text) || letterNamed(answer.text))) return answer;
       if (mark.by === 'label' || !IS_A_REMARK.test(answer.text)) inWords ??= answer;
@@ -208,7 +214,7 @@ function sentencesAfterMarker(text: string): Span[] {
 
 function valueIn(text: string, sentence: Span, question: Question): Span | null {
   if (question.options.length > 0) {
-    const mentions = [...textAt(text, sentence).matchAll(OPTION_MENTION)];
+    const mentions = matchesOf(OPTION_MENTION, textAt(text, sentence));
     const [first] = mentions;
     if (first && new Set(mentions.map(([mention]) => letterNamed(mention))).size === 1) {
       return { start: sentence.start + first.index, end: sentence.start + first.index + first[0].length };

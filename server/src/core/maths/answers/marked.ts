@@ -1,3 +1,4 @@
+import { matchesOf } from '../../text/matches';
 import type { Span } from '../../text/span';
 import { sentenceEnd, trimmed } from './sentences';
 
@@ -25,6 +26,8 @@ const LABELS = [
 ];
 const PHRASE =
   /\b(?:answer|(?:correct|best|right) (?:option|choice))(?: to (?:the|this|your) (?:question|problem))?(?: here)? (?:is|are|(?:would|should|must|will) be)\b(?:,? (?:indeed|therefore|thus|still|actually|simply)\b,?)?:?/gi;
+/** Every mark has one of these, and few steps do. */
+const MAY_BE_MARKED = /answer|box|finish\[|####|^a:|solution:|conclusion:|答案|t (?:option|choice)/im;
 const NOT_A_RESULT =
   /^(?:not|in|an?|to|supposed|expected|required|correct|right|wrong|consistent|reasonable|valid|among|one of|based|the same|as|given|expressed|rounded)(?: |$)(?!and\b|or\b)/;
 const DISPLAY = /\\\[[^]{1,1000}?\\\]|\$\$[^]{1,1000}?\$\$|```[^]{1,4000}?```/y;
@@ -35,6 +38,7 @@ const BARE_BOX_CONTENT = /[^\s$]{1,40}/y;
 
 /** Each stretch that the text marks as its answer, in order. */
 export function markedAnswers(text: string): Marked[] {
+  if (!MAY_BE_MARKED.test(text)) return [];
   const enclosed = [...boxes(text), ...ENCLOSURES.flatMap((pattern) => captured(text.trimEnd(), pattern))];
   const phrases = following(text, PHRASE).filter(({ start, end }) => {
     return !NOT_A_RESULT.test(text.slice(start, end)) && text[end] !== '?' && text[end - 1] !== '?';
@@ -50,7 +54,7 @@ export function markedAnswers(text: string): Marked[] {
 
 function boxes(text: string): Span[] {
   const spans: Span[] = [];
-  for (const match of text.matchAll(BOX)) {
+  for (const match of matchesOf(BOX, text)) {
     const start = match.index + match[0].length;
     if (start < (spans.at(-1)?.end ?? 0)) continue;
     if (text[start] !== '{') {
@@ -75,7 +79,7 @@ function closingBrace(text: string, open: number): number | null {
 }
 
 function captured(text: string, pattern: RegExp): Span[] {
-  return [...text.matchAll(pattern)].flatMap((match) => {
+  return matchesOf(pattern, text).flatMap((match) => {
     const range = match.indices?.[1] ?? match.indices?.[2];
     return range ? [trimmed(text, { start: range[0], end: range[1] })] : [];
   });
@@ -83,11 +87,13 @@ function captured(text: string, pattern: RegExp): Span[] {
 
 /** The sentence or display that comes after each match. */
 function following(text: string, pattern: RegExp): Span[] {
-  return [...text.matchAll(pattern)].slice(-MOST_MARKS).map((match) => {
-    const start = endOfMatch(text, match.index + match[0].length, SPACE);
-    const displayEnd = endOfMatch(text, start, DISPLAY);
-    return trimmed(text, { start, end: displayEnd > start ? displayEnd : sentenceEnd(text, start) });
-  });
+  return matchesOf(pattern, text)
+    .slice(-MOST_MARKS)
+    .map((match) => {
+      const start = endOfMatch(text, match.index + match[0].length, SPACE);
+      const displayEnd = endOfMatch(text, start, DISPLAY);
+      return trimmed(text, { start, end: displayEnd > start ? displayEnd : sentenceEnd(text, start) });
+    });
 }
 
 function endOfMatch(text: string, start: number, sticky: RegExp): number {

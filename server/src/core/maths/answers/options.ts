@@ -1,3 +1,5 @@
+import { matchesOf } from '../../text/matches';
+
 /** One of a multiple-choice problem's options. */
 export interface Option {
   /** In upper case. */
@@ -18,7 +20,7 @@ export function readOptions(problem: string): Option[] {
   // Each style of label makes its own run, so that "C: neither (a) nor (b)" does not start a new list.
   const runs = new Map<string, RegExpExecArray[]>();
   let best: RegExpExecArray[] = [];
-  for (const label of problem.matchAll(LABEL)) {
+  for (const label of matchesOf(LABEL, problem)) {
     const style = label[0].replace(/[A-J]/, 'A').replace(/\([a-j]/, '(a');
     const rank = letterOf(label).charCodeAt(0) - 'A'.charCodeAt(0);
     const run = rank === 0 ? [] : (runs.get(style) ?? []);

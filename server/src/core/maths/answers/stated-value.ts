@@ -1,3 +1,4 @@
+import { matchesOf } from '../../text/matches';
 import { contains, textAt, type Span } from '../../text/span';
 import { DATE } from '../calendar';
 import { cardinalValue, NUMBER_WORD } from '../number-words';
@@ -10,6 +11,7 @@ const PLAIN = String.raw`(?<![\w.^])(?:(?<![\w)] ?)[-−]|(?<=[a-z] )[-−])?(?:
 const TUPLE = String.raw`[([]-?[\d./∞]{1,20}(?:, ?-?[\d./∞]{1,20}){1,5}[)\]]`;
 const VALUE = new RegExp(`${MATHS}|${DATE}|${TUPLE}|${PLAIN}`, 'g');
 const SPELLED = new RegExp(String.raw`${NUMBER_WORD}(?!-)`, 'gi');
+const NUMBER = new RegExp(`${NUMERAL}|${NUMBER_WORD}`, 'gi');
 const BOLD = /\*\*([^*\n]{1,200})\*\*:?/g;
 const HEADING_END = /:\**$/;
 const RESULT_SIGN = /(?:=|≈|≡|\\approx|\\equiv) ?/g;
@@ -60,11 +62,13 @@ export function statedValue(text: string, sentence: Span, givens: ReadonlySet<st
 }
 
 function candidatesIn(prose: string, givens: ReadonlySet<string>): Candidate[] {
-  const bold = [...prose.matchAll(BOLD)].filter(([whole]) => !HEADING_END.test(whole)).map(spanOf);
+  const bold = matchesOf(BOLD, prose)
+    .filter(([whole]) => !HEADING_END.test(whole))
+    .map(spanOf);
   const aside = prose.search(ASIDE);
-  const numerals = [...prose.matchAll(VALUE)].filter(([value]) => /[\dπ]|\\[a-z]/.test(value));
+  const numerals = matchesOf(VALUE, prose).filter(([value]) => /[\dπ]|\\[a-z]/.test(value));
   // "These two" and "one of them" count nothing that was asked for.
-  const spelled = [...prose.matchAll(SPELLED)].filter(
+  const spelled = matchesOf(SPELLED, prose).filter(
     ({ index }) =>
       !/\b(?:the|these|those|this|that|each) $/i.test(
         prose.slice(Math.max(0, index - SURROUNDINGS), index),
@@ -89,9 +93,7 @@ function candidatesIn(prose: string, givens: ReadonlySet<string>): Candidate[] {
 
 /** The numbers of a problem, in the form that `statedValue` looks them up. */
 export function givenValues(problem: string): Set<string> {
-  return new Set(
-    [...problem.matchAll(new RegExp(`${NUMERAL}|${NUMBER_WORD}`, 'gi'))].map(([value]) => digitsOf(value)),
-  );
+  return new Set(problem.match(NUMBER)?.map(digitsOf));
 }
 
 function digitsOf(value: string): string {
@@ -99,7 +101,7 @@ function digitsOf(value: string): string {
 }
 
 function afterLastSign(text: string, span: Span): Span {
-  const sign = [...textAt(text, span).matchAll(RESULT_SIGN)].at(-1);
+  const sign = matchesOf(RESULT_SIGN, textAt(text, span)).at(-1);
   const end = span.start + textAt(text, span).replace(MODULUS, '').length;
   return sign
     ? trimmed(text, {

@@ -10,7 +10,7 @@ import {
   type Series,
 } from '../expression';
 import { add, crossProduct, divide, dotProduct, listOf, multiply, negate, type Result } from './arithmetic';
-import { operators, trigonometricNames, type Reading, type Reads } from './functions';
+import { operators, trigonometricNames, type Convention, type Reads } from './functions';
 import { isList, sameValue, toInteger, type Value } from './value';
 
 export interface Scope {
@@ -26,7 +26,8 @@ export interface Definition {
 }
 
 /** The value by the usual conventions, or null if it has none that can be worked out quickly. */
-export function evaluate(expression: Expression, scope: Scope = {}, reads: Reads = () => false): Result {
+export function evaluate(expression: Expression, scope: Scope = {}, reads: Reads = readsAsUsual): Result {
+  if (expression.kind === 'literal') return scope.replacements?.get(expression) ?? expression.value;
   // Spelt out, because a spread of scopes of many shapes costs more than most evaluations.
   const { variables, functions, replacements } = scope;
   return valueOf(expression, {
@@ -35,25 +36,30 @@ export function evaluate(expression: Expression, scope: Scope = {}, reads: Reads
     replacements,
     reads,
     budget: { left: MOST_OPERATIONS },
+    callDepth: 0,
   });
 }
 
 /** Every value that the notation could fairly mean, the usual one first. Empty if that one has no value. */
 export function possibleValues(expression: Expression, scope: Scope = {}): Value[] {
   if (expression.kind === 'literal') return [scope.replacements?.get(expression) ?? expression.value];
-  const open = new Set<Reading>();
-  const usual = evaluate(expression, scope, (reading) => !open.add(reading));
+  const open: Convention[] = [];
+  const usual = evaluate(expression, scope, (convention) => {
+    if (open.length < MOST_AMBIGUITIES && !open.includes(convention)) open.push(convention);
+    return false;
+  });
   if (usual === null) return [];
   const values = [usual];
-  const readings = [...open].slice(0, MOST_AMBIGUITIES);
-  for (let chosen = 1; chosen < 2 ** readings.length; chosen++) {
-    const value = evaluate(expression, scope, (reading) =>
-      readings.some((other, bit) => other === reading && chosen & (1 << bit)),
+  for (let chosen = 1; chosen < 1 << open.length; chosen++) {
+    const value = evaluate(expression, scope, (convention) =>
+      open.some((other, bit) => other === convention && chosen & (1 << bit)),
     );
     if (value !== null && !values.some((known) => sameValue(known, value))) values.push(value);
   }
   return values;
 }
+
+const readsAsUsual: Reads = () => false;
 
 const MOST_OPERATIONS = 3000;
 const MOST_AMBIGUITIES = 5;
@@ -62,7 +68,7 @@ const DEEPEST_CALL = 12;
 interface Context extends Scope {
   readonly reads: Reads;
   readonly budget: { left: number };
-  readonly callDepth?: number;
+  readonly callDepth: number;
 }
 
 function valueOf(expression: Expression, context: Context): Result {
@@ -131,13 +137,15 @@ function joinsDivisor(operator: Factor['operator'], next: Factor, { reads }: Con
 }
 
 function operationOf({ name, operands }: Operation, context: Context): Result {
+  if (name === 'group' && operands[0]) return valueOf(operands[0], context);
   const isInDegrees =
     trigonometricNames.has(name) && operands.some((angle) => hasOperation(angle, 'degrees'));
   const inner: Context = isInDegrees
     ? {
         ...context,
-        reads: (reading) =>
-          reading === 'angles-in-degrees' || (reading !== 'degrees-as-radians' && context.reads(reading)),
+        reads: (convention) =>
+          convention === 'angles-in-degrees' ||
+          (convention !== 'degrees-as-radians' && context.reads(convention)),
       }
     : context;
   const values = listOf(operands.map((operand) => valueOf(operand, inner)));
@@ -146,7 +154,7 @@ function operationOf({ name, operands }: Operation, context: Context): Result {
 
 function callOf({ name, operands }: Call, context: Context): Result {
   const definition = context.functions?.get(name);
-  const callDepth = (context.callDepth ?? 0) + 1;
+  const callDepth = context.callDepth + 1;
   if (definition?.parameters.length !== operands.length || callDepth > DEEPEST_CALL) return null;
   const variables = new Map(context.variables);
   for (const [index, operand] of operands.entries()) {

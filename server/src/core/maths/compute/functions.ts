@@ -3,8 +3,8 @@ import Fraction from 'fraction.js';
 import { add, divide, multiply, negate, power, total, type Result } from './arithmetic';
 import { approximate, isList, toComplex, toInteger, toReal, type Value } from './value';
 
-/** The other ways in which ambiguous notation can be read. */
-export type Reading =
+/** The other conventions by which ambiguous notation can be read. */
+export type Convention =
   | 'percent-as-number'
   | 'scale-as-unit'
   | 'mixed-as-product'
@@ -17,8 +17,8 @@ export type Reading =
   | 'divide-by-all'
   | 'cross-product';
 
-/** Tells whether a reading is in force. */
-export type Reads = (reading: Reading) => boolean;
+/** Tells whether a convention is in force. */
+export type Reads = (convention: Convention) => boolean;
 
 type Operator = (operands: readonly Value[], reads: Reads) => Result;
 
@@ -75,7 +75,6 @@ export const trigonometricNames: ReadonlySet<string> = new Set(['sin', 'cos', 't
 
 export const operators: ReadonlyMap<string, Operator> = new Map<string, Operator>(
   Object.entries({
-    group: unary((value) => value),
     pi: () => Math.PI,
     fraction: binary(divide),
     power: binary(power),

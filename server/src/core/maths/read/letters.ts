@@ -9,6 +9,7 @@ export interface Surroundings {
   readonly following: string;
 }
 
+const LONGEST_PRODUCT = 4;
 const opensBracket = /^\}?\s*(?:\\left)?\(/;
 const operandAfterSpace = /^ +[$€£]?[\d(.]/;
 const shortUnit = /^[mghsLlRrN]$/;
@@ -20,18 +21,17 @@ const attachedUnit =
 const threeLetterWord =
   /^(?:and|for|the|per|sum|age|day|new|old|net|tax|min|max|sec|mph|lbs|hrs|men|let|not|all|one|two|are|box|bag|car|cup|pay|avg|odd|top|red)$/;
 
-/** Tells words, functions and products of variables apart. Several meanings are one for each letter. */
-export function meaningsOfLetters(letters: string, around: Surroundings): Meaning[] {
+/** Tells words, functions and products of variables apart. Null where each letter is a variable. */
+export function meaningOfLetters(letters: string, around: Surroundings): Meaning | null {
   const lower = letters.toLowerCase();
   const functionName = functionNames.get(lower);
-  if (functionName && isFunction(lower, around)) return [{ kind: 'function', text: functionName }];
-  if (lower === 'mod' || lower === 'modulo') return [{ kind: 'operator', text: 'mod' }];
-  if (lower === 'pi') return [{ kind: 'command', text: 'pi' }];
-  if (lower === 'x' && isTimesSign(around)) return [{ kind: 'operator', text: '*' }];
-  if (isWord(letters, around)) return [{ kind: 'word', text: lower }];
+  if (functionName && isFunction(lower, around)) return { kind: 'function', text: functionName };
+  if (lower === 'mod' || lower === 'modulo') return { kind: 'operator', text: 'mod' };
+  if (lower === 'pi') return { kind: 'command', text: 'pi' };
+  if (lower === 'x' && isTimesSign(around)) return { kind: 'operator', text: '*' };
+  if (isWord(letters, around)) return { kind: 'word', text: lower };
   // Capitals name one thing together: a segment, an angle or a polygon.
-  if (/^[A-Z]+$/.test(letters)) return [{ kind: 'symbol', text: letters }];
-  return Array.from(letters, (text) => ({ kind: 'symbol', text }));
+  return /^[A-Z]+$/.test(letters) ? { kind: 'symbol', text: letters } : null;
 }
 
 function isFunction(name: string, { following, setting }: Surroundings): boolean {
@@ -50,12 +50,14 @@ function isTimesSign({ previous, spaced, following, setting }: Surroundings): bo
 }
 
 function isWord(letters: string, { setting, previous, spaced, following }: Surroundings): boolean {
-  if (setting === 'text' || /[^A-Za-z]/.test(letters)) return true;
+  if (setting === 'text' || letters.length > LONGEST_PRODUCT || /[^A-Za-z]/.test(letters)) return true;
   if (/^[A-Z]{2,4}$/.test(letters)) return setting === 'prose' && spaced && is(previous, 'number');
   // `2abx` is a product, but `2hrs` is an amount.
   const isAttached = !spaced && (is(previous, 'number') || is(previous, 'close'));
-  const isProduct = /^[ap]m$/.test(letters) && (setting === 'maths' || /^[\^²]/.test(following));
-  if (isAttached && letters.length <= 4) return attachedUnit.test(letters) && !isProduct;
+  if (isAttached) {
+    const isProduct = /^[ap]m$/.test(letters) && (setting === 'maths' || /^[\^²]/.test(following));
+    return attachedUnit.test(letters) && !isProduct;
+  }
   if (letters.length === 3 && setting === 'maths' && /^[a-z]+$/.test(letters))
     return threeLetterWord.test(letters);
   if (letters.length > 2)

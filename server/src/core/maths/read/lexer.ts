@@ -1,5 +1,5 @@
 import type { Span } from '../../text/span';
-import { meaningsOfLetters } from './letters';
+import { meaningOfLetters } from './letters';
 import { functionNames, greekLetters, notation, spacing, styleCommands, textCommands } from './notation';
 import { findRegions } from './regions';
 import { endsOperand, is, type Meaning, type Token, type TokenKind } from './token';
@@ -57,6 +57,8 @@ const patterns = {
   punctuation: /\+\/-|[<>=]=|(?<= )!=|[-=]>|\*\*|[^]/uy,
 };
 
+const LAST_ASCII = '\x7f';
+
 class Lexer {
   readonly tokens: Token[] = [];
   private position = 0;
@@ -92,17 +94,36 @@ class Lexer {
     this.tokens.push({ kind: 'break', text: '\n', start: at, end: at, spaced: true, region: 0 });
   }
 
+  /** The first character rules out most patterns, and trying them is most of the cost of reading. */
   private next(character: string): void {
-    if (this.take(patterns.space)) this.spaced = true;
+    if (character === ' ') this.space();
+    else if (character >= 'a' && character <= 'z') this.letters();
+    else if (character >= 'A' && character <= 'Z') this.capital();
+    else if (character === '0' && this.take(patterns.codeNumber)) this.emit('unknown', 'number');
+    else if (character >= '0' && character <= '9') this.number();
+    else if (this.take(patterns.space)) this.spaced = true;
     else if (character === '\n') this.newLine();
     else if (character === '\\') this.command();
     else if (character === '-' && this.isBullet()) this.endLine(this.position++);
     else if (character === '<' && this.take(patterns.calculatorNote)) return;
     else if (character === '^' && this.take(patterns.degrees)) this.emit('operator', '°');
-    else if (character === '0' && this.take(patterns.codeNumber)) this.emit('unknown', 'number');
-    else if (character >= 'A' && character <= 'Z' && this.take(patterns.substance))
-      this.emit('word', this.text.slice(this.start, this.position));
-    else if (!this.number() && !this.letters() && !this.script()) this.punctuation();
+    else if (character === '.' && this.number()) return;
+    else if ((character === '.' || character === '…') && this.take(patterns.ellipsis))
+      this.emit('unknown', '…');
+    else if (character <= LAST_ASCII) this.punctuation();
+    else if (this.take(patterns.ornament)) this.emit('break', '.');
+    else if (!this.letters() && !this.script()) this.punctuation();
+  }
+
+  private space(): void {
+    this.position++;
+    this.spaced = true;
+  }
+
+  private capital(): void {
+    const substance = this.take(patterns.substance);
+    if (substance) this.emit('word', substance);
+    else this.letters();
   }
 
   private newLine(): void {
@@ -112,7 +133,7 @@ class Lexer {
   }
 
   private startLine(): void {
-    this.inTableRow = this.match(patterns.tableRow) !== null;
+    this.inTableRow = this.take(patterns.tableRow) !== null;
     this.take(patterns.lineMarker);
   }
 
@@ -129,7 +150,9 @@ class Lexer {
     const written =
       (this.inArguments ? null : this.take(patterns.groupedNumber)) ?? this.take(patterns.number);
     if (!written) return false;
-    const digits = written.replace(/\\(?:overline|bar)\{(\d+)\}/, '($1)').replace(/[^\d.()e+-]/g, '');
+    const digits = /[^\d.]/.test(written)
+      ? written.replace(/\\(?:overline|bar)\{(\d+)\}/, '($1)').replace(/[^\d.()e+-]/g, '')
+      : written;
     if (this.take(patterns.ordinal)) this.emit('word', 'nth');
     else this.emit(digits.length > LONGEST_NUMBER ? 'unknown' : 'number', digits);
     return true;
@@ -138,18 +161,21 @@ class Lexer {
   private letters(): boolean {
     const written = this.take(patterns.letters);
     if (!written) return false;
-    const meanings = meaningsOfLetters(written, {
+    const meaning = meaningOfLetters(written, {
       setting: this.braces.includes('text') ? 'text' : this.region ? 'maths' : 'prose',
       previous: this.tokens.at(-1),
       spaced: this.spaced,
       following: this.text.slice(this.position, this.position + 12),
     });
-    const start = this.start;
-    meanings.forEach(({ kind, text }, index) => {
-      if (meanings.length > 1) [this.start, this.position] = [start + index, start + index + 1];
-      this.emit(kind, text);
-    });
+    if (meaning) this.emit(meaning.kind, meaning.text);
+    else for (const letter of written) this.variable(letter);
     return true;
+  }
+
+  private variable(letter: string): void {
+    this.position = this.start + 1;
+    this.emit('symbol', letter);
+    this.start++;
   }
 
   /** Unicode's raised, lowered and fraction characters become their LaTeX forms. */
@@ -221,14 +247,6 @@ class Lexer {
   }
 
   private punctuation(): void {
-    if (this.take(patterns.ellipsis)) {
-      this.emit('unknown', '…');
-      return;
-    }
-    if (this.take(patterns.ornament)) {
-      this.emit('break', '.');
-      return;
-    }
     const written = this.take(patterns.punctuation) ?? '';
     const before = this.text.charAt(this.start - 1);
     const after = this.text.slice(this.position, this.position + 10);
@@ -262,9 +280,10 @@ class Lexer {
 
   /** A line that opens with a relation goes on with the chain of the line before. */
   private emitNotation({ kind, text }: Meaning): void {
-    const ending = this.tokens.at(-2);
-    const followsOperand = endsOperand(ending) || (is(ending, 'word') && ending?.region !== 0);
-    if (kind === 'relation' && is(this.tokens.at(-1), 'break', '\n') && followsOperand) this.tokens.pop();
+    if (kind === 'relation' && is(this.tokens.at(-1), 'break', '\n')) {
+      const ending = this.tokens.at(-2);
+      if (endsOperand(ending) || (is(ending, 'word') && ending?.region !== 0)) this.tokens.pop();
+    }
     this.emit(kind, text);
   }
 
@@ -276,7 +295,10 @@ class Lexer {
   }
 
   private take(pattern: RegExp): string | null {
-    return this.match(pattern)?.[0] ?? null;
+    const start = (pattern.lastIndex = this.position);
+    if (!pattern.test(this.text)) return null;
+    this.position = pattern.lastIndex;
+    return this.text.slice(start, this.position);
   }
 
   private emit(kind: TokenKind, text: string): void {

@@ -11,8 +11,9 @@ const MOST_TOKENS = 600;
 
 /** Reads the longest expression that starts at the cursor, and leaves the cursor after it. */
 export function parseExpression(cursor: Cursor): Expression | null {
-  const parser = new Parser(cursor);
-  return cursor.attempt(() => parser.expression());
+  const first = cursor.peek();
+  const mayStart = startsOperand(first) || first?.kind === 'operator' || first?.kind === 'bar';
+  return mayStart ? cursor.orBackTo(cursor.index, new Parser(cursor).expression()) : null;
 }
 
 class Parser implements Grammar {
@@ -29,13 +30,7 @@ class Parser implements Grammar {
     const { cursor } = this;
     const from = cursor.index;
     const left = this.sum();
-    if (!left) return null;
-    const right = cursor.attempt(() => {
-      const infix = cursor.take('operator', 'choose', 'over');
-      const operand = infix ? this.sum() : this.modulus();
-      return operand && { operand, name: infix ? (infix.text === 'over' ? 'fraction' : 'binomial') : 'mod' };
-    });
-    return right ? this.operation(right.name, from, left, right.operand) : left;
+    return left && (cursor.orBackTo(cursor.index, this.infix(left, from)) ?? left);
   }
 
   product(): Expression | null {
@@ -43,13 +38,11 @@ class Parser implements Grammar {
     const from = cursor.index;
     const first = this.power();
     if (!first) return null;
+    let factor = cursor.orBackTo(cursor.index, this.nextFactor());
+    if (!factor) return first;
     const factors: Factor[] = [{ operator: 'times', operand: first }];
-    for (;;) {
-      const factor = cursor.attempt(() => this.nextFactor());
-      if (!factor) break;
-      factors.push(factor);
-    }
-    return factors.length > 1 ? { kind: 'product', factors, span: cursor.spanFrom(from) } : first;
+    for (; factor; factor = cursor.orBackTo(cursor.index, this.nextFactor())) factors.push(factor);
+    return { kind: 'product', factors, span: cursor.spanFrom(from) };
   }
 
   power(): Expression | null {
@@ -57,8 +50,7 @@ class Parser implements Grammar {
     const from = cursor.index;
     let base = this.primary();
     while (base) {
-      const operand: Expression = base;
-      const extended = cursor.attempt(() => this.postfix(operand, from));
+      const extended: Expression | null = cursor.orBackTo(cursor.index, this.postfix(base, from));
       if (!extended) break;
       base = extended;
     }
@@ -72,7 +64,7 @@ class Parser implements Grammar {
   primary(): Expression | null {
     if (this.depth >= DEEPEST_NESTING || this.cursor.index >= this.limit || this.budget-- <= 0) return null;
     this.depth++;
-    const primary = this.cursor.attempt(() => readPrimary(this));
+    const primary = this.cursor.orBackTo(this.cursor.index, readPrimary(this));
     this.depth--;
     return primary;
   }
@@ -114,17 +106,20 @@ class Parser implements Grammar {
     return !next.spaced || next.region > 0 || next.kind === 'function' || next.kind === 'command';
   }
 
+  /** `n \choose k`, `a \over b` or `a mod m`. */
+  private infix(left: Expression, from: number): Expression | null {
+    const infix = this.cursor.take('operator', 'choose', 'over');
+    const right = infix ? this.sum() : this.modulus();
+    const name = infix ? (infix.text === 'over' ? 'fraction' : 'binomial') : 'mod';
+    return right && this.operation(name, from, left, right);
+  }
+
   private sum(): Expression | null {
     const { cursor } = this;
     const from = cursor.index;
     const terms: Term[] = [];
     for (;;) {
-      const term = cursor.attempt(() => {
-        const sign = cursor.take('operator', '+', '-', '±', '∓', ...(terms.length === 1 ? ['from'] : []));
-        const operand =
-          sign || terms.length === 0 ? this.signed(sign !== undefined, () => this.product()) : null;
-        return operand && { sign: sign?.text ?? '+', operand };
-      });
+      const term = cursor.orBackTo(cursor.index, this.nextTerm(terms.length));
       if (!term) break;
       // "Subtract 9 from 84" names its terms backwards.
       if (term.sign === 'from')
@@ -143,12 +138,22 @@ class Parser implements Grammar {
       : { kind: 'sum', terms, span: cursor.spanFrom(from) };
   }
 
+  private nextTerm(termsBefore: number): { sign: string; operand: Expression } | null {
+    const { cursor } = this;
+    const sign =
+      cursor.take('operator', '+', '-', '±', '∓') ?? (termsBefore === 1 && cursor.take('operator', 'from'));
+    const operand = sign ? this.signed('product') : termsBefore === 0 ? this.product() : null;
+    return operand && { sign: sign ? sign.text : '+', operand };
+  }
+
   /** An operand after an operator may carry a sign of its own: `3 * -4`. */
-  private signed(mayBeSigned: boolean, read: () => Expression | null): Expression | null {
+  private signed(kind: 'product' | 'power'): Expression | null {
     const from = this.cursor.index;
-    if (!mayBeSigned || !this.cursor.take('operator', '-')) return read();
-    const operand = read();
-    return operand && { kind: 'sum', terms: [{ sign: '-', operand }], span: this.cursor.spanFrom(from) };
+    const isNegative = this.cursor.take('operator', '-');
+    const operand = kind === 'product' ? this.product() : this.power();
+    return operand && isNegative
+      ? { kind: 'sum', terms: [{ sign: '-', operand }], span: this.cursor.spanFrom(from) }
+      : operand;
   }
 
   private nextFactor(): Factor | null {
@@ -156,7 +161,7 @@ class Parser implements Grammar {
     const sign = cursor.take('operator', '*', '/', '÷');
     if (!sign && !this.standsBeside()) return null;
     const isSlash = sign?.text === '/' && !sign.spaced && !cursor.peek()?.spaced;
-    const operand = this.signed(sign !== undefined, () => this.power());
+    const operand = sign ? this.signed('power') : this.power();
     const operator = !sign ? 'beside' : sign.text === '*' ? 'times' : isSlash ? 'slash' : 'divide';
     return operand && { operator, operand };
   }
@@ -175,6 +180,7 @@ class Parser implements Grammar {
       };
       return this.operation('scale', from, base, factor);
     }
+    if (next?.kind !== 'operator') return null;
     if (cursor.take('operator', '^')) {
       const exponent = this.exponent();
       const isEuler = base.kind === 'variable' && base.name === 'e';

@@ -1,6 +1,6 @@
-import { cardinalValue, NUMBER_WORD } from '../number-words';
+import { cardinalValue, NUMBER_WORDS } from '../number-words';
 import { leadIns } from './boundaries';
-import { endsOperand, is, startsOperand, type Meaning, type Token } from './token';
+import { endsOperand, is, startsOperand, type Meaning, type Token, type TokenKind } from './token';
 
 /** Rewrites arithmetic in words ("15% of 80 is 12") as the tokens of the same arithmetic in symbols. */
 export function readPhrases(tokens: readonly Token[]): Token[] {
@@ -9,12 +9,16 @@ export function readPhrases(tokens: readonly Token[]): Token[] {
   let awaited: { readonly verb: Verb; readonly at: number } | null = null;
   for (let index = 0; index < tokens.length; index++) {
     const token = tokens[index] as Token;
+    if (token.kind === 'word' ? !openingWords.has(token.text) : token.kind !== 'comma') {
+      result.push(token);
+      continue;
+    }
     const phrase = phraseAt(tokens, index, result);
     const verb = token.kind === 'word' ? verbs.get(token.text) : undefined;
     const operandAt = index + (is(tokens[index + 1], 'word', 'of') ? 2 : 1);
     if (phrase) {
       const end = tokens[index + phrase.length - 1]?.end ?? token.end;
-      result.push(...phrase.meanings.map((meaning) => ({ ...token, ...meaning, end })));
+      for (const { kind, text } of phrase.meanings) result.push(readAs(token, kind, text, end));
       index += phrase.length - 1;
     } else if (
       verb &&
@@ -24,15 +28,20 @@ export function readPhrases(tokens: readonly Token[]): Token[] {
       awaited = { verb, at: operandAt + 1 };
       // "Twice the sum of 3 and 4" is about more than the sum.
       const isInner = is(result.at(-1), 'word', 'the') && !opensClause(result.at(-2));
-      result.push({ ...token, kind: 'word', text: isInner ? 'the' : 'so' });
+      result.push(readAs(token, 'word', isInner ? 'the' : 'so'));
       index = operandAt - 1;
     } else if (awaited?.at === index && is(tokens[index + 1], 'number') && statesResult(tokens, index + 2)) {
-      result.push({ ...token, kind: 'operator', text: awaited.verb.operator });
+      result.push(readAs(token, 'operator', awaited.verb.operator));
     } else {
       result.push(token);
     }
   }
   return result;
+}
+
+/** Spelt out, since a spread would give tokens a second shape and slow all code that reads them. */
+function readAs(token: Token, kind: TokenKind, text: string, end = token.end): Token {
+  return { kind, text, start: token.start, end, spaced: token.spaced, region: token.region };
 }
 
 /** The text of a verb that says that one formula is another, rearranged. */
@@ -126,10 +135,17 @@ for (const [spellings, position, ...meanings] of phraseTable) {
   }
 }
 
-const numberWord = new RegExp(`^${NUMBER_WORD}$`);
+/** Any other word stays as it is. */
+const openingWords = new Set([
+  'of',
+  ...NUMBER_WORDS,
+  ...phrases.keys(),
+  ...verbs.keys(),
+  ...[...verbs.values()].flatMap(({ joiners }) => joiners),
+]);
 
 function isNumberWord(token: Token | undefined): boolean {
-  return token?.kind === 'word' && numberWord.test(token.text);
+  return token?.kind === 'word' && NUMBER_WORDS.has(token.text);
 }
 
 function phraseAt(
@@ -151,37 +167,45 @@ function phraseAt(
   for (const { words, position, meanings } of phrases.get(first.text) ?? []) {
     if (!words.every((word, offset) => is(tokens[index + comma + offset], 'word', word))) continue;
     const length = comma + words.length;
-    const next = tokens[index + length];
-    const opens = startsOperand(next) || is(next, 'operator', '-') || isNumberWord(next);
-    const fits = {
-      prefix: is(next, 'number'),
-      infix: opens,
-      postfix: endsOperand(previous),
-      between:
-        is(previous, 'number') &&
-        is(next, 'number') &&
-        !is(tokens[index + 2], 'word', 'days', 'weeks', 'months', 'years', 'hours'),
-      relation: opens && read.slice(-3).some(endsOperand),
-      // "17 divided by 5 leaves 2" is a remainder.
-      difference: is(next, 'number') && is(previous, 'number') && is(read.at(-2), 'operator', '-', 'from'),
-      // "Divide 12 by 4 to get 1 share" gives the purpose.
-      outcome: is(previous, 'number') && is(next, 'number') && endsClause(tokens[index + length + 1]),
-      // Whole numbers are compared with the other facts about them.
-      comparison:
-        [previous, next].some((token) => token?.text.includes('.')) &&
-        is(previous, 'number') &&
-        opensClause(read.at(-2)) &&
-        is(next, 'number') &&
-        endsClause(tokens[index + length + 1]),
-      reduction:
-        is(next, 'number') &&
-        is(previous, 'number') &&
-        is(read.at(-2), 'operator', '/') &&
-        opensClause(read.at(-4)),
-    };
-    if (fits[position]) return { length, meanings };
+    if (fits(position, read, tokens, index + length)) return { length, meanings };
   }
   return null;
+}
+
+/** Whether a phrase is maths between what has been `read` and the tokens from `end` on. */
+function fits(position: Position, read: readonly Token[], tokens: readonly Token[], end: number): boolean {
+  const previous = read.at(-1);
+  const next = tokens[end];
+  const opens = startsOperand(next) || is(next, 'operator', '-') || isNumberWord(next);
+  const isBetweenNumbers = is(previous, 'number') && is(next, 'number');
+  switch (position) {
+    case 'prefix':
+      return is(next, 'number');
+    case 'infix':
+      return opens;
+    case 'postfix':
+      return endsOperand(previous);
+    case 'between':
+      return isBetweenNumbers && !is(tokens[end + 1], 'word', 'days', 'weeks', 'months', 'years', 'hours');
+    case 'relation':
+      return opens && read.slice(-3).some(endsOperand);
+    // "17 divided by 5 leaves 2" is a remainder.
+    case 'difference':
+      return isBetweenNumbers && is(read.at(-2), 'operator', '-', 'from');
+    // "Divide 12 by 4 to get 1 share" gives the purpose.
+    case 'outcome':
+      return isBetweenNumbers && endsClause(tokens[end + 1]);
+    // Whole numbers are compared with the other facts about them.
+    case 'comparison':
+      return (
+        isBetweenNumbers &&
+        [previous, next].some((token) => token?.text.includes('.')) &&
+        opensClause(read.at(-2)) &&
+        endsClause(tokens[end + 1])
+      );
+    case 'reduction':
+      return isBetweenNumbers && is(read.at(-2), 'operator', '/') && opensClause(read.at(-4));
+  }
 }
 
 /** Whether what follows this token is the subject of a new clause. */

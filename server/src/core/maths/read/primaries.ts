@@ -40,12 +40,19 @@ export function readPrimary(grammar: Grammar): Expression | null {
   }
 }
 
+/** Most numbers are small, and making a fraction is dear. */
+const SMALL_INTEGERS = new Map(Array.from({ length: 200 }, (_, n) => [String(n), new Fraction(n)]));
+
 export function literalOf(token: Token): Literal {
+  const span = { start: token.start, end: token.end };
+  const integer =
+    SMALL_INTEGERS.get(token.text) ?? (/^\d+$/.test(token.text) && new Fraction(BigInt(token.text)));
+  if (integer) return { kind: 'literal', value: integer, decimals: 0, span };
   const [mantissa = '', exponent] = token.text.split('e');
   const written = new Fraction(mantissa.includes('.') ? mantissa : BigInt(mantissa));
   const value = exponent === undefined ? written : written.mul(new Fraction(10).pow(Number(exponent)));
   const decimals = Math.max(0, (/\.(\d+)$/.exec(mantissa)?.[1]?.length ?? 0) - Number(exponent ?? 0));
-  return { kind: 'literal', value, decimals, span: { start: token.start, end: token.end } };
+  return { kind: 'literal', value, decimals, span };
 }
 
 function readNumber(grammar: Grammar, token: Token, from: number): Expression | null {
@@ -55,21 +62,22 @@ function readNumber(grammar: Grammar, token: Token, from: number): Expression | 
     const base = soleLiteral(grammar.exponent() ?? literal);
     return base && base !== literal ? grammar.operation('base', from, literal, base) : null;
   }
-  const fraction = literal.decimals === 0 ? cursor.attempt(() => readProperFraction(cursor)) : null;
+  const fraction = literal.decimals === 0 ? cursor.orBackTo(cursor.index, readProperFraction(cursor)) : null;
   return fraction ? grammar.operation('mixed', from, literal, ...fraction) : literal;
 }
 
 /** The `1/2` of `2 1/2`, or the `\frac{1}{2}` of `2\frac{1}{2}`. */
 function readProperFraction(cursor: Cursor): [Literal, Literal] | null {
   const isLatex = cursor.take('command', 'fraction') !== undefined;
-  const argument = (): Token | undefined => {
-    const braced = isLatex && cursor.take('open', '{');
-    const digits = cursor.take('number');
-    return !braced || cursor.take('close', '}') ? digits : undefined;
-  };
-  const top = argument();
-  const bottom = top && (isLatex || cursor.take('operator', '/')) && argument();
+  const top = readDigits(cursor, isLatex);
+  const bottom = top && (isLatex || cursor.take('operator', '/')) && readDigits(cursor, isLatex);
   return top && bottom && Number(top.text) < Number(bottom.text) ? [literalOf(top), literalOf(bottom)] : null;
+}
+
+function readDigits(cursor: Cursor, mayBeBraced: boolean): Token | undefined {
+  const braced = mayBeBraced && cursor.take('open', '{');
+  const digits = cursor.take('number');
+  return !braced || cursor.take('close', '}') ? digits : undefined;
 }
 
 const usualFunctionName = /^(?:[fghφστ]|[FGHPQ])(?:_|'|$)/;
@@ -85,28 +93,30 @@ function readSymbol(grammar: Grammar, token: Token, from: number): Expression | 
   while (!cursor.peek()?.spaced && cursor.take('unknown', "'", '′')) name += "'";
   // `f^{-1}(3)` is the inverse function, and `f^2(x)` may be a repeated one.
   if (
-    usualFunctionName.test(name) &&
     cursor.at('operator', '^') &&
+    usualFunctionName.test(name) &&
     cursor.tokens.slice(cursor.index, cursor.index + 7).some((next) => is(next, 'open', '('))
   )
     return null;
   const variable: Expression = { kind: 'variable', name, span: cursor.spanFrom(from) };
   if (name === 'i' || !cursor.at('open', '(') || (cursor.peek()?.spaced && !token.region)) return variable;
-  const call = cursor.attempt((): Expression | null => {
-    cursor.index++;
-    const operands = readItems(grammar);
-    if (!operands || !cursor.take('close', ')')) return null;
-    if (operands.length === 2 && (name === 'C' || name === 'P') && operands.every(soleLiteral)) {
-      return grammar.operation(name === 'C' ? 'binomial' : 'permutations', from, ...operands);
-    }
-    // Nobody brackets a lone number or letter to multiply by it, but `x(x + 1)` is a product.
-    const isCall =
-      operands.length > 1 ||
-      usualFunctionName.test(name) ||
-      operands.every((operand) => operand.kind === 'variable' || soleLiteral(operand));
-    return isCall ? { kind: 'call', name, operands, span: cursor.spanFrom(from) } : null;
-  });
-  return call ?? variable;
+  return cursor.orBackTo(cursor.index, readCall(grammar, name, from)) ?? variable;
+}
+
+function readCall(grammar: Grammar, name: string, from: number): Expression | null {
+  const { cursor } = grammar;
+  cursor.index++;
+  const operands = readItems(grammar);
+  if (!operands || !cursor.take('close', ')')) return null;
+  if (operands.length === 2 && (name === 'C' || name === 'P') && operands.every(soleLiteral)) {
+    return grammar.operation(name === 'C' ? 'binomial' : 'permutations', from, ...operands);
+  }
+  // Nobody brackets a lone number or letter to multiply by it, but `x(x + 1)` is a product.
+  const isCall =
+    operands.length > 1 ||
+    usualFunctionName.test(name) ||
+    operands.every((operand) => operand.kind === 'variable' || soleLiteral(operand));
+  return isCall ? { kind: 'call', name, operands, span: cursor.spanFrom(from) } : null;
 }
 
 const LONGEST_SUBSCRIPT = 12;

@@ -42,18 +42,22 @@ export const LONGEST_TEXT = 200_000;
 export function readMaths(text: string): WrittenMaths {
   if (text.length > LONGEST_TEXT) return { statements: [], numbers: [], unread: 1 };
   const tokens = readPhrases(tokenize(text));
-  const statements = chainsOf(tokens, sidesOf(tokens)).flatMap((chain) => statementOf(tokens, chain) ?? []);
+  const statements: Statement[] = [];
+  for (const chain of chainsOf(tokens, sidesOf(tokens))) {
+    const statement = statementOf(tokens, chain);
+    if (statement) statements.push(statement);
+  }
   // A row of an aligned block that was cut into steps may go on in the next one.
   if (text.trimEnd().endsWith('\\\\')) statements.pop();
-  const relations = tokens.filter((token) => token.kind === 'relation').length;
-  const read = statements.reduce(
-    (sum, { relations, label, continues }) => sum + relations.length + (label || continues ? 1 : 0),
-    0,
-  );
-  const numbers = tokens
-    .filter((token) => token.kind === 'number' && /[\d.]/.test(text.charAt(token.start)))
-    .map(literalOf);
-  return { statements, numbers, unread: Math.max(0, relations - read) };
+  const numbers: Literal[] = [];
+  let unread = 0;
+  for (const token of tokens) {
+    if (token.kind === 'relation') unread++;
+    if (token.kind === 'number' && /[\d.]/.test(text.charAt(token.start))) numbers.push(literalOf(token));
+  }
+  for (const { relations, label, continues } of statements)
+    unread -= relations.length + (label || continues ? 1 : 0);
+  return { statements, numbers, unread: Math.max(0, unread) };
 }
 
 interface Side {
@@ -68,15 +72,24 @@ interface Side {
 function sidesOf(tokens: readonly Token[]): Side[] {
   const sides: Side[] = [];
   const cursor = new Cursor(tokens);
+  let clauseEnd = 0;
   while (cursor.index < tokens.length) {
     const from = cursor.index;
-    const expression = cursor.at('word') ? null : parseExpression(cursor);
+    if (from >= clauseEnd) {
+      clauseEnd = endOfClause(tokens, from);
+      if (!mayState(tokens, from, clauseEnd)) {
+        cursor.index = clauseEnd;
+        continue;
+      }
+    }
+    const expression = parseExpression(cursor);
     if (!expression) {
       cursor.index = nextStart(tokens, from);
       continue;
     }
     const to = cursor.index;
-    const [left, right] = [leftEdge(tokens, from), rightEdge(tokens, to)];
+    const left = leftEdge(tokens, from);
+    const right = rightEdge(tokens, to);
     // In "Week 2 = 14" and "3 days = $45" the number is part of a name.
     const isName = isPlainNumber(expression) && left === 'prose';
     if (left !== 'cut' && right !== 'cut' && !isName) sides.push({ expression, from, to, left, right });
@@ -84,15 +97,31 @@ function sidesOf(tokens: readonly Token[]): Side[] {
   return sides;
 }
 
+/** Just past the next break that no expression reads across. */
+function endOfClause(tokens: readonly Token[], from: number): number {
+  let index = from;
+  while (index < tokens.length && (tokens[index]?.kind !== 'break' || tokens[index]?.text === ' ')) index++;
+  return index + 1;
+}
+
+/** Prose states nothing without a relation, so its numbers need no parser. Braces may hold the break that seems to end it. */
+function mayState(tokens: readonly Token[], from: number, to: number): boolean {
+  for (let index = Math.max(0, from - 1); index < Math.min(to, tokens.length); index++) {
+    const { kind, text, region } = tokens[index] as Token;
+    if (region > 0 || kind === 'relation' || kind === 'verb' || text === '{') return true;
+  }
+  return false;
+}
+
 /** What lies inside unread braces is a fragment, and a run of brackets fails the same way each time. */
 function nextStart(tokens: readonly Token[], failed: number): number {
   let index = failed + 1;
+  const kind = tokens[failed]?.kind;
+  if (kind !== 'command' && kind !== 'function' && kind !== 'open') return index;
   if (is(tokens[failed], 'open', '(')) {
     while (is(tokens[index], 'open') && is(tokens[index + 1], 'open')) index++;
     return index;
   }
-  if (!is(tokens[failed], 'command') && !is(tokens[failed], 'function') && !is(tokens[failed], 'open'))
-    return index;
   const ends = (token: Token | undefined): boolean =>
     !token || ['word', 'relation', 'break', 'verb', 'comma'].includes(token.kind);
   while (!ends(tokens[index])) index++;
@@ -117,7 +146,8 @@ function areLinked(tokens: readonly Token[], left: Side, right: Side): boolean {
   const link = tokens[right.from - 1];
   if (left.to !== right.from - 1) return false;
   if (is(link, 'relation')) return true;
-  if (is(link, 'verb') && isRewriting(tokens, left, right)) return true;
+  if (!is(link, 'verb')) return false;
+  if (isRewriting(tokens, left, right)) return true;
   // "The last digit of 7^4 is 1" claims nothing about 7^4, so a verb needs a calculation that stands clear.
   const isRange =
     left.expression.kind === 'sum' &&

@@ -37,12 +37,13 @@ export function is(token: Meaning | undefined, kind: TokenKind, ...texts: string
   return token?.kind === kind && (texts.length === 0 || texts.includes(token.text));
 }
 
+const OPENS_OPERAND: readonly TokenKind[] = ['number', 'symbol', 'function', 'command', 'open'];
+
 export function startsOperand(token: Token | undefined): boolean {
-  return token !== undefined && ['number', 'symbol', 'function', 'command', 'open'].includes(token.kind);
+  return token !== undefined && OPENS_OPERAND.includes(token.kind);
 }
 
 export function endsOperand(token: Token | undefined): boolean {
-  return (
-    is(token, 'number') || is(token, 'symbol') || is(token, 'close') || is(token, 'operator', '%', '!', '°')
-  );
+  const kind = token?.kind;
+  return kind === 'number' || kind === 'symbol' || kind === 'close' || is(token, 'operator', '%', '!', '°');
 }

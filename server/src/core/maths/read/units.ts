@@ -20,11 +20,12 @@ const LONGEST_UNIT = 6;
  * where the calculation goes on after them; otherwise the rest is the sentence going on.
  */
 export function readUnit(cursor: Cursor): string | null {
+  if (!cursor.at('word') && !cursor.at('operator', '/') && !cursor.at('open', '(')) return null;
   const words: string[] = [];
   const start = cursor.index;
   let afterFirstWord = start;
   while (words.length < LONGEST_UNIT) {
-    const word = cursor.attempt(() => readUnitWord(cursor) ?? readRemark(cursor));
+    const word = cursor.orBackTo(cursor.index, readUnitWord(cursor) ?? readRemark(cursor));
     if (word === null) break;
     if (words.push(word) === 1) afterFirstWord = cursor.index;
   }
@@ -45,13 +46,15 @@ function readUnitWord(cursor: Cursor): string | null {
   const word = cursor.peek(isRate ? 1 : 0);
   if (word?.kind !== 'word' || neverUnits.has(word.text)) return null;
   cursor.index += isRate ? 2 : 1;
-  const power = cursor.attempt(() => {
-    if (!cursor.take('operator', '^')) return null;
-    const braced = cursor.take('open', '{');
-    const digit = cursor.take('number', '2', '3');
-    return digit && (!braced || cursor.take('close', '}')) ? `^${digit.text}` : null;
-  });
+  const power = cursor.orBackTo(cursor.index, readSquareOrCube(cursor));
   return (isRate ? 'per ' : '') + word.text + (power ?? '');
+}
+
+function readSquareOrCube(cursor: Cursor): string | null {
+  if (!cursor.take('operator', '^')) return null;
+  const braced = cursor.take('open', '{');
+  const digit = cursor.take('number', '2', '3');
+  return digit && (!braced || cursor.take('close', '}')) ? `^${digit.text}` : null;
 }
 
 function readRemark(cursor: Cursor): string | null {

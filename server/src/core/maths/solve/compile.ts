@@ -1,7 +1,7 @@
 import { evaluate, type Scope } from '../compute/evaluate';
 import { trigonometricNames } from '../compute/functions';
 import { toReal } from '../compute/value';
-import { childrenOf, hasOperation, isConstant, partsOf, type Expression } from '../expression';
+import { childrenOf, hasOperation, hasPart, isConstant, type Expression } from '../expression';
 
 /** Takes the values of its variables, in the order that it was compiled for. */
 export type RealFunction = (values: readonly number[]) => number;
@@ -33,10 +33,8 @@ export function compile(
   scope: Scope,
   isLowerSign: boolean,
 ): RealFunction {
-  const exactly = (inner: Scope): number =>
-    toReal(evaluate(expression, inner, (reading) => isLowerSign && reading === 'lower-sign'));
   if (isConstant(expression)) {
-    const value = exactly(scope);
+    const value = exactly(expression, scope, isLowerSign);
     return () => value;
   }
   if (expression.kind === 'variable') {
@@ -71,13 +69,16 @@ export function compile(
     hasOperation(expression, 'degrees');
   const operator = expression.kind === 'operation' && !isInDegrees ? operators[expression.name] : undefined;
   if (operator && first) return (values) => operator(first(values), second ? second(values) : NaN);
-  const { functions, replacements } = scope;
-  return (values) =>
-    exactly({
-      functions,
-      replacements,
-      variables: new Map(names.map((name, at) => [name, values[at] ?? NaN])),
-    });
+  const variables = new Map<string, number>();
+  const inner = { variables, functions: scope.functions, replacements: scope.replacements };
+  return (values) => {
+    names.forEach((name, at) => variables.set(name, values[at] ?? NaN));
+    return exactly(expression, inner, isLowerSign);
+  };
+}
+
+function exactly(expression: Expression, scope: Scope, isLowerSign: boolean): number {
+  return toReal(evaluate(expression, scope, isLowerSign ? (each) => each === 'lower-sign' : undefined));
 }
 
 function isGroup(expression: Expression): boolean {
@@ -86,7 +87,8 @@ function isGroup(expression: Expression): boolean {
 
 /** Whether it stands for two expressions, as `2 ± √3` does. */
 export function hasTwoSigns(expression: Expression): boolean {
-  return partsOf(expression).some(
+  return hasPart(
+    expression,
     (part) => part.kind === 'sum' && part.terms.some(({ sign }) => sign === '±' || sign === '∓'),
   );
 }

@@ -5,96 +5,124 @@ const SOLVED = 1e-10;
 const FARTHEST = 1e9;
 const SHARES = [1, 0.5, 0.2, 0.03];
 
-/** The values of all of a system's unknowns. The checks spend much of their time here, so these are not keyed by name. */
-type Vector = readonly number[];
+/**
+ * The values of all of a system's unknowns. The checks spend much of their time here, so vectors are not keyed by
+ * name, and each is made once and then changed in place.
+ */
+type Vector = number[];
 
-interface Gap {
-  /** Where its equation's variables stand in a vector. */
-  readonly slots: readonly number[];
-  readonly at: (vector: Vector) => number;
-}
-
-interface Row {
+/** One equation of a system, as it looks near the current point. */
+class Row {
   /** The gradient and the gap, both divided by the gradient's length. */
   readonly slopes: Vector;
-  readonly gap: number;
-  readonly norm: number;
+  gap = NaN;
+  norm = NaN;
+  /** The part of the gradient that is new after the rows before. */
+  readonly direction: Vector;
+  addsDirection = false;
+  /** Where the equation's variables stand in a vector. */
+  private readonly slots: readonly number[];
+  private readonly values: number[];
+
+  constructor(
+    private readonly equation: Equation,
+    names: readonly string[],
+  ) {
+    this.slots = equation.variables.map((name) => names.indexOf(name));
+    this.values = vectorOf(this.slots.length);
+    this.slopes = vectorOf(names.length);
+    this.direction = vectorOf(names.length);
+  }
+
+  gapAt(vector: Vector): number {
+    const { slots, values, equation } = this;
+    for (let own = 0; own < slots.length; own++) values[own] = vector[slots[own] ?? 0] ?? NaN;
+    return equation.left(values) - equation.right(values);
+  }
+
+  linearise(vector: Vector): void {
+    const { slots, slopes } = this;
+    const gap = this.gapAt(vector);
+    scale(0, vector, slopes);
+    for (const slot of slots) {
+      const value = vector[slot] ?? 0;
+      const nudge = 1e-7 * Math.max(Math.abs(value), 0.01);
+      vector[slot] = value + nudge;
+      slopes[slot] = (this.gapAt(vector) - gap) / nudge;
+      vector[slot] = value;
+    }
+    this.norm = Math.sqrt(dot(slopes, slopes)) || 1;
+    this.gap = gap / this.norm;
+    scale(1 / this.norm, slopes, slopes);
+  }
 }
 
 /** Newton's method with the shortest step that meets all equations, halved until the gaps shrink. */
 export function solve(equations: readonly Equation[], start: RealPoint): RealPoint | null {
   const names = namesIn(equations);
-  const gaps = equations.map((equation) => gapOf(equation, names));
-  let vector: Vector = names.map((name) => start[name] ?? NaN);
+  const rows = equations.map((equation) => new Row(equation, names));
+  const vector = names.map((name) => start[name] ?? NaN);
+  const step = vectorOf(names.length);
+  const next = vectorOf(names.length);
   for (let iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
-    const rows = gaps.map((gap) => linearise(gap, vector));
-    const remaining = rows.reduce((sum, { gap }) => sum + gap * gap, 0);
-    const size = vector.reduce((largest, value) => Math.max(largest, Math.abs(value)), 1);
+    let remaining = 0;
+    for (const row of rows) {
+      row.linearise(vector);
+      remaining += row.gap * row.gap;
+    }
+    let size = 1;
+    for (const value of vector) size = Math.max(size, Math.abs(value));
     if (!Number.isFinite(remaining) || size > FARTHEST) return null;
-    const next = Math.sqrt(remaining) > SOLVED * size && nearer(vector, gaps, rows, remaining);
-    if (!next) break;
-    vector = next;
+    if (!(Math.sqrt(remaining) > SOLVED * size)) break;
+    findShortestStep(rows, step);
+    if (!findNearer(vector, step, rows, remaining, next)) break;
+    scale(1, next, vector);
   }
   const found = { ...start };
-  for (const [slot, name] of names.entries()) found[name] = vector[slot] ?? NaN;
+  names.forEach((name, slot) => (found[name] = vector[slot] ?? NaN));
   return equations.every((equation) => holdsAt(equation, found, 1e-8)) ? found : null;
 }
 
-function gapOf({ left, right, variables }: Equation, names: readonly string[]): Gap {
-  const slots = variables.map((name) => names.indexOf(name));
-  const values = slots.map(() => NaN);
-  return {
-    slots,
-    at(vector) {
-      for (let own = 0; own < slots.length; own++) values[own] = vector[slots[own] ?? 0] ?? NaN;
-      return left(values) - right(values);
-    },
-  };
-}
-
-function linearise({ slots, at }: Gap, vector: Vector): Row {
-  const gap = at(vector);
-  const nudged = vector.slice();
-  const slopes = scale(0, vector.slice());
-  for (const slot of slots) {
-    const value = vector[slot] ?? 0;
-    const nudge = 1e-7 * Math.max(Math.abs(value), 0.01);
-    nudged[slot] = value + nudge;
-    slopes[slot] = (at(nudged) - gap) / nudge;
-    nudged[slot] = value;
-  }
-  const norm = Math.sqrt(dot(slopes, slopes)) || 1;
-  return { slopes: scale(1 / norm, slopes), gap: gap / norm, norm };
-}
-
-function nearer(
+/** Whether some share of the step shrinks the gaps. `next` is then where it leads. */
+function findNearer(
   vector: Vector,
-  gaps: readonly Gap[],
+  step: Vector,
   rows: readonly Row[],
   remaining: number,
-): Vector | null {
-  const step = shortestStep(rows);
+  next: Vector,
+): boolean {
   for (const share of SHARES) {
-    const next = add(-share, step, vector.slice());
-    const distance = gaps.reduce((sum, { at }, row) => sum + (at(next) / (rows[row]?.norm ?? 1)) ** 2, 0);
-    if (distance < remaining * 0.98) return next;
+    scale(1, vector, next);
+    add(-share, step, next);
+    let distance = 0;
+    for (const row of rows) distance += (row.gapAt(next) / row.norm) ** 2;
+    if (distance < remaining * 0.98) return true;
   }
-  return null;
+  return false;
 }
 
 /** Gram–Schmidt on the gradients. An equation that only repeats the others adds no direction. */
-function shortestStep(rows: readonly Row[]): Vector {
-  const directions: Vector[] = [];
-  const step = scale(0, rows[0]?.slopes.slice() ?? []);
-  for (const { slopes, gap } of rows) {
-    const rest = slopes.slice();
-    for (const known of directions) add(-dot(rest, known), known, rest);
-    const length = Math.sqrt(dot(rest, rest));
-    if (!(length > 1e-5)) continue;
-    directions.push(scale(1 / length, rest));
-    add((gap - dot(slopes, step)) / length, rest, step);
+function findShortestStep(rows: readonly Row[], step: Vector): void {
+  scale(0, rows[0]?.slopes ?? step, step);
+  for (const row of rows) {
+    const { slopes, gap, direction } = row;
+    scale(1, slopes, direction);
+    for (const earlier of rows) {
+      if (earlier === row) break;
+      if (earlier.addsDirection) add(-dot(direction, earlier.direction), earlier.direction, direction);
+    }
+    const length = Math.sqrt(dot(direction, direction));
+    row.addsDirection = length > 1e-5;
+    if (!row.addsDirection) continue;
+    scale(1 / length, direction, direction);
+    add((gap - dot(slopes, step)) / length, direction, step);
   }
-  return step;
+}
+
+function vectorOf(length: number): Vector {
+  const vector = [];
+  while (vector.length < length) vector.push(NaN);
+  return vector;
 }
 
 function dot(a: Vector, b: Vector): number {
@@ -105,13 +133,11 @@ function dot(a: Vector, b: Vector): number {
 
 // These two change their last argument.
 
-function scale(factor: number, vector: number[]): number[] {
-  for (let slot = 0; slot < vector.length; slot++) vector[slot] = factor * (vector[slot] ?? 0);
-  return vector;
+function scale(factor: number, vector: Vector, result: Vector): void {
+  for (let slot = 0; slot < vector.length; slot++) result[slot] = factor * (vector[slot] ?? 0);
 }
 
-function add(factor: number, other: Vector, vector: number[]): Vector {
+function add(factor: number, other: Vector, vector: Vector): void {
   for (let slot = 0; slot < vector.length; slot++)
     vector[slot] = (vector[slot] ?? 0) + factor * (other[slot] ?? 0);
-  return vector;
 }
