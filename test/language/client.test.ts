@@ -46,10 +46,10 @@ describe("a language model's process", () => {
 
   it('gives tapped states and logits for each segment', async () => {
     const segments = [[9, 8, 7], [6]];
-    const readings = await client.read(causal, segments);
-    assert.deepEqual(readings, await all((await open(causal)).decoder.read(segments)));
+    const activations = await client.read(causal, segments);
+    assert.deepEqual(activations, await all((await open(causal)).decoder.read(segments)));
     assert.deepEqual(
-      [...readings[0]!.states, readings[0]!.logits].map(({ length }) => length),
+      [...activations[0]!.states, activations[0]!.logits].map(({ length }) => length),
       [96, 96, 6],
     );
   });
@@ -70,6 +70,18 @@ describe("a language model's process", () => {
     await assert.rejects(client.generate(causal, endless, { onText }), /died.*too little memory/);
     assert.equal((await client.read(causal, [[1]])).length, 1);
     assert.equal(client.pidOf(reward), spared);
+  });
+
+  it('fails only the call under way when it dies, and those that wait too when it is stopped', async () => {
+    const outcomesAfter = async (end: () => void) => {
+      const calls = [client.generate(causal, endless), client.read(causal, [[1]])];
+      end();
+      return (await Promise.allSettled(calls)).map(({ status }) => status);
+    };
+    const kill = () => process.kill(client.pidOf(causal)!, 'SIGKILL');
+    assert.deepEqual(await outcomesAfter(kill), ['rejected', 'fulfilled']);
+    assert.deepEqual(await outcomesAfter(() => client.stop()), ['rejected', 'rejected']);
+    assert.equal(client.pidOf(causal), null);
   });
 
   it('tells a judge that a prompt is too long, and that a reward model cannot write', async () => {

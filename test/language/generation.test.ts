@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
-import { generate } from '../../server/src/models/onnx/language/generate';
-import type { GenerationRequest } from '../../server/src/models/onnx/language/jobs';
+import { generate, type GenerationRequest } from '../../server/src/models/onnx/language/generate';
 import { ReplyText } from '../../server/src/models/onnx/language/reply-text';
 import { sampleToken } from '../../server/src/models/onnx/language/sampling';
 import { assertWithin, open, RECORDED, useModels } from './support';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { encodeTrace } from '../../server/src/models/onnx/recipes';
+import { encodeTrace } from '../../server/src/models/onnx/convert/recipes';
 import { windowsOver } from '../../server/src/models/onnx/language/windows';
 import { open, RECORDED, useModels } from './support';
 

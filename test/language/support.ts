@@ -6,7 +6,7 @@ import type { ChatMessage } from '../../server/src/protocol/chat';
 import { convertModel, type ConvertOptions } from '../../server/src/models/onnx/convert/convert';
 import { loadTokenizer } from '../../server/src/models/onnx/convert/tokenizer';
 import { Decoder } from '../../server/src/models/onnx/language/decoder';
-import type { StepsToScore } from '../../server/src/models/onnx/recipes';
+import type { StepsToScore } from '../../server/src/models/onnx/convert/recipes';
 import { StepScorer } from '../../server/src/models/onnx/language/step-scorer';
 
 export const MODELS = path.resolve(__dirname, '../fixtures/models');

@@ -81,6 +81,14 @@ describe('the model process', () => {
     assert.deepEqual(await client.run(model, inputs), doubled);
   });
 
+  it('fails the runs under way when it is stopped, and starts again for the next', async () => {
+    const run = client.run(model, inputs);
+    client.stop();
+    await assert.rejects(run, /^Error: The model process was stopped\.$/);
+    assert.equal(client.pid, null);
+    assert.deepEqual(await client.run(model, inputs), doubled);
+  });
+
   it('neither holds its parent open nor outlives it', async () => {
     const parent = `
       const { ModelClient } = require(${JSON.stringify(require.resolve('../../server/src/models/onnx/model-client'))});

@@ -7,7 +7,7 @@ export { listModels, openAiBackend, testConnection, type OpenAiOptions } from '.
 export { LocalModels, type ModelOptions, type Precision } from '../../models/catalog/local-models';
 export { convertInSubprocess as convertModel, LanguageModelClient } from '../../models/onnx/language/client';
 export type { ConvertOptions } from '../../models/onnx/convert/convert';
-export type { GenerationRequest } from '../../models/onnx/language/jobs';
+export type { GenerationRequest } from '../../models/onnx/language/generate';
 export type { Activations } from '../../models/onnx/activations';
 export { vllmScorer, type VllmOptions } from '../../models/scorers/vllm';
 

@@ -1,5 +1,5 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { DEATH_WINDOW_MS } from '../../models/onnx/model-client';
+import { REST_MS } from '../../models/circuit-breaker';
 import type { Snapshot } from './snapshot';
 
 export type Result = Pick<Snapshot, 'layout' | 'report' | 'source'>;
@@ -92,8 +92,7 @@ export class Session {
     if (!result || signal.aborted) return;
     accept(result, true);
     // A model process that kept dying rests for a while, and the user may not type again to wake it.
-    if (!isRetry && hasFailedScorer(result))
-      this.#timer = setTimeout(() => void this.#check(true), DEATH_WINDOW_MS);
+    if (!isRetry && hasFailedScorer(result)) this.#timer = setTimeout(() => void this.#check(true), REST_MS);
   }
 
   #settle(snapshot: Snapshot | null): void {

@@ -2,30 +2,26 @@ import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { z } from 'zod';
 import { ChatError, type ChatReply, type ChosenToken, type TokenCount } from '../../protocol/chat';
 import type { Endpoint } from '../../protocol/endpoints';
-import { droppedError, embeddedError } from './http';
+import { droppedError } from './http';
+import { embeddedError } from './server-errors';
 
 const END_OF_STREAM = '[DONE]';
 
 const words = z.string().nullish();
 const chance = z.object({ token: z.string(), logprob: z.number() });
 const message = z.object({ content: words, refusal: words, reasoning_content: words, reasoning: words });
+const logprobs = z.object({ content: z.array(chance.extend({ top_logprobs: z.array(chance).default([]) })) });
+const choiceSchema = z.object({
+  message: message.nullish(),
+  delta: message.nullish(),
+  finish_reason: words,
+  logprobs: logprobs.nullish().catch(null),
+});
 
 /** A whole completion, or a chunk of a streamed one. Extras that are malformed do not spoil the text. */
 const partSchema = z.object({
   error: z.unknown().optional(),
-  choices: z
-    .array(
-      z.object({
-        message: message.nullish(),
-        delta: message.nullish(),
-        finish_reason: words,
-        logprobs: z
-          .object({ content: z.array(chance.extend({ top_logprobs: z.array(chance).default([]) })) })
-          .nullish()
-          .catch(null),
-      }),
-    )
-    .nullish(),
+  choices: z.array(choiceSchema).nullish(),
   usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }).nullish().catch(null),
 });
 
@@ -49,10 +45,8 @@ export async function readCompletion(
     if (part.error) throw embeddedError(part.error, endpoint);
     const choice = part.choices?.[0];
     const said = choice?.delta ?? choice?.message;
-    const [thought, piece] = [
-      said?.reasoning_content ?? said?.reasoning ?? '',
-      said?.content ?? said?.refusal ?? '',
-    ];
+    const thought = said?.reasoning_content ?? said?.reasoning ?? '';
+    const piece = said?.content ?? said?.refusal ?? '';
     if (thought + piece !== '') onText(thought + piece);
     thinking += thought;
     text += piece;

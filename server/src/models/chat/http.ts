@@ -1,23 +1,21 @@
-import { ChatError, type ChatFault } from '../../protocol/chat';
-import { baseUrlOf, type Endpoint } from '../../protocol/endpoints';
+import { ChatError } from '../../protocol/chat';
+import type { Endpoint } from '../../protocol/endpoints';
 import { reasonOf } from '../../core/errors';
+import { eitherSignal } from '../../core/signals';
+import { errorOf } from './server-errors';
 
-const MAX_DETAIL_LENGTH = 300;
-/** Shorter ones are placeholders such as "none", which also occur as words. */
-const SHORTEST_SECRET = 8;
+/** A GET, or with a body a POST. */
+export interface ApiRequest {
+  readonly base: string;
+  readonly route: string;
+  readonly body?: object;
+  readonly signal?: AbortSignal;
+}
+
 const HEADER_SAFE = /^[\x20-\x7e]*$/;
-const OVERLONG =
-  /context[ _](?:length|size|window)|maximum context|prompt is too long|too many tokens|max_model_len|input is too long/i;
-const OUT_OF_CREDIT = /insufficient_quota|exceeded your current quota/i;
 
-/** A GET, or with a body a POST. Only the endpoint's own key is sent, and to no other address. */
-export async function send(
-  { url, key }: Endpoint,
-  route: string,
-  body: object | null,
-  signal?: AbortSignal,
-  base = baseUrlOf(url),
-): Promise<Response> {
+/** Only the endpoint's own key is sent, and to no other address. */
+export async function send({ key }: Endpoint, { base, route, body, signal }: ApiRequest): Promise<Response> {
   const secret = key?.trim() ?? '';
   if (!HEADER_SAFE.test(secret)) throw new ChatError('refused', 'The key holds a character that no key has.');
   const headers = {
@@ -35,6 +33,27 @@ export async function send(
   }
 }
 
+/** Resolves to null if the reply is not JSON. */
+export async function requestJson(
+  endpoint: Endpoint,
+  request: ApiRequest,
+  timeoutMs: number,
+): Promise<unknown> {
+  const deadline = AbortSignal.timeout(timeoutMs);
+  try {
+    const response = await send(endpoint, { ...request, signal: eitherSignal(deadline, request.signal) });
+    if (!response.ok) throw errorOf(response, await response.text().catch(() => ''), endpoint);
+    return await response.json().catch((error: unknown) => {
+      if (error instanceof SyntaxError) return null;
+      throw droppedError();
+    });
+  } catch (error) {
+    request.signal?.throwIfAborted();
+    if (!deadline.aborted) throw error;
+    throw new ChatError('timeout', `The server did not answer within ${timeoutMs / 1000} s.`);
+  }
+}
+
 /** `fetch` says only that it failed, and keeps the reason in its cause. */
 export function causeOf(error: unknown): string {
   if (error instanceof Error && error.cause) return causeOf(error.cause);
@@ -44,60 +63,4 @@ export function causeOf(error: unknown): string {
 
 export function droppedError(): ChatError {
   return new ChatError('busy', 'The connection dropped before the reply was complete.');
-}
-
-/** What a response that is not OK means. */
-export function errorOf({ status, headers }: Response, body: string, { key }: Endpoint): ChatError {
-  if (status < 400) {
-    return new ChatError('refused', `The server redirects elsewhere (HTTP ${status}). Give the new address.`);
-  }
-  const fault = faultOf(status, body);
-  const lead = fault === 'overlong' ? "The trace is too long for the judge's context" : leadOf(status);
-  return new ChatError(fault, `${lead} (HTTP ${status})${detailOf(body, key)}`, retryAfterMs(headers));
-}
-
-/** An error that a server reports inside a response that began well. */
-export function embeddedError(error: unknown, { key }: Endpoint): ChatError {
-  const body = JSON.stringify({ error });
-  return new ChatError(OVERLONG.test(body) ? 'overlong' : 'busy', `The server failed${detailOf(body, key)}`);
-}
-
-function faultOf(status: number, body: string): ChatFault {
-  if (status === 429) return OUT_OF_CREDIT.test(body) ? 'refused' : 'busy';
-  if (status === 413 || OVERLONG.test(body)) return 'overlong';
-  if (status >= 500 || status === 408 || status === 409) return 'busy';
-  return status >= 401 && status <= 405 ? 'refused' : 'rejected';
-}
-
-function leadOf(status: number): string {
-  if (status === 401 || status === 403) return 'The server wants a valid key';
-  if (status === 404) return 'The server knows no such model or address';
-  if (status === 429) return 'The server limits the rate of calls';
-  return status >= 500 ? 'The server failed' : 'The server rejected the request';
-}
-
-/** The server's own words, as the end of a sentence. Some servers repeat the key in them. */
-function detailOf(body: string, key = ''): string {
-  const secret = key.trim();
-  const message = messageIn(body);
-  const safe = secret.length < SHORTEST_SECRET ? message : message.replaceAll(secret, '[key]');
-  const detail = safe.slice(0, MAX_DETAIL_LENGTH).replace(/\s+/g, ' ').trim().replace(/\.$/, '');
-  return detail === '' ? '.' : `: ${detail}.`;
-}
-
-function messageIn(body: string): string {
-  try {
-    const { error, message } = JSON.parse(body) as { error?: { message?: unknown }; message?: unknown };
-    return [error?.message, error, message].find((each) => typeof each === 'string') ?? body;
-  } catch {
-    return body.trimStart().startsWith('<') ? '' : body;
-  }
-}
-
-/** The header holds seconds or a date. */
-export function retryAfterMs(headers: Pick<Headers, 'get'>): number | null {
-  const value = headers.get('retry-after');
-  if (!value) return null;
-  const wait = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : 1000 * Number(value);
-  return Number.isNaN(wait) ? null : Math.max(0, wait);
 }

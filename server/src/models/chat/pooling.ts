@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { ChatError } from '../../protocol/chat';
 import { baseUrlOf, type Endpoint } from '../../protocol/endpoints';
-import { eitherSignal } from '../../core/signals';
-import { droppedError, errorOf, send } from './http';
+import { requestJson } from './http';
 
 export interface PoolingOptions extends Endpoint {
   readonly model: string;
@@ -12,14 +11,9 @@ export interface PoolingOptions extends Endpoint {
 /** One row for each pooled token. */
 export type Pooled = number[][];
 
-const replySchema = z.object({
-  data: z.array(
-    z.object({
-      index: z.int(),
-      data: z.union([z.array(z.array(z.number())), z.array(z.number()).transform((row) => [row])]),
-    }),
-  ),
-});
+const row = z.array(z.number());
+const rows = z.union([z.array(row), row.transform((only) => [only])]);
+const replySchema = z.object({ data: z.array(z.object({ index: z.int(), data: rows })) });
 
 /** One call to vLLM's pooling API, which lies beside `/v1` and not under it. The results are in the order of the texts. */
 export async function pool(
@@ -27,29 +21,11 @@ export async function pool(
   options: PoolingOptions,
   signal?: AbortSignal,
 ): Promise<Pooled[]> {
-  const { url, model, timeoutMs } = options;
-  const deadline = AbortSignal.timeout(timeoutMs);
-  const body = { model, input: texts, encoding_format: 'float' };
-  try {
-    const root = baseUrlOf(url).replace(/\/(?:v1|pooling)$/, '');
-    const response = await send(options, '/pooling', body, eitherSignal(deadline, signal), root);
-    const text = await response.text().catch(() => Promise.reject(droppedError()));
-    if (!response.ok) throw errorOf(response, text, options);
-    return inOrder(text, texts.length);
-  } catch (error) {
-    if (!deadline.aborted) throw error;
-    throw new ChatError('timeout', `The server did not answer within ${timeoutMs / 1000} s.`);
-  }
-}
-
-function inOrder(text: string, count: number): Pooled[] {
-  try {
-    const { data } = replySchema.parse(JSON.parse(text));
-    const sorted = data.toSorted((a, b) => a.index - b.index);
-    if (sorted.length === count && sorted.every(({ index }, at) => index === at))
-      return sorted.map((each) => each.data);
-  } catch {
-    // Told below, as one more way of not being the expected reply.
-  }
+  const base = baseUrlOf(options.url).replace(/\/(?:v1|pooling)$/, '');
+  const body = { model: options.model, input: texts, encoding_format: 'float' };
+  const reply = await requestJson(options, { base, route: '/pooling', body, signal }, options.timeoutMs);
+  const sorted = replySchema.safeParse(reply).data?.data.toSorted((a, b) => a.index - b.index);
+  if (sorted?.length === texts.length && sorted.every(({ index }, at) => index === at))
+    return sorted.map(({ data }) => data);
   throw new ChatError('refused', "The server does not answer as vLLM's pooling API does.");
 }

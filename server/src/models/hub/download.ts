@@ -3,8 +3,9 @@ import { copyFile, link, mkdir, rename, rm, symlink } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { sizeText } from '../../protocol/models';
+import { retry } from '../retry';
 import type { HubFile, Listing } from './listing';
-import { askHub, HubError, persistently } from './request';
+import { askHub, HubError, retryIfTransient } from './request';
 import { cachedCopy } from './shared-cache';
 import { isIntact, sizeOf } from './verify';
 
@@ -16,15 +17,14 @@ export interface Download {
 
 const PARTIAL_CONTENT = 206;
 
+class WrongHashError extends HubError {}
+
 /** How much of the files is neither in the folder nor in the Hugging Face cache. */
-export async function bytesToDownload(
-  files: readonly HubFile[],
-  { listing, folder }: Download,
-): Promise<number> {
+export async function bytesToDownload(files: readonly HubFile[], download: Download): Promise<number> {
   let bytes = 0;
   for (const file of files) {
-    if (await cachedCopy(listing, file)) continue;
-    const target = path.join(folder, file.name);
+    if (await cachedCopy(download.listing, file)) continue;
+    const target = path.join(download.folder, file.name);
     bytes += Math.max(0, file.size - ((await sizeOf(target)) ?? (await sizeOf(partOf(target))) ?? 0));
   }
   return bytes;
@@ -39,13 +39,17 @@ export async function downloadFiles(
   const { listing, folder, signal } = download;
   await mkdir(folder, { recursive: true });
   let done = 0;
+  const onFileBytes = (bytes: number): void => onBytes(done + bytes);
+  // The second try is from nothing, in case the fault lay in what an earlier run left.
+  const attemptsFor = (error: Error): number => (error instanceof WrongHashError ? 2 : 1);
   for (const file of files) {
     const target = path.join(folder, file.name);
     if (!(await isIntact(target, file, signal))) {
       await rm(target, { force: true });
       const cached = await cachedCopy(listing, file);
       if (cached && (await isIntact(cached, file, signal))) await borrow(cached, target);
-      else await downloadFile(file, download, (bytes) => onBytes(done + bytes));
+      else
+        await retry(() => downloadFile(file, download, onFileBytes), { attemptsFor, firstWaitMs: 0, signal });
     }
     done += file.size;
   }
@@ -64,25 +68,32 @@ async function downloadFile(
 ): Promise<void> {
   const target = path.join(download.folder, file.name);
   const part = partOf(target);
-  // The second try is from nothing, in case the fault lay in what an earlier run left.
-  for (let tries = 0; tries < 2; tries++) {
-    let reached = 0;
-    const attempt = (): Promise<void> => append(file, part, download, (bytes) => onBytes((reached = bytes)));
-    await persistently(attempt, download.signal, () => reached);
-    if (await isIntact(part, file, download.signal)) return rename(part, target);
-    await rm(part, { force: true });
-  }
-  throw new HubError(`${file.name} of ${download.listing.id} does not match its hash, so it was discarded.`);
+  const name = `${file.name} of ${download.listing.id}`;
+  let furthest = -1;
+  // An attempt that gets further than any before it is no failure, so a long download outlasts many breaks.
+  const getFurther = async (): Promise<void> => {
+    const reached = await append(file, part, download, onBytes);
+    if (reached <= furthest) {
+      const extent = `after ${sizeText(reached)} of ${sizeText(file.size)}`;
+      throw new HubError(`The download of ${name} broke off ${extent}. Try again to resume it.`, true);
+    }
+    furthest = reached;
+  };
+  while (furthest < file.size) await retryIfTransient(getFurther, download.signal);
+  if (await isIntact(part, file, download.signal)) return rename(part, target);
+  await rm(part, { force: true });
+  throw new WrongHashError(`${name} does not match its hash, so it was discarded.`);
 }
 
+/** Gives the size that the part has reached. */
 async function append(
   { name, size }: HubFile,
   part: string,
   { listing: { id, commit }, signal }: Download,
   onBytes: (soFar: number) => void,
-): Promise<void> {
+): Promise<number> {
   const fromByte = await sizeOf(part);
-  if (fromByte !== null && fromByte >= size) return;
+  if (fromByte !== null && fromByte >= size) return fromByte;
   const response = await askHub(`/${id}/resolve/${commit}/${name}`, { id, fromByte: fromByte ?? 0, signal });
   // A server may ignore the range and send the whole file.
   const resumes = response.status === PARTIAL_CONTENT;
@@ -101,10 +112,7 @@ async function append(
     }
   }
   if (response.ok) await pipeline(chunks, createWriteStream(part, { flags: resumes ? 'a' : 'w' }));
-  signal?.throwIfAborted();
-  if (bytes >= size) return;
-  const extent = `after ${sizeText(response.ok ? bytes : (fromByte ?? 0))} of ${sizeText(size)}`;
-  throw new HubError(`The download of ${name} of ${id} broke off ${extent}. Try again to resume it.`, true);
+  return (await sizeOf(part)) ?? 0;
 }
 
 function partOf(target: string): string {

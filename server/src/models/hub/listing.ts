@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { askHub, HubError, persistently, type HubRequest } from './request';
+import { askHub, HubError, retryIfTransient, type HubRequest } from './request';
 
 /** One commit of a model on the hub. */
 export interface Listing {
@@ -67,11 +67,8 @@ export async function fetchListing(id: string, revision: string, signal?: AbortS
 }
 
 /** A small file, without keeping it. */
-export async function fetchJsonFile(
-  { id, commit }: Listing,
-  name: string,
-  signal?: AbortSignal,
-): Promise<unknown> {
+export async function fetchJsonFile(listing: Listing, name: string, signal?: AbortSignal): Promise<unknown> {
+  const { id, commit } = listing;
   return (await fetchJson(`/${id}/resolve/${commit}/${name}`, z.unknown(), { id, signal })).value;
 }
 
@@ -80,16 +77,12 @@ function fetchJson<T>(
   schema: z.ZodType<T>,
   request: HubRequest,
 ): Promise<{ value: T; link: string }> {
-  return persistently(async () => {
+  return retryIfTransient(async () => {
     const response = await askHub(route, request);
-    const parsed = await response.json().then(
-      (json) => schema.safeParse(json),
-      () => null,
-    );
+    const json: unknown = await response.json().catch(() => undefined);
+    const parsed = json === undefined ? null : schema.safeParse(json);
     if (parsed?.success) return { value: parsed.data, link: response.headers.get('link') ?? '' };
-    throw new HubError(
-      `The answer about ${request.id} is cut off, or not a model hub's (${route}).`,
-      !parsed,
-    );
+    const message = `The answer about ${request.id} is cut off, or not a model hub's (${route}).`;
+    throw new HubError(message, !parsed);
   }, request.signal);
 }

@@ -1,17 +1,17 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher, Response } from 'undici';
-import { causeOf, retryAfterMs } from '../chat/http';
+import { causeOf } from '../chat/http';
+import { retry, retryAfterMs } from '../retry';
 
 /** Its message is a sentence for the user. */
 export class HubError extends Error {
   /** Another try may work. */
   readonly isTransient: boolean;
-  readonly retryAfterMs: number;
+  readonly retryAfterMs: number | null;
 
   constructor(message: string, isTransient = false, waitMs: number | null = null) {
     super(message);
     this.isTransient = isTransient;
-    this.retryAfterMs = waitMs ?? 0;
+    this.retryAfterMs = waitMs;
   }
 }
 
@@ -25,7 +25,6 @@ export interface HubRequest {
 const DEFAULT_TIMEOUT_SECONDS = 30;
 const ATTEMPTS = 4;
 const FIRST_WAIT_MS = 250;
-const LONGEST_WAIT_MS = 60_000;
 const RANGE_NOT_SATISFIABLE = 416;
 
 function hubEndpoint(): string {
@@ -54,36 +53,18 @@ export async function askHub(route: string, { id, fromByte = 0, signal }: HubReq
   const { fetch } = await import('undici');
   const dispatcher = await connector();
   const response = await fetch(endpoint + route, { headers, signal, dispatcher }).catch((error: unknown) => {
-    signal?.throwIfAborted();
-    throw new HubError(
-      `${endpoint} cannot be reached (${causeOf(error)}), so ${id} cannot be fetched.`,
-      true,
-    );
+    const unreachable = `${endpoint} cannot be reached (${causeOf(error)})`;
+    throw new HubError(`${unreachable}, so ${id} cannot be fetched.`, true);
   });
   if (response.ok || (fromByte > 0 && response.status === RANGE_NOT_SATISFIABLE)) return response;
   await response.body?.cancel();
   throw refusal(response, id, token !== '');
 }
 
-/** Tries again after a transient fault. An attempt that got further than any before it, by `reached`, is not counted. */
-export async function persistently<T>(
-  attempt: () => Promise<T>,
-  signal?: AbortSignal,
-  reached = (): number => 0,
-): Promise<T> {
-  for (let failures = 0, furthest = 0; ;) {
-    try {
-      return await attempt();
-    } catch (error) {
-      signal?.throwIfAborted();
-      if (!(error instanceof HubError) || !error.isTransient || error.retryAfterMs > LONGEST_WAIT_MS)
-        throw error;
-      failures = reached() > furthest ? 1 : failures + 1;
-      furthest = Math.max(furthest, reached());
-      if (failures === ATTEMPTS) throw error;
-      await sleep(Math.max(error.retryAfterMs, FIRST_WAIT_MS * 2 ** (failures - 1)), null, { signal });
-    }
-  }
+export function retryIfTransient<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const attemptsFor = (error: Error): number =>
+    error instanceof HubError && error.isTransient ? ATTEMPTS : 1;
+  return retry(attempt, { attemptsFor, firstWaitMs: FIRST_WAIT_MS, signal });
 }
 
 /** Reads `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, which Node's own `fetch` ignores. */

@@ -1,4 +1,3 @@
-import { fork, type ChildProcess } from 'node:child_process';
 import path from 'node:path';
 
 /** A program that runs beside the main one: the file, and the options that Node needs for it. */
@@ -24,17 +23,4 @@ export function entryFor(source: string): Entry {
     file: path.join(installationFolder, 'server/src', `${source}.ts`),
     execArgv: ['--require', path.join(installationFolder, 'node_modules/tsx/dist/cjs/index.cjs')],
   };
-}
-
-/** Starts an entry as a process of its own, which talks only by messages. */
-export function forkEntry(source: string, nodeFlags: readonly string[] = []): ChildProcess {
-  const { file, execArgv } = entryFor(source);
-  return fork(file, {
-    execArgv: [...execArgv, ...nodeFlags],
-    serialization: 'advanced',
-    // Our own stdout carries results or the language server's protocol.
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    // Inside VS Code, the executable is Electron.
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ORT_DISABLE_TELEMETRY: '1' },
-  });
 }

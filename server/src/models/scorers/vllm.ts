@@ -2,7 +2,7 @@ import { ChatError } from '../../protocol/chat';
 import { baseUrlOf, type Endpoint } from '../../protocol/endpoints';
 import { CallQueue, DEFAULT_LIMITS } from '../chat/call-queue';
 import { pool, type Pooled } from '../chat/pooling';
-import { QWEN_STEP_TAG, QWEN_SYSTEM_PROMPT } from '../onnx/recipes';
+import { QWEN_STEP_TAG, QWEN_SYSTEM_PROMPT } from '../onnx/convert/recipes';
 import type { Reasoning } from '../../core/trace/trace';
 import type { Scorer, StepScore, TraceScores } from '../../core/verdict/scorer';
 

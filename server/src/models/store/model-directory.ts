@@ -1,8 +1,8 @@
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { sizeOf } from '../hub/verify';
+import { retry } from '../retry';
 import { storeFolder } from './cache-folder';
 import { shortHash } from './source';
 
@@ -92,18 +92,17 @@ export class ModelDirectory {
   async locked<T>(work: () => Promise<T>, signal?: AbortSignal, onWait?: () => void): Promise<T> {
     const { lock } = await import('proper-lockfile');
     await mkdir(storeFolder(), { recursive: true });
-    for (;;) {
-      const options = { realpath: false, stale: STALE_LOCK_MS, onCompromised: () => undefined };
-      const release = await lock(this.folder, options).catch((error: unknown) => {
-        if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
-      });
-      if (release)
-        return sweep()
-          .then(work)
-          .finally(() => release().catch(() => undefined));
-      onWait?.();
-      await sleep(LOCK_POLL_MS, null, { signal });
-    }
+    const options = { realpath: false, stale: STALE_LOCK_MS, onCompromised: () => undefined };
+    const release = await retry(() => lock(this.folder, options), {
+      attemptsFor: (error: NodeJS.ErrnoException) => (error.code === 'ELOCKED' ? Infinity : 1),
+      firstWaitMs: LOCK_POLL_MS,
+      factor: 1,
+      signal,
+      onRetry: onWait,
+    });
+    return sweep()
+      .then(work)
+      .finally(() => release().catch(() => undefined));
   }
 
   async label(): Promise<void> {

@@ -1,7 +1,7 @@
 import { open, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { encodeTrace } from '../recipes';
+import { encodeTrace } from './recipes';
 import { paddedHeadSize, parseConfig } from './config';
 import { describeModel, type Precision } from './describe';
 import { Graph } from './graph';

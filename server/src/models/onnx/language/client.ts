@@ -3,18 +3,21 @@ import type { ChatReply } from '../../../protocol/chat';
 import type { StepScore } from '../../../core/verdict/scorer';
 import type { ConvertOptions } from '../convert/convert';
 import type { ConvertedModel } from '../convert/manifest';
-import { JobQueue } from './job-queue';
-import type { GenerationRequest, JobListener, Jobs } from './jobs';
+import type { StepsToScore } from '../convert/recipes';
 import type { Activations, Segment } from '../activations';
-import type { StepsToScore } from '../recipes';
+import { Subprocess } from '../subprocess';
+import type { GenerationRequest } from './generate';
+import type { LanguageJobs } from './language-process';
 
 /** More gain little, since the weights have to come from memory. */
 const MAX_THREADS = 8;
+/** A model that nobody has used for this long gives its memory back. */
+const IDLE_MS = 15 * 60_000;
 
 /** Runs converted models, each in a process of its own, so that none waits for another or for the built-in one. */
 export class LanguageModelClient {
   readonly #threads: number;
-  readonly #queues = new Map<string, JobQueue>();
+  readonly #processes = new Map<string, Subprocess<LanguageJobs>>();
 
   /** `threads` is about the number of physical cores by default. */
   constructor({ threads }: { readonly threads?: number } = {}) {
@@ -24,25 +27,25 @@ export class LanguageModelClient {
 
   /** Null while no process runs that model. */
   pidOf(folder: string): number | null {
-    return this.#queues.get(folder)?.pid ?? null;
+    return this.#processes.get(folder)?.pid ?? null;
   }
 
-  /** `Decoder.read`: a reading for each segment, with the cached start of the last call reused. */
+  /** `Decoder.read`: the activations of each segment, with the cached start of the last call reused. */
   async read(
     folder: string,
     segments: readonly Segment[],
     {
       signal,
       onSegment,
-    }: { signal?: AbortSignal; onSegment?: (reading: Activations, index: number) => void } = {},
+    }: { signal?: AbortSignal; onSegment?: (each: Activations, index: number) => void } = {},
   ): Promise<Activations[]> {
-    const readings: Activations[] = [];
-    const onNews = (reading: Activations): void => {
-      readings.push(reading);
-      onSegment?.(reading, readings.length - 1);
+    const all: Activations[] = [];
+    const onProgress = (each: Activations): void => {
+      all.push(each);
+      onSegment?.(each, all.length - 1);
     };
-    await this.#run('read', folder, segments, { signal, onNews });
-    return readings;
+    await this.#processFor(folder).run('read', segments, { signal, onProgress });
+    return all;
   }
 
   /** A reward model's score for each step. `onSteps` gets those so far whenever there is one more. */
@@ -52,11 +55,11 @@ export class LanguageModelClient {
     { signal, onSteps }: { signal?: AbortSignal; onSteps?: (soFar: StepScore[]) => void } = {},
   ): Promise<StepScore[]> {
     const scores: StepScore[] = [];
-    const onNews = (score: StepScore): void => {
+    const onProgress = (score: StepScore): void => {
       scores.push(score);
       onSteps?.([...scores]);
     };
-    await this.#run('score', folder, steps, { signal, onNews });
+    await this.#processFor(folder).run('score', steps, { signal, onProgress });
     return scores;
   }
 
@@ -66,37 +69,39 @@ export class LanguageModelClient {
     request: GenerationRequest,
     { signal, onText }: { signal?: AbortSignal; onText?: (piece: string) => void } = {},
   ): Promise<ChatReply> {
-    return this.#run('generate', folder, request, { signal, onNews: (piece) => onText?.(piece) });
+    return this.#processFor(folder).run('generate', request, { signal, onProgress: onText });
   }
 
   /** Ends every process. A later call starts another. */
   stop(): void {
-    for (const queue of this.#queues.values()) queue.stop();
+    for (const each of this.#processes.values()) each.stop();
   }
 
-  #run<Kind extends keyof Jobs>(
-    kind: Kind,
-    folder: string,
-    input: Jobs[Kind]['input'],
-    listener: JobListener<Kind>,
-  ): Promise<Jobs[Kind]['result']> {
-    const queue = this.#queues.get(folder) ?? new JobQueue();
-    this.#queues.set(folder, queue);
-    return queue.run({ kind, folder, input, threads: this.#threads }, listener);
+  #processFor(folder: string): Subprocess<LanguageJobs> {
+    const found = this.#processes.get(folder) ?? languageProcess(folder, this.#threads);
+    this.#processes.set(folder, found);
+    return found;
   }
 }
 
 /** `convertModel` in a process of its own, which leaves this one responsive and takes its memory with it. */
-export async function convertInSubprocess(
+export function convertInSubprocess(
   source: string,
   target: string,
   { signal, onProgress, ...options }: ConvertOptions = {},
 ): Promise<ConvertedModel> {
-  const queue = new JobQueue();
-  try {
-    const request = { kind: 'convert', folder: target, input: { source, options }, threads: 1 } as const;
-    return await queue.run(request, { signal, onNews: (fraction) => onProgress?.(fraction) });
-  } finally {
-    queue.stop();
-  }
+  const converter = languageProcess(target, 1);
+  return converter
+    .run('convert', { source, ...options }, { signal, onProgress })
+    .finally(() => converter.stop());
+}
+
+function languageProcess(folder: string, threads: number): Subprocess<LanguageJobs> {
+  return new Subprocess({
+    entry: 'models/onnx/language/language-process',
+    name: "The language model's process",
+    args: [folder, String(threads)],
+    concurrency: 1,
+    idleMs: IDLE_MS,
+  });
 }

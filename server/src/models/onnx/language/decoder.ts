@@ -6,13 +6,14 @@ import { CONVERTED_FILES, readModelManifest, type ModelManifest } from '../conve
 import { KeyValueCache } from './cache';
 import { runsOf, type Activations, type Segment } from '../activations';
 import { RopeTable } from './rope-table';
-import { openSession, type Session } from './session';
+import type { Tensors } from '../model-runner';
+import { openSession, type Session } from '../session';
 
 /**
  * Runs a converted model on this thread, which each run blocks. It serves one call at a time.
  *
  * Where a run starts and ends changes the last bits of the attention, and quantising magnifies those. So the caller's
- * segments fix the runs, and the cache is reused only in whole runs: a reading is then the same to the bit, whatever
+ * segments fix the runs, and the cache is reused only in whole runs: activations are then the same to the bit, whatever
  * was read before and whatever follows.
  */
 export class Decoder {
@@ -23,14 +24,14 @@ export class Decoder {
   readonly #cache: KeyValueCache;
   readonly #rope: RopeTable;
   /** The runs that the cache holds. */
-  readonly #runs: { readonly tokens: Segment; readonly reading: Activations }[] = [];
+  readonly #runs: { readonly tokens: Segment; readonly activations: Activations }[] = [];
   #vocabularyHead: Session | undefined;
   /** How many tokens went through the network, and did not come from the cache. */
   tokensComputed = 0;
 
   static async open(folder: string, { threads }: { readonly threads: number }): Promise<Decoder> {
     const manifest = await readModelManifest(folder);
-    const session = await openSession(path.join(folder, CONVERTED_FILES.decoder), threads);
+    const session = await openGraph(path.join(folder, CONVERTED_FILES.decoder), threads);
     return new Decoder(manifest, folder, threads, session);
   }
 
@@ -43,7 +44,7 @@ export class Decoder {
     this.#rope = new RopeTable(manifest);
   }
 
-  /** Reads the segments as one text from its start, and yields a reading for each. None may be empty. */
+  /** Reads the segments as one text from its start, and yields the activations of each. None may be empty. */
   async *read(segments: readonly Segment[], signal?: AbortSignal): AsyncGenerator<Activations> {
     let [index, position] = [0, 0];
     for (const segment of segments) {
@@ -51,7 +52,7 @@ export class Decoder {
       for (const tokens of runsOf(segment)) {
         signal?.throwIfAborted();
         const cached = this.#runs[index];
-        if (cached && isDeepStrictEqual(cached.tokens, tokens)) parts.push(cached.reading);
+        if (cached && isDeepStrictEqual(cached.tokens, tokens)) parts.push(cached.activations);
         else {
           this.#forgetFrom(index, position);
           parts.push(await this.append(tokens));
@@ -66,18 +67,18 @@ export class Decoder {
 
   /** Reads on from where the last call ended, in one run. */
   async append(tokens: Segment): Promise<Activations> {
-    const reading = await this.#run(tokens);
-    this.#runs.push({ tokens, reading });
-    return reading;
+    const activations = await this.#run(tokens);
+    this.#runs.push({ tokens, activations });
+    return activations;
   }
 
   /** The logits of the whole vocabulary, for each row of final states. */
   async vocabularyLogits(states: Float32Array): Promise<Float32Array> {
     const file = path.join(this.#folder, CONVERTED_FILES.vocabularyHead);
-    this.#vocabularyHead ??= await openSession(file, this.#threads);
+    this.#vocabularyHead ??= await openGraph(file, this.#threads);
     const { hiddenSize } = this.manifest;
     const state = { data: states, dims: [1, states.length / hiddenSize, hiddenSize] };
-    return (await this.#vocabularyHead({ state }))('logits');
+    return floatsIn(await this.#vocabularyHead({ state }), 'logits');
   }
 
   #forgetFrom(run: number, position: number): void {
@@ -92,7 +93,7 @@ export class Decoder {
     if (total > contextTokens) throw new RangeError(`The model reads at most ${contextTokens} tokens.`);
     this.#rope.cover(total);
     const { cosines, sines, positions, pairs } = this.#rope;
-    const output = await this.#session({
+    const outputs = await this.#session({
       ...this.#cache.feeds(tokens.length),
       embeddings: { data: this.#embed(tokens), dims: [1, tokens.length, hiddenSize] },
       pastTokens: { data: Int32Array.of(past), dims: [1] },
@@ -101,6 +102,7 @@ export class Decoder {
       cosines: { data: cosines, dims: [positions, pairs] },
       sines: { data: sines, dims: [positions, pairs] },
     });
+    const output = (name: string): Float32Array => floatsIn(outputs, name);
     this.#cache.append(output('entries'), tokens.length);
     this.tokensComputed += tokens.length;
     const states = [...tappedLayers.map((layer) => output(`state.${layer}`)), output('state')];
@@ -127,22 +129,39 @@ export class Decoder {
   }
 }
 
+function openGraph(file: string, threads: number): Promise<Session> {
+  return openSession(file, {
+    intraOpNumThreads: threads,
+    // The graph is fused already, and its sizes differ from run to run.
+    graphOptimizationLevel: 'basic',
+    enableMemPattern: false,
+    logSeverityLevel: 4,
+    extra: { session: { set_denormal_as_zero: '1' } },
+  });
+}
+
+/** Empty if the graph has no such output. */
+function floatsIn(outputs: Tensors, name: string): Float32Array {
+  const data = outputs[name]?.data;
+  return data instanceof Float32Array ? data : new Float32Array();
+}
+
 function joined(parts: readonly Activations[]): Activations {
   const [first] = parts;
   if (!first) throw new RangeError('A segment has no tokens.');
   if (parts.length === 1) return first;
-  const join = (pick: (part: Activations) => Float32Array | undefined): Float32Array => {
-    const arrays = parts.map((part) => pick(part) ?? new Float32Array());
-    const all = new Float32Array(arrays.reduce((sum, { length }) => sum + length, 0));
-    let offset = 0;
-    for (const array of arrays) {
-      all.set(array, offset);
-      offset += array.length;
-    }
-    return all;
-  };
   return {
-    states: first.states.map((_, tap) => join((part) => part.states[tap])),
-    logits: join((part) => part.logits),
+    states: first.states.map((_, tap) => concatenated(parts.flatMap(({ states }) => states[tap] ?? []))),
+    logits: concatenated(parts.map(({ logits }) => logits)),
   };
+}
+
+function concatenated(arrays: readonly Float32Array[]): Float32Array {
+  const all = new Float32Array(arrays.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  for (const array of arrays) {
+    all.set(array, offset);
+    offset += array.length;
+  }
+  return all;
 }

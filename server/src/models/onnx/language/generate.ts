@@ -3,10 +3,23 @@ import type { ChatMessage, ChatReply, ChosenToken } from '../../../protocol/chat
 import type { Piece, TextTokenizer } from '../convert/tokenizer';
 import { UnsupportedModelError } from '../convert/unsupported';
 import type { Decoder } from './decoder';
-import { PROMPT_TOO_LONG, type GenerationRequest } from './jobs';
 import { runsOf, type Activations } from '../activations';
 import { ReplyText } from './reply-text';
 import { likeliest, logSumExp, sampleToken } from './sampling';
+
+export interface GenerationRequest {
+  readonly messages: readonly ChatMessage[];
+  readonly maxTokens: number;
+  /** 0, the default, always takes the likeliest token. */
+  readonly temperature?: number;
+  readonly seed?: number;
+  /** The reply ends before the first of these. */
+  readonly stop?: readonly string[];
+  readonly wantsProbabilities?: boolean;
+}
+
+/** The `code` of the error for a prompt that leaves no room for a reply. */
+export const PROMPT_TOO_LONG = 'PROMPT_TOO_LONG';
 
 const RIVAL_TOKENS = 5;
 const THINK_TAG = /(<\/?think>)/;
@@ -25,8 +38,8 @@ export async function generate(
     const message = `The prompt has ${prompt.length} tokens, and the model's context holds ${contextTokens}.`;
     throw Object.assign(new Error(message), { code: PROMPT_TOO_LONG });
   }
-  let reading: Activations | undefined;
-  for await (reading of decoder.read(runsOf(prompt), signal)) onText('');
+  let latest: Activations | undefined;
+  for await (latest of decoder.read(runsOf(prompt), signal)) onText('');
 
   const reply = new ReplyText((ids) => tokenizer.decode(ids), stop);
   const tokens: ChosenToken[] = [];
@@ -35,7 +48,7 @@ export async function generate(
   while (written < limit) {
     signal?.throwIfAborted();
     const logits = await decoder.vocabularyLogits(
-      reading?.states.at(-1)?.subarray(-hiddenSize) ?? new Float32Array(),
+      latest?.states.at(-1)?.subarray(-hiddenSize) ?? new Float32Array(),
     );
     const token = sampleToken(logits, { temperature, topK, topP }, randomAt(seed, written));
     written += 1;
@@ -46,7 +59,7 @@ export async function generate(
     hasEnded = reply.isStopped;
     if (hasEnded) break;
     onText(reply.takeSettled());
-    if (written < limit) reading = await decoder.append([token]);
+    if (written < limit) latest = await decoder.append([token]);
   }
   onText(reply.takeRest());
   return {

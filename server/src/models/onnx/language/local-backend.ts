@@ -2,7 +2,7 @@ import { ChatError, type ChatBackend } from '../../../protocol/chat';
 import { readModelManifest } from '../convert/manifest';
 import { reasonOf } from '../../../core/errors';
 import type { LanguageModelClient } from './client';
-import { PROMPT_TOO_LONG } from './jobs';
+import { PROMPT_TOO_LONG } from './generate';
 
 export interface LocalJudge {
   readonly id: string;

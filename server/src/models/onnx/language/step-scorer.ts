@@ -4,7 +4,7 @@ import type { StepScore } from '../../../core/verdict/scorer';
 import type { TextTokenizer } from '../convert/tokenizer';
 import type { Decoder } from './decoder';
 import type { Activations } from '../activations';
-import { encodeTrace, type StepsToScore } from '../recipes';
+import { encodeTrace, type StepsToScore } from '../convert/recipes';
 import { windowsOver, type Window } from './windows';
 
 const REMEMBERED_STEPS = 50_000;
@@ -33,14 +33,14 @@ export class StepScorer {
     const hash = createHash('sha256');
     const keys = segments.map((segment) => hash.update(`${segment.join()};`).copy().digest('base64'));
     const firstScored = segments.length - notes.length;
-    const readings = this.#decoder.read(segments, signal);
+    const activations = this.#decoder.read(segments, signal);
     let read = 0;
     for (const [index, key] of keys.entries()) {
       if (index < firstScored) continue;
       let score = this.#known.get(key);
       for (; score === undefined; read++) {
-        const reading = (await readings.next()).value as Activations;
-        if (read === index) score = chanceOfGood(reading);
+        const next = await activations.next();
+        if (read === index) score = chanceOfGood(next.value as Activations);
       }
       this.#known.set(key, score);
       yield { score, reasons: [], note: notes[index - firstScored] ?? null };

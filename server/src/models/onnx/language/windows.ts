@@ -1,5 +1,5 @@
 import type { Segment } from '../activations';
-import type { EncodedTrace } from '../recipes';
+import type { EncodedTrace } from '../convert/recipes';
 
 /** As much of a trace as the model can read at once. */
 export interface Window {

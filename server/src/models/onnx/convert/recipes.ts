@@ -1,7 +1,7 @@
-import type { Recipe } from './convert/config';
-import type { TextTokenizer } from './convert/tokenizer';
-import { UnsupportedModelError } from './convert/unsupported';
-import type { Segment } from './activations';
+import type { Recipe } from './config';
+import type { TextTokenizer } from './tokenizer';
+import { UnsupportedModelError } from './unsupported';
+import type { Segment } from '../activations';
 
 export interface StepsToScore {
   readonly problem: string;
