@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parseJson } from '../../server/src/formats/tree/parse-json';
-import { passageOf } from '../../server/src/formats/tree/value';
 import {
   joinPassages,
   plainPassage,
@@ -24,7 +23,7 @@ describe('passages', () => {
     fc.assert(
       fc.property(awkward, awkward, awkward, awkward, awkward, (before, lead, old, after, newText) => {
         const source = asciiJson(before + lead + old + after);
-        const whole = passageOf(parseJson(plainPassage(source)))!;
+        const whole = parseJson(plainPassage(source)).passage!;
         const slice = slicePassage(whole, { start: before.length, end: whole.text.length });
         const edit = sourceEdit(slice, {
           span: { start: lead.length, end: lead.length + old.length },
@@ -38,7 +37,7 @@ describe('passages', () => {
 
   it('map around a carriage return that was dropped', () => {
     const source = String.raw`"a\r\nb\r\n\"c"`;
-    const passage = withLineFeeds(passageOf(parseJson(plainPassage(source)))!);
+    const passage = withLineFeeds(parseJson(plainPassage(source)).passage!);
     assert.equal(passage.text, 'a\nb\n"c');
     const under = [...passage.text].map((_, start) =>
       textAt(source, sourceSpan(passage, { start, end: start + 1 })),
@@ -55,7 +54,7 @@ describe('passages', () => {
   });
 
   it('keep a JSON number a number', () => {
-    const number = passageOf(parseJson(plainPassage('86')))!;
+    const number = parseJson(plainPassage('86')).passage!;
     assert.equal(sourceEdit(number, { span: { start: 1, end: 2 }, newText: '4' })?.newText, '4');
     assert.equal(sourceEdit(number, { span: { start: 1, end: 2 }, newText: '/3' }), null);
   });

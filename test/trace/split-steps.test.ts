@@ -86,7 +86,7 @@ describe('think tags', () => {
   const channels = (text: string) => {
     const { parts, unclosed } = splitThinking(plainPassage(text));
     return [
-      ...parts.map((part) => `${part.channel[0]}:${part.text.text.trim()}`),
+      ...parts.map((part) => `${part.kind[0]}:${part.text.text.trim()}`),
       ...(unclosed ? ['unclosed'] : []),
     ];
   };

@@ -1,38 +1,34 @@
 import { isBlank } from '../core/text/lines';
-import { lockPassage, type Passage } from '../core/text/passage';
+import type { Passage } from '../core/text/passage';
+import { contextOf, fromEvents, stepsEvent } from '../core/trace/events';
 import { splitReply } from '../core/trace/reply';
 import { splitSteps } from '../core/trace/split-steps';
-import type { Channel, ContextItem, Identity, Metadata, Step } from '../core/trace/trace';
-import { NOTES, type Draft, type Part } from './draft';
-import type { SourcedTrace, SourceRecord, TraceSources } from './record';
+import type { Identity, Metadata, ToolCall, TraceEvent } from '../core/trace/trace';
+import { NOTES, partsOf, problemAmong, type Draft, type Part } from './draft';
+import type { SourcedTrace, SourceRecord } from './record';
 import { unpack } from './unpack';
 
 export function buildTrace(draft: Draft, identity: Identity, record: SourceRecord): SourcedTrace {
-  const lock = <P extends Passage>(passage: P): P =>
-    record.readOnly === null ? passage : lockPassage(passage, record.readOnly);
-  const { parts, unclosed, answer: found, confidence = draft.confidence } = unpack(draft.parts);
-  const { steps, context, answer } = layOut(parts, draft.answer ?? found);
-  const problem = draft.problem && !isBlank(draft.problem.text) ? draft.problem : null;
-  const references = (draft.references ?? []).filter((reference) => !isBlank(reference.text));
-  const notes = new Set([
-    ...parts.flatMap((part) => (part.kind === 'note' ? part.note : [])),
-    ...(draft.notes ?? []),
-  ]);
+  const { parts, cutOff, answer, confidence = draft.confidence } = unpack(draft.parts);
+  const reasoning = fromEvents(eventsOf(withProblem(parts, draft.problem), draft.answer ?? answer));
+  const references = (draft.references ?? []).filter(({ text }) => !isBlank(text));
+  const notes = new Set(
+    parts.flatMap((part) => (part.kind === 'note' ? part.note : [])).concat(draft.notes ?? []),
+  );
   if (notes.has(NOTES.summary)) notes.delete(NOTES.encrypted);
-  if (steps.length === 0 && !notes.has(NOTES.encrypted) && !notes.has(NOTES.redacted))
+  if (reasoning.steps.length === 0 && !notes.has(NOTES.encrypted) && !notes.has(NOTES.redacted))
     notes.add(NOTES.absent);
-  if (!problem) notes.add(NOTES.noProblem);
+  if (!reasoning.problem) notes.add(NOTES.noProblem);
+  const isSplit = !parts.some(({ kind }) => kind === 'step');
   return {
-    ...identity,
     span: draft.span ?? { start: 0, end: record.text.length },
-    context: context.map(({ role, text, beforeStep }) => ({ role, text: text.text, beforeStep })),
-    problem: problem && lock(problem),
-    steps: steps.map(lock),
-    answer: answer && lock(answer),
-    references: references.map((reference) => reference.text.trim()),
+    ...identity,
+    ...reasoning,
+    context: contextOf(reasoning),
+    references: references.map(({ text }) => text.trim()),
     metadata: {
       model: draft.model ?? null,
-      cutOff: draft.cutOff === true || (unclosed && !draft.answer),
+      cutOff: draft.cutOff === true || (cutOff === true && !draft.answer),
       ...gradeIn(draft, record),
       ...(confidence !== undefined && { confidence }),
       ...(draft.isLeaf && { isLeaf: true }),
@@ -40,56 +36,61 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
     labels: draft.labels ?? null,
     notes: [...notes],
     sources: {
-      context: context.map(({ text }) => lock(text)),
-      references: references.map(lock),
-      steps: stepStorage(draft, parts),
+      references,
+      steps: draft.labels ? 'fixed' : isSplit ? 'split' : draft.listed ? 'listed' : 'fixed',
     },
   };
 }
 
-function gradeIn(
-  { grade }: Draft,
-  { kind }: SourceRecord,
-): Pick<Metadata, 'grade' | 'gradedAnswer' | 'gradeRemoval'> {
-  if (!grade) return { grade: null };
+function gradeIn({ grade }: Draft, { kind }: SourceRecord): Omit<Metadata, 'model' | 'cutOff'> {
+  if (grade?.isCorrect === undefined) return { grade: null };
+  const spans = grade.spans.filter(({ start, end }) => end > start);
   return {
     grade: grade.isCorrect ? 'correct' : 'incorrect',
-    gradeRemoval: grade.spans.map((span) => ({ span, newText: kind === 'json' ? 'null' : '' })),
+    gradeRemoval: spans.map((span) => ({ span, newText: kind === 'json' ? 'null' : '' })),
     ...(grade.answer !== undefined && { gradedAnswer: grade.answer }),
   };
 }
 
-interface Layout {
-  readonly steps: Step[];
-  readonly context: { role: ContextItem['role']; text: Passage; beforeStep: number }[];
-  answer: Passage | null;
+/** A problem that has no place among the parts stands after the rest of the prompt. */
+function withProblem(parts: readonly Part[], problem = problemAmong(parts)): Part[] {
+  const own = parts.findIndex(({ kind }) => kind === 'problem');
+  const place = own >= 0 ? own : parts.findIndex(({ kind }) => !['system', 'user', 'passage'].includes(kind));
+  const others = parts.filter(({ kind }) => kind !== 'problem');
+  if (!problem || isBlank(problem.text)) return others;
+  return others.toSpliced(place < 0 ? others.length : place, 0, ...partsOf('problem', problem));
 }
 
-function layOut(parts: readonly Part[], givenAnswer: Passage | undefined): Layout {
-  const layout: Layout = { steps: [], context: [], answer: givenAnswer ?? null };
-  const last = parts.findLast((part) => part.kind !== 'note');
-  const addSteps = (passages: readonly Passage[], channel: Channel): void => {
-    for (const passage of passages) layout.steps.push({ ...passage, channel });
-  };
+function eventsOf(parts: readonly Part[], answer: Passage | null = null): TraceEvent[] {
+  const events: TraceEvent[] = [];
+  const last = parts.findLast(({ kind }) => kind !== 'note');
+  const calls = new Map<string | null, ToolCall>();
+  /** A result that names no call answers the oldest of these. */
+  let latestCalls: ToolCall[] = [];
   for (const part of parts) {
     if (part.kind === 'note') continue;
-    if (part.kind === 'context') {
-      layout.context.push({ role: part.role, text: part.text, beforeStep: layout.steps.length });
-    } else if (part.kind === 'step') {
-      addSteps([part.text], part.channel ?? 'reply');
-    } else if (part === last && part.kind === 'reply' && !givenAnswer) {
-      const reply = splitReply(part.text, layout.steps.length > 0);
-      addSteps(reply.steps, 'reply');
-      layout.answer = reply.answer;
-    } else {
-      addSteps(splitSteps(part.text), part.kind);
+    const { kind, text } = part;
+    if (kind === 'tool-call') {
+      events.push(part);
+      calls.set(part.id, part);
+      latestCalls.push(part);
+    } else if (kind === 'tool-result') {
+      const call = part.callId === undefined ? latestCalls.shift() : calls.get(part.callId);
+      events.push({ kind, text, call: call ?? null });
+    } else if (kind === 'aside') events.push({ kind: 'reply', text, steps: [] });
+    else {
+      latestCalls = [];
+      if (kind === 'problem') events.push({ kind: 'user', text, isProblem: true });
+      else if (kind === 'step') events.push(...stepsEvent(part.channel ?? 'reply', text, [text]));
+      else if (kind !== 'thinking' && kind !== 'reply') events.push({ kind, text });
+      else if (part !== last || kind !== 'reply' || answer)
+        events.push(...stepsEvent(kind, text, splitSteps(text)));
+      else {
+        const reply = splitReply(text, fromEvents(events).steps.length > 0);
+        events.push(...stepsEvent(kind, reply.body, reply.steps));
+        answer = reply.answer;
+      }
     }
   }
-  return layout;
-}
-
-function stepStorage(draft: Draft, parts: readonly Part[]): TraceSources['steps'] {
-  if (draft.labels) return 'fixed';
-  if (!parts.some((part) => part.kind === 'step')) return 'split';
-  return draft.listed ? 'listed' : 'fixed';
+  return answer ? [...events, { kind: 'answer', text: answer }] : events;
 }

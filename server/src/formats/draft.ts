@@ -1,24 +1,25 @@
 import type { Passage } from '../core/text/passage';
 import type { Span } from '../core/text/span';
-import type { Channel, ContextItem, GivenLabels } from '../core/trace/trace';
+import type { Channel, GivenLabels, ToolCall } from '../core/trace/trace';
 
-/** What a format found for one trace, before its text is split into steps. */
+/** What a format found for one trace, before its text is cut into steps. */
 export interface Draft {
-  readonly id?: string | undefined;
+  readonly id?: string;
   /** Where several fields of the record hold traces, the one that holds this. */
-  readonly field?: string | undefined;
+  readonly field?: string;
   /** The whole record when absent. */
-  readonly span?: Span | undefined;
-  readonly problem: Passage | undefined;
+  readonly span?: Span;
   /** In the order in which the model met or wrote them. */
   readonly parts: readonly Part[];
+  /** Given apart from the parts. It takes the place of a problem among them. */
+  readonly problem?: Passage;
   /** Given apart from the reasoning. */
-  readonly answer?: Passage | undefined;
+  readonly answer?: Passage;
   readonly references?: readonly Passage[];
-  readonly model?: string | undefined;
+  readonly model?: string;
   readonly cutOff?: boolean;
-  readonly confidence?: string | undefined;
-  readonly grade?: Grade | undefined;
+  readonly confidence?: string;
+  readonly grade?: Grade;
   readonly labels?: GivenLabels | null;
   readonly notes?: readonly string[];
   /** The steps are the strings of one JSON list. */
@@ -28,20 +29,25 @@ export interface Draft {
 }
 
 export interface Grade {
-  readonly isCorrect: boolean;
-  /** Where the record says so. */
+  /** Undefined where the record gives no clear verdict. */
+  readonly isCorrect: boolean | undefined;
+  /** Where the record says so. An empty span stands for a field that it lacks. */
   readonly spans: readonly Span[];
   /** The answer that was graded, if the record says. */
-  readonly answer?: string | undefined;
+  readonly answer?: string;
 }
 
+/** An event that is not yet cut into steps or tied to its call, or a note for the reader. */
 export type Part =
-  /** A reply may still hold think tags. */
-  | { readonly kind: Channel; readonly text: Passage }
+  /** A reply may still hold think tags. An aside is a reply that is only context, as one of an earlier turn is. */
+  | { readonly kind: 'system' | 'user' | 'passage' | 'problem' | 'aside' | Channel; readonly text: Passage }
   /** A step that the file gives, which is never split again. */
   | { readonly kind: 'step'; readonly text: Passage; readonly channel?: Channel }
-  | { readonly kind: 'context'; readonly text: Passage; readonly role: ContextItem['role'] }
+  | ToolCall
+  | { readonly kind: 'tool-result'; readonly text: Passage; readonly callId?: string }
   | { readonly kind: 'note'; readonly note: string };
+
+export type TextKind = Exclude<Part['kind'], 'tool-call' | 'note'>;
 
 export const NOTES = {
   encrypted: 'The reasoning is encrypted, so it was not checked.',
@@ -52,11 +58,18 @@ export const NOTES = {
   noProblem: 'The problem is missing, so the steps are judged without it.',
 } as const;
 
-export function gradeOf(
-  isCorrect: boolean | undefined,
-  ...fields: readonly ({ readonly span: Span } | undefined)[]
-): Grade | undefined {
-  return isCorrect === undefined
-    ? undefined
-    : { isCorrect, spans: fields.flatMap((field) => field?.span ?? []) };
+export function partsOf(kind: TextKind, texts: Passage | readonly Passage[] = []): Part[] {
+  return [texts].flat().map((text) => ({ kind, text }));
+}
+
+export function note(text: string): Part {
+  return { kind: 'note', note: text };
+}
+
+export function problemAmong(parts: readonly Part[]): Passage | undefined {
+  return parts.flatMap((part) => (part.kind === 'problem' ? part.text : []))[0];
+}
+
+export function isContext({ kind }: Part): boolean {
+  return kind !== 'thinking' && kind !== 'reply' && kind !== 'step' && kind !== 'note';
 }

@@ -1,14 +1,18 @@
-import { plainPassage } from '../core/text/passage';
+import { lockPassage, plainPassage, type Passage } from '../core/text/passage';
+import { readStream } from './apis/exchange';
 import { buildTrace } from './build-trace';
-import { readStream } from './chat/exchange';
 import { Cutter } from './cutting/cutter';
+import { readHomeMade } from './datasets/home-made';
 import { readSection } from './documents/registry';
 import type { Draft } from './draft';
-import { readValue } from './read-value';
-import { rangeFinder, type RecordContents, type ReadOptions, type SourceRecord } from './record';
+import type { FieldMap } from './field-map';
+import { NAMES } from './fields/names';
+import { mappedValue, valueAtPath } from './fields/paths';
+import { rangeFinder, Unreadable, type RecordContents, type ReadOptions, type SourceRecord } from './record';
+import { JSON_FORMATS } from './registry';
 import { parseJson } from './tree/parse-json';
 import { parseRow } from './tree/parse-row';
-import { Unreadable } from './unreadable';
+import type { Value } from './tree/value';
 
 /** The records of text in memory. The name is only a hint to the format, and may be empty. */
 export function splitText(text: string, name: string, options: ReadOptions = {}): SourceRecord[] {
@@ -35,27 +39,44 @@ export function readRecord(record: SourceRecord, options: ReadOptions = {}): Rec
     return { record, traces, failures: [] };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    const { message, offset, candidates } = error;
-    const line =
-      record.kind === 'none' ? null : rangeFinder(record)({ start: offset, end: offset }).start.line;
-    return { record, traces: [], failures: [{ line, message, ...(candidates && { candidates }) }] };
+    const { offset = 0, ...details } = error.details;
+    const { start } = rangeFinder(record)({ start: offset, end: offset });
+    const line = record.kind === 'none' ? null : start.line;
+    return { record, traces: [], failures: [{ line, message: error.message, ...details }] };
   }
 }
 
+/** A record of JSON or a row, parsed. Throws an `Unreadable`. */
+export function valueOf(record: SourceRecord): Value {
+  return record.table ? parseRow(sourceOf(record), record.table) : parseJson(sourceOf(record));
+}
+
+function sourceOf({ text, readOnly }: SourceRecord): Passage {
+  return readOnly === null ? plainPassage(text) : lockPassage(plainPassage(text), readOnly);
+}
+
 function draftsOf(record: SourceRecord, options: ReadOptions): Draft[] {
-  const passage = plainPassage(record.text);
-  switch (record.kind) {
-    case 'none':
-    case 'unreadable':
-      throw new Unreadable(record.text);
-    case 'text':
-      return readSection(record.text, options);
-    case 'stream':
-      return readStream(passage);
-    case 'json':
-    case 'row': {
-      const value = record.table ? parseRow(record.text, record.table) : parseJson(passage);
-      return readValue(value, record, options.map ?? {});
-    }
-  }
+  if (record.kind === 'none' || record.kind === 'unreadable') throw new Unreadable(record.text);
+  if (record.kind === 'text') return readSection(sourceOf(record), options);
+  if (record.kind === 'stream') return readStream(sourceOf(record));
+  return readValue(valueOf(record), record, options.map ?? {});
+}
+
+/** A map that names the reasoning makes the record home-made. Its other paths apply to any format. */
+function readValue(record: Value, source: SourceRecord, map: FieldMap): Draft[] {
+  const isMapped = [map.response, map.steps, map.thinking].some((path) => valueAtPath(record, path).exists);
+  let drafts: Draft[] | null = null;
+  for (const { read } of isMapped ? [] : JSON_FORMATS) drafts ??= read(record, source);
+  drafts ??= readHomeMade(record, map);
+  const id = mappedValue(record, 'id', map).text;
+  const reference = valueAtPath(record, map.reference);
+  const lacking = map.reference && !reference.exists ? [`There is no reference at "${map.reference}".`] : [];
+  return drafts.map((draft) =>
+    Object.assign({}, draft, {
+      id: id ?? draft.id ?? record.named(NAMES.id).text,
+      problem: valueAtPath(record, map.problem).passage ?? draft.problem,
+      references: map.reference === undefined ? draft.references : reference.passages,
+      notes: [...(draft.notes ?? []), ...lacking],
+    }),
+  );
 }

@@ -47,16 +47,13 @@ export interface RecordContents {
   readonly failures: readonly ReadFailure[];
 }
 
+/** With what writing an edit back needs to know, beyond the events. */
 export interface SourcedTrace extends Trace {
-  readonly sources: TraceSources;
-}
-
-/** What writing an edit back needs to know, beyond the trace's own passages. */
-export interface TraceSources {
-  readonly context: readonly Passage[];
-  readonly references: readonly Passage[];
-  /** Steps are split from a text, are the strings of a JSON list, or are held so that their number cannot change. */
-  readonly steps: 'split' | 'listed' | 'fixed';
+  readonly sources: {
+    readonly references: readonly Passage[];
+    /** Steps are split from a text, are the strings of a JSON list, or are held so that their number cannot change. */
+    readonly steps: 'split' | 'listed' | 'fixed';
+  };
 }
 
 export interface ReadFailure {
@@ -65,6 +62,17 @@ export interface ReadFailure {
   readonly message: string;
   /** Present when a field map would settle it. */
   readonly candidates?: FieldCandidates;
+}
+
+/** Ends the reading of one record. It never leaves `formats`: callers get it as a failure. */
+export class Unreadable extends Error {
+  constructor(
+    message: string,
+    /** The offset is in the record's text. */
+    readonly details: { readonly offset?: number; readonly candidates?: FieldCandidates } = {},
+  ) {
+    super(message);
+  }
 }
 
 export const NO_TRACE = 'No trace found.';
@@ -77,13 +85,6 @@ export function rangeFinder(record: SourceRecord): (span: Span) => Range {
   return (span) => ({ start: positionAt(span.start), end: positionAt(span.end) });
 }
 
-export function unreadableRecord(message: string, index = 0, line = 0): SourceRecord {
-  return {
-    kind: 'unreadable',
-    index,
-    text: message,
-    offset: 0,
-    start: { line, character: 0 },
-    readOnly: null,
-  };
+export function unreadableRecord(text: string, index = 0, line = 0): SourceRecord {
+  return { kind: 'unreadable', index, text, offset: 0, start: { line, character: 0 }, readOnly: null };
 }

@@ -1,27 +1,37 @@
-import { exchange } from './chat/exchange';
-import { mathShepherd } from './datasets/math-shepherd';
-import { messages } from './datasets/messages';
-import { openR1 } from './datasets/open-r1';
-import { prm800k } from './datasets/prm800k';
-import { searchTree } from './datasets/search-tree';
-import { trlStepwise } from './datasets/trl-stepwise';
-import type { JsonFormat } from './format';
-import { inspect } from './logs/inspect';
-import { lmEval } from './logs/lm-eval';
-import { promptfoo } from './logs/promptfoo';
-import { promptfooTable } from './logs/promptfoo-table';
+import { readExchange } from './apis/exchange';
+import { readMathShepherd } from './datasets/math-shepherd';
+import { readMessages } from './datasets/messages';
+import { readOpenR1 } from './datasets/open-r1';
+import { readPrm800k } from './datasets/prm800k';
+import { readSearchTree } from './datasets/search-tree';
+import { readTrlStepwise } from './datasets/trl-stepwise';
+import type { Draft } from './draft';
+import { inspectListPath, readInspect } from './logs/inspect';
+import { lmEvalIdentity, readLmEval } from './logs/lm-eval';
+import { promptfooListPath, readPromptfoo, readPromptfooTable } from './logs/promptfoo';
+import type { SourceRecord } from './record';
+import type { Value } from './tree/value';
+
+export interface JsonFormat {
+  /** Null if the record is not of this format. */
+  readonly read: (record: Value, source: SourceRecord) => Draft[] | null;
+  /** Given the start of a file of this format, the keys that lead to its list of records. */
+  readonly listPath?: (start: Value) => readonly string[] | undefined;
+  /** Given the start of a file that writes one trace in several records, what those records have in common. */
+  readonly identity?: (start: Value) => ((text: string) => string | undefined) | undefined;
+}
 
 /** Tried in order, the most particular first. A record that none claims is read by the names of its fields. */
 export const JSON_FORMATS: readonly JsonFormat[] = [
-  inspect,
-  promptfoo,
-  promptfooTable,
-  lmEval,
-  prm800k,
-  trlStepwise,
-  mathShepherd,
-  openR1,
-  searchTree,
-  exchange,
-  messages,
+  { read: readInspect, listPath: inspectListPath },
+  { read: readPromptfoo, listPath: promptfooListPath },
+  { read: readPromptfooTable },
+  { read: readLmEval, identity: lmEvalIdentity },
+  { read: readPrm800k },
+  { read: readTrlStepwise },
+  { read: readMathShepherd },
+  { read: readOpenR1 },
+  { read: readSearchTree },
+  { read: readExchange },
+  { read: readMessages },
 ];

@@ -1,18 +1,16 @@
-import { plainPassage } from '../core/text/passage';
 import type { Trace } from '../core/trace/trace';
 import { Cutter } from './cutting/cutter';
 import { HEAD_BYTES } from './cutting/layout';
 import { isRecognised } from './documents/registry';
-import { holdsTrace, holdsTraceNames } from './home-made/field-names';
+import { holdsTrace, holdsTraceNames } from './fields/names';
 import { readRecord } from './read';
 import type { ReadOptions, SourceRecord } from './record';
 import { parseJsonLoosely } from './tree/parse-json';
 
 /** Whether to check a file that the user has merely opened. It reads only the first few records. */
 export function looksLikeTraces(text: string, name: string, options: ReadOptions = {}): boolean {
-  return (
-    TRACE_NAME.test(name) || firstRecords(text, name, options).some((record) => showsTrace(record, options))
-  );
+  if (TRACE_NAME.test(name)) return true;
+  return firstRecords(text, name, options).some((record) => showsTrace(record, options));
 }
 
 const TRACE_NAME = /\.(?:trace|cot|trace\.md)$/i;
@@ -33,12 +31,12 @@ function firstRecords(text: string, name: string, options: ReadOptions): SourceR
 
 function showsTrace(record: SourceRecord, options: ReadOptions): boolean {
   if (record.kind === 'text') return isRecognised(record.text);
-  const { traces, failures } = readRecord(record, options);
+  const { traces } = readRecord(record, options);
   if (traces.length > 0) return MODEL_TURN.test(record.text) || traces.some(isTelling);
-  if (failures.length === 0 || record.kind === 'unreadable') return false;
+  if (record.kind === 'unreadable') return false;
   // The record is broken or ambiguous, which is worth saying only if it is plainly about a model's answer.
   if (record.table) return holdsTraceNames(record.table.columns);
-  return holdsTrace(parseJsonLoosely(plainPassage(record.text)).root);
+  return holdsTrace(parseJsonLoosely(record.text));
 }
 
 /** A build file has `input`, `output` and `steps` too, but no sentence for a problem and no model. */

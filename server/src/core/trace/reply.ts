@@ -4,6 +4,8 @@ import { plainPassage, slicePassage, trimPassage, withLineFeeds, type Passage } 
 import { splitSteps } from './split-steps';
 
 export interface Reply {
+  /** What stands before the answer. */
+  readonly body: Passage;
   readonly steps: readonly Passage[];
   readonly answer: Passage | null;
 }
@@ -11,17 +13,16 @@ export interface Reply {
 /** Parts a model's last visible text into its own reasoning, if it has any, and its closing answer. */
 export function splitReply(source: Passage, afterReasoning: boolean): Reply {
   const reply = trimPassage(withLineFeeds(source));
-  if (reply.text === '') return { steps: [], answer: null };
+  if (reply.text === '') return { body: reply, steps: [], answer: null };
   const start = closingAnswerStart(withoutConfidence(reply.text));
   const body = slicePassage(reply, { start: 0, end: start });
   const closing = trimPassage(slicePassage(reply, { start, end: reply.text.length }));
   const steps = splitSteps(body);
   const longest = afterReasoning ? LONGEST_STATEMENT : LONGEST_BARE_ANSWER;
-  const said = withoutConfidence(body.text).trim();
+  const said = steps.length > 1 ? '' : withoutConfidence(body.text).trim();
   const reasons = steps.length > 1 || said.length > longest || hasCalculation(said);
-  if (reasons || (!afterReasoning && closing.text !== ''))
-    return { steps, answer: closing.text ? closing : null };
-  return { steps: [], answer: reply };
+  if (!reasons && (afterReasoning || closing.text === '')) return { body, steps: [], answer: reply };
+  return { body, steps, answer: closing.text ? closing : null };
 }
 
 export function hasCalculation(text: string): boolean {
@@ -38,19 +39,19 @@ const ANSWER_LINE =
 const LONGEST_CLOSING = { lines: 6, characters: 400 };
 
 function closingAnswerStart(text: string): number {
-  const lines = linesOf(text).filter((line) => !isBlank(line.text));
-  const tail = lines.slice(-LONGEST_CLOSING.lines);
-  const line = tail.find(
-    (each) => !each.enclosed && ANSWER_LINE.test(each.text) && closes(text.slice(each.start).trimEnd()),
-  );
   // Blank lines at the end held a stated confidence, which is no step either.
-  return line?.start ?? lines.at(-1)?.end ?? text.length;
+  const end = text.trimEnd().length;
+  const lastLineEnd = text.indexOf('\n', end);
+  const stepsEnd = end === 0 || lastLineEnd < 0 ? text.length : lastLineEnd;
+  if (!/answer|####/i.test(text.slice(Math.max(0, end - LONGEST_CLOSING.characters), end))) return stepsEnd;
+  const lines = linesOf(text).filter((line) => !isBlank(line.text));
+  const closing = lines
+    .slice(-LONGEST_CLOSING.lines)
+    .find((line) => !line.enclosed && ANSWER_LINE.test(line.text) && closes(text.slice(line.start, end)));
+  return closing?.start ?? stepsEnd;
 }
 
 function closes(rest: string): boolean {
-  return (
-    rest.length <= LONGEST_CLOSING.characters &&
-    !hasCalculation(rest) &&
-    splitSteps(plainPassage(rest)).length <= 1
-  );
+  if (rest.length > LONGEST_CLOSING.characters || hasCalculation(rest)) return false;
+  return splitSteps(plainPassage(rest)).length <= 1;
 }

@@ -4,27 +4,22 @@ import { countWhile } from '../text/sorted';
 import type { Span } from '../text/span';
 import type { Channel } from './trace';
 
-export interface ChannelText {
-  readonly channel: Channel;
-  readonly text: Passage;
-}
-
 export interface TaggedText {
-  readonly parts: readonly ChannelText[];
+  readonly parts: readonly { readonly kind: Channel; readonly text: Passage }[];
   /** Thinking opens and never closes, so generation stopped early. */
   readonly unclosed: boolean;
 }
 
 /** Parts a response at its think tags. A chat template may have supplied the opening tag; quoted tags are text. */
-export function splitThinking(passage: Passage): TaggedText {
+export function splitThinking(passage: Passage, within: Channel = 'reply'): TaggedText {
   const { text } = passage;
-  const parts: ChannelText[] = [];
+  const parts: TaggedText['parts'][number][] = [];
   let copied = 0;
   let thinking = false;
   let closed = false;
   const take = (tag: Span, channel: Channel): void => {
     const part = slicePassage(passage, { start: copied, end: tag.start });
-    if (!isBlank(part.text)) parts.push({ channel, text: part });
+    if (!isBlank(part.text)) parts.push({ kind: within === 'thinking' ? within : channel, text: part });
     copied = tag.end;
   };
   const tags = unquotedTags(text);
@@ -45,7 +40,7 @@ export function splitThinking(passage: Passage): TaggedText {
       closed = true;
     }
   }
-  if (copied === 0 && !thinking) return { parts: [{ channel: 'reply', text: passage }], unclosed: false };
+  if (copied === 0 && !thinking) return { parts: [{ kind: within, text: passage }], unclosed: false };
   take({ start: text.length, end: text.length }, thinking ? 'thinking' : 'reply');
   return { parts, unclosed: thinking };
 }
@@ -75,37 +70,38 @@ const NAMED_AFTER = /^(?: (?:tag|token)s?\b|[.,])/i;
 const WORD_END = /[ .,;:)]/;
 /** How far around a tag its line is looked at. */
 const NEARBY = 200;
+const LINE_END = /[\r\n]/;
+const CODE_FENCE = /^\s*(?:```|~~~)/;
 
 function unquotedTags(text: string): Tag[] {
-  const matches = [...text.matchAll(TAG)];
-  const lines = matches.length > 0 ? linesOf(text) : [];
-  const fenced: boolean[] = [];
-  lines.forEach((line, index) => {
-    fenced.push(line.enclosed ? (fenced[index - 1] ?? false) : CODE_FENCE.test(line.text));
-  });
-  const tags = matches.flatMap((match) => {
-    const start = match.index;
-    const end = start + match[0].length;
-    const index = countWhile(lines, (line) => line.start <= start) - 1;
-    const before = text.slice(Math.max(lines[index]?.start ?? 0, start - NEARBY), start);
-    const after = text.slice(end, Math.min(lines[index]?.end ?? end, end + NEARBY));
+  const tags = [...text.matchAll(TAG)].flatMap(({ 0: name, 1: opens, 2: closes, index: start }): Tag | [] => {
+    const end = start + name.length;
+    const before =
+      text
+        .slice(Math.max(0, start - NEARBY), start)
+        .split(LINE_END)
+        .at(-1) ?? '';
+    const [after = ''] = text.slice(end, end + NEARBY).split(LINE_END, 1);
     const inCode = before.split('`').length % 2 === 0 && after.includes('`');
     if (inCode || QUOTE_PAIRS.has(before.slice(-1) + after.slice(0, 1))) return [];
-    const tag: Tag = {
+    return {
       start,
       end,
-      kind: match[1] ? 'open' : match[2] ? 'close' : 'wrapper',
+      kind: opens ? 'open' : closes ? 'close' : 'wrapper',
       startsLine: isBlank(before),
       endsLine: isBlank(after),
       spaced: before.endsWith(' ') && WORD_END.test(after.slice(0, 1)),
       named: NAMED_BEFORE.test(before) || NAMED_AFTER.test(after),
     };
-    return [{ tag, fenced: fenced[index] === true && lines[index]?.enclosed === true }];
   });
-  const outside = tags.filter(({ fenced }) => !fenced).map(({ tag }) => tag);
+  if (tags.length === 0 || !(text.includes('```') || text.includes('~~~'))) return tags;
+  const lines = linesOf(text);
+  let inFence = false;
+  const fenced = lines.map(
+    (line) => (inFence = line.enclosed ? inFence : CODE_FENCE.test(line.text)) && line.enclosed,
+  );
+  const outside = tags.filter(({ start }) => !fenced[countWhile(lines, (line) => line.start <= start) - 1]);
   // Thinking can leave a fence open, which then seems to swallow the real closing tag.
   const leftOpen = outside.some((tag) => tag.kind === 'open') && !outside.some((tag) => tag.kind === 'close');
-  return leftOpen ? tags.map(({ tag }) => tag) : outside;
+  return leftOpen ? tags : outside;
 }
-
-const CODE_FENCE = /^\s*(?:```|~~~)/;

@@ -8,6 +8,25 @@ export interface Step extends Passage {
   readonly channel: Channel;
 }
 
+/** One thing that the model was given or did. Its text maps to its span in the source. */
+export type TraceEvent =
+  | { readonly kind: 'system' | 'passage' | 'answer'; readonly text: Passage }
+  | { readonly kind: 'user'; readonly text: Passage; readonly isProblem?: true }
+  /** A reply with no steps is only context, as one of an earlier turn is. */
+  | { readonly kind: Channel; readonly text: Passage; readonly steps: readonly Step[] }
+  | ToolCall
+  | { readonly kind: 'tool-result'; readonly text: Passage; readonly call: ToolCall | null };
+
+export interface ToolCall {
+  readonly kind: 'tool-call';
+  /** The whole call, as a reader is shown it. */
+  readonly text: Passage;
+  readonly name: string;
+  /** As the model wrote them, which need not be JSON. */
+  readonly arguments: Passage | null;
+  readonly id: string | null;
+}
+
 /** Text that the model saw but did not reason in. It is never scored. */
 export interface ContextItem {
   readonly role: 'system' | 'user' | 'assistant' | 'tool';
@@ -26,6 +45,8 @@ export interface Reasoning {
 }
 
 export interface Trace extends Reasoning, Identity {
+  /** In the order in which they happened. */
+  readonly events: readonly TraceEvent[];
   /** The whole trace in its source. */
   readonly span: Span;
   /** Accepted answers; empty when the file gives none. */

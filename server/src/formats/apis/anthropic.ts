@@ -1,47 +1,37 @@
-import { isCutOff } from '../chat/finish-reason';
 import { messageParts } from '../chat/message';
-import { NOTES, type Part } from '../draft';
-import { at, textOf, type MaybeValue } from '../tree/value';
-import { fragment, type Api } from './api';
+import { note, NOTES, type Part } from '../draft';
+import type { Value } from '../tree/value';
+import { callFragments, fragment, namesOf, type Api } from './api';
 
 /** The Messages API. Its response is simply an assistant's message, so this reads any such message too. */
 export const anthropic: Api = {
-  outputs: (response) => {
-    if (textOf(at(response, 'role')) !== 'assistant') return null;
-    return [
-      {
-        id: textOf(at(response, 'id')),
-        model: textOf(at(response, 'model')),
-        parts: messageParts(response),
-        cutOff: isCutOff(at(response, 'stop_reason')),
-      },
-    ];
+  response: (response) => {
+    if (response.at('role').text !== 'assistant') return null;
+    return [{ ...namesOf(response), parts: messageParts(response), finish: response.at('stop_reason') }];
   },
 
-  deltas: (event) => {
-    const type = textOf(at(event, 'type')) ?? '';
+  chunk: (event) => {
+    const type = event.at('type').text ?? '';
     if (!EVENT.test(type)) return null;
     if (type === 'message_stop') return [];
-    return [
-      {
-        id: textOf(at(event, 'message', 'id')),
-        model: textOf(at(event, 'message', 'model')),
-        opens: type === 'message_start',
-        block: textOf(at(event, 'index')),
-        parts: blockParts(at(event, 'content_block') ?? at(event, 'delta')),
-        finish: at(event, 'delta', 'stop_reason'),
-      },
-    ];
+    const output = {
+      ...namesOf(event.at('message')),
+      opens: type === 'message_start',
+      block: event.at('index').text,
+      parts: blockParts(event.firstOf('content_block', 'delta')),
+      finish: event.at('delta', 'stop_reason'),
+    };
+    return [output];
   },
 };
 
 const EVENT = /^(?:message|content_block)_(?:start|delta|stop)$/;
 
-function blockParts(block: MaybeValue): Part[] {
-  if (textOf(at(block, 'type')) === 'redacted_thinking') return [{ kind: 'note', note: NOTES.redacted }];
+function blockParts(block: Value): Part[] {
+  if (block.at('type').text === 'redacted_thinking') return [note(NOTES.redacted)];
   return [
-    ...fragment('thinking', at(block, 'thinking')),
-    ...fragment('reply', at(block, 'text')),
-    ...fragment('call', at(block, 'name') ?? at(block, 'partial_json')),
+    ...fragment('thinking', block.at('thinking')),
+    ...fragment('reply', block.at('text')),
+    ...callFragments(block.at('name'), block.at('partial_json'), block.at('id').text),
   ];
 }

@@ -1,8 +1,6 @@
-import { plainPassage } from '../../core/text/passage';
-import { conversationOf } from '../chat/request';
+import { conversationOf } from '../chat/prompt';
 import type { SourceRecord } from '../record';
 import { parseJsonLoosely } from '../tree/parse-json';
-import { at, firstOf, textOf } from '../tree/value';
 
 /** A line of a batch's input or output file, at OpenAI, Anthropic or a vendor that copies them. */
 export interface BatchLine {
@@ -12,10 +10,10 @@ export interface BatchLine {
 
 export function batchLineOf({ kind, text }: SourceRecord): BatchLine | undefined {
   if (kind !== 'json' || !text.includes('"custom_id"')) return undefined;
-  const { root } = parseJsonLoosely(plainPassage(text));
-  const customId = textOf(at(root, 'custom_id'));
+  const line = parseJsonLoosely(text);
+  const customId = line.at('custom_id').text;
   if (customId === undefined) return undefined;
-  if (firstOf(root, 'response', 'result', 'error'))
-    return at(root, 'request') ? undefined : { kind: 'result', customId };
-  return conversationOf(firstOf(root, 'body', 'params')) ? { kind: 'request', customId } : undefined;
+  if (line.firstOf('response', 'result', 'error').exists)
+    return line.has('request') ? undefined : { kind: 'result', customId };
+  return conversationOf(line.firstOf('body', 'params')).exists ? { kind: 'request', customId } : undefined;
 }

@@ -1,45 +1,28 @@
-import { isCutOff } from '../chat/finish-reason';
 import { messageParts } from '../chat/message';
-import { firstOf, at, itemsOf, numberOf, textOf, type MaybeValue, type Value } from '../tree/value';
-import { notingWithheld, type Api } from './api';
+import type { Value } from '../tree/value';
+import type { Api, Output } from './api';
 
 /** `generateContent`, in the API's camel case or the Python SDK's snake case. A chunk is a small response. */
 export const gemini: Api = {
-  outputs: (response) => {
-    const usage = firstOf(response, 'usageMetadata', 'usage_metadata');
-    const thoughtTokens = firstOf(usage, 'thoughtsTokenCount', 'thoughts_token_count');
-    return (
-      candidatesOf(response)?.map((candidate) => ({
-        ...namesOf(response),
-        parts: notingWithheld(messageParts(at(candidate, 'content')), thoughtTokens),
-        cutOff: isCutOff(finishOf(candidate)),
-      })) ?? null
-    );
-  },
-
-  deltas: (chunk) =>
-    candidatesOf(chunk)?.map((candidate) => ({
-      ...namesOf(chunk),
-      choice: numberOf(at(candidate, 'index')),
-      parts: messageParts(at(candidate, 'content')),
-      finish: finishOf(candidate),
-    })) ?? null,
-
-  continues: (chunk) => finishOf(at(chunk, 'candidates', 0)) === undefined,
+  response: outputsOf,
+  chunk: outputsOf,
+  continues: (chunk) => !finishOf(chunk.at('candidates', 0)).exists,
 };
 
-function candidatesOf(response: Value): readonly Value[] | undefined {
-  const candidates = itemsOf(at(response, 'candidates'));
-  return (at(candidates[0], 'content', 'parts') ?? finishOf(candidates[0])) ? candidates : undefined;
+function outputsOf(response: Value): Output[] | null {
+  const first = response.at('candidates', 0);
+  if (!first.has('content', 'parts') && !finishOf(first).exists) return null;
+  const usage = response.firstOf('usageMetadata', 'usage_metadata');
+  return response.at('candidates').items.map((candidate) => ({
+    id: response.firstOf('responseId', 'response_id').text,
+    model: response.firstOf('modelVersion', 'model_version').text,
+    choice: candidate.at('index').number,
+    parts: messageParts(candidate.at('content')),
+    finish: finishOf(candidate),
+    reasoningTokens: usage.firstOf('thoughtsTokenCount', 'thoughts_token_count').number,
+  }));
 }
 
-function namesOf(response: Value): { id: string | undefined; model: string | undefined } {
-  return {
-    id: textOf(firstOf(response, 'responseId', 'response_id')),
-    model: textOf(firstOf(response, 'modelVersion', 'model_version')),
-  };
-}
-
-function finishOf(candidate: MaybeValue): MaybeValue {
-  return firstOf(candidate, 'finishReason', 'finish_reason');
+function finishOf(candidate: Value): Value {
+  return candidate.firstOf('finishReason', 'finish_reason');
 }

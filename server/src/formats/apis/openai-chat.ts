@@ -1,67 +1,56 @@
-import { isCutOff } from '../chat/finish-reason';
-import { messageParts } from '../chat/message';
-import { NOTES, type Part } from '../draft';
-import { at, firstOf, itemsOf, numberOf, textOf, type MaybeValue } from '../tree/value';
-import { fragment, notingWithheld, type Api } from './api';
+import { messageParts, THINKING_KEYS } from '../chat/message';
+import { note, NOTES, type Part } from '../draft';
+import type { Value } from '../tree/value';
+import { callFragments, fragment, namesOf, type Api } from './api';
 
 /** Chat Completions and the servers that copy it, and the older Completions, whose choices hold bare text. */
 export const openAiChat: Api = {
-  outputs: (response) => {
-    const choices = itemsOf(at(response, 'choices'));
-    const isCompletion =
-      textOf(at(response, 'object')) === 'text_completion' || at(choices[0], 'finish_reason');
-    if (!at(choices[0], 'message') && !(isCompletion && at(choices[0], 'text'))) return null;
-    const reasoningTokens = at(response, 'usage', 'completion_tokens_details', 'reasoning_tokens');
-    return choices.map((choice) => ({
-      id: textOf(at(response, 'id')),
-      model: textOf(at(response, 'model')),
-      parts: notingWithheld(
-        [...messageParts(at(choice, 'message')), ...fragment('reply', at(choice, 'text'))],
-        reasoningTokens,
-      ),
-      cutOff: isCutOff(firstOf(choice, 'finish_reason', 'stop_reason')),
+  response: (response) => {
+    const first = response.at('choices', 0);
+    const isCompletion = response.at('object').text === 'text_completion' || first.has('finish_reason');
+    if (!first.has('message') && !(isCompletion && first.has('text'))) return null;
+    return response.at('choices').items.map((choice) => ({
+      ...namesOf(response),
+      parts: [...messageParts(choice.at('message')), ...fragment('reply', choice.at('text'))],
+      finish: choice.firstOf('finish_reason', 'stop_reason'),
+      reasoningTokens: response.at('usage', 'completion_tokens_details', 'reasoning_tokens').number,
     }));
   },
 
-  deltas: (chunk) => {
-    const choices = itemsOf(at(chunk, 'choices'));
-    const isChunk = textOf(at(chunk, 'object')) === 'chat.completion.chunk' || at(choices[0], 'delta');
-    if (!isChunk || at(choices[0], 'message')) return null;
-    return choices.map((choice) => ({
-      id: textOf(at(chunk, 'id')),
-      model: textOf(at(chunk, 'model')),
-      choice: numberOf(at(choice, 'index')),
-      parts: deltaParts(at(choice, 'delta')),
-      finish: textOf(at(choice, 'finish_reason')) ? at(choice, 'finish_reason') : undefined,
+  chunk: (chunk) => {
+    const isChunk = chunk.at('object').text === 'chat.completion.chunk' || chunk.has('choices', 0, 'delta');
+    if (!isChunk || chunk.has('choices', 0, 'message')) return null;
+    return chunk.at('choices').items.map((choice) => ({
+      ...namesOf(chunk),
+      choice: choice.at('index').number,
+      parts: deltaParts(choice.at('delta')),
+      finish: choice.at('finish_reason').text ? choice.at('finish_reason') : undefined,
     }));
   },
 };
 
 const DETAIL_NOTES = new Map([
-  ['reasoning.summary', NOTES.summary],
-  ['reasoning.encrypted', NOTES.encrypted],
+  ['reasoning.summary', note(NOTES.summary)],
+  ['reasoning.encrypted', note(NOTES.encrypted)],
 ]);
 
-function deltaParts(delta: MaybeValue): Part[] {
-  const details = itemsOf(at(delta, 'reasoning_details'));
-  const spellings = [
-    ...['reasoning_content', 'reasoning', 'thinking', 'reasoning_text'].map((key) =>
-      fragment('thinking', at(delta, key)),
-    ),
-    details.flatMap((detail) => fragment('thinking', firstOf(detail, 'text', 'summary'))),
-  ];
-  const blocks = itemsOf(at(delta, 'content')).flatMap((block) => [
-    ...itemsOf(at(block, 'thinking')).flatMap((each) => fragment('thinking', at(each, 'text'))),
-    ...fragment('reply', at(block, 'text')),
-  ]);
-  const notes = details.flatMap((detail) => DETAIL_NOTES.get(textOf(at(detail, 'type')) ?? '') ?? []);
+function deltaParts(delta: Value): Part[] {
+  const details = delta.at('reasoning_details').items;
+  const plain = THINKING_KEYS.map((key) => delta.at(key)).find(({ text }) => text);
+  const thoughts = plain ? [plain] : details.map((detail) => detail.firstOf('text', 'summary'));
+  const blocks = delta
+    .at('content')
+    .items.flatMap((block) => [
+      ...block.at('thinking').items.flatMap((each) => fragment('thinking', each.at('text'))),
+      ...fragment('reply', block.at('text')),
+    ]);
+  const callParts = (call: Value): Part[] =>
+    callFragments(call.at('function', 'name'), call.at('function', 'arguments'), call.at('id').text);
   return [
-    ...(spellings.find((parts) => parts.length > 0) ?? []),
+    ...thoughts.flatMap((thought) => fragment('thinking', thought)),
     ...blocks,
-    ...fragment('reply', at(delta, 'content')),
-    ...itemsOf(at(delta, 'tool_calls')).flatMap((call) =>
-      ['name', 'arguments'].flatMap((key) => fragment('call', at(call, 'function', key))),
-    ),
-    ...notes.map((note): Part => ({ kind: 'note', note })),
+    ...fragment('reply', delta.at('content')),
+    ...delta.at('tool_calls').items.flatMap(callParts),
+    ...details.flatMap((detail) => DETAIL_NOTES.get(detail.at('type').text ?? '') ?? []),
   ];
 }

@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import type { FieldMap } from '../field-map';
-import { roleOfName } from '../home-made/field-names';
+import { roleOfName } from '../fields/names';
 import type { Table } from '../record';
-import { csvDialect } from '../tree/parse-row';
+import { CSV_DIALECT } from '../tree/parse-row';
 
 export interface Header {
   readonly table: Table;
@@ -14,33 +14,33 @@ export interface Header {
 export function findHeader(head: string, namedAsTable: boolean, map: FieldMap = {}): Header | null {
   const mapped = new Set(Object.values(map).map((path) => path.toLowerCase()));
   const top = head.slice(0, LONGEST_TOP);
-  const candidates = DELIMITERS.filter((delimiter) => namedAsTable || delimiter !== '|').flatMap(
-    (delimiter) =>
-      parse(top, { ...csvDialect(delimiter), to: MOST_ROWS, skip_records_with_error: true }).map(
-        (cells, index) => {
-          const columns = cells.map((cell) => cell.trim());
-          while (columns.at(-1) === '') columns.pop();
-          const known = columns.filter((name) => roleOfName(name) ?? mapped.has(name.toLowerCase())).length;
-          const named = columns.filter((name) => name !== '' && name.length <= LONGEST_NAME).length;
-          return { table: { delimiter, columns }, rows: index + 1, known, named };
-        },
-      ),
+  const delimiters = DELIMITERS.filter((each) => namedAsTable || (each !== '|' && top.includes(each)));
+  const dialect = {
+    ...CSV_DIALECT,
+    to: namedAsTable ? MOST_ROWS : MOST_UNNAMED_ROWS,
+    skip_records_with_error: true,
+  };
+  const candidates = delimiters.flatMap((delimiter) =>
+    parse(top, { ...dialect, delimiter }).map((cells, index) => {
+      const columns = cells.map((cell) => cell.trim());
+      while (columns.at(-1) === '') columns.pop();
+      const known = columns.filter((name) => roleOfName(name) ?? mapped.has(name.toLowerCase())).length;
+      const named = columns.filter((name) => name !== '' && name.length <= LONGEST_NAME).length;
+      return { table: { delimiter, columns }, rows: index + 1, known, named };
+    }),
   );
-  const ranked = candidates
-    .filter(({ table, known }) => table.columns.length > 1 || known > 0)
-    .toSorted((a, b) => b.known - a.known || a.rows - b.rows || b.named - a.named);
-  const best = namedAsTable ? ranked[0] : ranked.find(isUnmistakable);
-  return best ?? null;
+  // Prose can list "input, output" too, so an unnamed table needs its header at the top, written as programs do.
+  const fitting = candidates.filter(({ table: { columns }, known }) =>
+    namedAsTable
+      ? columns.length > 1 || known > 0
+      : known >= 2 && columns.every((name) => COLUMN_NAME.test(name)),
+  );
+  return fitting.sort((a, b) => b.known - a.known || a.rows - b.rows || b.named - a.named)[0] ?? null;
 }
 
 const DELIMITERS = [',', '\t', ';', '|'];
 const MOST_ROWS = 10;
+const MOST_UNNAMED_ROWS = 3;
 const LONGEST_TOP = 16 * 1024;
 const LONGEST_NAME = 60;
-
-/** Prose can list "input, output" too, so an unnamed table needs its header at the top, written as programs do. */
-function isUnmistakable({ table, rows, known }: Header & { known: number }): boolean {
-  return known >= 2 && rows <= 3 && table.columns.every((name) => COLUMN_NAME.test(name));
-}
-
 const COLUMN_NAME = /^(?:[\w.-]+(?: \w+)?)?$/;

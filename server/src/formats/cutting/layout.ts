@@ -1,10 +1,9 @@
-import { plainPassage } from '../../core/text/passage';
-import { isStream } from '../chat/stream-events';
-import { holdsTrace, roleOfName } from '../home-made/field-names';
+import { isStream } from '../apis/stream';
+import { holdsTrace, roleOfName } from '../fields/names';
 import type { ReadOptions, Table } from '../record';
 import { JSON_FORMATS } from '../registry';
 import { parseJsonLoosely } from '../tree/parse-json';
-import { at, fieldsOf, type MaybeValue } from '../tree/value';
+import type { Field, Value } from '../tree/value';
 import { findHeader } from './header';
 import { JsonScanner } from './json-scanner';
 import { RowScanner } from './row-scanner';
@@ -16,7 +15,7 @@ export interface Layout {
   readonly scanner: Scanner;
   readonly table?: Table;
   /** Records with the same identity repeat each other, and only the first is kept. */
-  readonly identity?: ((text: string) => string | undefined) | undefined;
+  readonly identity?: (text: string) => string | undefined;
 }
 
 /** How much of a file decides its layout. */
@@ -27,9 +26,8 @@ export function layoutOf(head: string, name: string, options: ReadOptions): Layo
   const whole = { scanner: wholeFileScanner() };
   if (head.includes('\0')) return { kind: 'text', ...whole };
   if (isStream(head)) return { kind: 'stream', ...whole };
-  if (JSON_OPENING.test(head) || (JSON_NAME.test(name) && LINE_OF_JSON.test(head))) {
+  if (JSON_OPENING.test(head) || (JSON_NAME.test(name) && LINE_OF_JSON.test(head)))
     return jsonLayout(head, LINES_NAME.test(name), options);
-  }
   const header = findHeader(head, TABLE_NAME.test(name), options.map);
   if (!header) return { kind: 'text', ...whole };
   return { kind: 'row', scanner: new RowScanner(header.table.delimiter, header.rows), table: header.table };
@@ -42,49 +40,39 @@ const LINES_NAME = /\.(?:jsonl|ndjson)(?:\.gz)?$/i;
 const TABLE_NAME = /\.[ct]sv(?:\.gz)?$/i;
 
 function jsonLayout(head: string, byLine: boolean, options: ReadOptions): Layout {
-  const { root } = parseJsonLoosely(plainPassage(head));
-  const format = JSON_FORMATS.find((each) => each.listPath?.(root) ?? each.repeats?.appliesTo(root));
-  const followed = root !== undefined && head.slice(root.span.end).trim() !== '';
-  const listPath =
-    format?.listPath?.(root) ?? (followed && root.type === 'object' ? null : ownListPath(root, options));
-  return {
-    kind: 'json',
-    scanner: new JsonScanner(listPath, byLine && listPath === null),
-    identity: format?.repeats?.identity,
-  };
+  const root = parseJsonLoosely(head);
+  const format = JSON_FORMATS.find((each) => each.listPath?.(root) ?? each.identity?.(root));
+  const isFollowed = root.type === 'object' && head.slice(root.span.end).trim() !== '';
+  const listPath = format?.listPath?.(root) ?? (isFollowed ? null : ownListPath(root, options));
+  const scanner = new JsonScanner(listPath, byLine && listPath === null);
+  return { kind: 'json', scanner, identity: format?.identity?.(root) };
 }
 
-function ownListPath(root: MaybeValue, { map }: ReadOptions): string[] | null {
-  if (root?.type === 'list') return isMessage(at(root, 0)) ? null : [];
+function ownListPath(root: Value, { map }: ReadOptions): string[] | null {
+  if (root.type === 'list') return isMessage(root.at(0)) ? null : [];
   const mapped = Object.values(map ?? {}).map((path) => path.split(/[.[]/)[0] ?? path);
-  const isRecord = (value: MaybeValue): boolean =>
-    holdsTrace(value) || (mapped.length > 0 && mapped.every((key) => at(value, key)));
-  const search = (value: MaybeValue, depth: number): string[] | null => {
-    const fields = fieldsOf(value);
-    if (
-      fields.some(
-        ([key, field]) => roleOfName(key) === 'problem' && field.type === 'string' && key !== 'task',
-      )
-    ) {
-      if (!fields.some(([, field]) => statesOwnProblem(at(field, 0)))) return null;
-    }
-    for (const [key, field] of fields) {
-      const deeper = depth > 1 && field.type === 'object' ? search(field, depth - 1) : null;
-      if (deeper || (field.type === 'list' && isRecord(at(field, 0)))) return [key, ...(deeper ?? [])];
+  const isRecord = (value: Value): boolean =>
+    holdsTrace(value) || (mapped.length > 0 && mapped.every((key) => value.has(key)));
+  const search = ({ fields }: Value, depth: number): string[] | null => {
+    const asks = fields.some(
+      (field) => isProblem(field) && field.value.type === 'string' && field.path !== 'task',
+    );
+    if (asks && !fields.some(({ value }) => value.at(0).fields.some(isProblem))) return null;
+    for (const { path, value } of fields) {
+      const deeper = depth > 1 ? search(value, depth - 1) : null;
+      if (deeper || (value.type === 'list' && isRecord(value.at(0)))) return [path, ...(deeper ?? [])];
     }
     return null;
   };
   return isRecord(root) ? null : search(root, 2);
 }
 
-function statesOwnProblem(value: MaybeValue): boolean {
-  return fieldsOf(value).some(([key]) => roleOfName(key) === 'problem');
+function isProblem({ path }: Field): boolean {
+  return roleOfName(path) === 'problem';
 }
 
-function isMessage(value: MaybeValue): boolean {
-  const keys = fieldsOf(value).map(([key]) => key);
-  if (holdsTrace(value)) return false;
-  return (
-    keys.includes('role') || (keys.includes('from') && keys.includes('value')) || keys.join() === 'content'
-  );
+function isMessage(value: Value): boolean {
+  const keys = value.fields.map(({ path }) => path);
+  const isShareGpt = keys.includes('from') && keys.includes('value');
+  return !holdsTrace(value) && (keys.includes('role') || isShareGpt || keys.join() === 'content');
 }

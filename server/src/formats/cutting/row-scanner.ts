@@ -1,6 +1,6 @@
 import { Parser } from 'csv-parse';
 import { LIMITS } from '../limits';
-import { csvDialect } from '../tree/parse-row';
+import { CSV_DIALECT } from '../tree/parse-row';
 import type { Cut, Scanner } from './scanner';
 
 /** Finds the rows of a table that follow its header. */
@@ -14,7 +14,8 @@ export class RowScanner implements Scanner {
   constructor(delimiter: string, headerRows: number) {
     let rows = 0;
     this.#parser = new Parser({
-      ...csvDialect(delimiter),
+      ...CSV_DIALECT,
+      delimiter,
       max_record_size: LIMITS.recordBytes,
       // Keeping no record leaves the stream always ready, so it parses each chunk before `write` returns.
       on_record: (_, { bytes }) => {

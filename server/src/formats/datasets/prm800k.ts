@@ -1,54 +1,37 @@
 import type { StepLabel } from '../../core/trace/trace';
-import type { JsonFormat } from '../format';
-import {
-  at,
-  itemsOf,
-  numberOf,
-  passageOf,
-  passagesOf,
-  textOf,
-  type MaybeValue,
-  type Value,
-} from '../tree/value';
-import { labelsOfSteps, ratingLabel } from './labels';
+import type { Draft, Part } from '../draft';
+import { labelsOfSteps, ratingLabel } from '../fields/labels';
+import type { Value } from '../tree/value';
 
 /** Phase 2 rates a solution written beforehand, up to its first error. Phase 1 builds one step by step. */
-export const prm800k: JsonFormat = {
-  read: (record) => {
-    const rated = itemsOf(at(record, 'label', 'steps'));
-    const problem = passageOf(at(record, 'question', 'problem'));
-    if (!problem || at(record, 'label', 'steps')?.type !== 'list') return null;
-    const written = itemsOf(at(record, 'question', 'pre_generated_steps'));
-    const steps =
-      written.length > 0
-        ? written.map((text, index) => ({ text, label: ratingOf(text, rated[index]) }))
-        : rated.map(takenStep);
-    const found = steps.flatMap(({ text, label }) => passagesOf(text).map((passage) => ({ passage, label })));
-    const labels = found.map(({ label }) => label);
-    // A labeller who gave up before any error has not shown the solution to be clean.
-    const settled = labels.includes('incorrect') || !labels.includes(null);
-    return [
-      {
-        problem,
-        parts: found.map(({ passage }) => ({ kind: 'step', text: passage })),
-        references: passagesOf(at(record, 'question', 'ground_truth_answer')),
-        labels: settled ? labelsOfSteps(labels) : null,
-      },
-    ];
-  },
-};
+export function readPrm800k(record: Value): Draft[] | null {
+  const rated = record.at('label', 'steps');
+  const problem = record.at('question', 'problem').passage;
+  if (!problem || rated.type !== 'list') return null;
+  const written = record.at('question', 'pre_generated_steps').items;
+  const steps =
+    written.length > 0
+      ? written.map((text, index) => ({ text, label: ratingOf(text, rated.at(index, 'completions')) }))
+      : rated.items.map(takenStep);
+  const found = steps.flatMap(({ text, label }) => text.passages.map((text) => ({ text, label })));
+  const parts = found.map(({ text }): Part => ({ kind: 'step', text }));
+  const labels = found.map(({ label }) => label);
+  // A labeller who gave up before any error has not shown the solution to be clean.
+  const settled = labels.includes('incorrect') || !labels.includes(null);
+  const references = record.at('question', 'ground_truth_answer').passages;
+  return [{ problem, parts, references, labels: settled ? labelsOfSteps(labels) : null }];
+}
 
-function ratingOf(text: Value, step: MaybeValue): StepLabel | null {
-  const completions = itemsOf(at(step, 'completions'));
-  const same = completions.find((each) => textOf(at(each, 'text')) === textOf(text));
-  return ratingLabel(at(same ?? completions[0], 'rating'));
+function ratingOf({ text }: Value, completions: Value): StepLabel | null {
+  const same = completions.items.find((each) => each.at('text').text === text);
+  return ratingLabel((same ?? completions.at(0)).at('rating'));
 }
 
 /** The chosen completion, else the labeller's own, else the first of those that were all turned down. */
-function takenStep(step: Value): { text: MaybeValue; label: StepLabel | null } {
-  const chosen = numberOf(at(step, 'chosen_completion'));
-  const human = at(step, 'human_completion');
-  if (chosen === undefined && human) return { text: at(human, 'text') ?? human, label: 'correct' };
-  const completion = at(step, 'completions', chosen ?? 0);
-  return { text: at(completion, 'text'), label: ratingLabel(at(completion, 'rating')) };
+function takenStep(step: Value): { text: Value; label: StepLabel | null } {
+  const chosen = step.at('chosen_completion').number;
+  const human = step.at('human_completion');
+  if (chosen === undefined && human.exists) return { text: human.at('text').or(human), label: 'correct' };
+  const completion = step.at('completions', chosen ?? 0);
+  return { text: completion.at('text'), label: ratingLabel(completion.at('rating')) };
 }

@@ -1,14 +1,11 @@
 import { isBlank } from '../../core/text/lines';
 import { lockPassage } from '../../core/text/passage';
-import { gradeOf, type Draft, type Part } from '../draft';
-import type { JsonFormat } from '../format';
-import { NAMES } from '../home-made/field-names';
-import { fieldsNamed, valueNamed } from '../home-made/fields';
-import { problemIn, referenceIn } from '../home-made/guess-fields';
-import { promptOf } from '../home-made/home-made';
-import { fieldsOf, flagOf, itemsOf, numberOf, oneOrMany, passageOf, passagesOf, textOf } from '../tree/value';
-import type { MaybeValue, Value } from '../tree/value';
-import { Unreadable } from '../unreadable';
+import { promptOf } from '../chat/prompt';
+import { problemAmong, type Draft, type Part } from '../draft';
+import { problemIn, referenceIn } from '../fields/guess';
+import { NAMES } from '../fields/names';
+import { Unreadable } from '../record';
+import type { Field, Value } from '../tree/value';
 
 /** A node, and the way back to its tree's top. */
 interface Path {
@@ -26,76 +23,66 @@ const HOLDERS = ['tree', 'trees', 'root', 'roots', 'nodes', 'reasoningsteps'];
 const TEXT = ['step', 'text', 'content', 'thought'];
 const NODE_ID = ['id', 'nodeid'];
 const PARENT = ['parent', 'parentid'];
-const REWARD = ['reward', 'outcome'];
 const SHARED = 'Several branches of the tree share this step.';
 /** Each leaf repeats the steps above it, so a small record can stand for a vast number. */
 const MOST_STEPS = 1_000_000;
+const TOO_MANY = `This tree's branches hold more than the limit of ${MOST_STEPS.toLocaleString('en')} steps.`;
 
 /** A tree of steps, nested by `children` or listed with each node's `parent`. Each leaf is a trace. */
-export const searchTree: JsonFormat = {
-  read: (record) => {
-    const forest = problemIn(record) && forestIn(record);
-    if (!forest) return null;
-    const { problem, parts: context } = promptOf(record);
-    const references = passagesOf(referenceIn(record));
-    let stepCount = 0;
-    return leavesOf(forest).map((leaf): Draft => {
-      const steps = stepsTo(leaf, forest, problem?.text);
-      if ((stepCount += steps.length) > MOST_STEPS) {
-        throw new Unreadable(
-          `This tree's branches hold more than the limit of ${MOST_STEPS.toLocaleString('en')} steps.`,
-        );
-      }
-      return {
-        problem,
-        parts: [...context, ...steps],
-        answer: passageOf(valueNamed(leaf.node, [...NAMES.prediction, ...NAMES.answer])),
-        references,
-        grade: gradeIn(leaf.node),
-        isLeaf: true,
-      };
-    });
-  },
-};
+export function readSearchTree(record: Value): Draft[] | null {
+  const isTree = record.named([...HOLDERS, ...CHILDREN]).exists && problemIn(record).exists;
+  const forest = isTree && forestIn(record);
+  if (!forest) return null;
+  const prompt = promptOf(record);
+  const references = referenceIn(record).passages;
+  let stepCount = 0;
+  return leavesOf(forest).map((leaf): Draft => {
+    const steps = stepsTo(leaf, forest, problemAmong(prompt)?.text);
+    if ((stepCount += steps.length) > MOST_STEPS) throw new Unreadable(TOO_MANY);
+    const answer = leaf.node.named([...NAMES.prediction, ...NAMES.answer]).passage;
+    const verdict = leaf.node.named([...NAMES.grade, 'reward', 'outcome']);
+    const grade = { isCorrect: verdict.number === -1 ? false : verdict.flag, spans: [verdict.span] };
+    return { parts: [...prompt, ...steps], answer, references, grade, isLeaf: true };
+  });
+}
 
 function forestIn(record: Value): Forest | null {
-  const holder = valueNamed(record, HOLDERS);
-  const listed = valueNamed(holder, ['nodes']) ?? holder;
-  const childrenOf = (node: MaybeValue): readonly Value[] => itemsOf(valueNamed(node, CHILDREN));
-  const hasText = (node: Value): boolean => stepIn(node) !== undefined;
-  const hasParent = (node: Value): boolean => textOf(valueNamed(node, PARENT)) !== undefined;
-  const nodes = listed?.type === 'list' ? listed.items.map((node) => ['', node] as const) : fieldsOf(listed);
-  if (nodes.some(([, node]) => hasText(node) && hasParent(node))) return linked(nodes);
-  if (oneOrMany(holder).some((top) => childrenOf(top).some(hasText)))
-    return { tops: oneOrMany(holder), childrenOf };
-  return childrenOf(record).some(hasText) ? { tops: childrenOf(record), childrenOf } : null;
+  const holder = record.named(HOLDERS);
+  const listed = holder.named(['nodes']).or(holder);
+  const childrenOf = (node: Value): readonly Value[] => node.named(CHILDREN).items;
+  const nodes = [...listed.items.map((value) => ({ path: '', value })), ...listed.fields];
+  if (nodes.some(({ value }) => stepIn(value) && value.named(PARENT).text !== undefined))
+    return linked(nodes);
+  if (holder.oneOrMany.some((top) => childrenOf(top).some(stepIn)))
+    return { tops: holder.oneOrMany, childrenOf };
+  return childrenOf(record).some(stepIn) ? { tops: childrenOf(record), childrenOf } : null;
 }
 
 /** `step` may be the step's number. */
-function stepIn(node: Value): MaybeValue {
-  return fieldsNamed(node, TEXT).find(({ value }) => value.type === 'string')?.value;
+function stepIn(node: Value): Value | undefined {
+  return node.fieldsNamed(TEXT).find(({ value }) => value.type === 'string')?.value;
 }
 
 /** A node is named by its own id, else by its key or its position. */
-function linked(nodes: readonly (readonly [key: string, node: Value])[]): Forest {
-  const children = new Map(nodes.map(([, node]): [Value, Value[]] => [node, []]));
+function linked(nodes: readonly Field[]): Forest {
+  const children = new Map(nodes.map(({ value }): [Value, Value[]] => [value, []]));
   const byId = new Map<string, Value>();
-  for (const [position, [key, node]] of nodes.entries()) {
-    const id = textOf(valueNamed(node, NODE_ID)) ?? (key || String(position));
+  for (const [position, { path, value: node }] of nodes.entries()) {
+    const id = node.named(NODE_ID).text ?? (path || String(position));
     if (byId.has(id)) throw faultAt(node, `Two nodes of this tree have the id "${id}".`);
     byId.set(id, node);
   }
   const tops: Value[] = [];
-  for (const [, node] of nodes) {
-    const id = textOf(valueNamed(node, PARENT)) ?? '';
+  for (const node of children.keys()) {
+    const id = node.named(PARENT).text ?? '';
     const parent = byId.get(id);
     if (!parent && !['', '-1', 'root'].includes(id)) throw faultAt(node, `This tree has no node "${id}".`);
     (parent ? children.get(parent) : tops)?.push(node);
   }
   const reached = new Set(tops);
   for (const node of reached) for (const child of children.get(node) ?? []) reached.add(child);
-  const stray = nodes.find(([, node]) => !reached.has(node));
-  if (stray) throw faultAt(stray[1], "This tree's parents go round in a circle.");
+  const stray = nodes.find(({ value }) => !reached.has(value));
+  if (stray) throw faultAt(stray.value, "This tree's parents go round in a circle.");
   return { tops, childrenOf: (node) => children.get(node) ?? [] };
 }
 
@@ -116,17 +103,12 @@ function stepsTo(leaf: Path, { childrenOf }: Forest, problem: string | undefined
   let isShared = false;
   for (let path: Path | null = leaf; path; path = path.before) {
     const { node, before } = path;
-    const text = passageOf(node.type === 'string' ? node : stepIn(node));
+    const text = (node.type === 'string' ? node : stepIn(node))?.passage;
     isShared ||= childrenOf(node).length > 1;
     if (!text || isBlank(text.text) || (!before && text.text.trim() === problem?.trim())) continue;
     steps.push({ kind: 'step', text: isShared ? lockPassage(text, SHARED) : text });
   }
   return steps.reverse();
-}
-
-function gradeIn(leaf: Value): Draft['grade'] {
-  const verdict = valueNamed(leaf, [...NAMES.grade, ...REWARD]);
-  return gradeOf(numberOf(verdict) === -1 ? false : flagOf(verdict), verdict);
 }
 
 function faultAt({ span }: Value, message: string): Unreadable {

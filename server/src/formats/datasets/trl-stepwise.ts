@@ -1,21 +1,13 @@
-import type { JsonFormat } from '../format';
-import { referenceIn } from '../home-made/guess-fields';
-import { at, itemsOf, passageOf, passagesOf } from '../tree/value';
-import { flagLabel, labelsOfSteps } from './labels';
+import { partsOf, type Draft } from '../draft';
+import { referenceIn } from '../fields/guess';
+import { flagLabel, labelsOfSteps } from '../fields/labels';
+import type { Value } from '../tree/value';
 
 /** TRL's stepwise supervision. Its `completions` are the steps of one solution, not alternatives. */
-export const trlStepwise: JsonFormat = {
-  read: (record) => {
-    const steps = passagesOf(at(record, 'completions'));
-    const labels = itemsOf(at(record, 'labels'));
-    if (steps.length === 0 || labels.length === 0) return null;
-    return [
-      {
-        problem: passageOf(at(record, 'prompt')),
-        parts: steps.map((text) => ({ kind: 'step', text })),
-        references: passagesOf(referenceIn(record)),
-        labels: labelsOfSteps(steps.map((_, index) => flagLabel(labels[index]))),
-      },
-    ];
-  },
-};
+export function readTrlStepwise(record: Value): Draft[] | null {
+  const parts =
+    record.at('labels').items.length > 0 ? partsOf('step', record.at('completions').passages) : [];
+  if (parts.length === 0) return null;
+  const labels = labelsOfSteps(parts.map((_, index) => flagLabel(record.at('labels', index))));
+  return [{ problem: record.at('prompt').passage, parts, references: referenceIn(record).passages, labels }];
+}

@@ -1,4 +1,4 @@
-import { isBlank, linesOf } from '../../core/text/lines';
+import { isBlank } from '../../core/text/lines';
 import type { Span } from '../../core/text/span';
 import { isRule } from '../../core/trace/step-markers';
 import { labelsOf, type Label } from './labels';
@@ -7,12 +7,10 @@ import { labelsOf, type Label } from './labels';
 export function documentSections(source: string): Span[] {
   const text = withoutComments(source);
   const labels = labelsOf(text);
-  const problems = labels.filter(({ role }) => role === 'problem');
   // A model that restates "Question:" under our "Problem:" does not start a new trace.
-  const name = problems[0]?.name;
+  const name = labels.find(({ role }) => role === 'problem')?.name;
   const starts = labels.flatMap((label, index) => {
-    const previous = labels[index - 1];
-    const opens = label.name === name || (label.role === 'problem' && isClosing(previous));
+    const opens = label.name === name || (label.role === 'problem' && isClosing(labels[index - 1]));
     return opens ? frontMatterStart(text, labels, index) : [];
   });
   const first = starts[0] ?? text.length;
@@ -24,12 +22,16 @@ export function documentSections(source: string): Span[] {
 }
 
 /** The span less the blank lines, rules and headings at its end, which lead to whatever follows. */
-export function withoutTrailingTitles(text: string, span: Span): Span {
-  const last = linesOf(text.slice(span.start, span.end)).findLast(
-    (line) =>
-      !isBlank(line.text) && !isRule(line.text) && (span.end === text.length || !TITLE.test(line.text)),
-  );
-  return { start: span.start, end: span.start + (last?.end ?? 0) };
+export function withoutTrailingTitles(text: string, { start, end }: Span): Span {
+  const isFiller = (line: string): boolean =>
+    isBlank(line) || isRule(line) || (end < text.length && TITLE.test(line));
+  let lineEnd = end;
+  for (let at = end; at >= start; at--) {
+    if (at > start && text[at - 1] !== '\n' && text[at - 1] !== '\r') continue;
+    if (!isFiller(text.slice(at, lineEnd))) return { start, end: lineEnd };
+    lineEnd = at - 1;
+  }
+  return { start, end: start };
 }
 
 /** Blanks the comments that start a line, keeping every offset. */
@@ -40,7 +42,7 @@ export function withoutComments(text: string): string {
 }
 
 const COMMENT = /^<!--[^]*?(?:-->|(?![^]))/gm;
-const TITLE = /^#{1,3} (?!.*(?:=|\\boxed|answer))/i;
+const TITLE = /^#{1,3}[ \u00a0](?!.*(?:=|\\boxed|answer))/i;
 const FRONT_ROLES = new Set(['id', 'model', 'system', 'context']);
 const PARAGRAPH_BREAK = /\n[ \t\r]*\n/;
 
@@ -52,9 +54,8 @@ function frontMatterStart(text: string, labels: readonly Label[], problem: numbe
   let start = labels[problem]?.start ?? 0;
   for (let index = problem - 1, label; (label = labels[index]) && FRONT_ROLES.has(label.role); index--) {
     const mayBeLong = label.role === 'system' || label.role === 'context';
-    const inReasoning =
-      !labels.slice(Math.max(0, index - FRONT_ROLES.size), index).every((each) => each.role !== 'problem') &&
-      !isClosing(labels[index - 1]);
+    const earlier = labels.slice(Math.max(0, index - FRONT_ROLES.size), index);
+    const inReasoning = earlier.some(({ role }) => role === 'problem') && !isClosing(labels[index - 1]);
     if (PARAGRAPH_BREAK.test(text.slice(label.end, start).trim()) && (!mayBeLong || inReasoning)) break;
     start = label.start;
   }

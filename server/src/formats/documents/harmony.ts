@@ -1,14 +1,75 @@
+import { slicePassage, trimPassage, type Passage } from '../../core/text/passage';
+import type { Span } from '../../core/text/span';
 import { turnsOf } from '../chat/conversation';
-import type { TextFormat } from '../format';
-import { harmonyParts, isHarmony } from './harmony-messages';
+import type { Part } from '../draft';
+import type { TextFormat } from './format';
 
 /** A gpt-oss conversation or completion. Each turn of the assistant is a trace. */
 export const harmony: TextFormat = {
-  recognises: isHarmony,
+  recognises: (text) => TOKEN_OPENING.test(text) || STRIPPED_OPENING.test(text),
   sections: (text) => [{ start: 0, end: text.length }],
   read: (section) => {
-    const { parts = [], unclosed = false } = harmonyParts(section) ?? {};
+    const { parts = [], unclosed = false } = harmonyMessages(section) ?? {};
     const turns = turnsOf(parts, () => true);
-    return turns.map((turn, index) => ({ ...turn, cutOff: unclosed && index === turns.length - 1 }));
+    return turns.map((turn) => ({ ...turn, cutOff: unclosed && turn === turns.at(-1) }));
   },
 };
+
+/** With or without the special tokens; null for any other text. It is unclosed if it stops in an analysis. */
+export function harmonyMessages(passage: Passage): { parts: Part[]; unclosed: boolean } | null {
+  if (!harmony.recognises(passage.text)) return null;
+  const messages = TOKEN_OPENING.test(passage.text) ? withTokens(passage.text) : withoutTokens(passage.text);
+  const parts = messages.map((message) => partOf(message, trimPassage(slicePassage(passage, message))));
+  return {
+    parts,
+    unclosed: parts.at(-1)?.kind === 'thinking' && messages.at(-1)?.end === passage.text.length,
+  };
+}
+
+interface Message extends Span {
+  readonly author: string;
+  readonly header: string;
+}
+
+const TOKEN_OPENING = /^\s*(?:<\|start\|>|(?:assistant)?<\|channel\|>|analysis<\|message\|>)/;
+const MESSAGE = '<|message|>';
+const MESSAGE_END = /<\|(?:end|call|return)\|>|(?=<\|start\|>)/g;
+const AUTHOR = /<\|start\|>\s*([\w.-]+)/;
+const RECIPIENT = /to=([\w.-]*)/;
+/** Stripping the tokens runs the channel's name into the text, as in `analysisWe need…assistantfinal84`. */
+const STRIPPED_OPENING = /^\s*(?:assistant)?analysis(?:[A-Z\d]|[^]*?assistantfinal)/;
+const STRIPPED_HEADER =
+  /^\s*(?:assistant)?analysis|assistant(?:analysis|final|commentary)(?: to=[\w.]+ ?(?:json|code)?)?|(?:functions|browser)\.\w{1,60} to=assistant(?:commentary|analysis)/g;
+
+function withTokens(text: string): Message[] {
+  const messages: Message[] = [];
+  for (let from = 0, marker; (marker = text.indexOf(MESSAGE, from)) >= 0;) {
+    const header = text.slice(from, marker);
+    const start = (MESSAGE_END.lastIndex = marker + MESSAGE.length);
+    const end = MESSAGE_END.exec(text);
+    messages.push({
+      author: AUTHOR.exec(header)?.[1] ?? 'assistant',
+      header,
+      start,
+      end: end?.index ?? text.length,
+    });
+    from = end ? end.index + end[0].length : text.length;
+  }
+  return messages;
+}
+
+function withoutTokens(text: string): Message[] {
+  return [...text.matchAll(STRIPPED_HEADER)].map(({ 0: header, index }, position, all) => {
+    const author = header.includes('to=assistant') ? 'tool' : 'assistant';
+    return { author, header, start: index + header.length, end: all[position + 1]?.index ?? text.length };
+  });
+}
+
+function partOf({ author, header }: Message, text: Passage): Part {
+  if (author === 'system' || author === 'developer') return { kind: 'system', text };
+  if (author !== 'assistant') return { kind: author === 'user' ? author : 'tool-result', text };
+  const name = RECIPIENT.exec(header)?.[1];
+  if (name !== undefined) return { kind: 'tool-call', text, name, arguments: text, id: null };
+  if (header.includes('commentary')) return { kind: 'aside', text };
+  return { kind: header.includes('analysis') ? 'thinking' : 'reply', text };
+}

@@ -1,43 +1,30 @@
-import { linesOf, type Line } from '../../core/text/lines';
-
-export type LabelRole =
-  | 'id'
-  | 'model'
-  | 'system'
-  | 'context'
-  | 'problem'
-  | 'thinking'
-  | 'reasoning'
-  | 'answer'
-  | 'reference'
-  | 'trial';
+import { linesOf } from '../../core/text/lines';
 
 /** A line that opens a part of a trace document, such as `Problem:`, `**Answer:**` or `## Reference`. */
 export interface Label {
-  readonly role: LabelRole;
+  readonly role: keyof typeof NAMES;
   /** In lower case. */
   readonly name: string;
   readonly start: number;
   /** Where the labelled text starts. */
   readonly end: number;
-  readonly line: Line;
+  readonly lineEnd: number;
 }
 
 export function labelsOf(text: string): Label[] {
-  return linesOf(text).flatMap((line) => {
-    const match = line.enclosed ? null : LABEL.exec(line.text);
-    const { hashes, bold, word = '', colon } = match?.groups ?? {};
+  const lines = linesOf(text).filter((line) => !line.enclosed && LABEL.test(line.text));
+  return lines.flatMap(({ text: line, start, end: lineEnd }) => {
+    const { 0: label = '', groups: { hashes, bold, word = '', colon } = {} } = LABEL.exec(line) ?? {};
     const name = word.toLowerCase();
-    const role = ROLES.get(name);
+    const role = ROLES.find((each) => NAMES[each].includes(name));
+    const isStyled = (hashes ?? bold) !== undefined;
     // Without a colon, only a heading that holds nothing else is a label.
-    const isHeading = (hashes ?? bold) !== undefined && match?.[0].length === line.text.length;
-    if (!match || !role || !(colon ?? isHeading) || (role === 'trial' && (hashes ?? bold) === undefined))
-      return [];
-    return { role, name, start: line.start, end: line.start + match[0].length, line };
+    if (!role || !(colon ?? (isStyled && label === line)) || (role === 'trial' && !isStyled)) return [];
+    return { role, name, start, end: start + label.length, lineEnd };
   });
 }
 
-const NAMES: Readonly<Record<LabelRole, readonly string[]>> = {
+const NAMES = {
   id: ['id'],
   model: ['model'],
   system: ['system prompt', 'system'],
@@ -58,11 +45,9 @@ const NAMES: Readonly<Record<LabelRole, readonly string[]>> = {
   trial: ['trial', 'sample'],
 };
 
-const ROLES = new Map(
-  Object.entries(NAMES).flatMap(([role, names]) => names.map((name) => [name, role as LabelRole] as const)),
-);
-const WORDS = [...ROLES.keys()].sort((a, b) => b.length - a.length).join('|');
+const ROLES = Object.keys(NAMES) as Label['role'][];
+const WORDS = ROLES.flatMap((role) => NAMES[role]).sort((a, b) => b.length - a.length);
 const LABEL = new RegExp(
-  String.raw`^[ \t]{0,3}(?<hashes>#{1,6} {1,3})?(?<bold>\*\*|__)?(?<word>${WORDS})(?: #?\d{1,6})?(?:\*\*|__)?(?<colon> ?[:：])?(?:\*\*(?=\s|$)|__)?[ \t]*`,
+  String.raw`^[ \t]{0,3}(?<hashes>#{1,6} {1,3})?(?<bold>\*\*|__)?(?<word>${WORDS.join('|')})(?: #?\d{1,6})?(?:\*\*|__)?(?<colon> ?[:：])?(?:\*\*(?=\s|$)|__)?[ \t]*`,
   'i',
 );

@@ -1,14 +1,8 @@
-import {
-  decodePassage,
-  slicePassage,
-  sourceSpan,
-  trimPassage,
-  withLineFeeds,
-  type Passage,
-} from '../../core/text/passage';
+import { decodePassage, slicePassage, sourceSpan, trimPassage, withLineFeeds } from '../../core/text/passage';
+import type { Passage } from '../../core/text/passage';
 import type { Metadata } from '../../core/trace/trace';
-import type { Draft, Part } from '../draft';
-import type { TextFormat } from '../format';
+import { partsOf, type Draft, type Part } from '../draft';
+import type { TextFormat } from './format';
 
 /** A trace whose every part opens with a marker such as `[Step 2]`, so that nothing in it is split again. */
 export const markedDocument: TextFormat = {
@@ -20,25 +14,10 @@ export const markedDocument: TextFormat = {
   read: (section) => [draftOf(blocksOf(section))],
 };
 
-const MARKERS = [
-  'Trace',
-  'Model',
-  'Grade',
-  'Confidence',
-  'Cut off',
-  'Note',
-  'System',
-  'User',
-  'Assistant',
-  'Tool',
-  'Problem',
-  'Thinking',
-  'Step',
-  'Answer',
-  'Reference',
-] as const;
+const FACTS = ['Trace', 'Model', 'Grade', 'Confidence', 'Cut off', 'Note', 'Reference'] as const;
+const EVENTS = ['System', 'User', 'Assistant', 'Tool', 'Problem', 'Thinking', 'Step', 'Answer'] as const;
 
-export type Marker = (typeof MARKERS)[number];
+export type Marker = (typeof FACTS | typeof EVENTS)[number];
 
 export interface Block {
   readonly marker: Marker;
@@ -48,21 +27,16 @@ export interface Block {
 
 export function blocksOf(source: Passage): Block[] {
   const document = withLineFeeds(source);
-  const matches = [...document.text.matchAll(MARKER_LINE)];
-  return matches.map((match, index) => {
-    const start = match.index + match[0].length;
-    const end = matches[index + 1]?.index ?? document.text.length;
-    const text = decodePassage(slicePassage(document, { start, end }), ESCAPED_MARKER, (escape) =>
-      escape.slice(0, -1),
-    );
-    return { marker: match[1] as Marker, text: trimPassage(text) };
+  return [...document.text.matchAll(MARKER_LINE)].map(({ 0: label, 1: marker, index }, position, all) => {
+    const span = { start: index + label.length, end: all[position + 1]?.index ?? document.text.length };
+    const text = decodePassage(slicePassage(document, span), ESCAPED_MARKER, () => '\n');
+    return { marker: marker as Marker, text: trimPassage(text) };
   });
 }
 
 /** A line of the text that would read as a marker gains a backslash. */
 export function blockText(marker: Marker, text: string, number?: number): string {
-  const escaped = text.replace(MARKER_IN_TEXT, '\n\\');
-  return `[${marker}${number === undefined ? '' : ` ${number}`}] ${escaped}`;
+  return `[${marker}${number === undefined ? '' : ` ${number}`}] ${text.replace(MARKER_IN_TEXT, '\n\\')}`;
 }
 
 /** With its answer, so that the grade ends when that is edited. */
@@ -70,51 +44,43 @@ export function gradeText({ grade, gradedAnswer }: Metadata): string | null {
   return grade && gradedAnswer !== undefined ? `${grade}, for the answer ${gradedAnswer}` : grade;
 }
 
-export const CONTEXT_MARKERS = {
-  system: 'System',
-  user: 'User',
-  assistant: 'Assistant',
-  tool: 'Tool',
-} as const;
-
-const MARKER = String.raw`\[(${MARKERS.join('|')})(?: \d{1,9})?\]`;
+const MARKER = String.raw`\[(${[...FACTS, ...EVENTS].join('|')})(?: \d{1,9})?\]`;
 const MARKER_LINE = new RegExp(String.raw`(?<=^|\n)${MARKER}`, 'g');
 const MARKER_IN_TEXT = new RegExp(String.raw`\n(?=\\*${MARKER})`, 'g');
 const ESCAPED_MARKER = new RegExp(String.raw`\n\\(?=\\*${MARKER.replace('(', '(?:')})`, 'g');
 const GRADE = /^(correct|incorrect)(?:, for the answer ?(.*))?$/;
 const OPENING = /^\s*\[Trace\]/;
 const TRACE_START = /(?<=^|[\r\n])\[Trace\]/g;
+/** The name in a tool call, as a record's document shows it: `search({"q": "figs"})`. */
+const CALLED = /^[\w.-]+(?=\((?:\{[^]*\})?\)$)/;
+const KINDS = { System: 'system', User: 'user', Tool: 'tool-result', Problem: 'problem' } as const;
 
 function draftOf(blocks: readonly Block[]): Draft {
   const all = (marker: Marker): Passage[] =>
     blocks.filter((block) => block.marker === marker).map(({ text }) => text);
+  const [grade] = all('Grade');
+  const [, verdict, answer] = GRADE.exec(grade?.text ?? '') ?? [];
   return {
     id: all('Trace')[0]?.text || undefined,
-    problem: all('Problem')[0],
     parts: blocks.flatMap(partOf),
     answer: all('Answer')[0],
     references: all('Reference'),
     model: all('Model')[0]?.text,
     confidence: all('Confidence')[0]?.text,
     cutOff: all('Cut off').length > 0,
-    grade: gradeIn(all('Grade')[0]),
+    grade:
+      grade && verdict ? { isCorrect: verdict === 'correct', spans: [sourceSpan(grade)], answer } : undefined,
     notes: all('Note').map(({ text }) => text),
   };
 }
 
-function gradeIn(line: Passage | undefined): Draft['grade'] {
-  const [, verdict, answer] = GRADE.exec(line?.text ?? '') ?? [];
-  return line && verdict
-    ? { isCorrect: verdict === 'correct', spans: [sourceSpan(line)], answer }
-    : undefined;
-}
-
-function partOf({ marker, text }: Block): Part[] {
-  if (marker === 'Step' || marker === 'Thinking') {
-    return [{ kind: 'step', channel: marker === 'Step' ? 'reply' : 'thinking', text }];
-  }
-  const role = (['system', 'user', 'assistant', 'tool'] as const).find(
-    (each) => CONTEXT_MARKERS[each] === marker,
-  );
-  return role ? [{ kind: 'context', role, text }] : [];
+function partOf({ marker, text }: Block): Part | Part[] {
+  if (marker === 'Step') return { kind: 'step', text };
+  if (marker === 'Thinking') return { kind: 'step', channel: 'thinking', text };
+  if (marker !== 'Assistant')
+    return marker in KINDS ? partsOf(KINDS[marker as keyof typeof KINDS], text) : [];
+  const name = CALLED.exec(text.text)?.[0];
+  if (!name) return { kind: 'aside', text };
+  const given = slicePassage(text, { start: name.length + 1, end: text.text.length - 1 });
+  return { kind: 'tool-call', text, name, arguments: given.text ? given : null, id: null };
 }

@@ -18,26 +18,20 @@ const MOST_PROBLEM_PARAGRAPHS = 6;
  * that asks again also belongs to the problem.
  */
 export function questionEnd(text: string): number {
-  const ends = [firstParagraphEnd(text)];
-  const paragraphs = [text.slice(0, ends[0])];
-  for (let end = ends[0] ?? 0; end < text.length && ends.length < MOST_PROBLEM_PARAGRAPHS;) {
-    const next = text.slice(end, end + firstParagraphEnd(text.slice(end)));
-    if (MARKED_STEP.test(next)) return ends[Math.max(0, paragraphs.findLastIndex(asks))] ?? end;
-    if (STARTS_REASONING.test(next)) break;
-    ends.push((end += next.length));
-    paragraphs.push(next);
+  const paragraphs = [text.slice(0, firstParagraphEnd(text))];
+  const endOf = (index: number): number => paragraphs.slice(0, Math.max(0, index) + 1).join('').length;
+  while (paragraphs.length < MOST_PROBLEM_PARAGRAPHS) {
+    const rest = text.slice(endOf(paragraphs.length));
+    if (MARKED_STEP.test(rest))
+      return endOf(paragraphs.findLastIndex((paragraph) => QUESTION.test(paragraph)));
+    if (rest === '' || STARTS_REASONING.test(rest)) break;
+    paragraphs.push(rest.slice(0, firstParagraphEnd(rest)));
   }
   const asked = paragraphs.findIndex((paragraph, index) =>
-    index === 0 ? REQUEST.test(paragraph) : asks(paragraph),
+    (index === 0 ? REQUEST : QUESTION).test(paragraph),
   );
-  const end = ends[Math.max(0, asked)] ?? 0;
-  return isBlank(text.slice(end)) || (asked > 0 && hasCalculation(paragraphs[asked] ?? ''))
-    ? (ends[0] ?? 0)
-    : end;
-}
-
-function asks(paragraph: string): boolean {
-  return QUESTION.test(paragraph);
+  const isReasoning = isBlank(text.slice(endOf(asked))) || hasCalculation(paragraphs[asked] ?? '');
+  return endOf(isReasoning ? 0 : asked);
 }
 
 /** The problem runs to a label that opens the reasoning. Without one, it ends with its question. */
@@ -45,17 +39,12 @@ export function endOfProblem(text: string, opening: Label, later: readonly Label
   const next = later[0];
   const opener = THINK_OPENER.exec(text.slice(opening.end));
   const limit = Math.min(next?.start ?? text.length, opener ? opening.end + opener.index : text.length);
+  if (limit < (next?.start ?? text.length) || next?.name === 'reasoning') return limit;
   const stretch = text.slice(opening.end, limit);
   const paragraph = questionEnd(stretch);
-  const opensReasoning = (label: Label): boolean => label.role === 'thinking' || label.role === 'reasoning';
-  if (limit < (next?.start ?? text.length)) return limit;
   // "Solution:" also turns up in the middle of reasoning, where a calculation comes before it.
-  if (
-    next &&
-    opensReasoning(next) &&
-    (next.name === 'reasoning' || !hasCalculation(stretch.slice(paragraph)))
-  )
-    return limit;
+  const opensReasoning = next?.role === 'thinking' || next?.role === 'reasoning';
+  if (opensReasoning && !hasCalculation(stretch.slice(paragraph))) return limit;
   if (paragraph < stretch.length || next?.role === 'reference') return opening.end + paragraph;
   const lines = linesOf(stretch).filter((line) => !isBlank(line.text));
   const question = lines.find((line) => line.text.trimEnd().endsWith('?')) ?? lines[0];

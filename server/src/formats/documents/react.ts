@@ -1,81 +1,72 @@
-import { linesOf, type Line } from '../../core/text/lines';
+import { linesOf } from '../../core/text/lines';
 import { slicePassage, sourceSpan, trimPassage, withLineFeeds, type Passage } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
-import { gradeOf, type Draft, type Part } from '../draft';
-import type { TextFormat } from '../format';
+import type { Draft, Part } from '../draft';
+import type { TextFormat } from './format';
 
 /** Episodes of `Question:`, `Thought n:`, `Action n:` and `Observation n:`. Only the thoughts are steps. */
 export const react: TextFormat = {
-  recognises: (text) => isReact(text),
-  sections,
+  recognises: (text) => {
+    const names = THOUGHT.test(text) ? entriesOf(text).map(({ name }) => name) : [];
+    return names.includes('thought') && (names.includes('action') || names.includes('observation'));
+  },
+  sections: (text) => {
+    const spans: Span[] = [];
+    for (const { name, start, end } of entriesOf(text)) {
+      const open = name === 'question' ? undefined : spans.pop();
+      spans.push({ start: open?.start ?? start, end });
+    }
+    return spans;
+  },
   read: (section) => [reactEpisode(section)],
 };
-
-export function isReact(text: string): boolean {
-  if (!THOUGHT.test(text)) return false;
-  const names = new Set(entriesOf(text).map(({ name }) => name));
-  return names.has('thought') && (names.has('action') || names.has('observation'));
-}
 
 export function reactEpisode(source: Passage): Draft {
   const episode = withLineFeeds(source);
   const parts: Part[] = [];
-  const found: { problem?: Passage; answer?: Passage; reference?: Passage; grade?: Draft['grade'] } = {};
+  const found: { -readonly [Key in keyof Draft]: Draft[Key] } = { parts };
   const slice = (start: number, end: number): Passage => trimPassage(slicePassage(episode, { start, end }));
   const entries = entriesOf(episode.text);
   // A prompt that ends in "Thought:" leaves the first thought without its label.
   const unlabelled = slice(0, entries[0]?.start ?? 0);
   if (unlabelled.text !== '') parts.push({ kind: 'step', channel: 'thinking', text: unlabelled });
-  for (const { name, start, textStart, end } of entries) {
+  for (const [index, { name, start, textStart, end }] of entries.entries()) {
     const text = slice(textStart, end);
     const verdict = VERDICT.exec(text.text)?.[1];
     if (name === 'question') found.problem = text;
     else if (name === 'thought') parts.push({ kind: 'step', channel: 'thinking', text });
-    else if (name === 'correct answer') found.reference = text;
+    else if (name === 'correct answer') found.references = [text];
     else if (name === 'final answer') found.answer = text;
-    else if (name === 'action' && FINISH.test(text.text)) {
-      found.answer = slicePassage(text, {
-        start: text.text.indexOf('[') + 1,
-        end: text.text.lastIndexOf(']'),
-      });
-    } else if (name === 'observation' && verdict)
-      found.grade = gradeOf(verdict === 'CORRECT', { span: sourceSpan(episode, { start, end }) });
-    else if (name === 'observation') parts.push({ kind: 'context', role: 'tool', text });
-    else parts.push({ kind: 'context', role: 'assistant', text: slice(start, end) });
+    else if (name === 'action input') parts.push({ kind: 'aside', text: slice(start, end) });
+    else if (name === 'observation' && !verdict) parts.push({ kind: 'tool-result', text });
+    else if (name === 'observation')
+      found.grade = { isCorrect: verdict === 'CORRECT', spans: [sourceSpan(episode, { start, end })] };
+    else {
+      // The arguments stand in brackets, as in `Search[figs]`, or on the next line.
+      const [open, close, next] = [text.text.indexOf('['), text.text.lastIndexOf(']'), entries[index + 1]];
+      const bracketed = open > 0 && close > open ? slicePassage(text, { start: open + 1, end: close }) : null;
+      const tool = bracketed ? text.text.slice(0, open) : text.text;
+      const given = next?.name === 'action input' ? slice(next.textStart, next.end) : bracketed;
+      if (bracketed && tool.toLowerCase() === 'finish') found.answer = bracketed;
+      else parts.push({ kind: 'tool-call', text: slice(start, end), name: tool, arguments: given, id: null });
+    }
   }
-  const { problem, answer, reference, grade } = found;
-  return { problem, parts, answer, references: reference ? [reference] : [], grade };
-}
-
-interface Entry extends Span {
-  readonly name: string;
-  readonly textStart: number;
+  return found;
 }
 
 const THOUGHT = /^thought(?:\s\d{1,4})?:/im;
 const ENTRY =
   /^(question|thought|action input|action|observation|final answer|correct answer)(?: \d{1,4})?:/i;
 const BANNER = /^(?:#{10}|-{10}|={10})/;
-const FINISH = /^finish\[[^]*\]/i;
 const VERDICT = /^Answer is (CORRECT|INCORRECT)$/;
 
-function entriesOf(text: string): Entry[] {
+function entriesOf(text: string): (Span & { name: string; textStart: number })[] {
   const boundaries = linesOf(text).filter(
     (line) => !line.enclosed && (ENTRY.test(line.text) || BANNER.test(line.text)),
   );
-  return boundaries.flatMap((line: Line, index) => {
-    const match = ENTRY.exec(line.text);
-    if (!match?.[1]) return [];
-    const end = line.start + text.slice(line.start, boundaries[index + 1]?.start).trimEnd().length;
-    return { name: match[1].toLowerCase(), start: line.start, textStart: line.start + match[0].length, end };
+  return boundaries.flatMap(({ text: line, start }, index) => {
+    const [label = '', name] = ENTRY.exec(line) ?? [];
+    const end = start + text.slice(start, boundaries[index + 1]?.start).trimEnd().length;
+    return name ? { name: name.toLowerCase(), start, textStart: start + label.length, end } : [];
   });
-}
-
-function sections(text: string): Span[] {
-  const spans: Span[] = [];
-  for (const { name, start, end } of entriesOf(text)) {
-    const open = name === 'question' ? undefined : spans.pop();
-    spans.push({ start: open?.start ?? start, end });
-  }
-  return spans;
 }

@@ -5,11 +5,10 @@ import { hasCalculation } from '../../core/trace/reply';
 import { firstParagraphEnd } from '../../core/trace/split-steps';
 import { markedStarts } from '../../core/trace/step-markers';
 import { hasThinkTag } from '../../core/trace/think-tags';
-import type { Draft, Part } from '../draft';
-import type { TextFormat } from '../format';
-import type { ReadOptions } from '../record';
-import { Unreadable } from '../unreadable';
+import { partsOf, type Draft, type Part } from '../draft';
+import { Unreadable, type ReadOptions } from '../record';
 import { documentSections, withoutComments, withoutTrailingTitles } from './document-sections';
+import type { TextFormat } from './format';
 import { labelsOf, type Label } from './labels';
 import { endOfProblem, questionEnd, STATED_ANSWER, THINK_OPENER } from './problem-extent';
 
@@ -44,10 +43,8 @@ function read(source: Passage, options: ReadOptions): Draft[] {
   const [id, model] = ['id', 'model'].map(
     (wanted) => front.find(({ role }) => role === wanted)?.text.text.split('\n')[0],
   );
-  const context = front.flatMap(({ role, text }): Part[] =>
-    role === 'system' || role === 'context'
-      ? [{ kind: 'context', role: role === 'system' ? role : 'user', text }]
-      : [],
+  const context = front.flatMap(({ role, text }) =>
+    role === 'system' || role === 'context' ? partsOf(role === 'system' ? role : 'passage', text) : [],
   );
 
   const later = labels.filter(
@@ -62,40 +59,26 @@ function read(source: Passage, options: ReadOptions): Draft[] {
   if (trials.length <= 1) return [{ ...shared, parts: [...context, ...parts] }];
 
   return trials.map((trial, index) => {
-    const span = withoutTrailingTitles(section.text, {
-      start: trial.start,
-      end: trials[index + 1]?.start ?? section.text.length,
-    });
-    const text = slice(Math.min(trial.line.end, span.end), span.end);
-    return {
-      ...shared,
-      span: sourceSpan(section, span),
-
-      parts: [...context, { kind: 'reply', text }],
-    };
+    const end = trials[index + 1]?.start ?? section.text.length;
+    const span = withoutTrailingTitles(section.text, { start: trial.start, end });
+    const text = slice(Math.min(trial.lineEnd, span.end), span.end);
+    return { ...shared, span: sourceSpan(section, span), parts: [...context, { kind: 'reply', text }] };
   });
 }
 
 function unlabelled(section: Passage, labels: readonly Label[], { force }: ReadOptions): Draft {
   const { text } = section;
-  if (!force && !showsReasoning(text)) {
+  if (!force && !showsReasoning(text))
     throw new Unreadable('No trace found: this text has no "Problem:" line, steps, calculation or answer.');
-  }
   const problemStart = TITLE_LINE.exec(text)?.[0].length ?? 0;
   const asked = problemStart + questionEnd(text.slice(problemStart));
   const asks =
     text.slice(0, asked).trimEnd().endsWith('?') && !isBlank(text.slice(asked)) && !hasThinkTag(text);
-  const problemEnd = THINK_OPENER.exec(text)?.index ?? (asks ? asked : 0);
-  return {
-    problem: trimPassage(
-      slicePassage(section, { start: problemStart < problemEnd && asks ? problemStart : 0, end: problemEnd }),
-    ),
-    ...body(
-      section,
-      { start: problemEnd, end: text.length },
-      labels.filter(({ start }) => start >= problemEnd),
-    ),
-  };
+  const end = THINK_OPENER.exec(text)?.index ?? (asks ? asked : 0);
+  const problem = trimPassage(
+    slicePassage(section, { start: problemStart < end && asks ? problemStart : 0, end }),
+  );
+  return { problem, ...body(section, { start: end, end: text.length }, labels) };
 }
 
 /** Under headings, a numbered list is more likely a manual's than a model's. */
@@ -108,11 +91,7 @@ function showsReasoning(text: string): boolean {
 }
 
 /** The reasoning, and the reference that stands before or after it. */
-function body(
-  section: Passage,
-  span: Span,
-  labels: readonly Label[],
-): { parts: Part[]; references: Passage[] } {
+function body(section: Passage, span: Span, labels: readonly Label[]): Draft {
   const { text } = section;
   const parts: Part[] = [];
   const references: Passage[] = [];

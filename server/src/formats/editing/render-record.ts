@@ -1,5 +1,6 @@
 import { trimPassage, withLineFeeds, type Passage } from '../../core/text/passage';
-import { blockText, CONTEXT_MARKERS, gradeText, type Marker } from '../documents/marked-document';
+import { roleOf } from '../../core/trace/events';
+import { blockText, gradeText, type Marker } from '../documents/marked-document';
 import { NOTES } from '../draft';
 import type { SourcedTrace } from '../record';
 
@@ -33,51 +34,42 @@ export function renderRecord(trace: SourcedTrace): RecordDocument {
   return { text: `${lines.join('')}\n`, readOnly: locked?.readOnly ?? null };
 }
 
-export function shownBlocks(trace: SourcedTrace): ShownBlock[] {
-  const { metadata, context, sources } = trace;
-  const facts: [Marker, string | null][] = [
-    ['Trace', trace.id],
-    ['Model', metadata.model],
-    ['Grade', gradeText(metadata)],
-    ['Confidence', metadata.confidence ?? null],
-    ['Cut off', metadata.cutOff ? 'Generation stopped before the end.' : null],
-    ...trace.notes.filter((note) => !DERIVED_NOTES.has(note)).map((note): [Marker, string] => ['Note', note]),
-  ];
-  const contextBlocks = new Map<number, ShownBlock[]>();
-  context.forEach(({ role, beforeStep }, index) => {
-    const blocks = contextBlocks.get(beforeStep) ?? [];
-    blocks.push(...shown(CONTEXT_MARKERS[role], sources.context[index]));
-    contextBlocks.set(beforeStep, blocks);
+export function shownBlocks({ id, metadata, notes, events, problem, sources }: SourcedTrace): ShownBlock[] {
+  let step = 0;
+  const blocks = events.flatMap((event) => {
+    if (event.kind === 'user' && event.isProblem) return [];
+    if (event.kind === 'answer') return shown('Answer', event.text);
+    if (!('steps' in event) || event.steps.length === 0)
+      return shown(CONTEXT_MARKERS[roleOf(event)], event.text);
+    return event.steps.map((text) => shown(event.kind === 'thinking' ? 'Thinking' : 'Step', text, step++));
   });
+  // The problem stands right above the model's reasoning.
+  const own = blocks.findIndex(({ marker, step }) => step !== undefined || marker === 'Answer');
+  if (problem) blocks.splice(own < 0 ? blocks.length : own, 0, shown('Problem', problem));
   return [
-    ...facts.flatMap(([marker, text]) =>
-      text === null ? [] : { marker, text: displayable(text.replace(/\s+/g, ' ').trim()) },
-    ),
-    ...(contextBlocks.get(0) ?? []),
-    ...shown('Problem', trace.problem),
-    ...trace.steps.flatMap((step, index) => [
-      ...shown(step.channel === 'thinking' ? 'Thinking' : 'Step', step).map((block) => ({
-        ...block,
-        step: index,
-      })),
-      ...(contextBlocks.get(index + 1) ?? []),
-    ]),
-    ...shown('Answer', trace.answer),
-    ...sources.references.flatMap((reference) => shown('Reference', reference)),
+    ...fact('Trace', id),
+    ...fact('Model', metadata.model),
+    ...fact('Grade', gradeText(metadata)),
+    ...fact('Confidence', metadata.confidence ?? null),
+    ...fact('Cut off', metadata.cutOff ? 'Generation stopped before the end.' : null),
+    // Reading the document finds these two again.
+    ...notes.flatMap((note) => (note === NOTES.absent || note === NOTES.noProblem ? [] : fact('Note', note))),
+    ...blocks,
+    ...sources.references.map((reference) => shown('Reference', reference)),
   ];
 }
 
-/** Reading the document finds these again. */
-const DERIVED_NOTES = new Set<string>([NOTES.absent, NOTES.noProblem]);
+const CONTEXT_MARKERS = { system: 'System', user: 'User', assistant: 'Assistant', tool: 'Tool' } as const;
 /** Half a surrogate pair cannot be saved as UTF-8, and a null character makes an editor call the file binary. */
 const UNSHOWABLE = /[\p{Surrogate}\0]/gu;
 
-function shown(marker: Marker, passage: Passage | null | undefined): ShownBlock[] {
-  if (!passage) return [];
+function shown(marker: Marker, passage: Passage, step?: number): ShownBlock {
   const source = trimPassage(withLineFeeds(passage));
-  return [{ marker, text: displayable(source.text), source }];
+  return { marker, text: source.text.replace(UNSHOWABLE, '\uFFFD'), source, step };
 }
 
-function displayable(text: string): string {
-  return text.replace(UNSHOWABLE, '\uFFFD');
+function fact(marker: Marker, text: string | null): ShownBlock[] {
+  return text === null
+    ? []
+    : [{ marker, text: text.replace(/\s+/g, ' ').trim().replace(UNSHOWABLE, '\uFFFD') }];
 }

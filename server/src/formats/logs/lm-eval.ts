@@ -1,82 +1,69 @@
 import { createHash } from 'node:crypto';
 import { plainPassage, slicePassage, trimPassage, type Passage } from '../../core/text/passage';
-import { gradeOf } from '../draft';
-import type { JsonFormat } from '../format';
-import { problemIn } from '../home-made/guess-fields';
-import { parseJsonLoosely } from '../tree/parse-json';
-import {
-  at,
-  firstOf,
-  flagOf,
-  oneOrMany,
-  passageOf,
-  passagesOf,
-  textOf,
-  type MaybeValue,
-  type Value,
-} from '../tree/value';
-import { Unreadable } from '../unreadable';
+import { textAt } from '../../core/text/span';
+import { partsOf, type Draft } from '../draft';
+import { problemIn } from '../fields/guess';
+import { Unreadable } from '../record';
+import { tryJson } from '../tree/parse-json';
+import type { Value } from '../tree/value';
 
-/** A row of lm-evaluation-harness's `--log_samples`, which writes each sample once for each filter. */
-export const lmEval: JsonFormat = {
-  repeats: { appliesTo: (first) => isRow(first) || isRow(at(first, 0)), identity },
+/** A row of lm-evaluation-harness's `--log_samples`. */
+export function readLmEval(row: Value): Draft[] | null {
+  if (!isRow(row)) return null;
+  const responses = row.at('resps', 0).oneOrMany;
+  if (responses.some(({ type }) => type !== 'string') || responses.length === 0)
+    throw new Unreadable('This task scores likelihoods, so its log holds no text to check.');
+  const grade = { isCorrect: isCorrect(row), spans: METRICS.map((key) => row.at(key).span) };
+  return responses.map(({ passage }) => ({
+    id: row.at('doc_id').text,
+    problem: problemOf(row),
+    parts: partsOf('reply', passage),
+    references: row.at('target').passages.map(finalValue),
+    grade: responses.length === 1 ? grade : undefined,
+  }));
+}
 
-  read: (row) => {
-    if (!isRow(row)) return null;
-    const responses = oneOrMany(at(row, 'resps', 0));
-    if (responses.some(({ type }) => type !== 'string') || responses.length === 0) {
-      throw new Unreadable('This task scores likelihoods, so its log holds no text to check.');
-    }
-    return responses.flatMap(passagesOf).map((text) => ({
-      id: textOf(at(row, 'doc_id')),
-      problem: problemOf(row),
-      parts: [{ kind: 'reply', text }],
-      references: passagesOf(at(row, 'target')).map(finalValue),
-      grade:
-        responses.length === 1 ? gradeOf(isCorrect(row), ...METRICS.map((key) => at(row, key))) : undefined,
-    }));
-  },
-};
+/** It writes each sample once for each filter. */
+export function lmEvalIdentity(start: Value): typeof identity | undefined {
+  return isRow(start) || isRow(start.at(0)) ? identity : undefined;
+}
 
 const METRICS = ['math_verify', 'exact_match', 'acc'];
 const RESULT_MARK = /#{3,4} /g;
 
-function isRow(value: MaybeValue): boolean {
-  return at(value, 'doc_id') !== undefined && firstOf(value, 'resps', 'doc') !== undefined;
+function isRow(value: Value): boolean {
+  return value.has('doc_id') && value.firstOf('resps', 'doc').exists;
 }
 
 function identity(text: string): string | undefined {
-  const { root, valid } = parseJsonLoosely(plainPassage(text));
-  if (!valid || !isRow(root)) return undefined;
-  const hash = createHash('sha256');
-  for (const key of ['doc_id', 'doc', 'resps'])
-    hash.update(text.slice(at(root, key)?.span.start, at(root, key)?.span.end));
-  return hash.digest('base64');
+  const row = tryJson(plainPassage(text));
+  if (!isRow(row)) return undefined;
+  const fields = ['doc_id', 'doc', 'resps'].map((key) =>
+    row.has(key) ? textAt(text, row.at(key).span) : text,
+  );
+  return createHash('sha256').update(fields.join('')).digest('base64');
 }
 
 /** The prompt starts with few-shot examples, so the document's own question is better, unless it lacks its options. */
 function problemOf(row: Value): Passage | undefined {
-  const doc = at(row, 'doc');
-  const question = doc && passageOf(problemIn(doc));
-  const prompt = passageOf(at(row, 'arguments', 'gen_args_0', 'arg_0') ?? at(row, 'arguments', 0, 0));
+  const question = problemIn(row.at('doc')).passage;
+  const prompt = row.at('arguments', 'gen_args_0', 'arg_0').or(row.at('arguments', 0, 0)).passage;
   if (!question || !prompt) return question ?? prompt;
   const start = prompt.text.lastIndexOf(question.text.trim());
-  const hasOptions = firstOf(doc, 'choices', 'options', 'choice1', 'A') !== undefined;
+  const hasOptions = row.at('doc').firstOf('choices', 'options', 'choice1', 'A').exists;
   return hasOptions && start >= 0 ? slicePassage(prompt, { start, end: prompt.text.length }) : question;
 }
 
 function finalValue(target: Passage): Passage {
   const mark = [...target.text.matchAll(RESULT_MARK)].at(-1);
-  return mark
-    ? trimPassage(slicePassage(target, { start: mark.index + mark[0].length, end: target.text.length }))
-    : target;
+  if (!mark) return target;
+  return trimPassage(slicePassage(target, { start: mark.index + mark[0].length, end: target.text.length }));
 }
 
 /** A filter that extracted nothing, or none at all, has graded the answer's form and not the answer. */
 function isCorrect(row: Value): boolean | undefined {
-  const correct = flagOf(firstOf(row, ...METRICS));
-  if (correct) return true;
-  const extracted = textOf(at(row, 'filtered_resps', 0));
-  const judged = extracted !== '[invalid]' && extracted !== textOf(at(row, 'resps', 0, 0));
-  return correct === false && judged ? false : undefined;
+  const correct = row.firstOf(...METRICS).flag;
+  const extracted = row.at('filtered_resps', 0).text;
+  const judged = extracted !== '[invalid]' && extracted !== row.at('resps', 0, 0).text;
+  return correct || judged ? correct : undefined;
 }

@@ -1,130 +1,129 @@
-import { slicePassage, type Passage } from '../../core/text/passage';
+import { slicePassage, sourceSpan, type Passage } from '../../core/text/passage';
 import { conversationParts, lastTurn } from '../chat/conversation';
-import { isCutOff } from '../chat/finish-reason';
-import { hasRole, messageParts } from '../chat/message';
-import { gradeOf, NOTES, type Draft, type Part } from '../draft';
-import type { JsonFormat } from '../format';
-import { referenceIn } from '../home-made/guess-fields';
-import { parseJsonLoosely } from '../tree/parse-json';
-import {
-  at,
-  flagOf,
-  itemsOf,
-  passageOf,
-  passagesOf,
-  textOf,
-  type MaybeValue,
-  type Value,
-} from '../tree/value';
-import { Unreadable } from '../unreadable';
+import { hasRole, isCutOff, messageParts } from '../chat/message';
+import { note, NOTES, partsOf, type Draft, type Part } from '../draft';
+import { problemIn, referenceIn } from '../fields/guess';
+import { Unreadable, type SourceRecord } from '../record';
+import { tryJson } from '../tree/parse-json';
+import { ABSENT, Value } from '../tree/value';
+
+export function promptfooListPath(log: Value): string[] | undefined {
+  return log.has('results', 'version') && log.has('results', 'timestamp')
+    ? ['results', 'results']
+    : undefined;
+}
 
 /** One result of `promptfoo eval --output`, in versions 2 and 3 of its JSON, or a line of its JSONL. */
-export const promptfoo: JsonFormat = {
-  listPath: (log) =>
-    at(log, 'results', 'version') && at(log, 'results', 'timestamp') ? ['results', 'results'] : undefined,
+export function readPromptfoo(result: Value): Draft[] | null {
+  if (!result.has('prompt', 'raw') || !result.has('provider')) return null;
+  if (!result.fields.some(({ path }) => path === 'success')) return null;
+  const [output, success] = [result.at('response', 'output'), result.at('success')];
+  if (!output.exists) throw noOutput(result.at('error').or(result.at('response', 'error')).text);
+  const listed = result.at('testCase', 'assert').items;
+  const graded = result.at('gradingResult', 'componentResults').items.map((each) => each.at('assertion'));
+  const assertions = listed.length > 0 ? listed : graded.filter(({ exists }) => exists);
+  const [test, column] = [result.at('testIdx').text, result.at('promptIdx').text];
+  const draft = {
+    // The result's own id is random, so it would match nothing in another run.
+    id: test === undefined ? undefined : `${test}.${column ?? 0}`,
+    parts: [...promptParts(result.at('prompt', 'raw').passage), ...outputParts(output)],
+    references: referencesOf(assertions, result.at('vars').or(result.at('testCase', 'vars'))),
+    model: result.at('provider', 'label').text || result.at('provider', 'id').text,
+    cutOff: isCutOff(result.at('response', 'finishReason')),
+    grade: { isCorrect: isCorrect(assertions, success.flag), spans: [success.span] },
+  };
+  return [draft];
+}
 
-  read: (result) => {
-    const isResult = result.type === 'object' && result.fields.has('success');
-    if (!isResult || !at(result, 'prompt', 'raw') || !at(result, 'provider')) return null;
-    const output = at(result, 'response', 'output');
-    if (!output) {
-      const cause = textOf(at(result, 'error') ?? at(result, 'response', 'error'))?.slice(0, 300);
-      throw new Unreadable(`This test has no output from the model${cause ? `: ${cause}` : '.'}`);
-    }
-    const prompt = promptOf(at(result, 'prompt', 'raw'));
-    const assertions = itemsOf(at(result, 'testCase', 'assert'));
-    const checked =
-      assertions.length > 0
-        ? assertions
-        : itemsOf(at(result, 'gradingResult', 'componentResults')).flatMap(
-            (each) => at(each, 'assertion') ?? [],
-          );
-    const [test, column] = [textOf(at(result, 'testIdx')), textOf(at(result, 'promptIdx'))];
-    return [
-      {
-        // The result's own id is random, so it would match nothing in another run.
-        id: test === undefined ? undefined : `${test}.${column ?? 0}`,
-        problem: prompt.problem,
-        parts: [...prompt.parts, ...outputParts(output)],
-        references: referencesOf(checked, at(result, 'vars') ?? at(result, 'testCase', 'vars')),
-        model: textOf(at(result, 'provider', 'label')) || textOf(at(result, 'provider', 'id')),
-        cutOff: isCutOff(at(result, 'response', 'finishReason')),
-        grade: gradeOf(isCorrect(checked, flagOf(at(result, 'success'))), at(result, 'success')),
-      },
-    ];
-  },
-};
+/** A row of its CSV: the test's variables, then a column named `[provider] prompt` for each prompt. */
+export function readPromptfooTable({ fields, span }: Value, { table, index }: SourceRecord): Draft[] | null {
+  if (!table) return null;
+  const outputs = fields.flatMap(({ path, value }, position) => {
+    const model = PROVIDER.exec(path)?.[1];
+    return model
+      ? { model, text: value.passage, position, status: fields[position + 1]?.value ?? ABSENT }
+      : [];
+  });
+  if (outputs.length === 0) return null;
+  const variables = fields.slice(0, outputs[0]?.position).map(({ path, value }) => [path, value] as const);
+  const vars = new Value('object', span, { fields: new Map(variables) });
+  const drafts = outputs.flatMap(({ model, text, status }, column): Draft | [] => {
+    // Older versions put the status in front of the output instead of in the next column.
+    const [prefix = '', verdict = status.text] = STATUS_PREFIX.exec(text?.text ?? '') ?? [];
+    if (!text || verdict === 'ERROR') return [];
+    const spans = [prefix ? sourceSpan(text, { start: 0, end: prefix.length }) : status.span];
+    return {
+      id: `${index}.${column}`,
+      problem: problemIn(vars).passage,
+      parts: joinedOutputParts(slicePassage(text, { start: prefix.length, end: text.text.length })),
+      references: referenceIn(vars).passages,
+      model,
+      // A test without assertions passes too, so only a failure says anything.
+      grade: verdict === 'FAIL' ? { isCorrect: false, spans } : undefined,
+    };
+  });
+  if (drafts.length === 0) throw noOutput();
+  return drafts;
+}
 
+const PROVIDER = /^\[([^\]]+)\] /;
+const STATUS_PREFIX = /^\[(PASS|FAIL|ERROR)\] (?:\([\d.]+\) )?/;
 const THINKING = 'Thinking: ';
 const SIGNATURE = /\nSignature: \S*/;
 const REDACTED = /^Redacted Thinking: \S*/;
 const VARIABLE = /^\{\{ ?(\w+) ?\}\}$/;
-const UNCLEAR_BOUNDARY =
-  'The log joins the thinking to the reply; the last paragraph was taken for the reply.';
+const UNCLEAR = 'The log joins the thinking to the reply; the last paragraph was taken for the reply.';
 /** These assertions fail a right answer too. */
 const NOT_ABOUT_THE_ANSWER = /cost|latency|perplexity|json|xml|sql|html|moderation/;
 
-function promptOf(raw: MaybeValue): Pick<Draft, 'problem' | 'parts'> {
-  const text = passageOf(raw);
-  const chat = text?.text.trimStart().startsWith('[') ? parseJsonLoosely(text) : undefined;
-  return chat?.valid && hasRole(at(chat.root, 0))
-    ? lastTurn(conversationParts(chat.root))
-    : { problem: text, parts: [] };
+function noOutput(cause?: string): Unreadable {
+  return new Unreadable(`This test has no output from the model${cause ? `: ${cause.slice(0, 300)}` : '.'}`);
 }
 
-/** promptfoo writes `Thinking: …`, a blank line and the reply into one string. */
-export function joinedOutputParts(text: Passage): Part[] {
-  const from = (start: number, end = text.text.length): Passage => slicePassage(text, { start, end });
-  const redacted = REDACTED.exec(text.text);
-  if (redacted)
-    return [
-      { kind: 'note', note: NOTES.redacted },
-      { kind: 'reply', text: from(redacted[0].length) },
-    ];
-  if (!text.text.startsWith(THINKING)) return [{ kind: 'reply', text }];
-  const signature = SIGNATURE.exec(text.text);
-  const lastBreak = text.text.trimEnd().lastIndexOf('\n\n');
-  const end = Math.max(THINKING.length, signature?.index ?? (lastBreak < 0 ? text.text.length : lastBreak));
-  const unclear = !signature && text.text.indexOf('\n\n') < lastBreak;
-  return [
-    { kind: 'thinking', text: from(THINKING.length, end) },
-    { kind: 'reply', text: from(end + (signature?.[0].length ?? 0)) },
-    ...(unclear ? [{ kind: 'note', note: UNCLEAR_BOUNDARY } as const] : []),
-  ];
+function promptParts(raw: Passage | undefined): Part[] {
+  const chat = raw?.text.trimStart().startsWith('[') ? tryJson(raw) : ABSENT;
+  return hasRole(chat.at(0)) ? lastTurn(conversationParts(chat)) : partsOf('problem', raw);
 }
 
 function outputParts(output: Value): Part[] {
-  const text = passageOf(output);
-  if (text) return joinedOutputParts(text);
-  const parts = messageParts(output);
-  return parts.length > 0
-    ? parts
-    : [{ kind: 'note', note: 'The output is structured data, not text, and was not read.' }];
+  const text = output.passage;
+  const parts = text ? joinedOutputParts(text) : messageParts(output);
+  return parts.length > 0 ? parts : [note('The output is structured data, not text, and was not read.')];
+}
+
+/** promptfoo writes `Thinking: …`, a blank line and the reply into one string. */
+function joinedOutputParts(output: Passage): Part[] {
+  const { text } = output;
+  const from = (start: number, end = text.length): Passage => slicePassage(output, { start, end });
+  const redacted = REDACTED.exec(text);
+  if (redacted) return [note(NOTES.redacted), { kind: 'reply', text: from(redacted[0].length) }];
+  if (!text.startsWith(THINKING)) return partsOf('reply', output);
+  const signature = SIGNATURE.exec(text);
+  const lastBreak = text.trimEnd().lastIndexOf('\n\n');
+  const end = Math.max(THINKING.length, signature?.index ?? (lastBreak < 0 ? text.length : lastBreak));
+  return [
+    { kind: 'thinking', text: from(THINKING.length, end) },
+    { kind: 'reply', text: from(end + (signature?.[0].length ?? 0)) },
+    ...(!signature && text.indexOf('\n\n') < lastBreak ? [note(UNCLEAR)] : []),
+  ];
 }
 
 /** An `equals` assertion states the answer. A lone `contains` is taken to; a regular expression never is. */
-function referencesOf(assertions: readonly Value[], vars: MaybeValue): Passage[] {
+function referencesOf(assertions: readonly Value[], vars: Value): Passage[] {
   const valuesOf = (...types: string[]): Passage[] =>
     assertions
-      .filter((assertion) => types.includes(textOf(at(assertion, 'type')) ?? ''))
-      .flatMap((assertion) => passagesOf(at(assertion, 'value')))
+      .filter((assertion) => types.includes(assertion.at('type').text ?? ''))
+      .flatMap((assertion) => assertion.at('value').passages)
       .flatMap((value) => {
         const variable = VARIABLE.exec(value.text)?.[1];
-        return variable === undefined ? [value] : passagesOf(at(vars, variable));
+        return variable === undefined ? value : vars.at(variable).passages;
       });
   const contained = valuesOf('contains', 'icontains');
-  const choices = [
-    valuesOf('equals'),
-    passagesOf(vars && referenceIn(vars)),
-    contained.length === 1 ? contained : [],
-  ];
+  const choices = [valuesOf('equals'), referenceIn(vars).passages, contained.length === 1 ? contained : []];
   return choices.find((references) => references.length > 0) ?? valuesOf('contains-any', 'icontains-any');
 }
 
 function isCorrect(assertions: readonly Value[], passed: boolean | undefined): boolean | undefined {
-  const isAboutTheAnswer = assertions.map(
-    (each) => !NOT_ABOUT_THE_ANSWER.test(textOf(at(each, 'type')) ?? ''),
-  );
-  const isTelling = isAboutTheAnswer.includes(true) && (passed === true || !isAboutTheAnswer.includes(false));
-  return isTelling ? passed : undefined;
+  const telling = assertions.filter((each) => !NOT_ABOUT_THE_ANSWER.test(each.at('type').text ?? ''));
+  return telling.length > 0 && (passed === true || telling.length === assertions.length) ? passed : undefined;
 }

@@ -1,38 +1,35 @@
-import { printParseErrorCode, visit, type ParseErrorCode } from 'jsonc-parser';
-import { decodePassage, lockPassage, slicePassage, sourceSpan, type Passage } from '../../core/text/passage';
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import { decodePassage, plainPassage, slicePassage, sourceSpan, type Passage } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
 import { LIMITS, TOO_DEEP } from '../limits';
-import { Unreadable } from '../unreadable';
-import type { Value } from './value';
+import { Unreadable } from '../record';
+import { ABSENT, Value } from './value';
 
 /** Parses JSON as Python writes it, with bare `NaN` and `Infinity`. The source may itself be a decoded string. */
 export function parseJson(source: Passage): Value {
   const { root, fault } = parse(source);
-  if (root && !fault) return root;
-  throw new Unreadable(`This record is not valid JSON: ${fault?.cause ?? 'it is empty'}.`, {
-    offset: sourceSpan(source, { start: fault?.offset ?? 0, end: fault?.offset ?? 0 }).start,
-  });
+  if (fault) throw fault;
+  return root;
+}
+
+/** Absent unless the text is JSON. */
+export function tryJson(source: Passage): Value {
+  const { root, fault } = parse(source);
+  return fault ? ABSENT : root;
 }
 
 /** As much as can be made of text that may be cut short, or may not be JSON at all. */
-export function parseJsonLoosely(source: Passage): { root: Value | undefined; valid: boolean } {
-  try {
-    const { root, fault } = parse(source);
-    return { root, valid: !fault };
-  } catch (error) {
-    if (error instanceof Unreadable) return { root: undefined, valid: false };
-    throw error;
-  }
+export function parseJsonLoosely(source: Passage | string): Value {
+  return parse(typeof source === 'string' ? plainPassage(source) : source).root;
 }
 
-interface Parsed {
-  readonly root: Value | undefined;
-  readonly fault: { readonly offset: number; readonly cause: string } | undefined;
+/** The character that a backslash escape stands for, in JSON or in Python. */
+export function unescape(escape: string): string {
+  if (escape.length > 2) return String.fromCharCode(parseInt(escape.slice(2), 16));
+  return ESCAPED[escape.charAt(1)] ?? escape.charAt(1);
 }
 
-type Open = { span: { start: number; end: number } } & (
-  { type: 'object'; fields: Map<string, Value> } | { type: 'list'; items: Value[] }
-);
+type Children = { items: Value[] } | { fields: Map<string, Value> };
 
 const NOT_A_NUMBER = /^(?:NaN|-?Infinity)$/;
 const OPENING = /^\s*[{[]/;
@@ -41,107 +38,91 @@ const ESCAPED: Readonly<Record<string, string>> = { b: '\b', f: '\f', n: '\n', r
 /** After this many faults the text is not JSON, and going on would only take time. */
 const MOST_FAULTS = 100;
 
-function parse(source: Passage): Parsed {
+function parse(source: Passage): { root: Value; fault: Unreadable | undefined } {
   const { text } = source;
-  const open: Open[] = [];
-  let root: Value | undefined;
-  let fault: Parsed['fault'];
+  const lock = source.escaping === 'none' ? {} : { readOnly: 'This text is JSON inside another string.' };
+  const quoted: Passage = { ...source, ...lock, escaping: 'json' };
+  const open: { children: Children; span: { end: number } }[] = [];
+  let root = ABSENT;
+  let fault: Unreadable | undefined;
   let faults = 0;
   let key = '';
   let excusedUntil = -1;
 
+  const spanOf = (start: number, end: number): Span => sourceSpan(source, { start, end });
   const add = (value: Value): void => {
-    const parent = open.at(-1);
-    if (!parent) root ??= value;
-    else if (parent.type === 'list') parent.items.push(value);
+    const parent = open.at(-1)?.children;
+    if (!parent) root = root.or(value);
+    else if ('items' in parent) parent.items.push(value);
     else parent.fields.set(key, value);
   };
-  const begin = (value: Open): void => {
+  const begin = (type: 'object' | 'list', offset: number, children: Children): void => {
     if (open.length >= LIMITS.nesting) throw new Unreadable(TOO_DEEP);
-    add(value);
-    open.push(value);
+    const span = { ...spanOf(offset, offset + 1) };
+    add(new Value(type, span, children));
+    open.push({ children, span });
   };
   const end = (offset: number): void => {
-    const value = open.pop();
-    if (value)
-      value.span.end = sourceSpan(source, { start: offset, end: Math.min(text.length, offset + 1) }).end;
+    const closed = open.pop();
+    if (closed) closed.span.end = spanOf(offset, Math.min(text.length, offset + 1)).end;
   };
-  const spanAt = (start: number, length: number): Span => sourceSpan(source, { start, end: start + length });
+  const onError = (code: string, raw: Span): void => {
+    const end = text.startsWith('-Infinity', raw.start) ? raw.start + '-Infinity'.length : raw.end;
+    if (code === 'InvalidSymbol' && NOT_A_NUMBER.test(text.slice(raw.start, end))) {
+      if (raw.start >= excusedUntil) add(new Value('empty', spanOf(raw.start, end)));
+      excusedUntil = end;
+    } else if (code === 'ValueExpected' && excusedUntil >= 0 && !text.slice(excusedUntil, raw.start).trim()) {
+      // The parser skips the word, then complains that no value follows.
+      excusedUntil = -1;
+    } else {
+      const offset = spanOf(raw.start, raw.start).start;
+      fault ??= new Unreadable(`This record is not valid JSON: ${causeOf(code, text, raw)}.`, { offset });
+      if (++faults > MOST_FAULTS) throw fault;
+    }
+  };
 
-  visit(
-    text,
-    {
-      onObjectBegin: (offset) => begin({ type: 'object', fields: new Map(), span: { ...spanAt(offset, 1) } }),
-      onArrayBegin: (offset) => begin({ type: 'list', items: [], span: { ...spanAt(offset, 1) } }),
-      onObjectEnd: end,
-      onArrayEnd: end,
-      onObjectProperty: (name) => (key = name),
-      onLiteralValue: (literal: unknown, start, length) =>
-        add(scalar(source, literal, { start, end: start + length })),
-      onError: (code, offset, length) => {
-        const name = printParseErrorCode(code);
-        const word = name === 'InvalidSymbol' ? notANumberAt(text, offset, length) : null;
-        if (word) {
-          // The parser skips the word, then complains that no value follows.
-          if (offset >= excusedUntil) add({ type: 'empty', span: spanAt(word.start, word.end - word.start) });
-          excusedUntil = word.end;
-        } else if (
-          name !== 'ValueExpected' ||
-          excusedUntil < 0 ||
-          text.slice(excusedUntil, offset).trim() !== ''
-        ) {
-          fault ??= { offset, cause: causeOf(code, text, offset, length) };
-          if (++faults > MOST_FAULTS)
-            throw new Unreadable(`This record is not valid JSON: ${fault.cause}.`, fault);
-        } else excusedUntil = -1;
+  try {
+    visit(
+      text,
+      {
+        onObjectBegin: (offset) => begin('object', offset, { fields: new Map() }),
+        onArrayBegin: (offset) => begin('list', offset, { items: [] }),
+        onObjectEnd: end,
+        onArrayEnd: end,
+        onObjectProperty: (name) => (key = name),
+        onLiteralValue: (literal, start, length) =>
+          add(scalar(quoted, literal, { start, end: start + length })),
+        onError: (code, start, length) => onError(printParseErrorCode(code), { start, end: start + length }),
       },
-    },
-    { allowTrailingComma: true },
-  );
+      { allowTrailingComma: true },
+    );
+  } catch (error) {
+    if (error instanceof Unreadable) return { root: ABSENT, fault: error };
+    throw error;
+  }
   return { root, fault };
 }
 
-function notANumberAt(text: string, offset: number, length: number): Span | null {
-  const end = text.startsWith('-Infinity', offset) ? offset + '-Infinity'.length : offset + length;
-  return NOT_A_NUMBER.test(text.slice(offset, end)) ? { start: offset, end } : null;
-}
-
-function causeOf(code: ParseErrorCode, text: string, offset: number, length: number): string {
-  const name = printParseErrorCode(code);
+function causeOf(code: string, text: string, { start, end }: Span): string {
   if (!OPENING.test(text)) return 'it is a comment or other plain text';
-  const atEnd = text.slice(offset + length).trim() === '';
-  if (name === 'UnexpectedEndOfString' || (atEnd && length === 0)) return 'it is cut short';
-  if (text[offset] === "'") return 'it has single quotes, as Python prints them';
-  if (name === 'InvalidEscapeCharacter') return 'a backslash in a string is not doubled';
-  if (name === 'InvalidCharacter') return 'a string holds a raw tab or other control character';
-  return `unexpected ${JSON.stringify(text.slice(offset, offset + Math.min(length, 20)))}`;
+  if (code === 'UnexpectedEndOfString' || (start === end && !text.slice(end).trim()))
+    return 'it is cut short';
+  if (text[start] === "'") return 'it has single quotes, as Python prints them';
+  if (code === 'InvalidEscapeCharacter') return 'a backslash in a string is not doubled';
+  if (code === 'InvalidCharacter') return 'a string holds a raw tab or other control character';
+  return `unexpected ${JSON.stringify(text.slice(start, Math.min(end, start + 20)))}`;
 }
 
 function scalar(source: Passage, literal: unknown, raw: Span): Value {
   const span = sourceSpan(source, raw);
-  const within = (passage: Passage): Passage =>
-    source.escaping === 'none' ? passage : lockPassage(passage, 'This text is JSON inside another string.');
+  if (literal === null) return new Value('empty', span);
   if (typeof literal === 'string') {
-    const passage = (): Passage => {
-      const content = slicePassage(source, {
-        start: raw.start + 1,
-        end: Math.max(raw.start + 1, raw.end - 1),
-      });
-      return within({ ...decodePassage(content, ESCAPE, unescape), escaping: 'json' });
-    };
-    return { type: 'string', text: literal, span, passage };
+    const content = { start: raw.start + 1, end: Math.max(raw.start + 1, raw.end - 1) };
+    const passage = (): Passage => decodePassage(slicePassage(source, content), ESCAPE, unescape);
+    return new Value('string', span, { text: literal, passage });
   }
-  if (literal === null) return { type: 'empty', span };
-  return {
-    type: typeof literal === 'number' ? 'number' : 'boolean',
+  return new Value(typeof literal === 'number' ? 'number' : 'boolean', span, {
     text: source.text.slice(raw.start, raw.end),
-    span,
-    passage: () => within({ ...slicePassage(source, raw), escaping: 'bare-json', bareValue: span }),
-  };
-}
-
-/** The character that a backslash escape stands for, in JSON or in Python. */
-export function unescape(escape: string): string {
-  if (escape.length > 2) return String.fromCharCode(parseInt(escape.slice(2), 16));
-  return ESCAPED[escape.charAt(1)] ?? escape.charAt(1);
+    passage: () => ({ ...slicePassage(source, raw), escaping: 'bare-json', bareValue: span }),
+  });
 }

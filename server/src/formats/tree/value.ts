@@ -1,71 +1,115 @@
-import { lockPassage, type Passage } from '../../core/text/passage';
+import type { Passage } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
 
-/** A parsed JSON value or table row that remembers its place in the record. Null and `NaN` are `empty`. */
-export type Value = { readonly span: Span } & (
-  | { readonly type: 'object'; readonly fields: ReadonlyMap<string, Value> }
-  | { readonly type: 'list'; readonly items: readonly Value[] }
-  | { readonly type: 'string' | 'number' | 'boolean'; readonly text: string; readonly passage: () => Passage }
-  | { readonly type: 'empty' }
-);
+export interface Field {
+  readonly path: string;
+  readonly value: Value;
+}
 
-/** The accessors take and give `undefined` for what is absent, so that they chain. */
-export type MaybeValue = Value | undefined;
+interface Content {
+  readonly text?: string;
+  readonly passage?: () => Passage;
+  readonly items?: readonly Value[];
+  readonly fields?: ReadonlyMap<string, Value>;
+}
 
-export function at(value: MaybeValue, ...path: readonly (string | number)[]): MaybeValue {
-  let found = value;
-  for (const key of path) {
-    if (typeof key === 'number') found = itemsOf(found).at(key);
-    else found = found?.type === 'object' ? found.fields.get(key) : undefined;
+/** A parsed JSON value or table row that remembers its place. A lookup that fails gives `ABSENT`, so lookups chain. */
+export class Value {
+  #fields: readonly (Field & { readonly name: string })[] | undefined;
+
+  constructor(
+    /** Null and `NaN` are `empty`. */
+    readonly type: 'object' | 'list' | 'string' | 'number' | 'boolean' | 'empty' | 'absent',
+    readonly span: Span,
+    private readonly content: Content = {},
+  ) {}
+
+  get exists(): boolean {
+    return this.type !== 'absent';
   }
-  return found?.type === 'empty' ? undefined : found;
+
+  /** A string's content, or a number or boolean as it is written. */
+  get text(): string | undefined {
+    return this.content.text;
+  }
+
+  get passage(): Passage | undefined {
+    return this.content.passage?.();
+  }
+
+  get passages(): Passage[] {
+    return this.oneOrMany.flatMap((item) => item.passage ?? []);
+  }
+
+  get number(): number | undefined {
+    return this.text?.trim() && Number.isFinite(Number(this.text)) ? Number(this.text) : undefined;
+  }
+
+  get flag(): boolean | undefined {
+    return FLAGS.get(this.number ?? this.text?.toLowerCase());
+  }
+
+  get items(): readonly Value[] {
+    return this.content.items ?? [];
+  }
+
+  /** A list's items, or a single value as a list of one. */
+  get oneOrMany(): readonly Value[] {
+    return this.exists ? (this.content.items ?? [this]) : [];
+  }
+
+  /** Each with its plain name. */
+  get fields(): readonly (Field & { readonly name: string })[] {
+    if (!this.content.fields) return [];
+    this.#fields ??= [...this.content.fields].map(([path, value]) => ({
+      path,
+      value,
+      name: plainName(path),
+    }));
+    return this.#fields;
+  }
+
+  /** An empty value counts as absent. */
+  at(...path: readonly (string | number)[]): Value {
+    return path.reduce<Value>((holder, key) => {
+      const found = typeof key === 'number' ? holder.items.at(key) : holder.content.fields?.get(key);
+      return found && found.type !== 'empty' ? found : ABSENT;
+    }, this);
+  }
+
+  has(...path: readonly (string | number)[]): boolean {
+    return this.at(...path).exists;
+  }
+
+  or(other: Value): Value {
+    return this.exists ? this : other;
+  }
+
+  /** The first of these fields that is present. */
+  firstOf(...keys: readonly string[]): Value {
+    return keys.reduce((found, key) => found.or(this.at(key)), ABSENT);
+  }
+
+  /** The fields that have one of these plain names and are not empty, in the order of the names. */
+  fieldsNamed(names: readonly string[]): Field[] {
+    const named = this.fields.filter(({ name, value }) => names.includes(name) && value.type !== 'empty');
+    return named.length > 1 ? named.sort((a, b) => names.indexOf(a.name) - names.indexOf(b.name)) : named;
+  }
+
+  named(names: readonly string[]): Value {
+    return this.fieldsNamed(names)[0]?.value ?? ABSENT;
+  }
 }
 
-/** The first of these fields that is present. */
-export function firstOf(value: MaybeValue, ...keys: readonly string[]): MaybeValue {
-  return keys.map((key) => at(value, key)).find((field) => field !== undefined);
+export const ABSENT: Value = new Value('absent', { start: 0, end: 0 });
+
+export function plainName(key: string): string {
+  return key.toLowerCase().replace(/[\s_.-]/g, '');
 }
 
-export function itemsOf(value: MaybeValue): readonly Value[] {
-  return value?.type === 'list' ? value.items : [];
-}
-
-/** A list's items, or a single value as a list of one. */
-export function oneOrMany(value: MaybeValue): readonly Value[] {
-  return value === undefined || value.type === 'list' ? itemsOf(value) : [value];
-}
-
-export function fieldsOf(value: MaybeValue): [string, Value][] {
-  return value?.type === 'object' ? [...value.fields] : [];
-}
-
-/** A string's content, or a number or boolean as it is written. */
-export function textOf(value: MaybeValue): string | undefined {
-  return value && 'text' in value ? value.text : undefined;
-}
-
-export function passageOf(value: MaybeValue): Passage | undefined {
-  return value && 'passage' in value ? value.passage() : undefined;
-}
-
-export function passagesOf(value: MaybeValue): Passage[] {
-  return oneOrMany(value).flatMap((item) => passageOf(item) ?? []);
-}
-
-export function numberOf(value: MaybeValue): number | undefined {
-  const text = textOf(value)?.trim();
-  return text && Number.isFinite(Number(text)) ? Number(text) : undefined;
-}
-
-export function flagOf(value: MaybeValue): boolean | undefined {
-  const number = numberOf(value);
-  if (number === 0 || number === 1) return number === 1;
-  const text = textOf(value)?.toLowerCase();
-  return text === 'true' || text === 'false' ? text === 'true' : undefined;
-}
-
-/** The passage of a value that is there only to keep its place, such as a null among steps. */
-export function placeholderPassage(value: Value): Passage {
-  const anchors = [{ offset: 0, sourceOffset: value.span.start }];
-  return lockPassage({ text: '', anchors, escaping: 'none' }, 'The file has no text here.');
-}
+const FLAGS = new Map<unknown, boolean>([
+  [1, true],
+  [0, false],
+  ['true', true],
+  ['false', false],
+]);

@@ -1,5 +1,5 @@
 import type { FieldRole } from '../field-map';
-import { fieldsOf, type MaybeValue } from '../tree/value';
+import { plainName, type Value } from '../tree/value';
 
 /** Likeliest first, in lower case without separators. */
 export const NAMES = {
@@ -25,6 +25,8 @@ export const NAMES = {
   model: words('model modelname generator modelid'),
   grade: words('finalanswercorrect iscorrect correct answercorrect'),
   finishReason: words('finishreason stopreason donereason'),
+  /** Objects in which tools keep a record's input. These keys are matched exactly. */
+  nesting: words('doc item sample example input inputs vars question metadata meta reward_model'),
 } as const;
 
 /** Names such as `gpt4_response`, which count only where no field has a listed name. */
@@ -36,33 +38,26 @@ export const ENDINGS = {
     /^(?!expected|reference|gold|target|ideal|human|judge|grader).*(?:response|output|completion|generation)(?:text)?$/,
 } as const;
 
-export function plainName(name: string): string {
-  return name.toLowerCase().replace(SEPARATOR, '');
-}
-
 export function roleOfName(name: string): FieldRole | undefined {
   return ROLES.get(plainName(name));
 }
 
 /** An object that has a problem and a response of its own, or a conversation. */
-export function holdsTrace(value: MaybeValue): boolean {
-  return holdsTraceNames(fieldsOf(value).map(([key]) => key));
+export function holdsTrace(value: Value): boolean {
+  return holdsTraceNames(value.fields.map(({ path }) => path));
 }
 
 export function holdsTraceNames(keys: readonly string[]): boolean {
   const roles = new Set(keys.map(roleOfName));
   const responds = roles.has('response') || roles.has('steps') || roles.has('thinking');
-  return (
-    (responds && (roles.has('problem') || keys.includes('request'))) || keys.some((key) => CHAT.has(key))
-  );
+  const asks = roles.has('problem') || keys.includes('request');
+  return (responds && asks) || keys.includes('messages') || keys.includes('conversations');
 }
 
 function words(text: string): readonly string[] {
   return text.split(/\s+/);
 }
 
-const SEPARATOR = /[\s_.-]/g;
-const CHAT = new Set(['messages', 'conversations']);
 const ROLES = new Map<string, FieldRole>([
   ...(['problem', 'steps', 'thinking', 'response', 'reference', 'id'] as const).flatMap((role) =>
     NAMES[role].map((name) => [name, role] as const),

@@ -1,0 +1,99 @@
+import { impliedPassage, type Passage } from '../../core/text/passage';
+import { isCutOff } from '../chat/message';
+import { conversationOf, promptOf, requestParts } from '../chat/prompt';
+import { note, NOTES, type Draft, type Part } from '../draft';
+import { referenceIn } from '../fields/guess';
+import { NAMES } from '../fields/names';
+import { Unreadable, type SourceRecord } from '../record';
+import { parseJson } from '../tree/parse-json';
+import type { Value } from '../tree/value';
+import type { Output } from './api';
+import { APIS } from './registry';
+import { areChunks, chunksOf, isStream, streamedOutputs } from './stream';
+
+/** A response of any API, alone or saved with its request. No wrapper is standard, so any field may hold either. */
+export function readExchange(record: Value, source: SourceRecord): Draft[] | null {
+  const outputs = findOutputs([record], DEEPEST_RESPONSE);
+  if (outputs.length === 0) return refuseFailure(record);
+  const request = requestOf(record, source);
+  const prompt = request ? requestParts(request) : promptOf(record);
+  return outputs.map((output) => ({
+    ...draftOf(prompt, output),
+    id: record.firstOf('custom_id', 'key').or(record.named(NAMES.id)).text ?? output.id,
+    references: referenceIn(record).passages,
+    model: output.model ?? request?.at('model').text,
+    notes: record.has('custom_id') && !request ? [NO_INPUT_FILE] : [],
+  }));
+}
+
+/** A file of chunks. */
+export function readStream(stream: Passage): Draft[] {
+  const outputs = streamedOutputs(chunksOf(stream));
+  return outputs.map((output) => ({ ...draftOf(requestParts(output.request), output), span: output.span }));
+}
+
+/** As in a batch's `response.body`. */
+const DEEPEST_RESPONSE = 2;
+const SERVER_SENT = /^\s*(?:data|event)?:/;
+const REQUEST_KEY = /^(?:req|request|request_?body|body|params|payload|input|inputs|kwargs)$/i;
+const NO_INPUT_FILE =
+  "No input file with this result's custom_id was found in the same folder, or several were.";
+const ONLY_A_REQUEST =
+  "This is a request of a batch. Check the batch's output file; keep this one beside it.";
+
+function draftOf(
+  prompt: readonly Part[],
+  { id, model, parts, finish, cutOff, reasoningTokens }: Output,
+): Draft {
+  const tells = (part: Part): boolean =>
+    part.kind === 'thinking' || part.kind === 'note' || part.text.text.includes('</think>');
+  const withheld = reasoningTokens && !parts.some(tells) ? [note(NOTES.withheld)] : [];
+  return {
+    id,
+    model,
+    parts: [...prompt, ...parts, ...withheld],
+    cutOff: cutOff === true || isCutOff(finish),
+  };
+}
+
+/** The responses nearest to the top of the record. */
+function findOutputs(values: readonly Value[], depth: number): Output[] {
+  const outputs = values.flatMap(outputsOf);
+  if (outputs.length > 0 || depth === 0) return outputs;
+  const inner = values.flatMap(({ fields }) => fields).filter(({ path }) => path !== 'request');
+  return findOutputs(
+    inner.map(({ value }) => value),
+    depth - 1,
+  );
+}
+
+function outputsOf(value: Value): Output[] {
+  if (value.type === 'object')
+    return APIS.map((api) => api.response(value)).find((each) => each !== null) ?? [];
+  const stream = SERVER_SENT.test(value.text ?? '') ? value.passage : undefined;
+  if (stream && isStream(stream.text)) return streamedOutputs(chunksOf(stream));
+  return areChunks(value.items) ? streamedOutputs(value.items) : [];
+}
+
+function requestOf(record: Value, { request }: SourceRecord): Value | undefined {
+  const holder = request === undefined ? record : parseJson(impliedPassage(request, record.span));
+  const named = holder.fields.filter(({ path }) => REQUEST_KEY.test(path));
+  return named
+    .flatMap(({ value }) => [value, value.at('body')])
+    .find((value) => conversationOf(value).exists);
+}
+
+function refuseFailure(record: Value): null {
+  const holders = [
+    record.at('response', 'body'),
+    record.at('response'),
+    record.at('result', 'error'),
+    record,
+  ];
+  const cause = holders.map((holder) => holder.at('error', 'message').text).find((text) => text);
+  if (cause && !record.named(NAMES.response).text)
+    throw new Unreadable(`The request failed, so there is no response to check: ${cause.slice(0, 300)}`);
+  if (record.has('custom_id') && conversationOf(record.firstOf('body', 'params')).exists)
+    throw new Unreadable(ONLY_A_REQUEST);
+  return null;
+}

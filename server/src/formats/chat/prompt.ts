@@ -1,0 +1,38 @@
+import { joinPassages } from '../../core/text/passage';
+import { partsOf, type Part } from '../draft';
+import type { FieldMap } from '../field-map';
+import { problemIn } from '../fields/guess';
+import { mappedValue } from '../fields/paths';
+import type { Value } from '../tree/value';
+import { conversationParts, lastTurn } from './conversation';
+import { messageParts, systemParts } from './message';
+
+/** A record's problem and what came before it. A prompt may be a string or a list of messages. */
+export function promptOf(record: Value, map: FieldMap = {}): Part[] {
+  const value = mappedValue(record, 'problem', map).or(problemIn(record));
+  if (value.has(0, 'role')) return lastTurn(conversationParts(value));
+  if (!value.exists) return requestParts(record.at('request').or(record));
+  // Alpaca's records part the task into an instruction and its input.
+  const isAlpaca = map.problem === undefined && value === record.at('instruction');
+  const pieces = [...value.passages, ...(isAlpaca ? record.at('input').passages : [])];
+  return [
+    ...partsOf('system', record.named(['system', 'systemprompt', 'systemmessage', 'instructions']).passage),
+    ...partsOf('passage', record.named(['context', 'passage']).passages),
+    ...partsOf('problem', pieces.length > 0 ? joinPassages(pieces, '\n\n') : []),
+  ];
+}
+
+/** The prompt that a request to any vendor sends. */
+export function requestParts(request: Value): Part[] {
+  const system = request.firstOf(...SYSTEM).or(request.at('config').firstOf(...SYSTEM));
+  const messages = conversationOf(request).oneOrMany.flatMap((message) =>
+    message.text === undefined ? messageParts(message, 'user') : partsOf('user', message.passage),
+  );
+  return lastTurn([...systemParts(system), ...messages]);
+}
+
+export function conversationOf(request: Value): Value {
+  return request.firstOf('messages', 'contents', 'input', 'prompt');
+}
+
+const SYSTEM = ['system', 'instructions', 'systemInstruction', 'system_instruction'];

@@ -1,0 +1,67 @@
+import { lockPassage, plainPassage } from '../../core/text/passage';
+import { isCutOff } from '../chat/message';
+import { promptOf } from '../chat/prompt';
+import { partsOf, problemAmong, type Draft, type Part } from '../draft';
+import type { FieldMap } from '../field-map';
+import { attemptsIn, problemIn, referenceIn, stepPassage, type Attempt } from '../fields/guess';
+import { labelsIn } from '../fields/labels';
+import { NAMES } from '../fields/names';
+import { valueAtPath } from '../fields/paths';
+import { ABSENT, type Value } from '../tree/value';
+
+/** Any record, by the names of its fields or by the user's map. ProcessBench is one. */
+export function readHomeMade(record: Value, map: FieldMap): Draft[] {
+  const attempts = attemptsIn(record, map);
+  const taken = attempts.flatMap(({ response, answer }) => [response, answer]);
+  const shared = { prompt: promptOf(record, map), reference: referenceIn(record, taken) };
+  const severalFields = attempts.some(({ name }) => name !== attempts[0]?.name);
+  return attempts.flatMap((attempt) => {
+    const { holder, name, steps, response, answer } = attempt;
+    // Records may be keyed by their ids, each with a problem of its own.
+    const standsAlone = holder !== record && map.problem === undefined && problemIn(holder).exists;
+    const prompt = standsAlone ? promptOf(holder) : shared.prompt;
+    const reference = standsAlone ? referenceIn(holder, [response, answer]) : shared.reference;
+    const field = severalFields && !standsAlone ? name : undefined;
+    const fact = (names: readonly string[]): Value => holder.named(names).or(record.named(names));
+    const samples = samplesOf(attempt);
+    // A table saved by columns has a list of problems beside its list of responses.
+    const problems =
+      samples.length > 1 ? valueAtPath(record, map.problem).or(problemIn(holder)).passages : [];
+    const isByColumn = problems.length === samples.length;
+    return samples.map((parts, index): Draft => {
+      const ofSample = (value: Value): Value =>
+        value.type === 'list' ? value.at(index) : samples.length === 1 ? value : ABSENT;
+      const truncated = ofSample(holder.at('truncated').or(record.at('truncated')));
+      const verdict = ofSample(fact(NAMES.grade));
+      return {
+        id: standsAlone && !problemAmong(shared.prompt) ? (holder.named(NAMES.id).text ?? name) : undefined,
+        field,
+        problem: isByColumn ? problems[index] : undefined,
+        parts: [...prompt, ...parts],
+        answer: answer?.passage,
+        references: (isByColumn ? ofSample(reference) : reference.or(shared.reference)).passages,
+        model: fact(NAMES.model).text,
+        cutOff: isCutOff(ofSample(fact(NAMES.finishReason))) || truncated.flag,
+        grade: { isCorrect: verdict.flag, spans: [verdict.span] },
+        labels: steps && labelsIn(holder, steps.items.length),
+        listed: !response && steps?.items.every(({ type }) => type === 'string'),
+        notes: field === undefined ? [] : [`Read from the field "${field}".`],
+      };
+    });
+  });
+}
+
+/** A list of responses is several samples for one problem. */
+function samplesOf({ steps = ABSENT, thinking = ABSENT, response = ABSENT }: Attempt): Part[][] {
+  const given = steps.oneOrMany.map((step): Part => {
+    // A null among the steps keeps its place.
+    const text =
+      stepPassage(step) ?? lockPassage(plainPassage('', step.span.start), 'The file has no text here.');
+    return { kind: steps.type === 'list' ? 'step' : 'reply', text };
+  });
+  return Array.from({ length: Math.max(1, response.or(thinking).oneOrMany.length) }, (_, index) => [
+    ...partsOf('thinking', thinking.oneOrMany[index]?.passage),
+    ...given,
+    ...partsOf('reply', response.oneOrMany[index]?.passage),
+  ]);
+}

@@ -1,0 +1,149 @@
+import { joinPassages, type Passage } from '../../core/text/passage';
+import { hasCalculation } from '../../core/trace/reply';
+import type { FieldMap } from '../field-map';
+import { ABSENT, type Field, type Value } from '../tree/value';
+import { ENDINGS, NAMES, roleOfName } from './names';
+import { askForMap, mappedValue, roleOfPath, textFields, valueAtPath } from './paths';
+
+/** The fields that hold one attempt at the record's problem. */
+export interface Attempt {
+  /** The object that holds them, where its model and finish reason are looked for. */
+  readonly holder: Value;
+  /** The holder's path, where the record has several holders. */
+  readonly name?: string;
+  readonly steps?: Value;
+  readonly thinking?: Value;
+  readonly response?: Value;
+  readonly answer?: Value;
+}
+
+/** Throws where the record has no reasoning, or has it in one of several fields. */
+export function attemptsIn(record: Value, map: FieldMap): Attempt[] {
+  if (map.response ?? map.steps ?? map.thinking) return [mappedAttempt(record, map)];
+  const own = guessAttempt(record, map);
+  if (own) return [own];
+  const nested = record.fields.flatMap(({ path, value }) =>
+    value.oneOrMany.flatMap((holder) => guessAttempt(holder, {}, path) ?? []),
+  );
+  if (nested.length > 0) return nested;
+  const bare = record.fields.find(({ name }) => [...NAMES.response, ...NAMES.steps].includes(name))?.value;
+  if (bare?.type === 'empty') return [{ holder: record }];
+  if (bare?.type === 'number' && problemIn(record).exists) return [{ holder: record, response: bare }];
+  const isProblem = ({ path }: Field): number => Number(roleOfName(path) === 'problem');
+  const fields = textFields(record).sort((a, b) => isProblem(a) - isProblem(b));
+  throw askForMap('response', 'No field of this record is known to hold reasoning.', fields);
+}
+
+export function problemIn(record: Value): Value {
+  const isProblem = ({ type }: Value): boolean => type === 'string' || type === 'list';
+  const named = firstNamed(record, [NAMES.problem], isProblem);
+  return (
+    named ?? fieldsEndingIn(record, ENDINGS.problem).find(({ value }) => isProblem(value))?.value ?? ABSENT
+  );
+}
+
+/** `taken` are the values that hold the model's own text. */
+export function referenceIn(record: Value, taken: readonly (Value | undefined)[] = []): Value {
+  const isReference = (value: Value): boolean =>
+    !taken.includes(value) && value.oneOrMany[0]?.text !== undefined;
+  const named = firstNamed(record, [NAMES.reference, NAMES.answer, ['solution']], isReference);
+  // `label` may also be a verdict, or beside steps the index of the first error.
+  const label = record.at('label');
+  return named ?? (record.named(NAMES.steps).exists || VERDICT.test(label.text ?? '') ? ABSENT : label);
+}
+
+/** Structured output often parts a step into its words and its calculation, and both are the step. */
+export function stepPassage(step: Value): Passage | undefined {
+  if (step.type !== 'object') return step.passage;
+  const worked = step
+    .fieldsNamed(['calculation', 'equation', 'expression', 'output', 'result'])
+    .flatMap(({ value }) => (value.type === 'string' && /[\d=]/.test(value.text ?? '') ? value : []));
+  const pieces = [step.firstOf(...STEP_TEXT), ...worked].flatMap(({ passage }) => passage ?? []);
+  return pieces.length > 1 ? joinPassages(pieces, '\n') : pieces[0];
+}
+
+const STEP_TEXT = ['text', 'content', 'step_text', 'explanation', 'description', 'thought', 'step'];
+/** In characters. An `answer` longer than this is a worked solution. */
+const LONGEST_ANSWER = 80;
+const VERDICT = /^(?:|-?[01](?:\.0)?|true|false|(?:in)?correct|pass|fail|good|bad|right|wrong)$/i;
+const SENTENCE = /\p{L}{2} \S+ \S+ /u;
+
+/** In the record, or in an object where a tool keeps its input. An earlier list of names goes first. */
+function firstNamed(
+  record: Value,
+  lists: (readonly string[])[],
+  fits: (value: Value) => boolean,
+): Value | null {
+  const holders = [record, ...NAMES.nesting.map((key) => record.at(key)).filter(({ exists }) => exists)];
+  const fields = lists.flatMap((names) => holders.flatMap((holder) => holder.fieldsNamed(names)));
+  return fields.find(({ value }) => fits(value))?.value ?? null;
+}
+
+function fieldsEndingIn(object: Value, ending: RegExp): Field[] {
+  return object.fields.filter(({ name }) => ending.test(name));
+}
+
+function mappedAttempt(holder: Value, map: FieldMap): Attempt {
+  const [steps, thinking, response] = (['steps', 'thinking', 'response'] as const).map((role) =>
+    map[role] === undefined ? undefined : mappedValue(holder, role, map),
+  );
+  if (response?.type === 'object') {
+    const cause = `The field "${map.response ?? ''}" holds an object, not text.`;
+    throw askForMap('response', cause, textFields(holder));
+  }
+  const isSteps = response?.type === 'list' && roleOfPath(map.response) === 'steps';
+  return isSteps ? { holder, steps: response } : { holder, steps, thinking, response };
+}
+
+function guessAttempt(holder: Value, map: FieldMap, name?: string): Attempt | undefined {
+  const claimed = [valueAtPath(holder, map.problem), valueAtPath(holder, map.reference)];
+  const isFree = ({ value }: Field): boolean => isText(value) && !claimed.includes(value);
+  const texts = (names: readonly string[], ending?: RegExp): Field[] => {
+    const listed = holder.fieldsNamed(names).filter(isFree);
+    return listed.length > 0 || !ending ? listed : fieldsEndingIn(holder, ending).filter(isFree);
+  };
+  const hasReference = map.reference !== undefined || holder.named(NAMES.reference).exists;
+  const prediction = texts(NAMES.prediction)[0]?.value;
+  const ownAnswer = holder.fieldsNamed(NAMES.answer).find(({ value }) => !claimed.includes(value))?.value;
+
+  const steps = holder.named(NAMES.steps);
+  const isStep = (item: Value): boolean => item.type !== 'object' || item.firstOf(...STEP_TEXT).exists;
+  if (steps.type === 'list' && steps.items.every(isStep)) {
+    const answer = prediction ?? holder.named(['finalanswer']).or((hasReference && ownAnswer) || ABSENT);
+    return { holder, name, steps, answer: isWorked(answer) || claimed.includes(answer) ? undefined : answer };
+  }
+  const thinking = texts([...NAMES.thinking, ...NAMES.steps], ENDINGS.thinking)[0]?.value;
+  // vLLM writes `{"outputs": [{"text": …}]}`.
+  const isOutput = roleOfName(name ?? '') === 'response' || name === 'samples' || name === 'message';
+  const content = isOutput ? texts(['content', 'text'])[0]?.value : undefined;
+  const said = only(texts(NAMES.response, ENDINGS.response), name) ?? content ?? prediction;
+  if (said ?? thinking) {
+    const response = said ?? ownAnswer;
+    const isSteps = thinking?.type === 'list' && response?.type !== 'list';
+    return isSteps ? { holder, name, steps: thinking, response } : { holder, name, thinking, response };
+  }
+  const response =
+    texts(NAMES.solution)[0]?.value ?? (hasReference || isWorked(ownAnswer) ? ownAnswer : undefined);
+  return response && !name ? { holder, name, response } : undefined;
+}
+
+/** The one field that holds the response. Copies of it and bare answers beside it do not compete. */
+function only(fields: readonly Field[], outer: string | undefined): Value | undefined {
+  if (fields.length <= 1) return fields[0]?.value;
+  const texts = fields.map(({ value }) => value.oneOrMany[0]?.text?.trim() ?? '');
+  const distinct = fields.filter((_, index) => texts.indexOf(texts[index] ?? '') === index);
+  const worked = distinct.filter(({ value }) => isWorked(value.oneOrMany[0]));
+  const rivals = worked.length > 0 ? worked : distinct;
+  if (rivals.length === 1) return rivals[0]?.value;
+  const named = rivals.map(({ path, value }) => ({ path: outer ? `${outer}.${path}` : path, value }));
+  throw askForMap('response', 'Several fields could hold the response.', named);
+}
+
+function isText(value: Value): boolean {
+  return value.oneOrMany.some(({ type }) => type === 'string');
+}
+
+function isWorked(value: Value | undefined): boolean {
+  const text = value?.text?.trim() ?? '';
+  return text.length > LONGEST_ANSWER || text.includes('\n') || hasCalculation(text) || SENTENCE.test(text);
+}
