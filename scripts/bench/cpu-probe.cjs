@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/no-require-imports */
 // Preloaded into every Node process of a measured command, to note the CPU time of all its threads. The system
 // gives a parent only the time of children that it has waited for, and nobody waits for the model's process.
 const { appendFileSync } = require('node:fs');

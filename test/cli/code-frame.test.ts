@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
-import { codeFrame } from '../../server/src/adapters/cli/code-frame';
+import { codeFrame } from '../../server/src/adapters/cli/printers/code-frame';
 
 describe('a code frame', () => {
   it('shows a short step whole', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { requireConsent } from '../../server/src/adapters/cli/judge-options';
+import { requireConsent } from '../../server/src/adapters/cli/run/judging';
 import type {
   CritiquedTrace,
   Failure,

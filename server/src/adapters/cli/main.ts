@@ -1,14 +1,47 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../../../package.json';
 import { reasonOf } from '../../core/errors';
-import { EXIT, stopWhenOutputCloses, tell } from './output';
-import { createProgram } from './program';
+import { addAudit } from './commands/audit';
+import { addCalibrate } from './commands/calibrate';
+import { addCheck } from './commands/check';
+import { addCompare } from './commands/compare';
+import { addCredit } from './commands/credit';
+import { addCritique } from './commands/critique';
+import { addDismiss } from './commands/dismiss';
+import { addEval } from './commands/eval';
+import { addExplain } from './commands/explain';
+import { addLabels } from './commands/labels';
+import { addLsp } from './commands/lsp';
+import { addModel } from './commands/model';
+import { addRank } from './commands/rank';
+import { addRollout } from './commands/rollout';
+import { EXIT, exitWith, tell, watchOutput } from './terminal/output';
 
-stopWhenOutputCloses();
-createProgram()
-  .parseAsync()
-  .catch((error: unknown) => {
-    const isAlreadyTold = error instanceof CommanderError;
-    if (!isAlreadyTold) tell(`steplint: ${reasonOf(error)}`);
-    process.exitCode = isAlreadyTold && error.exitCode === 0 ? EXIT.clean : EXIT.incomplete;
-  });
+const program = new Command('steplint')
+  .description(description)
+  .version(version)
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride();
+
+addCheck(program);
+addExplain(program);
+addDismiss(program);
+addCritique(program);
+addCompare(program);
+addRank(program);
+addCredit(program);
+addRollout(program);
+addEval(program);
+addCalibrate(program);
+addLabels(program);
+addAudit(program);
+addModel(program);
+addLsp(program);
+
+watchOutput();
+program.parseAsync().catch((error: unknown) => {
+  const isAlreadyTold = error instanceof CommanderError;
+  if (!isAlreadyTold) tell(`steplint: ${reasonOf(error)}`);
+  exitWith(isAlreadyTold && error.exitCode === 0 ? EXIT.clean : EXIT.incomplete);
+});

@@ -1,17 +1,15 @@
 import { Option, type Command } from 'commander';
 import { calibrationText } from '../../../protocol/trust-text';
-import { addLabelOptions, type LabelFlags } from '../label-options';
-import { formatOption } from '../options';
-import { EXIT, print, tell } from '../output';
+import { addLabelOptions, formatOption, type LabelFlags } from '../options/common';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
 import { calibrationTable } from '../printers/evaluation';
-import { toJson } from '../printers/json';
-import { RunProgress } from '../run-progress';
-import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
-import { findSources, STDIN, type Source } from '../sources';
-import { tellProblems } from '../tally';
+import { resultJson } from '../printers/json';
+import { failures } from '../run/failures';
+import { findSources, STDIN } from '../run/sources';
+import { EXIT, exitWith, print, tell } from '../terminal/output';
+import { runWatcher } from '../terminal/progress';
 
 interface CalibrateFlags extends LabelFlags, ScorerFlags {
-  readonly format: 'pretty' | 'json';
   readonly dryRun?: true;
   readonly remove?: true;
 }
@@ -20,40 +18,28 @@ export function addCalibrate(program: Command): void {
   const command = program
     .command('calibrate')
     .description("fit a scorer's probabilities and thresholds to your labels, for this workspace")
-    .addOption(formatOption(['pretty', 'json']))
+    .addOption(formatOption())
     .option('--dry-run', 'say whether it would help, and save nothing')
     .addOption(new Option('--remove', "go back to the scorer's own scores").conflicts('dryRun'));
   addLabelOptions(addScorerOptions(command), '[path...]').action(calibrate);
 }
 
 async function calibrate(paths: string[], flags: CalibrateFlags): Promise<void> {
-  const engine = engineFor(flags);
+  const { labels, scorerId } = engineFor(flags);
+  if (!flags.remove && (paths.length === 0 || paths.includes(STDIN)))
+    throw new Error('Name the labelled files. The calibration is saved for the workspace that holds them.');
+  const sources = await findSources(paths, flags.map);
+  // A mistyped path must not change a calibration.
+  if (failures.count > 0) return;
   if (flags.remove) {
-    const [first] = paths.length === 0 ? [] : await requireSources(paths, flags);
-    const file = await engine.labels.removeCalibration(first?.path);
-    const { scorerId } = engine;
-    tell(
-      file === null
-        ? `${scorerId} has no calibration here.`
-        : `Removed the calibration of ${scorerId} from ${file}.`,
-    );
+    const file = await labels.removeCalibration(sources[0]?.path);
+    if (file === null) tell(`${scorerId} has no calibration here.`);
+    else tell(`Removed the calibration of ${scorerId} from ${file}.`);
     return;
   }
-  if (paths.length === 0 || paths.includes(STDIN)) {
-    throw new Error('Name the labelled files. The calibration is saved for the workspace that holds them.');
-  }
-  const sources = await requireSources(paths, flags);
-  const result = await new RunProgress().during((listeners) =>
-    engine.labels.calibrate(sources, { ...flags, ...listeners }),
-  );
-  tellProblems(result.problems);
-  await print(flags.format === 'json' ? `${toJson(result)}\n` : calibrationTable(result));
+  const result = await labels.calibrate(sources, { ...flags, ...runWatcher() });
+  result.problems.forEach(failures.add);
+  await print(flags.format === 'json' ? resultJson(result) : calibrationTable(result));
   tell(calibrationText(result));
-  process.exitCode = result.refusal !== null || result.problems.length > 0 ? EXIT.incomplete : EXIT.clean;
-}
-
-async function requireSources(paths: readonly string[], { map }: CalibrateFlags): Promise<Source[]> {
-  const { sources, problems } = await findSources(paths, map);
-  if (problems[0]) throw new Error(`${problems[0].file}: ${problems[0].message}`);
-  return sources;
+  if (result.refusal !== null) exitWith(EXIT.incomplete);
 }

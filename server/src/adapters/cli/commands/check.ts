@@ -1,42 +1,37 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { failsAGate } from '../../../protocol/gates';
 import { configuredFieldMap } from '../../../workspace/config';
-import { fixSources, requireFixUsage, type FixFlags } from '../fix';
-import { addLintOptions, rawScoresOption, type LintFlags } from '../options';
-import { print, tell } from '../output';
+import { addLintOptions, rawScoresOption, type LintFlags } from '../options/common';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
 import { githubPrinter } from '../printers/github';
 import { jsonLinesPrinter, jsonPrinter } from '../printers/json';
 import { junitPrinter } from '../printers/junit';
 import { prettyPrinter } from '../printers/pretty';
 import type { Printer } from '../printers/printer';
 import { sarifPrinter } from '../printers/sarif';
-import { RunProgress } from '../run-progress';
-import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
-import { outsideShard, shardOption, type Shard } from '../shard';
-import { findSources } from '../sources';
-import type { FailLevel } from '../tally';
+import { failures } from '../run/failures';
+import { findSources } from '../run/sources';
+import { Tally } from '../run/tally';
+import { print, tell } from '../terminal/output';
+import { runWatcher } from '../terminal/progress';
+import { fixSources, requireFixUsage, type FixFlags } from './check-fix';
 
-interface CheckFlags extends ScorerFlags, FixFlags, LintFlags<keyof typeof PRINTERS> {
-  readonly showDismissed?: true;
+interface CheckFlags extends ScorerFlags, FixFlags, LintFlags<(typeof FORMATS)[number]> {
   readonly shard?: Shard;
-  readonly steps?: true;
   readonly quiet?: true;
 }
 
-const PRINTERS = {
-  pretty: ({ steps }: { readonly steps?: true }): Printer => prettyPrinter({ everyStep: steps === true }),
-  json: (): Printer => jsonPrinter,
-  jsonl: (): Printer => jsonLinesPrinter,
-  sarif: sarifPrinter,
-  github: (): Printer => githubPrinter,
-  junit: ({ failOn }: { readonly failOn: FailLevel }): Printer => junitPrinter(failOn),
-};
+/** Whether a record is in the chosen part, by its turn. */
+type Shard = (turn: number) => boolean;
+
+const FORMATS = ['pretty', 'json', 'jsonl', 'sarif', 'github', 'junit'] as const;
 
 export function addCheck(program: Command): void {
-  const command = addLintOptions(program.command('check'), Object.keys(PRINTERS))
+  const shard = new Option('--shard <i/n>', 'check only the i-th of n equal parts of the records');
+  const command = addLintOptions(program.command('check'), FORMATS)
     .description('find the step where reasoning broke')
-    .addOption(rawScoresOption())
-    .addOption(shardOption().conflicts(['fix', 'diff']))
+    .addOption(rawScoresOption)
+    .addOption(shard.argParser(parseShard).conflicts(['fix', 'diff']))
     .option('--show-dismissed', 'report dismissed findings like any other')
     .option('--steps', 'show every step with its score')
     .option('--quiet', 'leave out the traces that have no finding and fail no gate')
@@ -50,37 +45,45 @@ export function addCheck(program: Command): void {
 async function check(paths: string[], flags: CheckFlags): Promise<void> {
   requireFixUsage(paths, flags);
   const engine = engineFor(flags);
-  const progress = new RunProgress();
-  const { tally } = progress;
-  const { sources: given, problems } = await findSources(paths, flags.map);
-  for (const problem of problems) tally.addProblem(problem);
-  const copy = (flags.fix ?? flags.diff) ? await fixSources(given, engine, flags, tally) : null;
+  const given = await findSources(paths, flags.map);
+  const copy = (flags.fix ?? flags.diff) ? await fixSources(given, engine, flags) : null;
   // What is left to report is in the copy, which has the fields of its source.
   const sources = copy === null ? given : [{ path: copy, name: copy }];
   const map = flags.map ?? (copy && given[0] ? await configuredFieldMap(given[0].path) : undefined);
 
-  const printer = flags.diff ? null : PRINTERS[flags.format](flags);
-  let printed = 0;
-  if (printer) await print(printer.begin({ schema: 1, scorer: engine.scorerId, aggregate: flags.aggregate }));
-  for (const [index, { path, name }] of sources.entries()) {
-    const skip = flags.shard && outsideShard(flags.shard, index);
-    const onRead = (share: number): void => progress.onRead((index + share) / sources.length);
-    for await (const item of engine.checkFile(path, { ...flags, map, name, skip, onRead })) {
-      if ('problem' in item) {
-        progress.onProblem(item.problem);
-        continue;
-      }
-      tally.addTrace(item.trace);
-      const isShown = !flags.quiet || item.trace.findings.length > 0 || failsAGate(item.trace);
-      const text = printer && isShown ? printer.trace(item.trace, printed++) : '';
-      if (text !== '' && process.stdout.isTTY) progress.clear();
-      await print(text);
-      progress.onProgress(tally.traces);
+  const printer = flags.diff ? null : printerFor(flags, engine.scorerId);
+  const tally = new Tally(flags.failOn);
+  const watcher = runWatcher();
+  const { shard } = flags;
+  await print(printer?.begin);
+  for (const [turn, { path, name }] of sources.entries()) {
+    // Records are dealt out in turn. Each file starts one shard further on, so that small files spread too.
+    const skip = shard && ((record: { index: number }) => !shard(turn + record.index));
+    const onRead = (share: number): void => watcher.onRead((turn + share) / sources.length);
+    for await (const trace of failures.sift(engine.checkFile(path, { ...flags, map, name, skip, onRead }))) {
+      tally.add(trace);
+      if (!flags.quiet || trace.findings.length > 0 || failsAGate(trace)) await print(printer?.trace(trace));
+      watcher.onProgress(tally.traces);
     }
   }
-  progress.clear();
   tally.requireSomeText();
-  if (printer) await print(printer.end(tally.problems));
+  await print(printer?.end?.({ problems: failures.list }));
   if (flags.format === 'pretty') tell(tally.describe());
-  process.exitCode = tally.exitStatus(flags.failOn);
+}
+
+function printerFor({ format, steps, aggregate, failOn }: CheckFlags, scorer: string): Printer {
+  return {
+    pretty: () => prettyPrinter({ everyStep: steps === true }),
+    json: () => jsonPrinter({ scorer, aggregate }),
+    jsonl: () => jsonLinesPrinter,
+    sarif: sarifPrinter,
+    github: () => githubPrinter,
+    junit: () => junitPrinter(failOn),
+  }[format]();
+}
+
+function parseShard(text: string): Shard {
+  const [, place = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.map(Number) ?? [];
+  if (place < 1 || place > count) throw new InvalidArgumentError('Give it as 1/4, 2/4 and so on up to 4/4.');
+  return (turn) => turn % count === place - 1;
 }

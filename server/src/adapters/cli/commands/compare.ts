@@ -1,24 +1,20 @@
 import type { Command } from 'commander';
-import type { Comparison, Pair } from '../../../protocol/comparison';
+import { parseFieldMap } from '../../../formats/field-map';
 import { counted } from '../../../protocol/figures';
-import type { Aggregate, TraceReport } from '../../../protocol/report';
-import { parseFieldMap, type FieldMap } from '../../../workspace/config';
+import type { Comparison, FieldMap, Pair, TraceReport } from '../../library/index';
 import { isWorseBeyondNoise } from '../../library/runs';
-import { aggregateOption, forceOption, formatOption, mapOption } from '../options';
-import { EXIT, print, tell } from '../output';
+import { aggregateOption, forceOption, formatOption, mapOption, type ReadFlags } from '../options/common';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
 import { comparisonText } from '../printers/comparison';
-import { toJson } from '../printers/json';
+import { resultJson } from '../printers/json';
 import { sideBySide } from '../printers/side-by-side';
-import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
-import { RunProgress } from '../run-progress';
-import { findSources, STDIN } from '../sources';
+import { failures } from '../run/failures';
+import { findSources, STDIN } from '../run/sources';
+import { EXIT, exitWith, print, tell } from '../terminal/output';
+import { runWatcher } from '../terminal/progress';
 
-interface CompareFlags extends ScorerFlags {
-  readonly format: 'pretty' | 'json';
-  readonly aggregate: Aggregate;
-  readonly map?: FieldMap;
+interface CompareFlags extends ReadFlags, ScorerFlags {
   readonly newMap?: FieldMap;
-  readonly force?: true;
   readonly failOnRegression?: true;
   readonly beyondNoise?: true;
   readonly show?: string;
@@ -31,11 +27,11 @@ export function addCompare(program: Command): void {
     .description('say what got worse and what got better between two runs')
     .argument('<old>', 'a file, a folder or a glob')
     .argument('<new>', `the same; ${STDIN} reads standard input`)
-    .addOption(formatOption(['pretty', 'json']))
-    .addOption(aggregateOption())
-    .addOption(mapOption())
+    .addOption(formatOption())
+    .addOption(aggregateOption)
+    .addOption(mapOption)
     .option('--new-map <fields>', 'the same for the new run, if its fields differ', parseFieldMap)
-    .addOption(forceOption())
+    .addOption(forceOption)
     .option('--show <id>', 'show one pair side by side, from the step where they part')
     .option('--all', 'list every trace that changed or has no partner')
     .option('--fail-on-regression', 'exit with 1 if any pair got worse, or the new run lacks a problem')
@@ -50,38 +46,29 @@ async function compare(oldPath: string, newPath: string, flags: CompareFlags): P
   if (flags.show !== undefined && flags.format === 'json')
     throw new Error('--show has no JSON form. Every pair there has partsAt.');
   const engine = engineFor(flags);
-  const progress = new RunProgress();
   const maps = { old: flags.map, new: flags.newMap ?? flags.map };
   const runs = { old: await findSources([oldPath], maps.old), new: await findSources([newPath], maps.new) };
-  [...runs.old.problems, ...runs.new.problems].forEach(progress.onProblem);
-  const { onProgress, onProblem } = progress;
-  const comparison = await engine.runs.compare(runs.old.sources, runs.new.sources, {
-    ...flags,
-    onProgress,
-    onProblem,
-  });
-  progress.clear();
+  const listeners = { onProgress: runWatcher().onProgress, onProblem: failures.add };
+  const comparison = await engine.runs.compare(runs.old, runs.new, { ...flags, ...listeners });
 
   const reportOn = (pair: Pair, run: 'old' | 'new'): Promise<TraceReport> => {
     const { file, place } = pair[run];
-    const source = runs[run].sources.find(({ name }) => name === file) ?? file;
+    const source = runs[run].find(({ name }) => name === file) ?? file;
     return engine.runs.trace(source, place, { ...flags, map: maps[run] });
   };
-  if (flags.format === 'json') await print(`${toJson({ ...comparison, problems: progress.problems })}\n`);
+  if (flags.format === 'json') await print(resultJson(comparison));
   else if (flags.show === undefined) await print(comparisonText(comparison, flags.all === true));
   else {
     for (const pair of pairsCalled(flags.show, comparison))
       await print(sideBySide(pair, await reportOn(pair, 'old'), await reportOn(pair, 'new')));
   }
 
-  const regressed = flags.beyondNoise ? isWorseBeyondNoise(comparison) : comparison.worse.length > 0;
-  const lacking = flags.failOnRegression ? comparison.lacking : [];
-  if (lacking.length > 0)
-    tell(
-      `The new run lacks ${counted(lacking.length, 'problem')} of the old one, such as "${lacking[0] ?? ''}".`,
-    );
-  const verdict = (flags.failOnRegression && regressed) || lacking.length > 0 ? EXIT.findings : EXIT.clean;
-  process.exitCode = progress.problems.length > 0 ? EXIT.incomplete : verdict;
+  if (!flags.failOnRegression) return;
+  const { lacking, worse } = comparison;
+  if (lacking[0] !== undefined)
+    tell(`The new run lacks ${counted(lacking.length, 'problem')} of the old one, such as "${lacking[0]}".`);
+  const hasRegressed = flags.beyondNoise ? isWorseBeyondNoise(comparison) : worse.length > 0;
+  if (hasRegressed || lacking.length > 0) exitWith(EXIT.findings);
 }
 
 /** By the new run's ids, else by the old run's. */

@@ -1,60 +1,45 @@
 import type { Command } from 'commander';
 import { counted } from '../../../protocol/figures';
-import type { FieldMap } from '../../../workspace/config';
-import type { Credit } from '../../../features/credit/credit';
-import { Engine } from '../../library/engine';
-import { positiveInteger } from '../judge-options';
-import { forceOption, formatOption, mapOption } from '../options';
-import { EXIT, print, tell } from '../output';
+import { Engine, type Credit } from '../../library/index';
+import { addTraceOptions, positiveInteger, type ReadFlags } from '../options/common';
 import { creditLines } from '../printers/credit';
-import { toJson } from '../printers/json';
-import { findSources, STDIN } from '../sources';
-import { tellProblems } from '../tally';
+import { jsonLine, jsonLinesPrinter, jsonPrinter } from '../printers/json';
+import { failures } from '../run/failures';
+import { findSources } from '../run/sources';
+import { print, tell } from '../terminal/output';
 
-interface CreditFlags {
-  readonly format: 'pretty' | 'json' | 'jsonl' | 'pairs';
-  readonly map?: FieldMap;
-  readonly force?: true;
+interface CreditFlags extends ReadFlags<'pretty' | 'json' | 'jsonl' | 'pairs'> {
   readonly tree?: true;
   readonly minCount: number;
 }
 
 export function addCredit(program: Command): void {
-  program
-    .command('credit')
+  addTraceOptions(program.command('credit'), ['pretty', 'json', 'jsonl', 'pairs'])
     .description('value each step by the outcomes of the samples that share it')
-    .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
-    .addOption(formatOption(['pretty', 'json', 'jsonl', 'pairs']))
-    .addOption(mapOption())
-    .addOption(forceOption())
     .option('--tree', "draw every problem's tree")
     .option('--min-count <runs>', 'with --format pairs, the fewest runs behind each side', positiveInteger, 1)
     .action(giveCredit);
 }
 
 async function giveCredit(paths: string[], flags: CreditFlags): Promise<void> {
-  const found = await findSources(paths, flags.map);
-  const credit = await new Engine().credit(found.sources, flags);
-  const problems = [...found.problems, ...credit.problems];
+  const credit = await new Engine().credit(await findSources(paths, flags.map), flags);
   const { groups } = credit;
-  tellProblems(problems);
-  if (flags.format === 'json') {
-    await print('{"schema":1,"traces":[');
-    let printed = 0;
-    for (const trace of credit.traces()) await print(`${printed++ === 0 ? '' : ','}\n${toJson(trace)}`);
-    await print(`\n],${toJson({ groups, problems }).slice(1)}\n`);
-  } else if (flags.format === 'jsonl') {
-    for (const trace of credit.traces()) await print(`${toJson(trace)}\n`);
-  } else if (flags.format === 'pairs') await printPairs(credit, flags.minCount);
-  else await printGroups(credit, flags.tree ?? groups.length === 1);
+  credit.problems.forEach(failures.add);
+  if (flags.format === 'pretty') await printGroups(credit, flags.tree ?? groups.length === 1);
+  else if (flags.format === 'pairs') await printPairs(credit, flags.minCount);
+  else {
+    const printer = flags.format === 'json' ? jsonPrinter() : jsonLinesPrinter;
+    await print(printer.begin);
+    for (const trace of credit.traces()) await print(printer.trace(trace));
+    await print(printer.end?.({ groups, problems: failures.list }));
+  }
   if (groups.length > 0) tell(credit.totals);
-  process.exitCode = problems.length > 0 ? EXIT.incomplete : EXIT.clean;
 }
 
 async function printPairs(credit: Credit, minCount: number): Promise<void> {
   let printed = 0;
   for (const pair of credit.pairs(minCount)) {
-    await print(`${toJson(pair)}\n`);
+    await print(jsonLine(pair));
     printed++;
   }
   tell(`${counted(printed, 'pair')}.`);

@@ -1,10 +1,10 @@
 import { Argument, type Command } from 'commander';
 import { CONFIG_NAME } from '../../../protocol/config-name';
 import { exampleLines, RULE_IDS, RULES, type ListedRule } from '../../../core/verdict/rules';
-import { formatOption } from '../options';
-import { colours, print } from '../output';
-import { toJson } from '../printers/json';
-import { wrap } from '../terminal-text';
+import { formatOption } from '../options/common';
+import { colours, print } from '../terminal/output';
+import { jsonLine } from '../printers/json';
+import { wrap } from '../terminal/text';
 
 const COLUMNS = 100;
 
@@ -13,13 +13,13 @@ export function addExplain(program: Command): void {
     .command('explain')
     .description('say what a rule reports, with an example; without a rule, list them')
     .addArgument(new Argument('[rule]').choices(RULE_IDS))
-    .addOption(formatOption(['pretty', 'json']))
+    .addOption(formatOption())
     .action(explain);
 }
 
 async function explain(id: string | undefined, { format }: { readonly format: string }): Promise<void> {
   const rules = RULES.filter((rule) => (id ?? rule.id) === rule.id);
-  if (format === 'json') return print(`${toJson({ schema: 1, rules })}\n`);
+  if (format === 'json') return print(jsonLine({ schema: 1, rules }));
   const lines = rules.flatMap(id === undefined ? summaryLines : fullLines);
   return print(`${lines.join('\n')}\n`);
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addScorerOptions, scorerOptionsOf, type ScorerFlags } from '../scorer-options';
+import { addScorerOptions, scorerOptionsOf, type ScorerFlags } from '../options/scorer';
 
 export function addLsp(program: Command): void {
   const command = program

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { BUILTIN_MODEL, sizeText, type ModelList, type StoredModel } from '../../../protocol/models';
 import { LocalModels, type Precision } from '../../../models/catalog/local-models';
-import { detailLines, modelWatcher } from '../model-progress';
-import { formatOption } from '../options';
-import { colours, print, tell } from '../output';
-import { toJson } from '../printers/json';
-import { precisionOption } from '../scorer-options';
-import { inert } from '../terminal-text';
+import { detailLines, modelWatcher } from '../terminal/progress';
+import { formatOption } from '../options/common';
+import { colours, print, tell } from '../terminal/output';
+import { jsonLine } from '../printers/json';
+import { precisionOption } from '../options/scorer';
+import { inert, present } from '../terminal/text';
 
 interface ModelFlags {
   readonly format: 'pretty' | 'json';
@@ -21,10 +21,7 @@ export function addModel(program: Command): void {
     .command('model')
     .description('get, list and remove the models that run on this machine');
   const subcommand = (name: string, description: string): Command =>
-    model
-      .command(name)
-      .description(description)
-      .addOption(formatOption(['pretty', 'json']));
+    model.command(name).description(description).addOption(formatOption());
   subcommand('add', 'download and convert a model, so that it works offline')
     .argument('<model>', NAME)
     .addOption(precisionOption())
@@ -39,19 +36,16 @@ async function add(name: string, { format, precision, dryRun }: ModelFlags): Pro
   const details = await (dryRun
     ? models.describe(name, { precision })
     : models.add(name, { precision, ...modelWatcher() }));
-  if (format === 'json') return print(`${toJson({ schema: 1, ...details })}\n`);
+  if (format === 'json') return print(jsonLine({ schema: 1, ...details }));
   if (dryRun) return print(`${detailLines(details).map(inert).join('\n')}\n`);
-  const flags = [
-    details.use === 'judge' ? '--judge' : '--model',
-    name,
-    ...(precision ? ['--precision', precision] : []),
-  ];
+  const flag = details.use === 'judge' ? '--judge' : '--model';
+  const flags = present(flag, name, precision && ['--precision', precision]);
   tell(`${details.name} is ready, and takes ${sizeText(details.diskBytes)}. Use it with ${flags.join(' ')}.`);
 }
 
 async function list({ format }: ModelFlags): Promise<void> {
   const all = await new LocalModels().list();
-  await print(`${format === 'json' ? toJson({ schema: 1, ...all }) : listing(all)}\n`);
+  await print(format === 'json' ? jsonLine({ schema: 1, ...all }) : `${listing(all)}\n`);
   for (const { name, diskBytes } of all.unfinished) {
     tell(`An unfinished copy of ${name} takes ${sizeText(diskBytes)}. Add it again to resume, or remove it.`);
   }
@@ -59,14 +53,14 @@ async function list({ format }: ModelFlags): Promise<void> {
 
 async function remove(name: string, { format }: ModelFlags): Promise<void> {
   const freedBytes = await new LocalModels().remove(name);
-  if (format === 'json') await print(`${toJson({ schema: 1, name, freedBytes })}\n`);
+  if (format === 'json') await print(jsonLine({ schema: 1, name, freedBytes }));
   else tell(`Removed ${name}, which frees ${sizeText(freedBytes)}.`);
 }
 
 function listing({ folder, models, suggested }: ModelList): string {
-  const item = (name: string, ...lines: string[]): string[] => [
+  const item = (name: string, ...lines: (string | null)[]): string[] => [
     `  ${colours.bold(inert(name))}`,
-    ...lines.map((line) => `    ${inert(line)}`),
+    ...present(...lines).map((line) => `    ${inert(line)}`),
   ];
   const absent = suggested.filter(({ name }) => !models.some((model) => model.name === name));
   return [
@@ -75,20 +69,11 @@ function listing({ folder, models, suggested }: ModelList): string {
     ...models.flatMap((model) => item(model.name, standing(model))),
     '',
     'To add, with "steplint model add NAME":',
-    ...absent.flatMap(({ name, use, summary, accuracy }) =>
-      item(name, `${use} · ${summary}`, ...(accuracy ? [accuracy] : [])),
-    ),
+    ...absent.flatMap(({ name, use, summary, accuracy }) => item(name, `${use} · ${summary}`, accuracy)),
   ].join('\n');
 }
 
 function standing({ use, revision, diskBytes, memoryBytes, licence }: StoredModel): string {
-  return [
-    use,
-    `${sizeText(diskBytes)} on disk`,
-    `about ${sizeText(memoryBytes)} of memory`,
-    licence,
-    revision && `revision ${revision.slice(0, 12)}`,
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  const sizes = [`${sizeText(diskBytes)} on disk`, `about ${sizeText(memoryBytes)} of memory`];
+  return present(use, sizes, licence, revision && `revision ${revision.slice(0, 12)}`).join(' · ');
 }

@@ -1,72 +1,41 @@
 import { Option, type Command } from 'commander';
-import type { CallEstimate } from '../../../protocol/critique';
 import { counted } from '../../../protocol/figures';
-import {
-  RANK_METHODS,
-  TASK_KINDS,
-  type Ranking,
-  type RankMethod,
-  type TaskKind,
-} from '../../../protocol/ranking';
-import type { Aggregate } from '../../../protocol/report';
-import type { FieldMap } from '../../../workspace/config';
-import {
-  addJudgeServerOptions,
-  costOf,
-  criticFor,
-  positiveInteger,
-  requireConsent,
-  type JudgeServerFlags,
-} from '../judge-options';
-import { JudgeProgress } from '../judge-progress';
-import { aggregateOption, forceOption, formatOption, mapOption } from '../options';
-import { EXIT, print, tell } from '../output';
-import { toJson } from '../printers/json';
-import { rankingText } from '../printers/ranking';
-import { addScorerOptions, engineFor, type ScorerFlags } from '../scorer-options';
-import { RunProgress } from '../run-progress';
-import { findSources, STDIN } from '../sources';
+import { RANK_METHODS, TASK_KINDS, type RankMethod, type TaskKind } from '../../../protocol/ranking';
+import { addTraceOptions, aggregateOption, positiveInteger, type ReadFlags } from '../options/common';
+import { addJudgeServerOptions, criticFor, type JudgeServerFlags } from '../options/judge';
+import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
+import { resultJson } from '../printers/json';
+import { rankingText, rejectionText, type RankingOptions } from '../printers/ranking';
+import { failures } from '../run/failures';
+import { costOf, JudgeProgress, requireConsent } from '../run/judging';
+import { findSources } from '../run/sources';
+import { EXIT, exitWith, print, tell } from '../terminal/output';
+import { runWatcher } from '../terminal/progress';
 
-interface RankFlags extends JudgeServerFlags, ScorerFlags {
-  readonly format: 'pretty' | 'json';
+interface RankFlags extends ReadFlags, RankingOptions, JudgeServerFlags, ScorerFlags {
   readonly by: RankMethod;
-  readonly aggregate: Aggregate;
-  readonly map?: FieldMap;
-  readonly force?: true;
   readonly gates: boolean;
   readonly export?: string;
-  readonly all?: true;
-  readonly samples?: true;
   readonly task?: TaskKind;
   readonly votes?: number;
 }
 
+const TASK = 'in a match, solve a checkable task first or write a rubric for an open one (default: auto)';
+const VOTES = 'for each match; each is asked with the sides both ways (default: 1)';
+const JUDGE_NOT_NEEDED =
+  'The judge was not needed: it plays the matches of --by knockout and answers the gates that are questions.';
+
 export function addRank(program: Command): void {
-  const command = program
-    .command('rank')
+  const by = new Option('--by <method>', 'how to pick').choices(Object.keys(RANK_METHODS)).default('best');
+  const command = addTraceOptions(program.command('rank').addOption(by), ['pretty', 'json'], aggregateOption)
     .description('pick the best sample of each problem')
-    .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
-    .addOption(new Option('--by <method>', 'how to pick').choices(Object.keys(RANK_METHODS)).default('best'))
-    .addOption(formatOption(['pretty', 'json']))
-    .addOption(aggregateOption())
-    .addOption(mapOption())
-    .addOption(forceOption())
     .option('--export <file>', 'write the picks to a file')
     .option('--all', 'list every problem')
     .option('--samples', 'also show the samples, failed gates and matches of each problem')
     .option('--no-gates', 'ignore the gates of steplint.jsonc');
   addJudgeServerOptions(addScorerOptions(command))
-    .addOption(
-      new Option(
-        '--task <kind>',
-        'in a match, solve a checkable task first or write a rubric for an open one (default: auto)',
-      ).choices(TASK_KINDS),
-    )
-    .option(
-      '--votes <count>',
-      'for each match; each is asked with the sides both ways (default: 1)',
-      positiveInteger,
-    )
+    .addOption(new Option('--task <kind>', TASK).choices(TASK_KINDS))
+    .option('--votes <count>', VOTES, positiveInteger)
     .action(rank);
 }
 
@@ -76,72 +45,36 @@ async function rank(paths: string[], flags: RankFlags): Promise<void> {
   const engine = engineFor(flags);
   const wantsJudge = flags.by === 'knockout' || (flags.judge ?? flags.judgeUrl) !== undefined;
   const judge = wantsJudge ? await criticFor(engine, flags) : undefined;
-  const progress = new RunProgress();
-  const { sources, problems } = await findSources(paths, flags.map);
-  problems.forEach(progress.onProblem);
-  const judging: { progress?: JudgeProgress } = {};
+  const sources = await findSources(paths, flags.map);
+  let progress = null as JudgeProgress | null;
   const ranking = await engine.runs.rank(sources, {
     ...flags,
     judge,
     gates: flags.gates ? undefined : [],
-    onProgress: progress.onProgress,
-    onProblem: (problem) => {
-      judging.progress?.clear();
-      progress.onProblem(problem);
-    },
-    onEvent: (event) => judging.progress?.onEvent(event),
-    beforeCalls: async (estimate: CallEstimate) => {
-      progress.clear();
+    onProgress: runWatcher().onProgress,
+    onProblem: failures.add,
+    onEvent: (event) => progress?.onEvent(event),
+    beforeCalls: async (estimate) => {
       await requireConsent(estimate, flags);
       tell(costOf(estimate, flags));
-      judging.progress = new JudgeProgress(estimate);
+      progress = new JudgeProgress(estimate);
     },
   });
-  progress.clear();
-  judging.progress?.clear();
 
-  await print(
-    flags.format === 'json'
-      ? `${toJson({ ...ranking, problems: progress.problems })}\n`
-      : rankingText(ranking, flags),
-  );
-  if (judge?.cacheFailure) tell(judge.cacheFailure);
-  if (judge)
-    tell(
-      judging.progress?.describe() ??
-        'The judge was not needed: it plays the matches of --by knockout and answers the gates that are questions.',
-    );
-  const { groups } = ranking;
-  const rejected = groups.filter(({ best }) => best === null);
-  const status =
-    progress.problems.length > 0
-      ? EXIT.incomplete
-      : rejected.length < groups.length
-        ? EXIT.clean
-        : EXIT.findings;
-  if (rejected.length > 0)
-    tell(
-      `Gates rejected every sample of ${rejected.length} of ${counted(groups.length, 'problem')}: ${gatesAgainst(rejected)}.`,
-    );
-  process.exitCode = status;
+  await print(flags.format === 'json' ? resultJson(ranking) : rankingText(ranking, flags));
+  if (judge && progress) progress.end(judge);
+  else if (judge) tell(JUDGE_NOT_NEEDED);
+  const rejection = rejectionText(ranking);
+  if (rejection !== null) tell(rejection);
+  const hasPick = ranking.groups.some(({ best }) => best !== null);
+  if (!hasPick) exitWith(EXIT.findings);
+
   if (flags.export === undefined) return;
-  if (status !== EXIT.clean) {
+  if (!hasPick || failures.count > 0) {
     tell(`The ranking failed, so ${flags.export} was not written.`);
     return;
   }
   const { count, areUnchanged } = await engine.runs.exportPicks(sources, ranking, flags.export, flags);
-  tell(
-    `Wrote ${counted(count, 'pick')} to ${flags.export}, ${areUnchanged ? 'with their records unchanged' : 'as new JSON lines'}.`,
-  );
-}
-
-function gatesAgainst(groups: Ranking['groups']): string {
-  const gates = groups.flatMap(({ gates, samples }) => [
-    ...gates,
-    ...samples.flatMap((sample) => sample.gates),
-  ]);
-  const names = gates.flatMap(({ name, status }) =>
-    status === 'passed' ? [] : `"${name}" ${status === 'failed' ? 'failed' : 'could not be evaluated'}`,
-  );
-  return [...new Set(names)].join(', ');
+  const form = areUnchanged ? 'with their records unchanged' : 'as new JSON lines';
+  tell(`Wrote ${counted(count, 'pick')} to ${flags.export}, ${form}.`);
 }

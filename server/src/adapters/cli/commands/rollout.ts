@@ -1,41 +1,31 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { counted } from '../../../protocol/figures';
-import type { LabelChange } from '../../../protocol/labels';
-import type { Failure } from '../../../protocol/report';
-import { callsText, DEFAULT_ROLLOUTS, rolloutLabels, type RolloutChoices } from '../../../protocol/rollouts';
 import { reasonOf } from '../../../core/errors';
-import type { FieldMap } from '../../../workspace/config';
-import { Engine } from '../../library/engine';
-import { labelFileOf, saveLabels } from '../../../workspace/labels/label-file';
-import { addJudgeServerOptions, criticFor, requireConsent, type JudgeServerFlags } from '../judge-options';
-import { JudgeProgress } from '../judge-progress';
-import { forceOption, formatOption, mapOption } from '../options';
-import { EXIT, print, tell, tellProblem } from '../output';
-import { toJson } from '../printers/json';
-import { ROLLOUT_PRINTERS } from '../printers/rollout';
-import { findSources, STDIN } from '../sources';
-import { tellProblems } from '../tally';
+import { counted } from '../../../protocol/figures';
+import { callsText, DEFAULT_ROLLOUTS, rolloutLabels, type RolloutChoices } from '../../../protocol/rollouts';
+import { labelFileOf } from '../../../workspace/labels/label-file';
+import { Engine, saveLabels, type LabelChange } from '../../library/index';
+import { addTraceOptions, integerUpTo, type ReadFlags } from '../options/common';
+import { addJudgeServerOptions, criticFor, type JudgeServerFlags } from '../options/judge';
+import { jsonLinesPrinter, jsonPrinter, resultJson } from '../printers/json';
+import { rolloutPrinter } from '../printers/rollout';
+import { failures } from '../run/failures';
+import { JudgeProgress, requireConsent } from '../run/judging';
+import { findSources, STDIN } from '../run/sources';
+import { EXIT, exitWith, print, tell } from '../terminal/output';
 
-interface RolloutFlags extends JudgeServerFlags, RolloutChoices {
-  readonly format: keyof typeof ROLLOUT_PRINTERS;
-  readonly map?: FieldMap;
-  readonly force?: true;
+interface RolloutFlags extends JudgeServerFlags, RolloutChoices, ReadFlags<keyof typeof PRINTERS> {
   readonly id?: string[];
   readonly dryRun?: true;
   readonly saveLabels?: true;
 }
 
+const PRINTERS = { pretty: rolloutPrinter, json: jsonPrinter(), jsonl: jsonLinesPrinter };
 const HIGHEST_TEMPERATURE = 2;
-const MOST_ROLLOUTS = 1024;
+const rolloutCount = integerUpTo(1024);
 
 export function addRollout(program: Command): void {
-  const command = program
-    .command('rollout')
+  const command = addTraceOptions(program.command('rollout'), Object.keys(PRINTERS))
     .description('have a language model continue a trace from its steps, to find the one that leads nowhere')
-    .argument('<path...>', `files, folders or globs; ${STDIN} reads standard input`)
-    .addOption(formatOption(Object.keys(ROLLOUT_PRINTERS)))
-    .addOption(mapOption())
-    .addOption(forceOption())
     .option('--id <id>', 'only this trace; may be repeated', (id, ids?: string[]) => [...(ids ?? []), id])
     .option('--rollouts <count>', 'how often to continue each prefix', rolloutCount, DEFAULT_ROLLOUTS)
     .option('--all-steps', 'measure every step, not only enough to find the first dead end')
@@ -50,67 +40,46 @@ async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
   if (flags.saveLabels && paths.includes(STDIN))
     throw new Error('Standard input has no place for labels. Name a file.');
   const critic = await criticFor(new Engine(), flags);
-  const { sources, problems } = await findSources(paths, flags.map);
+  const sources = await findSources(paths, flags.map);
   const options = { ...flags, ids: flags.id };
   const estimate = await critic.rollouts.estimateFiles(sources, options);
-  const found = [...problems, ...(flags.dryRun ? estimate.problems : [])];
   if (!flags.dryRun) await requireConsent(estimate, flags);
   tell(`This takes ${callsText(estimate)} to ${flags.judge}, less any that are cached.`);
-  tellProblems(found);
   if (flags.dryRun) {
-    if (flags.format !== 'pretty') await print(`${toJson({ schema: 1, ...estimate, problems: found })}\n`);
-    process.exitCode = found.length > 0 ? EXIT.incomplete : EXIT.clean;
+    estimate.problems.forEach(failures.add);
+    if (flags.format !== 'pretty') await print(resultJson({ schema: 1, ...estimate }));
     return;
   }
 
   const cancellation = new AbortController();
+  const { signal } = cancellation;
   // With `once`, the cache's own handler would find itself alone and end the process.
-  process.on('SIGINT', () =>
-    cancellation.signal.aborted ? process.exit(EXIT.incomplete) : cancellation.abort(),
-  );
+  process.on('SIGINT', () => (signal.aborted ? process.exit(EXIT.incomplete) : cancellation.abort()));
   const progress = new JudgeProgress(estimate);
-  const printer = ROLLOUT_PRINTERS[flags.format];
+  const printer = PRINTERS[flags.format];
   const labels = new Map(sources.map(({ name }) => [name, new Array<LabelChange>()]));
-  const report = (problem: Failure): void => {
-    if (found.at(-1)?.message !== problem.message) tellProblem(problem);
-    found.push(problem);
-  };
-  let printed = 0;
   await print(printer.begin);
-  const watching = { signal: cancellation.signal, onEvent: progress.onEvent };
-  for await (const item of critic.rollouts.runFiles(sources, { ...options, ...watching })) {
-    progress.clear();
-    if ('problem' in item) {
-      report(item.problem);
-      continue;
-    }
-    const { file, range, failure } = item.trace;
-    await print(printer.trace(item.trace, printed++));
-    if (failure !== null) report({ file, line: range.start.line, message: failure });
-    if (flags.saveLabels) labels.get(file)?.push(...rolloutLabels(item.trace));
+  const items = critic.rollouts.runFiles(sources, { ...options, signal, onEvent: progress.onEvent });
+  for await (const trace of failures.sift(items)) {
+    const { file, range, failure } = trace;
+    await print(printer.trace(trace));
+    if (failure !== null) failures.add({ file, line: range.start.line, message: failure });
+    if (flags.saveLabels) labels.get(file)?.push(...rolloutLabels(trace));
   }
-  for (const [file, changes] of labels) {
-    await save(file, changes).catch((error: unknown) =>
-      report({ file, line: null, message: reasonOf(error) }),
-    );
-  }
-  await print(printer.end({ problems: found, usage: progress.usage }));
-  if (critic.cacheFailure !== null) tell(critic.cacheFailure);
-  tell(progress.describe());
-  if (cancellation.signal.aborted && flags.cache) tell('Run the same command again to resume.');
-  process.exitCode = found.length > 0 || cancellation.signal.aborted ? EXIT.incomplete : EXIT.clean;
+  for (const [file, changes] of labels) await save(file, changes);
+  await print(printer.end?.({ problems: failures.list, usage: progress.usage }));
+  progress.end(critic);
+  if (signal.aborted && flags.cache) tell('Run the same command again to resume.');
+  if (signal.aborted) exitWith(EXIT.incomplete);
 }
 
 async function save(file: string, changes: readonly LabelChange[]): Promise<void> {
   const count = changes.filter(({ label }) => label !== null).length;
   if (count === 0) return;
-  await saveLabels(file, changes);
-  tell(`Saved ${counted(count, 'label')} in ${labelFileOf(file)}.`);
-}
-
-function rolloutCount(typed: string): number {
-  if (/^\d+$/.test(typed) && Number(typed) >= 1 && Number(typed) <= MOST_ROLLOUTS) return Number(typed);
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_ROLLOUTS.toLocaleString('en')}.`);
+  await saveLabels(file, changes).then(
+    () => tell(`Saved ${counted(count, 'label')} in ${labelFileOf(file)}.`),
+    (error: unknown) => failures.add({ file, line: null, message: reasonOf(error) }),
+  );
 }
 
 function temperature(typed: string): number {

@@ -1,6 +1,6 @@
 import { percent } from '../../../protocol/figures';
 import { CURVES, type CurveName, type RankAccuracy } from '../../../protocol/ranking';
-import { colours } from '../output';
+import { colours } from '../terminal/output';
 import { table } from './table';
 
 /** Where two marks fall on one spot, they stand side by side. */

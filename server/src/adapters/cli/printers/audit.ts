@@ -1,13 +1,17 @@
 import { LARGE_MOVE, type Audit, type ChangeEffect } from '../../../protocol/audit';
 import { signed } from '../../../protocol/credit';
 import { counted } from '../../../protocol/figures';
-import { colours } from '../output';
-import { inert } from '../terminal-text';
+import { colours } from '../terminal/output';
+import { inert } from '../terminal/text';
 
 const COLUMNS = ['traces', 'shift', '95% interval', 'rose', 'fell', 'if wrong', 'with checks'];
 const WIDTHS = [7, 8, 17, 6, 6, 10, 13];
 const NAME_WIDTH = 20;
 const HEADINGS = { kept: 'Meaning kept', broken: 'Meaning broken' } as const;
+const LEGEND = [
+  `The shift is the mean change in the trace's score, in points out of 100. "Rose" and "fell" count`,
+  `moves of over ${100 * LARGE_MOVE} points. Traces that are wrong already are not broken again.`,
+];
 
 export function auditTable({ scorer, traces, available, changes }: Audit): string {
   const sections = Object.entries(HEADINGS).flatMap(([meaning, heading]) => [
@@ -19,12 +23,7 @@ export function auditTable({ scorer, traces, available, changes }: Audit): strin
     `${inert(scorer)} on ${traces.toLocaleString('en')} of ${counted(available, 'trace')}`,
     '',
     ...sections,
-    colours.dim(
-      `The shift is the mean change in the trace's score, in points out of 100. "Rose" and "fell" count`,
-    ),
-    colours.dim(
-      `moves of over ${100 * LARGE_MOVE} points. Traces that are wrong already are not broken again.`,
-    ),
+    ...LEGEND.map(colours.dim),
     '',
   ].join('\n');
 }

@@ -1,14 +1,9 @@
-import {
-  MEASURES,
-  type Change,
-  type Comparison,
-  type MeasureName,
-  type Pair,
-} from '../../../protocol/comparison';
+import { MEASURES } from '../../../protocol/comparison';
 import { counted } from '../../../protocol/figures';
-import type { Sample } from '../../../protocol/runs';
-import { colours } from '../output';
-import { cell, PAGE_WIDTH, table } from './table';
+import type { Change, Comparison, MeasureName, Pair } from '../../library/index';
+import { colours } from '../terminal/output';
+import { present } from '../terminal/text';
+import { answerCell, cell, expectedCell, ID_WIDTH, MOST_LISTED, PAGE_WIDTH, table } from './table';
 
 interface Scale {
   readonly factor: number;
@@ -23,18 +18,10 @@ const SCALES: Partial<Record<MeasureName, Scale>> = {
   characters: { factor: 1, digits: 0, unit: '' },
 };
 
-const MOST_LISTED = 20;
-const ID_WIDTH = 40;
-const ANSWER_WIDTH = 24;
-
 export function comparisonText(comparison: Comparison, listsAll: boolean): string {
   const { pairs, unpaired } = comparison;
   if (pairs.length + unpaired.length === 0) return '';
-  const section = <Item>(
-    title: string,
-    items: readonly Item[],
-    linesOf: (item: Item) => string[],
-  ): string[] => {
+  const section = <Item>(title: string, items: readonly Item[], linesOf: (item: Item) => string[]) => {
     const listed = listsAll ? items : items.slice(0, MOST_LISTED);
     const more = items.length - listed.length;
     const rest = more > 0 ? [colours.dim(`  and ${more.toLocaleString('en')} more; --all lists them`)] : [];
@@ -63,23 +50,17 @@ function pairLines(pair: Pair): string[] {
   const good = basis === 'outcome' ? 'right' : 'with no proved error';
   const counts = [samples.old, samples.new].map(({ good, count }) => `${good} of ${count}`).join(' → ');
   const faulty = pair.change === 'worse' ? after : before;
-  const facts = [
-    ...(samples.old.count + samples.new.count > 2 ? [`${counts} ${good}`] : []),
-    `${answerOf(before)} → ${answerOf(after)}`,
-    ...(after.reference === null ? [] : [`expected ${cell(after.reference, ANSWER_WIDTH)}`]),
-    ...(faulty.rules.length === 0 || faulty.firstError === null
-      ? []
-      : [
-          `${faulty === before ? 'had an' : 'first'} error in step ${faulty.firstError + 1} (${faulty.rules.join(', ')})`,
-        ]),
+  const { rules, firstError } = faulty;
+  const error = `${faulty === before ? 'had an' : 'first'} error`;
+  const facts = present(
+    samples.old.count + samples.new.count > 2 && `${counts} ${good}`,
+    `${answerCell(before)} → ${answerCell(after)}`,
+    expectedCell(after),
+    rules.length > 0 && firstError !== null && `${error} in step ${firstError + 1} (${rules.join(', ')})`,
     partingText(pair),
-  ];
+  );
   const problem = cell(pair.problem ?? '', Math.max(20, PAGE_WIDTH - id.length - 4));
   return [`  ${colours.bold(id)}  ${colours.dim(problem)}`.trimEnd(), `    ${facts.join(' · ')}`];
-}
-
-function answerOf({ answer, outcome }: Sample): string {
-  return answer === null ? (outcome === 'cut-off' ? 'cut off' : 'no answer') : cell(answer, ANSWER_WIDTH);
 }
 
 function changeLines({ changes, errorKinds }: Comparison): string[] {
@@ -95,12 +76,9 @@ function changeLines({ changes, errorKinds }: Comparison): string[] {
 }
 
 function changeRow(label: string, change: Change, { factor, digits, unit }: Scale): string[] {
+  const decimals = { minimumFractionDigits: digits, maximumFractionDigits: digits };
   const figure = (value: number, signDisplay: 'auto' | 'exceptZero'): string =>
-    (factor * value).toLocaleString('en', {
-      minimumFractionDigits: digits,
-      maximumFractionDigits: digits,
-      signDisplay,
-    });
+    (factor * value).toLocaleString('en', { ...decimals, signDisplay });
   const { interval } = change;
   return [
     label,
@@ -118,15 +96,10 @@ function closingLines({ pairs, worse, better, unpaired, changes }: Comparison): 
   const reworded = count(({ problemDiffers }) => problemDiffers);
   const ungraded = count(({ basis }) => basis === 'errors');
   const same = pairs.length - worse.length - better.length;
-  const [example] = [...worse, ...better];
-  return [
+  return present(
     `${counted(pairs.length, 'pair')} on ${counted(problems, 'problem')}: ${worse.length} worse, ${better.length} better, ${same} the same; ${counted(unpaired.length, 'trace')} with no partner.`,
-    ...(reworded > 0
-      ? [`In ${counted(reworded, 'pair')}, the id is the same and the problem's text is not.`]
-      : []),
-    ...(ungraded > 0
-      ? [`For want of a reference, ${counted(ungraded, 'pair')} went by proved errors alone.`]
-      : []),
-    ...(example === undefined ? [] : [colours.dim('--show ID puts a pair side by side.')]),
-  ];
+    reworded > 0 && `In ${counted(reworded, 'pair')}, the id is the same and the problem's text is not.`,
+    ungraded > 0 && `For want of a reference, ${counted(ungraded, 'pair')} went by proved errors alone.`,
+    same < pairs.length && colours.dim('--show ID puts a pair side by side.'),
+  );
 }

@@ -1,7 +1,7 @@
 import { rateText, signed, type CreditTree } from '../../../protocol/credit';
 import { stepsText, stretchesOf, type Stretch } from '../../../protocol/credit-outline';
-import { colours } from '../output';
-import { clipEnd, inert, wrap } from '../terminal-text';
+import { colours } from '../terminal/output';
+import { clipEnd, inert, wrap } from '../terminal/text';
 import { WIDTH } from './pretty';
 
 export function creditLines(tree: CreditTree, withTree: boolean): string[] {

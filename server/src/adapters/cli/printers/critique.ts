@@ -1,30 +1,26 @@
-import {
-  votesText,
-  type Critique,
-  type CritiquedTrace,
-  type PromptSuggestion,
-  type Review,
-} from '../../../protocol/critique';
+import { groupBy } from '../../../core/text/group-by';
+import { votesText } from '../../../protocol/critique';
 import { counted } from '../../../protocol/figures';
-import { colours } from '../output';
-import { clipEnd, wrap } from '../terminal-text';
+import type { Critique, CritiquedTrace, PromptSuggestion, Review } from '../../library/index';
+import { colours } from '../terminal/output';
+import { clipEnd, present, wrap } from '../terminal/text';
 import { MARGIN, traceLines, WIDTH } from './pretty';
 import type { Printer } from './printer';
+
+type Closing = Record<'promptSuggestion', PromptSuggestion | null>;
 
 /** The JSON has all of it. */
 const LONGEST_REMARK = 1200;
 
 /** The check's view of a trace, with what the judge said beneath the steps. */
-export function critiquePrinter(everyStep: boolean): Printer<CritiquedTrace> {
+export function critiquePrinter(everyStep: boolean): Printer<CritiquedTrace, Closing> {
   return {
-    begin: () => '',
     trace: (trace) => {
       const remarksOn = (step: number): string[] =>
         judgementLines(trace, step, everyStep).map((line) => MARGIN + line);
       return [...traceLines(trace, { everyStep, remarksOn }), ...reviewLines(trace), '', ''].join('\n');
     },
-    end: (_, closing) =>
-      closing?.promptSuggestion ? suggestionLines(closing.promptSuggestion).join('\n') : '',
+    end: ({ promptSuggestion }) => (promptSuggestion ? suggestionLines(promptSuggestion).join('\n') : ''),
   };
 }
 
@@ -47,22 +43,19 @@ function judgementLines({ steps, findings }: CritiquedTrace, index: number, ever
 
 function verdictWords({ verdict, probability, basis, votes }: Critique): string {
   const chance = basis === 'tokens' ? `${Math.min(99, Math.round(100 * probability))}% sound` : null;
-  const details = [votesText(votes), chance].filter((detail) => detail !== null);
+  const details = present(votesText(votes), chance);
   return details.length === 0 ? verdict : `${verdict} (${details.join('; ')})`;
 }
 
 function reviewLines({ steps, review }: CritiquedTrace): string[] {
-  const counts = new Map<string, number>();
-  for (const { critique, unjudged } of steps) {
-    const state = critique?.verdict ?? (unjudged?.kind === 'not-asked' ? 'not asked' : 'unjudged');
-    counts.set(state, (counts.get(state) ?? 0) + 1);
-  }
-  const tally = Array.from(counts, ([state, count]) => `${count} ${state}`).join(', ') || 'no steps';
-  const lines = [
-    `Judge ${review.judge} (${review.method}): ${tally}.`,
-    ...rubricLines(review),
-    ...trackLines(review),
-  ];
+  const byState = groupBy(
+    steps,
+    ({ critique, unjudged }) =>
+      critique?.verdict ?? (unjudged?.kind === 'not-asked' ? 'not asked' : 'unjudged'),
+  );
+  const tally = Array.from(byState, ([state, { length }]) => `${length} ${state}`).join(', ') || 'no steps';
+  const heading = `Judge ${review.judge} (${review.method}): ${tally}.`;
+  const lines = [heading, ...rubricLines(review), ...trackLines(review)];
   return lines.flatMap(paragraph).map((line) => `  ${line}`);
 }
 

@@ -9,8 +9,8 @@ import {
   SEEN_LABELS,
   type Row,
 } from '../../../protocol/trust-text';
-import { colours } from '../output';
-import { inert, wrap } from '../terminal-text';
+import { colours } from '../terminal/output';
+import { inert, wrap } from '../terminal/text';
 
 const NAME_WIDTH = 36;
 const FIGURE_WIDTH = 14;

@@ -1,6 +1,6 @@
 import { failedGates } from '../../../protocol/gates';
 import type { Range, Severity } from '../../../protocol/report';
-import { inert } from '../terminal-text';
+import { inert } from '../terminal/text';
 import type { Printer } from './printer';
 
 type Properties = Readonly<Record<string, string | number | undefined>>;
@@ -9,7 +9,6 @@ const COMMANDS: Readonly<Record<Severity, string>> = { error: 'error', warning: 
 
 /** Workflow commands, which GitHub Actions shows as annotations. */
 export const githubPrinter: Printer = {
-  begin: () => '',
   trace(trace) {
     const { file, id, findings } = trace;
     const lines = findings.map(({ rule, severity, range, message, directive }) =>
@@ -18,14 +17,12 @@ export const githubPrinter: Printer = {
     const gates = failedGates(trace).map((text) =>
       command('warning', { file, line: trace.range.start.line + 1, title: `gate in ${id}` }, text),
     );
-    return [...lines, ...gates].join('');
+    return [...lines, ...gates];
   },
-  end: (problems) =>
-    problems
-      .map(({ file, line, message }) =>
-        command('error', { file, line: line === null ? undefined : line + 1, title: 'not checked' }, message),
-      )
-      .join(''),
+  end: ({ problems }) =>
+    problems.map(({ file, line, message }) =>
+      command('error', { file, line: line === null ? undefined : line + 1, title: 'not checked' }, message),
+    ),
 };
 
 /** GitHub takes columns only within one line. */

@@ -1,10 +1,11 @@
+import { groupBy } from '../../../core/text/group-by';
 import { gateText } from '../../../protocol/gates';
 import { MARK_SYMBOLS, stepMark, traceMark, type MarkKind } from '../../../protocol/marks';
 import { fixHeading, fixText } from '../../../protocol/remarks';
-import type { FindingReport, Range, Severity, StepReport, TraceReport } from '../../../protocol/report';
-import { codeFrame } from '../code-frame';
-import { colours } from '../output';
-import { clipEnd, inert, wrap } from '../terminal-text';
+import type { FindingReport, Severity, StepReport, TraceReport } from '../../../protocol/report';
+import { codeFrame } from './code-frame';
+import { colours } from '../terminal/output';
+import { clipEnd, inert, wrap } from '../terminal/text';
 import type { Printer } from './printer';
 
 export interface PrettyOptions {
@@ -27,57 +28,55 @@ const PAINT: Partial<Record<Severity | MarkKind, (text: string) => string>> = {
 };
 
 export function prettyPrinter(options: PrettyOptions): Printer {
-  return { begin: () => '', trace: (trace) => `${traceLines(trace, options).join('\n')}\n`, end: () => '' };
+  return { trace: (trace) => traceLines(trace, options).map((line) => `${line}\n`) };
 }
 
 export function traceLines(trace: TraceReport, { everyStep, remarksOn }: PrettyOptions): string[] {
-  const paint = paintFor(trace.severity);
   const { points } = traceMark(trace);
   const score = points === null ? '' : `  score ${points}`;
   const heading = [
-    `${colours.bold(inert(`${trace.file}:${trace.range.start.line + 1}`))}  ${colours.dim(inert(`id ${trace.id}${score}`))}`,
-    `  ${paint(inert(trace.summary))}`,
+    traceHeading(trace, score),
+    `  ${paintFor(trace.severity)(inert(trace.summary))}`,
     ...trace.notes.map((note) => `  Note: ${inert(note)}`),
     ...(trace.gates ?? []).flatMap((gate) => gateText(gate) ?? []).map((text) => `  Gate ${inert(text)}`),
   ];
   const problem = trace.problem === null ? [] : [colours.dim(margin('Problem') + oneLine(trace.problem))];
+  const findingsAt = groupBy(trace.findings, ({ step }) => step);
   const steps = trace.steps.flatMap((step, index) => {
+    const [findings, remarks] = [findingsAt.get(index), remarksOn?.(index) ?? []];
+    if (!findings && !everyStep && remarks.length === 0) return [];
     const label = stepMargin(step, index);
-    const findings = trace.findings.filter((finding) => finding.step === index);
-    const remarks = remarksOn?.(index) ?? [];
-    if (findings.length === 0)
-      return everyStep || remarks.length > 0 ? [label + oneLine(step.text), ...remarks] : [];
-    return [
-      ...findings.flatMap((finding) => findingLines(finding, trace.file, { label, text: step.text })),
-      ...remarks,
-    ];
+    const lines = findings?.flatMap((finding) => findingLines(finding, trace.file, label, step.text));
+    return [...(lines ?? [label + oneLine(step.text)]), ...remarks];
   });
-  const closing = trace.findings
-    .filter((finding) => finding.step === null)
-    .flatMap((finding) =>
-      findingLines(finding, trace.file, { label: margin('Answer'), text: finding.quote }),
-    );
+  const closing = (findingsAt.get(null) ?? []).flatMap((finding) =>
+    findingLines(finding, trace.file, margin('Answer'), finding.quote),
+  );
   if (steps.length + closing.length === 0 && !everyStep) return [...heading, ''];
   return [...heading, '', ...problem, ...steps, ...closing, ''];
 }
 
-function findingLines(
-  finding: FindingReport,
-  file: string,
-  { label, text }: { label: string; text: string },
-): string[] {
+export function traceHeading(
+  { file, range, id }: Pick<TraceReport, 'file' | 'range' | 'id'>,
+  more = '',
+): string {
+  return `${colours.bold(inert(`${file}:${range.start.line + 1}`))}  ${colours.dim(inert(`id ${id}${more}`))}`;
+}
+
+function findingLines(finding: FindingReport, file: string, label: string, text: string): string[] {
+  const { line, character } = finding.range.start;
   const paint = paintFor(finding.severity);
   const frame = codeFrame(text, finding.span ?? { start: 0, end: text.length }, WIDTH);
   const fix = fixText(finding);
   const paintFix = finding.fixSafety === 'unsafe' ? colours.yellow : colours.green;
   const details = [
     paint(frame.underline),
-    ...wrap(`${finding.severity}: ${finding.message}`, WIDTH).map((line) => paint(line)),
+    ...wrap(`${finding.severity}: ${finding.message}`, WIDTH).map(paint),
     ...wrap(finding.directive, WIDTH),
-    ...(fix === null ? [] : wrap(`${fixHeading(finding)} ${fix}`, WIDTH).map((line) => paintFix(line))),
-    colours.dim(`${finding.rule} at ${location(file, finding.range)}`),
+    ...(fix === null ? [] : wrap(`${fixHeading(finding)} ${fix}`, WIDTH).map(paintFix)),
+    colours.dim(`${finding.rule} at ${inert(file)}:${line + 1}:${character + 1}`),
   ];
-  return [label + frame.line, ...details.map((line) => MARGIN + line)];
+  return [label + frame.line, ...details.map((detail) => MARGIN + detail)];
 }
 
 export function stepMargin(step: StepReport, index: number): string {
@@ -96,8 +95,4 @@ function margin(label: string): string {
 
 function oneLine(text: string): string {
   return inert(clipEnd(text.replace(/\s+/g, ' '), WIDTH));
-}
-
-function location(file: string, { start }: Range): string {
-  return `${inert(file)}:${start.line + 1}:${start.character + 1}`;
 }

@@ -2,12 +2,12 @@ import path from 'node:path';
 import { counted, percent } from '../../../protocol/figures';
 import { gateText } from '../../../protocol/gates';
 import { pointsOf } from '../../../protocol/marks';
-import type { Match, RankedGroup, RankedSample, Ranking } from '../../../protocol/ranking';
-import type { Outcome } from '../../../protocol/report';
+import type { Match, Outcome, RankedGroup, RankedSample, Ranking } from '../../library/index';
 import { groupBy } from '../../../core/text/group-by';
-import { colours } from '../output';
+import { colours } from '../terminal/output';
+import { present } from '../terminal/text';
 import { accuracyLines } from './accuracy-plot';
-import { cell, PAGE_WIDTH, table } from './table';
+import { answerCell, cell, expectedCell, ID_WIDTH, MOST_LISTED, PAGE_WIDTH, table } from './table';
 
 export interface RankingOptions {
   /** List every problem. */
@@ -16,10 +16,8 @@ export interface RankingOptions {
   readonly samples?: true;
 }
 
-const MOST_LISTED = 20;
-const ID_WIDTH = 40;
-const ANSWER_WIDTH = 24;
 const INDENT = '    ';
+const VICTORIES = { judge: 'wins', tie: 'goes on by score', failed: 'goes on by score, as the judge failed' };
 
 export function rankingText(ranking: Ranking, options: RankingOptions): string {
   const { groups } = ranking;
@@ -38,31 +36,40 @@ export function rankingText(ranking: Ranking, options: RankingOptions): string {
   ].join('\n');
 }
 
+/** Names the gates that left a problem without a pick; null if none did. */
+export function rejectionText({ groups }: Ranking): string | null {
+  const rejected = groups.filter(({ best }) => best === null);
+  if (rejected.length === 0) return null;
+  const gates = rejected.flatMap((group) => [group, ...group.samples]).flatMap((each) => each.gates);
+  const names = gates.flatMap(({ name, status }) =>
+    status === 'passed' ? [] : `"${name}" ${status === 'failed' ? 'failed' : 'could not be evaluated'}`,
+  );
+  const share = `${rejected.length} of ${counted(groups.length, 'problem')}`;
+  return `Gates rejected every sample of ${share}: ${[...new Set(names)].join(', ')}.`;
+}
+
 function groupLines(group: RankedGroup, options: RankingOptions): string[] {
-  const { problem, best, note, answers, gates } = group;
+  const { problem, best, note, gates, matches } = group;
   const samples = toldApart(group.samples);
   const pick = best === null ? undefined : samples[0];
-  const accepted = samples.filter(({ isRejected }) => !isRejected).length;
-  const facts = pick && [
-    `${colours.bold(pick.id)}  ${answerOf(pick)}`,
-    ...(pick.outcome !== 'correct' && pick.reference !== null
-      ? [`expected ${cell(pick.reference, ANSWER_WIDTH)}`]
-      : []),
-    ...(pick.score === null ? [] : [`score ${pointsOf(pick.score)}`]),
-    ...(pick.answerIndex === null || accepted === 1
-      ? []
-      : [`${answers[pick.answerIndex]?.votes} of ${accepted} give it`]),
-    ...(group.isTie ? ['a tie'] : []),
-  ];
-  const rejections = [...gates.map(gateText), ...(options.samples ? [] : rejectionsOf(samples))];
-  return [
+  const remarks = present(note, ...gates.map(gateText), !options.samples && rejectionsOf(samples));
+  return present(
     colours.dim(cell(problem ?? 'The problem is not known.', PAGE_WIDTH)),
-    ...(facts ? [`  ${markOf(group.outcome)} ${facts.join(' · ')}`] : []),
-    ...[note, ...rejections].flatMap((line) => (line === null ? [] : detail(line))),
-    ...(options.samples
-      ? [...sampleLines(samples), ...group.matches.flatMap((match) => matchLines(match, samples)), '']
-      : []),
-  ];
+    pick && `  ${markOf(group.outcome)} ${factsOf(pick, group).join(' · ')}`,
+    remarks.map((line) => detail(line)),
+    options.samples && [...sampleLines(samples), ...matches.flatMap((each) => matchLines(each, samples)), ''],
+  );
+}
+
+function factsOf(pick: RankedSample, { samples, answers, isTie }: RankedGroup): string[] {
+  const accepted = samples.filter(({ isRejected }) => !isRejected).length;
+  return present(
+    `${colours.bold(pick.id)}  ${answerCell(pick)}`,
+    pick.outcome !== 'correct' && expectedCell(pick),
+    pick.score !== null && `score ${pointsOf(pick.score)}`,
+    pick.answerIndex !== null && accepted > 1 && `${answers[pick.answerIndex]?.votes} of ${accepted} give it`,
+    isTie && 'a tie',
+  );
 }
 
 /** With ids that are fit to print, and that name the sample's place too where they repeat. */
@@ -75,14 +82,14 @@ function toldApart(samples: readonly RankedSample[]): RankedSample[] {
 }
 
 function rejectionsOf(samples: readonly RankedSample[]): string[] {
-  const failures = samples.flatMap(({ id, gates }) =>
+  const rejections = samples.flatMap(({ id, gates }) =>
     gates.flatMap(({ name, scope, status }) =>
       scope === 'trace' && status !== 'passed'
         ? { id, gate: status === 'failed' ? name : `${name} (not evaluated)` }
         : [],
     ),
   );
-  return [...groupBy(failures, ({ gate }) => gate)].map(
+  return [...groupBy(rejections, ({ gate }) => gate)].map(
     ([gate, rejected]) =>
       `Gate ${gate} rejects ${rejected.length}: ${rejected.map(({ id }) => id).join(', ')}`,
   );
@@ -93,36 +100,25 @@ function sampleLines(samples: readonly RankedSample[]): string[] {
     markOf(sample.outcome),
     sample.id,
     String(pointsOf(sample.score) ?? '–'),
-    answerOf(sample),
-    [
-      ...(sample.confidence === null ? [] : [`${Math.round(100 * sample.confidence)}% sure`]),
-      ...(sample.reward === null ? [] : [`reward ${sample.reward.toFixed(2)}`]),
-      ...sample.rules,
-      ...(sample.isRejected ? ['rejected'] : []),
-    ].join(' · '),
+    answerCell(sample),
+    present(
+      sample.confidence !== null && `${Math.round(100 * sample.confidence)}% sure`,
+      sample.reward !== null && `reward ${sample.reward.toFixed(2)}`,
+      sample.rules,
+      sample.isRejected && 'rejected',
+    ).join(' · '),
   ]);
   return table(rows, 'llrll').flatMap((line, index) => [
     INDENT + line,
-    ...(samples[index]?.gates ?? [])
-      .flatMap((gate) => gateText(gate) ?? [])
-      .map((text) => detail(`Gate ${text}`, 2)),
+    ...present(...(samples[index]?.gates ?? []).map(gateText)).map((text) => detail(`Gate ${text}`, 2)),
   ]);
 }
 
-function matchLines(
-  { round, sides, winner, votes, decidedBy, reason }: Match,
-  samples: readonly RankedSample[],
-): string[] {
+function matchLines(match: Match, samples: readonly RankedSample[]): string[] {
+  const { round, sides, winner, votes, decidedBy, reason } = match;
   const idOf = (index: number): string => samples[index]?.id ?? '';
-  const how = { judge: 'wins', tie: 'goes on by score', failed: 'goes on by score, as the judge failed' }[
-    decidedBy
-  ];
-  return [
-    detail(
-      `Round ${round + 1}: ${idOf(sides[0])} ${votes.join('–')} ${idOf(sides[1])}; ${idOf(winner)} ${how}`,
-    ),
-    ...(reason === '' ? [] : [colours.dim(detail(reason, 2))]),
-  ];
+  const result = `${idOf(sides[0])} ${votes.join('–')} ${idOf(sides[1])}; ${idOf(winner)} ${VICTORIES[decidedBy]}`;
+  return present(detail(`Round ${round + 1}: ${result}`), reason !== '' && colours.dim(detail(reason, 2)));
 }
 
 function gateLines(groups: readonly RankedGroup[]): string[] {
@@ -145,22 +141,15 @@ function closingLines({ groups, by, accuracy }: Ranking): string[] {
   const samples = groups.reduce((sum, group) => sum + group.samples.length, 0);
   const picks = groups.filter(({ best }) => best !== null).length;
   const ties = groups.filter(({ isTie }) => isTie).length;
-  const lines = [
-    `${counted(samples, 'sample')} of ${counted(groups.length, 'problem')}: ${counted(picks, 'pick')} by ${by}${ties > 0 ? `, ${ties} of them after a tie` : ''}.`,
-  ];
-  if (!accuracy) return lines;
+  const afterTies = ties > 0 ? `, ${ties} of them after a tie` : '';
+  const total = `${counted(samples, 'sample')} of ${counted(groups.length, 'problem')}: ${counted(picks, 'pick')} by ${by}${afterTies}.`;
+  if (!accuracy) return [total];
   const { picked, problemCount, auc } = accuracy;
-  return [
-    ...lines,
+  return present(
+    total,
     `The pick is right in ${percent(picked.value)} of ${counted(problemCount, 'problem')} (95% interval ${percent(picked.low)} to ${percent(picked.high)}).`,
-    ...(auc === null
-      ? []
-      : [`Within a problem, a right sample outscores a wrong one ${percent(auc)} of the time.`]),
-  ];
-}
-
-function answerOf({ answer, outcome }: RankedSample): string {
-  return answer === null ? (outcome === 'cut-off' ? 'cut off' : 'no answer') : cell(answer, ANSWER_WIDTH);
+    auc !== null && `Within a problem, a right sample outscores a wrong one ${percent(auc)} of the time.`,
+  );
 }
 
 function markOf(outcome: Outcome | null): string {

@@ -24,13 +24,9 @@ export function sarifPrinter(): Printer {
   const tool = { driver: { name: 'steplint', version, rules } };
   let printed = 0;
   return {
-    begin: () =>
-      `{"version":"2.1.0","runs":[{"tool":${toJson(tool)},"columnKind":"utf16CodeUnits","results":[`,
-    trace: (trace) =>
-      resultsOf(trace)
-        .map((result) => `${printed++ === 0 ? '' : ','}\n${toJson(result)}`)
-        .join(''),
-    end(problems) {
+    begin: `{"version":"2.1.0","runs":[{"tool":${toJson(tool)},"columnKind":"utf16CodeUnits","results":[`,
+    trace: (trace) => resultsOf(trace).map((result) => `${printed++ === 0 ? '' : ','}\n${toJson(result)}`),
+    end({ problems }) {
       const invocation = {
         executionSuccessful: problems.length === 0,
         toolExecutionNotifications: problems.map(notificationOf),

@@ -2,8 +2,8 @@ import wrapAnsi from 'wrap-ansi';
 import type { Pair } from '../../../protocol/comparison';
 import { counted } from '../../../protocol/figures';
 import type { TraceReport } from '../../../protocol/report';
-import { colours } from '../output';
-import { inert } from '../terminal-text';
+import { colours } from '../terminal/output';
+import { inert } from '../terminal/text';
 import { partingText } from './comparison';
 import { MARGIN, paintFor, stepMargin } from './pretty';
 import { padded, PAGE_WIDTH } from './table';
@@ -22,16 +22,14 @@ export function sideBySide(pair: Pair, before: TraceReport, after: TraceReport):
   const problem = pair.problemDiffers
     ? both((trace) => paragraph(trace.problem ?? ''))
     : lines(pair.problem ?? '', PAGE_WIDTH);
+  const placeOf = (trace: TraceReport): string =>
+    `${trace === before ? 'old' : 'new'}  ${trace.file}:${trace.range.start.line + 1}`;
   const shared = pair.partsAt ? `, after ${counted(from, 'shared step')}` : '';
   return [
     `${colours.bold(`id ${inert(pair.id)}`)}  ${pair.change} · ${partingText(pair)}${shared}`,
     ...problem.map(colours.dim),
     '',
-    ...both((trace) => [
-      ...paragraph(`${trace === before ? 'old' : 'new'}  ${trace.file}:${trace.range.start.line + 1}`).map(
-        colours.bold,
-      ),
-    ]),
+    ...both((trace) => paragraph(placeOf(trace)).map(colours.bold)),
     ...both((trace) => paragraph(trace.summary).map(paintFor(trace.severity))),
     '',
     ...Array.from({ length: stepCount - from }, (_, offset) =>

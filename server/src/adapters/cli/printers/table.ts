@@ -1,8 +1,13 @@
 import stringWidth from 'string-width';
-import { clipEnd, inert } from '../terminal-text';
+import type { Sample } from '../../../protocol/runs';
+import { clipEnd, inert } from '../terminal/text';
 import { MARGIN, WIDTH } from './pretty';
 
 export const PAGE_WIDTH = MARGIN.length + WIDTH;
+export const ID_WIDTH = 40;
+/** Without --all. */
+export const MOST_LISTED = 20;
+const ANSWER_WIDTH = 24;
 
 /** Lines up cells, which may be coloured. `alignments` has an `l` or an `r` for each column. */
 export function table(rows: readonly (readonly string[])[], alignments: string): string[] {
@@ -25,4 +30,12 @@ export function padded(cell: string, width: number, isRightAligned = false): str
 /** Users' text as one harmless line of at most so many columns. */
 export function cell(text: string, columns: number): string {
   return inert(clipEnd(text.replace(/\s+/g, ' ').trim(), columns));
+}
+
+export function answerCell({ answer, outcome }: Pick<Sample, 'answer' | 'outcome'>): string {
+  return answer === null ? (outcome === 'cut-off' ? 'cut off' : 'no answer') : cell(answer, ANSWER_WIDTH);
+}
+
+export function expectedCell({ reference }: Pick<Sample, 'reference'>): string | null {
+  return reference === null ? null : `expected ${cell(reference, ANSWER_WIDTH)}`;
 }

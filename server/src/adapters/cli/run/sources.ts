@@ -5,13 +5,14 @@ import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import picomatch from 'picomatch';
 import { glob, isDynamicPattern } from 'tinyglobby';
-import { counted } from '../../protocol/figures';
-import type { Failure } from '../../protocol/report';
-import { TRACE_DOCUMENT_NAME } from '../../protocol/sniff';
-import { STDIN_FOLDER } from '../../workspace/files/nearest-file';
-import type { FieldMap } from '../../workspace/config';
-import { SKIPPED_FOLDERS, traceFilesIn } from '../../analysis/find-files';
-import { firstNames, tell } from './output';
+import { counted } from '../../../protocol/figures';
+import { TRACE_DOCUMENT_NAME } from '../../../protocol/sniff';
+import { STDIN_FOLDER } from '../../../workspace/files/nearest-file';
+import type { FieldMap } from '../../../workspace/config';
+import { SKIPPED_FOLDERS, traceFilesIn } from '../../../analysis/find-files';
+import { tell } from '../terminal/output';
+import { firstNames } from '../terminal/text';
+import { failures } from './failures';
 
 export interface Source {
   readonly path: string;
@@ -25,39 +26,30 @@ export const STDIN = '-';
 
 const KILLED_BY_SIGNAL = 128;
 
-/** The files that the arguments stand for, each once, and a problem for each argument that stands for none. */
-export async function findSources(
-  args: readonly string[],
-  map?: FieldMap,
-): Promise<{ sources: Source[]; problems: Failure[] }> {
+/** The files that the arguments stand for, each once. An argument that stands for none is a failure. */
+export async function findSources(args: readonly string[], map?: FieldMap): Promise<Source[]> {
   const sources = new Map<string, Source>();
-  const problems: Failure[] = [];
   for (const arg of new Set(args)) {
     const found = await sourcesFor(arg, map);
-    if (typeof found === 'string') problems.push({ file: arg, line: null, message: found });
+    if (typeof found === 'string') failures.add({ file: arg, line: null, message: found });
     else
       for (const source of found) {
         const key = path.resolve(source.path);
         if (!sources.has(key) || !source.isIncidental) sources.set(key, source);
       }
   }
-  return { sources: [...sources.values()], problems };
-}
-
-/** The one file that an argument names. */
-export async function sourceOf(arg: string): Promise<Source> {
-  return arg === STDIN ? { path: await spoolStdin(), name: '<stdin>' } : { path: arg, name: arg };
+  return [...sources.values()];
 }
 
 /** The sources, or the reason that there are none. */
 async function sourcesFor(arg: string, map?: FieldMap): Promise<Source[] | string> {
-  if (arg === STDIN) return [await sourceOf(arg)];
+  if (arg === STDIN) return [{ path: await spoolStdin(), name: '<stdin>' }];
   const entry = await stat(arg).catch((error: unknown) => (error as NodeJS.ErrnoException).code);
   const exists = typeof entry === 'object';
   if (exists && entry.isDirectory())
     return foundIn(arg, await filesIn(arg, map)) ?? 'No trace found in this folder.';
   if (exists || !isDynamicPattern(arg))
-    return entry === 'ENOENT' ? 'There is no such file or folder.' : [await sourceOf(arg)];
+    return entry === 'ENOENT' ? 'There is no such file or folder.' : [{ path: arg, name: arg }];
   const pattern = arg.split(path.sep).join('/');
   const matches = await glob(pattern, { absolute: path.isAbsolute(arg), ignore: SKIPPED_FOLDERS });
   return foundIn(picomatch.scan(pattern).base || '.', matches.sort()) ?? 'No file matches this pattern.';

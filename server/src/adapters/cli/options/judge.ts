@@ -1,27 +1,16 @@
 import { existsSync } from 'node:fs';
-import { createInterface } from 'node:readline/promises';
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { ChatBackend } from '../../protocol/chat';
-import {
-  EFFORTS,
-  MANY_CALLS,
-  METHODS,
-  type CallEstimate,
-  type Effort,
-  type MethodName,
-} from '../../protocol/critique';
-import { isLoopback } from '../../protocol/endpoints';
-import type { Critic, CriticOptions } from '../library/critic';
-import { listModels, openAiBackend } from '../library/endpoints';
-import type { Engine } from '../library/engine';
-import { LOCAL_JUDGE_LIMITS, publicModel, type Precision } from '../../models/catalog/local-models';
-import { modelWatcher } from './model-progress';
-import { inert } from './terminal-text';
+import { Option, type Command } from 'commander';
+import { LOCAL_JUDGE_LIMITS, publicModel, type Precision } from '../../../models/catalog/local-models';
+import type { ChatBackend } from '../../../protocol/chat';
+import { EFFORTS, MANY_CALLS, METHODS, type Effort, type MethodName } from '../../../protocol/critique';
+import type { Critic, CriticOptions } from '../../library/critic';
+import { listModels, openAiBackend } from '../../library/endpoints';
+import type { Engine } from '../../library/engine';
+import type { ConsentFlags } from '../run/judging';
+import { modelWatcher } from '../terminal/progress';
+import { positiveInteger } from './common';
 
-export interface JudgeServerFlags {
-  readonly judge?: string;
-  readonly judgeUrl?: string;
-  readonly yes?: true;
+export interface JudgeServerFlags extends ConsentFlags {
   readonly cache: boolean;
   readonly timeout?: number;
   readonly concurrency?: number;
@@ -38,19 +27,13 @@ export interface JudgeFlags extends JudgeServerFlags {
 const KEY_VARIABLE = 'STEPLINT_JUDGE_KEY';
 const EXAMPLE = '--judge-url http://localhost:11434/v1 --judge qwen3:8b';
 const MOST_NAMED_MODELS = 10;
-/** More would overflow a timer. */
-const LARGEST_NUMBER = 2_000_000;
 
 export function addJudgeOptions(command: Command): Command {
+  const method = new Option('--method <method>', 'how to judge').choices(Object.keys(METHODS));
+  const effort = new Option('--effort <effort>', 'buy votes or a re-check').choices(Object.keys(EFFORTS));
   return addJudgeServerOptions(command)
-    .addOption(
-      new Option('--method <method>', 'how to judge').choices(Object.keys(METHODS)).default('stepwise'),
-    )
-    .addOption(
-      new Option('--effort <effort>', 'buy votes or a re-check')
-        .choices(Object.keys(EFFORTS))
-        .default('quick'),
-    );
+    .addOption(method.default('stepwise'))
+    .addOption(effort.default('quick'));
 }
 
 /** Which judge to ask and within what limits, whatever it is asked. */
@@ -109,32 +92,4 @@ async function backendFor(engine: Engine, flags: JudgeServerFlags): Promise<Chat
 
 function isLocalName(name: string): boolean {
   return /[/\\]/.test(name) || existsSync(name);
-}
-
-/** Throws unless the job is small or the user agrees. A judge on this machine sends no bill, so scripts may go on. */
-export async function requireConsent(estimate: CallEstimate, flags: JudgeServerFlags): Promise<void> {
-  if (flags.yes || estimate.most <= MANY_CALLS) return;
-  const cost = costOf(estimate, flags);
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    if (flags.judgeUrl === undefined || isLoopback(flags.judgeUrl)) return;
-    throw new Error(`${cost} Add --yes to go ahead.`);
-  }
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.once('close', () => resolve(''));
-    terminal.question(`${inert(cost)} Go ahead? [y/N] `).then(resolve, () => resolve(''));
-  });
-  terminal.close();
-  if (!/^y(?:es)?$/i.test(answer.trim())) throw new Error('Nothing was sent to the judge.');
-}
-
-export function costOf({ fewest, most }: CallEstimate, { judge }: JudgeServerFlags): string {
-  const count = [...new Set([fewest, most])].map((calls) => calls.toLocaleString('en')).join(' to ');
-  return `This takes about ${count} call${most === 1 ? '' : 's'} to ${judge}, less any that are cached.`;
-}
-
-export function positiveInteger(typed: string): number {
-  const number = Number(typed);
-  if (Number.isInteger(number) && number > 0 && number <= LARGEST_NUMBER) return number;
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${LARGEST_NUMBER.toLocaleString('en')}.`);
 }

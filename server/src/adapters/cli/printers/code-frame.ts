@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
-import type { Span } from '../../core/text/span';
-import { clipEnd, clipStart, inert } from './terminal-text';
+import type { Span } from '../../../core/text/span';
+import { clipEnd, clipStart, inert } from '../terminal/text';
 
 export interface CodeFrame {
   readonly line: string;
@@ -17,7 +17,10 @@ export function codeFrame(text: string, span: Span, columns: number): CodeFrame 
   const room = columns - quoteWidth;
   const following = inert(text.slice(span.end, span.end + 2 * columns));
   const roomAfter = Math.min(stringWidth(following), Math.floor(room / 3));
-  const before = clipStart(inert(text.slice(0, span.start)), room - roomAfter);
+  const before = clipStart(
+    inert(text.slice(Math.max(0, span.start - 2 * columns), span.start)),
+    room - roomAfter,
+  );
   const after = clipEnd(following, room - stringWidth(before));
   return {
     line: before + quote + after,
