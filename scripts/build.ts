@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { build, type BuildOptions } from 'esbuild';
 import { noticesFor } from './build/notices';
 import { copyRuntimes, HOST, runtimeInDist, TARGETS } from './build/onnx-runtime';
+import { PACKAGES_APART, packagesApart, zodInEnglish } from './build/start-up';
 import { pageBundles } from './pages';
 
 /**
@@ -34,6 +35,7 @@ const nodeBundles: BuildOptions = {
     'check-worker': 'server/src/analysis/check-worker.ts',
     'language-server': 'server/src/adapters/lsp/main.ts',
     extension: 'client/src/extension.ts',
+    ...PACKAGES_APART,
   },
   outdir: 'dist',
   bundle: true,
@@ -43,10 +45,12 @@ const nodeBundles: BuildOptions = {
   mainFields: ['module', 'main'],
   // The ES build of tinyglobby makes its `require` from this, which a CommonJS bundle lacks.
   define: { 'import.meta.url': '__filename' },
+  // Node's own import() cannot find the names that a CommonJS bundle exports.
+  supported: { 'dynamic-import': false },
   external: ['vscode', '*.node'],
   minifyWhitespace: true,
   minifySyntax: true,
-  plugins: [runtimeInDist],
+  plugins: [runtimeInDist, packagesApart, zodInEnglish],
   logLevel: 'warning',
 };
 
