@@ -32,7 +32,7 @@ const nodeBundles: BuildOptions = {
     index: 'server/src/adapters/library/index.ts',
     'model-process': 'server/src/models/onnx/model-process.ts',
     'language-process': 'server/src/models/onnx/language/language-process.ts',
-    'check-worker': 'server/src/analysis/check-worker.ts',
+    'check-worker': 'server/src/analysis/threads/check-worker.ts',
     'language-server': 'server/src/adapters/lsp/main.ts',
     extension: 'client/src/extension.ts',
     ...PACKAGES_APART,

@@ -65,8 +65,8 @@ describe('calibration', () => {
   it('applies to open documents and to subfolders, and never lifts a proved error', async () => {
     const engine = engineWith((text) => (text.includes('plums') ? 0.999 : rosy(text)));
     const file = scratch.write('deep/run.jsonl', recordOf('a', SLIPPED_STEPS));
-    const document = engine.openDocument('record.trace');
-    const inEditor = async () => (await document.check(SLIPPED_DOCUMENT, { origin: file }))!.traces[0]!;
+    const document = engine.openDocument('record.trace', file);
+    const inEditor = async () => (await document.check(SLIPPED_DOCUMENT))!.traces[0]!;
     assert.equal((await inEditor()).steps[0]!.score, 0.999);
     await engine.labels.calibrate(labelled());
     for (const trace of [await inEditor(), ...(await check(engine, file))]) {

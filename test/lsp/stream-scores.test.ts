@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { Engine, type Scorer, type StepScore } from '../../server/src/adapters/library/index';
 import { streamScores } from '../../server/src/adapters/lsp/scoring/stream-scores';
 import type { Result } from '../../server/src/adapters/lsp/session';
-import { LiveScores } from '../../server/src/analysis/live-scores';
+import { Cache } from '../../server/src/analysis/cache';
+import { LiveScores } from '../../server/src/analysis/scorers/live-scores';
 import { fakeScorer } from '../service/fake-scorer';
 import { eventually } from '../support/eventually';
 import { SOUND_DOCUMENT as text } from '../support/plums';
@@ -24,7 +25,7 @@ describe('streaming scores', () => {
         return [{ steps, sound: null }];
       },
     };
-    const live = new LiveScores('slow', fakeScorer());
+    const live = new LiveScores('slow', fakeScorer(), new Cache(1));
     const document = new Engine({ model: live }).openDocument('a.trace');
     const check = async (): Promise<Result> => ({
       report: (await document.check(text))!,
@@ -41,7 +42,7 @@ describe('streaming scores', () => {
       signal: new AbortController().signal,
       pending: ({ report }) => report.traces.filter(({ isStandIn }) => isStandIn),
       renew: (trace) => {
-        document.forget(trace);
+        document.forgetScores(trace);
         return check();
       },
       publish: (soFar) => drawn.push(marksOf(soFar)),

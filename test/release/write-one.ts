@@ -20,9 +20,9 @@ async function fix(file: string, output?: string) {
 }
 
 async function exportRows(kind: 'records' | 'csv') {
-  const exploration = new Exploration(run);
+  const exploration = new Exploration(engine.analysis, run);
   const keys = new Map<number, string>();
-  await exploration.update(engine, {
+  await exploration.update({
     onUpdate: ({ rows }) => rows.forEach((row) => keys.set(row.index, row.key)),
   });
   await exploration.export(kind, [...keys.values()], 'out.jsonl');
@@ -42,7 +42,7 @@ const WRITERS = {
   'exporting a table': () => exportRows('csv'),
   async 'exporting pairs'() {
     const handlers = new Map();
-    answerCreditRequests((method, handler) => void handlers.set(method, handler));
+    answerCreditRequests((method, handler) => void handlers.set(method, handler), engine);
     const [uri, target] = [run, 'out.jsonl'].map((file) => pathToFileURL(file).href);
     await handlers.get('steplint/exportPairs')({ uri, target });
   },

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { meanInterval, shareChangeInterval, shareInterval } from '../../server/src/core/statistics/intervals';
-import { isWorseBeyondNoise } from '../../server/src/adapters/library/runs';
+import { isWorseBeyondNoise } from '../../server/src/features/compare/compare';
 import { PROBLEM, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { sampleOf, useRuns } from './support';
 

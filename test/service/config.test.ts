@@ -50,7 +50,6 @@ describe('the config file', () => {
     ['a missing comma', '{"version": 1 "rules": {}}', /not valid JSON: comma expected\.$/],
     ['UTF-16', Buffer.from('{}', 'utf16le').toString(), /not saved as UTF-8/],
     ['a list', '[]', /Line 1: the file must be an object\.$/],
-    ['a misspelt rule', '{"rules": {\n"lop": "off"}}', /Line 2: "lop" is not a known rule/],
     [
       'a misspelt level',
       '{"rules": {"loop": "warn"}}',

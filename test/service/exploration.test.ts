@@ -31,7 +31,7 @@ describe('exploring a run', () => {
         }));
       },
     };
-    const [engine, exploration] = [new Engine({ model }), new Exploration(run)];
+    const exploration = new Exploration(new Engine({ model }).analysis, run);
     const onUpdate = (update: RunUpdate) => {
       state.updates.push(update);
       for (const row of update.rows) state.rows[row.index] = row;
@@ -40,7 +40,7 @@ describe('exploring a run', () => {
     return Object.assign(state, {
       exploration,
       progress: () => state.updates.at(-1)!.progress,
-      update: (options: Partial<ExploreOptions> = {}) => exploration.update(engine, { ...options, onUpdate }),
+      update: (options: Partial<ExploreOptions> = {}) => exploration.update({ ...options, onUpdate }),
     });
   }
 
@@ -88,7 +88,7 @@ describe('exploring a run', () => {
       ['stock-9', null, 'stopped'],
     );
     await run.update({ aggregate: 'min' });
-    assert.deepEqual([run.scored, run.rows[0]?.result?.score], [10, 0.9]);
+    assert.deepEqual([run.scored, run.rows[0]?.result?.score], [7, 0.9]);
   });
 
   it('keeps its scores when it is cancelled, and resumes from there', async () => {

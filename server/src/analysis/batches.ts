@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { NO_RECORD, type SourceRecord } from '../formats/record';
+import type { Job } from './job';
 
 /** Large enough to spread the cost of a call to the model, small enough to keep an editor responsive. */
 const BATCH_CHARACTERS = 48_000;
@@ -7,12 +8,12 @@ const BATCH_RECORDS = 64;
 
 /**
  * Groups records, and between groups lets other work, such as a cancellation, have its turn. An empty source gives
- * `NO_RECORD`, which reads as a problem.
+ * `NO_RECORD`, which reads as a failure.
  */
 export async function* inBatches(
-  records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
-  signal?: AbortSignal,
-  { skip, most = BATCH_RECORDS }: { skip?: (record: SourceRecord) => boolean; most?: number } = {},
+  records: AsyncIterable<SourceRecord>,
+  { skip, signal }: Pick<Job, 'skip' | 'signal'>,
+  most = BATCH_RECORDS,
 ): AsyncGenerator<SourceRecord[]> {
   let batch: SourceRecord[] = [];
   let characters = 0;

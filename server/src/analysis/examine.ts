@@ -1,70 +1,91 @@
-import { assess, type Assessment, type Choices, type Scoring } from '../core/verdict/assess';
-import { calibrated, type Calibration } from '../core/verdict/calibration';
 import { gatherEvidence, type Evidence } from '../core/checks/evidence';
-import { judgeOutcome, type Verdict } from '../core/maths/answers/outcome';
-import type { Aggregate } from '../protocol/report';
 import { reasonOf } from '../core/errors';
-import type { Scorer, ScorerInput } from '../core/verdict/scorer';
-import type { Memo } from '../core/text/memo';
+import { judgeOutcome, type Verdict } from '../core/maths/answers/outcome';
+import { Memo } from '../core/text/memo';
 import type { Reasoning, Trace } from '../core/trace/trace';
+import { assess, type Assessment, type Scoring } from '../core/verdict/assess';
+import { calibrated } from '../core/verdict/calibration';
+import type { ScorerInput } from '../core/verdict/scorer';
+import type { JudgeInput } from '../models/judges/method';
+import type { Job } from './job';
+
+export interface Checks {
+  readonly evidence: Evidence;
+  /** Why the checks gave nothing; null if they worked. */
+  readonly failure: string | null;
+}
 
 /** All that we conclude about a trace. It holds no source positions, so it stays true when the trace moves. */
 export interface Examination {
+  readonly evidence: Evidence;
+  /** Before any calibration. */
+  readonly scoring: Scoring;
   readonly assessment: Assessment;
   readonly verdict: Verdict;
   /** Why a source of evidence gave nothing; null where it worked. */
   readonly failures: { readonly checks: string | null; readonly scorer: string | null };
 }
 
-export interface Examined {
-  readonly trace: Trace;
-  readonly examination: Examination;
+export interface Examined<T extends Trace = Trace> extends Examination {
+  readonly trace: T;
 }
 
-export interface Method extends Choices {
-  readonly scorer: Scorer;
-  readonly aggregate: Aggregate;
-  readonly calibration?: Calibration;
-  readonly signal?: AbortSignal;
-  readonly memo?: Memo;
-}
-
-interface Checked extends ScorerInput {
-  readonly trace: Trace;
-  readonly failure: string | null;
-}
+type Method = Pick<Job, 'scorer' | 'aggregate' | 'calibration' | 'thresholds' | 'signal' | 'memo'>;
 
 export const NO_EVIDENCE: Evidence = { findings: [], signals: [], steps: [] };
 
-/** Runs the checks and the scorer. If one fails, the other's result stands. Rejects only when cancelled. */
-export async function examine(
-  traces: readonly Trace[],
+/**
+ * Runs the checks, unless `known` has their result, and the scorer. If one fails, the other's result stands. Rejects
+ * only when cancelled.
+ */
+export async function examine<T extends Trace>(
+  traces: readonly T[],
   method: Method,
-  gather = gatherEvidence,
-): Promise<Examined[]> {
-  const checked = traces.map((trace) => runChecks(trace, (reasoning) => gather(reasoning, method.memo)));
-  const scorings = await runScorer(checked, method);
-  return checked.map((input, index) => {
-    const raw = scorings[index] ?? scorerFailure('It left this trace out.');
-    const scoring = method.calibration && 'steps' in raw ? calibrated(raw, method.calibration) : raw;
-    const { assessment, failure } = assessOrLeaveUnscored(input, scoring, method);
-    const { verdict, failure: outcomeFailure } = runOutcomeChecker(input.trace);
-    const failures = { checks: input.failure ?? outcomeFailure, scorer: failure };
-    return { trace: input.trace, examination: { assessment, verdict, failures } };
+  known: (trace: T) => Checks | undefined = () => undefined,
+): Promise<Examined<T>[]> {
+  const { memo = new Memo(), calibration } = method;
+  const checked = traces.map((trace) => ({ trace, ...(known(trace) ?? runChecks(trace, memo)) }));
+  const inputs = checked.map(({ trace, evidence }) => ({ reasoning: reasoningOf(trace), evidence, memo }));
+  const scorings = await runScorer(inputs, method);
+  return checked.map(({ trace, evidence, failure }, index) => {
+    const assessed = (scoring: Scoring): Pick<Examination, 'scoring' | 'assessment'> => {
+      const scores = calibration && 'steps' in scoring ? calibrated(scoring, calibration) : scoring;
+      try {
+        return { scoring, assessment: assess(trace, evidence, scores, method) };
+      } catch (error) {
+        if ('unscored' in scoring) throw error;
+        return assessed(scorerFailure(error));
+      }
+    };
+    const { scoring, assessment } = assessed(scorings[index] ?? scorerFailure('It left this trace out.'));
+    const outcome = runOutcomeChecker(trace);
+    const failures = {
+      checks: failure ?? outcome.failure,
+      scorer: 'unscored' in scoring ? scoring.unscored : null,
+    };
+    return { trace, evidence, scoring, assessment, verdict: outcome.verdict, failures };
   });
 }
 
-export function runChecks(trace: Trace, gather = gatherEvidence): Checked {
-  const reasoning = reasoningOf(trace);
+export function runChecks(reasoning: Reasoning, memo?: Memo): Checks {
   try {
-    return { trace, reasoning, evidence: gather(reasoning), failure: null };
+    return { evidence: gatherEvidence(reasoningOf(reasoning), memo), failure: null };
   } catch (error) {
-    return { trace, reasoning, evidence: NO_EVIDENCE, failure: `The checks failed: ${reasonOf(error)}` };
+    return { evidence: NO_EVIDENCE, failure: `The checks failed: ${reasonOf(error)}` };
   }
 }
 
-/** A copy without the reference and the labels, so that no check or scorer can reach them. */
-function reasoningOf({ context, problem, steps, answer }: Trace): Reasoning {
+/** For what a judge wrote itself. Throws if the checks fail, since their silence would pass it. */
+export const checkJudge: JudgeInput['check'] = (reasoning) => ({
+  findings: gatherEvidence(reasoning).findings,
+});
+
+export function judgeInput(reasoning: Reasoning, evidence: Evidence, check = checkJudge): JudgeInput {
+  return { reasoning: reasoningOf(reasoning), evidence, check };
+}
+
+/** A copy without the reference and the labels, so that no check, scorer or judge can reach them. */
+export function reasoningOf({ context, problem, steps, answer }: Reasoning): Reasoning {
   return { context, problem, steps, answer };
 }
 
@@ -77,32 +98,14 @@ export function runOutcomeChecker(trace: Trace): { verdict: Verdict; failure: st
   }
 }
 
-async function runScorer(
-  checked: readonly Checked[],
-  { scorer, signal, memo }: Omit<Method, 'aggregate'>,
-): Promise<Scoring[]> {
-  const inputs = checked.map(({ reasoning, evidence }) => ({ reasoning, evidence, memo }));
+async function runScorer(inputs: readonly ScorerInput[], method: Method): Promise<Scoring[]> {
   try {
-    return inputs.length === 0 ? [] : await scorer.score(inputs, signal);
+    return inputs.length === 0 ? [] : await method.scorer.score(inputs, method.signal);
   } catch (error) {
-    signal?.throwIfAborted();
+    method.signal?.throwIfAborted();
     if (inputs.length === 1) return [scorerFailure(error)];
     // One trace may be the cause, and the others keep their scores.
-    return (await Promise.all(checked.map((one) => runScorer([one], { scorer, signal })))).flat();
-  }
-}
-
-function assessOrLeaveUnscored(
-  input: Checked,
-  scoring: Scoring,
-  choices: Choices,
-): { assessment: Assessment; failure: string | null } {
-  const failure = 'unscored' in scoring ? scoring.unscored : null;
-  try {
-    return { assessment: assess(input.reasoning, input.evidence, scoring, choices), failure };
-  } catch (error) {
-    if (failure !== null) throw error;
-    return assessOrLeaveUnscored(input, scorerFailure(error), choices);
+    return (await Promise.all(inputs.map((one) => runScorer([one], method)))).flat();
   }
 }
 

@@ -3,7 +3,8 @@ import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { glob } from 'tinyglobby';
-import { holdsBatchRequests } from './batch-requests';
+import { batchLineOf } from '../formats/apis/batch';
+import { recordsOf } from './read';
 import type { FieldMap } from '../workspace/config';
 import { holdsTraces } from './recognise';
 
@@ -50,4 +51,11 @@ async function unreachableIn(folder: string): Promise<string[]> {
 async function showsTraces(file: string, map?: FieldMap): Promise<boolean> {
   if (map && MAYBE_RECORDS.test(file)) return true;
   return holdsTraces(await text(createReadStream(file, { end: SNIFFED_BYTES })), path.resolve(file));
+}
+
+/** The input of a Batch API job is read along with its results, and never alone. */
+async function holdsBatchRequests(file: string): Promise<boolean> {
+  for await (const first of recordsOf({ path: file, name: file }, {}))
+    return batchLineOf(first)?.kind === 'request';
+  return false;
 }

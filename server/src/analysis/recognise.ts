@@ -1,5 +1,5 @@
 import { looksLikeTraces } from '../formats/sniff';
-import { fieldMapOf } from '../features/records/data-files';
+import { fieldMapOf } from '../workspace/config';
 
 /** Whether to check a file that was merely opened. `name` is a path, or any other name. */
 export async function holdsTraces(text: string, name: string): Promise<boolean> {

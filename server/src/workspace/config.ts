@@ -4,82 +4,28 @@ import { applyEdits, modify } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import type { FieldMap } from '../formats/field-map';
 import { CONFIG_NAME } from '../protocol/config-name';
-import type { Failure } from '../protocol/report';
-import type { Gate } from '../core/gates/gate';
-import { nearestFile } from './files/nearest-file';
+import { CONFIG_VERSION, fieldMapSchema, type Config } from './config-schema';
 import { replaceBytes } from './files/replace-bytes';
-import { whileUnchanged } from './files/while-unchanged';
 import { writeWhole } from './files/write-whole';
-import { reasonOf } from '../core/errors';
-import { CONFIG_VERSION, configSchema, fieldMapSchema, type Config } from './config-schema';
-import { calibrationFor } from './calibration';
-import type { Job } from '../analysis/options';
-import { parseConfig } from './parse-config';
-import { dismissedFor } from './dismissals';
-import { workspaceFile } from './workspace-file';
+import { nearestAbove } from './locate';
+import { parseConfig, type ParsedConfig } from './parse-config';
 
 export { FIELD_ROLES, parseFieldMap, type FieldMap } from '../formats/field-map';
 
-export interface Configured {
-  readonly job: Job;
-  /** A setting that cannot be read is a problem, and is left out. */
-  readonly problems: Failure[];
-}
-
 const EMPTY_CONFIG = `{\n  "version": ${CONFIG_VERSION}\n}\n`;
-const DEFAULTS = configSchema.parse({});
 
-const configIn = whileUnchanged(async (file) => parseConfig(await readFile(file, 'utf8'), file));
-
-/** The job with the settings that apply to a file. A field map or gates of its own stay. */
-export function configured(job: Job, file: string): Promise<Configured> {
-  return withSettings(job, [
-    async () => ({ map: job.map ?? (await configuredFieldMap(file)) }),
-    ...workspaceSettings(job, file),
-  ]);
-}
-
-/** For text that is not on disk, and was taken from the file `origin` or from none. */
-export function configuredForText(job: Job, origin: string | null): Promise<Configured> {
-  return withSettings(job, workspaceSettings(job, origin));
-}
-
-type Setting = () => Promise<Partial<Job>>;
-
-function workspaceSettings(job: Job, file: string | null): Setting[] {
-  return [
-    async () => {
-      const { rules, thresholds, gates } = await configFor(file);
-      return { rules: { ...rules, ...job.rules }, thresholds, gates: job.gates ?? gates };
-    },
-    async () => (job.rawScores ? {} : { calibration: await calibrationFor(file, job.scorer.id) }),
-    async () => (job.showDismissed ? {} : { dismissed: await dismissedFor(file) }),
-  ];
-}
-
-async function withSettings(plainJob: Job, settings: readonly Setting[]): Promise<Configured> {
-  let job = plainJob;
-  const messages = new Set<string>();
-  for (const setting of settings) {
-    try {
-      job = { ...job, ...(await setting()) };
-    } catch (error) {
-      messages.add(reasonOf(error));
-    }
-  }
-  return { job, problems: [...messages].map((message) => ({ file: job.name, line: null, message })) };
-}
-
-async function configFor(file: string | null): Promise<Config> {
-  const configFile = workspaceFile(file, CONFIG_NAME);
-  return configFile === null ? DEFAULTS : configIn(configFile);
+export async function readConfig(configFile: string): Promise<ParsedConfig> {
+  return parseConfig(await readFile(configFile, 'utf8'), configFile);
 }
 
 /** The field map that the nearest config gives a file: under its exact path, else under the last glob that fits. */
-export async function configuredFieldMap(file: string): Promise<FieldMap | undefined> {
-  const configFile = nearestConfig(file);
+export async function configuredFieldMap(
+  file: string,
+  read: (configFile: string) => Promise<Config> = readConfig,
+): Promise<FieldMap | undefined> {
+  const configFile = nearestAbove(file, CONFIG_NAME);
   if (configFile === null) return undefined;
-  const entries = Object.entries((await configIn(configFile)).fields);
+  const entries = Object.entries((await read(configFile)).fields);
   const key = keyFor(file, configFile);
   const entry =
     entries.find(([glob]) => glob === key) ??
@@ -87,8 +33,9 @@ export async function configuredFieldMap(file: string): Promise<FieldMap | undef
   return entry?.[1];
 }
 
-export async function configuredGates(file: string): Promise<readonly Gate[]> {
-  return (await configFor(file)).gates;
+/** `name` is a path, or any other name. */
+export async function fieldMapOf(name: string): Promise<FieldMap | undefined> {
+  return path.isAbsolute(name) ? configuredFieldMap(name) : undefined;
 }
 
 /** Saves a file's field map in the nearest config, or a new one in `folder`, and keeps its comments. Returns its path. */
@@ -97,7 +44,7 @@ export async function saveFieldMap(
   map: FieldMap,
   folder = path.dirname(file),
 ): Promise<string> {
-  const existing = nearestConfig(file);
+  const existing = nearestAbove(file, CONFIG_NAME);
   const configFile = existing ?? path.resolve(folder, CONFIG_NAME);
   const text = existing === null ? EMPTY_CONFIG : await readFile(existing, 'utf8');
   parseConfig(text, configFile);
@@ -109,10 +56,6 @@ export async function saveFieldMap(
     ? writeWhole(configFile, [after])
     : replaceBytes(existing, { start: 0, before, after }));
   return configFile;
-}
-
-function nearestConfig(file: string): string | null {
-  return nearestFile(path.dirname(path.resolve(file)), CONFIG_NAME);
 }
 
 function keyFor(file: string, configFile: string): string {

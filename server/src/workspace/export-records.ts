@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
+import { recordDigest } from '../core/trace/identity';
 import type { SourceRecord } from '../formats/record';
 import { chosenBytes } from '../formats/files/chosen-bytes';
 import { packagingOf } from '../formats/files/file-bytes';
 import { writeExport } from './files/write-export';
-import type { FieldMap } from './config';
-import { fieldMapOf } from '../features/records/data-files';
+import { configuredFieldMap, type FieldMap } from './config';
 
 type Chunks = AsyncGenerator<Uint8Array | string>;
 
@@ -49,11 +48,6 @@ export function exportByDigest(
   return writeExport(target, content(), [file]);
 }
 
-/** White space at its ends is left out: the last trace of a document gains some when another follows it. */
-export function recordDigest({ text }: SourceRecord): string {
-  return createHash('sha1').update(text.trim()).digest('base64');
-}
-
 async function* contentWith(
   file: string,
   isChosen: (record: SourceRecord) => boolean,
@@ -62,5 +56,5 @@ async function* contentWith(
   const packaging = await packagingOf(file);
   if (packaging === 'zip')
     yield await (await import('../formats/files/eval-archive')).chosenSamples(file, isChosen);
-  else yield* chosenBytes(file, packaging, isChosen, { map: map ?? (await fieldMapOf(file)) });
+  else yield* chosenBytes(file, packaging, isChosen, { map: map ?? (await configuredFieldMap(file)) });
 }

@@ -7,7 +7,13 @@ import {
   type ParseError,
 } from 'jsonc-parser';
 import type { z } from 'zod';
+import { RULE_IDS } from '../core/verdict/rules';
 import { configSchema, type Config } from './config-schema';
+
+export interface ParsedConfig extends Config {
+  /** A later or an earlier release may have them. They are left out of `rules`. */
+  readonly unknownRules: readonly string[];
+}
 
 type Issue = z.core.$ZodIssue;
 
@@ -27,7 +33,7 @@ const TYPE_NAMES: Readonly<Partial<Record<string, string>>> = {
 };
 
 /** Throws with each fault and its line. A file of comments alone sets nothing. */
-export function parseConfig(source: string, configFile: string): Config {
+export function parseConfig(source: string, configFile: string): ParsedConfig {
   if (source.includes('\0')) throw new Error(`${configFile} could not be read: it is not saved as UTF-8.`);
   const text = source.replace(/^\ufeff/, ' ');
   const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
@@ -37,8 +43,9 @@ export function parseConfig(source: string, configFile: string): Config {
     const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
     throw new Error(`${configFile}:${lineAt(errors[0].offset)} is not valid JSON: ${cause.toLowerCase()}.`);
   }
+  const unknownRules = takeUnknownRules(value);
   const result = configSchema.safeParse(value === undefined ? {} : value);
-  if (result.success) return result.data;
+  if (result.success) return { ...result.data, unknownRules };
   const tree = parseTree(text);
   const faults = result.error.issues
     .flatMap(faultsOf)
@@ -48,13 +55,19 @@ export function parseConfig(source: string, configFile: string): Config {
   throw new Error(`${configFile} is not a valid config. ${faults.join(' ')}`);
 }
 
+function takeUnknownRules(config: unknown): string[] {
+  const rules = (config as { rules?: unknown } | null | undefined)?.rules;
+  if (typeof rules !== 'object' || rules === null || Array.isArray(rules)) return [];
+  const unknown = Object.keys(rules).filter((name) => !RULE_IDS.includes(name));
+  for (const name of unknown) Reflect.deleteProperty(rules, name);
+  return unknown;
+}
+
 function faultsOf(issue: Issue): Fault[] {
   const path = issue.path.filter((part) => typeof part !== 'symbol');
   const key = path.findLast((part) => typeof part === 'string');
-  if (issue.code === 'unrecognized_keys') {
-    const hint = key === 'rules' ? 'rule ("steplint explain" lists them)' : 'key';
-    return issue.keys.map((name) => ({ path: [...path, name], text: `"${name}" is not a known ${hint}` }));
-  }
+  if (issue.code === 'unrecognized_keys')
+    return issue.keys.map((name) => ({ path: [...path, name], text: `"${name}" is not a known key` }));
   const demand = demandOf(issue);
   if (demand === null) return [{ path, text: issue.message }];
   const subject = typeof path.at(-1) === 'number' ? `each of "${key ?? ''}"` : `"${key ?? ''}"`;

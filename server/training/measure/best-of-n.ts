@@ -5,9 +5,9 @@ import type { Interval } from '../../src/protocol/runs';
 import { meanInterval, shareChangeInterval, shareInterval } from '../../src/core/statistics/intervals';
 import { choose, type Selector } from '../../src/features/rank/choose';
 import { fieldsOf, type Field } from '../../src/features/rank/field';
-import type { RunTrace } from '../../src/analysis/run-trace';
+import type { RunTrace } from '../../src/analysis/runs/run-trace';
 import { Engine } from '../../src/adapters/library/engine';
-import { RunReader } from '../../src/analysis/read-run';
+import { RunReader } from '../../src/analysis/runs/read-run';
 import { readJsonLines } from '../data-files';
 import type { GradedRow } from './figures';
 
@@ -45,9 +45,9 @@ export async function bestOfN({ folder }: { readonly folder: string }): Promise<
 }
 
 async function figuresOf(engine: Engine, file: string): Promise<Figures[]> {
-  const reader = new RunReader((each, options) => engine.checkFile(each, options), {});
-  const traces = await reader.read(file, []);
-  if (reader.problems[0]) throw new Error(`${file}: ${reader.problems[0].message}`);
+  const reader = new RunReader(engine.analysis, { gates: [] });
+  const traces = await reader.readAll(file);
+  if (reader.failures[0]) throw new Error(`${file}: ${reader.failures[0].message}`);
   const rows = readJsonLines<SampleRow>(file);
   const rowOf = ({ sample }: RunTrace): SampleRow | undefined => rows[sample.place.record];
   const byFile: IsRight = (trace) => rowOf(trace)?.final_answer_correct === true;

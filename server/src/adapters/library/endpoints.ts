@@ -3,7 +3,7 @@ import type { ConnectionTest } from '../../protocol/endpoints';
 import { reasonOf } from '../../core/errors';
 import { eitherSignal } from '../../core/signals';
 import { vllmScorer, type VllmOptions } from '../../models/scorers/vllm';
-import { Engine } from './engine';
+import type { Engine } from './engine';
 
 export { openAiBackend, type OpenAiOptions } from '../../models/chat/openai-backend';
 export { listModels } from '../../models/chat/served-models';
@@ -23,11 +23,14 @@ const GREETING: ChatRequest = {
 const SAMPLE = JSON.stringify({ problem: 'What is 2 + 3?', steps: ['We add.', '2 + 3 = 5.'] });
 
 /** Has a vLLM server score a made-up trace. */
-export async function testScorer(options: VllmOptions, signal?: AbortSignal): Promise<ConnectionTest> {
-  const model = vllmScorer({ ...options, timeoutMs: 1000 * TIMEOUT_SECONDS });
-  const [problem] = (await new Engine({ model }).checkText(SAMPLE, { name: 'sample.jsonl', signal }))
-    .problems;
-  return { works: !problem, message: problem?.message ?? `${options.model} scored a sample trace.` };
+export async function testScorer(
+  engine: Engine,
+  options: VllmOptions,
+  signal?: AbortSignal,
+): Promise<ConnectionTest> {
+  const scorer = vllmScorer({ ...options, timeoutMs: 1000 * TIMEOUT_SECONDS });
+  const [failure] = (await engine.checkText(SAMPLE, { name: 'sample.jsonl', scorer, signal })).problems;
+  return { works: !failure, message: failure?.message ?? `${options.model} scored a sample trace.` };
 }
 
 /** Makes one tiny call, which holds no text of any trace. Never rejects. */

@@ -1,12 +1,9 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { TRACE_LANGUAGE } from '../../protocol/messages';
-import { BUILTIN_MODEL } from '../../protocol/models';
 import type { Report } from '../../protocol/report';
 import { reasonOf } from '../../core/errors';
 import type { Engine } from '../library/engine';
-import type { OpenDocument } from '../../analysis/open-document';
 import { holdsTraces } from '../../analysis/recognise';
-import type { Foreground } from './foreground';
 import type { Reviews } from './judging/reviews';
 import type { ActiveScorer } from './scoring/active-scorer';
 import { streamScores } from './scoring/stream-scores';
@@ -23,18 +20,18 @@ export class Checkers {
   views = new Views();
   readonly #scorers: ActiveScorer;
   readonly #settingsOf: (uri: string) => Promise<Settings>;
-  readonly #foreground: Foreground;
+  readonly #engine: Engine;
   readonly #reviews: Reviews;
   readonly #wanted = new Set<string>();
 
   constructor(
+    engine: Engine,
     scorers: ActiveScorer,
-    foreground: Foreground,
     reviews: Reviews,
     settingsOf: (uri: string) => Promise<Settings>,
   ) {
     this.#scorers = scorers;
-    this.#foreground = foreground;
+    this.#engine = engine;
     this.#reviews = reviews;
     this.#settingsOf = settingsOf;
   }
@@ -46,18 +43,19 @@ export class Checkers {
 
   for({ uri, languageId }: TextDocument): Checker {
     const [file, origin] = [fileOf(uri), originOf(uri)];
-    let opened: { readonly engine: Engine; readonly checked: OpenDocument } | undefined;
+    const [opened, { scheduler, builtin }] = [this.#engine.openDocument(file, origin), this.#engine.analysis];
+    let scorer = builtin;
     const isTraceDocument = languageId === TRACE_LANGUAGE;
     const isData = !isTraceDocument && (DATA_LANGUAGE.test(languageId) || DATA_NAME.test(file));
     const resultOf = (text: string, report: Report): Result => ({
       report,
       layout: isData ? 'records' : 'steps',
-      source: { file, origin, text, aggregate: report.aggregate, force: isTraceDocument },
+      source: { file, origin, text, scorer, aggregate: report.aggregate, force: isTraceDocument },
     });
     const withoutTraces = (...messages: string[]): Result =>
       resultOf('', {
         schema: 1,
-        scorer: opened?.engine.scorerId ?? BUILTIN_MODEL,
+        scorer: scorer.id,
         aggregate: DEFAULT_SETTINGS.aggregate,
         traces: [],
         problems: messages.map((message) => ({ file, line: null, message })),
@@ -70,17 +68,16 @@ export class Checkers {
           this.#wanted.add(uri);
         if (!this.#wanted.has(uri) || text.trim() === '') return withoutTraces();
         const { aggregate } = await this.#settingsOf(uri);
-        const engine = await this.#scorers.quickEngine();
+        scorer = await this.#scorers.quick();
         if (signal.aborted) return null;
-        if (opened?.engine !== engine) opened = { engine, checked: engine.openDocument(file) };
-        const report = await opened.checked.check(text, {
+        const report = await opened.check(text, {
+          scorer,
           aggregate,
-          origin,
           signal,
           force: isTraceDocument,
           onProgress: async (soFar) => {
             onProgress(resultOf(text, soFar));
-            if (isData) await this.#foreground.idle();
+            if (isData) await scheduler.giveWay();
           },
         });
         return report && (await this.#reviews.of(uri).addTo(resultOf(text, report)));
@@ -90,18 +87,18 @@ export class Checkers {
     };
     const checkQuickly: Checker['check'] = isData
       ? check
-      : (...args) => this.#foreground.run(() => check(...args));
+      : (...args) => scheduler.urgently(() => check(...args));
     return {
       check: async (text, signal, onProgress) => {
         const first = await checkQuickly(text, signal, onProgress);
-        const scorer = first?.report.traces[0] && (await this.#scorers.background());
-        if (!first || !scorer) return first;
+        const background = first?.report.traces[0] && (await this.#scorers.background());
+        if (!first || !background) return first;
         return streamScores(first, {
-          scorer,
+          scorer: background,
           signal,
           pending: ({ report }) => this.views.pending(uri, report),
           renew: (trace) => {
-            opened?.checked.forget(trace);
+            opened.forgetScores(trace);
             return check(text, signal, () => undefined);
           },
           publish: (soFar) => onProgress(soFar, true),
@@ -110,7 +107,7 @@ export class Checkers {
       close: () => {
         this.#wanted.delete(uri);
         this.#reviews.close(uri);
-        opened?.checked.close();
+        opened.close();
       },
     };
   }

@@ -1,15 +1,13 @@
 import { writeExport } from '../../workspace/files/write-export';
 import type { Credit } from '../../features/credit/credit';
-import { Engine } from '../library/engine';
+import type { Engine } from '../library/engine';
 import type { Answer } from './requests';
 import { fileOf } from './uris';
 
 const MOST_LISTED = 2000;
 
 /** The requests behind the credit tree. One file's credit is kept, until its page closes. */
-export function answerCreditRequests(answer: Answer): void {
-  // Its own, so that credit never waits for the chosen scorer's model.
-  const engine = new Engine();
+export function answerCreditRequests(answer: Answer, engine: Engine): void {
   let kept: {
     readonly uri: string;
     readonly credit: Promise<Credit>;

@@ -8,13 +8,13 @@ import { labelMarks, nextStep, relabel, stepAt } from '../../features/labels/lab
 import { saveLabels } from '../../workspace/labels/label-file';
 import type { Judges } from './judging/judges';
 import { answering } from './requests';
+import type { ActiveScorer } from './scoring/active-scorer';
 import type { Sessions } from './sessions';
 import { fileOf, originOf } from './uris';
 
 interface Parts {
-  readonly engine: () => Promise<Engine>;
-  /** Never the built-in scorer's in another's place. */
-  readonly ownEngine: () => Promise<Engine>;
+  readonly engine: Engine;
+  readonly scorers: ActiveScorer;
   readonly judges: Judges;
   readonly sessions: Sessions;
 }
@@ -25,7 +25,7 @@ export function answerLabelRequests(connection: Connection, parts: Parts): void 
   answerMeasuring(connection, parts);
 }
 
-function answerLabelling(connection: Connection, { engine, sessions }: Parts): void {
+function answerLabelling(connection: Connection, { engine, scorers, sessions }: Parts): void {
   const answer = answering(connection);
   const tracesAt = async ({ uri, version }: VersionedPlace): Promise<readonly TraceReport[]> => {
     const snapshot = await sessions.fullSnapshot(uri);
@@ -63,7 +63,11 @@ function answerLabelling(connection: Connection, { engine, sessions }: Parts): v
       if (range) return { range };
       if (file === fileOf(query.uri)) return null;
     }
-    const record = await (await engine()).labels.nextRecord(file, { ...query, signal });
+    const record = await engine.labels.nextRecord(file, {
+      ...query,
+      scorer: await scorers.waiting(),
+      signal,
+    });
     return record && { record };
   });
   answer('steplint/hideScores', ({ isHidden }) => {
@@ -72,14 +76,13 @@ function answerLabelling(connection: Connection, { engine, sessions }: Parts): v
   });
 }
 
-function answerMeasuring(connection: Connection, { engine, ownEngine, judges, sessions }: Parts): void {
+function answerMeasuring(connection: Connection, { engine, scorers, judges, sessions }: Parts): void {
   const answer = answering(connection);
-  const filesOf = (uris: readonly string[]): { path: string }[] =>
-    uris.map((uri) => ({ path: savedFileOf(uri) }));
+  const filesOf = (uris: readonly string[]): string[] => uris.map(savedFileOf);
 
   answer('steplint/exportLabels', async ({ uris, format }, signal) => {
     const result = { text: '', leftOut: 0, problems: [] as Failure[] };
-    for await (const item of (await engine()).labels.export(filesOf(uris), format, { signal })) {
+    for await (const item of engine.labels.export(filesOf(uris), format, { signal })) {
       if ('record' in item) result.text += `${JSON.stringify(item.record)}\n`;
       else if ('problem' in item) result.problems.push(item.problem);
       else result.leftOut++;
@@ -91,18 +94,18 @@ function answerMeasuring(connection: Connection, { engine, ownEngine, judges, se
     return (await judges.criticFor(setup)).estimateEvaluation(filesOf(uris), { ...setup, signal });
   });
   answer('steplint/evaluate', async ({ uris, ofJudge }, signal) => {
-    if (!ofJudge) return (await engine()).evaluate(filesOf(uris), { signal });
+    if (!ofJudge) return engine.evaluate(filesOf(uris), { scorer: await scorers.waiting(), signal });
     const setup = await judges.requireSetup();
     return (await judges.criticFor(setup)).evaluate(filesOf(uris), { ...setup, signal });
   });
   answer('steplint/calibrate', async ({ uris }, signal) => {
-    const result = await (await ownEngine()).labels.calibrate(filesOf(uris), { signal });
+    const result = await engine.labels.calibrate(filesOf(uris), { scorer: await scorers.own(), signal });
     sessions.recheckAll();
     return result;
   });
   answer('steplint/removeCalibration', async ({ uris }) => {
-    for (const { path } of filesOf(uris).slice(0, 1))
-      await (await ownEngine()).labels.removeCalibration(path);
+    for (const path of filesOf(uris).slice(0, 1))
+      await engine.labels.removeCalibration(path, { scorer: await scorers.own() });
     sessions.recheckAll();
     return null;
   });

@@ -1,7 +1,7 @@
 import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type { Requests } from '../../protocol/messages';
 import { reasonOf } from '../../core/errors';
-import type { Foreground } from './foreground';
+import type { Scheduler } from '../../analysis/scheduler';
 
 type Result<Method extends keyof Requests> = Requests[Method]['result'];
 
@@ -14,15 +14,15 @@ export type Answer = <Method extends keyof Requests>(
   ) => Result<Method> | Promise<Result<Method>>,
 ) => void;
 
-/** A failure reaches the client as its bare message, fit to show. Without a foreground, long checks go on meanwhile. */
-export function answering(connection: Connection, foreground?: Foreground): Answer {
+/** A failure reaches the client as its bare message, fit to show. With a scheduler, long checks give way to it. */
+export function answering(connection: Connection, scheduler?: Scheduler): Answer {
   return (method, handle) => {
     connection.onRequest(method, async (params: Parameters<typeof handle>[0], token: CancellationToken) => {
       const cancellation = new AbortController();
       token.onCancellationRequested(() => cancellation.abort());
       const work = (): ReturnType<typeof handle> => handle(params, cancellation.signal);
       try {
-        return await (foreground ? foreground.run(work) : work());
+        return await (scheduler ? scheduler.urgently(work) : work());
       } catch (error) {
         throw new ResponseError(LSPErrorCodes.RequestFailed, reasonOf(error));
       }

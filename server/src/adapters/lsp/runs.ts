@@ -11,22 +11,22 @@ import {
 import type { Engine } from '../library/engine';
 import { Exploration } from '../../features/explore/exploration';
 import { runFiles } from '../../analysis/run-files';
-import { RunCache } from '../../analysis/run-cache';
-import type { RankOptions } from '../library/runs';
+import type { RankOptions } from '../../features/rank/rank-files';
 import type { Judges } from './judging/judges';
 import { answering } from './requests';
+import type { ActiveScorer } from './scoring/active-scorer';
 import type { Settings } from './settings';
 import { fileOf } from './uris';
 
 interface Parts {
-  readonly engine: () => Promise<Engine>;
+  readonly engine: Engine;
+  readonly scorers: ActiveScorer;
   readonly judges: Judges;
   readonly settingsOf: (uri: string) => Promise<Settings>;
 }
 
 interface View {
   exploration?: Exploration;
-  cache?: { readonly scorerId: string; readonly files: RunCache };
   ranked?: { readonly files: readonly string[]; readonly ranking: Ranking };
 }
 
@@ -34,7 +34,10 @@ const TELLING_MS = 200;
 const FORGOTTEN = 'The language server has restarted since this page was filled. Reload the page.';
 
 /** The requests behind the explorer, the comparison and the ranking. */
-export function answerRunRequests(connection: Connection, { engine, judges, settingsOf }: Parts): void {
+export function answerRunRequests(
+  connection: Connection,
+  { engine, scorers, judges, settingsOf }: Parts,
+): void {
   const answer = answering(connection);
   const views = new Map<number, View>();
   const stateOf = (view: number): View => {
@@ -45,15 +48,7 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
   const tell = (view: number, news: RunNews): void =>
     void connection.sendNotification(RUN_NOTIFICATION, { view, ...news } satisfies RunEvent);
 
-  const optionsFor = async (
-    view: number,
-    run: string,
-    afresh: boolean,
-    signal: AbortSignal,
-  ): Promise<RankOptions> => {
-    const state = stateOf(view);
-    const { scorerId } = await engine();
-    if (afresh || state.cache?.scorerId !== scorerId) state.cache = { scorerId, files: new RunCache() };
+  const optionsFor = async (view: number, run: string, signal: AbortSignal): Promise<RankOptions> => {
     const counts = { checked: 0, calls: 0 };
     let toldAt = 0;
     const count = (news: Partial<typeof counts>): void => {
@@ -64,7 +59,7 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
     };
     return {
       aggregate: (await settingsOf(run)).aggregate,
-      runCache: state.cache.files,
+      scorer: await scorers.waiting(),
       inBackground: true,
       signal,
       onProgress: (checked) => count({ checked }),
@@ -85,10 +80,11 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
   };
 
   answer('steplint/explore', async ({ view, run, ...choices }, signal) => {
-    const exploration = (stateOf(view).exploration ??= new Exploration(fileOf(run)));
+    const exploration = (stateOf(view).exploration ??= new Exploration(engine.analysis, fileOf(run)));
     const { aggregate } = await settingsOf(run);
-    await exploration.update(await engine(), {
+    await exploration.update({
       ...choices,
+      scorer: await scorers.waiting(),
       aggregate,
       signal,
       onUpdate: (update) => tell(view, { update }),
@@ -101,26 +97,30 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
     return exploration.export(kind, keys, fileOf(target));
   });
 
-  answer('steplint/compare', async ({ view, afresh, ...runs }, signal) => {
-    const options = await optionsFor(view, runs.new, afresh, signal);
-    return (await engine()).runs.compare(await filesOf(runs.old), await filesOf(runs.new), options);
+  answer('steplint/compare', async ({ view, ...runs }, signal) => {
+    const options = await optionsFor(view, runs.new, signal);
+    return engine.runs.compare(await filesOf(runs.old), await filesOf(runs.new), options);
   });
   answer('steplint/runTrace', async ({ file, id, place }, signal) => {
     const { aggregate } = await settingsOf(URI.file(file).toString());
-    const trace = await (await engine()).runs.trace(file, place, { aggregate, signal });
+    const trace = await engine.runs.trace(file, place, {
+      scorer: await scorers.waiting(),
+      aggregate,
+      signal,
+    });
     if (trace.id !== id) throw new Error('The file has changed since it was read.');
     return trace;
   });
 
-  answer('steplint/rank', async ({ view, run, afresh, by, usesJudge }, signal) => {
+  answer('steplint/rank', async ({ view, run, by, usesJudge }, signal) => {
     const state = stateOf(view);
     const options = {
-      ...(await optionsFor(view, run, afresh, signal)),
+      ...(await optionsFor(view, run, signal)),
       ...(usesJudge && (await withJudge())),
       by,
     };
     const files = await filesOf(run);
-    const ranking = await (await engine()).runs.rank(files, options);
+    const ranking = await engine.runs.rank(files, options);
     signal.throwIfAborted();
     state.ranked = { files, ranking };
     return ranking;
@@ -128,7 +128,7 @@ export function answerRunRequests(connection: Connection, { engine, judges, sett
   answer('steplint/exportPicks', async ({ view, target }) => {
     const ranked = views.get(view)?.ranked;
     if (!ranked) throw new Error(FORGOTTEN);
-    return (await engine()).runs.exportPicks(ranked.files, ranked.ranking, fileOf(target));
+    return engine.runs.exportPicks(ranked.files, ranked.ranking, fileOf(target));
   });
 
   answer('steplint/closeRun', ({ view }) => {

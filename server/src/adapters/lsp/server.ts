@@ -3,15 +3,17 @@ import {
   type Connection,
   createConnection,
   DidChangeConfigurationNotification,
+  MessageType,
   type ServerCapabilities,
+  ShowMessageNotification,
   TextDocuments,
   TextDocumentSyncKind,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { reasonOf } from '../../core/errors';
-import type { BackgroundOptions } from '../../analysis/background-scorer';
+import type { BackgroundOptions } from '../../analysis/scorers/background-scorer';
 import { DataFiles } from '../../features/records/data-files';
-import { useWorkspaceFolders } from '../../workspace/workspace-file';
+import { Engine } from '../library/engine';
 import { Checkers } from './checkers';
 import { type ClientTraits, traitsOf } from './client-traits';
 import { answerCreditRequests } from './credit';
@@ -21,7 +23,6 @@ import { DISMISSAL_COMMANDS, runDismissalCommand } from './features/dismissals';
 import { hover } from './features/hover';
 import { documentSymbols, foldingRanges } from './features/outline';
 import { shownTrace } from './features/overview';
-import { Foreground } from './foreground';
 import { Judges } from './judging/judges';
 import { answerJudgeRequests } from './judging/requests';
 import { Reviews } from './judging/reviews';
@@ -30,7 +31,7 @@ import { answerRecordRequests } from './records';
 import { answering } from './requests';
 import { answerRunRequests } from './runs';
 import { ActiveScorer } from './scoring/active-scorer';
-import { answerModelRequests } from './scoring/requests';
+import { answerModelRequests } from './models';
 import { Sessions } from './sessions';
 import { DEFAULT_SETTINGS, fetchSettings, type Settings } from './settings';
 import type { Snapshot } from './snapshot';
@@ -46,6 +47,9 @@ const CAPABILITIES: ServerCapabilities = {
   executeCommandProvider: { commands: DISMISSAL_COMMANDS },
 };
 
+/** Enough for the largest run that the explorer lists. */
+const CACHE_MEGABYTES = 512;
+
 const PULLED_DIAGNOSTICS: ServerCapabilities = {
   diagnosticProvider: { identifier: 'steplint', interFileDependencies: false, workspaceDiagnostics: false },
 };
@@ -57,25 +61,37 @@ export function startServer(scorer?: BackgroundOptions): void {
   connection.onInitialize((params) => {
     const client = traitsOf(params);
     const folders = params.workspaceFolders?.flatMap(({ uri }) => originOf(uri) ?? []);
-    if (folders ?? client.isCompanion) useWorkspaceFolders(folders ?? []);
-    serve(connection, client, scorer);
+    const engine = new Engine({
+      cacheMegabytes: CACHE_MEGABYTES,
+      folders: folders ?? (client.isCompanion ? [] : undefined),
+      onNotice: (message) =>
+        void connection.sendNotification(ShowMessageNotification.type, {
+          type: MessageType.Warning,
+          message,
+        }),
+    });
+    serve(connection, client, engine, scorer);
     const capabilities = { ...CAPABILITIES, ...(client.pullsDiagnostics && PULLED_DIAGNOSTICS) };
     return { capabilities, serverInfo: { name: 'steplint' } };
   });
   connection.listen();
 }
 
-function serve(connection: Connection, client: ClientTraits, scorer?: BackgroundOptions): void {
-  const scorers = new ActiveScorer(connection, client, scorer);
+function serve(
+  connection: Connection,
+  client: ClientTraits,
+  engine: Engine,
+  scorer?: BackgroundOptions,
+): void {
+  const scorers = new ActiveScorer(connection, client, engine.analysis, scorer);
   const dataFiles = new DataFiles();
-  const foreground = new Foreground();
-  const answer = answering(connection, foreground);
+  const answer = answering(connection, engine.analysis.scheduler);
   const documents = new TextDocuments(TextDocument);
-  const judges = new Judges(connection, client, scorers);
+  const judges = new Judges(connection, client, engine);
   const reviews = new Reviews(judges);
   const settingsOf = async (uri: string): Promise<Settings> =>
     client.hasSettings ? fetchSettings(connection, uri) : DEFAULT_SETTINGS;
-  const checkers = new Checkers(scorers, foreground, reviews, settingsOf);
+  const checkers = new Checkers(engine, scorers, reviews, settingsOf);
   const sessions = new Sessions(connection, documents, client, (document) => checkers.for(document));
 
   const from = async <T>(uri: string, feature: (snapshot: Snapshot) => T): Promise<T | null> => {
@@ -93,7 +109,7 @@ function serve(connection: Connection, client: ClientTraits, scorer?: Background
   connection.onFoldingRanges(({ textDocument }) => from(textDocument.uri, foldingRanges));
   connection.languages.diagnostics.on(({ textDocument }) => sessions.pulledDiagnostics(textDocument.uri));
   connection.onExecuteCommand(async (params) => {
-    await runDismissalCommand(params).catch((error: unknown) =>
+    await runDismissalCommand(params, engine.analysis.workspace.folders).catch((error: unknown) =>
       connection.window.showErrorMessage(reasonOf(error)),
     );
     sessions.recheckAll();
@@ -105,16 +121,11 @@ function serve(connection: Connection, client: ClientTraits, scorer?: Background
     return null;
   });
   answerRecordRequests(answer, documents, dataFiles, () => sessions.recheckAll());
-  answerLabelRequests(connection, {
-    engine: () => scorers.engine(),
-    ownEngine: () => scorers.ownEngine(),
-    judges,
-    sessions,
-  });
-  answerCreditRequests(answering(connection));
-  answerJudgeRequests(connection, { judges, reviews, sessions });
-  answerRunRequests(connection, { engine: () => scorers.engine(), judges, settingsOf });
-  answerModelRequests(connection, { scorers, judges, checkers, sessions });
+  answerLabelRequests(connection, { engine, scorers, judges, sessions });
+  answerCreditRequests(answering(connection), engine);
+  answerJudgeRequests(connection, { judges, reviews, scorers, sessions });
+  answerRunRequests(connection, { engine, scorers, judges, settingsOf });
+  answerModelRequests(connection, { engine, scorers, judges, checkers, sessions });
 
   connection.onInitialized(() => {
     if (!client.registersForSettings) return;
@@ -129,7 +140,7 @@ function serve(connection: Connection, client: ClientTraits, scorer?: Background
     sessions.closeAll();
     dataFiles.close();
     scorers.dispose();
-    judges.dispose();
+    engine.dispose();
   });
   documents.listen(connection);
 }

@@ -1,5 +1,5 @@
 import type { Report } from '../../protocol/report';
-import type { TraceTarget } from '../library/critic';
+import type { TraceTarget } from '../../analysis/target';
 
 /** What is known about one version of a document. Every feature is a pure function of it. */
 export interface Snapshot {

@@ -1,8 +1,40 @@
+import { createHash } from 'node:crypto';
 import type { TraceReport } from '../../protocol/report';
+import type { Reasoning } from './trace';
 
 type OfAProblem = Pick<TraceReport, 'file' | 'id' | 'hasOwnId' | 'place' | 'problem'>;
 
+interface Steps {
+  readonly steps: readonly { readonly text: string }[];
+}
+
 const LATER_EPOCH = /@\d+$/;
+const HASH_BYTES = 6;
+const DIGEST_BYTES = 12;
+
+/** Of what a trace says and of its own id. It is known by this wherever it moves. */
+export function sampleDigest(
+  trace: Steps & Pick<TraceReport, 'id' | 'hasOwnId' | 'problem' | 'contextDigest' | 'answer'>,
+): string {
+  const { id, hasOwnId, problem, answer, steps } = trace;
+  const content = [hasOwnId && id, problem, trace.contextDigest, answer, steps.map(({ text }) => text)];
+  return digestOf(JSON.stringify(content)).toString('base64url', 0, DIGEST_BYTES);
+}
+
+/** White space at its ends is left out: the last trace of a document gains some when another follows it. */
+export function recordDigest({ text }: { readonly text: string }): string {
+  return createHash('sha1').update(text.trim()).digest('base64');
+}
+
+/** The system prompt is left out: it is what a prompt engineer changes between runs of one problem. */
+export function contextDigest({ context }: Reasoning): string | null {
+  const given = context.filter(({ role, beforeStep }) => role === 'user' && beforeStep === 0);
+  return given.length === 0 ? null : hashOf(given.map(({ text }) => plainText(text)).join('\n')).toString(16);
+}
+
+export function stepHashesOf({ steps }: Steps): number[] {
+  return steps.map(({ text }) => hashOf(plainText(text)));
+}
 
 /** Without a problem's text, only a shared id or a shared record shows that two traces answer the same one. */
 export function groupKey(trace: OfAProblem): string {
@@ -21,4 +53,18 @@ export function givenId({ id, hasOwnId, place }: OfAProblem): string | null {
 /** Text without what editors and exports change: white space and the form of accents. */
 export function plainText(text: string): string {
   return text.normalize().replace(/\s+/g, ' ').trim();
+}
+
+export function hashOf(text: string): number {
+  return digestOf(text).readUIntBE(0, HASH_BYTES);
+}
+
+export function digestOf(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
+}
+
+/** What a check or a scorer reads, without where it stands in its file: the setting, then each step. */
+export function wordsOf({ context, problem, steps }: Reasoning): unknown[] {
+  const setting = [context.map(({ role, text, beforeStep }) => [role, text, beforeStep]), problem?.text];
+  return [setting, ...steps.map(({ text, channel }) => [channel, text])];
 }

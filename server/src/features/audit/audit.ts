@@ -8,10 +8,11 @@ import { shiftOf, verdictOn, type Move } from './shift';
 import { groupKey } from '../../core/trace/identity';
 import { reasonOf } from '../../core/errors';
 import type { Trace } from '../../core/trace/trace';
-import { NO_EVIDENCE, runChecks, runOutcomeChecker } from '../../analysis/examine';
-import type { CheckOptions, Job } from '../../analysis/options';
-import { readTraces, type ReadTrace } from '../../analysis/read-traces';
-import type { RunFile } from '../../analysis/read-run';
+import { NO_EVIDENCE, reasoningOf, runChecks, runOutcomeChecker } from '../../analysis/examine';
+import type { CheckOptions, Job } from '../../analysis/job';
+import type { Analysis } from '../../analysis/analysis';
+import type { Files } from '../../analysis/input';
+import type { ReadTrace } from '../../analysis/read';
 
 export interface AuditOptions extends Omit<CheckOptions, 'name'> {
   /** How many traces to change. The default is 200. The same files give the same sample. */
@@ -26,12 +27,10 @@ interface Trial extends Change, Pick<ChangeEffect, 'meaning'> {
 export const DEFAULT_SAMPLE = 200;
 
 /** A failure ends the audit, and the traces that were finished are still reported. */
-export async function auditFiles(
-  files: readonly RunFile[],
-  job: Job,
-  { sample: size = DEFAULT_SAMPLE, onProgress }: AuditOptions,
-): Promise<Audit> {
-  const { sample, available, problems } = await drawSample(files, job, size);
+export async function auditFiles(analysis: Analysis, files: Files, options: AuditOptions): Promise<Audit> {
+  const { sample: size = DEFAULT_SAMPLE, onProgress } = options;
+  const job = analysis.job(options);
+  const { sample, available, problems } = await drawSample(analysis.traces(files, options), size);
   const trials = [
     ...HARMLESS_CHANGES.map((change) => trialOf(change, 'kept')),
     ...BREAKING_CHANGES.map((change) => trialOf(change, 'broken')),
@@ -64,15 +63,14 @@ export async function auditFiles(
 
 /** Keeps the traces with the lowest lots, so a file of any size takes little memory, and its order does not matter. */
 async function drawSample(
-  files: readonly RunFile[],
-  job: Job,
+  items: ReturnType<Analysis['traces']>,
   size: number,
 ): Promise<{ sample: ReadTrace[]; available: number; problems: Failure[] }> {
   let drawn: (ReadTrace & { readonly lot: number })[] = [];
   const lowest = (): typeof drawn => drawn.sort((a, b) => a.lot - b.lot).slice(0, size);
   const problems: Failure[] = [];
   let [available, stepless]: [number, string | null] = [0, null];
-  for await (const item of readTraces(files, job)) {
+  for await (const item of items) {
     if ('problem' in item) problems.push(item.problem);
     else if (item.trace.steps.length === 0) stepless = item.file;
     else {
@@ -115,9 +113,10 @@ async function scoresOf(
   traces: readonly Trace[],
   { scorer, aggregate, signal }: Job,
 ): Promise<({ alone: number; withChecks: number } | null)[]> {
-  const inputs = traces
-    .map((trace) => runChecks(trace))
-    .map(({ reasoning, evidence }) => ({ reasoning, evidence }));
+  const inputs = traces.map((trace) => ({
+    reasoning: reasoningOf(trace),
+    evidence: runChecks(trace).evidence,
+  }));
   const scorings = await scorer.score(inputs, signal);
   return inputs.map(({ reasoning, evidence }, index) => {
     const scoring = scorings[index];

@@ -3,7 +3,7 @@ import type { Change, Comparison } from '../../protocol/comparison';
 import type { Interval, Sample } from '../../protocol/runs';
 import { groupBy } from '../../core/text/group-by';
 import { meanInterval, scoreChangeInterval, shareChangeInterval } from '../../core/statistics/intervals';
-import { compareText, type RunTrace } from '../../analysis/run-trace';
+import { compareText, type RunTrace } from '../../analysis/runs/run-trace';
 import type { Graded } from './pair';
 
 /** Null where the trace has no such figure. */

@@ -1,11 +1,35 @@
+import type { Analysis } from '../../analysis/analysis';
+import type { Files } from '../../analysis/input';
+import { RunReader, type RunOptions } from '../../analysis/runs/read-run';
+import type { FieldMap } from '../../formats/field-map';
 import type { Comparison, Pair, Unpaired } from '../../protocol/comparison';
 import { changesOf } from './changes';
 import { joinRuns, reasonsAgainst, type Sides } from './join';
 import { graded, pairOf } from './pair';
 
-export type Differences = Omit<Comparison, 'schema' | 'scorer' | 'aggregate' | 'problems'>;
+export interface CompareOptions extends RunOptions {
+  /** Takes the place of `map` for the new run. */
+  readonly newMap?: FieldMap;
+}
 
-export function compareRuns(runs: Sides): Differences {
+const NOTHING_JOINED =
+  'No trace shares an id or a problem with one of the other run, so nothing was compared.';
+
+export async function compareFiles(
+  analysis: Analysis,
+  oldFiles: Files,
+  newFiles: Files,
+  options: CompareOptions,
+): Promise<Comparison> {
+  const reader = new RunReader(analysis, options);
+  const runs = { old: await reader.readAll(oldFiles), new: await reader.readAll(newFiles, options.newMap) };
+  const differences = compareRuns(runs);
+  if (differences.pairs.length === 0 && runs.old[0] && runs.new[0])
+    reader.addFailure({ file: runs.new[0].sample.file, line: null, message: NOTHING_JOINED });
+  return { ...reader.header, ...differences, problems: reader.failures };
+}
+
+export function compareRuns(runs: Sides): Omit<Comparison, 'schema' | 'scorer' | 'aggregate' | 'problems'> {
   const { joined, left } = joinRuns(runs);
   const gradedPairs = joined.map(graded);
   const pairAt = new Map(gradedPairs.map(pairOf).map(({ pair, shown }) => [shown, pair]));

@@ -1,7 +1,7 @@
 import { compareAnswers } from '../../core/maths/answers/compare';
 import type { Pair } from '../../protocol/comparison';
 import { groupBy } from '../../core/text/group-by';
-import type { RunTrace } from '../../analysis/run-trace';
+import type { RunTrace } from '../../analysis/runs/run-trace';
 
 export interface Sides {
   readonly old: readonly RunTrace[];

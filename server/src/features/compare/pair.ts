@@ -1,7 +1,7 @@
 import { compareAnswers } from '../../core/maths/answers/compare';
 import { readOptions } from '../../core/maths/answers/options';
 import type { Pair } from '../../protocol/comparison';
-import { inFixedOrder, isGraded, type RunTrace } from '../../analysis/run-trace';
+import { inFixedOrder, isGraded, type RunTrace } from '../../analysis/runs/run-trace';
 import { referenceOf, type Joined, type Sides } from './join';
 
 /** Joined traces with those among them whose answer is right; null if that cannot be told for all. */

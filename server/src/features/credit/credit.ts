@@ -11,24 +11,24 @@ import type { Failure } from '../../protocol/report';
 import { ProblemCredit } from './problem-credit';
 import { isMixed, totalsText } from './totals';
 import type { Run } from './tree';
-import { contextDigest } from '../../analysis/run-trace';
-import { groupKey } from '../../core/trace/identity';
+import { contextDigest, groupKey } from '../../core/trace/identity';
 import { groupBy } from '../../core/text/group-by';
 import { sourceSpan } from '../../core/text/passage';
 import { runOutcomeChecker } from '../../analysis/examine';
-import type { Job } from '../../analysis/options';
-import { readTraces, type ReadTrace } from '../../analysis/read-traces';
-import type { RunFile } from '../../analysis/read-run';
+import type { Analysis } from '../../analysis/analysis';
+import type { Files } from '../../analysis/input';
+import type { CheckOptions } from '../../analysis/job';
+import type { ReadTrace } from '../../analysis/read';
 
 interface Sample extends Run {
   readonly problem: string | null;
   readonly key: string;
 }
 
-export async function creditFiles(files: readonly RunFile[], job: Job): Promise<Credit> {
+export async function creditFiles(analysis: Analysis, files: Files, options: CheckOptions): Promise<Credit> {
   const samples: Sample[] = [];
   const problems: Failure[] = [];
-  for await (const item of readTraces(files, job)) {
+  for await (const item of analysis.traces(files, options)) {
     if ('problem' in item) {
       problems.push(item.problem);
       continue;

@@ -1,4 +1,3 @@
-import { gatherEvidence } from '../../core/checks/evidence';
 import { rangeFinder } from '../../formats/record';
 import { splitText } from '../../formats/read';
 import type { Consultation } from '../../models/judges/calls/consultation';
@@ -9,9 +8,9 @@ import { rewriteQuestion, type Redraft } from '../../models/judges/rewriting';
 import type { CritiqueChoices, Declined, Rewrite, RewriteChoices, Standing } from '../../protocol/critique';
 import { applyEdits, type TextEdit } from '../../core/text/span';
 import type { Trace } from '../../core/trace/trace';
-import { examine, runChecks, type Examined } from '../../analysis/examine';
+import { examine, judgeInput, type Examined } from '../../analysis/examine';
 import { oldGradeRemoval, withGradedAnswer } from '../../core/verdict/old-grade';
-import { readSafely } from '../../analysis/read-safely';
+import { readSafely } from '../../analysis/read';
 import { placeOrder, passageAt } from '../../core/trace/edits';
 import { summaryOf } from '../../analysis/wording';
 import { planOf } from './critique-trace';
@@ -32,12 +31,10 @@ export async function rewriteTrace(
   const readOnly = record.readOnly ?? passageAt(trace, order.step).readOnly;
   if (readOnly !== undefined) return { declined: readOnly };
 
-  const { reasoning, evidence } = runChecks(trace);
-  const judged = (
-    await judgeTrace({ reasoning, evidence, check: gatherEvidence }, planOf([], order), consultation)
-  ).steps[order.step];
+  const input = judgeInput(trace, found.evidence, found.check);
+  const judged = (await judgeTrace(input, planOf([], order), consultation)).steps[order.step];
   const critique = judged && 'verdict' in judged ? judged : null;
-  const question = rewriteQuestion({ ...order, reasoning, evidence, critique, room: consultation.room });
+  const question = rewriteQuestion({ ...order, ...input, critique, room: consultation.room });
   const asked: Question<Redraft>[] = [];
   const ask = async (messages = question.messages): Promise<Redraft> => {
     asked.push({ ...question, messages });
@@ -74,20 +71,20 @@ export async function rewriteTrace(
 
 /** Makes the edits to a copy of the record, and reads and examines that as any other. */
 async function tryOut(draft: Redraft, found: FoundTrace, order: RewriteChoices): Promise<Trial> {
-  const { record, job, position } = found;
+  const { record, job } = found;
   const edits = redraftEdits(found, order, draft);
   const text = applyEdits(record.text, edits);
-  const trace = readSafely({ ...record, text }, job).traces[position];
+  const trace = readSafely({ ...record, text }, job).traces[found.trace.place.trace];
   const isOneRecord = record.kind !== 'text' || splitText(text, job.name, job).length === 1;
   const isIntact = trace && isOneRecord && keepsItsFrame(found.trace, trace, order);
   const [after] = isIntact ? await examine([withGradedAnswer(trace, found.trace)], job) : [];
   if (!after)
     return { fault: 'It holds a label or a separator that changes how the rest of the trace reads.' };
-  if (after.examination.failures.checks !== null) throw new Error(after.examination.failures.checks);
+  if (after.failures.checks !== null) throw new Error(after.failures.checks);
 
   const added = after.trace.steps.length - found.trace.steps.length;
   const last = order.extent === 'step' ? order.step + Math.max(0, added) : Infinity;
-  const error = after.examination.assessment.findings.find(
+  const error = after.assessment.findings.find(
     ({ severity, place }) =>
       severity === 'error' && placeOrder(place) >= order.step && placeOrder(place) <= last,
   );
@@ -107,10 +104,10 @@ function keepsItsFrame(before: Trace, after: Trace, { step, extent }: RewriteCho
   return after.steps.length > step && frameOf(before) === frameOf(after);
 }
 
-function standingOf({ trace, examination }: Examined, step: number): Standing {
-  const { assessment, verdict } = examination;
+function standingOf(examined: Examined, step: number): Standing {
+  const { trace, assessment, verdict } = examined;
   return {
-    summary: summaryOf(examination, trace.notes),
+    summary: summaryOf(examined, trace.notes),
     score: assessment.score,
     stepScore: assessment.steps[step]?.score ?? null,
     answer: verdict.answer?.text ?? null,

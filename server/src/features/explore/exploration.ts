@@ -1,19 +1,21 @@
 import PQueue from 'p-queue';
-import { NO_TRACE, type SourceRecord } from '../../formats/record';
-import type { Exported, ExploreChoices, ExportKind, RunUpdate } from '../../protocol/explorer';
-import { fileRecords } from '../../formats/files/file-records';
-import { groupBy } from '../../core/text/group-by';
+import type { Analysis } from '../../analysis/analysis';
 import { inBatches } from '../../analysis/batches';
-import type { Engine } from '../../adapters/library/engine';
-import type { CheckOptions } from '../../analysis/options';
-import { fieldMapOf } from '../records/data-files';
-import { exportCsv, exportRows } from './export-rows';
-import { KnownRecords, type KnownTrace, type RunFile } from './known-records';
-import { RowFeed } from './row-feed';
-import { resultOf } from './rows';
+import type { FileInput } from '../../analysis/input';
+import type { CheckOptions } from '../../analysis/job';
+import { readSafely } from '../../analysis/read';
 import { runFiles } from '../../analysis/run-files';
+import type { Summary } from '../../analysis/runs/summary';
+import { groupBy } from '../../core/text/group-by';
+import { recordDigest } from '../../core/trace/identity';
+import type { Exported, ExploreChoices, ExportKind, RunUpdate } from '../../protocol/explorer';
+import type { Aggregate } from '../../protocol/report';
+import { exportCsv, exportRows } from './export-rows';
+import { RowFeed } from './row-feed';
+import { factsOf, rowOf, type Row } from './rows';
 
-export interface ExploreOptions extends Partial<ExploreChoices>, Pick<CheckOptions, 'aggregate' | 'signal'> {
+export interface ExploreOptions
+  extends Partial<ExploreChoices>, Pick<CheckOptions, 'scorer' | 'aggregate' | 'signal'> {
   readonly onUpdate: (update: RunUpdate) => void;
 }
 
@@ -25,21 +27,21 @@ const TOO_MANY = `Only the first ${MOST_ROWS.toLocaleString('en')} traces are li
 
 /** The traces of a file or folder as rows, which come as fast as it can be read. Their scores follow. */
 export class Exploration {
+  readonly #analysis: Analysis;
   readonly #run: string;
-  readonly #rows: KnownTrace[] = [];
-  #known = new KnownRecords();
-  #method = '';
+  readonly #rows: Row[] = [];
   #listing: Promise<unknown> | undefined;
   readonly #passes = new PQueue({ concurrency: 1 });
 
   /** `run` is an absolute path. */
-  constructor(run: string) {
+  constructor(analysis: Analysis, run: string) {
+    this.#analysis = analysis;
     this.#run = run;
   }
 
   /** Catches up with the disk, after any pass that is under way. When it is cancelled, what is done stays. */
-  update(engine: Engine, options: ExploreOptions): Promise<void> {
-    return this.#passes.add(() => this.#update(engine, options));
+  update(options: ExploreOptions): Promise<void> {
+    return this.#passes.add(() => this.#update(options));
   }
 
   /** The records of a folder go into a folder, each file under its own name. Rejects if a trace is gone. */
@@ -52,81 +54,67 @@ export class Exploration {
     return (kind === 'csv' ? exportCsv : exportRows)(chosen, this.#rows, target);
   }
 
-  async #update(engine: Engine, options: ExploreOptions): Promise<void> {
-    const { afresh, scores = true, aggregate = 'calibrated', signal, onUpdate } = options;
-    const method = `${engine.scorerId} ${aggregate}`;
-    if (afresh || method !== this.#method) [this.#known, this.#method] = [new KnownRecords(), method];
-    const found = await runFiles(this.#run);
-    const files: RunFile[] = [];
-    // Checking a file says what is wrong with its config.
-    for (const file of found.files)
-      files.push({ ...file, map: await fieldMapOf(file.path).catch(() => undefined) });
-    const facts = {
-      fileCount: files.length,
-      passedOver: found.passedOver,
-      scorer: engine.scorerId,
-      aggregate,
-    };
-    const feed = new RowFeed(this.#rows, facts, onUpdate);
-    const listing = this.#list(files, feed, signal);
+  async #update({ scores = true, onUpdate, ...options }: ExploreOptions): Promise<void> {
+    const { files, passedOver } = await runFiles(this.#run);
+    const { scorer, aggregate, signal } = this.#analysis.job(options);
+    const feed = new RowFeed(
+      this.#rows,
+      { fileCount: files.length, passedOver, scorer: scorer.id, aggregate },
+      onUpdate,
+    );
+    const listing = this.#list(files, feed, options);
     this.#listing = Promise.allSettled([listing]);
-    const ends = await Promise.allSettled([
-      listing,
-      scores && this.#score(files, feed, engine, { aggregate, signal }),
-    ]);
+    const ends = await Promise.allSettled([listing, scores && this.#score(files, feed, options)]);
     const failure = ends.find((end) => end.status === 'rejected');
     feed.enter(failure || this.#rows.some(({ result }) => !result && !scores) ? 'stopped' : 'done');
     if (failure && !signal?.aborted) throw failure.reason;
   }
 
-  async #list(files: readonly RunFile[], feed: RowFeed, signal?: AbortSignal): Promise<void> {
+  /** A record that the store knows is not read again. */
+  async #list(files: readonly FileInput[], feed: RowFeed, options: CheckOptions): Promise<void> {
     everyFile: for (const file of files) {
-      for await (const batch of inBatches(fileRecords(file.path, file), signal, { most: LISTED_AT_ONCE })) {
-        for (const { traces, problems } of batch.map((record) => this.#known.of(file, record))) {
-          if (feed.listed + traces.length > MOST_ROWS) {
+      const { job, records } = await this.#analysis.open(file, options);
+      const lookUp = this.#analysis.store.summaries(job);
+      for await (const batch of inBatches(records(), job, LISTED_AT_ONCE)) {
+        for (const record of batch) {
+          const { known } = lookUp(record);
+          const { traces, failures } = known ? { traces: [], failures: [] } : readSafely(record, job);
+          const digest = known ? '' : recordDigest(record);
+          const rows =
+            known?.flatMap((item) => ('trace' in item ? scoredRow(item.trace, file, job.aggregate) : [])) ??
+            traces.map((trace) => rowOf(factsOf(trace, digest), file, null));
+          if (feed.listed + rows.length > MOST_ROWS) {
             feed.report({ file: file.name, line: null, message: TOO_MANY });
             break everyFile;
           }
-          for (const trace of traces) feed.list(trace);
-          for (const problem of problems) feed.report(problem);
+          for (const row of rows) feed.list(row);
+          for (const failure of failures) feed.report(failure);
         }
       }
     }
-    this.#known.sweep();
     feed.endListing();
   }
 
-  async #score(
-    files: readonly RunFile[],
-    feed: RowFeed,
-    engine: Engine,
-    options: CheckOptions,
-  ): Promise<void> {
-    const told = new Set([NO_TRACE]);
-    let met = 0;
+  async #score(files: readonly FileInput[], feed: RowFeed, options: CheckOptions): Promise<void> {
+    const told = new Set<string>();
+    let count = 0;
     for (const file of files) {
-      const waiting = new Map<number, readonly KnownTrace[]>();
-      const skip = (record: SourceRecord): boolean => {
-        const traces = met < MOST_ROWS ? this.#known.of(file, record).traces : [];
-        met += traces.length;
-        // A trace without a score is tried again, in case it was the scorer that failed.
-        if (traces.every(({ result }) => typeof result?.score === 'number')) return true;
-        waiting.set(record.index, traces);
-        return false;
-      };
-      for await (const item of engine.checkFile(file.path, { ...options, skip, inBackground: true })) {
-        if ('problem' in item) {
-          const { line, message } = item.problem;
-          // A failed scorer or a broken config is the same news for every file.
-          if (line !== null || !told.has(message)) feed.report({ ...item.problem, file: file.name });
-          if (line === null) told.add(message);
+      const source = await this.#analysis.open(file, { ...options, inBackground: true });
+      for await (const item of this.#analysis.summaries(source)) {
+        if ('trace' in item) {
+          feed.score(scoredRow(item.trace, file, source.job.aggregate));
+          if (++count === MOST_ROWS) return;
           continue;
         }
-        const trace = waiting.get(item.trace.place.record)?.[item.trace.place.trace];
-        if (!trace) continue;
-        trace.result = resultOf(item.trace);
-        feed.tell(trace);
+        const { line, message } = item.problem;
+        // A failed scorer or a broken config is the same news for every file.
+        if (line !== null || !told.has(message)) feed.report(item.problem);
+        if (line === null) told.add(message);
       }
     }
   }
+}
+
+function scoredRow(summary: Summary, file: FileInput, aggregate: Aggregate): Row {
+  return rowOf(summary, file, { ...summary.row, score: summary.scores[aggregate] });
 }

@@ -6,9 +6,9 @@ import type { Exported } from '../../protocol/explorer';
 import { writeExport } from '../../workspace/files/write-export';
 import { groupBy } from '../../core/text/group-by';
 import { exportByDigest } from '../../workspace/export-records';
-import type { KnownTrace } from './known-records';
+import type { Row } from './rows';
 
-type Traces = readonly KnownTrace[];
+type Traces = readonly Row[];
 
 /** Writes the records that hold the chosen traces. Nothing is left behind if one of them has changed since it was listed. */
 export async function exportRows(chosen: Traces, all: Traces, target: string): Promise<Exported> {
@@ -24,7 +24,7 @@ export async function exportRows(chosen: Traces, all: Traces, target: string): P
   const written: string[] = [];
   try {
     for (const { file, digests, copy } of exports) {
-      await exportByDigest(file.path, digests, copy, file.map);
+      await exportByDigest(file.path, digests, copy);
       written.push(copy);
     }
   } catch (error) {
@@ -37,7 +37,7 @@ export async function exportRows(chosen: Traces, all: Traces, target: string): P
   };
 }
 
-function recordOf({ file, listing }: KnownTrace): string {
+function recordOf({ file, listing }: Row): string {
   return `${listing.place.record} ${file.path}`;
 }
 
@@ -57,7 +57,7 @@ export async function exportCsv(chosen: Traces, all: Traces, target: string): Pr
   return { traces: chosen.length, others: 0 };
 }
 
-function cellsOf({ file, listing, result }: KnownTrace): Record<string, string | number | null | undefined> {
+function cellsOf({ file, listing, result }: Row): Record<string, string | number | null | undefined> {
   const fault = result?.fault;
   const rounded = (share?: number | null): number | null =>
     typeof share === 'number' ? Number(share.toFixed(4)) : null;

@@ -1,28 +1,31 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { RunProgress, RunUpdate } from '../../protocol/explorer';
 import type { Failure } from '../../protocol/report';
-import type { KnownTrace } from './known-records';
+import type { Row } from './rows';
 
 type Facts = Pick<RunProgress, 'fileCount' | 'passedOver' | 'scorer' | 'aggregate'>;
 
 /** A page takes in this many rows without a pause that anyone would notice. */
 const MOST_ROWS_AT_ONCE = 500;
 const GATHERING_MS = 150;
-const MOST_PROBLEMS = 200;
+const MOST_FAILURES = 200;
 
 /** One pass over a run: it puts the rows in place, and tells what changed in a few updates a second. */
 export class RowFeed {
-  readonly #rows: KnownTrace[];
+  readonly #rows: Row[];
   readonly #facts: Facts;
   readonly #onUpdate: (update: RunUpdate) => void;
   readonly #changed = new Set<number>();
-  readonly #problems: Failure[] = [];
-  #problemCount = 0;
+  readonly #failures: Failure[] = [];
+  readonly #told = new Set<string>();
+  /** The rows of this pass that were listed or scored, but not yet both. */
+  readonly #halfDone = new Map<string, { readonly row: Row; readonly index?: number }>();
   #listed = 0;
   #state: RunProgress['state'] = 'listing';
   #timer: NodeJS.Timeout | undefined;
 
   /** `rows` are those of the pass before, and are changed in place. */
-  constructor(rows: KnownTrace[], facts: Facts, onUpdate: (update: RunUpdate) => void) {
+  constructor(rows: Row[], facts: Facts, onUpdate: (update: RunUpdate) => void) {
     this.#rows = rows;
     this.#facts = facts;
     this.#onUpdate = onUpdate;
@@ -32,22 +35,31 @@ export class RowFeed {
     return this.#listed;
   }
 
-  list(trace: KnownTrace): void {
-    const row = (trace.row = this.#listed++);
-    if (this.#rows[row] === trace) return;
-    this.#rows[row] = trace;
-    this.tell(trace);
+  list(row: Row): void {
+    const [index, key] = [this.#listed++, placeOf(row)];
+    row.result ??= this.#halfDone.get(key)?.row.result ?? null;
+    if (row.result) this.#halfDone.delete(key);
+    else this.#halfDone.set(key, { row, index });
+    if (isDeepStrictEqual(this.#rows[index], row) && row.result) return;
+    this.#rows[index] = row;
+    this.#tell(index);
   }
 
   /** A trace that is scored before it is listed brings its result along then. */
-  tell(trace: KnownTrace): void {
-    if (trace.row !== null && this.#rows[trace.row] === trace) this.#changed.add(trace.row);
-    if (this.#changed.size >= MOST_ROWS_AT_ONCE) this.#send();
-    else this.#sendSoon();
+  score(scored: Row): void {
+    const key = placeOf(scored);
+    const { row, index } = this.#halfDone.get(key) ?? {};
+    if (!row || index === undefined) return void this.#halfDone.set(key, { row: scored });
+    this.#halfDone.delete(key);
+    row.result = scored.result;
+    this.#tell(index);
   }
 
-  report(problem: Failure): void {
-    if (this.#problemCount++ < MOST_PROBLEMS) this.#problems.push(problem);
+  /** Listing and scoring both meet a record that cannot be read. */
+  report(failure: Failure): void {
+    const key = `${failure.line} ${failure.file} ${failure.message}`;
+    if (!this.#told.has(key) && this.#told.size < MOST_FAILURES) this.#failures.push(failure);
+    this.#told.add(key);
     this.#sendSoon();
   }
 
@@ -59,6 +71,12 @@ export class RowFeed {
   enter(state: RunProgress['state']): void {
     this.#state = state;
     this.#send();
+  }
+
+  #tell(index: number): void {
+    this.#changed.add(index);
+    if (this.#changed.size >= MOST_ROWS_AT_ONCE) this.#send();
+    else this.#sendSoon();
   }
 
   #sendSoon(): void {
@@ -80,9 +98,13 @@ export class RowFeed {
         state: this.#state,
         rowCount: this.#rows.length,
         scoredCount: this.#rows.reduce((count, { result }) => count + (result ? 1 : 0), 0),
-        problems: [...this.#problems],
-        problemCount: this.#problemCount,
+        problems: [...this.#failures],
+        problemCount: this.#told.size,
       },
     });
   }
+}
+
+function placeOf({ listing }: Row): string {
+  return `${listing.place.record} ${listing.key}`;
 }

@@ -1,104 +1,51 @@
-import type { Fault, RowResult, RunRow, StripCell } from '../../protocol/explorer';
-import { type MarkKind, stepMark } from '../../protocol/marks';
-import type { FindingReport, StepReport, TraceReport } from '../../protocol/report';
-import { shareAfterAnswer } from '../../core/verdict/after-answer';
+import type { FileInput } from '../../analysis/input';
+import { oneLine } from '../../analysis/runs/row-result';
+import type { Summary } from '../../analysis/runs/summary';
 import type { Trace } from '../../core/trace/trace';
+import type { RunRow } from '../../protocol/explorer';
 
 export type Listing = Omit<RunRow, 'index' | 'result'>;
 
+export interface Row {
+  readonly file: FileInput;
+  /** Of its record. */
+  readonly digest: string;
+  readonly listing: Listing;
+  /** Null until it is scored. */
+  result: RunRow['result'];
+}
+
+type Facts = Pick<
+  Summary,
+  'id' | 'hasOwnId' | 'place' | 'problem' | 'stepCount' | 'characters' | 'recordDigest'
+>;
+
 const LONGEST_PROBLEM = 2000;
-const LONGEST_TEXT = 300;
-const MOST_CELLS = 40;
-const FAULTS: readonly MarkKind[] = ['error', 'warning'];
+
+export function rowOf(facts: Facts, file: FileInput, result: Row['result']): Row {
+  const { id, hasOwnId, place, stepCount, characters, recordDigest: digest } = facts;
+  const [key, problem] = [
+    `${digest} ${place.trace} ${file.name}`,
+    oneLine(facts.problem ?? '', LONGEST_PROBLEM),
+  ];
+  return {
+    file,
+    digest,
+    result,
+    listing: { key, file: file.name, place, id, hasOwnId, problem, stepCount, characters },
+  };
+}
 
 /** A copy, since a slice of a record's text would keep all of that text in memory. */
-export function listingOf(
-  { id, hasOwnId, place, problem, steps }: Trace,
-  file: string,
-  digest: string,
-): Listing {
+export function factsOf({ id, hasOwnId, place, problem, steps }: Trace, recordDigest: string): Facts {
+  const characters = steps.reduce((sum, { text }) => sum + text.length, 0);
   return structuredClone({
-    key: `${digest} ${place.trace} ${file}`,
-    file,
-    place,
     id,
     hasOwnId,
-    problem: oneLine(problem?.text ?? '', LONGEST_PROBLEM),
+    place,
+    problem: problem?.text ?? null,
     stepCount: steps.length,
-    characters: steps.reduce((sum, { text }) => sum + text.length, 0),
+    characters,
+    recordDigest,
   });
-}
-
-export function resultOf(trace: TraceReport): RowResult {
-  const { outcome, answer, reference, score, severity, summary, findings } = trace;
-  const first = findings.find((finding) => finding.severity !== 'info');
-  const fault = first ? failureOf(first) : null;
-  const failures = [...findings.map(failureOf), ...outcomeFailures(trace), ...gateFailures(trace)];
-  return structuredClone({
-    outcome,
-    answer: answer && oneLine(answer),
-    reference: reference && oneLine(reference),
-    score,
-    severity,
-    summary,
-    strip: stripOf(trace.steps),
-    fault,
-    suspect: suspectOf(trace, fault),
-    failures: failures.filter(
-      ({ source, kind }, index) =>
-        index === failures.findIndex((other) => other.source === source && other.kind === kind),
-    ),
-    afterAnswer: shareAfterAnswer(trace),
-  });
-}
-
-/** A fault in the answer, and an answer that never came, lie at the end. */
-function suspectOf({ steps, outcome, firstError, weakest }: TraceReport, fault: Fault | null): number | null {
-  const last = steps.length > 0 ? steps.length - 1 : null;
-  if (fault) return fault.step ?? last;
-  return outcome === 'cut-off' || outcome === 'no-answer' ? last : (firstError ?? weakest);
-}
-
-function failureOf({ severity, rule, step, message }: FindingReport): Fault {
-  return { source: severity === 'info' ? 'waste' : severity, kind: rule, step, message: oneLine(message) };
-}
-
-function outcomeFailures(trace: TraceReport): Fault[] {
-  const { outcome, severity, summary } = trace;
-  const isExplained = severity === 'error' || severity === 'warning';
-  const kinds = {
-    'cut-off': 'Cut off',
-    'no-answer': 'No answer',
-    incorrect: isExplained ? null : 'Wrong answer, no error found',
-    correct: null,
-    unknown: null,
-  };
-  const kind = kinds[outcome];
-  return kind === null ? [] : [{ source: 'outcome', kind, step: suspectOf(trace, null), message: summary }];
-}
-
-function gateFailures({ gates = [] }: TraceReport): Fault[] {
-  // A question for a judge is not put while a run is only explored, and that is no failure of the trace.
-  return gates
-    .filter(({ status }) => status === 'failed')
-    .map(({ name, reason }) => ({ source: 'gate', kind: name, step: null, message: oneLine(reason ?? '') }));
-}
-
-function stripOf(steps: readonly StepReport[]): StripCell[] {
-  const cells = steps.map(stepMark).map(({ kind, points }): StripCell => [kind, points]);
-  const count = Math.min(MOST_CELLS, cells.length);
-  const edge = (index: number): number => Math.floor((index * cells.length) / count);
-  const standing = ([kind, points]: StripCell): number =>
-    FAULTS.includes(kind) ? FAULTS.indexOf(kind) - FAULTS.length : kind === 'sound' ? (points ?? 0) : 100;
-  return Array.from({ length: count }, (_, index) =>
-    cells
-      .slice(edge(index), edge(index + 1))
-      .reduce((worst, cell) => (standing(cell) < standing(worst) ? cell : worst)),
-  );
-}
-
-/** Both ends stay, since a prompt's own question often comes after its instructions. */
-function oneLine(text: string, longest = LONGEST_TEXT): string {
-  const kept = text.length <= longest ? text : `${text.slice(0, longest / 2)} … ${text.slice(-longest / 2)}`;
-  return kept.replace(/\s+/g, ' ').trim();
 }

@@ -1,13 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import type { SourceRecord } from '../../formats/record';
 import { ARCHIVE, fileChunks, packagingOf, readFailure } from '../../formats/files/file-bytes';
-import { fileRecords } from '../../formats/files/file-records';
 import { CHANGED_MEANWHILE, replaceBytes } from '../../workspace/files/replace-bytes';
 import { writeExport } from '../../workspace/files/write-export';
 import { reasonOf } from '../../core/errors';
 import { applyEdits, textAt } from '../../core/text/span';
 import { planFixes, type FixCounts, type FixOptions } from './fix-records';
-import type { Job } from '../../analysis/options';
+import type { Source } from '../../analysis/analysis';
 
 export interface FileFixOptions extends FixOptions {
   /** Writes a corrected copy there, and leaves the file as it is. A data file needs this, or `dryRun`. */
@@ -23,7 +22,7 @@ export interface FileFix extends FixCounts {
   readonly written: string | null;
 }
 
-export const NOT_FIXED = { change: null, written: null, fixed: 0, graded: 0 };
+const NOT_FIXED = { change: null, written: null, fixed: 0, graded: 0 };
 
 /** The old and the new text are both held in memory. */
 const MAX_MEGABYTES = 200;
@@ -31,9 +30,12 @@ const IS_EVIDENCE =
   'A data file is evidence, and may still be growing, so it is never changed in place. Write a corrected copy with --output NEW.';
 
 /** Corrects a file's proved slips: all at once, or not at all. */
-export async function fixFile(file: string, job: Job & FileFixOptions): Promise<FileFix> {
+export async function fixFile(file: string, source: Source, options: FileFixOptions): Promise<FileFix> {
+  const { job, failures } = source;
+  // Without its field map, a file's fields are a guess, and a guess must not be written to.
+  if (failures.length > 0) return { ...NOT_FIXED, problems: failures };
   try {
-    return await fixOrThrow(file, job);
+    return await fixOrThrow(file, source, options);
   } catch (error) {
     job.signal?.throwIfAborted();
     return {
@@ -43,12 +45,12 @@ export async function fixFile(file: string, job: Job & FileFixOptions): Promise<
   }
 }
 
-async function fixOrThrow(file: string, job: Job & FileFixOptions): Promise<FileFix> {
-  const { output, dryRun } = job;
+async function fixOrThrow(file: string, { job, records }: Source, options: FileFixOptions): Promise<FileFix> {
+  const { output, dryRun, unsafeFixes } = options;
   const isInPlace = output === undefined && !dryRun;
-  if (isInPlace && (await holdsData(file, job))) throw new Error(IS_EVIDENCE);
+  if (isInPlace && (await holdsData(records()))) throw new Error(IS_EVIDENCE);
   const bytes = await contentOf(file);
-  const { edits, ...counts } = await planFixes(unlocked(fileRecords(file, job)), job);
+  const { edits, ...counts } = await planFixes(unlocked(records()), { ...job, unsafeFixes });
   const before = bytes.toString();
   if (edits.length > 0 && !isUtf8(bytes))
     throw new Error('The file is not UTF-8, so saving it would change other bytes.');
@@ -62,8 +64,8 @@ async function fixOrThrow(file: string, job: Job & FileFixOptions): Promise<File
 }
 
 /** Anything but a plain trace document. The first readable record tells. */
-async function holdsData(file: string, job: Job): Promise<boolean> {
-  for await (const { kind, readOnly } of fileRecords(file, job))
+async function holdsData(records: AsyncIterable<SourceRecord>): Promise<boolean> {
+  for await (const { kind, readOnly } of records)
     if (kind !== 'unreadable') return kind !== 'text' || readOnly !== null;
   return false;
 }

@@ -9,9 +9,9 @@ import type { Finding } from '../../core/trace/finding';
 import type { Trace } from '../../core/trace/trace';
 import { inBatches } from '../../analysis/batches';
 import { runChecks, runOutcomeChecker } from '../../analysis/examine';
-import type { Job } from '../../analysis/options';
+import type { Job } from '../../analysis/job';
 import { applyPolicy, type Policy } from '../../core/verdict/policy';
-import { readSafely } from '../../analysis/read-safely';
+import { readSafely } from '../../analysis/read';
 import { weighFix } from '../../core/verdict/weigh-fix';
 
 export interface FixOptions {
@@ -42,14 +42,11 @@ type Attempt =
 const MAX_ROUNDS = 1000;
 
 /** Works out how to correct every proved slip. No scorer takes part: only a proof may change a user's text. */
-export async function planFixes(
-  records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
-  job: FixJob,
-): Promise<FixPlan> {
+export async function planFixes(records: AsyncIterable<SourceRecord>, job: FixJob): Promise<FixPlan> {
   const edits: FixPlan['edits'][number][] = [];
   const problems: Failure[] = [];
   let [fixed, graded] = [0, 0];
-  for await (const batch of inBatches(records, job.signal)) {
+  for await (const batch of inBatches(records, { signal: job.signal })) {
     for (const record of batch) {
       const reading = readSafely(record, job);
       if (isJudged(reading)) {

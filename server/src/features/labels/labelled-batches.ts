@@ -1,20 +1,16 @@
-import { createHash } from 'node:crypto';
 import { LabelBook } from '../../workspace/labels/label-book';
 import { withLabels, type LabelledTrace } from './step-labels';
 import type { LabelSource } from '../../protocol/labels';
 import type { Failure } from '../../protocol/report';
-import { fileRecords } from '../../formats/files/file-records';
 import { reasonOf } from '../../core/errors';
-import { groupKey } from '../../core/trace/identity';
+import { digestOf, groupKey } from '../../core/trace/identity';
 import type { Trace } from '../../core/trace/trace';
+import type { Analysis } from '../../analysis/analysis';
 import { inBatches } from '../../analysis/batches';
-import { configured } from '../../workspace/config';
-import type { CheckOptions, Job } from '../../analysis/options';
-import { readSafely } from '../../analysis/read-safely';
+import { inputsOf, type Files } from '../../analysis/input';
+import type { CheckOptions, Job } from '../../analysis/job';
+import { readSafely } from '../../analysis/read';
 import { readLabels } from '../../workspace/labels/label-file';
-
-/** One path, or several files, each with what reports call it. */
-export type Files = string | readonly { readonly path: string; readonly name?: string }[];
 
 export interface LabelOptions extends CheckOptions {
   /** Whose labels to use. The default is a person's and the dataset's own. */
@@ -23,13 +19,11 @@ export interface LabelOptions extends CheckOptions {
   readonly onProgress?: (traces: number) => void;
 }
 
-export type JobFor = (options: CheckOptions, source: string) => Job;
-
 export interface LabelledBatch {
   readonly job: Job;
   readonly labelled: readonly (LabelledTrace & { readonly problem: string })[];
   readonly unlabelled: readonly Trace[];
-  readonly problems: readonly Failure[];
+  readonly failures: readonly Failure[];
 }
 
 export const NO_LABELS =
@@ -40,44 +34,36 @@ const TRUSTED: readonly LabelSource[] = ['person', 'dataset'];
 
 /** The files' traces, a few at a time, with the labels from their sidecars and from the files themselves. */
 export async function* labelledBatches(
+  analysis: Analysis,
   files: Files,
   options: LabelOptions,
-  jobFor: JobFor,
 ): AsyncGenerator<LabelledBatch> {
-  const list = listOf(files, options);
+  const inputs = inputsOf(files, options.name);
   let done = 0;
-  for (const [position, { path, name }] of list.entries()) {
-    const onRead = (share: number): void => options.onRead?.((position + share) / list.length);
-    const { job, problems } = await configured(jobFor({ ...options, name, onRead }, path), path);
-    const book = await readLabels(path).catch((error: unknown) => {
-      problems.push({ file: job.name, line: null, message: reasonOf(error) });
+  for (const [position, input] of inputs.entries()) {
+    const onRead = (share: number): void => options.onRead?.((position + share) / inputs.length);
+    const { job, records, failures: ofWorkspace } = await analysis.open(input, { ...options, onRead });
+    const untold = [...ofWorkspace];
+    const book = await readLabels(input.path).catch((error: unknown) => {
+      untold.push({ file: job.name, line: null, message: reasonOf(error) });
       return new LabelBook([]);
     });
-    for await (const records of inBatches(fileRecords(path, job), job.signal)) {
-      const readings = records.map((record) => readSafely(record, job));
-      const traces = readings.flatMap(({ record, traces: own }) =>
-        own.map((trace, index) => ({
-          trace,
-          place: { record: record.index, trace: index },
-          found: withLabels(trace, book, options.labels ?? TRUSTED),
-        })),
-      );
-      const unread = readings.flatMap((each) => each.failures).map((each) => ({ file: job.name, ...each }));
+    for await (const batch of inBatches(records(), job)) {
+      const reads = batch.map((record) => readSafely(record, job));
+      const traces = reads
+        .flatMap((read) => read.traces)
+        .map((trace) => ({ trace, found: withLabels(trace, book, options.labels ?? TRUSTED) }));
       yield {
         job,
-        labelled: traces.flatMap(({ trace, place, found }) => {
+        labelled: traces.flatMap(({ trace, found }) => {
           if (!found) return [];
-          const key = groupKey({ ...trace, file: path, place, problem: trace.problem?.text ?? null });
-          return { ...found, problem: createHash('sha256').update(key).digest('base64url').slice(0, 16) };
+          const key = groupKey({ ...trace, file: input.path, problem: trace.problem?.text ?? null });
+          return { ...found, problem: digestOf(key).toString('base64url').slice(0, 16) };
         }),
         unlabelled: traces.flatMap(({ trace, found }) => (found ? [] : trace)),
-        problems: [...problems.splice(0), ...unread],
+        failures: [...untold.splice(0), ...reads.flatMap((read) => read.failures)],
       };
       options.onProgress?.((done += traces.length));
     }
   }
-}
-
-export function listOf(files: Files, { name }: CheckOptions): Exclude<Files, string> {
-  return typeof files === 'string' ? [{ path: files, name }] : files;
 }

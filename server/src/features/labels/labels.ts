@@ -5,14 +5,10 @@ import type { Failure } from '../../protocol/report';
 import type { CalibrationResult } from '../../protocol/trust';
 import type { RecordPlace } from '../../protocol/records';
 import { removeCalibration, saveCalibration } from '../../workspace/calibration';
-import {
-  labelledBatches,
-  listOf,
-  NO_LABELS,
-  type Files,
-  type JobFor,
-  type LabelOptions,
-} from './labelled-batches';
+import type { Analysis } from '../../analysis/analysis';
+import { inputsOf, type Files } from '../../analysis/input';
+import type { CheckOptions } from '../../analysis/job';
+import { labelledBatches, NO_LABELS, type LabelOptions } from './labelled-batches';
 import { nextRecord, type RecordChoice } from './next-record';
 import { samplesOf } from './samples';
 
@@ -24,27 +20,26 @@ const UNREAD = 'Not everything could be read and scored.';
 
 /** What can be done with the labels of files: those in their sidecars, and those that they hold themselves. */
 export class Labels {
-  readonly #jobFor: JobFor;
+  readonly #analysis: Analysis;
 
-  constructor(jobFor: JobFor) {
-    this.#jobFor = jobFor;
+  constructor(analysis: Analysis) {
+    this.#analysis = analysis;
   }
 
   /** Streams one record for each labelled trace, in the files' order. */
   async *export(files: Files, format: LabelFormat, options: LabelOptions = {}): AsyncGenerator<ExportItem> {
-    const [first] = listOf(files, options);
+    const [first] = inputsOf(files, options.name);
     let isEmpty = true;
-    const batches = labelledBatches(files, { ...options, rawScores: true }, this.#jobFor);
-    for await (const { labelled, problems } of batches) {
-      isEmpty &&= labelled.length + problems.length === 0;
-      yield* problems.map((problem) => ({ problem }));
+    const batches = labelledBatches(this.#analysis, files, { ...options, rawScores: true });
+    for await (const { labelled, failures } of batches) {
+      isEmpty &&= labelled.length + failures.length === 0;
+      yield* failures.map((problem) => ({ problem }));
       for (const each of labelled) {
         const record = EXPORTERS[format](each);
         yield record ? { record } : { leftOut: each.trace.id };
       }
     }
-    if (isEmpty && first)
-      yield { problem: { file: first.name ?? first.path, line: null, message: NO_LABELS } };
+    if (isEmpty && first) yield { problem: { file: first.name, line: null, message: NO_LABELS } };
   }
 
   /** Fits the scorer to the labels and saves that for the first file's workspace, unless it would not help. */
@@ -52,10 +47,10 @@ export class Labels {
     files: Files,
     options: LabelOptions & { readonly dryRun?: boolean } = {},
   ): Promise<CalibrationResult> {
-    const [first] = listOf(files, options);
-    const scorer = this.#jobFor(options, '').scorer.id;
+    const [first] = inputsOf(files, options.name);
+    const scorer = this.#analysis.job(options).scorer.id;
     const { samples, problems } = await samplesOf(
-      labelledBatches(files, { ...options, rawScores: true }, this.#jobFor),
+      labelledBatches(this.#analysis, files, { ...options, rawScores: true }),
     );
     const { before, after, ...verdict } = tryCalibration(samples);
     const result = { schema: 1, scorer, savedIn: null, refusal: null, before, after, problems } as const;
@@ -65,16 +60,19 @@ export class Labels {
     if (options.dryRun || !first) return result;
     options.signal?.throwIfAborted();
     const entry = { scorer, ...verdict.calibration, traces: samples.length };
-    return { ...result, savedIn: await saveCalibration(first.path, entry) };
+    return { ...result, savedIn: await saveCalibration(first.path, entry, this.#analysis.workspace.folders) };
   }
 
   /** Of the scorer, for a file or else the working folder. Resolves to the file that held it; null if none did. */
-  removeCalibration(file: string | null = null): Promise<string | null> {
-    return removeCalibration(file, this.#jobFor({}, '').scorer.id);
+  removeCalibration(
+    file: string | null = null,
+    options: Pick<CheckOptions, 'scorer'> = {},
+  ): Promise<string | null> {
+    return removeCalibration(file, this.#analysis.job(options).scorer.id, this.#analysis.workspace.folders);
   }
 
   /** The trace of a data file that a person should label next; null if none is left. */
   nextRecord(file: string, choice: RecordChoice): Promise<(RecordPlace & { id: string }) | null> {
-    return nextRecord(file, this.#jobFor(choice, file), choice);
+    return nextRecord(this.#analysis, file, choice);
   }
 }

@@ -1,9 +1,7 @@
 import type { Sample } from './fit-calibration';
 import type { Failure } from '../../protocol/report';
-import type { Scorer, ScorerInput, TraceScores } from '../../core/verdict/scorer';
-import type { Step } from '../../core/trace/trace';
 import { Failures } from './evaluate';
-import { examine } from '../../analysis/examine';
+import { examine, reasoningOf } from '../../analysis/examine';
 import type { LabelledBatch } from './labelled-batches';
 
 /** They are all held in memory, and six numbers gain nothing from more. */
@@ -15,28 +13,27 @@ export async function samplesOf(
 ): Promise<{ samples: Sample[]; problems: Failure[] }> {
   const samples: Sample[] = [];
   const failures = new Failures();
-  for await (const { job, labelled, problems } of batches) {
-    const scored = new Map<readonly Step[], ScorerInput & { scores: TraceScores }>();
-    const scorer: Scorer = {
-      id: job.scorer.id,
-      async score(inputs, signal) {
-        const results = await job.scorer.score(inputs, signal);
-        results.forEach((scores, index) => {
-          const input = inputs[index];
-          if (input) scored.set(input.reasoning.steps, { ...input, scores });
-        });
-        return results;
-      },
-    };
-    failures.problems.push(...problems);
-    const traces = labelled.map(({ trace }) => trace);
-    const examined = await examine(traces, { ...job, scorer });
+  for await (const { job, labelled, failures: unread } of batches) {
+    failures.all.push(...unread);
+    const examined = await examine(
+      labelled.map(({ trace }) => trace),
+      job,
+    );
     labelled.forEach(({ trace, firstError, open, problem }, index) => {
-      const [own, raw] = [examined[index], scored.get(trace.steps)];
-      if (own && !failures.spoil(own, job.name) && raw)
-        samples.push({ ...raw, id: trace.id, firstError, open, problem });
+      const own = examined[index];
+      if (!own || failures.spoil(own, job.name) || 'unscored' in own.scoring) return;
+      const { evidence, scoring: scores } = own;
+      samples.push({
+        reasoning: reasoningOf(trace),
+        evidence,
+        scores,
+        id: trace.id,
+        firstError,
+        open,
+        problem,
+      });
     });
     if (samples.length >= MOST_SAMPLES) break;
   }
-  return { samples: samples.slice(0, MOST_SAMPLES), problems: failures.problems };
+  return { samples: samples.slice(0, MOST_SAMPLES), problems: failures.all };
 }

@@ -1,5 +1,5 @@
 import { LABEL_SOURCES, type LabelSource, type TraceText } from '../../protocol/labels';
-import { contextDigest } from '../../analysis/run-trace';
+import { contextDigest } from '../../core/trace/identity';
 import type { GivenLabels, StepLabel, Trace } from '../../core/trace/trace';
 import type { LabelBook } from '../../workspace/labels/label-book';
 

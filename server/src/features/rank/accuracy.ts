@@ -7,7 +7,7 @@ import {
   type RankedGroup,
 } from '../../protocol/ranking';
 import { shareInterval } from '../../core/statistics/intervals';
-import { isGraded, type RunTrace } from '../../analysis/run-trace';
+import { isGraded, type RunTrace } from '../../analysis/runs/run-trace';
 import { choose } from './choose';
 import { accepted, type Entrant, type Field } from './field';
 

@@ -1,14 +1,16 @@
+import type { Analysis } from '../../analysis/analysis';
+import { runOutcomeChecker } from '../../analysis/examine';
+import { inputsOf, type Files } from '../../analysis/input';
+import { readSafely } from '../../analysis/read';
+import { CHANGED, reread, type RecordOfRun } from '../../analysis/runs/reread';
+import { contextDigest, recordDigest, sampleDigest } from '../../core/trace/identity';
+import type { Trace } from '../../core/trace/trace';
+import { writtenText } from '../../core/trace/written-text';
 import type { ReadOptions } from '../../formats/record';
 import type { Ranking } from '../../protocol/ranking';
 import type { Sample } from '../../protocol/runs';
-import { contextDigest, sampleDigest } from '../../analysis/run-trace';
+import { exportByDigest } from '../../workspace/export-records';
 import { writeExport } from '../../workspace/files/write-export';
-import type { Trace } from '../../core/trace/trace';
-import { writtenText } from '../../core/trace/written-text';
-import { runOutcomeChecker } from '../../analysis/examine';
-import { exportByDigest, recordDigest } from '../../workspace/export-records';
-import { namedFile, type RunFile } from '../../analysis/read-run';
-import { CHANGED, reread, type RecordOfRun } from './reread';
 
 export interface ExportedPicks {
   readonly count: number;
@@ -25,21 +27,22 @@ const LINES_NAME = /\.(?:jsonl|ndjson)(?:\.gz)?$/i;
 
 /** Copies the picks' records, unless that would bring their rivals along or mix the formats of several files. */
 export async function exportPicks(
-  files: readonly RunFile[],
+  analysis: Analysis,
+  files: Files,
   { groups }: Pick<Ranking, 'groups'>,
   target: string,
-  options: ReadOptions,
+  { map, force }: ReadOptions,
 ): Promise<ExportedPicks> {
   const picks = groups.flatMap(({ best, samples }) => (best === null ? [] : samples.slice(0, 1)));
   if (picks.length === 0) throw new Error(`There is no pick, so ${target} was not written.`);
-  const paths = files.map((file) => namedFile(file).path);
+  const paths = inputsOf(files).map(({ path }) => path);
   const [only] = paths;
   const sharesRecords = groups.some(({ samples }) => samples.some(({ place }) => place.trace > 0));
-  const found = findAgain(files, picks, options);
+  const found = findAgain(reread(analysis, files, { map, force }), picks);
   if (only !== undefined && paths.length === 1 && !sharesRecords) {
     const digests: string[] = [];
     for await (const { record } of found) digests.push(recordDigest(record));
-    await exportByDigest(only, digests, target, options.map);
+    await exportByDigest(only, digests, target, map);
     return { count: picks.length, areUnchanged: true };
   }
   if (!LINES_NAME.test(target)) {
@@ -52,14 +55,13 @@ export async function exportPicks(
 
 /** By what they say, since the files may have changed after they were ranked. Throws at the end if one is gone. */
 async function* findAgain(
-  files: readonly RunFile[],
+  records: AsyncIterable<RecordOfRun>,
   picks: readonly Sample[],
-  options: ReadOptions,
 ): AsyncGenerator<FoundPick> {
   const waiting = new Map(picks.map((pick) => [pick.digest + pick.file, pick]));
-  for await (const { file, record, traces } of reread(files, options)) {
-    for (const trace of traces()) {
-      const key = digestOf(trace) + file;
+  for await (const { record, job } of records) {
+    for (const trace of readSafely(record, job).traces) {
+      const key = digestOf(trace) + job.name;
       const pick = waiting.get(key);
       if (pick) yield { pick, trace, record };
       waiting.delete(key);

@@ -1,7 +1,7 @@
 import type { GateResult } from '../../protocol/gates';
 import { groupBy } from '../../core/text/group-by';
 import { groupGates, passesOwnGates } from './group-gates';
-import { inFixedOrder, type RunTrace } from '../../analysis/run-trace';
+import { inFixedOrder, type RunTrace } from '../../analysis/runs/run-trace';
 import { numberAnswers } from './answers';
 import { leadByScore, type Candidate } from './choose';
 

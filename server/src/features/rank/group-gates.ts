@@ -1,5 +1,5 @@
 import type { GateResult, GateStatus } from '../../protocol/gates';
-import type { RunTrace } from '../../analysis/run-trace';
+import type { RunTrace } from '../../analysis/runs/run-trace';
 import { nameOf } from '../../core/gates/gate';
 import { resultOf } from '../../core/gates/trace-gates';
 

@@ -7,7 +7,7 @@ import { nameOf, type QuestionGate } from '../../core/gates/gate';
 import { resultOf } from '../../core/gates/trace-gates';
 import { fieldsOf } from './field';
 import { contendersOf, type Ballot, type Grounds } from './knockout';
-import type { RunTrace } from '../../analysis/run-trace';
+import type { RunTrace } from '../../analysis/runs/run-trace';
 import { reasonOf } from '../../core/errors';
 import type { Reasoning } from '../../core/trace/trace';
 

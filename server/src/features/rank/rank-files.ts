@@ -1,24 +1,25 @@
 import PQueue from 'p-queue';
+import type { Analysis, Source } from '../../analysis/analysis';
+import type { Files } from '../../analysis/input';
+import type { Judge } from '../../analysis/judge';
+import { RunReader, type RunOptions } from '../../analysis/runs/read-run';
+import { reread, textsOf } from '../../analysis/runs/reread';
+import type { RunTrace } from '../../analysis/runs/run-trace';
+import { CONFIG_NAME } from '../../protocol/config-name';
 import type { CallEstimate, CritiqueEvent } from '../../protocol/critique';
 import type { GateResult } from '../../protocol/gates';
 import type { RankedGroup, Ranking, RankMethod, TaskKind } from '../../protocol/ranking';
 import { accuracyOf } from './accuracy';
 import { fieldsOf, type Field } from './field';
+import { answerGates, estimateCalls, judgeMatch, type Bench, type MatchRules } from './judging';
 import { playKnockout } from './knockout';
 import { groupOf, rankedGroup } from './ranked-group';
-import type { RunTrace } from '../../analysis/run-trace';
-import { CONFIG_NAME } from '../../protocol/config-name';
-import { configuredGates } from '../../workspace/config';
-import type { Critic } from '../../adapters/library/critic';
-import { answerGates, estimateCalls, judgeMatch, type Bench, type MatchRules } from './judging';
-import { namedFile, type RunFile, type RunOptions, type RunReader } from '../../analysis/read-run';
-import { textsOf } from './reread';
 
 export interface RankOptions extends RunOptions {
   /** The default is `best`. */
   readonly by?: RankMethod;
   /** Plays the knockout's matches and answers the gates' questions. */
-  readonly judge?: Critic;
+  readonly judge?: Judge;
   /** Whether the judge of a match solves the problem first or writes a rubric. By default it decides. */
   readonly task?: TaskKind;
   /** For each match. The default is 1. */
@@ -28,14 +29,6 @@ export interface RankOptions extends RunOptions {
   readonly onEvent?: (event: CritiqueEvent) => void;
 }
 
-interface RankJob {
-  readonly files: readonly RunFile[];
-  readonly reader: RunReader;
-  readonly options: RankOptions;
-}
-
-type Ranked = Pick<Ranking, 'by' | 'groups' | 'accuracy' | 'usage'>;
-
 const NO_JUDGE = 'A knockout needs a judge.';
 const UNREADABLE_CONFIG: GateResult = {
   name: CONFIG_NAME,
@@ -44,58 +37,52 @@ const UNREADABLE_CONFIG: GateResult = {
   reason: 'It could not be read, so its gates are not known.',
 };
 
-export async function rankFiles(job: RankJob): Promise<Ranked> {
-  const { files, reader, options } = job;
-  const { by = 'best', judge, task = 'auto', votes = 1 } = options;
+export async function rankFiles(analysis: Analysis, files: Files, options: RankOptions): Promise<Ranking> {
+  const { by = 'best', judge, task = 'auto', votes = 1, map, force } = options;
   if (by === 'knockout' && !judge) throw new Error(NO_JUDGE);
   if (!Number.isInteger(votes) || votes < 1)
     throw new Error('A match needs a whole number of votes, from 1.');
   const rules = { task, votes };
+  const reader = new RunReader(analysis, options);
   const read: RunTrace[][] = [];
-  for (const file of files) read.push(await readGated(file, reader, options));
+  for await (const source of analysis.openAll(files, options))
+    read.push(await readGated(source, reader, options));
   const traces = read.flat();
 
-  const bench =
-    judge && (await benchFor(judge, estimateCalls(traces, by === 'knockout' ? rules : null), job));
+  let bench: Bench | undefined;
+  if (judge) {
+    const estimate = estimateCalls(traces, by === 'knockout' ? rules : null);
+    if (estimate.most > 0) await options.beforeCalls?.(estimate);
+    const textOf = await textsOf(reread(analysis, estimate.most > 0 ? files : [], { map, force }));
+    bench = { consultation: judge.consult(options), textOf, onFailure: tellingOnce(reader) };
+  }
   const fields = fieldsOf(bench ? await inTurn(traces, bench, answerGates) : traces);
   const groups =
     by !== 'knockout'
-      ? fields.map((field) => rankedGroup(field, by, reader.aggregate))
+      ? fields.map((field) => rankedGroup(field, by, reader.header.aggregate))
       : await knockouts(fields, rules, bench);
-  return { by, groups, accuracy: accuracyOf(fields, groups), usage: bench?.consultation.usage ?? null };
+  const [accuracy, usage] = [accuracyOf(fields, groups), bench?.consultation.usage ?? null];
+  return { ...reader.header, by, groups, accuracy, usage, problems: reader.failures };
 }
 
-async function readGated(file: RunFile, reader: RunReader, options: RankOptions): Promise<RunTrace[]> {
-  const { path, name } = namedFile(file);
-  const gates = options.gates ?? (await configuredGates(path).catch(() => null));
-  if (gates === null) {
-    // Checking the file with no gates of our own tells what is wrong with the config.
-    const traces = await reader.read(file);
-    return traces.map((trace) => ({ ...trace, sample: { ...trace.sample, gates: [UNREADABLE_CONFIG] } }));
-  }
-  if (!options.judge && gates.some(({ kind }) => kind === 'question'))
-    reader.addProblem({
+async function readGated(source: Source, reader: RunReader, { judge }: RankOptions): Promise<RunTrace[]> {
+  const { name, gates, hasBrokenConfig } = source.job;
+  if (!judge && gates?.some(({ kind }) => kind === 'question'))
+    reader.addFailure({
       file: name,
       line: null,
       message: 'A gate is a question for a judge, and no judge is named.',
     });
-  return reader.read(file, gates);
+  const traces = await reader.read(source);
+  if (gates || !hasBrokenConfig) return traces;
+  return traces.map((trace) => ({ ...trace, sample: { ...trace.sample, gates: [UNREADABLE_CONFIG] } }));
 }
 
-async function benchFor(
-  judge: Critic,
-  estimate: CallEstimate,
-  { files, reader, options }: RankJob,
-): Promise<Bench> {
-  if (estimate.most > 0) await options.beforeCalls?.(estimate);
+function tellingOnce(reader: RunReader): Bench['onFailure'] {
   const told = new Set<string>();
-  return {
-    consultation: judge.consult(options),
-    textOf: await textsOf(estimate.most > 0 ? files : [], options),
-    onFailure: ({ sample: { file, line } }, cause) => {
-      if (!told.has(cause)) reader.addProblem({ file, line, message: cause });
-      told.add(cause);
-    },
+  return ({ sample: { file, line } }, cause) => {
+    if (!told.has(cause)) reader.addFailure({ file, line, message: cause });
+    told.add(cause);
   };
 }
 

@@ -1,8 +1,6 @@
-import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
-import type { FieldMap } from '../../formats/field-map';
-import { configuredFieldMap } from '../../workspace/config';
+import { fieldMapOf } from '../../workspace/config';
 import { textFile, type TextFile } from './data-file';
 import { DiskFile } from './disk-file';
 
@@ -37,8 +35,4 @@ export class DataFiles {
   close(): void {
     this.#onDisk.clear();
   }
-}
-
-export async function fieldMapOf(name: string): Promise<FieldMap | undefined> {
-  return path.isAbsolute(name) ? configuredFieldMap(name) : undefined;
 }

@@ -19,7 +19,7 @@ export interface JudgeInput {
   readonly reasoning: Reasoning;
   readonly evidence: Evidence;
   /** Runs the checks on the judge's own words: its calculations and its rewrites. */
-  readonly check: (reasoning: Reasoning) => Evidence;
+  readonly check: (reasoning: Reasoning) => Pick<Evidence, 'findings'>;
 }
 
 export interface Inquiry extends JudgeInput {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { parseFieldMap } from '../../../formats/field-map';
 import { counted } from '../../../protocol/figures';
 import type { Comparison, FieldMap, Pair, TraceReport } from '../../library/index';
-import { isWorseBeyondNoise } from '../../library/runs';
+import { isWorseBeyondNoise } from '../../../features/compare/compare';
 import { aggregateOption, forceOption, formatOption, mapOption, type ReadFlags } from '../options/common';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
 import { comparisonText } from '../printers/comparison';

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { touches } from '../../../protocol/positions';
 import type { FindingReport } from '../../../protocol/report';
 import { dismiss, restore } from '../../../workspace/dismissals';
+import type { Folders } from '../../../workspace/locate';
 import type { Snapshot } from '../snapshot';
 import { originOf } from '../uris';
 import { findingDiagnostic } from './diagnostics';
@@ -41,10 +42,10 @@ export function dismissalActions({ uri, report }: Snapshot, range: Range): CodeA
   ]);
 }
 
-export async function runDismissalCommand(params: unknown): Promise<void> {
+export async function runDismissalCommand(params: unknown, folders: Folders): Promise<void> {
   const { command, arguments: given } = requestSchema.parse(params);
   const [uri, finding] = given;
   const file = originOf(uri);
   if (file === null) throw new Error('Save the text to a file first.');
-  await COMMANDS[command](file, [finding]);
+  await COMMANDS[command](file, [finding], folders);
 }

@@ -11,23 +11,22 @@ import {
 import type { ClientRequests } from '../../../protocol/messages';
 import type { Critic } from '../../library/critic';
 import { openAiBackend } from '../../library/endpoints';
-import { LOCAL_JUDGE_LIMITS, LocalModels } from '../../../models/catalog/local-models';
+import { LOCAL_JUDGE_LIMITS } from '../../../models/catalog/local-models';
 import type { ClientTraits } from '../client-traits';
-import type { ActiveScorer } from '../scoring/active-scorer';
+import type { Engine } from '../../library/engine';
 import { Relay } from './relay';
 
 /** The judge that the user chose. The client is asked each time, so no choice or key outlives its change. */
 export class Judges {
   readonly #connection: Connection;
   readonly #client: ClientTraits;
-  readonly #scorers: ActiveScorer;
-  readonly #localModels = new LocalModels();
+  readonly #engine: Engine;
   readonly #relay: Relay;
 
-  constructor(connection: Connection, client: ClientTraits, scorers: ActiveScorer) {
+  constructor(connection: Connection, client: ClientTraits, engine: Engine) {
     this.#connection = connection;
     this.#client = client;
-    this.#scorers = scorers;
+    this.#engine = engine;
     this.#relay = new Relay(connection);
   }
 
@@ -52,25 +51,21 @@ export class Judges {
 
   async criticFor(judge: Judge): Promise<Critic> {
     const limits = judge.endpoint === LOCAL_ENDPOINT ? LOCAL_JUDGE_LIMITS : {};
-    return (await this.#scorers.engine()).critic(await this.backendFor(judge), limits);
+    return this.#engine.critic(await this.backendFor(judge), limits);
   }
 
   /** Reading the cache needs no key, so opening a file never unlocks the keychain. Nor does it wait for a model. */
   async cacheOf(judge: Judge): Promise<Pick<Critic, 'known'>> {
-    if (judge.endpoint === LOCAL_ENDPOINT && !(await this.#localModels.has(judge.model))) {
+    if (judge.endpoint === LOCAL_ENDPOINT && !(await this.#engine.localModels.has(judge.model))) {
       throw new Error(`${judge.model} is not ready.`);
     }
-    return (await this.#scorers.quickEngine()).critic(await this.#backend(judge));
-  }
-
-  dispose(): void {
-    this.#localModels.dispose();
+    return this.#engine.critic(await this.#backend(judge));
   }
 
   async #backend(judge: Judge, key?: string): Promise<ChatBackend> {
     const { endpoint: url, model, contextTokens } = judge;
     if (url === LOCAL_ENDPOINT) {
-      const backend = await this.#localModels.judge(model, { mayDownload: false });
+      const backend = await this.#engine.localModels.judge(model, { mayDownload: false });
       return { ...backend, contextTokens: contextTokens ?? backend.contextTokens };
     }
     return url === EDITOR_ENDPOINT

@@ -6,10 +6,11 @@ import { JOB_NOTIFICATION, type JobEvent } from '../../../protocol/messages';
 import { nearestIndex } from '../../../protocol/positions';
 import type { TraceReport } from '../../../protocol/report';
 import { rolloutLabels } from '../../../protocol/rollouts';
-import type { TraceTarget } from '../../library/critic';
+import type { TraceTarget } from '../../../analysis/target';
 import { listModels, testConnection } from '../../library/endpoints';
 import { saveLabels } from '../../../workspace/labels/label-file';
 import { answering } from '../requests';
+import type { ActiveScorer } from '../scoring/active-scorer';
 import type { Sessions } from '../sessions';
 import type { Snapshot } from '../snapshot';
 import { fileOf } from '../uris';
@@ -19,6 +20,7 @@ import type { Reviews } from './reviews';
 interface Parts {
   readonly judges: Judges;
   readonly reviews: Reviews;
+  readonly scorers: ActiveScorer;
   readonly sessions: Sessions;
 }
 
@@ -33,7 +35,10 @@ interface Subject {
 const MOST_LESSONS = 40;
 
 /** The requests that involve a judge. Nothing else in the server can start a call. */
-export function answerJudgeRequests(connection: Connection, { judges, reviews, sessions }: Parts): void {
+export function answerJudgeRequests(
+  connection: Connection,
+  { judges, reviews, scorers, sessions }: Parts,
+): void {
   const answer = answering(connection);
   const eventsOf = (job: number) => (event: CritiqueEvent) =>
     void connection.sendNotification(JOB_NOTIFICATION, { job, event } satisfies JobEvent);
@@ -44,7 +49,7 @@ export function answerJudgeRequests(connection: Connection, { judges, reviews, s
     if (snapshot?.version !== version) throw new Error('The text has changed. Ask again.');
     const trace = snapshot.report.traces[nearestIndex(snapshot.report.traces, position)];
     if (!trace) throw new Error('There is no trace here.');
-    return { snapshot, trace, target: { ...snapshot.source, trace }, setup };
+    return { snapshot, trace, target: { ...snapshot.source, trace, scorer: await scorers.waiting() }, setup };
   };
   const publish = async (uri: string): Promise<null> => {
     sessions.recheck(uri);

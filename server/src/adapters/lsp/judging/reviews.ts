@@ -2,7 +2,7 @@ import type { CritiqueChoices, CritiquedTrace } from '../../../protocol/critique
 import { judgementAt, type JudgeSetup } from '../../../protocol/judging';
 import { comparePositions } from '../../../protocol/positions';
 import type { TraceReport } from '../../../protocol/report';
-import type { TraceTarget } from '../../library/critic';
+import type { TraceTarget } from '../../../analysis/target';
 import type { Result } from '../session';
 import type { Judges } from './judges';
 

@@ -2,8 +2,9 @@ import { MessageType, ShowMessageNotification, type Connection } from 'vscode-la
 import { baseUrlOf, type Endpoint } from '../../../protocol/endpoints';
 import { SCORER_NOTIFICATION, type ClientRequests } from '../../../protocol/messages';
 import { BUILTIN_MODEL, type ScorerChoice, type ScorerStatus } from '../../../protocol/models';
-import { Engine } from '../../library/engine';
-import { BackgroundScorer, type BackgroundOptions } from '../../../analysis/background-scorer';
+import type { Analysis } from '../../../analysis/analysis';
+import type { Scorer } from '../../../core/verdict/scorer';
+import { BackgroundScorer, type BackgroundOptions } from '../../../analysis/scorers/background-scorer';
 import type { ClientTraits } from '../client-traits';
 
 /**
@@ -14,12 +15,18 @@ export class ActiveScorer {
   readonly #connection: Connection;
   readonly #client: ClientTraits;
   readonly #fromCommandLine: BackgroundOptions | undefined;
-  readonly #builtin = new Engine();
+  readonly #analysis: Analysis;
   #choice = '';
   #background: Promise<BackgroundScorer | null> | undefined;
   #toldCause: string | null = null;
 
-  constructor(connection: Connection, client: ClientTraits, fromCommandLine?: BackgroundOptions) {
+  constructor(
+    connection: Connection,
+    client: ClientTraits,
+    analysis: Analysis,
+    fromCommandLine?: BackgroundOptions,
+  ) {
+    this.#analysis = analysis;
     this.#connection = connection;
     this.#client = client;
     this.#fromCommandLine = fromCommandLine;
@@ -30,22 +37,22 @@ export class ActiveScorer {
     return (this.#background ??= this.#follow(null, false));
   }
 
-  /** For whole files. It waits for the chosen scorer, and is the built-in one's if that has failed. */
-  async engine(): Promise<Engine> {
-    return (await (await this.background())?.engine()) ?? this.#builtin;
+  /** For whole files. It waits for the chosen scorer, and is the built-in one if that has failed. */
+  async waiting(): Promise<Scorer> {
+    return (await (await this.background())?.slow()) ?? this.#analysis.builtin;
   }
 
   /** For what is stored under the scorer's name, where no other may stand in. Rejects if it has failed. */
-  async ownEngine(): Promise<Engine> {
+  async own(): Promise<Scorer> {
     const background = await this.background();
-    const engine = background ? await background.engine() : this.#builtin;
-    if (!engine) throw new Error('The chosen scorer is not available, so its calibration was left as it is.');
-    return engine;
+    const scorer = background ? await background.slow() : this.#analysis.builtin;
+    if (!scorer) throw new Error('The chosen scorer is not available, so its calibration was left as it is.');
+    return scorer;
   }
 
   /** For open documents. It never waits for a slow scorer. */
-  async quickEngine(): Promise<Engine> {
-    return (await this.background())?.quick ?? this.#builtin;
+  async quick(): Promise<Scorer> {
+    return (await this.background())?.quick ?? this.#analysis.builtin;
   }
 
   /** Asks for the choice again. With `restarts`, even the same choice is loaded anew. */
@@ -55,7 +62,6 @@ export class ActiveScorer {
 
   dispose(): void {
     void this.#background?.then((last) => last?.dispose());
-    this.#builtin.dispose();
   }
 
   async #follow(last: BackgroundScorer | null, restarts: boolean): Promise<BackgroundScorer | null> {
@@ -65,7 +71,7 @@ export class ActiveScorer {
     this.#choice = choice;
     last?.dispose();
     if (options && (options.model !== BUILTIN_MODEL || options.endpoint)) {
-      return new BackgroundScorer(options, this.#builtin, (status) => this.#tell(status));
+      return new BackgroundScorer(this.#analysis, options, (status) => this.#tell(status));
     }
     this.#tell({ model: BUILTIN_MODEL, state: 'ready' });
     return null;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TraceReport } from '../../../protocol/report';
-import type { BackgroundScorer } from '../../../analysis/background-scorer';
+import type { BackgroundScorer } from '../../../analysis/scorers/background-scorer';
 import type { Result } from '../session';
 
 export interface Stream {

@@ -1,8 +1,8 @@
-import { LRUCache } from 'lru-cache';
-import { shortHash } from '../models/store/source';
-import type { Scorer, ScorerInput, StepScore, TraceScores } from '../core/verdict/scorer';
-import type { Reasoning } from '../core/trace/trace';
-import { wordsOf } from './score-cache';
+import { shortHash } from '../../models/store/source';
+import type { Scorer, ScorerInput, StepScore, TraceScores } from '../../core/verdict/scorer';
+import type { Reasoning } from '../../core/trace/trace';
+import type { Cache, Key } from '../cache';
+import { wordsOf } from '../../core/trace/identity';
 
 interface KnownStep {
   readonly step: StepScore;
@@ -10,20 +10,18 @@ interface KnownStep {
   readonly scale: Pick<TraceScores, 'thresholds' | 'isUncalibrated'>;
 }
 
-const MOST_TRACES = 2000;
-const MOST_STEPS = 50_000;
+const STEP_BYTES = 200;
 
 /** Answers at once: with what a slow scorer has said so far, and with a quick one's scores for the rest. */
 export class LiveScores implements Scorer {
   readonly id: string;
   readonly #quick: Scorer;
-  readonly #traces = new LRUCache<string, TraceScores>({ max: MOST_TRACES });
-  /** By the text up to the step's end, so that an edit leaves the scores before it in place. */
-  readonly #steps = new LRUCache<string, KnownStep>({ max: MOST_STEPS });
+  readonly #cache: Cache;
 
-  constructor(id: string, quick: Scorer) {
+  constructor(id: string, quick: Scorer, cache: Cache) {
     this.id = id;
     this.#quick = quick;
+    this.#cache = cache;
   }
 
   async score(inputs: readonly ScorerInput[], signal?: AbortSignal): Promise<TraceScores[]> {
@@ -40,9 +38,14 @@ export class LiveScores implements Scorer {
       const { whole, prefixes } = keysOf(input.reasoning);
       const note = ({ steps, thresholds, isUncalibrated }: TraceScores): void =>
         steps.forEach((step, at) =>
-          this.#steps.set(prefixes[at] ?? '', { step, scale: { thresholds, isUncalibrated } }),
+          this.#cache.set(
+            prefixes[at] ?? '',
+            [this],
+            { step, scale: { thresholds, isUncalibrated } },
+            STEP_BYTES,
+          ),
         );
-      const known = this.#traces.get(whole);
+      const known = this.#cache.get(whole, [this]);
       const results = known
         ? [known]
         : await slow.score([input], signal, (_, soFar) => {
@@ -51,7 +54,7 @@ export class LiveScores implements Scorer {
           });
       for (const scores of results) {
         note(scores);
-        this.#traces.set(whole, scores);
+        this.#cache.set(whole, [this], scores, STEP_BYTES * prefixes.length);
       }
       return results;
     };
@@ -64,17 +67,18 @@ export class LiveScores implements Scorer {
 
   #best(reasoning: Reasoning, standIn: TraceScores): TraceScores {
     const { whole, prefixes } = keysOf(reasoning);
-    const finished = this.#traces.get(whole);
+    const finished = this.#cache.get(whole, [this]);
     if (finished) return finished;
     if (reasoning.steps.length === 0) return standIn;
-    const known = prefixes.map((prefix) => this.#steps.get(prefix));
+    const known = prefixes.map((prefix) => this.#cache.get(prefix, [this]));
     const steps = standIn.steps.map((step, at): StepScore => known[at]?.step ?? { ...step, isStandIn: true });
     return { ...standIn, ...known[0]?.scale, steps, isStandIn: true };
   }
 }
 
-function keysOf(reasoning: Reasoning): { whole: string; prefixes: string[] } {
+/** A step's key is the text up to its end, so that an edit leaves the scores before it in place. */
+function keysOf(reasoning: Reasoning): { whole: Key<TraceScores>; prefixes: Key<KnownStep>[] } {
   let key = '';
-  const [, ...prefixes] = wordsOf(reasoning).map((part) => (key = shortHash([key, part])));
-  return { whole: shortHash([key, reasoning.answer?.text]), prefixes };
+  const [, ...prefixes] = wordsOf(reasoning).map((part) => `step ${(key = shortHash([key, part]))}`);
+  return { whole: `scores ${shortHash([key, reasoning.answer?.text])}`, prefixes };
 }

@@ -4,17 +4,18 @@ import {
   VIEW_NOTIFICATION,
   type ModelJobProgress,
   type VisibleLines,
-} from '../../../protocol/messages';
-import { testScorer } from '../../library/endpoints';
-import { LocalModels } from '../../../models/catalog/local-models';
-import type { Checkers } from '../checkers';
-import type { Judges } from '../judging/judges';
-import { answering } from '../requests';
-import type { Sessions } from '../sessions';
-import type { ActiveScorer } from './active-scorer';
-import { Views } from './views';
+} from '../../protocol/messages';
+import { testScorer } from '../library/endpoints';
+import type { Engine } from '../library/engine';
+import type { Checkers } from './checkers';
+import type { Judges } from './judging/judges';
+import { answering } from './requests';
+import type { Sessions } from './sessions';
+import type { ActiveScorer } from './scoring/active-scorer';
+import { Views } from './scoring/views';
 
 interface Parts {
+  readonly engine: Engine;
   readonly scorers: ActiveScorer;
   readonly judges: Judges;
   readonly checkers: Checkers;
@@ -26,10 +27,10 @@ const PROGRESS_INTERVAL_MS = 200;
 /** The requests about models. Nothing else that our own client says can start a download. */
 export function answerModelRequests(
   connection: Connection,
-  { scorers, judges, checkers, sessions }: Parts,
+  { engine, scorers, judges, checkers, sessions }: Parts,
 ): void {
   const answer = answering(connection);
-  const models = new LocalModels();
+  const models = engine.localModels;
   const restart = (): null => {
     scorers.refresh(true);
     sessions.recheckAll();
@@ -54,7 +55,7 @@ export function answerModelRequests(
   });
   answer('steplint/removeModel', ({ name }) => models.remove(name));
   answer('steplint/testScorer', async ({ endpoint, model }, signal) =>
-    testScorer({ ...(await judges.endpointAt(endpoint)), model }, signal),
+    testScorer(engine, { ...(await judges.endpointAt(endpoint)), model }, signal),
   );
   answer('steplint/restartScorer', restart);
 

@@ -1,12 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { ErrorCodes, ResponseError, type MessageConnection } from 'vscode-jsonrpc/node';
-import type { SourceRecord } from '../formats/record';
-import type { ReportItem } from '../protocol/report';
-import { entryFor } from '../models/onnx/installation';
-import { reasonOf } from '../core/errors';
-import type { ModelRunner } from '../models/onnx/model-runner';
-import type { Job } from './options';
+import type { SourceRecord } from '../../formats/record';
+import { entryFor } from '../../models/onnx/installation';
+import { reasonOf } from '../../core/errors';
+import type { ModelRunner } from '../../models/onnx/model-runner';
+import type { Job } from '../job';
+import type { ItemsOf, Task } from '../tasks';
 import { CHECK_BATCH, connect, RUN_MODEL, type WorkerData } from './worker-messages';
 
 interface Helper {
@@ -36,10 +36,9 @@ export class WorkerPool {
   }
 
   /** Rejects if the thread dies. */
-  async check(
-    records: readonly SourceRecord[],
-    { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force, inBackground }: Job,
-  ): Promise<ReportItem[]> {
+  async run<T extends Task>(task: T, records: readonly SourceRecord[], job: Job): Promise<ItemsOf<T>[]> {
+    const { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force, inBackground } =
+      job;
     clearTimeout(this.#idleTimer);
     const wanted = Math.min(this.size, 2 + Math.floor(this.#batches++ / BATCHES_FOR_A_THREAD));
     while (this.#helpers.size < wanted) this.#helpers.add(this.#start({ inBackground }));
@@ -49,10 +48,8 @@ export class WorkerPool {
     helper.batches++;
     helper.worker.ref();
     try {
-      return await helper.connection.sendRequest(CHECK_BATCH, {
-        records,
-        settings: { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force },
-      });
+      const settings = { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force };
+      return (await helper.connection.sendRequest(CHECK_BATCH, { task, records, settings })) as ItemsOf<T>[];
     } finally {
       if (--helper.batches === 0) helper.worker.unref();
       if ([...this.#helpers].every(({ batches }) => batches === 0)) {
@@ -68,7 +65,7 @@ export class WorkerPool {
   }
 
   #start(workerData: WorkerData): Helper {
-    const { file, execArgv } = entryFor('analysis/check-worker');
+    const { file, execArgv } = entryFor('analysis/threads/check-worker');
     const worker = new Worker(file, { execArgv, resourceLimits, workerData });
     const helper = { worker, connection: connect(worker), batches: 0 };
     helper.connection.onRequest(RUN_MODEL, ({ modelFile, inputs }) =>

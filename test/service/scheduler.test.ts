@@ -1,19 +1,19 @@
 import assert from 'node:assert/strict';
 import { setImmediate } from 'node:timers/promises';
-import { Foreground } from '../../server/src/adapters/lsp/foreground';
+import { Analysis } from '../../server/src/analysis/analysis';
 
-describe('foreground work', () => {
-  it('holds a long check back until it has ended, even by failing', async () => {
-    const foreground = new Foreground();
+describe('the scheduler', () => {
+  it('holds a long check back until urgent work has ended, even by failing', async () => {
+    const { scheduler } = new Analysis();
     const events: string[] = [];
-    const request = foreground.run(async () => {
+    const request = scheduler.urgently(async () => {
       await setImmediate();
       events.push('request');
       throw new Error('refused');
     });
     await Promise.all([
       assert.rejects(request, /refused/),
-      foreground.idle().then(() => events.push('check')),
+      scheduler.giveWay().then(() => events.push('check')),
     ]);
     assert.deepEqual(events, ['request', 'check']);
   });

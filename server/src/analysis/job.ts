@@ -1,11 +1,15 @@
-import type { FieldMap } from '../formats/field-map';
-import type { ReadOptions, SourceRecord } from '../formats/record';
-import type { Aggregate } from '../protocol/report';
 import type { Gate } from '../core/gates/gate';
-import type { Method } from './examine';
+import type { Memo } from '../core/text/memo';
 import type { Policy } from '../core/verdict/policy';
+import type { Scorer } from '../core/verdict/scorer';
+import type { FieldMap } from '../formats/field-map';
+import type { SourceRecord } from '../formats/record';
+import type { Aggregate } from '../protocol/report';
+import type { Settings } from '../workspace/workspace';
 
 export interface CheckOptions {
+  /** Takes the place of the engine's scorer. */
+  readonly scorer?: Scorer;
   /** How the steps' scores become the trace's. The default is `calibrated`. */
   readonly aggregate?: Aggregate;
   /** Names a home-made format's fields. For a file, it replaces what `steplint.jsonc` says. */
@@ -31,12 +35,11 @@ export interface CheckOptions {
   readonly signal?: AbortSignal;
 }
 
-/** The options of one call, with the defaults filled in. */
-export interface Job
-  extends
-    Method,
-    ReadOptions,
-    Policy,
-    Pick<CheckOptions, 'gates' | 'rawScores' | 'showDismissed' | 'skip' | 'inBackground'> {
+/** The options of one call for one source, with the defaults and the workspace's settings filled in. */
+export interface Job extends Omit<CheckOptions, 'rawScores' | 'showDismissed'>, Settings {
   readonly name: string;
+  readonly scorer: Scorer;
+  readonly aggregate: Aggregate;
+  /** For a text that changes. */
+  readonly memo?: Memo;
 }

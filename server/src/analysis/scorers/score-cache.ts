@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { defaultCacheFolder } from '../models/store/cache-folder';
-import { DiskCache } from './disk-cache';
-import { shortHash } from '../models/store/source';
-import type { Scorer, TraceScores } from '../core/verdict/scorer';
-import type { Reasoning } from '../core/trace/trace';
+import { defaultCacheFolder } from '../../models/store/cache-folder';
+import { DiskCache } from '../disk-cache';
+import { shortHash } from '../../models/store/source';
+import type { Scorer, TraceScores } from '../../core/verdict/scorer';
+import { wordsOf } from '../../core/trace/identity';
 
 const VERSION = 1;
 
@@ -36,10 +36,4 @@ export function withScoreCache(scorer: Scorer, maker: string, onScored?: (isBusy
       return all;
     },
   };
-}
-
-/** What a scorer reads, without where it stands in its file: the setting, then each step. */
-export function wordsOf({ context, problem, steps }: Reasoning): unknown[] {
-  const setting = [context.map(({ role, text, beforeStep }) => [role, text, beforeStep]), problem?.text];
-  return [setting, ...steps.map(({ text, channel }) => [channel, text])];
 }

@@ -2,20 +2,21 @@ import { confidenceFindings, confidenceReward } from '../core/verdict/confidence
 import { withShownFindings } from '../core/verdict/shown-findings';
 import { rangeFinder, type SourceRecord } from '../formats/record';
 import type { Edit, FindingReport, Range, Severity, TraceReport } from '../protocol/report';
-import { contextDigest } from './run-trace';
+import { contextDigest } from '../core/trace/identity';
+import { tryGates } from '../core/gates/trace-gates';
 import { sourceSpan } from '../core/text/passage';
 import { textAt, type Span, type TextEdit } from '../core/text/span';
 import type { Finding, Fix, TraceEdit } from '../core/trace/finding';
 import { statedConfidence } from '../core/trace/stated-confidence';
 import type { Examined } from './examine';
-import { applyPolicy, fingerprintOf, type Policy } from '../core/verdict/policy';
+import type { Job } from './job';
+import { applyPolicy, fingerprintOf } from '../core/verdict/policy';
 import { editsOf, passageAt, sourceEdits, usableFix } from '../core/trace/edits';
 import { weighFix } from '../core/verdict/weigh-fix';
 import { fixOutcomeOf, fixTitleOf, summaryOf } from './wording';
 
 /** Where a trace's spans lie. */
-export interface Source {
-  readonly name: string;
+interface Source {
   readonly rangeOf: (span: Span) => Range;
   readonly isEditable: boolean;
 }
@@ -35,21 +36,21 @@ const NO_FIX: FixReport = {
   slipFix: null,
 };
 
-export function sourceOf(record: SourceRecord, name: string): Source {
-  return { name, rangeOf: rangeFinder(record), isEditable: record.readOnly === null };
-}
-
-export function reportTrace(examined: Examined, source: Source, policy: Policy): TraceReport {
-  const { trace, examination } = examined;
-  const { verdict, failures } = examination;
+export function reportTrace(
+  examined: Examined,
+  record: SourceRecord,
+  job: Job,
+  rangeOf = rangeFinder(record),
+): TraceReport {
+  const { trace, verdict, failures } = examined;
+  const source = { rangeOf, isEditable: record.readOnly === null };
   const { answer } = verdict;
-  const { rangeOf } = source;
   const confidence = statedConfidence(trace);
-  const found = [...examination.assessment.findings, ...confidenceFindings(confidence, verdict.outcome)];
-  const { shown: findings, dismissed } = applyPolicy(found, trace, policy);
-  const assessment = withShownFindings(examination.assessment, findings);
-  return {
-    file: source.name,
+  const found = [...examined.assessment.findings, ...confidenceFindings(confidence, verdict.outcome)];
+  const { shown: findings, dismissed } = applyPolicy(found, trace, job);
+  const assessment = withShownFindings(examined.assessment, findings);
+  const report: TraceReport = {
+    file: job.name,
     id: trace.id,
     hasOwnId: trace.hasOwnId,
     field: trace.field,
@@ -70,7 +71,7 @@ export function reportTrace(examined: Examined, source: Source, policy: Policy):
     firstError: assessment.firstError,
     weakest: assessment.weakest,
     severity: gravest(findings),
-    summary: summaryOf({ ...examination, assessment }, trace.notes, dismissed.length),
+    summary: summaryOf({ ...examined, assessment }, trace.notes, dismissed.length),
     notes: [...trace.notes, ...Object.values(failures).filter((failure) => failure !== null)],
     steps: trace.steps.flatMap((step, index) => {
       const assessed = assessment.steps[index];
@@ -87,6 +88,15 @@ export function reportTrace(examined: Examined, source: Source, policy: Policy):
     findings: findings.map((finding) => reportFinding(finding, examined, source)),
     dismissed: dismissed.map((finding) => reportFinding(finding, examined, source)),
   };
+  if (!job.gates?.length) return report;
+  const gates = tryGates(job.gates, {
+    reasoning: trace,
+    answer: report.answer,
+    findings: report.findings,
+    isCutOff: trace.metadata.cutOff,
+    checksFailure: failures.checks,
+  });
+  return { ...report, gates };
 }
 
 function reportFinding(finding: Finding, examined: Examined, source: Source): FindingReport {
@@ -107,14 +117,14 @@ function reportFinding(finding: Finding, examined: Examined, source: Source): Fi
   };
 }
 
-function reportFix(fix: Fix, { trace, examination }: Examined, source: Source): FixReport {
+function reportFix(fix: Fix, { trace, verdict }: Examined, source: Source): FixReport {
   const located = (edits: readonly TraceEdit[], inRecord: readonly TextEdit[] = []): Edit[] | null => {
     const made = source.isEditable ? sourceEdits(trace, edits) : null;
     return (
       made && [...made, ...inRecord].map(({ span, newText }) => ({ range: source.rangeOf(span), newText }))
     );
   };
-  const { after, doubts, gradeRemoval } = weighFix(trace, fix, examination.verdict);
+  const { after, doubts, gradeRemoval } = weighFix(trace, fix, verdict);
   const edits = located(editsOf(fix), gradeRemoval);
   const { alone } = fix.notes;
   const slipEdits = fix.carried.length > 0 ? located([...fix.edits, ...(alone ? [alone] : [])]) : null;
@@ -126,7 +136,7 @@ function reportFix(fix: Fix, { trace, examination }: Examined, source: Source): 
       message,
     })),
     fixTitle: fixTitleOf(fix),
-    fixOutcome: fixOutcomeOf(fix, examination.verdict, after),
+    fixOutcome: fixOutcomeOf(fix, verdict, after),
     slipFix: slipEdits && { title: `${fix.title} here only`, edits: slipEdits },
   };
 }

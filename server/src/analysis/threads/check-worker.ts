@@ -1,9 +1,9 @@
 // The entry of a worker thread, which checks batches of a large source.
 import { constants, getPriority, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
-import { builtinModelFolder } from '../models/onnx/installation';
-import { builtinScorer } from '../models/scorers/builtin';
-import { checkBatch } from './check-batch';
+import { builtinModelFolder } from '../../models/onnx/installation';
+import { builtinScorer } from '../../models/scorers/builtin';
+import { runTask } from '../tasks';
 import { CHECK_BATCH, connect, RUN_MODEL, type WorkerData } from './worker-messages';
 
 if (parentPort) {
@@ -15,6 +15,8 @@ if (parentPort) {
     { run: (modelFile, inputs) => parent.sendRequest(RUN_MODEL, { modelFile, inputs }) },
     builtinModelFolder,
   );
-  parent.onRequest(CHECK_BATCH, ({ records, settings }) => checkBatch(records, { ...settings, scorer }));
+  parent.onRequest(CHECK_BATCH, ({ task, records, settings }) =>
+    runTask(task, records, { ...settings, scorer }),
+  );
   parent.listen();
 }

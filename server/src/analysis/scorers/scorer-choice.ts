@@ -1,19 +1,18 @@
 import { version } from '../../../../package.json';
 import type { Endpoint } from '../../protocol/endpoints';
 import { BUILTIN_MODEL } from '../../protocol/models';
-import { builtinModelFolder } from '../onnx/installation';
-import { rewardModelScorer } from '../scorers/reward-scorer';
+import { builtinModelFolder } from '../../models/onnx/installation';
+import { rewardModelScorer } from '../../models/scorers/reward-scorer';
 import { unlessAborted } from '../../core/signals';
-import { folderFingerprint } from '../store/source';
-import { builtinScorer } from '../scorers/builtin';
+import { folderFingerprint } from '../../models/store/source';
 import type { Scorer } from '../../core/verdict/scorer';
-import { vllmScorer } from '../scorers/vllm';
-import { modelNamed, type NamedModel } from './details';
-import { withCircuitBreaker } from './with-circuit-breaker';
-import { obtainFor, type ModelOptions } from './local-models';
-import type { ScorerRuntime } from './own-model';
-import { publicModel } from './public-models';
-import { withScoreCache } from '../../analysis/score-cache';
+import { vllmScorer } from '../../models/scorers/vllm';
+import { modelNamed, type NamedModel } from '../../models/catalog/details';
+import { withCircuitBreaker } from '../../models/catalog/with-circuit-breaker';
+import { obtainFor, type ModelOptions } from '../../models/catalog/local-models';
+import type { ScorerRuntime } from '../../models/catalog/own-model';
+import { publicModel } from '../../models/catalog/public-models';
+import { withScoreCache } from './score-cache';
 
 export interface ScorerOptions extends ModelOptions {
   /** A vLLM server. The model's name is then the one that the server gives it. */
@@ -30,9 +29,13 @@ export interface ChosenScorer extends Scorer {
 }
 
 /** The scorer that `--model` names. Throws if the name can be no model's. */
-export function scorerNamed(name: string, runtime: ScorerRuntime, options: ScorerOptions): ChosenScorer {
+export function scorerNamed(
+  name: string,
+  runtime: ScorerRuntime & { readonly builtin: Scorer },
+  options: ScorerOptions,
+): ChosenScorer {
   if (options.endpoint) return vllmScorer({ ...options.endpoint, model: name });
-  if (name === BUILTIN_MODEL) return builtinScorer(runtime.runner, builtinModelFolder);
+  if (name === BUILTIN_MODEL) return runtime.builtin;
   const model = modelNamed(name, options.precision);
   // A calibration goes by this name, and a shell's completion ends a folder's with a slash.
   const id = model.own?.id ?? name.replace(/(?<=.)[\\/]$/, '');

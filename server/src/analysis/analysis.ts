@@ -1,0 +1,123 @@
+import type { Scorer } from '../core/verdict/scorer';
+import { rangeFinder, type SourceRecord } from '../formats/record';
+import { builtinModelFolder } from '../models/onnx/installation';
+import { ModelClient } from '../models/onnx/model-client';
+import { builtinScorer } from '../models/scorers/builtin';
+import type { Failure, ReportItem } from '../protocol/report';
+import type { Folders } from '../workspace/locate';
+import { Workspace } from '../workspace/workspace';
+import { inBatches } from './batches';
+import { Cache } from './cache';
+import { inputsOf, type Files, type Input } from './input';
+import { failureItems, wholeSource, type Item } from './items';
+import type { CheckOptions, Job } from './job';
+import { readSafely, recordsOf, type ReadTrace } from './read';
+import type { Summary } from './runs/summary';
+import { Scheduler } from './scheduler';
+import { Store } from './store';
+
+export interface AnalysisOptions {
+  /** How much memory may go to results that are asked for again. The default is 32. */
+  readonly cacheMegabytes?: number;
+  /** Where to look for a config, dismissals and a calibration if a file has none above it. The default is the working folder. */
+  readonly folders?: Folders;
+  /** Is told, once each, of stored settings that have no effect. The default prints them on stderr. */
+  readonly onNotice?: (message: string) => void;
+}
+
+/** A file or a text with its workspace resolved. */
+export interface Source {
+  readonly job: Job;
+  /** Of the workspace's files. */
+  readonly failures: readonly Failure[];
+  /** Reads them anew at each call. */
+  readonly records: () => AsyncGenerator<SourceRecord>;
+}
+
+/** What every feature asks, so that no two views can disagree. */
+export class Analysis {
+  readonly runner = new ModelClient();
+  readonly builtin = builtinScorer(this.runner, builtinModelFolder);
+  readonly scheduler = new Scheduler(this.runner, this.builtin);
+  readonly cache: Cache;
+  readonly store: Store;
+  readonly workspace: Workspace;
+  /** For a job that names none. */
+  scorer: Scorer = this.builtin;
+
+  constructor({ cacheMegabytes = 32, folders, onNotice }: AnalysisOptions = {}) {
+    this.cache = new Cache(cacheMegabytes);
+    this.store = new Store(this.cache);
+    this.workspace = new Workspace(folders, onNotice ?? ((message) => console.warn(message)));
+  }
+
+  job(options: CheckOptions, name = ''): Job {
+    const { map, gates, rules, force, skip, inBackground, onRead, signal } = options;
+    const { scorer = this.scorer, aggregate = 'calibrated' } = options;
+    return { name, scorer, aggregate, map, gates, rules, force, skip, inBackground, onRead, signal };
+  }
+
+  /** A field map, gates or rule levels among the options go before the workspace's. */
+  async open(input: Input, options: CheckOptions = {}): Promise<Source> {
+    const own = this.job(options, input.name);
+    const file = 'path' in input ? input.path : input.origin;
+    if (file === undefined) return { job: own, failures: [], records: () => recordsOf(input, own) };
+    const { settings, failures } = await this.workspace.resolve(file, {
+      scorer: options.rawScores ? null : own.scorer.id,
+      dismissals: !options.showDismissed,
+      fieldMap: 'path' in input || input.requests !== undefined,
+    });
+    const job = {
+      ...own,
+      ...settings,
+      map: own.map ?? settings.map,
+      gates: own.gates ?? settings.gates,
+      rules: { ...settings.rules, ...own.rules },
+    };
+    return {
+      job,
+      failures: failures.map((message) => ({ file: job.name, line: null, message })),
+      records: () => recordsOf(input, job),
+    };
+  }
+
+  async *openAll(files: Files, options: CheckOptions = {}): AsyncGenerator<Source> {
+    for (const input of inputsOf(files, options.name)) yield this.open(input, options);
+  }
+
+  /** Neither checked nor scored. */
+  async *traces(
+    files: Files,
+    options: CheckOptions,
+  ): AsyncGenerator<ReadTrace | { readonly problem: Failure }> {
+    for await (const { job, failures, records } of this.openAll(files, options)) {
+      yield* failureItems(failures);
+      for await (const batch of inBatches(records(), job)) {
+        for (const read of batch.map((record) => readSafely(record, job))) {
+          const rangeOf = rangeFinder(read.record);
+          yield* failureItems(read.failures);
+          yield* read.traces.map((trace) => ({ file: job.name, trace, rangeOf }));
+        }
+      }
+    }
+  }
+
+  /** They are too large to keep, so a source of any size takes little memory. */
+  reports(source: Source): AsyncGenerator<ReportItem> {
+    return wholeSource(this.scheduler.run('report', source.records(), source.job), source);
+  }
+
+  /** Only the records that the store does not know are checked. */
+  summaries(source: Source): AsyncGenerator<Item<Summary>> {
+    const job = { ...source.job, aggregate: 'calibrated' } as const;
+    return wholeSource(
+      this.scheduler.run('summarise', source.records(), job, this.store.summaries(job)),
+      source,
+    );
+  }
+
+  dispose(): void {
+    this.scheduler.stop();
+    this.runner.stop();
+  }
+}

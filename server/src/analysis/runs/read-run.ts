@@ -1,0 +1,65 @@
+import type { Failure, Report } from '../../protocol/report';
+import type { Analysis, Source } from '../analysis';
+import type { Files } from '../input';
+import type { CheckOptions } from '../job';
+import { runTraceMaker, type RunTrace } from './run-trace';
+
+export interface RunOptions extends Omit<CheckOptions, 'name'> {
+  /** Is told how many traces have been checked so far. */
+  readonly onProgress?: (traces: number) => void;
+  /** Is told of each failure at once. The result lists them too. */
+  readonly onProblem?: (failure: Failure) => void;
+}
+
+/** A huge file of the wrong kind has a failure on every line. */
+const MOST_FAILURES = 10_000;
+
+/** Reads the runs of one job, keeping of each trace only what comparing and ranking need. */
+export class RunReader {
+  /** How a result of this job begins. */
+  readonly header: Pick<Report, 'schema' | 'scorer' | 'aggregate'>;
+  readonly failures: Failure[] = [];
+  readonly #analysis: Analysis;
+  readonly #options: RunOptions;
+  readonly #traceOf: ReturnType<typeof runTraceMaker>;
+  #count = 0;
+
+  constructor(analysis: Analysis, options: RunOptions) {
+    const { scorer, aggregate } = analysis.job(options);
+    this.header = { schema: 1, scorer: scorer.id, aggregate };
+    this.#analysis = analysis;
+    this.#options = options;
+    this.#traceOf = runTraceMaker(aggregate);
+  }
+
+  async readAll(files: Files, map = this.#options.map): Promise<RunTrace[]> {
+    const traces: RunTrace[][] = [];
+    for await (const source of this.#analysis.openAll(files, { ...this.#options, map }))
+      traces.push(await this.read(source));
+    return traces.flat();
+  }
+
+  async read(source: Source): Promise<RunTrace[]> {
+    const traces: RunTrace[] = [];
+    const { gates = [] } = source.job;
+    for await (const item of this.#analysis.summaries(source)) {
+      if ('problem' in item) this.addFailure(item.problem);
+      else {
+        traces.push(this.#traceOf(item.trace, gates));
+        this.#count++;
+        this.#options.onProgress?.(this.#count);
+      }
+    }
+    return traces;
+  }
+
+  addFailure(failure: Failure): void {
+    if (this.failures.length > MOST_FAILURES) return;
+    const isLast = this.failures.length === MOST_FAILURES;
+    const kept = isLast
+      ? { file: failure.file, line: null, message: 'More problems are left out.' }
+      : failure;
+    this.failures.push(kept);
+    this.#options.onProblem?.(kept);
+  }
+}

@@ -1,0 +1,82 @@
+import { shareAfterAnswer } from '../../core/verdict/after-answer';
+import type { Fault, RowResult, StripCell } from '../../protocol/explorer';
+import { type MarkKind, stepMark } from '../../protocol/marks';
+import type { FindingReport, StepReport, TraceReport } from '../../protocol/report';
+
+const LONGEST_TEXT = 300;
+const MOST_CELLS = 40;
+const FAULTS: readonly MarkKind[] = ['error', 'warning'];
+
+/** What the explorer shows of a trace, but for its score. */
+export function rowResultOf(trace: TraceReport): Omit<RowResult, 'score'> {
+  const { outcome, answer, reference, severity, summary, findings } = trace;
+  const first = findings.find((finding) => finding.severity !== 'info');
+  const fault = first ? faultOf(first) : null;
+  const failures = [...findings.map(faultOf), ...outcomeFaults(trace), ...gateFaults(trace)];
+  return {
+    outcome,
+    answer: answer && oneLine(answer),
+    reference: reference && oneLine(reference),
+    severity,
+    summary,
+    strip: stripOf(trace.steps),
+    fault,
+    suspect: suspectOf(trace, fault),
+    failures: failures.filter(
+      ({ source, kind }, index) =>
+        index === failures.findIndex((other) => other.source === source && other.kind === kind),
+    ),
+    afterAnswer: shareAfterAnswer(trace),
+  };
+}
+
+/** A fault in the answer, and an answer that never came, lie at the end. */
+function suspectOf({ steps, outcome, firstError, weakest }: TraceReport, fault: Fault | null): number | null {
+  const last = steps.length > 0 ? steps.length - 1 : null;
+  if (fault) return fault.step ?? last;
+  return outcome === 'cut-off' || outcome === 'no-answer' ? last : (firstError ?? weakest);
+}
+
+function faultOf({ severity, rule, step, message }: FindingReport): Fault {
+  return { source: severity === 'info' ? 'waste' : severity, kind: rule, step, message: oneLine(message) };
+}
+
+function outcomeFaults(trace: TraceReport): Fault[] {
+  const { outcome, severity, summary } = trace;
+  const isExplained = severity === 'error' || severity === 'warning';
+  const kinds = {
+    'cut-off': 'Cut off',
+    'no-answer': 'No answer',
+    incorrect: isExplained ? null : 'Wrong answer, no error found',
+    correct: null,
+    unknown: null,
+  };
+  const kind = kinds[outcome];
+  return kind === null ? [] : [{ source: 'outcome', kind, step: suspectOf(trace, null), message: summary }];
+}
+
+function gateFaults({ gates = [] }: TraceReport): Fault[] {
+  // A question for a judge is not put while a run is only explored, and that is no failure of the trace.
+  return gates
+    .filter(({ status }) => status === 'failed')
+    .map(({ name, reason }) => ({ source: 'gate', kind: name, step: null, message: oneLine(reason ?? '') }));
+}
+
+function stripOf(steps: readonly StepReport[]): StripCell[] {
+  const cells = steps.map(stepMark).map(({ kind, points }): StripCell => [kind, points]);
+  const count = Math.min(MOST_CELLS, cells.length);
+  const edge = (index: number): number => Math.floor((index * cells.length) / count);
+  const standing = ([kind, points]: StripCell): number =>
+    FAULTS.includes(kind) ? FAULTS.indexOf(kind) - FAULTS.length : kind === 'sound' ? (points ?? 0) : 100;
+  return Array.from({ length: count }, (_, index) =>
+    cells
+      .slice(edge(index), edge(index + 1))
+      .reduce((worst, cell) => (standing(cell) < standing(worst) ? cell : worst)),
+  );
+}
+
+/** Both ends stay, since a prompt's own question often comes after its instructions. */
+export function oneLine(text: string, longest = LONGEST_TEXT): string {
+  const kept = text.length <= longest ? text : `${text.slice(0, longest / 2)} … ${text.slice(-longest / 2)}`;
+  return kept.replace(/\s+/g, ' ').trim();
+}

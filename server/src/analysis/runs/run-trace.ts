@@ -1,0 +1,73 @@
+import type { Gate } from '../../core/gates/gate';
+import { digestOf, givenId, groupKey, hashOf } from '../../core/trace/identity';
+import type { Aggregate } from '../../protocol/report';
+import type { Sample } from '../../protocol/runs';
+import type { Summary } from './summary';
+
+/** A trace while its whole run is compared or ranked. */
+export interface RunTrace extends Pick<
+  Summary,
+  'field' | 'problem' | 'scores' | 'confidence' | 'stepHashes'
+> {
+  readonly sample: Sample;
+  /** Null where `sample.id` is only a position. */
+  readonly givenId: string | null;
+  /** The same for the same text of a problem. */
+  readonly textKey: string;
+  /** The same for the samples of one problem. "Sum up the passage" is another problem with each passage. */
+  readonly problemKey: string;
+  /** The answer with its unit, for telling whether two agree. */
+  readonly fullAnswer: string | null;
+  /** Of the steps and the answer. It orders traces that tie, wherever in a file they stand. */
+  readonly fingerprint: number;
+  /** Those that `sample.gates` reports on. */
+  readonly gates: readonly Gate[];
+}
+
+/** Makes the traces of one job, which share one copy of each problem. */
+export function runTraceMaker(aggregate: Aggregate): (summary: Summary, gates: readonly Gate[]) => RunTrace {
+  const problems = new Map<string, Pick<RunTrace, 'problem' | 'textKey' | 'problemKey'>>();
+  return (summary, gates) => {
+    const { field, answer, answerUnit, scores, confidence, stepHashes } = summary;
+    const textKey = digestOf(groupKey(summary)).toString('base64');
+    const problemKey = textKey + (summary.contextDigest ?? '');
+    const problem = problems.get(problemKey) ?? { problem: summary.problem, textKey, problemKey };
+    problems.set(problemKey, problem);
+    return {
+      sample: sampleOf(summary, scores[aggregate]),
+      givenId: givenId(summary),
+      field,
+      ...problem,
+      fullAnswer: answerUnit === null ? answer : `${answer} ${answerUnit}`,
+      scores,
+      confidence,
+      stepHashes,
+      fingerprint: hashOf(`${stepHashes.join()} ${answer}`),
+      gates,
+    };
+  };
+}
+
+/** An order that depends only on what the traces say, and then on their ids. */
+export function inFixedOrder(a: RunTrace, b: RunTrace): number {
+  return a.fingerprint - b.fingerprint || compareText(a.givenId ?? '', b.givenId ?? '');
+}
+
+/** Unlike `localeCompare`, it is the same on every machine. */
+export function compareText(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
+
+/** Whether the file tells right from wrong here, by a reference or by its own grade. */
+export function isGraded({ sample }: RunTrace): boolean {
+  return sample.reference !== null || sample.outcome === 'correct' || sample.outcome === 'incorrect';
+}
+
+function sampleOf(summary: Summary, score: number | null): Sample {
+  const { file, id, place, digest, line, answer, reference, outcome, firstError, severity } = summary;
+  const { rules, stepCount, characters, gates } = summary;
+  return {
+    ...{ file, id, place, digest, line, answer, reference, outcome, score, firstError, severity },
+    ...{ rules, stepCount, characters, gates },
+  };
+}

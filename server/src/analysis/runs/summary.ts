@@ -1,0 +1,71 @@
+import { recordDigest, sampleDigest, stepHashesOf } from '../../core/trace/identity';
+import { combineScores } from '../../core/verdict/whole-trace';
+import type { SourceRecord } from '../../formats/record';
+import type { RowResult } from '../../protocol/explorer';
+import type { Aggregate, TraceReport } from '../../protocol/report';
+import type { Sample } from '../../protocol/runs';
+import { rowResultOf } from './row-result';
+
+type Facts = 'hasOwnId' | 'field' | 'problem' | 'contextDigest' | 'answerUnit' | 'confidence';
+
+/** What the views of a whole run need of a trace. Its steps are only hashes. */
+export interface Summary extends Omit<Sample, 'score'>, Pick<TraceReport, Facts> {
+  readonly recordDigest: string;
+  readonly scores: Readonly<Record<Aggregate, number | null>>;
+  readonly stepHashes: readonly number[];
+  readonly row: Omit<RowResult, 'score'>;
+}
+
+/** The summaries of one record, and where it stood when they were made. */
+export interface Summaries {
+  readonly line: number;
+  readonly traces: readonly Summary[];
+}
+
+/** The report must be by the `calibrated` aggregate, from which alone the others can be worked out. */
+export function summarise(report: TraceReport, record: SourceRecord): Summary {
+  const { file, id, hasOwnId, field, place, problem, contextDigest, steps, findings } = report;
+  const { answer, answerUnit, reference, outcome, confidence, firstError, severity, gates = [] } = report;
+  const scores = steps.flatMap((step) => step.score ?? []);
+  // A copy, since a slice of a string keeps the whole record alive.
+  return structuredClone({
+    ...{ file, id, hasOwnId, field, place, problem, contextDigest },
+    ...{ answer, answerUnit, reference, outcome, confidence, firstError, severity, gates },
+    digest: sampleDigest(report),
+    recordDigest: recordDigest(record),
+    line: report.range.start.line,
+    scores: {
+      calibrated: report.score,
+      product: combineScores(scores, 'product'),
+      min: combineScores(scores, 'min'),
+      last: combineScores(scores, 'last'),
+    },
+    rules: [...new Set(findings.flatMap((finding) => (finding.severity === 'info' ? [] : finding.rule)))],
+    stepCount: steps.length,
+    characters: steps.reduce((sum, { text }) => sum + text.length, 0),
+    stepHashes: stepHashesOf(report),
+    row: rowResultOf(report),
+  });
+}
+
+/** The same traces, where their record now stands. One without an id of its own goes by its position. */
+export function movedTo(
+  { line, traces }: Summaries,
+  { index, start }: SourceRecord,
+  file: string,
+): Summary[] {
+  return traces.map((trace) => ({
+    ...trace,
+    file,
+    id: trace.hasOwnId ? trace.id : trace.id.replace(/^\d+/, String(index)),
+    place: { ...trace.place, record: index },
+    line: trace.line - line + start.line,
+  }));
+}
+
+export function bytesOf(traces: readonly Summary[]): number {
+  return traces.reduce(
+    (sum, { problem, stepCount }) => sum + 1200 + (problem?.length ?? 0) + 40 * stepCount,
+    0,
+  );
+}

@@ -1,0 +1,102 @@
+import { reasonOf } from '../core/errors';
+import type { Gate } from '../core/gates/gate';
+import type { Choices } from '../core/verdict/assess';
+import type { Calibration } from '../core/verdict/calibration';
+import type { Policy } from '../core/verdict/policy';
+import { RULE_IDS } from '../core/verdict/rules';
+import { CALIBRATION_NAME, CONFIG_NAME, DISMISSALS_NAME } from '../protocol/config-name';
+import { calibrationsOf, readCalibrations } from './calibration';
+import { configuredFieldMap, readConfig, type FieldMap } from './config';
+import { readDismissals } from './dismissals';
+import { whileUnchanged } from './files/while-unchanged';
+import { workspaceFile, type Folders } from './locate';
+
+/** What the user has stored that bears on the traces of one file. */
+export interface Settings extends Policy, Pick<Choices, 'thresholds'> {
+  readonly map?: FieldMap;
+  readonly gates?: readonly Gate[];
+  readonly calibration?: Calibration;
+  /** The config could not be read, so its gates are not known. */
+  readonly hasBrokenConfig?: true;
+}
+
+export interface Wanted {
+  /** Whose calibration to use; null for none. */
+  readonly scorer: string | null;
+  readonly dismissals: boolean;
+  readonly fieldMap: boolean;
+}
+
+/** Finds the config, dismissals and calibration for a file, and reads each only when it has changed. */
+export class Workspace {
+  readonly folders: Folders;
+  readonly #notify: (message: string) => void;
+  readonly #told = new Set<string>();
+  readonly #config = whileUnchanged(readConfig);
+  readonly #dismissals = whileUnchanged(readDismissals);
+  readonly #calibrations = whileUnchanged(readCalibrations);
+
+  /** `notify` is told, once each, of stored things that have no effect. */
+  constructor(folders: Folders, notify: (message: string) => void) {
+    this.folders = folders;
+    this.#notify = notify;
+  }
+
+  /** `file` is null for loose text. What cannot be read is left out, and its cause is among the `failures`. */
+  async resolve(file: string | null, wanted: Wanted): Promise<{ settings: Settings; failures: string[] }> {
+    const failures: string[] = [];
+    const from = async (name: string, read: (found: string) => Promise<Settings>): Promise<Settings> => {
+      const found = workspaceFile(file, name, this.folders);
+      try {
+        return found === null ? {} : await read(found);
+      } catch (error) {
+        failures.push(reasonOf(error));
+        return name === CONFIG_NAME ? { hasBrokenConfig: true } : {};
+      }
+    };
+    const { scorer, dismissals, fieldMap } = wanted;
+    const settings = {
+      ...(await from(CONFIG_NAME, (found) => this.#configIn(found, fieldMap ? file : null))),
+      ...(scorer !== null && (await from(CALIBRATION_NAME, (found) => this.#calibrationIn(found, scorer)))),
+      ...(dismissals && (await from(DISMISSALS_NAME, (found) => this.#dismissalsIn(found)))),
+    };
+    return { settings, failures };
+  }
+
+  async #configIn(found: string, mapped: string | null): Promise<Settings> {
+    const { rules, thresholds, gates, unknownRules } = await this.#config(found);
+    this.#tellOfUnknown(unknownRules, found);
+    const map = mapped === null ? undefined : await configuredFieldMap(mapped, this.#config);
+    return { rules, thresholds, gates, map };
+  }
+
+  async #calibrationIn(found: string, scorer: string): Promise<Settings> {
+    const { current, all } = calibrationsOf(scorer, await this.#calibrations(found), found);
+    if (!current && all[0])
+      this.#tell(
+        `${found} was fitted to ${all[0].scorer}, and the scorer is now ${scorer}. It is kept but not used: calibrate again.`,
+      );
+    return { calibration: current };
+  }
+
+  async #dismissalsIn(found: string): Promise<Settings> {
+    const { fingerprints, rules } = await this.#dismissals(found);
+    this.#tellOfUnknown(
+      [...rules].filter((rule) => !RULE_IDS.includes(rule)),
+      found,
+    );
+    return { dismissed: fingerprints };
+  }
+
+  #tellOfUnknown(rules: readonly string[], found: string): void {
+    if (rules.length === 0) return;
+    const names = rules.map((rule) => JSON.stringify(rule)).join(', ');
+    const kind = rules.length === 1 ? 'an unknown rule, which has' : 'unknown rules, which have';
+    this.#tell(`${found} names ${kind} no effect: ${names}. "steplint explain" lists the rules.`);
+  }
+
+  #tell(message: string): void {
+    if (!this.#told.has(message)) this.#notify(message);
+    this.#told.add(message);
+  }
+}
