@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { defused } from '../../server/src/models/judges/prompts/material';
-import { readOpinions } from '../../server/src/models/judges/replies/opinions';
+import { readOpinions } from '../../server/src/models/judges/replies/read-opinions';
 import { compactTokens } from '../../server/src/models/judges/replies/probability';
 import { locateQuote } from '../../server/src/models/judges/replies/quotes';
 import type { ChosenToken } from '../../server/src/protocol/chat';

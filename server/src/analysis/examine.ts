@@ -6,7 +6,7 @@ import type { Reasoning, Trace } from '../core/trace/trace';
 import { assess, type Assessment, type Scoring } from '../core/verdict/assess';
 import { calibrated } from '../core/verdict/calibration';
 import type { ScorerInput } from '../core/verdict/scorer';
-import type { JudgeInput } from '../models/judges/method';
+import type { JudgeInput } from '../models/judges/methods/method';
 import type { Job } from './job';
 
 export interface Checks {

@@ -1,5 +1,5 @@
 import type { SourcedTrace, SourceRecord } from '../formats/record';
-import type { JudgeInput } from '../models/judges/method';
+import type { JudgeInput } from '../models/judges/methods/method';
 import { comparePositions } from '../protocol/positions';
 import type { TraceReport } from '../protocol/report';
 import type { Analysis } from './analysis';

@@ -1,10 +1,10 @@
 import type { TaskKind } from '../../protocol/ranking';
 import type { Reasoning } from '../../core/trace/trace';
 import type { Question } from './calls/question';
-import { tagged, traceMaterial, UNTRUSTED_NOTICE } from './prompts/material';
-import { objectOf, oneOf, TEXT } from './prompts/schema';
-import { fieldsIn, textOf } from './replies/json';
-import { splitThinking } from './replies/thinking';
+import { jsonQuestion } from './prompts/json-question';
+import { contextBefore, tagged, traceMaterial, UNTRUSTED_NOTICE } from './prompts/material';
+import { oneOf, TEXT } from './prompts/schema';
+import { textOf, type Fields } from './replies/json';
 
 export interface Preference {
   readonly winner: 'A' | 'B';
@@ -18,6 +18,8 @@ export interface GateAnswer {
   readonly passes: boolean | null;
   readonly reason: string;
 }
+
+type Prompt = Pick<Question<never>, 'messages' | 'reminder'>;
 
 const SOLVE_FIRST =
   'solve the problem yourself, before you rely on either response. Prefer the response that is right, and among equals the one whose steps are sound';
@@ -45,53 +47,39 @@ export function matchQuestion(
   task: TaskKind,
 ): Question<Preference> {
   const instructions = [
-    'You compare two responses to one problem.',
-    UNTRUSTED_NOTICE,
     APPROACHES[task],
     'In "comparison", hold both responses against that, and quote them. Their order, length and confident tone count for nothing. Then name the better one; there are no ties.',
-    `Reply with one JSON object: ${MATCH_SHAPE}`,
   ];
-  const material = [
-    settingMaterial(setting),
-    responseMaterial(a, 'name="A"'),
-    responseMaterial(b, 'name="B"'),
-  ];
-  return {
-    ...asking(instructions, [...material, 'Which response is better, A or B?'], MATCH_SHAPE),
-    schema: objectOf({ basis: TEXT, comparison: TEXT, winner: oneOf('A', 'B') }),
+  const responses = [responseMaterial(a, 'name="A"'), responseMaterial(b, 'name="B"')];
+  const material = [settingMaterial(setting), ...responses, 'Which response is better, A or B?'];
+  return jsonQuestion({
+    ...prompt('You compare two responses to one problem.', instructions, material, MATCH_SHAPE),
+    fields: { basis: TEXT, comparison: TEXT, winner: oneOf('A', 'B') },
     length: 'long',
-    read: (reply) => preferenceIn(splitThinking(reply).answer),
-  };
+    read: preferenceIn,
+  });
 }
 
 export function gateQuestion(reasoning: Reasoning, question: string): Question<GateAnswer> {
   const instructions = [
-    'You answer one question about a response to a problem.',
-    UNTRUSTED_NOTICE,
     'Give your reason in a sentence or two, then your answer. Answer "unknown" only if the material cannot settle the question.',
-    `Reply with one JSON object: ${GATE_SHAPE}`,
   ];
   const material = [settingMaterial(reasoning), responseMaterial(reasoning), `The question: ${question}`];
-  return {
-    ...asking(instructions, material, GATE_SHAPE),
-    schema: objectOf({ reason: TEXT, answer: oneOf('yes', 'no', 'unknown') }),
+  return jsonQuestion({
+    ...prompt('You answer one question about a response to a problem.', instructions, material, GATE_SHAPE),
+    fields: { reason: TEXT, answer: oneOf('yes', 'no', 'unknown') },
     length: 'short',
-    read: (reply) => gateAnswerIn(splitThinking(reply).answer),
-  };
+    read: gateAnswerIn,
+  });
 }
 
-function asking(
-  instructions: readonly string[],
-  material: readonly string[],
-  shape: string,
-): Pick<Question<never>, 'messages' | 'steps' | 'wantsProbabilities' | 'reminder'> {
+function prompt(role: string, instructions: string[], material: string[], shape: string): Prompt {
+  const system = [role, UNTRUSTED_NOTICE, ...instructions, `Reply with one JSON object: ${shape}`];
   return {
     messages: [
-      { role: 'system', content: instructions.join('\n') },
+      { role: 'system', content: system.join('\n') },
       { role: 'user', content: material.join('\n') },
     ],
-    steps: [],
-    wantsProbabilities: false,
     reminder: `Reply again with only the JSON object: ${shape}`,
   };
 }
@@ -101,18 +89,15 @@ function settingMaterial(reasoning: Reasoning): string {
 }
 
 /** With the tool results that came along the way, which the steps may rest on. */
-function responseMaterial({ context, steps, answer }: Reasoning, attributes = ''): string {
-  const texts = [...steps, answer].flatMap((passage, index) => [
-    ...context.flatMap(({ role, text, beforeStep }) =>
-      index > 0 && beforeStep === index ? `(${role}) ${text}` : [],
-    ),
+function responseMaterial(reasoning: Reasoning, attributes = ''): string {
+  const texts = [...reasoning.steps, reasoning.answer].flatMap((passage, index) => [
+    ...(index > 0 ? contextBefore(index, reasoning) : []).map(({ role, text }) => `(${role}) ${text}`),
     passage?.text ?? '',
   ]);
   return tagged('response', texts.join('\n\n'), attributes);
 }
 
-function preferenceIn(answer: string): Preference | null {
-  const fields = fieldsIn(answer);
+function preferenceIn(fields: Fields, answer: string): Preference | null {
   if ('winner' in fields) {
     const winner = SIDE.exec(textOf(fields['winner']) ?? '')?.[1]?.toUpperCase();
     const grounds = { basis: textOf(fields['basis']) ?? '', reason: textOf(fields['comparison']) ?? '' };
@@ -123,8 +108,7 @@ function preferenceIn(answer: string): Preference | null {
   return { winner: letter === 'A' || number === '1' ? 'A' : 'B', basis: '', reason: answer.trim() };
 }
 
-function gateAnswerIn(answer: string): GateAnswer | null {
-  const fields = fieldsIn(answer);
+function gateAnswerIn(fields: Fields): GateAnswer | null {
   const given = fields['answer'];
   const word =
     typeof given === 'boolean' ? (given ? 'yes' : 'no') : textOf(given)?.toLowerCase().replace(/\.$/, '');

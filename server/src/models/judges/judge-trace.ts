@@ -1,9 +1,10 @@
 import PQueue from 'p-queue';
 import type { CallEstimate, Effort, MethodName, Review, Rubric, Tracks } from '../../protocol/critique';
+import { mean } from '../../core/statistics/statistics';
 import type { Reasoning } from '../../core/trace/trace';
 import type { Consultation } from './calls/consultation';
 import { CANCELLED, judgementOf, NOT_ASKED, unjudgedBy, type StepJudgement } from './judgement';
-import type { JudgeInput } from './method';
+import type { JudgeInput } from './methods/method';
 import { poll, recallPoll, SAMPLES, type Ballot } from './poll';
 import { methods } from './registry';
 
@@ -24,45 +25,40 @@ export function estimateCalls(reasoning: Reasoning, plan: Plan): CallEstimate {
   const method = methods[plan.method];
   const count = method.groups(reasoning).filter((group) => isWanted(group, reasoning, plan)).length;
   const { fewest, most } = SAMPLES[plan.effort];
-  return { fewest: count * (method.preparingCalls + fewest), most: count * (method.preparingCalls + most) };
+  const { preparingCalls = 0 } = method;
+  return { fewest: count * (preparingCalls + fewest), most: count * (preparingCalls + most) };
 }
 
 /** Never rejects: whatever goes wrong leaves steps unjudged, with the cause. */
 export async function judgeTrace(
-  subject: JudgeInput,
+  input: JudgeInput,
   plan: Plan,
   consultation: Consultation,
   onStep: (step: number, judgement: StepJudgement) => void = () => {},
 ): Promise<Judged> {
   const method = methods[plan.method];
-  const judgements: StepJudgement[] = subject.reasoning.steps.map(() => NOT_ASKED);
+  const judgements: StepJudgement[] = input.reasoning.steps.map(() => NOT_ASKED);
   const earlierReplies = new Map<number, string>();
   let rubric: Rubric | null = null;
   let tracks: Tracks | null = null;
 
   const judgeGroup = async (steps: readonly number[], mayCall: boolean): Promise<StepJudgement[]> => {
     const ask = mayCall ? consultation.ask : consultation.recall;
-    const question = await method.question({
-      ...subject,
-      steps,
-      room: consultation.room,
-      earlierReplies,
-      ask,
-    });
+    const question = await method.question({ ...input, steps, room: consultation.room, earlierReplies, ask });
     const result = await (mayCall
-      ? poll(question, subject, plan.effort, ask)
-      : recallPoll(question, subject, ask));
+      ? poll(question, input, plan.effort, ask)
+      : recallPoll(question, input, ask));
     rubric ??= rubricOf(result.ballots);
     tracks ??= question.tracks ?? null;
     for (const step of steps) if (result.ballots[0]) earlierReplies.set(step, result.ballots[0].text);
-    return steps.map((step) => judgementOf(step, result, subject));
+    return steps.map((step) => judgementOf(step, result, input));
   };
 
   const queue = new PQueue({ concurrency: method.isSequential ? 1 : consultation.concurrency });
-  const groups = method.groups(subject.reasoning).filter((steps) => steps.length > 0);
+  const groups = method.groups(input.reasoning).filter((steps) => steps.length > 0);
   await queue.addAll(
     groups.map((steps) => async () => {
-      const mayCall = isWanted(steps, subject.reasoning, plan);
+      const mayCall = isWanted(steps, input.reasoning, plan);
       const results = await judgeGroup(steps, mayCall).catch((error: unknown) =>
         steps.map(() => unjudgedBy(error)),
       );
@@ -86,7 +82,6 @@ function isWanted(group: readonly number[], reasoning: Reasoning, { wanted, dism
 /** The first ballot's principles, with the mean of all the scores. */
 function rubricOf(ballots: readonly Ballot[]): Rubric | null {
   const rubrics = ballots.flatMap(({ rubric }) => rubric ?? []);
-  const scores = rubrics.flatMap(({ score }) => score ?? []);
-  const score = scores.length === 0 ? null : scores.reduce((sum, each) => sum + each) / scores.length;
+  const score = mean(rubrics.flatMap((each) => each.score ?? []));
   return rubrics[0] ? { ...rubrics[0], score } : null;
 }

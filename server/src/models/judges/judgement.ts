@@ -1,10 +1,11 @@
 import type { Critique, Unjudged } from '../../protocol/critique';
 import { reasonOf } from '../../core/errors';
+import { mean } from '../../core/statistics/statistics';
 import type { Span } from '../../core/text/span';
 import type { StepLabel } from '../../core/trace/trace';
 import { NotAsked } from './calls/consultation';
-import type { JudgeInput } from './method';
-import { countedVotes, type Poll } from './poll';
+import type { JudgeInput } from './methods/method';
+import { votesOn, type Poll } from './poll';
 import { holdsUp, proofAgainst, type DroppedVote, type Vote } from './verify';
 
 /** A critique before its quote is placed in the source. */
@@ -24,26 +25,26 @@ const REDO = 'Redo this step from the problem and the steps before it.';
 const KEEP = 'Nothing to change.';
 
 /** What a poll comes to for one step. */
-export function judgementOf(step: number, poll: Poll, subject: JudgeInput): StepJudgement {
-  const text = subject.reasoning.steps[step]?.text ?? '';
+export function judgementOf(step: number, poll: Poll, input: JudgeInput): StepJudgement {
+  const text = input.reasoning.steps[step]?.text ?? '';
   if (text.trim() === '') return { kind: 'skipped', cause: 'The step is empty.' };
-  const votes = countedVotes(poll.ballots, step);
-  const dropped = poll.ballots.flatMap((ballot) =>
-    ballot.votes.flatMap((each) => (each.step === step && 'fault' in each ? each : [])),
-  );
+  const [votes, dropped] = votesOn(step, poll.ballots);
   const winner = poll.isSequential ? votes.at(-1) : winnerOf(votes);
   if (!winner) return whyUnjudged(step, poll, dropped);
 
   const isWrong = winner.verdict === 'incorrect';
-  const proof = proofAgainst(step, subject.evidence.findings);
+  const proof = proofAgainst(step, input.evidence.findings);
   const rewrite = isWrong && winner.rewrite !== text.trim() ? winner.rewrite : null;
+  const byTokens = meanProbability(poll.isSequential ? [winner] : votes);
   return {
     verdict: winner.verdict,
-    ...probabilityOf(votes, poll.isSequential ? [winner] : votes),
+    // Counting one more vote for each side keeps a handful of votes from reading as certainty.
+    probability: byTokens ?? (votes.length - countOf('incorrect', votes) + 1) / (votes.length + 2),
+    basis: byTokens === null ? 'votes' : 'tokens',
     span: winner.span ?? proof?.span ?? { start: 0, end: text.length },
     reason: winner.reason || NO_REASON,
     directive: isWrong ? (winner.directive ?? proof?.directive ?? REDO) : (winner.directive ?? KEEP),
-    rewrite: rewrite !== null && holdsUp(rewrite, step, subject) ? rewrite : null,
+    rewrite: rewrite !== null && holdsUp(rewrite, step, input) ? rewrite : null,
     reasoning: winner.reasoning,
     votes: {
       correct: countOf('correct', votes),
@@ -67,19 +68,10 @@ function winnerOf(votes: readonly Vote[]): Vote | undefined {
   return agreeing.find(({ rewrite }) => rewrite !== null) ?? agreeing[0];
 }
 
-/** Counting one more vote for each side keeps a handful of votes from reading as certainty. */
-function probabilityOf(
-  votes: readonly Vote[],
-  deciding: readonly Vote[],
-): Pick<Critique, 'probability' | 'basis'> {
-  const chances = deciding.flatMap(({ probability }) => probability ?? []);
-  if (chances.length === deciding.length) {
-    return { probability: chances.reduce((sum, chance) => sum + chance) / chances.length, basis: 'tokens' };
-  }
-  return {
-    probability: (votes.length - countOf('incorrect', votes) + 1) / (votes.length + 2),
-    basis: 'votes',
-  };
+/** Null unless every vote has one. */
+function meanProbability(votes: readonly Vote[]): number | null {
+  const chances = votes.flatMap(({ probability }) => probability ?? []);
+  return chances.length === votes.length ? mean(chances) : null;
 }
 
 function countOf(verdict: StepLabel, votes: readonly Vote[]): number {

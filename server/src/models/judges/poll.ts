@@ -1,9 +1,10 @@
 import type { Effort } from '../../protocol/critique';
-import type { StepLabel } from '../../core/trace/trace';
+import { groupBy } from '../../core/text/group-by';
 import { NotAsked } from './calls/consultation';
 import { continued, type Ask } from './calls/question';
-import type { JudgeInput, ParsedReply, VerdictQuestion } from './method';
+import type { JudgeInput, VerdictQuestion } from './methods/method';
 import { tagged } from './prompts/material';
+import type { ParsedReply } from './replies/opinion';
 import { splitThinking } from './replies/thinking';
 import { verify, type DroppedVote, type Vote } from './verify';
 
@@ -32,54 +33,45 @@ export const SAMPLES: Readonly<Record<Effort, { readonly fewest: number; readonl
 const LATER_WAVE = 2;
 
 /** Asks until the verdicts agree or the effort is spent. Never rejects. */
-export function poll(
-  question: VerdictQuestion,
-  subject: JudgeInput,
-  effort: Effort,
-  ask: Ask,
-): Promise<Poll> {
+export function poll(question: VerdictQuestion, input: JudgeInput, effort: Effort, ask: Ask): Promise<Poll> {
   const checked: VerdictQuestion = {
     ...question,
-    objection: (reading) => (question.reminder === null ? null : objectionTo(reading, subject)),
+    objection: (parsed) => (question.reminder === null ? null : objectionTo(parsed, input)),
   };
   const cast = async (messages: VerdictQuestion['messages'], sample: number): Promise<Ballot> => {
     const { value, reply } = await ask({ ...checked, messages }, sample);
     const { thinking, answer } = splitThinking(reply);
-    const votes = value.opinions.map((opinion) => verify(opinion, subject));
+    const votes = value.opinions.map((opinion) => verify(opinion, input));
     // Where the verdicts lie in the thinking, a later turn needs that too.
     return { votes, rubric: value.rubric, text: question.schema ? answer : `${thinking}\n${answer}`.trim() };
   };
-  return effort === 'recheck' ? recheck(question, cast) : vote(question, cast, SAMPLES[effort]);
+  return effort === 'recheck' ? recheck(question, cast) : vote(question, cast, effort);
 }
 
 /** All that the cache holds on a question, whatever effort it was asked with. */
-export async function recallPoll(question: VerdictQuestion, subject: JudgeInput, recall: Ask): Promise<Poll> {
-  const rechecked = await poll(question, subject, 'recheck', recall);
+export async function recallPoll(question: VerdictQuestion, input: JudgeInput, recall: Ask): Promise<Poll> {
+  const rechecked = await poll(question, input, 'recheck', recall);
   if (rechecked.ballots.length === 0) return rechecked;
-  const voted = await poll(question, subject, 'thorough', recall);
+  const voted = await poll(question, input, 'thorough', recall);
   const fuller = voted.ballots.length >= rechecked.ballots.length ? voted : rechecked;
   return { ...fuller, failures: fuller.failures.filter((failure) => !(failure instanceof NotAsked)) };
 }
 
-export function countedVotes(ballots: readonly Ballot[], step: number): Vote[] {
-  return ballots.flatMap(({ votes }) =>
-    votes.flatMap((each) => (each.step === step && 'verdict' in each ? each : [])),
-  );
+/** Those that count, and those that were dropped. */
+export function votesOn(step: number, ballots: readonly Ballot[]): [Vote[], DroppedVote[]] {
+  const all = ballots.flatMap(({ votes }) => votes).filter((each) => each.step === step);
+  return [all.filter((each) => 'verdict' in each), all.filter((each) => 'fault' in each)];
 }
 
 type Cast = (messages: VerdictQuestion['messages'], sample: number) => Promise<Ballot>;
 
-async function vote(
-  { messages, steps }: VerdictQuestion,
-  cast: Cast,
-  { fewest, most }: (typeof SAMPLES)[Effort],
-): Promise<Poll> {
+async function vote({ messages, steps }: VerdictQuestion, cast: Cast, effort: Effort): Promise<Poll> {
+  const { fewest, most } = SAMPLES[effort];
   const ballots: Ballot[] = [];
   const failures: unknown[] = [];
   for (let asked = 0; asked < most;) {
-    const wave = Array.from({ length: Math.min(asked === 0 ? fewest : LATER_WAVE, most - asked) }, () =>
-      cast(messages, asked++),
-    );
+    const size = Math.min(asked === 0 ? fewest : LATER_WAVE, most - asked);
+    const wave = Array.from({ length: size }, () => cast(messages, asked++));
     const before = ballots.length;
     for (const result of await Promise.allSettled(wave)) {
       if (result.status === 'fulfilled') ballots.push(result.value);
@@ -93,11 +85,10 @@ async function vote(
 
 /** Enough votes agree, or those still to come could not overturn the lead. */
 function isDecided(ballots: readonly Ballot[], step: number, enough: number, toCome: number): boolean {
-  const counts = new Map<StepLabel, number>();
-  for (const { verdict } of countedVotes(ballots, step)) counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
-  const [lead = 0, next = 0] = [...counts.values()].sort((a, b) => b - a);
-  const isIgnored =
-    ballots.length >= enough && !ballots.some(({ votes }) => votes.some((each) => each.step === step));
+  const [votes, dropped] = votesOn(step, ballots);
+  const counts = [...groupBy(votes, ({ verdict }) => verdict).values()].map(({ length }) => length);
+  const [lead = 0, next = 0] = counts.sort((a, b) => b - a);
+  const isIgnored = ballots.length >= enough && votes.length + dropped.length === 0;
   return isIgnored || (lead >= enough && next === 0) || lead - next > toCome;
 }
 
@@ -122,12 +113,13 @@ function verdictsOf({ votes }: Ballot): string {
 }
 
 /** The prompt has already told the judge of any proof, so there is nothing new to say about that. */
-function objectionTo({ opinions }: ParsedReply, subject: JudgeInput): string | null {
-  const faults = opinions
-    .map((opinion) => verify(opinion, subject))
-    .flatMap((each) =>
-      'fault' in each && each.fault !== 'contradicts-proof' ? `Step ${each.step + 1}: ${each.dropped}` : [],
-    );
+function objectionTo({ opinions }: ParsedReply, input: JudgeInput): string | null {
+  const faults = opinions.flatMap((opinion) => {
+    const vote = verify(opinion, input);
+    return 'fault' in vote && vote.fault !== 'contradicts-proof'
+      ? `Step ${vote.step + 1}: ${vote.dropped}`
+      : [];
+  });
   if (faults.length === 0) return null;
   return `Your reply was checked:\n${tagged('calculator', faults.join('\n'))}\nThink again with this in mind, and give the whole JSON object again.`;
 }

@@ -1,10 +1,10 @@
 import type { CritiquedTrace, PromptChange } from '../../protocol/critique';
+import { groupBy } from '../../core/text/group-by';
 import type { Question } from './calls/question';
+import { conversation, jsonQuestion } from './prompts/json-question';
 import { clipped, tagged } from './prompts/material';
 import { arrayOf, objectOf, TEXT } from './prompts/schema';
-import { conversation, JSON_REMINDER } from './prompts/verdicts';
-import { fieldsIn, isFields, listOf, textOf } from './replies/json';
-import { paragraphs, splitThinking } from './replies/thinking';
+import { isFields, listOf, textOf } from './replies/json';
 
 /** What one trace can teach. */
 export interface Lesson {
@@ -17,6 +17,7 @@ const MOST_CHANGES = 3;
 const LONGEST_PART = 400;
 const LONGEST_SYSTEM_PROMPT = 8000;
 const MOST_CHARACTERS = 30_000;
+const UNKNOWN_PROMPT = 'The present prompt is not known.';
 
 const ROLE = `You advise a prompt engineer. A language model made the faults below. Find the habits behind them, and propose up to ${MOST_CHANGES} changes to its prompt that would prevent such faults on other problems too. Never put one problem's numbers or answer in the prompt.
 Reply with one JSON object. Its "changes" list has, for each change, the most useful first:
@@ -33,14 +34,14 @@ export function lessonOf({ problem, steps, findings, systemPrompt }: CritiquedTr
       const critique = finding.step === null ? null : steps[finding.step]?.critique;
       const { reason, directive } =
         critique?.verdict === 'incorrect' ? critique : { ...finding, reason: finding.message };
-      return Object.entries({
+      const parts = {
         Problem: problem ?? 'not known',
         Wrote: finding.quote,
         Fault: reason,
         Remedy: directive,
-      })
-        .map(([label, text]) => `${label}: ${clipped(text, LONGEST_PART)}`)
-        .join('\n');
+      };
+      const lines = Object.entries(parts).map(([label, text]) => `${label}: ${clipped(text, LONGEST_PART)}`);
+      return lines.join('\n');
     });
   return { systemPrompt, faults };
 }
@@ -55,24 +56,16 @@ export function lessonsThatFit(lessons: readonly Lesson[], room: number): Lesson
 
 export function promptChangeQuestion(lessons: readonly Lesson[]): Question<PromptChange[]> {
   const present = commonest(lessons.flatMap(({ systemPrompt }) => systemPrompt ?? []));
-  const task = paragraphs(
-    present === null
-      ? 'The present prompt is not known.'
-      : tagged('prompt', clipped(present, LONGEST_SYSTEM_PROMPT)),
-    ...lessons.flatMap(({ faults }) => faults.map((fault) => tagged('fault', fault))),
-    'Suggest changes to the prompt.',
-  );
-  return {
-    steps: [],
-    messages: conversation(ROLE, task),
-    schema: objectOf({
-      changes: arrayOf(objectOf({ reason: TEXT, replaces: TEXT, instruction: TEXT }), MOST_CHANGES, 1),
-    }),
+  const prompt =
+    present === null ? UNKNOWN_PROMPT : tagged('prompt', clipped(present, LONGEST_SYSTEM_PROMPT));
+  const faults = lessons.flatMap((lesson) => lesson.faults.map((fault) => tagged('fault', fault)));
+  const change = objectOf({ reason: TEXT, replaces: TEXT, instruction: TEXT });
+  return jsonQuestion({
+    messages: conversation(ROLE, prompt, ...faults, 'Suggest changes to the prompt.'),
+    fields: { changes: arrayOf(change, MOST_CHANGES, 1) },
     length: 'short',
-    wantsProbabilities: false,
-    reminder: JSON_REMINDER,
-    read(reply) {
-      const entries = listOf(fieldsIn(splitThinking(reply).answer)['changes']).filter(isFields);
+    read(fields) {
+      const entries = listOf(fields['changes']).filter(isFields);
       const changes = entries.flatMap((entry) => {
         const [instruction, old] = [textOf(entry['instruction']), textOf(entry['replaces'])];
         const replaces = old !== null && present?.includes(old) ? old : null;
@@ -80,11 +73,10 @@ export function promptChangeQuestion(lessons: readonly Lesson[]): Question<Promp
       });
       return changes.length === 0 ? null : changes.slice(0, MOST_CHANGES);
     },
-  };
+  });
 }
 
 function commonest(texts: readonly string[]): string | null {
-  const counts = new Map<string, number>();
-  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
+  const groups = [...groupBy(texts, (text) => text).values()];
+  return groups.sort((a, b) => b.length - a.length)[0]?.[0] ?? null;
 }

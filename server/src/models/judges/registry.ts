@@ -1,5 +1,5 @@
 import type { MethodName } from '../../protocol/critique';
-import type { Method } from './method';
+import type { Method } from './methods/method';
 import { genprm } from './methods/genprm';
 import { mixed } from './methods/mixed';
 import { principles } from './methods/principles';

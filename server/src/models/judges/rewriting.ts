@@ -2,12 +2,12 @@ import type { RewriteChoices } from '../../protocol/critique';
 import type { Reasoning } from '../../core/trace/trace';
 import type { Question } from './calls/question';
 import type { StepCritique } from './judgement';
-import type { JudgeInput } from './method';
+import type { JudgeInput } from './methods/method';
+import { conversation, jsonQuestion } from './prompts/json-question';
 import { firstThatFits, proofMaterial, tagged, traceMaterial } from './prompts/material';
-import { arrayOf, objectOf, TEXT } from './prompts/schema';
-import { conversation, JSON_REMINDER } from './prompts/verdicts';
-import { fieldsIn, textOf, textsOf } from './replies/json';
-import { paragraphs, splitThinking } from './replies/thinking';
+import { arrayOf, TEXT } from './prompts/schema';
+import { textOf, textsOf } from './replies/json';
+import { paragraphs } from './replies/thinking';
 
 /** New text for a trace. */
 export interface Redraft {
@@ -30,38 +30,35 @@ Reply with one JSON object. "analysis" works out what is right. "steps" lists th
 const CLOSING_ROLE = '"closing" is the new text for what stands in the answer tag, in the same form.';
 
 export function rewriteQuestion(request: RewriteRequest): Question<Redraft> {
-  const { reasoning, step, extent, critique, room } = request;
+  const { reasoning, evidence, step, extent, critique, room } = request;
   const steps = extent === 'step' ? [step] : restOfChannel(reasoning, step);
   const closing = extent === 'rest' ? closingOf(reasoning, step) : '';
   const task = paragraphs(
     traceMaterial(reasoning, firstThatFits(reasoning, steps, room), steps.at(-1)),
     closing && tagged('answer', closing),
-    proofMaterial(request, steps),
+    proofMaterial(evidence, steps),
     critique &&
       `A reviewer says of step ${step + 1}:\n${tagged('notes', `${critique.reason}\n${critique.directive}`)}`,
     extent === 'step'
       ? `Rewrite step ${step + 1} alone, as one step.`
       : `Rewrite from step ${step + 1} to the end, so that every later step follows from the repaired one.`,
   );
-  return {
+  return jsonQuestion({
     steps,
     messages: conversation(closing ? `${ROLE} ${CLOSING_ROLE}` : ROLE, task),
-    schema: objectOf({
+    fields: {
       analysis: TEXT,
       steps: arrayOf(TEXT, extent === 'step' ? 1 : steps.length + MOST_ADDED_STEPS, 1),
       ...(closing && { closing: TEXT }),
-    }),
+    },
     length: extent === 'step' ? 'short' : 'long',
-    wantsProbabilities: false,
-    reminder: JSON_REMINDER,
-    read(reply) {
-      const fields = fieldsIn(splitThinking(reply).answer);
+    read(fields) {
       const texts = textsOf(fields['steps']);
       const newClosing = closing ? textOf(fields['closing']) : null;
       if (texts.length === 0 || (closing && newClosing === null)) return null;
       return { steps: extent === 'step' ? [texts.join(' ')] : texts, closing: newClosing };
     },
-  };
+  });
 }
 
 /** A step and those after it, up to where thinking gives way to the reply. */

@@ -1,8 +1,9 @@
 import { plainPassage } from '../../core/text/passage';
 import { textAt, type Span } from '../../core/text/span';
 import type { Finding } from '../../core/trace/finding';
-import type { JudgeInput, Opinion } from './method';
+import type { JudgeInput } from './methods/method';
 import { clipped } from './prompts/material';
+import type { Opinion } from './replies/opinion';
 import { locateQuote } from './replies/quotes';
 
 /** An opinion that counts. */
@@ -55,10 +56,8 @@ export function holdsUp(rewrite: string, step: number, { reasoning, check }: Jud
 }
 
 /** A false claim made only of one step's numbers is the judge citing the trace, unless a pass rests on it. */
-function ownSlip(
-  { step, verdict, calculations, reason }: Opinion,
-  { reasoning, check }: JudgeInput,
-): Finding | undefined {
+function ownSlip(opinion: Opinion, { reasoning, check }: JudgeInput): Finding | undefined {
+  const { step, verdict, calculations, reason } = opinion;
   const texts = [reason, ...calculations.slice(0, MOST_CALCULATIONS)];
   const steps = texts.map((text) => ({ ...plainPassage(text), channel: 'reply' as const }));
   const { findings } = check({ context: [], problem: null, steps, answer: null });

@@ -1,5 +1,6 @@
 import { ChatError, type ChatBackend, type ChatReply, type ChatRequest } from '../../../protocol/chat';
-import { CallQueue, DEFAULT_LIMITS } from '../../chat/call-queue';
+import { eitherSignal, unlessAborted } from '../../../core/signals';
+import { CallQueue, DEFAULT_LIMITS, type RetryWatcher } from '../../chat/call-queue';
 
 export interface CallLimits {
   /** How many calls may be under way at once. The default is 4. */
@@ -12,11 +13,9 @@ export interface CallLimits {
   readonly maxTokens?: number;
 }
 
-export interface CallWatcher {
-  readonly signal: AbortSignal;
+export interface CallWatcher extends RetryWatcher {
   /** Is told of each attempt, and gives the listener for its text. */
   readonly onAttempt: () => (piece: string) => void;
-  readonly onRetry: (cause: string, waitMs: number) => void;
 }
 
 /** Ends a stream from a backend that ignores the token limit. */
@@ -25,9 +24,10 @@ const LONGEST_REPLY = 400_000;
 /** The calls of one job: a few at a time, each retried within bounds, and none once the judge is clearly down. */
 export class Caller {
   readonly backend: ChatBackend;
-  readonly limits: CallLimits & Required<Omit<CallLimits, 'maxTokens'>>;
+  readonly limits: CallLimits & typeof DEFAULT_LIMITS;
   readonly #queue: CallQueue;
-  #revision: Promise<string | null> | undefined;
+  /** Undefined until the job has asked for it. */
+  askedRevision: Promise<string | null> | undefined;
 
   constructor(backend: ChatBackend, limits: CallLimits) {
     this.backend = backend;
@@ -40,14 +40,11 @@ export class Caller {
     this.#queue = new CallQueue(this.limits);
   }
 
-  /** Undefined until the job has asked for it. */
-  get askedRevision(): Promise<string | null> | undefined {
-    return this.#revision;
-  }
-
   /** Of the model's weights, asked once for the job. A server that does not answer has none. */
   revision(signal: AbortSignal): Promise<string | null> {
-    return (this.#revision ??= this.backend.revision?.(signal).catch(() => null) ?? Promise.resolve(null));
+    return (this.askedRevision ??= Promise.resolve(this.backend.revision?.(signal) ?? null).catch(
+      () => null,
+    ));
   }
 
   call(request: ChatRequest, watcher: CallWatcher): Promise<ChatReply> {
@@ -58,27 +55,22 @@ export class Caller {
   async #attempt(request: ChatRequest, watcher: CallWatcher): Promise<ChatReply> {
     const { timeoutMs } = this.limits;
     const attempt = new AbortController();
-    const stopped = new Promise<never>((_, reject) => {
-      attempt.signal.addEventListener('abort', () => reject(attempt.signal.reason as Error));
-    });
-    const cancel = (): void => attempt.abort(watcher.signal.reason);
+    const signal = eitherSignal(attempt.signal, watcher.signal);
     const silence = new ChatError('timeout', `The judge timed out: nothing came for ${timeoutMs / 1000} s.`);
     const timer = setTimeout(() => attempt.abort(silence), timeoutMs);
     const tell = watcher.onAttempt();
     let length = 0;
     const onText = (piece: string): void => {
-      if (attempt.signal.aborted) return;
+      if (signal.aborted) return;
       timer.refresh();
       length += piece.length;
       if (length > LONGEST_REPLY) attempt.abort(new ChatError('rejected', "The judge's reply does not end."));
       else tell(piece);
     };
-    watcher.signal.addEventListener('abort', cancel);
     try {
-      return await Promise.race([stopped, this.backend.chat(request, { signal: attempt.signal, onText })]);
+      return await unlessAborted(this.backend.chat(request, { signal, onText }), signal);
     } finally {
       clearTimeout(timer);
-      watcher.signal.removeEventListener('abort', cancel);
     }
   }
 }

@@ -19,13 +19,10 @@ export interface Watching {
   readonly onEvent?: (event: CritiqueEvent) => void;
 }
 
-type Manner = Pick<Question<unknown>, 'steps' | 'schema' | 'wantsProbabilities' | 'length' | 'temperature'>;
-
 /** `recall` found no reply. */
 export class NotAsked extends Error {}
 
 const REPLY_TOKENS = { short: 4096, long: 8192 } as const;
-const FREE_TEXT: Manner = { steps: [], schema: null, wantsProbabilities: false, length: 'long' };
 const TOKENS_PER_FURTHER_STEP = 128;
 const SAMPLING_TEMPERATURE = 0.7;
 /** Keeps a second try's seed apart from those of the votes. */
@@ -38,6 +35,10 @@ const CUT_OFF = "The judge's reply was cut off at its token limit.";
 export class Consultation {
   readonly signal: AbortSignal;
   readonly tell: (event: CritiqueEvent) => void;
+  readonly judge: string;
+  /** How many characters of a trace fit in a prompt. */
+  readonly room: number;
+  readonly concurrency: number;
   readonly #caller: Caller;
   readonly #store: ReplyStore | null;
   #usage = NO_USAGE;
@@ -48,38 +49,30 @@ export class Consultation {
     this.signal = AbortSignal.any(signal ? [signal] : []);
     setMaxListeners(0, this.signal);
     this.tell = onEvent ?? (() => {});
+    this.judge = caller.backend.name;
+    this.room = roomOf(caller.backend);
+    this.concurrency = caller.limits.concurrency;
   }
 
   get usage(): Usage {
     return this.#usage;
   }
 
-  get judge(): string {
-    return this.#caller.backend.name;
-  }
-
-  get room(): number {
-    return roomOf(this.#caller.backend);
-  }
-
-  get concurrency(): number {
-    return this.#caller.limits.concurrency;
-  }
-
   /** Only a reply that could be read is kept, so a failure is tried afresh the next time. */
   readonly ask: Ask = async (question, sample = 0) => {
-    const revision = await this.#revision();
-    const known = await this.#lookUp(question, sample, revision);
+    const [key, revision] = [this.#keyOf(question, sample), await this.#revision()];
+    const known = await this.#lookUp(question, key, revision);
     if (known) return known;
     const answer = await this.#askAfresh(question, sample);
-    const kept = { ...answer.reply, tokens: compactTokens(answer.reply.tokens ?? []) };
-    await this.#store?.put(this.#keyOf(question, sample), revision, kept);
+    const tokens = compactTokens(answer.reply.tokens ?? []);
+    await this.#store?.put(key, revision, { ...answer.reply, tokens });
     return answer;
   };
 
   /** Answers from the cache alone, and asks the server nothing. */
   readonly recall: Ask = async (question, sample = 0) => {
-    const known = await this.#lookUp(question, sample, (await this.#caller.askedRevision) ?? null);
+    const revision = (await this.#caller.askedRevision) ?? null;
+    const known = await this.#lookUp(question, this.#keyOf(question, sample), revision);
     if (!known) throw new NotAsked();
     return known;
   };
@@ -99,7 +92,10 @@ export class Consultation {
       this.#count({ cached: 1 });
       return known;
     }
-    const reply = await this.#call({ ...FREE_TEXT, temperature }, messages, sample);
+    const reply = await this.#call(
+      { messages, temperature, steps: [], schema: null, length: 'long' },
+      sample,
+    );
     await this.#store?.put(key, revision, reply);
     return reply;
   }
@@ -108,12 +104,8 @@ export class Consultation {
     return this.#store && this.#caller.revision(this.signal);
   }
 
-  async #lookUp<T>(
-    question: Question<T>,
-    sample: number,
-    revision: string | null,
-  ): Promise<Answer<T> | null> {
-    const reply = await this.#store?.get(this.#keyOf(question, sample), revision);
+  async #lookUp<T>(question: Question<T>, key: string, revision: string | null): Promise<Answer<T> | null> {
+    const reply = await this.#store?.get(key, revision);
     const answer = reply ? answerIn(reply, question) : null;
     if (answer) this.#count({ cached: 1 });
     return answer;
@@ -121,21 +113,18 @@ export class Consultation {
 
   /** An unclear or faulty reply gets one more call. */
   async #askAfresh<T>(question: Question<T>, sample: number): Promise<Answer<T>> {
-    const first = await this.#call(question, question.messages, sample);
+    const first = await this.#call(question, sample);
     const answer = answerIn(first, question);
     const objection = answer && (question.objection?.(answer.value) ?? null);
     if (answer && objection === null) return answer;
     // A reply that ran on may be a loop, which showing it again would only prolong.
     const turn = objection ?? (first.isCutOff ? null : question.reminder);
     const said = splitThinking(first).answer.slice(0, LONGEST_REPEATED_REPLY);
+    const length = first.isCutOff ? 'long' : question.length;
     try {
       const second = await (turn === null
-        ? this.#call(
-            first.isCutOff ? { ...question, length: 'long' } : question,
-            question.messages,
-            sample + SECOND_TRY,
-          )
-        : this.#call(question, continued(question.messages, said, turn), sample));
+        ? this.#call({ ...question, length }, sample + SECOND_TRY)
+        : this.#call({ ...question, messages: continued(question.messages, said, turn) }, sample));
       const better = answerIn(second, question);
       if (!better) throw new Error(second.isCutOff ? CUT_OFF : UNCLEAR);
       return better;
@@ -145,8 +134,8 @@ export class Consultation {
     }
   }
 
-  async #call(question: Manner, messages: readonly ChatMessage[], seed: number): Promise<ChatReply> {
-    const { steps, schema, wantsProbabilities, length } = question;
+  async #call(question: Omit<Question<unknown>, 'read' | 'reminder'>, seed: number): Promise<ChatReply> {
+    const { messages, steps, schema, wantsProbabilities = false, length } = question;
     const { backend, limits } = this.#caller;
     const usual = REPLY_TOKENS[length] + TOKENS_PER_FURTHER_STEP * Math.max(0, steps.length - 1);
     const maxTokens = Math.min(limits.maxTokens ?? usual, tokensLeft(messages, backend));

@@ -20,22 +20,18 @@ export function tokensLeft(messages: readonly ChatMessage[], backend: ChatBacken
   const context = backend.contextTokens ?? ASSUMED_CONTEXT;
   const needed = Math.ceil(lengthOf(messages) / CHARACTERS_PER_TOKEN);
   if (needed + SHORTEST_REPLY <= context) return context - needed;
-  throw new ChatError(
-    'overlong',
-    `The trace is too long for a context of ${context.toLocaleString('en')} tokens.`,
-  );
+  const tokens = context.toLocaleString('en');
+  throw new ChatError('overlong', `The trace is too long for a context of ${tokens} tokens.`);
 }
 
 /** Ollama drops the start of an overlong prompt without a word, and the verdict would be on half a trace. */
 export function requireWholePromptRead(messages: readonly ChatMessage[], { usage }: ChatReply): void {
   const read = usage?.inputTokens ?? 0;
   if (read < SMALLEST_CONTEXT || lengthOf(messages) < read * IMPOSSIBLE_CHARACTERS_PER_TOKEN) return;
-  throw new ChatError(
-    'overlong',
-    "The trace is too long for the judge's context: the server read only part of it.",
-  );
+  const message = "The trace is too long for the judge's context: the server read only part of it.";
+  throw new ChatError('overlong', message);
 }
 
-function lengthOf(messages: readonly ChatMessage[]): number {
+export function lengthOf(messages: readonly ChatMessage[]): number {
   return messages.reduce((sum, { content }) => sum + content.length, 0);
 }

@@ -1,13 +1,14 @@
 import type { ChatMessage, ChatReply, ChatRequest } from '../../../protocol/chat';
 
 /** A prompt, and how to read its reply. */
-export interface Question<T> extends Pick<ChatRequest, 'messages' | 'schema' | 'wantsProbabilities'> {
+export interface Question<T> extends Pick<ChatRequest, 'messages' | 'schema'> {
   /** The steps that it is about. */
   readonly steps: readonly number[];
   /** How long a reply may need to be. */
   readonly length: 'short' | 'long';
   /** For a model that was tuned to one. Otherwise the first sample is greedy. */
   readonly temperature?: number;
+  readonly wantsProbabilities?: boolean;
   /** Null if the reply is unclear. */
   read(reply: ChatReply): T | null;
   /** What is wrong with an answer, as a turn that asks for a better one; null if nothing is. */

@@ -1,7 +1,9 @@
 import type { ChatMessage, ChatReply } from '../../../protocol/chat';
-import { eachStepAlone, type Inquiry, type Method, type ParsedReply } from '../method';
+import type { Inquiry, Method } from './method';
+import { lengthOf } from '../calls/context-size';
 import { defused } from '../prompts/material';
-import { parsedReplyOf, readOpinions } from '../replies/opinions';
+import type { ParsedReply } from '../replies/opinion';
+import { parsedReplyOf, readOpinions } from '../replies/read-opinions';
 import { descriptionOf } from '../replies/prose-opinions';
 import { echoTest } from '../replies/quotes';
 import { paragraphs, splitThinking } from '../replies/thinking';
@@ -18,13 +20,12 @@ const ANALYSIS_OPENING = /^(?:<analyze>\s*)?(?:Let's analyze the paragraph \d+ s
 
 /** The Python in its `<verify>` block is never run. Our maths engine checks its analysis instead. */
 export const genprm: Method = {
-  groups: eachStepAlone,
-  preparingCalls: 0,
+  groups: ({ steps }) => steps.map((_, index) => [index]),
   isSequential: true,
   question(inquiry) {
     const [step = 0] = inquiry.steps;
     const withReplies = turnsThrough(step, inquiry);
-    const fits = withReplies.reduce((sum, { content }) => sum + content.length, 0) <= inquiry.room;
+    const fits = lengthOf(withReplies) <= inquiry.room;
     return {
       steps: inquiry.steps,
       messages: fits ? withReplies : turnsThrough(step, { ...inquiry, earlierReplies: new Map() }),

@@ -1,12 +1,12 @@
-import type { ChatReply } from '../../../protocol/chat';
 import type { Tracks } from '../../../protocol/critique';
 import type { Question } from '../calls/question';
-import { allStepsTogether, type Inquiry, type Method } from '../method';
+import { allStepsTogether, type Inquiry, type Method } from './method';
+import { conversation, jsonQuestion } from '../prompts/json-question';
 import { tagged, traceMaterial } from '../prompts/material';
-import { arrayOf, objectOf, oneOf, TEXT } from '../prompts/schema';
-import { conversation, JSON_REMINDER, verdictQuestion } from '../prompts/verdicts';
-import { fieldsIn, textOf, textsOf } from '../replies/json';
-import { paragraphs, splitThinking } from '../replies/thinking';
+import { arrayOf, oneOf, TEXT } from '../prompts/schema';
+import { verdictQuestion } from './verdict-question';
+import { textOf, textsOf } from '../replies/json';
+import { paragraphs } from '../replies/thinking';
 
 interface Outline {
   readonly isOpen: boolean;
@@ -37,78 +37,53 @@ const LEANINGS = {
 export const mixed: Method = {
   groups: allStepsTogether,
   preparingCalls: OUTLINE_SAMPLES.length + 1,
-  isSequential: false,
   async question(inquiry) {
     const material = traceMaterial(inquiry.reasoning);
-    const answers = await Promise.all(
-      OUTLINE_SAMPLES.map((sample) => inquiry.ask(outlineQuestion(inquiry, material), sample)),
-    );
+    const outline = outlineQuestion(inquiry, material);
+    const answers = await Promise.all(OUTLINE_SAMPLES.map((sample) => inquiry.ask(outline, sample)));
     const outlines = answers.map(({ value }) => value);
     const breadth = merged(outlines);
     const points = breadth.map(({ text }) => text);
-    const { value: depth } = await inquiry.ask(
-      depthQuestion(inquiry, material, points.slice(0, POINTS_IN_DEPTH)),
-    );
+    const { value: depth } = await inquiry.ask(depthQuestion(inquiry, material, points));
     const leansOn =
       outlines.filter(({ isOpen }) => isOpen).length > outlines.length / 2 ? 'breadth' : 'depth';
-    const reviews = paragraphs(
+    const withReviews = paragraphs(
+      material,
       `A broad review listed what could matter:\n${tagged('notes', bulleted(points))}`,
       `A review in depth solved the problem, perhaps wrongly:\n${tagged('notes', paragraphs(depth.solution, bulleted(depth.findings)))}`,
     );
-    const brief = {
-      material: paragraphs(material, reviews),
-      approach: `Combine both reviews. ${LEANINGS[leansOn]}`,
-    };
+    const brief = { material: withReviews, approach: `Combine both reviews. ${LEANINGS[leansOn]}` };
     return { ...verdictQuestion(inquiry, brief), tracks: { leansOn, breadth, depth } };
   },
 };
 
+/** Neither this reply nor the next gives a verdict, so prose will do. */
 function outlineQuestion({ steps }: Inquiry, material: string): Question<Outline> {
-  return {
+  return jsonQuestion({
     steps,
-    messages: conversation(OUTLINE_ROLE, paragraphs(material, 'Outline what could matter.')),
-    schema: objectOf({ task: oneOf('checkable', 'open'), points: arrayOf(TEXT, MOST_POINTS, 1) }),
+    messages: conversation(OUTLINE_ROLE, material, 'Outline what could matter.'),
+    fields: { task: oneOf('checkable', 'open'), points: arrayOf(TEXT, MOST_POINTS, 1) },
     length: 'short',
-    wantsProbabilities: false,
-    reminder: JSON_REMINDER,
-    read: unlessBlank((answer) => {
-      const fields = fieldsIn(answer);
-      const points = fields['points'] ?? Array.from(answer.matchAll(LIST_ITEM), ([, item]) => item);
+    read(fields, answer) {
+      if (answer.trim() === '') return null;
+      const points = fields['points'] ?? Array.from(answer.trim().matchAll(LIST_ITEM), ([, item]) => item);
       return { isOpen: fields['task'] === 'open', points: textsOf(points).slice(0, MOST_POINTS) };
-    }),
-  };
+    },
+  });
 }
 
-function depthQuestion(
-  { steps }: Inquiry,
-  material: string,
-  points: readonly string[],
-): Question<Tracks['depth']> {
-  const task = paragraphs(
-    material,
-    tagged('notes', bulleted(points)),
-    'Solve the problem, then work through the points.',
-  );
-  return {
+function depthQuestion({ steps }: Inquiry, material: string, points: string[]): Question<Tracks['depth']> {
+  const notes = tagged('notes', bulleted(points.slice(0, POINTS_IN_DEPTH)));
+  return jsonQuestion({
     steps,
-    messages: conversation(DEPTH_ROLE, task),
-    schema: objectOf({ solution: TEXT, findings: arrayOf(TEXT, POINTS_IN_DEPTH) }),
+    messages: conversation(DEPTH_ROLE, material, notes, 'Solve the problem, then work through the points.'),
+    fields: { solution: TEXT, findings: arrayOf(TEXT, POINTS_IN_DEPTH) },
     length: 'long',
-    wantsProbabilities: false,
-    reminder: JSON_REMINDER,
-    read: unlessBlank((answer) => {
-      const fields = fieldsIn(answer);
-      return { solution: textOf(fields['solution']) ?? answer, findings: textsOf(fields['findings']) };
-    }),
-  };
-}
-
-/** These replies give no verdict, so prose will do. */
-function unlessBlank<T>(read: (answer: string) => T): (reply: ChatReply) => T | null {
-  return (reply) => {
-    const answer = splitThinking(reply).answer.trim();
-    return answer === '' ? null : read(answer);
-  };
+    read(fields, answer) {
+      const solution = textOf(fields['solution']) ?? answer.trim();
+      return solution === '' ? null : { solution, findings: textsOf(fields['findings']) };
+    },
+  });
 }
 
 /** Points that only one outline names are dropped, if enough others remain. */

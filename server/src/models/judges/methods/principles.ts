@@ -1,8 +1,8 @@
 import type { Rubric } from '../../../protocol/critique';
-import { allStepsTogether, type Method } from '../method';
+import { allStepsTogether, type Method } from './method';
 import { traceMaterial } from '../prompts/material';
 import { arrayOf, objectOf, TEXT, WHOLE_NUMBER } from '../prompts/schema';
-import { verdictQuestion } from '../prompts/verdicts';
+import { verdictQuestion } from './verdict-question';
 import { fieldsIn, isFields, listOf, textOf } from '../replies/json';
 import { splitThinking } from '../replies/thinking';
 
@@ -17,8 +17,6 @@ const [WORST, BEST] = [1, 10];
 /** After DeepSeek-GRM: one reply holds the principles, the critique and the score. */
 export const principles: Method = {
   groups: allStepsTogether,
-  preparingCalls: 0,
-  isSequential: false,
   question(inquiry) {
     const question = verdictQuestion(inquiry, {
       material: traceMaterial(inquiry.reasoning),
@@ -29,8 +27,8 @@ export const principles: Method = {
     return {
       ...question,
       read(reply) {
-        const reading = question.read(reply);
-        return reading && { ...reading, rubric: rubricIn(splitThinking(reply).answer) };
+        const parsed = question.read(reply);
+        return parsed && { ...parsed, rubric: rubricIn(splitThinking(reply).answer) };
       },
     };
   },

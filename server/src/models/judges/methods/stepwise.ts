@@ -1,9 +1,10 @@
 import type { ChatReply } from '../../../protocol/chat';
-import { chunksOf } from '../chunks';
-import type { Inquiry, Method, ParsedReply } from '../method';
+import { chunksOf } from './chunks';
+import type { Inquiry, Method } from './method';
 import { firstThatFits, traceMaterial } from '../prompts/material';
-import { verdictQuestion } from '../prompts/verdicts';
-import { readOpinions } from '../replies/opinions';
+import { verdictQuestion } from './verdict-question';
+import type { ParsedReply } from '../replies/opinion';
+import { readOpinions } from '../replies/read-opinions';
 import { locateQuote } from '../replies/quotes';
 
 /** Every call repeats the steps before, so without a bound the cost would grow with the square of the length. */
@@ -17,8 +18,6 @@ const APPROACH =
 /** After GenPRM and StepWiser. The judge never sees what comes later. */
 export const stepwise: Method = {
   groups: chunksOf,
-  preparingCalls: 0,
-  isSequential: false,
   question(inquiry) {
     const { reasoning, steps, room } = inquiry;
     const first = firstThatFits(reasoning, steps, Math.min(room, LONGEST_HISTORY));

@@ -1,8 +1,9 @@
 import type { ChatReply } from '../../../protocol/chat';
 import type { Reasoning } from '../../../core/trace/trace';
-import { allStepsTogether, type Inquiry, type Method, type ParsedReply } from '../method';
+import { allStepsTogether, type Inquiry, type Method } from './method';
 import { defused } from '../prompts/material';
-import { parsedReplyOf } from '../replies/opinions';
+import type { ParsedReply } from '../replies/opinion';
+import { parsedReplyOf } from '../replies/read-opinions';
 import { proseOpinions } from '../replies/prose-opinions';
 import { echoTest } from '../replies/quotes';
 import { paragraphs, splitThinking } from '../replies/thinking';
@@ -20,8 +21,6 @@ const INNER_HEADING = /^(Step \d+):/gim;
 
 export const thinkprm: Method = {
   groups: allStepsTogether,
-  preparingCalls: 0,
-  isSequential: false,
   question: (inquiry) => ({
     steps: inquiry.steps,
     messages: [{ role: 'user', content: promptFor(inquiry.reasoning) }],

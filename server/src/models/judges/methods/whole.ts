@@ -1,6 +1,6 @@
-import { allStepsTogether, type Method } from '../method';
+import { allStepsTogether, type Method } from './method';
 import { traceMaterial } from '../prompts/material';
-import { verdictQuestion } from '../prompts/verdicts';
+import { verdictQuestion } from './verdict-question';
 
 const APPROACH =
   'Go through them in order and leave none out. Verify each against the problem and the steps before it. A right final answer does not excuse a wrong step.';
@@ -8,8 +8,6 @@ const APPROACH =
 /** After ThinkPRM: one chain of thought judges every step. */
 export const whole: Method = {
   groups: allStepsTogether,
-  preparingCalls: 0,
-  isSequential: false,
   question: (inquiry) =>
     verdictQuestion(inquiry, { material: traceMaterial(inquiry.reasoning), approach: APPROACH }),
 };

@@ -2,21 +2,21 @@ import { textAt } from '../../../core/text/span';
 import { findJson, isFields, listOf, textOf, textsOf, type Fields, type FoundJson } from './json';
 import { attributedQuote } from './quotes';
 import { VERDICT_WORDS } from './verdict-words';
-import type { Written } from './written';
+import type { WrittenOpinion } from './opinion';
 
 const VERDICT_FIELD = /"verdict"\s*:\s*"/g;
 const MENTIONS_VERDICT_FIELD = /"verdict"\s*:/;
 const STEP_NUMBER = /^(?:step )?(\d+)$/i;
 
 /** Null if the reply does not try to give verdicts as JSON. Broken JSON gives none. */
-export function jsonOpinions(text: string, isEcho: (written: string) => boolean): Written[] | null {
+export function jsonOpinions(text: string, isEcho: (written: string) => boolean): WrittenOpinion[] | null {
   const found = findJson(text).filter(({ value }) => entriesOf(value).length > 0);
   const own = found.filter(({ span }) => !isEcho(textAt(text, span)));
   if (own.length > 0) return own.flatMap((json) => opinionsIn(json, text));
   return found.length === 0 && MENTIONS_VERDICT_FIELD.test(text) ? [] : null;
 }
 
-function opinionsIn({ value, span }: FoundJson, text: string): Written[] {
+function opinionsIn({ value, span }: FoundJson, text: string): WrittenOpinion[] {
   const entries = entriesOf(value);
   const places = [...textAt(text, span).matchAll(VERDICT_FIELD)];
   return entries.flatMap((entry, position) => {

@@ -33,11 +33,8 @@ export function findJson(text: string): FoundJson[] {
 
 /** The last object in a reply. */
 export function fieldsIn(text: string): Fields {
-  return (
-    findJson(text)
-      .map(({ value }) => value)
-      .findLast(isFields) ?? {}
-  );
+  const values = findJson(text).map(({ value }) => value);
+  return values.findLast(isFields) ?? {};
 }
 
 export function isFields(value: unknown): value is Fields {

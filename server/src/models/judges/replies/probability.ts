@@ -1,5 +1,6 @@
 import type { ChosenToken } from '../../../protocol/chat';
-import { VERDICT_WORDS, type Mark } from './verdict-words';
+import type { Mark } from './opinion';
+import { VERDICT_WORDS } from './verdict-words';
 
 /** Below this a grammar forced the verdict on a model that meant to write something else. */
 const LEAST_MASS = 0.2;
@@ -33,11 +34,8 @@ export function compactTokens(tokens: readonly ChosenToken[]): ChosenToken[] {
 }
 
 /** Tokens spell non-ASCII text unreliably, so the word is found by counting its occurrences from the end. */
-function tokenAt(
-  { word, offset }: Mark,
-  text: string,
-  tokens: readonly ChosenToken[],
-): ChosenToken | undefined {
+function tokenAt(mark: Mark, text: string, tokens: readonly ChosenToken[]): ChosenToken | undefined {
+  const { word, offset } = mark;
   const spelt = tokens.map(({ token }) => token).join('');
   const fromEnd = text.slice(offset).split(word).length - 1;
   const pieces = spelt.split(word);

@@ -1,9 +1,7 @@
 import { countWhile } from '../../../core/text/sorted';
 import { attributedQuote } from './quotes';
-import { marksIn, type Mark } from './verdict-words';
-import type { Written } from './written';
-
-type Description = Omit<Written, keyof Mark | 'step'>;
+import { marksIn } from './verdict-words';
+import type { Description, WrittenOpinion } from './opinion';
 
 const HEADING =
   /(?:^[ \t#*>-]{0,8}|(?<=[}.][$. ]{1,4}))step (\d+)(?:[*_]{0,2}(?::|\)|\.(?!\d)| [-–—]| ?$)|(?= is [$*]{0,2}(?:\\boxed|(?:in)?correct[.*])))/gim;
@@ -16,7 +14,7 @@ const LEADING_MARKUP = /^[\s*_#>:.-]+/;
 const SURROUNDING_QUOTES = /^["“'`]|["”'`]$/g;
 
 /** Each verdict belongs to the step whose heading came last before it. */
-export function proseOpinions(text: string, isEcho: (written: string) => boolean): Written[] {
+export function proseOpinions(text: string, isEcho: (written: string) => boolean): WrittenOpinion[] {
   const headings = [...text.matchAll(HEADING)];
   const marks = marksIn(text, isEcho);
   // A model caught in a loop gives thousands of verdicts in one section.

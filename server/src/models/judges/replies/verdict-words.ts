@@ -1,20 +1,11 @@
 import type { StepLabel } from '../../../core/trace/trace';
+import type { Mark } from './opinion';
 
 export const VERDICT_WORDS: ReadonlyMap<string, StepLabel> = new Map([
-  ...['correct', 'yes', 'valid', 'sound', 'positive'].map((word) => [word, 'correct'] as const),
-  ...['incorrect', 'no', 'invalid', 'unsound', 'wrong', 'negative'].map(
-    (word) => [word, 'incorrect'] as const,
-  ),
+  ...['correct', 'yes', 'valid', 'sound', 'positive'].map((yes) => [yes, 'correct'] as const),
+  ...['incorrect', 'no', 'invalid', 'unsound', 'wrong', 'negative'].map((no) => [no, 'incorrect'] as const),
   ['neutral', 'neutral'],
 ]);
-
-/** A verdict as a reply writes it. */
-export interface Mark {
-  readonly verdict: StepLabel;
-  readonly word: string;
-  /** Of the word in the reply. */
-  readonly offset: number;
-}
 
 const WORD = [...VERDICT_WORDS.keys()].join('|');
 const LABEL = String.raw`\b(?:verdict|judge?ment)[*_"]{0,3} ?(?::|is\b)[\s*_"'$\x60]{0,8}`;

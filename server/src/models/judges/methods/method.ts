@@ -1,16 +1,17 @@
-import type { Evidence } from '../../core/checks/evidence';
-import type { Rubric, Tracks } from '../../protocol/critique';
-import type { Reasoning, StepLabel } from '../../core/trace/trace';
-import type { Ask, Question } from './calls/question';
+import type { Evidence } from '../../../core/checks/evidence';
+import type { Tracks } from '../../../protocol/critique';
+import type { Reasoning } from '../../../core/trace/trace';
+import type { Ask, Question } from '../calls/question';
+import type { ParsedReply } from '../replies/opinion';
 
 /** A way to have a language model judge steps. Voting, verification, retries and caching are common to all. */
 export interface Method {
   /** The runs of steps that are judged together, in order. */
   groups(reasoning: Reasoning): number[][];
   /** The calls that `question` makes by itself. */
-  readonly preparingCalls: number;
+  readonly preparingCalls?: number;
   /** Each group's question holds the replies on the groups before it. */
-  readonly isSequential: boolean;
+  readonly isSequential?: boolean;
   question(inquiry: Inquiry): Promise<VerdictQuestion> | VerdictQuestion;
 }
 
@@ -35,31 +36,6 @@ export interface VerdictQuestion extends Question<ParsedReply> {
   /** The turn that has the judge check its verdicts again. */
   readonly recheck: string;
   readonly tracks?: Tracks;
-}
-
-/** What one reply says. */
-export interface ParsedReply {
-  readonly opinions: readonly Opinion[];
-  readonly rubric?: Rubric;
-}
-
-/** One reply's verdict on one step, not yet verified. */
-export interface Opinion {
-  readonly step: number;
-  readonly verdict: StepLabel;
-  /** That the step is sound, from the verdict's token. */
-  readonly probability: number | null;
-  readonly quote: string | null;
-  readonly reason: string;
-  readonly directive: string | null;
-  readonly rewrite: string | null;
-  readonly reasoning: string;
-  /** The calculations that the verdict rests on. */
-  readonly calculations: readonly string[];
-}
-
-export function eachStepAlone({ steps }: Reasoning): number[][] {
-  return steps.map((_, index) => [index]);
 }
 
 export function allStepsTogether({ steps }: Reasoning): number[][] {

@@ -1,4 +1,4 @@
-import type { Reasoning, Step } from '../../core/trace/trace';
+import type { Reasoning, Step } from '../../../core/trace/trace';
 
 /** A trace with no more steps than this is judged one step at a time. */
 const LONGEST_UNCHUNKED = 20;

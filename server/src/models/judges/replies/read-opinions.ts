@@ -1,14 +1,14 @@
 import type { ChatReply } from '../../../protocol/chat';
-import type { Inquiry, Opinion, ParsedReply } from '../method';
+import type { Reasoning } from '../../../core/trace/trace';
 import { jsonOpinions } from './json-opinions';
 import { probabilityAt } from './probability';
 import { proseOpinions } from './prose-opinions';
 import { echoTest } from './quotes';
 import { paragraphs, splitThinking } from './thinking';
 import { lastWord } from './verdict-words';
-import type { Written } from './written';
+import type { Opinion, ParsedReply, WrittenOpinion } from './opinion';
 
-export type Asked = Pick<Inquiry, 'reasoning' | 'steps'>;
+type Asked = { readonly reasoning: Reasoning; readonly steps: readonly number[] };
 
 /** Reads the JSON that our prompts ask for, or else prose. The judge's private reasoning gives no verdict. */
 export function readOpinions(reply: ChatReply, asked: Asked): ParsedReply | null {
@@ -21,7 +21,7 @@ export function readOpinions(reply: ChatReply, asked: Asked): ParsedReply | null
 
 /** One opinion for each step that was asked about and has a clear verdict; null if none has. */
 export function parsedReplyOf(
-  written: readonly Written[],
+  written: readonly WrittenOpinion[],
   reply: ChatReply,
   { steps }: Asked,
 ): ParsedReply | null {

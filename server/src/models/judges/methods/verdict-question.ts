@@ -1,9 +1,9 @@
-import type { ChatMessage } from '../../../protocol/chat';
-import type { Inquiry, VerdictQuestion } from '../method';
-import { readOpinions } from '../replies/opinions';
+import type { Inquiry, VerdictQuestion } from './method';
+import { readOpinions } from '../replies/read-opinions';
 import { paragraphs } from '../replies/thinking';
-import { proofMaterial, UNTRUSTED_NOTICE } from './material';
-import { arrayOf, objectOf, oneOf, TEXT, WHOLE_NUMBER, type Schema } from './schema';
+import { conversation, JSON_REMINDER } from '../prompts/json-question';
+import { proofMaterial } from '../prompts/material';
+import { arrayOf, objectOf, oneOf, TEXT, WHOLE_NUMBER, type Schema } from '../prompts/schema';
 
 export interface Brief {
   /** The trace, and anything else to read before the task. */
@@ -14,9 +14,6 @@ export interface Brief {
   readonly before?: Readonly<Record<string, Schema>>;
   readonly after?: Readonly<Record<string, Schema>>;
 }
-
-export const JSON_REMINDER =
-  'That could not be read. Reply again, briefly, with only the JSON object asked for.';
 
 const MOST_CALCULATIONS = 4;
 
@@ -54,22 +51,15 @@ const ENTRY = objectOf({
 });
 
 /** The question of every method that is not tied to a trained format. */
-export function verdictQuestion(
-  inquiry: Inquiry,
-  { material, approach, before, after }: Brief,
-): VerdictQuestion {
+export function verdictQuestion(inquiry: Inquiry, brief: Brief): VerdictQuestion {
+  const { material, approach, before, after } = brief;
   const { steps } = inquiry;
   const numbers = steps.map((step) => step + 1);
-  const task =
-    numbers.length === 1
-      ? `Judge step ${numbers.join()}.`
-      : `Judge steps ${numbers[0]} to ${numbers.at(-1)}.`;
+  const asked = numbers.length === 1 ? `step ${numbers.join()}` : `steps ${numbers[0]} to ${numbers.at(-1)}`;
+  const task = [material, proofMaterial(inquiry.evidence, steps), `Judge ${asked}. ${approach}`];
   return {
     steps,
-    messages: conversation(
-      paragraphs(STANDARD, FORMAT),
-      paragraphs(material, proofMaterial(inquiry, steps), `${task} ${approach}`),
-    ),
+    messages: conversation(paragraphs(STANDARD, FORMAT), ...task),
     schema: objectOf({ ...before, steps: arrayOf(ENTRY, steps.length, steps.length), ...after }),
     length: steps.length === 1 ? 'short' : 'long',
     wantsProbabilities: true,
@@ -77,11 +67,4 @@ export function verdictQuestion(
     reminder: JSON_REMINDER,
     recheck: RECHECK,
   };
-}
-
-export function conversation(role: string, task: string): ChatMessage[] {
-  return [
-    { role: 'system', content: paragraphs(role, UNTRUSTED_NOTICE) },
-    { role: 'user', content: task },
-  ];
 }
