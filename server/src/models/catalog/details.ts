@@ -29,28 +29,11 @@ export function useOf(recipe: string, own: OwnModel | null): ModelUse {
   return recipe === 'causal' && !own ? 'judge' : 'scorer';
 }
 
-export function detailsOfEntry(model: NamedModel, entry: Entry): ModelDetails {
-  const { parameters, diskBytes, memoryBytes } = entry;
-  const sizes = { parameters, downloadBytes: 0, diskBytes, memoryBytes };
-  return { ...identity(model, entry.recipe, entry), ...sizes, isReady: true };
-}
-
-export function detailsOfInspection(model: NamedModel, inspection: Inspection): ModelDetails {
-  const { recipe, parameters, convertedBytes, memoryBytes } = inspection.description;
-  const sizes = {
-    parameters,
-    downloadBytes: inspection.downloadBytes,
-    diskBytes: convertedBytes,
-    memoryBytes,
-  };
-  return { ...identity(model, recipe, inspection), ...sizes, isReady: false };
-}
-
-function identity(
-  { name, source, own }: NamedModel,
-  recipe: string,
-  { origin, licence, results }: Pick<Inspection, 'origin' | 'licence' | 'results'>,
-): Pick<ModelDetails, 'name' | 'use' | 'source' | 'revision' | 'licence' | 'accuracy'> {
+/** Of a model in the store, or of one that is yet to be downloaded or converted. */
+export function detailsOf({ name, source, own }: NamedModel, found: Entry | Inspection): ModelDetails {
+  const isReady = !('description' in found);
+  const { recipe, parameters, memoryBytes } = isReady ? found : found.description;
+  const { origin, licence, results } = found;
   const onCard = `${results.slice(0, MOST_CARD_RESULTS).join(', ')}, as its publisher reports`;
   return {
     name,
@@ -59,5 +42,10 @@ function identity(
     revision: source.kind === 'hub' ? origin : null,
     licence,
     accuracy: own?.accuracy ?? publicModel(name)?.accuracy ?? (results.length > 0 ? onCard : null),
+    parameters,
+    downloadBytes: isReady ? 0 : found.downloadBytes,
+    diskBytes: isReady ? found.diskBytes : found.description.convertedBytes,
+    memoryBytes,
+    isReady,
   };
 }

@@ -18,9 +18,9 @@ import { obtainModel, storedModel } from '../store/obtain';
 import { storeFolder } from '../store/cache-folder';
 import { discard, ModelDirectory, type Entry } from '../store/model-directory';
 import { hubSourceNamed, resolveFolder } from '../store/source';
-import { detailsOfEntry, detailsOfInspection, modelNamed, useOf, type NamedModel } from './details';
+import { detailsOf, modelNamed, useOf, type NamedModel } from './details';
 import { OWN_MODELS } from './own-models';
-import { PUBLIC_MODELS } from './public-models';
+import { SUGGESTED_MODELS } from './public-models';
 
 export { publicModel } from './public-models';
 export { PRECISIONS, type Precision } from '../onnx/convert/describe';
@@ -55,11 +55,7 @@ export class LocalModels {
     const model = modelNamed(notBuiltin(name), precision);
     const { source, conversion } = model;
     const entry = await storedModel(source, conversion);
-    if (entry) return detailsOfEntry(model, entry);
-    return detailsOfInspection(
-      model,
-      await inspect(source, new ModelDirectory(source.name), conversion.precision, signal),
-    );
+    return detailsOf(model, entry ?? (await inspect(source, conversion.precision, signal)));
   }
 
   /** Whether the model can be used with no download and no conversion. */
@@ -70,29 +66,17 @@ export class LocalModels {
 
   async add(name: string, options: ModelOptions = {}): Promise<ModelDetails> {
     const model = modelNamed(notBuiltin(name), options.precision);
-    return detailsOfEntry(model, await obtainFor(null, model, options));
+    return detailsOf(model, await obtainFor(null, model, options));
   }
 
   async list(): Promise<ModelList> {
-    const own = [...OWN_MODELS].map(([name, { summary, accuracy }]) => ({
-      name,
-      use: 'scorer' as const,
-      summary,
-      accuracy,
-    }));
-    const known = PUBLIC_MODELS.map(({ name, use, summary, accuracy, method }) => ({
-      name,
-      use,
-      summary,
-      accuracy,
-      method,
-    }));
     const all = await Promise.all((await ModelDirectory.all()).map(summaryOf));
-    const [models, unfinished] = [
-      all.filter((model) => 'use' in model),
-      all.filter((model) => !('use' in model)),
-    ];
-    return { folder: storeFolder(), models, unfinished, suggested: [...own, ...known] };
+    return {
+      folder: storeFolder(),
+      models: all.filter((model) => 'use' in model),
+      unfinished: all.filter((model) => !('use' in model)),
+      suggested: SUGGESTED_MODELS,
+    };
   }
 
   /** Gives the bytes freed. A model's own folder and the Hugging Face cache are never touched. */
@@ -141,7 +125,7 @@ export async function obtainFor(
     onProgress,
     approve: (inspection) => {
       requireUse(inspection.description.recipe);
-      onDetails?.(detailsOfInspection(model, inspection));
+      onDetails?.(detailsOf(model, inspection));
     },
   }).finally(onSettled);
   requireUse(entry.recipe);
@@ -149,23 +133,15 @@ export async function obtainFor(
 }
 
 async function summaryOf(directory: ModelDirectory): Promise<StoredModel | UnfinishedModel> {
-  const [name, own] = [...OWN_MODELS].find(([, { source }]) => source === directory.name) ?? [
-    directory.name,
-    null,
-  ];
+  const [name = directory.name, own = null] =
+    [...OWN_MODELS].find(([, each]) => each.source === directory.name) ?? [];
   const entries = await directory.entries().catch(() => []);
   const entry = entries.find(({ conversionVersion }) => conversionVersion === CONVERSION_VERSION);
   const diskBytes = await directory.diskBytes();
   if (!entry) return { name, diskBytes };
   const { recipe, origin, memoryBytes, licence } = entry;
-  return {
-    name,
-    use: useOf(recipe, own),
-    revision: path.isAbsolute(directory.name) ? null : origin,
-    diskBytes,
-    memoryBytes,
-    licence,
-  };
+  const revision = path.isAbsolute(directory.name) ? null : origin;
+  return { name, use: useOf(recipe, own), revision, diskBytes, memoryBytes, licence };
 }
 
 function notBuiltin(name: string): string {

@@ -1,4 +1,5 @@
 import type { SuggestedModel } from '../../protocol/models';
+import { OWN_MODELS } from './own-models';
 
 interface PublicModel extends SuggestedModel {
   /** What followed each step in training, where that is not a line break. */
@@ -7,7 +8,7 @@ interface PublicModel extends SuggestedModel {
 
 const published = (f1: number, by: string): string => `ProcessBench F1 ${f1}, as published by ${by}`;
 
-export const PUBLIC_MODELS: readonly PublicModel[] = [
+const PUBLIC_MODELS: readonly PublicModel[] = [
   {
     name: 'Qwen/Qwen2.5-Math-PRM-7B',
     use: 'scorer',
@@ -36,6 +37,11 @@ export const PUBLIC_MODELS: readonly PublicModel[] = [
     method: 'thinkprm',
   },
 ];
+
+export const SUGGESTED_MODELS: readonly SuggestedModel[] = [
+  ...Array.from(OWN_MODELS, ([name, own]): PublicModel => ({ ...own, name, use: 'scorer' })),
+  ...PUBLIC_MODELS,
+].map(({ name, use, summary, accuracy, method }) => ({ name, use, summary, accuracy, method }));
 
 /** At any revision. */
 export function publicModel(name: string): PublicModel | undefined {

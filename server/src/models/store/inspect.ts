@@ -1,18 +1,18 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { describeModel, isModelFile, type Precision } from '../onnx/convert/describe';
+import { describeModel, isModelFile, type ModelDescription, type Precision } from '../onnx/convert/describe';
 import { readJsonFile } from '../onnx/convert/json-file';
 import { bytesToDownload } from '../hub/download';
 import { fetchJsonFile, fetchListing, type HubFile, type Listing } from '../hub/listing';
 import { HubError, isOffline } from '../hub/request';
 import { cachedCopy, cachedListing } from '../hub/shared-cache';
 import { isIntact } from '../hub/verify';
-import type { ModelDirectory } from './model-directory';
+import { ModelDirectory } from './model-directory';
 import { folderFingerprint, type ModelSource } from './source';
 
 /** What getting a model would take. Finding out downloads only its config. */
 export interface Inspection {
-  readonly description: ReturnType<typeof describeModel>;
+  readonly description: ModelDescription;
   /** The hub's commit, or the fingerprint of a folder's files. */
   readonly origin: string;
   /** Where the files are, or will be. */
@@ -29,11 +29,11 @@ const CARD_LICENCE = /^---\r?\n(?:(?!---).*\r?\n)*?license: *["']?([^"'\r\n]+)/;
 /** Rejects, naming the cause, if the model cannot be found or converted. */
 export async function inspect(
   source: ModelSource,
-  directory: ModelDirectory,
-  precision: Precision | undefined,
+  precision?: Precision,
   signal?: AbortSignal,
 ): Promise<Inspection> {
   if (source.kind === 'folder') return inspectFolder(source.name, precision);
+  const directory = new ModelDirectory(source.name);
   // A second conversion of a model is of the same commit as the first.
   const [pinned] = await directory.entries();
   const listing = await listingOf(source.id, pinned?.origin ?? source.revision, signal);
@@ -75,7 +75,6 @@ async function configOf(listing: Listing, signal?: AbortSignal): Promise<unknown
   const file = listing.files.find(({ name }) => name === CONFIG);
   if (!file) throw new Error(`${listing.id} is not a model that steplint can run: it has no ${CONFIG}.`);
   const cached = await cachedCopy(listing, file);
-  return cached && (await isIntact(cached, file))
-    ? readJsonFile(cached)
-    : fetchJsonFile(listing, CONFIG, signal);
+  const isCached = cached !== null && (await isIntact(cached, file));
+  return isCached ? readJsonFile(cached) : fetchJsonFile(listing, CONFIG, signal);
 }

@@ -7,7 +7,7 @@ import { storeFolder } from './cache-folder';
 import { shortHash } from './source';
 
 const VERSION = 1;
-const LABEL = 'source.json';
+const SOURCE = 'source.json';
 const ENTRY = 'entry.json';
 const SCRATCH = /^\.scratch-(\d+)-/;
 const STALE_LOCK_MS = 10_000;
@@ -25,14 +25,14 @@ const entrySchema = z.object({
   parameters: z.number(),
   memoryBytes: z.number(),
   licence: z.string().nullable(),
-  results: z.array(z.string()),
+  results: z.array(z.string()).readonly(),
   sizes: z.record(z.string(), z.number()),
 });
 
-export type EntryFacts = Omit<z.infer<typeof entrySchema>, 'sizes'>;
+export type ModelFacts = Omit<z.infer<typeof entrySchema>, 'sizes'>;
 
 /** A finished conversion. */
-export interface Entry extends EntryFacts {
+export interface Entry extends ModelFacts {
   readonly folder: string;
   /** Differs whenever the converted weights may. */
   readonly fingerprint: string;
@@ -46,27 +46,22 @@ export interface Entry extends EntryFacts {
 export class ModelDirectory {
   readonly name: string;
   readonly folder: string;
+  readonly downloads: string;
 
   constructor(name: string) {
     this.name = name;
-    const readable = path
-      .basename(name)
-      .replace(/[^\w.-]+/g, '-')
-      .slice(0, 40);
-    this.folder = path.join(storeFolder(), `${readable}-${shortHash(name)}`);
+    const readable = path.basename(name).replace(/[^\w.-]+/g, '-');
+    this.folder = path.join(storeFolder(), `${readable.slice(0, 40)}-${shortHash(name)}`);
+    this.downloads = path.join(this.folder, 'download');
   }
 
   static async all(): Promise<ModelDirectory[]> {
     const directories: ModelDirectory[] = [];
     for (const folder of await namesIn(storeFolder())) {
-      const label = await readVersioned(path.join(storeFolder(), folder, LABEL)).catch(() => null);
-      if (typeof label?.name === 'string') directories.push(new ModelDirectory(label.name));
+      const source = await readVersioned(path.join(storeFolder(), folder, SOURCE)).catch(() => null);
+      if (typeof source?.name === 'string') directories.push(new ModelDirectory(source.name));
     }
     return directories.sort((a, b) => a.name.localeCompare(b.name, 'en'));
-  }
-
-  get downloads(): string {
-    return path.join(this.folder, 'download');
   }
 
   /** One that has lost a file, or part of one, does not count. Rejects if a later steplint wrote one. */
@@ -100,30 +95,29 @@ export class ModelDirectory {
       signal,
       onRetry: onWait,
     });
-    return sweep()
+    return removeOrphans()
       .then(work)
       .finally(() => release().catch(() => undefined));
   }
 
-  async label(): Promise<void> {
-    const file = path.join(this.folder, LABEL);
+  async create(): Promise<void> {
+    const file = path.join(this.folder, SOURCE);
     await mkdir(this.folder, { recursive: true });
     if (await readVersioned(file)) return;
     await writeFile(file, JSON.stringify({ version: VERSION, name: this.name }));
   }
 
   /** `fill` writes the model into an empty folder. */
-  async add(facts: EntryFacts, fill: (folder: string) => Promise<unknown>): Promise<Entry> {
+  async add(facts: ModelFacts, fill: (folder: string) => Promise<unknown>): Promise<Entry> {
     const fingerprint = shortHash([this.name, facts.origin, facts.options, facts.conversionVersion]);
     const folder = path.join(this.folder, fingerprint);
     const scratch = await mkdtemp(scratchPrefix());
     try {
       await fill(scratch);
       const sizes = await sizesIn(scratch);
-      await writeFile(path.join(scratch, ENTRY), JSON.stringify({ version: VERSION, ...facts, sizes }), {
-        flush: true,
-      });
-      const isMadeMeanwhile = (await this.entries()).some((entry) => entry.folder === folder);
+      const entry = JSON.stringify({ version: VERSION, ...facts, sizes });
+      await writeFile(path.join(scratch, ENTRY), entry, { flush: true });
+      const isMadeMeanwhile = (await this.entries()).some((each) => each.folder === folder);
       if (!isMadeMeanwhile) await discard(folder).then(() => rename(scratch, folder));
       return { ...facts, folder, fingerprint, diskBytes: total(sizes) };
     } finally {
@@ -131,9 +125,9 @@ export class ModelDirectory {
     }
   }
 
-  /** Removes the directory if it holds only its label. */
-  async tidy(): Promise<void> {
-    if (Object.keys(await sizesIn(this.folder)).every((file) => file === LABEL)) await discard(this.folder);
+  /** Removes the directory if it holds only its source's name. */
+  async removeIfEmpty(): Promise<void> {
+    if (Object.keys(await sizesIn(this.folder)).every((file) => file === SOURCE)) await discard(this.folder);
   }
 }
 
@@ -150,7 +144,7 @@ function scratchPrefix(): string {
 }
 
 /** Removes what killed processes were making. */
-async function sweep(): Promise<void> {
+async function removeOrphans(): Promise<void> {
   for (const name of await namesIn(storeFolder())) {
     const owner = SCRATCH.exec(name)?.[1];
     if (owner && !isRunning(Number(owner)))

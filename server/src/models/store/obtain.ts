@@ -4,13 +4,13 @@ import { CONVERSION_VERSION } from '../onnx/convert/manifest';
 import { downloadFiles } from '../hub/download';
 import { convertInSubprocess } from '../onnx/language/client';
 import { inspect, originOfFolder, type Inspection } from './inspect';
-import { explained, requireRoom } from './room';
+import { explainWriteError, requireRoom } from './room';
 import { discard, ModelDirectory, type Entry } from './model-directory';
 import { sourceNamed, type ModelSource } from './source';
 
 export type Conversion = Omit<ConvertOptions, 'signal' | 'onProgress'>;
 
-export interface Obtaining {
+export interface ObtainOptions {
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: ModelProgress) => void;
   /** Is called before anything is downloaded or converted, and may refuse by throwing. */
@@ -21,20 +21,20 @@ export interface Obtaining {
 export async function obtainModel(
   name: string | ModelSource,
   conversion: Conversion = {},
-  obtaining: Obtaining = {},
+  options: ObtainOptions = {},
 ): Promise<Entry> {
-  const { signal, onProgress } = obtaining;
+  const { signal, onProgress } = options;
   const source = typeof name === 'string' ? sourceNamed(name) : name;
   const directory = new ModelDirectory(source.name);
   const find = (): Promise<Entry | null> => storedModel(source, conversion);
   const findOrMake = async (): Promise<Entry> =>
-    (await find()) ?? make(source, directory, conversion, obtaining).finally(() => directory.tidy());
+    (await find()) ?? make(source, conversion, options).finally(() => directory.removeIfEmpty());
   const onWait = (): void => onProgress?.({ phase: 'waiting', fraction: 0, bytes: 0 });
   try {
     return (await find()) ?? (await directory.locked(findOrMake, signal, onWait));
   } catch (error) {
     signal?.throwIfAborted();
-    throw explained(error, source.name);
+    throw explainWriteError(error, source.name);
   }
 }
 
@@ -48,18 +48,14 @@ export async function storedModel(source: ModelSource, conversion: Conversion): 
   return (await new ModelDirectory(source.name).entries()).find(fits) ?? null;
 }
 
-async function make(
-  source: ModelSource,
-  directory: ModelDirectory,
-  conversion: Conversion,
-  obtaining: Obtaining,
-): Promise<Entry> {
-  const { signal, onProgress, approve } = obtaining;
-  const inspection = await inspect(source, directory, conversion.precision, signal);
+async function make(source: ModelSource, conversion: Conversion, options: ObtainOptions): Promise<Entry> {
+  const directory = new ModelDirectory(source.name);
+  const { signal, onProgress, approve } = options;
+  const inspection = await inspect(source, conversion.precision, signal);
   const { description, origin, folder, remote, licence, results } = inspection;
   await approve?.(inspection);
   await requireRoom(source.name, inspection);
-  await directory.label();
+  await directory.create();
   if (remote) {
     const bytes = remote.files.reduce((sum, { size }) => sum + size, 0);
     await downloadFiles(remote.files, { listing: remote.listing, folder, signal }, (soFar) =>
@@ -69,17 +65,14 @@ async function make(
 
   const { recipe, parameters, memoryBytes, convertedBytes: bytes } = description;
   const made = { origin, options: optionsOf(conversion), conversionVersion: CONVERSION_VERSION };
-  const entry = await directory.add(
-    { ...made, recipe, parameters, memoryBytes, licence, results: [...results] },
-    async (target) => {
-      const tell = (fraction: number): void => onProgress?.({ phase: 'converting', fraction, bytes });
-      tell(0);
-      await convertInSubprocess(folder, target, { ...conversion, signal, onProgress: tell });
-      if (!remote && (await originOfFolder(folder)) !== origin) {
-        throw new Error(`${folder} changed while it was being converted. Try again once it is written.`);
-      }
-    },
-  );
+  const facts = { ...made, recipe, parameters, memoryBytes, licence, results };
+  const entry = await directory.add(facts, async (target) => {
+    const tell = (fraction: number): void => onProgress?.({ phase: 'converting', fraction, bytes });
+    tell(0);
+    await convertInSubprocess(folder, target, { ...conversion, signal, onProgress: tell });
+    if (!remote && (await originOfFolder(folder)) !== origin)
+      throw new Error(`${folder} changed while it was being converted. Try again once it is written.`);
+  });
   await discard(directory.downloads);
   for (const old of await directory.entries()) {
     const isOutdated = old.origin !== origin || old.conversionVersion < CONVERSION_VERSION;

@@ -23,12 +23,11 @@ export async function requireRoom(name: string, { description, downloadBytes }: 
 }
 
 /** Puts a failure to write into plain words. */
-export function explained(error: unknown, name: string): unknown {
+export function explainWriteError(error: unknown, name: string): unknown {
   const { code = '', path: file = '' } = error as NodeJS.ErrnoException;
   if (/^(?:ENOSPC|EDQUOT|EFBIG)$/.test(code)) {
-    return new Error(`The disk has no space left for ${name} in ${storeFolder()}. ${ADVICE}`, {
-      cause: error,
-    });
+    const message = `The disk has no space left for ${name} in ${storeFolder()}. ${ADVICE}`;
+    return new Error(message, { cause: error });
   }
   if (/^(?:EACCES|EPERM|EROFS|ENOTDIR|EEXIST)$/.test(code) && file.startsWith(storeFolder())) {
     const advice = 'Set STEPLINT_CACHE_DIR to a folder that can be.';

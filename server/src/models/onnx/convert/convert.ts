@@ -1,4 +1,4 @@
-import { open, readdir, writeFile } from 'node:fs/promises';
+import { readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { encodeTrace } from './recipes';
@@ -6,11 +6,11 @@ import { paddedHeadSize, parseConfig } from './config';
 import { describeModel, type Precision } from './describe';
 import { Graph } from './graph';
 import { readJsonFile, readOptionalText } from './json-file';
-import type { Workshop } from './layers';
-import { CONVERSION_VERSION, CONVERTED_FILES, type ModelManifest } from './manifest';
+import type { Build } from './layers';
+import { CONVERSION_VERSION, CONVERTED_FILES, manifestSchema, type ModelManifest } from './manifest';
 import { buildDecoder, buildVocabularyHead, embeddingWeights, VOCABULARY_SLICE, type Taps } from './networks';
 import { exactProjector, int8Projector } from './projector';
-import { Checkpoint, type StoredTensor } from './safetensors';
+import { Checkpoint, listTensors, type StoredTensor } from './safetensors';
 import { loadTokenizer, TOKENIZER_FILES } from './tokenizer';
 import { UnsupportedModelError } from './unsupported';
 
@@ -26,12 +26,9 @@ export interface ConvertOptions extends Partial<Taps> {
 const NEEDLESS_TENSOR = /\.rotary_emb\.inv_freq$|^lm_head\.weight$/;
 
 const generationConfig = z.object({
-  eos_token_id: z
-    .union([z.int(), z.array(z.int())])
-    .nullish()
-    .catch(null),
-  top_k: z.int().positive().nullish().catch(null),
-  top_p: z.number().positive().nullish().catch(null),
+  eos_token_id: z.int().or(z.array(z.int())).nullable().catch(null),
+  top_k: z.int().positive().nullable().catch(null),
+  top_p: z.number().positive().nullable().catch(null),
 });
 
 /**
@@ -44,18 +41,16 @@ export async function convertModel(
   options: ConvertOptions = {},
 ): Promise<ModelManifest> {
   const { tappedLayers = [], tappedTokens = [], signal, onProgress } = options;
+  const taps = { tappedLayers, tappedTokens };
   const configJson = await readJsonFile(path.join(source, 'config.json'));
-  const { precision, parameters, memoryBytes } = describeModel(
-    configJson,
-    await readdir(source),
-    options.precision,
-  );
+  const description = describeModel(configJson, await readdir(source), options.precision);
+  const { precision, parameters } = description;
   const config = parseConfig(configJson);
   const isCausal = config.recipe === 'causal';
   const valuesToRead =
     parameters + (isCausal && config.tiesEmbeddings ? config.vocabularySize * config.hiddenSize : 0);
   let valuesRead = 0;
-  const checkpoint = await Checkpoint.open(source, (values) => {
+  const checkpoint = new Checkpoint(await listTensors(source), (values) => {
     signal?.throwIfAborted();
     onProgress?.(Math.min(1, valuesRead / valuesToRead));
     valuesRead += values;
@@ -69,14 +64,15 @@ export async function convertModel(
     if (text !== null) await writeFile(path.join(target, name), text);
   }
 
-  const write = (file: string, build: (shop: Workshop) => Promise<void>): Promise<void> =>
+  const write = (file: string, addTo: (build: Build) => Promise<void>): Promise<void> =>
     Graph.write(path.join(target, file), (graph) => {
       const projector = precision === 'int8' ? int8Projector(graph) : exactProjector(graph);
-      return build({ config, checkpoint, graph, projector });
+      return addTo({ config, checkpoint, graph, projector });
     });
   const embeddings = embeddingWeights({ config, checkpoint });
-  await copyRows(embeddings, path.join(target, CONVERTED_FILES.embeddings));
-  await write(CONVERTED_FILES.decoder, (shop) => buildDecoder(shop, { tappedLayers, tappedTokens }));
+  // The embeddings stay as they were saved: only the rows of the tokens at hand are ever read.
+  await writeFile(path.join(target, CONVERTED_FILES.embeddings), slicesOf(embeddings));
+  await write(CONVERTED_FILES.decoder, (build) => buildDecoder(build, taps));
   if (isCausal) await write(CONVERTED_FILES.vocabularyHead, buildVocabularyHead);
   const stray = checkpoint.untaken.find((name) => !NEEDLESS_TENSOR.test(name));
   if (stray)
@@ -84,17 +80,16 @@ export async function convertModel(
       `The tensor ${stray} is no part of the model that config.json describes.`,
     );
 
-  const { architecture, recipe, contextTokens, layers, hiddenSize, keyValueHeads, vocabularySize, rope } =
-    config;
-  const manifest: ModelManifest = {
+  // Parsing leaves out the fields that a manifest lacks.
+  const manifest = manifestSchema.parse({
+    ...config,
+    ...description,
+    ...generation,
+    ...taps,
     version: CONVERSION_VERSION,
-    ...{ architecture, recipe, precision, parameters, memoryBytes, contextTokens },
-    ...{ layers, hiddenSize, keyValueHeads, vocabularySize, rope, ...generation },
     headSize: paddedHeadSize(config),
     embeddingType: embeddings.type,
-    tappedLayers: [...tappedLayers],
-    tappedTokens: [...tappedTokens],
-  };
+  });
   await writeFile(path.join(target, CONVERTED_FILES.manifest), JSON.stringify(manifest));
   onProgress?.(1);
   return manifest;
@@ -105,24 +100,13 @@ async function readGeneration(
   configJson: unknown,
   endToken: number | null,
 ): Promise<Pick<ModelManifest, 'endTokens' | 'topK' | 'topP'>> {
-  const settings = generationConfig.parse(
-    await readJsonFile(path.join(source, 'generation_config.json'), {}),
-  );
-  const ends = [
-    settings.eos_token_id ?? generationConfig.parse(configJson).eos_token_id ?? [],
-    endToken ?? [],
-  ];
-  return { endTokens: [...new Set(ends.flat())], topK: settings.top_k ?? null, topP: settings.top_p ?? null };
+  const json = await readJsonFile(path.join(source, 'generation_config.json'), {});
+  const { eos_token_id: ends, top_k: topK, top_p: topP } = generationConfig.parse(json);
+  const endTokens = [ends ?? generationConfig.parse(configJson).eos_token_id ?? [], endToken ?? []].flat();
+  return { endTokens: [...new Set(endTokens)], topK, topP };
 }
 
-/** The embeddings stay as they were saved: only the rows of the tokens at hand are ever read. */
-async function copyRows(tensor: StoredTensor, file: string): Promise<void> {
-  const handle = await open(file, 'w');
-  try {
-    for (let from = 0; from < tensor.rows; from += VOCABULARY_SLICE) {
-      await handle.appendFile(await tensor.bytes(from, Math.min(tensor.rows, from + VOCABULARY_SLICE)));
-    }
-  } finally {
-    await handle.close();
-  }
+async function* slicesOf(tensor: StoredTensor): AsyncGenerator<Uint8Array> {
+  for (let from = 0; from < tensor.rows; from += VOCABULARY_SLICE)
+    yield tensor.bytes(from, Math.min(tensor.rows, from + VOCABULARY_SLICE));
 }

@@ -1,19 +1,23 @@
-import { paddedHeadSize, parseConfig, type Architecture, type ModelConfig, type Recipe } from './config';
+import { paddedHeadSize, parseConfig, type Architecture, type Recipe } from './config';
 import { UnsupportedModelError } from './unsupported';
 
 export const PRECISIONS = ['int8', 'fp32'] as const;
 export type Precision = (typeof PRECISIONS)[number];
 
-export interface ModelDescription {
+/** As much of a model's manifest as the library promises. */
+export interface ConvertedModel {
   readonly architecture: Architecture;
   readonly recipe: Recipe;
   readonly precision: Precision;
   readonly parameters: number;
-  /** An estimate of the converted folder's size. */
-  readonly convertedBytes: number;
   /** An estimate of the model process's size while it reads `TYPICAL_TOKENS`. */
   readonly memoryBytes: number;
   readonly contextTokens: number;
+}
+
+export interface ModelDescription extends ConvertedModel {
+  /** An estimate of the converted folder's size. */
+  readonly convertedBytes: number;
 }
 
 export const SINGLE_WEIGHTS = 'model.safetensors';
@@ -35,13 +39,9 @@ export function isModelFile(name: string): boolean {
 }
 
 /** What a model is and needs, from its config.json and its list of files. Throws an `UnsupportedModelError`. */
-export function describeModel(
-  configJson: unknown,
-  fileNames: readonly string[],
-  wanted?: Precision,
-): ModelDescription {
+export function describeModel(configJson: unknown, files: string[], wanted?: Precision): ModelDescription {
   const config = parseConfig(configJson);
-  requireFiles(fileNames);
+  requireFiles(files);
   const { architecture, recipe, contextTokens, hiddenSize, heads, keyValueHeads, headSize } = config;
   const layer = hiddenSize * (2 * (heads + keyValueHeads) * headSize + 3 * config.feedForwardSize);
   const embeddings = config.vocabularySize * hiddenSize;
@@ -49,6 +49,7 @@ export function describeModel(
   const multiplied = config.layers * layer + head;
   const precision = wanted ?? (multiplied < SMALL_MODEL_PARAMETERS ? 'fp32' : 'int8');
   const weightBytes = multiplied * (precision === 'int8' ? 1 : 4);
+  const cacheBytesPerToken = config.layers * 2 * keyValueHeads * paddedHeadSize(config) * 4;
   return {
     architecture,
     recipe,
@@ -56,13 +57,9 @@ export function describeModel(
     parameters: multiplied + (recipe === 'causal' && config.tiesEmbeddings ? 0 : embeddings),
     convertedBytes: weightBytes + 2 * embeddings,
     // The embeddings stay on disk.
-    memoryBytes: PROCESS_BYTES + weightBytes + cacheBytes(config, Math.min(TYPICAL_TOKENS, contextTokens)),
+    memoryBytes: PROCESS_BYTES + weightBytes + cacheBytesPerToken * Math.min(TYPICAL_TOKENS, contextTokens),
     contextTokens,
   };
-}
-
-function cacheBytes(config: ModelConfig, tokens: number): number {
-  return tokens * config.layers * 2 * config.keyValueHeads * paddedHeadSize(config) * 4;
 }
 
 function requireFiles(fileNames: readonly string[]): void {

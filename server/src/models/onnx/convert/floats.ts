@@ -22,10 +22,6 @@ export function toFloat32(bytes: Uint8Array, type: FloatType): Float32Array {
   return wide;
 }
 
-export function bytesOf(values: ArrayBufferView): Uint8Array {
-  return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-}
-
 function halfValue(bits: number): number {
   const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
   if (exponent === 31) return fraction ? NaN : sign * Infinity;

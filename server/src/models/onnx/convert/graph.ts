@@ -1,7 +1,7 @@
 import { open, writeFile, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
-import { bytesOf } from './floats';
-import { encodeModel, type Element, type OnnxGraph, type OnnxNode, type OnnxValue } from './onnx';
+import { ELEMENT, encodeModel, nodeField, tensorField, valueField } from './protobuf';
+import type { Attributes, Dims, Field } from './protobuf';
 
 /** Weights start at a page, so that onnxruntime can map them and let each go once it is packed. */
 const ALIGNMENT = 4096;
@@ -10,7 +10,7 @@ type Values = Float32Array | Int8Array | Uint8Array | Int32Array | BigInt64Array
 
 /** Builds an ONNX file. Weights go to a second file as they come, so none is kept and protobuf's 2 GB is no limit. */
 export class Graph {
-  readonly #graph: OnnxGraph = { nodes: [], tensors: [], inputs: [], outputs: [] };
+  readonly #fields: Field[] = [];
   readonly #constants = new Map<string, string>();
   readonly #weights: FileHandle;
   readonly #location: string;
@@ -23,7 +23,7 @@ export class Graph {
     try {
       const graph = new Graph(weights, path.basename(weightsFile));
       await build(graph);
-      await writeFile(file, encodeModel(graph.#graph));
+      await writeFile(file, encodeModel(graph.#fields));
     } finally {
       await weights.close();
     }
@@ -34,25 +34,20 @@ export class Graph {
     this.#location = location;
   }
 
-  input(name: string, element: Element, dims: OnnxValue['dims']): string {
-    this.#graph.inputs.push({ name, element, dims });
+  input(name: string, element: keyof typeof ELEMENT, dims: Dims): string {
+    this.#fields.push(valueField('input', name, ELEMENT[element], dims));
     return name;
   }
 
-  output(name: string, value: string, dims: OnnxValue['dims']): void {
-    this.#graph.nodes.push({ operator: 'Identity', inputs: [value], outputs: [name], attributes: {} });
-    this.#graph.outputs.push({ name, element: 'float', dims });
+  output(name: string, value: string, dims: Dims): void {
+    this.#fields.push(nodeField('Identity', [value], [name], {}));
+    this.#fields.push(valueField('output', name, ELEMENT.float, dims));
   }
 
   /** Adds a node and names its first output. It gives any `more` too, which `name()` has named. */
-  node(
-    operator: string,
-    inputs: string[],
-    attributes: OnnxNode['attributes'] = {},
-    more: string[] = [],
-  ): string {
+  node(operator: string, inputs: string[], attributes: Attributes = {}, more: string[] = []): string {
     const output = this.name();
-    this.#graph.nodes.push({ operator, inputs, outputs: [output, ...more], attributes });
+    this.#fields.push(nodeField(operator, inputs, [output, ...more], attributes));
     return output;
   }
 
@@ -61,11 +56,7 @@ export class Graph {
   }
 
   reshape(value: string, dims: readonly number[]): string {
-    return this.node('Reshape', [value, this.integers(dims)]);
-  }
-
-  integers(values: readonly number[]): string {
-    return this.constant(BigInt64Array.from(values, BigInt), [values.length]);
+    return this.node('Reshape', [value, this.constant(BigInt64Array.from(dims, BigInt), [dims.length])]);
   }
 
   /** A small tensor, stored once in the graph itself. */
@@ -76,14 +67,14 @@ export class Graph {
     if (known) return known;
     const name = this.name();
     this.#constants.set(key, name);
-    this.#graph.tensors.push({ name, element, dims, data: bytesOf(values) });
+    this.#fields.push(tensorField({ name, element, dims }, bytesOf(values)));
     return name;
   }
 
   async weight(values: Values, dims: readonly number[] = [values.length]): Promise<string> {
     const name = this.name();
     const data = { location: this.#location, offset: this.#written, length: values.byteLength };
-    this.#graph.tensors.push({ name, element: elementOf(values), dims, data });
+    this.#fields.push(tensorField({ name, element: elementOf(values), dims }, data));
     const padding = new Uint8Array((ALIGNMENT - (data.length % ALIGNMENT)) % ALIGNMENT);
     this.#written += data.length + padding.length;
     await this.#weights.appendFile(bytesOf(values));
@@ -92,9 +83,13 @@ export class Graph {
   }
 }
 
-function elementOf(values: Values): Element {
-  if (values instanceof Float32Array) return 'float';
-  if (values instanceof Int32Array) return 'int32';
-  if (values instanceof BigInt64Array) return 'int64';
-  return values instanceof Int8Array ? 'int8' : 'uint8';
+function bytesOf(values: Values): Uint8Array {
+  return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+}
+
+function elementOf(values: Values): number {
+  if (values instanceof Float32Array) return ELEMENT.float;
+  if (values instanceof Int32Array) return ELEMENT.int32;
+  if (values instanceof BigInt64Array) return ELEMENT.int64;
+  return values instanceof Int8Array ? ELEMENT.int8 : ELEMENT.uint8;
 }

@@ -3,111 +3,93 @@ import type { Graph } from './graph';
 import type { Matrix, Projector } from './projector';
 import type { Checkpoint } from './safetensors';
 
-/** What every part of a graph is built with. */
-export interface Workshop {
+/** A graph under construction, and what it is built from. */
+export interface Build {
   readonly config: ModelConfig;
   readonly checkpoint: Checkpoint;
   readonly graph: Graph;
   readonly projector: Projector;
 }
 
-/** The graph's inputs that all layers share. */
-export interface Positions {
-  readonly lastPosition: string;
-  readonly totalTokens: string;
-  readonly cosines: string;
-  readonly sines: string;
-  /** Where the new tokens start in the cache. */
-  readonly pastTokens: string;
+interface Attended {
+  readonly output: string;
+  /** The keys and values of the new tokens alone. */
+  readonly newEntries: string[];
+}
+
+/** The graph's inputs that all layers share. `pastTokens` is where the new tokens start in the cache. */
+const COUNTS = ['pastTokens', 'totalTokens', 'lastPosition'];
+const ROPE_TABLES = ['cosines', 'sines'];
+
+export function addPositionInputs({ config, graph }: Build): void {
+  for (const name of COUNTS) graph.input(name, 'int32', [1]);
+  for (const name of ROPE_TABLES) graph.input(name, 'float', ['positions', paddedHeadSize(config) / 2]);
 }
 
 /** Values are [1, tokens, width] throughout. */
-export async function norm(shop: Workshop, name: string, input: string): Promise<string> {
-  const { checkpoint, config, graph } = shop;
+export async function norm(build: Build, name: string, input: string): Promise<string> {
+  const { checkpoint, config, graph } = build;
   const weight = await graph.weight(await checkpoint.take(`${name}.weight`, [config.hiddenSize]).floats());
   return rmsNorm(graph, input, weight, config.normEpsilon);
 }
 
-/** Gives the attention's output, and the keys and values of the new tokens alone. */
-export async function attention(
-  shop: Workshop,
-  layer: number,
-  input: string,
-  positions: Positions,
-): Promise<{ output: string; newEntries: string[] }> {
-  const { config, graph, projector } = shop;
+export async function attention(build: Build, layer: number, input: string): Promise<Attended> {
+  const { config, graph, projector } = build;
   const { heads, keyValueHeads, hiddenSize } = config;
   const name = `model.layers.${layer}.self_attn`;
   const multiply = projector(input, hiddenSize);
   const project = async (part: 'q' | 'k' | 'v', count: number): Promise<string> => {
-    const matrix = await readMatrix(shop, `${name}.${part}_proj`, count * config.headSize, hiddenSize);
+    const matrix = await readMatrix(build, `${name}.${part}_proj`, count * config.headSize, hiddenSize);
     const projected = await multiply(padRows(config, matrix));
     const isNormed = config.architecture === 'qwen3' && part !== 'v';
-    return isNormed ? headNorm(shop, `${name}.${part}_norm`, projected, count) : projected;
+    return isNormed ? headNorm(build, `${name}.${part}_norm`, projected, count) : projected;
   };
-  const parts = [
-    await project('q', heads),
-    await project('k', keyValueHeads),
-    await project('v', keyValueHeads),
-  ];
+  const queries = await project('q', heads);
+  const [keys, values] = [await project('k', keyValueHeads), await project('v', keyValueHeads)];
 
   const cacheDims = [1, keyValueHeads, 'capacity', paddedHeadSize(config)];
   const past = ['keys', 'values'].map((kind) => graph.input(`${kind}.${layer}`, 'float', cacheDims));
   const present = past.map(() => graph.name());
+  const scale = { float: config.headSize ** -0.5 };
   const attended = graph.node(
     'com.microsoft.GroupQueryAttention',
-    [...parts, ...past, positions.lastPosition, positions.totalTokens, positions.cosines, positions.sines],
-    {
-      num_heads: heads,
-      kv_num_heads: keyValueHeads,
-      do_rotary: 1,
-      scale: { float: config.headSize ** -0.5 },
-    },
+    [queries, keys, values, ...past, 'lastPosition', 'totalTokens', ...ROPE_TABLES],
+    { num_heads: heads, kv_num_heads: keyValueHeads, do_rotary: 1, scale },
     present,
   );
-  const matrix = await readMatrix(shop, `${name}.o_proj`, hiddenSize, heads * config.headSize);
-  const merge = {
-    ...matrix,
-    columns: heads * paddedHeadSize(config),
-    values: padHeads(config, matrix.values, 1),
-  };
-  const newRange = [positions.pastTokens, positions.totalTokens, graph.constant(Int32Array.of(2), [1])];
+  const matrix = await readMatrix(build, `${name}.o_proj`, hiddenSize, heads * config.headSize);
+  const columns = heads * paddedHeadSize(config);
+  const merge = { ...matrix, columns, values: padHeads(config, matrix.values, 1) };
+  const newRange = ['pastTokens', 'totalTokens', graph.constant(Int32Array.of(2), [1])];
   return {
-    output: await projector(attended, merge.columns)(merge),
+    output: await projector(attended, columns)(merge),
     newEntries: present.map((all) => graph.node('Slice', [all, ...newRange])),
   };
 }
 
-export async function feedForward(shop: Workshop, layer: number, input: string): Promise<string> {
-  const { config, graph, projector } = shop;
+export async function feedForward(build: Build, layer: number, input: string): Promise<string> {
+  const { config, graph, projector } = build;
   const { hiddenSize: narrow, feedForwardSize: wide } = config;
   const name = `model.layers.${layer}.mlp`;
   const multiply = projector(input, narrow);
-  const gate = await multiply(await readMatrix(shop, `${name}.gate_proj`, wide, narrow));
-  const up = await multiply(await readMatrix(shop, `${name}.up_proj`, wide, narrow));
+  const gate = await multiply(await readMatrix(build, `${name}.gate_proj`, wide, narrow));
+  const up = await multiply(await readMatrix(build, `${name}.up_proj`, wide, narrow));
   // With an alpha of 1, this is SiLU.
-  const gated = graph.node('Mul', [
-    graph.node('com.microsoft.QuickGelu', [gate], { alpha: { float: 1 } }),
-    up,
-  ]);
-  const down = await readMatrix(shop, `${name}.down_proj`, narrow, wide);
-  return projector(gated, wide)(down);
+  const activated = graph.node('com.microsoft.QuickGelu', [gate], { alpha: { float: 1 } });
+  const down = await readMatrix(build, `${name}.down_proj`, narrow, wide);
+  return projector(graph.node('Mul', [activated, up]), wide)(down);
 }
 
-export async function readMatrix(
-  { checkpoint }: Workshop,
-  name: string,
-  rows: number,
-  columns: number,
-): Promise<Matrix> {
+export async function readMatrix(build: Build, name: string, rows: number, columns: number): Promise<Matrix> {
+  const { checkpoint } = build;
   const values = await checkpoint.take(`${name}.weight`, [rows, columns]).floats();
   const bias = checkpoint.has(`${name}.bias`) ? await checkpoint.take(`${name}.bias`, [rows]).floats() : null;
   return { rows, columns, values, bias };
 }
 
 /** Qwen3 norms each head. The zeros that pad a head thin out its mean square, which the weights make up for. */
-async function headNorm(shop: Workshop, name: string, input: string, heads: number): Promise<string> {
-  const { checkpoint, config, graph } = shop;
+async function headNorm(build: Build, name: string, input: string, heads: number): Promise<string> {
+  const { checkpoint, config, graph } = build;
   const padded = paddedHeadSize(config);
   const share = config.headSize / padded;
   const weights = await checkpoint.take(`${name}.weight`, [config.headSize]).floats();
@@ -117,10 +99,8 @@ async function headNorm(shop: Workshop, name: string, input: string, heads: numb
 }
 
 function rmsNorm(graph: Graph, input: string, weight: string, epsilon: number): string {
-  return graph.node('SimplifiedLayerNormalization', [input, weight], {
-    axis: -1,
-    epsilon: { float: epsilon },
-  });
+  const attributes = { axis: -1, epsilon: { float: epsilon } };
+  return graph.node('SimplifiedLayerNormalization', [input, weight], attributes);
 }
 
 function padRows(config: ModelConfig, { columns, values, bias }: Matrix): Matrix {

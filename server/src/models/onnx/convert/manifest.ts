@@ -18,7 +18,7 @@ export const CONVERTED_FILES = {
 
 const size = z.int().positive();
 
-const manifest = z.object({
+export const manifestSchema = z.object({
   version: z.literal(CONVERSION_VERSION),
   architecture: z.enum(ARCHITECTURES),
   recipe: z.enum(RECIPES),
@@ -43,22 +43,12 @@ const manifest = z.object({
   topP: z.number().nullable(),
 });
 
-export type ModelManifest = z.infer<typeof manifest>;
-
-/** As much of the manifest as the library promises. */
-export interface ConvertedModel {
-  readonly architecture: (typeof ARCHITECTURES)[number];
-  readonly recipe: (typeof RECIPES)[number];
-  readonly precision: (typeof PRECISIONS)[number];
-  readonly parameters: number;
-  readonly memoryBytes: number;
-  readonly contextTokens: number;
-}
+export type ModelManifest = z.infer<typeof manifestSchema>;
 
 export async function readModelManifest(folder: string): Promise<ModelManifest> {
   const file = path.join(folder, CONVERTED_FILES.manifest);
   const json = await readJsonFile(file);
-  const result = manifest.safeParse(json);
+  const result = manifestSchema.safeParse(json);
   if (result.success) return result.data;
   const version = z.object({ version: z.number() }).safeParse(json).data?.version ?? CONVERSION_VERSION;
   throw new Error(

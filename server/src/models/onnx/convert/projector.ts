@@ -23,10 +23,8 @@ const WEIGHT_LEVELS = 63;
 export function exactProjector(graph: Graph): Projector {
   return (input) => async (matrix) => {
     const { rows, columns, values } = matrix;
-    const weight = await graph.weight(transpose(values, new Float32Array(values.length), columns), [
-      columns,
-      rows,
-    ]);
+    const transposed = transpose(values, new Float32Array(values.length), columns);
+    const weight = await graph.weight(transposed, [columns, rows]);
     return withBias(graph, graph.node('MatMul', [input, weight]), matrix);
   };
 }
@@ -46,11 +44,8 @@ export function int8Projector(graph: Graph): Projector {
     const rotated = graph.reshape(blocks, [1, -1, width]);
     const largest = graph.node('ReduceMax', [graph.node('Abs', [rotated])], { axes: [2] });
     const range = graph.node('Add', [largest, float(1e-30)]);
-    const levels = graph.node('QuantizeLinear', [
-      graph.node('Div', [rotated, range]),
-      float(1 / INPUT_LEVELS),
-      zero(),
-    ]);
+    const scaled = graph.node('Div', [rotated, range]);
+    const levels = graph.node('QuantizeLinear', [scaled, float(1 / INPUT_LEVELS), zero()]);
     return async (matrix) => {
       const { weights, scales } = quantise(matrix, block);
       const weight = await graph.weight(weights, [matrix.columns, matrix.rows]);
@@ -60,10 +55,8 @@ export function int8Projector(graph: Graph): Projector {
   };
 }
 
-function quantise(
-  { rows, columns, values }: Matrix,
-  block: number,
-): { weights: Int8Array; scales: Float32Array } {
+function quantise(matrix: Matrix, block: number): { weights: Int8Array; scales: Float32Array } {
+  const { rows, columns, values } = matrix;
   const levels = new Int8Array(values.length);
   const scales = new Float32Array(rows);
   for (let row = 0; row < rows; row++) {
@@ -83,11 +76,7 @@ function quantise(
 }
 
 /** A band of rows at a time, which stays in the processor's cache. */
-function transpose<Values extends Float32Array | Int8Array>(
-  from: Values,
-  to: Values,
-  columns: number,
-): Values {
+function transpose<T extends Float32Array | Int8Array>(from: T, to: T, columns: number): T {
   const rows = from.length / columns;
   for (let band = 0; band < rows; band += 32) {
     const end = Math.min(rows, band + 32);

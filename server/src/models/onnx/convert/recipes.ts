@@ -31,10 +31,8 @@ export function encodeTrace(recipe: Recipe, tokenizer: TextTokenizer, trace: Ste
 }
 
 /** As `PRMTrainer` does it: each part tokenised by itself, with nothing after the prompt. */
-function encodeForTrl(
-  tokenizer: TextTokenizer,
-  { problem, steps, separator = '\n' }: StepsToScore,
-): EncodedTrace {
+function encodeForTrl(tokenizer: TextTokenizer, trace: StepsToScore): EncodedTrace {
+  const { problem, steps, separator = '\n' } = trace;
   const { beginToken } = tokenizer;
   const ending = tokenizer.encode(...tokenizer.withMarkers(separator));
   return {

@@ -28,7 +28,6 @@ interface Listed {
 
 /** A tensor that is still on disk. Its rows are read a range at a time; by default, all. */
 export interface StoredTensor {
-  readonly name: string;
   readonly type: FloatType;
   readonly rows: number;
   bytes(from?: number, to?: number): Promise<Uint8Array>;
@@ -41,13 +40,8 @@ export class Checkpoint {
   readonly #onRead: (values: number) => void;
   readonly #taken = new Set<string>();
 
-  /** Reads only the headers. `onRead` hears how many values each later read gets, and may throw to stop it. */
-  static async open(folder: string, onRead: (values: number) => void): Promise<Checkpoint> {
-    const lists = await Promise.all((await weightFiles(folder)).map(listTensors));
-    return new Checkpoint(new Map(lists.flat()), onRead);
-  }
-
-  private constructor(listed: ReadonlyMap<string, Listed>, onRead: (values: number) => void) {
+  /** `onRead` hears how many values each read gets, and may throw to stop it. */
+  constructor(listed: ReadonlyMap<string, Listed>, onRead: (values: number) => void) {
     this.#listed = listed;
     this.#onRead = onRead;
   }
@@ -64,26 +58,27 @@ export class Checkpoint {
   take(name: string, shape: readonly [number, ...number[]]): StoredTensor {
     const listed = this.#listed.get(name);
     if (!listed) throw new Error(`The weights lack ${name}, which config.json calls for.`);
-    const type = FLOAT_TYPES.find((known) => known === listed.dtype);
-    if (!type) {
-      throw new UnsupportedModelError(
-        `${name} is of type ${listed.dtype}; bf16, fp16 and fp32 are supported.`,
-      );
-    }
-    if (listed.shape.join() !== shape.join()) {
-      throw new Error(`${name} is ${listed.shape.join('×')}, but config.json calls for ${shape.join('×')}.`);
-    }
+    const { file, dtype, shape: saved, start, end } = listed;
+    const type = FLOAT_TYPES.find((known) => known === dtype);
+    if (!type)
+      throw new UnsupportedModelError(`${name} is of type ${dtype}; bf16, fp16 and fp32 are supported.`);
+    if (saved.join() !== shape.join())
+      throw new Error(`${name} is ${saved.join('×')}, but config.json calls for ${shape.join('×')}.`);
     const [rows, columns = 1] = shape;
     const rowBytes = columns * BYTES_OF[type];
-    if (listed.end - listed.start !== rows * rowBytes)
-      throw new Error(`${listed.file} is damaged at ${name}.`);
+    if (end - start !== rows * rowBytes) throw new Error(`${file} is damaged at ${name}.`);
     this.#taken.add(name);
     const bytes = (from = 0, to = rows): Promise<Uint8Array> => {
       this.#onRead((to - from) * columns);
-      return readRange(listed.file, listed.start + from * rowBytes, (to - from) * rowBytes);
+      return readRange(file, start + from * rowBytes, (to - from) * rowBytes);
     };
-    return { name, type, rows, bytes, floats: async (from, to) => toFloat32(await bytes(from, to), type) };
+    return { type, rows, bytes, floats: async (from, to) => toFloat32(await bytes(from, to), type) };
   }
+}
+
+/** Reads only the headers. */
+export async function listTensors(folder: string): Promise<Map<string, Listed>> {
+  return new Map((await Promise.all((await weightFiles(folder)).map(tensorsIn))).flat());
 }
 
 async function weightFiles(folder: string): Promise<string[]> {
@@ -99,7 +94,7 @@ async function weightFiles(folder: string): Promise<string[]> {
   });
 }
 
-async function listTensors(file: string): Promise<[string, Listed][]> {
+async function tensorsIn(file: string): Promise<[string, Listed][]> {
   const opening = Buffer.from(await readRange(file, 0, 8));
   if (opening.toString() === 'version ') {
     throw new Error(`${file} is a Git LFS pointer and not the weights. Run "git lfs pull" there.`);

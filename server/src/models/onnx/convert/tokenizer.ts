@@ -23,19 +23,17 @@ const definition = z.looseObject({
   added_tokens: z.array(addedToken).default([]),
   model: z.looseObject({ unk_token: z.string().nullish() }),
 });
-const tokenName = z.union([
-  z.string(),
-  z.object({ content: z.string() }).transform(({ content }) => content),
-]);
+const tokenName = z.string().or(z.object({ content: z.string() }).transform(({ content }) => content));
+const namedTemplate = z.object({ name: z.string(), template: z.string() });
 const settings = z.object({
   bos_token: tokenName.nullish(),
   eos_token: tokenName.nullish(),
   pad_token: tokenName.nullish(),
   unk_token: tokenName.nullish(),
-  chat_template: z
-    .union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))])
-    .nullish(),
+  chat_template: z.string().or(z.array(namedTemplate)).nullish(),
 });
+
+type AddedToken = z.infer<typeof addedToken>;
 
 /** Some publishers do not flag their markers as special, such as DeepSeek its `<｜User｜>`. */
 const LOOKS_LIKE_MARKER = /^<.+>$|^\[.+\]$/;
@@ -50,10 +48,8 @@ export async function loadTokenizer(folder: string): Promise<TextTokenizer> {
   const chatTemplate = (await readOptionalText(path.join(folder, template)))?.replaceAll('\r\n', '\n');
   try {
     const all = { ...settings.parse(named), ...settings.parse(configured) };
-    return new TextTokenizer(definition.parse(json), {
-      ...all,
-      chat_template: chatTemplate ?? all.chat_template,
-    });
+    all.chat_template = chatTemplate ?? all.chat_template;
+    return new TextTokenizer(definition.parse(json), all);
   } catch (error) {
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : reasonOf(error);
     throw new UnsupportedModelError(`The tokenizer in ${folder} cannot be used: ${reason}`, { cause: error });
@@ -70,19 +66,12 @@ export class TextTokenizer {
   readonly #secret = `\uFDD0${randomUUID()}`;
 
   constructor(json: z.infer<typeof definition>, named: z.infer<typeof settings>) {
-    const markers = json.added_tokens.filter(
-      ({ special, content }) => special === true || LOOKS_LIKE_MARKER.test(content),
-    );
-    const renamed = markers.map((token) => ({
-      ...token,
-      content: this.#aliasOf(token.id),
-      normalized: false,
-    }));
-    const others = json.added_tokens.filter((token) => !markers.includes(token));
-    this.#tokenizer = new Tokenizer(
-      { ...json, added_tokens: [...renamed, ...others] },
-      { unk_token: json.model.unk_token },
-    );
+    const isMarker = ({ special, content }: AddedToken): boolean =>
+      special || LOOKS_LIKE_MARKER.test(content);
+    const markers = json.added_tokens.filter(isMarker);
+    const renamed = markers.map((each) => ({ ...each, content: this.#aliasOf(each.id), normalized: false }));
+    const added_tokens = [...renamed, ...json.added_tokens.filter((token) => !isMarker(token))];
+    this.#tokenizer = new Tokenizer({ ...json, added_tokens }, { unk_token: json.model.unk_token });
     this.#settings = named;
     this.#markers = new Map(markers.map(({ content, id }) => [content, id]));
     const longestFirst = [...this.#markers.keys()].sort((a, b) => b.length - a.length);
@@ -131,16 +120,13 @@ export class TextTokenizer {
       ? templates.find(({ name }) => name === 'default')?.template
       : templates;
     if (!template) throw new UnsupportedModelError('The model has no chat template.');
+    const broken = (marker: string): string => marker.slice(0, 1) + this.#secret + marker.slice(1);
     const defused = messages.map(({ role, content }) => ({
       role,
-      content: content.replace(
-        this.#markerPattern,
-        (marker) => marker.slice(0, 1) + this.#secret + marker.slice(1),
-      ),
+      content: content.replace(this.#markerPattern, broken),
     }));
-    return this.withMarkers(
-      new Template(template).render({ ...tokens, messages: defused, add_generation_prompt: opensReply }),
-    );
+    const variables = { ...tokens, messages: defused, add_generation_prompt: opensReply };
+    return this.withMarkers(new Template(template).render(variables));
   }
 
   #aliasOf(id: number): string {

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { ChatReply } from '../../../protocol/chat';
 import type { StepScore } from '../../../core/verdict/scorer';
 import type { ConvertOptions } from '../convert/convert';
-import type { ConvertedModel } from '../convert/manifest';
+import type { ConvertedModel } from '../convert/describe';
 import type { StepsToScore } from '../convert/recipes';
 import type { Activations, Segment } from '../activations';
 import { Subprocess } from '../subprocess';

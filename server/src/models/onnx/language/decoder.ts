@@ -5,7 +5,7 @@ import { BYTES_OF, toFloat32 } from '../convert/floats';
 import { CONVERTED_FILES, readModelManifest, type ModelManifest } from '../convert/manifest';
 import { KeyValueCache } from './cache';
 import { runsOf, type Activations, type Segment } from '../activations';
-import { RopeTable } from './rope-table';
+import { ropeTables } from './rope-tables';
 import type { Tensors } from '../model-runner';
 import { openSession, type Session } from '../session';
 
@@ -22,7 +22,8 @@ export class Decoder {
   readonly #threads: number;
   readonly #session: Session;
   readonly #cache: KeyValueCache;
-  readonly #rope: RopeTable;
+  /** Worked out only as far as it is needed. */
+  #rope: Tensors = {};
   /** The runs that the cache holds. */
   readonly #runs: { readonly tokens: Segment; readonly activations: Activations }[] = [];
   #vocabularyHead: Session | undefined;
@@ -41,7 +42,6 @@ export class Decoder {
     this.#threads = threads;
     this.#session = session;
     this.#cache = new KeyValueCache(manifest);
-    this.#rope = new RopeTable(manifest);
   }
 
   /** Reads the segments as one text from its start, and yields the activations of each. None may be empty. */
@@ -91,16 +91,14 @@ export class Decoder {
     const past = this.#cache.length;
     const total = past + tokens.length;
     if (total > contextTokens) throw new RangeError(`The model reads at most ${contextTokens} tokens.`);
-    this.#rope.cover(total);
-    const { cosines, sines, positions, pairs } = this.#rope;
+    if (total > (this.#rope['sines']?.dims[0] ?? 0)) this.#rope = ropeTables(this.manifest, 2 * total);
     const outputs = await this.#session({
       ...this.#cache.feeds(tokens.length),
       embeddings: { data: this.#embed(tokens), dims: [1, tokens.length, hiddenSize] },
       pastTokens: { data: Int32Array.of(past), dims: [1] },
       totalTokens: { data: Int32Array.of(total), dims: [1] },
       lastPosition: { data: Int32Array.of(total - 1), dims: [1] },
-      cosines: { data: cosines, dims: [positions, pairs] },
-      sines: { data: sines, dims: [positions, pairs] },
+      ...this.#rope,
     });
     const output = (name: string): Float32Array => floatsIn(outputs, name);
     this.#cache.append(output('entries'), tokens.length);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { ChatMessage, ChatReply, ChosenToken } from '../../../protocol/chat';
+import type { ChatMessage, ChatReply, ChosenToken, TokenChance } from '../../../protocol/chat';
 import type { Piece, TextTokenizer } from '../convert/tokenizer';
 import { UnsupportedModelError } from '../convert/unsupported';
 import type { Decoder } from './decoder';
@@ -47,9 +47,8 @@ export async function generate(
   let [written, hasEnded] = [0, false];
   while (written < limit) {
     signal?.throwIfAborted();
-    const logits = await decoder.vocabularyLogits(
-      latest?.states.at(-1)?.subarray(-hiddenSize) ?? new Float32Array(),
-    );
+    const state = latest?.states.at(-1)?.subarray(-hiddenSize) ?? new Float32Array();
+    const logits = await decoder.vocabularyLogits(state);
     const token = sampleToken(logits, { temperature, topK, topP }, randomAt(seed, written));
     written += 1;
     hasEnded = endTokens.includes(token);
@@ -84,18 +83,13 @@ function promptFor(messages: readonly ChatMessage[], tokenizer: TextTokenizer): 
 }
 
 /** The model's own probabilities, before the temperature. */
-function chancesOf(
-  token: number,
-  logits: Float32Array,
-  tokenizer: TextTokenizer,
-): Omit<ChosenToken, 'token'> {
+function chancesOf(id: number, logits: Float32Array, tokenizer: TextTokenizer): ChosenToken {
   const total = logSumExp(logits);
-  const logprobOf = (id: number): number => (logits[id] ?? 0) - total;
-  const rivals = likeliest(logits, RIVAL_TOKENS).map((id) => ({
-    token: tokenizer.decode([id]),
-    logprob: logprobOf(id),
-  }));
-  return { logprob: logprobOf(token), rivals };
+  const chanceOf = (each: number): TokenChance => ({
+    token: tokenizer.decode([each]),
+    logprob: (logits[each] ?? 0) - total,
+  });
+  return { ...chanceOf(id), rivals: likeliest(logits, RIVAL_TOKENS).map(chanceOf) };
 }
 
 /** Without what turned out to be the start of a stop string. */

@@ -21,7 +21,8 @@ export class ReplyText {
   /** Gives the text that the token completes. */
   add(token: number): string {
     this.#pending.push(token);
-    const piece = this.#pendingText();
+    const both = this.#decode([...this.#previous, ...this.#pending]);
+    const piece = both.slice(this.#decode(this.#previous).length);
     if (piece.endsWith(BROKEN_CHARACTER) && this.#pending.length < MAX_PENDING) return '';
     [this.#previous, this.#pending] = [this.#pending, []];
     const start = this.text.length;
@@ -48,9 +49,5 @@ export class ReplyText {
     const piece = this.text.slice(this.#given, end);
     this.#given = end;
     return piece;
-  }
-
-  #pendingText(): string {
-    return this.#decode([...this.#previous, ...this.#pending]).slice(this.#decode(this.#previous).length);
   }
 }

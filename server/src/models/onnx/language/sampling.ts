@@ -8,11 +8,8 @@ export interface Sampling {
 const NEGLIGIBLE = 16;
 
 /** Draws a token. `random` is from 0 up to 1. */
-export function sampleToken(
-  logits: Float32Array,
-  { temperature, topK, topP }: Sampling,
-  random: number,
-): number {
+export function sampleToken(logits: Float32Array, sampling: Sampling, random: number): number {
+  const { temperature, topK, topP } = sampling;
   const [best = 0] = likeliest(logits, 1);
   if (temperature <= 0) return best;
   const top = logits[best] ?? 0;
