@@ -5,7 +5,7 @@ import { renderRecord } from '../../server/src/formats/editing/render-record';
 import { writeBack } from '../../server/src/formats/editing/write-back';
 import { looksLikeTraces } from '../../server/src/formats/sniff';
 import { describeWithShared, sharedPath } from '../support/shared';
-import { assertSpansMapBack, failuresIn, readFile, stepsOf, traceOf, tracesIn } from './support';
+import { assertSpansMapBack, failuresIn, filesUnder, readFile, stepsOf, traceOf, tracesIn } from './support';
 
 const README_ROW = /^\| ([\w./-]+\/[\w.-]+) \|[^|]*\|[^|]*\| (\d+)/gm;
 
@@ -17,7 +17,6 @@ describeWithShared('real files', () => {
       const file = sharedPath('samples', name);
       const readings = await readFile(file);
       assert.deepEqual([name, tracesIn(readings).length, failuresIn(readings)], [name, Number(count), []]);
-      readings.forEach(assertSpansMapBack);
       for (const { record, traces } of readings) {
         traces.forEach((trace, index) => {
           const { text } = renderRecord(trace);
@@ -32,6 +31,20 @@ describeWithShared('real files', () => {
       if (!name.endsWith('.eval'))
         assert.ok(looksLikeTraces(readFileSync(file, 'utf8'), name), `${name} is noticed`);
     }
+  });
+
+  it('map every event back to its source', async () => {
+    const files = [...filesUnder(sharedPath('samples')), ...filesUnder(sharedPath('cases'))];
+    const kinds = new Set<string>();
+    for (const file of files) {
+      const readings = await readFile(file);
+      readings.forEach(assertSpansMapBack);
+      for (const { kind } of tracesIn(readings).flatMap(({ events }) => events)) kinds.add(kind);
+    }
+    assert.equal(
+      [...kinds].sort().join(' '),
+      'answer passage reply system thinking tool-call tool-result user',
+    );
   });
 
   it('say what could not be read', async () => {

@@ -1,12 +1,17 @@
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { readRecord, splitText } from '../../server/src/formats/read';
-import type { RecordContents, ReadOptions, SourcedTrace } from '../../server/src/formats/record';
+import type {
+  RecordContents,
+  ReadOptions,
+  SourcedTrace,
+  SourceRecord,
+} from '../../server/src/formats/record';
 import { fileRecords } from '../../server/src/formats/files/file-records';
-import { sourceSpan } from '../../server/src/core/text/passage';
-import { textAt } from '../../server/src/core/text/span';
+import { sourceSpan, type Passage } from '../../server/src/core/text/passage';
+import { contains, textAt } from '../../server/src/core/text/span';
 
 export const PROBLEM = 'How many pears are in 7 boxes of 12?';
 export const STEPS = ['There are 7 boxes of 12.', 'That makes 7 * 12 = 84.'];
@@ -18,6 +23,12 @@ export const stepsOf = (trace: SourcedTrace) => trace.steps.map(({ text }) => te
 export const tracesIn = (readings: RecordContents[]) => readings.flatMap(({ traces }) => traces);
 export const failuresIn = (readings: RecordContents[]) => readings.flatMap(({ failures }) => failures);
 export const fixture = (name: string) => path.join(__dirname, '../fixtures/formats', name);
+
+export function filesUnder(folder: string) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile() && entry.name !== 'README.md');
+  return files.map((entry) => path.join(entry.parentPath, entry.name));
+}
 
 export function readText(text: string, name: string, options?: ReadOptions) {
   return splitText(text, name, options).map((record) => readRecord(record, options));
@@ -55,21 +66,32 @@ export function gist(trace: SourcedTrace) {
 
 const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 
-/** Decoding the source under each passage, by other means than the reader's, gives the passage's text. */
+/** Every event, and every step and argument in it, maps to the source that spells it out. */
 export function assertSpansMapBack({ record, traces }: RecordContents) {
-  for (const passage of traces.flatMap(({ problem, steps, answer }) => [problem, ...steps, answer])) {
-    if (!passage) continue;
-    const span = sourceSpan(passage);
-    assert.ok(span.start >= 0 && span.start <= span.end && span.end <= record.text.length);
-    if (passage.readOnly !== undefined || record.text.includes('<!--') || record.text.includes('\n\\'))
-      continue;
-    const raw = textAt(record.text, span);
-    const decoded =
-      passage.escaping === 'json'
-        ? JSON.parse(`"${raw}"`)
-        : passage.escaping === 'csv'
-          ? raw.replaceAll('""', '"')
-          : raw;
+  for (const event of traces.flatMap(({ events }) => events)) {
+    const steps = 'steps' in event ? event.steps : [];
+    const given = event.kind === 'tool-call' && event.arguments ? [event.arguments] : [];
+    for (const passage of [event.text, ...steps, ...given]) assertMapsBack(record, passage);
+    for (const step of steps) assert.ok(contains(sourceSpan(event.text), sourceSpan(step)));
+  }
+}
+
+/** The source is decoded by other means than the reader's. */
+function assertMapsBack(record: SourceRecord, passage: Passage) {
+  const span = sourceSpan(passage);
+  assert.ok(span.start >= 0 && span.start <= span.end && span.end <= record.text.length);
+  const raw = textAt(record.text, span);
+  if (passage.standsFor) {
+    // A batch's request is in another file.
+    const words = record.request === undefined ? (passage.text.match(/(?<!\\)\b[a-z]{5,}/gi) ?? []) : [];
+    assert.deepEqual([raw !== '', words.filter((word) => !raw.includes(word))], [true, []]);
+  } else if (passage.readOnly !== undefined || record.text.includes('<!--') || record.text.includes('\n\\')) {
+    // The source has gaps here, or escapes within escapes.
+    for (const { 0: letter, index: start } of passage.text.matchAll(/[a-z\d]/gi))
+      assert.equal(textAt(record.text, sourceSpan(passage, { start, end: start + 1 })), letter);
+  } else {
+    const unquoted = passage.escaping === 'csv' ? raw.replaceAll('""', '"') : raw;
+    const decoded = passage.escaping === 'json' ? JSON.parse(`"${raw}"`) : unquoted;
     assert.equal(
       decoded.replace(COLOUR_CODE, '').replace(/\r\n?/g, '\n'),
       passage.text.replace(/\r\n?/g, '\n'),

@@ -146,15 +146,12 @@ describe('saving a record', () => {
     );
   });
 
-  it('refuses an archive, and a record that has changed', async () => {
+  it('refuses an archive, and a trace that is gone', async () => {
     const [{ record, traces }] = await readFile(fixture('inspect-zstd.eval'));
     const { text, readOnly } = renderRecord(traces[0]);
     assert.match(readOnly!, /archive/);
     assert.deepEqual(writeBack(record, 0, text.replace('7 days', '8 days')), { refusal: readOnly });
-    assert.match(
-      JSON.stringify(writeBack(record, 0, text, { openedText: `${record.text} ` })),
-      /has changed/,
-    );
+    assert.match(JSON.stringify(writeBack(record, traces.length, text)), /has changed/);
   });
 
   const unit = fc.constantFrom(

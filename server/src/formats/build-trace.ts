@@ -12,14 +12,14 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
   const { parts, cutOff, answer, confidence = draft.confidence } = unpack(draft.parts);
   const reasoning = fromEvents(eventsOf(withProblem(parts, draft.problem), draft.answer ?? answer));
   const references = (draft.references ?? []).filter(({ text }) => !isBlank(text));
-  const notes = new Set(
-    parts.flatMap((part) => (part.kind === 'note' ? part.note : [])).concat(draft.notes ?? []),
-  );
+  const noted = parts.filter((part) => part.kind === 'note').map(({ note }) => note);
+  const notes = new Set([...noted, ...(draft.notes ?? [])]);
   if (notes.has(NOTES.summary)) notes.delete(NOTES.encrypted);
   if (reasoning.steps.length === 0 && !notes.has(NOTES.encrypted) && !notes.has(NOTES.redacted))
     notes.add(NOTES.absent);
   if (!reasoning.problem) notes.add(NOTES.noProblem);
-  const isSplit = !parts.some(({ kind }) => kind === 'step');
+  const given = draft.listed ? 'listed' : 'fixed';
+  const storage = parts.some(({ kind }) => kind === 'step') ? given : 'split';
   return {
     span: draft.span ?? { start: 0, end: record.text.length },
     ...identity,
@@ -35,10 +35,7 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
     },
     labels: draft.labels ?? null,
     notes: [...notes],
-    sources: {
-      references,
-      steps: draft.labels ? 'fixed' : isSplit ? 'split' : draft.listed ? 'listed' : 'fixed',
-    },
+    sources: { references, steps: draft.labels ? 'fixed' : storage },
   };
 }
 
@@ -65,32 +62,32 @@ function eventsOf(parts: readonly Part[], answer: Passage | null = null): TraceE
   const events: TraceEvent[] = [];
   const last = parts.findLast(({ kind }) => kind !== 'note');
   const calls = new Map<string | null, ToolCall>();
-  /** A result that names no call answers the oldest of these. */
-  let latestCalls: ToolCall[] = [];
+  /** The calls since the model or the user last spoke. A result that names no call answers the oldest. */
+  let waiting: ToolCall[] = [];
   for (const part of parts) {
-    if (part.kind === 'note') continue;
-    const { kind, text } = part;
-    if (kind === 'tool-call') {
+    if (part.kind === 'tool-call') {
       events.push(part);
       calls.set(part.id, part);
-      latestCalls.push(part);
-    } else if (kind === 'tool-result') {
-      const call = part.callId === undefined ? latestCalls.shift() : calls.get(part.callId);
-      events.push({ kind, text, call: call ?? null });
-    } else if (kind === 'aside') events.push({ kind: 'reply', text, steps: [] });
-    else {
-      latestCalls = [];
-      if (kind === 'problem') events.push({ kind: 'user', text, isProblem: true });
-      else if (kind === 'step') events.push(...stepsEvent(part.channel ?? 'reply', text, [text]));
-      else if (kind !== 'thinking' && kind !== 'reply') events.push({ kind, text });
-      else if (part !== last || kind !== 'reply' || answer)
-        events.push(...stepsEvent(kind, text, splitSteps(text)));
-      else {
-        const reply = splitReply(text, fromEvents(events).steps.length > 0);
-        events.push(...stepsEvent(kind, reply.body, reply.steps));
-        answer = reply.answer;
-      }
+      waiting.push(part);
+    } else if (part.kind === 'tool-result') {
+      const call = part.callId === undefined ? waiting.shift() : calls.get(part.callId);
+      events.push({ kind: part.kind, text: part.text, call: call ?? null });
+    } else if (part === last && part.kind === 'reply' && !answer) {
+      const reply = splitReply(part.text, fromEvents(events).steps.length > 0);
+      events.push(...stepsEvent('reply', reply.body, reply.steps));
+      answer = reply.answer;
+    } else if (part.kind !== 'note') {
+      events.push(...eventOf(part));
+      if (part.kind !== 'aside') waiting = [];
     }
   }
   return answer ? [...events, { kind: 'answer', text: answer }] : events;
+}
+
+function eventOf(part: Exclude<Part, { kind: 'note' | 'tool-call' | 'tool-result' }>): TraceEvent[] {
+  const { kind, text } = part;
+  if (kind === 'step') return stepsEvent(part.channel ?? 'reply', text, [text]);
+  if (kind === 'thinking' || kind === 'reply') return stepsEvent(kind, text, splitSteps(text));
+  if (kind === 'aside') return [{ kind: 'reply', text, steps: [] }];
+  return [kind === 'problem' ? { kind: 'user', text, isProblem: true } : { kind, text }];
 }

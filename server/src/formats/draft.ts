@@ -47,7 +47,7 @@ export type Part =
   | { readonly kind: 'tool-result'; readonly text: Passage; readonly callId?: string }
   | { readonly kind: 'note'; readonly note: string };
 
-export type TextKind = Exclude<Part['kind'], 'tool-call' | 'note'>;
+type TextKind = Exclude<Part['kind'], 'tool-call' | 'note'>;
 
 export const NOTES = {
   encrypted: 'The reasoning is encrypted, so it was not checked.',
@@ -59,7 +59,7 @@ export const NOTES = {
 } as const;
 
 export function partsOf(kind: TextKind, texts: Passage | readonly Passage[] = []): Part[] {
-  return [texts].flat().map((text) => ({ kind, text }));
+  return 'text' in texts ? [{ kind, text: texts }] : texts.map((text) => ({ kind, text }));
 }
 
 export function note(text: string): Part {
@@ -67,7 +67,8 @@ export function note(text: string): Part {
 }
 
 export function problemAmong(parts: readonly Part[]): Passage | undefined {
-  return parts.flatMap((part) => (part.kind === 'problem' ? part.text : []))[0];
+  for (const part of parts) if (part.kind === 'problem') return part.text;
+  return undefined;
 }
 
 export function isContext({ kind }: Part): boolean {

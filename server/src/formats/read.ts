@@ -69,14 +69,15 @@ function readValue(record: Value, source: SourceRecord, map: FieldMap): Draft[] 
   for (const { read } of isMapped ? [] : JSON_FORMATS) drafts ??= read(record, source);
   drafts ??= readHomeMade(record, map);
   const id = mappedValue(record, 'id', map).text;
+  const ownId = record.named(NAMES.id).text;
+  const problem = valueAtPath(record, map.problem).passage;
   const reference = valueAtPath(record, map.reference);
   const lacking = map.reference && !reference.exists ? [`There is no reference at "${map.reference}".`] : [];
-  return drafts.map((draft) =>
-    Object.assign({}, draft, {
-      id: id ?? draft.id ?? record.named(NAMES.id).text,
-      problem: valueAtPath(record, map.problem).passage ?? draft.problem,
-      references: map.reference === undefined ? draft.references : reference.passages,
-      notes: [...(draft.notes ?? []), ...lacking],
-    }),
-  );
+  return drafts.map((draft) => ({
+    ...draft,
+    id: id ?? draft.id ?? ownId,
+    problem: problem ?? draft.problem,
+    references: map.reference === undefined ? draft.references : reference.passages,
+    notes: [...(draft.notes ?? []), ...lacking],
+  }));
 }

@@ -15,26 +15,22 @@ export function markedStarts(lines: readonly Line[]): MarkedStarts {
   const numbered = numberedItems(open);
   const numberedHeadings = headings.filter((line) => NUMBERED.test(line.text));
   if (numberedHeadings.length >= 2) return { starts: new Set(headings), kind: 'section' };
-  if (numbered.length >= 2) {
+  if (numbered.length >= 2)
     return { starts: new Set([...headings, ...numbered]), kind: isOneList(numbered) ? 'section' : 'list' };
-  }
-  if (headings.length >= 2) return { starts: new Set(headings), kind: 'section' };
-  return { starts: new Set(), kind: null };
+  return headings.length >= 2
+    ? { starts: new Set(headings), kind: 'section' }
+    : { starts: new Set(), kind: null };
 }
 
 /** A title with no claim in it: a Markdown heading, a line in bold, or a bare `Step n`. */
 export function isHeading(line: string): boolean {
   const text = line.trim();
-  if (text.length > LONGEST_HEADING || STATES_RESULT.test(text)) return false;
-  return HASH_HEADING.test(text) || BOLD_LINE.test(text) || BARE_STEP.test(text);
+  const isTitle = HASH_HEADING.test(text) || BOLD_LINE.test(text) || BARE_STEP.test(text);
+  return isTitle && text.length <= LONGEST_HEADING && !STATES_RESULT.test(text);
 }
 
 export function isRule(line: string): boolean {
   return RULE.test(line.trim());
-}
-
-export function startsListItem(line: string): boolean {
-  return BULLET.test(line);
 }
 
 const LONGEST_HEADING = 120;
@@ -48,7 +44,6 @@ const BOLD_LINE = /^\*\*[^*]+\*\*:?$/;
 const BARE_STEP = /^step \d{1,4}[:.]?$/i;
 const STATES_RESULT = /=|\\boxed|answer(?: is|[*:]+ *[^*:\s])/i;
 const RULE = /^(?:-{3,}|\*{3,}|_{3,}|={3,})$/;
-const BULLET = /^\s*[-*•+]\s/;
 
 /** Items at the list's own indentation that count up from 0 or 1, so a year that starts a line is not one. */
 function numberedItems(lines: readonly Line[]): Line[] {
@@ -56,9 +51,10 @@ function numberedItems(lines: readonly Line[]): Line[] {
   let indentation = Infinity;
   let highest = 0;
   for (const line of lines) {
-    const [, spaces = '', digits] = NUMBERED.exec(line.text) ?? [];
-    const number = Number(digits);
-    if (digits === undefined || spaces.length > indentation + 1 || number > highest + LARGEST_SKIP) continue;
+    const match = NUMBERED.exec(line.text);
+    if (!match) continue;
+    const [spaces, number] = [match[1] ?? '', Number(match[2])];
+    if (spaces.length > indentation + 1 || number > highest + LARGEST_SKIP) continue;
     indentation = Math.min(indentation, spaces.length);
     highest = Math.max(highest, number);
     items.push(line);
@@ -72,8 +68,7 @@ const LARGEST_SKIP = 3;
 /** One list whose items open with a bold title is a sequence of sections. */
 function isOneList(items: readonly Line[]): boolean {
   const numbers = items.map((line) => Number(NUMBERED.exec(line.text)?.[2]));
-  return (
-    items.every((line) => line.text.includes('**')) &&
-    numbers.every((number, index) => number > (numbers[index - 1] ?? -1))
+  return items.every(
+    ({ text }, index) => text.includes('**') && (numbers[index] ?? 0) > (numbers[index - 1] ?? -1),
   );
 }

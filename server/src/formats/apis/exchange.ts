@@ -60,19 +60,18 @@ function draftOf(
 function findOutputs(values: readonly Value[], depth: number): Output[] {
   const outputs = values.flatMap(outputsOf);
   if (outputs.length > 0 || depth === 0) return outputs;
-  const inner = values.flatMap(({ fields }) => fields).filter(({ path }) => path !== 'request');
-  return findOutputs(
-    inner.map(({ value }) => value),
-    depth - 1,
+  const inner = values.flatMap(({ fields }) =>
+    fields.filter(({ path }) => path !== 'request').map(({ value }) => value),
   );
+  return findOutputs(inner, depth - 1);
 }
 
 function outputsOf(value: Value): Output[] {
+  if (value.type === 'list') return areChunks(value.items) ? streamedOutputs(value.items) : [];
   if (value.type === 'object')
     return APIS.map((api) => api.response(value)).find((each) => each !== null) ?? [];
   const stream = SERVER_SENT.test(value.text ?? '') ? value.passage : undefined;
-  if (stream && isStream(stream.text)) return streamedOutputs(chunksOf(stream));
-  return areChunks(value.items) ? streamedOutputs(value.items) : [];
+  return stream && isStream(stream.text) ? streamedOutputs(chunksOf(stream)) : [];
 }
 
 function requestOf(record: Value, { request }: SourceRecord): Value | undefined {

@@ -19,6 +19,7 @@ export function isStream(head: string): boolean {
 /** A value that looks like a whole response is one, unless another follows it. */
 export function areChunks(values: readonly Value[]): boolean {
   const isChunk = (value: Value, index: number): boolean =>
+    value.type === 'object' &&
     APIS.some((api) => api.chunk(value) && (!api.continues || (api.continues(value) && values[index + 1])));
   return values.slice(0, EVENTS_TRIED).some(isChunk);
 }

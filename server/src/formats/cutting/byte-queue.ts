@@ -1,4 +1,5 @@
-import { CARRIAGE_RETURN, LINE_FEED } from './scanner';
+import { StringDecoder } from 'node:string_decoder';
+import { matchesOf } from '../../core/text/matches';
 
 /** A place in a file, in bytes and as text. */
 export interface Place {
@@ -8,49 +9,42 @@ export interface Place {
   readonly character: number;
 }
 
-/** The bytes of a UTF-8 file that have arrived but are not yet used, and the place of the first of them. */
+/** The bytes of a UTF-8 file that have arrived but are not yet used. */
 export class ByteQueue {
+  /** Of the first of them. */
+  place: Place = { byte: 0, offset: 0, line: 0, character: 0 };
+  /** How many bytes have arrived in all. */
+  received = 0;
   readonly #chunks: Uint8Array[] = [];
-  #place: Place = { byte: 0, offset: 0, line: 0, character: 0 };
-  #lastByte = 0;
-
-  get place(): Place {
-    return this.#place;
-  }
+  readonly #decoder = new StringDecoder();
+  #afterReturn = false;
 
   push(chunk: Uint8Array): void {
     this.#chunks.push(chunk);
+    this.received += chunk.length;
   }
 
   /** Removes the bytes before this one and returns them. */
-  takeUntil(byte: number): Uint8Array[] {
+  takeUntil(byte: number): { bytes: Buffer; text: string } {
     const taken: Uint8Array[] = [];
-    for (let chunk; this.#place.byte < byte && (chunk = this.#chunks.shift());) {
-      const wanted = byte - this.#place.byte;
+    for (let wanted = byte - this.place.byte, chunk; wanted > 0 && (chunk = this.#chunks.shift());) {
       if (wanted < chunk.length) this.#chunks.unshift(chunk.subarray(wanted));
-      const part = chunk.subarray(0, wanted);
-      this.#advance(part);
-      taken.push(part);
+      taken.push(chunk.subarray(0, wanted));
+      wanted -= chunk.length;
     }
-    return taken;
-  }
-
-  #advance(bytes: Uint8Array): void {
-    const { byte, offset: startOffset } = this.#place;
-    let { line } = this.#place;
-    let lineStart = startOffset - this.#place.character;
-    // How many more UTF-16 units than bytes have passed.
-    let surplus = 0;
-    for (let index = 0; index < bytes.length; index++) {
-      const value = bytes[index] ?? 0;
-      if (value >= 0x80) surplus += value < 0xc0 ? -1 : value >= 0xf0 ? 1 : 0;
-      else if (value === LINE_FEED || value === CARRIAGE_RETURN) {
-        if (value === CARRIAGE_RETURN || (bytes[index - 1] ?? this.#lastByte) !== CARRIAGE_RETURN) line++;
-        lineStart = startOffset + index + surplus + 1;
-      }
-    }
-    const offset = startOffset + bytes.length + surplus;
-    this.#lastByte = bytes.at(-1) ?? this.#lastByte;
-    this.#place = { byte: byte + bytes.length, offset, line, character: offset - lineStart };
+    const bytes = Buffer.concat(taken);
+    const text = this.#decoder.write(bytes);
+    const lineEnds = matchesOf(LINE_END, text);
+    const last = lineEnds.at(-1);
+    this.place = {
+      byte: this.place.byte + bytes.length,
+      offset: this.place.offset + text.length,
+      line: this.place.line + lineEnds.length - Number(this.#afterReturn && text.startsWith('\n')),
+      character: text.length + (last ? -last.index - last[0].length : this.place.character),
+    };
+    if (text !== '') this.#afterReturn = text.endsWith('\r');
+    return { bytes, text };
   }
 }
+
+const LINE_END = /\r\n?|\n/g;

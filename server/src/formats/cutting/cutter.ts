@@ -17,21 +17,18 @@ export interface CutRecord {
 
 /** Cuts a file into records as its bytes arrive, holding no more than one record at a time. */
 export class Cutter {
-  readonly #name: string;
-  readonly #options: ReadOptions;
   readonly #queue = new ByteQueue();
   readonly #seen = new Set<string>();
-  #head: Uint8Array[] = [];
+  #head = Buffer.alloc(0);
   #layout: Layout | undefined;
-  #received = 0;
   #markLength = 0;
   #index = 0;
   #refusedStart = -1;
 
-  constructor(name: string, options: ReadOptions) {
-    this.#name = name;
-    this.#options = options;
-  }
+  constructor(
+    private readonly name: string,
+    private readonly options: ReadOptions,
+  ) {}
 
   /** Nothing that follows can be read, so the caller may stop. */
   get givenUp(): boolean {
@@ -45,18 +42,14 @@ export class Cutter {
 
   /** The record that has begun but not ended, as it would read if the file ended here. */
   get unfinished(): SourceRecord | undefined {
-    const { byte, line } = this.#queue.place;
-    const open = byte < this.#received - this.#markLength;
-    return open
-      ? unreadableRecord('This record is cut short, or is still being written.', this.#index, line)
-      : undefined;
+    const { place, received } = this.#queue;
+    return place.byte < received ? unreadableRecord(UNFINISHED, this.#index, place.line) : undefined;
   }
 
   push(chunk: Uint8Array): CutRecord[] {
-    this.#received += chunk.length;
     if (this.#layout) return this.#scan(this.#layout, chunk);
-    this.#head.push(chunk);
-    return this.#received < HEAD_BYTES ? [] : this.#scanHead().records;
+    this.#head = Buffer.concat([this.#head, chunk]);
+    return this.#head.length < HEAD_BYTES ? [] : this.#scanHead().records;
   }
 
   finish(): CutRecord[] {
@@ -65,21 +58,17 @@ export class Cutter {
   }
 
   #scanHead(): { layout: Layout; records: CutRecord[] } {
-    const whole = Buffer.concat(this.#head);
-    this.#head = [];
-    this.#markLength = whole.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK)
-      ? BYTE_ORDER_MARK.length
-      : 0;
-    const head = whole.subarray(this.#markLength);
-    const layout = (this.#layout = layoutOf(head.toString('utf8', 0, HEAD_BYTES), this.#name, this.#options));
+    this.#markLength = this.#head.toString('utf8', 0, 3) === '\uFEFF' ? 3 : 0;
+    const head = this.#head.subarray(this.#markLength);
+    this.#head = Buffer.alloc(0);
+    const layout = (this.#layout = layoutOf(head.toString('utf8', 0, HEAD_BYTES), this.name, this.options));
     return { layout, records: this.#scan(layout, head) };
   }
 
   #scan(layout: Layout, chunk: Uint8Array): CutRecord[] {
     this.#queue.push(chunk);
     const records = layout.scanner.scan(chunk).flatMap((cut) => this.#take(layout, cut));
-    const start = layout.scanner.neededFrom;
-    const end = this.#received - this.#markLength;
+    const [start, end] = [layout.scanner.neededFrom, this.#queue.received];
     if (end - start > LIMITS.recordBytes) {
       records.push(...this.#take(layout, { start, end }));
       this.#refusedStart = start;
@@ -92,16 +81,11 @@ export class Cutter {
     if (cut.start === this.#refusedStart) return [];
     this.#queue.takeUntil(cut.start);
     const { place } = this.#queue;
-    const parts = this.#queue.takeUntil(cut.end);
-    const fault = cut.fault ?? (cut.end - cut.start > LIMITS.recordBytes ? TOO_LARGE : undefined);
-    const text = fault === undefined ? decoded(Buffer.concat(parts)) : null;
-    if (text === null) {
-      return [
-        {
-          record: unreadableRecord(fault ?? NOT_TEXT, this.#index++, place.line),
-          bytes: { start: cut.start + this.#markLength, end: cut.end + this.#markLength },
-        },
-      ];
+    const { bytes, text } = this.#queue.takeUntil(cut.end);
+    const fault = cut.fault ?? faultOf(bytes);
+    if (fault !== undefined) {
+      const span = { start: cut.start + this.#markLength, end: cut.end + this.#markLength };
+      return [{ record: unreadableRecord(fault, this.#index++, place.line), bytes: span }];
     }
     if (layout.kind === 'text') return this.#sections(text, place);
     if (isBlank(layout.table ? text.replaceAll(layout.table.delimiter, '') : text)) return [];
@@ -135,11 +119,12 @@ export class Cutter {
   }
 }
 
-const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
+const UNFINISHED = 'This record is cut short, or is still being written.';
 const ROW_END = /(?:\r\n?|\n)$/;
 const NOT_TEXT =
   'This is not UTF-8 text: it has null or invalid bytes. If it is text, save the file as UTF-8.';
 
-function decoded(bytes: Buffer): string | null {
-  return isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : null;
+function faultOf(bytes: Buffer): string | undefined {
+  if (bytes.length > LIMITS.recordBytes) return TOO_LARGE;
+  return isUtf8(bytes) && !bytes.includes(0) ? undefined : NOT_TEXT;
 }

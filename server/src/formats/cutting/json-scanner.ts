@@ -1,4 +1,4 @@
-import { CARRIAGE_RETURN, LINE_FEED, type Cut, type Scanner } from './scanner';
+import type { Cut, Scanner } from './scanner';
 
 const code = (character: string): number => character.charCodeAt(0);
 const QUOTE = code('"');
@@ -6,6 +6,8 @@ const BACKSLASH = code('\\');
 const COMMA = code(',');
 const COLON = code(':');
 const SPACE = code(' ');
+const LINE_FEED = code('\n');
+const CARRIAGE_RETURN = code('\r');
 const OPEN_OBJECT = code('{');
 const CLOSE_OBJECT = code('}');
 const OPEN_LIST = code('[');
@@ -19,10 +21,6 @@ const LONGEST_KEY = 100;
  * first fault; this only counts brackets, so it is fast and picks up again at the record after a broken one.
  */
 export class JsonScanner implements Scanner {
-  /** The keys that lead to the list of records, or null if the records stand by themselves. */
-  readonly #listPath: readonly string[] | null;
-  /** Each record is known to take one line. */
-  #byLine: boolean;
   #cuts: Cut[] = [];
   #scanned = 0;
   #state: 'between' | 'record' | 'stray-line' | 'broken' = 'between';
@@ -39,10 +37,12 @@ export class JsonScanner implements Scanner {
   readonly #around: { key: string | null; isList: boolean }[] = [];
   #key = '';
 
-  constructor(listPath: readonly string[] | null, byLine: boolean) {
-    this.#listPath = listPath;
-    this.#byLine = byLine;
-  }
+  constructor(
+    /** The keys that lead to the list of records, or null if the records stand by themselves. */
+    private readonly listPath: readonly string[] | null,
+    /** Each record is known to take one line. */
+    private byLine: boolean,
+  ) {}
 
   get neededFrom(): number {
     return this.#state === 'between' ? this.#scanned : this.#start;
@@ -98,7 +98,7 @@ export class JsonScanner implements Scanner {
       if (byte === QUOTE) this.#inString = true;
       else if (opens) this.#depth++;
       else if ((byte === CLOSE_OBJECT || byte === CLOSE_LIST) && --this.#depth === 0) {
-        this.#byLine ||= !this.#spansLines && this.#listPath === null;
+        this.byLine ||= !this.#spansLines && this.listPath === null;
         this.#close(at + 1);
       }
     }
@@ -109,13 +109,13 @@ export class JsonScanner implements Scanner {
   /** A bracket that opens a line, as far in as the open record's own, where no value can follow. */
   #startsNextRecord(at: number): boolean {
     if (this.#previousEnd > this.#lineStart || at - this.#lineStart !== this.#indentation) return false;
-    if (this.#state === 'broken' || this.#byLine || this.#indentation > 0) return true;
+    if (this.#state === 'broken' || this.byLine || this.#indentation > 0) return true;
     return this.#previous !== COMMA && this.#previous !== COLON && this.#previous !== OPEN_LIST;
   }
 
   #betweenRecords(byte: number, at: number, opens: boolean): void {
     const outermost = this.#around.length === 0;
-    if (opens && (this.#listPath === null || this.#inListOfRecords())) this.#open('record', at);
+    if (opens && this.#isAmongRecords()) this.#open('record', at);
     else if (opens) {
       const key = outermost || this.#around.at(-1)?.isList ? null : this.#key;
       this.#around.push({ key, isList: byte === OPEN_LIST });
@@ -128,13 +128,10 @@ export class JsonScanner implements Scanner {
     }
   }
 
-  #inListOfRecords(): boolean {
-    const path = this.#listPath ?? [];
-    return (
-      this.#around.length === path.length + 1 &&
-      this.#around.at(-1)?.isList === true &&
-      path.every((key, index) => this.#around[index + 1]?.key === key)
-    );
+  #isAmongRecords(): boolean {
+    if (!this.listPath) return true;
+    if (this.#around.length !== this.listPath.length + 1 || !this.#around.at(-1)?.isList) return false;
+    return this.listPath.every((key, index) => this.#around[index + 1]?.key === key);
   }
 
   #open(state: 'record' | 'stray-line', at: number): void {

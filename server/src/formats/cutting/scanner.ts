@@ -1,7 +1,7 @@
+import type { Span } from '../../core/text/span';
+
 /** Where a record lies in a file, in bytes. */
-export interface Cut {
-  readonly start: number;
-  readonly end: number;
+export interface Cut extends Span {
   /** Why the bytes here are no record. */
   readonly fault?: string;
 }
@@ -27,6 +27,3 @@ export function wholeFileScanner(): Scanner {
     finish: () => [{ start: 0, end: length }],
   };
 }
-
-export const LINE_FEED = 0x0a;
-export const CARRIAGE_RETURN = 0x0d;

@@ -13,7 +13,11 @@ import { ABSENT, type Value } from '../tree/value';
 export function readHomeMade(record: Value, map: FieldMap): Draft[] {
   const attempts = attemptsIn(record, map);
   const taken = attempts.flatMap(({ response, answer }) => [response, answer]);
-  const shared = { prompt: promptOf(record, map), reference: referenceIn(record, taken) };
+  const shared = {
+    prompt: promptOf(record, map),
+    reference: referenceIn(record, taken),
+    facts: factsOf(record),
+  };
   const severalFields = attempts.some(({ name }) => name !== attempts[0]?.name);
   return attempts.flatMap((attempt) => {
     const { holder, name, steps, response, answer } = attempt;
@@ -22,7 +26,7 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
     const prompt = standsAlone ? promptOf(holder) : shared.prompt;
     const reference = standsAlone ? referenceIn(holder, [response, answer]) : shared.reference;
     const field = severalFields && !standsAlone ? name : undefined;
-    const fact = (names: readonly string[]): Value => holder.named(names).or(record.named(names));
+    const facts = holder === record ? shared.facts : factsOf(holder, shared.facts);
     const samples = samplesOf(attempt);
     // A table saved by columns has a list of problems beside its list of responses.
     const problems =
@@ -31,8 +35,7 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
     return samples.map((parts, index): Draft => {
       const ofSample = (value: Value): Value =>
         value.type === 'list' ? value.at(index) : samples.length === 1 ? value : ABSENT;
-      const truncated = ofSample(holder.at('truncated').or(record.at('truncated')));
-      const verdict = ofSample(fact(NAMES.grade));
+      const verdict = ofSample(facts.correct);
       return {
         id: standsAlone && !problemAmong(shared.prompt) ? (holder.named(NAMES.id).text ?? name) : undefined,
         field,
@@ -40,8 +43,8 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
         parts: [...prompt, ...parts],
         answer: answer?.passage,
         references: (isByColumn ? ofSample(reference) : reference.or(shared.reference)).passages,
-        model: fact(NAMES.model).text,
-        cutOff: isCutOff(ofSample(fact(NAMES.finishReason))) || truncated.flag,
+        model: facts.model.text,
+        cutOff: isCutOff(ofSample(facts.finish)) || ofSample(facts.truncated).flag,
         grade: { isCorrect: verdict.flag, spans: [verdict.span] },
         labels: steps && labelsIn(holder, steps.items.length),
         listed: !response && steps?.items.every(({ type }) => type === 'string'),
@@ -49,6 +52,17 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
       };
     });
   });
+}
+
+type Facts = Readonly<Record<'model' | 'finish' | 'truncated' | 'correct', Value>>;
+
+function factsOf(holder: Value, outer?: Facts): Facts {
+  return {
+    model: holder.named(NAMES.model).or(outer?.model),
+    finish: holder.named(NAMES.finishReason).or(outer?.finish),
+    truncated: holder.at('truncated').or(outer?.truncated),
+    correct: holder.named(NAMES.grade).or(outer?.correct),
+  };
 }
 
 /** A list of responses is several samples for one problem. */

@@ -1,12 +1,9 @@
 import { diffArrays, diffChars } from 'diff';
 import type { TextEdit } from '../../core/text/span';
-import type { Marker } from '../documents/marked-document';
 import type { ShownBlock } from './render-record';
+import { joinTouching } from './source-edits';
 
-export interface EditedBlock {
-  readonly marker: Marker;
-  readonly text: string;
-}
+export type EditedBlock = Pick<ShownBlock, 'marker' | 'text'>;
 
 /** In the order of the document. A kept block may have new text. */
 export type BlockChange =
@@ -20,43 +17,25 @@ export function blockChanges(before: readonly ShownBlock[], after: readonly Edit
   const sameShape =
     before.length === after.length && before.every(({ marker }, index) => marker === after[index]?.marker);
   if (sameShape) return pairUp(before, after);
-  const changes: BlockChange[] = [];
-  const from = { before: 0, after: 0 };
-  const to = { ...from };
-  const flush = (): void => {
-    for (const change of pairUp(before.slice(from.before, to.before), after.slice(from.after, to.after)))
-      changes.push(change);
-    Object.assign(from, to);
-  };
-  for (const { added, removed, count } of diffArrays(before.map(key), after.map(key))) {
-    const unchanged = !added && !removed;
-    if (unchanged) flush();
-    if (!added) to.before += count;
-    if (!removed) to.after += count;
-    if (unchanged) flush();
-  }
-  flush();
-  return changes;
+  const [shown, edited] = [[...before], [...after]];
+  return diffArrays(before.map(key), after.map(key)).flatMap(({ added, removed, count }, index, all) => {
+    // Blocks that are added where others were removed are paired up with those.
+    if (added && all[index - 1]?.removed) return [];
+    const replacing = all[index + 1]?.added ? (all[index + 1]?.count ?? 0) : 0;
+    return pairUp(shown.splice(0, added ? 0 : count), edited.splice(0, removed ? replacing : count));
+  });
 }
 
 /** The least that must change, so that the escapes in the rest of a string stay as they were written. */
 export function textEdits(before: string, after: string): TextEdit[] {
   const changes = diffChars(before, after, { maxEditLength: LONGEST_DIFF });
   if (!changes) return [{ span: { start: 0, end: before.length }, newText: after }];
-  const edits: TextEdit[] = [];
-  let offset = 0;
-  for (const { added, removed, value } of changes) {
-    const end = added ? offset : offset + value.length;
-    if (added || removed) {
-      const open = edits.at(-1)?.span.end === offset ? edits.pop() : undefined;
-      edits.push({
-        span: { start: open?.span.start ?? offset, end },
-        newText: (open?.newText ?? '') + (added ? value : ''),
-      });
-    }
-    offset = end;
-  }
-  return edits;
+  let end = 0;
+  const edits = changes.flatMap(({ added, removed, value }) => {
+    const span = { start: end, end: added ? end : (end += value.length) };
+    return added || removed ? { span, newText: added ? value : '' } : [];
+  });
+  return joinTouching(edits);
 }
 
 /** In characters. A diff takes time by the square of this, and so large a change is a rewrite anyway. */

@@ -6,14 +6,11 @@ export class Refusal extends Error {}
 
 /** Collects edits to passages of one record, and gives them as edits to its text. */
 export class SourceEdits {
-  readonly #text: string;
   readonly #edits: TextEdit[] = [];
   /** A number or an unquoted cell may need quotes once it has changed, so it is written again whole. */
   readonly #bare = new Map<number, { passage: Passage; span: Span; edits: TextEdit[] }>();
 
-  constructor(recordText: string) {
-    this.#text = recordText;
-  }
+  constructor(private readonly recordText: string) {}
 
   edit(passage: Passage, edit: TextEdit): void {
     const { bareValue } = passage;
@@ -35,22 +32,23 @@ export class SourceEdits {
   finish(): TextEdit[] {
     const rewritten = Array.from(this.#bare.values(), ({ passage, span, edits }) => ({
       span,
-      newText: wholeValue(passage, applyEdits(textAt(this.#text, span), edits.toSorted(byPlace))),
+      newText: wholeValue(passage, applyEdits(textAt(this.recordText, span), edits.toSorted(byPlace))),
     }));
-    const joined: TextEdit[] = [];
-    for (const edit of [...this.#edits, ...rewritten].sort(byPlace)) {
-      const last = joined.at(-1);
-      if (last && last.span.end > edit.span.start)
-        throw new Refusal('Two changed parts are the same text in the file.');
-      if (last?.span.end !== edit.span.start) joined.push(edit);
-      else
-        joined[joined.length - 1] = {
-          span: { start: last.span.start, end: edit.span.end },
-          newText: last.newText + edit.newText,
-        };
-    }
-    return joined;
+    const edits = [...this.#edits, ...rewritten].sort(byPlace);
+    if (edits.some(({ span }, index) => span.start < (edits[index - 1]?.span.end ?? 0)))
+      throw new Refusal('Two changed parts are the same text in the file.');
+    return joinTouching(edits);
   }
+}
+
+export function joinTouching(edits: readonly TextEdit[]): TextEdit[] {
+  const joined: TextEdit[] = [];
+  for (const { span, newText } of edits) {
+    const open = joined.at(-1)?.span.end === span.start ? joined.pop() : undefined;
+    const start = open?.span.start ?? span.start;
+    joined.push({ span: { start, end: span.end }, newText: (open?.newText ?? '') + newText });
+  }
+  return joined;
 }
 
 function byPlace(a: TextEdit, b: TextEdit): number {

@@ -16,11 +16,7 @@ export function stepEditor(trace: SourcedTrace, recordText: string, edits: Sourc
     const step = trace.steps[index];
     if (!step) throw new Refusal('At least one of the steps must stay.');
     if (step.readOnly !== undefined) throw new Refusal(step.readOnly);
-    if (trace.sources.steps === 'fixed') {
-      throw new Refusal(
-        'Steps cannot be added or removed here, because labels or other fields depend on their number.',
-      );
-    }
+    if (trace.sources.steps === 'fixed') throw new Refusal(FIXED);
     return step;
   };
   return trace.sources.steps === 'listed'
@@ -28,6 +24,7 @@ export function stepEditor(trace: SourcedTrace, recordText: string, edits: Sourc
     : textEditor(trace.steps, stepAt, recordText, edits);
 }
 
+const FIXED = 'Steps cannot be added or removed here, because labels or other fields depend on their number.';
 /** Line ends and spaces, raw or as JSON escapes them. */
 const WHITE_SPACE = /^(?:\s|\\[nrt]){1,40}$/;
 const LINE_END = /\n|\\n/g;
@@ -72,10 +69,8 @@ function textEditor(
       const separator =
         gap && recordText.slice(gap.start, gap.end).match(LINE_END)?.length === 1 ? '\n' : '\n\n';
       const at = side === 'after' ? step.text.length : 0;
-      edits.edit(step, {
-        span: { start: at, end: at },
-        newText: side === 'after' ? separator + text : text + separator,
-      });
+      const newText = side === 'after' ? separator + text : text + separator;
+      edits.edit(step, { span: { start: at, end: at }, newText });
     },
     remove: (index, keptBefore) => {
       const step = stepAt(index);

@@ -1,9 +1,9 @@
 import { plainPassage } from '../../core/text/passage';
 import { applyEdits, type TextEdit } from '../../core/text/span';
-import { blocksOf, gradeText, markedDocument, type Marker } from '../documents/marked-document';
+import { blocksOf, gradeText, markedDocument } from '../documents/marked-document';
 import { readRecord } from '../read';
 import type { ReadOptions, SourcedTrace, SourceRecord } from '../record';
-import { blockChanges, textEdits, type BlockChange, type EditedBlock } from './block-changes';
+import { blockChanges, textEdits, type EditedBlock } from './block-changes';
 import { shownBlocks } from './render-record';
 import { Refusal, SourceEdits } from './source-edits';
 import { stepEditor } from './step-edits';
@@ -11,37 +11,28 @@ import { stepEditor } from './step-edits';
 /** The edits are in order and count from the start of the record's text. */
 export type WriteBack = { readonly edits: readonly TextEdit[] } | { readonly refusal: string };
 
-export interface WriteBackOptions extends ReadOptions {
-  /** The record's text when the document was made from it. If it differs now, saving is refused. */
-  readonly openedText?: string;
-}
-
 /** The edits to a record that make one of its traces say what its edited document says. */
 export function writeBack(
   record: SourceRecord,
   traceIndex: number,
   editedText: string,
-  options: WriteBackOptions = {},
+  options: ReadOptions = {},
 ): WriteBack {
   const { traces } = readRecord(record, options);
   const trace = traces[traceIndex];
-  if (!trace || (options.openedText ?? record.text) !== record.text) {
-    return { refusal: 'The record has changed in its file since this document was opened.' };
-  }
+  if (!trace) return { refusal: 'The record has changed in its file since this document was opened.' };
   try {
-    const edits = editsFor(trace, record.text, editedText.replace(BYTE_ORDER_MARK, ''));
+    const edits = editsFor(trace, record.text, editedText.replace(/^\uFEFF/, ''));
     const after = readRecord({ ...record, text: applyEdits(record.text, edits) }, options);
     if (after.traces.length === traces.length) return { edits };
-    return {
-      refusal: `The record would no longer read as it does. ${after.failures[0]?.message ?? ''}`.trim(),
-    };
+    throw new Refusal(
+      `The record would no longer read as it does. ${after.failures[0]?.message ?? ''}`.trim(),
+    );
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.message };
     throw error;
   }
 }
-
-const BYTE_ORDER_MARK = /^\uFEFF/;
 
 function editsFor(trace: SourcedTrace, recordText: string, editedText: string): TextEdit[] {
   if (!markedDocument.recognises(editedText))
@@ -56,29 +47,29 @@ function editsFor(trace: SourcedTrace, recordText: string, editedText: string): 
   const changes = blockChanges(shownBlocks(trace), edited);
   const edits = new SourceEdits(recordText);
   const steps = stepEditor(trace, recordText, edits);
-  const keptStep = (change: BlockChange, marker: Marker): number | undefined =>
-    change.kind === 'kept' && change.block.marker === marker ? change.block.step : undefined;
-  let keptBefore = false;
-  changes.forEach((change, position) => {
+  /** For each marker, the last step so far that stays. */
+  const kept = new Map<string, number>();
+  for (const change of changes) {
     const { marker } = change.block;
     if (change.kind === 'kept') {
       const { text, source, step } = change.block;
-      keptBefore ||= step !== undefined;
-      if (text === change.text) return;
+      if (step !== undefined) kept.set(marker, step);
+      if (text === change.text) continue;
       if (!source) throw new Refusal(`The [${marker}] line only reports a fact, and cannot be changed.`);
       for (const edit of textEdits(text, change.text)) edits.edit(source, edit);
     } else if (marker !== 'Step' && marker !== 'Thinking') {
       throw new Refusal(`Only steps can be added or removed, and a [${marker}] part was ${change.kind}.`);
     } else if (change.kind === 'removed') {
-      steps.remove(change.block.step ?? 0, keptBefore);
+      steps.remove(change.block.step ?? 0, kept.size > 0);
     } else {
-      const previous = changes.slice(0, position).findLast((each) => keptStep(each, marker) !== undefined);
-      const neighbour = previous ?? changes.find((each) => keptStep(each, marker) !== undefined);
-      const index = neighbour && keptStep(neighbour, marker);
+      const firstKept = changes
+        .filter((each) => each.kind === 'kept')
+        .find(({ block }) => block.marker === marker);
+      const index = kept.get(marker) ?? firstKept?.block.step;
       if (index === undefined)
         throw new Refusal(`The record has no [${marker}] part beside which to add one.`);
-      steps.insert(change.block.text, previous ? 'after' : 'before', index);
+      steps.insert(change.block.text, kept.has(marker) ? 'after' : 'before', index);
     }
-  });
+  }
   return edits.finish();
 }

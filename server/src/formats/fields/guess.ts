@@ -36,10 +36,8 @@ export function attemptsIn(record: Value, map: FieldMap): Attempt[] {
 
 export function problemIn(record: Value): Value {
   const isProblem = ({ type }: Value): boolean => type === 'string' || type === 'list';
-  const named = firstNamed(record, [NAMES.problem], isProblem);
-  return (
-    named ?? fieldsEndingIn(record, ENDINGS.problem).find(({ value }) => isProblem(value))?.value ?? ABSENT
-  );
+  const ending = fieldsEndingIn(record, ENDINGS.problem).find(({ value }) => isProblem(value));
+  return firstNamed(record, [NAMES.problem], isProblem).or(ending?.value);
 }
 
 /** `taken` are the values that hold the model's own text. */
@@ -49,7 +47,7 @@ export function referenceIn(record: Value, taken: readonly (Value | undefined)[]
   const named = firstNamed(record, [NAMES.reference, NAMES.answer, ['solution']], isReference);
   // `label` may also be a verdict, or beside steps the index of the first error.
   const label = record.at('label');
-  return named ?? (record.named(NAMES.steps).exists || VERDICT.test(label.text ?? '') ? ABSENT : label);
+  return named.or(record.named(NAMES.steps).exists || VERDICT.test(label.text ?? '') ? ABSENT : label);
 }
 
 /** Structured output often parts a step into its words and its calculation, and both are the step. */
@@ -69,14 +67,12 @@ const VERDICT = /^(?:|-?[01](?:\.0)?|true|false|(?:in)?correct|pass|fail|good|ba
 const SENTENCE = /\p{L}{2} \S+ \S+ /u;
 
 /** In the record, or in an object where a tool keeps its input. An earlier list of names goes first. */
-function firstNamed(
-  record: Value,
-  lists: (readonly string[])[],
-  fits: (value: Value) => boolean,
-): Value | null {
-  const holders = [record, ...NAMES.nesting.map((key) => record.at(key)).filter(({ exists }) => exists)];
+function firstNamed(record: Value, lists: (readonly string[])[], fits: (value: Value) => boolean): Value {
+  const holders = [record, ...NAMES.nesting.map((key) => record.at(key))].filter(
+    ({ type }) => type === 'object',
+  );
   const fields = lists.flatMap((names) => holders.flatMap((holder) => holder.fieldsNamed(names)));
-  return fields.find(({ value }) => fits(value))?.value ?? null;
+  return fields.find(({ value }) => fits(value))?.value ?? ABSENT;
 }
 
 function fieldsEndingIn(object: Value, ending: RegExp): Field[] {
@@ -109,7 +105,7 @@ function guessAttempt(holder: Value, map: FieldMap, name?: string): Attempt | un
   const steps = holder.named(NAMES.steps);
   const isStep = (item: Value): boolean => item.type !== 'object' || item.firstOf(...STEP_TEXT).exists;
   if (steps.type === 'list' && steps.items.every(isStep)) {
-    const answer = prediction ?? holder.named(['finalanswer']).or((hasReference && ownAnswer) || ABSENT);
+    const answer = prediction ?? holder.named(['finalanswer']).or(hasReference ? ownAnswer : ABSENT);
     return { holder, name, steps, answer: isWorked(answer) || claimed.includes(answer) ? undefined : answer };
   }
   const thinking = texts([...NAMES.thinking, ...NAMES.steps], ENDINGS.thinking)[0]?.value;

@@ -3,22 +3,18 @@ import path from 'node:path';
 import { batchLineOf } from '../apis/batch';
 import type { SourceRecord } from '../record';
 import type { Span } from '../../core/text/span';
-import { cutFile } from './cut-file';
-import { readBytes } from './file-bytes';
+import { cutFile, readBytes } from './file-bytes';
 
 /** Gives each result of a batch its request, from the input file in the same folder. Other records pass through. */
 export class BatchInput {
-  readonly #outputPath: string;
   #input: Promise<InputFile | undefined> | undefined;
 
-  constructor(outputPath: string) {
-    this.#outputPath = outputPath;
-  }
+  constructor(private readonly outputPath: string) {}
 
   async join(record: SourceRecord): Promise<SourceRecord> {
     const line = batchLineOf(record);
     if (line?.kind !== 'result') return record;
-    const input = await (this.#input ??= findInput(this.#outputPath, line.customId));
+    const input = await (this.#input ??= findInput(this.outputPath, line.customId));
     const bytes = input?.requests.get(line.customId);
     return input && bytes ? { ...record, request: (await readBytes(input.path, bytes)).toString() } : record;
   }

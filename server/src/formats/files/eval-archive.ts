@@ -1,14 +1,7 @@
 import { openAsBlob } from 'node:fs';
-import {
-  BlobReader,
-  registerCodec,
-  Uint8ArrayReader,
-  Uint8ArrayWriter,
-  ZipReader,
-  ZipWriter,
-  type FileEntry,
-} from '@zip.js/zip.js';
+import * as zip from '@zip.js/zip.js';
 import { Decompress } from 'fzstd';
+import { reasonOf } from '../../core/errors';
 import { LIMITS, TOO_LARGE } from '../limits';
 import { unreadableRecord, type SourceRecord } from '../record';
 import { ARCHIVE, checkExpansion } from './file-bytes';
@@ -19,11 +12,12 @@ export async function* evalRecords(path: string): AsyncGenerator<SourceRecord> {
   const latest = samplesOf(await entriesOf(archive));
   let expanded = 0;
   for (const [index, entry] of latest.entries()) {
-    const tooLarge = entry.uncompressedSize > LIMITS.recordBytes;
-    if (!tooLarge) checkExpansion((expanded += entry.uncompressedSize), archive.size);
-    yield tooLarge
-      ? unreadableRecord(`${entry.filename}: ${TOO_LARGE}`, index, index)
-      : await sampleRecord(entry, index);
+    if (entry.uncompressedSize > LIMITS.recordBytes) {
+      yield unreadableRecord(`${entry.filename}: ${TOO_LARGE}`, index, index);
+    } else {
+      checkExpansion((expanded += entry.uncompressedSize), archive.size);
+      yield await sampleRecord(entry, index);
+    }
   }
 }
 
@@ -38,29 +32,29 @@ export async function chosenSamples(
   for await (const record of evalRecords(path)) if (isChosen(record)) chosen.add(record.index);
   const samples = new Set(samplesOf(entries).filter((_, index) => chosen.has(index)));
   const kept = entries.filter((entry) => samples.has(entry) || !SAMPLE.test(entry.filename));
-  const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
+  const writer = new zip.ZipWriter(new zip.Uint8ArrayWriter(), { useWebWorkers: false });
   for (const entry of latestOf(kept)) {
     const { filename, compressionMethod, uncompressedSize, crc32, lastModDate } = entry;
-    const packed = await entry.getData(new Uint8ArrayWriter(), { passThrough: true });
+    const packed = await entry.getData(new zip.Uint8ArrayWriter(), { passThrough: true });
     const description = { compressionMethod, uncompressedSize, crc32, lastModDate };
-    await writer.add(filename, new Uint8ArrayReader(packed), { ...description, passThrough: true });
+    await writer.add(filename, new zip.Uint8ArrayReader(packed), { ...description, passThrough: true });
   }
   return writer.close();
 }
 
-async function entriesOf(archive: Blob): Promise<FileEntry[]> {
-  const entries = await new ZipReader(new BlobReader(archive), { useWebWorkers: false }).getEntries();
+async function entriesOf(archive: Blob): Promise<zip.FileEntry[]> {
+  const entries = await new zip.ZipReader(new zip.BlobReader(archive), { useWebWorkers: false }).getEntries();
   return entries.filter((entry) => !entry.directory);
 }
 
-function samplesOf(entries: readonly FileEntry[]): FileEntry[] {
+function samplesOf(entries: readonly zip.FileEntry[]): zip.FileEntry[] {
   const samples = latestOf(entries.filter(({ filename }) => SAMPLE.test(filename)));
   if (samples.length === 0) throw new Error('it is a zip archive, but no Inspect log with samples');
   return samples.sort((a, b) => a.filename.localeCompare(b.filename, 'en', { numeric: true }));
 }
 
 /** A sample that was retried is written again under the same name. */
-function latestOf(entries: readonly FileEntry[]): FileEntry[] {
+function latestOf(entries: readonly zip.FileEntry[]): zip.FileEntry[] {
   return [...new Map(entries.map((entry) => [entry.filename, entry])).values()];
 }
 
@@ -69,16 +63,12 @@ const ZSTANDARD = 93;
 /** A few bytes of zstd can stand for a whole block, so the decoder is fed little at a time. */
 const ZSTD_FEED_BYTES = 1024;
 
-async function sampleRecord(entry: FileEntry, index: number): Promise<SourceRecord> {
+async function sampleRecord(entry: zip.FileEntry, index: number): Promise<SourceRecord> {
   const chunks: Uint8Array[] = [];
   try {
     await entry.getData(new WritableStream<Uint8Array>({ write: (chunk) => void chunks.push(chunk) }));
   } catch (error) {
-    return unreadableRecord(
-      `${entry.filename} cannot be unpacked: ${(error as Error).message}`,
-      index,
-      index,
-    );
+    return unreadableRecord(`${entry.filename} cannot be unpacked: ${reasonOf(error)}`, index, index);
   }
   const text = Buffer.concat(chunks).toString();
   return { kind: 'json', index, text, offset: 0, start: { line: index, character: 0 }, readOnly: ARCHIVE };
@@ -100,11 +90,9 @@ class ZstdStream extends TransformStream<Uint8Array, Uint8Array> {
         for (let at = 0; at < chunk.length; at += ZSTD_FEED_BYTES)
           decoder.push(chunk.subarray(at, at + ZSTD_FEED_BYTES));
       },
-      flush: () => {
-        decoder.push(new Uint8Array(), true);
-      },
+      flush: () => void decoder.push(new Uint8Array(), true),
     });
   }
 }
 
-registerCodec({ compressionMethod: ZSTANDARD, format: 'zstd', DecompressionStream: ZstdStream });
+zip.registerCodec({ compressionMethod: ZSTANDARD, format: 'zstd', DecompressionStream: ZstdStream });

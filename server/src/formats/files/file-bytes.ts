@@ -2,9 +2,10 @@ import { createReadStream } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import type { Span } from '../../core/text/span';
+import { Cutter, type CutRecord } from '../cutting/cutter';
 import { LIMITS } from '../limits';
 import type { ReadOptions } from '../record';
-import type { Span } from '../../core/text/span';
 
 export type Packaging = 'plain' | 'gzip' | 'zip';
 
@@ -37,6 +38,26 @@ export async function* fileChunks(
   }
 }
 
+/** The records of a plain or gzipped file. Throws what reading the file throws. */
+export async function* cutFile(
+  path: string,
+  packaging: Packaging,
+  options: ReadOptions,
+): AsyncGenerator<CutRecord> {
+  const cutter = new Cutter(path, options);
+  try {
+    for await (const chunk of fileChunks(path, packaging, { onRead: options.onRead })) {
+      yield* cutter.push(chunk);
+      if (cutter.givenUp) return;
+    }
+  } catch (error) {
+    // An archive that breaks off still gives the records before the break.
+    yield* cutter.finish().slice(0, -1);
+    throw error;
+  }
+  yield* cutter.finish();
+}
+
 export async function readBytes(path: string, { start, end }: Span): Promise<Buffer> {
   const file = await open(path);
   try {
@@ -48,16 +69,11 @@ export async function readBytes(path: string, { start, end }: Span): Promise<Buf
 }
 
 export function checkExpansion(size: number, compressedSize: number): void {
-  if (size > LIMITS.decompressedBytes) {
-    throw new RangeError(
-      `it decompresses to more than the limit of ${LIMITS.decompressedBytes / 1024 ** 3} GB`,
-    );
-  }
-  if (size > LIMITS.recordBytes && size > compressedSize * LIMITS.compressionRatio) {
-    throw new RangeError(
-      `it decompresses to more than the limit of ${LIMITS.compressionRatio} times its size`,
-    );
-  }
+  const { decompressedBytes, recordBytes, compressionRatio } = LIMITS;
+  if (size > decompressedBytes)
+    throw new RangeError(`it decompresses to more than the limit of ${decompressedBytes / 1024 ** 3} GB`);
+  if (size > recordBytes && size > compressedSize * compressionRatio)
+    throw new RangeError(`it decompresses to more than the limit of ${compressionRatio} times its size`);
 }
 
 export function readFailure(error: unknown): string {

@@ -1,7 +1,6 @@
 import { unreadableRecord, type ReadOptions, type SourceRecord } from '../record';
 import { BatchInput } from './batch-input';
-import { cutFile } from './cut-file';
-import { ARCHIVE, packagingOf, readFailure } from './file-bytes';
+import { ARCHIVE, cutFile, packagingOf, readFailure } from './file-bytes';
 
 /** A file's records, one at a time, in memory that does not grow with the file. A failure is the last record. */
 export async function* fileRecords(path: string, options: ReadOptions = {}): AsyncGenerator<SourceRecord> {

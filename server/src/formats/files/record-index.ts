@@ -10,20 +10,16 @@ import { fileRecords } from './file-records';
 
 /** Where each record of a file lies, so that any one can be fetched without holding the file in memory. */
 export class RecordIndex {
-  readonly #path: string;
-  readonly #options: ReadOptions;
   #scan = newScan();
   readonly #refreshes = new PQueue({ concurrency: 1 });
-  #batch: BatchInput;
   #hasGrown = false;
   /** An archive can only be read forwards, so this stays where the last fetch left it. */
   #cursor: { records: AsyncGenerator<SourceRecord>; next: number } | undefined;
 
-  constructor(path: string, options: ReadOptions = {}) {
-    this.#path = path;
-    this.#options = options;
-    this.#batch = new BatchInput(path);
-  }
+  constructor(
+    private readonly path: string,
+    private readonly options: ReadOptions = {},
+  ) {}
 
   /** The records found so far. It grows while `refresh` runs. */
   get count(): number {
@@ -54,16 +50,16 @@ export class RecordIndex {
       index * PLACE_SIZE + 2,
       (index + 1) * PLACE_SIZE,
     );
-    const text = (await readBytes(this.#path, bytes)).toString();
-    return this.#batch.join({ ...sample, index, text, offset, start: { line, character } });
+    const text = (await readBytes(this.path, bytes)).toString();
+    const batch = (this.#scan.batch ??= new BatchInput(this.path));
+    return batch.join({ ...sample, index, text, offset, start: { line, character } });
   }
 
   /** The bytes that hold a record's text; undefined in an archive, and for a record that could not be read. */
   byteSpan(index: number): Span | undefined {
     const [start, end] = this.#scan.places.slice(index * PLACE_SIZE, index * PLACE_SIZE + 2);
-    return start === undefined || end === undefined || this.#scan.unreadable.has(index)
-      ? undefined
-      : { start, end };
+    if (start === undefined || end === undefined || this.#scan.unreadable.has(index)) return undefined;
+    return { start, end };
   }
 
   /** Closes the file, which only an archive keeps open. */
@@ -76,15 +72,14 @@ export class RecordIndex {
   async #refresh(report: () => void, signal?: AbortSignal): Promise<number> {
     let firstChanged = this.#scan.count;
     try {
-      const stats = await stat(this.#path);
+      const stats = await stat(this.path);
       const { stats: known } = this.#scan;
       if (known?.size === stats.size && known.mtimeMs === stats.mtimeMs && known.ino === stats.ino)
         return this.count;
       this.#hasGrown = await this.#onlyGrew(stats);
       if (!this.#hasGrown || !this.#scan.cutter?.resumable) {
         await this.close();
-        this.#scan = { ...newScan(), isArchive: (await packagingOf(this.#path)) !== 'plain' };
-        this.#batch = new BatchInput(this.#path);
+        this.#scan = newScan((await packagingOf(this.path)) !== 'plain');
         firstChanged = 0;
       }
       this.#scan.stats = this.#scan.ending = undefined;
@@ -104,21 +99,19 @@ export class RecordIndex {
   async #onlyGrew({ size, ino }: Stats): Promise<boolean> {
     const { stats, scanned, lastBytes } = this.#scan;
     if (stats?.ino !== ino || size <= stats.size) return false;
-    return (await readBytes(this.#path, { start: scanned - lastBytes.length, end: scanned })).equals(
-      lastBytes,
-    );
+    const bytes = await readBytes(this.path, { start: scanned - lastBytes.length, end: scanned });
+    return bytes.equals(lastBytes);
   }
 
   async #readOn(report: () => void, signal?: AbortSignal): Promise<void> {
     const scan = this.#scan;
-    const cutter = (scan.cutter ??= new Cutter(this.#path, this.#options));
-    for await (const chunk of fileChunks(this.#path, 'plain', { start: scan.scanned })) {
+    const cutter = (scan.cutter ??= new Cutter(this.path, this.options));
+    for await (const chunk of fileChunks(this.path, 'plain', { start: scan.scanned })) {
       signal?.throwIfAborted();
       addRecords(scan, cutter.push(chunk));
       scan.scanned += chunk.length;
-      scan.lastBytes = Buffer.concat([scan.lastBytes, chunk.subarray(-REMEMBERED_BYTES)]).subarray(
-        -REMEMBERED_BYTES,
-      );
+      const recent = Buffer.concat([scan.lastBytes, chunk.subarray(-REMEMBERED_BYTES)]);
+      scan.lastBytes = recent.subarray(-REMEMBERED_BYTES);
       report();
       if (cutter.givenUp) return;
     }
@@ -130,7 +123,7 @@ export class RecordIndex {
   }
 
   async #countArchive(report: () => void, signal?: AbortSignal): Promise<void> {
-    for await (const { index } of fileRecords(this.#path, this.#options)) {
+    for await (const { index } of fileRecords(this.path, this.options)) {
       signal?.throwIfAborted();
       this.#scan.count = index + 1;
       report();
@@ -141,7 +134,7 @@ export class RecordIndex {
     // Taking the cursor keeps a second fetch from moving it meanwhile.
     const taken = this.#cursor && this.#cursor.next <= index ? this.#cursor : undefined;
     if (taken) this.#cursor = undefined;
-    const cursor = taken ?? { records: fileRecords(this.#path, this.#options), next: 0 };
+    const cursor = taken ?? { records: fileRecords(this.path, this.options), next: 0 };
     let result: IteratorResult<SourceRecord, undefined>;
     do result = (await cursor.records.next()) as IteratorResult<SourceRecord, undefined>;
     while (cursor.next++ < index && !result.done);
@@ -161,10 +154,11 @@ interface Scan {
   /** What all the file's records have in common. */
   sample?: SourceRecord;
   /** A last record that is still being written, or a failure to read on. */
-  ending?: SourceRecord | undefined;
-  cutter?: Cutter | undefined;
+  ending?: SourceRecord;
+  cutter?: Cutter;
+  batch?: BatchInput;
   /** The file as it was when the last scan that finished began. */
-  stats?: Stats | undefined;
+  stats?: Stats;
   scanned: number;
   lastBytes: Buffer;
 }
@@ -172,15 +166,8 @@ interface Scan {
 const PLACE_SIZE = 5;
 const REMEMBERED_BYTES = 4096;
 
-function newScan(): Scan {
-  return {
-    isArchive: false,
-    places: [],
-    unreadable: new Map(),
-    count: 0,
-    scanned: 0,
-    lastBytes: Buffer.alloc(0),
-  };
+function newScan(isArchive = false): Scan {
+  return { isArchive, places: [], unreadable: new Map(), count: 0, scanned: 0, lastBytes: Buffer.alloc(0) };
 }
 
 function addRecords(scan: Scan, cuts: readonly CutRecord[]): void {

@@ -71,23 +71,20 @@ export class Value {
 
   /** An empty value counts as absent. */
   at(...path: readonly (string | number)[]): Value {
-    return path.reduce<Value>((holder, key) => {
-      const found = typeof key === 'number' ? holder.items.at(key) : holder.content.fields?.get(key);
-      return found && found.type !== 'empty' ? found : ABSENT;
-    }, this);
+    return path.reduce<Value>(Value.#child, this);
   }
 
   has(...path: readonly (string | number)[]): boolean {
     return this.at(...path).exists;
   }
 
-  or(other: Value): Value {
+  or(other: Value = ABSENT): Value {
     return this.exists ? this : other;
   }
 
   /** The first of these fields that is present. */
   firstOf(...keys: readonly string[]): Value {
-    return keys.reduce((found, key) => found.or(this.at(key)), ABSENT);
+    return keys.reduce((found, key) => found.or(Value.#child(this, key)), ABSENT);
   }
 
   /** The fields that have one of these plain names and are not empty, in the order of the names. */
@@ -98,6 +95,11 @@ export class Value {
 
   named(names: readonly string[]): Value {
     return this.fieldsNamed(names)[0]?.value ?? ABSENT;
+  }
+
+  static #child(holder: Value, key: string | number): Value {
+    const found = typeof key === 'number' ? holder.content.items?.at(key) : holder.content.fields?.get(key);
+    return found && found.type !== 'empty' ? found : ABSENT;
   }
 }
 
