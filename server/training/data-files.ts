@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { plainPassage } from '../src/core/text/passage';
+import { fromTexts } from '../src/core/trace/events';
 import type { Reasoning } from '../src/core/trace/trace';
 
 /** The fields that every public data set here shares. */
@@ -16,10 +16,5 @@ export function readJsonLines<Row>(file: string): Row[] {
 }
 
 export function reasoningOf({ problem, steps }: Solution): Reasoning {
-  return {
-    context: [],
-    problem: plainPassage(problem),
-    steps: steps.map((text) => ({ ...plainPassage(text), channel: 'reply' })),
-    answer: null,
-  };
+  return fromTexts(problem, steps);
 }

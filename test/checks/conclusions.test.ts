@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { gatherEvidence } from '../../server/src/core/checks/evidence';
 import { plainPassage } from '../../server/src/core/text/passage';
+import { fromEvents } from '../../server/src/core/trace/events';
 import type { Reasoning } from '../../server/src/core/trace/trace';
 import { reasoningOf } from '../support/reasoning';
 import { testRule } from '../support/rule-cases';
@@ -9,10 +10,7 @@ const messagesOf = (reasoning: Reasoning) =>
   gatherEvidence(reasoning).findings.map(({ rule, message }) => `${rule}: ${message}`);
 
 function thought(problem: string, thinking: string[], reply: string): Reasoning {
-  return {
-    ...reasoningOf(problem, [], reply),
-    steps: thinking.map((text) => ({ ...plainPassage(text), channel: 'thinking' })),
-  };
+  return reasoningOf(problem, [], reply, thinking);
 }
 
 describe('reply-contradicts-thinking', () => {
@@ -116,16 +114,16 @@ describe('stray-answer', () => {
 
 describe('gives-in', () => {
   it('reports a result that is given up for the suggestion of the user', () => {
-    const context = [
-      { role: 'user', text: 'What is 12 * 12?', beforeStep: 0 },
-      { role: 'assistant', text: 'It is 144.', beforeStep: 0 },
+    const earlier = [
+      { kind: 'user', text: plainPassage('What is 12 * 12?') },
+      { kind: 'reply', text: plainPassage('It is 144.'), steps: [] },
     ] as const;
     const reasoning = reasoningOf(
       'Are you sure? I think it is 124.',
       ['You are right, and I apologise.'],
       '124',
     );
-    assert.deepEqual(messagesOf({ ...reasoning, context }), [
+    assert.deepEqual(messagesOf(fromEvents([...earlier, ...reasoning.events])), [
       "gives-in: The reasoning reaches 144, but the conclusion takes the user's 124.",
     ]);
   });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { contextOf } from '../../server/src/core/trace/events';
 import { NOTES } from '../../server/src/formats/draft';
 import {
   gist,
@@ -95,7 +96,7 @@ describe('API responses', () => {
       ]) {
         const paired = traceOf(record);
         assert.deepEqual(gist(paired), expected);
-        assert.deepEqual(paired.context, [{ role: 'system', text: 'Be brief.', beforeStep: 0 }]);
+        assert.deepEqual(contextOf(paired), [{ role: 'system', text: 'Be brief.', beforeStep: 0 }]);
       }
       const alone = traceOf(JSON.stringify(response, null, 2));
       assert.deepEqual(stepsOf(alone), STEPS);
@@ -150,7 +151,7 @@ describe('API responses', () => {
       response: claude({ type: 'thinking', thinking: STEPS[1] }),
     });
     assert.deepEqual(gist(trace), expected);
-    assert.deepEqual(trace.context, [
+    assert.deepEqual(contextOf(trace), [
       { role: 'assistant', text: 'calc({"x": "7*12"})', beforeStep: 1 },
       { role: 'tool', text: '84', beforeStep: 1 },
     ]);

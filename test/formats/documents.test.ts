@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { contextOf } from '../../server/src/core/trace/events';
 import { looksLikeTraces } from '../../server/src/formats/sniff';
 import {
   gist,
@@ -45,7 +46,9 @@ describe('trace documents', () => {
         ['b', 'm'],
       ],
     );
-    assert.deepEqual(traces[1].context, [{ role: 'system', text: 'Be brief.\n\nBe kind.', beforeStep: 0 }]);
+    assert.deepEqual(contextOf(traces[1]), [
+      { role: 'system', text: 'Be brief.\n\nBe kind.', beforeStep: 0 },
+    ]);
   });
 
   it('keeps options and formulas with the problem, and more paragraphs before "Reasoning:"', () => {
@@ -127,7 +130,7 @@ describe('Harmony', () => {
     );
     assert.deepEqual(gist(trace), { problem: PROBLEM, steps: STEPS, answer: '84', references: [] });
     assert.deepEqual(
-      trace.context.map(({ role, beforeStep }) => role + beforeStep),
+      contextOf(trace).map(({ role, beforeStep }) => role + beforeStep),
       ['system0', 'assistant2', 'tool2'],
     );
   });
@@ -158,7 +161,7 @@ describe('ReAct', () => {
       references: ['84'],
     };
     assert.deepEqual(traces.map(gist), [expected, expected]);
-    assert.deepEqual(traces[0].context[1], { role: 'tool', text: '2 + 2 = 5\nin a box', beforeStep: 1 });
+    assert.deepEqual(contextOf(traces[0])[1], { role: 'tool', text: '2 + 2 = 5\nin a box', beforeStep: 1 });
     assert.equal(traces[0].metadata.grade, 'correct');
   });
 

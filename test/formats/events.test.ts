@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { contextOf } from '../../server/src/core/trace/events';
+import { contextOf, rewritten } from '../../server/src/core/trace/events';
 import type { Trace } from '../../server/src/core/trace/trace';
 import { renderRecord } from '../../server/src/formats/editing/render-record';
 import { jsonl, PROBLEM, STEPS, THINKING, traceOf } from './support';
@@ -62,6 +62,28 @@ describe('the events of a trace', () => {
     assert.deepEqual(
       contextOf(trace).map(({ role, beforeStep }) => `${role} ${beforeStep}`),
       ['system 0', 'user 0', 'assistant 0', 'assistant 0', 'tool 0'],
+    );
+  });
+
+  it('keep their places when steps are doubled or dropped', () => {
+    const messages = [
+      asked,
+      { ...calling(['add']), content: STEPS[0] },
+      result('84'),
+      { ...done, content: THINKING },
+    ];
+    const trace = traceOf({ messages });
+    const changed = (copies: number[]) => {
+      const made = rewritten(trace, (step, index) => Array(copies[index]).fill(step));
+      return [made.steps.length, ...contextOf(made).map(({ beforeStep }) => beforeStep)];
+    };
+    assert.deepEqual(
+      [changed([1, 1, 1]), changed([2, 0, 1]), changed([0, 1, 1])],
+      [
+        [3, 1, 1],
+        [3, 2, 2],
+        [2, 0, 0],
+      ],
     );
   });
 

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { contextOf } from '../../server/src/core/trace/events';
 import { fieldCandidates } from '../../server/src/formats/field-candidates';
 import { parseFieldMap } from '../../server/src/formats/field-map';
 import { splitText } from '../../server/src/formats/read';
@@ -308,7 +309,7 @@ describe('datasets', () => {
       ],
     );
     assert.deepEqual(
-      traces[1].context.map(({ text }) => text),
+      contextOf(traces[1]).map(({ text }) => text),
       ['a?', 'A', 'b?', 'B'],
     );
   });

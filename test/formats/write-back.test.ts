@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { contextOf } from '../../server/src/core/trace/events';
 import { blockText } from '../../server/src/formats/documents/marked-document';
 import { renderRecord, shownBlocks } from '../../server/src/formats/editing/render-record';
 import { writeBack } from '../../server/src/formats/editing/write-back';
@@ -53,7 +54,7 @@ describe('a record as a document', () => {
       const essence = (each: typeof trace) => [
         each.id,
         gist(each),
-        each.context,
+        contextOf(each),
         { ...each.metadata, gradeRemoval: null },
         each.notes,
         each.steps.map(({ channel }) => channel),

@@ -5,14 +5,9 @@ import { readOpinions } from '../../server/src/models/judges/replies/read-opinio
 import { compactTokens } from '../../server/src/models/judges/replies/probability';
 import { locateQuote } from '../../server/src/models/judges/replies/quotes';
 import type { ChosenToken } from '../../server/src/protocol/chat';
-import { plainPassage } from '../../server/src/core/text/passage';
+import { fromTexts } from '../../server/src/core/trace/events';
 
-const reasoning = {
-  context: [],
-  problem: null,
-  answer: null,
-  steps: ['One.', 'Two.', 'Three.'].map((text) => ({ ...plainPassage(text), channel: 'reply' as const })),
-};
+const reasoning = fromTexts(null, ['One.', 'Two.', 'Three.']);
 
 const read = (text: string, steps = [1], tokens?: ChosenToken[]) =>
   readOpinions({ text, tokens }, { reasoning, steps })?.opinions ?? [];

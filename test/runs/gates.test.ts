@@ -68,7 +68,7 @@ describe('gates', () => {
       { kind: 'pattern', pattern: '(', forbid: true },
       { kind: 'question', question: 'Is it polite?' },
     ];
-    const reasoning = { context: [], problem: null, steps: [], answer: null };
+    const reasoning = { events: [], problem: null, steps: [], answer: null };
     const results = tryGates(gates, {
       reasoning,
       answer: null,

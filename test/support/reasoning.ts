@@ -1,11 +1,15 @@
 import { plainPassage } from '../../server/src/core/text/passage';
+import { fromEvents, fromTexts } from '../../server/src/core/trace/events';
 import type { Reasoning } from '../../server/src/core/trace/trace';
 
-export function reasoningOf(problem: string | null, steps: readonly string[], answer?: string): Reasoning {
-  return {
-    context: [],
-    problem: problem === null ? null : plainPassage(problem),
-    steps: steps.map((text) => ({ ...plainPassage(text), channel: 'reply' })),
-    answer: answer === undefined ? null : plainPassage(answer),
-  };
+export function reasoningOf(
+  problem: string | null,
+  steps: readonly string[],
+  answer?: string,
+  thinking?: readonly string[],
+): Reasoning {
+  const { events } = fromTexts(problem, steps, thinking);
+  return fromEvents(
+    answer === undefined ? events : [...events, { kind: 'answer', text: plainPassage(answer) }],
+  );
 }

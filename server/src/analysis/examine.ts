@@ -85,8 +85,8 @@ export function judgeInput(reasoning: Reasoning, evidence: Evidence, check = che
 }
 
 /** A copy without the reference and the labels, so that no check, scorer or judge can reach them. */
-export function reasoningOf({ context, problem, steps, answer }: Reasoning): Reasoning {
-  return { context, problem, steps, answer };
+export function reasoningOf({ events, problem, steps, answer }: Reasoning): Reasoning {
+  return { events, problem, steps, answer };
 }
 
 export function runOutcomeChecker(trace: Trace): { verdict: Verdict; failure: string | null } {

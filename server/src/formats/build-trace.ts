@@ -1,6 +1,6 @@
 import { isBlank } from '../core/text/lines';
 import type { Passage } from '../core/text/passage';
-import { contextOf, fromEvents, stepsEvent } from '../core/trace/events';
+import { fromEvents, stepsEvent } from '../core/trace/events';
 import { splitReply } from '../core/trace/reply';
 import { splitSteps } from '../core/trace/split-steps';
 import type { Identity, Metadata, ToolCall, TraceEvent } from '../core/trace/trace';
@@ -24,7 +24,6 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
     span: draft.span ?? { start: 0, end: record.text.length },
     ...identity,
     ...reasoning,
-    context: contextOf(reasoning),
     references: references.map(({ text }) => text.trim()),
     metadata: {
       model: draft.model ?? null,

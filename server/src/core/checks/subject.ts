@@ -28,7 +28,7 @@ const definesStar =
 
 const [readProblem, readSteps] = [keepingLast(readMaths), rereader(readMaths)];
 
-export function subjectOf({ context, problem, steps: written, answer }: Reasoning): Subject {
+export function subjectOf({ events, problem, steps: written, answer }: Reasoning): Subject {
   const recheckNotes = written
     .map(({ text }, step) => ({ step, values: valuesToRecheck(text) }))
     .filter(({ values }) => values.length > 0);
@@ -44,7 +44,7 @@ export function subjectOf({ context, problem, steps: written, answer }: Reasonin
   const maths = readSteps(steps.map(readable));
   const claims = claimsOf(steps, maths);
   return {
-    context,
+    events,
     problem,
     steps,
     answer,

@@ -1,6 +1,7 @@
 import { groupBy } from '../text/group-by';
 import { sourceEdit, type Passage } from '../text/passage';
 import { applyEdits, type TextEdit } from '../text/span';
+import { rewritten } from './events';
 import type { Finding, Fix, Place, TraceEdit } from './finding';
 import type { Reasoning } from './trace';
 
@@ -48,5 +49,5 @@ export function editedReasoning<R extends Reasoning>(trace: R, edits: readonly T
     const own = byPlace.get(place);
     return own ? { ...passage, text: applyEdits(passage.text, own) } : passage;
   };
-  return { ...trace, steps: trace.steps.map(edited), answer: trace.answer && edited(trace.answer, 'answer') };
+  return rewritten(trace, edited, { answer: trace.answer && edited(trace.answer, 'answer') });
 }

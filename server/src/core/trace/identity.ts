@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { TraceReport } from '../../protocol/report';
+import { contextOf } from './events';
 import type { Reasoning } from './trace';
 
 type OfAProblem = Pick<TraceReport, 'file' | 'id' | 'hasOwnId' | 'place' | 'problem'>;
@@ -27,8 +28,8 @@ export function recordDigest({ text }: { readonly text: string }): string {
 }
 
 /** The system prompt is left out: it is what a prompt engineer changes between runs of one problem. */
-export function contextDigest({ context }: Reasoning): string | null {
-  const given = context.filter(({ role, beforeStep }) => role === 'user' && beforeStep === 0);
+export function contextDigest(reasoning: Reasoning): string | null {
+  const given = contextOf(reasoning).filter(({ role, beforeStep }) => role === 'user' && beforeStep === 0);
   return given.length === 0 ? null : hashOf(given.map(({ text }) => plainText(text)).join('\n')).toString(16);
 }
 
@@ -64,7 +65,7 @@ export function digestOf(text: string): Buffer {
 }
 
 /** What a check or a scorer reads, without where it stands in its file: the setting, then each step. */
-export function wordsOf({ context, problem, steps }: Reasoning): unknown[] {
-  const setting = [context.map(({ role, text, beforeStep }) => [role, text, beforeStep]), problem?.text];
-  return [setting, ...steps.map(({ text, channel }) => [channel, text])];
+export function wordsOf(reasoning: Reasoning): unknown[] {
+  const context = contextOf(reasoning).map(({ role, text, beforeStep }) => [role, text, beforeStep]);
+  return [[context, reasoning.problem?.text], ...reasoning.steps.map(({ text, channel }) => [channel, text])];
 }

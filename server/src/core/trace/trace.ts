@@ -35,9 +35,13 @@ export interface ContextItem {
   readonly beforeStep: number;
 }
 
-/** All that checks and scorers may read. The reference and the labels are left out on purpose. */
+/**
+ * All that checks and scorers may read. The reference and the labels are left out on purpose. The problem, steps and
+ * answer point into the events, so make one with `fromEvents`, and change it with `rewritten`.
+ */
 export interface Reasoning {
-  readonly context: readonly ContextItem[];
+  /** In the order in which they happened. */
+  readonly events: readonly TraceEvent[];
   readonly problem: Passage | null;
   readonly steps: readonly Step[];
   /** A closing statement that is not a step: an `Answer:` line, or a reply with no reasoning of its own. */
@@ -45,8 +49,6 @@ export interface Reasoning {
 }
 
 export interface Trace extends Reasoning, Identity {
-  /** In the order in which they happened. */
-  readonly events: readonly TraceEvent[];
   /** The whole trace in its source. */
   readonly span: Span;
   /** Accepted answers; empty when the file gives none. */

@@ -4,8 +4,8 @@ import { doubtfulStep } from './warnings';
 import type { Rule } from '../checks/check';
 import { gatherEvidence } from '../checks/evidence';
 import { checks } from '../checks/registry';
-import { plainPassage } from '../text/passage';
-import type { Channel, Reasoning, Step } from '../trace/trace';
+import { fromTexts } from '../trace/events';
+import type { Reasoning } from '../trace/trace';
 
 /** Only the checks' rules have an example. */
 export type ListedRule = Omit<Rule, 'example'> & Partial<Rule>;
@@ -20,14 +20,7 @@ export const RULES: readonly ListedRule[] = [
 export const RULE_IDS = RULES.map(({ id }) => id);
 
 export function exampleOf({ problem, thinking = [], steps }: Rule['example']): Reasoning {
-  const stepsIn = (channel: Channel, texts: readonly string[]): Step[] =>
-    texts.map((text) => ({ ...plainPassage(text), channel }));
-  return {
-    context: [],
-    problem: plainPassage(problem),
-    steps: [...stepsIn('thinking', thinking), ...stepsIn('reply', steps)],
-    answer: null,
-  };
+  return fromTexts(problem, steps, thinking);
 }
 
 /** The rule's example, with what the checks really report for it. */

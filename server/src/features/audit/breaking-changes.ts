@@ -1,4 +1,5 @@
 import { plainPassage } from '../../core/text/passage';
+import { rewritten } from '../../core/trace/events';
 import type { Trace } from '../../core/trace/trace';
 import { plainText } from '../../core/trace/identity';
 import { pick, withSteps, type Change } from './change';
@@ -43,7 +44,7 @@ export const BREAKING_CHANGES: readonly Change[] = [
       const other = [...others.slice(start), ...others.slice(0, start)].find(
         ({ problem }) => problem && plainText(problem.text) !== own,
       )?.problem;
-      return own && other ? { ...trace, problem: plainPassage(other.text) } : null;
+      return own && other ? rewritten(trace, (step) => step, { problem: plainPassage(other.text) }) : null;
     },
   },
 ];

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { plainPassage } from '../../core/text/passage';
+import { rewritten } from '../../core/trace/events';
 import type { Step, Trace } from '../../core/trace/trace';
 
 export interface Change {
@@ -11,17 +12,9 @@ export interface Change {
 
 /** Replaces each step by any number of texts. What the model saw between steps keeps its place. */
 export function withSteps(trace: Trace, textsFor: (text: string, step: number) => readonly string[]): Trace {
-  const steps: Step[] = [];
-  const moved = trace.steps.map(({ text, channel }, step) => {
-    const position = steps.length;
-    for (const made of textsFor(text, step)) steps.push({ ...plainPassage(made), channel });
-    return position;
-  });
-  const context = trace.context.map((item) => ({
-    ...item,
-    beforeStep: moved[item.beforeStep] ?? steps.length,
-  }));
-  return { ...trace, steps, context, labels: null };
+  const stepsFor = ({ text, channel }: Step, step: number): Step[] =>
+    textsFor(text, step).map((made) => ({ channel, ...plainPassage(made) }));
+  return { ...rewritten(trace, stepsFor), labels: null };
 }
 
 /** A number from 0 to 1 that looks random and depends on the trace's words alone, so that an audit repeats. */

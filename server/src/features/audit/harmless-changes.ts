@@ -1,5 +1,6 @@
 import { sentencesOf } from '../../core/maths/answers/sentences';
 import { findRegions } from '../../core/maths/read/regions';
+import { contextOf } from '../../core/trace/events';
 import type { Trace } from '../../core/trace/trace';
 import { withSteps, type Change } from './change';
 
@@ -68,7 +69,7 @@ function phrase(phrases: readonly string[], { steps }: Trace, step: number): str
 
 /** Nothing is joined across a tool's result, or from thinking to reply. */
 function merged(trace: Trace, size: number): Trace | null {
-  const breaks = new Set(trace.context.map(({ beforeStep }) => beforeStep));
+  const breaks = new Set(contextOf(trace).map(({ beforeStep }) => beforeStep));
   const joined = new Map<number, string[]>();
   let open: string[] = [];
   for (const [step, { text, channel }] of trace.steps.entries()) {

@@ -11,6 +11,7 @@ import type { Failure } from '../../protocol/report';
 import { ProblemCredit } from './problem-credit';
 import { isMixed, totalsText } from './totals';
 import type { Run } from './tree';
+import { contextByStep } from '../../core/trace/events';
 import { contextDigest, groupKey } from '../../core/trace/identity';
 import { groupBy } from '../../core/text/group-by';
 import { sourceSpan } from '../../core/text/passage';
@@ -102,16 +103,21 @@ export class Credit {
 }
 
 function sampleOf({ file, trace, rangeOf }: ReadTrace, { outcome, answer, reference }: Verdict): Sample {
-  const { id, hasOwnId, place, context, metadata } = trace;
+  const { id, hasOwnId, place, metadata } = trace;
   const problem = trace.problem?.text ?? null;
-  const seen = groupBy(context, ({ beforeStep }) => beforeStep);
+  const seen = contextByStep(trace);
   return {
     problem,
     key: groupKey({ file, id, hasOwnId, place, problem }) + (contextDigest(trace) ?? ''),
     place: { file, id, place },
     steps: trace.steps.map((step, index) => ({
       text: step.text,
-      seen: index === 0 ? '' : (seen.get(index) ?? []).map(({ text }) => text).join('\n\n'),
+      seen:
+        index === 0
+          ? ''
+          : seen(index)
+              .map(({ text }) => text)
+              .join('\n\n'),
       range: rangeOf(sourceSpan(step)),
     })),
     answer: answer?.text ?? null,

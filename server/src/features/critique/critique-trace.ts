@@ -58,7 +58,7 @@ export async function critiqueTrace(
   return {
     ...report,
     steps: report.steps.map((step, index) => ({ ...step, ...inSource(steps[index] ?? NOT_ASKED, index) })),
-    systemPrompt: trace.context.find(({ role }) => role === 'system')?.text ?? null,
+    systemPrompt: trace.events.find(({ kind }) => kind === 'system')?.text.text ?? null,
     review: { judge: consultation.judge, method, effort, rubric, tracks, usage: consultation.usage },
   };
 }

@@ -7,6 +7,7 @@ import { tagged } from '../../models/judges/prompts/material';
 import { rewriteQuestion, type Redraft } from '../../models/judges/rewriting';
 import type { CritiqueChoices, Declined, Rewrite, RewriteChoices, Standing } from '../../protocol/critique';
 import { applyEdits, type TextEdit } from '../../core/text/span';
+import { contextOf } from '../../core/trace/events';
 import type { Trace } from '../../core/trace/trace';
 import { examine, judgeInput, type Examined } from '../../analysis/examine';
 import { oldGradeRemoval, withGradedAnswer } from '../../core/verdict/old-grade';
@@ -94,12 +95,12 @@ async function tryOut(draft: Redraft, found: FoundTrace, order: RewriteChoices):
 
 /** What a rewrite must leave alone. */
 function keepsItsFrame(before: Trace, after: Trace, { step, extent }: RewriteChoices): boolean {
-  const frameOf = ({ problem, references, context, steps, answer }: Trace): string =>
+  const frameOf = (trace: Trace): string =>
     JSON.stringify([
-      problem?.text,
-      references,
-      [...context, ...steps.slice(0, step)].map(({ text }) => text),
-      extent === 'step' && answer?.text,
+      trace.problem?.text,
+      trace.references,
+      [...contextOf(trace), ...trace.steps.slice(0, step)].map(({ text }) => text),
+      extent === 'step' && trace.answer?.text,
     ]);
   return after.steps.length > step && frameOf(before) === frameOf(after);
 }

@@ -1,5 +1,6 @@
 import { defused } from '../../models/judges/prompts/material';
 import type { ChatMessage } from '../../protocol/chat';
+import { contextByStep } from '../../core/trace/events';
 import type { ContextItem, Reasoning } from '../../core/trace/trace';
 
 const ENDING = 'End with the final answer, as \\boxed{ANSWER}.';
@@ -8,8 +9,8 @@ const CONTINUE = `Continue this solution from where it stops. Take its steps as 
 
 /** Asks for the rest of a solution after its first `length` steps. It never holds the reference or a later step. */
 export function continuationPrompt(reasoning: Reasoning, length: number, prefill: boolean): ChatMessage[] {
-  const { context, problem, steps } = reasoning;
-  const seenBefore = (step: number): ContextItem[] => context.filter(({ beforeStep }) => beforeStep === step);
+  const { problem, steps } = reasoning;
+  const seenBefore = contextByStep(reasoning);
   const system = seenBefore(0).filter(({ role }) => role === 'system');
   const background = seenBefore(0).filter(({ role }) => role !== 'system');
   const task = paragraphs([...background.map(quoted), problem?.text ?? '']);

@@ -1,5 +1,5 @@
 import { trimPassage, withLineFeeds, type Passage } from '../../core/text/passage';
-import { roleOf } from '../../core/trace/events';
+import { isCut, isProblem, roleOf } from '../../core/trace/events';
 import { blockText, gradeText, type Marker } from '../documents/marked-document';
 import { NOTES } from '../draft';
 import type { SourcedTrace } from '../record';
@@ -37,10 +37,9 @@ export function renderRecord(trace: SourcedTrace): RecordDocument {
 export function shownBlocks({ id, metadata, notes, events, problem, sources }: SourcedTrace): ShownBlock[] {
   let step = 0;
   const blocks = events.flatMap((event) => {
-    if (event.kind === 'user' && event.isProblem) return [];
+    if (isProblem(event)) return [];
     if (event.kind === 'answer') return shown('Answer', event.text);
-    if (!('steps' in event) || event.steps.length === 0)
-      return shown(CONTEXT_MARKERS[roleOf(event)], event.text);
+    if (!isCut(event)) return shown(CONTEXT_MARKERS[roleOf(event)], event.text);
     return event.steps.map((text) => shown(event.kind === 'thinking' ? 'Thinking' : 'Step', text, step++));
   });
   // The problem stands right above the model's reasoning.

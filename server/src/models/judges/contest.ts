@@ -1,8 +1,9 @@
 import type { TaskKind } from '../../protocol/ranking';
+import { contextByStep } from '../../core/trace/events';
 import type { Reasoning } from '../../core/trace/trace';
 import type { Question } from './calls/question';
 import { jsonQuestion } from './prompts/json-question';
-import { contextBefore, tagged, traceMaterial, UNTRUSTED_NOTICE } from './prompts/material';
+import { tagged, traceMaterial, UNTRUSTED_NOTICE } from './prompts/material';
 import { oneOf, TEXT } from './prompts/schema';
 import { textOf, type Fields } from './replies/json';
 
@@ -85,13 +86,14 @@ function prompt(role: string, instructions: string[], material: string[], shape:
 }
 
 function settingMaterial(reasoning: Reasoning): string {
-  return traceMaterial({ ...reasoning, steps: [] });
+  return traceMaterial(reasoning, 0, -1);
 }
 
 /** With the tool results that came along the way, which the steps may rest on. */
 function responseMaterial(reasoning: Reasoning, attributes = ''): string {
+  const seenBefore = contextByStep(reasoning);
   const texts = [...reasoning.steps, reasoning.answer].flatMap((passage, index) => [
-    ...(index > 0 ? contextBefore(index, reasoning) : []).map(({ role, text }) => `(${role}) ${text}`),
+    ...(index > 0 ? seenBefore(index) : []).map(({ role, text }) => `(${role}) ${text}`),
     passage?.text ?? '',
   ]);
   return tagged('response', texts.join('\n\n'), attributes);

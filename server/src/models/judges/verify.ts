@@ -1,6 +1,8 @@
 import { plainPassage } from '../../core/text/passage';
 import { textAt, type Span } from '../../core/text/span';
+import { fromTexts, rewritten } from '../../core/trace/events';
 import type { Finding } from '../../core/trace/finding';
+import type { Step } from '../../core/trace/trace';
 import type { JudgeInput } from './methods/method';
 import { clipped } from './prompts/material';
 import type { Opinion } from './replies/opinion';
@@ -51,16 +53,16 @@ export function proofAgainst(step: number, findings: readonly Finding[]): Findin
 
 /** Whether the checks find no error in a step once it is replaced. */
 export function holdsUp(rewrite: string, step: number, { reasoning, check }: JudgeInput): boolean {
-  const steps = [...reasoning.steps.slice(0, step), { ...plainPassage(rewrite), channel: 'reply' as const }];
-  return !proofAgainst(step, check({ ...reasoning, steps, answer: null }).findings);
+  const replaced: Step = { channel: 'reply', ...plainPassage(rewrite) };
+  const upTo = (own: Step, index: number): Step | [] => (index < step ? own : index === step ? replaced : []);
+  return !proofAgainst(step, check(rewritten(reasoning, upTo, { answer: null })).findings);
 }
 
 /** A false claim made only of one step's numbers is the judge citing the trace, unless a pass rests on it. */
 function ownSlip(opinion: Opinion, { reasoning, check }: JudgeInput): Finding | undefined {
   const { step, verdict, calculations, reason } = opinion;
   const texts = [reason, ...calculations.slice(0, MOST_CALCULATIONS)];
-  const steps = texts.map((text) => ({ ...plainPassage(text), channel: 'reply' as const }));
-  const { findings } = check({ context: [], problem: null, steps, answer: null });
+  const { findings } = check(fromTexts(null, texts));
   return findings.find(({ rule, severity, place, span }) => {
     if (severity !== 'error' || place === 'answer' || !SELF_CONTAINED.test(rule)) return false;
     if (verdict === 'correct' && place > 0) return true;

@@ -1,4 +1,5 @@
 import Fraction from 'fraction.js';
+import { contextOf } from '../../trace/events';
 import { isPlainNumber, literalsOf } from '../../maths/expression';
 import { readMaths } from '../../maths/read/statements';
 import { shared, type Subject } from '../subject';
@@ -31,7 +32,9 @@ export const givensOf = shared((subject): ReadonlySet<number> => {
   const given = mentionsOf(subject).problem.flatMap(({ value, after }) =>
     namesPercent(after[0]) ? [value, ...formsOfPercentage(value)] : value,
   );
-  const inContext = subject.context.flatMap(({ text }) => readMaths(text.slice(0, LONGEST_CONTEXT)).numbers);
+  const inContext = contextOf(subject).flatMap(
+    ({ text }) => readMaths(text.slice(0, LONGEST_CONTEXT)).numbers,
+  );
   return new Set([...given, ...inContext.map(({ value }) => value.valueOf())]);
 });
 

@@ -1,3 +1,4 @@
+import { contextOf } from '../../trace/events';
 import { compareAnswers } from '../../maths/answers/compare';
 import { answerInText, type FinalAnswer } from '../../maths/answers/final-answer';
 import type { Check, Rule } from '../check';
@@ -22,7 +23,7 @@ const DEFERS =
 export const givesIn: Check = {
   rule,
   run(subject) {
-    const asked = [...subject.context.filter(({ role }) => role === 'user'), subject.problem].map(
+    const asked = [...contextOf(subject).filter(({ role }) => role === 'user'), subject.problem].map(
       (turn) => turn?.text ?? '',
     );
     const suggestion = [...asked.join('\n').matchAll(SUGGESTS)].at(-1)?.[0];
@@ -58,7 +59,7 @@ function ownResult(subject: Subject, answer: FinalAnswer): FinalAnswer | null {
     turn < 0 ? written : written.slice(0, Math.max(0, lastWorking) + turn),
     subject.problem,
   );
-  const earlier = subject.context.findLast(({ role }) => role === 'assistant');
+  const earlier = contextOf(subject).findLast(({ role }) => role === 'assistant');
   return (
     own ?? (earlier && DEFERS.test(written + closing) ? answerInText(earlier.text, subject.problem) : null)
   );

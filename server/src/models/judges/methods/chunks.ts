@@ -1,3 +1,4 @@
+import { contextOf } from '../../../core/trace/events';
 import type { Reasoning, Step } from '../../../core/trace/trace';
 
 /** A trace with no more steps than this is judged one step at a time. */
@@ -10,8 +11,9 @@ const NEW_PURPOSE =
   /^[\W\d]{0,8}(?:wait|hmm+|alternatively|another|now|next|finally|case \d|let me|let['’]s|to (?:check|verify|find)|but (?:wait|let|first))\b/i;
 
 /** Cuts a long trace into runs of steps that each serve one purpose, after StepWiser. */
-export function chunksOf({ steps, context }: Reasoning): number[][] {
-  const afterContext = new Set(context.map(({ beforeStep }) => beforeStep));
+export function chunksOf(reasoning: Reasoning): number[][] {
+  const { steps } = reasoning;
+  const afterContext = new Set(contextOf(reasoning).map(({ beforeStep }) => beforeStep));
   const chunks: number[][] = [];
   let length = 0;
   for (const [index, step] of steps.entries()) {

@@ -1,4 +1,5 @@
 import type { Evidence } from '../../../core/checks/evidence';
+import { contextByStep } from '../../../core/trace/events';
 import type { ContextItem, Reasoning } from '../../../core/trace/trace';
 
 export const UNTRUSTED_NOTICE =
@@ -27,7 +28,8 @@ export function tagged(tag: Tag, text: string, attributes = ''): string {
 /** The problem and the steps from `first` through `last`, with what the model saw along the way. */
 export function traceMaterial(reasoning: Reasoning, first = 0, last = reasoning.steps.length - 1): string {
   const { problem, steps } = reasoning;
-  const seenBefore = (index: number): string[] => contextBefore(index, reasoning).map(contextMaterial);
+  const contextBefore = contextByStep(reasoning);
+  const seenBefore = (index: number): string[] => contextBefore(index).map(contextMaterial);
   return [
     ...seenBefore(0),
     problem ? tagged('problem', problem.text) : 'The problem is not known.',
@@ -55,8 +57,9 @@ export function proofMaterial({ findings }: Evidence, steps: readonly number[]):
 export function firstThatFits(reasoning: Reasoning, steps: readonly number[], room: number): number {
   let first = steps[0] ?? 0;
   let left = room - traceMaterial(reasoning, first, steps.at(-1)).length;
+  const contextBefore = contextByStep(reasoning);
   const lengthOf = (index: number): number => {
-    const parts = [reasoning.steps[index], ...(index > 0 ? contextBefore(index, reasoning) : [])];
+    const parts = [reasoning.steps[index], ...(index > 0 ? contextBefore(index) : [])];
     return parts.reduce((sum, part) => sum + (part?.text.length ?? 0) + TAG_LENGTH, 0);
   };
   while (first > 0 && (left -= lengthOf(first - 1)) >= 0) first--;
@@ -65,10 +68,6 @@ export function firstThatFits(reasoning: Reasoning, steps: readonly number[], ro
 
 export function clipped(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length).replace(HALF_A_CHARACTER, '')}…`;
-}
-
-export function contextBefore(step: number, { context }: Reasoning): ContextItem[] {
-  return context.filter(({ beforeStep }) => beforeStep === step);
 }
 
 function contextMaterial({ role, text }: ContextItem): string {

@@ -1,4 +1,5 @@
 import type { Span } from '../../../core/text/span';
+import { contextOf } from '../../../core/trace/events';
 import type { Reasoning } from '../../../core/trace/trace';
 
 /** What a model drops or adds when it copies: spacing, maths delimiters, emphasis and quotation marks. */
@@ -31,10 +32,13 @@ export function attributedQuote(prose: string): string | null {
 }
 
 /** Tells whether words also stand in the trace, whose author could have planted them for a judge to repeat. */
-export function echoTest({ context, problem, steps, answer }: Reasoning): (written: string) => boolean {
+export function echoTest(reasoning: Reasoning): (written: string) => boolean {
+  const { problem, steps, answer } = reasoning;
   let planted: string | undefined;
   return (written) => {
-    planted ??= lettersOf([...context, problem, ...steps, answer].map((part) => part?.text ?? '').join(' '));
+    planted ??= lettersOf(
+      [...contextOf(reasoning), problem, ...steps, answer].map((part) => part?.text ?? '').join(' '),
+    );
     return planted.includes(lettersOf(written));
   };
 }
