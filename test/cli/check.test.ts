@@ -12,7 +12,7 @@ import {
   SOUND_STEPS,
 } from '../support/plums';
 import { useScratch } from '../support/scratch';
-import { checkAsJson, CLI, runCli } from './run-cli';
+import { checkAsJson, CLI, runCli, longEnoughForThreads } from './run-cli';
 
 const ESCAPE = '\u001b';
 
@@ -114,7 +114,7 @@ describe('steplint check', () => {
 
   it('gives a large file, which threads share, the results of a small one in the same order', () => {
     const lines = Array.from({ length: 900 }, (_, index) => recordOf(String(index), SLIPPED_STEPS));
-    const { traces } = checkAsJson(['-'], { input: lines.join('\n') });
+    const { traces } = checkAsJson(['-'], { input: longEnoughForThreads(lines) });
     const scoresOf = ({ steps }: (typeof traces)[number]) => steps.map(({ score }) => score);
     assert.deepEqual(
       traces.map((trace) => [trace.id, trace.findings[0].range.start.line, scoresOf(trace)]),

@@ -9,7 +9,7 @@ import { recordsWithKnownChances } from '../labels/support';
 import { PROBLEM, recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';
 import { faulting, SCRIPTED_MODEL, startScriptedJudge } from '../support/scripted-judge';
-import { checkAsJson, runCli, startCli } from './run-cli';
+import { checkAsJson, runCli, startCli, longEnoughForThreads } from './run-cli';
 
 const [GOOD, BAD, NEUTRAL] = ['correct', 'incorrect', 'neutral'] as const;
 const HALF_DONE = ['Count the rows.', 'Then the plums.', 'Then subtract.'];
@@ -211,8 +211,7 @@ describe("the user's labels on the command line", () => {
     const [raw = NaN] = scoresOf('-', '--raw-scores');
     const [calibrated = NaN] = scoresOf('-');
     assert.equal((calibrated / (1 - calibrated)).toFixed(6), ((raw / (1 - raw)) * Math.exp(-2)).toFixed(6));
-    // Enough batches for threads to start.
-    const large = scratch.write('large.jsonl', Array(600).fill(input).join('\n'));
+    const large = scratch.write('large.jsonl', longEnoughForThreads(Array(600).fill(input)));
     assert.deepEqual(scoresOf(large), Array(600).fill(calibrated));
     assert.match(runCli(['calibrate', '--remove'], options).stderr, /Removed the calibration of builtin-1/);
     assert.deepEqual(scoresOf('-'), [raw]);

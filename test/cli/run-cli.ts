@@ -32,3 +32,8 @@ export function checkAsJson(args: readonly string[], options?: SpawnSyncOptions)
   const { status, stdout, stderr } = runCli(['check', ...args, '--format', 'json'], options);
   return { status, stderr, ...(JSON.parse(stdout) as Report) };
 }
+
+/** JSON lines with white space that makes the file long, and costs nothing to check. */
+export function longEnoughForThreads(lines: readonly string[]): string {
+  return lines.map((line) => line.trimEnd().padEnd(6_500_000 / lines.length)).join('\n');
+}

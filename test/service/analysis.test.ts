@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { Session } from 'node:inspector/promises';
+import { availableParallelism } from 'node:os';
 import { dismiss, Engine } from '../../server/src/adapters/library/index';
 import { Exploration } from '../../server/src/features/explore/exploration';
 import { saveCalibration } from '../../server/src/workspace/calibration';
+import { longEnoughForThreads } from '../cli/run-cli';
 import { useJudge } from '../judges/support';
 import { EVERY_FLAW, stockRecord, stockRun } from '../support/made-up-runs';
 import { recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS } from '../support/plums';
@@ -74,6 +76,18 @@ describe('the one analysis', () => {
     const ranking = await engine.runs.rank(run);
     assert.equal(model.seen.length, 4);
     assert.deepEqual(ranking, await new Engine({ model }).runs.rank(run));
+  });
+
+  it('leaves a long source to threads, and a short one not', async function () {
+    if (availableParallelism() === 1) this.skip();
+    const engine = new Engine();
+    const lines = [1, 2, 3].map((number) => stockRecord(number, 'slip'));
+    const reports: unknown[] = [];
+    const runsHere = (text: string) =>
+      runsOfTheChecks(async () => reports.push((await engine.checkText(text, { name: 'a.jsonl' })).traces));
+    assert.deepEqual([await runsHere(lines.join('')), await runsHere(longEnoughForThreads(lines))], [3, 0]);
+    engine.dispose();
+    assert.deepEqual(reports[1], reports[0]);
   });
 
   it('keeps no result past a change of the config', async () => {

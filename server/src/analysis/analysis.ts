@@ -1,5 +1,5 @@
 import type { Scorer } from '../core/verdict/scorer';
-import { rangeFinder, type SourceRecord } from '../formats/record';
+import { rangeFinder } from '../formats/record';
 import { builtinModelFolder } from '../models/onnx/installation';
 import { ModelClient } from '../models/onnx/model-client';
 import { builtinScorer } from '../models/scorers/builtin';
@@ -8,9 +8,9 @@ import type { Folders } from '../workspace/locate';
 import { Workspace } from '../workspace/workspace';
 import { inBatches } from './batches';
 import { Cache } from './cache';
-import { inputsOf, type Files, type Input } from './input';
+import { inputsOf, lengthOf, type Files, type Input } from './input';
 import { failureItems, wholeSource, type Item } from './items';
-import type { CheckOptions, Job } from './job';
+import type { CheckOptions, Job, Source } from './job';
 import { readSafely, recordsOf, type ReadTrace } from './read';
 import type { Summary } from './runs/summary';
 import { Scheduler } from './scheduler';
@@ -23,15 +23,6 @@ export interface AnalysisOptions {
   readonly folders?: Folders;
   /** Is told, once each, of stored settings that have no effect. The default prints them on stderr. */
   readonly onNotice?: (message: string) => void;
-}
-
-/** A file or a text with its workspace resolved. */
-export interface Source {
-  readonly job: Job;
-  /** Of the workspace's files. */
-  readonly failures: readonly Failure[];
-  /** Reads them anew at each call. */
-  readonly records: () => AsyncGenerator<SourceRecord>;
 }
 
 /** What every feature asks, so that no two views can disagree. */
@@ -59,9 +50,9 @@ export class Analysis {
 
   /** A field map, gates or rule levels among the options go before the workspace's. */
   async open(input: Input, options: CheckOptions = {}): Promise<Source> {
-    const own = this.job(options, input.name);
+    const [own, length] = [this.job(options, input.name), await lengthOf(input)];
     const file = 'path' in input ? input.path : input.origin;
-    if (file === undefined) return { job: own, failures: [], records: () => recordsOf(input, own) };
+    if (file === undefined) return { job: own, length, failures: [], records: () => recordsOf(input, own) };
     const { settings, failures } = await this.workspace.resolve(file, {
       scorer: options.rawScores ? null : own.scorer.id,
       dismissals: !options.showDismissed,
@@ -76,6 +67,7 @@ export class Analysis {
     };
     return {
       job,
+      length,
       failures: failures.map((message) => ({ file: job.name, line: null, message })),
       records: () => recordsOf(input, job),
     };
@@ -104,14 +96,14 @@ export class Analysis {
 
   /** They are too large to keep, so a source of any size takes little memory. */
   reports(source: Source): AsyncGenerator<ReportItem> {
-    return wholeSource(this.scheduler.run('report', source.records(), source.job), source);
+    return wholeSource(this.scheduler.run('report', source), source);
   }
 
   /** Only the records that the store does not know are checked. */
   summaries(source: Source): AsyncGenerator<Item<Summary>> {
     const job = { ...source.job, aggregate: 'calibrated' } as const;
     return wholeSource(
-      this.scheduler.run('summarise', source.records(), job, this.store.summaries(job)),
+      this.scheduler.run('summarise', { ...source, job }, this.store.summaries(job)),
       source,
     );
   }

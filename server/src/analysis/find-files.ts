@@ -1,12 +1,13 @@
 import { createReadStream, existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { glob } from 'tinyglobby';
 import { batchLineOf } from '../formats/apis/batch';
 import { recordsOf } from './read';
-import type { FieldMap } from '../workspace/config';
-import { holdsTraces } from './recognise';
+import { looksLikeTraces } from '../formats/sniff';
+import { fieldMapOf, type FieldMap } from '../workspace/config';
+import type { FileInput } from './input';
 
 export const SKIPPED_FOLDERS = ['**/node_modules/**'];
 
@@ -16,6 +17,23 @@ const MAYBE_RECORDS = /\.(?:json|csv|tsv)$/i;
 const SOMETIMES_READ = /\.(?:json|csv|tsv|md|txt)$/i;
 /** Enough to hold a first record whole. */
 const SNIFFED_BYTES = 32 * 2 ** 20;
+
+/** Whether to check a file that was merely opened. `name` is a path, or any other name. */
+export async function holdsTraces(text: string, name: string): Promise<boolean> {
+  // A broken config is reported on the files that are checked, not on every file beside it.
+  return looksLikeTraces(text, name) || (await fieldMapOf(name).catch(() => undefined)) !== undefined;
+}
+
+/** Each is named by its path within the run's folder. A run that is no folder is one file, with an empty name. */
+export async function runFiles(run: string): Promise<{ files: FileInput[]; passedOver: string[] }> {
+  const isFolder = (await stat(run).catch(() => null))?.isDirectory();
+  const { chosen, passedOver } = isFolder ? await traceFilesIn(run) : { chosen: [run], passedOver: [] };
+  const nameOf = (file: string): string => path.relative(run, file).split(path.sep).join('/');
+  return {
+    files: chosen.map((file) => ({ path: file, name: nameOf(file) })),
+    passedOver: passedOver.map(nameOf),
+  };
+}
 
 /** A folder also holds READMEs and settings, which are no fault of the user's. They are passed over. */
 export async function traceFilesIn(

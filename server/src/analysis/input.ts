@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { BatchInput } from '../formats/files/batch-input';
 
@@ -22,6 +23,9 @@ export interface TextInput {
 
 export type Input = FileInput | TextInput;
 
+const COMPRESSED = /\.(?:gz|eval)$/i;
+const USUAL_COMPRESSION = 4;
+
 /** `name` is for a lone path. */
 export function inputsOf(files: Files, name?: string): FileInput[] {
   if (typeof files === 'string') return [{ path: files, name: name ?? files }];
@@ -35,4 +39,11 @@ export function documentInput(file: string, origin: string | null = null): Omit<
   return path.isAbsolute(file)
     ? { name: file, origin: file, requests: new BatchInput(file) }
     : { name: file, origin };
+}
+
+/** A file that cannot be read has none, and says why when it is read. */
+export async function lengthOf(input: Input): Promise<number> {
+  if ('text' in input) return input.text.length;
+  const { size = 0 } = (await stat(input.path).catch(() => null)) ?? {};
+  return COMPRESSED.test(input.path) ? USUAL_COMPRESSION * size : size;
 }

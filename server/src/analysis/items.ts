@@ -3,7 +3,7 @@ import { reasonOf } from '../core/errors';
 import { rangeFinder, type SourcedTrace } from '../formats/record';
 import type { Failure, Report, ReportItem, TraceReport } from '../protocol/report';
 import type { Examined } from './examine';
-import type { Job } from './job';
+import type { Job, Source } from './job';
 import type { ReadRecord } from './read';
 import { reportTrace } from './report';
 
@@ -56,7 +56,7 @@ export function failuresOf(
  */
 export async function* wholeSource<T extends Pick<TraceReport, 'reference'>>(
   records: AsyncIterable<readonly Item<T>[]>,
-  { job: { map, name, skip }, failures }: { readonly job: Job; readonly failures: readonly Failure[] },
+  { job: { map, name, skip }, failures }: Source,
 ): AsyncGenerator<Item<T>> {
   yield* failureItems(failures);
   const told = new Set<string>();

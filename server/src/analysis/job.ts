@@ -4,7 +4,7 @@ import type { Policy } from '../core/verdict/policy';
 import type { Scorer } from '../core/verdict/scorer';
 import type { FieldMap } from '../formats/field-map';
 import type { SourceRecord } from '../formats/record';
-import type { Aggregate } from '../protocol/report';
+import type { Aggregate, Failure } from '../protocol/report';
 import type { Settings } from '../workspace/workspace';
 
 export interface CheckOptions {
@@ -42,4 +42,15 @@ export interface Job extends Omit<CheckOptions, 'rawScores' | 'showDismissed'>, 
   readonly aggregate: Aggregate;
   /** For a text that changes. */
   readonly memo?: Memo;
+}
+
+/** A file or a text with its workspace resolved. */
+export interface Source {
+  readonly job: Job;
+  /** In characters, roughly. */
+  readonly length: number;
+  /** Of the workspace's files. */
+  readonly failures: readonly Failure[];
+  /** Reads them anew at each call. */
+  readonly records: () => AsyncGenerator<SourceRecord>;
 }

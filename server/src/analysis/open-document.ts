@@ -20,8 +20,10 @@ export class OpenDocument {
   readonly #analysis: Analysis;
   readonly #input: Omit<TextInput, 'text'>;
   readonly #memo = new Memo();
-  /** Of the records that were met since the last whole check began, with the position of each. */
-  #keys = new Map<RecordKey, number>();
+  /** By each record's position in the latest text. */
+  #keys: RecordKey[] = [];
+  /** Also those of earlier texts, until a check has reached the end. */
+  readonly #known = new Set<RecordKey>();
   #latest = new AbortController();
 
   /** `origin` is for a text that is not on disk: the file that it was taken from, whose workspace then applies. */
@@ -46,22 +48,23 @@ export class OpenDocument {
 
   /** Has the next check ask the scorer about this trace's record again. */
   forgetScores({ place }: TraceReport): void {
-    for (const [key, index] of this.#keys) if (index === place.record) this.#analysis.store.forgetScores(key);
+    const key = this.#keys[place.record];
+    if (key) this.#analysis.store.forgetScores(key);
   }
 
   close(): void {
     this.#latest.abort();
-    this.#keepOnly(new Map());
+    this.#keepOnly(new Set());
   }
 
   async #check(text: string, options: DocumentOptions): Promise<Report> {
     const source = await this.#analysis.open({ ...this.#input, text }, options);
     const job = { ...source.job, memo: this.#memo };
-    const [{ store }, met, keys] = [this.#analysis, this.#keys, new Map<RecordKey, number>()];
+    const [{ store }, known, keys] = [this.#analysis, this.#known, (this.#keys = new Array<RecordKey>())];
     async function* records(): AsyncGenerator<readonly ReportItem[]> {
       for await (const batch of inBatches(source.records(), job)) {
-        for (const [position, { key, items }] of (await store.report(batch, job)).entries()) {
-          for (const each of [met, keys]) each.set(key, batch[position]?.index ?? 0);
+        for (const { record, key, items } of await store.report(batch, job)) {
+          known.add((keys[record.index] = key));
           yield items;
         }
       }
@@ -77,12 +80,12 @@ export class OpenDocument {
       toldAt = Date.now();
     }
     job.signal?.throwIfAborted();
-    this.#keepOnly(keys);
+    this.#keepOnly(new Set(keys));
     return reportOf(items, job);
   }
 
-  #keepOnly(keys: Map<RecordKey, number>): void {
-    for (const key of this.#keys.keys()) if (!keys.has(key)) this.#analysis.store.forget(key);
-    this.#keys = keys;
+  #keepOnly(keys: ReadonlySet<RecordKey>): void {
+    for (const key of this.#known)
+      if (!keys.has(key) && this.#known.delete(key)) this.#analysis.store.forget(key);
   }
 }

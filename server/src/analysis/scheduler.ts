@@ -3,24 +3,17 @@ import type { Scorer } from '../core/verdict/scorer';
 import type { SourceRecord } from '../formats/record';
 import type { ModelRunner } from '../models/onnx/model-runner';
 import { inBatches } from './batches';
-import type { Job } from './job';
+import type { Source } from './job';
 import { runTask, type ItemsOf, type Task } from './tasks';
 import { WorkerPool } from './threads/worker-pool';
 
 /** What is known of a record without any work, and what to do with its result if nothing is. */
 export type Lookup<Result> = (record: SourceRecord) => { known?: Result; keep?: (result: Result) => void };
 
-interface Batch<Result> {
-  readonly lookups: readonly ReturnType<Lookup<Result>>[];
-  readonly unknown: readonly SourceRecord[];
-  /** From a thread. Null if that has failed. */
-  results?: Promise<Result[] | null>;
-}
-
 /** Opening a record takes several requests in a row, so a short gap does not mean that the user is served. */
 const GRACE_MS = 400;
-/** Threads take longer to start than a source of this many batches takes to check. */
-const BATCHES_BEFORE_THREADS = 6;
+/** In characters. A thread first compiles the checks, which costs as much as checking a megabyte or two. */
+const WORTH_THREADS = { inAll: 6_000_000, inOneSource: 300_000 };
 /** A scorer that threads cannot share may take seconds for a trace, and a page is waiting for its scores. */
 const RECORDS_WITHOUT_THREADS = 4;
 
@@ -33,6 +26,7 @@ export class Scheduler {
   readonly #sharedScorer: Scorer;
   #urgent = 0;
   #servedAt = 0;
+  #lengthSoFar = 0;
 
   /** Threads have only the built-in scorer. Any other is slower than the checks, and must not be loaded once a thread. */
   constructor(runner: ModelRunner, builtin: Scorer) {
@@ -58,41 +52,35 @@ export class Scheduler {
   /** The result for each record, in their order, with only a few batches in memory. */
   async *run<T extends Task>(
     task: T,
-    records: AsyncIterable<SourceRecord>,
-    job: Job,
+    { job, length, records }: Source,
     lookUp: Lookup<ItemsOf<T>> = () => ({}),
   ): AsyncGenerator<ItemsOf<T>> {
-    const { inBackground = false } = job;
-    const mayShare = job.scorer === this.#sharedScorer && (inBackground || this.#pool.size > 1);
-    const waiting: Batch<ItemsOf<T>>[] = [];
-    async function* finishAllBut(count: number): AsyncGenerator<ItemsOf<T>> {
-      for (const { lookups, unknown, results } of waiting.splice(0, waiting.length - count)) {
-        const fresh = (await results) ?? (await runTask(task, unknown, job));
-        for (const { known, keep } of lookups) {
-          const result = known ?? fresh.shift() ?? [];
-          if (!known) keep?.(result);
-          yield result;
-        }
-      }
-    }
-    let count = 0;
-    const most = inBackground && !mayShare ? RECORDS_WITHOUT_THREADS : undefined;
-    for await (const batch of inBatches(records, job, most)) {
+    this.#lengthSoFar += length;
+    const isLong = length > WORTH_THREADS.inOneSource && this.#lengthSoFar > WORTH_THREADS.inAll;
+    const usesThreads =
+      job.scorer === this.#sharedScorer && (job.inBackground === true || (isLong && this.#pool.size > 1));
+    const work = (unknown: readonly SourceRecord[]): Promise<ItemsOf<T>[]> =>
+      usesThreads && unknown.length > 0
+        ? // What a thread failed to do is done here.
+          this.#pool.run(task, unknown, job).catch(() => runTask(task, unknown, job))
+        : runTask(task, unknown, job);
+    const resultsOf = async (batch: readonly SourceRecord[]): Promise<ItemsOf<T>[]> => {
       const lookups = batch.map(lookUp);
-      const unknown = batch.filter((_, index) => !lookups[index]?.known);
-      waiting.push({ lookups, unknown });
-      if (unknown.length > 0) count++;
-      if (!mayShare || (count <= 1 && !inBackground)) yield* finishAllBut(0);
-      // Until then batches only wait: if the source proves long, warming this thread up too would be wasted.
-      else if (inBackground || count > BATCHES_BEFORE_THREADS) {
-        for (const each of waiting)
-          if (each.unknown.length > 0)
-            each.results ??= this.#pool.run(task, each.unknown, job).catch(() => null);
-        // Two each, so that a thread has work while it waits for the model.
-        yield* finishAllBut(2 * this.#pool.size);
-      }
-    }
-    yield* finishAllBut(0);
+      const fresh = await work(batch.filter((_, index) => !lookups[index]?.known));
+      return lookups.map(({ known, keep }) => {
+        const result = known ?? fresh.shift() ?? [];
+        keep?.(result);
+        return result;
+      });
+    };
+    const batches = inBatches(
+      records(),
+      job,
+      job.inBackground && !usesThreads ? RECORDS_WITHOUT_THREADS : undefined,
+    );
+    // Two each, so that a thread has work while it waits for the model.
+    for await (const results of inOrder(batches, usesThreads ? 2 * this.#pool.size : 1, resultsOf))
+      yield* results;
   }
 
   stop(): void {
@@ -108,7 +96,10 @@ export async function* inOrder<Item, Result>(
 ): AsyncGenerator<Result> {
   const underWay: Promise<Result>[] = [];
   for await (const item of items) {
-    underWay.push(work(item));
+    const result = work(item);
+    // Its failure is thrown when its turn comes, unless the reader has left by then.
+    result.catch(() => null);
+    underWay.push(result);
     yield* underWay.splice(0, underWay.length - atOnce + 1);
   }
   yield* underWay;

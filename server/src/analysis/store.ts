@@ -65,26 +65,22 @@ export class Store {
   async report(
     records: readonly SourceRecord[],
     job: Job,
-  ): Promise<{ key: RecordKey; items: readonly ReportItem[] }[]> {
+  ): Promise<{ record: SourceRecord; key: RecordKey; items: readonly ReportItem[] }[]> {
     const shared = [job.scorer, job.dismissed, job.name, methodOf(job), policyOf(job)];
     const asked = records.map((record) => {
-      const [key, inputs] = [
-        keyOf(record, job),
-        [...shared, record.index, record.start.line, record.start.character],
-      ];
+      const key = keyOf(record, job);
+      const inputs = [...shared, record.index, record.start.line, record.start.character];
       return { record, key, inputs, known: this.#cache.get(of('report', key), inputs) };
     });
-    const fresh = await this.examine(
-      asked.flatMap(({ record, known }) => (known ? [] : record)),
-      job,
-    );
+    const unknown = asked.flatMap(({ record, known }) => (known ? [] : record));
+    const fresh = await this.examine(unknown, job);
     return asked.map(({ record, key, inputs, known }) => {
       const examined = known ? undefined : fresh.shift();
-      if (!examined) return { key, items: known ?? [] };
+      if (!examined) return { record, key, items: known ?? [] };
       const items = reportItems(examined, job);
       if (examined.examined.every(({ failures }) => failures.scorer === null))
         this.#cache.set(of('report', key), inputs, items, BYTES * record.text.length);
-      return { key, items };
+      return { record, key, items };
     });
   }
 

@@ -3,7 +3,7 @@ import { TRACE_LANGUAGE } from '../../protocol/messages';
 import type { Report } from '../../protocol/report';
 import { reasonOf } from '../../core/errors';
 import type { Engine } from '../library/engine';
-import { holdsTraces } from '../../analysis/recognise';
+import { holdsTraces } from '../../analysis/find-files';
 import type { Reviews } from './judging/reviews';
 import type { ActiveScorer } from './scoring/active-scorer';
 import { streamScores } from './scoring/stream-scores';

@@ -10,7 +10,7 @@ import {
 } from '../../protocol/run-requests';
 import type { Engine } from '../library/engine';
 import { Exploration } from '../../features/explore/exploration';
-import { runFiles } from '../../analysis/run-files';
+import { runFiles } from '../../analysis/find-files';
 import type { RankOptions } from '../../features/rank/rank-files';
 import type { Judges } from './judging/judges';
 import { answering } from './requests';

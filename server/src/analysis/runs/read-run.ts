@@ -1,7 +1,7 @@
 import type { Failure, Report } from '../../protocol/report';
-import type { Analysis, Source } from '../analysis';
+import type { Analysis } from '../analysis';
 import type { Files } from '../input';
-import type { CheckOptions } from '../job';
+import type { CheckOptions, Source } from '../job';
 import { runTraceMaker, type RunTrace } from './run-trace';
 
 export interface RunOptions extends Omit<CheckOptions, 'name'> {

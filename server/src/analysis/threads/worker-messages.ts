@@ -1,30 +1,26 @@
 import type { MessagePort, Worker } from 'node:worker_threads';
-import {
-  createMessageConnection,
-  PortMessageReader,
-  PortMessageWriter,
-  RequestType,
-  type MessageConnection,
-} from 'vscode-jsonrpc/node';
+import { createBirpc, type BirpcReturn } from 'birpc';
 import type { SourceRecord } from '../../formats/record';
 import type { Tensors } from '../../models/onnx/model-runner';
 import type { Job } from '../job';
 import type { ItemsOf, Task } from '../tasks';
 
-export type WorkerData = Pick<Job, 'inBackground'>;
-
-export interface Batch {
-  readonly task: Task;
-  readonly records: readonly SourceRecord[];
-  readonly settings: Omit<Job, 'scorer' | 'signal'>;
+export interface WorkerFunctions {
+  run(task: Task, records: readonly SourceRecord[], settings: Omit<Job, 'scorer'>): Promise<ItemsOf<Task>[]>;
 }
 
-/** To a worker. */
-export const CHECK_BATCH = new RequestType<Batch, ItemsOf<Task>[], void>('checkBatch');
+/** All threads share one model process. */
+export interface ParentFunctions {
+  runModel: (modelFile: string, inputs: Tensors) => Promise<Tensors>;
+}
 
-/** From a worker, so that all threads share one model process. */
-export const RUN_MODEL = new RequestType<{ modelFile: string; inputs: Tensors }, Tensors, void>('runModel');
-
-export function connect(port: MessagePort | Worker): MessageConnection {
-  return createMessageConnection(new PortMessageReader(port), new PortMessageWriter(port));
+export function connect<Remote extends object, Local extends object>(
+  port: MessagePort | Worker,
+  functions: Local,
+): BirpcReturn<Remote, Local> {
+  return createBirpc<Remote, Local>(functions, {
+    post: (message) => port.postMessage(message),
+    on: (listener) => port.on('message', listener),
+    timeout: -1,
+  });
 }

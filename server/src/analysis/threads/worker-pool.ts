@@ -1,17 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { ErrorCodes, ResponseError, type MessageConnection } from 'vscode-jsonrpc/node';
 import type { SourceRecord } from '../../formats/record';
 import { entryFor } from '../../models/onnx/installation';
-import { reasonOf } from '../../core/errors';
 import type { ModelRunner } from '../../models/onnx/model-runner';
 import type { Job } from '../job';
 import type { ItemsOf, Task } from '../tasks';
-import { CHECK_BATCH, connect, RUN_MODEL, type WorkerData } from './worker-messages';
+import { connect, type ParentFunctions, type WorkerFunctions } from './worker-messages';
 
-interface Helper {
+interface Thread {
   readonly worker: Worker;
-  readonly connection: MessageConnection;
+  readonly remote: WorkerFunctions;
   batches: number;
 }
 
@@ -27,7 +25,7 @@ const resourceLimits = { maxOldGenerationSizeMb: 2000 };
 export class WorkerPool {
   readonly size = Math.min(MAX_THREADS, availableParallelism());
   readonly #runner: ModelRunner;
-  readonly #helpers = new Set<Helper>();
+  readonly #threads = new Set<Thread>();
   #batches = 0;
   #idleTimer: NodeJS.Timeout | undefined;
 
@@ -37,48 +35,46 @@ export class WorkerPool {
 
   /** Rejects if the thread dies. */
   async run<T extends Task>(task: T, records: readonly SourceRecord[], job: Job): Promise<ItemsOf<T>[]> {
-    const { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force, inBackground } =
-      job;
+    const { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force } = job;
     clearTimeout(this.#idleTimer);
     const wanted = Math.min(this.size, 2 + Math.floor(this.#batches++ / BATCHES_FOR_A_THREAD));
-    while (this.#helpers.size < wanted) this.#helpers.add(this.#start({ inBackground }));
-    const helper = [...this.#helpers].reduce((freest, each) =>
+    while (this.#threads.size < wanted) this.#threads.add(this.#start(job));
+    const thread = [...this.#threads].reduce((freest, each) =>
       each.batches < freest.batches ? each : freest,
     );
-    helper.batches++;
-    helper.worker.ref();
+    thread.batches++;
+    thread.worker.ref();
     try {
       const settings = { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force };
-      return (await helper.connection.sendRequest(CHECK_BATCH, { task, records, settings })) as ItemsOf<T>[];
+      return (await thread.remote.run(task, records, settings)) as ItemsOf<T>[];
     } finally {
-      if (--helper.batches === 0) helper.worker.unref();
-      if ([...this.#helpers].every(({ batches }) => batches === 0)) {
+      if (--thread.batches === 0) thread.worker.unref();
+      if ([...this.#threads].every(({ batches }) => batches === 0)) {
         this.#idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
       }
     }
   }
 
   stop(): void {
-    for (const { worker } of this.#helpers) void worker.terminate();
-    this.#helpers.clear();
+    for (const { worker } of this.#threads) void worker.terminate();
+    this.#threads.clear();
     this.#batches = 0;
   }
 
-  #start(workerData: WorkerData): Helper {
+  #start({ inBackground }: Job): Thread {
     const { file, execArgv } = entryFor('analysis/threads/check-worker');
-    const worker = new Worker(file, { execArgv, resourceLimits, workerData });
-    const helper = { worker, connection: connect(worker), batches: 0 };
-    helper.connection.onRequest(RUN_MODEL, ({ modelFile, inputs }) =>
-      this.#runner.run(modelFile, inputs).catch((error: unknown) => {
-        throw new ResponseError(ErrorCodes.InternalError, reasonOf(error));
-      }),
-    );
-    helper.connection.listen();
+    const worker = new Worker(file, { execArgv, resourceLimits, workerData: inBackground && 'background' });
+    const remote = connect<WorkerFunctions, ParentFunctions>(worker, {
+      runModel: (modelFile, inputs) => this.#runner.run(modelFile, inputs),
+    });
+    const thread = { worker, remote, batches: 0 };
+    // Its batches fail on the exit that follows an error.
+    worker.on('error', () => null);
     worker.once('exit', () => {
-      this.#helpers.delete(helper);
-      helper.connection.dispose();
+      this.#threads.delete(thread);
+      remote.$close();
     });
     worker.unref();
-    return helper;
+    return thread;
   }
 }

@@ -1,4 +1,4 @@
-import type { Source } from '../../analysis/analysis';
+import type { Source } from '../../analysis/job';
 import { inBatches } from '../../analysis/batches';
 import { crashOn, failureItems, failuresOf, wholeSource } from '../../analysis/items';
 import { addCalls, type JudgeJob } from '../../analysis/judge';

@@ -4,7 +4,7 @@ import { inBatches } from '../../analysis/batches';
 import type { FileInput } from '../../analysis/input';
 import type { CheckOptions } from '../../analysis/job';
 import { readSafely } from '../../analysis/read';
-import { runFiles } from '../../analysis/run-files';
+import { runFiles } from '../../analysis/find-files';
 import type { Summary } from '../../analysis/runs/summary';
 import { groupBy } from '../../core/text/group-by';
 import { recordDigest } from '../../core/trace/identity';

@@ -6,7 +6,7 @@ import { writeExport } from '../../workspace/files/write-export';
 import { reasonOf } from '../../core/errors';
 import { applyEdits, textAt } from '../../core/text/span';
 import { planFixes, type FixCounts, type FixOptions } from './fix-records';
-import type { Source } from '../../analysis/analysis';
+import type { Source } from '../../analysis/job';
 
 export interface FileFixOptions extends FixOptions {
   /** Writes a corrected copy there, and leaves the file as it is. A data file needs this, or `dryRun`. */

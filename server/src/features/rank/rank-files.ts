@@ -1,6 +1,7 @@
 import PQueue from 'p-queue';
-import type { Analysis, Source } from '../../analysis/analysis';
+import type { Analysis } from '../../analysis/analysis';
 import type { Files } from '../../analysis/input';
+import type { Source } from '../../analysis/job';
 import type { Judge } from '../../analysis/judge';
 import { RunReader, type RunOptions } from '../../analysis/runs/read-run';
 import { reread, textsOf } from '../../analysis/runs/reread';
