@@ -41,10 +41,6 @@ describe('wrong-letter', () => {
       ['The third letter of "maple" is "l".', 'The third letter of "maple" is "p".'],
       ['"birch" ends with "c".', '"birch" ends with "h".'],
       ['M is the 12th letter of the alphabet.', 'M is the thirteenth letter of the alphabet.'],
-      [
-        'The second letter: "fig": "i" (9). "plum": "l" (11).',
-        'The second letter: "fig": "i" (9). "plum": "l" (12).',
-      ],
       ['"berry" is spelled b-e-r-y.', '"berry" is spelled b-e-r-r-y.'],
     ],
     quiet: [
@@ -63,11 +59,9 @@ describe('wrong-order', () => {
       ['"pear" comes before "peach".', '"pear" comes after "peach".'],
       ['In alphabetical order: pear, peach, and plum.', 'In alphabetical order: peach, pear, and plum.'],
       ['Pear comes before peach.', 'Pear comes after peach.'],
-      ['So "lime" < "fig".', '"fig" comes before "lime" in alphabetical order, not after it.'],
-      ['So "fig" < ["plum" ? "pear" ? "peach"].', `"lime" is in the problem's list but is missing here.`],
       ['The answer is fig lime pear peach plum', 'The answer is fig lime peach pear plum'],
     ],
-    quiet: ['So "fig" < "lime" < ["plum" ? "pear" ? "peach"].', 'So "peach" < "pear".'],
+    quiet: ['"peach" comes before "pear".', 'In alphabetical order: fig, lime, peach.'],
   });
   testRule('wrong-order', {
     problem: 'Sort in reverse alphabetical order: fig, lime',

@@ -23,7 +23,7 @@ ABLATIONS: dict[str, tuple[str | None, tuple[str, ...]]] = {
     "Nothing": (None, ()),
     "All checks": (CHECKS, ()),
     "The checks' signals, but not their proofs": (r"signal:|verified", ()),
-    "Number flow and novelty": (r"^(number|new|change)", ()),
+    "Number flow and novelty": (r"^(number|new)", ()),
     "Word cues": (r"^cue\.", ()),
     "Solutions with only an outcome": (None, ("outcome-math", "outcome-gsm8k")),
     "PRM800K's branches": (None, ("branches",)),

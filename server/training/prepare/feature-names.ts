@@ -18,7 +18,6 @@ const VIEWS: readonly (readonly [RegExp, string])[] = [
   [/\.unverified(?:Equals)?$/, 'before after share ofPeak mean'],
   [/^notation\.verifiedShare$/, 'next mean'],
   [/^use\./, 'share mean'],
-  [/^change\./, 'previous mean'],
   [/^cue\.(?:trouble|impasse|contrast|settle|hedge|assume|skip|shortcut|check|answer)$/, 'next before after'],
   [/^cue\.(?:muse|must|infer|imply|because|plan|negation|trial|authority|extreme|able|cases)$/, 'mean'],
   [/^check\.(?:error|warning|info|corrected|signal:.*)$/, 'next before after'],

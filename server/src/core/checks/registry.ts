@@ -26,11 +26,8 @@ import { wrongDigits } from './rules/wrong-digits';
 import { wrongLetter } from './rules/wrong-letter';
 import { wrongOption } from './rules/wrong-option';
 import { wrongOrder } from './rules/wrong-order';
-import { wrongPlace } from './rules/wrong-place';
 import { wrongRange } from './rules/wrong-range';
-import { wrongStack } from './rules/wrong-stack';
 import { wrongSubstitution } from './rules/wrong-substitution';
-import { wrongSwap } from './rules/wrong-swap';
 import { wrongTime } from './rules/wrong-time';
 
 /** Where two checks report the same text, the earlier one wins. */
@@ -54,9 +51,6 @@ export const checks: readonly Check[] = [
   wrongOrder,
   wrongDate,
   wrongTime,
-  wrongSwap,
-  wrongStack,
-  wrongPlace,
   replyContradictsThinking,
   wrongOption,
   strayAnswer,

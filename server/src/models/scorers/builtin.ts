@@ -24,12 +24,12 @@ interface LoadedNetwork extends Network {
 
 /** Boosted trees over the checks' evidence and counts taken from the text. */
 export function builtinScorer(runner: ModelRunner, modelFolder: string): Scorer {
-  return scorerOf('builtin-1', () => load(runner, modelFolder, 'builtin'));
+  return scorerOf('builtin-2', () => load(runner, modelFolder, 'builtin'));
 }
 
 /** The baseline that any scorer must beat: it sees only the steps' positions and lengths. */
 export function blindScorer(runner: ModelRunner, modelFolder: string): Scorer {
-  return scorerOf('blind-1', () => load(runner, modelFolder, 'blind'));
+  return scorerOf('blind-2', () => load(runner, modelFolder, 'blind'));
 }
 
 function scorerOf(id: string, loadNetwork: () => Promise<LoadedNetwork>): Scorer {

@@ -1,7 +1,7 @@
 import { ORDINAL, ordinalName, ordinalValue } from '../../maths/number-words';
 import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
-import { LETTER, MENTIONED_WORD, quoted } from '../words/quoted';
-import { statementCheck, type Statement } from '../words/statement';
+import { LETTER, MENTIONED_WORD } from '../words/quoted';
+import { statementCheck } from '../words/statement';
 
 const ALPHABET = 'abcdefghijklmnopqrstuvwxyz';
 const POSITION = String.raw`(?<position>${ORDINAL}|last)`;
@@ -31,8 +31,6 @@ const PHRASINGS: readonly Phrasing[] = [
   },
 ];
 
-/** A heading such as "The second letter:", or one entry of the list under it, such as `"fig": "i" (9)`. */
-const HEADING_OR_ENTRY = phrase`${POSITION} letters?:|${quoted('word', "[a-z][a-z&'.-]{0,45}")}(?::| ?(?:->|→|=)) ${quoted('letter', '[a-z]')}(?: \((?<rank>\d{1,2})\))?`;
 const SPEAKS_OF_LETTERS = /letter|spel|(?:starts|begins|ends) (?:with|in)|[a-z]-[a-z]-[a-z]/i;
 
 export const wrongLetter = statementCheck({
@@ -45,20 +43,8 @@ export const wrongLetter = statementCheck({
     steps: ['The last letter of "maple" is "l".'],
   },
   advice: 'Have the model spell the word out, with numbered letters, before it picks one.',
-  readerFor: () => (text) =>
-    SPEAKS_OF_LETTERS.test(text) ? [...readPhrasings(text, PHRASINGS), ...listedLetters(text)] : [],
+  readerFor: () => (text) => (SPEAKS_OF_LETTERS.test(text) ? readPhrasings(text, PHRASINGS) : []),
 });
-
-function listedLetters(text: string): Statement[] {
-  let position: string | undefined;
-  const judge = (parts: Parts): Judgement | null => {
-    position = parts.position ?? position;
-    if (!parts.word || !position) return null;
-    const letter = judgeLetter({ ...parts, position });
-    return letter === 'holds' && parts.rank ? judgeRank(parts) : letter;
-  };
-  return readPhrasings(text, [{ pattern: HEADING_OR_ENTRY, judge }]);
-}
 
 function judgeLetter({ word = '', position = '', letter = '' }: Parts): Judgement | null {
   const isLast = /^(?:last|ends)$/i.test(position);

@@ -1,4 +1,3 @@
-import type { Span } from '../../text/span';
 import type { Subject } from '../subject';
 import { answerOf } from '../words/answer';
 import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
@@ -6,9 +5,6 @@ import { quoted } from '../words/quoted';
 import { statementCheck, type Statement } from '../words/statement';
 
 const WORD = "[a-z][a-z&'.-]{0,45}";
-const MEMBER = String.raw`(?:\(\d{1,2}\) )?(?:"${WORD}"|\["${WORD}"(?: ?[?,<] "${WORD}"){0,60}\])`;
-/** `"ash" < ["elm" ? "elder"] < "fir"`, where brackets hold words that are not yet told apart. */
-const CHAIN = new RegExp(`${MEMBER}(?: < ${MEMBER}){1,200}`, 'gi');
 const QUOTED_WORD = new RegExp(`"(${WORD})"`, 'gi');
 const LIST = String.raw`(?<list>["*]{0,2}[a-z]{2,45}["*]{0,2}(?:, (?:and )?["*]{0,2}[a-z]{2,45}["*]{0,2}){2,200})(?=\.|$|\n)`;
 const MAX_LIST_LENGTH = 4000;
@@ -60,8 +56,7 @@ export const wrongOrder = statementCheck({
       judge: (parts) => (isListed(parts.first) && isListed(parts.second) ? judgePair(parts) : null),
     };
     return (text, place) => {
-      const chains = [...text.matchAll(CHAIN)].map((chain) => judgeChain(chain, toSort));
-      const statements = [...readPhrasings(text, [...PHRASINGS, unquoted]), ...chains];
+      const statements = readPhrasings(text, [...PHRASINGS, unquoted]);
       return answered?.place === place ? [...statements, answered] : statements;
     };
   },
@@ -80,22 +75,10 @@ function sortedAnswer(
   const answer = toSort.length > 2 ? answerOf(subject) : null;
   const words = wordsIn(answer?.text ?? '');
   if (!answer || words.length < 2 || !words.every((word) => toSort.includes(word))) return null;
-  const message = disorder(words.map((word) => [word])) ?? loss(words, toSort);
+  const message = disorder(words) ?? loss(words, toSort);
   const newText = toSort.toSorted(compare).join(answer.text.includes(',') ? ', ' : ' ');
   const fault = message === null ? null : { message, correction: { span: answer.span, newText } };
   return { place: answer.place, span: answer.span, fault };
-}
-
-function judgeChain(chain: RegExpExecArray, toSort: readonly string[]): Statement {
-  const span: Span = { start: chain.index, end: chain.index + chain[0].length };
-  const groups = chain[0]
-    .split(' < ')
-    .map((member) => [...member.matchAll(QUOTED_WORD)].map(([, word = '']) => word));
-  const words = groups.flat();
-  // A chain that spans several first letters is the whole list, not one tied part of it.
-  const isWhole = new Set(words.map((word) => word[0])).size > 1 && words.length > 0.7 * toSort.length;
-  const message = disorder(groups) ?? (isWhole && words.length < toSort.length ? loss(words, toSort) : null);
-  return { span, fault: message === null ? null : { message, correction: null } };
 }
 
 function judgePair({ first = '', side = '', second = '' }: Parts): Judgement | null {
@@ -111,16 +94,15 @@ function judgePair({ first = '', side = '', second = '' }: Parts): Judgement | n
 
 function judgeList({ list = '' }: Parts): Judgement {
   const words = wordsIn(list);
-  const message = disorder(words.map((word) => [word]));
+  const message = disorder(words);
   if (message === null) return 'holds';
   const sorted = words.toSorted(compare);
   return { message, right: ['list', list.replace(/(?!and\b)\b[a-z]+/gi, () => sorted.shift() ?? '')] };
 }
 
-function disorder(groups: readonly (readonly string[])[]): string | null {
-  for (const [index, group] of groups.slice(1).entries()) {
-    const before = groups[index]?.toSorted(compare).at(-1) ?? '';
-    const [after = ''] = group.toSorted(compare);
+function disorder(words: readonly string[]): string | null {
+  for (const [index, after] of words.slice(1).entries()) {
+    const before = words[index] ?? '';
     // Dictionaries disagree on whether an apostrophe or a hyphen counts.
     if (compare(before, after) > 0 && compare(lettersOf(before), lettersOf(after)) > 0)
       return `"${after}" comes before "${before}" in alphabetical order, not after it.`;

@@ -14,8 +14,6 @@ export interface Statement {
 export interface Fault {
   readonly message: string;
   readonly correction: TextEdit | null;
-  /** The fault is likely but not proved, so it gives only a signal. */
-  readonly isDoubt?: boolean;
 }
 
 /** Called on each step in order and then on the closing answer, so it may keep state. */
@@ -47,8 +45,6 @@ export function statementCheck(rule: StatementRule): Check {
             span,
             detail: `Checked and true: ${shortened(textAt(text, span))}`,
           });
-        } else if (fault.isDoubt) {
-          signals.push({ name: `${rule.id}-doubt`, step, span, detail: fault.message });
         } else {
           findings.push(findingOf(rule, place, span, fault));
           if (rule.isCumulative) break;

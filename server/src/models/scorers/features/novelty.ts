@@ -25,10 +25,6 @@ export function noveltyFeatures(trace: TokenisedTrace): FeatureSet {
     ...columnsOf('newMaths', noveltyOf(trace, phrasesIn)),
     ...columnsOf('newWords', noveltyOf(trace, wordsIn)),
     ...columnsOf('newPairs', pairs),
-    ...columnsOf(
-      'change',
-      trace.steps.map((tokens, step) => changeFrom(trace.steps[step - 1] ?? [], tokens)),
-    ),
   ]);
   const clues = pairs.flatMap(({ unverified = 0 }, step): Clue[] =>
     unverified < MUCH_NEW
@@ -105,19 +101,4 @@ function contentWords(tokens: readonly Token[]): Set<string> {
 function tokenPairs(tokens: readonly Token[]): Set<string> {
   const texts = tokens.filter(({ kind }) => kind !== 'stop').map(({ text }) => text);
   return new Set(texts.slice(1).map((text, at) => `${texts[at] ?? ''} ${text}`));
-}
-
-/** A trace that tracks a state rewrites it in each step, and a slip shows as a change of the wrong size. */
-function changeFrom(previous: readonly Token[], tokens: readonly Token[]): Record<string, number> {
-  const surplus = new Map<string, number>();
-  for (const { text } of tokens) surplus.set(text, (surplus.get(text) ?? 0) + 1);
-  for (const { text } of previous) surplus.set(text, (surplus.get(text) ?? 0) - 1);
-  const gained = [...surplus.values()].reduce((total, extra) => total + Math.max(extra, 0), 0);
-  const growth = tokens.length - previous.length;
-  return {
-    growth,
-    gained,
-    lost: gained - growth,
-    moved: tokens.filter(({ text }, at) => text !== previous[at]?.text).length,
-  };
 }

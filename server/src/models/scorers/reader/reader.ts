@@ -5,7 +5,7 @@ import { readHead, scoreBy, type Head } from './head';
 import type { Impression, ReadSteps } from './impressions';
 import { numberReader, type WrittenNumber } from './surprise';
 
-export const READER_ID = 'reader-1';
+export const READER_ID = 'reader-2';
 
 const NOT_READ = 'This is outside maths, where the reader adds nothing to the built-in model, which is weak.';
 /** A number is named if the model gave it less than about 1 chance in 7, and it moves the score by 2 points. */
