@@ -6,7 +6,6 @@ import { describeModel, isModelFile } from '../../server/src/models/onnx/convert
 import { toFloat32 } from '../../server/src/models/onnx/convert/floats';
 import { CONVERTED_FILES, readModelManifest } from '../../server/src/models/onnx/convert/manifest';
 import { loadTokenizer } from '../../server/src/models/onnx/convert/tokenizer';
-import { UnsupportedModelError } from '../../server/src/models/onnx/convert/unsupported';
 import { MODELS, open, readJson, RECORDED, useModels } from './support';
 
 const FILES = ['config.json', 'model.safetensors', 'tokenizer.json'];
@@ -50,8 +49,7 @@ describe('describing a model', () => {
   ];
   for (const [changes, name] of refusals) {
     it(`refuses ${name.source} by name`, () => {
-      const isNamed = (error: Error) => error instanceof UnsupportedModelError && name.test(error.message);
-      assert.throws(() => describeModel({ ...tiny, ...changes }, FILES), isNamed);
+      assert.throws(() => describeModel({ ...tiny, ...changes }, FILES), { message: name });
     });
   }
 

@@ -14,7 +14,7 @@ export interface RetryOptions {
 /** A server that asks for a longer wait is not tried again. */
 export const LONGEST_WAIT_MS = 60_000;
 
-/** Repeats a failed attempt, after at least as long as its error's `retryAfterMs` asks. */
+/** Repeats a failed attempt, no sooner than its error's `retryAfterMs` asks. An abort outranks any outcome. */
 export function retry<T>(attempt: () => Promise<T>, options: RetryOptions): Promise<T> {
   const { attemptsFor, firstWaitMs, factor = 2, signal, onRetry } = options;
   return pRetry(attempt, {
@@ -22,17 +22,17 @@ export function retry<T>(attempt: () => Promise<T>, options: RetryOptions): Prom
     minTimeout: firstWaitMs,
     factor,
     signal,
-    onFailedAttempt: () => signal?.throwIfAborted(),
     async shouldRetry({ error, attemptNumber, retriesConsumed }) {
       const askedMs = (error as { retryAfterMs?: number | null }).retryAfterMs ?? 0;
       if (attemptNumber >= attemptsFor(error) || askedMs > LONGEST_WAIT_MS) return false;
+      signal?.throwIfAborted();
       const backOffMs = firstWaitMs * factor ** retriesConsumed;
       onRetry?.(error.message, Math.max(askedMs, backOffMs));
       // The library waits out its back-off after this.
       if (askedMs > backOffMs) await sleep(askedMs - backOffMs, null, { signal });
       return true;
     },
-  });
+  }).finally(() => signal?.throwIfAborted());
 }
 
 /** The `Retry-After` header holds seconds or a date. */

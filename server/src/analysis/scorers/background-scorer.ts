@@ -1,6 +1,7 @@
 import { reasonOf } from '../../core/errors';
 import type { Scorer } from '../../core/verdict/scorer';
 import { OWN_MODELS } from '../../models/catalog/own-models';
+import { REST_MS } from '../../models/circuit-breaker';
 import { LanguageModelClient } from '../../models/onnx/language/client';
 import type { ScorerStatus } from '../../protocol/models';
 import type { Analysis } from '../analysis';
@@ -11,9 +12,6 @@ import { scorerNamed, type ScorerOptions } from './scorer-choice';
 export interface BackgroundOptions extends Omit<ScorerOptions, 'signal'> {
   readonly model: string;
 }
-
-/** A scorer that failed on a trace is left alone for this long. One that could not be loaded waits for the user. */
-const REST_MS = 30_000;
 
 /** A slow scorer behind an editor, for which the built-in one stands in wherever it has not got to, or has failed. */
 export class BackgroundScorer {
@@ -27,6 +25,7 @@ export class BackgroundScorer {
   readonly #lifetime = new AbortController();
   /** Null if the scorer cannot be had. */
   #loaded: Promise<Scorer | null>;
+  /** A scorer that failed on a trace rests for a while. One that could not be loaded waits for the user. */
   #retryAt: number | null = null;
 
   constructor(analysis: Analysis, options: BackgroundOptions, onStatus: (status: ScorerStatus) => void) {

@@ -31,9 +31,8 @@ export function useOf(recipe: string, own: OwnModel | null): ModelUse {
 
 /** Of a model in the store, or of one that is yet to be downloaded or converted. */
 export function detailsOf({ name, source, own }: NamedModel, found: Entry | Inspection): ModelDetails {
-  const isReady = !('description' in found);
-  const { recipe, parameters, memoryBytes } = isReady ? found : found.description;
-  const { origin, licence, results } = found;
+  const isReady = 'fingerprint' in found;
+  const { recipe, parameters, memoryBytes, origin, licence, results } = found;
   const onCard = `${results.slice(0, MOST_CARD_RESULTS).join(', ')}, as its publisher reports`;
   return {
     name,
@@ -44,7 +43,7 @@ export function detailsOf({ name, source, own }: NamedModel, found: Entry | Insp
     accuracy: own?.accuracy ?? publicModel(name)?.accuracy ?? (results.length > 0 ? onCard : null),
     parameters,
     downloadBytes: isReady ? 0 : found.downloadBytes,
-    diskBytes: isReady ? found.diskBytes : found.description.convertedBytes,
+    diskBytes: isReady ? found.diskBytes : found.convertedBytes,
     memoryBytes,
     isReady,
   };

@@ -22,9 +22,6 @@ import { detailsOf, modelNamed, useOf, type NamedModel } from './details';
 import { OWN_MODELS } from './own-models';
 import { SUGGESTED_MODELS } from './public-models';
 
-export { publicModel } from './public-models';
-export { PRECISIONS, type Precision } from '../onnx/convert/describe';
-
 export interface ModelOptions {
   /** `int8` by default, except for a tiny model. `fp32` is exact, and takes four times the memory. */
   readonly precision?: Precision;
@@ -124,7 +121,7 @@ export async function obtainFor(
     signal,
     onProgress,
     approve: (inspection) => {
-      requireUse(inspection.description.recipe);
+      requireUse(inspection.recipe);
       onDetails?.(detailsOf(model, inspection));
     },
   }).finally(onSettled);

@@ -7,7 +7,14 @@ import { LONGEST_WAIT_MS, retry, type RetryOptions } from '../retry';
 
 export type RetryWatcher = Pick<RetryOptions, 'signal' | 'onRetry'>;
 
-export const DEFAULT_LIMITS = { concurrency: 4, timeoutMs: 120_000, retryDelayMs: 500 };
+export interface QueueLimits {
+  /** How many calls may be under way at once. The default is 4. */
+  readonly concurrency?: number;
+  /** How long a call may stay silent. The default is two minutes. */
+  readonly timeoutMs?: number;
+  /** The wait before the first retry, doubled for the next. The default is half a second. */
+  readonly retryDelayMs?: number;
+}
 
 /** How often a call is tried, and how many calls in a row may fail so before the server is left alone. */
 const TOLERANCE: Readonly<Record<ChatFault, { attempts: number; inARow?: number }>> = {
@@ -21,21 +28,21 @@ const TOLERANCE: Readonly<Record<ChatFault, { attempts: number; inARow?: number 
 
 /** Calls to one server: a few at a time, each retried within bounds, and none once the server is clearly down. */
 export class CallQueue {
+  readonly limits: Required<QueueLimits>;
   readonly #queue: PQueue;
-  readonly #firstWaitMs: number;
   readonly #breaker = new CircuitBreaker(Infinity);
   /** A server that asks one call to wait means them all. */
   #resumeAt = 0;
 
-  constructor({ concurrency, retryDelayMs }: Omit<typeof DEFAULT_LIMITS, 'timeoutMs'>) {
+  constructor({ concurrency = 4, timeoutMs = 120_000, retryDelayMs = 500 }: QueueLimits) {
     this.#queue = new PQueue({ concurrency });
-    this.#firstWaitMs = retryDelayMs;
+    this.limits = { concurrency, timeoutMs, retryDelayMs };
   }
 
   call<T>(call: () => Promise<T>, { signal, onRetry }: RetryWatcher): Promise<T> {
     const attemptsFor = (error: Error): number =>
       error instanceof ChatError && !this.#breaker.isOpen ? TOLERANCE[error.fault].attempts : 1;
-    const options = { attemptsFor, firstWaitMs: this.#firstWaitMs, signal, onRetry };
+    const options = { attemptsFor, firstWaitMs: this.limits.retryDelayMs, signal, onRetry };
     return this.#queue.add(() =>
       retry(() => this.#attempt(call, signal), options).catch((error: unknown) => {
         const inARow = error instanceof ChatError && TOLERANCE[error.fault].inARow;

@@ -19,43 +19,39 @@ const PARTIAL_CONTENT = 206;
 
 class WrongHashError extends HubError {}
 
-/** How much of the files is neither in the folder nor in the Hugging Face cache. */
-export async function bytesToDownload(files: readonly HubFile[], download: Download): Promise<number> {
+/** The second try is from nothing, in case the fault lay in what an earlier run left. */
+const TWICE = { attemptsFor: (error: Error) => (error instanceof WrongHashError ? 2 : 1), firstWaitMs: 0 };
+
+/** How much of the listed files is neither in the folder nor in the Hugging Face cache. */
+export async function bytesToDownload({ listing, folder }: Download): Promise<number> {
   let bytes = 0;
-  for (const file of files) {
-    if (await cachedCopy(download.listing, file)) continue;
-    const target = path.join(download.folder, file.name);
+  for (const file of listing.files) {
+    if (await cachedCopy(listing, file)) continue;
+    const target = path.join(folder, file.name);
     bytes += Math.max(0, file.size - ((await sizeOf(target)) ?? (await sizeOf(partOf(target))) ?? 0));
   }
   return bytes;
 }
 
 /** A file gets its name only once its hash is right. What a failure or a cancellation leaves is resumed next time. */
-export async function downloadFiles(
-  files: readonly HubFile[],
-  download: Download,
-  onBytes: (soFar: number) => void,
-): Promise<void> {
+export async function downloadFiles(download: Download, onBytes: (soFar: number) => void): Promise<void> {
   const { listing, folder, signal } = download;
   await mkdir(folder, { recursive: true });
   let done = 0;
   const onFileBytes = (bytes: number): void => onBytes(done + bytes);
-  // The second try is from nothing, in case the fault lay in what an earlier run left.
-  const attemptsFor = (error: Error): number => (error instanceof WrongHashError ? 2 : 1);
-  for (const file of files) {
+  for (const file of listing.files) {
     const target = path.join(folder, file.name);
     if (!(await isIntact(target, file, signal))) {
       await rm(target, { force: true });
       const cached = await cachedCopy(listing, file);
-      if (cached && (await isIntact(cached, file, signal))) await borrow(cached, target);
-      else
-        await retry(() => downloadFile(file, download, onFileBytes), { attemptsFor, firstWaitMs: 0, signal });
+      if (cached && (await isIntact(cached, file, signal))) await linkOrCopy(cached, target);
+      else await retry(() => downloadFile(file, download, onFileBytes), { ...TWICE, signal });
     }
     done += file.size;
   }
 }
 
-async function borrow(cached: string, target: string): Promise<void> {
+async function linkOrCopy(cached: string, target: string): Promise<void> {
   await symlink(cached, target)
     .catch(() => link(cached, target))
     .catch(() => copyFile(cached, target));

@@ -6,7 +6,7 @@ import type { StepLabel } from '../../core/trace/trace';
 import { NotAsked } from './calls/consultation';
 import type { JudgeInput } from './methods/method';
 import { votesOn, type Poll } from './poll';
-import { holdsUp, proofAgainst, type DroppedVote, type Vote } from './verify';
+import { passesChecks, proofAgainst, type DroppedVote, type Vote } from './verify';
 
 /** A critique before its quote is placed in the source. */
 export interface StepCritique extends Omit<Critique, 'quote'> {
@@ -44,7 +44,7 @@ export function judgementOf(step: number, poll: Poll, input: JudgeInput): StepJu
     span: winner.span ?? proof?.span ?? { start: 0, end: text.length },
     reason: winner.reason || NO_REASON,
     directive: isWrong ? (winner.directive ?? proof?.directive ?? REDO) : (winner.directive ?? KEEP),
-    rewrite: rewrite !== null && holdsUp(rewrite, step, input) ? rewrite : null,
+    rewrite: rewrite !== null && passesChecks(rewrite, step, input) ? rewrite : null,
     reasoning: winner.reasoning,
     votes: {
       correct: countOf('correct', votes),

@@ -42,7 +42,7 @@ export function verify(opinion: Opinion, input: JudgeInput): Vote | DroppedVote 
     const dropped = `The judge quoted "${clipped(quote, LONGEST_SHOWN_QUOTE)}", which is not in the step.`;
     return { step, fault: 'misquotes', dropped };
   }
-  const slip = ownSlip(opinion, input);
+  const slip = ownMiscalculation(opinion, input);
   if (slip) return { step, fault: 'miscalculates', dropped: `The judge miscalculated: ${slip.message}` };
   return { ...opinion, span };
 }
@@ -52,14 +52,14 @@ export function proofAgainst(step: number, findings: readonly Finding[]): Findin
 }
 
 /** Whether the checks find no error in a step once it is replaced. */
-export function holdsUp(rewrite: string, step: number, { reasoning, check }: JudgeInput): boolean {
+export function passesChecks(rewrite: string, step: number, { reasoning, check }: JudgeInput): boolean {
   const replaced: Step = { channel: 'reply', ...plainPassage(rewrite) };
   const upTo = (own: Step, index: number): Step | [] => (index < step ? own : index === step ? replaced : []);
   return !proofAgainst(step, check(rewritten(reasoning, upTo, { answer: null })).findings);
 }
 
 /** A false claim made only of one step's numbers is the judge citing the trace, unless a pass rests on it. */
-function ownSlip(opinion: Opinion, { reasoning, check }: JudgeInput): Finding | undefined {
+function ownMiscalculation(opinion: Opinion, { reasoning, check }: JudgeInput): Finding | undefined {
   const { step, verdict, calculations, reason } = opinion;
   const texts = [reason, ...calculations.slice(0, MOST_CALCULATIONS)];
   const { findings } = check(fromTexts(null, texts));

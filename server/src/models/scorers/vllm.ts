@@ -1,21 +1,15 @@
 import { ChatError } from '../../protocol/chat';
 import { baseUrlOf, type Endpoint } from '../../protocol/endpoints';
-import { CallQueue, DEFAULT_LIMITS } from '../chat/call-queue';
+import { CallQueue, type QueueLimits } from '../chat/call-queue';
 import { pool, type Pooled } from '../chat/pooling';
 import { QWEN_STEP_TAG, QWEN_SYSTEM_PROMPT } from '../onnx/convert/recipes';
 import type { Reasoning } from '../../core/trace/trace';
 import type { Scorer, StepScore, TraceScores } from '../../core/verdict/scorer';
 
-export interface VllmOptions extends Endpoint {
+export interface VllmOptions extends Endpoint, QueueLimits {
   readonly model: string;
   /** How many traces go in one call. The default is 8. */
   readonly batchSize?: number;
-  /** How many calls may be under way at once. The default is 4. */
-  readonly concurrency?: number;
-  /** The default is two minutes. */
-  readonly timeoutMs?: number;
-  /** The wait before the first retry, doubled for the next. The default is half a second. */
-  readonly retryDelayMs?: number;
 }
 
 /** Steps that follow a problem. */
@@ -40,10 +34,9 @@ const TOO_LONG: StepScore = {
 
 /** One of Qwen's process reward models, served by vLLM. Throws if the address is not one. */
 export function vllmScorer(options: VllmOptions): Scorer {
-  const { batchSize = BATCH_SIZE, concurrency = DEFAULT_LIMITS.concurrency } = options;
-  const { timeoutMs = DEFAULT_LIMITS.timeoutMs, retryDelayMs = DEFAULT_LIMITS.retryDelayMs } = options;
-  const server = { ...options, url: baseUrlOf(options.url), timeoutMs };
-  const queue = new CallQueue({ concurrency, retryDelayMs });
+  const { batchSize = BATCH_SIZE } = options;
+  const queue = new CallQueue(options);
+  const server = { ...options, ...queue.limits, url: baseUrlOf(options.url) };
   // After a failure each trace is scored again alone, and those that had an answer need no second call.
   const answered = new WeakMap<Reasoning, TraceScores>();
   return {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describeModel, isModelFile, type ModelDescription, type Precision } from '../onnx/convert/describe';
 import { readJsonFile } from '../onnx/convert/json-file';
 import { bytesToDownload } from '../hub/download';
-import { fetchJsonFile, fetchListing, type HubFile, type Listing } from '../hub/listing';
+import { fetchJsonFile, fetchListing, type Listing } from '../hub/listing';
 import { HubError, isOffline } from '../hub/request';
 import { cachedCopy, cachedListing } from '../hub/shared-cache';
 import { isIntact } from '../hub/verify';
@@ -11,13 +11,13 @@ import { ModelDirectory } from './model-directory';
 import { folderFingerprint, type ModelSource } from './source';
 
 /** What getting a model would take. Finding out downloads only its config. */
-export interface Inspection {
-  readonly description: ModelDescription;
+export interface Inspection extends ModelDescription {
   /** The hub's commit, or the fingerprint of a folder's files. */
   readonly origin: string;
   /** Where the files are, or will be. */
   readonly folder: string;
-  readonly remote: { readonly listing: Listing; readonly files: readonly HubFile[] } | null;
+  /** Of the files that are needed; null for a folder. */
+  readonly listing: Listing | null;
   readonly downloadBytes: number;
   readonly licence: string | null;
   readonly results: readonly string[];
@@ -36,14 +36,14 @@ export async function inspect(
   const directory = new ModelDirectory(source.name);
   // A second conversion of a model is of the same commit as the first.
   const [pinned] = await directory.entries();
-  const listing = await listingOf(source.id, pinned?.origin ?? source.revision, signal);
-  const names = listing.files.map(({ name }) => name);
-  const description = describeModel(await configOf(listing, signal), names, precision);
-  const files = listing.files.filter(({ name }) => isModelFile(name));
-  const folder = path.join(directory.downloads, listing.commit);
-  const downloadBytes = await bytesToDownload(files, { listing, folder });
+  const all = await listingOf(source.id, pinned?.origin ?? source.revision, signal);
+  const names = all.files.map(({ name }) => name);
+  const description = describeModel(await configOf(all, signal), names, precision);
+  const listing = { ...all, files: all.files.filter(({ name }) => isModelFile(name)) };
   const { commit: origin, licence, results } = listing;
-  return { description, origin, folder, remote: { listing, files }, downloadBytes, licence, results };
+  const folder = path.join(directory.downloads, origin);
+  const downloadBytes = await bytesToDownload({ listing, folder });
+  return { ...description, origin, folder, listing, downloadBytes, licence, results };
 }
 
 export function originOfFolder(folder: string): Promise<string> {
@@ -57,7 +57,7 @@ async function inspectFolder(folder: string, precision: Precision | undefined): 
   const description = describeModel(await readJsonFile(path.join(folder, CONFIG)), names, precision);
   const card = await readFile(path.join(folder, 'README.md'), 'utf8').catch(() => '');
   const licence = CARD_LICENCE.exec(card)?.[1] ?? null;
-  return { description, origin, folder, remote: null, downloadBytes: 0, licence, results: [] };
+  return { ...description, origin, folder, listing: null, downloadBytes: 0, licence, results: [] };
 }
 
 async function listingOf(id: string, revision: string, signal?: AbortSignal): Promise<Listing> {

@@ -88,16 +88,20 @@ export class ModelDirectory {
     const { lock } = await import('proper-lockfile');
     await mkdir(storeFolder(), { recursive: true });
     const options = { realpath: false, stale: STALE_LOCK_MS, onCompromised: () => undefined };
-    const release = await retry(() => lock(this.folder, options), {
+    // The work is inside the attempt, so that a cancellation cannot come between the lock and its release.
+    const attempt = async (): Promise<T> => {
+      const release = await lock(this.folder, options);
+      return removeOrphans()
+        .then(work)
+        .finally(() => release().catch(() => undefined));
+    };
+    return retry(attempt, {
       attemptsFor: (error: NodeJS.ErrnoException) => (error.code === 'ELOCKED' ? Infinity : 1),
       firstWaitMs: LOCK_POLL_MS,
       factor: 1,
       signal,
       onRetry: onWait,
     });
-    return removeOrphans()
-      .then(work)
-      .finally(() => release().catch(() => undefined));
   }
 
   async create(): Promise<void> {

@@ -14,7 +14,7 @@ export interface ObtainOptions {
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: ModelProgress) => void;
   /** Is called before anything is downloaded or converted, and may refuse by throwing. */
-  readonly approve?: (inspection: Inspection) => void | Promise<void>;
+  readonly approve?: (inspection: Inspection) => void;
 }
 
 /** The converted model, downloaded and converted first if the store lacks it. Once it is there, nothing is asked of the hub. */
@@ -52,25 +52,25 @@ async function make(source: ModelSource, conversion: Conversion, options: Obtain
   const directory = new ModelDirectory(source.name);
   const { signal, onProgress, approve } = options;
   const inspection = await inspect(source, conversion.precision, signal);
-  const { description, origin, folder, remote, licence, results } = inspection;
-  await approve?.(inspection);
+  const { origin, folder, listing, licence, results } = inspection;
+  approve?.(inspection);
   await requireRoom(source.name, inspection);
   await directory.create();
-  if (remote) {
-    const bytes = remote.files.reduce((sum, { size }) => sum + size, 0);
-    await downloadFiles(remote.files, { listing: remote.listing, folder, signal }, (soFar) =>
+  if (listing) {
+    const bytes = listing.files.reduce((sum, { size }) => sum + size, 0);
+    await downloadFiles({ listing, folder, signal }, (soFar) =>
       onProgress?.({ phase: 'downloading', fraction: soFar / bytes, bytes }),
     );
   }
 
-  const { recipe, parameters, memoryBytes, convertedBytes: bytes } = description;
+  const { recipe, parameters, memoryBytes, convertedBytes: bytes } = inspection;
   const made = { origin, options: optionsOf(conversion), conversionVersion: CONVERSION_VERSION };
   const facts = { ...made, recipe, parameters, memoryBytes, licence, results };
   const entry = await directory.add(facts, async (target) => {
     const tell = (fraction: number): void => onProgress?.({ phase: 'converting', fraction, bytes });
     tell(0);
     await convertInSubprocess(folder, target, { ...conversion, signal, onProgress: tell });
-    if (!remote && (await originOfFolder(folder)) !== origin)
+    if (!listing && (await originOfFolder(folder)) !== origin)
       throw new Error(`${folder} changed while it was being converted. Try again once it is written.`);
   });
   await discard(directory.downloads);

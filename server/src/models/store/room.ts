@@ -7,15 +7,15 @@ import { storeFolder } from './cache-folder';
 const ADVICE = 'Free some space, or set STEPLINT_CACHE_DIR to a folder on another disk.';
 
 /** Refuses a model that could never run or never fit, before hours go into its download. */
-export async function requireRoom(name: string, { description, downloadBytes }: Inspection): Promise<void> {
+export async function requireRoom(name: string, model: Inspection): Promise<void> {
   // What is free now says little about later, so this asks only what the machine or its container has at all.
   const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  if (description.memoryBytes > memory) {
-    const need = sizeText(description.memoryBytes);
+  if (model.memoryBytes > memory) {
+    const need = sizeText(model.memoryBytes);
     throw new Error(`${name} needs about ${need} of memory, and this machine has ${sizeText(memory)}.`);
   }
   const { bavail, bsize } = await statfs(storeFolder());
-  const needed = downloadBytes + description.convertedBytes;
+  const needed = model.downloadBytes + model.convertedBytes;
   if (needed > bavail * bsize) {
     const free = `${storeFolder()} has ${sizeText(bavail * bsize)}`;
     throw new Error(`${name} needs about ${sizeText(needed)} of disk space, and ${free}. ${ADVICE}`);

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { BUILTIN_MODEL, sizeText, type ModelList, type StoredModel } from '../../../protocol/models';
-import { LocalModels, type Precision } from '../../../models/catalog/local-models';
+import { LocalModels } from '../../../models/catalog/local-models';
+import type { Precision } from '../../../models/onnx/convert/describe';
 import { detailLines, modelWatcher } from '../terminal/progress';
 import { formatOption } from '../options/common';
 import { colours, print, tell } from '../terminal/output';

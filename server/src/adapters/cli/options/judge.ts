@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { Option, type Command } from 'commander';
-import { LOCAL_JUDGE_LIMITS, publicModel, type Precision } from '../../../models/catalog/local-models';
+import { LOCAL_JUDGE_LIMITS } from '../../../models/catalog/local-models';
+import { publicModel } from '../../../models/catalog/public-models';
+import type { Precision } from '../../../models/onnx/convert/describe';
 import type { ChatBackend } from '../../../protocol/chat';
 import { EFFORTS, MANY_CALLS, METHODS, type Effort, type MethodName } from '../../../protocol/critique';
 import type { Critic, CriticOptions } from '../../library/critic';

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { PRECISIONS, type Precision } from '../../../models/catalog/local-models';
+import { PRECISIONS, type Precision } from '../../../models/onnx/convert/describe';
 import { BUILTIN_MODEL } from '../../../protocol/models';
 import { Engine, type EngineOptions } from '../../library/engine';
 import { modelWatcher, scoringWatcher } from '../terminal/progress';

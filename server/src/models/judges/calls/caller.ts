@@ -1,14 +1,8 @@
 import { ChatError, type ChatBackend, type ChatReply, type ChatRequest } from '../../../protocol/chat';
 import { eitherSignal, unlessAborted } from '../../../core/signals';
-import { CallQueue, DEFAULT_LIMITS, type RetryWatcher } from '../../chat/call-queue';
+import { CallQueue, type QueueLimits, type RetryWatcher } from '../../chat/call-queue';
 
-export interface CallLimits {
-  /** How many calls may be under way at once. The default is 4. */
-  readonly concurrency?: number;
-  /** How long a call may stay silent. The default is two minutes. */
-  readonly timeoutMs?: number;
-  /** The wait before the first retry, doubled for the next. The default is half a second. */
-  readonly retryDelayMs?: number;
+export interface CallLimits extends QueueLimits {
   /** The longest reply. The default is 4,096 tokens for one step, and from 8,192 for a whole trace. */
   readonly maxTokens?: number;
 }
@@ -24,20 +18,15 @@ const LONGEST_REPLY = 400_000;
 /** The calls of one job: a few at a time, each retried within bounds, and none once the judge is clearly down. */
 export class Caller {
   readonly backend: ChatBackend;
-  readonly limits: CallLimits & typeof DEFAULT_LIMITS;
+  readonly limits: CallLimits & Required<QueueLimits>;
   readonly #queue: CallQueue;
   /** Undefined until the job has asked for it. */
   askedRevision: Promise<string | null> | undefined;
 
   constructor(backend: ChatBackend, limits: CallLimits) {
     this.backend = backend;
-    this.limits = {
-      concurrency: limits.concurrency ?? DEFAULT_LIMITS.concurrency,
-      timeoutMs: limits.timeoutMs ?? DEFAULT_LIMITS.timeoutMs,
-      retryDelayMs: limits.retryDelayMs ?? DEFAULT_LIMITS.retryDelayMs,
-      maxTokens: limits.maxTokens,
-    };
-    this.#queue = new CallQueue(this.limits);
+    this.#queue = new CallQueue(limits);
+    this.limits = { ...this.#queue.limits, maxTokens: limits.maxTokens };
   }
 
   /** Of the model's weights, asked once for the job. A server that does not answer has none. */

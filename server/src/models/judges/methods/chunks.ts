@@ -20,7 +20,7 @@ export function chunksOf(reasoning: Reasoning): number[][] {
     const chunk = chunks.at(-1);
     const isFull = chunk?.length === MOST_STEPS || length + step.text.length > MOST_CHARACTERS;
     const isApart = steps.length <= LONGEST_UNCHUNKED || afterContext.has(index);
-    if (!chunk || isFull || isApart || turnsAway(step, steps[index - 1], length)) {
+    if (!chunk || isFull || isApart || startsNewPurpose(step, steps[index - 1], length)) {
       chunks.push([index]);
       length = step.text.length;
     } else {
@@ -31,7 +31,7 @@ export function chunksOf(reasoning: Reasoning): number[][] {
   return chunks;
 }
 
-function turnsAway(step: Step, previous: Step | undefined, chunkLength: number): boolean {
+function startsNewPurpose(step: Step, previous: Step | undefined, chunkLength: number): boolean {
   return (
     step.channel !== previous?.channel || (chunkLength >= FEWEST_CHARACTERS && NEW_PURPOSE.test(step.text))
   );

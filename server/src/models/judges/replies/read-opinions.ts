@@ -5,7 +5,7 @@ import { probabilityAt } from './probability';
 import { proseOpinions } from './prose-opinions';
 import { echoTest } from './quotes';
 import { paragraphs, splitThinking } from './thinking';
-import { lastWord } from './verdict-words';
+import { finalVerdict } from './verdict-words';
 import type { Opinion, ParsedReply, WrittenOpinion } from './opinion';
 
 type Asked = { readonly reasoning: Reasoning; readonly steps: readonly number[] };
@@ -31,7 +31,7 @@ export function parsedReplyOf(
     step: each.step ?? (steps.length === 1 ? steps[0] : isInOrder ? steps[position] : undefined),
   }));
   const opinions = steps.flatMap((step): Opinion[] => {
-    const said = lastWord(placed.filter((each) => each.step === step));
+    const said = finalVerdict(placed.filter((each) => each.step === step));
     return said ? [{ ...said, step, probability: probabilityAt(said, reply.text, reply.tokens) }] : [];
   });
   return opinions.length === 0 ? null : { opinions };

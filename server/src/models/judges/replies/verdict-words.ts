@@ -35,7 +35,7 @@ export function marksIn(text: string, isEcho: (written: string) => boolean): Mar
 }
 
 /** A judge may find a fault on second thoughts. One that calls a step wrong and then right is unclear. */
-export function lastWord<T extends { readonly verdict: StepLabel }>(said: readonly T[]): T | null {
+export function finalVerdict<T extends { readonly verdict: StepLabel }>(said: readonly T[]): T | null {
   const last = said.at(-1);
   const isUnclear = last?.verdict !== 'incorrect' && said.some(({ verdict }) => verdict === 'incorrect');
   return last && !isUnclear ? last : null;

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { ropeOf, ropeSettings, type Rope } from './rope';
-import { UnsupportedModelError } from './unsupported';
 
 export const ARCHITECTURES = ['llama', 'qwen2', 'qwen3'] as const;
 export const RECIPES = ['qwen-prm', 'trl', 'causal'] as const;
@@ -60,14 +59,14 @@ const fields = z.object({
 
 type Fields = z.infer<typeof fields>;
 
-/** Throws an `UnsupportedModelError` for anything that the graph would only approximate. */
+/** Throws, naming it, for anything that the graph would only approximate. */
 export function parseConfig(json: unknown): ModelConfig {
   const { model_type: type, architectures } = parsed(identity, json);
   const architecture = ARCHITECTURES.find((known) => known === type);
   const className = architectures?.[0];
   if (!architecture) {
     const name = className ? `${className} (${type})` : type;
-    throw new UnsupportedModelError(`The architecture ${name} is not supported; Llama, Qwen2 and Qwen3 are.`);
+    throw new Error(`The architecture ${name} is not supported; Llama, Qwen2 and Qwen3 are.`);
   }
   const config = parsed(fields, json);
   const recipe = recipeOf(className, config);
@@ -75,7 +74,7 @@ export function parseConfig(json: unknown): ModelConfig {
     config.head_dim ??
     (architecture === 'qwen3' ? 128 : Math.floor(config.hidden_size / config.num_attention_heads));
   const refused = unsupportedOption(config, headSize);
-  if (refused) throw new UnsupportedModelError(`The option ${refused} is not supported.`);
+  if (refused) throw new Error(`The option ${refused} is not supported.`);
 
   const contextTokens = config.max_position_embeddings ?? (architecture === 'llama' ? 2048 : 32_768);
   const rope = { ...config.rope_parameters, ...config.rope_scaling };
@@ -112,21 +111,21 @@ function parsed<Value>(schema: z.ZodType<Value>, json: unknown): Value {
   const faults = result.error.issues.map(
     ({ path, message }) => `${path.join('.') || 'the file'}: ${message}`,
   );
-  throw new UnsupportedModelError(`config.json does not describe a language model (${faults.join('; ')}).`);
+  throw new Error(`config.json does not describe a language model (${faults.join('; ')}).`);
 }
 
 function recipeOf(className: string | undefined, config: Fields): Recipe {
   if (className?.endsWith('ForCausalLM')) return 'causal';
   const isQwenPrm = className?.endsWith('ForProcessRewardModel');
   if (!isQwenPrm && !className?.endsWith('ForTokenClassification')) {
-    throw new UnsupportedModelError(
+    throw new Error(
       `The model class ${className ?? '(none in config.json)'} is not supported; ` +
         'ForProcessRewardModel, ForTokenClassification and ForCausalLM are.',
     );
   }
   const labels = config.id2label ? Object.keys(config.id2label).length : (config.num_labels ?? 2);
   if (labels === 2) return isQwenPrm ? 'qwen-prm' : 'trl';
-  throw new UnsupportedModelError(`num_labels = ${labels} is not supported: a step is either bad or good.`);
+  throw new Error(`num_labels = ${labels} is not supported: a step is either bad or good.`);
 }
 
 function unsupportedOption(config: Fields, headSize: number): string | null {

@@ -12,7 +12,6 @@ import { buildDecoder, buildVocabularyHead, embeddingWeights, VOCABULARY_SLICE, 
 import { exactProjector, int8Projector } from './projector';
 import { Checkpoint, listTensors, type StoredTensor } from './safetensors';
 import { loadTokenizer, TOKENIZER_FILES } from './tokenizer';
-import { UnsupportedModelError } from './unsupported';
 
 export interface ConvertOptions extends Partial<Taps> {
   /** By default int8, but fp32 for a model of under 25 million parameters. */
@@ -75,10 +74,7 @@ export async function convertModel(
   await write(CONVERTED_FILES.decoder, (build) => buildDecoder(build, taps));
   if (isCausal) await write(CONVERTED_FILES.vocabularyHead, buildVocabularyHead);
   const stray = checkpoint.untaken.find((name) => !NEEDLESS_TENSOR.test(name));
-  if (stray)
-    throw new UnsupportedModelError(
-      `The tensor ${stray} is no part of the model that config.json describes.`,
-    );
+  if (stray) throw new Error(`The tensor ${stray} is no part of the model that config.json describes.`);
 
   // Parsing leaves out the fields that a manifest lacks.
   const manifest = manifestSchema.parse({

@@ -1,5 +1,4 @@
 import { paddedHeadSize, parseConfig, type Architecture, type Recipe } from './config';
-import { UnsupportedModelError } from './unsupported';
 
 export const PRECISIONS = ['int8', 'fp32'] as const;
 export type Precision = (typeof PRECISIONS)[number];
@@ -38,7 +37,7 @@ export function isModelFile(name: string): boolean {
   return MODEL_FILE.test(name);
 }
 
-/** What a model is and needs, from its config.json and its list of files. Throws an `UnsupportedModelError`. */
+/** What a model is and needs, from its config.json and its list of files. Throws if it cannot be run. */
 export function describeModel(configJson: unknown, files: string[], wanted?: Precision): ModelDescription {
   const config = parseConfig(configJson);
   requireFiles(files);
@@ -65,15 +64,13 @@ export function describeModel(configJson: unknown, files: string[], wanted?: Pre
 function requireFiles(fileNames: readonly string[]): void {
   if (!fileNames.includes(SINGLE_WEIGHTS) && !fileNames.includes(WEIGHTS_INDEX)) {
     const pickle = fileNames.find((name) => PICKLE.test(name));
-    throw new UnsupportedModelError(
+    throw new Error(
       pickle
         ? `The weights are in a pickle (${pickle}), which can run code and is never loaded. Save them as safetensors.`
         : `The model has no ${SINGLE_WEIGHTS} and no ${WEIGHTS_INDEX}.`,
     );
   }
   if (!fileNames.includes('tokenizer.json')) {
-    throw new UnsupportedModelError(
-      'The model has no tokenizer.json. Save its fast tokenizer beside the weights.',
-    );
+    throw new Error('The model has no tokenizer.json. Save its fast tokenizer beside the weights.');
   }
 }

@@ -1,6 +1,5 @@
 import type { Recipe } from './config';
 import type { TextTokenizer } from './tokenizer';
-import { UnsupportedModelError } from './unsupported';
 import type { Segment } from '../activations';
 
 export interface StepsToScore {
@@ -25,8 +24,7 @@ const SOLUTION_GOES_HERE = '\uFDD1solution\uFDD1';
 export function encodeTrace(recipe: Recipe, tokenizer: TextTokenizer, trace: StepsToScore): EncodedTrace {
   const unixLines = (text: string): string => text.replaceAll('\r\n', '\n');
   const plain = { ...trace, problem: unixLines(trace.problem), steps: trace.steps.map(unixLines) };
-  if (recipe === 'causal')
-    throw new UnsupportedModelError('The model has no reward head, so it cannot score.');
+  if (recipe === 'causal') throw new Error('The model has no reward head, so it cannot score.');
   return recipe === 'trl' ? encodeForTrl(tokenizer, plain) : encodeForQwen(tokenizer, plain);
 }
 
@@ -44,8 +42,7 @@ function encodeForTrl(tokenizer: TextTokenizer, trace: StepsToScore): EncodedTra
 /** One chat, in which the assistant's turn is the steps, each followed by the tag. */
 function encodeForQwen(tokenizer: TextTokenizer, { problem, steps }: StepsToScore): EncodedTrace {
   const [tag] = tokenizer.withMarkers(QWEN_STEP_TAG);
-  if (typeof tag !== 'number')
-    throw new UnsupportedModelError(`The tokenizer has no ${QWEN_STEP_TAG} token.`);
+  if (typeof tag !== 'number') throw new Error(`The tokenizer has no ${QWEN_STEP_TAG} token.`);
   const chat = tokenizer.chat(
     [
       { role: 'system', content: QWEN_SYSTEM_PROMPT },
@@ -55,7 +52,7 @@ function encodeForQwen(tokenizer: TextTokenizer, { problem, steps }: StepsToScor
     false,
   );
   const at = chat.findLastIndex((piece) => String(piece).includes(SOLUTION_GOES_HERE));
-  if (at < 0) throw new UnsupportedModelError("The chat template leaves out the assistant's turn.");
+  if (at < 0) throw new Error("The chat template leaves out the assistant's turn.");
   const before = [...chat.slice(0, at), String(chat[at]).split(SOLUTION_GOES_HERE).slice(0, -1).join('')];
   // No token parts the first step from the template's text, so the two may share one.
   const [first = '', ...later] = steps;

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { UnsupportedModelError } from './unsupported';
 
 const positive = z.number().positive();
 
@@ -33,7 +32,7 @@ export interface Rope {
 
 export function ropeOf(settings: Settings, headSize: number, contextTokens: number): Rope {
   if ((settings.partial_rotary_factor ?? 1) !== 1) {
-    throw new UnsupportedModelError('The option partial_rotary_factor is not supported.');
+    throw new Error('The option partial_rotary_factor is not supported.');
   }
   const plain = Array.from({ length: headSize / 2 }, (_, i) => settings.rope_theta ** ((-2 * i) / headSize));
   const trainedTokens = settings.original_max_position_embeddings ?? contextTokens;
@@ -62,9 +61,7 @@ export function ropeOf(settings: Settings, headSize: number, contextTokens: numb
       return { frequencies, amplitude: settings.attention_factor ?? yarnAmplitude(settings, factor) };
     }
     default:
-      throw new UnsupportedModelError(
-        `The rope type "${type}" is not supported; default, linear, llama3 and yarn are.`,
-      );
+      throw new Error(`The rope type "${type}" is not supported; default, linear, llama3 and yarn are.`);
   }
 }
 

@@ -5,7 +5,6 @@ import { z } from 'zod';
 import { SINGLE_WEIGHTS, WEIGHTS_INDEX } from './describe';
 import { BYTES_OF, FLOAT_TYPES, toFloat32, type FloatType } from './floats';
 import { readJsonFile } from './json-file';
-import { UnsupportedModelError } from './unsupported';
 
 /** The format's own limit. */
 const MAX_HEADER_BYTES = 100e6;
@@ -60,8 +59,7 @@ export class Checkpoint {
     if (!listed) throw new Error(`The weights lack ${name}, which config.json calls for.`);
     const { file, dtype, shape: saved, start, end } = listed;
     const type = FLOAT_TYPES.find((known) => known === dtype);
-    if (!type)
-      throw new UnsupportedModelError(`${name} is of type ${dtype}; bf16, fp16 and fp32 are supported.`);
+    if (!type) throw new Error(`${name} is of type ${dtype}; bf16, fp16 and fp32 are supported.`);
     if (saved.join() !== shape.join())
       throw new Error(`${name} is ${saved.join('×')}, but config.json calls for ${shape.join('×')}.`);
     const [rows, columns = 1] = shape;

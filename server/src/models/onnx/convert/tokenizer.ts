@@ -6,7 +6,6 @@ import { z } from 'zod';
 import type { ChatMessage } from '../../../protocol/chat';
 import { reasonOf } from '../../../core/errors';
 import { readJsonFile, readOptionalText } from './json-file';
-import { UnsupportedModelError } from './unsupported';
 
 export const TOKENIZER_FILES = [
   'tokenizer.json',
@@ -52,7 +51,7 @@ export async function loadTokenizer(folder: string): Promise<TextTokenizer> {
     return new TextTokenizer(definition.parse(json), all);
   } catch (error) {
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : reasonOf(error);
-    throw new UnsupportedModelError(`The tokenizer in ${folder} cannot be used: ${reason}`, { cause: error });
+    throw new Error(`The tokenizer in ${folder} cannot be used: ${reason}`, { cause: error });
   }
 }
 
@@ -119,7 +118,7 @@ export class TextTokenizer {
     const template = Array.isArray(templates)
       ? templates.find(({ name }) => name === 'default')?.template
       : templates;
-    if (!template) throw new UnsupportedModelError('The model has no chat template.');
+    if (!template) throw new Error('The model has no chat template.');
     const broken = (marker: string): string => marker.slice(0, 1) + this.#secret + marker.slice(1);
     const defused = messages.map(({ role, content }) => ({
       role,

@@ -9,6 +9,8 @@ import { Subprocess } from '../subprocess';
 import type { GenerationRequest } from './generate';
 import type { LanguageJobs } from './language-process';
 
+type ReadOptions = { signal?: AbortSignal; onSegment?: (activations: Activations, index: number) => void };
+
 /** More gain little, since the weights have to come from memory. */
 const MAX_THREADS = 8;
 /** A model that nobody has used for this long gives its memory back. */
@@ -34,17 +36,14 @@ export class LanguageModelClient {
   async read(
     folder: string,
     segments: readonly Segment[],
-    {
-      signal,
-      onSegment,
-    }: { signal?: AbortSignal; onSegment?: (each: Activations, index: number) => void } = {},
+    options: ReadOptions = {},
   ): Promise<Activations[]> {
     const all: Activations[] = [];
     const onProgress = (each: Activations): void => {
       all.push(each);
-      onSegment?.(each, all.length - 1);
+      options.onSegment?.(each, all.length - 1);
     };
-    await this.#processFor(folder).run('read', segments, { signal, onProgress });
+    await this.#processFor(folder).run('read', segments, { signal: options.signal, onProgress });
     return all;
   }
 

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ChatMessage, ChatReply, ChosenToken, TokenChance } from '../../../protocol/chat';
 import type { Piece, TextTokenizer } from '../convert/tokenizer';
-import { UnsupportedModelError } from '../convert/unsupported';
 import type { Decoder } from './decoder';
 import { runsOf, type Activations } from '../activations';
 import { ReplyText } from './reply-text';
@@ -32,7 +31,7 @@ export async function generate(
   { signal, onText }: { readonly signal?: AbortSignal; readonly onText: (piece: string) => void },
 ): Promise<ChatReply> {
   const { recipe, contextTokens, hiddenSize, endTokens, topK, topP } = decoder.manifest;
-  if (recipe !== 'causal') throw new UnsupportedModelError('A reward model writes no text.');
+  if (recipe !== 'causal') throw new Error('A reward model writes no text.');
   const prompt = tokenizer.encode(...promptFor(messages, tokenizer));
   if (prompt.length >= contextTokens) {
     const message = `The prompt has ${prompt.length} tokens, and the model's context holds ${contextTokens}.`;
@@ -65,7 +64,7 @@ export async function generate(
     text: reply.text,
     isCutOff: !hasEnded,
     usage: { inputTokens: prompt.length, outputTokens: written },
-    ...(wantsProbabilities && { tokens: spelling(tokens, reply.text.length) }),
+    ...(wantsProbabilities && { tokens: cutToLength(tokens, reply.text.length) }),
   };
 }
 
@@ -93,7 +92,7 @@ function chancesOf(id: number, logits: Float32Array, tokenizer: TextTokenizer): 
 }
 
 /** Without what turned out to be the start of a stop string. */
-function spelling(tokens: readonly ChosenToken[], length: number): ChosenToken[] {
+function cutToLength(tokens: readonly ChosenToken[], length: number): ChosenToken[] {
   let end = 0;
   return tokens.flatMap((chosen) => {
     const left = length - end;
