@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { TRACE_LANGUAGE } from '../../server/src/protocol/messages';
 import { RECORD_SCHEME } from '../../server/src/protocol/records';
@@ -23,6 +25,26 @@ export function findOpenDocument(uri: string): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri);
 }
 
+export function editorsOf(uri: string): vscode.TextEditor[] {
+  return vscode.window.visibleTextEditors.filter(({ document }) => document.uri.toString() === uri);
+}
+
+export function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
+}
+
+export function nameOf(uri: vscode.Uri): string {
+  return path.posix.basename(uri.path);
+}
+
+export function isFolder({ fsPath }: vscode.Uri): boolean {
+  try {
+    return statSync(fsPath).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
 export async function isReadOnly({ uri }: vscode.TextDocument): Promise<boolean> {
   return vscode.workspace.fs.stat(uri).then(
     ({ permissions }) => permissions === vscode.FilePermission.Readonly,
@@ -40,6 +62,13 @@ export function toPosition({ line, character }: Position): Position {
   return { line, character };
 }
 
+/** Puts the cursor at a range's start, and brings the range into view. */
+export function moveCursor(editor: vscode.TextEditor, range: Range): void {
+  const { start } = toRange(range);
+  editor.selection = new vscode.Selection(start, start);
+  editor.revealRange(toRange(range), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
 /** Makes the edits as one undoable change. */
 export async function applyEdits(uri: vscode.Uri, edits: readonly Edit[]): Promise<boolean> {
   const change = new vscode.WorkspaceEdit();
@@ -53,8 +82,8 @@ export async function reveal(
   options: vscode.TextDocumentShowOptions = {},
 ): Promise<vscode.TextEditor> {
   const uri = document.uri.toString();
-  const group = vscode.window.tabGroups.all.find(({ tabs }) =>
-    tabs.some(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri),
+  const tab = allTabs().find(
+    ({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri,
   );
-  return vscode.window.showTextDocument(document, { viewColumn: group?.viewColumn, ...options });
+  return vscode.window.showTextDocument(document, { viewColumn: tab?.group.viewColumn, ...options });
 }

@@ -1,44 +1,43 @@
 import type * as vscode from 'vscode';
-import { registerCreditView } from './credit/credit-view';
-import { registerCritiquePanel } from './editor/critique-panel';
+import { registerCritiquePanel } from './critique/panel';
 import { registerDetection } from './editor/detection';
 import { registerFixPreview } from './editor/fixes';
-import { Gutter } from './editor/gutter';
-import { registerSample } from './editor/sample';
+import { registerGutter } from './editor/gutter';
 import { registerStatus } from './editor/status';
 import { registerSuspectNavigation } from './editor/suspects';
 import { registerJudge } from './judge';
-import { Jobs } from './judge/jobs';
+import { JudgeWork } from './judge/work';
 import { registerLabels } from './labels';
-import { registerScorers } from './models';
-import { Installer } from './models/installer';
+import { modelSources } from './models';
+import { Pages } from './pages/pages';
 import { registerRecords } from './records';
+import { RecordTabs } from './records/tabs';
 import { registerRuns } from './runs';
+import { registerScorer } from './scorer';
 import { Server } from './server';
 
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
-  const jobs = new Jobs(server);
-  const installer = new Installer(server);
-  const panel = registerCritiquePanel(server, jobs, context.extensionUri);
+  const records = new RecordTabs(server, context.workspaceState);
+  const pages = new Pages(context, { server, records });
+  const work = new JudgeWork();
+  const sources = modelSources(server, context);
+  const panel = registerCritiquePanel(server, work, pages);
   context.subscriptions.push(
-    server,
-    new Gutter(server),
+    registerGutter(server),
     registerStatus(server),
     registerSuspectNavigation(server),
     registerFixPreview(),
-    jobs,
+    work,
     panel,
-    registerJudge(server, jobs, installer, context, panel.place),
-    registerScorers(server, installer, context),
-    registerRecords(server, context.workspaceState),
-    registerRuns(server, context.extensionUri),
-    registerLabels(server, context.extensionUri),
-    registerCreditView(server, context.extensionUri),
-    registerSample(context.extensionUri),
-    registerDetection(server),
+    registerJudge(server, work, sources, panel.place),
+    registerScorer(server, sources),
+    registerRecords(server, records),
+    registerRuns(pages),
+    registerLabels({ server, records }, pages),
+    registerDetection(server, context.extensionUri),
   );
 }
 

@@ -25,26 +25,29 @@ export function withoutLinks(text: string): string {
   return text.replaceAll('](', '] (');
 }
 
-/** Undefined if the user cancels. */
-export async function cancellably<T>(
-  title: string,
-  work: (
-    token: vscode.CancellationToken,
-    bar: vscode.Progress<{ message: string; increment: number }>,
-  ) => Promise<T>,
-): Promise<T | undefined> {
-  const options = {
-    title: withoutLinks(title),
-    location: vscode.ProgressLocation.Notification,
-    cancellable: true,
-  };
-  return vscode.window.withProgress(options, async (bar, token) => {
-    try {
-      const result = await work(token, bar);
-      return token.isCancellationRequested ? undefined : result;
-    } catch (error) {
-      if (token.isCancellationRequested) return undefined;
-      throw error;
-    }
-  });
+export function inform(message: string, ...actions: string[]): Thenable<string | undefined> {
+  return vscode.window.showInformationMessage(withoutLinks(message), ...actions);
+}
+
+/** Whether the workspace is trusted. If it is not, it tells the user what waits for that. */
+export function confirmTrust(subject = 'Judges'): boolean {
+  if (vscode.workspace.isTrusted) return true;
+  void inform(`${subject} wait until you trust this workspace.`, 'Manage Workspace Trust').then(
+    (choice) => choice && vscode.commands.executeCommand('workbench.trust.manage'),
+  );
+  return false;
+}
+
+/** Registers each under "steplint." and its name. A failure is shown to the user. */
+export function registerCommands(commands: Record<string, (...args: never[]) => unknown>): vscode.Disposable {
+  const registered = Object.entries(commands).map(([name, command]) =>
+    vscode.commands.registerCommand(`steplint.${name}`, async (...args: never[]) => {
+      try {
+        await command(...args);
+      } catch (error) {
+        void showFailure('steplint', error);
+      }
+    }),
+  );
+  return vscode.Disposable.from(...registered);
 }

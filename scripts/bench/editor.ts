@@ -57,12 +57,12 @@ export const hoverDuringRun: Benchmark = {
     const server = await LanguageServer.start(setup);
     const document = await server.open(traceText(10));
     await server.overviewOf(document, 'complete');
-    const params = { view: 1, run: pathToFileURL(run).href, afresh: true, scores: true };
+    const params = { run: pathToFileURL(run).href, scores: true };
     let isScoring = true as boolean;
     const exploring = server.rpc.sendRequest('steplint/explore', params).finally(() => (isScoring = false));
     const value = await hoverTime(server, document);
     if (!isScoring) throw new Error('The run was scored before the last hover. Use a larger --scale.');
-    await server.rpc.sendRequest('steplint/closeRun', { view: 1 });
+    await server.rpc.sendRequest('steplint/closeRun', params);
     await exploring.catch(() => null);
     await server.stop();
     return [{ label: `Hover while ${count} traces are scored, 95th percentile`, value, unit: 'ms' }];

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import type { FromExplorer, ToExplorer } from '../../server/src/protocol/run-pages';
+import type { ExplorerView } from '../../server/src/protocol/pages';
 import { CHROMIUM, launchBrowser } from '../../test/support/browser';
 import { madeUpRow, READY, updateOf } from '../../test/support/made-up-rows';
 import { showPage } from '../../test/support/stub-host';
@@ -33,7 +33,7 @@ export const explorer: Benchmark = {
     const count = Math.ceil((TRACES * scale) / ROWS_AT_ONCE) * ROWS_AT_ONCE;
     const browser = await launchBrowser();
     try {
-      const host = await showPage<ToExplorer, FromExplorer>(browser, 'explorer', {
+      const host = await showPage<ExplorerView>(browser, 'explorer', {
         width: 1500,
         answer: () => [READY],
       });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { Keys } from '../../client/src/judge/keys';
+import { Keys } from '../../client/src/models/keys';
 import manifest from '../../package.json';
 import { EFFORTS, METHODS } from '../../server/src/protocol/critique';
 import { advance, draftText, NO_PROGRESS } from '../../server/src/protocol/progress';

@@ -1,13 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Browser, Page } from 'playwright-core';
-import type {
-  FromComparison,
-  FromExplorer,
-  FromRanking,
-  ToComparison,
-  ToExplorer,
-  ToRanking,
-} from '../../server/src/protocol/run-pages';
+import { linkTo, type RunRow } from '../../server/src/protocol/explorer';
+import type { ComparisonView, ExplorerView, RankingView } from '../../server/src/protocol/pages';
 import { Engine } from '../../server/src/adapters/library/engine';
 import { CHROMIUM, launchBrowser } from '../support/browser';
 import { eventually } from '../support/eventually';
@@ -30,8 +24,8 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     await browser.close();
   });
 
-  const explorer = (...messages: ToExplorer[]) =>
-    showPage<ToExplorer, FromExplorer>(browser, 'explorer', {
+  const explorer = (...messages: Partial<ExplorerView>[]) =>
+    showPage<ExplorerView>(browser, 'explorer', {
       width: 1400,
       answer: ({ type }) => (type === 'ready' ? [READY, ...messages] : []),
     });
@@ -68,17 +62,17 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     await shows(page, 3000);
     await page.getByRole('grid').focus();
     for (const key of ['End', 'ArrowUp', 'Enter']) await page.keyboard.press(key);
-    const { file, id, place, result } = ROWS[2998]!;
+    const { id, result } = ROWS[2998]!;
     await lastSent(sent, {
       type: 'open',
-      trace: { file, id, place },
+      trace: linkTo(ROWS[2998]!),
       step: result?.suspect,
       takeFocus: true,
     });
     await page.getByRole('row', { selected: true }).getByText(id, { exact: true }).waitFor();
 
     await page.getByRole('button', { name: 'Where first errors fall: show as a table' }).press('Enter');
-    const counts = await page.locator('.plot-table td:nth-child(2)').allTextContents();
+    const counts = await page.locator('.plot td:nth-child(2)').allTextContents();
     assert.equal(
       counts.reduce((sum, count) => sum + Number(count), 0),
       600,
@@ -103,24 +97,98 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     await page.getByText('No trace found').waitFor();
   });
 
+  const selection = (page: Page, text: string | RegExp) =>
+    page.getByRole('row', { selected: true }).filter({ hasText: text }).waitFor();
+  const listed = (...rows: RunRow[]) => updateOf(rows.map((row, index) => ({ ...row, index })));
+
+  it('keeps the selection on its trace when rows move, are copied or edited, and drops it when that is gone', async () => {
+    const [a, b, c] = ROWS as [RunRow, RunRow, RunRow];
+    const { page, post } = await explorer(listed(a, b, b));
+    const isSelected = (position: number) =>
+      page.locator(`[aria-selected=true][aria-rowindex="${position + 2}"]`).waitFor();
+    await page.getByRole('row').last().filter({ hasText: b.id }).click();
+    await post(listed(c, a, b, b));
+    await isSelected(3);
+    await post(listed(c, a, { ...b, key: 'another sample' }));
+    await shows(page, 3);
+    assert.equal(await page.getByRole('row', { selected: true }).count(), 0);
+
+    await page.getByRole('gridcell', { name: a.id, exact: true }).click();
+    await post(listed({ ...a, key: 'edited' }, c));
+    await isSelected(0);
+  });
+
+  it('comes back with its search, filter, order and selection', async () => {
+    const { page } = await explorer({ files: ['file:///run.jsonl'] }, updateOf(ROWS));
+    await page.getByRole('searchbox').fill('tiles');
+    await page.getByText('Wrong answer').click();
+    await page.getByRole('button', { name: 'Length' }).click();
+    await page.locator('[aria-busy=false] [aria-sort=ascending]').waitFor();
+    await page.getByRole('grid').press('End');
+    const row = await page.getByRole('row', { selected: true }).getByRole('gridcell').first().innerText();
+    await page.reload();
+    await selection(page, row);
+    await shows(page, 429);
+    await page.getByRole('columnheader', { name: 'Length' }).and(page.locator('[aria-sort]')).waitFor();
+    assert.equal(await page.getByRole('searchbox').inputValue(), 'tiles');
+    assert.match(await page.evaluate('sessionStorage.state'), /file:\/\/\/run\.jsonl/);
+  });
+
+  it("keeps a comparison's list and pair when a record is inserted above it", async () => {
+    const compared = async (above: string): Promise<Partial<ComparisonView>> => ({
+      comparison: await engine.runs.compare(
+        ...(['old', 'new'].map((name) => [scratch.write(`${name}.jsonl`, above + stockRun(2))]) as [
+          string[],
+          string[],
+        ]),
+      ),
+    });
+    let view = await compared('');
+    const { page } = await showPage<ComparisonView>(browser, 'comparison', {
+      answer: ({ type }) => (type === 'ready' ? [view] : []),
+    });
+    await page.getByRole('gridcell', { name: 'stock-2' }).click();
+    view = await compared(stockRecord(9, 'none'));
+    await page.reload();
+    await shows(page, 3);
+    await selection(page, 'stock-2');
+  });
+
+  it("keeps a ranking's method and problem, but does not ask a judge by itself", async () => {
+    const ranked = async (above: string) =>
+      engine.runs.rank([scratch.write('run.jsonl', above + stockRun(2))]);
+    let ranking = await ranked('');
+    const { page, sent } = await showPage<RankingView>(browser, 'ranking', {
+      answer: ({ type }) => [type === 'rank' ? { ranking, work: { state: 'done' } } : { title: 'run.jsonl' }],
+    });
+    await page.getByRole('gridcell', { name: 'Dalia has 154' }).click();
+    await page.getByLabel('Pick by').selectOption('vote');
+    ranking = await ranked(stockRecord(9, 'none'));
+    await page.reload();
+    await shows(page, 3);
+    await selection(page, 'Dalia has 154');
+    await lastSent(sent, { type: 'rank', choices: { by: 'vote', usesJudge: false } });
+
+    await page.getByLabel('Pick by').selectOption('knockout');
+    await page.reload();
+    await page.getByText('waits for Reload').waitFor();
+    await lastSent(sent, { type: 'ready' });
+  });
+
   it('shows a pair from where it parts, and a trace with no partner', async () => {
     const old = scratch.write('old.jsonl', stockRun(4, { 1: 'slip' }));
     const result = await engine.runs.compare(
       [old],
       [scratch.write('new.jsonl', stockRun(3, { 2: 'late-slip' }))],
     );
-    const { page, errors } = await showPage<ToComparison, FromComparison>(browser, 'comparison', {
+    const { page, errors } = await showPage<ComparisonView>(browser, 'comparison', {
       async answer(message) {
         if (message.type !== 'readPair')
-          return [
-            { type: 'work', names: ['old', 'new'], work: { state: 'stale' } },
-            { type: 'result', result },
-          ];
-        const pair = result.pairs[message.index]!;
+          return [{ names: ['old', 'new'], work: { state: 'stale' }, comparison: result }];
         const [before, after] = await Promise.all(
-          [pair.old, pair.new].map(({ file, place }) => engine.runs.trace(file, place)),
+          [message.old, message.new].map(({ file, place }) => engine.runs.trace(file, place)),
         );
-        return [{ type: 'pair', pair: { index: message.index, old: before!, new: after! } }];
+        return [{ pairText: { key: message.key, old: before!, new: after! } }];
       },
     });
     await page.getByText('Steps 1 to 3 are the same in both').waitFor();
@@ -136,12 +204,8 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     const result = await engine.runs.rank([
       scratch.write('run.jsonl', stockRecord(1, 'slip', 'a') + stockRecord(1, 'none', 'b')),
     ]);
-    const { page, sent, errors } = await showPage<ToRanking, FromRanking>(browser, 'ranking', {
-      answer: () => [
-        { type: 'choices', choices: { by: 'best', usesJudge: false } },
-        { type: 'work', names: ['run'], work: { state: 'done' } },
-        { type: 'result', result },
-      ],
+    const { page, sent, errors } = await showPage<RankingView>(browser, 'ranking', {
+      answer: () => [{ work: { state: 'done' }, ranking: result }],
     });
     await page.getByRole('row', { name: /^b .*The pick/ }).waitFor();
     await page.getByRole('row', { name: /^a .*Rejected.*Gate no-proved-error/ }).waitFor();

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { Browser } from 'playwright-core';
 import { Engine } from '../../server/src/adapters/library/index';
-import type { FromTrustPage, TrustView } from '../../server/src/protocol/trust';
+import type { TrustView } from '../../server/src/protocol/pages';
 import { chanceIn, recordsWithKnownChances } from '../labels/support';
 import { fakeScorer } from '../service/fake-scorer';
 import { CHROMIUM, launchBrowser } from '../support/browser';
@@ -21,16 +21,12 @@ import { showPage } from '../support/stub-host';
       scratch.write('run.jsonl', recordsWithKnownChances(30).join('\n')),
     );
     engine.dispose();
-    const view: TrustView = {
-      subject: 'run.jsonl',
-      busy: null,
-      failure: null,
-      evaluation,
-      calibration: null,
-      judge: null,
-    };
-    const host = await showPage<TrustView, FromTrustPage>(browser, 'trust', {
-      answer: ({ type }) => [type === 'calibrate' ? { ...view, busy: 'Calibrating…' } : view],
+    const host = await showPage<TrustView>(browser, 'trust', {
+      answer: ({ type }) => [
+        type === 'calibrate'
+          ? { work: { state: 'working', text: 'Calibrating…' } }
+          : { title: 'run.jsonl', evaluation },
+      ],
     });
     const { page } = host;
     await page.getByRole('heading', { name: '<b>mine</b> on run.jsonl' }).waitFor();

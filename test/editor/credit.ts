@@ -14,7 +14,7 @@ export function creditTests(workbench: Workbench) {
     );
     after(() => policy.close());
 
-    it('draws the tree of a file, and its fork opens the text at that step', async () => {
+    it('draws the tree of a file, whose fork opens the text at that step, and follows the file', async () => {
       const { panel, page } = workbench;
       workbench.write('figs.jsonl', jsonLines(FIG_RUNS.filter(({ id }) => id !== 'e')));
       await workbench.open('figs.jsonl');
@@ -38,6 +38,9 @@ export function creditTests(workbench: Workbench) {
       await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
       await workbench.notification('Exported 2 preference pairs').waitFor();
       assert.match(workbench.read('figs-pairs.jsonl'), /"chosen":"That makes 6 \* 14/);
+
+      workbench.write('figs.jsonl', jsonLines(FIG_RUNS));
+      await panel.locator('.branch', { hasText: '2 of 3 right' }).waitFor();
       assert.deepEqual(workbench.violations, []);
     });
 

@@ -15,8 +15,6 @@ const withFix = (run: string) => run.replace('= 88', '= 84').replace('88 - 5 = 8
 
 export function dataFileTests(workbench: Workbench) {
   const tabShows = (name: string) => workbench.activeTab.filter({ hasText: name }).waitFor();
-  const statusShows = (text: string) =>
-    workbench.page.locator('.statusbar-item', { hasText: text }).waitFor();
   const press = (key: string) => workbench.page.keyboard.press(key);
 
   async function openSlippedRecord(name: string) {
@@ -41,11 +39,13 @@ export function dataFileTests(workbench: Workbench) {
   }
 
   describe('a data file', () => {
-    it('opens a record as a document, and saves a fix to exactly the right bytes', async () => {
+    it('opens a record as a document, and saves a fix to exactly the right bytes after it has moved', async () => {
       await fixSlippedRecord('plums.jsonl');
+      const above = `${recordOf('inserted', SOUND_STEPS)}\n`;
+      workbench.write('plums.jsonl', above + RUN);
+      await workbench.statusShows('Record 3 of 4');
       await press('Control+s');
-      await eventually(() => assert.equal(workbench.read('plums.jsonl'), withFix(RUN)));
-      await statusShows('Record 2 of 3');
+      await eventually(() => assert.equal(workbench.read('plums.jsonl'), above + withFix(RUN)));
       await press('Alt+]');
       await tabShows('last.trace');
       await press('Alt+[');
@@ -98,9 +98,9 @@ export function dataFileTests(workbench: Workbench) {
       await workbench.open('large.jsonl');
       await workbench.pressTitleButton('Open Traces');
       await tabShows('r1.trace');
-      await statusShows('Record 1 of 1,000');
+      await workbench.statusShows('Record 1 of 1,000');
       appendFileSync(workbench.path('large.jsonl'), `${recordOf('appended', SLIPPED_STEPS)}\n`);
-      await statusShows('Record 1 of 1,001');
+      await workbench.statusShows('Record 1 of 1,001');
       await workbench.run('steplint: Go to Record');
       await workbench.answer('The number of a record', '1001');
       await tabShows('appended.trace');

@@ -4,6 +4,7 @@ import { judgeTests } from './judge';
 import { labelTests } from './labels';
 import { newcomerTests } from './newcomer';
 import { quietTests } from './quiet';
+import { reloadTests } from './reload';
 import { runTests } from './runs';
 import { scorerTests, startEditorHub } from './scorers';
 import { Workbench } from './support/workbench';
@@ -30,6 +31,7 @@ describe('the packaged extension in VS Code', () => {
   creditTests(workbench);
   // These come last, since a reload leaves the old window's processes behind for a while.
   labelTests(workbench);
+  reloadTests(workbench);
 });
 
 describe('the packaged extension in a workspace that is not trusted', () => {

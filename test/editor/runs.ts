@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { eventually } from '../support/eventually';
 import { EVERY_FLAW, type Flaw, stockRecord, stockRun } from '../support/made-up-runs';
 import type { Workbench } from './support/workbench';
@@ -14,6 +14,8 @@ const NEW_FLAWS: Record<number, Flaw> = {
 export function runTests(workbench: Workbench) {
   const row = (name: string | RegExp) => workbench.panel.getByRole('row').filter({ hasText: name });
   const says = (text: string | RegExp) => workbench.panel.getByText(text).first().waitFor();
+  const selected = (text: string) =>
+    workbench.panel.getByRole('row', { selected: true }).filter({ hasText: text }).waitFor();
   const picture = async (name: string) => {
     if (!process.env.STEPLINT_SCREENSHOTS) return;
     await workbench.page.screenshot({ path: `docs/images/${name}.png`, scale: 'css' });
@@ -44,6 +46,7 @@ export function runTests(workbench: Workbench) {
       await row('stock-41').dblclick();
       await workbench.activeTab.filter({ hasText: 'stock-41.trace' }).waitFor();
       await workbench.editor.locator('.squiggly-error').first().waitFor();
+      assert.equal(await workbench.page.locator('.editor-group-container').count(), 2);
       await workbench.glance('explorer-open');
       await eventually(async () => {
         await workbench.page.keyboard.press('Control+c');
@@ -53,6 +56,35 @@ export function runTests(workbench: Workbench) {
         );
       });
       assert.deepEqual(workbench.violations, []);
+    });
+
+    it('follows the subfolders of a folder, and keeps the selection and the tab on a trace that moves', async () => {
+      mkdirSync(workbench.path('nightly'));
+      await workbench.run('steplint: Explore Run');
+      await workbench.pick('The run to explore', /A folder…/);
+      await workbench.chooseFolder('nightly');
+      await says('No trace found');
+      mkdirSync(workbench.path('nightly/a'));
+      workbench.write('nightly/a/part.jsonl', stockRun(3, { 2: 'slip' }));
+      await says('3 traces');
+      await row('stock-2').dblclick();
+      await workbench.statusShows('Record 2 of 3');
+
+      workbench.write('nightly/a/part.jsonl', stockRecord(9, 'none') + stockRun(3, { 2: 'slip' }));
+      await says('4 traces');
+      await selected('stock-2');
+      await workbench.statusShows('Record 3 of 4');
+      assert.match(await workbench.text(), /Dalia has 154/);
+
+      cpSync(workbench.path('nightly/a'), workbench.path('nightly/b'), { recursive: true });
+      await says('8 traces in 2 files');
+      renameSync(workbench.path('nightly/b'), workbench.path('nightly/c'));
+      await workbench.panel.getByRole('searchbox').fill('c/part');
+      await says('4 of 8 traces');
+      rmSync(workbench.path('nightly/a'), { recursive: true });
+      await says('4 traces · 75% right');
+      await workbench.page.getByText('The file no longer has this trace').waitFor();
+      await workbench.glance('gone');
     });
 
     it('is compared with another, and a pair is shown from where it parts', async () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { CodeAction, Hover, MarkupContent, TextDocumentEdit } from 'vscode-languageserver';
 import { markText } from '../../server/src/protocol/marks';
-import type { CurrentTrace } from '../../server/src/protocol/panel';
+import type { CurrentTrace } from '../../server/src/protocol/pages';
 import { eventually } from '../support/eventually';
 import { recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS, SOUND_DOCUMENT, SOUND_STEPS } from '../support/plums';
 import { type Client, connect, RICH_CLIENT } from './connection';

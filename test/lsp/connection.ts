@@ -13,7 +13,13 @@ import {
   type TextEdit,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { type Overview, OVERVIEW_NOTIFICATION } from '../../server/src/protocol/messages';
+import {
+  type Overview,
+  OVERVIEW_NOTIFICATION,
+  type PartOf,
+  type Requests,
+} from '../../server/src/protocol/messages';
+import { request, type Watcher } from '../../server/src/protocol/requesting';
 import { installationFolder } from '../../server/src/models/onnx/installation';
 import { eventually } from '../support/eventually';
 
@@ -120,6 +126,11 @@ export async function connect(
     pid: String(child.pid),
     nextResult,
     rpc,
+    request: <Method extends keyof Requests>(
+      method: Method,
+      params: Requests[Method]['params'],
+      watcher?: Watcher<PartOf<Requests[Method]>>,
+    ): Promise<Requests[Method]['result']> => request(rpc, method, params, watcher),
     capabilities,
     published,
     overviews,

@@ -10,8 +10,8 @@ import {
   type MarkupContent,
 } from 'vscode-languageserver';
 import { chatWithEditorModel } from '../../client/src/judge/editor-models';
-import type { CritiquedTrace } from '../../server/src/protocol/critique';
-import { CHAT_TEXT_NOTIFICATION, JOB_NOTIFICATION, type JobEvent } from '../../server/src/protocol/messages';
+import type { CritiquedTrace, CritiqueEvent } from '../../server/src/protocol/critique';
+import { partSender, request as send } from '../../server/src/protocol/requesting';
 import { advance, draftText, NO_PROGRESS } from '../../server/src/protocol/progress';
 import { eventually } from '../support/eventually';
 import { fakeEditorApi } from '../support/fake-editor-api';
@@ -22,7 +22,7 @@ import { type Client, connect, RICH_CLIENT } from './connection';
 
 describe('the language server, with a judge', () => {
   const cache = mkdtempSync(path.join(tmpdir(), 'steplint-cache-'));
-  const events: JobEvent['event'][] = [];
+  const events: CritiqueEvent[] = [];
   const keys: Record<string, string> = {};
   let client: Client;
   let judge: ScriptedJudge;
@@ -31,7 +31,6 @@ describe('the language server, with a judge', () => {
   before(async () => {
     judge = await startScriptedJudge(faulting());
     client = await connect(RICH_CLIENT, { STEPLINT_CACHE_DIR: cache });
-    client.rpc.onNotification(JOB_NOTIFICATION, ({ event }: JobEvent) => void events.push(event));
     client.rpc.onRequest('steplint/judgeKey', ({ endpoint }: { endpoint: string }) => keys[endpoint] ?? null);
   });
   beforeEach(() => {
@@ -62,10 +61,12 @@ describe('the language server, with a judge', () => {
     const file = await client.open(text, name, language);
     const request = (method: string, params: object = {}, { token } = new CancellationTokenSource()) => {
       const place = { uri: file.uri, version: file.document.version, position: { line: 0, character: 0 } };
-      return client.rpc.sendRequest<Record<string, never>>(
+      const watcher = { token, onPart: (event: CritiqueEvent) => events.push(event) };
+      return send<Record<string, never>, CritiqueEvent>(
+        client.rpc,
         `steplint/${method}`,
-        { job: 1, ...place, ...params },
-        token,
+        { ...place, ...params },
+        watcher,
       );
     };
     const trace = async (): Promise<CritiquedTrace> => (await request('trace')).trace;
@@ -240,12 +241,9 @@ describe('the language server, with a judge', () => {
     function relayTo(reply: () => string) {
       choose({ endpoint: 'vscode', model: `fake/model-${modelCount}` });
       const api = fakeEditorApi(`model-${modelCount - 1}`, reply);
-      client.rpc.onRequest('steplint/chat', (call: never & { call: number }, token) => {
-        const { call: number } = call;
-        const relay = (text: string) =>
-          void client.rpc.sendNotification(CHAT_TEXT_NOTIFICATION, { call: number, text });
-        return chatWithEditorModel(api, call, relay, token);
-      });
+      client.rpc.onRequest('steplint/chat', (call: never, token) =>
+        chatWithEditorModel(api, call, partSender(client.rpc, call), token),
+      );
     }
 
     it('streams through the client, and counts the tokens', async () => {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { URI } from 'vscode-uri';
 import type { LabelRequests } from '../../server/src/protocol/labelling';
 import type { StepLabel } from '../../server/src/protocol/labels';
@@ -47,7 +48,7 @@ describe('labelling through the language server', () => {
     const source = { uri: uriOf(file), isUnsaved: false };
     const { text } = await client.rpc.sendRequest<{ text: string }>('steplint/readRecord', {
       source,
-      place: { record, trace: 0 },
+      anchor: { place: { record, trace: 0 } },
     });
     const uri = URI.from({ scheme: 'steplint-record', path: '/r.trace', query: `${record}.0@${source.uri}` });
     return client.open(text, uri.toString());
@@ -93,7 +94,16 @@ describe('labelling through the language server', () => {
       false,
     ]);
     assert.deepEqual(await next(opened.uri), { record: { record: 1, trace: 0, id: 'b' } });
-    assert.equal(await next(opened.uri, { passed: [{ record: 1, trace: 0 }] }), null);
+    const source = { uri: uriOf(file), isUnsaved: false };
+    const passed = await client.request('steplint/findRecord', {
+      source,
+      query: { from: { record: 1, trace: 0 } },
+    });
+    assert.equal(await next(opened.uri, { passed: [passed!.anchor] }), null);
+    writeFileSync(file, [recordOf('b', SOUND_STEPS), recordOf('c', ['So there are 913.'])].join('\n'));
+    assert.deepEqual(await next(opened.uri, { passed: [passed!.anchor] }), {
+      record: { record: 1, trace: 0, id: 'c' },
+    });
   });
 
   it('starts a data file at its least certain trace, or at its first', async () => {
@@ -182,7 +192,7 @@ describe('labelling through the language server', () => {
       };
       const opened = await openFile(SOUND_DOCUMENT);
       await label(opened, 'There are', 'neutral');
-      await client.rpc.sendRequest('steplint/critique', { ...placeIn(opened, 'That'), job: 1, steps: 'all' });
+      await client.rpc.sendRequest('steplint/critique', { ...placeIn(opened, 'That'), steps: 'all' });
       await ask('steplint/labelFromCritiques', placeIn(opened, 'That'));
       assert.deepEqual(await marksOf(opened), [
         'neutral by person',

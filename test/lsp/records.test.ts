@@ -3,8 +3,7 @@ import { appendFileSync, chmodSync, readdirSync, readFileSync, utimesSync, write
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import type { CodeLens } from 'vscode-languageserver';
-import type { Requests } from '../../server/src/protocol/messages';
-import type { RecordQuery } from '../../server/src/protocol/records';
+import type { RecordQuery, TraceAnchor } from '../../server/src/protocol/records';
 import { eventually } from '../support/eventually';
 import { PROBLEM, recordOf, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';
@@ -18,8 +17,7 @@ describe('a record as a document', () => {
   before(async () => void (client = await connect(RICH_CLIENT)));
   after(() => client.stop());
 
-  const ask = <Method extends keyof Requests>(method: Method, params: Requests[Method]['params']) =>
-    client.rpc.sendRequest<Requests[Method]['result']>(method, params);
+  const ask: Client['request'] = (...args) => client.request(...args);
 
   function dataFile(name: string, content: string | Uint8Array, isUnsaved = false) {
     const path = scratch.write(name, content);
@@ -29,12 +27,17 @@ describe('a record as a document', () => {
       source,
       find: (query: RecordQuery) => ask('steplint/findRecord', { source, query }),
       count: () => ask('steplint/countRecords', { source }),
-      async open(record: number) {
-        const place = { record, trace: 0 };
-        const opened = await ask('steplint/readRecord', { source, place });
-        const save = (text: string, revision = opened.revision) =>
-          ask('steplint/saveRecord', { source, place, revision, text });
-        return { ...opened, save };
+      /** As a tab holds it. */
+      async open(record: number, trace = 0) {
+        const opened = (await ask('steplint/readRecord', { source, anchor: { place: { record, trace } } }))!;
+        const distinction = await ask('steplint/distinguish', { source, anchor: opened.anchor });
+        let anchor: TraceAnchor = { ...opened.anchor, ...distinction };
+        const save = async (text: string, revision = opened.revision) => {
+          const saved = await ask('steplint/saveRecord', { source, anchor, revision, text });
+          anchor = { ...saved.anchor, uniqueId: anchor.uniqueId };
+          return saved;
+        };
+        return { ...opened, save, reread: () => ask('steplint/readRecord', { source, anchor }) };
       },
     };
   }
@@ -72,17 +75,72 @@ describe('a record as a document', () => {
   for (const [what, changed] of [
     ['a step has changed', RUN.replace('88 plums', '87 plums')],
     ['a hidden field has changed', RUN.replace('"id":"b"', '"id":"b","seed":1')],
-    ['another record has taken its place', `${recordOf('new', SOUND_STEPS)}\n${RUN}`],
+    ['a record with the same steps has taken its place', RUN.replace('"id":"b"', '"id":"new"')],
     ['the file has been emptied', ''],
   ]) {
     it(`refuses to save when ${what}`, async () => {
       const file = dataFile('run.jsonl', RUN);
       const record = await file.open(1);
       writeFileSync(file.path, changed);
-      await assert.rejects(record.save(record.text.replace('= 88', '= 84')), /record has changed/);
+      await assert.rejects(
+        record.save(record.text.replace('= 88', '= 84')),
+        /has changed.*[Nn]othing was saved/,
+      );
       assert.equal(readFileSync(file.path, 'utf8'), changed);
     });
   }
+
+  describe('whose file changes on disk', () => {
+    const lineOf = (id: string | undefined, steps: string[], more = {}) =>
+      `${recordOf('', steps, { id, ...more })}\n`;
+    const [above, edited] = [lineOf('new', SOUND_STEPS), SLIPPED_STEPS.with(0, 'There are 7 crates.')];
+    const fixed = (text: string) => text.replace('= 88', '= 84');
+
+    for (const id of ['b', undefined]) {
+      it(`is read and saved where it has moved to, ${id ? 'with' : 'without'} an id`, async () => {
+        const own = lineOf(id, SLIPPED_STEPS);
+        const file = dataFile('run.jsonl', own);
+        const record = await file.open(0);
+        const lookalike = lineOf(id, SLIPPED_STEPS, { seed: 2 });
+        writeFileSync(file.path, lookalike + own);
+        assert.deepEqual(await record.reread().then((now) => [now?.anchor.place.record, now?.revision]), [
+          1,
+          record.revision,
+        ]);
+        await record.save(fixed(record.text));
+        assert.equal(readFileSync(file.path, 'utf8'), lookalike + fixed(own));
+      });
+    }
+
+    it('stays on its own copy of a record that the file holds twice', async () => {
+      const own = lineOf('b', SLIPPED_STEPS);
+      const file = dataFile('run.jsonl', own + own);
+      const record = await file.open(1);
+      writeFileSync(file.path, above + own + own);
+      await record.save(fixed(record.text));
+      assert.equal(readFileSync(file.path, 'utf8'), above + own + fixed(own));
+    });
+
+    it('is followed through an edit by its id, and through a new field by its content', async () => {
+      const file = dataFile('run.jsonl', lineOf('b', SLIPPED_STEPS) + lineOf(undefined, SOUND_STEPS));
+      const [named, nameless] = [await file.open(0), await file.open(1)];
+      writeFileSync(file.path, above + lineOf('b', edited) + lineOf(undefined, SOUND_STEPS, { seed: 1 }));
+      assert.match((await named.reread())?.text ?? '', /7 crates/);
+      assert.equal((await nameless.reread())?.anchor.place.record, 2);
+    });
+
+    for (const id of ['shared', undefined]) {
+      it(`is gone once it is deleted, although the next has ${id ? 'the same' : 'no'} id too`, async () => {
+        const next = lineOf(id, edited);
+        const file = dataFile('run.jsonl', lineOf(id, SLIPPED_STEPS) + next);
+        const record = await file.open(0);
+        writeFileSync(file.path, next);
+        assert.equal(await record.reread(), null);
+        await assert.rejects(record.save(fixed(record.text)), /no longer has this trace/);
+        assert.equal(readFileSync(file.path, 'utf8'), next);
+      });
+    }
+  });
 
   it('follows appends, is read-only while they come, and keeps them when an earlier record is saved', async () => {
     const file = dataFile('run.jsonl', RUN);
@@ -133,9 +191,9 @@ describe('a record as a document', () => {
     const file = dataFile('run.jsonl', `${pair}\n{"id": oops}\n${recordOf('z', SOUND_STEPS)}\n`);
     const beside = async (record: number, trace: number, direction: 1 | -1) => {
       const found = await file.find({ beside: { record, trace }, direction });
-      return found && { record: found.record, trace: found.trace, id: found.id, skipped: found.skipped };
+      return found && { ...found.anchor.place, id: found.id, skipped: found.skipped };
     };
-    assert.deepEqual((await file.find({ place: { record: 2, trace: 0 } }))?.start, { line: 2, character: 0 });
+    assert.deepEqual((await file.find({ from: { record: 2, trace: 0 } }))?.start, { line: 2, character: 0 });
     assert.deepEqual(await beside(0, 0, 1), { record: 0, trace: 1, id: 'p#1', skipped: 0 });
     assert.deepEqual(await beside(0, 1, 1), { record: 2, trace: 0, id: 'z', skipped: 1 });
     assert.deepEqual(await beside(2, 0, -1), { record: 0, trace: 1, id: 'p#1', skipped: 1 });
@@ -171,7 +229,7 @@ describe('a record as a document', () => {
     const file = dataFile('run.jsonl', RUN, true);
     const unsaved = `${recordOf('new', SOUND_STEPS)}\n${RUN}`;
     const editor = await client.open(unsaved, file.source.uri, 'jsonl');
-    assert.equal((await file.find({ at: editor.at('88') }))?.record, 2);
+    assert.equal((await file.find({ at: editor.at('88') }))?.anchor.place.record, 2);
     const record = await file.open(2);
     const { edits } = await record.save(record.text.replace('= 88', '= 84'));
     assert.equal(editor.edited([...edits]), unsaved.replace('= 88', '= 84'));
@@ -207,8 +265,14 @@ describe('a record as a document', () => {
   });
 
   it('names the cause when a file has no trace to open', async () => {
-    await assert.rejects(dataFile('empty.jsonl', '').find({ from: 0 }), /No trace found/);
+    await assert.rejects(
+      dataFile('empty.jsonl', '').find({ from: { record: 0, trace: 0 } }),
+      /No trace found/,
+    );
     const missing = { uri: pathToFileURL(`${scratch.folder}/gone.jsonl`).href, isUnsaved: false };
-    await assert.rejects(ask('steplint/findRecord', { source: missing, query: { from: 0 } }), /no such file/);
+    await assert.rejects(
+      ask('steplint/findRecord', { source: missing, query: { from: { record: 0, trace: 0 } } }),
+      /no such file/,
+    );
   });
 });

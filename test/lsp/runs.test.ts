@@ -1,14 +1,11 @@
 import assert from 'node:assert/strict';
+import { cpSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { CodeLens } from 'vscode-languageserver';
-import {
-  CONFIRM_CALLS_REQUEST,
-  type PlannedCalls,
-  RUN_NOTIFICATION,
-  type RunEvent,
-  type RunRequests,
-} from '../../server/src/protocol/run-requests';
+import { CancellationTokenSource, type CodeLens } from 'vscode-languageserver';
+import type { RunRow } from '../../server/src/protocol/explorer';
+import type { WorkDone } from '../../server/src/protocol/requesting';
+import { FIG_RUNS, jsonLines } from '../support/figs';
 import { idsIn, stockRecord, stockRun } from '../support/made-up-runs';
 import { useScratch } from '../support/scratch';
 import { type Client, connect, RICH_CLIENT } from './connection';
@@ -17,41 +14,90 @@ const SAMPLES = stockRecord(1, 'slip', 'a') + stockRecord(1, 'none', 'b') + stoc
 
 describe('the language server, on whole runs', () => {
   const scratch = useScratch();
-  const events: RunEvent[] = [];
   let client: Client;
-  before(async () => {
-    client = await connect(RICH_CLIENT);
-    client.rpc.onNotification(RUN_NOTIFICATION, (event: RunEvent) => void events.push(event));
-  });
+  before(async () => void (client = await connect(RICH_CLIENT)));
   after(() => client.stop());
 
   const uriOf = (name: string, content?: string) =>
     pathToFileURL(content === undefined ? path.join(scratch.folder, name) : scratch.write(name, content))
       .href;
-  const ask = <Method extends keyof RunRequests>(method: Method, params: RunRequests[Method]['params']) =>
-    client.rpc.sendRequest<RunRequests[Method]['result']>(method, params);
+  const ask: Client['request'] = (...args) => client.request(...args);
 
-  it('sends rows as events, exports them, and forgets a closed page', async () => {
+  it('sends rows as partial results, exports them, and forgets a closed page', async () => {
     const run = uriOf('run.jsonl', stockRun(3, { 2: 'slip' }));
-    await ask('steplint/explore', { view: 1, run, afresh: true, scores: true });
-    const rows = events.flatMap((event) => ('update' in event ? event.update.rows : []));
+    const rows: RunRow[] = [];
+    await ask('steplint/explore', { run, scores: true }, { onPart: (part) => rows.push(...part.rows) });
     assert.deepEqual(
       [rows[0]?.result, rows.findLast(({ index }) => index === 1)?.result?.suspect],
       [null, 1],
     );
-    const order = { view: 1, kind: 'records', keys: [rows[1].key], target: uriOf('kept.jsonl') } as const;
+    const order = { run, kind: 'records', keys: [rows[1].key], target: uriOf('kept.jsonl') } as const;
     await ask('steplint/exportRows', order);
     assert.deepEqual(idsIn(path.join(scratch.folder, 'kept.jsonl')), ['stock-2']);
-    await ask('steplint/closeRun', { view: 1 });
+    await ask('steplint/closeRun', { run });
     await assert.rejects(ask('steplint/exportRows', order), /Reload the page/);
+  });
+
+  it('follows a subfolder that is copied, renamed and deleted', async () => {
+    const folder = path.dirname(path.dirname(scratch.write('runs/a/part.jsonl', stockRun(1))));
+    const rows: RunRow[] = [];
+    const files = async () => {
+      await ask(
+        'steplint/explore',
+        { run: uriOf('runs'), scores: true },
+        {
+          onPart: (part) => {
+            for (const row of part.rows) rows[row.index] = row;
+            rows.length = part.progress.rowCount;
+          },
+        },
+      );
+      return rows.map(({ file }) => path.dirname(file));
+    };
+    assert.deepEqual(await files(), ['a']);
+    cpSync(path.join(folder, 'a'), path.join(folder, 'b'), { recursive: true });
+    assert.deepEqual(await files(), ['a', 'b']);
+    renameSync(path.join(folder, 'a'), path.join(folder, 'c'));
+    assert.deepEqual(await files(), ['b', 'c']);
+    rmSync(path.join(folder, 'b'), { recursive: true });
+    assert.deepEqual(await files(), ['c']);
+  });
+
+  it("reports a job by the protocol's work-done progress, and ends it when it is cancelled", async () => {
+    const reports: (WorkDone & { kind?: string })[] = [];
+    const order = { run: uriOf('run.jsonl', stockRun(3)), by: 'best', usesJudge: false } as const;
+    await ask('steplint/rank', order, { onProgress: (report) => reports.push(report) });
+    assert.deepEqual(
+      [reports[0]?.kind, reports[1]?.message, reports.at(-1)?.kind],
+      ['begin', 'Checked 1 trace…', 'end'],
+    );
+
+    const cancellation = new CancellationTokenSource();
+    const watcher = { token: cancellation.token, onProgress: () => cancellation.cancel() };
+    await assert.rejects(
+      ask('steplint/rank', { ...order, run: uriOf('long.jsonl', stockRun(2000)) }, watcher),
+      /abort/,
+    );
+  });
+
+  it("draws a problem's credit tree by its key after the file has changed", async () => {
+    const run = uriOf('figs.jsonl', jsonLines(FIG_RUNS));
+    const [{ key }] = (await ask('steplint/credit', { run })).groups;
+    scratch.write('figs.jsonl', stockRun(1) + jsonLines(FIG_RUNS.slice(0, 3)));
+    await ask('steplint/credit', { run });
+    const tree = await ask('steplint/creditTree', { run, key });
+    assert.deepEqual([tree?.right, tree?.count], [2, 3]);
+    assert.equal(await ask('steplint/creditTree', { run, key: 'gone' }), null);
   });
 
   it('compares a file with a folder, and sees a change to either', async () => {
     scratch.write('new/part.jsonl', stockRun(3, { 2: 'slip' }));
-    const order = { view: 2, afresh: false, old: uriOf('old.jsonl', stockRun(3)), new: uriOf('new') };
+    const order = { old: uriOf('old.jsonl', stockRun(3)), new: uriOf('new') };
     const { worse, pairs } = await ask('steplint/compare', order);
     assert.deepEqual(worse, ['stock-2']);
     assert.match((await ask('steplint/runTrace', pairs[0]!.new)).summary, /^first error in step 2/);
+    scratch.write('new/part.jsonl', stockRecord(9, 'none') + stockRun(3, { 2: 'slip' }));
+    assert.equal((await ask('steplint/runTrace', pairs[0]!.new)).id, 'stock-2');
     scratch.write('new/part.jsonl', stockRecord(3, 'slip') + stockRecord(1, 'none'));
     await assert.rejects(ask('steplint/runTrace', pairs[0]!.new), /has changed/);
     assert.deepEqual((await ask('steplint/compare', order)).worse, ['stock-3']);
@@ -59,8 +105,6 @@ describe('the language server, on whole runs', () => {
 
   it('ranks by each method, keeps what could not be read, and exports the picks', async () => {
     const order = {
-      view: 3,
-      afresh: false,
       run: uriOf('samples.jsonl', `${SAMPLES}{oops}\n`),
       usesJudge: false,
     };
@@ -71,15 +115,15 @@ describe('the language server, on whole runs', () => {
       best.problems.map(({ line }) => line),
       [3],
     );
-    await ask('steplint/exportPicks', { view: 3, target: uriOf('picks.jsonl') });
+    await ask('steplint/exportPicks', { run: order.run, groups: best.groups, target: uriOf('picks.jsonl') });
     assert.deepEqual(idsIn(path.join(scratch.folder, 'picks.jsonl')), ['b']);
   });
 
   it('asks the user before it calls a judge', async () => {
     const run = uriOf('samples.jsonl', SAMPLES);
-    const order = { view: 4, afresh: false, run, by: 'knockout', usesJudge: true } as const;
+    const order = { run, by: 'knockout', usesJudge: true } as const;
     await assert.rejects(ask('steplint/rank', order), /No judge is chosen/);
-    const asked: PlannedCalls[] = [];
+    const asked: object[] = [];
     client.settings.judge = {
       endpoint: 'vscode',
       model: 'mine',
@@ -87,7 +131,7 @@ describe('the language server, on whole runs', () => {
       method: 'whole',
       effort: 'quick',
     };
-    client.rpc.onRequest(CONFIRM_CALLS_REQUEST, (calls: PlannedCalls) => asked.push(calls) < 0);
+    client.rpc.onRequest('steplint/confirmCalls', (calls: object) => asked.push(calls) < 0);
     await assert.rejects(ask('steplint/rank', order), /not asked/);
     assert.deepEqual(asked, [{ fewest: 4, most: 4, model: 'mine' }]);
     delete client.settings.judge;

@@ -1,11 +1,7 @@
 import assert from 'node:assert/strict';
 import { CancellationTokenSource, type Hover } from 'vscode-languageserver/node';
 import { markText } from '../../server/src/protocol/marks';
-import {
-  MODEL_PROGRESS_NOTIFICATION,
-  SCORER_NOTIFICATION,
-  VIEW_NOTIFICATION,
-} from '../../server/src/protocol/messages';
+import { SCORER_NOTIFICATION, VIEW_NOTIFICATION } from '../../server/src/protocol/messages';
 import type { ScorerStatus } from '../../server/src/protocol/models';
 import { PRM, useHub } from '../models/support';
 import { eventually } from '../support/eventually';
@@ -105,17 +101,20 @@ describe('a slow scorer in the language server', () => {
     assert.match(JSON.stringify(statuses.at(-1)), /is not on this machine/);
     assert.deepEqual(setting.hub.calls, []);
 
-    const jobs = new Set<number>();
-    client.rpc.onNotification(MODEL_PROGRESS_NOTIFICATION, ({ job }: { job: number }) => void jobs.add(job));
+    const messages: (string | undefined)[] = [];
     setting.hub.fault = stallAfter(1000);
     const cancel = new CancellationTokenSource();
-    const cancelled = client.rpc.sendRequest('steplint/addModel', { name: PRM, job: 1 }, cancel.token);
+    const cancelled = client.request('steplint/addModel', { name: PRM }, { token: cancel.token });
     await eventually(() => assert.equal(setting.hub.weightCalls.length, 1));
     cancel.cancel();
     await assert.rejects(cancelled);
     setting.hub.fault = () => false;
-    await client.rpc.sendRequest('steplint/addModel', { name: PRM, job: 2 });
-    assert.deepEqual([...jobs], [1, 2]);
+    await client.request(
+      'steplint/addModel',
+      { name: PRM },
+      { onProgress: ({ message }) => messages.push(message) },
+    );
+    assert.match(messages.join('\n'), /^Downloading: .* of /m);
     await client.rpc.sendRequest('steplint/restartScorer', {});
     await eventually(async () => assert.ok(!(await gutter(opened)).includes('built-in')));
   });

@@ -151,6 +151,28 @@ describe('credit', () => {
     );
   });
 
+  it('keeps problems apart whose text is equal and whose context differs', async () => {
+    const chat = (...before: [role: string, content: string][]) => ({
+      messages: [...before, ['user', FIGS], ['assistant', `${STEP.times}\n\n${STEP.right}`]].map(
+        ([role, content]) => ({ role, content }),
+      ),
+      reference: '75',
+    });
+    const contexts = [
+      ['a passage', (text: string) => ({ ...FIG_RUNS[0], context: text })],
+      ['a system prompt', (text: string) => chat(['system', text])],
+      ['an earlier reply', (text: string) => chat(['user', 'What is in a crate?'], ['assistant', text])],
+    ] as const;
+    for (const [name, recordWith] of contexts) {
+      const { groups } = await creditOf(['Figs.', 'Dates.', ' Figs. '].map(recordWith));
+      assert.deepEqual(
+        groups.map(({ count }) => count),
+        [2, 1],
+        name,
+      );
+    }
+  });
+
   it('pairs the best sibling with each worse one, after their shared prefix', async () => {
     const credit = await creditOf(FIG_RUNS);
     assert.deepEqual(

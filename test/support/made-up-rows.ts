@@ -1,6 +1,6 @@
 import type { Fault, RunProgress, RunRow, StripCell } from '../../server/src/protocol/explorer';
 import type { Outcome } from '../../server/src/protocol/report';
-import type { ToExplorer } from '../../server/src/protocol/run-pages';
+import type { ExplorerView } from '../../server/src/protocol/pages';
 
 const OUTCOMES: readonly Outcome[] = [
   'correct',
@@ -15,9 +15,9 @@ const RULES = ['false-equation', 'does-not-follow', 'wrong-count'];
 const PROBLEM =
   'A shop has some tiles in stock, takes in several boxes of them on each of three days, and sells a share of what it has each evening. Some are broken on the way and are sent back. How many does it have at the end of the week?';
 
-export const READY: ToExplorer = {
-  type: 'status',
-  status: { name: 'run.jsonl', failure: null, isUnsaved: false },
+export const READY: Partial<ExplorerView> = {
+  title: 'run.jsonl',
+  work: { state: 'working', text: 'Reading…' },
 };
 
 /** A scored row. Every fifth has a proved error, and neither the ids nor the scores are in the rows' order. */
@@ -31,7 +31,7 @@ export function madeUpRow(index: number): RunRow {
       : null;
   return {
     index,
-    key: `row ${index}`,
+    key: `digest-${index} 0 `,
     file: '',
     place: { record: index, trace: 0 },
     id: `q${scrambled}`,
@@ -57,21 +57,19 @@ export function madeUpRow(index: number): RunRow {
   };
 }
 
-export function updateOf(rows: readonly RunRow[], progress: Partial<RunProgress> = {}): ToExplorer {
-  return {
-    type: 'update',
-    rows,
-    progress: {
-      state: 'done',
-      rowCount: rows.length,
-      scoredCount: rows.length,
-      fileCount: 1,
-      passedOver: [],
-      problems: [],
-      problemCount: 0,
-      scorer: 'made-up',
-      aggregate: 'calibrated',
-      ...progress,
-    },
+export function updateOf(rows: readonly RunRow[], given: Partial<RunProgress> = {}): Partial<ExplorerView> {
+  const progress: RunProgress = {
+    state: 'done',
+    rowCount: rows.length,
+    scoredCount: rows.length,
+    fileCount: 1,
+    passedOver: [],
+    problems: [],
+    problemCount: 0,
+    scorer: 'made-up',
+    aggregate: 'calibrated',
+    ...given,
   };
+  const isOver = progress.state === 'done' || progress.state === 'stopped';
+  return { update: { rows, progress }, work: isOver ? { state: 'done' } : READY.work };
 }

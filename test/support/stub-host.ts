@@ -2,43 +2,51 @@ import path from 'node:path';
 import { build } from 'esbuild';
 import type { Browser, Page } from 'playwright-core';
 import type * as vscode from 'vscode';
-import { webviewPage } from '../../client/src/editor/webview-page';
+import { webviewPage } from '../../client/src/pages/webview-page';
 import { pageBundles } from '../../scripts/pages';
+import type { PageAction } from '../../server/src/protocol/pages';
 import { type Theme, themeStyle } from './themes';
 
 /** Nothing listens there: the browser's requests are answered from memory. */
 const ORIGIN = 'https://page.invalid';
 
-export interface StubHost<ToPage, FromPage> {
+/** What a page saves outlasts `page.reload()`, as it outlasts a window. */
+const EDITOR_API = `acquireVsCodeApi = () => ({
+  postMessage: (message) => void toHost(message),
+  getState: () => JSON.parse(sessionStorage.state ?? '{}'),
+  setState: (state) => (sessionStorage.state = JSON.stringify(state)),
+})`;
+
+export interface StubHost<View> {
   readonly page: Page;
   /** All that the page has sent. */
-  readonly sent: FromPage[];
+  readonly sent: PageAction[];
   /** Uncaught errors, and what the content security policy refused. */
   readonly errors: string[];
-  post(message: ToPage): Promise<void>;
+  post(message: Partial<View>): Promise<void>;
   useTheme(theme: Theme): Promise<void>;
 }
 
-interface Options<ToPage, FromPage> {
+interface Options<View> {
   readonly theme?: Theme;
   readonly width?: number;
   readonly height?: number;
   /** Gives the messages that answer one from the page, such as its `ready`. */
   readonly answer?: (
-    message: FromPage,
-  ) => readonly ToPage[] | undefined | Promise<readonly ToPage[] | undefined>;
+    message: PageAction,
+  ) => readonly Partial<View>[] | undefined | Promise<readonly Partial<View>[] | undefined>;
 }
 
 /** Builds one of our pages and shows it in a plain browser, under the editor's policy and theme. */
-export async function showPage<ToPage, FromPage>(
+export async function showPage<View>(
   browser: Browser,
   name: string,
-  { theme = 'dark', width = 1200, height = 760, answer }: Options<ToPage, FromPage> = {},
-): Promise<StubHost<ToPage, FromPage>> {
+  { theme = 'dark', width = 1200, height = 760, answer }: Options<View> = {},
+): Promise<StubHost<View>> {
   const { outputFiles } = await build({ ...pageBundles(name), write: false });
   const webview = { asWebviewUri: () => ORIGIN, cspSource: ORIGIN } as unknown as vscode.Webview;
   const page = await browser.newPage({ viewport: { width, height } });
-  const host: StubHost<ToPage, FromPage> = {
+  const host: StubHost<View> = {
     page,
     sent: [],
     errors: [],
@@ -66,11 +74,11 @@ export async function showPage<ToPage, FromPage>(
     const contentType = pathname.endsWith('.css') ? 'text/css' : 'text/javascript';
     return route.fulfill({ contentType, body: Buffer.from(file.contents) });
   });
-  await page.exposeFunction('toHost', async (message: FromPage) => {
+  await page.exposeFunction('toHost', async (message: PageAction) => {
     host.sent.push(message);
     for (const reply of (await answer?.(message)) ?? []) await host.post(reply);
   });
-  await page.addInitScript('acquireVsCodeApi = () => ({ postMessage: (message) => void toHost(message) })');
+  await page.addInitScript(EDITOR_API);
   await page.goto(ORIGIN);
   await host.useTheme(theme);
   return host;

@@ -1,17 +1,18 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { CONFIG_NAME } from '../../../server/src/protocol/config-name';
 import { TRACE_LANGUAGE } from '../../../server/src/protocol/messages';
 import { looksLikeJson, looksLikeReasoning, looksLikeRecords } from '../../../server/src/protocol/sniff';
 import { isDataDocument } from '../documents';
+import { inform, registerCommands } from '../notices';
 import type { Server } from '../server';
 
 /** Typing adds less than this at a time, so a longer insertion is a paste. */
 const SHORTEST_PASTE = 20;
 
 /** Starts the server once a document holds traces, and treats pasted reasoning as a trace. */
-export function registerDetection(server: Server): vscode.Disposable {
+export function registerDetection(server: Server, extensionUri: vscode.Uri): vscode.Disposable {
   const startIfNeeded = (document: vscode.TextDocument): void => {
     const holdsRecords =
       isDataDocument(document) && (looksLikeRecords(document.getText()) || isUnderConfig(document));
@@ -29,7 +30,18 @@ export function registerDetection(server: Server): vscode.Disposable {
       startIfNeeded(document);
       void adoptPaste(document);
     }),
-    vscode.commands.registerCommand('steplint.checkFile', (uri?: vscode.Uri) => checkFile(server, uri)),
+    registerCommands({
+      checkFile: (uri?: vscode.Uri) => checkFile(server, uri),
+      openSample: () => openSample(extensionUri),
+    }),
+  );
+}
+
+/** A copy, so that trying a fix changes nothing in the installation. */
+async function openSample(extensionUri: vscode.Uri): Promise<void> {
+  const content = readFileSync(path.join(extensionUri.fsPath, 'examples/mole-ratio.trace'), 'utf8');
+  await vscode.window.showTextDocument(
+    await vscode.workspace.openTextDocument({ language: TRACE_LANGUAGE, content }),
   );
 }
 
@@ -51,9 +63,7 @@ async function adoptPaste(document: vscode.TextDocument): Promise<void> {
 async function checkFile(server: Server, uri: vscode.Uri | undefined): Promise<void> {
   const editor = uri ? await vscode.window.showTextDocument(uri) : vscode.window.activeTextEditor;
   if (!editor) {
-    void vscode.window.showInformationMessage(
-      'Open a file that holds reasoning, or paste some into a new editor.',
-    );
+    void inform('Open a file that holds reasoning, or paste some into a new editor.');
     return;
   }
   const document = isDataDocument(editor.document) ? editor.document : await adopt(editor.document);

@@ -1,8 +1,7 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import type { ProposedFix } from '../../../server/src/protocol/messages';
-import { applyEdits, findOpenDocument, reveal, toRange } from '../documents';
-import { withoutLinks } from '../notices';
+import { allTabs, applyEdits, findOpenDocument, nameOf, reveal, toRange } from '../documents';
+import { inform, registerCommands } from '../notices';
 
 const PREVIEW_SCHEME = 'steplint-preview';
 
@@ -18,7 +17,9 @@ export function registerFixPreview(): vscode.Disposable {
   const doubts = vscode.languages.createDiagnosticCollection('steplint-preview');
   let previewCount = 0;
 
-  const accept = async (preview: vscode.Uri | undefined): Promise<void> => {
+  const accept = async (
+    preview = previewIn(vscode.window.tabGroups.activeTabGroup.activeTab),
+  ): Promise<void> => {
     const fix = preview && previews.get(preview.query)?.fix;
     const document = fix && documentOf(fix);
     if (!fix || !document) return;
@@ -38,27 +39,19 @@ export function registerFixPreview(): vscode.Disposable {
     });
     previews.set(preview.query, { fix, text: fixedText(document, fix) });
     await reveal(document, { preview: false });
-    await vscode.commands.executeCommand(
-      'vscode.diff',
-      uri,
-      preview,
-      `${path.posix.basename(uri.path)} ↔ Fixed`,
-    );
+    await vscode.commands.executeCommand('vscode.diff', uri, preview, `${nameOf(uri)} ↔ Fixed`);
     doubts.set(preview, doubtsIn(await vscode.workspace.openTextDocument(preview), document, fix));
-    void vscode.window
-      .showInformationMessage(withoutLinks(fix.description), 'Apply', 'Discard')
-      .then(async (choice) => {
-        if (choice === 'Apply') await accept(preview);
-        if (choice === 'Discard') await closeDiff(preview);
-      });
+    void inform(fix.description, 'Apply', 'Discard').then(async (choice) => {
+      if (choice === 'Apply') await accept(preview);
+      if (choice === 'Discard') await closeDiff(preview);
+    });
   };
 
   return vscode.Disposable.from(
     doubts,
     // A preview's document outlives its tab for a while.
     vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
-      for (const { input } of closed)
-        if (input instanceof vscode.TabInputTextDiff) doubts.delete(input.modified);
+      for (const preview of closed.flatMap((tab) => previewIn(tab) ?? [])) doubts.delete(preview);
     }),
     vscode.workspace.registerTextDocumentContentProvider(PREVIEW_SCHEME, {
       provideTextDocumentContent: ({ query }) => previews.get(query)?.text,
@@ -66,18 +59,13 @@ export function registerFixPreview(): vscode.Disposable {
     vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => {
       if (isClosed && uri.scheme === PREVIEW_SCHEME) previews.delete(uri.query);
     }),
-    vscode.commands.registerCommand('steplint.previewFix', show),
-    vscode.commands.registerCommand('steplint.applyPreviewedFix', (preview?: vscode.Uri) =>
-      accept(preview ?? activePreview()),
-    ),
+    registerCommands({ previewFix: show, applyPreviewedFix: accept }),
   );
 }
 
-function activePreview(): vscode.Uri | undefined {
-  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-  return input instanceof vscode.TabInputTextDiff && input.modified.scheme === PREVIEW_SCHEME
-    ? input.modified
-    : undefined;
+function previewIn(tab: vscode.Tab | undefined): vscode.Uri | undefined {
+  const modified = tab?.input instanceof vscode.TabInputTextDiff ? tab.input.modified : undefined;
+  return modified?.scheme === PREVIEW_SCHEME ? modified : undefined;
 }
 
 function documentOf(fix: ProposedFix): vscode.TextDocument | undefined {
@@ -124,11 +112,5 @@ function doubtsIn(
 }
 
 async function closeDiff(preview: vscode.Uri): Promise<void> {
-  const tabs = vscode.window.tabGroups.all
-    .flatMap((group) => group.tabs)
-    .filter(
-      ({ input }) =>
-        input instanceof vscode.TabInputTextDiff && input.modified.toString() === preview.toString(),
-    );
-  await vscode.window.tabGroups.close(tabs);
+  await vscode.window.tabGroups.close(allTabs().filter((tab) => previewIn(tab)?.query === preview.query));
 }

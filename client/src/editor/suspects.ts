@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
 import { nearestIndex } from '../../../server/src/protocol/positions';
-import { toRange } from '../documents';
-import { sayBriefly } from '../notices';
+import { moveCursor, toRange } from '../documents';
+import { registerCommands, sayBriefly } from '../notices';
 import type { Server } from '../server';
 
 export function registerSuspectNavigation(server: Server): vscode.Disposable {
-  return vscode.Disposable.from(
-    vscode.commands.registerCommand('steplint.nextSuspectStep', () => goToSuspect(server, 'next')),
-    vscode.commands.registerCommand('steplint.previousSuspectStep', () => goToSuspect(server, 'previous')),
-  );
+  return registerCommands({
+    nextSuspectStep: () => goToSuspect(server, 'next'),
+    previousSuspectStep: () => goToSuspect(server, 'previous'),
+  });
 }
 
 /** Goes round the errors and warnings. Where there are none, it goes to the weakest step. */
@@ -22,11 +22,9 @@ async function goToSuspect(server: Server, direction: 'next' | 'previous'): Prom
     direction === 'next'
       ? (suspects.find(({ start }) => start.isAfter(cursor)) ?? suspects.at(0))
       : (suspects.findLast(({ start }) => start.isBefore(cursor)) ?? suspects.at(-1));
-  const weakest = traces[nearestIndex(traces, cursor)]?.weakest;
-  const target = suspect ?? (weakest && toRange(weakest));
+  const target = suspect ?? traces[nearestIndex(traces, cursor)]?.weakest;
   if (!suspect) sayBriefly(target ? 'no step is suspect; this is the weakest' : 'no step is suspect');
   if (!target) return;
-  editor.selection = new vscode.Selection(target.start, target.start);
-  editor.revealRange(target, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  moveCursor(editor, target);
   await vscode.commands.executeCommand('editor.action.showHover', { focus: 'noAutoFocus' });
 }

@@ -1,25 +1,25 @@
 import * as vscode from 'vscode';
 import { type CritiqueChoices, MANY_CALLS, type RewriteChoices } from '../../../server/src/protocol/critique';
 import type { VersionedPlace } from '../../../server/src/protocol/judging';
-import { withoutLinks } from '../notices';
+import { inform } from '../notices';
 import type { Server } from '../server';
 import { askBeforeCalls } from './consent';
-import type { Jobs } from './jobs';
+import type { JudgeWork } from './work';
 
 /** What the user can ask of the judge. Each rejects with a sentence. */
 export class Actions {
   readonly #server: Server;
-  readonly #jobs: Jobs;
+  readonly #work: JudgeWork;
 
-  constructor(server: Server, jobs: Jobs) {
+  constructor(server: Server, work: JudgeWork) {
     this.#server = server;
-    this.#jobs = jobs;
+    this.#work = work;
   }
 
   async critique(place: VersionedPlace, steps: CritiqueChoices['steps']): Promise<void> {
     const { fewest, most } = await this.#server.request('steplint/estimate', { ...place, steps });
     if (most === 0) {
-      tell(steps === 'suspects' ? 'No step is suspect.' : 'There is no step to critique.');
+      void inform(steps === 'suspects' ? 'No step is suspect.' : 'There is no step to critique.');
       return;
     }
     if (most > MANY_CALLS) {
@@ -29,8 +29,8 @@ export class Actions {
       if (choice !== 'Critique') return this.critique(place, 'suspects');
     }
     await showPanel(place);
-    await this.#jobs.run('Critiquing', place, (job, token) =>
-      this.#server.request('steplint/critique', { ...job, steps }, token),
+    await this.#work.run('Critiquing', place, (watcher) =>
+      this.#server.request('steplint/critique', { ...place, steps }, watcher),
     );
   }
 
@@ -39,11 +39,11 @@ export class Actions {
   }
 
   async rewrite(place: VersionedPlace, choices: RewriteChoices): Promise<void> {
-    const result = await this.#jobs.run('Rewriting', place, (job, token) =>
-      this.#server.request('steplint/rewrite', { ...job, ...choices }, token),
+    const result = await this.#work.run('Rewriting', place, (watcher) =>
+      this.#server.request('steplint/rewrite', { ...place, ...choices }, watcher),
     );
     if (!result) return;
-    if ('declined' in result) tell(`There is no rewrite. ${result.declined}`);
+    if ('declined' in result) void inform(`There is no rewrite. ${result.declined}`);
     else await vscode.commands.executeCommand('steplint.previewFix', result);
   }
 
@@ -55,23 +55,19 @@ export class Actions {
     const placeHolder = 'Whose faults should the change answer? Either takes one call.';
     const choice = traceCount > 1 ? await vscode.window.showQuickPick(scopes, { placeHolder }) : scopes[0];
     if (!choice) return;
-    const result = await this.#jobs.run('Suggesting a prompt change', place, (job, token) =>
-      this.#server.request('steplint/suggestPrompt', { ...job, scope: choice.scope }, token),
+    const result = await this.#work.run('Suggesting a prompt change', place, (watcher) =>
+      this.#server.request('steplint/suggestPrompt', { ...place, scope: choice.scope }, watcher),
     );
     if (!result) return;
     if ('declined' in result) {
-      tell(`There is no suggestion. ${result.declined}`);
+      void inform(`There is no suggestion. ${result.declined}`);
       return;
     }
-    this.#jobs.suggestion = { ...result, uri: place.uri };
+    this.#work.suggestion = { ...result, uri: place.uri };
     await showPanel(place);
   }
 }
 
 async function showPanel({ uri, position }: VersionedPlace): Promise<void> {
   await vscode.commands.executeCommand('steplint.showCritique', uri, position);
-}
-
-function tell(message: string): void {
-  void vscode.window.showInformationMessage(withoutLinks(message));
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { deservesRewrite, judgementAt, type Place } from '../../../server/src/protocol/judging';
-import type { JudgeAction } from '../../../server/src/protocol/panel';
+import type { JudgeAction } from '../../../server/src/protocol/pages';
 import { stepIndexAt } from '../../../server/src/protocol/positions';
 import { CHECKED_DOCUMENTS, isDataDocument, toPosition, toRange } from '../documents';
 import type { Server } from '../server';

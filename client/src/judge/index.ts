@@ -1,54 +1,48 @@
 import * as vscode from 'vscode';
 import { EFFORTS, METHODS } from '../../../server/src/protocol/critique';
 import type { Place, VersionedPlace } from '../../../server/src/protocol/judging';
-import type { JudgeAction } from '../../../server/src/protocol/panel';
+import type { JudgeAction } from '../../../server/src/protocol/pages';
 import { stepIndexAt } from '../../../server/src/protocol/positions';
 import { toPosition } from '../documents';
-import type { Installer } from '../models/installer';
-import { showFailure } from '../notices';
+import type { ModelSources } from '../models';
+import { confirmTrust, registerCommands } from '../notices';
 import type { Server } from '../server';
 import { Actions } from './actions';
-import { Connector } from './connector';
+import { askBeforeCalls } from './consent';
 import { chatWithEditorModel } from './editor-models';
 import { registerHoverOffers } from './hover';
-import type { Jobs } from './jobs';
-import { Keys } from './keys';
 import { chooseJudge, chooseSetting } from './picker';
 import { Rollouts } from './rollouts';
-import { confirmTrust, judgeSetup } from './settings';
+import { chosenJudge, judgeSetup } from './settings';
+import type { JudgeWork } from './work';
 
-type Command = (place?: Place) => void | Promise<void>;
+type Command = (given?: Place | vscode.Uri) => void | Promise<void>;
 
 /** `panelPlace` stands in for the cursor while the panel has the focus. */
 export function registerJudge(
   server: Server,
-  jobs: Jobs,
-  installer: Installer,
-  context: vscode.ExtensionContext,
+  work: JudgeWork,
+  sources: ModelSources,
   panelPlace: () => Place | undefined,
 ): vscode.Disposable {
-  const keys = new Keys(context.secrets, context.globalState);
-  const connector = new Connector(server, keys);
-  const actions = new Actions(server, jobs);
-  const rollouts = new Rollouts(server, jobs);
+  const actions = new Actions(server, work);
+  const rollouts = new Rollouts(server, work);
   server.answerWith({
-    'steplint/judge': () => {
-      const setup = judgeSetup();
-      return typeof setup === 'string' ? null : setup;
-    },
-    'steplint/judgeKey': ({ endpoint }) => keys.keyFor(endpoint),
-    'steplint/chat': (call, token) =>
-      chatWithEditorModel(vscode, call, (text) => void server.relayText({ call: call.call, text }), token),
+    'steplint/judge': chosenJudge,
+    'steplint/chat': (call, token, sendPart) => chatWithEditorModel(vscode, call, sendPart, token),
+    'steplint/confirmCalls': async ({ model, ...estimate }) =>
+      (await askBeforeCalls(estimate, ['Ask the Judge'], `The samples are sent to ${model}.`)) !== undefined,
   });
 
   const onTrace =
     (act: (place: VersionedPlace, step: number, traceCount: number) => Promise<void>): Command =>
     async (given) => {
       if (!confirmTrust()) return;
-      const place = given ?? cursorPlace() ?? panelPlace();
+      // A menu passes a Uri, which is the active editor's.
+      const place = (given instanceof vscode.Uri ? undefined : given) ?? cursorPlace() ?? panelPlace();
       const current = place && (await server.request('steplint/trace', place));
       if (!place || !current) throw new Error('Put the cursor in a trace first.');
-      if (judgeSetup() === 'none') await chooseJudge(connector, keys, installer);
+      if (judgeSetup() === 'none') await chooseJudge(server, sources);
       if (judgeSetup() === 'none') return;
       const step = stepIndexAt(current.trace.steps, place.position);
       await act({ ...place, version: current.version }, step, current.traceCount);
@@ -60,33 +54,20 @@ export function registerJudge(
     });
 
   const commands: Record<JudgeAction | 'rollOut', Command> = {
-    chooseJudge: () => chooseJudge(connector, keys, installer),
+    chooseJudge: () => chooseJudge(server, sources),
     chooseMethod: () => chooseSetting('method', METHODS),
     chooseEffort: () => chooseSetting('effort', EFFORTS),
     critiqueTrace: onTrace((place) => actions.critique(place, 'all')),
     critiqueSuspects: onTrace((place) => actions.critique(place, 'suspects')),
     critiqueStep: onStep((place, step) => actions.critique(place, step)),
-    cancelCritique: () => jobs.cancel(),
+    cancelCritique: () => work.job.cancel(),
     dismissCritique: onStep((place, step) => actions.dismiss(place, step)),
     rewriteStep: onStep((place, step) => actions.rewrite(place, { step, extent: 'step' })),
     rewriteFromHere: onStep((place, step) => actions.rewrite(place, { step, extent: 'rest' })),
     rollOut: onTrace((place) => rollouts.run(place)),
     suggestPrompt: onTrace((place, _, traceCount) => actions.suggestPrompt(place, traceCount)),
   };
-  return vscode.Disposable.from(
-    rollouts,
-    registerHoverOffers(server),
-    ...Object.entries(commands).map(([name, command]) =>
-      vscode.commands.registerCommand(`steplint.${name}`, async (given?: Place | vscode.Uri) => {
-        try {
-          // A menu passes a Uri, which is the active editor's.
-          await command(given instanceof vscode.Uri ? undefined : given);
-        } catch (error) {
-          void showFailure('steplint', error);
-        }
-      }),
-    ),
-  );
+  return vscode.Disposable.from(rollouts, registerHoverOffers(server), registerCommands(commands));
 }
 
 function cursorPlace(): Place | undefined {

@@ -1,56 +1,56 @@
 import * as vscode from 'vscode';
 import { ENDPOINT_PRESETS } from '../../../server/src/protocol/endpoints';
-import { EDITOR_ENDPOINT, LOCAL_ENDPOINT, type Judge } from '../../../server/src/protocol/judging';
-import type { Installer } from '../models/installer';
-import { askForAddress, section, type Offer } from '../offers';
-import type { Connector } from './connector';
+import { EDITOR_ENDPOINT, isServed, LOCAL_ENDPOINT, type Judge } from '../../../server/src/protocol/judging';
+import { withNotification } from '../job';
+import type { ModelSources } from '../models';
+import { askForAddress, section, type Offer } from '../models/offers';
+import { ENTER_KEY, type Servers, TRY_AGAIN } from '../models/servers';
+import { confirmTrust, inform, showFailure } from '../notices';
+import type { Server } from '../server';
 import { editorModelName } from './editor-models';
-import type { Keys } from './keys';
-import { confirmTrust, judgeSetup, saveJudge, saveSetting } from './settings';
+import { chosenJudge, saveJudge, saveSetting } from './settings';
+
+const TITLE = 'Choose Judge';
+const USE_ANYWAY = 'Use It Anyway';
 
 /** Lists what the user already has first. No server is contacted until it is picked. */
-export async function chooseJudge(connector: Connector, keys: Keys, installer: Installer): Promise<void> {
+export async function chooseJudge(server: Server, { installer, servers }: ModelSources): Promise<void> {
   if (!confirmTrust()) return;
-  const setup = judgeSetup();
-  const current = typeof setup === 'string' ? null : setup;
-  const server = (label: string, url: string): Offer => ({
-    label,
-    description: label === url ? undefined : url,
-    take: () => connector.useServer(url),
-  });
+  const current = chosenJudge();
+  const { keys } = servers;
+  const use = (judge: Judge): Promise<boolean> => testAndSave(server, servers, judge);
+  const useServer = async (endpoint: string | undefined): Promise<void> => {
+    const model = endpoint && (await servers.modelAt(endpoint, TITLE));
+    if (model) await use({ endpoint, model: model.id, contextTokens: model.contextTokens });
+  };
+  const serverOffer = (url: string): Offer => {
+    const name = ENDPOINT_PRESETS.find((preset) => preset.url === url)?.name;
+    return { label: name ?? url, description: name && url, take: () => useServer(url) };
+  };
   const presets = (isLocal: boolean): Offer[] =>
     ENDPOINT_PRESETS.filter(
       (preset) => preset.isLocal === isLocal && !keys.endpoints.includes(preset.url),
-    ).map(({ name, url }) => server(name, url));
+    ).map(({ url }) => serverOffer(url));
   const editorModels = (await vscode.lm.selectChatModels()).map((model): Offer => {
     const judge: Judge = {
       endpoint: EDITOR_ENDPOINT,
       model: editorModelName(model),
       contextTokens: model.maxInputTokens,
     };
-    return { label: model.name, description: model.vendor, take: () => connector.use(judge) };
+    return { label: model.name, description: model.vendor, take: () => use(judge) };
   });
-  const usedBefore = keys.endpoints.map((url) =>
-    server(ENDPOINT_PRESETS.find((preset) => preset.url === url)?.name ?? url, url),
-  );
-  const another = async (): Promise<void> => {
-    const url = await askForAddress('Choose Judge', 'https://example.com/v1');
-    if (url !== undefined) await connector.useServer(url);
-  };
+  const usedBefore = keys.endpoints.map(serverOffer);
+  const another = (): Promise<void> => askForAddress(TITLE, 'https://example.com/v1').then(useServer);
   const list = await installer.list();
   const local = installer.offers(list, 'judge', async (model) => {
     const method = list.suggested.find(({ name }) => name === model)?.method;
-    if ((await connector.use({ endpoint: LOCAL_ENDPOINT, model, contextTokens: null })) && method)
+    if ((await use({ endpoint: LOCAL_ENDPOINT, model, contextTokens: null })) && method)
       await saveSetting('method', method);
   });
 
   const offers = [
     ...section('In use', [
-      current && {
-        label: current.model,
-        description: 'test the connection',
-        take: () => connector.use(current),
-      },
+      current && { label: current.model, description: 'test the connection', take: () => use(current) },
     ]),
     ...section("The editor's models", editorModels),
     ...section('Used before', [...local.ready, ...usedBefore]),
@@ -63,19 +63,37 @@ export async function chooseJudge(connector: Connector, keys: Keys, installer: I
     ]),
   ];
   const offer = await vscode.window.showQuickPick(offers, {
-    title: 'Choose Judge',
+    title: TITLE,
     placeHolder: 'Which model should critique? It gets a trace only when you ask for that.',
     matchOnDescription: true,
   });
   await offer?.take?.();
 }
 
+/** Saves the judge if it answers or the user insists. False if it was not saved. */
+async function testAndSave(server: Server, servers: Servers, judge: Judge): Promise<boolean> {
+  const { endpoint, model, contextTokens } = judge;
+  const test = await withNotification(`Testing ${model}`, (watcher) =>
+    server.request('steplint/testJudge', { endpoint, model, contextTokens }, watcher),
+  );
+  if (!test) return false;
+  if (!test.works) {
+    const ways = [TRY_AGAIN, ...(isServed(judge) ? [ENTER_KEY] : []), USE_ANYWAY];
+    const choice = await showFailure(model, test.message, ...ways);
+    if (await servers.isWorthRetrying(choice, endpoint)) return testAndSave(server, servers, judge);
+    if (choice !== USE_ANYWAY) return false;
+  }
+  if (isServed(judge)) await servers.keys.remember(endpoint);
+  await saveJudge(judge);
+  if (test.works) void inform(`${test.message} It is your judge.`);
+  return true;
+}
+
 export async function chooseSetting(
   name: 'method' | 'effort',
   choices: Readonly<Record<string, string>>,
 ): Promise<void> {
-  const setup = judgeSetup();
-  const current = typeof setup === 'string' ? null : setup[name];
+  const current = chosenJudge()?.[name];
   const choice = await vscode.window.showQuickPick(
     Object.entries(choices).map(([label, detail]) => ({
       label,

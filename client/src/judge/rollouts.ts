@@ -10,10 +10,10 @@ import {
   type RolloutTrace,
 } from '../../../server/src/protocol/rollouts';
 import { findOpenDocument, toRange } from '../documents';
-import { sayBriefly, withoutLinks } from '../notices';
-import { addressOf } from '../records/address';
+import { inform, sayBriefly } from '../notices';
+import { sourceOf } from '../records/address';
 import type { Server } from '../server';
-import type { Jobs } from './jobs';
+import type { JudgeWork } from './work';
 
 const SAVE_LABELS = 'Save as Labels';
 const EXTENTS = [
@@ -24,14 +24,14 @@ const EXTENTS = [
 /** Has the judge's model continue a trace, and writes what came of it beside the steps until the text changes. */
 export class Rollouts implements vscode.Disposable {
   readonly #server: Server;
-  readonly #jobs: Jobs;
+  readonly #work: JudgeWork;
   readonly #results = new Map<string, RolloutTrace>();
   readonly #style = vscode.window.createTextEditorDecorationType({ after: { margin: '0 0 0 1.5em' } });
   readonly #listeners: vscode.Disposable;
 
-  constructor(server: Server, jobs: Jobs) {
+  constructor(server: Server, work: JudgeWork) {
     this.#server = server;
-    this.#jobs = jobs;
+    this.#work = work;
     const forget = ({ uri }: vscode.TextDocument): void => {
       if (this.#results.delete(uri.toString())) this.#draw();
     };
@@ -47,8 +47,8 @@ export class Rollouts implements vscode.Disposable {
   async run(place: VersionedPlace): Promise<void> {
     const choices = await this.#choose(place);
     if (!choices) return;
-    const result = await this.#jobs.run('Rolling out', place, (job, token) =>
-      this.#server.request('steplint/rollOut', { ...job, ...choices }, token),
+    const result = await this.#work.run('Rolling out', place, (watcher) =>
+      this.#server.request('steplint/rollOut', { ...place, ...choices }, watcher),
     );
     if (!result) return;
     if (findOpenDocument(place.uri)?.version !== place.version)
@@ -56,7 +56,7 @@ export class Rollouts implements vscode.Disposable {
     this.#results.set(place.uri, result);
     this.#draw();
     if (result.failure !== null) throw new Error(result.summary);
-    await this.#report(result, addressOf(vscode.Uri.parse(place.uri))?.source ?? place.uri);
+    await this.#report(result, sourceOf(vscode.Uri.parse(place.uri)) ?? place.uri);
   }
 
   dispose(): void {
@@ -78,9 +78,8 @@ export class Rollouts implements vscode.Disposable {
     const changes = rolloutLabels(result);
     const count = changes.filter(({ label }) => label !== null).length;
     const cost = usageText(result.usage);
-    const message = withoutLinks(`${result.summary}${cost && ` (${cost})`}`);
     const actions = count > 0 && uri.startsWith('file:') ? [SAVE_LABELS] : [];
-    if ((await vscode.window.showInformationMessage(message, ...actions)) !== SAVE_LABELS) return;
+    if ((await inform(`${result.summary}${cost && ` (${cost})`}`, ...actions)) !== SAVE_LABELS) return;
     await this.#server.request('steplint/saveRolloutLabels', { uri, trace: result });
     sayBriefly(`saved ${counted(count, 'label')} from rollouts`);
   }

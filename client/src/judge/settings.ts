@@ -20,6 +20,11 @@ export function judgeSetup(): JudgeSetup | 'none' | 'untrusted' {
   };
 }
 
+export function chosenJudge(): JudgeSetup | null {
+  const setup = judgeSetup();
+  return typeof setup === 'string' ? null : setup;
+}
+
 /** The endpoint goes first and comes back last, so that no call can pair it with another server's model. */
 export async function saveJudge(judge: Judge | null): Promise<void> {
   await saveSetting('endpoint', undefined);
@@ -32,15 +37,6 @@ export async function saveSetting(name: keyof JudgeSetup, value: string | number
   await vscode.workspace
     .getConfiguration(JUDGE_SECTION)
     .update(name, value, vscode.ConfigurationTarget.Global);
-}
-
-/** Whether the workspace is trusted. If it is not, it tells the user what waits for that. */
-export function confirmTrust(subject = 'Judges'): boolean {
-  if (vscode.workspace.isTrusted) return true;
-  void vscode.window
-    .showInformationMessage(`${subject} wait until you trust this workspace.`, 'Manage Workspace Trust')
-    .then((choice) => choice && vscode.commands.executeCommand('workbench.trust.manage'));
-  return false;
 }
 
 function oneOf<Name extends string>(

@@ -1,35 +1,33 @@
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { counted } from '../../../server/src/protocol/figures';
 import { LABEL_FORMATS, LABELS_SUFFIX, type LabelFormat } from '../../../server/src/protocol/labels';
+import { nameOf } from '../documents';
 import { showFailure, withoutLinks } from '../notices';
-import { activeSource, nameOf } from '../records/address';
+import { activeSource } from '../records/address';
 import type { Server } from '../server';
 
-export interface LabelledFiles {
-  /** What to call them. */
-  readonly label: string;
-  readonly uris: readonly string[];
+export function sidecarOf(uri: vscode.Uri): vscode.Uri {
+  return uri.with({ path: uri.path + LABELS_SUFFIX });
 }
 
-/** The given or active file, or all that have labels in the workspace. It asks only where those differ. */
-export async function chooseFiles(given = activeSource()): Promise<LabelledFiles | undefined> {
+export function labelledName(files: readonly vscode.Uri[]): string {
+  return files.length === 1 ? files.map(nameOf).join() : counted(files.length, 'labelled file');
+}
+
+/** The active file, or all that have labels in the workspace. It asks only where those differ. */
+export async function chooseFiles(): Promise<readonly vscode.Uri[] | undefined> {
+  const active = activeSource();
   const sidecars = await vscode.workspace.findFiles(`**/*${LABELS_SUFFIX}`);
-  const labelled = sidecars.map((uri) => uri.with({ path: uri.path.slice(0, -LABELS_SUFFIX.length) }));
-  const exists = await Promise.all(labelled.map(isThere));
-  const all = labelled
-    .filter((_, index) => exists[index])
-    .map(String)
+  const all = sidecars
+    .map((uri) => uri.with({ path: uri.path.slice(0, -LABELS_SUFFIX.length) }))
+    .filter(({ fsPath }) => existsSync(fsPath))
     .sort();
-  const choices = [
-    ...(given ? [{ label: nameOf(given), uris: [given.toString()] }] : []),
-    ...(all.some((uri) => uri !== given?.toString())
-      ? [{ label: counted(all.length, 'labelled file'), uris: all }]
-      : []),
-  ];
-  if (choices.length === 0) throw new Error('Open a file of labelled traces first.');
-  return choices.length === 1
-    ? choices[0]
-    : vscode.window.showQuickPick(choices, { placeHolder: 'Which labels?' });
+  const hasOthers = all.some((uri) => uri.toString() !== active?.toString());
+  if (!active && !hasOthers) throw new Error('Open a file of labelled traces first.');
+  if (!active || !hasOthers) return active ? [active] : all;
+  const choices = [[active], all].map((files) => ({ label: labelledName(files), files }));
+  return (await vscode.window.showQuickPick(choices, { placeHolder: 'Which labels?' }))?.files;
 }
 
 /** Into a new editor, so that nothing is overwritten. */
@@ -40,7 +38,7 @@ export async function exportLabels(server: Server): Promise<void> {
     files && (await vscode.window.showQuickPick(formats, { placeHolder: 'The format to export' }));
   if (!format) return;
   const { text, leftOut, problems } = await server.request('steplint/exportLabels', {
-    uris: files.uris,
+    uris: files.map(String),
     format: format.label as LabelFormat,
   });
   if (text !== '') {
@@ -59,10 +57,9 @@ export async function exportLabels(server: Server): Promise<void> {
 
 /** A file that is renamed in the editor takes its labels along. */
 export function followRenames(): vscode.Disposable {
-  const sidecarOf = (uri: vscode.Uri): vscode.Uri => uri.with({ path: uri.path + LABELS_SUFFIX });
   return vscode.workspace.onDidRenameFiles(async ({ files }) => {
     for (const { oldUri, newUri } of files) {
-      if (!(await isThere(sidecarOf(oldUri)))) continue;
+      if (!existsSync(sidecarOf(oldUri).fsPath)) continue;
       await vscode.workspace.fs
         .rename(sidecarOf(oldUri), sidecarOf(newUri), { overwrite: false })
         .then(undefined, (error: unknown) =>
@@ -70,11 +67,4 @@ export function followRenames(): vscode.Disposable {
         );
     }
   });
-}
-
-async function isThere(uri: vscode.Uri): Promise<boolean> {
-  return vscode.workspace.fs.stat(uri).then(
-    () => true,
-    () => false,
-  );
 }

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import type { VersionedPlace } from '../../../server/src/protocol/judging';
 import type { LabelChange, LabelOrder, StepLabel } from '../../../server/src/protocol/labels';
-import type { RecordPlace } from '../../../server/src/protocol/records';
+import type { TraceAnchor } from '../../../server/src/protocol/records';
 import type { Position } from '../../../server/src/protocol/report';
-import { reveal, toPosition, toRange } from '../documents';
+import { moveCursor, reveal, toPosition } from '../documents';
 import { sayBriefly } from '../notices';
-import { activeSource, addressOf, recordUri } from '../records/address';
+import { activeSource } from '../records/address';
+import type { RecordTabs } from '../records/tabs';
 import type { Server } from '../server';
 import type { Marks } from './marks';
 import type { Mode } from './mode';
@@ -19,15 +20,17 @@ interface Deed {
 /** What each labelling key does. Each rejects with a sentence, and must end before the next begins. */
 export class Labeller {
   readonly #server: Server;
+  readonly #records: RecordTabs;
   readonly #marks: Marks;
   readonly #mode: Mode;
   readonly #deeds: Deed[] = [];
   /** By the document's URI, and by the data file's. */
   readonly #skipped = new Map<string, Position[]>();
-  readonly #passed = new Map<string, RecordPlace[]>();
+  readonly #passed = new Map<string, TraceAnchor[]>();
 
-  constructor(server: Server, marks: Marks, mode: Mode) {
+  constructor(server: Server, records: RecordTabs, marks: Marks, mode: Mode) {
     this.#server = server;
+    this.#records = records;
     this.#marks = marks;
     this.#mode = mode;
   }
@@ -89,8 +92,8 @@ export class Labeller {
     const source = activeSource();
     if (!source) throw new Error('Open a trace, or a file of traces.');
     const uri = (editor?.document.uri ?? source).toString();
-    const address = addressOf(editor?.document.uri);
-    const passed = [...(this.#passed.get(source.toString()) ?? []), ...(address ? [address] : [])];
+    const anchor = editor && this.#records.addressOf(editor.document.uri)?.anchor;
+    const passed = [...(this.#passed.get(source.toString()) ?? []), ...(anchor ? [anchor] : [])];
     const next = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window }, () =>
       this.#server.request('steplint/nextToLabel', {
         uri,
@@ -104,15 +107,8 @@ export class Labeller {
       this.#mode.finish();
     } else if ('record' in next) {
       this.#passed.set(source.toString(), passed);
-      await vscode.window.showTextDocument(recordUri(source, next.record), {
-        preview: true,
-      });
-      await this.#moveOn();
-    } else if (editor) {
-      const range = toRange(next.range);
-      editor.selection = new vscode.Selection(range.start, range.start);
-      editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-    }
+      if (await this.#records.open(source, { from: next.record })) await this.#moveOn();
+    } else if (editor) moveCursor(editor, next.range);
   }
 }
 

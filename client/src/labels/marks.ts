@@ -8,9 +8,10 @@ import {
 } from '../../../server/src/protocol/labels';
 import { stepIndexAt } from '../../../server/src/protocol/positions';
 import type { Range } from '../../../server/src/protocol/report';
-import { isDataDocument, toRange } from '../documents';
+import { editorsOf, isDataDocument, toRange } from '../documents';
 import { failureText, showFailure } from '../notices';
 import type { Server } from '../server';
+import { watch } from '../watch';
 
 const COLOURS: Readonly<Record<StepLabel, string>> = {
   correct: 'steplint.sound',
@@ -35,13 +36,9 @@ export class Marks implements vscode.Disposable {
 
   constructor(server: Server) {
     this.#server = server;
-    const sidecars = vscode.workspace.createFileSystemWatcher(`**/*${LABELS_SUFFIX}`);
     const refresh = (): void => void this.refresh();
     this.#listeners = vscode.Disposable.from(
-      sidecars,
-      sidecars.onDidCreate(refresh),
-      sidecars.onDidChange(refresh),
-      sidecars.onDidDelete(refresh),
+      watch(`**/*${LABELS_SUFFIX}`, refresh),
       server.onOverview(({ uri }) => void this.refresh(uri)),
       vscode.window.onDidChangeVisibleTextEditors(refresh),
       // The watcher sees only the workspace's files.
@@ -60,12 +57,9 @@ export class Marks implements vscode.Disposable {
   }
 
   async refresh(uri?: string): Promise<void> {
-    const documents = [...new Set(vscode.window.visibleTextEditors.map(({ document }) => document))].filter(
-      (document) => (uri ?? document.uri.toString()) === document.uri.toString(),
-    );
-    const checked = documents.filter(
-      (document) => this.#server.overviewOf(document) && !isDataDocument(document),
-    );
+    const editors = uri === undefined ? vscode.window.visibleTextEditors : editorsOf(uri);
+    const documents = [...new Set(editors.map(({ document }) => document))];
+    const checked = documents.filter((each) => this.#server.overviewOf(each) && !isDataDocument(each));
     await Promise.all(checked.map((document) => this.#draw(document)));
   }
 
@@ -85,9 +79,7 @@ export class Marks implements vscode.Disposable {
     const decorations = (marks?.steps ?? []).flatMap(({ range: { end }, saved }) =>
       saved ? { range: toRange({ start: end, end }), renderOptions: { after: chip(saved) } } : [],
     );
-    for (const editor of vscode.window.visibleTextEditors) {
-      if (editor.document === document) editor.setDecorations(this.#style, decorations);
-    }
+    for (const editor of editorsOf(document.uri.toString())) editor.setDecorations(this.#style, decorations);
     this.#changes.fire();
   }
 

@@ -1,22 +1,20 @@
 import * as vscode from 'vscode';
 import {
   detailRows,
-  progressText,
   sizeText,
   type ModelDetails,
   type ModelList,
   type ModelUse,
 } from '../../../server/src/protocol/models';
-import { cancellably, sayBriefly, showFailure, withoutLinks } from '../notices';
-import type { Offer } from '../offers';
+import { withNotification } from '../job';
+import { sayBriefly, showFailure, withoutLinks } from '../notices';
+import type { Offer } from './offers';
 import type { Server } from '../server';
-
-const TRY_AGAIN = 'Try Again';
+import { TRY_AGAIN } from './servers';
 
 /** Takes the user from a model's name to a model that is ready. Nothing is downloaded before they have seen what it takes. */
 export class Installer {
   readonly #server: Server;
-  #nextJob = 0;
 
   constructor(server: Server) {
     this.#server = server;
@@ -69,9 +67,8 @@ export class Installer {
       { placeHolder: "Which model should go? Only steplint's own copy is deleted." },
     );
     if (!choice) return undefined;
-    sayBriefly(
-      `${sizeText(await this.#server.request('steplint/removeModel', { name: choice.label }))} freed`,
-    );
+    const bytes = await this.#server.request('steplint/removeModel', { name: choice.label });
+    sayBriefly(`${sizeText(bytes)} freed`);
     return choice.label;
   }
 
@@ -79,8 +76,8 @@ export class Installer {
   async #obtain(name: string, use: ModelUse, isAgreed = false): Promise<ModelDetails | undefined> {
     let mayFetch = isAgreed;
     try {
-      const details = await cancellably(`Looking up ${name}`, (token) =>
-        this.#server.request('steplint/describeModel', { name }, token),
+      const details = await withNotification(`Looking up ${name}`, (watcher) =>
+        this.#server.request('steplint/describeModel', { name }, watcher),
       );
       if (details && details.use !== use) {
         void showFailure(name, `It can be a ${details.use}, but not a ${use}.`);
@@ -88,28 +85,14 @@ export class Installer {
       }
       if (!details || details.isReady) return details;
       mayFetch ||= await confirm(details);
-      return mayFetch ? await this.#add(name) : undefined;
+      if (!mayFetch) return undefined;
+      return await withNotification(name, (watcher) =>
+        this.#server.request('steplint/addModel', { name }, watcher),
+      );
     } catch (error) {
       const choice = await showFailure(name, error, TRY_AGAIN);
       return choice === TRY_AGAIN ? this.#obtain(name, use, mayFetch) : undefined;
     }
-  }
-
-  #add(name: string): Promise<ModelDetails | undefined> {
-    const job = this.#nextJob++;
-    return cancellably(name, async (token, bar) => {
-      let shown = 0;
-      const listener = this.#server.onModelProgress(({ job: own, progress }) => {
-        if (own !== job) return;
-        // The bar can only grow, so the download gets its first half and the conversion the rest.
-        const reached = Math.max(shown, 50 * progress.fraction + (progress.phase === 'converting' ? 50 : 0));
-        bar.report({ message: progressText(progress), increment: reached - shown });
-        shown = reached;
-      });
-      return this.#server
-        .request('steplint/addModel', { name, job }, token)
-        .finally(() => void listener.dispose());
-    });
   }
 }
 
@@ -119,13 +102,8 @@ async function confirm(details: ModelDetails): Promise<boolean> {
     .map(([label, value]) => `${label}: ${value}`)
     .join('\n');
   const question = withoutLinks(`Use ${details.name} as the ${details.use}?`);
-  return (
-    (await vscode.window.showInformationMessage(
-      question,
-      { modal: true, detail: withoutLinks(detail) },
-      action,
-    )) === action
-  );
+  const options = { modal: true, detail: withoutLinks(detail) };
+  return (await vscode.window.showInformationMessage(question, options, action)) === action;
 }
 
 async function askForId(): Promise<string | undefined> {

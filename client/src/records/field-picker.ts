@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { FieldChoice } from '../../../server/src/protocol/records';
-import { sayBriefly, showFailure } from '../notices';
+import { nameOf } from '../documents';
+import { registerCommands, sayBriefly } from '../notices';
 import type { Server } from '../server';
-import { activeSource, nameOf, recordSource } from './address';
+import { activeSource, recordSource } from './address';
 
 interface Question {
   readonly role: string;
@@ -17,30 +18,22 @@ const QUESTIONS: readonly Question[] = [
 ];
 
 /** Asks which field is which in a home-made format, and saves the answers to the config file. */
-export function registerFieldPicker(server: Server, onSaved: (source: string) => void): vscode.Disposable {
-  return vscode.commands.registerCommand('steplint.pickFields', async (uri?: unknown) => {
-    const source = typeof uri === 'string' ? vscode.Uri.parse(uri) : activeSource();
+export function registerFieldPicker(server: Server, onSaved: () => void): vscode.Disposable {
+  const pickFields = async (given?: unknown): Promise<void> => {
+    const source = typeof given === 'string' ? vscode.Uri.parse(given) : activeSource();
     if (!source) return;
-    try {
-      if (source.scheme !== 'file')
-        throw new Error("Save the text first: fields are remembered by the file's name.");
-      const choices = await server.request('steplint/fieldChoices', {
-        source: recordSource(source.toString()),
-      });
-      const fields = await ask(choices, nameOf(source));
-      if (!fields) return;
-      const folderUri = vscode.workspace.getWorkspaceFolder(source)?.uri.toString() ?? null;
-      const config = await server.request('steplint/saveFields', {
-        uri: source.toString(),
-        fields,
-        folderUri,
-      });
-      sayBriefly(`saved the fields in ${vscode.workspace.asRelativePath(config)}`);
-      onSaved(source.toString());
-    } catch (error) {
-      void showFailure(nameOf(source), error);
-    }
-  });
+    if (source.scheme !== 'file')
+      throw new Error("Save the text first: fields are remembered by the file's name.");
+    const uri = source.toString();
+    const choices = await server.request('steplint/fieldChoices', { source: recordSource(uri) });
+    const fields = await ask(choices, nameOf(source));
+    if (!fields) return;
+    const folderUri = vscode.workspace.getWorkspaceFolder(source)?.uri.toString() ?? null;
+    const config = await server.request('steplint/saveFields', { uri, fields, folderUri });
+    sayBriefly(`saved the fields in ${vscode.workspace.asRelativePath(config)}`);
+    onSaved();
+  };
+  return registerCommands({ pickFields });
 }
 
 async function ask(

@@ -1,67 +1,111 @@
 import * as vscode from 'vscode';
-import type { RecordAddress, RecordContent } from '../../../server/src/protocol/records';
+import {
+  GONE,
+  RECORD_SCHEME,
+  type RecordAddress,
+  type RecordContent,
+} from '../../../server/src/protocol/records';
 import { applyEdits, findOpenDocument } from '../documents';
+import { Job } from '../job';
 import { failureText } from '../notices';
 import type { Server } from '../server';
-import { addressOf, recordSource } from './address';
-import type { Revisions } from './revisions';
+import { watchFiles } from '../watch';
+import { sourceOf } from './address';
+import type { RecordTabs } from './tabs';
+
+interface OpenRecord {
+  readonly watcher: vscode.Disposable;
+  /** The editor reads a file again only if its time has moved on. */
+  time: number;
+  timer?: NodeJS.Timeout;
+  reading?: Promise<RecordContent | null>;
+  /** What was last read under its edited text, as for a comparison. Reverting to it makes it the start. */
+  unadopted?: RecordContent;
+}
+
+/** A data file that is typed in changes with every key. */
+const TYPING_PAUSE_MS = 300;
 
 /** Shows each trace of a data file as a file of its own, so that the whole editor works on it. */
 export class RecordFileSystem implements vscode.FileSystemProvider, vscode.Disposable {
   readonly #server: Server;
-  readonly #revisions: Revisions;
+  readonly #tabs: RecordTabs;
   readonly #changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
-  /** The editor reads a file again only if its time has moved on. */
-  readonly #times = new Map<string, number>();
+  readonly #refreshes = new vscode.EventEmitter<void>();
+  readonly #open = new Map<string, OpenRecord>();
+  readonly #search = new Job();
+  #searchedFor: string | undefined;
+  readonly #listeners: vscode.Disposable;
 
   readonly onDidChangeFile = this.#changes.event;
+  /** Open records may have moved, changed or gone. */
+  readonly onRefresh = this.#refreshes.event;
 
-  constructor(server: Server, revisions: Revisions) {
+  constructor(server: Server, tabs: RecordTabs) {
     this.#server = server;
-    this.#revisions = revisions;
+    this.#tabs = tabs;
+    this.#listeners = vscode.Disposable.from(
+      vscode.workspace.onDidChangeTextDocument(({ document }) => this.#onEdit(document)),
+      vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => {
+        if (!isClosed || uri.scheme !== RECORD_SCHEME) return;
+        this.#open.get(uri.toString())?.watcher.dispose();
+        this.#open.delete(uri.toString());
+        tabs.forget(uri);
+      }),
+    );
   }
 
-  /** Reloads a source's open records. Edited ones keep their text, and are checked when they are saved. */
-  refresh(source: string): void {
-    for (const { uri, isDirty } of vscode.workspace.textDocuments) {
-      if (isDirty || addressOf(uri)?.source !== source) continue;
-      this.#times.set(uri.toString(), Date.now());
+  /** Reloads a record after a delay. An edited one keeps its text, and is checked when it is saved. */
+  refresh(uri: vscode.Uri, delayMs = 0): void {
+    const record = this.#open.get(uri.toString());
+    if (!record) return;
+    clearTimeout(record.timer);
+    record.timer = setTimeout(() => {
+      record.reading = undefined;
+      this.#refreshes.fire();
+      if (findOpenDocument(uri.toString())?.isDirty) return;
+      record.time = Date.now();
       this.#changes.fire([{ type: vscode.FileChangeType.Changed, uri }]);
-    }
+    }, delayMs);
+  }
+
+  /** Null if its trace is gone. Those who ask at once share one reading, since that may search the whole file. */
+  read(uri: vscode.Uri): Promise<RecordContent | null> {
+    const record = this.#recordAt(uri);
+    return (record.reading ??= this.#read(uri).finally(() => (record.reading = undefined)));
   }
 
   async stat(uri: vscode.Uri): Promise<vscode.FileStat> {
-    const { text, readOnly } = await this.#read(uri);
+    const { text, readOnly } = await this.#require(uri);
     return {
       type: vscode.FileType.File,
       ctime: 0,
-      mtime: this.#times.get(uri.toString()) ?? 0,
+      mtime: this.#recordAt(uri).time,
       size: Buffer.byteLength(text),
       permissions: readOnly === null ? undefined : vscode.FilePermission.Readonly,
     };
   }
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
-    const content = await this.#read(uri);
-    this.#revisions.noteRead(uri, content);
+    const content = await this.#require(uri);
+    if (findOpenDocument(uri.toString())?.isDirty) this.#recordAt(uri).unadopted = content;
+    else this.#tabs.setRevision(uri, content.revision);
     return Buffer.from(content.text);
   }
 
   async writeFile(uri: vscode.Uri, bytes: Uint8Array): Promise<void> {
-    const place = requireAddress(uri);
-    const { edits, revision } = await this.#server
-      .request('steplint/saveRecord', {
-        source: recordSource(place.source),
-        place,
-        revision: this.#revisions.of(uri),
-        text: new TextDecoder().decode(bytes),
-      })
+    const address = this.#addressOf(uri);
+    const edited = { revision: this.#tabs.revisionOf(uri), text: new TextDecoder().decode(bytes) };
+    const { edits, anchor, revision } = await this.#server
+      .request('steplint/saveRecord', { ...address, ...edited })
       .catch(refuse);
-    const source = findOpenDocument(place.source);
+    const source = findOpenDocument(address.source.uri);
     if (edits.length > 0 && !(source && (await applyEdits(source.uri, edits)))) {
       refuse(new Error('The data file changed while the record was being saved. Save again.'));
     }
-    this.#revisions.set(uri, revision);
+    this.#tabs.follow(uri, anchor);
+    this.#tabs.setRevision(uri, revision);
+    this.#recordAt(uri).unadopted = undefined;
   }
 
   watch(): vscode.Disposable {
@@ -85,21 +129,61 @@ export class RecordFileSystem implements vscode.FileSystemProvider, vscode.Dispo
   }
 
   dispose(): void {
-    this.#changes.dispose();
+    vscode.Disposable.from(
+      this.#listeners,
+      ...[...this.#open.values()].map(({ watcher }) => watcher),
+    ).dispose();
   }
 
-  #read(uri: vscode.Uri): Promise<RecordContent> {
-    const place = requireAddress(uri);
-    return this.#server
-      .request('steplint/readRecord', { source: recordSource(place.source), place })
-      .catch(refuse);
+  #onEdit(document: vscode.TextDocument): void {
+    const read = this.#open.get(document.uri.toString())?.unadopted;
+    if (read && !document.isDirty && document.getText() === read.text)
+      this.#tabs.setRevision(document.uri, read.revision);
+    for (const { uri } of vscode.workspace.textDocuments)
+      if (sourceOf(uri) === document.uri.toString()) this.refresh(uri, TYPING_PAUSE_MS);
   }
-}
 
-function requireAddress(uri: vscode.Uri): RecordAddress {
-  const address = addressOf(uri);
-  if (!address) throw vscode.FileSystemError.FileNotFound(uri);
-  return address;
+  async #read(uri: vscode.Uri): Promise<RecordContent | null> {
+    const address = this.#addressOf(uri);
+    const content = await this.#server.request('steplint/readRecord', address);
+    // A save has moved the anchor on meanwhile.
+    if (this.#addressOf(uri).anchor.recordDigest !== address.anchor.recordDigest) return this.#read(uri);
+    if (content) this.#tabs.follow(uri, content.anchor);
+    if (content && !this.#addressOf(uri).anchor.copy) void this.#distinguish(uri);
+    return content;
+  }
+
+  /** It takes a pass over the file, which nobody should wait for. Until it is done, content alone finds the trace. */
+  async #distinguish(uri: vscode.Uri): Promise<void> {
+    if (this.#search.isRunning && this.#searchedFor === uri.toString()) return;
+    this.#searchedFor = uri.toString();
+    const address = this.#addressOf(uri);
+    const distinction = await this.#search
+      .run((watcher) => this.#server.request('steplint/distinguish', address, watcher))
+      .catch(() => null);
+    const isCurrent = this.#addressOf(uri).anchor.recordDigest === address.anchor.recordDigest;
+    if (distinction && isCurrent) this.#tabs.follow(uri, distinction);
+  }
+
+  async #require(uri: vscode.Uri): Promise<RecordContent> {
+    return (await this.read(uri).catch(refuse)) ?? refuse(GONE);
+  }
+
+  #recordAt(uri: vscode.Uri): OpenRecord {
+    const source = vscode.Uri.parse(this.#addressOf(uri).source.uri);
+    const record = this.#open.get(uri.toString()) ?? {
+      time: 0,
+      watcher: watchFiles([source], () => this.refresh(uri)),
+    };
+    this.#open.set(uri.toString(), record);
+    return record;
+  }
+
+  #addressOf(uri: vscode.Uri): RecordAddress {
+    const address = this.#tabs.addressOf(uri);
+    if (!address) throw vscode.FileSystemError.FileNotFound(uri);
+    return address;
+  }
 }
 
 function refuse(error: unknown): never {

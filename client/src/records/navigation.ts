@@ -1,72 +1,67 @@
+import PQueue from 'p-queue';
 import * as vscode from 'vscode';
 import type { RecordQuery } from '../../../server/src/protocol/records';
 import type { Position } from '../../../server/src/protocol/report';
-import { sayBriefly, showFailure } from '../notices';
+import { nameOf, toPosition } from '../documents';
+import { registerCommands, sayBriefly, showFailure } from '../notices';
 import type { Server } from '../server';
-import { activeSource, addressOf, nameOf, recordSource, recordUri } from './address';
+import { activeSource } from './address';
+import type { RecordTabs } from './tabs';
 
-export function registerRecordNavigation(server: Server): vscode.Disposable {
-  // A held key asks faster than records open, and each move must start where the last one ended.
-  let moves = Promise.resolve();
-  const move = (direction: 1 | -1): Promise<void> =>
-    (moves = moves.then(() => openNeighbour(server, direction)));
-  return vscode.Disposable.from(
-    vscode.commands.registerCommand('steplint.openRecord', (uri: string, at: Position) =>
-      open(server, vscode.Uri.parse(uri), { at }),
-    ),
-    vscode.commands.registerCommand('steplint.openTraces', (uri?: vscode.Uri) => openTraces(server, uri)),
-    vscode.commands.registerCommand('steplint.nextRecord', () => move(1)),
-    vscode.commands.registerCommand('steplint.previousRecord', () => move(-1)),
-    vscode.commands.registerCommand('steplint.goToRecord', () => goToRecord(server)),
-  );
-}
+export function registerRecordNavigation(server: Server, tabs: RecordTabs): vscode.Disposable {
+  const open = async (source: vscode.Uri, query: RecordQuery): Promise<void> => {
+    try {
+      const found = await tabs.open(source, query);
+      if (!found)
+        sayBriefly('beside' in query ? 'there are no more traces that way' : 'the file has fewer records');
+      if (found?.skipped) sayBriefly(`passed over unreadable records: ${found.skipped}`);
+    } catch (error) {
+      void explain(source, error);
+    }
+  };
 
-async function openTraces(server: Server, given: vscode.Uri | undefined): Promise<void> {
-  const source =
-    given ?? activeSource() ?? (await vscode.window.showOpenDialog({ title: 'Open Traces' }))?.[0];
-  if (!source) return;
-  const editor = vscode.window.activeTextEditor;
-  const isInText =
-    editor?.document.uri.toString() === source.toString() &&
-    server.overviewOf(editor.document)?.traces.length;
-  const cursor = isInText ? editor.selection.active : null;
-  await open(
-    server,
-    source,
-    cursor ? { at: { line: cursor.line, character: cursor.character } } : { from: 0 },
-  );
-}
-
-async function openNeighbour(server: Server, direction: 1 | -1): Promise<void> {
-  const place = addressOf(vscode.window.activeTextEditor?.document.uri);
-  if (!place) return;
-  await open(server, vscode.Uri.parse(place.source), { beside: place, direction });
-}
-
-async function goToRecord(server: Server): Promise<void> {
-  const source = activeSource();
-  if (!source) return;
-  const numberIn = (text: string): number => Number(text.replace(/[, ]/g, ''));
-  const text = await vscode.window.showInputBox({
-    prompt: `The number of a record in ${nameOf(source)}`,
-    validateInput: (value) =>
-      Number.isInteger(numberIn(value)) && numberIn(value) > 0 ? null : 'Records count from 1.',
-  });
-  if (text !== undefined) await open(server, source, { from: numberIn(text) - 1 });
-}
-
-async function open(server: Server, source: vscode.Uri, query: RecordQuery): Promise<void> {
-  try {
-    const found = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: `Reading ${nameOf(source)}` },
-      () => server.request('steplint/findRecord', { source: recordSource(source.toString()), query }),
+  const openTraces = async (given?: vscode.Uri): Promise<void> => {
+    const source =
+      given ?? activeSource() ?? (await vscode.window.showOpenDialog({ title: 'Open Traces' }))?.[0];
+    if (!source) return;
+    const editor = vscode.window.activeTextEditor;
+    const isInText =
+      editor?.document.uri.toString() === source.toString() &&
+      server.overviewOf(editor.document)?.traces.length;
+    await open(
+      source,
+      isInText ? { at: toPosition(editor.selection.active) } : { from: { record: 0, trace: 0 } },
     );
-    if (found) await vscode.window.showTextDocument(recordUri(source, found), { preview: true });
-    else sayBriefly('beside' in query ? 'there are no more traces that way' : 'the file has fewer records');
-    if (found?.skipped) sayBriefly(`passed over unreadable records: ${found.skipped}`);
-  } catch (error) {
-    void explain(source, error);
-  }
+  };
+
+  const openNeighbour = async (direction: 1 | -1): Promise<void> => {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    const address = uri && tabs.addressOf(uri);
+    if (address)
+      await open(vscode.Uri.parse(address.source.uri), { beside: address.anchor.place, direction });
+  };
+
+  const goToRecord = async (): Promise<void> => {
+    const source = activeSource();
+    if (!source) return;
+    const numberIn = (text: string): number => Number(text.replace(/[, ]/g, ''));
+    const text = await vscode.window.showInputBox({
+      prompt: `The number of a record in ${nameOf(source)}`,
+      validateInput: (value) =>
+        Number.isInteger(numberIn(value)) && numberIn(value) > 0 ? null : 'Records count from 1.',
+    });
+    if (text !== undefined) await open(source, { from: { record: numberIn(text) - 1, trace: 0 } });
+  };
+
+  // A held key asks faster than records open, and each move must start where the last one ended.
+  const moves = new PQueue({ concurrency: 1 });
+  return registerCommands({
+    openRecord: (uri: string, at: Position) => open(vscode.Uri.parse(uri), { at }),
+    openTraces,
+    nextRecord: () => moves.add(() => openNeighbour(1)),
+    previousRecord: () => moves.add(() => openNeighbour(-1)),
+    goToRecord,
+  });
 }
 
 async function explain(source: vscode.Uri, error: unknown): Promise<void> {

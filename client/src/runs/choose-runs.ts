@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { activeSource, nameOf } from '../records/address';
-import type { Run } from './watch-runs';
+import { nameOf } from '../documents';
+import { activeSource } from '../records/address';
 
 interface Item extends vscode.QuickPickItem {
   readonly choose: () => Thenable<vscode.Uri | undefined>;
@@ -10,17 +10,11 @@ const DATA_FILES = '**/*.{jsonl,ndjson,eval,csv,tsv,jsonl.gz,json.gz,csv.gz}';
 const MOST_OFFERED = 2000;
 
 /** A menu passes a Uri and a lens a string. From the palette it is the active file, and failing that the user's choice. */
-export async function runFrom(given: unknown, question: string): Promise<Run | undefined> {
+export async function runFrom(given: unknown, question: string): Promise<vscode.Uri | undefined> {
   const named =
     typeof given === 'string' ? vscode.Uri.parse(given) : given instanceof vscode.Uri ? given : undefined;
   const active = activeSource();
-  const uri =
-    named?.scheme === 'file' ? named : active?.scheme === 'file' ? active : await chooseRun(question);
-  return uri && runAt(uri);
-}
-
-async function runAt(uri: vscode.Uri): Promise<Run> {
-  return { uri, isFolder: ((await vscode.workspace.fs.stat(uri)).type & vscode.FileType.Directory) !== 0 };
+  return [named, active].find((uri) => uri?.scheme === 'file') ?? chooseRun(question);
 }
 
 /** Offers the workspace's data files, those beside `other` first. */
@@ -58,12 +52,12 @@ async function chooseRun(question: string, other?: vscode.Uri): Promise<vscode.U
 }
 
 /** Which of two runs is the old one is a guess, by their names, that the page can swap. */
-export async function runsToCompare(given: unknown, selection: unknown): Promise<[Run, Run] | undefined> {
+export async function runsToCompare(given: unknown, selection: unknown): Promise<vscode.Uri[] | undefined> {
   const selected = Array.isArray(selection) ? selection.filter((each) => each instanceof vscode.Uri) : [];
   if (selected.length > 2) throw new Error('Select two runs to compare.');
-  const [first, second] = selected.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
-  if (first && second) return Promise.all([runAt(first), runAt(second)]);
+  if (selected.length === 2)
+    return selected.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
   const now = await runFrom(given, 'The new run');
-  const old = now && (await chooseRun(`The old run, to compare ${nameOf(now.uri)} with`, now.uri));
-  return now && old && [await runAt(old), now];
+  const old = now && (await chooseRun(`The old run, to compare ${nameOf(now)} with`, now));
+  return now && old && [old, now];
 }

@@ -1,65 +1,44 @@
-import * as vscode from 'vscode';
-import type { Comparison } from '../../../server/src/protocol/comparison';
-import type { FromComparison, ToComparison } from '../../../server/src/protocol/run-pages';
-import type { TraceAddress } from '../../../server/src/protocol/runs';
+import type * as vscode from 'vscode';
+import type { ComparisonAction, ComparisonView } from '../../../server/src/protocol/pages';
+import type { TraceLink } from '../../../server/src/protocol/records';
+import { nameOf } from '../documents';
+import { Job } from '../job';
 import { failureText } from '../notices';
-import { nameOf } from '../records/address';
-import { ReportJob } from './report-job';
-import type { Controller, RunPage } from './run-pages';
+import type { Controller, Page } from '../pages/page';
+import type { Server } from '../server';
 
-type Sides = readonly [old: vscode.Uri, new: vscode.Uri];
-
-export function comparisonTitle(sides: Sides): string {
-  return namesOf(sides).join(' → ');
-}
-
-export function controlComparison(page: RunPage<ToComparison>, given: Sides): Controller<FromComparison> {
-  const { server, view, post, panel } = page;
-  let sides = given;
-  let reading: vscode.CancellationTokenSource | undefined;
-  const job = new ReportJob<Comparison>({
-    post,
-    names: () => namesOf(sides),
-    request: (afresh, token) =>
-      server.request(
-        'steplint/compare',
-        { view, afresh, old: sides[0].toString(), new: sides[1].toString() },
-        token,
-      ),
-  });
-
-  const readPair = async (index: number): Promise<void> => {
-    const comparison = job.result;
-    const pair = comparison?.pairs[index];
-    if (!pair) return;
-    reading?.cancel();
-    const { token } = (reading = new vscode.CancellationTokenSource());
-    const read = ({ file, id, place }: TraceAddress) =>
-      server.request('steplint/runTrace', { file, id, place }, token);
-    const text = await Promise.all([read(pair.old), read(pair.new)]).then(
-      ([old, now]) => ({ old, new: now }),
-      (error: unknown) => ({ failure: failureText(error) }),
-    );
-    if (!token.isCancellationRequested && job.result === comparison)
-      post({ type: 'pair', pair: { index, ...text } });
+/** The page's files are the old run and the new. */
+export function controlComparison(page: Page<ComparisonView>, server: Server): Controller<ComparisonAction> {
+  const reading = new Job();
+  const compare = (): Promise<void> => {
+    const [old = '', now = ''] = page.files.map(String);
+    reading.cancel();
+    page.show({ names: namesOf(page.files), comparison: null, pairText: null });
+    return page.work('Reading…', async (watcher) => ({
+      comparison: await server.request('steplint/compare', { old, new: now }, watcher),
+    }));
   };
-
-  return job.controller<FromComparison>((message) => {
-    if (message.type === 'readPair') return readPair(message.index);
-    if (message.type !== 'swap') return job.receive(message.type);
-    sides = [sides[1], sides[0]];
-    panel.title = comparisonTitle(sides);
-    return job.start();
-  });
+  const readPair = async (key: string, pair: Record<'old' | 'new', TraceLink>): Promise<void> => {
+    const text = await reading
+      .run(async (watcher) => ({
+        old: await server.request('steplint/runTrace', pair.old, watcher),
+        new: await server.request('steplint/runTrace', pair.new, watcher),
+      }))
+      .catch((error: unknown) => ({ failure: failureText(error) }));
+    if (text) page.show({ pairText: { key, ...text } });
+  };
+  return {
+    load: compare,
+    receive: (action) => {
+      if (action.type === 'readPair') return readPair(action.key, action);
+      page.reorder(page.files.toReversed());
+      return compare();
+    },
+  };
 }
 
 /** Runs often differ only in their folder, as `v1/results.jsonl` and `v2/results.jsonl` do. */
-function namesOf(sides: Sides): string[] {
-  const areNamesakes = nameOf(sides[0]) === nameOf(sides[1]);
-  return sides.map((uri) =>
-    uri.path
-      .split('/')
-      .slice(areNamesakes ? -2 : -1)
-      .join('/'),
-  );
+export function namesOf(runs: readonly vscode.Uri[]): string[] {
+  const areNamesakes = new Set(runs.map(nameOf)).size === 1;
+  return runs.map((uri) => (areNamesakes ? uri.path.split('/').slice(-2).join('/') : nameOf(uri)));
 }

@@ -1,56 +1,40 @@
 import * as vscode from 'vscode';
 import { counted } from '../../../server/src/protocol/figures';
-import type { Ranking } from '../../../server/src/protocol/ranking';
-import type { FromRanking, ToRanking } from '../../../server/src/protocol/run-pages';
-import type { RankChoices } from '../../../server/src/protocol/run-requests';
-import { confirmTrust, judgeSetup } from '../judge/settings';
-import { nameOf } from '../records/address';
-import { askForTarget, tellExported } from './exports';
-import { ReportJob } from './report-job';
-import type { Controller, RunPage } from './run-pages';
-import type { Run } from './watch-runs';
+import type { RankingAction, RankingView } from '../../../server/src/protocol/pages';
+import type { RankChoices, Ranking } from '../../../server/src/protocol/ranking';
+import { isFolder } from '../documents';
+import { judgeSetup } from '../judge/settings';
+import { confirmTrust } from '../notices';
+import type { Controller, Page } from '../pages/page';
+import type { Server } from '../server';
+import { exportFrom } from './export';
 
-export function controlRanking(
-  { server, view, post }: RunPage<ToRanking>,
-  run: Run,
-): Controller<FromRanking> {
-  let choices: RankChoices = { by: 'best', usesJudge: false };
-  const job = new ReportJob<Ranking>({
-    post,
-    names: () => [nameOf(run.uri)],
-    request: async (afresh, token) => {
+/** The page holds the user's choices, so it is the page that asks for the first ranking. */
+export function controlRanking(page: Page<RankingView>, server: Server): Controller<RankingAction> {
+  const run = page.file.toString();
+  let groups: Ranking['groups'] = [];
+  const rank = (choices: RankChoices): Promise<void> => {
+    page.show({ ranking: null });
+    return page.work('Reading…', async (watcher) => {
       if (choices.usesJudge && confirmTrust() && judgeSetup() === 'none')
         await vscode.commands.executeCommand('steplint.chooseJudge');
-      return server.request('steplint/rank', { view, afresh, run: run.uri.toString(), ...choices }, token);
-    },
-  });
-
-  const exportPicks = async (): Promise<void> => {
-    const sharesRecords = job.result?.groups.some(({ samples }) =>
-      samples.some(({ place }) => place.trace > 0),
-    );
-    const target = await askForTarget(
-      run,
-      'Export Picks',
-      'picks',
-      run.isFolder || sharesRecords ? '.jsonl' : null,
-    );
-    if (!target) return;
-    const { count, areUnchanged } = await server.request('steplint/exportPicks', {
-      view,
-      target: target.toString(),
+      const ranking = await server.request('steplint/rank', { run, ...choices }, watcher);
+      if (!watcher.token.isCancellationRequested) groups = ranking.groups;
+      return { ranking };
     });
-    const form = areUnchanged ? 'as they are in the run' : 'as JSON lines of their text';
-    await tellExported(`Exported ${counted(count, 'pick')} to ${nameOf(target)}, ${form}.`, target);
   };
-
-  return job.controller<FromRanking>((message) => {
-    if (message.type === 'exportPicks') return exportPicks();
-    if (message.type === 'rank') {
-      choices = message.choices;
-      return job.start();
-    }
-    if (message.type === 'ready') post({ type: 'choices', choices });
-    return job.receive(message.type);
-  });
+  const exportPicks = (): Promise<void> => {
+    const sharesRecords = groups.some(({ samples }) => samples.some(({ place }) => place.trace > 0));
+    return exportFrom(page.file, {
+      title: 'Export Picks',
+      suffix: 'picks',
+      extension: isFolder(page.file) || sharesRecords ? '.jsonl' : null,
+      write: async (target, name) => {
+        const { count, areUnchanged } = await server.request('steplint/exportPicks', { run, groups, target });
+        const form = areUnchanged ? 'as they are in the run' : 'as JSON lines of their text';
+        return `Exported ${counted(count, 'pick')} to ${name}, ${form}.`;
+      },
+    });
+  };
+  return { receive: (action) => (action.type === 'rank' ? rank(action.choices) : exportPicks()) };
 }

@@ -38,6 +38,14 @@ export function RichText({ text, underlines = [] }: Props): VNode {
   );
 }
 
+export function Problem({ text }: { readonly text: string | null }): VNode {
+  return (
+    <p class="problem">
+      {text === null ? <span class="aside">The problem is not known.</span> : <RichText text={text} />}
+    </p>
+  );
+}
+
 function isMaths({ kind }: Piece): boolean {
   return kind === 'inline-maths' || kind === 'display-maths';
 }

@@ -1,6 +1,5 @@
-import type { RecordPlace } from './records';
 import type { Outcome, Failure, Range } from './report';
-import type { Interval } from './runs';
+import type { Interval, Sample } from './runs';
 
 /** A share of right answers, with what it rests on. */
 export interface SuccessRate {
@@ -59,6 +58,21 @@ export interface GroupCredit extends SuccessRate {
   readonly summary: string;
 }
 
+export interface ListedGroup extends GroupCredit {
+  readonly index: number;
+  /** Names its problem and what came before that, wherever in the file they stand. */
+  readonly key: string;
+}
+
+/** What the editor lists of a run's credit. Very long lists are cut short. */
+export interface CreditIndex {
+  /** Those with a fork come first. */
+  readonly groups: readonly ListedGroup[];
+  readonly totals: string;
+  readonly failures: readonly Failure[];
+  readonly failureCount: number;
+}
+
 /** The branch that costs the most right answers. */
 export interface Fork {
   /** The id of the first run that takes it. */
@@ -94,11 +108,7 @@ export interface CreditNode extends StepCredit {
   readonly leaves: readonly CreditLeaf[];
 }
 
-export interface RunPlace {
-  readonly file: string;
-  readonly id: string;
-  readonly place: RecordPlace;
-}
+export type RunPlace = Pick<Sample, 'file' | 'id' | 'place' | 'digest'>;
 
 export interface CreditLeaf extends RunPlace {
   readonly answer: string | null;

@@ -1,12 +1,12 @@
 import type { MarkKind } from './marks';
-import type { RecordPlace } from './records';
+import type { RecordPlace, TraceLink } from './records';
 import type { Aggregate, Outcome, Failure, Severity } from './report';
 
 /** One trace in the run explorer. All but `result` is known as soon as its record is read. */
 export interface RunRow {
   /** Its position in the run. */
   readonly index: number;
-  /** Names the trace by its file and its record's text, so it stays when rows move. Copies of a record share it. */
+  /** Its record's digest, its number there and its file, with spaces between. Copies of a record share it. */
   readonly key: string;
   /** Its path within the run's folder; empty if the run is one file. */
   readonly file: string;
@@ -73,19 +73,16 @@ export interface RunUpdate {
   readonly progress: RunProgress;
 }
 
-export interface ExploreChoices {
-  /** Forgets the rows and scores so far, as after a change of settings. Otherwise only changed records are read. */
-  readonly afresh: boolean;
-  /** False only brings the rows up to date. */
-  readonly scores: boolean;
-}
-
 export type ExportKind = 'records' | 'csv';
 
 export interface Exported {
   readonly traces: number;
   /** Traces that were not asked for, and came along because they share a record with one that was. */
   readonly others: number;
+}
+
+export function linkTo({ file, place, key }: RunRow): TraceLink {
+  return { file, place, recordDigest: key.slice(0, key.indexOf(' ')) };
 }
 
 export const OUTCOME_NAMES: Readonly<Record<Outcome, string>> = {

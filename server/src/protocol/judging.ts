@@ -36,14 +36,8 @@ export interface VersionedPlace extends Place {
   readonly version: number;
 }
 
-/** Work that may cost calls. Its events carry its number. */
-export interface JudgeJob extends VersionedPlace {
-  readonly job: number;
-}
-
-/** One attempt at a call to one of the editor's models. The pieces of the reply carry its number. */
+/** One attempt at a call to one of the editor's models. */
 export interface RelayedCall {
-  readonly call: number;
   readonly model: string;
   readonly messages: readonly ChatMessage[];
 }

@@ -1,7 +1,7 @@
 import type { CallEstimate } from './critique';
 import type { Place, VersionedPlace } from './judging';
 import type { LabelChange, LabelFormat, LabelOrder, SavedLabel, StepLabel } from './labels';
-import type { RecordPlace } from './records';
+import type { RecordPlace, TraceAnchor } from './records';
 import type { Position, Failure, Range } from './report';
 import type { CalibrationResult, Evaluation } from './trust';
 
@@ -17,8 +17,8 @@ export interface LabelQuery extends Place {
   readonly order: LabelOrder;
   /** Where the steps start that the user has skipped in this document. */
   readonly skipped: readonly Position[];
-  /** The records of its data file that are not to be offered again. */
-  readonly passed: readonly RecordPlace[];
+  /** The traces of its data file that are not to be offered again. */
+  readonly passed: readonly TraceAnchor[];
 }
 
 /** A step of the same document, or another trace of its data file. */
@@ -37,12 +37,12 @@ export interface LabelRequests {
   'steplint/labelMarks': { params: { uri: string }; result: LabelMarks | null };
   'steplint/label': { params: VersionedPlace & { label: StepLabel | null }; result: readonly LabelChange[] };
   'steplint/labelFromCritiques': { params: VersionedPlace; result: readonly LabelChange[] };
-  'steplint/saveLabels': { params: { uri: string; changes: readonly LabelChange[] }; result: null };
+  'steplint/saveLabels': { params: { uri: string; changes: readonly LabelChange[] }; result: void };
   'steplint/nextToLabel': { params: LabelQuery; result: ToLabel | null };
-  'steplint/hideScores': { params: { isHidden: boolean }; result: null };
+  'steplint/hideScores': { params: { isHidden: boolean }; result: void };
   'steplint/exportLabels': { params: { uris: readonly string[]; format: LabelFormat }; result: LabelExport };
   'steplint/estimateEvaluation': { params: { uris: readonly string[] }; result: CallEstimate };
   'steplint/evaluate': { params: { uris: readonly string[]; ofJudge: boolean }; result: Evaluation };
   'steplint/calibrate': { params: { uris: readonly string[] }; result: CalibrationResult };
-  'steplint/removeCalibration': { params: { uris: readonly string[] }; result: null };
+  'steplint/removeCalibration': { params: { uris: readonly string[] }; result: void };
 }

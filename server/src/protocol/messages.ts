@@ -1,5 +1,5 @@
-import type { CreditTree } from './credit';
-import type { CreditIndex } from './credit-page';
+import type { Comparison } from './comparison';
+import type { CreditIndex, CreditTree } from './credit';
 import type {
   CallEstimate,
   CritiqueChoices,
@@ -9,31 +9,15 @@ import type {
   RewriteChoices,
 } from './critique';
 import type { ConnectionTest, ServedModel } from './endpoints';
-import type {
-  Judge,
-  JudgeJob,
-  JudgeSetup,
-  Place,
-  RelayedCall,
-  RelayedReply,
-  VersionedPlace,
-} from './judging';
+import type { Exported, ExportKind, RunUpdate } from './explorer';
+import type { Judge, JudgeSetup, Place, RelayedCall, RelayedReply, VersionedPlace } from './judging';
 import type { LabelRequests } from './labelling';
 import type { Mark } from './marks';
-import type { ModelDetails, ModelList, ModelProgress, ScorerChoice } from './models';
-import type { CurrentTrace } from './panel';
-import type {
-  FieldChoice,
-  FoundRecord,
-  RecordContent,
-  RecordCount,
-  RecordPlace,
-  RecordQuery,
-  RecordSource,
-  SavedRecord,
-} from './records';
-import type { Aggregate, Edit, FixDoubt, Position, Range } from './report';
-import type { RunRequests } from './run-requests';
+import type { ModelDetails, ModelList, ScorerChoice } from './models';
+import type { CurrentTrace } from './pages';
+import type { RankChoices, Ranking } from './ranking';
+import type { RecordRequests, TraceLink } from './records';
+import type { Aggregate, Edit, FixDoubt, Position, Range, TraceReport } from './report';
 import type { RolloutChoices, RolloutTrace } from './rollouts';
 
 // What our own client and the language server say to each other beyond the Language Server Protocol.
@@ -58,53 +42,68 @@ export interface Commands {
   'steplint.rewriteFromHere': [place: Place];
 }
 
-export interface Requests extends LabelRequests, RunRequests {
+/** Any can be cancelled and can report its progress. One with a `part` sends those before its result. */
+export interface Requests extends RecordRequests, RunRequests, LabelRequests, JudgeRequests {
   /** The trace at or before a position. */
   'steplint/trace': { params: { uri: string; position: Position }; result: CurrentTrace | null };
   /** Checks a data file even though it does not look like one that holds traces. */
-  'steplint/insist': { params: { uri: string }; result: null };
-  'steplint/findRecord': { params: { source: RecordSource; query: RecordQuery }; result: FoundRecord | null };
-  'steplint/countRecords': { params: { source: RecordSource }; result: RecordCount };
-  'steplint/readRecord': { params: { source: RecordSource; place: RecordPlace }; result: RecordContent };
-  'steplint/saveRecord': {
-    params: { source: RecordSource; place: RecordPlace; revision: string | null; text: string };
-    result: SavedRecord;
-  };
-  'steplint/fieldChoices': { params: { source: RecordSource }; result: readonly FieldChoice[] };
-  /** Gives the path of the config file, which is made in the folder if there is none. */
-  'steplint/saveFields': {
-    params: { uri: string; fields: Record<string, string>; folderUri: string | null };
-    result: string;
-  };
+  'steplint/insist': { params: { uri: string }; result: void };
   'steplint/localModels': { params: object; result: ModelList };
   'steplint/describeModel': { params: { name: string }; result: ModelDetails };
-  'steplint/addModel': { params: { name: string; job: number }; result: ModelDetails };
+  'steplint/addModel': { params: { name: string }; result: ModelDetails };
   /** Gives the bytes freed. */
   'steplint/removeModel': { params: { name: string }; result: number };
   'steplint/testScorer': { params: { endpoint: string; model: string }; result: ConnectionTest };
-  'steplint/restartScorer': { params: object; result: null };
-  /** Reads the file afresh. */
-  'steplint/credit': { params: { uri: string }; result: CreditIndex };
-  'steplint/creditTree': { params: { uri: string; group: number }; result: CreditTree };
+  'steplint/restartScorer': { params: object; result: void };
+}
+
+/** A run is the URI of a file or folder. In a comparison, a ranking or a credit tree, each `file` is a path. */
+interface RunRequests {
+  /** Answers when all is scored. Its parts are the rows that differ from those sent since the run was last closed. */
+  'steplint/explore': { params: { run: string; scores: boolean }; part: RunUpdate; result: void };
+  'steplint/exportRows': {
+    params: { run: string; kind: ExportKind; keys: readonly string[]; target: string };
+    result: Exported;
+  };
+  'steplint/closeRun': { params: { run: string }; result: void };
+  'steplint/compare': { params: { old: string; new: string }; result: Comparison };
+  'steplint/runTrace': { params: TraceLink; result: TraceReport };
+  'steplint/rank': { params: RankChoices & { run: string }; result: Ranking };
+  'steplint/exportPicks': {
+    params: { run: string; groups: Ranking['groups']; target: string };
+    result: { readonly count: number; readonly areUnchanged: boolean };
+  };
+  /** Trees and pairs are those of the last such reading, until the credit is closed. */
+  'steplint/credit': { params: { run: string }; result: CreditIndex };
+  'steplint/creditTree': { params: { run: string; key: string }; result: CreditTree | null };
   /** Answers with their number. Without a target it only counts them. */
-  'steplint/exportPairs': { params: { uri: string; target: string | null }; result: number };
-  'steplint/forgetCredit': { params: object; result: null };
-  'steplint/estimateRollouts': { params: VersionedPlace & RolloutChoices; result: CallEstimate };
-  'steplint/rollOut': { params: JudgeJob & RolloutChoices; result: RolloutTrace };
-  /** `uri` is the file that holds the trace. */
-  'steplint/saveRolloutLabels': { params: { uri: string; trace: RolloutTrace }; result: null };
+  'steplint/exportPairs': { params: { run: string; target: string | null }; result: number };
+  'steplint/closeCredit': { params: { run: string }; result: void };
+}
+
+/** Work that may cost calls. */
+interface JudgeJob<Choices, Result> {
+  params: VersionedPlace & Choices;
+  part: CritiqueEvent;
+  result: Result;
+}
+
+interface JudgeRequests {
   'steplint/listModels': { params: { endpoint: string }; result: readonly ServedModel[] };
   'steplint/testJudge': { params: Judge; result: ConnectionTest };
   'steplint/estimate': { params: VersionedPlace & Pick<CritiqueChoices, 'steps'>; result: CallEstimate };
   /** By the time that it answers, cancelled or not, the document's reports hold the critiques. */
-  'steplint/critique': { params: JudgeJob & Pick<CritiqueChoices, 'steps'>; result: null };
-  'steplint/dismiss': { params: VersionedPlace & { step: number }; result: null };
-  'steplint/rewrite': { params: JudgeJob & RewriteChoices; result: ProposedFix | Declined };
-  'steplint/suggestPrompt': {
-    params: JudgeJob & { scope: 'trace' | 'file' };
-    result: PromptSuggestion | Declined;
-  };
+  'steplint/critique': JudgeJob<Pick<CritiqueChoices, 'steps'>, void>;
+  'steplint/dismiss': { params: VersionedPlace & { step: number }; result: void };
+  'steplint/rewrite': JudgeJob<RewriteChoices, ProposedFix | Declined>;
+  'steplint/suggestPrompt': JudgeJob<{ scope: 'trace' | 'file' }, PromptSuggestion | Declined>;
+  'steplint/estimateRollouts': { params: VersionedPlace & RolloutChoices; result: CallEstimate };
+  'steplint/rollOut': JudgeJob<RolloutChoices, RolloutTrace>;
+  /** `uri` is the file that holds the trace. */
+  'steplint/saveRolloutLabels': { params: { uri: string; trace: RolloutTrace }; result: void };
 }
+
+export type PartOf<Request> = Request extends { part: infer Part } ? Part : never;
 
 /** What the server asks of our own client. */
 export interface ClientRequests {
@@ -113,31 +112,10 @@ export interface ClientRequests {
   /** Null for the built-in scorer. */
   'steplint/scorer': { params: object; result: ScorerChoice | null };
   'steplint/judgeKey': { params: { endpoint: string }; result: string | null };
-  'steplint/chat': { params: RelayedCall; result: RelayedReply };
-}
-
-/** From the server, while a job runs. */
-export const JOB_NOTIFICATION = 'steplint/jobEvent';
-
-export interface JobEvent {
-  readonly job: number;
-  readonly event: CritiqueEvent;
-}
-
-/** From the client, while it answers `steplint/chat`. */
-export const CHAT_TEXT_NOTIFICATION = 'steplint/chatText';
-
-export interface ChatText {
-  readonly call: number;
-  readonly text: string;
-}
-
-/** From the server, while it answers `steplint/addModel`. */
-export const MODEL_PROGRESS_NOTIFICATION = 'steplint/modelProgress';
-
-export interface ModelJobProgress {
-  readonly job: number;
-  readonly progress: ModelProgress;
+  /** Its parts are the pieces of the reply. */
+  'steplint/chat': { params: RelayedCall; part: string; result: RelayedReply };
+  /** Before a ranking's first call to a judge: whether the user agrees. */
+  'steplint/confirmCalls': { params: CallEstimate & { model: string }; result: boolean };
 }
 
 /** From the server, with a `ScorerStatus`. */

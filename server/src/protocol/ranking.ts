@@ -15,6 +15,12 @@ export const RANK_METHODS = {
 
 export type RankMethod = keyof typeof RANK_METHODS;
 
+export interface RankChoices {
+  readonly by: RankMethod;
+  /** The chosen judge answers the gates' questions, and plays a knockout's matches. */
+  readonly usesJudge: boolean;
+}
+
 /** What the judge of a match does first: solve a `checkable` task, write a rubric for an `open` one, or decide which. */
 export const TASK_KINDS = ['auto', 'checkable', 'open'] as const;
 

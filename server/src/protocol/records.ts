@@ -15,23 +15,37 @@ export interface RecordSource {
   readonly isUnsaved: boolean;
 }
 
-/** The first trace at or after a record or a place, the one before or after a trace, or the one at a position. */
-export type RecordQuery =
-  | { readonly from: number }
-  | { readonly beside: RecordPlace; readonly direction: 1 | -1 }
-  | { readonly place: RecordPlace }
-  | { readonly at: Position };
-
-/** A step of a trace in any file, as a report gives it. */
-export interface TraceLocation {
-  readonly uri: string;
-  readonly id: string;
+/** Finds a trace again wherever it has moved, by the first of these signs that the file still shows. */
+export interface TraceAnchor extends Partial<Distinction> {
+  /** Where it was last seen. That only chooses between copies, unless there is no sign at all. */
   readonly place: RecordPlace;
-  /** Null for the trace's beginning. */
-  readonly step: number | null;
+  readonly recordDigest?: string;
+  /** As a sample's. It outlasts a change to the rest of the record. */
+  readonly digest?: string;
 }
 
-export interface FoundRecord extends RecordPlace {
+/** What sets a trace apart from the others of its file. */
+export interface Distinction {
+  /** Its own id, if no other trace has it. It outlasts any edit. */
+  readonly uniqueId: string | null;
+  /** Among the records with the very same text. */
+  readonly copy: { readonly index: number; readonly count: number };
+}
+
+export interface TraceLink extends TraceAnchor {
+  readonly file: string;
+}
+
+/** A known trace, the first at or after a place, the one before or after a place, or the one at a position. */
+export type RecordQuery =
+  | { readonly anchor: TraceAnchor }
+  | { readonly from: RecordPlace }
+  | { readonly beside: RecordPlace; readonly direction: 1 | -1 }
+  | { readonly at: Position };
+
+export interface FoundRecord {
+  readonly anchor: TraceAnchor;
+  readonly hasOwnId: boolean;
   readonly id: string;
   /** Where the trace starts in its file. */
   readonly start: Position;
@@ -40,8 +54,9 @@ export interface FoundRecord extends RecordPlace {
 }
 
 export interface RecordContent {
+  readonly anchor: TraceAnchor;
   readonly text: string;
-  /** Changes whenever the record does. */
+  /** Changes whenever the record does, but not when it moves. */
   readonly revision: string;
   /** Why the document cannot be saved; null if it can. */
   readonly readOnly: string | null;
@@ -49,10 +64,9 @@ export interface RecordContent {
   readonly mayPass?: boolean;
 }
 
-export interface SavedRecord {
+export interface SavedRecord extends Pick<RecordContent, 'anchor' | 'revision'> {
   /** What the editor must do to an unsaved source. A saved one has been written already. */
   readonly edits: readonly Edit[];
-  readonly revision: string;
 }
 
 export interface RecordCount {
@@ -63,13 +77,40 @@ export interface RecordCount {
 
 export type FieldChoice = NonNullable<Failure['candidates']>;
 
-export interface RecordAddress extends RecordPlace {
-  /** The data file's URI. */
-  readonly source: string;
+export interface RecordAddress {
+  readonly source: RecordSource;
+  readonly anchor: TraceAnchor;
 }
 
-/** Reads the query of a record document's URI. */
-export function addressIn(query: string): RecordAddress | null {
-  const [, record, trace, source] = /^(\d+)\.(\d+)@(.+)$/.exec(query) ?? [];
-  return source === undefined ? null : { source, record: Number(record), trace: Number(trace) };
+export interface RecordRequests {
+  'steplint/findRecord': { params: { source: RecordSource; query: RecordQuery }; result: FoundRecord | null };
+  'steplint/countRecords': { params: { source: RecordSource }; result: RecordCount };
+  /** Null if the trace is gone. */
+  'steplint/readRecord': { params: RecordAddress; result: RecordContent | null };
+  /** It reads the whole file. */
+  'steplint/distinguish': { params: RecordAddress; result: Distinction | null };
+  'steplint/saveRecord': {
+    params: RecordAddress & { revision: string | null; text: string };
+    result: SavedRecord;
+  };
+  'steplint/fieldChoices': { params: { source: RecordSource }; result: readonly FieldChoice[] };
+  /** Gives the path of the config file, which is made in the folder if there is none. */
+  'steplint/saveFields': {
+    params: { uri: string; fields: Record<string, string>; folderUri: string | null };
+    result: string;
+  };
+}
+
+export const GONE = 'The file no longer has this trace: it was removed, or has changed.';
+
+/** The query of a record document's URI. `copy` tells apart the documents that were opened on the same trace. */
+export function recordQuery(source: string, { place, digest }: TraceAnchor, copy: number): string {
+  return `${place.record}.${place.trace}.${digest}.${copy}@${source}`;
+}
+
+/** The data file's URI, and the trace as it was when its document was opened. */
+export function addressIn(query: string): { source: string; anchor: TraceAnchor } | null {
+  const [, record, trace, digest, source] = /^(\d+)\.(\d+)(?:\.([\w-]+)\.\d+)?@(.+)$/.exec(query) ?? [];
+  const place = { record: Number(record), trace: Number(trace) };
+  return source === undefined ? null : { source, anchor: { place, digest } };
 }

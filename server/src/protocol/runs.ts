@@ -1,14 +1,11 @@
 import type { GateResult } from './gates';
 import type { TraceReport } from './report';
 
-/** Enough to find a trace again. Ids may repeat, but a file and a place do not. */
-export type TraceAddress = Pick<TraceReport, 'file' | 'id' | 'place'>;
-
 /** A trace without its text, as comparisons and rankings list it. */
-export interface Sample
-  extends
-    TraceAddress,
-    Pick<TraceReport, 'answer' | 'reference' | 'outcome' | 'score' | 'firstError' | 'severity'> {
+export interface Sample extends Pick<
+  TraceReport,
+  'file' | 'id' | 'place' | 'answer' | 'reference' | 'outcome' | 'score' | 'firstError' | 'severity'
+> {
   /** Of what it says and of its own id, by which it is known wherever it moves. */
   readonly digest: string;
   /** Where it starts in its file, from 0. */

@@ -95,22 +95,3 @@ export interface CalibrationResult {
   readonly after: Measures | null;
   readonly problems: readonly Failure[];
 }
-
-/** What the trust page shows. */
-export interface TrustView {
-  /** Such as "run.jsonl" or "3 labelled files". */
-  readonly subject: string;
-  /** What is under way, as a sentence. */
-  readonly busy: string | null;
-  readonly failure: string | null;
-  readonly evaluation: Evaluation | null;
-  readonly calibration: CalibrationResult | null;
-  /** The chosen judge's name, and whether the evaluation is of it. */
-  readonly judge: { readonly name: string; readonly isShown: boolean } | null;
-}
-
-export type TrustAction = 'measureScorer' | 'measureJudge' | 'calibrate' | 'removeCalibration' | 'cancel';
-
-export interface FromTrustPage {
-  readonly type: 'ready' | TrustAction;
-}

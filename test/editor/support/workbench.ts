@@ -82,7 +82,7 @@ export class Workbench {
   }
 
   get panel() {
-    return this.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+    return this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
   }
 
   get status() {
@@ -136,9 +136,27 @@ export class Workbench {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
   }
 
+  /** In the dialog that is open. */
+  async chooseFolder(name: string) {
+    const dialog = this.page.locator('.quick-input-widget');
+    await dialog.locator('.monaco-list-row', { hasText: name }).click();
+    await eventually(async () =>
+      assert.ok((await dialog.locator('input[type=text]').inputValue()).endsWith(`${name}/`)),
+    );
+    await dialog.getByRole('button', { name: 'OK' }).click();
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
+  }
+
+  async statusShows(text: string) {
+    await this.page.locator('.statusbar-item', { hasText: text }).waitFor();
+  }
+
   async goTo(line: number, column = 1) {
     await this.#quickOpen(`:${line}:${column}`, `line ${line}`);
-    await this.page.locator('.statusbar-item', { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+    await this.statusShows(`Ln ${line}, Col ${column}`);
   }
 
   async paste(text: string) {

@@ -1,6 +1,8 @@
 import './charts.css';
 import type { ComponentChildren, VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
+import { Figures } from '../figures';
+import { useSize } from '../use-size';
 
 export interface Axis {
   readonly title?: string;
@@ -45,13 +47,8 @@ const AXIS_TITLE_HEIGHT = 16;
 /** Axes, a legend, and the figures as a table for those who cannot see the picture or want the numbers. */
 export function Frame({ title, x, y, height = 200, legend, draw, table }: Props): VNode {
   const figure = useRef<HTMLElement>(null);
-  const [width, setWidth] = useState(0);
+  const { width } = useSize(figure);
   const [isTable, setIsTable] = useState(false);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => setWidth(figure.current?.clientWidth ?? 0));
-    if (figure.current) observer.observe(figure.current);
-    return () => observer.disconnect();
-  }, []);
 
   const bottom = height - MARGIN.bottom - (x.title ? AXIS_TITLE_HEIGHT : 0);
   const left = MARGIN.left + (y.title ? AXIS_TITLE_HEIGHT : 0);
@@ -70,7 +67,7 @@ export function Frame({ title, x, y, height = 200, legend, draw, table }: Props)
         </button>
       </figcaption>
       {isTable ? (
-        <Figures table={table} />
+        <Figures heading={table[0]} rows={table.slice(1)} />
       ) : (
         <svg width="100%" height={height} role="img" aria-label={title}>
           {y.ticks.map((tick) => (
@@ -108,31 +105,6 @@ export function Frame({ title, x, y, height = 200, legend, draw, table }: Props)
         </ul>
       )}
     </figure>
-  );
-}
-
-function Figures({ table: [heading = [], ...rows] }: Pick<Props, 'table'>): VNode {
-  return (
-    <div class="plot-table">
-      <table class="figures">
-        <thead>
-          <tr>
-            {heading.map((cell, key) => (
-              <th key={key}>{cell}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row, index) => (
-            <tr key={index}>
-              {row.map((cell, key) => (
-                <td key={key}>{cell}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
   );
 }
 

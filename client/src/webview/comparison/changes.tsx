@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import {
   type Change,
   type Comparison,
@@ -6,6 +6,7 @@ import {
   MEASURES,
 } from '../../../../server/src/protocol/comparison';
 import { counted } from '../../../../server/src/protocol/figures';
+import { Figures } from '../figures';
 
 interface Scale {
   readonly factor: number;
@@ -15,6 +16,7 @@ interface Scale {
   readonly better: 1 | 0 | -1;
 }
 
+const HEADING = ['Old', 'New', 'Change', 'Interval'];
 const FAULT_SHARE: Scale = { factor: 100, digits: 1, unit: '%', better: -1 };
 const SCALES: Readonly<Record<MeasureName, Scale>> = {
   accuracy: { ...FAULT_SHARE, better: 1 },
@@ -26,18 +28,13 @@ const SCALES: Readonly<Record<MeasureName, Scale>> = {
   characters: { factor: 1, digits: 0, unit: '', better: 0 },
 };
 
-type Line = readonly [name: string, change: Change, scale: Scale];
-
-export function Changes({
-  comparison: { changes, errorKinds },
-}: {
-  readonly comparison: Comparison;
-}): VNode | null {
-  const measures = (Object.keys(MEASURES) as MeasureName[]).flatMap((name): Line[] => {
+export function Changes({ changes, errorKinds }: Comparison): VNode | null {
+  const measures = (Object.keys(MEASURES) as MeasureName[]).flatMap((name) => {
     const [change, scale] = [changes[name], SCALES[name]];
     const isAbsent = scale === FAULT_SHARE && change?.old === 0 && change.new === 0;
-    return change && !isAbsent ? [[MEASURES[name], change, scale]] : [];
+    return change && !isAbsent ? [rowOf(MEASURES[name], change, scale)] : [];
   });
+  const kinds = errorKinds.map((kind) => rowOf(kind.rule, kind, FAULT_SHARE));
   if (measures.length === 0) return null;
   return (
     <details class="band" open>
@@ -45,56 +42,27 @@ export function Changes({
         Changes <span class="aside">with paired 95% intervals. A change in bold is beyond noise.</span>
       </summary>
       <div class="changes">
-        <ChangeTable title="Measure" lines={measures} />
-        {errorKinds.length > 0 && (
-          <ChangeTable title="Traces with" lines={errorKinds.map((kind) => [kind.rule, kind, FAULT_SHARE])} />
-        )}
+        <Figures heading={['Measure', ...HEADING]} rows={measures} />
+        {kinds.length > 0 && <Figures heading={['Traces with', ...HEADING]} rows={kinds} />}
       </div>
     </details>
   );
 }
 
-function ChangeTable({ title, lines }: { readonly title: string; readonly lines: readonly Line[] }): VNode {
-  return (
-    <table class="figures">
-      <thead>
-        <tr>
-          {[title, 'Old', 'New', 'Change', 'Interval'].map((name) => (
-            <th key={name}>{name}</th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {lines.map(([name, change, { factor, digits, unit, better }]) => {
-          const figure = (value: number, signDisplay: 'auto' | 'exceptZero' = 'exceptZero'): string =>
-            (factor * value)
-              .toLocaleString('en', {
-                minimumFractionDigits: digits,
-                maximumFractionDigits: digits,
-                signDisplay,
-              })
-              .replace('-', '−');
-          const { difference, interval, problemCount } = change;
-          const tone = better === 0 ? '' : better * difference > 0 ? 'toned right' : 'toned error';
-          return (
-            <tr key={name} title={`Over ${counted(problemCount, 'problem')}`}>
-              <th scope="row">{name}</th>
-              <td>{figure(change.old, 'auto') + unit}</td>
-              <td>{figure(change.new, 'auto') + unit}</td>
-              <td>
-                {interval && (interval.low > 0 || interval.high < 0) ? (
-                  <strong class={tone}>{figure(difference)}</strong>
-                ) : (
-                  figure(difference)
-                )}
-              </td>
-              <td class="aside">
-                {interval ? `${figure(interval.low)} to ${figure(interval.high)}` : 'too few problems'}
-              </td>
-            </tr>
-          );
-        })}
-      </tbody>
-    </table>
-  );
+function rowOf(name: string, change: Change, { factor, digits, unit, better }: Scale): ComponentChildren[] {
+  const precision = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  const figure = (value: number, signDisplay: 'auto' | 'exceptZero' = 'exceptZero'): string =>
+    (factor * value).toLocaleString('en', { ...precision, signDisplay }).replace('-', '−');
+  const { difference, interval, problemCount } = change;
+  const tone = better === 0 ? '' : better * difference > 0 ? 'toned right' : 'toned error';
+  const isBeyondNoise = interval && (interval.low > 0 || interval.high < 0);
+  return [
+    <span title={`Over ${counted(problemCount, 'problem')}`}>{name}</span>,
+    figure(change.old, 'auto') + unit,
+    figure(change.new, 'auto') + unit,
+    isBeyondNoise ? <strong class={tone}>{figure(difference)}</strong> : figure(difference),
+    <span class="aside">
+      {interval ? `${figure(interval.low)} to ${figure(interval.high)}` : 'too few problems'}
+    </span>,
+  ];
 }

@@ -1,8 +1,37 @@
-import '@vscode-elements/elements/dist/vscode-button/index.js';
-import '../base.css';
-import '../runs/runs.css';
+import type { VNode } from 'preact';
+import type { Comparison } from '../../../../server/src/protocol/comparison';
+import { counted } from '../../../../server/src/protocol/figures';
+import type { ComparisonView } from '../../../../server/src/protocol/pages';
+import { FailureList, Header } from '../header';
+import { send, startPage } from '../host';
+import { whole } from '../words';
+import { Changes } from './changes';
+import { Pairs } from './pairs';
 import './comparison.css';
-import { render } from 'preact';
-import { ComparisonPage } from './page';
 
-render(<ComparisonPage />, document.body);
+startPage(ComparisonPage);
+
+function ComparisonPage({ comparison, pairText = null, names = [], ...page }: ComparisonView): VNode {
+  return (
+    <>
+      <Header {...page} facts={comparison && factsOf(comparison)}>
+        <vscode-button secondary onClick={() => send({ type: 'swap' })}>
+          Swap old and new
+        </vscode-button>
+      </Header>
+      <FailureList failures={comparison?.problems} isAll={comparison?.pairs.length === 0} />
+      {comparison && <Changes {...comparison} />}
+      {comparison && comparison.pairs.length + comparison.unpaired.length > 0 && (
+        <Pairs comparison={comparison} text={pairText} names={names} />
+      )}
+    </>
+  );
+}
+
+function factsOf({ pairs, worse, better, unpaired, scorer }: Comparison): string {
+  return [
+    `${counted(pairs.length, 'pair')}: ${whole(worse.length)} worse, ${whole(better.length)} better`,
+    ...(unpaired.length > 0 ? [`${counted(unpaired.length, 'trace')} with no partner`] : []),
+    `scorer: ${scorer}`,
+  ].join(' · ');
+}

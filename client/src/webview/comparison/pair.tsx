@@ -1,21 +1,28 @@
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { Pair } from '../../../../server/src/protocol/comparison';
 import type { TraceReport } from '../../../../server/src/protocol/report';
-import type { PairText } from '../../../../server/src/protocol/run-pages';
-import { RichText } from '../rich-text';
-import { OutcomeWord, ScoreMark } from '../runs/cells';
-import { send } from './host';
+import type { PairText } from '../../../../server/src/protocol/pages';
+import { Problem } from '../rich-text';
+import { openSample, OutcomeWord, ScoreMark } from '../runs/cells';
+import { send } from '../host';
 import { Steps } from './steps';
 
 interface Props {
   readonly pair: Pair;
-  /** Null while it is being read. */
+  /** Of the pair that was read last. */
   readonly text: PairText | null;
   readonly names: readonly string[];
 }
 
+export function keyOf(pair: Pair): string {
+  return `${pair.old.digest} ${pair.new.digest}`;
+}
+
 /** Two traces side by side, from the first step where they part. */
-export function PairView({ pair, text, names }: Props): VNode {
+export function PairView({ pair, text: latest, names }: Props): VNode {
+  useEffect(() => send({ type: 'readPair', key: keyOf(pair), old: pair.old, new: pair.new }), [pair]);
+  const text = latest?.key === keyOf(pair) ? latest : null;
   const traces = text && 'old' in text ? text : null;
   const shared = pair.partsAt ?? pair.new.stepCount;
   const side = (run: 'old' | 'new', trace: TraceReport): VNode => (
@@ -29,14 +36,7 @@ export function PairView({ pair, text, names }: Props): VNode {
           <button
             class="link"
             aria-label={`Open the ${run} trace`}
-            onClick={() =>
-              send({
-                type: 'open',
-                trace: pair[run],
-                step: Math.min(shared, trace.steps.length - 1),
-                takeFocus: true,
-              })
-            }
+            onClick={() => openSample(pair[run], Math.min(shared, trace.steps.length - 1))}
           >
             Open
           </button>
@@ -49,7 +49,7 @@ export function PairView({ pair, text, names }: Props): VNode {
     </section>
   );
   return (
-    <section class="detail" aria-label="The pair" tabIndex={0}>
+    <>
       <h2>
         {pair.id} <span class="aside">· {remarksOn(pair).join(' · ')}</span>
       </h2>
@@ -67,16 +67,7 @@ export function PairView({ pair, text, names }: Props): VNode {
           {side('new', traces.new)}
         </div>
       )}
-    </section>
-  );
-}
-
-function Problem({ text }: { readonly text: string | null }): VNode | null {
-  if (text === null) return null;
-  return (
-    <p class="problem">
-      <RichText text={text} />
-    </p>
+    </>
   );
 }
 

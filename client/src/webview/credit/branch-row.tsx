@@ -6,12 +6,13 @@ import {
   signed,
   type CreditLeaf,
   type CreditNode,
+  type RunPlace,
 } from '../../../../server/src/protocol/credit';
 import { lastOf, type Stretch } from '../../../../server/src/protocol/credit-outline';
 import { counted } from '../../../../server/src/protocol/figures';
 import type { Outcome } from '../../../../server/src/protocol/report';
 import { RichText } from '../rich-text';
-import { send } from './host';
+import { send } from '../host';
 import { valueTone } from './value-tone';
 
 const OUTCOMES: Readonly<Record<Outcome, string>> = {
@@ -23,13 +24,16 @@ const OUTCOMES: Readonly<Record<Outcome, string>> = {
 };
 const MOST_LEAVES = 8;
 
-export function BranchRow({
-  stretch,
-  isClear,
-}: {
+interface Props {
   readonly stretch: Stretch;
   readonly isClear: boolean;
-}): VNode {
+}
+
+export function openStep(trace: RunPlace, step: number): void {
+  send({ type: 'open', trace, step, takeFocus: true });
+}
+
+export function BranchRow({ stretch, isClear }: Props): VNode {
   const [isOpen, setOpen] = useState(false);
   const { key, first, rest, rails, isLast } = stretch;
   const { leaves, step } = lastOf(stretch);
@@ -68,11 +72,7 @@ export function BranchRow({
 function StepLine({ node: { trace, step, text } }: { readonly node: CreditNode }): VNode {
   return (
     <p class="step">
-      <button
-        class="link"
-        title={`Open in ${trace.id}`}
-        onClick={() => send({ type: 'open', run: trace, step })}
-      >
+      <button class="link" title={`Open in ${trace.id}`} onClick={() => openStep(trace, step)}>
         Step {step + 1}
       </button>
       <RichText text={text} />
@@ -81,13 +81,13 @@ function StepLine({ node: { trace, step, text } }: { readonly node: CreditNode }
 }
 
 function Leaf({ leaf, step }: { readonly leaf: CreditLeaf; readonly step: number }): VNode {
-  const { file, id, place, outcome, answer, advantage } = leaf;
+  const { id, outcome, answer, advantage } = leaf;
   const advantages =
     advantage &&
     `${signed(advantage.within)} in its tree of ${advantage.withinCount}, ${signed(advantage.across)} among all ${advantage.acrossCount}`;
   return (
     <span class="leaf aside">
-      <button class="link" onClick={() => send({ type: 'open', run: { file, id, place }, step })}>
+      <button class="link" onClick={() => openStep(leaf, step)}>
         {id}
       </button>{' '}
       {[answer === null ? OUTCOMES[outcome] : `${OUTCOMES[outcome]}: ${answer}`, advantages]

@@ -3,9 +3,8 @@ import { useMemo, useRef } from 'preact/hooks';
 import type { CreditTree } from '../../../../server/src/protocol/credit';
 import { stretchesOf, type Stretch } from '../../../../server/src/protocol/credit-outline';
 import { counted } from '../../../../server/src/protocol/figures';
-import { RichText } from '../rich-text';
-import { BranchRow } from './branch-row';
-import { send } from './host';
+import { Problem } from '../rich-text';
+import { BranchRow, openStep } from './branch-row';
 import { TreeMap } from './tree-map';
 
 /** Typesetting more would stall the page. */
@@ -20,14 +19,12 @@ export function TreeView({ tree }: { readonly tree: CreditTree }): VNode {
     const row = list.current?.querySelector(`[data-key="${key}"]`);
     row?.scrollIntoView({ block: 'nearest' });
     row?.querySelector('button')?.focus();
-    send({ type: 'open', run: first.trace, step: first.step });
+    openStep(first.trace, first.step);
   };
   return (
     <main>
       <section class="overview">
-        <h1>
-          <RichText text={tree.problem ?? 'The problem is missing.'} />
-        </h1>
+        <Problem text={tree.problem} />
         <p class="summary">
           {tree.summary}{' '}
           {fork && (

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { JudgeAction } from '../../../../server/src/protocol/panel';
-import { send } from './host';
+import type { JudgeAction } from '../../../../server/src/protocol/pages';
+import { send } from '../host';
 
 interface Props {
   readonly action: JudgeAction;

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import type { ShownTrace } from '../../../../server/src/protocol/panel';
+import type { ShownTrace } from '../../../../server/src/protocol/pages';
 import { adviceText } from '../../../../server/src/protocol/remarks';
 import type { FindingReport } from '../../../../server/src/protocol/report';
 import { RichText } from '../rich-text';
-import { send } from './host';
+import { send } from '../host';
 
 interface Props {
   readonly finding: FindingReport;

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { EFFORTS, METHODS } from '../../../../server/src/protocol/critique';
 import { counted } from '../../../../server/src/protocol/figures';
 import { isCritiqued, isServed, judgementAt, usageText } from '../../../../server/src/protocol/judging';
-import type { Judging } from '../../../../server/src/protocol/panel';
+import type { Judging } from '../../../../server/src/protocol/pages';
 import type { TraceReport } from '../../../../server/src/protocol/report';
 import { Action } from './action';
 
@@ -15,7 +15,7 @@ interface Props {
 export function JudgeBar({ trace, judging: { judge, job } }: Props): VNode {
   if (typeof judge === 'string') {
     return (
-      <section class="judge-bar" aria-label="Judge">
+      <section class="judge-bar toolbar" aria-label="Judge">
         <Action action="chooseJudge">Choose judge…</Action>
         <p class="aside invitation">
           The critiques below come from the checks.{' '}
@@ -27,7 +27,7 @@ export function JudgeBar({ trace, judging: { judge, job } }: Props): VNode {
     );
   }
   return (
-    <section class="judge-bar" aria-label="Judge">
+    <section class="judge-bar toolbar" aria-label="Judge">
       {/* One button starts and cancels, so that it keeps the focus. */}
       <Action action={job ? 'cancelCritique' : 'critiqueTrace'} look="primary">
         {job ? 'Cancel' : 'Critique trace'}

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { type Critique, votesText } from '../../../../server/src/protocol/critique';
 import { chanceText, deservesRewrite, judgementAt } from '../../../../server/src/protocol/judging';
-import type { Judging, ShownTrace } from '../../../../server/src/protocol/panel';
+import type { Judging, ShownTrace } from '../../../../server/src/protocol/pages';
 import { draftText } from '../../../../server/src/protocol/progress';
 import type { StepReport } from '../../../../server/src/protocol/report';
 import { RichText } from '../rich-text';
 import { Action } from './action';
-import { send } from './host';
+import { send } from '../host';
 
-interface Props {
+export interface StepProps {
   readonly step: StepReport;
   readonly index: number;
   readonly shown: ShownTrace;
@@ -16,16 +16,11 @@ interface Props {
   readonly isSelected: boolean;
 }
 
-const TONES = { incorrect: 'warning', neutral: 'neutral', correct: 'passed' } as const;
+const TONES = { incorrect: 'warning', neutral: 'neutral', correct: 'right' } as const;
 
 /** What the judge says of a step, is saying, or can be asked. */
-export function JudgementView({
-  step,
-  index,
-  shown,
-  judging: { judge, job },
-  isSelected,
-}: Props): VNode | null {
+export function JudgementView({ step, index, shown, judging, isSelected }: StepProps): VNode | null {
+  const { judge, job } = judging;
   const progress = job?.isHere ? job.progress : null;
   const arrived = progress?.judgements[index];
   if (progress?.asked.includes(index) && !arrived) {

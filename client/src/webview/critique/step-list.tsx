@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Judging, ShownTrace } from '../../../../server/src/protocol/panel';
+import type { Judging, ShownTrace } from '../../../../server/src/protocol/pages';
 import { StepView } from './step';
 
 interface Props {

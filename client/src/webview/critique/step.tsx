@@ -1,23 +1,13 @@
 import type { VNode } from 'preact';
 import { isFromJudge } from '../../../../server/src/protocol/judging';
 import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
-import type { Judging, ShownTrace } from '../../../../server/src/protocol/panel';
-import type { StepReport } from '../../../../server/src/protocol/report';
 import { furtherRemarks } from '../../../../server/src/protocol/remarks';
 import { RichText } from '../rich-text';
 import { FindingView } from './finding';
-import { JudgementView } from './judgement';
+import { JudgementView, type StepProps } from './judgement';
 import { toneStyle } from '../tone';
 
-interface Props {
-  readonly step: StepReport;
-  readonly index: number;
-  readonly shown: ShownTrace;
-  readonly judging: Judging;
-  readonly isSelected: boolean;
-}
-
-export function StepView(props: Props): VNode {
+export function StepView(props: StepProps): VNode {
   const { step, index, shown } = props;
   const mark = stepMark(step);
   const findings = shown.trace.findings.filter((finding) => finding.step === index);

@@ -4,7 +4,7 @@ import type { PromptSuggestion } from '../../../../server/src/protocol/critique'
 import { counted } from '../../../../server/src/protocol/figures';
 import { usageText } from '../../../../server/src/protocol/judging';
 import { RichText } from '../rich-text';
-import { send } from './host';
+import { send } from '../host';
 
 export function SuggestionView({ suggestion }: { readonly suggestion: PromptSuggestion }): VNode {
   const { changes, faults, traces, usage } = suggestion;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { markText, scoreText, traceMark } from '../../../../server/src/protocol/marks';
-import type { ShownTrace } from '../../../../server/src/protocol/panel';
+import type { ShownTrace } from '../../../../server/src/protocol/pages';
 import { toneStyle } from '../tone';
 
 export function Summary({ shown }: { readonly shown: ShownTrace }): VNode {

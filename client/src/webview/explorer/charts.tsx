@@ -1,18 +1,15 @@
 import type { VNode } from 'preact';
 import { BarChart, type Bars } from '../charts/bar-chart';
 import type { Axis } from '../charts/frame';
-import { wholePercent } from '../runs/words';
+import { wholePercent } from '../words';
 import type { Histograms } from './tallies';
 
 const HEIGHT = 124;
 const SHARE = { min: 0, max: 1, ticks: [0, 0.2, 0.4, 0.6, 0.8, 1], format: wholePercent };
 
 /** Of the traces in the table. */
-export function Charts({
-  histograms: { scores, firstErrors, afterAnswer },
-}: {
-  readonly histograms: Histograms;
-}): VNode {
+export function Charts({ histograms }: { readonly histograms: Histograms }): VNode {
+  const { scores, firstErrors, afterAnswer } = histograms;
   return (
     <section class="charts" aria-label="Charts">
       <Histogram

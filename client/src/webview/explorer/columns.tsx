@@ -3,7 +3,7 @@ import type { RunRow } from '../../../../server/src/protocol/explorer';
 import type { Outcome } from '../../../../server/src/protocol/report';
 import { OutcomeWord, ScoreMark, Text } from '../runs/cells';
 import type { Column } from '../runs/table';
-import { lastName, whole, wholePercent } from '../runs/words';
+import { lastName, whole, wholePercent } from '../words';
 import { nameOf } from './filters';
 import { lowestOf, Strip } from './strip';
 

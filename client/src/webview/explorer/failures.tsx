@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Fault, RunRow } from '../../../../server/src/protocol/explorer';
 import { counted } from '../../../../server/src/protocol/figures';
-import { whole } from '../runs/words';
+import { whole } from '../words';
 import { type Kind, nameOf } from './filters';
 import type { Group } from './tallies';
 

@@ -2,26 +2,21 @@ import type { VNode } from 'preact';
 import type { ExportKind, RunProgress } from '../../../../server/src/protocol/explorer';
 import { counted } from '../../../../server/src/protocol/figures';
 import { AGGREGATE_MEANINGS } from '../../../../server/src/protocol/marks';
-import type { ExplorerStatus } from '../../../../server/src/protocol/run-pages';
-import { Notice, Problems, ProgressLine } from '../runs/notices';
-import { whole, wholePercent } from '../runs/words';
-import { send } from './host';
+import type { PageView } from '../../../../server/src/protocol/pages';
+import { FailureList, Header } from '../header';
+import { send } from '../host';
+import { whole, wholePercent } from '../words';
+import type { Run } from './use-run';
 import type { View } from './view';
 
-interface Props {
-  readonly status: ExplorerStatus;
-  readonly progress: RunProgress | null;
-  readonly view: View;
-}
-
-export function Header({ status: { name, failure, isUnsaved }, progress, view }: Props): VNode {
-  const state = failure === null ? (progress?.state ?? 'listing') : 'done';
-  const isWorking = state === 'listing' || state === 'scoring';
-  const [action, type] = isWorking
-    ? (['Cancel', 'cancel'] as const)
-    : state === 'stopped'
-      ? (['Resume', 'resume'] as const)
-      : (['Reload', 'again'] as const);
+export function RunHeader({
+  page,
+  run: { progress, view },
+}: {
+  readonly page: PageView;
+  readonly run: Run;
+}): VNode {
+  const { state, rowCount = 0, scoredCount = 0, problems, problemCount } = progress ?? {};
   const exporter = (kind: ExportKind, label: string, hint: string): VNode => (
     <vscode-button
       secondary
@@ -34,46 +29,20 @@ export function Header({ status: { name, failure, isUnsaved }, progress, view }:
   );
   return (
     <>
-      <header>
-        <div>
-          <h1>{name}</h1>
-          <p class="aside">
-            {progress ? <Facts progress={progress} view={view} /> : isWorking && 'Reading…'}
-          </p>
-          <p class="unseen" role="status">
-            {isWorking ? 'Scoring' : state === 'done' ? 'Finished' : 'Stopped'}
-          </p>
-        </div>
-        <div class="toolbar">
-          <vscode-button secondary={state !== 'stopped'} onClick={() => send({ type })}>
-            {action}
-          </vscode-button>
-          {exporter(
-            'records',
-            'Export records…',
-            'The records in the table, unchanged and in their own format.',
-          )}
-          {exporter('csv', 'Export CSV…', 'The table, for a spreadsheet.')}
-        </div>
-        {isWorking && (
-          <ProgressLine
-            share={progress?.state === 'scoring' ? progress.scoredCount / (progress.rowCount || 1) : null}
-          />
+      <Header
+        {...page}
+        facts={progress && <Facts progress={progress} view={view} />}
+        share={state === 'scoring' ? scoredCount / (rowCount || 1) : undefined}
+        reloadLabel={state === 'stopped' ? 'Resume' : 'Reload'}
+      >
+        {exporter(
+          'records',
+          'Export records…',
+          'The records in the table, unchanged and in their own format.',
         )}
-      </header>
-      {failure !== null && <Notice tone="error">The run could not be explored: {failure}</Notice>}
-      {isUnsaved && (
-        <Notice tone="info">These rows are from the disk. Save your edits to see them here.</Notice>
-      )}
-      {progress && (
-        <Problems
-          problems={progress.problems}
-          count={progress.problemCount}
-          isAll={progress.rowCount === 0}
-          nameOf={(file) => file || name}
-          send={send}
-        />
-      )}
+        {exporter('csv', 'Export CSV…', 'The table, for a spreadsheet.')}
+      </Header>
+      <FailureList failures={problems} count={problemCount} isAll={rowCount === 0} runName={page.title} />
     </>
   );
 }

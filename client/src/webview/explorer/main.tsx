@@ -1,8 +1,147 @@
-import '@vscode-elements/elements/dist/vscode-button/index.js';
-import '../base.css';
-import '../runs/runs.css';
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { linkTo, type RunRow } from '../../../../server/src/protocol/explorer';
+import { counted } from '../../../../server/src/protocol/figures';
+import type { PageView } from '../../../../server/src/protocol/pages';
+import { send, startPage, useSaved } from '../host';
+import { Choices } from '../runs/choices';
+import { type Identity, useSelection } from '../runs/selection';
+import { type Sorting, Table } from '../runs/table';
+import { whole } from '../words';
+import { Charts } from './charts';
+import { COLUMNS, FILE_COLUMN } from './columns';
+import { Failures } from './failures';
+import { failureOf, FILTER_LIST, type FilterName, type Kind } from './filters';
+import { RunHeader } from './header';
+import { useRun } from './use-run';
 import './explorer.css';
-import { render } from 'preact';
-import { ExplorerPage } from './page';
 
-render(<ExplorerPage />, document.body);
+const WITH_FILE = [FILE_COLUMN, ...COLUMNS];
+const TABS = [
+  { name: 'table', title: 'Traces' },
+  { name: 'overview', title: 'Failures and charts' },
+] as const;
+const IDENTITY: Identity<RunRow> = {
+  keyOf: ({ key }) => key,
+  nameOf: ({ id, hasOwnId, file }) => (hasOwnId ? `${file}\n${id}` : null),
+};
+
+startPage(ExplorerPage);
+
+document.addEventListener('keydown', (event) => {
+  if (event.key !== 'f' || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  document.getElementById('search')?.focus();
+});
+
+function ExplorerPage(page: PageView): VNode | null {
+  const [search, setSearch] = useSaved('search', '');
+  const [filter, setFilter] = useSaved<FilterName>('filter', 'all');
+  const [kind, setKind] = useSaved<Kind | null>('kind', null);
+  const [sorting, setSorting] = useSaved<Sorting | null>('sorting', null);
+  const [tab, setTab] = useSaved<'table' | 'overview'>('tab', 'table');
+  const query = useMemo(() => {
+    const key = WITH_FILE.find(({ title }) => title === sorting?.by)?.key;
+    const order = sorting && key ? { key, isDescending: sorting.isDescending } : null;
+    return { search, filter, kind, order };
+  }, [search, filter, kind, sorting]);
+  const run = useRun(query);
+  const [selected, select] = useSelection('selected', run?.all ?? [], IDENTITY);
+  if (!run) return null;
+
+  const { progress, view } = run;
+  const open = (row: RunRow, step: number | null, takeFocus = false): void =>
+    send({ type: 'open', trace: linkTo(row), step, takeFocus });
+  const clear = (): void => {
+    setSearch('');
+    setFilter('all');
+    setKind(null);
+  };
+  const rowCount = progress?.rowCount ?? 0;
+  const isCatchingUp =
+    page.work?.state === 'done' && progress?.state !== 'done' && progress?.state !== 'stopped';
+  const work = isCatchingUp ? ({ state: 'working', text: 'Reading…' } as const) : page.work;
+  const isWorking = !work || work.state === 'working';
+  const filters = FILTER_LIST.filter(
+    ([name, { isRare }]) => !isRare || name === filter || view.counts.has(name),
+  );
+  return (
+    <>
+      <RunHeader page={{ ...page, work }} run={run} />
+      <div class="toolbar">
+        <input
+          id="search"
+          type="search"
+          aria-label="Search"
+          placeholder="Search ids, problems, answers and findings"
+          value={search}
+          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+        />
+        <Choices
+          label="Filter"
+          look="chips"
+          choices={filters.map(([name, { title }]) => ({ name, title, count: view.counts.get(name) ?? 0 }))}
+          chosen={filter}
+          onChoose={setFilter}
+        />
+        {kind && (
+          <button class="chip" aria-label={`Stop showing only ${kind.kind}`} onClick={() => setKind(null)}>
+            {kind.kind} ✕
+          </button>
+        )}
+      </div>
+      <Choices label="Section" look="tabs" choices={TABS} chosen={tab} onChoose={setTab} />
+      <main data-tab={tab} aria-busy={view.query !== query}>
+        <div class="pane">
+          <Table
+            label="Traces"
+            columns={(progress?.fileCount ?? 0) > 1 ? WITH_FILE : COLUMNS}
+            items={view.rows}
+            selected={selected}
+            onSelect={select}
+            onOpen={(row, takeFocus) =>
+              open(row, (kind && failureOf(row, kind)?.step) ?? row.result?.suspect ?? null, takeFocus)
+            }
+            sorting={sorting}
+            onSort={setSorting}
+            scope={view.query}
+          >
+            {rowCount > 0 ? (
+              <>
+                No trace matches{isWorking && ' so far'}.{' '}
+                <button class="link" onClick={clear}>
+                  Show all
+                </button>
+              </>
+            ) : isWorking ? (
+              'Reading…'
+            ) : (
+              'No trace found. steplint reads JSON, JSONL, CSV, Inspect logs and trace documents.'
+            )}
+          </Table>
+          <footer>
+            <span class="selection">
+              {selected?.result?.summary}{' '}
+              {selected?.result?.fault && <span class="aside">· {selected.result.fault.message}</span>}
+            </span>
+            <span class="aside">
+              {view.rows.length < rowCount && `${whole(view.rows.length)} of `}
+              {counted(rowCount, 'trace')}
+            </span>
+          </footer>
+        </div>
+        <aside>
+          <Failures
+            groups={view.groups}
+            onOpen={open}
+            onShow={(chosen) => {
+              setKind(chosen);
+              setTab('table');
+            }}
+          />
+          <Charts histograms={view.histograms} />
+        </aside>
+      </main>
+    </>
+  );
+}

@@ -1,4 +1,4 @@
-import type { Fault, RunRow } from '../../../../server/src/protocol/explorer';
+import type { Fault, RowResult, RunRow } from '../../../../server/src/protocol/explorer';
 import { pointsOf } from '../../../../server/src/protocol/marks';
 import type { Kind } from './filters';
 
@@ -9,21 +9,13 @@ export interface Group extends Kind {
 
 const MOST_EXAMPLES = 3;
 
-/** The traces of each kind of failure. A trace with several kinds counts in each. */
-export class Groups {
-  readonly #groups = new Map<string, Group>();
-
-  add(row: RunRow): void {
-    for (const failure of row.result?.failures ?? []) {
-      const { source, kind } = failure;
-      const group = this.#groups.get(`${source} ${kind}`) ?? { source, kind, count: 0, examples: [] };
-      if (group.count++ === 0) this.#groups.set(`${source} ${kind}`, group);
-      if (group.count <= MOST_EXAMPLES) group.examples.push({ row, failure });
-    }
-  }
-
-  get largestFirst(): Group[] {
-    return [...this.#groups.values()].sort((a, b) => b.count - a.count);
+/** Counts a trace in the group of each kind of failure that it has. */
+export function addToGroups(groups: Map<string, Group>, row: RunRow): void {
+  for (const failure of row.result?.failures ?? []) {
+    const { source, kind } = failure;
+    const group = groups.get(`${source} ${kind}`) ?? { source, kind, count: 0, examples: [] };
+    if (group.count++ === 0) groups.set(`${source} ${kind}`, group);
+    if (group.count <= MOST_EXAMPLES) group.examples.push({ row, failure });
   }
 }
 
@@ -48,10 +40,7 @@ export class Histograms {
 }
 
 /** A missing answer is wrong only where one was expected. */
-export function gradeOf({
-  outcome,
-  reference,
-}: NonNullable<RunRow['result']>): 'right' | 'wrong' | 'ungraded' {
+export function gradeOf({ outcome, reference }: RowResult): 'right' | 'wrong' | 'ungraded' {
   if (outcome === 'correct') return 'right';
   return outcome === 'incorrect' || (outcome !== 'unknown' && reference !== null) ? 'wrong' : 'ungraded';
 }

@@ -1,57 +1,47 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { RunProgress, RunRow } from '../../../../server/src/protocol/explorer';
-import type { ExplorerStatus } from '../../../../server/src/protocol/run-pages';
-import { listen, send } from './host';
+import type { ExplorerView } from '../../../../server/src/protocol/pages';
+import { listen } from '../host';
 import { type Query, type View, viewOf } from './view';
 
-interface Run {
-  readonly status: ExplorerStatus | null;
-  /** These two change together, so the page never says "done" over rows that are still to come. */
+/** These change together, so the page never says "done" over rows that are still to come. */
+export interface Run {
   readonly progress: RunProgress | null;
-  readonly view: View | null;
+  readonly all: readonly RunRow[];
+  readonly view: View;
 }
 
-/** Keeps the run's rows, and a view of them that follows the query at once and the news as fast as it can. */
-export function useRun(query: Query): Run {
-  const [status, setStatus] = useState<ExplorerStatus | null>(null);
-  const [shown, setShown] = useState<Omit<Run, 'status'>>({ progress: null, view: null });
-  const { current: latest } = useRef({
-    rows: [] as RunRow[],
-    progress: null as RunProgress | null,
-    onNews: (): unknown => null,
-  });
+const rows: RunRow[] = [];
+let progress: RunProgress | null = null;
+let onUpdate = (): unknown => null;
 
-  useEffect(() => {
-    const stop = listen((message) => {
-      if (message.type === 'status') {
-        setStatus(message.status);
-        return;
-      }
-      for (const row of message.rows) latest.rows[row.index] = row;
-      latest.rows.length = message.progress.rowCount;
-      latest.progress = message.progress;
-      latest.onNews();
-    });
-    send({ type: 'ready' });
-    return stop;
-  }, []);
+listen<ExplorerView>(({ update }) => {
+  if (!update) return;
+  for (const row of update.rows) rows[row.index] = row;
+  progress = update.progress;
+  rows.length = progress.rowCount;
+  onUpdate();
+});
 
+/** A view of the run's rows, which follows the query at once and the updates as fast as it can. */
+export function useRun(query: Query): Run | null {
+  const [run, setRun] = useState<Run | null>(null);
   useEffect(() => {
     const cancellation = new AbortController();
     const { signal } = cancellation;
     const follow = async (): Promise<void> => {
       while (!signal.aborted) {
-        const news = new Promise((resolve) => (latest.onNews = () => resolve(null)));
-        const { progress } = latest;
-        const view = await viewOf(latest.rows, query, signal);
+        const updated = new Promise((resolve) => (onUpdate = () => resolve(null)));
+        // A page that was loaded anew has gaps until its rows are sent again.
+        const all = rows.filter(Boolean);
+        const next = { progress, all, view: await viewOf(all, query, signal) };
         signal.throwIfAborted();
-        setShown({ progress, view });
-        await news;
+        setRun(next);
+        await updated;
       }
     };
     follow().catch((error: unknown) => signal.aborted || reportError(error));
     return () => cancellation.abort();
   }, [query]);
-
-  return { status, ...shown };
+  return run;
 }

@@ -1,6 +1,6 @@
 import type { RunRow } from '../../../../server/src/protocol/explorer';
 import { failureOf, FILTER_LIST, type FilterName, FILTERS, type Kind, searcher } from './filters';
-import { gradeOf, type Group, Groups, Histograms } from './tallies';
+import { addToGroups, gradeOf, type Group, Histograms } from './tallies';
 
 type SortKey = number | string | null;
 
@@ -34,17 +34,16 @@ export async function viewOf(all: readonly RunRow[], query: Query, signal: Abort
   const isFound = searcher(query.search);
   const grades = { right: 0, wrong: 0, ungraded: 0 };
   const counts = new Map<FilterName, number>();
-  const [groups, histograms] = [new Groups(), new Histograms()];
+  const [groups, histograms] = [new Map<string, Group>(), new Histograms()];
   const kept: Keyed[] = [];
   for (let start = 0; start < all.length; start += ROWS_AT_ONCE) {
-    // A page that was loaded anew has gaps until its rows are sent again.
-    for (const row of all.slice(start, start + ROWS_AT_ONCE).filter(Boolean)) {
+    for (const row of all.slice(start, start + ROWS_AT_ONCE)) {
       if (row.result) grades[gradeOf(row.result)]++;
       if (!isFound(row)) continue;
       for (const [name, { holds }] of FILTER_LIST)
         if (holds(row.result)) counts.set(name, (counts.get(name) ?? 0) + 1);
       if (!FILTERS[filter].holds(row.result)) continue;
-      groups.add(row);
+      addToGroups(groups, row);
       if (kind && !failureOf(row, kind)) continue;
       histograms.add(row);
       kept.push({ row, key: order?.key(row) ?? null });
@@ -52,7 +51,14 @@ export async function viewOf(all: readonly RunRow[], query: Query, signal: Abort
     await pause();
   }
   const rows = (order ? await sorted(kept, order.isDescending ? -1 : 1, pause) : kept).map(({ row }) => row);
-  return { query, grades, counts, groups: groups.largestFirst, rows, histograms };
+  return {
+    query,
+    grades,
+    counts,
+    groups: [...groups.values()].sort((a, b) => b.count - a.count),
+    rows,
+    histograms,
+  };
 }
 
 interface Keyed {

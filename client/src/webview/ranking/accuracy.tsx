@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { counted, percent } from '../../../../server/src/protocol/figures';
 import { type CurveName, CURVES, type RankAccuracy } from '../../../../server/src/protocol/ranking';
 import { type Line, LineChart } from '../charts/line-chart';
-import { wholePercent } from '../runs/words';
+import { Figures } from '../figures';
+import { wholePercent } from '../words';
 
 const GUIDE = { color: 'var(--vscode-steplint-neutral)', isGuide: true };
 const LOOKS: Readonly<Record<CurveName, Pick<Line, 'color' | 'dashes' | 'isGuide'>>> = {
@@ -18,22 +19,31 @@ const LOOKS: Readonly<Record<CurveName, Pick<Line, 'color' | 'dashes' | 'isGuide
   chance: { ...GUIDE, dashes: '2 3' },
 };
 
+interface Props {
+  readonly accuracy: RankAccuracy;
+  readonly hasRejections: boolean;
+}
+
 /** How often each way of picking is right, by the number of samples that it may pick from. */
 export function Accuracy({
   accuracy: { sizes, curves, problemCount, auc },
   hasRejections,
-}: {
-  readonly accuracy: RankAccuracy;
-  readonly hasRejections: boolean;
-}): VNode | null {
+}: Props): VNode | null {
   const largest = sizes.at(-1) ?? 1;
   if (largest === 1) return null;
   const tenths = curves.flatMap(({ points }) => points.map(({ value }) => 10 * value));
-  const [low, high] = [
-    Math.min(9, Math.floor(Math.min(...tenths))),
-    Math.max(1, Math.ceil(Math.max(...tenths))),
-  ];
+  const low = Math.min(9, Math.floor(Math.min(...tenths)));
+  const high = Math.max(1, Math.ceil(Math.max(...tenths)));
   const ticks = Array.from({ length: high - low + 1 }, (_, index) => (low + index) / 10);
+  const rows = curves.flatMap(({ name, points }) =>
+    points
+      .slice(-1)
+      .map((point) => [
+        CURVES[name],
+        percent(point.value),
+        <span class="aside">{`${wholePercent(point.low)} to ${wholePercent(point.high)}`}</span>,
+      ]),
+  );
   return (
     <details class="band" open>
       <summary>
@@ -61,32 +71,11 @@ export function Accuracy({
             name: CURVES[name],
             ...LOOKS[name],
             // Whiskers on so many lines would hide them, so the intervals stand beside the chart.
-            points: points.map(({ value }, index) => ({ x: sizes[index] ?? largest, y: value })),
+            values: points.map(({ value }) => value),
           }))}
         />
         <div>
-          <table class="figures">
-            <thead>
-              <tr>
-                <th>With N = {largest}</th>
-                <th>Right</th>
-                <th>95% interval</th>
-              </tr>
-            </thead>
-            <tbody>
-              {curves.flatMap(({ name, points }) =>
-                points.slice(-1).map((point) => (
-                  <tr key={name}>
-                    <th scope="row">{CURVES[name]}</th>
-                    <td>{percent(point.value)}</td>
-                    <td class="aside">
-                      {wholePercent(point.low)} to {wholePercent(point.high)}
-                    </td>
-                  </tr>
-                )),
-              )}
-            </tbody>
-          </table>
+          <Figures heading={[`With N = ${largest}`, 'Right', '95% interval']} rows={rows} />
           {auc !== null && (
             <p class="aside">
               Within a problem, a right sample outscores a wrong one {wholePercent(auc)} of the time.

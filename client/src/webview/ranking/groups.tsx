@@ -1,26 +1,29 @@
 import type { VNode } from 'preact';
-import { useCallback, useMemo, useState } from 'preact/hooks';
-import type { RankedGroup } from '../../../../server/src/protocol/ranking';
-import { Answer, Text } from '../runs/cells';
-import { Choices } from '../runs/choices';
-import { type Column, Table } from '../runs/table';
-import { GroupView, openSample } from './group';
+import { useMemo } from 'preact/hooks';
+import type { RankedGroup, RankedSample } from '../../../../server/src/protocol/ranking';
+import { Answer, openSample, Text } from '../runs/cells';
+import { Lists } from '../runs/lists';
+import type { Identity } from '../runs/selection';
+import type { Column } from '../runs/table';
+import { GroupView } from './group';
 
-const FILTERS = {
-  all: { title: 'All', holds: () => true },
-  missed: {
-    title: 'Right sample missed',
-    holds: ({ outcome, samples }) =>
-      outcome !== 'correct' && samples.some((sample) => sample.outcome === 'correct'),
-  },
-  gated: { title: 'With rejections', holds: ({ samples }) => samples.some(({ isRejected }) => isRejected) },
-  unpicked: { title: 'No pick', holds: ({ best }) => best === null },
-} satisfies Record<string, { title: string; holds: (group: RankedGroup) => boolean }>;
+const FILTERS: Readonly<Record<string, (group: RankedGroup) => boolean>> = {
+  All: () => true,
+  'Right sample missed': ({ outcome, samples }) =>
+    outcome !== 'correct' && samples.some((sample) => sample.outcome === 'correct'),
+  'With rejections': hasRejections,
+  'No pick': ({ best }) => best === null,
+};
 
-type FilterName = keyof typeof FILTERS;
-
-const pickOf = ({ best, samples }: RankedGroup): RankedGroup['samples'][number] | undefined =>
-  best === null ? undefined : samples[0];
+const IDENTITY: Identity<RankedGroup> = {
+  // Each method puts the samples in another order.
+  keyOf: ({ samples }) =>
+    samples
+      .map(({ digest }) => digest)
+      .sort()
+      .join(),
+  nameOf: ({ problem }) => problem,
+};
 
 const COLUMNS: readonly Column<RankedGroup>[] = [
   {
@@ -56,46 +59,25 @@ const COLUMNS: readonly Column<RankedGroup>[] = [
 ];
 
 export function Groups({ groups }: { readonly groups: readonly RankedGroup[] }): VNode {
-  const [filter, setFilter] = useState<FilterName>('all');
-  const [chosen, setChosen] = useState<RankedGroup | null>(null);
   const lists = useMemo(
-    () =>
-      (Object.keys(FILTERS) as FilterName[]).map((name) => ({
-        name,
-        title: FILTERS[name].title,
-        items: groups.filter(FILTERS[name].holds),
-      })),
+    () => Object.entries(FILTERS).map(([title, holds]) => ({ title, items: groups.filter(holds) })),
     [groups],
   );
-  const itemsOf = (name: FilterName): readonly RankedGroup[] =>
-    lists.find((list) => list.name === name)?.items ?? [];
-  const items = itemsOf(filter);
-  const selected = chosen && items.includes(chosen) ? chosen : items[0];
   return (
-    <main>
-      <div class="pane list">
-        <div class="toolbar">
-          <Choices
-            label="Filter"
-            look="chips"
-            choices={lists
-              .map((list) => ({ ...list, count: list.items.length }))
-              .filter(({ count }) => count > 0)}
-            chosen={filter}
-            onChoose={setFilter}
-          />
-        </div>
-        <Table
-          label="Problems"
-          columns={itemsOf('gated').length > 0 ? COLUMNS : COLUMNS.slice(0, -1)}
-          items={items}
-          isSelected={useCallback((group: RankedGroup) => group === selected, [selected])}
-          onSelect={setChosen}
-          onOpen={({ samples: [first] }, takeFocus) => takeFocus && first && openSample(first)}
-          scope={filter}
-        />
-      </div>
-      {selected && <GroupView key={groups.indexOf(selected)} group={selected} />}
-    </main>
+    <Lists
+      lists={lists}
+      columns={groups.some(hasRejections) ? COLUMNS : COLUMNS.slice(0, -1)}
+      identity={IDENTITY}
+      onOpen={({ samples: [first] }) => first && openSample(first)}
+      detail={(group) => <GroupView group={group} />}
+    />
   );
+}
+
+function pickOf({ best, samples }: RankedGroup): RankedSample | undefined {
+  return best === null ? undefined : samples[0];
+}
+
+function hasRejections({ samples }: RankedGroup): boolean {
+  return samples.some(({ isRejected }) => isRejected);
 }

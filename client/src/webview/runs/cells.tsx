@@ -2,6 +2,8 @@ import type { VNode } from 'preact';
 import { OUTCOME_NAMES } from '../../../../server/src/protocol/explorer';
 import { markText, scoreMark } from '../../../../server/src/protocol/marks';
 import type { Outcome, TraceReport } from '../../../../server/src/protocol/report';
+import type { Sample } from '../../../../server/src/protocol/runs';
+import { send } from '../host';
 import { toneStyle } from '../tone';
 
 /** The browser lays out all of a cell's text, however little of it shows. */
@@ -38,11 +40,7 @@ export function ScoreMark({ trace }: { readonly trace: Pick<TraceReport, 'score'
 }
 
 /** A trace's answer, marked right or wrong where that is known. */
-export function Answer({
-  trace: { answer, outcome },
-}: {
-  readonly trace: Pick<TraceReport, 'answer' | 'outcome'>;
-}): VNode {
+export function Answer({ trace: { answer, outcome } }: { readonly trace: Sample }): VNode {
   if (answer === null) return <OutcomeWord outcome={outcome} />;
   return (
     <span title={answer}>
@@ -54,4 +52,8 @@ export function Answer({
       {answer}
     </span>
   );
+}
+
+export function openSample(trace: Sample, step = trace.firstError): void {
+  send({ type: 'open', trace, step, takeFocus: true });
 }

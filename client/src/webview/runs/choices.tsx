@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { whole } from './words';
+import { whole } from '../words';
 
 interface Choice<Name> {
   readonly name: Name;

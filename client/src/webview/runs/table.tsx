@@ -1,6 +1,8 @@
+import './runs.css';
 import './table.css';
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useSize } from '../use-size';
 
 export interface Column<Item> {
   readonly title: string;
@@ -26,10 +28,10 @@ interface Props<Item> {
   readonly label: string;
   readonly columns: readonly Column<Item>[];
   readonly items: readonly Item[];
-  readonly isSelected: (item: Item) => boolean;
+  readonly selected: Item | undefined;
   readonly onSelect: (item: Item) => void;
   /** On a click or Space, and on a double click or Enter, which take the focus along. */
-  readonly onOpen?: (item: Item, takeFocus: boolean) => void;
+  readonly onOpen: (item: Item, takeFocus: boolean) => void;
   readonly sorting?: Sorting | null;
   readonly onSort?: (sorting: Sorting | null) => void;
   /** The table goes back to its top when this changes. */
@@ -43,18 +45,20 @@ const SPARE_ROWS = 5;
 
 /** A table of any length, which draws only the rows in view. */
 export function Table<Item>(props: Props<Item>): VNode {
-  const { label, items, isSelected, onSelect, onOpen, scope, children } = props;
+  const { label, items, onSelect, onOpen, scope, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const id = useId();
-  const [{ width, height }, setSize] = useState({ width: 0, height: 0 });
+  const { width, height } = useSize(scroller);
   const [top, setTop] = useState(0);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => entry && setSize(entry.contentRect));
-    if (scroller.current) observer.observe(scroller.current);
-    return () => observer.disconnect();
-  }, []);
+  const selected = useMemo(() => items.findIndex((item) => item === props.selected), [items, props.selected]);
+  const bringIntoView = (index: number): void => {
+    const element = scroller.current;
+    if (index < 0 || !element) return;
+    const lowest = (index + 2) * ROW_HEIGHT - element.clientHeight;
+    element.scrollTop = Math.min(index * ROW_HEIGHT, Math.max(lowest, element.scrollTop));
+  };
   useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [scope]);
-  const selected = useMemo(() => items.findIndex(isSelected), [items, isSelected]);
+  useLayoutEffect(() => bringIntoView(selected), [selected >= 0]);
 
   const columns = props.columns.filter(({ needs = 0 }) => needs <= width);
   const fitting = Math.max(1, Math.floor(height / ROW_HEIGHT) - 1);
@@ -63,10 +67,9 @@ export function Table<Item>(props: Props<Item>): VNode {
 
   const moveTo = (wanted: number): void => {
     const index = Math.max(0, Math.min(items.length - 1, wanted));
-    const [item, element] = [items[index], scroller.current];
-    if (item === undefined || !element) return;
-    const lowest = (index + 2) * ROW_HEIGHT - element.clientHeight;
-    element.scrollTop = Math.min(index * ROW_HEIGHT, Math.max(lowest, element.scrollTop));
+    const item = items[index];
+    if (item === undefined) return;
+    bringIntoView(index);
     onSelect(item);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -83,7 +86,7 @@ export function Table<Item>(props: Props<Item>): VNode {
     const item = items[selected];
     if (move !== undefined) moveTo(selected + move);
     else if (item !== undefined && (event.key === 'Enter' || event.key === ' '))
-      onOpen?.(item, event.key === 'Enter');
+      onOpen(item, event.key === 'Enter');
     else return;
     event.preventDefault();
   };
@@ -125,7 +128,7 @@ export function Table<Item>(props: Props<Item>): VNode {
               // The first click of two may open an editor, which narrows the page and moves its rows.
               const clicked = detail > 1 ? (items[selected] ?? item) : item;
               onSelect(clicked);
-              onOpen?.(clicked, detail > 1);
+              onOpen(clicked, detail > 1);
             }}
           >
             {columns.map(({ title, cell, isNumber }) => (

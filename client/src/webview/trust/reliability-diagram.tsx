@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { percent } from '../../../../server/src/protocol/figures';
+import { counted, percent } from '../../../../server/src/protocol/figures';
 import type { ReliabilityBin } from '../../../../server/src/protocol/trust';
 import { Frame, type Axis, type Scales } from '../charts/frame';
 
@@ -33,7 +33,7 @@ export function ReliabilityDiagram({ bins, of }: Props): VNode {
   const cellsOf = ({ predicted, observed, interval, count }: ReliabilityBin): string[] => [
     percent(predicted),
     `${percent(observed)} (${percent(interval.low)} to ${percent(interval.high)})`,
-    `${count.toLocaleString('en')} ${count === 1 ? of.slice(0, -1) : of}`,
+    counted(count, of.slice(0, -1)),
   ];
   const draw = ({ x, y }: Scales): VNode => (
     <>
@@ -41,7 +41,6 @@ export function ReliabilityDiagram({ bins, of }: Props): VNode {
       {bins.map((bin) => (
         <g
           key={bin.predicted}
-
           transform={`translate(${x(bin.predicted)} 0)`}
           stroke={BINS.color}
           fill={BINS.color}

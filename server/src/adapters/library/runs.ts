@@ -35,7 +35,7 @@ export class Runs {
   /** `files` and `options` are those that were ranked. A failure leaves `target` as it was. */
   exportPicks(
     files: Files,
-    ranking: Ranking,
+    ranking: Pick<Ranking, 'groups'>,
     target: string,
     options: Pick<CheckOptions, 'map' | 'force'> = {},
   ): Promise<ExportedPicks> {

@@ -4,12 +4,12 @@ import type { Report } from '../../protocol/report';
 import { reasonOf } from '../../core/errors';
 import type { Engine } from '../library/engine';
 import { holdsTraces } from '../../analysis/find-files';
+import type { Client } from './client';
 import type { Reviews } from './judging/reviews';
 import type { ActiveScorer } from './scoring/active-scorer';
 import { streamScores } from './scoring/stream-scores';
 import { Views } from './scoring/views';
 import type { Checker, Result } from './session';
-import { DEFAULT_SETTINGS, type Settings } from './settings';
 import { fileOf, originOf } from './uris';
 
 const DATA_LANGUAGE = /^(?:jsonl?|ndjson|csv|tsv)$/;
@@ -19,21 +19,16 @@ const DATA_NAME = /\.(?:jsonl?|ndjson|csv|tsv)$/i;
 export class Checkers {
   views = new Views();
   readonly #scorers: ActiveScorer;
-  readonly #settingsOf: (uri: string) => Promise<Settings>;
+  readonly #client: Client;
   readonly #engine: Engine;
   readonly #reviews: Reviews;
   readonly #wanted = new Set<string>();
 
-  constructor(
-    engine: Engine,
-    scorers: ActiveScorer,
-    reviews: Reviews,
-    settingsOf: (uri: string) => Promise<Settings>,
-  ) {
+  constructor(engine: Engine, scorers: ActiveScorer, reviews: Reviews, client: Client) {
     this.#scorers = scorers;
     this.#engine = engine;
     this.#reviews = reviews;
-    this.#settingsOf = settingsOf;
+    this.#client = client;
   }
 
   /** Holds until the document is closed. */
@@ -56,7 +51,7 @@ export class Checkers {
       resultOf('', {
         schema: 1,
         scorer: scorer.id,
-        aggregate: DEFAULT_SETTINGS.aggregate,
+        aggregate: 'calibrated',
         traces: [],
         problems: messages.map((message) => ({ file, line: null, message })),
       });
@@ -67,7 +62,7 @@ export class Checkers {
         if (isTraceDocument || this.#wanted.has(uri) || (await holdsTraces(text, file)))
           this.#wanted.add(uri);
         if (!this.#wanted.has(uri) || text.trim() === '') return withoutTraces();
-        const { aggregate } = await this.#settingsOf(uri);
+        const aggregate = await this.#client.aggregateFor(uri);
         scorer = await this.#scorers.quick();
         if (signal.aborted) return null;
         const report = await opened.check(text, {

@@ -1,32 +1,14 @@
-import type { Connection } from 'vscode-languageserver';
 import { isCritiqued, type VersionedPlace } from '../../protocol/judging';
 import { nearestIndex } from '../../protocol/positions';
 import type { Failure, TraceReport } from '../../protocol/report';
-import type { Engine } from '../library/engine';
+import { rolloutLabels } from '../../protocol/rollouts';
 import { judgeLabels } from '../../features/labels/judge-labels';
 import { labelMarks, nextStep, relabel, stepAt } from '../../features/labels/labelling';
 import { saveLabels } from '../../workspace/labels/label-file';
-import type { Judges } from './judging/judges';
-import { answering } from './requests';
-import type { ActiveScorer } from './scoring/active-scorer';
-import type { Sessions } from './sessions';
+import type { Answer, Services } from './requests';
 import { fileOf, originOf } from './uris';
 
-interface Parts {
-  readonly engine: Engine;
-  readonly scorers: ActiveScorer;
-  readonly judges: Judges;
-  readonly sessions: Sessions;
-}
-
-/** The requests behind labelling and the trust report. */
-export function answerLabelRequests(connection: Connection, parts: Parts): void {
-  answerLabelling(connection, parts);
-  answerMeasuring(connection, parts);
-}
-
-function answerLabelling(connection: Connection, { engine, scorers, sessions }: Parts): void {
-  const answer = answering(connection);
+export function answerLabelRequests(answer: Answer, { engine, scorers, sessions }: Services): void {
   const tracesAt = async ({ uri, version }: VersionedPlace): Promise<readonly TraceReport[]> => {
     const snapshot = await sessions.fullSnapshot(uri);
     if (snapshot?.layout !== 'steps') throw new Error('Open a trace to label its steps.');
@@ -51,10 +33,10 @@ function answerLabelling(connection: Connection, { engine, scorers, sessions }: 
     if (changes.length === 0) throw new Error('No judge has critiqued this trace.');
     return relabel(savedFileOf(place.uri), changes);
   });
-  answer('steplint/saveLabels', async ({ uri, changes }) => {
-    await saveLabels(savedFileOf(uri), changes);
-    return null;
-  });
+  answer('steplint/saveLabels', ({ uri, changes }) => saveLabels(savedFileOf(uri), changes));
+  answer('steplint/saveRolloutLabels', ({ uri, trace }) =>
+    saveLabels(savedFileOf(uri), rolloutLabels(trace)),
+  );
   answer('steplint/nextToLabel', async (query, signal) => {
     const file = savedFileOf(query.uri);
     const snapshot = await sessions.fullSnapshot(query.uri);
@@ -63,21 +45,15 @@ function answerLabelling(connection: Connection, { engine, scorers, sessions }: 
       if (range) return { range };
       if (file === fileOf(query.uri)) return null;
     }
-    const record = await engine.labels.nextRecord(file, {
-      ...query,
-      scorer: await scorers.waiting(),
-      signal,
-    });
+    const scorer = await scorers.waiting();
+    const record = await engine.labels.nextRecord(file, { ...query, scorer, signal });
     return record && { record };
   });
-  answer('steplint/hideScores', ({ isHidden }) => {
-    sessions.hideScores(isHidden);
-    return null;
-  });
+  answer('steplint/hideScores', ({ isHidden }) => sessions.hideScores(isHidden));
 }
 
-function answerMeasuring(connection: Connection, { engine, scorers, judges, sessions }: Parts): void {
-  const answer = answering(connection);
+/** The requests behind the export of labels and the trust report. */
+export function answerTrustRequests(answer: Answer, { engine, scorers, judges, sessions }: Services): void {
   const filesOf = (uris: readonly string[]): string[] => uris.map(savedFileOf);
 
   answer('steplint/exportLabels', async ({ uris, format }, signal) => {
@@ -107,7 +83,6 @@ function answerMeasuring(connection: Connection, { engine, scorers, judges, sess
     for (const path of filesOf(uris).slice(0, 1))
       await engine.labels.removeCalibration(path, { scorer: await scorers.own() });
     sessions.recheckAll();
-    return null;
   });
 }
 

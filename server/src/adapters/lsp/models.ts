@@ -1,63 +1,34 @@
-import type { Connection } from 'vscode-languageserver';
-import {
-  MODEL_PROGRESS_NOTIFICATION,
-  VIEW_NOTIFICATION,
-  type ModelJobProgress,
-  type VisibleLines,
-} from '../../protocol/messages';
+import { VIEW_NOTIFICATION, type VisibleLines } from '../../protocol/messages';
+import { progressText } from '../../protocol/models';
 import { testScorer } from '../library/endpoints';
-import type { Engine } from '../library/engine';
-import type { Checkers } from './checkers';
-import type { Judges } from './judging/judges';
-import { answering } from './requests';
-import type { Sessions } from './sessions';
-import type { ActiveScorer } from './scoring/active-scorer';
+import type { Answer, Services } from './requests';
 import { Views } from './scoring/views';
-
-interface Parts {
-  readonly engine: Engine;
-  readonly scorers: ActiveScorer;
-  readonly judges: Judges;
-  readonly checkers: Checkers;
-  readonly sessions: Sessions;
-}
-
-const PROGRESS_INTERVAL_MS = 200;
 
 /** The requests about models. Nothing else that our own client says can start a download. */
 export function answerModelRequests(
-  connection: Connection,
-  { engine, scorers, judges, checkers, sessions }: Parts,
+  answer: Answer,
+  { client, engine, scorers, checkers, sessions }: Services,
 ): void {
-  const answer = answering(connection);
+  const { connection } = client;
   const models = engine.localModels;
-  const restart = (): null => {
-    scorers.refresh(true);
-    sessions.recheckAll();
-    return null;
-  };
-
   answer('steplint/localModels', () => models.list());
   answer('steplint/describeModel', ({ name }, signal) => models.describe(name, { signal }));
-  answer('steplint/addModel', ({ name, job }, signal) => {
-    let toldAt = 0;
-    return models.add(name, {
+  answer('steplint/addModel', ({ name }, signal, { report }) =>
+    models.add(name, {
       signal,
-      onProgress: (progress) => {
-        if (Date.now() - toldAt < PROGRESS_INTERVAL_MS) return;
-        toldAt = Date.now();
-        void connection.sendNotification(MODEL_PROGRESS_NOTIFICATION, {
-          job,
-          progress,
-        } satisfies ModelJobProgress);
-      },
-    });
-  });
+      // The download gets the first half of the bar, and the conversion the rest.
+      onProgress: (now) =>
+        report(progressText(now), 50 * now.fraction + (now.phase === 'converting' ? 50 : 0)),
+    }),
+  );
   answer('steplint/removeModel', ({ name }) => models.remove(name));
   answer('steplint/testScorer', async ({ endpoint, model }, signal) =>
-    testScorer(engine, { ...(await judges.endpointAt(endpoint)), model }, signal),
+    testScorer(engine, { ...(await client.endpointAt(endpoint)), model }, signal),
   );
-  answer('steplint/restartScorer', restart);
+  answer('steplint/restartScorer', () => {
+    scorers.refresh(true);
+    sessions.recheckAll();
+  });
 
   connection.onNotification(VIEW_NOTIFICATION, async ({ visible }: { visible: readonly VisibleLines[] }) => {
     const [before, now] = [checkers.views, new Views(visible)];

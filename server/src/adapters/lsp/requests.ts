@@ -1,31 +1,72 @@
 import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
-import type { Requests } from '../../protocol/messages';
 import { reasonOf } from '../../core/errors';
-import type { Scheduler } from '../../analysis/scheduler';
+import type { DataFiles } from '../../features/records/data-files';
+import type { PartOf, Requests } from '../../protocol/messages';
+import { partSender } from '../../protocol/requesting';
+import type { Engine } from '../library/engine';
+import type { Checkers } from './checkers';
+import type { Client } from './client';
+import type { Judges } from './judging/judges';
+import type { Reviews } from './judging/reviews';
+import type { ActiveScorer } from './scoring/active-scorer';
+import type { Sessions } from './sessions';
 
-type Result<Method extends keyof Requests> = Requests[Method]['result'];
+/** What the handlers of our own requests work with. */
+export interface Services {
+  readonly client: Client;
+  readonly engine: Engine;
+  readonly scorers: ActiveScorer;
+  readonly judges: Judges;
+  readonly reviews: Reviews;
+  readonly checkers: Checkers;
+  readonly sessions: Sessions;
+  readonly dataFiles: DataFiles;
+}
 
-/** Answers one of our own requests. */
+/** How a handler tells the client of a long job. */
+export interface Reporter<Part = never> {
+  /** The protocol's work-done progress. Call it as often as suits: only a few calls a second are sent. */
+  readonly report: (message: string, percentage?: number) => void;
+  readonly sendPart: (part: Part) => void;
+}
+
+type Handler<Request extends Requests[keyof Requests]> = (
+  params: Request['params'],
+  signal: AbortSignal,
+  reporter: Reporter<PartOf<Request>>,
+) => Request['result'] | Promise<Request['result']>;
+
 export type Answer = <Method extends keyof Requests>(
   method: Method,
-  handle: (
-    params: Requests[Method]['params'],
-    signal: AbortSignal,
-  ) => Result<Method> | Promise<Result<Method>>,
+  handle: Handler<Requests[Method]>,
 ) => void;
 
-/** A failure reaches the client as its bare message, fit to show. With a scheduler, long checks give way to it. */
-export function answering(connection: Connection, scheduler?: Scheduler): Answer {
-  return (method, handle) => {
-    connection.onRequest(method, async (params: Parameters<typeof handle>[0], token: CancellationToken) => {
+type Tokens = Partial<Record<'workDoneToken' | 'partialResultToken', string>>;
+
+const REPORT_INTERVAL_MS = 200;
+
+/** A failure reaches the client as its bare message, fit to show. `run` decides when each handler runs. */
+export function answering(connection: Connection, run = (work: () => unknown): unknown => work()): Answer {
+  return (method, handle) =>
+    connection.onRequest(method, async (params: never, token: CancellationToken) => {
       const cancellation = new AbortController();
       token.onCancellationRequested(() => cancellation.abort());
-      const work = (): ReturnType<typeof handle> => handle(params, cancellation.signal);
+      const progress = connection.window.attachWorkDoneProgress((params as Tokens).workDoneToken);
+      let reportedAt = 0;
+      const report: Reporter['report'] = (message, percentage) => {
+        if (Date.now() - reportedAt < REPORT_INTERVAL_MS) return;
+        reportedAt = Date.now();
+        if (percentage === undefined) progress.report(message);
+        else progress.report(percentage, message);
+      };
+      const sendPart = partSender(connection, params);
+      progress.begin('steplint');
       try {
-        return await (scheduler ? scheduler.urgently(work) : work());
+        return await run(() => handle(params, cancellation.signal, { report, sendPart }));
       } catch (error) {
         throw new ResponseError(LSPErrorCodes.RequestFailed, reasonOf(error));
+      } finally {
+        progress.done();
       }
     });
-  };
 }

@@ -1,144 +1,83 @@
-import type { Connection } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import type { Ranking } from '../../protocol/ranking';
-import {
-  CONFIRM_CALLS_REQUEST,
-  type PlannedCalls,
-  RUN_NOTIFICATION,
-  type RunEvent,
-  type RunNews,
-} from '../../protocol/run-requests';
-import type { Engine } from '../library/engine';
-import { Exploration } from '../../features/explore/exploration';
+import type { CheckOptions } from '../../analysis/job';
 import { runFiles } from '../../analysis/find-files';
+import { Exploration } from '../../features/explore/exploration';
 import type { RankOptions } from '../../features/rank/rank-files';
-import type { Judges } from './judging/judges';
-import { answering } from './requests';
-import type { ActiveScorer } from './scoring/active-scorer';
-import type { Settings } from './settings';
+import { findAnchored } from '../../features/records/anchors';
+import { counted } from '../../protocol/figures';
+import { GONE } from '../../protocol/records';
+import type { Answer, Reporter, Services } from './requests';
 import { fileOf } from './uris';
 
-interface Parts {
-  readonly engine: Engine;
-  readonly scorers: ActiveScorer;
-  readonly judges: Judges;
-  readonly settingsOf: (uri: string) => Promise<Settings>;
-}
-
-interface View {
-  exploration?: Exploration;
-  ranked?: { readonly files: readonly string[]; readonly ranking: Ranking };
-}
-
-const TELLING_MS = 200;
 const FORGOTTEN = 'The language server has restarted since this page was filled. Reload the page.';
 
 /** The requests behind the explorer, the comparison and the ranking. */
 export function answerRunRequests(
-  connection: Connection,
-  { engine, scorers, judges, settingsOf }: Parts,
+  answer: Answer,
+  { client, engine, scorers, judges, dataFiles }: Services,
 ): void {
-  const answer = answering(connection);
-  const views = new Map<number, View>();
-  const stateOf = (view: number): View => {
-    const state = views.get(view) ?? {};
-    views.set(view, state);
-    return state;
-  };
-  const tell = (view: number, news: RunNews): void =>
-    void connection.sendNotification(RUN_NOTIFICATION, { view, ...news } satisfies RunEvent);
-
-  const optionsFor = async (view: number, run: string, signal: AbortSignal): Promise<RankOptions> => {
-    const counts = { checked: 0, calls: 0 };
-    let toldAt = 0;
-    const count = (news: Partial<typeof counts>): void => {
-      Object.assign(counts, news);
-      if (Date.now() - toldAt < TELLING_MS) return;
-      toldAt = Date.now();
-      tell(view, counts);
-    };
-    return {
-      aggregate: (await settingsOf(run)).aggregate,
-      scorer: await scorers.waiting(),
-      inBackground: true,
-      signal,
-      onProgress: (checked) => count({ checked }),
-      onEvent: (event) => event.kind === 'usage' && count({ calls: event.usage.calls + event.usage.cached }),
-    };
-  };
-
+  const explorations = new Map<string, Exploration>();
+  const optionsFor = async (run: string, signal: AbortSignal): Promise<CheckOptions> => ({
+    aggregate: await client.aggregateFor(run),
+    scorer: await scorers.waiting(),
+    signal,
+  });
   const withJudge = async (): Promise<RankOptions> => {
     const setup = await judges.requireSetup();
     return {
       judge: await judges.criticFor(setup),
       beforeCalls: async (estimate) => {
-        const planned: PlannedCalls = { ...estimate, model: setup.model };
-        if (!(await connection.sendRequest<boolean>(CONFIRM_CALLS_REQUEST, planned)))
+        if (!(await client.ask('steplint/confirmCalls', { ...estimate, model: setup.model })))
           throw new Error('The judge was not asked.');
       },
     };
   };
 
-  answer('steplint/explore', async ({ view, run, ...choices }, signal) => {
-    const exploration = (stateOf(view).exploration ??= new Exploration(engine.analysis, fileOf(run)));
-    const { aggregate } = await settingsOf(run);
-    await exploration.update({
-      ...choices,
-      scorer: await scorers.waiting(),
-      aggregate,
-      signal,
-      onUpdate: (update) => tell(view, { update }),
-    });
-    return null;
+  answer('steplint/explore', async ({ run, scores }, signal, { sendPart }) => {
+    const exploration = explorations.get(run) ?? new Exploration(engine.analysis, fileOf(run));
+    explorations.set(run, exploration);
+    await exploration.update({ ...(await optionsFor(run, signal)), scores, onUpdate: sendPart });
   });
-  answer('steplint/exportRows', ({ view, kind, keys, target }) => {
-    const exploration = views.get(view)?.exploration;
+  answer('steplint/exportRows', ({ run, kind, keys, target }) => {
+    const exploration = explorations.get(run);
     if (!exploration) throw new Error(FORGOTTEN);
     return exploration.export(kind, keys, fileOf(target));
   });
+  answer('steplint/closeRun', ({ run }) => void explorations.delete(run));
 
-  answer('steplint/compare', async ({ view, ...runs }, signal) => {
-    const options = await optionsFor(view, runs.new, signal);
+  answer('steplint/compare', async (runs, signal, reporter) => {
+    const options = { ...(await optionsFor(runs.new, signal)), ...inBackground(reporter) };
     return engine.runs.compare(await filesOf(runs.old), await filesOf(runs.new), options);
   });
-  answer('steplint/runTrace', async ({ file, id, place }, signal) => {
-    const { aggregate } = await settingsOf(URI.file(file).toString());
-    const trace = await engine.runs.trace(file, place, {
-      scorer: await scorers.waiting(),
-      aggregate,
-      signal,
-    });
-    if (trace.id !== id) throw new Error('The file has changed since it was read.');
-    return trace;
+  answer('steplint/runTrace', async ({ file, ...anchor }, signal) => {
+    const options = await optionsFor(URI.file(file).toString(), signal);
+    const found = await findAnchored(await dataFiles.onDisk(file), anchor, signal);
+    if (!found) throw new Error(GONE);
+    return engine.runs.trace(file, found.trace.place, options);
   });
 
-  answer('steplint/rank', async ({ view, run, by, usesJudge }, signal) => {
-    const state = stateOf(view);
-    const options = {
-      ...(await optionsFor(view, run, signal)),
-      ...(usesJudge && (await withJudge())),
-      by,
-    };
-    const files = await filesOf(run);
-    const ranking = await engine.runs.rank(files, options);
-    signal.throwIfAborted();
-    state.ranked = { files, ranking };
-    return ranking;
+  answer('steplint/rank', async ({ run, by, usesJudge }, signal, reporter) => {
+    const options = { ...(await optionsFor(run, signal)), ...inBackground(reporter), by };
+    return engine.runs.rank(await filesOf(run), { ...options, ...(usesJudge && (await withJudge())) });
   });
-  answer('steplint/exportPicks', async ({ view, target }) => {
-    const ranked = views.get(view)?.ranked;
-    if (!ranked) throw new Error(FORGOTTEN);
-    return engine.runs.exportPicks(ranked.files, ranked.ranking, fileOf(target));
-  });
-
-  answer('steplint/closeRun', ({ view }) => {
-    views.delete(view);
-    return null;
-  });
+  answer('steplint/exportPicks', async ({ run, groups, target }) =>
+    engine.runs.exportPicks(await filesOf(run), { groups }, fileOf(target)),
+  );
 }
 
-async function filesOf(run: string): Promise<string[]> {
+export async function filesOf(run: string): Promise<string[]> {
   const { files } = await runFiles(fileOf(run));
   if (files.length === 0) throw new Error(`No trace found in the folder ${fileOf(run)}.`);
   return files.map(({ path }) => path);
+}
+
+function inBackground({ report }: Reporter): RankOptions {
+  return {
+    inBackground: true,
+    onProgress: (checked) => report(`Checked ${counted(checked, 'trace')}…`),
+    onEvent: (event) => {
+      if (event.kind !== 'usage') return;
+      report(`The judge has given ${counted(event.usage.calls + event.usage.cached, 'reply', 'replies')}…`);
+    },
+  };
 }

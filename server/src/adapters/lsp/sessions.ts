@@ -1,14 +1,13 @@
 import {
   CodeLensRefreshRequest,
-  type Connection,
   DiagnosticRefreshRequest,
   type DocumentDiagnosticReport,
-  type TextDocuments,
+  TextDocuments,
 } from 'vscode-languageserver';
-import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import { OVERVIEW_NOTIFICATION } from '../../protocol/messages';
 import { withoutVerdicts } from '../../features/labels/labelling';
-import type { ClientTraits } from './client-traits';
+import type { Client } from './client';
 import { diagnostics } from './features/diagnostics';
 import { overview } from './features/overview';
 import { type Checker, Session } from './session';
@@ -16,19 +15,15 @@ import type { Snapshot } from './snapshot';
 
 /** Keeps a session for each open document, and pushes its results to the client. */
 export class Sessions {
-  readonly #connection: Connection;
-  readonly #client: ClientTraits;
+  readonly documents = new TextDocuments(TextDocument);
+  readonly #client: Client;
   readonly #sessions = new Map<string, Session>();
   #hidesScores = false;
 
-  constructor(
-    connection: Connection,
-    documents: TextDocuments<TextDocument>,
-    client: ClientTraits,
-    checkerFor: (document: TextDocument) => Checker,
-  ) {
-    this.#connection = connection;
+  constructor(client: Client, checkerFor: (document: TextDocument) => Checker) {
+    const { documents } = this;
     this.#client = client;
+    documents.listen(client.connection);
     documents.onDidOpen(({ document }) => {
       this.#sessions.get(document.uri)?.close();
       this.#sessions.set(
@@ -40,7 +35,7 @@ export class Sessions {
     documents.onDidClose(({ document: { uri } }) => {
       this.#sessions.get(uri)?.close();
       this.#sessions.delete(uri);
-      if (!client.pullsDiagnostics) void connection.sendDiagnostics({ uri, diagnostics: [] });
+      if (!client.traits.pullsDiagnostics) void client.connection.sendDiagnostics({ uri, diagnostics: [] });
     });
   }
 
@@ -56,7 +51,7 @@ export class Sessions {
 
   /** A client that cannot be told to ask again waits for the whole result. */
   async pulledDiagnostics(uri: string): Promise<DocumentDiagnosticReport> {
-    const snapshot = await this.#sessions.get(uri)?.snapshot(!this.#client.refreshesDiagnostics);
+    const snapshot = await this.#sessions.get(uri)?.snapshot(!this.#client.traits.refreshesDiagnostics);
     return { kind: 'full', items: snapshot ? diagnostics(snapshot) : [] };
   }
 
@@ -93,14 +88,13 @@ export class Sessions {
 
   #publish(snapshot: Snapshot): void {
     const { uri, version } = snapshot;
-    if (!this.#client.pullsDiagnostics)
-      void this.#connection.sendDiagnostics({ uri, version, diagnostics: diagnostics(snapshot) });
-    else if (this.#client.refreshesDiagnostics)
-      this.#connection.sendRequest(DiagnosticRefreshRequest.type).catch(() => null);
-    if (this.#client.isCompanion)
-      void this.#connection.sendNotification(OVERVIEW_NOTIFICATION, overview(snapshot));
+    const { connection, traits } = this.#client;
+    if (!traits.pullsDiagnostics)
+      void connection.sendDiagnostics({ uri, version, diagnostics: diagnostics(snapshot) });
+    else if (traits.refreshesDiagnostics)
+      connection.sendRequest(DiagnosticRefreshRequest.type).catch(() => null);
+    if (traits.isCompanion) void connection.sendNotification(OVERVIEW_NOTIFICATION, overview(snapshot));
     // Lenses are asked for after an edit, but not when scores arrive or settings change.
-    if (this.#client.refreshesLenses)
-      this.#connection.sendRequest(CodeLensRefreshRequest.type).catch(() => null);
+    if (traits.refreshesLenses) connection.sendRequest(CodeLensRefreshRequest.type).catch(() => null);
   }
 }

@@ -1,18 +1,20 @@
+import { createHash } from 'node:crypto';
 import type { Verdict } from '../../core/maths/answers/outcome';
 import type {
   CreditReport,
   CreditTree,
   GroupCredit,
+  ListedGroup,
   PreferencePair,
   TraceCredit,
 } from '../../protocol/credit';
-import type { ListedGroup } from '../../protocol/credit-page';
 import type { Failure } from '../../protocol/report';
 import { ProblemCredit } from './problem-credit';
 import { isMixed, totalsText } from './totals';
 import type { Run } from './tree';
+import { traceDigest } from '../../analysis/trace-digest';
 import { contextByStep } from '../../core/trace/events';
-import { contextDigest, groupKey } from '../../core/trace/identity';
+import { groupKey, plainText } from '../../core/trace/identity';
 import { groupBy } from '../../core/text/group-by';
 import { sourceSpan } from '../../core/text/passage';
 import { runOutcomeChecker } from '../../analysis/examine';
@@ -48,6 +50,7 @@ export class Credit {
   readonly #samples: readonly Sample[];
   readonly #credits: ProblemCredit[] = [];
   readonly #groupOf = new Map<string, number>();
+  readonly #keys: string[] = [];
 
   constructor(samples: readonly Sample[], problems: readonly Failure[]) {
     this.problems = problems;
@@ -55,6 +58,8 @@ export class Credit {
     for (const [key, runs] of groupBy(samples, (sample) => sample.key)) {
       this.#groupOf.set(key, this.#credits.length);
       this.#credits.push(new ProblemCredit(runs[0]?.problem ?? null, runs));
+      // Without a problem's text, the samples may be grouped by their record's place.
+      this.#keys.push(runs[0]?.problem === null ? runs[0].place.digest : key);
     }
   }
 
@@ -71,7 +76,7 @@ export class Credit {
   /** The groups with the surest forks, then those with right and wrong runs, then the rest. */
   mostTelling(limit = Infinity): ListedGroup[] {
     const rank = (group: GroupCredit): number => group.fork?.pValue ?? (isMixed(group) ? 2 : 3);
-    const listed = this.groups.map((group, index) => ({ ...group, index }));
+    const listed = this.groups.map((group, index) => ({ ...group, index, key: this.#keys[index] ?? '' }));
     return listed.sort((a, b) => rank(a) - rank(b)).slice(0, limit);
   }
 
@@ -102,14 +107,18 @@ export class Credit {
   }
 }
 
-function sampleOf({ file, trace, rangeOf }: ReadTrace, { outcome, answer, reference }: Verdict): Sample {
+function sampleOf({ file, trace, rangeOf }: ReadTrace, verdict: Verdict): Sample {
+  const { outcome, answer, reference } = verdict;
   const { id, hasOwnId, place, metadata } = trace;
   const problem = trace.problem?.text ?? null;
   const seen = contextByStep(trace);
+  // A step is worth something else after another passage, turn or system prompt.
+  const given = seen(0).map(({ role, text }) => [role, plainText(text)]);
+  const prompt = [groupKey({ file, id, hasOwnId, place, problem }), given];
   return {
     problem,
-    key: groupKey({ file, id, hasOwnId, place, problem }) + (contextDigest(trace) ?? ''),
-    place: { file, id, place },
+    key: createHash('sha1').update(JSON.stringify(prompt)).digest('base64'),
+    place: { file, id, place, digest: traceDigest(trace, verdict) },
     steps: trace.steps.map((step, index) => ({
       text: step.text,
       seen:

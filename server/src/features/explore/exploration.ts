@@ -8,14 +8,15 @@ import { runFiles } from '../../analysis/find-files';
 import type { Summary } from '../../analysis/runs/summary';
 import { groupBy } from '../../core/text/group-by';
 import { recordDigest } from '../../core/trace/identity';
-import type { Exported, ExploreChoices, ExportKind, RunUpdate } from '../../protocol/explorer';
+import type { Exported, ExportKind, RunUpdate } from '../../protocol/explorer';
 import type { Aggregate } from '../../protocol/report';
 import { exportCsv, exportRows } from './export-rows';
 import { RowFeed } from './row-feed';
 import { factsOf, rowOf, type Row } from './rows';
 
-export interface ExploreOptions
-  extends Partial<ExploreChoices>, Pick<CheckOptions, 'scorer' | 'aggregate' | 'signal'> {
+export interface ExploreOptions extends Pick<CheckOptions, 'scorer' | 'aggregate' | 'signal'> {
+  /** False only brings the rows up to date. */
+  readonly scores?: boolean;
   readonly onUpdate: (update: RunUpdate) => void;
 }
 

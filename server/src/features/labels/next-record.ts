@@ -1,16 +1,17 @@
 import { mostUrgent, openSteps, type OpenStep } from './queue';
 import { textOf } from './step-labels';
 import type { LabelOrder } from '../../protocol/labels';
-import type { RecordPlace } from '../../protocol/records';
+import type { RecordPlace, TraceAnchor } from '../../protocol/records';
 import type { Analysis } from '../../analysis/analysis';
 import type { CheckOptions } from '../../analysis/job';
 import { readSafely } from '../../analysis/read';
+import { recordDigest } from '../../core/trace/identity';
 import { readLabels } from '../../workspace/labels/label-file';
 
 export interface RecordChoice extends Pick<CheckOptions, 'scorer' | 'signal'> {
   readonly order: LabelOrder;
   /** Traces not to offer. */
-  readonly passed: readonly RecordPlace[];
+  readonly passed: readonly TraceAnchor[];
 }
 
 /** A person is waiting, so the choice is among the first open traces: as many as can be scored in this time. */
@@ -24,17 +25,18 @@ export async function nextRecord(
   const { job, records } = await analysis.open({ path, name: path }, { scorer, signal });
   const book = await readLabels(path);
   const found: { place: RecordPlace & { id: string }; next: OpenStep }[] = [];
-  const isPassed = (place: RecordPlace): boolean =>
-    passed.some(({ record, trace }) => record === place.record && trace === place.trace);
+  const passedKeys = new Set(passed.map((each) => `${each.recordDigest} ${each.place.trace}`));
   let spent = 0;
   const hasSeenEnough = (): boolean =>
     found.length >= LOOK_AHEAD.most || (found.length >= LOOK_AHEAD.fewest && spent > LOOK_AHEAD.milliseconds);
 
   for await (const record of records()) {
     job.signal?.throwIfAborted();
+    const digest = recordDigest(record);
     for (const [index, trace] of readSafely(record, job).traces.entries()) {
       const place = { record: record.index, trace: index, id: trace.id };
-      if (isPassed(place) || openSteps(textOf(trace), [], book, order).length === 0) continue;
+      if (passedKeys.has(`${digest} ${index}`) || openSteps(textOf(trace), [], book, order).length === 0)
+        continue;
       if (order !== 'leastCertain') return place;
       const began = Date.now();
       const examined = (await analysis.store.examine([record], job))[0]?.examined[index];

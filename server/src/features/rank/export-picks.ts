@@ -1,9 +1,9 @@
 import type { Analysis } from '../../analysis/analysis';
-import { runOutcomeChecker } from '../../analysis/examine';
 import { inputsOf, type Files } from '../../analysis/input';
 import { readSafely } from '../../analysis/read';
 import { CHANGED, reread, type RecordOfRun } from '../../analysis/runs/reread';
-import { contextDigest, recordDigest, sampleDigest } from '../../core/trace/identity';
+import { traceDigest } from '../../analysis/trace-digest';
+import { recordDigest } from '../../core/trace/identity';
 import type { Trace } from '../../core/trace/trace';
 import { writtenText } from '../../core/trace/written-text';
 import type { ReadOptions } from '../../formats/record';
@@ -61,22 +61,13 @@ async function* findAgain(
   const waiting = new Map(picks.map((pick) => [pick.digest + pick.file, pick]));
   for await (const { record, job } of records) {
     for (const trace of readSafely(record, job).traces) {
-      const key = digestOf(trace) + job.name;
+      const key = traceDigest(trace) + job.name;
       const pick = waiting.get(key);
       if (pick) yield { pick, trace, record };
       waiting.delete(key);
     }
   }
   if (waiting.size > 0) throw new Error(CHANGED);
-}
-
-function digestOf(trace: Trace): string {
-  return sampleDigest({
-    ...trace,
-    problem: trace.problem?.text ?? null,
-    contextDigest: contextDigest(trace),
-    answer: runOutcomeChecker(trace).verdict.answer?.text ?? null,
-  });
 }
 
 async function* linesOf(found: AsyncIterable<FoundPick>): AsyncGenerator<string> {

@@ -9,6 +9,8 @@ import type { TextEdit } from '../../core/text/span';
 export interface DataFile {
   readonly map: FieldMap | undefined;
   record(index: number): Promise<SourceRecord | undefined>;
+  /** All of them, in one pass. */
+  records(signal?: AbortSignal): AsyncIterable<SourceRecord> | Iterable<SourceRecord>;
   count(): Promise<RecordCount>;
   /** Why the file as a whole cannot be changed; null if it can. */
   readOnly(): Promise<string | null>;
@@ -17,14 +19,14 @@ export interface DataFile {
 }
 
 export interface TextFile extends DataFile {
-  readonly records: readonly SourceRecord[];
+  records(): readonly SourceRecord[];
 }
 
 export function textFile(text: string, name: string, map: FieldMap | undefined): TextFile {
   const records = splitText(text, name, { map });
   return {
     map,
-    records,
+    records: () => records,
     record: (index) => Promise.resolve(records[index]),
     count: () => Promise.resolve({ count: records.length, isFinal: true }),
     readOnly: () => Promise.resolve(null),

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { stat } from 'node:fs/promises';
+import { recordsOf } from '../../analysis/read';
 import type { FieldMap } from '../../formats/field-map';
 import type { SourceRecord } from '../../formats/record';
 import type { RecordCount } from '../../protocol/records';
@@ -39,6 +40,13 @@ export class DiskFile implements DataFile {
   async record(index: number): Promise<SourceRecord | undefined> {
     await this.#scanPast(index);
     return this.#index.record(index);
+  }
+
+  async *records(signal?: AbortSignal): AsyncGenerator<SourceRecord> {
+    for await (const record of recordsOf({ path: this.#path, name: this.#path }, { map: this.map })) {
+      signal?.throwIfAborted();
+      yield record;
+    }
   }
 
   async count(): Promise<RecordCount> {

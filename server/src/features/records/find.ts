@@ -3,6 +3,7 @@ import { NO_TRACE, rangeFinder } from '../../formats/record';
 import { nearestIndex } from '../../protocol/positions';
 import type { FoundRecord, RecordPlace } from '../../protocol/records';
 import type { Position } from '../../protocol/report';
+import { anchorOf, type TraceInRecord } from './anchors';
 import type { DataFile, TextFile } from './data-file';
 
 /** A file whose fields cannot be read fails on every record, and the user should hear so at once. */
@@ -22,10 +23,7 @@ export async function findTrace(
     const edge = direction === 1 ? 0 : traces.length - 1;
     const trace = index === place.record ? place.trace : edge;
     const found = traces[trace];
-    if (found) {
-      const { start } = rangeFinder(record)(found.span);
-      return { record: index, trace, id: found.id, start, skipped: unreadable.length };
-    }
+    if (found) return described({ record, trace: found }, unreadable.length);
     if (failures[0]) unreadable.push(`Line ${(failures[0].line ?? 0) + 1}: ${failures[0].message}`);
   }
   if (unreadable[0] !== undefined) throw new Error(unreadable[0]);
@@ -33,9 +31,14 @@ export async function findTrace(
   return null;
 }
 
+export function described(found: TraceInRecord, skipped = 0): FoundRecord {
+  const { id, hasOwnId, span } = found.trace;
+  return { anchor: anchorOf(found), id, hasOwnId, start: rangeFinder(found.record)(span).start, skipped };
+}
+
 export function placeAt(file: TextFile, position: Position): RecordPlace {
-  const starts = file.records.map(({ start }) => ({ range: { start, end: start } }));
-  const record = file.records[nearestIndex(starts, position)];
+  const starts = file.records().map(({ start }) => ({ range: { start, end: start } }));
+  const record = file.records()[nearestIndex(starts, position)];
   if (!record) return { record: 0, trace: 0 };
   const rangeOf = rangeFinder(record);
   const traces = readRecord(record, file).traces.map(({ span }) => ({ range: rangeOf(span) }));

@@ -2,61 +2,58 @@ import { createHash } from 'node:crypto';
 import { renderRecord } from '../../formats/editing/render-record';
 import { writeBack } from '../../formats/editing/write-back';
 import { readRecord } from '../../formats/read';
-import type { SourceRecord } from '../../formats/record';
-import type { RecordContent, RecordPlace, SavedRecord } from '../../protocol/records';
+import { GONE, type RecordContent, type SavedRecord, type TraceAnchor } from '../../protocol/records';
 import { applyEdits, type TextEdit } from '../../core/text/span';
 import { oldGradeRemoval, withGradedAnswer } from '../../core/verdict/old-grade';
+import { anchorOf, findAnchored, type TraceInRecord } from './anchors';
 import type { DataFile } from './data-file';
 
 const CHANGED =
   'The record has changed in its file since you opened it, so nothing was saved. Copy your edits, then revert this document.';
 
-/** One trace of a file as a document. Throws, with the cause, if there is none at that place. */
-export async function readRecordDocument(file: DataFile, place: RecordPlace): Promise<RecordContent> {
-  const record = await file.record(place.record);
-  const content = record && contentOf(record, place, file);
-  if (content?.readOnly) return content;
-  if (content) {
-    const readOnly = await file.readOnly();
-    return { ...content, readOnly, mayPass: readOnly !== null };
-  }
-  const cause = record && readRecord(record, file).failures[0]?.message;
-  throw new Error(cause ?? `The file no longer has a trace in record ${place.record + 1}.`);
+/** One trace of a file as a document. Null if it is gone. */
+export async function readRecordDocument(file: DataFile, anchor: TraceAnchor): Promise<RecordContent | null> {
+  const found = await findAnchored(file, anchor);
+  const content = found && contentOf(found);
+  if (content?.readOnly !== null) return content;
+  const readOnly = await file.readOnly();
+  return { ...content, readOnly, mayPass: readOnly !== null };
 }
 
 /** Writes back the strings that `text` changes. Throws, and changes nothing, if the record is not at `revision`. */
 export async function saveRecordDocument(
   file: DataFile,
-  place: RecordPlace,
+  anchor: TraceAnchor,
   revision: string | null,
   text: string,
 ): Promise<SavedRecord> {
-  const record = await file.record(place.record);
-  const content = record && contentOf(record, place, file);
-  if (!record || content?.revision !== revision) throw new Error(CHANGED);
+  const found = await findAnchored(file, anchor);
+  if (!found) throw new Error(`${GONE} Nothing was saved. Copy your edits before you close this document.`);
+  const { record, trace } = found;
+  const content = contentOf(found);
+  if (content.revision !== revision) throw new Error(CHANGED);
   const readOnly = content.readOnly ?? (await file.readOnly());
   if (readOnly !== null) throw new Error(readOnly);
-  const result = writeBack(record, place.trace, text, { map: file.map });
+  const result = writeBack(record, trace.place.trace, text, { map: file.map });
   if ('refusal' in result) throw new Error(result.refusal);
-  const edited = (edits: readonly TextEdit[]): SourceRecord => ({
-    ...record,
-    text: applyEdits(record.text, edits),
-  });
-  const [before, after] = [record, edited(result.edits)].map(
-    (each) => readRecord(each, file).traces[place.trace],
-  );
-  const edits = [...result.edits, ...(before && after ? oldGradeRemoval(before, after) : [])];
+  const edited = (edits: readonly TextEdit[]): TraceInRecord => {
+    const changed = { ...record, text: applyEdits(record.text, edits) };
+    return { record: changed, trace: readRecord(changed, file).traces[trace.place.trace] ?? trace };
+  };
+  const edits = [...result.edits, ...oldGradeRemoval(trace, edited(result.edits).trace)];
+  const saved = contentOf(edited(edits));
   return {
     edits: edits.length > 0 ? await file.edit(record, edits) : [],
-    revision: (contentOf(edited(edits), place, file) ?? content).revision,
+    anchor: saved.anchor,
+    revision: saved.revision,
   };
 }
 
-function contentOf(record: SourceRecord, place: RecordPlace, file: DataFile): RecordContent | undefined {
-  const trace = readRecord(record, file).traces[place.trace];
-  if (!trace) return undefined;
-  const { text, readOnly } = renderRecord(withGradedAnswer(trace));
-  // The document counts too, since another field map gives the same record another one.
-  const revision = createHash('sha256').update(record.text).update(text).digest('base64url');
-  return { text, revision, readOnly: record.readOnly ?? readOnly };
+function contentOf(found: TraceInRecord): RecordContent {
+  const { text, readOnly } = renderRecord(withGradedAnswer(found.trace));
+  // The document counts too, since another field map gives the same record another one. Its first line may
+  // only tell the record's position.
+  const said = found.trace.hasOwnId ? text : text.slice(text.indexOf('\n'));
+  const revision = createHash('sha256').update(found.record.text).update(said).digest('base64url');
+  return { anchor: anchorOf(found), text, revision, readOnly: found.record.readOnly ?? readOnly };
 }

@@ -38,6 +38,8 @@ function editsFor(trace: SourcedTrace, recordText: string, editedText: string): 
   if (!markedDocument.recognises(editedText))
     throw new Refusal('The document must start with its [Trace] line.');
   const edited = blocksOf(plainPassage(editedText)).flatMap(({ marker, text: { text } }): EditedBlock[] => {
+    // A record without an id goes by its position, which may have changed since the document was opened.
+    if (marker === 'Trace' && !trace.hasOwnId) return [{ marker, text: trace.id }];
     if (marker !== 'Grade') return [{ marker, text }];
     // An open document shows the grade as it was before an earlier save changed the answer, or ended the grade.
     const grade = gradeText(trace.metadata);

@@ -4,7 +4,7 @@ import type { ProposedFix } from '../../../protocol/messages';
 import { stepIndexAt, touches } from '../../../protocol/positions';
 import { fixText } from '../../../protocol/remarks';
 import type { Edit, FindingReport } from '../../../protocol/report';
-import type { ClientTraits } from '../client-traits';
+import type { ClientTraits } from '../client';
 import type { Snapshot } from '../snapshot';
 import { clientCommand, pickFieldsCommand } from './command';
 import { findingDiagnostic, problemDiagnostic } from './diagnostics';

@@ -1,7 +1,7 @@
 import type { CodeLens, Command } from 'vscode-languageserver';
 import type { Position, TraceReport } from '../../../protocol/report';
 import { groupKey } from '../../../core/trace/identity';
-import type { ClientTraits } from '../client-traits';
+import type { ClientTraits } from '../client';
 import type { Snapshot } from '../snapshot';
 import { clientCommand, pickFieldsCommand } from './command';
 

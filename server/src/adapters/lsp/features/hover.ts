@@ -5,7 +5,7 @@ import { MARK_SYMBOLS, scoreText, stepMark, traceMark, verdictText } from '../..
 import { holds, stepIndexAt } from '../../../protocol/positions';
 import { adviceText, consequenceText, fixHeading, furtherRemarks } from '../../../protocol/remarks';
 import type { FindingReport, Report, StepReport, TraceReport } from '../../../protocol/report';
-import type { ClientTraits } from '../client-traits';
+import type { ClientTraits } from '../client';
 import type { Snapshot } from '../snapshot';
 import { markdown, type Markup, plainText } from './markup';
 

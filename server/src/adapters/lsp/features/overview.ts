@@ -1,6 +1,6 @@
 import { stepMark, traceMark } from '../../../protocol/marks';
 import type { Overview } from '../../../protocol/messages';
-import type { CurrentTrace } from '../../../protocol/panel';
+import type { CurrentTrace } from '../../../protocol/pages';
 import { comparePositions, nearestIndex } from '../../../protocol/positions';
 import type { Position } from '../../../protocol/report';
 import type { Snapshot } from '../snapshot';

@@ -1,6 +1,7 @@
-import type { Connection } from 'vscode-languageserver';
-import type { ChatBackend } from '../../../protocol/chat';
-import { baseUrlOf, type Endpoint } from '../../../protocol/endpoints';
+import { CancellationTokenSource } from 'vscode-languageserver';
+import { unlessAborted } from '../../../core/signals';
+import { LOCAL_JUDGE_LIMITS } from '../../../models/catalog/local-models';
+import { type ChatBackend, ChatError } from '../../../protocol/chat';
 import {
   EDITOR_ENDPOINT,
   isServed,
@@ -8,30 +9,23 @@ import {
   type Judge,
   type JudgeSetup,
 } from '../../../protocol/judging';
-import type { ClientRequests } from '../../../protocol/messages';
 import type { Critic } from '../../library/critic';
 import { openAiBackend } from '../../library/endpoints';
-import { LOCAL_JUDGE_LIMITS } from '../../../models/catalog/local-models';
-import type { ClientTraits } from '../client-traits';
 import type { Engine } from '../../library/engine';
-import { Relay } from './relay';
+import type { Client } from '../client';
 
 /** The judge that the user chose. The client is asked each time, so no choice or key outlives its change. */
 export class Judges {
-  readonly #connection: Connection;
-  readonly #client: ClientTraits;
+  readonly #client: Client;
   readonly #engine: Engine;
-  readonly #relay: Relay;
 
-  constructor(connection: Connection, client: ClientTraits, engine: Engine) {
-    this.#connection = connection;
+  constructor(client: Client, engine: Engine) {
     this.#client = client;
     this.#engine = engine;
-    this.#relay = new Relay(connection);
   }
 
   async setup(): Promise<JudgeSetup | null> {
-    return this.#client.isCompanion ? this.#ask('steplint/judge', {}) : null;
+    return this.#client.traits.isCompanion ? this.#client.ask('steplint/judge', {}) : null;
   }
 
   async requireSetup(): Promise<JudgeSetup> {
@@ -40,13 +34,9 @@ export class Judges {
     return setup;
   }
 
-  async endpointAt(address: string): Promise<Endpoint> {
-    const url = baseUrlOf(address);
-    return { url, key: (await this.#ask('steplint/judgeKey', { endpoint: url })) ?? undefined };
-  }
-
   async backendFor(judge: Judge): Promise<ChatBackend> {
-    return this.#backend(judge, isServed(judge) ? (await this.endpointAt(judge.endpoint)).key : undefined);
+    const key = isServed(judge) ? (await this.#client.endpointAt(judge.endpoint)).key : undefined;
+    return this.#backend(judge, key);
   }
 
   async criticFor(judge: Judge): Promise<Critic> {
@@ -62,21 +52,24 @@ export class Judges {
     return this.#engine.critic(await this.#backend(judge));
   }
 
-  async #backend(judge: Judge, key?: string): Promise<ChatBackend> {
-    const { endpoint: url, model, contextTokens } = judge;
-    if (url === LOCAL_ENDPOINT) {
-      const backend = await this.#engine.localModels.judge(model, { mayDownload: false });
-      return { ...backend, contextTokens: contextTokens ?? backend.contextTokens };
-    }
-    return url === EDITOR_ENDPOINT
-      ? this.#relay.backend(judge)
-      : openAiBackend({ url, key, model, contextTokens });
+  async #backend({ endpoint: url, model, contextTokens }: Judge, key?: string): Promise<ChatBackend> {
+    if (url === EDITOR_ENDPOINT)
+      return { id: `${url} ${model}`, name: model, contextTokens, chat: relayedChat(this.#client, model) };
+    if (url !== LOCAL_ENDPOINT) return openAiBackend({ url, key, model, contextTokens });
+    const backend = await this.#engine.localModels.judge(model, { mayDownload: false });
+    return { ...backend, contextTokens: contextTokens ?? backend.contextTokens };
   }
+}
 
-  #ask<Method extends keyof ClientRequests>(
-    method: Method,
-    params: ClientRequests[Method]['params'],
-  ): Promise<ClientRequests[Method]['result']> {
-    return this.#connection.sendRequest(method, params);
-  }
+/** Only the client can reach the editor's own language models. A model's provider may ignore a cancellation. */
+function relayedChat(client: Client, model: string): ChatBackend['chat'] {
+  return async ({ messages }, { signal, onText }) => {
+    signal.throwIfAborted();
+    const cancellation = new CancellationTokenSource();
+    const onPart = (piece: string): unknown => signal.aborted || onText(piece);
+    const asking = client.ask('steplint/chat', { model, messages }, { token: cancellation.token, onPart });
+    const reply = await unlessAborted(asking, signal).finally(() => signal.aborted && cancellation.cancel());
+    if ('fault' in reply) throw new ChatError(reply.fault, reply.message);
+    return reply;
+  };
 }

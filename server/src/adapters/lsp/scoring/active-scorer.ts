@@ -1,33 +1,24 @@
-import { MessageType, ShowMessageNotification, type Connection } from 'vscode-languageserver';
-import { baseUrlOf, type Endpoint } from '../../../protocol/endpoints';
-import { SCORER_NOTIFICATION, type ClientRequests } from '../../../protocol/messages';
-import { BUILTIN_MODEL, type ScorerChoice, type ScorerStatus } from '../../../protocol/models';
+import { SCORER_NOTIFICATION } from '../../../protocol/messages';
+import { BUILTIN_MODEL, type ScorerStatus } from '../../../protocol/models';
 import type { Analysis } from '../../../analysis/analysis';
 import type { Scorer } from '../../../core/verdict/scorer';
 import { BackgroundScorer, type BackgroundOptions } from '../../../analysis/scorers/background-scorer';
-import type { ClientTraits } from '../client-traits';
+import type { Client } from '../client';
 
 /**
  * The scorer that the user chose: in our own client's user settings, or else on the server's command line.
  * Other editors' settings are never read for it, since a workspace may have written them.
  */
 export class ActiveScorer {
-  readonly #connection: Connection;
-  readonly #client: ClientTraits;
+  readonly #client: Client;
   readonly #fromCommandLine: BackgroundOptions | undefined;
   readonly #analysis: Analysis;
   #choice = '';
   #background: Promise<BackgroundScorer | null> | undefined;
   #toldCause: string | null = null;
 
-  constructor(
-    connection: Connection,
-    client: ClientTraits,
-    analysis: Analysis,
-    fromCommandLine?: BackgroundOptions,
-  ) {
+  constructor(client: Client, analysis: Analysis, fromCommandLine?: BackgroundOptions) {
     this.#analysis = analysis;
-    this.#connection = connection;
     this.#client = client;
     this.#fromCommandLine = fromCommandLine;
   }
@@ -79,44 +70,21 @@ export class ActiveScorer {
 
   /** A setting never starts a download, since it may have been synced from another machine. */
   async #options(): Promise<BackgroundOptions | null> {
-    if (!this.#client.isCompanion) return this.#fromCommandLine ?? null;
-    const choice = await this.#connection
-      .sendRequest<ScorerChoice | null>('steplint/scorer', {})
-      .catch(() => null);
+    if (!this.#client.traits.isCompanion) return this.#fromCommandLine ?? null;
+    const choice = await this.#client.ask('steplint/scorer', {}).catch(() => null);
     if (!choice) return null;
-    const endpoint = choice.endpoint === null ? undefined : await this.#endpointAt(choice.endpoint);
-    return {
-      model: choice.model,
-      endpoint,
-      stepSeparator: choice.stepSeparator ?? undefined,
-      mayDownload: false,
-    };
-  }
-
-  /** An address that is none is told when the scorer loads. */
-  async #endpointAt(url: string): Promise<Endpoint> {
-    try {
-      const params = { endpoint: baseUrlOf(url) };
-      const key = await this.#connection.sendRequest<ClientRequests['steplint/judgeKey']['result']>(
-        'steplint/judgeKey',
-        params,
-      );
-      return { url, key: key ?? undefined };
-    } catch {
-      return { url };
-    }
+    const { model, endpoint: url, stepSeparator } = choice;
+    // An address that is none is told when the scorer loads.
+    const endpoint = url === null ? undefined : await this.#client.endpointAt(url).catch(() => ({ url }));
+    return { model, endpoint, stepSeparator: stepSeparator ?? undefined, mayDownload: false };
   }
 
   #tell(status: ScorerStatus): void {
-    if (this.#client.isCompanion) {
-      void this.#connection.sendNotification(SCORER_NOTIFICATION, status);
+    if (this.#client.traits.isCompanion) {
+      void this.#client.connection.sendNotification(SCORER_NOTIFICATION, status);
     } else if (status.state === 'failed' && status.cause !== this.#toldCause) {
       this.#toldCause = status.cause;
-      const message = `steplint: the built-in scorer stands in for ${status.model}. ${status.cause}`;
-      void this.#connection.sendNotification(ShowMessageNotification.type, {
-        type: MessageType.Warning,
-        message,
-      });
+      this.#client.warn(`steplint: the built-in scorer stands in for ${status.model}. ${status.cause}`);
     }
   }
 }

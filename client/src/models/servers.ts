@@ -1,0 +1,63 @@
+import * as vscode from 'vscode';
+import { baseUrlOf, isLoopback, type ServedModel } from '../../../server/src/protocol/endpoints';
+import { withNotification } from '../job';
+import { showFailure, withoutLinks } from '../notices';
+import type { Server } from '../server';
+import type { Keys } from './keys';
+
+export const TRY_AGAIN = 'Try Again';
+export const ENTER_KEY = 'Enter a Key…';
+const NAME_MODEL = 'Name the Model…';
+
+/** Takes the user from a server's address to one of its models. Each failure offers the ways on. */
+export class Servers {
+  readonly #server: Server;
+  readonly keys: Keys;
+
+  constructor(server: Server, keys: Keys) {
+    this.#server = server;
+    this.keys = keys;
+  }
+
+  /** Asks for the server's key if it may need one, and then for one of its models. */
+  async modelAt(endpoint: string, title: string): Promise<ServedModel | undefined> {
+    const lacksKey = !isLoopback(endpoint) && !this.keys.endpoints.includes(endpoint);
+    return lacksKey && !(await this.#askForKey(endpoint)) ? undefined : this.#chooseModel(endpoint, title);
+  }
+
+  async #chooseModel(endpoint: string, title: string): Promise<ServedModel | undefined> {
+    const options = { title, ignoreFocusOut: true };
+    try {
+      const models = await withNotification(`Asking ${endpoint} for its models`, (watcher) =>
+        this.#server.request('steplint/listModels', { endpoint }, watcher),
+      );
+      if (models?.length === 0) throw new Error('The server has no model. Load one there first.');
+      const offers = models?.map((model) => ({ label: model.id, model }));
+      const placeHolder = 'Which of its models?';
+      return offers && (await vscode.window.showQuickPick(offers, { ...options, placeHolder }))?.model;
+    } catch (error) {
+      const choice = await showFailure(endpoint, error, TRY_AGAIN, ENTER_KEY, NAME_MODEL);
+      if (await this.isWorthRetrying(choice, endpoint)) return this.#chooseModel(endpoint, title);
+      if (choice !== NAME_MODEL) return undefined;
+      const id = await vscode.window.showInputBox({ ...options, prompt: "The model's name" });
+      return id?.trim() ? { id: id.trim(), contextTokens: null } : undefined;
+    }
+  }
+
+  async isWorthRetrying(choice: string | undefined, endpoint: string): Promise<boolean> {
+    return choice === TRY_AGAIN || (choice === ENTER_KEY && this.#askForKey(endpoint));
+  }
+
+  /** False if the user backs out. */
+  async #askForKey(endpoint: string): Promise<boolean> {
+    const url = baseUrlOf(endpoint);
+    const caution = url.startsWith('http:') && !isLoopback(url) ? ' This address is not encrypted.' : '';
+    const key = await vscode.window.showInputBox({
+      prompt: withoutLinks(`The key for ${url}, if it needs one. It is sent nowhere else.${caution}`),
+      password: true,
+      ignoreFocusOut: true,
+    });
+    if (key !== undefined) await this.keys.save(url, key.trim());
+    return key !== undefined;
+  }
+}

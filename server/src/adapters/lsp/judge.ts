@@ -1,0 +1,117 @@
+import type { CritiquedTrace, CritiqueEvent, Rewrite, Standing } from '../../protocol/critique';
+import { isCritiqued, type JudgeSetup, usageText, type VersionedPlace } from '../../protocol/judging';
+import { pointsOf } from '../../protocol/marks';
+import { nearestIndex } from '../../protocol/positions';
+import type { TraceReport } from '../../protocol/report';
+import type { TraceTarget } from '../../analysis/target';
+import { listModels, testConnection } from '../library/endpoints';
+import type { Answer, Services } from './requests';
+import type { Snapshot } from './snapshot';
+
+interface Subject {
+  readonly snapshot: Snapshot;
+  readonly trace: TraceReport;
+  readonly target: TraceTarget;
+  readonly setup: JudgeSetup;
+}
+
+/** More would not fit in the one prompt that asks for a change. */
+const MOST_LESSONS = 40;
+
+/** The requests that involve a judge. Nothing else in the server can start a call. */
+export function answerJudgeRequests(
+  answer: Answer,
+  { client, judges, reviews, scorers, sessions }: Services,
+): void {
+  const subjectAt = async ({ uri, version, position }: VersionedPlace): Promise<Subject> => {
+    const setup = await judges.requireSetup();
+    const snapshot = await sessions.snapshot(uri);
+    if (snapshot?.version !== version) throw new Error('The text has changed. Ask again.');
+    const trace = snapshot.report.traces[nearestIndex(snapshot.report.traces, position)];
+    if (!trace) throw new Error('There is no trace here.');
+    return { snapshot, trace, target: { ...snapshot.source, trace, scorer: await scorers.waiting() }, setup };
+  };
+  const publish = async (uri: string): Promise<void> => {
+    sessions.recheck(uri);
+    await sessions.snapshot(uri);
+  };
+
+  answer('steplint/listModels', async ({ endpoint }, signal) =>
+    listModels(await client.endpointAt(endpoint), signal),
+  );
+  answer('steplint/testJudge', async (judge, signal) =>
+    testConnection(await judges.backendFor(judge), signal),
+  );
+
+  answer('steplint/estimate', async ({ steps, ...place }) => {
+    const { target, setup } = await subjectAt(place);
+    const { method, effort } = setup;
+    return (await judges.criticFor(setup)).estimate(target, { method, effort, steps });
+  });
+
+  answer('steplint/critique', async ({ steps, ...place }, signal, { sendPart }) => {
+    const { snapshot, trace, target, setup } = await subjectAt(place);
+    const own = reviews.of(place.uri);
+    own.restore(trace, steps);
+    const critic = await judges.criticFor(setup);
+    const choices = { method: setup.method, effort: setup.effort, steps, dismissed: own.dismissedIn(trace) };
+    const critiqued = await critic.critique(target, { ...choices, signal, onEvent: sendPart });
+    own.keep(critiqued, snapshot.source, setup);
+    if (critic.cacheFailure !== null) client.connection.console.warn(critic.cacheFailure);
+    return publish(place.uri);
+  });
+
+  answer('steplint/dismiss', async ({ step, ...place }) => {
+    reviews.of(place.uri).dismiss((await subjectAt(place)).trace, step);
+    return publish(place.uri);
+  });
+
+  answer('steplint/rewrite', async ({ step, extent, ...place }, signal, { sendPart }) => {
+    const { target, setup } = await subjectAt(place);
+    const order = { step, extent, method: setup.method, signal, onEvent: sendPart };
+    const rewrite = await (await judges.criticFor(setup)).rewrite(target, order);
+    if ('declined' in rewrite) return rewrite;
+    return { uri: place.uri, version: place.version, description: describe(rewrite), edits: rewrite.edits };
+  });
+
+  answer('steplint/estimateRollouts', async (params) => {
+    const { target, setup } = await subjectAt(params);
+    return (await judges.criticFor(setup)).rollouts.estimate(target, params);
+  });
+  answer('steplint/rollOut', async (params, signal, { sendPart }) => {
+    const { target, setup } = await subjectAt(params);
+    const onEvent = (event: CritiqueEvent): void => {
+      if (event.kind !== 'text') sendPart(event);
+    };
+    return (await judges.criticFor(setup)).rollouts.run(target, { ...params, signal, onEvent });
+  });
+
+  answer('steplint/suggestPrompt', async ({ scope, ...place }, signal, { sendPart }) => {
+    const { snapshot, trace, setup } = await subjectAt(place);
+    const critic = await judges.criticFor(setup);
+    const critiqued: CritiquedTrace[] = [];
+    for (const each of scope === 'trace' ? [trace] : mostTelling(snapshot.report.traces)) {
+      if (signal.aborted) break;
+      const choices = { method: setup.method, dismissed: reviews.of(place.uri).dismissedIn(each) };
+      critiqued.push(
+        isCritiqued(each) ? each : await critic.known({ ...snapshot.source, trace: each }, choices),
+      );
+    }
+    return critic.suggestPrompt(critiqued, { signal, onEvent: sendPart });
+  });
+}
+
+/** All of a few traces; of many, the faulty ones, spread evenly. */
+function mostTelling(traces: readonly TraceReport[]): readonly TraceReport[] {
+  if (traces.length <= MOST_LESSONS) return traces;
+  const faulty = traces.filter(({ severity }) => severity === 'error' || severity === 'warning');
+  const stride = Math.ceil(faulty.length / MOST_LESSONS);
+  return faulty.filter((_, index) => index % stride === 0);
+}
+
+function describe({ before, after, usage }: Rewrite): string {
+  const standing = ({ summary, score }: Standing): string =>
+    score === null ? summary : `${summary} · score ${pointsOf(score)}`;
+  const cost = usage.calls > 0 ? ` (${usageText({ ...usage, cached: 0 })})` : '';
+  return `With the rewrite: ${standing(after)}. Before: ${standing(before)}.${cost}`;
+}
