@@ -29,6 +29,14 @@ export function editorsOf(uri: string): vscode.TextEditor[] {
   return vscode.window.visibleTextEditors.filter(({ document }) => document.uri.toString() === uri);
 }
 
+/** Draws a style anew in every visible editor. */
+export function decorate(
+  style: vscode.TextEditorDecorationType,
+  placesIn: (editor: vscode.TextEditor) => vscode.Range[] | vscode.DecorationOptions[],
+): void {
+  for (const editor of vscode.window.visibleTextEditors) editor.setDecorations(style, placesIn(editor));
+}
+
 export function allTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
 }

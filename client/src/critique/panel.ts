@@ -5,7 +5,7 @@ import type { CritiqueAction, CritiqueView, ShownTrace } from '../../../server/s
 import { nearestIndex, stepIndexAt } from '../../../server/src/protocol/positions';
 import { fixText } from '../../../server/src/protocol/remarks';
 import type { Position, Range } from '../../../server/src/protocol/report';
-import { findOpenDocument, isReadOnly, reveal, toPosition, toRange } from '../documents';
+import { decorate, findOpenDocument, isReadOnly, reveal, toPosition, toRange } from '../documents';
 import { judgeSetup } from '../judge/settings';
 import type { JudgeWork } from '../judge/work';
 import { registerCommands, sayBriefly } from '../notices';
@@ -166,12 +166,9 @@ class CritiquePanel implements Controller<CritiqueAction> {
     const isEcho = this.#page.panel.active || this.#moves.pending > 0;
     if (isNew || !isEcho) this.#page.show({ cursor: { step: index < 0 ? null : index } });
     const step = steps[index];
-    for (const editor of vscode.window.visibleTextEditors) {
-      editor.setDecorations(
-        this.#highlight,
-        step && this.#isFollowing(editor.document) ? [toRange(step.range)] : [],
-      );
-    }
+    decorate(this.#highlight, ({ document }) =>
+      step && this.#isFollowing(document) ? [toRange(step.range)] : [],
+    );
   }
 
   async receive(message: CritiqueAction): Promise<void> {

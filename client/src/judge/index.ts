@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import { EFFORTS, METHODS } from '../../../server/src/protocol/critique';
-import type { Place, VersionedPlace } from '../../../server/src/protocol/judging';
+import type { Place } from '../../../server/src/protocol/judging';
 import type { JudgeAction } from '../../../server/src/protocol/pages';
 import { stepIndexAt } from '../../../server/src/protocol/positions';
 import { toPosition } from '../documents';
 import type { ModelSources } from '../models';
 import { confirmTrust, registerCommands } from '../notices';
 import type { Server } from '../server';
-import { Actions } from './actions';
+import { type Asking, critique, rewrite, suggestPrompt } from './actions';
 import { askBeforeCalls } from './consent';
 import { chatWithEditorModel } from './editor-models';
 import { registerHoverOffers } from './hover';
@@ -25,8 +25,7 @@ export function registerJudge(
   sources: ModelSources,
   panelPlace: () => Place | undefined,
 ): vscode.Disposable {
-  const actions = new Actions(server, work);
-  const rollouts = new Rollouts(server, work);
+  const rollouts = new Rollouts();
   server.answerWith({
     'steplint/judge': chosenJudge,
     'steplint/chat': (call, token, sendPart) => chatWithEditorModel(vscode, call, sendPart, token),
@@ -35,7 +34,7 @@ export function registerJudge(
   });
 
   const onTrace =
-    (act: (place: VersionedPlace, step: number, traceCount: number) => Promise<void>): Command =>
+    (act: (asking: Asking, step: number, traceCount: number) => Promise<unknown>): Command =>
     async (given) => {
       if (!confirmTrust()) return;
       // A menu passes a Uri, which is the active editor's.
@@ -45,27 +44,27 @@ export function registerJudge(
       if (judgeSetup() === 'none') await chooseJudge(server, sources);
       if (judgeSetup() === 'none') return;
       const step = stepIndexAt(current.trace.steps, place.position);
-      await act({ ...place, version: current.version }, step, current.traceCount);
+      await act({ server, work, place: { ...place, version: current.version } }, step, current.traceCount);
     };
-  const onStep = (act: (place: VersionedPlace, step: number) => Promise<void>): Command =>
-    onTrace((place, step) => {
+  const onStep = (act: (asking: Asking, step: number) => Promise<unknown>): Command =>
+    onTrace((asking, step) => {
       if (step < 0) throw new Error('Put the cursor in a step first.');
-      return act(place, step);
+      return act(asking, step);
     });
 
   const commands: Record<JudgeAction | 'rollOut', Command> = {
     chooseJudge: () => chooseJudge(server, sources),
     chooseMethod: () => chooseSetting('method', METHODS),
     chooseEffort: () => chooseSetting('effort', EFFORTS),
-    critiqueTrace: onTrace((place) => actions.critique(place, 'all')),
-    critiqueSuspects: onTrace((place) => actions.critique(place, 'suspects')),
-    critiqueStep: onStep((place, step) => actions.critique(place, step)),
+    critiqueTrace: onTrace((asking) => critique(asking, 'all')),
+    critiqueSuspects: onTrace((asking) => critique(asking, 'suspects')),
+    critiqueStep: onStep(critique),
     cancelCritique: () => work.job.cancel(),
-    dismissCritique: onStep((place, step) => actions.dismiss(place, step)),
-    rewriteStep: onStep((place, step) => actions.rewrite(place, { step, extent: 'step' })),
-    rewriteFromHere: onStep((place, step) => actions.rewrite(place, { step, extent: 'rest' })),
-    rollOut: onTrace((place) => rollouts.run(place)),
-    suggestPrompt: onTrace((place, _, traceCount) => actions.suggestPrompt(place, traceCount)),
+    dismissCritique: onStep(({ place }, step) => server.request('steplint/dismiss', { ...place, step })),
+    rewriteStep: onStep((asking, step) => rewrite(asking, { step, extent: 'step' })),
+    rewriteFromHere: onStep((asking, step) => rewrite(asking, { step, extent: 'rest' })),
+    rollOut: onTrace((asking) => rollouts.run(asking)),
+    suggestPrompt: onTrace((asking, _, traceCount) => suggestPrompt(asking, traceCount)),
   };
   return vscode.Disposable.from(rollouts, registerHoverOffers(server), registerCommands(commands));
 }

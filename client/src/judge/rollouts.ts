@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { counted } from '../../../server/src/protocol/figures';
-import { usageText, type VersionedPlace } from '../../../server/src/protocol/judging';
+import { usageText } from '../../../server/src/protocol/judging';
 import {
   callsText,
   DEAD_END_SYMBOL,
@@ -9,11 +9,10 @@ import {
   type RolloutChoices,
   type RolloutTrace,
 } from '../../../server/src/protocol/rollouts';
-import { findOpenDocument, toRange } from '../documents';
+import { decorate, findOpenDocument, toRange } from '../documents';
 import { inform, sayBriefly } from '../notices';
 import { sourceOf } from '../records/address';
-import type { Server } from '../server';
-import type { JudgeWork } from './work';
+import type { Asking } from './actions';
 
 const SAVE_LABELS = 'Save as Labels';
 const EXTENTS = [
@@ -23,15 +22,11 @@ const EXTENTS = [
 
 /** Has the judge's model continue a trace, and writes what came of it beside the steps until the text changes. */
 export class Rollouts implements vscode.Disposable {
-  readonly #server: Server;
-  readonly #work: JudgeWork;
   readonly #results = new Map<string, RolloutTrace>();
   readonly #style = vscode.window.createTextEditorDecorationType({ after: { margin: '0 0 0 1.5em' } });
   readonly #listeners: vscode.Disposable;
 
-  constructor(server: Server, work: JudgeWork) {
-    this.#server = server;
-    this.#work = work;
+  constructor() {
     const forget = ({ uri }: vscode.TextDocument): void => {
       if (this.#results.delete(uri.toString())) this.#draw();
     };
@@ -44,11 +39,12 @@ export class Rollouts implements vscode.Disposable {
     );
   }
 
-  async run(place: VersionedPlace): Promise<void> {
-    const choices = await this.#choose(place);
+  async run(asking: Asking): Promise<void> {
+    const { server, work, place } = asking;
+    const choices = await chooseExtent(asking);
     if (!choices) return;
-    const result = await this.#work.run('Rolling out', place, (watcher) =>
-      this.#server.request('steplint/rollOut', { ...place, ...choices }, watcher),
+    const result = await work.run('Rolling out', place, (watcher) =>
+      server.request('steplint/rollOut', { ...place, ...choices }, watcher),
     );
     if (!result) return;
     if (findOpenDocument(place.uri)?.version !== place.version)
@@ -56,48 +52,45 @@ export class Rollouts implements vscode.Disposable {
     this.#results.set(place.uri, result);
     this.#draw();
     if (result.failure !== null) throw new Error(result.summary);
-    await this.#report(result, sourceOf(vscode.Uri.parse(place.uri)) ?? place.uri);
+    await offerLabels(asking, result);
   }
 
   dispose(): void {
     vscode.Disposable.from(this.#listeners, this.#style).dispose();
   }
 
-  async #choose(place: VersionedPlace): Promise<RolloutChoices | undefined> {
-    const { rollouts, prefill } = rolloutSettings();
-    const offers = EXTENTS.map(async ({ label, allSteps }) => {
-      const choices = { rollouts, prefill, allSteps };
-      const estimate = await this.#server.request('steplint/estimateRollouts', { ...place, ...choices });
-      return { label, description: callsText(estimate), choices };
-    });
-    const placeHolder = "How far should the judge's model go? Cached replies cost nothing.";
-    return (await vscode.window.showQuickPick(await Promise.all(offers), { placeHolder }))?.choices;
-  }
-
-  async #report(result: RolloutTrace, uri: string): Promise<void> {
-    const changes = rolloutLabels(result);
-    const count = changes.filter(({ label }) => label !== null).length;
-    const cost = usageText(result.usage);
-    const actions = count > 0 && uri.startsWith('file:') ? [SAVE_LABELS] : [];
-    if ((await inform(`${result.summary}${cost && ` (${cost})`}`, ...actions)) !== SAVE_LABELS) return;
-    await this.#server.request('steplint/saveRolloutLabels', { uri, trace: result });
-    sayBriefly(`saved ${counted(count, 'label')} from rollouts`);
-  }
-
   #draw(): void {
-    for (const editor of vscode.window.visibleTextEditors) {
-      const result = this.#results.get(editor.document.uri.toString());
-      editor.setDecorations(this.#style, result ? marksOf(result) : []);
-    }
+    decorate(this.#style, ({ document }) => marksOf(this.#results.get(document.uri.toString())));
   }
 }
 
-function rolloutSettings(): Pick<RolloutChoices, 'rollouts' | 'prefill'> {
+async function chooseExtent({ server, place }: Asking): Promise<RolloutChoices | undefined> {
   const settings = vscode.workspace.getConfiguration('steplint.rollouts');
-  return { rollouts: settings.get('count'), prefill: settings.get('prefill') };
+  const offers = EXTENTS.map(async ({ label, allSteps }) => {
+    const choices = {
+      rollouts: settings.get<number>('count'),
+      prefill: settings.get<boolean>('prefill'),
+      allSteps,
+    };
+    const estimate = await server.request('steplint/estimateRollouts', { ...place, ...choices });
+    return { label, description: callsText(estimate), choices };
+  });
+  const placeHolder = "How far should the judge's model go? Cached replies cost nothing.";
+  return (await vscode.window.showQuickPick(await Promise.all(offers), { placeHolder }))?.choices;
 }
 
-function marksOf({ steps, deadEnd }: RolloutTrace): vscode.DecorationOptions[] {
+async function offerLabels({ server, place }: Asking, result: RolloutTrace): Promise<void> {
+  const uri = sourceOf(vscode.Uri.parse(place.uri)) ?? place.uri;
+  const count = rolloutLabels(result).filter(({ label }) => label !== null).length;
+  const cost = usageText(result.usage);
+  const actions = count > 0 && uri.startsWith('file:') ? [SAVE_LABELS] : [];
+  if ((await inform(`${result.summary}${cost && ` (${cost})`}`, ...actions)) !== SAVE_LABELS) return;
+  await server.request('steplint/saveRolloutLabels', { uri, trace: result });
+  sayBriefly(`saved ${counted(count, 'label')} from rollouts`);
+}
+
+function marksOf(result: RolloutTrace | undefined): vscode.DecorationOptions[] {
+  const { steps = [], deadEnd } = result ?? {};
   return steps.flatMap(({ soft, range: { end } }, step) => {
     if (!soft) return [];
     const after =

@@ -104,7 +104,7 @@ export class Labeller {
       }),
     );
     if (!next) {
-      this.#mode.finish();
+      void this.#mode.finish();
     } else if ('record' in next) {
       this.#passed.set(source.toString(), passed);
       if (await this.#records.open(source, { from: next.record })) await this.#moveOn();

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { counted } from '../../../server/src/protocol/figures';
-import { toRange } from '../documents';
+import { decorate, toRange } from '../documents';
+import { inform } from '../notices';
 import type { Server } from '../server';
 import type { Marks } from './marks';
 
@@ -60,14 +61,11 @@ export class Mode implements vscode.Disposable {
   }
 
   /** The keys stay on, so that one press too many is not typed into the trace, and the last label can be undone. */
-  finish(): void {
-    const [stop, report] = ['Stop Labelling', 'Show Trust Report'];
-    void vscode.window
-      .showInformationMessage('No step is left to label here.', stop, report)
-      .then(async (choice) => {
-        if (choice !== undefined) await this.turn(false);
-        if (choice === report) await vscode.commands.executeCommand('steplint.showTrustReport');
-      });
+  async finish(): Promise<void> {
+    const report = 'Show Trust Report';
+    const choice = await inform('No step is left to label here.', 'Stop Labelling', report);
+    if (choice !== undefined) await this.turn(false);
+    if (choice === report) await vscode.commands.executeCommand('steplint.showTrustReport');
   }
 
   async toggleScores(): Promise<void> {
@@ -83,10 +81,8 @@ export class Mode implements vscode.Disposable {
   #draw(): void {
     const active = this.#isOn ? vscode.window.activeTextEditor : undefined;
     const marks = active && this.#marks.of(active.document);
-    for (const editor of vscode.window.visibleTextEditors) {
-      const step = editor === active ? this.#marks.stepAtCursor(editor) : undefined;
-      editor.setDecorations(this.#tint, step ? [toRange(step)] : []);
-    }
+    const step = active && this.#marks.stepAtCursor(active);
+    decorate(this.#tint, (editor) => (step && editor === active ? [toRange(step)] : []));
     const keys = hidesScores() ? KEYS.replace('hide', 'show') : KEYS;
     this.#status.text = `$(tag) ${marks ? `${counted(marks.open, 'step')} to label` : 'Labelling'} · ${keys}`;
     if (this.#isOn) this.#status.show();

@@ -5,13 +5,7 @@ import { registerCommands, sayBriefly } from '../notices';
 import type { Server } from '../server';
 import { activeSource, recordSource } from './address';
 
-interface Question {
-  readonly role: string;
-  readonly prompt: string;
-  readonly isOptional: boolean;
-}
-
-const QUESTIONS: readonly Question[] = [
+const QUESTIONS = [
   { role: 'response', prompt: "Which field holds the model's reasoning?", isOptional: false },
   { role: 'problem', prompt: 'Which field holds the problem?', isOptional: true },
   { role: 'reference', prompt: 'Which field holds the right answer?', isOptional: true },
@@ -70,10 +64,6 @@ async function askWhatListHolds(path: string): Promise<string | undefined> {
     { label: 'The steps of one trace', role: 'steps' },
     { label: 'Several responses, each a trace', role: 'response' },
   ];
-  return (
-    await vscode.window.showQuickPick(meanings, {
-      placeHolder: `What does the list ${path} hold?`,
-      ignoreFocusOut: true,
-    })
-  )?.role;
+  const placeHolder = `What does the list ${path} hold?`;
+  return (await vscode.window.showQuickPick(meanings, { placeHolder, ignoreFocusOut: true }))?.role;
 }

@@ -22,14 +22,10 @@ async function chooseRun(question: string, other?: vscode.Uri): Promise<vscode.U
   const browser = (label: string, canSelectFolders: boolean): Item => ({
     label,
     alwaysShow: true,
-    choose: async () =>
-      (
-        await vscode.window.showOpenDialog({
-          title: question,
-          canSelectFolders,
-          canSelectFiles: !canSelectFolders,
-        })
-      )?.[0],
+    choose: () => {
+      const options = { title: question, canSelectFolders, canSelectFiles: !canSelectFolders };
+      return vscode.window.showOpenDialog(options).then((chosen) => chosen?.[0]);
+    },
   });
   const folderOf = (uri: vscode.Uri): string => vscode.Uri.joinPath(uri, '..').path;
   const isBeside = (uri: vscode.Uri): number =>
