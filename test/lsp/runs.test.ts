@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { CancellationTokenSource, type CodeLens } from 'vscode-languageserver';
 import type { RunRow } from '../../server/src/protocol/explorer';
 import type { WorkDone } from '../../server/src/protocol/requesting';
+import { eventually } from '../support/eventually';
 import { FIG_RUNS, jsonLines } from '../support/figs';
 import { idsIn, stockRecord, stockRun } from '../support/made-up-runs';
 import { useScratch } from '../support/scratch';
@@ -140,6 +141,7 @@ describe('the language server, on whole runs', () => {
   it('puts a lens on a data file, and offers ranking where a problem has several samples', async () => {
     const commandsOn = async (name: string, text: string) => {
       const document = await client.open(text, uriOf(name, text), 'jsonl');
+      await eventually(async () => assert.ok((await document.overview()).isComplete));
       const lenses = await document.ask<CodeLens[]>('codeLens');
       return lenses
         .map(({ command }) => command?.title ?? '')

@@ -108,7 +108,11 @@ export class Labeller {
     } else if ('record' in next) {
       this.#passed.set(source.toString(), passed);
       if (await this.#records.open(source, { from: next.record })) await this.#moveOn();
-    } else if (editor) moveCursor(editor, next.range);
+    } else if (editor) {
+      moveCursor(editor, next.range);
+      // Until the editor has confirmed the move, its echo could pull the cursor back under a later key.
+      await reveal(editor.document, { selection: editor.selection });
+    }
   }
 }
 

@@ -18,7 +18,7 @@ export function controlExplorer(page: Page<ExplorerView>, server: Server): Contr
       );
       return {};
     });
-  const close = (): Promise<void> => server.request('steplint/closeRun', { run });
+  const close = (): Promise<null> => server.request('steplint/closeRun', { run });
 
   const exportRows = ({ kind, keys }: ExplorerAction): Promise<void> => {
     const title = isFolder(page.file) ? 'Export Records to a New Folder' : 'Export Records';

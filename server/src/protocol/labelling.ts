@@ -37,12 +37,12 @@ export interface LabelRequests {
   'steplint/labelMarks': { params: { uri: string }; result: LabelMarks | null };
   'steplint/label': { params: VersionedPlace & { label: StepLabel | null }; result: readonly LabelChange[] };
   'steplint/labelFromCritiques': { params: VersionedPlace; result: readonly LabelChange[] };
-  'steplint/saveLabels': { params: { uri: string; changes: readonly LabelChange[] }; result: void };
+  'steplint/saveLabels': { params: { uri: string; changes: readonly LabelChange[] }; result: null };
   'steplint/nextToLabel': { params: LabelQuery; result: ToLabel | null };
-  'steplint/hideScores': { params: { isHidden: boolean }; result: void };
+  'steplint/hideScores': { params: { isHidden: boolean }; result: null };
   'steplint/exportLabels': { params: { uris: readonly string[]; format: LabelFormat }; result: LabelExport };
   'steplint/estimateEvaluation': { params: { uris: readonly string[] }; result: CallEstimate };
   'steplint/evaluate': { params: { uris: readonly string[]; ofJudge: boolean }; result: Evaluation };
   'steplint/calibrate': { params: { uris: readonly string[] }; result: CalibrationResult };
-  'steplint/removeCalibration': { params: { uris: readonly string[] }; result: void };
+  'steplint/removeCalibration': { params: { uris: readonly string[] }; result: null };
 }

@@ -47,25 +47,25 @@ export interface Requests extends RecordRequests, RunRequests, LabelRequests, Ju
   /** The trace at or before a position. */
   'steplint/trace': { params: { uri: string; position: Position }; result: CurrentTrace | null };
   /** Checks a data file even though it does not look like one that holds traces. */
-  'steplint/insist': { params: { uri: string }; result: void };
+  'steplint/insist': { params: { uri: string }; result: null };
   'steplint/localModels': { params: object; result: ModelList };
   'steplint/describeModel': { params: { name: string }; result: ModelDetails };
   'steplint/addModel': { params: { name: string }; result: ModelDetails };
   /** Gives the bytes freed. */
   'steplint/removeModel': { params: { name: string }; result: number };
   'steplint/testScorer': { params: { endpoint: string; model: string }; result: ConnectionTest };
-  'steplint/restartScorer': { params: object; result: void };
+  'steplint/restartScorer': { params: object; result: null };
 }
 
 /** A run is the URI of a file or folder. In a comparison, a ranking or a credit tree, each `file` is a path. */
 interface RunRequests {
   /** Answers when all is scored. Its parts are the rows that differ from those sent since the run was last closed. */
-  'steplint/explore': { params: { run: string; scores: boolean }; part: RunUpdate; result: void };
+  'steplint/explore': { params: { run: string; scores: boolean }; part: RunUpdate; result: null };
   'steplint/exportRows': {
     params: { run: string; kind: ExportKind; keys: readonly string[]; target: string };
     result: Exported;
   };
-  'steplint/closeRun': { params: { run: string }; result: void };
+  'steplint/closeRun': { params: { run: string }; result: null };
   'steplint/compare': { params: { old: string; new: string }; result: Comparison };
   'steplint/runTrace': { params: TraceLink; result: TraceReport };
   'steplint/rank': { params: RankChoices & { run: string }; result: Ranking };
@@ -78,7 +78,7 @@ interface RunRequests {
   'steplint/creditTree': { params: { run: string; key: string }; result: CreditTree | null };
   /** Answers with their number. Without a target it only counts them. */
   'steplint/exportPairs': { params: { run: string; target: string | null }; result: number };
-  'steplint/closeCredit': { params: { run: string }; result: void };
+  'steplint/closeCredit': { params: { run: string }; result: null };
 }
 
 /** Work that may cost calls. */
@@ -93,14 +93,14 @@ interface JudgeRequests {
   'steplint/testJudge': { params: Judge; result: ConnectionTest };
   'steplint/estimate': { params: VersionedPlace & Pick<CritiqueChoices, 'steps'>; result: CallEstimate };
   /** By the time that it answers, cancelled or not, the document's reports hold the critiques. */
-  'steplint/critique': JudgeJob<Pick<CritiqueChoices, 'steps'>, void>;
-  'steplint/dismiss': { params: VersionedPlace & { step: number }; result: void };
+  'steplint/critique': JudgeJob<Pick<CritiqueChoices, 'steps'>, null>;
+  'steplint/dismiss': { params: VersionedPlace & { step: number }; result: null };
   'steplint/rewrite': JudgeJob<RewriteChoices, ProposedFix | Declined>;
   'steplint/suggestPrompt': JudgeJob<{ scope: 'trace' | 'file' }, PromptSuggestion | Declined>;
   'steplint/estimateRollouts': { params: VersionedPlace & RolloutChoices; result: CallEstimate };
   'steplint/rollOut': JudgeJob<RolloutChoices, RolloutTrace>;
   /** `uri` is the file that holds the trace. */
-  'steplint/saveRolloutLabels': { params: { uri: string; trace: RolloutTrace }; result: void };
+  'steplint/saveRolloutLabels': { params: { uri: string; trace: RolloutTrace }; result: null };
 }
 
 export type PartOf<Request> = Request extends { part: infer Part } ? Part : never;

@@ -34,7 +34,7 @@ type Handler<Request extends Requests[keyof Requests]> = (
   params: Request['params'],
   signal: AbortSignal,
   reporter: Reporter<PartOf<Request>>,
-) => Request['result'] | Promise<Request['result']>;
+) => Request['result'] extends null ? void | Promise<void> : Request['result'] | Promise<Request['result']>;
 
 export type Answer = <Method extends keyof Requests>(
   method: Method,
