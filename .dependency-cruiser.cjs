@@ -24,6 +24,11 @@ const rules = [
     to: { dependencyTypes: ['core'], pathNot: '^(node:)?crypto$' },
   },
   {
+    name: 'one-reader-of-files',
+    from: { path: server, pathNot: `${server}(formats/|analysis/read.ts)` },
+    to: { path: `${server}formats/files/file-records` },
+  },
+  {
     name: 'features-stand-alone',
     from: { path: `${server}features/([^/]+)/` },
     to: { path: `${server}features/`, pathNot: `${server}features/$1/` },

@@ -76,9 +76,11 @@ export function runChecks(reasoning: Reasoning, memo?: Memo): Checks {
 }
 
 /** For what a judge wrote itself. Throws if the checks fail, since their silence would pass it. */
-export const checkJudge: JudgeInput['check'] = (reasoning) => ({
-  findings: gatherEvidence(reasoning).findings,
-});
+export function checkJudge(reasoning: Reasoning): Pick<Evidence, 'findings'> {
+  const { evidence, failure } = runChecks(reasoning);
+  if (failure !== null) throw new Error(failure);
+  return { findings: evidence.findings };
+}
 
 export function judgeInput(reasoning: Reasoning, evidence: Evidence, check = checkJudge): JudgeInput {
   return { reasoning: reasoningOf(reasoning), evidence, check };

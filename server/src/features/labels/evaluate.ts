@@ -2,6 +2,7 @@ import { correctnessOf } from '../../core/verdict/confidence';
 import { f1LeadInterval } from './first-error-f1';
 import { compareWithLabels, isSettled, measure, type Comparison } from './measures';
 import { confidenceMeasures } from './reliability';
+import { samplesOf } from './samples';
 import type { Prediction } from '../../core/statistics/statistics';
 import { judgeOutcome } from '../../core/maths/answers/outcome';
 import type { LabelSource } from '../../protocol/labels';
@@ -13,7 +14,7 @@ import type { Analysis } from '../../analysis/analysis';
 import type { Files } from '../../analysis/input';
 import { statedConfidence } from '../../core/trace/stated-confidence';
 import type { Trace } from '../../core/trace/trace';
-import { examine, NO_EVIDENCE, type Examined } from '../../analysis/examine';
+import { NO_EVIDENCE } from '../../analysis/examine';
 import { labelledBatches, NO_LABELS, type LabelOptions } from './labelled-batches';
 
 export async function evaluate(analysis: Analysis, files: Files, options: LabelOptions): Promise<Evaluation> {
@@ -21,32 +22,31 @@ export async function evaluate(analysis: Analysis, files: Files, options: LabelO
   const [ours, blinds]: [Comparison[], Comparison[]] = [[], []];
   const stated: Prediction[] = [];
   const labelsBy: Partial<Record<LabelSource, number>> = {};
-  const failures = new Failures();
+  const problems: Failure[] = [];
   let [unlabelled, isCalibrated, file] = [0, false, ''];
 
   for await (const batch of labelledBatches(analysis, files, options)) {
     const { job, labelled } = batch;
-    const traces = labelled.map(({ trace }) => trace);
-    const examined = await examine(traces, job);
-    const blindly = await examine(traces, { ...job, scorer: blind, calibration: undefined }, () => ({
+    problems.push(...batch.failures);
+    const samples = await samplesOf(batch, problems);
+    const blindJob = { ...job, scorer: blind, calibration: undefined };
+    const baselines = await samplesOf({ job: blindJob, labelled: samples }, problems, {
       evidence: NO_EVIDENCE,
       failure: null,
-    }));
-    failures.all.push(...batch.failures);
-    labelled.forEach((truth, index) => {
-      const [own, baseline] = [examined[index], blindly[index]];
-      if (!own || !baseline || failures.spoil(own, job.name) || failures.spoil(baseline, job.name)) return;
-      ours.push(compareWithLabels(own.trace.id, truth, own.assessment, truth.problem));
-      blinds.push(compareWithLabels(own.trace.id, truth, baseline.assessment, truth.problem));
-      for (const label of truth.labels) if (label) labelsBy[label.by] = (labelsBy[label.by] ?? 0) + 1;
     });
-    stated.push(...[...traces, ...batch.unlabelled].flatMap(confidenceIn));
+    for (const sample of samples) {
+      const baseline = baselines.find(({ trace }) => trace === sample.trace);
+      if (!baseline) continue;
+      ours.push(compareWithLabels(sample.id, sample, sample.assessment, sample.problem));
+      blinds.push(compareWithLabels(sample.id, sample, baseline.assessment, sample.problem));
+      for (const label of sample.labels) if (label) labelsBy[label.by] = (labelsBy[label.by] ?? 0) + 1;
+    }
+    stated.push(...[...labelled.map(({ trace }) => trace), ...batch.unlabelled].flatMap(confidenceIn));
     unlabelled += batch.unlabelled.length;
     isCalibrated ||= job.calibration !== undefined;
     file ||= job.name;
   }
 
-  const problems = failures.all;
   if (ours.length + stated.length === 0 && unlabelled > 0 && problems.every(({ line }) => line !== null)) {
     problems.push({ file, line: null, message: NO_LABELS });
   }
@@ -62,21 +62,6 @@ export async function evaluate(analysis: Analysis, files: Files, options: LabelO
     statedConfidence: confidenceMeasures(stated),
     problems,
   };
-}
-
-/** What went wrong while labelled traces were examined, each cause once. */
-export class Failures {
-  readonly all: Failure[] = [];
-  readonly #told = new Set<string>();
-
-  /** Whether the trace's evidence failed. It must then be left out, since its silence is no verdict. */
-  spoil({ failures }: Examined, file: string): boolean {
-    const message = failures.checks ?? failures.scorer;
-    if (message === null) return false;
-    if (!this.#told.has(message)) this.all.push({ file, line: null, message });
-    this.#told.add(message);
-    return true;
-  }
 }
 
 function confidenceIn(trace: Trace): Prediction[] {

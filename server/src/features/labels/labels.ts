@@ -1,4 +1,5 @@
 import { EXPORTERS } from './export-formats';
+import type { Sample } from './fit-calibration';
 import { tryCalibration } from './try-calibration';
 import type { LabelFormat } from '../../protocol/labels';
 import type { Failure } from '../../protocol/report';
@@ -16,6 +17,8 @@ import { samplesOf } from './samples';
 export type ExportItem =
   { readonly record: object } | { readonly leftOut: string } | { readonly problem: Failure };
 
+/** They are all held in memory, and six numbers gain nothing from more. */
+const MOST_SAMPLES = 5000;
 const UNREAD = 'Not everything could be read and scored.';
 
 /** What can be done with the labels of files: those in their sidecars, and those that they hold themselves. */
@@ -49,9 +52,12 @@ export class Labels {
   ): Promise<CalibrationResult> {
     const [first] = inputsOf(files, options.name);
     const scorer = this.#analysis.job(options).scorer.id;
-    const { samples, problems } = await samplesOf(
-      labelledBatches(this.#analysis, files, { ...options, rawScores: true }),
-    );
+    const [samples, problems]: [Sample[], Failure[]] = [[], []];
+    for await (const batch of labelledBatches(this.#analysis, files, { ...options, rawScores: true })) {
+      problems.push(...batch.failures);
+      samples.push(...(await samplesOf(batch, problems)).slice(0, MOST_SAMPLES - samples.length));
+      if (samples.length === MOST_SAMPLES) break;
+    }
     const { before, after, ...verdict } = tryCalibration(samples);
     const result = { schema: 1, scorer, savedIn: null, refusal: null, before, after, problems } as const;
     // One bad record is no reason to refuse, but a damaged sidecar or a failing scorer leaves a sample that nobody chose.

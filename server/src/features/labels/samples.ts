@@ -1,39 +1,29 @@
-import type { Sample } from './fit-calibration';
+import { examine, reasoningOf, type Checks } from '../../analysis/examine';
+import type { Assessment } from '../../core/verdict/assess';
 import type { Failure } from '../../protocol/report';
-import { Failures } from './evaluate';
-import { examine, reasoningOf } from '../../analysis/examine';
+import type { Sample } from './fit-calibration';
 import type { LabelledBatch } from './labelled-batches';
+import type { LabelledTrace } from './step-labels';
 
-/** They are all held in memory, and six numbers gain nothing from more. */
-const MOST_SAMPLES = 5000;
+export type AssessedSample = Sample & LabelledTrace & { readonly assessment: Assessment };
 
-/** The first labelled traces, with the evidence and the scores that a calibration starts from. */
+/**
+ * The labelled traces with their evidence and raw scores. One whose evidence failed is left out, since its silence is
+ * no verdict, and each cause is added to `failures` once.
+ */
 export async function samplesOf(
-  batches: AsyncIterable<LabelledBatch>,
-): Promise<{ samples: Sample[]; problems: Failure[] }> {
-  const samples: Sample[] = [];
-  const failures = new Failures();
-  for await (const { job, labelled, failures: unread } of batches) {
-    failures.all.push(...unread);
-    const examined = await examine(
-      labelled.map(({ trace }) => trace),
-      job,
-    );
-    labelled.forEach(({ trace, firstError, open, problem }, index) => {
-      const own = examined[index];
-      if (!own || failures.spoil(own, job.name) || 'unscored' in own.scoring) return;
-      const { evidence, scoring: scores } = own;
-      samples.push({
-        reasoning: reasoningOf(trace),
-        evidence,
-        scores,
-        id: trace.id,
-        firstError,
-        open,
-        problem,
-      });
-    });
-    if (samples.length >= MOST_SAMPLES) break;
-  }
-  return { samples: samples.slice(0, MOST_SAMPLES), problems: failures.all };
+  { job, labelled }: Pick<LabelledBatch, 'job' | 'labelled'>,
+  failures: Failure[],
+  checks?: Checks,
+): Promise<AssessedSample[]> {
+  const traces = labelled.map(({ trace }) => trace);
+  return (await examine(traces, job, () => checks)).flatMap(
+    ({ trace, evidence, scoring, assessment, failures: own }, index) => {
+      const [truth, message] = [labelled[index], own.checks ?? own.scorer];
+      if (message !== null && !failures.some((told) => told.message === message))
+        failures.push({ file: job.name, line: null, message });
+      if (message !== null || !truth || 'unscored' in scoring) return [];
+      return { ...truth, id: trace.id, reasoning: reasoningOf(trace), evidence, scores: scoring, assessment };
+    },
+  );
 }
