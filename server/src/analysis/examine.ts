@@ -44,7 +44,7 @@ export async function examine<T extends Trace>(
   known: (trace: T) => Checks | undefined = () => undefined,
 ): Promise<Examined<T>[]> {
   const { memo = new Memo(), calibration } = method;
-  const checked = traces.map((trace) => ({ trace, ...(known(trace) ?? runChecks(trace, memo)) }));
+  const checked = traces.map((trace) => ({ trace, ...(known(trace) ?? runChecks(trace, method.memo)) }));
   const inputs = checked.map(({ trace, evidence }) => ({ reasoning: reasoningOf(trace), evidence, memo }));
   const scorings = await runScorer(inputs, method);
   return checked.map(({ trace, evidence, failure }, index) => {

@@ -1,5 +1,6 @@
 import { plainMaths } from '../maths/print';
 import type { Statement, WrittenMaths } from '../maths/read/statements';
+import type { Memo } from '../text/memo';
 import { textAt, type Span } from '../text/span';
 
 /** A statement where it stands in a trace. */
@@ -12,6 +13,8 @@ export interface Claim extends Statement {
   readonly index: number;
   /** The prose between the claim before it and this one. */
   readonly lead: string;
+  /** Keeps what is worked out from its sides. */
+  readonly memo: Memo;
 }
 
 const LONGEST_LEAD = 300;
@@ -19,6 +22,7 @@ const LONGEST_LEAD = 300;
 export function claimsOf(
   steps: readonly { text: string }[],
   maths: readonly WrittenMaths[],
+  memo: Memo,
   firstStep = 0,
 ): Claim[] {
   const claims: Claim[] = [];
@@ -28,7 +32,23 @@ export function claimsOf(
     for (const statement of maths[step]?.statements ?? []) {
       if (isMention(statement)) continue;
       lead = (lead + text.slice(position, statement.span.start)).slice(-LONGEST_LEAD);
-      claims.push({ step: firstStep + step, text, index: claims.length, lead, ...statement });
+      // Spelt out, because a spread costs several times as much.
+      const { span, sides, relations, label, continues, isVerbal, isPartial, remainder } = statement;
+      claims.push({
+        step: firstStep + step,
+        text,
+        index: claims.length,
+        lead,
+        memo,
+        span,
+        sides,
+        relations,
+        label,
+        continues,
+        isVerbal,
+        isPartial,
+        remainder,
+      });
       lead = '';
       position = statement.span.end;
     }
@@ -38,7 +58,11 @@ export function claimsOf(
 }
 
 export function quote(claim: Claim, part: { readonly span: Span } = claim): string {
-  return plainMaths(textAt(claim.text, part.span));
+  return claim.memo.derive(plainMathsAt, part.span, claim.text);
+}
+
+function plainMathsAt(span: Span, text: string): string {
+  return plainMaths(textAt(text, span));
 }
 
 /** A lone `$x$` or `$3$` is a word of its sentence. */

@@ -1,3 +1,4 @@
+import { groupBy } from '../text/group-by';
 import { recheckNote } from '../text/recheck-note';
 import { overlaps } from '../text/span';
 import { editedReasoning, editsOf, usableFix } from '../trace/edits';
@@ -34,11 +35,10 @@ export function completeFixes(
   findingsIn: (fixed: Reasoning) => readonly Finding[],
 ): Completed {
   const buildsOn = new Map<number, number>();
-  const isPlainSlip = (link: Link): boolean =>
-    found.some(
-      ({ place, span, fix }) =>
-        place === link.claim.step && span.end === spanOf(link).end && fix?.doubts.length === 0,
-    );
+  const plainSlips = new Set(
+    found.filter(({ fix }) => fix?.doubts.length === 0).map(({ place, span }) => `${place} ${span.end}`),
+  );
+  const isPlainSlip = (link: Link): boolean => plainSlips.has(`${link.claim.step} ${spanOf(link).end}`);
   let [standing, carriedEdits, followsDoubt] = [0, 0, false];
   const findings = found.map((finding): Finding => {
     const { place: step, span, fix: own } = finding;
@@ -48,7 +48,7 @@ export function completeFixes(
       return { ...finding, fix: own && { ...own, stopped: NOT_CARRIED, doubts: doubt(NOT_CARRIED) } };
 
     const { carried, dependents } = carryThrough(subject, finding, step, isPlainSlip);
-    const isHeir = followsDoubt || buildsOn.has(step) || isPastUnfinishedFix(subject, step);
+    const mayBeConsequence = followsDoubt || buildsOn.has(step) || isPastUnfinishedFix(subject, step);
     for (const later of [...dependents, ...stepsDerivedFrom(subject, step, span)])
       if (!buildsOn.has(later)) buildsOn.set(later, step);
     const { fix } = carried;
@@ -56,7 +56,7 @@ export function completeFixes(
     const isSweeping = (fix?.carried.length ?? 0) > MOST_CARRIED_EDITS;
     const known = [
       ...(fix?.doubts ?? []),
-      ...(isHeir ? doubt(AFTER_A_DOUBT) : []),
+      ...(mayBeConsequence ? doubt(AFTER_A_DOUBT) : []),
       ...(isSweeping ? doubt(TOO_MANY) : []),
     ];
     // Checking the trace again is the dearest test, so it comes last.
@@ -129,15 +129,18 @@ function newFindings(
 ): Doubt[] {
   const fix = usableFix(slip);
   if (!fix) return [];
-  const old = found.filter((finding) => finding !== slip);
-  return findingsIn(editedReasoning(subject, editsOf(fix))).flatMap(({ rule, severity, place, message }) => {
-    const at = old.findIndex(
-      (each) => each.rule === rule && each.severity === severity && each.place === place,
-    );
-    if (at >= 0) old.splice(at, 1);
+  const kindOf = ({ rule, severity, place }: Finding): string => `${rule} ${severity} ${place}`;
+  const old = groupBy(
+    found.filter((finding) => finding !== slip),
+    kindOf,
+  );
+  return findingsIn(editedReasoning(subject, editsOf(fix))).flatMap((finding) => {
+    const { place, message } = finding;
     // Its own span is in the new text.
     const span = { start: 0, end: textOf(subject, place).length };
-    return at >= 0 ? [] : { place, span, message: `After the fix, a check objects: ${message}` };
+    return old.get(kindOf(finding))?.pop()
+      ? []
+      : { place, span, message: `After the fix, a check objects: ${message}` };
   });
 }
 

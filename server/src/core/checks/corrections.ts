@@ -1,7 +1,8 @@
 import type Fraction from 'fraction.js';
+import { sameValue } from '../maths/compute/value';
 import { textAt, type Span } from '../text/span';
 import { isDeniedNext } from './stance';
-import type { Subject } from './subject';
+import { shared, type Subject } from './subject';
 
 /** Words with which a trace doubts or takes back what it has just written. */
 const doubts =
@@ -21,24 +22,28 @@ export interface Slip {
   readonly right: Fraction | null;
 }
 
+type SecondThoughts = 'retracts' | 'doubts' | null;
+
+const secondThoughtsOf = shared(({ steps, memo }) =>
+  steps.map(({ text }) => memo.read(secondThoughtsIn, text)),
+);
+
 /** The step that takes a slip back, which may be its own; or null if the trace lets it stand. */
 export function findCorrection(subject: Subject, slip: Slip): number | null {
   const { steps, maths } = subject;
   if (isDeniedNext(subject, slip.step, slip.span)) return slip.step + 1;
   const calculation = workingOf(textAt(steps[slip.step]?.text ?? '', slip.span));
+  const { right } = slip;
+  const later = secondThoughtsOf(subject);
   let doubtedAt = -Infinity;
   for (let step = slip.step; step < steps.length; step++) {
     const from = step === slip.step ? slip.span.end : 0;
     const text = steps[step]?.text.slice(from) ?? '';
-    const retraction = retracts.exec(text);
-    const isRetracted =
-      retraction !== null &&
-      !onlyWonders.test(text.slice(Math.max(0, retraction.index - 40), retraction.index));
-    if (isRetracted && step - slip.step <= NEARBY_STEPS) return step;
-    if (isRetracted || doubts.test(text)) doubtedAt = step;
-    const { right } = slip;
+    const thoughts = step === slip.step ? secondThoughtsIn(text) : later[step];
+    if (thoughts === 'retracts' && step - slip.step <= NEARBY_STEPS) return step;
+    if (thoughts) doubtedAt = step;
     const found = maths[step]?.numbers.filter(
-      ({ span, value }) => span.start >= from && right?.equals(value),
+      ({ span, value }) => span.start >= from && right !== null && sameValue(right, value),
     );
     if (!right || !found?.length) continue;
     // Small numbers turn up by chance, so far from the slip they need the same calculation beside them.
@@ -47,6 +52,12 @@ export function findCorrection(subject: Subject, slip: Slip): number | null {
     if (isRedone || (isTelling && step - doubtedAt <= NEARBY_STEPS)) return step;
   }
   return null;
+}
+
+function secondThoughtsIn(text: string): SecondThoughts {
+  const at = text.search(retracts);
+  if (at >= 0 && !onlyWonders.test(text.slice(Math.max(0, at - 40), at))) return 'retracts';
+  return doubts.test(text) ? 'doubts' : null;
 }
 
 /** Whether the number at a position stands in the last side of a chain that holds the calculation. */

@@ -1,5 +1,5 @@
 import type Fraction from 'fraction.js';
-import type { Memo } from '../text/memo';
+import { Memo } from '../text/memo';
 import { overlaps } from '../text/span';
 import { byPosition } from '../trace/edits';
 import type { Finding } from '../trace/finding';
@@ -30,13 +30,14 @@ export interface StepRelations {
 /** Searching for one goes through the rest of the trace, so it is bounded. Later slips stand. */
 const MOST_CORRECTIONS_SOUGHT = 100;
 
-export function gatherEvidence(reasoning: Reasoning, memo?: Memo): Evidence {
-  const subject = subjectOf(reasoning);
+/** With the memo of a document, it costs about what has changed since the last version. The result is the same. */
+export function gatherEvidence(reasoning: Reasoning, memo = Memo.forOneRun()): Evidence {
+  const subject = subjectOf(reasoning, memo);
   const { findings: found, signals, corrections } = runChecks(subject);
   const { findings, buildsOn } = completeFixes(
     subject,
     found,
-    (fixed) => runChecks(subjectOf(fixed)).findings,
+    (fixed) => runChecks(subjectOf(fixed, memo)).findings,
   );
   for (const { spots } of leftBehind(subject)) {
     const [first = 0, ...others] = new Set(spots.map(({ line }) => line.step));
@@ -55,7 +56,7 @@ export function gatherEvidence(reasoning: Reasoning, memo?: Memo): Evidence {
 /** What the checks find, less the claims that are only tried. `corrections` gives the step that takes each one back. */
 function runChecks(subject: Subject): CheckResult & { corrections: Map<number, number> } {
   const results = checks.map((check) => check.run(subject));
-  const signals = results.flatMap((result) => result.signals);
+  const signals = ([] as Signal[]).concat(...results.map((result) => result.signals));
   const corrections = new Map<number, number>();
   const findings: Finding[] = [];
   let slips = 0;

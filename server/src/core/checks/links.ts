@@ -19,15 +19,26 @@ export interface Link {
 const LONGEST_REWRITING_LEAD = 80;
 
 export function linksOf(claims: readonly Claim[]): Link[] {
-  return claims.flatMap((claim) => {
-    const written = claim.relations.map((relation, index): Link => {
-      const [left, right] = claim.sides.slice(index) as [Expression, Expression];
-      return { left, relation, right, leftClaim: claim, claim, kind: 'written' };
-    });
-    const previous = claims[claim.index - 1];
-    const across = (previous && linkAcross(previous, claim)) ?? rewritingAt(claim, claims);
-    return across ? [across, ...written] : written;
-  });
+  const links: Link[] = [];
+  for (const claim of claims) {
+    const previous = claim.index > 0 ? claims[claim.index - 1] : undefined;
+    const across = previous && (linkAcross(previous, claim) ?? rewritingAt(claim, claims));
+    if (across) links.push(across);
+    for (const link of linksWithin(claim)) links.push(link);
+  }
+  return links;
+}
+
+export function linksWithin(claim: Claim): Link[] {
+  const { sides, relations } = claim;
+  return relations.map((relation, index) => ({
+    left: sides[index] as Expression,
+    relation,
+    right: sides[index + 1] as Expression,
+    leftClaim: claim,
+    claim,
+    kind: 'written',
+  }));
 }
 
 /** What to underline: both sides where they share a step, else the right one. */
@@ -44,13 +55,17 @@ const opensLine = /(?:\n|\$|\\[[(])[\s&]*(?:=|≈|\\approx)[^=]*$/;
 
 function rewritingAt(claim: Claim, claims: readonly Claim[]): Link | null {
   const leftClaim = rewrittenBy(claim, claims);
-  const [left, right] = [leftClaim?.sides.at(-1), claim.sides[0]];
+  const left = leftClaim?.sides.at(-1);
+  const right = claim.sides[0];
   return leftClaim && left && right
     ? { left, relation: '=', right, leftClaim, claim, kind: 'rewritten' }
     : null;
 }
 
 function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
+  const name = nameOf(claim);
+  const isRestated = name !== null && name === nameOf(leftClaim);
+  if (!claim.continues && !isRestated) return null;
   const left = leftClaim.sides.at(-1);
   const isEquality = leftClaim.relations.every((relation) => relation === '=' || relation === '≈');
   if (
@@ -70,11 +85,9 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   }
 
   const right = claim.label ? first : second;
-  const isRestated = nameOf(claim) !== null && nameOf(claim) === nameOf(leftClaim);
   const prose = claim.label ? claim.lead.slice(0, -claim.label.length - 3) : claim.lead;
   if (
     !right ||
-    !isRestated ||
     (isPlainNumber(left) && !/simplif/i.test(prose)) ||
     left.kind === 'list' ||
     !isConstant(left) ||

@@ -8,11 +8,14 @@ import { spanOf, type Link } from './links';
 export type Verdict = Finding | Signal | null;
 
 export function resultOf(verdicts: readonly Verdict[]): CheckResult {
-  const given = verdicts.filter((verdict) => verdict !== null);
-  return {
-    findings: given.filter((verdict) => 'rule' in verdict),
-    signals: given.filter((verdict) => 'name' in verdict),
-  };
+  const findings: Finding[] = [];
+  const signals: Signal[] = [];
+  for (const verdict of verdicts) {
+    if (verdict === null) continue;
+    if ('rule' in verdict) findings.push(verdict);
+    else signals.push(verdict);
+  }
+  return { findings, signals };
 }
 
 /** With edits, the directive names the new values; `advice` stands in where there are none. `doubt` is as for `fixOf`. */

@@ -29,6 +29,7 @@ export function isSetApart({ lead }: Claim): boolean {
 
 /** "… 2(x + 1) + 3. This simplifies to 2x + 5": the claim whose last side this one opens by rewriting. */
 export function rewrittenBy(claim: Claim, claims: readonly Claim[]): Claim | null {
+  if (!rewrites.test(claim.lead.slice(-LONGEST_ANNOUNCEMENT))) return null;
   const [right] = claim.sides;
   const announcement = lastSentence(claim.lead);
   const isNewForm = claim.relations.length === 0 || (isOfWhole(claim) && isChain(claim));

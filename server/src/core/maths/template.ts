@@ -7,23 +7,33 @@ import { childrenOf, isPlainNumber, type Expression } from './expression';
 export function matchTemplate(
   formula: Expression,
   copy: Expression,
-  filled = new Map<string, Expression>(),
+  known?: Map<string, Expression>,
 ): Map<string, Expression> | null {
-  return (formula.kind !== 'variable' || filled.size > 0) && matches(formula, copy, filled) ? filled : null;
+  if ((formula.kind === 'variable' && !known?.size) || !mayMatch(formula, copy)) return null;
+  const filled = known ?? new Map<string, Expression>();
+  return matches(formula, copy, filled) ? filled : null;
+}
+
+/** A cheap test, by their outermost parts, that most pairs fail. */
+export function mayMatch(formula: Expression, copy: Expression): boolean {
+  const { kind } = unwrapped(formula);
+  return kind === 'variable' || kind === unwrapped(copy).kind;
 }
 
 function matches(wrapped: Expression, wrappedCopy: Expression, filled: Map<string, Expression>): boolean {
-  const [formula, copy] = [unwrapped(wrapped), unwrapped(wrappedCopy)];
+  const formula = unwrapped(wrapped);
+  const copy = unwrapped(wrappedCopy);
   if (formula.kind === 'variable') {
     if (copy.kind === 'variable') return copy.name === formula.name;
     if (isPlainNumber(copy) && !filled.has(formula.name)) filled.set(formula.name, copy);
     return isPlainNumber(copy);
   }
   if (formula.kind === 'literal') return copy.kind === 'literal' && copy.value.equals(formula.value);
-  const [parts, copies] = [childrenOf(formula), childrenOf(copy)];
+  const parts = childrenOf(formula);
+  const copies = childrenOf(copy);
   return (
-    shapeOf(formula) === shapeOf(copy) &&
     parts.length === copies.length &&
+    shapeOf(formula) === shapeOf(copy) &&
     parts.every((part, index) => matches(part, copies[index] as Expression, filled))
   );
 }

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import type { Severity } from '../../protocol/report';
-import { keepingLast } from '../text/reuse';
 import { textAt } from '../text/span';
 import type { Finding } from '../trace/finding';
 import type { Trace } from '../trace/trace';
@@ -44,11 +43,9 @@ export function applyPolicy(
  */
 export function fingerprintOf({ rule, place, span }: Finding, trace: Trace): string {
   const quoted = textAt(passageAt(trace, place).text, span);
-  const parts = [unspaced(rule), unspacedProblem(trace.problem?.text ?? ''), unspaced(quoted)];
+  const parts = [unspaced(rule), unspaced(trace.problem?.text ?? ''), unspaced(quoted)];
   return createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, FINGERPRINT_LENGTH);
 }
-
-const unspacedProblem = keepingLast(unspaced);
 
 function unspaced(text: string): string {
   return text.normalize().replace(/\s+/g, '');

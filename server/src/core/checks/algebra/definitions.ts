@@ -1,14 +1,14 @@
 import { evaluate, type Definition, type Scope } from '../../maths/compute/evaluate';
 import { compareAtPoints } from '../../maths/compute/identity';
 import type { Value } from '../../maths/compute/value';
-import { isConstant, partsOf, variablesOf } from '../../maths/expression';
-import { memoised } from '../../text/reuse';
+import { isConstant, partsOf, variablesOf, type Expression } from '../../maths/expression';
+import type { Relation } from '../../maths/read/statements';
 import { claimsOf, type Claim } from '../claims';
 import { shared } from '../subject';
 
 /** The statements of the problem, as claims of step -1. */
-export const givensOf = shared(({ problem, problemMaths }) =>
-  problem ? claimsOf([problem], [problemMaths], -1) : [],
+export const givensOf = shared(({ problem, problemMaths, memo }) =>
+  problem ? claimsOf([problem], [problemMaths], memo, -1) : [],
 );
 
 const piecewise =
@@ -16,14 +16,19 @@ const piecewise =
 
 const defines = /\b(?:let|define|denote)\b[^.]*$/i;
 
+export const NO_FUNCTIONS: Scope = {};
+
 /** The functions that the problem defines by one formula, and those that the steps define in only one way. */
 export const functionsOf = shared((subject): Scope => {
   const functions = new Map<string, Definition>();
-  if (piecewise.test(subject.problem?.text ?? '')) return { functions };
+  if (piecewise.test(subject.problem?.text ?? '')) return NO_FUNCTIONS;
   const given = new Set<string>();
   const conflicting = new Set<string>();
   for (const claim of [...givensOf(subject), ...subject.claims]) {
-    const found = definitionIn(claim);
+    const found =
+      claim.sides[0]?.kind === 'call'
+        ? subject.memo.derive(definitionIn, claim.sides, claim.relations)
+        : null;
     if (!found && claim.step < 0) for (const name of constrainedIn(claim)) conflicting.add(name);
     if (!found || (claim.step >= 0 && (given.has(found.name) || !defines.test(claim.lead)))) continue;
     const { name, definition } = found;
@@ -38,8 +43,13 @@ export const functionsOf = shared((subject): Scope => {
     new RegExp(`\\b${name.charAt(0)}\\b`, 'u').test(subject.problem?.text ?? '');
   for (const name of functions.keys())
     if (conflicting.has(name) || (!given.has(name) && isNamedInProblem(name))) functions.delete(name);
-  return { functions };
+  // It stays one object while the definitions stay, so that what was worked out in it is kept.
+  return functions.size === 0 ? NO_FUNCTIONS : subject.memo.derive(scopeOf, [...functions]);
 });
+
+function scopeOf(functions: readonly (readonly [string, Definition])[]): Scope {
+  return { functions: new Map(functions) };
+}
 
 /** A rule such as `f(3x) = 3f(x)` means that any formula for f holds on only part of its domain. */
 function constrainedIn({ sides }: Claim): string[] {
@@ -51,10 +61,10 @@ function constrainedIn({ sides }: Claim): string[] {
   return (calls[0] ?? []).filter((name) => calls[1]?.includes(name));
 }
 
-function definitionIn({
-  sides: [head, body],
-  relations,
-}: Claim): { name: string; definition: Definition } | null {
+function definitionIn(
+  [head, body]: readonly Expression[],
+  relations: readonly Relation[],
+): { name: string; definition: Definition } | null {
   if (head?.kind !== 'call' || !body || relations[0] !== '=') return null;
   const parameters = head.operands.flatMap((operand) => (operand.kind === 'variable' ? [operand.name] : []));
   const used = variablesOf(body);
@@ -67,8 +77,9 @@ function definitionIn({
 /** Every value that the problem or a step gives each variable. */
 export const valuesOf = shared((subject): ReadonlyMap<string, readonly Value[]> => {
   const values = new Map<string, Value[]>();
-  for (const [name, value] of [...givensOf(subject), ...subject.claims].flatMap(bindingsIn)) {
-    if (!values.get(name)?.push(value)) values.set(name, [value]);
+  for (const claim of [...givensOf(subject), ...subject.claims]) {
+    for (const [name, value] of bindingsIn(claim))
+      if (!values.get(name)?.push(value)) values.set(name, [value]);
   }
   return values;
 });
@@ -76,7 +87,12 @@ export const valuesOf = shared((subject): ReadonlyMap<string, readonly Value[]> 
 type Binding = readonly [name: string, value: Value];
 
 /** The variables that a claim gives a value: `x = 3`, `a = b = 2 * 5`, `(x, y) = (1, 2)`. */
-export const bindingsIn = memoised(({ sides, relations }: Claim): readonly Binding[] => {
+export function bindingsIn({ sides, relations, memo }: Claim): readonly Binding[] {
+  const mayBind = sides.some(({ kind }) => kind === 'variable' || kind === 'list');
+  return mayBind ? memo.derive(bindingsOfChain, sides, relations) : [];
+}
+
+function bindingsOfChain(sides: readonly Expression[], relations: readonly Relation[]): Binding[] {
   const last = sides.at(-1);
   if (!last || !isConstant(last) || !relations.every((relation) => relation === '=' || relation === '≈'))
     return [];
@@ -89,4 +105,4 @@ export const bindingsIn = memoised(({ sides, relations }: Claim): readonly Bindi
     const value = name.kind === 'variable' && amount ? evaluate(amount) : null;
     return name.kind === 'variable' && value !== null ? [[name.name, value]] : [];
   });
-});
+}

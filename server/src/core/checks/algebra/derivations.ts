@@ -1,10 +1,10 @@
 import { isConstant } from '../../maths/expression';
-import type { Equation } from '../../maths/solve/equation';
+import { haveSameVariables, type Equation } from '../../maths/solve/equation';
 import { isSoundStep } from '../../maths/solve/system';
 import { overlaps, type Span } from '../../text/span';
 import type { Claim } from '../claims';
 import { shared, type Subject } from '../subject';
-import { factsOf, isIdentity, type Fact } from './facts';
+import { factsOf, type Fact } from './facts';
 import { premisesOf, restatesOne } from './support';
 
 /** How the prose introduces an equation. */
@@ -58,16 +58,14 @@ export const derivationsOf = shared((subject): Derivation[] => {
   let previous: Derivation | null = null;
   facts.forEach((fact, index) => {
     const [equation] = fact.equations;
-    if (isIdentity(fact)) return;
+    if (fact.isIdentity) return;
     if (!equation) return void (previous = null);
     const before: Derivation | null = previous;
     const prose = before
       ? proseBetween(subject, before.fact.link.claim, fact.link.claim)
       : fact.link.claim.lead;
-    const isNext =
-      prose.length < LONGEST_PROSE && !/[=<>]|\\(?:equiv|[lg]eq?)\b/.test(prose.replace(ARROW_OR_SUM, ''));
+    const { cue, isNext } = subject.memo.derive(introductionIn, prose);
     const premises = fact.link.claim.step < 0 ? [] : premisesOf(facts, index);
-    const cue = cueOf(prose);
     previous = {
       fact,
       equation,
@@ -82,6 +80,12 @@ export const derivationsOf = shared((subject): Derivation[] => {
   return derivations;
 });
 
+function introductionIn(prose: string): { cue: Cue; isNext: boolean } {
+  const isNext =
+    prose.length < LONGEST_PROSE && !/[=<>]|\\(?:equiv|[lg]eq?)\b/.test(prose.replace(ARROW_OR_SUM, ''));
+  return { cue: cueOf(prose), isNext };
+}
+
 export function cueOf(prose: string): Cue {
   const sentence = lastSentence(prose.slice(-LONGEST_PROSE));
   return cues.find(([, pattern]) => pattern.test(sentence))?.[0] ?? 'other';
@@ -94,10 +98,9 @@ export function stepsDerivedFrom(subject: Subject, step: number, span: Span): nu
     const { fact, equation, previous } = derivation;
     const isSlip = fact.link.claim.step === step && overlaps(fact.link.right.span, span);
     const goesOn =
-      previous !== null &&
-      derived.has(previous) &&
-      previous.equation.variables.join() === equation.variables.join();
-    if (isSlip || (goesOn && isSoundStep(previous.equation, equation))) derived.add(derivation);
+      previous !== null && derived.has(previous) && haveSameVariables(previous.equation, equation);
+    if (isSlip || (goesOn && subject.memo.derive(isSoundStep, previous.equation, equation)))
+      derived.add(derivation);
   }
   return [...derived].map(({ fact }) => fact.link.claim.step).filter((later) => later > step);
 }

@@ -1,22 +1,27 @@
+import type { Scope } from '../../maths/compute/evaluate';
 import { compareAtPoints, type Trial } from '../../maths/compute/identity';
 import {
   childrenOf,
+  hasCall,
   hasOperation,
+  hasPart,
   isConstant,
-  partsOf,
   variablesOf,
   type Expression,
 } from '../../maths/expression';
 import { equationsOf, type Equation } from '../../maths/solve/equation';
 import { linksOf, type Link } from '../links';
 import { shared } from '../subject';
-import { functionsOf, givensOf } from './definitions';
+import { functionsOf, givensOf, NO_FUNCTIONS } from './definitions';
 
 /** An equality with variables that the problem or a step states. */
 export interface Fact {
   readonly link: Link;
   /** What it equates. For the `= c` of `a = b = c`, this may be `a` and `c`. */
   readonly sides: readonly [Expression, Expression];
+  /** The functions that its sides may call. */
+  readonly scope: Scope;
+  readonly isIdentity: boolean;
   /** Both sides at sample points; they all agree in an identity. */
   readonly trials: readonly Trial[];
   /** Empty for an identity, and where it cannot be solved; two for `±`. */
@@ -27,7 +32,7 @@ const MAY_NOT_COMMUTE = /abelian|commutativ|quaternion/i;
 
 /** In order, those of the problem first. */
 export const factsOf = shared((subject): Fact[] => {
-  const scope = functionsOf(subject);
+  const functions = functionsOf(subject);
   // Equations are solved over the reals, where an absolute value says much more than a modulus does.
   const isComplex = /complex|\bz\b.*\bi\b/.test(subject.problem?.text.slice(0, 2000) ?? '');
   const facts: Fact[] = [];
@@ -46,27 +51,42 @@ export const factsOf = shared((subject): Fact[] => {
         claim.relations.some((other) => other !== '=' && other !== '≈'))
     )
       continue;
-    const sides = [isResult && head ? head : left, right] as const;
-    const trials =
-      mixesNames(sides) ||
-      sides.some(hasDerivative) ||
-      (isComplex && sides.some((side) => hasOperation(side, 'abs')))
-        ? []
-        : compareAtPoints(...sides, scope);
-    facts.push({
-      link,
-      sides,
-      trials,
-      equations: trials.length === 0 || isIdentity({ trials }) ? [] : equationsOf(...sides, scope),
-    });
+    const first = isResult && head ? head : left;
+    const scope = functions !== NO_FUNCTIONS && (hasCall(first) || hasCall(right)) ? functions : NO_FUNCTIONS;
+    const { sides, trials, isIdentity, equations } = subject.memo.derive(
+      equate,
+      right,
+      first,
+      scope,
+      isComplex,
+    );
+    facts.push({ link, sides, scope, isIdentity, trials, equations });
   }
   return facts;
 });
 
+function equate(
+  right: Expression,
+  left: Expression,
+  scope: Scope,
+  isComplex: boolean,
+): Omit<Fact, 'link' | 'scope'> {
+  const sides = [left, right] as const;
+  const isMisread =
+    mixesNames(left, right) ||
+    sides.some((side) => hasDerivative(side) || (isComplex && hasOperation(side, 'abs')));
+  // Three failures rule an identity out. Only a rewriting is looked into further.
+  const mostFailures = sides.some((side) => side.kind === 'variable' || isConstant(side)) ? 3 : undefined;
+  const trials = isMisread ? [] : compareAtPoints(left, right, scope, mostFailures);
+  const isIdentity = showIdentity(trials);
+  const equations = trials.length === 0 || isIdentity ? [] : equationsOf(left, right, scope);
+  return { sides, isIdentity, trials, equations };
+}
+
 /** Beside `B` or `R`, `BR` may be their product and not a segment; `e` may be Euler's or a variable. */
-function mixesNames(sides: readonly Expression[]): boolean {
-  const names = sides.flatMap(variablesOf);
-  if (names.includes('e') && sides.some((side) => hasOperation(side, 'exp', 'ln'))) return true;
+function mixesNames(left: Expression, right: Expression): boolean {
+  const names = variablesOf(left).concat(variablesOf(right));
+  if (names.includes('e') && [left, right].some((side) => hasOperation(side, 'exp', 'ln'))) return true;
   return names.some(
     (name) =>
       /^[A-Z]{2,}$/.test(name) &&
@@ -76,19 +96,20 @@ function mixesNames(sides: readonly Expression[]): boolean {
 
 /** `dy/dx` is no quotient. */
 function hasDerivative(side: Expression): boolean {
-  const opensWithD = (part: Expression): boolean => {
-    const first = partsOf(part).find((inner) => childrenOf(inner).length === 0);
-    return (
-      first?.kind === 'variable' && first.name === 'd' && !partsOf(part).some(({ kind }) => kind === 'sum')
-    );
-  };
-  return partsOf(side).some(
+  return hasPart(
+    side,
     (part) => part.kind === 'operation' && part.name === 'fraction' && part.operands.every(opensWithD),
   );
 }
 
+function opensWithD(part: Expression): boolean {
+  let first = part;
+  for (let inner: Expression | undefined = part; inner; inner = childrenOf(inner)[0]) first = inner;
+  return first.kind === 'variable' && first.name === 'd' && !hasPart(part, ({ kind }) => kind === 'sum');
+}
+
 /** Roots and absolute values may agree on only part of the domain, which a trace is entitled to assume. */
-export function isIdentity({ trials }: Pick<Fact, 'trials'>): boolean {
+export function showIdentity(trials: readonly Trial[]): boolean {
   const agreeing = trials.filter((trial) => trial.agrees).length;
   return agreeing > 0 && agreeing >= Math.min(3, trials.length);
 }

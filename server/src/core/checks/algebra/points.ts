@@ -4,6 +4,7 @@ import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
 import { sameValue, toReal } from '../../maths/compute/value';
 import { literalsOf } from '../../maths/expression';
 import { holdsAt } from '../../maths/solve/equation';
+import { countWhile } from '../../text/sorted';
 import type { Rule } from '../check';
 import { findingAt, signalAt, type Verdict } from '../report';
 import type { Subject } from '../subject';
@@ -28,11 +29,18 @@ export function examineTuples(subject: Subject, rule: Rule): Verdict[] {
     if (literalsOf(link.right).some(({ decimals }) => decimals > 0)) return null;
     const variables = new Map(bindingsIn(claim));
     const names = [...variables.keys()].sort().join();
-    const recent = derivationsOf(subject).filter(({ fact, equation }) => {
-      const { step, index } = fact.link.claim;
-      const isNear = step >= Math.max(0, claim.step - 1) && index < claim.index;
-      return isNear && !isBinding(fact) && equation.variables.some((name) => variables.has(name));
-    });
+    const derivations = derivationsOf(subject);
+    const recent = derivations
+      .slice(
+        countWhile(derivations, ({ fact }) => fact.link.claim.step < Math.max(0, claim.step - 1)),
+        countWhile(
+          derivations,
+          ({ fact }) => fact.link.claim.step < 0 || fact.link.claim.index < claim.index,
+        ),
+      )
+      .filter(
+        ({ fact, equation }) => !isBinding(fact) && equation.variables.some((name) => variables.has(name)),
+      );
     // The equations may be separate cases, so the point has to fail them all.
     const fails = ({ equation, fact: { sides } }: Derivation): boolean =>
       !equation.needsConvention &&
@@ -60,7 +68,8 @@ export function examineGivenSystem(subject: Subject, rule: Rule): Verdict {
   const last = derivations.findLast(({ fact }) => isBinding(fact));
   if (names.length < 2 || system.length !== names.length || found.length < names.length || !last) return null;
   // A value that follows from the line before it inherits a slip, and is none itself.
-  if (last.cue === 'anew' || last.isRestatement || isSupported(last.equation, last.premises)) return null;
+  if (last.cue === 'anew' || last.isRestatement || isSupported(last.equation, last.premises, subject.memo))
+    return null;
   const variables = new Map(found);
   const failed = system.find(
     ({ fact: { sides } }) =>

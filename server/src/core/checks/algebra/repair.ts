@@ -1,7 +1,7 @@
 import Fraction from 'fraction.js';
 import { evaluate, type Scope } from '../../maths/compute/evaluate';
 import { subtract } from '../../maths/compute/arithmetic';
-import { samplePoint } from '../../maths/compute/identity';
+import { samplePoint, type Point } from '../../maths/compute/identity';
 import { toReal } from '../../maths/compute/value';
 import { literalsOf, variablesOf, type Expression, type Literal } from '../../maths/expression';
 import { rewriteLiteral } from '../../maths/rewrite';
@@ -25,15 +25,15 @@ export function repairCoefficient(
   source?: Sides,
 ): TextEdit | null {
   const names = [...new Set([...sides, ...(source ?? [])].flatMap(variablesOf))];
-  const gaps = (of: Sides, replacement?: [Literal, Fraction]): number[] =>
-    Array.from({ length: POINTS }, (_, trial) => {
-      const inner = {
-        ...scope,
-        variables: samplePoint(names, trial),
-        replacements: new Map(replacement && [replacement]),
-      };
-      return toReal(subtract(evaluate(of[0], inner), evaluate(of[1], inner)));
-    });
+  const points = Array.from({ length: POINTS }, (_, trial) => samplePoint(names, trial));
+  const gapAt = (of: Sides, variables: Point, replacements?: Scope['replacements']): number => {
+    const inner = { variables, functions: scope.functions, replacements };
+    return toReal(subtract(evaluate(of[0], inner), evaluate(of[1], inner)));
+  };
+  const gaps = (of: Sides, replacement?: [Literal, Fraction], at = points): number[] => {
+    const replacements = replacement && new Map([replacement]);
+    return points.map((point) => (at.includes(point) ? gapAt(of, point, replacements) : NaN));
+  };
   const target = source && gaps(source);
   // What is left of each gap once the source's share is taken out. It must vanish.
   const excess = (values: readonly number[]): number[] =>
@@ -41,8 +41,10 @@ export function repairCoefficient(
       target ? value - ((values[0] ?? NaN) * (target[at] ?? NaN)) / (target[0] ?? NaN) : value,
     );
   const current = excess(gaps(sides));
+  // The shift is read off the last point, less the source's share, which the first gives.
+  const ends = points.filter((_, trial) => trial === POINTS - 1 || (source && trial === 0));
   const edits = literals.slice(0, MOST_LITERALS).flatMap((literal) => {
-    const moved = excess(gaps(sides, [literal, literal.value.add(1)]));
+    const moved = excess(gaps(sides, [literal, literal.value.add(1)], ends));
     const shift = (current.at(-1) ?? NaN) / ((current.at(-1) ?? NaN) - (moved.at(-1) ?? NaN));
     if (!(Math.abs(shift) < 1e12)) return [];
     const value = literal.value.add(new Fraction(Math.round(shift * 1000), 1000));
@@ -63,9 +65,10 @@ export function repairEquation({ sides, link }: Fact, source: Fact, scope: Scope
     both.flatMap((side) => literalsOf(side)),
   ) as [Literal[], Literal[]];
   const fresh = literals.filter((literal) => !copied.some(({ value }) => value.equals(literal.value)));
+  const { memo, text } = link.claim;
   return (
-    repairCoefficient(sides, fresh, link.claim.text, scope, source.sides) ??
-    repairCoefficient(sides, literals, link.claim.text, scope, source.sides)
+    memo.derive(repairCoefficient, sides, fresh, text, scope, source.sides) ??
+    memo.derive(repairCoefficient, sides, literals, text, scope, source.sides)
   );
 }
 

@@ -29,9 +29,13 @@ export function tidy(root: number): Value {
   return isExact && fraction.d <= 1000n && Math.abs(root) < 1e9 ? fraction : root;
 }
 
-/** A solution of one equation that fails another, in small whole numbers where that can be had. */
-export function counterexample(source: Fact, failed: Equation, scope: Scope): [string, Value][] | null {
-  const [equation] = source.equations;
+/** A solution of the equation between two sides that fails another, in small whole numbers where that can be had. */
+export function counterexample(
+  failed: Equation,
+  sides: Fact['sides'],
+  [equation]: Fact['equations'],
+  scope: Scope,
+): [string, Value][] | null {
   if (!equation) return null;
   const fails = (point: RealPoint): boolean =>
     Number.isFinite(gapAt(failed, point)) && !holdsAt(failed, point);
@@ -39,12 +43,12 @@ export function counterexample(source: Fact, failed: Equation, scope: Scope): [s
     const others = equation.variables
       .filter((name) => name !== unknown)
       .map((name, index): [string, Fraction] => [name, new Fraction(index + 2)]);
-    const root = solveLinear(...source.sides, unknown, { ...scope, variables: new Map(others) });
+    const root = solveLinear(...sides, unknown, { ...scope, variables: new Map(others) });
     const point =
       root && [...others, [unknown, root] as [string, Fraction]].sort(([a], [b]) => a.localeCompare(b));
     if (point && fails(Object.fromEntries(point.map(([name, value]) => [name, value.valueOf()]))))
       return point;
   }
-  const found = solutionsOf([equation]).find(fails);
+  const found = solutionsOf(equation).find(fails);
   return found ? Object.entries(found).map(([name, value]) => [name, tidy(value)]) : null;
 }

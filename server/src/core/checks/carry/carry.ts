@@ -76,9 +76,10 @@ class Carrier {
   }
 
   private mendNotes(line: Line): void {
+    const made = this.ledger.edits;
     const edits = [
       ...(line.step === this.slip.step ? this.slip.edits : []),
-      ...this.ledger.edits.filter(({ place }) => place === line.place),
+      ...made.slice(made.findLastIndex(({ place }) => place !== line.place) + 1),
     ];
     this.ledger.edits.push(...editsToNotes(line, edits));
   }
@@ -173,7 +174,7 @@ class Carrier {
   private derive(link: Link, line: Line): void {
     const { left, right } = link;
     const value = evaluate(left, this.after);
-    if (isPlainNumber(right) && !hasUsualReading(link, this.before) && holds(link, this.before))
+    if (isPlainNumber(right) && !holdsAsUsuallyRead(link, this.before) && holds(link, this.before))
       this.ledger.doubt(
         { line, span: right.span },
         'holds only under another reading, such as in another unit',
@@ -264,7 +265,7 @@ function holds({ left, right, relation }: Link, scope: Scope): boolean | null {
   return isEqual === false ? agreeWhenRounded(left, right, relation === '≈', scope) : isEqual;
 }
 
-function hasUsualReading({ left, right }: Link, scope: Scope): boolean {
+function holdsAsUsuallyRead({ left, right }: Link, scope: Scope): boolean {
   const [value, result] = [evaluate(left, scope), toReal(evaluate(right, scope))];
   const gap = value === null ? NaN : Math.abs(toReal(inScaleOf(right, value)) - result);
   return gap <= LARGEST_ROUNDING * Math.abs(result);

@@ -1,6 +1,6 @@
 import Fraction from 'fraction.js';
-import { nearlyEqual, type Value } from '../../maths/compute/value';
-import { literalsOf, type Expression, type Literal } from '../../maths/expression';
+import { nearlyEqual, sameValue, toReal, type Value } from '../../maths/compute/value';
+import { hasPart, type Expression, type Literal } from '../../maths/expression';
 import { printValue } from '../../maths/print';
 import { contains, textAt, type Span, type TextEdit } from '../../text/span';
 import type { Doubt, TraceEdit } from '../../trace/finding';
@@ -16,7 +16,7 @@ interface Entry extends Change {
   /** How many calculations have taken it in. */
   operands: number;
   /** The first equal number that was left as it is, for meaning something else. */
-  namesake?: Stop;
+  lookalike?: Stop;
 }
 
 /** A number with no source, which may have been worked out silently from a changed one. */
@@ -42,13 +42,18 @@ export class Ledger {
   stop: Stop | null = null;
   /** In the order of their results. One that changes twice takes its newer value. */
   private readonly entries: Entry[] = [];
-  /** The same, by the first number that each replaces. */
+  /** The same, by the first number that each replaces. Of equal changes, only the latest. */
   private readonly byNumber = new Map<number | undefined, Entry[]>();
   /** Numbers with a source that the slip does not touch. A changed number that is also one of these is ambiguous. */
   private readonly independent: Set<number>;
+  /** The same, in order. */
+  private readonly independentInOrder: number[];
+  /** Each change of a value, as `changeKey` writes it. */
+  private readonly changeKeys = new Set<string>();
 
   constructor(private readonly subject: Subject) {
     this.independent = new Set(givensOf(subject));
+    this.independentInOrder = [...this.independent];
   }
 
   get changes(): readonly Change[] {
@@ -61,27 +66,37 @@ export class Ledger {
   }
 
   /** Equal numbers that were passed over, although nothing else took up the result. */
-  get unusedNamesakes(): Unexplained[] {
-    return this.entries.flatMap(({ from, operands, namesake }) =>
-      namesake && operands === 0 ? { ...namesake, value: from } : [],
+  get unusedLookalikes(): Unexplained[] {
+    return this.entries.flatMap(({ from, operands, lookalike }) =>
+      lookalike && operands === 0 ? { ...lookalike, value: from } : [],
     );
   }
 
   remember(line: Line): void {
-    for (const literal of line.numbers)
-      if (!isOrdinal(line, literal)) this.independent.add(literal.value.valueOf());
+    for (const literal of line.numbers) {
+      const value = toReal(literal.value);
+      if (this.independent.has(value) || isOrdinal(line, literal)) continue;
+      this.independent.add(value);
+      this.independentInOrder.push(value);
+    }
   }
 
   /** Notes an edit to a result: later uses follow it, and the side that it is in takes its value. */
   record(line: Line, edit: TextEdit, change: Change): void {
     const source = { line, span: edit.span };
-    const [entry, key] = [{ ...change, source, operands: 0 }, change.from.parts[0]?.valueOf()];
+    const { from, to } = change;
+    const entry = { from, to, source, operands: 0 };
+    const key = from.parts[0]?.valueOf();
+    this.changeKeys.add(changeKey(valueOf(from), valueOf(to)));
     this.entries.push(entry);
-    this.byNumber.set(key, [...(this.byNumber.get(key) ?? []), entry]);
+    const others = (this.byNumber.get(key) ?? []).filter(
+      (other) => !sameValue(other.from.parts, from.parts) || !sameValue(valueOf(other.to), valueOf(to)),
+    );
+    this.byNumber.set(key, [...others, entry]);
     const literals = line.numbers.filter((literal) => contains(edit.span, literal.span));
-    const sign = change.from.isNegative === change.to.isNegative ? 1 : -1;
+    const sign = from.isNegative === to.isNegative ? 1 : -1;
     literals.forEach((literal, at) =>
-      this.replacements.set(literal, at === 0 ? valueOf(change.to).mul(sign) : new Fraction(1)),
+      this.replacements.set(literal, at === 0 ? valueOf(to).mul(sign) : new Fraction(1)),
     );
     const kind = changeOfKind(line.text, edit, change);
     if (kind) this.doubt(source, kind);
@@ -102,13 +117,11 @@ export class Ledger {
   }
 
   isEdited(side: Expression): boolean {
-    return literalsOf(side).some((literal) => this.replacements.has(literal));
+    return hasPart(side, (part) => this.replacements.has(part));
   }
 
   hasChange(before: Fraction, after: Fraction): boolean {
-    return this.entries.some(
-      ({ from, to }) => valueOf(from).equals(before.abs()) && valueOf(to).equals(after.abs()),
-    );
+    return this.changeKeys.has(changeKey(before.abs(), after.abs()));
   }
 
   isIndependent({ parts }: Written): boolean {
@@ -119,7 +132,7 @@ export class Ledger {
     for (let index = 0; index < numbers.length && !this.stop; index++) {
       const literal = numbers[index] as Literal;
       if (this.replacements.has(literal) || isOrdinal(line, literal)) continue;
-      const [entry, ...rivals] = (this.byNumber.get(literal.value.valueOf()) ?? [])
+      const [entry, ...rivals] = (this.byNumber.get(toReal(literal.value)) ?? [])
         .filter(({ from }) => mentionAt(line.text, numbers, index, from))
         .reverse();
       const mention = entry && mentionAt(line.text, numbers, index, entry.from);
@@ -141,7 +154,7 @@ export class Ledger {
     const ambiguity = `uses ${written}, which may be the wrong value or another ${written}`;
     const use = useOf(this.subject, value, entry.source, spot);
     if (use === 'unrelated') {
-      entry.namesake ??= { ...spot, reason: ambiguity };
+      entry.lookalike ??= { ...spot, reason: ambiguity };
       this.doubt(spot, `has a ${written} that seems to mean something else, so it stays`);
       return false;
     }
@@ -151,9 +164,9 @@ export class Ledger {
       this.halt(spot.line, ambiguity, spot.span);
       return false;
     }
-    if (use === 'operand' && (entry.namesake ?? isImpliedByProblem(value, this.subject)))
+    if (use === 'operand' && (entry.lookalike ?? isImpliedByProblem(value, this.subject)))
       this.doubt(spot, ambiguity);
-    if (use === 'restated' && isCompared(spot))
+    if (use === 'restated' && isCompared(spot, this.subject))
       this.doubt(spot, `says something about ${written} that may no longer hold`);
     return true;
   }
@@ -172,7 +185,7 @@ export class Ledger {
   }
 
   private noteUnchanged(line: Line, literal: Literal): void {
-    const value = literal.value.valueOf();
+    const value = toReal(literal.value);
     if (this.independent.has(value)) return;
     const spot = { line, span: literal.span };
     const reason = `gives ${textAt(line.text, literal.span)} without its working`;
@@ -186,11 +199,15 @@ export class Ledger {
   /** Whether one operation on a changed result gives the value. */
   private mayFollowSilently(value: number): boolean {
     const olds = this.entries.slice(-MOST_RECENT).map(({ from }) => valueOf(from).valueOf());
-    const others = [2, 3, 100, ...olds, ...[...this.independent].slice(-MOST_RECENT)];
+    const others = [2, 3, 100, ...olds, ...this.independentInOrder.slice(-MOST_RECENT)];
     return olds.some((a) =>
       others.some((b) =>
         [a + b, Math.abs(a - b), a * b, a / b, b / a].some((result) => nearlyEqual(result, value)),
       ),
     );
   }
+}
+
+function changeKey(from: Fraction, to: Fraction): string {
+  return `${from.toFraction()} ${to.toFraction()}`;
 }

@@ -1,6 +1,8 @@
+import { groupBy } from '../../text/group-by';
+import { countWhile } from '../../text/sorted';
 import { overlaps, textAt, type TextEdit } from '../../text/span';
 import type { Doubt, TraceEdit } from '../../trace/finding';
-import type { Subject } from '../subject';
+import { shared, textOf, type Subject } from '../subject';
 import { answerOf, optionsOf } from '../words/answer';
 import { mentionsOf } from '../words/mentions';
 import { valueOf, type Change, type Written } from './changes';
@@ -37,15 +39,16 @@ export function outcomeOf(subject: Subject, ledger: Ledger, slip: Slip, later: r
     ({ place, span }) => place === answer?.place && overlaps(answer.span, span),
   );
   // Where the answer has not followed, a number without working may be where the wrong value went on.
-  const loose = [...ledger.unusedNamesakes, ...(reachesAnswer ? [] : ledger.unexplained)];
+  const loose = [...ledger.unusedLookalikes, ...(reachesAnswer ? [] : ledger.unexplained)];
   const stop = ledger.stop ?? loose.toSorted(inReadingOrder)[0];
 
   const rest = stop ? later.slice(Math.max(0, later.indexOf(stop.line))) : [];
+  const editsByPlace = groupBy(edits, ({ place }) => place);
   const isLeft = ({ line, span }: Spot): boolean =>
-    !edits.some((edit) => edit.place === line.place && overlaps(edit.span, span));
+    !editsByPlace.get(line.place)?.some((edit) => overlaps(edit.span, span));
   const unsure = [...loose, ...ledger.unexplained.filter(({ line }) => line === stop?.line)];
   const stale = staleSpots(rest, [...ledger.oldValues, ...unsure.map(({ value }) => value)]).filter(isLeft);
-  const heirs = staleSpots(
+  const derived = staleSpots(
     rest,
     ledger.oldValues.filter((old) => !isEveryday(valueOf(old).valueOf()) && !ledger.isIndependent(old)),
   );
@@ -53,7 +56,7 @@ export function outcomeOf(subject: Subject, ledger: Ledger, slip: Slip, later: r
   const stopped = stop ? `${stop.line.name} ${stop.reason}, so the fix stops there.` : null;
   return {
     edits: ledger.edits,
-    dependents: [...new Set([...ledger.dependents, ...heirs.map(({ line }) => line.step)])].filter(
+    dependents: [...new Set([...ledger.dependents, ...derived.map(({ line }) => line.step)])].filter(
       (step) => step > slip.step && step < subject.steps.length,
     ),
     stopped,
@@ -90,26 +93,41 @@ function notedValues(values: readonly Written[]): string[] {
 /** The fix rewrites only digits. */
 function spelledOut(subject: Subject, oldValues: readonly Written[], slip: Slip): Doubt[] {
   const values = new Set(oldValues.map((old) => valueOf(old).valueOf()));
-  return mentionsOf(subject).steps.flatMap((mentions, step) => {
-    const text = subject.steps[step]?.text ?? '';
-    return mentions.flatMap(({ value, span }) => {
-      const word = textAt(text, span);
-      return step >= slip.step && values.has(value) && /^[a-z]/i.test(word)
-        ? { place: step, span, message: `Step ${step + 1} has "${word}" in words, which the fix leaves.` }
-        : [];
-    });
+  const doubts: Doubt[] = [];
+  mentionsOf(subject).steps.forEach((mentions, step) => {
+    for (const { value, span } of step >= slip.step ? mentions : []) {
+      const word = values.has(value) ? textAt(textOf(subject, step), span) : '';
+      if (/^[a-z]/i.test(word))
+        doubts.push({
+          place: step,
+          span,
+          message: `Step ${step + 1} has "${word}" in words, which the fix leaves.`,
+        });
+    }
   });
+  return doubts;
 }
 
 /** A number that no calculation takes in is there to be compared with, as the price from which shipping is free. */
-function limitsCrossed(subject: Subject, changes: readonly Change[], { step, edits }: Slip): Doubt[] {
+const limitsOf = shared((subject): number[] => {
   const { problem, steps } = mentionsOf(subject);
-  const ranges = changes.map(({ from, to }) => [from, to].map((each) => valueOf(each).valueOf()));
-  const own = new Set(ranges.map(([from]) => from));
-  const spare = new Set([...problem, ...steps.flat()].map(({ value }) => value));
-  const limit = [...spare]
-    .filter((value) => value > 1 && !own.has(value) && !operandsOf(subject).has(value))
-    .find((value) => ranges.some((range) => Math.min(...range) <= value && value <= Math.max(...range)));
+  const values = new Set<number>();
+  for (const mentions of [problem, ...steps]) for (const { value } of mentions) values.add(value);
+  const operands = operandsOf(subject);
+  return [...values].filter((value) => value > 1 && !operands.has(value));
+});
+
+function limitsCrossed(subject: Subject, changes: readonly Change[], { step, edits }: Slip): Doubt[] {
+  const olds = changes.map(({ from }) => valueOf(from).valueOf());
+  const news = changes.map(({ to }) => valueOf(to).valueOf());
+  const ascending = (pick: (a: number, b: number) => number): number[] =>
+    olds.map((old, index) => pick(old, news[index] ?? old)).sort((a, b) => a - b);
+  const [lows, highs, own] = [ascending(Math.min), ascending(Math.max), new Set(olds)];
+  // A value lies between an old and a new one if more of these ranges begin by it than end before it.
+  const limit = limitsOf(subject).find(
+    (value) =>
+      !own.has(value) && countWhile(lows, (low) => low <= value) > countWhile(highs, (high) => high < value),
+  );
   if (limit === undefined) return [];
   const message = `A changed value would pass ${limit}, and what the trace concludes may rest on which is larger.`;
   return edits.slice(0, 1).map(({ span }) => ({ place: step, span, message }));

@@ -1,7 +1,8 @@
 import { literalsOf, type Expression, type Literal } from '../../maths/expression';
+import { groupBy } from '../../text/group-by';
 import { contains, type Span } from '../../text/span';
 import type { Place } from '../../trace/finding';
-import { claimsOf, type Claim } from '../claims';
+import { claimsOf } from '../claims';
 import { linksOf, type Link } from '../links';
 import { shared } from '../subject';
 
@@ -24,54 +25,47 @@ export interface Line {
 const countsOff = /(?:\b(?:step|case|part|equation|option|trial|week|day|month|year|round)s?|#|^|\n) ?$/i;
 
 export function isOrdinal({ text, sides }: Line, { span }: { readonly span: Span }): boolean {
+  if (sides.length > 0) return false;
   const before = text.slice(Math.max(0, span.start - 12), span.start).replace(/(?<=^|\n)[\s*#(]+$/, '');
   return (
-    sides.length === 0 &&
     countsOff.test(before) &&
     (/\w ?$|#$/.test(before) || /^[.)]\**\s/.test(text.slice(span.end, span.end + 4)))
   );
 }
 
 /** Every number of the steps and the answer in reading order, grouped by the claim that it stands in. */
-export const scriptOf = shared(({ steps, answer, maths, answerMaths, claims, links }): Line[] => {
-  const answerClaims = answer ? claimsOf([answer], [answerMaths], steps.length) : [];
-  const linksByClaim = new Map<Claim, Link[]>();
-  for (const link of [...links, ...linksOf(answerClaims)])
-    linksByClaim.set(link.claim, [...(linksByClaim.get(link.claim) ?? []), link]);
+export const scriptOf = shared(({ steps, answer, maths, answerMaths, claims, links, memo }): Line[] => {
+  const answerClaims = answer ? claimsOf([answer], [answerMaths], memo, steps.length) : [];
+  const linksByClaim = groupBy(links.concat(linksOf(answerClaims)), (link) => link.claim);
   const pending = [...claims, ...answerClaims].reverse();
-  return [...steps, ...(answer ? [answer] : [])].flatMap(({ text }, step) => {
-    const isAnswer = step === steps.length;
-    const common = {
-      step,
-      text,
-      place: isAnswer ? ('answer' as const) : step,
-      name: isAnswer ? 'The answer' : `Step ${step + 1}`,
-    };
-    const numbers = (maths[step] ?? answerMaths).numbers.toReversed();
-    const lines: Line[] = [];
+  const lines: Line[] = [];
+  (answer ? [...steps, answer] : steps).forEach(({ text }, step) => {
+    const place = step === steps.length ? 'answer' : step;
+    const name = place === 'answer' ? 'The answer' : `Step ${step + 1}`;
+    const unplaced = (maths[step] ?? answerMaths).numbers.toReversed();
     const takeProse = (span: Span): void => {
-      const inside: Literal[] = [];
-      while ((numbers.at(-1)?.span.start ?? Infinity) < span.end) inside.push(numbers.pop() as Literal);
-      const within = inside.filter((literal) => contains(span, literal.span));
-      if (within.length > 0) lines.push({ span, numbers: within, sides: [], links: [], ...common });
+      const numbers: Literal[] = [];
+      for (let next = unplaced.at(-1); next && next.span.start < span.end; next = unplaced.at(-1)) {
+        if (contains(span, next.span)) numbers.push(next);
+        unplaced.pop();
+      }
+      if (numbers.length > 0) lines.push({ step, place, name, text, span, numbers, sides: [], links: [] });
     };
     let position = 0;
     for (let claim = pending.at(-1); claim?.step === step; claim = pending.at(-1)) {
-      takeProse({ start: position, end: claim.span.start });
-      const written = claim.sides
-        .flatMap((side) => literalsOf(side))
-        .filter(({ span }) => /[\d.]/.test(text.charAt(span.start)));
-      lines.push({
-        span: claim.span,
-        numbers: written,
-        sides: claim.sides,
-        links: linksByClaim.get(claim) ?? [],
-        ...common,
-      });
-      position = claim.span.end;
+      const { span, sides } = claim;
+      takeProse({ start: position, end: span.start });
+      const numbers = memo.derive(numeralsIn, sides, text);
+      lines.push({ step, place, name, text, span, numbers, sides, links: linksByClaim.get(claim) ?? [] });
+      position = span.end;
       pending.pop();
     }
     takeProse({ start: position, end: text.length });
-    return lines;
   });
+  return lines;
 });
+
+/** The numbers that are written in digits. */
+function numeralsIn(sides: readonly Expression[], text: string): Literal[] {
+  return sides.flatMap(literalsOf).filter(({ span }) => /[\d.]/.test(text.charAt(span.start)));
+}

@@ -1,7 +1,8 @@
 import Fraction from 'fraction.js';
-import { contextOf } from '../../trace/events';
+import { toReal } from '../../maths/compute/value';
 import { isPlainNumber, literalsOf } from '../../maths/expression';
 import { readMaths } from '../../maths/read/statements';
+import { contextOf } from '../../trace/events';
 import { shared, type Subject } from '../subject';
 import { mentionsOf, namesPercent } from '../words/mentions';
 import { isCommonKnowledge } from '../words/origins';
@@ -33,30 +34,30 @@ export const givensOf = shared((subject): ReadonlySet<number> => {
     namesPercent(after[0]) ? [value, ...formsOfPercentage(value)] : value,
   );
   const inContext = contextOf(subject).flatMap(
-    ({ text }) => readMaths(text.slice(0, LONGEST_CONTEXT)).numbers,
+    ({ text }) => subject.memo.read(readMaths, text.slice(0, LONGEST_CONTEXT)).numbers,
   );
   return new Set([...given, ...inContext.map(({ value }) => value.valueOf())]);
 });
 
 /** The numbers that some calculation takes in. */
-export const operandsOf = shared(
-  ({ claims }) =>
-    new Set(
-      claims
-        .flatMap(({ sides }) => sides.filter((side) => !isPlainNumber(side)).flatMap(literalsOf))
-        .map(({ value }) => value.valueOf()),
-    ),
-);
+export const operandsOf = shared(({ claims }): ReadonlySet<number> => {
+  const operands = new Set<number>();
+  for (const { sides } of claims)
+    for (const side of sides)
+      if (!isPlainNumber(side)) for (const { value } of literalsOf(side)) operands.add(toReal(value));
+  return operands;
+});
 
 /** Whether the text has a word that brings this number with it, as "week" does 7. */
 export function isImplied(value: number, text: string): boolean {
-  return CONVENTIONS.some(([word, ...values]) => values.includes(value) && word.test(text));
+  return CONVENTIONS.some((row) => row.includes(value) && row[0].test(text));
 }
 
-const impliedBy = shared(
-  ({ problem }) =>
-    new Set(CONVENTIONS.flatMap(([word, ...values]) => (word.test(problem?.text ?? '') ? values : []))),
-);
+const impliedBy = shared(({ problem, memo }) => memo.read(numbersImplied, problem?.text ?? ''));
+
+function numbersImplied(text: string): ReadonlySet<number> {
+  return new Set(CONVENTIONS.flatMap(([word, ...values]) => (word.test(text) ? values : [])));
+}
 
 export function isImpliedByProblem(value: number, subject: Subject): boolean {
   return impliedBy(subject).has(value);

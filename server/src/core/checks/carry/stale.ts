@@ -1,5 +1,7 @@
-import { literalsOf, type Literal } from '../../maths/expression';
+import { toReal } from '../../maths/compute/value';
+import { literalsOf } from '../../maths/expression';
 import { printValue } from '../../maths/print';
+import { groupBy } from '../../text/group-by';
 import { contains } from '../../text/span';
 import { mentionAt, type Written } from './changes';
 import { isOrdinal, type Line } from './script';
@@ -13,18 +15,25 @@ export interface StaleSpot extends Spot {
 /** Where some lines still hold one of the old values, or a result that derives from one. */
 export function staleSpots(lines: readonly Line[], values: readonly Written[]): StaleSpot[] {
   const spots: StaleSpot[] = [];
+  const byNumber = groupBy(values, ({ parts }) => toReal(parts[0]));
   const derived = new Set<string>();
-  const key = ({ value }: Literal): string => value.toFraction();
   for (const line of lines) {
-    const own = line.numbers.flatMap((literal, index): StaleSpot[] => {
-      const value = values.find((old) => mentionAt(line.text, line.numbers, index, old)) ?? null;
-      const isStale = (value !== null || derived.has(key(literal))) && !isOrdinal(line, literal);
-      return isStale ? [{ line, span: literal.span, value }] : [];
+    const own: StaleSpot[] = [];
+    line.numbers.forEach((literal, index) => {
+      const number = toReal(literal.value);
+      const value =
+        byNumber.get(number)?.find((old) => mentionAt(line.text, line.numbers, index, old)) ?? null;
+      if (
+        (value !== null || (derived.size > 0 && derived.has(literal.value.toFraction()))) &&
+        !isOrdinal(line, literal)
+      )
+        own.push({ line, span: literal.span, value });
     });
-    spots.push(...own);
+    if (own.length === 0) continue;
+    for (const spot of own) spots.push(spot);
     const usesStale = line.links.some(({ left }) => own.some(({ span }) => contains(left.span, span)));
     const result = usesStale ? line.links.at(-1)?.right : undefined;
-    for (const literal of result ? literalsOf(result) : []) derived.add(key(literal));
+    for (const literal of result ? literalsOf(result) : []) derived.add(literal.value.toFraction());
   }
   return spots;
 }

@@ -47,21 +47,24 @@ const FILLERS = new Set(
   ),
 );
 
-const problemNamesOf = shared(
-  ({ problem }) => new Set(problem?.text.match(CAPITALISED)?.filter((word) => contentOf(word).length > 0)),
-);
-const problemWordsOf = shared(({ problem }) => new Set(stemsIn(problem?.text ?? '')));
+const problemWordsOf = shared(({ problem, memo }) => memo.read(wordsIn, problem?.text ?? ''));
+
+function wordsIn(text: string): { names: ReadonlySet<string>; stems: ReadonlySet<string> } {
+  const names = new Set(text.match(CAPITALISED)?.filter((word) => contentOf(word).length > 0));
+  return { names, stems: new Set(stemsIn(text)) };
+}
 
 export function useOf(subject: Subject, value: number, source: Spot, mention: Spot): Use {
   const { line, span } = mention;
   const answer = answerOf(subject);
-  const [there, here] = [surroundingsOf(source), surroundingsOf(mention)];
+  const there = surroundingsOf(source, subject);
+  const here = surroundingsOf(mention, subject);
   const isAnswer = line.place === answer?.place && overlaps(answer.span, span) && !isOperand(mention);
   // An answer that the trace does not mark is only its last number.
   if (isAnswer && (answer.isStated || line.place === 'answer' || CONCLUDES.test(here.before)))
     return 'restated';
-  const sourceWords = new Set(stemsIn(`${there.before} ${there.after}`));
-  const problemWords = problemWordsOf(subject);
+  const sourceWords = subject.memo.derive(stemsAround, there);
+  const problemWords = problemWordsOf(subject).stems;
   const countsTheSame = here.nouns.some(
     (noun) => sourceWords.has(noun) || (there.nouns.length === 0 && problemWords.has(noun)),
   );
@@ -95,8 +98,8 @@ export function useOf(subject: Subject, value: number, source: Spot, mention: Sp
 }
 
 /** Whether its sentence says something about the number's size, which another number may not bear out. */
-export function isCompared(spot: Spot): boolean {
-  const { before, after } = surroundingsOf(spot);
+export function isCompared(spot: Spot, subject: Subject): boolean {
+  const { before, after } = surroundingsOf(spot, subject);
   return COMPARES.test(`${before} ${after}`);
 }
 
@@ -107,23 +110,33 @@ function isOperand({ line: { sides }, span }: Spot): boolean {
 
 /** The people and places of the problem that a sentence speaks of. */
 function namesIn({ before, after }: Surroundings, subject: Subject): string[] {
-  return (`${before} ${after}`.match(CAPITALISED) ?? []).filter((word) => problemNamesOf(subject).has(word));
+  return (`${before} ${after}`.match(CAPITALISED) ?? []).filter((word) =>
+    problemWordsOf(subject).names.has(word),
+  );
 }
 
 function isPercentage({ after }: Surroundings): boolean {
   return /^ ?(?:\\?%|percent)/.test(after);
 }
 
-function surroundingsOf({ line: { text }, span }: Spot): Surroundings {
+function surroundingsOf({ line, span }: Spot, { memo }: Subject): Surroundings {
+  return memo.derive(surroundingsAt, line.text, span.start, span.end);
+}
+
+function stemsAround({ before, after }: Surroundings): ReadonlySet<string> {
+  return new Set(stemsIn(`${before} ${after}`));
+}
+
+function surroundingsAt(text: string, start: number, end: number): Surroundings {
   const before =
     text
-      .slice(Math.max(0, span.start - REACH), span.start)
+      .slice(Math.max(0, start - REACH), start)
       .split(SENTENCE_END)
       .at(-1) ?? '';
-  const after = text.slice(span.end, span.end + REACH).split(SENTENCE_END, 1)[0] ?? '';
+  const after = text.slice(end, end + REACH).split(SENTENCE_END, 1)[0] ?? '';
   const phrase = stemsIn(/^(?:[*$} ]|\\[ ,;)]|\\text\{)*((?:[a-z]+ ?){0,3})/i.exec(after)?.[1] ?? '');
-  const end = phrase.findIndex((stem) => !isNoun(stem));
-  return { before, after, nouns: phrase.slice(0, end < 0 ? undefined : end).filter(isContent) };
+  const length = phrase.findIndex((stem) => !isNoun(stem));
+  return { before, after, nouns: phrase.slice(0, length < 0 ? undefined : length).filter(isContent) };
 }
 
 function contentOf(text: string): string[] {

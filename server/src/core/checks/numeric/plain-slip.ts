@@ -13,10 +13,10 @@ import {
 } from '../../maths/expression';
 import { decimalPlaces, printValue } from '../../maths/print';
 import { inScaleOf } from '../../maths/rewrite';
-import { contains, textAt, type Span, type TextEdit } from '../../text/span';
+import { contains, textAt, type TextEdit } from '../../text/span';
 import { givensOf, isImplied, isImpliedByProblem, operandsOf } from '../carry/sources';
 import type { Link } from '../links';
-import type { Subject } from '../subject';
+import { shared, type Subject } from '../subject';
 import { mentionsOf } from '../words/mentions';
 
 const PLAIN_OPERATIONS = new Set(['group', 'fraction', 'percent', 'power']);
@@ -56,9 +56,9 @@ export function doubtAbout(link: Link, edits: readonly TextEdit[], subject: Subj
   if (isDifference && gap === 1 && NAMES_A_RANGE.test(`${subject.problem?.text ?? ''} ${link.claim.text}`))
     return 'The result may count both ends of a range, or neither.';
   const operands = literalsOf(left);
-  const stranger = operands.find((operand) => !hasSource(operand, link, subject));
-  return stranger && (operands.length > 2 || givensOf(subject).size > 0)
-    ? `${printValue(stranger.value)} has no source in the problem or an earlier result, so the slip may be there.`
+  const unsourced = operands.find((operand) => !hasSource(operand, link, subject));
+  return unsourced && (operands.length > 2 || givensOf(subject).size > 0)
+    ? `${printValue(unsourced.value)} has no source in the problem or an earlier result, so the slip may be there.`
     : null;
 }
 
@@ -88,14 +88,14 @@ function isRounded({ left, right, relation }: Link, exact: Fraction): boolean {
 
 /** The problem's numbers, and the latest that the trace has written before the calculation. */
 function knownBefore({ left, leftClaim }: Link, subject: Subject): number[] {
-  const written = mentionsOf(subject)
-    .steps.slice(Math.max(0, leftClaim.step - MOST_KNOWN), leftClaim.step + 1)
-    .flatMap((mentions, at, all) =>
-      mentions.filter(({ span }) => at < all.length - 1 || span.end <= left.span.start),
-    )
+  const { steps } = mentionsOf(subject);
+  let written = steps[leftClaim.step]?.filter(({ span }) => span.end <= left.span.start) ?? [];
+  for (let back = 1; back <= Math.min(MOST_KNOWN, leftClaim.step) && written.length < MOST_KNOWN; back++)
+    written = (steps[leftClaim.step - back] ?? []).concat(written);
+  const given = mentionsOf(subject)
+    .problem.slice(0, MOST_KNOWN)
     .map(({ value }) => value);
-  const given = mentionsOf(subject).problem.map(({ value }) => value);
-  return [...new Set([...given.slice(0, MOST_KNOWN), ...written.slice(-MOST_KNOWN)])];
+  return [...new Set([...given, ...written.slice(-MOST_KNOWN).map(({ value }) => value)])];
 }
 
 /** What the calculation gives with one thing written otherwise: an operand, a sign, or a term more or less. */
@@ -106,27 +106,40 @@ function nearbyValues(link: Link, subject: Subject): number[] {
   const unused = known.filter((each) => each !== 1 && !operandsOf(subject).has(each));
   // A model that knows its answer is careless with the last sum that leads there.
   const isLast = link === subject.links.findLast((each) => !isPlainNumber(each.left));
-  const standIns = [0, ...(isLast ? known : unused)].map((each) => new Fraction(each));
-  const withOperand = (operand: Literal, other: Fraction): number =>
-    toReal(evaluate(left, { replacements: new Map([[operand, other]]) }));
   return [
-    ...literalsOf(left).flatMap((operand) => {
-      const own = operand.value;
-      const others = [own.neg(), ...(own.n === 0n ? [] : [own.inverse()]), ...standIns];
-      return others.map((other) => withOperand(operand, other));
-    }),
+    ...subject.memo.derive(valuesWithOtherOperand, left, [0, ...(isLast ? known : unused)]),
     ...unused.flatMap((other) => [value + other, value - other, value * other, value / other]),
   ];
 }
+
+function valuesWithOtherOperand(side: Expression, numbers: readonly number[]): number[] {
+  const standIns = numbers.map((each) => new Fraction(each));
+  return literalsOf(side).flatMap((operand) => {
+    const own = operand.value;
+    const others = [own.neg(), ...(own.n === 0n ? [] : [own.inverse()]), ...standIns];
+    return others.map((other) => toReal(evaluate(side, { replacements: new Map([[operand, other]]) })));
+  });
+}
+
+/** By value, where a number first stands on the right of a relation. */
+const firstResultsOf = shared(({ links }) => {
+  const results = new Map<string, { step: number; end: number }>();
+  for (const { right, claim } of links) {
+    for (const { value, span } of literalsOf(right)) {
+      const key = value.toFraction();
+      const first = results.get(key);
+      if (!first || (first.step === claim.step && span.end < first.end))
+        results.set(key, { step: claim.step, end: span.end });
+    }
+  }
+  return results;
+});
 
 /** Given, a convention, or the result of an earlier calculation. */
 function hasSource({ value: exact, span }: Literal, { leftClaim }: Link, subject: Subject): boolean {
   const value = exact.valueOf();
   if (givensOf(subject).has(value) || isImpliedByProblem(value, subject) || isImplied(value, leftClaim.text))
     return true;
-  const isEarlier = (step: number, { end }: Span): boolean =>
-    step < leftClaim.step || (step === leftClaim.step && end <= span.end);
-  return subject.links.some(({ right, claim }) =>
-    literalsOf(right).some((literal) => literal.value.equals(exact) && isEarlier(claim.step, literal.span)),
-  );
+  const first = firstResultsOf(subject).get(exact.toFraction());
+  return !!first && (first.step < leftClaim.step || (first.step === leftClaim.step && first.end <= span.end));
 }

@@ -11,11 +11,14 @@ import {
   type Expression,
   type Literal,
 } from '../../maths/expression';
+import type { WrittenMaths } from '../../maths/read/statements';
 import { inScaleOf, restate, rewriteLiteral, type Rewrite } from '../../maths/rewrite';
 import type { Link } from '../links';
-import type { Subject } from '../subject';
+import { shared, type Subject } from '../subject';
 
 const MOST_CANDIDATES = 40;
+
+const givenValuesOf = shared(({ problemMaths, memo }) => memo.derive(distinctValues, problemMaths));
 
 /** The edits that make a false equality true, all in the step of its right side; or none if it is unclear which. */
 export function repair(link: Link, subject: Subject): Rewrite[] {
@@ -60,16 +63,29 @@ function restateItems(list: Expression, values: readonly Value[], text: string):
 /** In "85 - 9 = 75" after a step that found 84, the result is right and the operand is the slip. */
 function miscopiedOperand({ left, right, leftClaim, claim }: Link, subject: Subject): Rewrite | null {
   if (leftClaim.step !== claim.step || left !== leftClaim.sides[0]) return null;
-  const earlier = [subject.problemMaths, ...subject.maths.slice(Math.max(0, claim.step - 5), claim.step)]
+  const recent = subject.maths
+    .slice(Math.max(0, claim.step - 5), claim.step)
     .flatMap(({ numbers }) => numbers)
     .concat(subject.maths[claim.step]?.numbers.filter(({ span }) => span.end <= left.span.start) ?? [])
     .map(({ value }) => value);
-  const unexplained = literalsOf(left).filter(({ value }) => !earlier.some((known) => known.equals(value)));
-  const used = literalsOf(left).map(({ value }) => value);
-  const unused = earlier.filter((value) => !used.some((operand) => operand.equals(value)));
-  return unexplained.length === 1
-    ? soleReplacement(unexplained, unused.reverse(), left, right, claim.text)
-    : null;
+  const given = givenValuesOf(subject);
+  const operands = literalsOf(left);
+  const unexplained = operands.filter(
+    ({ value }) => !given.has(value.toFraction()) && !recent.some((known) => sameValue(known, value)),
+  );
+  if (unexplained.length !== 1) return null;
+  const latest = [...given.values()]
+    .slice(-MOST_CANDIDATES - operands.length)
+    .concat(recent)
+    .reverse();
+  const unused = latest.filter((value) => !operands.some((operand) => sameValue(operand.value, value)));
+  return soleReplacement(unexplained, unused, left, right, claim.text);
+}
+
+/** Each value once, by its text, in the order of their last mentions. */
+function distinctValues({ numbers }: WrittenMaths): ReadonlyMap<string, Fraction> {
+  const latestFirst = new Map(numbers.map(({ value }) => [value.toFraction(), value] as const).reverse());
+  return new Map([...latestFirst].reverse());
 }
 
 function soleReplacement(

@@ -13,7 +13,7 @@ import {
   sharedWords,
 } from '../words/likeness';
 import { isNoun, mentionsOf, stemsIn, unusedGivens, type Mention } from '../words/mentions';
-import { isCommonKnowledge, strangersOf, type Stranger } from '../words/origins';
+import { isCommonKnowledge, unsourcedNumbersOf, type UnsourcedNumber } from '../words/origins';
 
 const rule: Rule = {
   id: 'changed-quantity',
@@ -56,14 +56,13 @@ export const changedQuantity: Check = {
   run(subject) {
     const findings: Finding[] = [];
     const signals: Signal[] = [];
-    const strangers = strangersOf(subject);
-    const dropped = strangers.length > 0 ? droppedResults(subject) : [];
-    for (const stranger of strangers) {
-      const change =
-        redefined(subject, stranger, dropped) ?? misquote(subject, stranger) ?? miscopy(stranger, dropped);
+    const unsourced = unsourcedNumbersOf(subject);
+    const dropped = unsourced.length > 0 ? droppedResults(subject) : [];
+    for (const copy of unsourced) {
+      const change = redefined(subject, copy, dropped) ?? misquote(subject, copy) ?? miscopy(copy, dropped);
       if (!change) continue;
-      const finding = findingOf(subject, stranger, change);
-      const { step, span } = stranger;
+      const finding = findingOf(subject, copy, change);
+      const { step, span } = copy;
       if (change.isProved) findings.push(finding);
       else signals.push({ name: `${rule.id}-doubt`, step, span, detail: finding.message });
     }
@@ -74,58 +73,55 @@ export const changedQuantity: Check = {
 /** "Total cost = 32", and later "the total cost is 41". */
 function redefined(
   subject: Subject,
-  stranger: Stranger,
+  copy: UnsourcedNumber,
   dropped: readonly (readonly Mention[])[],
 ): Change | null {
-  if (stranger.role === 'operand' || stranger.isDerivable) return null;
-  const lead = stranger.before.filter((word, at) => at > 0 || !/^(?:is|was|are|of)$/.test(word));
-  for (const { source, sourceStep } of recentOf(dropped, stranger.step).toReversed()) {
+  if (copy.role === 'operand' || copy.isDerivable) return null;
+  const lead = copy.before.filter((word, at) => at > 0 || !/^(?:is|was|are|of)$/.test(word));
+  for (const { source, sourceStep } of recentOf(dropped, copy.step).toReversed()) {
     const name = stemsIn(namesOf(subject).get(`${sourceStep} ${source.span.end}`) ?? '').reverse();
     const isWholeName =
       name.length > 0 && sharedStart(name, lead) === name.length && !isNoun(lead[name.length]);
-    const hasSameUnit = !isNoun(stranger.after[0]) || countSameThing(source, stranger);
-    if (isWholeName) return { source, sourceStep, isProved: hasSameUnit && !isRounding(source, stranger) };
+    const hasSameUnit = !isNoun(copy.after[0]) || countSameThing(source, copy);
+    if (isWholeName) return { source, sourceStep, isProved: hasSameUnit && !isRounding(source, copy) };
   }
   return null;
 }
 
 /** It stands where a given that the trace never uses would stand. */
-function misquote(subject: Subject, stranger: Stranger): Change | null {
+function misquote(subject: Subject, copy: UnsourcedNumber): Change | null {
   const candidates = unusedGivens(subject).slice(0, MOST_CANDIDATES);
-  const source = candidates.toSorted((a, b) => sharedWords(b, stranger) - sharedWords(a, stranger))[0];
+  const source = candidates.toSorted((a, b) => sharedWords(b, copy) - sharedWords(a, copy))[0];
   if (!source) return null;
-  const words = sharedWords(source, stranger);
-  const isStrange = !stranger.isDerivable && !isCommonKnowledge(stranger.value);
-  const isSameThing = countSameThing(source, stranger);
-  const isTypo = looksLikeTypo(source, stranger) && candidates.length === 1 && isSameThing;
-  const { step, span } = stranger;
+  const words = sharedWords(source, copy);
+  const isStrange = !copy.isDerivable && !isCommonKnowledge(copy.value);
+  const isSameThing = countSameThing(source, copy);
+  const isTypo = looksLikeTypo(source, copy) && candidates.length === 1 && isSameThing;
+  const { step, span } = copy;
   const around = subject.steps[step]?.text.slice(Math.max(0, span.start - 50), span.end + 25) ?? '';
-  const isUpdate = stranger.isDerivable && TELLS_OF_CHANGE.test(around);
+  const isUpdate = copy.isDerivable && TELLS_OF_CHANGE.test(around);
   const isProved =
-    isOpeningAmount(subject, source, stranger) ||
-    (isQuotation(source, stranger) &&
-      !isUpdate &&
-      (!stranger.isDerivable || isTypo || words >= LONG_QUOTATION)) ||
+    isOpeningAmount(subject, source, copy) ||
+    (isQuotation(source, copy) && !isUpdate && (!copy.isDerivable || isTypo || words >= LONG_QUOTATION)) ||
     (isTypo && isStrange);
   // Where the problem says the same of several numbers, the step may go on with the series.
   const isSeries = mentionsOf(subject)
     .problem.slice(0, MOST_CANDIDATES)
-    .some((other) => other !== source && isQuotation(other, stranger));
-  const isLikely = words >= 2 || (isStrange && (isSameThing || stranger.role === 'operand'));
+    .some((other) => other !== source && isQuotation(other, copy));
+  const isLikely = words >= 2 || (isStrange && (isSameThing || copy.role === 'operand'));
   return isProved || isLikely ? { source, sourceStep: null, isProved: isProved && !isSeries } : null;
 }
 
 /** It stands where a recent result that the trace then drops would stand. */
-function miscopy(stranger: Stranger, dropped: readonly (readonly Mention[])[]): Change | null {
-  if (stranger.isDerivable || isCommonKnowledge(stranger.value)) return null;
-  const candidates = recentOf(dropped, stranger.step);
+function miscopy(copy: UnsourcedNumber, dropped: readonly (readonly Mention[])[]): Change | null {
+  if (copy.isDerivable || isCommonKnowledge(copy.value)) return null;
+  const candidates = recentOf(dropped, copy.step);
   const match = candidates.findLast(
-    ({ source }) =>
-      looksLikeTypo(source, stranger) && (stranger.role === 'operand' || countSameThing(source, stranger)),
+    ({ source }) => looksLikeTypo(source, copy) && (copy.role === 'operand' || countSameThing(source, copy)),
   );
-  if (match && !isRounding(match.source, stranger)) return { ...match, isProved: true };
+  if (match && !isRounding(match.source, copy)) return { ...match, isProved: true };
   const last = candidates.at(-1);
-  return last && stranger.role === 'operand' ? { ...last, isProved: false } : null;
+  return last && copy.role === 'operand' ? { ...last, isProved: false } : null;
 }
 
 function recentOf(
@@ -143,9 +139,10 @@ function recentOf(
 /** For each step, the results that no later step writes. */
 function droppedResults(subject: Subject): Mention[][] {
   const { steps } = mentionsOf(subject);
-  const lastStep = new Map(
-    steps.flatMap((mentions, step) => mentions.map(({ value }) => [value, step] as const)),
-  );
+  const lastStep = new Map<number, number>();
+  steps.forEach((mentions, step) => {
+    for (const { value } of mentions) lastStep.set(value, step);
+  });
   return steps.map((mentions, step) =>
     mentions.filter(
       ({ role, value }, index) =>
@@ -159,18 +156,18 @@ function droppedResults(subject: Subject): Mention[][] {
 }
 
 /** "Tom starts with 15 apples" can only be about the first apples that the problem gives him. */
-function isOpeningAmount(subject: Subject, source: Mention, stranger: Stranger): boolean {
+function isOpeningAmount(subject: Subject, source: Mention, copy: UnsourcedNumber): boolean {
   const { problem, steps } = mentionsOf(subject);
-  if (problem[0] !== source || steps[stranger.step]?.[0]?.span !== stranger.span) return false;
+  if (problem[0] !== source || steps[copy.step]?.[0]?.span !== copy.span) return false;
   const saysSo =
-    AT_THE_START.test(stranger.before.toReversed().join(' ')) &&
+    AT_THE_START.test(copy.before.toReversed().join(' ')) &&
     !AT_THE_START.test(stemsIn(subject.problem?.text ?? '').join(' '));
-  return saysSo && countSameThing(source, stranger);
+  return saysSo && countSameThing(source, copy);
 }
 
 function findingOf(
   { steps, problem }: Subject,
-  { step, span }: Stranger,
+  { step, span }: UnsourcedNumber,
   { source, sourceStep }: Change,
 ): Finding {
   const right = textAt((sourceStep === null ? problem : steps[sourceStep])?.text ?? '', source.span);

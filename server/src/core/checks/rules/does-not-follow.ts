@@ -1,4 +1,4 @@
-import { isMultipleOf } from '../../maths/solve/equation';
+import { haveSameVariables, isMultipleOf } from '../../maths/solve/equation';
 import { isSoundStep } from '../../maths/solve/system';
 import { functionsOf } from '../algebra/definitions';
 import { derivationsOf, isBinding, lastSentence, type Derivation } from '../algebra/derivations';
@@ -31,6 +31,7 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
   const { fact, equation, premises, cue } = derivation;
   const previous = cue === 'transforms' ? pastReminder(derivation) : derivation.previous;
   const { link } = fact;
+  const { memo } = subject;
   if (link.claim.step < 0 || fact.sides[0] !== link.claim.sides[0]) return null;
   if (derivation.isRestatement) {
     const isStep = previous !== null && isMultipleOf(previous.equation, equation);
@@ -50,18 +51,18 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
     isBinding(previous.fact)
   )
     return null;
-  if (previous.equation.variables.join() !== equation.variables.join())
-    return examineElimination(derivation, previous);
+  if (!haveSameVariables(previous.equation, equation))
+    return examineElimination(derivation, previous, subject);
   if (cue === 'anew' && equation.variables.length > 1) return null;
   const isSound = fact.equations.some((to) =>
-    previous.fact.equations.some((from) => isSoundStep(from, to) !== false),
+    previous.fact.equations.some((from) => memo.derive(isSoundStep, from, to) !== false),
   );
-  if (isSound || fact.equations.some((branch) => isSupported(branch, premises))) return supported(fact);
+  if (isSound || fact.equations.some((branch) => isSupported(branch, premises, memo))) return supported(fact);
 
   const scope = functionsOf(subject);
   const edit = repairEquation(fact, previous.fact, scope);
   const [from, to] = [equationText(previous.fact), equationText(fact)];
-  const proof = counterexample(previous.fact, equation, scope);
+  const proof = memo.derive(counterexample, equation, previous.fact.sides, previous.fact.equations, scope);
   if (!proof || !claimsToFollow(derivation, previous, edit !== null))
     return signalAt(link, 'unsupported-equation', `${to} does not follow from ${from}.`);
   const message = `${to} does not follow from ${from}: ${pointText(proof)} solves the earlier equation but not this one.`;
@@ -69,7 +70,7 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
 }
 
 function setsUp({ equation, previous, premises, cue }: Derivation): boolean {
-  const goesOn = previous?.equation.variables.join() === equation.variables.join();
+  const goesOn = previous !== null && haveSameVariables(previous.equation, equation);
   return premises.length === 0 || (!goesOn && (cue === 'anew' || cue === 'other'));
 }
 
@@ -111,11 +112,15 @@ function claimsToFollow(
 }
 
 /** Values that only the prose gives can enter here, so a failure is evidence but no proof. */
-function examineElimination({ fact, equation, premises, cue }: Derivation, previous: Derivation): Verdict {
+function examineElimination(
+  { fact, equation, premises, cue }: Derivation,
+  previous: Derivation,
+  { memo }: Subject,
+): Verdict {
   const eliminates = equation.variables.every((name) => previous.equation.variables.includes(name));
   if (!eliminates || !['substitutes', 'combines', 'transforms'].includes(cue)) return null;
   const isSound = fact.equations.some(
-    (branch) => isSoundStep(previous.equation, branch) || isSupported(branch, premises),
+    (branch) => memo.derive(isSoundStep, previous.equation, branch) || isSupported(branch, premises, memo),
   );
   return isSound
     ? supported(fact)

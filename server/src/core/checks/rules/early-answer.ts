@@ -1,7 +1,8 @@
 import { compareAnswers } from '../../maths/answers/compare';
 import { answerInText, type FinalAnswer } from '../../maths/answers/final-answer';
+import type { Memo } from '../../text/memo';
 import type { Check, Rule } from '../check';
-import type { Subject } from '../subject';
+import { stepsWith, textOf, type Subject } from '../subject';
 import { answerOf, optionsOf } from '../words/answer';
 
 const rule: Rule = {
@@ -20,7 +21,8 @@ const rule: Rule = {
 
 const FEWEST_LATER_STEPS = 8;
 const LEAST_LATER_SHARE = 0.6;
-const OFFERS_AN_ANSWER = /answer|\\boxed/i;
+
+const stepsOfferingAnswers = stepsWith(/answer|\\boxed/i);
 
 export const earlyAnswer: Check = {
   rule,
@@ -62,15 +64,21 @@ function firstReached(
   answer: FinalAnswer,
 ): { step: number; span: FinalAnswer['span'] } | null {
   let reached = null;
-  for (const [step, passage] of [...steps.entries()].reverse()) {
-    const offered = OFFERS_AN_ANSWER.test(passage.text) ? answerInText(passage.text, subject.problem) : null;
+  const { problem, memo } = subject;
+  for (const step of stepsOfferingAnswers(subject).toReversed()) {
+    if (step >= steps.length) continue;
+    const offered = memo.derive(answerOffered, textOf(subject, step), problem?.text ?? '', memo);
     const comparison = offered?.isStated
-      ? compareAnswers(offered.text, answer.text, optionsOf(subject))
+      ? memo.derive(compareAnswers, offered.text, answer.text, optionsOf(subject))
       : 'unknown';
     if (comparison === 'different') break;
     if (offered && comparison === 'same') reached = { step, span: offered.span };
   }
   return reached;
+}
+
+function answerOffered(text: string, problem: string, memo: Memo): FinalAnswer | null {
+  return answerInText(text, { text: problem }, memo);
 }
 
 function lengthOf(steps: Subject['steps']): number {

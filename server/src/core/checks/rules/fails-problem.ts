@@ -1,4 +1,3 @@
-import { finalAnswer } from '../../maths/answers/final-answer';
 import { evaluate } from '../../maths/compute/evaluate';
 import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
 import { isList, toReal } from '../../maths/compute/value';
@@ -11,6 +10,7 @@ import type { Check, Rule } from '../check';
 import { quote, type Claim } from '../claims';
 import { resultOf } from '../report';
 import type { Subject } from '../subject';
+import { answerOf } from '../words/answer';
 
 const rule: Rule = {
   id: 'fails-problem',
@@ -29,7 +29,7 @@ interface Test {
 export const failsProblem: Check = {
   rule,
   run(subject) {
-    const answer = givensOf(subject).length > 0 ? finalAnswer(subject) : null;
+    const answer = givensOf(subject).length > 0 ? answerOf(subject) : null;
     const expression = answer?.isStated ? readExpression(answer.text.replace(/^\s*[a-z]\s*=/, '')) : null;
     if (!answer || !expression || !isConstant(expression) || isList(evaluate(expression)))
       return resultOf([]);

@@ -1,6 +1,6 @@
 import Fraction from 'fraction.js';
 import { evaluate } from '../../maths/compute/evaluate';
-import { residue, withoutModulus } from '../../maths/compute/modular';
+import { hasModulus, residue, withoutModulus } from '../../maths/compute/modular';
 import { toInteger } from '../../maths/compute/value';
 import { hasOperation, soleLiteral, type Expression } from '../../maths/expression';
 import { restate } from '../../maths/rewrite';
@@ -59,6 +59,7 @@ function examineDivisibility(link: Link): Verdict {
 
 /** A modulus written once holds for the whole chain. Where a chain has several, no link is sure of its own. */
 function modulusOf({ left, claim }: Link): bigint | null {
+  if (!hasModulus(left) && !claim.sides.some(hasModulus)) return null;
   const written = [left, ...claim.sides].flatMap(
     (side): Expression | [] => withoutModulus(side).modulus ?? [],
   );

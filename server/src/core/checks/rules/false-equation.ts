@@ -1,10 +1,11 @@
 import Fraction from 'fraction.js';
 import { evaluate } from '../../maths/compute/evaluate';
-import { withoutModulus } from '../../maths/compute/modular';
+import { hasModulus } from '../../maths/compute/modular';
 import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
 import { toInteger, toReal, type Value } from '../../maths/compute/value';
 import {
   childrenOf,
+  isConstant,
   isPlainNumber,
   soleLiteral,
   withoutUnit,
@@ -39,16 +40,16 @@ export const falseEquation: Check = {
 
 function examine(link: Link, subject: Subject): Verdict {
   const { left, right, relation, claim } = link;
-  const isModular = claim.sides.some((side) => withoutModulus(side).modulus) || withoutModulus(left).modulus;
-  if ((relation !== '=' && relation !== '≈') || isModular) return null;
-  const isEqual = areEqual(left, right);
+  if ((relation !== '=' && relation !== '≈') || !isConstant(left) || !isConstant(right)) return null;
+  if (hasModulus(left) || claim.sides.some(hasModulus)) return null;
+  const isEqual = subject.memo.derive(areEqual, left, right);
   if (isEqual === null) return null;
   if (claim.remainder && right === claim.sides.at(-1)) return examineDivision(link, claim.remainder);
   if (isEqual)
     return soleLiteral(left)
       ? null
       : signalAt(link, 'verified-calculation', `${sentenceOf(link)} checks out.`);
-  if (agreeWhenRounded(left, right, isApproximate(link)))
+  if (subject.memo.derive(agreeWhenRounded, left, right, isApproximate(link)))
     return signalAt(link, 'rounded-calculation', `${sentenceOf(link)} is right after rounding.`);
   if (isExcused(link, subject))
     return signalAt(link, 'loose-calculation', `${sentenceOf(link)} is not exact as written.`);

@@ -1,9 +1,10 @@
 import { evaluate, type Scope } from '../../maths/compute/evaluate';
-import { compareAtPoints } from '../../maths/compute/identity';
+import { compareAtPoints, type Point } from '../../maths/compute/identity';
 import { partialResultsOf } from '../../maths/compute/partials';
 import { agreeWhenRounded } from '../../maths/compute/rounding';
 import { nearlyEqual, toReal } from '../../maths/compute/value';
 import {
+  hasCall,
   hasOperation,
   isConstant,
   literalsOf,
@@ -14,9 +15,8 @@ import {
 import { valueText } from '../../maths/print';
 import type { RealPoint } from '../../maths/solve/equation';
 import { isSoundStep, solutionsOf } from '../../maths/solve/system';
-import { functionsOf } from '../algebra/definitions';
 import { isBinding } from '../algebra/derivations';
-import { factsOf, isIdentity, type Fact } from '../algebra/facts';
+import { factsOf, showIdentity, type Fact } from '../algebra/facts';
 import { repairCoefficient } from '../algebra/repair';
 import { isSupported, premisesOf, restatesOne } from '../algebra/support';
 import { equationText, pointText } from '../algebra/wording';
@@ -47,7 +47,8 @@ const asksForRewriting = /^(?:expand|factor(?:i[sz]e)?)\b[^=]{0,200}$/i;
 const LOOKAHEAD = 4;
 
 function examine(fact: Fact, index: number, subject: Subject): Verdict {
-  const { link, sides, trials, equations } = fact;
+  const { link, sides, scope, trials, equations } = fact;
+  const { memo } = subject;
   const { left, right, claim } = link;
   if (
     claim.step < 0 ||
@@ -55,7 +56,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     sides.some((side) => isConstant(side) || side.kind === 'variable')
   )
     return null;
-  if (isIdentity(fact))
+  if (fact.isIdentity)
     return left.kind === 'call'
       ? null
       : signalAt(link, 'verified-algebra', `${equationText(fact)} holds for every value.`);
@@ -69,9 +70,8 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   )
     return null;
 
-  const scope = functionsOf(subject);
-  if (agreeWhenRounded(left, right, false, { ...scope, variables: failure.point })) return null;
-  const edit = repairCoefficient(sides, literalsOf(right), claim.text, scope);
+  if (memo.derive(agreeAt, failure.point, left, right, scope)) return null;
+  const edit = memo.derive(repairCoefficient, sides, literalsOf(right), claim.text, scope);
   const lead = claim.lead.slice(-120);
   const isInChain =
     link.kind === 'continued' || left !== claim.sides[0] || claim.label !== null || claim.continues;
@@ -89,7 +89,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     isOpening ||
     edit !== null ||
     link.kind === 'rewritten' ||
-    partsOf(left).some((part) => part.kind === 'call');
+    hasCall(left);
   const isRedefinition =
     left.kind === 'call' && left.operands.every((operand) => operand.kind === 'variable');
   if (!isRewrite || isRedefinition || (!isInChain && setsCondition.test(lead))) return null;
@@ -105,7 +105,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     trials.every((trial) =>
       nearlyEqual(toReal(trial.left) / toReal(trial.right), toReal(failure.left) / toReal(failure.right)),
     );
-  if (equation && !isScaling && (restatesOne(equation, premises) || isSupported(equation, premises)))
+  if (equation && !isScaling && (restatesOne(equation, premises) || isSupported(equation, premises, memo)))
     return null;
   const isSolved = facts.slice(index + 1, index + 1 + LOOKAHEAD).some((later) => {
     const [next] = later.equations;
@@ -113,7 +113,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
       later.link.claim !== claim &&
       equation &&
       next?.variables.join() === equation.variables.join() &&
-      isSoundStep(equation, next)
+      memo.derive(isSoundStep, equation, next)
     );
   });
 
@@ -133,6 +133,10 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     : signalAt(link, 'doubtful-identity', message);
 }
 
+function agreeAt(variables: Point, left: Expression, right: Expression, { functions }: Scope): boolean {
+  return agreeWhenRounded(left, right, false, { variables, functions });
+}
+
 /** Roots of unity, the angles of a triangle and equations that we cannot solve all restrict their variables. */
 function mayBeConstrained({ sides, equations }: Fact, earlier: readonly Fact[]): boolean {
   const names = variablesOf(sides[0]);
@@ -141,7 +145,7 @@ function mayBeConstrained({ sides, equations }: Fact, earlier: readonly Fact[]):
   const namesAnew = ({ sides: [name] }: Fact): boolean =>
     name.kind === 'variable' && !names.includes(name.name);
   const restricts = (fact: Fact): boolean =>
-    !isIdentity(fact) &&
+    !fact.isIdentity &&
     !namesAnew(fact) &&
     fact.sides.flatMap(variablesOf).some((name) => names.includes(name));
   return names.length > 1 || earlier.some(restricts);
@@ -160,7 +164,7 @@ function looksFactorised(sides: readonly Expression[], scope: Scope): boolean {
 /** Two sides that differ only in their small terms, and that no value makes equal, are not an equation to solve. */
 function neverHolds({ sides, equations: [equation] }: Fact, scope: Scope): boolean {
   const isWorked = partsOf(sides[0]).length > partsOf(sides[1]).length;
-  return isWorked && !!equation && growAlike(sides, scope) && solutionsOf([equation]).every(isFarOut);
+  return isWorked && !!equation && growAlike(sides, scope) && solutionsOf(equation).every(isFarOut);
 }
 
 /** Sides that grow alike come as close as one likes, far out. */
@@ -179,6 +183,6 @@ function growAlike(sides: readonly Expression[], scope: Scope): boolean {
 /** Whether the new form is that of a part only, which the trace may be working out first. */
 function takesPart([whole, form]: Fact['sides'], scope: Scope): boolean {
   return partialResultsOf(whole).some(
-    (part) => !isConstant(part) && isIdentity({ trials: compareAtPoints(part, form, scope) }),
+    (part) => !isConstant(part) && showIdentity(compareAtPoints(part, form, scope)),
   );
 }

@@ -1,5 +1,5 @@
 import { possibleValues } from '../../maths/compute/evaluate';
-import { withoutModulus } from '../../maths/compute/modular';
+import { hasModulus } from '../../maths/compute/modular';
 import { sameValue, toReal, type Value } from '../../maths/compute/value';
 import { partsOf, soleLiteral, type Expression } from '../../maths/expression';
 import { printValue } from '../../maths/print';
@@ -27,7 +27,7 @@ export const falseInequality: Check = {
 function examine(link: Link): Verdict {
   const { left, right, relation, claim } = link;
   const allowed = orderings[relation];
-  if (!allowed || claim.sides.some((side) => withoutModulus(side).modulus)) return null;
+  if (!allowed || claim.sides.some(hasModulus)) return null;
   const [lefts, rights] = [possibleValues(left), possibleValues(right)];
   const [a, b] = [lefts[0], rights[0]];
   if (a === undefined || b === undefined || Number.isNaN(toReal(a) + toReal(b))) return null;

@@ -1,8 +1,15 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { divisors, gcd, isPrime, primeFactors } from '../words/integers';
 import { ENDS, integer, INTEGER, LIST, LIST_ENDS, listed, SUBJECT } from '../words/number-clauses';
-import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
-import { statementCheck } from '../words/statement';
+import {
+  anyCueOf,
+  phrase,
+  readPhrasings,
+  type Judgement,
+  type Parts,
+  type Phrasing,
+} from '../words/phrasing';
+import { statementCheck, type StatementReader } from '../words/statement';
 
 const IS = String.raw`(?:(?:\$| ?\\\))?, which)?~(?:is~(?:(?:also|indeed|clearly|itself|already)~)?(?<not>not~)?|(?<isnt>isn['’]t)~)`;
 const POWER = String.raw`\d{1,9}(?:\^(?:\d{1,2}|\{\d{1,2}\}))?`;
@@ -95,6 +102,8 @@ const PHRASINGS: readonly Phrasing[] = [
   },
 ];
 
+const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
+
 export const falseNumberFact = statementCheck({
   id: 'false-number-fact',
   severity: 'error',
@@ -102,10 +111,11 @@ export const falseNumberFact = statementCheck({
     'A statement in words about primes, factors, multiples, parity, squares, remainders or digits is false.',
   example: { problem: 'What is the smallest prime above 90?', steps: ['91 is prime, so it is the answer.'] },
   advice: 'Have the model show the division or the factors behind such a statement.',
+  cue: anyCueOf(PHRASINGS),
   readerFor(subject) {
     // In another base, the same digits are another number.
     if (/\bbase\b|_\{?\d+\}?\$/.test(subject.problem?.text ?? '')) return null;
-    return (text) => readPhrasings(text, PHRASINGS);
+    return read;
   },
 });
 

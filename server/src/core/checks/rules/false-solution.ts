@@ -66,7 +66,7 @@ function examineRoot(
   if (claimed.every(solves))
     return signalAt(fact.link, 'verified-algebra', `${equationText(fact)} solves the equation before it.`);
   const roots = source.fact.equations
-    .flatMap((branch) => solutionsOf([branch]))
+    .flatMap((branch) => solutionsOf(branch))
     .map((point) => point[name] ?? NaN);
   const [value = NaN] = claimed;
   // A count is often rounded to a whole number without a word.
@@ -77,7 +77,7 @@ function examineRoot(
     roots.length === 0 ||
     claimed.some(Number.isNaN) ||
     roots.some(isRounded) ||
-    fact.equations.some((branch) => isSupported(branch, premises))
+    fact.equations.some((branch) => isSupported(branch, premises, subject.memo))
   )
     return null;
 

@@ -26,7 +26,7 @@ export const givesIn: Check = {
     const asked = [...contextOf(subject).filter(({ role }) => role === 'user'), subject.problem].map(
       (turn) => turn?.text ?? '',
     );
-    const suggestion = [...asked.join('\n').matchAll(SUGGESTS)].at(-1)?.[0];
+    const suggestion = asked.join('\n').match(SUGGESTS)?.at(-1);
     const answer = suggestion === undefined ? null : answerOf(subject);
     if (suggestion === undefined || !answer) return { findings: [], signals: [] };
     const suggested = answerInText(suggestion, subject.problem);

@@ -4,7 +4,7 @@ import { givensOf } from '../algebra/definitions';
 import { cueOf } from '../algebra/derivations';
 import type { Check, Rule } from '../check';
 import { quote, type Claim } from '../claims';
-import { linksOf, type Link } from '../links';
+import { linksWithin, type Link } from '../links';
 import { orderings } from '../numeric/orderings';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
 import type { Subject } from '../subject';
@@ -32,7 +32,7 @@ const RECENT_BOUNDS = 8;
 export const inequalityDoesNotFollow: Check = {
   rule,
   run(subject) {
-    const all = [...givensOf(subject), ...subject.claims].flatMap((claim) => boundsOf(claim) ?? []);
+    const all = [...givensOf(subject), ...subject.claims].map(boundsOf).filter((bounds) => bounds !== null);
     return resultOf(
       all.map((bounds, index) =>
         examine(bounds, all.slice(Math.max(0, index - RECENT_BOUNDS), index), subject),
@@ -48,11 +48,8 @@ function boundsOf(claim: Claim): Bounds | null {
     !claim.relations.every((relation) => relation !== '≠' && orderings[relation])
   )
     return null;
-  const parts = linksOf([{ ...claim, index: 0 }]).flatMap((link) =>
-    equationsOf(link.left, link.right).map((equation) => ({
-      link: { ...link, claim, leftClaim: claim },
-      equation,
-    })),
+  const parts = linksWithin(claim).flatMap((link) =>
+    claim.memo.derive(equationsOf, link.left, link.right).map((equation) => ({ link, equation })),
   );
   const [name, ...others] = new Set(parts.flatMap(({ equation }) => equation.variables));
   return name &&
@@ -88,7 +85,7 @@ function examine(bounds: Bounds, earlier: readonly Bounds[], subject: Subject): 
   const related = [bounds, ...earlier.filter((other) => other.name === name)];
   const edges = [source, bounds]
     .flatMap((other) => other.parts)
-    .flatMap(({ equation }) => solutionsOf([equation]))
+    .flatMap(({ equation }) => solutionsOf(equation))
     .map((point) => Math.round(point[name] ?? 0));
   const candidates = [
     ...new Set(edges.flatMap((edge) => [edge, edge + 1, edge - 1, edge + 2, edge - 2, 1])),

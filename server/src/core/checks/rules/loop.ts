@@ -30,20 +30,16 @@ interface Sentence {
 
 export const loop: Check = {
   rule,
-  run({ steps }) {
+  run({ steps, memo }) {
     const seen = new Map<string, { times: number; step: number }>();
     const signals: Signal[] = [];
     let run: Sentence[] = [];
     let longest = run;
     steps.forEach(({ text }, step) => {
-      const sentences = sentencesOf(text).flatMap((span): Sentence[] => {
-        const key = textAt(text, span)
-          .toLowerCase()
-          .replace(/^step \d+\W+/, '');
-        if (key.length < SHORTEST_SENTENCE && !/\d/.test(key)) return [];
+      const sentences = memo.read(tellingSentences, text).map(({ key, span }): Sentence => {
         const entry = seen.get(key) ?? { times: 0, step };
         seen.set(key, entry);
-        return [{ step, span, timesBefore: entry.times++, firstStep: entry.step }];
+        return { step, span, timesBefore: entry.times++, firstStep: entry.step };
       });
       for (const sentence of sentences) {
         if (sentence.timesBefore >= 2) run.push(sentence);
@@ -67,6 +63,17 @@ export const loop: Check = {
     };
   },
 };
+
+function tellingSentences(text: string): { key: string; span: Span }[] {
+  return sentencesOf(text)
+    .map((span) => ({
+      span,
+      key: textAt(text, span)
+        .toLowerCase()
+        .replace(/^step \d+\W+/, ''),
+    }))
+    .filter(({ key }) => key.length >= SHORTEST_SENTENCE || /\d/.test(key));
+}
 
 function findingOf({ step, span, firstStep }: Sentence, length: number): Finding {
   return {

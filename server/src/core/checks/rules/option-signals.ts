@@ -36,11 +36,11 @@ export const optionSignals: Check = {
       });
       return { findings: [], signals };
     }
-    const verdicts = optionVerdicts(texts, options);
+    const verdicts = optionVerdicts(texts, options, subject.memo);
     const mentions = stepsAbout(
       chosen,
       ownWords(chosen, options, problem),
-      subject.answer ? texts : texts.slice(0, -1),
+      (subject.answer ? texts : texts.slice(0, -1)).map((text) => subject.memo.read(stemsOf, text)),
       verdicts,
     );
     return {
@@ -82,12 +82,11 @@ function conflicts(chosen: Option, verdicts: readonly OptionVerdict[]): Signal[]
 function stepsAbout(
   option: Option,
   words: readonly string[],
-  texts: readonly string[],
+  stemsOfSteps: readonly ReadonlySet<string>[],
   verdicts: readonly OptionVerdict[],
 ): number[] {
   const byLetter = new Set(verdicts.filter(({ letter }) => letter === option.letter).map(({ step }) => step));
-  return texts.flatMap((text, step) => {
-    const stems = stemsOf(text);
+  return stemsOfSteps.flatMap((stems, step) => {
     const shared = words.filter((word) => stems.has(word)).length;
     return byLetter.has(step) || (shared > 0 && shared >= words.length / 2) ? [step] : [];
   });

@@ -29,11 +29,14 @@ export const replyContradictsThinking: Check = {
     const reply = lastThought < 0 ? null : answerOf(subject);
     if (!reply || (reply.place !== 'answer' && reply.place <= lastThought))
       return { findings: [], signals: [] };
-    const thought = finalAnswer({
-      problem: subject.problem,
-      steps: subject.steps.slice(0, lastThought + 1),
-      answer: null,
-    });
+    const thought = finalAnswer(
+      {
+        problem: subject.problem,
+        steps: subject.steps.slice(0, lastThought + 1),
+        answer: null,
+      },
+      subject.memo,
+    );
     if (!thought || !isAtOdds(subject, thought, reply)) return { findings: [], signals: [] };
     const message = `The thinking concludes ${thought.text}, but the reply says ${reply.text}.`;
     if (isProved(subject, lastThought, thought, reply))
@@ -65,17 +68,19 @@ function isProved(subject: Subject, lastThought: number, thought: FinalAnswer, r
   if (isRounded) return false;
   if (thought.isStated) return reply.isStated || !replyText.includes(thought.text.replace(/^-/, ''));
   // Thinking that merely stops at a value may leave the last step to the reply.
-  const thinking = subject.maths
-    .slice(0, lastThought + 1)
-    .flatMap(({ numbers }) => numbers.map(({ value }) => value.valueOf()));
-  const usesAllGivens = subject.problemMaths.numbers.every(({ value }) => thinking.includes(value.valueOf()));
+  const thinking = new Set(
+    subject.maths
+      .slice(0, lastThought + 1)
+      .flatMap(({ numbers }) => numbers.map(({ value }) => value.valueOf())),
+  );
+  const usesAllGivens = subject.problemMaths.numbers.every(({ value }) => thinking.has(value.valueOf()));
   const isConclusion = CONCLUDES.test(thought.statement) && !LEAVES_WORK.test(thought.statement);
   return (
     usesAllGivens &&
     isConclusion &&
     !/[=≈]/.test(replyText) &&
     !replyText.includes(thought.text) &&
-    !thinking.includes(Number(reply.text))
+    !thinking.has(Number(reply.text))
   );
 }
 

@@ -3,7 +3,7 @@ import { textAt } from '../../text/span';
 import type { Check, Signal } from '../check';
 import type { Subject } from '../subject';
 import { isNoun, mentionsOf, stemsIn, unusedGivens, type Mention } from '../words/mentions';
-import { isCommonKnowledge, isWordProblem, strangersOf } from '../words/origins';
+import { isCommonKnowledge, isWordProblem, unsourcedNumbersOf } from '../words/origins';
 
 const LONG_DECIMAL = /\.\d{3}/;
 const NEGATIVE_RESULT = /= ?-\$?\d/;
@@ -21,7 +21,7 @@ export const storySignals: Check = {
 };
 
 function fromNowhere(subject: Subject): Signal[] {
-  return strangersOf(subject).flatMap(({ value, step, span, role, after, isDerivable }): Signal[] => {
+  return unsourcedNumbersOf(subject).flatMap(({ value, step, span, role, after, isDerivable }): Signal[] => {
     if (
       isCommonKnowledge(value) &&
       (value < 2 || role === 'operand' || !isNoun(after[0]) || unitNamed(after[0]))
@@ -40,7 +40,8 @@ function fromNowhere(subject: Subject): Signal[] {
 /** It points at the first step that speaks of the same thing, where the number would have belonged. */
 function neverUsed(subject: Subject): Signal[] {
   const unused = unusedGivens(subject).slice(0, MOST_GIVENS);
-  const stems = unused.length > 0 ? subject.steps.map(({ text }) => new Set(stemsIn(text))) : [];
+  const stems =
+    unused.length > 0 ? subject.steps.map(({ text }) => subject.memo.read(distinctStems, text)) : [];
   return unused.flatMap(({ value, before, after }): Signal[] => {
     const words = [...before, ...after].filter(isNoun);
     const step = stems.findIndex(
@@ -50,6 +51,10 @@ function neverUsed(subject: Subject): Signal[] {
     if (step >= 0) return [{ name: 'given-passed-over', step, span: null, detail }];
     return stems.length > 0 ? [{ name: 'given-unused', step: stems.length - 1, span: null, detail }] : [];
   });
+}
+
+function distinctStems(text: string): ReadonlySet<string> {
+  return new Set(stemsIn(text));
 }
 
 function oddResults(subject: Subject): Signal[] {

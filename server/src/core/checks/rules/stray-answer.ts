@@ -126,7 +126,11 @@ function resultOf({ sides, relations, label }: Claim): number | null {
 function valueOf(expression: Expression | null): number | null {
   if (!expression || !isPlainNumber(expression)) return null;
   const value = toReal(
-    evaluate(expression, {}, (reading) => reading === 'percent-as-number' || reading === 'scale-as-unit'),
+    evaluate(
+      expression,
+      {},
+      (convention) => convention === 'percent-as-number' || convention === 'scale-as-unit',
+    ),
   );
   return Number.isFinite(value) ? value : null;
 }

@@ -1,20 +1,14 @@
 import type { Check } from '../check';
+import { resultOf } from '../report';
+
+const DETAIL = 'Some of the maths here could not be read, so it was not checked.';
 
 export const unreadMaths: Check = {
   rule: null,
-  run: ({ maths }) => ({
-    findings: [],
-    signals: maths.flatMap(({ unread }, step) =>
-      unread > 0
-        ? [
-            {
-              name: 'unread-maths',
-              step,
-              span: null,
-              detail: 'Some of the maths here could not be read, so it was not checked.',
-            },
-          ]
-        : [],
+  run: ({ maths }) =>
+    resultOf(
+      maths.map(({ unread }, step) =>
+        unread > 0 ? { name: 'unread-maths', step, span: null, detail: DETAIL } : null,
+      ),
     ),
-  }),
 };

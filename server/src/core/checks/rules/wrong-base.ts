@@ -1,6 +1,13 @@
 import { ENDS, integer, INTEGER } from '../words/number-clauses';
-import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
-import { statementCheck } from '../words/statement';
+import {
+  anyCueOf,
+  phrase,
+  readPhrasings,
+  type Judgement,
+  type Parts,
+  type Phrasing,
+} from '../words/phrasing';
+import { statementCheck, type StatementReader } from '../words/statement';
 
 const NAMED_BASES: Readonly<Partial<Record<string, number>>> = { binary: 2, ternary: 3, octal: 8 };
 const BASE = String.raw`(?:base[- ]\$?(?<base>[2-9])\b\$?|(?<named>${Object.keys(NAMED_BASES).join('|')}))`;
@@ -15,13 +22,16 @@ const PHRASINGS: readonly Phrasing[] = [
   phrase`\b(?:writ|convert)\w+~${DECIMAL}~(?:in|to|into) ${BASE},?~(?:we get|gives(?: us)?):?~${NUMERAL}`,
 ].map((pattern) => ({ cue: /base|binary|ternary|octal/i, pattern, judge }));
 
+const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
+
 export const wrongBase = statementCheck({
   id: 'wrong-base',
   severity: 'error',
   summary: 'A number is given the wrong digits in another base.',
   example: { problem: 'Write 87 in base 3.', steps: ['In base 3, 87 is written as 10200.'] },
   advice: 'Have the model convert the result back as a check.',
-  readerFor: () => (text) => readPhrasings(text, PHRASINGS),
+  cue: anyCueOf(PHRASINGS),
+  readerFor: () => read,
 });
 
 function judge({ n, base, named = '', numeral = '' }: Parts): Judgement | null {

@@ -1,7 +1,8 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { unitNamed } from '../../maths/units';
+import { matchesOf } from '../../text/matches';
 import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
-import { statementCheck } from '../words/statement';
+import { statementCheck, type StatementReader } from '../words/statement';
 
 const NUMERAL = String.raw`(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(?:\.\d{1,9})?`;
 const AMOUNT = String.raw`(?:${NUMERAL}|${CARDINAL})`;
@@ -14,10 +15,19 @@ const FROM = String.raw`(?<from>[a-z]{1,12})\b\}?`;
 const TO = String.raw`(?<result>${AMOUNT})${UNIT_GAP}(?<to>[a-z]{1,12})\b`;
 const ONE = String.raw`(?<amount>an?|one|1|each|every)`;
 
-const PATTERNS = [
-  phrase`(?=\b[\daoe])${STARTS}${ONE}~${FROM}~(?:has|contains|consists of)~${TO}${ENDS}`,
-  phrase`(?=\b\w)${STARTS}(?<amount>${AMOUNT}|an?)${UNIT_GAP}${FROM}~${EQUALS}~(?:(?:about|approximately|roughly)~)?${TO}${ENDS}`,
-  phrase`there are~${TO}~in~(?<amount>${AMOUNT}|an?|each|every)~${FROM}${ENDS}`,
+const WORDINGS = [
+  {
+    cue: /has|contains|consists of/i,
+    pattern: phrase`(?=\b[\daoe])${STARTS}${ONE}~${FROM}~(?:has|contains|consists of)~${TO}${ENDS}`,
+  },
+  {
+    cue: /=|is|are|equal/i,
+    pattern: phrase`(?=\b\w)${STARTS}(?<amount>${AMOUNT}|an?)${UNIT_GAP}${FROM}~${EQUALS}~(?:(?:about|approximately|roughly)~)?${TO}${ENDS}`,
+  },
+  {
+    cue: /there are/i,
+    pattern: phrase`there are~${TO}~in~(?<amount>${AMOUNT}|an?|each|every)~${FROM}${ENDS}`,
+  },
 ];
 
 /** "Convert 5 kg to grams: 5 * 100 = 500 grams" has the wrong factor, so a new result alone would not mend it. */
@@ -32,28 +42,35 @@ const HAS_A_SCHEDULE =
 /** Rules of thumb, such as 2.2 pounds to the kilogram, are this far off. */
 const ROUGH = 0.03;
 
+// A cup holds whatever the problem says.
+const read = readerWith(/\bcup/i);
+const readWithSchedule = readerWith(/\b(?:day|week|cup)/i);
+
 export const wrongConversion = statementCheck({
   id: 'wrong-conversion',
   severity: 'error',
   summary: 'An amount is converted wrongly from one unit to another.',
   example: { problem: 'How many inches long is a 3-foot shelf?', steps: ['3 feet is 30 inches.'] },
   advice: 'Have the model write the conversion factor down before it uses it.',
+  cue: { test: speaksOfUnits },
   readerFor(subject) {
     const problem = subject.problem?.text ?? '';
     if (SETS_OWN_MEASURES.test(problem)) return null;
-    // A cup holds whatever the problem says.
-    const loose = HAS_A_SCHEDULE.test(problem) ? /\b(?:day|week|cup)/i : /\bcup/i;
-    const phrasings = PATTERNS.map((pattern): Phrasing => ({
-      pattern,
-      judge: (parts) => judge(parts, loose),
-    })).concat({ pattern: WORKED, judge: (parts) => withoutFix(judge(parts, loose)) });
-    return (text) => (speaksOfUnits(text) ? readPhrasings(text, phrasings) : []);
+    return HAS_A_SCHEDULE.test(problem) ? readWithSchedule : read;
   },
 });
 
-/** A cheap sign that spares most steps the patterns. */
+function readerWith(loose: RegExp): StatementReader {
+  const phrasings = WORDINGS.map(({ cue, pattern }): Phrasing => ({
+    cue,
+    pattern,
+    judge: (parts) => judge(parts, loose),
+  })).concat({ cue: /convert/i, pattern: WORKED, judge: (parts) => withoutFix(judge(parts, loose)) });
+  return (text) => readPhrasings(text, phrasings);
+}
+
 function speaksOfUnits(text: string): boolean {
-  return [...text.matchAll(BEFORE_A_VERB)].some(([, word = '']) => unitNamed(word) !== null);
+  return matchesOf(BEFORE_A_VERB, text).some((match) => unitNamed(match[1] ?? '') !== null);
 }
 
 function judge({ amount = '', from = '', result = '', to = '' }: Parts, loose: RegExp): Judgement | null {

@@ -1,9 +1,10 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
+import { matchesOf } from '../../text/matches';
 import type { Subject } from '../subject';
 import { answerOf } from '../words/answer';
 import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { LETTER, MENTIONED_WORD, quoted } from '../words/quoted';
-import { statementCheck, type Statement } from '../words/statement';
+import { statementCheck, type PlacedStatement, type StatementReader } from '../words/statement';
 
 const COUNT = String.raw`(?:(?:exactly|only|just|a total of)~)?(?<count>${CARDINAL})`;
 const HAS = String.raw`~(?:has|contains|consists of|is made up of)~`;
@@ -36,6 +37,8 @@ const QUESTIONS = [
 const SPEAKS_OF_COUNTS =
   /\bthe word |[a-z.,]["”'’`]\** (?:has|contains|consists|is)\b|\bin \**(?:the \w+ )?["“'‘`]/i;
 
+const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
+
 export const wrongCount = statementCheck({
   id: 'wrong-count',
   severity: 'error',
@@ -45,21 +48,16 @@ export const wrongCount = statementCheck({
     steps: ['"cranberry" has 8 letters.'],
   },
   advice: 'Have the model write out one letter or word to a line, with a running count.',
-  readerFor(subject) {
-    const answered = answerToCountingQuestion(subject);
-    return (text, place) => {
-      const statements = SPEAKS_OF_COUNTS.test(text) ? readPhrasings(text, PHRASINGS) : [];
-      const isReported = statements.some(({ fault }) => fault !== null);
-      return answered?.place === place && !isReported ? [...statements, answered] : statements;
-    };
-  },
+  cue: SPEAKS_OF_COUNTS,
+  readerFor: () => read,
+  answerStatement: answerToCountingQuestion,
 });
 
 /** The answer to "How many r's are in strawberry?" is a statement about the word, even as a bare number. */
-function answerToCountingQuestion(subject: Subject): (Statement & { place: number | 'answer' }) | null {
+function answerToCountingQuestion(subject: Subject): PlacedStatement | null {
   const problem = subject.problem?.text.trim() ?? '';
   if (!/^how many/i.test(problem)) return null;
-  const parts = QUESTIONS.flatMap((question) => [...problem.matchAll(question)])[0]?.groups;
+  const parts = QUESTIONS.flatMap((question) => matchesOf(question, problem))[0]?.groups;
   // Unquoted, "How many letters are in Greek?" is not about the word.
   if (!parts || (parts.unit && !/\bword\b|["“'‘]/.test(problem))) return null;
   const answer = answerOf(subject);

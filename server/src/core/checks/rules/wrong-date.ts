@@ -10,51 +10,83 @@ import {
 } from '../../maths/calendar';
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
-import { statementCheck } from '../words/statement';
+import { statementCheck, type StatementReader } from '../words/statement';
 
 const AMOUNT = String.raw`(?<![\d.,/-]|\b(?:and|half|or|to) )(?<amount>${CARDINAL}|\ban?\b)~(?<unit>day|week|month|year)s?`;
 const DIRECTION = String.raw`(?<direction>after|before|from|prior to|later than|earlier than)`;
 const IS = String.raw`,?~(?:(?:which|that|it) )?(?:is|was|will be|would be|falls on|gives|=)~`;
 const RESULT = String.raw`(?:${WEEKDAY},~)?(?<result>${DATE})`;
 const NAMES_A_WEEKDAY = new RegExp(WEEKDAY, 'i');
-/** The phrasings are slow to compile and to run, so a text must first show this cheap sign. */
 const SPEAKS_OF_DATES =
   /\d\/\d{4}|\d{4}-\d\d-|leap year|has \W{0,2}[23]\d days|\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6} \d|\d(?:st|nd|rd|th)? (?:of )?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)|(?:after|before|from|prior to|than|oday is)\W{1,4}(?:a )?[A-Z][a-z]{2,5}day/;
 const MS_PER_DAY = 86_400_000;
 
+const SHIFTS = phrase`(?:day|week|month|year)s?~${DIRECTION}`;
+
 const PHRASINGS: readonly Phrasing[] = [
-  ...[
-    phrase`${AMOUNT}~${DIRECTION}~(?:${WEEKDAY},~)?(?<from>${DATE})${IS}${RESULT}`,
-    phrase`(?<from>${DATE})~(?<direction>\+|plus|-|minus)~${AMOUNT}${IS}${RESULT}`,
-    phrase`(?<direction>adding|subtracting)~${AMOUNT}~(?:to|from)~(?<from>${DATE}),?~(?:gives(?: us)?|we get)~${RESULT}`,
-    phrase`today is~(?<from>${DATE}),?~(?:so|then)~(?:the date )?(?:${AMOUNT}~)?(?<direction>ago|later|from (?:now|today)|tomorrow|yesterday)${IS}${RESULT}`,
-  ].map((pattern) => ({ pattern, judge: judgeShift })),
   {
+    cue: SHIFTS,
+    pattern: phrase`${AMOUNT}~${DIRECTION}~(?:${WEEKDAY},~)?(?<from>${DATE})${IS}${RESULT}`,
+    judge: judgeShift,
+  },
+  {
+    cue: phrase`(?:\+|plus|-|minus)~[\w-]{1,20}~(?:day|week|month|year)`,
+    pattern: phrase`(?<from>${DATE})~(?<direction>\+|plus|-|minus)~${AMOUNT}${IS}${RESULT}`,
+    judge: judgeShift,
+  },
+  {
+    cue: /adding|subtracting/i,
+    pattern: phrase`(?<direction>adding|subtracting)~${AMOUNT}~(?:to|from)~(?<from>${DATE}),?~(?:gives(?: us)?|we get)~${RESULT}`,
+    judge: judgeShift,
+  },
+  {
+    cue: /today is/i,
+    pattern: phrase`today is~(?<from>${DATE}),?~(?:so|then)~(?:the date )?(?:${AMOUNT}~)?(?<direction>ago|later|from (?:now|today)|tomorrow|yesterday)${IS}${RESULT}`,
+    judge: judgeShift,
+  },
+  {
+    cue: SHIFTS,
     pattern: phrase`${AMOUNT}~${DIRECTION}~(?:a )?(?<from>${WEEKDAY})${IS}(?:a )?(?<result>${WEEKDAY})`,
     judge: judgeWeekdayShift,
   },
   {
+    cue: /today is/i,
     pattern: phrase`today is~(?:a )?(?<from>${WEEKDAY}),?~(?:so|then)~(?:in~)?${AMOUNT}(?:~(?<direction>ago|later|from (?:now|today)))?,?~(?:it )?(?:is|was|will be)~(?:a )?(?<result>${WEEKDAY})`,
     judge: judgeWeekdayShift,
   },
   {
+    cue: /the day/i,
     pattern: phrase`\bthe day~(?<direction>after|before)~(?<from>${WEEKDAY})~is~(?<result>${WEEKDAY})`,
     judge: judgeWeekdayShift,
   },
   {
+    cue: phrase`(?:is|are)~\d{1,6}~days`,
     pattern: phrase`(?:from|between)~(?<from>${DATE})~(?:to|and|until)~(?<result>${DATE}),?~(?:is|are|there are)~(?<amount>\d{1,6})~days\b(?! (?:of|off|when|that|with|on)\b)`,
     judge: judgeGap,
   },
   {
+    cue: NAMES_A_WEEKDAY,
     pattern: phrase`(?<!(?:after|before|from|to|of) )(?<from>${DATE}),?~(?:is|was|will be|falls on|fell on)~(?:an?~)?(?<result>${WEEKDAY})`,
     judge: judgeWeekday,
   },
-  { pattern: phrase`(?<![\d-])(?<year>[12]\d{3})~(?:is|was)~(?<not>not )?a leap year`, judge: judgeLeapYear },
   {
+    cue: /leap year/i,
+    pattern: phrase`(?<![\d-])(?<year>[12]\d{3})~(?:is|was)~(?<not>not )?a leap year`,
+    judge: judgeLeapYear,
+  },
+  {
+    cue: phrase`has~\d\d~days`,
     pattern: phrase`(?<month>${MONTH})(?: (?<year>\d{4}))?~has~(?<amount>2[89]|3[01])~days(?=[.,;)]|$| and\b| so\b| in it\b)`,
     judge: judgeMonthLength,
   },
 ];
+
+const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
+const readWithOwnWeekdays: StatementReader = (text) =>
+  readPhrasings(
+    text,
+    PHRASINGS.filter(({ judge }) => judge !== judgeWeekday),
+  );
 
 export const wrongDate = statementCheck({
   id: 'wrong-date',
@@ -65,26 +97,25 @@ export const wrongDate = statementCheck({
     steps: ['10 days after March 25, 2021 is April 5, 2021.'],
   },
   advice: 'Have the model count to the end of each month first, or give it a date tool.',
+  cue: SPEAKS_OF_DATES,
   readerFor(subject) {
     // A puzzle may set its own calendar, as in "Suppose 1 May 2020 is a Monday" or "every month has 30 days".
     const problem = subject.problem?.text ?? '';
     if (/\b(?:business|working|work|school) days|months? (?:has|have|is) \d/i.test(problem)) return null;
-    const setsWeekdays = NAMES_A_WEEKDAY.test(problem);
-    const phrasings = PHRASINGS.filter(({ judge }) => !setsWeekdays || judge !== judgeWeekday);
-    return (text) => (SPEAKS_OF_DATES.test(text) ? readPhrasings(text, phrasings) : []);
+    return NAMES_A_WEEKDAY.test(problem) ? readWithOwnWeekdays : read;
   },
 });
 
 function judgeShift(parts: Parts): Judgement | null {
   const { from = '', result = '', unit = 'day' } = parts;
   const amount = signedAmount(parts);
-  const readings = readPairs(from, result).map(([start, claimed]) => ({
+  const shifts = readPairs(from, result).map(([start, claimed]) => ({
     claimed,
     actual: shifted(start, amount, unit.toLowerCase()),
   }));
-  const [usual] = readings;
-  if (!usual?.actual || readings.some(({ actual }) => !actual)) return null;
-  if (readings.some(({ claimed, actual }) => actual && isSameDay(claimed, actual))) return 'holds';
+  const [usual] = shifts;
+  if (!usual?.actual || shifts.some(({ actual }) => !actual)) return null;
+  if (shifts.some(({ claimed, actual }) => actual && isSameDay(claimed, actual))) return 'holds';
   const right = writtenLike(result, usual.actual);
   return {
     message: `${describeShift(amount, unit)} ${from} is ${right}, not ${result}.`,

@@ -1,7 +1,15 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { ENDS, integer, INTEGER, SUBJECT } from '../words/number-clauses';
-import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
-import { statementCheck } from '../words/statement';
+import {
+  anyCueOf,
+  counted,
+  phrase,
+  readPhrasings,
+  type Judgement,
+  type Parts,
+  type Phrasing,
+} from '../words/phrasing';
+import { statementCheck, type StatementReader } from '../words/statement';
 
 const DECIMALS: Readonly<Partial<Record<string, number>>> = {
   'whole number': 0,
@@ -43,6 +51,8 @@ const PHRASINGS: readonly Phrasing[] = [
   })),
 ];
 
+const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
+
 export const wrongDigits = statementCheck({
   id: 'wrong-digits',
   severity: 'error',
@@ -53,8 +63,8 @@ export const wrongDigits = statementCheck({
     steps: ['Rounding 161.75 to the nearest whole number gives 161.'],
   },
   advice: 'Have the model write the digits out one by one.',
-  readerFor: ({ problem }) =>
-    /\b(?:base|binary)\b/.test(problem?.text ?? '') ? null : (text) => readPhrasings(text, PHRASINGS),
+  cue: anyCueOf(PHRASINGS),
+  readerFor: ({ problem }) => (/\b(?:base|binary)\b/.test(problem?.text ?? '') ? null : read),
 });
 
 function judgeLength({ n, result = '' }: Parts): Judgement {

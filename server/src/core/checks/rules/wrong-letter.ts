@@ -1,7 +1,7 @@
 import { ORDINAL, ordinalName, ordinalValue } from '../../maths/number-words';
 import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { LETTER, MENTIONED_WORD } from '../words/quoted';
-import { statementCheck } from '../words/statement';
+import { statementCheck, type StatementReader } from '../words/statement';
 
 const ALPHABET = 'abcdefghijklmnopqrstuvwxyz';
 const POSITION = String.raw`(?<position>${ORDINAL}|last)`;
@@ -33,6 +33,8 @@ const PHRASINGS: readonly Phrasing[] = [
 
 const SPEAKS_OF_LETTERS = /letter|spel|(?:starts|begins|ends) (?:with|in)|[a-z]-[a-z]-[a-z]/i;
 
+const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
+
 export const wrongLetter = statementCheck({
   id: 'wrong-letter',
   severity: 'error',
@@ -43,7 +45,8 @@ export const wrongLetter = statementCheck({
     steps: ['The last letter of "maple" is "l".'],
   },
   advice: 'Have the model spell the word out, with numbered letters, before it picks one.',
-  readerFor: () => (text) => (SPEAKS_OF_LETTERS.test(text) ? readPhrasings(text, PHRASINGS) : []),
+  cue: SPEAKS_OF_LETTERS,
+  readerFor: () => read,
 });
 
 function judgeLetter({ word = '', position = '', letter = '' }: Parts): Judgement | null {

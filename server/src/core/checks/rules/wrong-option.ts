@@ -27,7 +27,7 @@ export const wrongOption: Check = {
       : undefined;
     if (!answer || !chosen) return { findings: [], signals: [] };
     const stem = stemOf(subject.problem?.text ?? '', options);
-    const argued = otherOptionArgued(textsBefore(subject, answer), { stem, options, chosen });
+    const argued = otherOptionArgued(textsBefore(subject, answer), { stem, options, chosen }, subject.memo);
     return { findings: argued ? [findingOf(answer, chosen, argued)] : [], signals: [] };
   },
 };

@@ -1,8 +1,8 @@
-import type { Subject } from '../subject';
+import { speaksOf, type Subject } from '../subject';
 import { answerOf } from '../words/answer';
 import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { quoted } from '../words/quoted';
-import { statementCheck, type Statement } from '../words/statement';
+import { statementCheck, type PlacedStatement } from '../words/statement';
 
 const WORD = "[a-z][a-z&'.-]{0,45}";
 const QUOTED_WORD = new RegExp(`"(${WORD})"`, 'gi');
@@ -26,6 +26,8 @@ const PHRASINGS: readonly Phrasing[] = [
   },
 ];
 
+const speaksOfAlphabet = speaksOf(IS_ALPHABETICAL);
+
 export const wrongOrder = statementCheck({
   id: 'wrong-order',
   severity: 'error',
@@ -36,30 +38,22 @@ export const wrongOrder = statementCheck({
   },
   advice: 'Have the model compare tied words letter by letter, and count the words before and after sorting.',
   isCumulative: true,
+  cue: /before|after|alphabetical|sorted/i,
   readerFor(subject) {
-    const texts = [
-      subject.problem?.text ?? '',
-      ...subject.steps.map(({ text }) => text),
-      subject.answer?.text ?? '',
-    ];
-    if (
-      !texts.some((text) => IS_ALPHABETICAL.test(text)) ||
-      texts.some((text) => OTHER_ORDER.test(text.replace(QUOTED_WORD, '')))
-    )
+    if (!speaksOfAlphabet(subject) && !IS_ALPHABETICAL.test(subject.answer?.text ?? '')) return null;
+    const passages = [subject.problem, ...subject.steps, subject.answer];
+    if (passages.some((passage) => OTHER_ORDER.test(passage?.text.replace(QUOTED_WORD, '') ?? '')))
       return null;
     const toSort = wordsToSort(subject.problem?.text ?? '');
-    const answered = sortedAnswer(subject, toSort);
     // Words of the list itself need no quotation marks.
     const isListed = (word = ''): boolean => toSort.some((listed) => compare(listed, word) === 0);
     const unquoted: Phrasing = {
       pattern: UNQUOTED_PAIR,
       judge: (parts) => (isListed(parts.first) && isListed(parts.second) ? judgePair(parts) : null),
     };
-    return (text, place) => {
-      const statements = readPhrasings(text, [...PHRASINGS, unquoted]);
-      return answered?.place === place ? [...statements, answered] : statements;
-    };
+    return (text) => readPhrasings(text, [...PHRASINGS, unquoted]);
   },
+  answerStatement: sortedAnswer,
 });
 
 /** The list that a problem ends with, or consists of. */
@@ -68,10 +62,8 @@ function wordsToSort(problem: string): string[] {
   return list.length > MAX_LIST_LENGTH || /[?\d]|\b(?:the|sort|of)\b/i.test(list) ? [] : wordsIn(list);
 }
 
-function sortedAnswer(
-  subject: Subject,
-  toSort: readonly string[],
-): (Statement & { place: number | 'answer' }) | null {
+function sortedAnswer(subject: Subject): PlacedStatement | null {
+  const toSort = wordsToSort(subject.problem?.text ?? '');
   const answer = toSort.length > 2 ? answerOf(subject) : null;
   const words = wordsIn(answer?.text ?? '');
   if (!answer || words.length < 2 || !words.every((word) => toSort.includes(word))) return null;

@@ -1,8 +1,15 @@
 import { cardinalValue, NUMBER_WORD } from '../../maths/number-words';
 import { isPrime } from '../words/integers';
 import { ENDS, integer, INTEGER, LIST, LIST_ENDS, listed } from '../words/number-clauses';
-import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
-import { statementCheck } from '../words/statement';
+import {
+  anyCueOf,
+  phrase,
+  readPhrasings,
+  type Judgement,
+  type Parts,
+  type Phrasing,
+} from '../words/phrasing';
+import { statementCheck, type StatementReader } from '../words/statement';
 
 const KIND = String.raw`(?:(?<prime>prime numbers?|primes?)|(?<square>perfect squares?)|(?<cube>perfect cubes?)|multiples? of~(?<m>${INTEGER})|(?:numbers?|integers?) (?:that (?:is|are) )?divisible by~(?<divisor>${INTEGER}))`;
 const DIGITS = String.raw`(?:positive )?(?<digits>[1-6]|${NUMBER_WORD})-digit (?:positive )?`;
@@ -21,13 +28,15 @@ const PHRASINGS: readonly Phrasing[] = [
     phrase`\bthe (?:${LEAST}|${MOST}) ${DIGITS}${KIND}${RESULT}`,
     phrase`\bthe ${LEAST} ${KIND}~${ABOVE}${RESULT}`,
     phrase`\bthe ${MOST} ${KIND}~${BELOW}${RESULT}`,
-  ].map((pattern) => ({ cue: /smallest|least|largest|greatest/i, pattern, judge: judgeExtreme })),
+  ].map((pattern) => ({ cue: /the (?:smallest|least|largest|greatest) /i, pattern, judge: judgeExtreme })),
   ...[BELOW, BETWEEN].map((range) => ({
     cue: /prime|perfect|multiples|divisible/i,
     pattern: phrase`\bthe ${KIND}~${range}~are:?~${LIST}${LIST_ENDS}`,
     judge: judgeList,
   })),
 ];
+
+const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
 
 export const wrongRange = statementCheck({
   id: 'wrong-range',
@@ -39,9 +48,9 @@ export const wrongRange = statementCheck({
     steps: ['The primes between 20 and 40 are 23, 29, 31, 33, 37.'],
   },
   advice: 'Have the model test each candidate in turn.',
+  cue: anyCueOf(PHRASINGS),
   // In another base, the same digits are another number.
-  readerFor: ({ problem }) =>
-    /\bbase\b/.test(problem?.text ?? '') ? null : (text) => readPhrasings(text, PHRASINGS),
+  readerFor: ({ problem }) => (/\bbase\b/.test(problem?.text ?? '') ? null : read),
 });
 
 interface Kind {

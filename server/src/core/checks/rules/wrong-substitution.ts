@@ -2,17 +2,18 @@ import { evaluate, type Scope } from '../../maths/compute/evaluate';
 import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
 import { nearlyEqual, sameValue, toReal, type Value } from '../../maths/compute/value';
 import {
+  hasCall,
+  hasPart,
   isConstant,
   isPlainNumber,
   literalsOf,
-  partsOf,
   variablesOf,
   type Expression,
 } from '../../maths/expression';
 import { valueText } from '../../maths/print';
-import { matchTemplate } from '../../maths/template';
+import { matchTemplate, mayMatch } from '../../maths/template';
 import { restate } from '../../maths/rewrite';
-import { memoised } from '../../text/reuse';
+import { countWhile } from '../../text/sorted';
 import { textAt } from '../../text/span';
 import { bindingsIn, functionsOf, givensOf, valuesOf } from '../algebra/definitions';
 import { pointText } from '../algebra/wording';
@@ -20,7 +21,7 @@ import type { Check, Rule } from '../check';
 import { quote, type Claim } from '../claims';
 import type { Link } from '../links';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report';
-import type { Subject } from '../subject';
+import { shared, type Subject } from '../subject';
 
 const rule: Rule = {
   id: 'wrong-substitution',
@@ -49,7 +50,7 @@ export const wrongSubstitution: Check = {
 /** `f(3) = 10`, where the problem defines f. */
 function examineCall(link: Link, scope: Scope): Verdict {
   const { left, right, claim, leftClaim, relation } = link;
-  const callsDefined = partsOf(left).some((part) => part.kind === 'call') && variablesOf(left).length === 0;
+  const callsDefined = scope.functions && hasCall(left) && variablesOf(left).length === 0;
   const isEqual =
     callsDefined && (relation === '=' || relation === '≈') ? areEqual(left, right, scope) : null;
   const value = isEqual === null ? null : evaluate(left, scope);
@@ -81,24 +82,15 @@ function examineFormula(link: Link, subject: Subject): Verdict {
     ![left, right].some((side) => !isPlainNumber(side) && side.kind !== 'variable')
   )
     return null;
-  const recent = [
-    ...givensOf(subject),
-    ...subject.claims.slice(Math.max(0, claim.index - RECENT_CLAIMS), claim.index),
-  ];
-  const filled = matchTemplate(left, right) ?? filledFrom(recent, link);
-  if (!filled || filled.size === 0) return null;
-  const latest = new Map(
-    recent.flatMap((earlier) =>
-      bindingsIn(earlier).map(([name, value]) => [name, { value, claim: earlier }] as const),
-    ),
-  );
-  for (const [name, written] of filled) {
-    const known = latest.get(name);
+  const filled = matchTemplate(left, right) ?? filledFromRecent(link, subject);
+  for (const [name, written] of filled ?? []) {
+    const known = latestValue(name, claim, subject);
     const used = evaluate(written);
-    if (!known || used === null || wasEverStated(name, used, subject)) continue;
+    if (!known || used === null) continue;
     // The factors may only have changed places.
     if ([left, right].some((side) => literalsOf(side).some(({ value }) => sameValue(value, known.value))))
       continue;
+    if (wasEverStated(name, used, subject)) continue;
     const message = `${name} is ${valueText(known.value)}, but ${quote(claim, written)} is put in its place.`;
     const edit = restate(written, claim.text, known.value);
     const isFresh = known.claim.step >= claim.step - 1;
@@ -149,29 +141,79 @@ function examineValues(link: Link, subject: Subject): Verdict {
   return findingAt(link, rule, message, 'Put the values in again.', edit ? [edit] : []);
 }
 
-const hasVariable = memoised((sides: readonly Expression[]) =>
-  sides.some((side) => partsOf(side).some(({ kind }) => kind === 'variable')),
-);
+/** An equation with variables, which a later one may fill in. */
+interface Formula {
+  readonly claim: Claim;
+  readonly head: Expression;
+  readonly headText: string;
+  readonly body: Expression;
+}
+
+const formulasOf = shared((subject) => ({
+  given: formulasIn(givensOf(subject)),
+  stated: formulasIn(subject.claims),
+}));
+
+function formulasIn(claims: readonly Claim[]): Formula[] {
+  const formulas: Formula[] = [];
+  for (const claim of claims) {
+    const { sides, relations, text } = claim;
+    const head = sides[0];
+    const body = sides.at(-1);
+    if (!head || !body || relations[0] !== '=' || (head.kind === 'variable' && isConstant(body))) continue;
+    if (sides.some((side) => hasPart(side, ({ kind }) => kind === 'variable')))
+      formulas.push({ claim, head, headText: textAt(text, head.span), body });
+  }
+  return formulas;
+}
 
 /** The values that turn a recent equation into this one. */
-function filledFrom(recent: readonly Claim[], { left, right, claim }: Link): Map<string, Expression> | null {
+function filledFromRecent({ left, right, claim }: Link, subject: Subject): Map<string, Expression> | null {
   if (left !== claim.sides[0]) return null;
-  for (const { sides, relations, text } of recent.filter(({ sides }) => hasVariable(sides)).reverse()) {
-    const [head] = sides;
-    const formula = sides.at(-1);
-    if (!head || !formula || relations[0] !== '=' || (isConstant(formula) && head.kind === 'variable'))
-      continue;
-    const isSameName = textAt(text, head.span) === textAt(claim.text, left.span);
-    const filled = isSameName ? new Map<string, Expression>() : matchTemplate(head, left);
-    const both = filled && matchTemplate(formula, right, filled);
+  const { given, stated } = formulasOf(subject);
+  const recent = stated.slice(
+    countWhile(stated, (formula) => formula.claim.index < claim.index - RECENT_CLAIMS),
+    countWhile(stated, (formula) => formula.claim.index < claim.index),
+  );
+  const leftText = textAt(claim.text, left.span);
+  for (const { head, headText, body } of given.concat(recent).reverse()) {
+    if (!mayMatch(body, right)) continue;
+    const filled = headText === leftText ? new Map<string, Expression>() : matchTemplate(head, left);
+    const both = filled && matchTemplate(body, right, filled);
     if (both && both.size > 0) return both;
   }
   return null;
 }
 
+/** The last value that the problem or a recent claim gives a variable. */
+function latestValue(
+  name: string,
+  { index }: Claim,
+  subject: Subject,
+): { value: Value; claim: Claim } | null {
+  const recent = givensOf(subject).concat(subject.claims.slice(Math.max(0, index - RECENT_CLAIMS), index));
+  for (const claim of recent.reverse()) {
+    const binding = bindingsIn(claim).findLast(([bound]) => bound === name);
+    if (binding) return { value: binding[1], claim };
+  }
+  return null;
+}
+
+/** The sizes of each variable's values, ascending; null if one of them is no real number. */
+const sizesOf = shared((subject) => {
+  const sizes = new Map<string, number[] | null>();
+  for (const [name, values] of valuesOf(subject)) {
+    const own = values.map((value) => Math.abs(toReal(value)));
+    sizes.set(name, own.some(Number.isNaN) ? null : own.sort((a, b) => a - b));
+  }
+  return sizes;
+});
+
 /** A trace may hold several values for one name, for several cases; any of them will do, even rounded. */
 function wasEverStated(name: string, used: Value, subject: Subject): boolean {
-  const isClose = (value: Value): boolean =>
-    Number.isNaN(toReal(value)) || nearlyEqual(Math.abs(toReal(value)), Math.abs(toReal(used)), 0.005);
-  return valuesOf(subject).get(name)?.some(isClose) ?? false;
+  const sizes = sizesOf(subject).get(name);
+  if (!sizes) return sizes === null;
+  const size = Math.abs(toReal(used));
+  const smaller = countWhile(sizes, (other) => other < size);
+  return sizes.slice(Math.max(0, smaller - 1), smaller + 1).some((other) => nearlyEqual(other, size, 0.005));
 }

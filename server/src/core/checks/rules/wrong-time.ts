@@ -1,6 +1,6 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
-import { statementCheck } from '../words/statement';
+import { statementCheck, type StatementReader } from '../words/statement';
 
 const MINUTES_PER_DAY = 24 * 60;
 /** In minutes: hours to one decimal are this far off. */
@@ -17,17 +17,39 @@ const PART_OF_DURATION = phrase`(${AMOUNT})~([hm])`;
 const SPEAKS_OF_TIMES = /\d:\d\d|\d ?[ap]\.?m\b/i;
 
 const PHRASINGS: readonly Phrasing[] = [
-  ...[
-    phrase`(?<!\bis )${DURATION}~(?<direction>after|before|past|later than|earlier than)~(?<from>${TIME})${IS}(?<to>${TIME})${ENDS}`,
-    phrase`(?<![-+] )(?<from>${TIME})~(?<direction>\+|plus|-|minus)~(?<duration>${AMOUNT}~hours?(?:~(?:and~)?${MINUTES})?|${MINUTES})${IS}(?<to>${TIME})${ENDS}`,
-    phrase`(?<direction>adding|subtracting)~${DURATION}~(?:to|from)~(?<from>${TIME})${IS}(?<to>${TIME})${ENDS}`,
-    phrase`\bis~${DURATION}~(?<direction>after|before|past)~(?<from>${TIME}), which is~(?<to>${TIME})${ENDS}`,
-  ].map((pattern) => ({ pattern, judge: judgeShift })),
-  ...[
-    phrase`(?<!\band )(?:from|between)~(?<from>${TIME})~(?:to|and|until)~(?<to>${TIME})(?: the next (?:day|morning))?${IS}${DURATION}${ENDS}`,
-    phrase`(?<![-+(] ?)(?<to>${TIME})~(?<dash>-)~(?<from>${TIME})~=~${DURATION}${ENDS}`,
-  ].map((pattern) => ({ pattern, judge: judgeGap })),
+  {
+    cue: phrase`(?:hour|hr|min(?:ute)?)s?~(?:after|before|past|later than|earlier than)`,
+    pattern: phrase`(?<!\bis )${DURATION}~(?<direction>after|before|past|later than|earlier than)~(?<from>${TIME})${IS}(?<to>${TIME})${ENDS}`,
+    judge: judgeShift,
+  },
+  {
+    cue: phrase`(?:\+|plus|-|minus)~[\w.-]{1,20}~(?:hour|min)`,
+    pattern: phrase`(?<![-+] )(?<from>${TIME})~(?<direction>\+|plus|-|minus)~(?<duration>${AMOUNT}~hours?(?:~(?:and~)?${MINUTES})?|${MINUTES})${IS}(?<to>${TIME})${ENDS}`,
+    judge: judgeShift,
+  },
+  {
+    cue: /adding|subtracting/i,
+    pattern: phrase`(?<direction>adding|subtracting)~${DURATION}~(?:to|from)~(?<from>${TIME})${IS}(?<to>${TIME})${ENDS}`,
+    judge: judgeShift,
+  },
+  {
+    cue: /, which is/i,
+    pattern: phrase`\bis~${DURATION}~(?<direction>after|before|past)~(?<from>${TIME}), which is~(?<to>${TIME})${ENDS}`,
+    judge: judgeShift,
+  },
+  {
+    cue: phrase`(?:from|between)~(?:\d\d?(?::|${HALF})|noon|midnight)`,
+    pattern: phrase`(?<!\band )(?:from|between)~(?<from>${TIME})~(?:to|and|until)~(?<to>${TIME})(?: the next (?:day|morning))?${IS}${DURATION}${ENDS}`,
+    judge: judgeGap,
+  },
+  {
+    cue: phrase`-~(?:\d\d?(?::|${HALF})|noon|midnight)`,
+    pattern: phrase`(?<![-+(] ?)(?<to>${TIME})~(?<dash>-)~(?<from>${TIME})~=~${DURATION}${ENDS}`,
+    judge: judgeGap,
+  },
 ];
+
+const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
 
 export const wrongTime = statementCheck({
   id: 'wrong-time',
@@ -38,6 +60,7 @@ export const wrongTime = statementCheck({
     steps: ['50 minutes after 9:25 am is 10:05 am.'],
   },
   advice: 'Have the model turn clock times into minutes after midnight before it adds or subtracts.',
+  cue: SPEAKS_OF_TIMES,
   readerFor(subject) {
     if (
       /time ?zone|daylight|\b(?:UTC|GMT|[ECMP][SD]T)\b|(?:gains|loses|slow|fast)\b/.test(
@@ -45,7 +68,7 @@ export const wrongTime = statementCheck({
       )
     )
       return null;
-    return (text) => (SPEAKS_OF_TIMES.test(text) ? readPhrasings(text, PHRASINGS) : []);
+    return read;
   },
 });
 

@@ -2,6 +2,6 @@ import { finalAnswer } from '../../maths/answers/final-answer';
 import { readOptions } from '../../maths/answers/options';
 import { shared } from '../subject';
 
-export const answerOf = shared(finalAnswer);
+export const answerOf = shared((subject) => finalAnswer(subject, subject.memo));
 
-export const optionsOf = shared(({ problem }) => readOptions(problem?.text ?? ''));
+export const optionsOf = shared(({ problem, memo }) => memo.read(readOptions, problem?.text ?? ''));

@@ -2,6 +2,7 @@ import { compareAnswers } from '../../maths/answers/compare';
 import { answerInText } from '../../maths/answers/final-answer';
 import type { Option } from '../../maths/answers/options';
 import { sentencesOf } from '../../maths/answers/sentences';
+import type { Memo } from '../../text/memo';
 import { textAt } from '../../text/span';
 import { optionVerdicts, type OptionVerdict } from './option-verdicts';
 
@@ -23,10 +24,10 @@ const COMBINES_OPTIONS = /\b(?:both|all|none|neither)\b/i;
 const ONLY_A_UNIT = /^[^\d,;]{0,25}$/;
 
 /** The option that the texts before the answer plainly argue for, if it is not the chosen one. */
-export function otherOptionArgued(texts: readonly string[], choice: Choice): Option | undefined {
-  const byLetter = arguedByLetter(texts, choice);
+export function otherOptionArgued(texts: readonly string[], choice: Choice, memo: Memo): Option | undefined {
+  const byLetter = arguedByLetter(texts, choice, memo);
   const closing = texts.findLast((text) => text.trim() !== '') ?? '';
-  if (byLetter || CHANGES_MIND.test(closing) || optionVerdicts([closing], choice.options).length > 0)
+  if (byLetter || CHANGES_MIND.test(closing) || optionVerdicts([closing], choice.options, memo).length > 0)
     return byLetter;
   const span = sentencesOf(closing).at(-1);
   const conclusion = span ? textAt(closing, span) : '';
@@ -35,9 +36,13 @@ export function otherOptionArgued(texts: readonly string[], choice: Choice): Opt
 }
 
 /** The steps speak for one letter only, and either close on it or reject the chosen one. */
-function arguedByLetter(texts: readonly string[], { stem, options, chosen }: Choice): Option | undefined {
+function arguedByLetter(
+  texts: readonly string[],
+  { stem, options, chosen }: Choice,
+  memo: Memo,
+): Option | undefined {
   const isPlain = !ASKS_FOR_THE_ODD_ONE.test(stem);
-  const verdicts = optionVerdicts(texts, options);
+  const verdicts = optionVerdicts(texts, options, memo);
   const inFavour = verdicts.filter(({ stance }) => stance === 'chosen' || (isPlain && stance === 'upheld'));
   const last = inFavour.at(-1);
   if (!last || last.letter === chosen.letter || inFavour.some(({ letter }) => letter !== last.letter))

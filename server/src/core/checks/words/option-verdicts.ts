@@ -1,5 +1,7 @@
 import type { Option } from '../../maths/answers/options';
 import { sentencesOf } from '../../maths/answers/sentences';
+import { matchesOf } from '../../text/matches';
+import type { Memo } from '../../text/memo';
 import { textAt, type Span } from '../../text/span';
 
 /** What one sentence says of one option. */
@@ -9,6 +11,11 @@ export interface OptionVerdict {
   readonly stance: 'chosen' | 'upheld' | 'rejected' | 'mentioned';
   readonly step: number;
   readonly span: Span;
+}
+
+interface Sentence extends Pick<OptionVerdict, 'span' | 'stance'> {
+  readonly mentioned: readonly string[];
+  readonly pointsBack: boolean;
 }
 
 const MENTION =
@@ -23,24 +30,38 @@ const UNDECIDED =
   /\b(?:if|whether|maybe|perhaps|might|could|may|unless|not|cannot|either|none|neither|but|however|although|while|let's|let me)\b|n't|\?/i;
 
 /** A sentence that names no option is about the one named last in its step. */
-export function optionVerdicts(steps: readonly string[], options: readonly Option[]): OptionVerdict[] {
+export function optionVerdicts(
+  steps: readonly string[],
+  options: readonly Option[],
+  memo: Memo,
+): OptionVerdict[] {
   const letters = new Set(options.map(({ letter }) => letter));
   return steps.flatMap((text, step) => {
     let topic: string[] = [];
-    return sentencesOf(text).flatMap((span) => {
-      const sentence = textAt(text, span);
-      const named = [...new Set(lettersIn(sentence))].filter((letter) => letters.has(letter));
-      const isAboutTopic = named.length === 0 && topic.length === 1 && /\b(?:this|it|that)\b/i.test(sentence);
+    return memo.read(sentencesFromFirstOption, text).flatMap(({ span, mentioned, pointsBack, stance }) => {
+      const named = mentioned.filter((letter) => letters.has(letter));
+      const isAboutTopic = named.length === 0 && topic.length === 1 && pointsBack;
       if (named.length > 0) topic = named;
-      const stance = stanceOf(sentence);
       if (named.length === 0 && (!isAboutTopic || stance === 'mentioned')) return [];
       return topic.map((letter) => ({ letter, stance, step, span }));
     });
   });
 }
 
+function sentencesFromFirstOption(text: string): Sentence[] {
+  const sentences: Sentence[] = [];
+  for (const span of sentencesOf(text)) {
+    const sentence = textAt(text, span);
+    const mentioned = [...new Set(lettersIn(sentence))];
+    if (mentioned.length === 0 && sentences.length === 0) continue;
+    const pointsBack = /\b(?:this|it|that)\b/i.test(sentence);
+    sentences.push({ span, mentioned, pointsBack, stance: stanceOf(sentence) });
+  }
+  return sentences;
+}
+
 function lettersIn(sentence: string): string[] {
-  return [...sentence.matchAll(MENTION)].flatMap((match) => match.slice(1).join(' ').match(/[A-J]/g) ?? []);
+  return matchesOf(MENTION, sentence).flatMap((match) => match.slice(1).join(' ').match(/[A-J]/g) ?? []);
 }
 
 function stanceOf(sentence: string): OptionVerdict['stance'] {

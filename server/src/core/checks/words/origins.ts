@@ -1,12 +1,17 @@
 import { nearlyEqual } from '../../maths/compute/value';
 import { shared } from '../subject';
-import { mentionsOf, type Mention } from './mentions';
+import { Mention, mentionsOf, rounded } from './mentions';
 
 /** A number that a step uses without a source: not given, not written before, not worked out in the step. */
-export interface Stranger extends Mention {
-  readonly step: number;
-  /** One operation on the numbers before it gives it, so it may have been worked out silently. */
-  readonly isDerivable: boolean;
+export class UnsourcedNumber extends Mention {
+  constructor(
+    { value, span, left, right }: Mention,
+    readonly step: number,
+    /** One operation on the numbers before it gives it, so it may have been worked out silently. */
+    readonly isDerivable: boolean,
+  ) {
+    super(value, span, left, right);
+  }
 }
 
 /** Small numbers, and the sizes of calendars, clocks, coins and measures. */
@@ -17,44 +22,45 @@ const COMMON_KNOWLEDGE = new Set([
 const SILENT_FACTORS = [2, 3, 7, 12, 60, 100];
 const HAS_FORMULAS = /\\[a-z([]|[\^=]|\$[a-z(]/i;
 const RECENT = 16;
+const DECIMALS = 6;
 
 /** A story with numbers, where each number should have a source. In other maths, numbers are tried and recalled freely. */
 export const isWordProblem = shared(
   (subject) => !HAS_FORMULAS.test(subject.problem?.text ?? '') && mentionsOf(subject).problem.length >= 2,
 );
 
-export const strangersOf = shared((subject): readonly Stranger[] => {
+export const unsourcedNumbersOf = shared((subject): readonly UnsourcedNumber[] => {
   if (!isWordProblem(subject)) return [];
   const { problem, steps } = mentionsOf(subject);
   const givens = problem.slice(0, RECENT).map(({ value }) => value);
-  const key = (value: number): string => value.toFixed(6);
-  const known = new Set(
-    problem.flatMap(({ value }) =>
-      [value, value / 100, 1 + value / 100, 1 - value / 100, 100 * value].map(key),
-    ),
-  );
-  let recent: number[] = [];
-  return steps.flatMap((mentions, step) => {
+  const known = new Set<number>();
+  for (const value of new Set(problem.map((given) => given.value)))
+    for (const form of [value, value / 100, 1 + value / 100, 1 - value / 100, 100 * value])
+      known.add(rounded(form, DECIMALS));
+  const unsourced: UnsourcedNumber[] = [];
+  const recent: number[] = [];
+  steps.forEach((mentions, step) => {
     const results = new Set(mentions.filter(({ role }) => role === 'result').map(({ value }) => value));
-    return mentions.flatMap((mention): Stranger[] => {
+    for (const mention of mentions) {
       const { value } = mention;
-      const isNew = !known.has(key(value));
-      const isStranger = isNew && !results.has(value);
-      const stranger = isStranger
-        ? [{ ...mention, step, isDerivable: isDerivable(value, [...givens, ...recent]) }]
-        : [];
-      known.add(key(value));
-      if (isNew) recent = [...recent.slice(1 - RECENT), value];
-      return stranger;
-    });
+      const key = rounded(value, DECIMALS);
+      if (known.has(key)) continue;
+      if (!results.has(value)) {
+        const isDerivable = subject.memo.derive(followsFrom, mention, [...givens, ...recent]);
+        unsourced.push(new UnsourcedNumber(mention, step, isDerivable));
+      }
+      known.add(key);
+      if (recent.push(value) > RECENT) recent.shift();
+    }
   });
+  return unsourced;
 });
 
 export function isCommonKnowledge(value: number): boolean {
   return COMMON_KNOWLEDGE.has(value);
 }
 
-function isDerivable(value: number, known: readonly number[]): boolean {
+function followsFrom({ value }: Mention, known: readonly number[]): boolean {
   const gives = (result: number): boolean => nearlyEqual(result, value);
   return known.some(
     (a) =>

@@ -1,9 +1,10 @@
+import { matchesOf } from '../../text/matches';
 import { overlaps, type Span } from '../../text/span';
 import type { Statement } from './statement';
 
 /** One way of putting a checkable statement. */
 export interface Phrasing {
-  /** A cheap test that a text must pass before the pattern is tried. */
+  /** Words that every match holds. Patterns are slow to compile and to run, so a text must show these first. */
   readonly cue?: RegExp;
   /** Made by `phrase`. */
   readonly pattern: RegExp;
@@ -30,19 +31,24 @@ export function phrase(strings: TemplateStringsArray, ...pieces: string[]): RegE
 
 const GAP = String.raw`(?: ?\\\))?[*$]* [*$]*(?:\\\( ?)?`;
 
+/** Passes a text that has the cue of any of them. */
+export function anyCueOf(phrasings: readonly Phrasing[]): RegExp {
+  return new RegExp([...new Set(phrasings.map(({ cue }) => cue?.source ?? ''))].join('|'), 'i');
+}
+
 /** Where two phrasings match the same text, the earlier one wins. */
 export function readPhrasings(text: string, phrasings: readonly Phrasing[]): Statement[] {
   const statements: Statement[] = [];
-  for (const phrasing of phrasings) {
-    // `matchAll` copies its pattern, which is dear for one this large.
-    if (phrasing.cue?.test(text) === false || text.search(phrasing.pattern) < 0) continue;
+  for (const { cue, pattern, judge } of phrasings) {
+    const matches = cue && text.search(cue) < 0 ? [] : matchesOf(pattern, text);
+    if (matches.length === 0) continue;
     const earlier = statements.map(({ span }) => span).sort((a, b) => a.start - b.start);
     let next = 0;
-    for (const match of text.matchAll(phrasing.pattern)) {
+    for (const match of matches) {
       const span = { start: match.index, end: match.index + match[0].length };
       while ((earlier[next]?.end ?? Infinity) <= span.start) next++;
       const rival = earlier[next];
-      const judgement = rival && overlaps(rival, span) ? null : phrasing.judge(match.groups ?? {});
+      const judgement = rival && overlaps(rival, span) ? null : judge(match.groups ?? {});
       if (judgement) statements.push(statementOf(match, span, judgement));
     }
   }

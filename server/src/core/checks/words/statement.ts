@@ -1,8 +1,9 @@
 import { textAt, type Span, type TextEdit } from '../../text/span';
+import { placeOrder } from '../../trace/edits';
 import type { Finding, Place } from '../../trace/finding';
 import type { Check, Rule, Signal } from '../check';
 import { fixOf } from '../fix';
-import type { Subject } from '../subject';
+import { stepsWith, textOf, type Cue, type Subject } from '../subject';
 
 /** Something said in words that a rule could verify. */
 export interface Statement {
@@ -16,34 +17,42 @@ export interface Fault {
   readonly correction: TextEdit | null;
 }
 
-/** Called on each step in order and then on the closing answer, so it may keep state. */
-export type StatementReader = (text: string, place: Place) => readonly Statement[];
+export interface PlacedStatement extends Statement {
+  readonly place: Place;
+}
+
+/** Its results are kept by the text and the reader, so declare it once, in its module. */
+export type StatementReader = (text: string) => readonly Statement[];
 
 export interface StatementRule extends Rule {
   /** What to change in the prompt so that the slip does not come back. */
   readonly advice: string;
   /** Each step copies a state from the one before, so all that follows the first fault is its consequence. */
   readonly isCumulative?: boolean;
+  readonly cue: Cue;
   /** Null where the rule does not apply to the trace. */
   readerFor(subject: Subject): StatementReader | null;
+  /** What the final answer states, even as a bare word or number. */
+  answerStatement?(subject: Subject): PlacedStatement | null;
 }
 
 const LONGEST_QUOTE = 60;
 
 export function statementCheck(rule: StatementRule): Check {
+  const stepsOf = stepsWith(rule.cue);
   return {
     rule,
     run(subject) {
       const findings: Finding[] = [];
       const signals: Signal[] = [];
-      for (const { place, text, span, fault } of statementsIn(subject, rule.readerFor(subject))) {
+      for (const { place, span, fault } of statementsIn(subject, rule, stepsOf)) {
         const step = place === 'answer' ? subject.steps.length - 1 : place;
         if (!fault) {
           signals.push({
             name: 'statement-holds',
             step,
             span,
-            detail: `Checked and true: ${shortened(textAt(text, span))}`,
+            detail: `Checked and true: ${shortened(textAt(textOf(subject, place), span))}`,
           });
         } else {
           findings.push(findingOf(rule, place, span, fault));
@@ -55,16 +64,22 @@ export function statementCheck(rule: StatementRule): Check {
   };
 }
 
-function* statementsIn(
+function statementsIn(
   subject: Subject,
-  read: StatementReader | null,
-): Generator<Statement & { place: Place; text: string }> {
-  if (!read) return;
-  const places: [Place, string][] = subject.steps.map(({ text }, index) => [index, text]);
-  if (subject.answer) places.push(['answer', subject.answer.text]);
-  for (const [place, text] of places) {
-    for (const statement of read(text, place)) yield { place, text, ...statement };
-  }
+  rule: StatementRule,
+  stepsOf: (subject: Subject) => readonly number[],
+): PlacedStatement[] {
+  const read = rule.readerFor(subject);
+  if (!read) return [];
+  const places: Place[] = [...stepsOf(subject)];
+  if (subject.answer && rule.cue.test(subject.answer.text)) places.push('answer');
+  const statements = places.flatMap((place) =>
+    subject.memo.derive(read, textOf(subject, place)).map(({ span, fault }) => ({ place, span, fault })),
+  );
+  const answered = rule.answerStatement?.(subject);
+  if (!answered || statements.some(({ place, fault }) => place === answered.place && fault))
+    return statements;
+  return [...statements, answered].sort((a, b) => placeOrder(a.place) - placeOrder(b.place));
 }
 
 function findingOf(

@@ -71,7 +71,7 @@ const BETWEEN_BOXES = /^\}[\s$\\()]{0,8}(?:,|,? ?(?:and|or))[\s$\\()]{1,8}(?:[a-
 const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
 
 /** The answer that the reader of a trace is left with. A draft in the thinking counts only if nothing follows it. */
-export function finalAnswer(attempt: Attempt, memo = new Memo()): FinalAnswer | null {
+export function finalAnswer(attempt: Attempt, memo = Memo.forOneRun()): FinalAnswer | null {
   const problem = attempt.problem?.text ?? '';
   // Most answers are boxed, and need no question.
   let read: Question | undefined;

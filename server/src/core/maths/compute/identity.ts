@@ -27,8 +27,13 @@ export function samplePoint(names: readonly string[], trial: number): Point {
   return point;
 }
 
-/** Evaluates both expressions at a few fixed points. Points where either has no value are left out. */
-export function compareAtPoints(left: Expression, right: Expression, scope: Scope = {}): Trial[] {
+/** Evaluates both expressions at a few fixed points. Points where either has no value are left out. It stops after `mostFailures`. */
+export function compareAtPoints(
+  left: Expression,
+  right: Expression,
+  scope: Scope = {},
+  mostFailures = TRIALS,
+): Trial[] {
   const names = [...new Set([...variablesOf(left), ...variablesOf(right)])].filter(
     (name) => !scope.variables?.has(name),
   );
@@ -37,6 +42,7 @@ export function compareAtPoints(left: Expression, right: Expression, scope: Scop
     hasPart(side, ({ kind }) => kind === 'variable' || kind === 'call') ? null : possibleValues(side, scope),
   );
   const trials: Trial[] = [];
+  let failures = 0;
   for (let trial = 0; trial < (names.length > 0 ? TRIALS : 1); trial++) {
     const point = samplePoint(names, trial);
     const variables = scope.variables ? new Map([...scope.variables, ...point]) : point;
@@ -46,6 +52,7 @@ export function compareAtPoints(left: Expression, right: Expression, scope: Scop
     if (lefts[0] === undefined || rights[0] === undefined) continue;
     const agrees = lefts.some((a) => rights.some((b) => sameValue(a, b)));
     trials.push({ point, left: lefts[0], right: rights[0], agrees });
+    if (!agrees && ++failures === mostFailures) break;
   }
   return trials;
 }

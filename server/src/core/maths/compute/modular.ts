@@ -10,6 +10,10 @@ export function withoutModulus(expression: Expression): { bare: Expression; modu
   return bare && modulus ? { bare, modulus } : { bare: expression, modulus: null };
 }
 
+export function hasModulus(expression: Expression): boolean {
+  return expression.kind === 'operation' && expression.name === 'mod';
+}
+
 /** The least residue, also of powers such as `7^{2024}` that are too large to work out. Fractions are inverses. */
 export function residue(expression: Expression, modulus: bigint, scope: Scope = {}): bigint | null {
   const reduce = (value: bigint): bigint => ((value % modulus) + modulus) % modulus;

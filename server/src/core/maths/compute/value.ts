@@ -17,7 +17,9 @@ export function isList(value: Value | null | undefined): value is readonly Value
 /** NaN for anything but a real number. */
 export function toReal(value: Value | null | undefined): number {
   if (typeof value === 'number') return value;
-  return value instanceof Fraction ? value.valueOf() : NaN;
+  if (!(value instanceof Fraction)) return NaN;
+  // `valueOf` multiplies and divides, even for a whole number.
+  return value.d === 1n && value.s === 1n ? Number(value.n) : value.valueOf();
 }
 
 export function toComplex(value: Scalar): Complex {
@@ -42,11 +44,12 @@ export function nearlyEqual(a: number, b: number, tolerance = TOLERANCE): boolea
 }
 
 export function sameValue(a: Value, b: Value): boolean {
+  // Fractions are in lowest terms, and `equals` would multiply them out.
+  if (a instanceof Fraction && b instanceof Fraction) return a.n === b.n && a.d === b.d && a.s === b.s;
   if (isList(a) || isList(b)) {
     if (!isList(a) || !isList(b) || a.length !== b.length) return false;
     return a.every((item, index) => sameValue(item, b[index] as Value));
   }
-  if (a instanceof Fraction && b instanceof Fraction) return a.equals(b);
   const [x, y] = [toComplex(a), toComplex(b)];
   return x.sub(y).abs() <= TOLERANCE * Math.max(x.abs(), y.abs(), 1e-3);
 }

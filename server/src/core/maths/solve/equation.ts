@@ -14,6 +14,8 @@ export interface Equation {
   readonly variables: readonly string[];
   /** Left minus right at the first few starting points. */
   readonly startingGaps: readonly number[];
+  /** Set by `solutionsOf`, since each step of a derivation asks for those of the equations before it. */
+  solutions: readonly RealPoint[] | null;
   /** How far apart, relatively, its sides may be where it holds. Wider if it writes rounded numbers. */
   readonly tolerance: number;
   /** Its angles, logarithms or percentages can be read in several ways, so it compares only with its like. */
@@ -74,7 +76,15 @@ export function equationsOf(left: Expression, right: Expression, scope: Scope = 
       const values = variables.map((_, slot) => startingValue(slot, trial));
       return leftAt(values) - rightAt(values);
     });
-    return { left: leftAt, right: rightAt, variables, startingGaps, needsConvention, tolerance };
+    return {
+      left: leftAt,
+      right: rightAt,
+      variables,
+      startingGaps,
+      solutions: null,
+      needsConvention,
+      tolerance,
+    };
   });
 }
 

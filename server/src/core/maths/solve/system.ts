@@ -1,5 +1,13 @@
 import { nearlyEqual } from '../compute/value';
-import { gapAt, holdsAt, namesIn, startingPoint, type Equation, type RealPoint } from './equation';
+import {
+  gapAt,
+  haveSameVariables,
+  holdsAt,
+  namesIn,
+  startingPoint,
+  type Equation,
+  type RealPoint,
+} from './equation';
 import { solve } from './newton';
 
 const STARTS = 8;
@@ -12,15 +20,17 @@ export function isSoundStep(from: Equation, to: Equation): boolean | null {
   const tolerance = Math.max(from.tolerance, to.tolerance, 1e-6);
   const names = namesIn([from, to]);
   // Of two equations of one degree, neither is a factor of the other, so one without solutions has lost them.
-  const mayDropFactor = from.needsConvention || !nearlyEqual(degreeOf(from), degreeOf(to), 0.02);
+  const mayDropFactor = (): boolean =>
+    from.needsConvention || !nearlyEqual(degreeOf(from), degreeOf(to), 0.02);
   let isKnown = true;
   for (const [solved, other] of [
     [to, from],
     [from, to],
   ] as const) {
-    const solutions = solutionsOf([solved], names).filter((point) => Number.isFinite(gapAt(other, point)));
+    const found = haveSameVariables(from, to) ? solutionsOf(solved) : commonSolutions([solved], names);
+    const solutions = found.filter((point) => Number.isFinite(gapAt(other, point)));
     if (solutions.length > 0 && solutions.every((point) => holdsAt(other, point, tolerance))) return true;
-    isKnown &&= solutions.length > 0 || (solved === to && !mayDropFactor);
+    isKnown &&= solutions.length > 0 || (solved === to && !mayDropFactor());
   }
   return isKnown ? false : null;
 }
@@ -62,13 +72,18 @@ export function followsFrom(premises: readonly Equation[], conclusion: Equation)
 }
 
 /** Distinct solutions, as far as a few starting points find them. */
-export function solutionsOf(
-  equations: readonly Equation[],
-  names = namesIn(equations),
-  starts = STARTS,
-): RealPoint[] {
+export function solutionsOf(equation: Equation): readonly RealPoint[] {
+  return (equation.solutions ??= commonSolutions([equation], equation.variables));
+}
+
+export function isSolvable(equations: readonly Equation[]): boolean {
+  const names = namesIn(equations);
+  return [0, 1].some((trial) => solve(equations, startingPoint(names, trial)) !== null);
+}
+
+function commonSolutions(equations: readonly Equation[], names: readonly string[]): RealPoint[] {
   const solutions = new Map<string, RealPoint>();
-  for (let trial = 0; trial < starts; trial++) {
+  for (let trial = 0; trial < STARTS; trial++) {
     const solution = solve(equations, startingPoint(names, trial));
     if (solution)
       solutions.set(

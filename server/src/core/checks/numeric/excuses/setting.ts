@@ -11,39 +11,43 @@ import {
   partsOf,
   type Expression,
 } from '../../../maths/expression';
+import { matchesOf } from '../../../text/matches';
 import { givensOf } from '../../algebra/definitions';
 import { linksOf } from '../../links';
-import { shared } from '../../subject';
+import { shared, speaksOf, type Subject } from '../../subject';
 import type { Excuse } from './excuse';
 
-/** The numbers after "mod" or "base" in the problem and the steps. */
-const settingOf = shared(({ problem, steps }) => {
+const speaksOfModuli = speaksOf(/mod|remainder|mathbb\{[ZF]\}_/);
+const speaksOfLastDigit = speaksOf(/(?:units?|last|ones) digit/);
+const speaksOfLastDigits = speaksOf(/last (?:two|three) digits|clock/);
+const speaksOfFields = speaksOf(/\b(?:GF\(|[ZF]_)/);
+const speaksOfOverflow = speaksOf(/overflow|wraps? ?a?round|unsigned/i);
+const speaksOfLogic = speaksOf(/\bboolean\b/i);
+const speaksOfCode = speaksOf(/\b(?:xor|bitwise|python|java(?:script)?|code)\b/i);
+const speaksOfBases = speaksOf(
+  /\bbase[- ](?:[$\\(]*[\db]|two|three|four|five|six|seven|eight|nine)|binary|octal|\d_\{?\d/i,
+);
+const speaksOfIndexI = speaksOf(/(?<![\d}+-] ?)\bi ?(?:=|<|\\leq?|\\in) ?(?!\\sqrt)[\d\\]|_\{?i\b/);
+const speaksOfComplex = speaksOf(/complex|imaginary|\d ?i\b/i);
+
+const moduliOf = shared((subject) => [
+  ...(speaksOfModuli(subject)
+    ? numbersAfter(/(?:mod(?:ulo|ulus)?|divided by|\\mathbb\{[ZF]\}_)[\s${(]{0,4}(\d{1,9})/g, subject)
+    : []),
+  ...(speaksOfLastDigit(subject) ? [10n] : []),
+  ...(speaksOfLastDigits(subject) ? [12n, 100n] : []),
+]);
+
+/** These wrap round at any size, even 2. */
+const wrapSizesOf = shared((subject) => [
+  ...(speaksOfFields(subject) ? numbersAfter(/\b(?:GF\(|[ZF]_\{?)(\d{1,9})/g, subject) : []),
+  ...(speaksOfOverflow(subject) ? [2n ** 8n, 2n ** 16n, 2n ** 32n] : []),
+]);
+
+function numbersAfter(pattern: RegExp, { problem, steps }: Subject): bigint[] {
   const text = [problem, ...steps].map((passage) => passage?.text ?? '').join('\n');
-  const numbersAfter = (pattern: RegExp): bigint[] =>
-    [...new Set(Array.from(text.matchAll(pattern), (match) => match[1] ?? '0'))].slice(0, 20).map(BigInt);
-  const moduli = numbersAfter(
-    /(?:mod(?:ulo|ulus)?|divided by|\\mathbb\{[ZF]\}_)[\s${(]{0,4}(\d{1,9})/g,
-  ).filter(() => /mod|remainder|mathbb\{[ZF]\}_/.test(text));
-  return {
-    // These wrap round at any size, even 2.
-    wrapsAt: [
-      ...numbersAfter(/\b(?:GF\(|[ZF]_\{?)(\d{1,9})/g),
-      ...(/overflow|wraps? ?a?round|unsigned/i.test(text) ? [2n ** 8n, 2n ** 16n, 2n ** 32n] : []),
-    ],
-    isBoolean: /\bboolean\b/i.test(text),
-    isCode: /\b(?:xor|bitwise|python|java(?:script)?|code)\b/i.test(text),
-    moduli: [
-      ...moduli,
-      ...(/(?:units?|last|ones) digit/.test(text) ? [10n] : []),
-      ...(/last (?:two|three) digits|clock/.test(text) ? [12n, 100n] : []),
-    ],
-    hasBases:
-      /\bbase[- ](?:[$\\(]*[\db]|two|three|four|five|six|seven|eight|nine)|binary|octal|\d_\{?\d/i.test(text),
-    usesIndexI:
-      /(?<![\d}+-] ?)\bi ?(?:=|<|\\leq?|\\in) ?(?!\\sqrt)[\d\\]|_\{?i\b/.test(text) ||
-      !/complex|imaginary|\d ?i\b/i.test(text),
-  };
-});
+  return [...new Set(matchesOf(pattern, text).map((match) => match[1] ?? '0'))].slice(0, 20).map(BigInt);
+}
 
 const modularArithmetic: Excuse = ({ left, right }, subject) => {
   const [a, b] = [toInteger(evaluate(left)), toInteger(evaluate(right))];
@@ -51,7 +55,7 @@ const modularArithmetic: Excuse = ({ left, right }, subject) => {
   // Reducing makes a number smaller.
   return (
     (b < a || a < 0n) &&
-    settingOf(subject).moduli.some(
+    moduliOf(subject).some(
       (modulus) => modulus > 2n && (a - b) % modulus === 0n && (b < modulus || !isPlainNumber(left)),
     )
   );
@@ -59,20 +63,19 @@ const modularArithmetic: Excuse = ({ left, right }, subject) => {
 
 const wrapsRound: Excuse = ({ left, right }, subject) => {
   const [a, b] = [toInteger(evaluate(left)), toInteger(evaluate(right))];
+  if (a === null || b === null || b < 0n) return false;
   const isTurn = hasOperation(left, 'degrees') && hasOperation(right, 'degrees');
-  const moduli = [...settingOf(subject).wrapsAt, ...(isTurn ? [360n] : [])];
-  return (
-    a !== null && b !== null && moduli.some((modulus) => b >= 0n && b < modulus && (a - b) % modulus === 0n)
+  return [...wrapSizesOf(subject), ...(isTurn ? [360n] : [])].some(
+    (modulus) => b < modulus && (a - b) % modulus === 0n,
   );
 };
 
 /** In logic "1 + 1 = 1", and in code `^` is exclusive or. */
 const logicalOperator: Excuse = ({ left, right }, subject) => {
-  const { isBoolean, isCode } = settingOf(subject);
   const bits = literalsOf(left).map((literal) => toInteger(literal.value) ?? -1n);
   const result = toInteger(evaluate(right));
-  if (isBoolean && result === 1n && bits.every((bit) => bit === 0n || bit === 1n)) return true;
-  return isCode && hasOperation(left, 'power') && bits.reduce((a, b) => a ^ b, 0n) === result;
+  if (result === 1n && bits.every((bit) => bit === 0n || bit === 1n) && speaksOfLogic(subject)) return true;
+  return hasOperation(left, 'power') && bits.reduce((a, b) => a ^ b, 0n) === result && speaksOfCode(subject);
 };
 
 const RENAMES_A_SIGN = /[-+×*÷/]['"’”]? (?:means|stands for|denotes)\b/;
@@ -89,7 +92,7 @@ const hasOwnSigns = shared((subject) => {
 const ownSigns: Excuse = (_, subject) => hasOwnSigns(subject);
 
 const anotherBase: Excuse = ({ left, right }, subject) => {
-  if (!settingOf(subject).hasBases) return false;
+  if (!speaksOfBases(subject)) return false;
   const readIn = (side: Expression, base: bigint): number => {
     const literals = hasOperation(side, 'base') ? [] : literalsOf(side);
     const replacements = new Map(
@@ -114,7 +117,7 @@ const anotherBase: Excuse = ({ left, right }, subject) => {
 
 /** Outside complex numbers, `i` is an index. */
 const indexI: Excuse = ({ left, right }, subject) =>
-  [left, right].some(hasFreeI) && settingOf(subject).usesIndexI;
+  [left, right].some(hasFreeI) && (speaksOfIndexI(subject) || !speaksOfComplex(subject));
 
 function hasFreeI(side: Expression): boolean {
   if (side.kind === 'series' && side.index === 'i') return false;
