@@ -26,7 +26,7 @@ export function labelTests(workbench: Workbench) {
   }
 
   describe('labelling', () => {
-    it('labels steps with one key, hides scores, undoes, and finds the labels intact after a reload', async () => {
+    it('labels steps with one key, hides scores, undoes, and finds the labels and the critique after a reload', async () => {
       workbench.write('labelled.trace', SLIPPED_DOCUMENT);
       await workbench.open('labelled.trace');
       await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
@@ -64,8 +64,10 @@ export function labelTests(workbench: Workbench) {
         'labelled.trace',
         `Problem: What is 2 + 2?\n\n1. 2 + 2 = 4.\n\nAnswer: 4\n\n${SLIPPED_DOCUMENT}`,
       );
-      await workbench.page.reload();
-      await workbench.page.locator('.statusbar').waitFor();
+      await workbench.openCritique();
+      await workbench.reload();
+      await workbench.panel.getByRole('heading', { name: 'Step 1' }).waitFor();
+      await workbench.glance('critique-reloaded');
       await workbench.open('labelled.trace');
       await workbench.gutterShows(/^✓ \d+,✓ \d+,✗ 0,↳$/);
       await labelsShow('neutral', 'bad', 'neutral');

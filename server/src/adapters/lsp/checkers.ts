@@ -1,44 +1,46 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import { TRACE_LANGUAGE } from '../../protocol/messages';
+import { TRACE_LANGUAGE, type VisibleLines } from '../../protocol/messages';
 import type { Report } from '../../protocol/report';
 import { reasonOf } from '../../core/errors';
 import type { Engine } from '../library/engine';
 import { holdsTraces } from '../../analysis/find-files';
 import type { Client } from './client';
-import type { Reviews } from './judging/reviews';
+import type { Judges } from './judging/judges';
+import { Reviews } from './judging/reviews';
 import type { ActiveScorer } from './scoring/active-scorer';
 import { streamScores } from './scoring/stream-scores';
-import { Views } from './scoring/views';
+import { pendingTraces } from './scoring/views';
 import type { Checker, Result } from './session';
 import { fileOf, originOf } from './uris';
 
 const DATA_LANGUAGE = /^(?:jsonl?|ndjson|csv|tsv)$/;
 const DATA_NAME = /\.(?:jsonl?|ndjson|csv|tsv)$/i;
 
+export interface Sources {
+  readonly client: Client;
+  readonly engine: Engine;
+  readonly scorers: ActiveScorer;
+  readonly judges: Judges;
+}
+
 /** Connects documents to the engine. One that shows no sign of traces stays silent until the user insists. */
 export class Checkers {
-  views = new Views();
-  readonly #scorers: ActiveScorer;
-  readonly #client: Client;
-  readonly #engine: Engine;
-  readonly #reviews: Reviews;
-  readonly #wanted = new Set<string>();
+  visible: readonly VisibleLines[] | null = null;
+  /** The documents that show signs of traces or were insisted on, until they are closed. */
+  readonly wanted = new Set<string>();
+  readonly reviews = new Map<string, Reviews>();
+  readonly #sources: Sources;
 
-  constructor(engine: Engine, scorers: ActiveScorer, reviews: Reviews, client: Client) {
-    this.#scorers = scorers;
-    this.#engine = engine;
-    this.#reviews = reviews;
-    this.#client = client;
-  }
-
-  /** Holds until the document is closed. */
-  insistOn(uri: string): void {
-    this.#wanted.add(uri);
+  constructor(sources: Sources) {
+    this.#sources = sources;
   }
 
   for({ uri, languageId }: TextDocument): Checker {
+    const { client, engine, scorers, judges } = this.#sources;
+    const reviews = new Reviews(judges);
+    this.reviews.set(uri, reviews);
     const [file, origin] = [fileOf(uri), originOf(uri)];
-    const [opened, { scheduler, builtin }] = [this.#engine.openDocument(file, origin), this.#engine.analysis];
+    const [opened, { scheduler, builtin }] = [engine.openDocument(file, origin), engine.analysis];
     let scorer = builtin;
     const isTraceDocument = languageId === TRACE_LANGUAGE;
     const isData = !isTraceDocument && (DATA_LANGUAGE.test(languageId) || DATA_NAME.test(file));
@@ -59,11 +61,10 @@ export class Checkers {
     const check: Checker['check'] = async (text, signal, onProgress) => {
       try {
         // A file stays wanted, so that a typo in its only record is reported instead of ending the checks.
-        if (isTraceDocument || this.#wanted.has(uri) || (await holdsTraces(text, file)))
-          this.#wanted.add(uri);
-        if (!this.#wanted.has(uri) || text.trim() === '') return withoutTraces();
-        const aggregate = await this.#client.aggregateFor(uri);
-        scorer = await this.#scorers.quick();
+        if (isTraceDocument || this.wanted.has(uri) || (await holdsTraces(text, file))) this.wanted.add(uri);
+        if (!this.wanted.has(uri) || text.trim() === '') return withoutTraces();
+        const aggregate = await client.aggregateFor(uri);
+        scorer = await scorers.quick();
         if (signal.aborted) return null;
         const report = await opened.check(text, {
           scorer,
@@ -75,7 +76,7 @@ export class Checkers {
             if (isData) await scheduler.giveWay();
           },
         });
-        return report && (await this.#reviews.of(uri).addTo(resultOf(text, report)));
+        return report && (await reviews.addTo(resultOf(text, report)));
       } catch (error) {
         return withoutTraces(`This file could not be checked: ${reasonOf(error)}`);
       }
@@ -86,12 +87,12 @@ export class Checkers {
     return {
       check: async (text, signal, onProgress) => {
         const first = await checkQuickly(text, signal, onProgress);
-        const background = first?.report.traces[0] && (await this.#scorers.background());
+        const background = first?.report.traces[0] && (await scorers.background());
         if (!first || !background) return first;
         return streamScores(first, {
           scorer: background,
           signal,
-          pending: ({ report }) => this.views.pending(uri, report),
+          pending: ({ report }) => pendingTraces(this.visible, uri, report),
           renew: (trace) => {
             opened.forgetScores(trace);
             return check(text, signal, () => undefined);
@@ -100,8 +101,8 @@ export class Checkers {
         });
       },
       close: () => {
-        this.#wanted.delete(uri);
-        this.#reviews.close(uri);
+        this.wanted.delete(uri);
+        this.reviews.delete(uri);
         opened.close();
       },
     };

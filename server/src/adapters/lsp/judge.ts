@@ -5,6 +5,7 @@ import { nearestIndex } from '../../protocol/positions';
 import type { TraceReport } from '../../protocol/report';
 import type { TraceTarget } from '../../analysis/target';
 import { listModels, testConnection } from '../library/endpoints';
+import type { Reviews } from './judging/reviews';
 import type { Answer, Services } from './requests';
 import type { Snapshot } from './snapshot';
 
@@ -13,6 +14,7 @@ interface Subject {
   readonly trace: TraceReport;
   readonly target: TraceTarget;
   readonly setup: JudgeSetup;
+  readonly reviews: Reviews;
 }
 
 /** More would not fit in the one prompt that asks for a change. */
@@ -21,15 +23,17 @@ const MOST_LESSONS = 40;
 /** The requests that involve a judge. Nothing else in the server can start a call. */
 export function answerJudgeRequests(
   answer: Answer,
-  { client, judges, reviews, scorers, sessions }: Services,
+  { client, judges, checkers, scorers, sessions }: Services,
 ): void {
   const subjectAt = async ({ uri, version, position }: VersionedPlace): Promise<Subject> => {
     const setup = await judges.requireSetup();
     const snapshot = await sessions.snapshot(uri);
-    if (snapshot?.version !== version) throw new Error('The text has changed. Ask again.');
+    const reviews = checkers.reviews.get(uri);
+    if (!reviews || snapshot?.version !== version) throw new Error('The text has changed. Ask again.');
     const trace = snapshot.report.traces[nearestIndex(snapshot.report.traces, position)];
     if (!trace) throw new Error('There is no trace here.');
-    return { snapshot, trace, target: { ...snapshot.source, trace, scorer: await scorers.waiting() }, setup };
+    const target = { ...snapshot.source, trace, scorer: await scorers.waiting() };
+    return { snapshot, trace, target, setup, reviews };
   };
   const publish = async (uri: string): Promise<void> => {
     sessions.recheck(uri);
@@ -50,19 +54,24 @@ export function answerJudgeRequests(
   });
 
   answer('steplint/critique', async ({ steps, ...place }, signal, { sendPart }) => {
-    const { snapshot, trace, target, setup } = await subjectAt(place);
-    const own = reviews.of(place.uri);
-    own.restore(trace, steps);
+    const { snapshot, trace, target, setup, reviews } = await subjectAt(place);
+    reviews.restore(trace, steps);
     const critic = await judges.criticFor(setup);
-    const choices = { method: setup.method, effort: setup.effort, steps, dismissed: own.dismissedIn(trace) };
+    const choices = {
+      method: setup.method,
+      effort: setup.effort,
+      steps,
+      dismissed: reviews.dismissedIn(trace),
+    };
     const critiqued = await critic.critique(target, { ...choices, signal, onEvent: sendPart });
-    own.keep(critiqued, snapshot.source, setup);
+    reviews.keep(critiqued, snapshot.source, setup);
     if (critic.cacheFailure !== null) client.connection.console.warn(critic.cacheFailure);
     return publish(place.uri);
   });
 
   answer('steplint/dismiss', async ({ step, ...place }) => {
-    reviews.of(place.uri).dismiss((await subjectAt(place)).trace, step);
+    const { trace, reviews } = await subjectAt(place);
+    reviews.dismiss(trace, step);
     return publish(place.uri);
   });
 
@@ -87,12 +96,12 @@ export function answerJudgeRequests(
   });
 
   answer('steplint/suggestPrompt', async ({ scope, ...place }, signal, { sendPart }) => {
-    const { snapshot, trace, setup } = await subjectAt(place);
+    const { snapshot, trace, setup, reviews } = await subjectAt(place);
     const critic = await judges.criticFor(setup);
     const critiqued: CritiquedTrace[] = [];
     for (const each of scope === 'trace' ? [trace] : mostTelling(snapshot.report.traces)) {
       if (signal.aborted) break;
-      const choices = { method: setup.method, dismissed: reviews.of(place.uri).dismissedIn(each) };
+      const choices = { method: setup.method, dismissed: reviews.dismissedIn(each) };
       critiqued.push(
         isCritiqued(each) ? each : await critic.known({ ...snapshot.source, trace: each }, choices),
       );

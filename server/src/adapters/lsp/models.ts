@@ -2,7 +2,7 @@ import { VIEW_NOTIFICATION, type VisibleLines } from '../../protocol/messages';
 import { progressText } from '../../protocol/models';
 import { testScorer } from '../library/endpoints';
 import type { Answer, Services } from './requests';
-import { Views } from './scoring/views';
+import { pendingTraces } from './scoring/views';
 
 /** The requests about models. Nothing else that our own client says can start a download. */
 export function answerModelRequests(
@@ -31,11 +31,11 @@ export function answerModelRequests(
   });
 
   connection.onNotification(VIEW_NOTIFICATION, async ({ visible }: { visible: readonly VisibleLines[] }) => {
-    const [before, now] = [checkers.views, new Views(visible)];
-    checkers.views = now;
+    const before = checkers.visible;
+    checkers.visible = visible;
     if (!(await scorers.background())?.isAvailable) return;
     sessions.recheckWhere(
-      ({ uri, report }) => before.pending(uri, report)[0] !== now.pending(uri, report)[0],
+      ({ uri, report }) => pendingTraces(before, uri, report)[0] !== pendingTraces(visible, uri, report)[0],
     );
   });
 }

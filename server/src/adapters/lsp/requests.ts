@@ -3,21 +3,11 @@ import { reasonOf } from '../../core/errors';
 import type { DataFiles } from '../../features/records/data-files';
 import type { PartOf, Requests } from '../../protocol/messages';
 import { partSender } from '../../protocol/requesting';
-import type { Engine } from '../library/engine';
-import type { Checkers } from './checkers';
-import type { Client } from './client';
-import type { Judges } from './judging/judges';
-import type { Reviews } from './judging/reviews';
-import type { ActiveScorer } from './scoring/active-scorer';
+import type { Checkers, Sources } from './checkers';
 import type { Sessions } from './sessions';
 
 /** What the handlers of our own requests work with. */
-export interface Services {
-  readonly client: Client;
-  readonly engine: Engine;
-  readonly scorers: ActiveScorer;
-  readonly judges: Judges;
-  readonly reviews: Reviews;
+export interface Services extends Sources {
   readonly checkers: Checkers;
   readonly sessions: Sessions;
   readonly dataFiles: DataFiles;

@@ -20,7 +20,6 @@ import { documentSymbols, foldingRanges } from './features/outline';
 import { shownTrace } from './features/overview';
 import { Judges } from './judging/judges';
 import { answerJudgeRequests } from './judge';
-import { Reviews } from './judging/reviews';
 import { answerLabelRequests, answerTrustRequests } from './labelling';
 import { answerRecordRequests } from './records';
 import { answering } from './requests';
@@ -71,11 +70,10 @@ function serve(client: Client, engine: Engine, scorer?: BackgroundOptions): void
   const { connection, traits } = client;
   const scorers = new ActiveScorer(client, engine.analysis, scorer);
   const dataFiles = new DataFiles();
-  const judges = new Judges(client, engine);
-  const reviews = new Reviews(judges);
-  const checkers = new Checkers(engine, scorers, reviews, client);
+  const sources = { client, engine, scorers, judges: new Judges(client, engine) };
+  const checkers = new Checkers(sources);
   const sessions = new Sessions(client, (document) => checkers.for(document));
-  const services = { client, engine, scorers, judges, reviews, checkers, sessions, dataFiles };
+  const services = { ...sources, checkers, sessions, dataFiles };
   const answer = answering(connection);
   const answerUrgently = answering(connection, (work) => engine.analysis.scheduler.urgently(work));
 
@@ -101,7 +99,7 @@ function serve(client: Client, engine: Engine, scorer?: BackgroundOptions): void
   });
   answerUrgently('steplint/trace', ({ uri, position }) => from(uri, (now) => shownTrace(now, position)));
   answerUrgently('steplint/insist', ({ uri }) => {
-    checkers.insistOn(uri);
+    checkers.wanted.add(uri);
     sessions.recheck(uri);
   });
   answerRecordRequests(answerUrgently, services);

@@ -26,10 +26,8 @@ export class Sessions {
     documents.listen(client.connection);
     documents.onDidOpen(({ document }) => {
       this.#sessions.get(document.uri)?.close();
-      this.#sessions.set(
-        document.uri,
-        new Session(document, checkerFor(document), (now) => this.#publish(this.#shown(now))),
-      );
+      const session = new Session(document, checkerFor(document), (now) => this.#publish(this.#shown(now)));
+      this.#sessions.set(document.uri, session);
     });
     documents.onDidChangeContent(({ document }) => this.#sessions.get(document.uri)?.recheckAfterEdit());
     documents.onDidClose(({ document: { uri } }) => {

@@ -6,7 +6,7 @@ import { fixText } from '../../../protocol/remarks';
 import type { Edit, FindingReport } from '../../../protocol/report';
 import type { ClientTraits } from '../client';
 import type { Snapshot } from '../snapshot';
-import { clientCommand, pickFieldsCommand } from './command';
+import { actionFor, clientCommand, pickFieldsCommand } from './command';
 import { findingDiagnostic, problemDiagnostic } from './diagnostics';
 import { dismissalActions } from './dismissals';
 
@@ -33,23 +33,14 @@ function rewrites({ uri, report }: Snapshot, range: Range): CodeAction[] {
   return [
     clientCommand('Rewrite this step…', 'steplint.rewriteStep', place),
     clientCommand('Rewrite from here…', 'steplint.rewriteFromHere', place),
-  ].map((command) => ({ title: command.title, kind: CodeActionKind.QuickFix, diagnostics, command }));
+  ].map((command) => actionFor(command, diagnostics));
 }
 
 function fieldPicker({ uri, report }: Snapshot, range: Range): CodeAction[] {
   const problem = report.problems.find(
     ({ line, candidates }) => candidates && (line ?? 0) === range.start.line,
   );
-  if (!problem) return [];
-  const command = pickFieldsCommand(uri);
-  return [
-    {
-      title: command.title,
-      kind: CodeActionKind.QuickFix,
-      diagnostics: [problemDiagnostic(problem)],
-      command,
-    },
-  ];
+  return problem ? [actionFor(pickFieldsCommand(uri), [problemDiagnostic(problem)])] : [];
 }
 
 /** Only a safe fix is made at once. Our client previews the others, and any other gets them under a warning title. */
@@ -62,11 +53,8 @@ function fixesFor(finding: FindingReport, { uri, version }: Snapshot, client: Cl
     client.checksEditVersions
       ? { documentChanges: [{ textDocument: { uri, version }, edits: [...edits] }] }
       : { changes: { [uri]: [...edits] } };
-  const preview = (title: string, proposal: Omit<ProposedFix, 'uri' | 'version'>): CodeAction => ({
-    ...common,
-    title,
-    command: clientCommand(title, 'steplint.previewFix', { uri, version, ...proposal }),
-  });
+  const preview = (title: string, proposal: Omit<ProposedFix, 'uri' | 'version'>): CodeAction =>
+    actionFor(clientCommand(title, 'steplint.previewFix', { uri, version, ...proposal }), common.diagnostics);
   const unsafe = (title: string, proposal: Omit<ProposedFix, 'uri' | 'version'>): CodeAction =>
     client.isCompanion
       ? preview(`${title} (unsafe: preview)…`, proposal)

@@ -1,4 +1,4 @@
-import type { Command } from 'vscode-languageserver';
+import { type CodeAction, CodeActionKind, type Command, type Diagnostic } from 'vscode-languageserver';
 import type { Commands } from '../../../protocol/messages';
 
 export function clientCommand<Name extends keyof Commands>(
@@ -7,6 +7,10 @@ export function clientCommand<Name extends keyof Commands>(
   ...args: Commands[Name]
 ): Command {
   return { title, command, arguments: args };
+}
+
+export function actionFor(command: Command, diagnostics?: Diagnostic[]): CodeAction {
+  return { title: command.title, kind: CodeActionKind.QuickFix, diagnostics, command };
 }
 
 export function pickFieldsCommand(uri: string): Command {

@@ -1,4 +1,4 @@
-import { type CodeAction, CodeActionKind, type Range } from 'vscode-languageserver';
+import type { CodeAction, Range } from 'vscode-languageserver';
 import { z } from 'zod';
 import { touches } from '../../../protocol/positions';
 import type { FindingReport } from '../../../protocol/report';
@@ -6,6 +6,7 @@ import { dismiss, restore } from '../../../workspace/dismissals';
 import type { Folders } from '../../../workspace/locate';
 import type { Snapshot } from '../snapshot';
 import { originOf } from '../uris';
+import { actionFor } from './command';
 import { findingDiagnostic } from './diagnostics';
 
 /** The server runs them itself, so that any editor has them. */
@@ -26,16 +27,15 @@ export function dismissalActions({ uri, report }: Snapshot, range: Range): CodeA
   if (originOf(uri) === null) return [];
   const action = (title: string, command: keyof typeof COMMANDS, finding: FindingReport): CodeAction => {
     const { fingerprint, rule, quote } = finding;
-    const run = { title, command, arguments: [uri, { fingerprint, rule, quote }] };
-    return { title, kind: CodeActionKind.QuickFix, command: run };
+    const diagnostics = command === 'steplint.dismissFinding' ? [findingDiagnostic(finding)] : undefined;
+    return actionFor({ title, command, arguments: [uri, { fingerprint, rule, quote }] }, diagnostics);
   };
   const here = (findings: readonly FindingReport[]): FindingReport[] =>
     findings.filter((finding) => touches(finding.range, range));
   return report.traces.flatMap(({ findings, dismissed }) => [
-    ...here(findings).map((finding) => ({
-      ...action(`Dismiss this ${finding.rule} finding`, 'steplint.dismissFinding', finding),
-      diagnostics: [findingDiagnostic(finding)],
-    })),
+    ...here(findings).map((finding) =>
+      action(`Dismiss this ${finding.rule} finding`, 'steplint.dismissFinding', finding),
+    ),
     ...here(dismissed).map((finding) =>
       action(`Restore the dismissed ${finding.rule} finding`, 'steplint.restoreFinding', finding),
     ),

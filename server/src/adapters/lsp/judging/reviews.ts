@@ -18,31 +18,11 @@ interface Review {
   checked?: TraceReport;
 }
 
-/** The critiques of each open document. */
-export class Reviews {
-  readonly #judges: Judges;
-  readonly #documents = new Map<string, DocumentReviews>();
-
-  constructor(judges: Judges) {
-    this.#judges = judges;
-  }
-
-  of(uri: string): DocumentReviews {
-    const reviews = this.#documents.get(uri) ?? new DocumentReviews(this.#judges);
-    this.#documents.set(uri, reviews);
-    return reviews;
-  }
-
-  close(uri: string): void {
-    this.#documents.delete(uri);
-  }
-}
-
 /**
- * After an edit, critiques are looked up again in the cache, which goes by what the judge was shown.
- * So a critique lasts exactly as long as the text that it rests on, and comes back with an undo.
+ * The critiques of an open document. After an edit they are looked up again in the cache, which goes by what the
+ * judge was shown. So a critique lasts exactly as long as the text that it rests on, and comes back with an undo.
  */
-class DocumentReviews {
+export class Reviews {
   readonly #judges: Judges;
   /** By the trace's id. */
   readonly #reviews = new Map<string, Review>();
@@ -71,13 +51,8 @@ class DocumentReviews {
   }
 
   keep(trace: CritiquedTrace, source: TraceTarget, setup: JudgeSetup, checked?: TraceReport): void {
-    this.#reviews.set(trace.id, {
-      trace,
-      source,
-      judge: nameOf(setup),
-      dismissed: this.dismissedIn(trace),
-      checked,
-    });
+    const dismissed = this.dismissedIn(trace);
+    this.#reviews.set(trace.id, { trace, source, judge: nameOf(setup), dismissed, checked });
   }
 
   dismiss({ id, steps }: TraceReport, step: number): void {
@@ -101,9 +76,8 @@ class DocumentReviews {
     if (current) current.checked ??= trace;
     const isUnchanged = current?.checked === trace && current.dismissed.join() === dismissed.join();
     if (isUnchanged && scoresOf(current.trace) === scoresOf(trace)) return current.trace;
-    const known = await (
-      await this.#judges.cacheOf(setup)
-    ).known({ ...source, trace }, { method: setup.method, dismissed });
+    const cache = await this.#judges.cacheOf(setup);
+    const known = await cache.known({ ...source, trace }, { method: setup.method, dismissed });
     if (current) return withFailuresAndCost(known, current.trace, dismissed);
     if (known.steps.every((_, step) => judgementAt(known, step) === null)) return trace;
     if (!last) this.keep(known, source, setup, trace);

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
 import type { TraceReport } from '../../../protocol/report';
 import type { BackgroundScorer } from '../../../analysis/scorers/background-scorer';
 import type { Result } from '../session';
@@ -26,39 +26,15 @@ export async function streamScores(first: Result, stream: Stream): Promise<Resul
     if (!trace || !scorer.isAvailable) return result;
     tried.add(placeOf(trace));
     publish(result);
-    // A data file draws one mark for a whole trace, so its steps are not worth a redraw each.
-    const frames = new Frames(
-      result.layout === 'steps' ? () => renew(trace).then((soFar) => soFar && publish(soFar)) : null,
-    );
-    await scorer.catchUp({ ...result.source, trace }, signal, () => frames.request());
-    await frames.end();
+    const frames = new PQueue({ concurrency: 1, intervalCap: 1, interval: FRAME_MS });
+    await scorer.catchUp({ ...result.source, trace }, signal, () => {
+      // A data file draws one mark for a whole trace, so its steps are not worth a redraw each.
+      if (first.layout === 'records' || frames.size > 0) return;
+      void frames.add(() => renew(trace).then((soFar) => soFar && publish(soFar)));
+    });
+    frames.clear();
+    await frames.onIdle();
     result = await renew(trace);
   }
   return null;
-}
-
-/** Draws one frame at a time, and skips those that a later one makes needless. */
-class Frames {
-  #draw: (() => Promise<unknown>) | null;
-  #drawn: Promise<unknown> = Promise.resolve();
-  #isRequested = false;
-
-  constructor(draw: (() => Promise<unknown>) | null) {
-    this.#draw = draw;
-  }
-
-  request(): void {
-    if (this.#isRequested || !this.#draw) return;
-    this.#isRequested = true;
-    this.#drawn = this.#drawn.then(async () => {
-      this.#isRequested = false;
-      await this.#draw?.();
-      if (this.#draw) await sleep(FRAME_MS);
-    });
-  }
-
-  async end(): Promise<void> {
-    this.#draw = null;
-    await this.#drawn;
-  }
 }
