@@ -5,7 +5,7 @@ import { CHANGED_MEANWHILE, replaceBytes } from '../../workspace/files/replace-b
 import { writeExport } from '../../workspace/files/write-export';
 import { reasonOf } from '../../core/errors';
 import { applyEdits, textAt } from '../../core/text/span';
-import { planFixes, type FixCounts, type FixOptions } from './fix-records';
+import { notFixed, planFixes, type FixCounts, type FixOptions } from './fix-records';
 import type { Source } from '../../analysis/job';
 
 export interface FileFixOptions extends FixOptions {
@@ -38,10 +38,7 @@ export async function fixFile(file: string, source: Source, options: FileFixOpti
     return await fixOrThrow(file, source, options);
   } catch (error) {
     job.signal?.throwIfAborted();
-    return {
-      ...NOT_FIXED,
-      problems: [{ file: job.name, line: null, message: `Not fixed. ${reasonOf(error)}` }],
-    };
+    return { ...NOT_FIXED, problems: [notFixed(job, null, reasonOf(error))] };
   }
 }
 
@@ -49,8 +46,10 @@ async function fixOrThrow(file: string, { job, records }: Source, options: FileF
   const { output, dryRun, unsafeFixes } = options;
   const isInPlace = output === undefined && !dryRun;
   if (isInPlace && (await holdsData(records()))) throw new Error(IS_EVIDENCE);
-  const bytes = await contentOf(file);
-  const { edits, ...counts } = await planFixes(unlocked(records()), { ...job, unsafeFixes });
+  const bytes = await contentOf(file).catch((error: unknown) => {
+    throw (error as NodeJS.ErrnoException).code ? new Error(readFailure(error), { cause: error }) : error;
+  });
+  const { edits, ...counts } = await planFixes(records(), { ...job, unsafeFixes });
   const before = bytes.toString();
   if (edits.length > 0 && !isUtf8(bytes))
     throw new Error('The file is not UTF-8, so saving it would change other bytes.');
@@ -72,23 +71,14 @@ async function holdsData(records: AsyncIterable<SourceRecord>): Promise<boolean>
 
 /** Decompressed. */
 async function contentOf(file: string): Promise<Buffer> {
+  const packaging = await packagingOf(file);
+  if (packaging === 'zip') throw new Error(ARCHIVE);
   const chunks: Uint8Array[] = [];
   let size = 0;
-  try {
-    const packaging = await packagingOf(file);
-    if (packaging === 'zip') throw new Error(ARCHIVE);
-    for await (const chunk of fileChunks(file, packaging)) {
-      if ((size += chunk.length) > MAX_MEGABYTES * 2 ** 20)
-        throw new Error(`The file is over ${MAX_MEGABYTES} MB. Split it first.`);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw (error as NodeJS.ErrnoException).code ? new Error(readFailure(error), { cause: error }) : error;
+  for await (const chunk of fileChunks(file, packaging)) {
+    if ((size += chunk.length) > MAX_MEGABYTES * 2 ** 20)
+      throw new Error(`The file is over ${MAX_MEGABYTES} MB. Split it first.`);
+    chunks.push(chunk);
   }
   return Buffer.concat(chunks);
-}
-
-/** A copy of a compressed file is ours to change. */
-async function* unlocked(records: AsyncIterable<SourceRecord>): AsyncGenerator<SourceRecord> {
-  for await (const record of records) yield { ...record, readOnly: null };
 }

@@ -2,8 +2,9 @@ import { staleValue } from '../../core/checks/rules/stale-value';
 import { isJudged } from '../../formats/grade-fields';
 import { rangeFinder, type SourceRecord } from '../../formats/record';
 import type { Failure } from '../../protocol/report';
+import { Memo } from '../../core/text/memo';
 import { sourceSpan } from '../../core/text/passage';
-import { applyEdits, overlaps, type TextEdit } from '../../core/text/span';
+import { applyEdits, overlaps, type Span, type TextEdit } from '../../core/text/span';
 import { byPosition, editsOf, passageAt, placeOrder, sourceEdits, usableFix } from '../../core/trace/edits';
 import type { Finding } from '../../core/trace/finding';
 import type { Trace } from '../../core/trace/trace';
@@ -11,7 +12,7 @@ import { inBatches } from '../../analysis/batches';
 import { runChecks, runOutcomeChecker } from '../../analysis/examine';
 import type { Job } from '../../analysis/job';
 import { applyPolicy, type Policy } from '../../core/verdict/policy';
-import { readSafely } from '../../analysis/read';
+import { readSafely, type ReadRecord } from '../../analysis/read';
 import { weighFix } from '../../core/verdict/weigh-fix';
 
 export interface FixOptions {
@@ -28,55 +29,53 @@ export interface FixCounts {
   readonly problems: readonly Failure[];
 }
 
-export interface FixPlan extends FixCounts {
-  /** Each replaces one whole record, whose text was `oldText`. */
-  readonly edits: readonly (TextEdit & { readonly oldText: string })[];
-}
-
+/** Replaces one whole record, whose text was `oldText`. */
+type RecordEdit = TextEdit & { readonly oldText: string };
 type FixJob = Job & FixOptions;
 type Attempt =
   | { readonly edits: readonly TextEdit[]; readonly isSafe: boolean }
-  | { readonly line: number; readonly refusal: string };
+  | { readonly span: Span; readonly refusal: string };
 
 /** Far above the slips of any real trace. It only ends fixes that keep undoing each other. */
 const MAX_ROUNDS = 1000;
+const NEEDS_QUOTES = 'The new value would need quotes that its field lacks.';
 
 /** Works out how to correct every proved slip. No scorer takes part: only a proof may change a user's text. */
-export async function planFixes(records: AsyncIterable<SourceRecord>, job: FixJob): Promise<FixPlan> {
-  const edits: FixPlan['edits'][number][] = [];
-  const problems: Failure[] = [];
-  let [fixed, graded] = [0, 0];
+export async function planFixes(
+  records: AsyncIterable<SourceRecord>,
+  job: FixJob,
+): Promise<FixCounts & { readonly edits: readonly RecordEdit[] }> {
+  const plan = { edits: [] as RecordEdit[], fixed: 0, graded: 0, problems: [] as Failure[] };
   for await (const batch of inBatches(records, { signal: job.signal })) {
     for (const record of batch) {
-      const reading = readSafely(record, job);
-      if (isJudged(reading)) {
-        graded++;
+      // A copy of a compressed file is ours to change.
+      const contents = readSafely({ ...record, readOnly: null }, job);
+      if (isJudged(contents)) {
+        plan.graded++;
         continue;
       }
-      const result = fixRecord(record, reading.traces, job);
+      const { text, fixed, failures } = fixRecord(contents, job);
       const span = { start: record.offset, end: record.offset + record.text.length };
-      if (result.text !== record.text) edits.push({ span, oldText: record.text, newText: result.text });
-      problems.push(...result.problems);
-      fixed += result.fixed;
+      if (text !== record.text) plan.edits.push({ span, oldText: record.text, newText: text });
+      plan.problems.push(...failures);
+      plan.fixed += fixed;
     }
   }
-  return { edits, fixed, graded, problems };
+  return plan;
+}
+
+export function notFixed({ name }: Job, line: number | null, reason: string): Failure {
+  return { file: name, line, message: `Not fixed. ${reason}` };
 }
 
 /** A fix changes what later steps claim, so each round makes the first for each trace and then checks again. */
-function fixRecord(
-  original: SourceRecord,
-  itsTraces: readonly Trace[],
-  job: FixJob,
-): { text: string; fixed: number; problems: Failure[] } {
-  const problem = (line: number, reason: string): Failure => ({
-    file: job.name,
-    line,
-    message: `Not fixed. ${reason}`,
-  });
-  let [record, traces, fixed] = [original, itsTraces, 0];
+function fixRecord(original: ReadRecord, job: FixJob): { text: string; fixed: number; failures: Failure[] } {
+  const memo = new Memo();
+  let { record, traces } = original;
+  let fixed = 0;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const attempts = traces.map((trace) => attemptsOn(trace, record, job));
+    memo.turn();
+    const attempts = traces.map((trace) => attemptsOn(trace, job, memo));
     const edits: TextEdit[] = [];
     for (const next of attempts.flatMap(firstFixes)) {
       // Traces of one record can share text, such as an earlier turn.
@@ -85,21 +84,15 @@ function fixRecord(
       fixed++;
     }
     if (edits.length === 0) {
+      const rangeOf = rangeFinder(record);
       const refused = attempts.flat().filter((attempt) => 'refusal' in attempt);
-      return {
-        text: record.text,
-        fixed,
-        problems: refused.map(({ line, refusal }) => problem(line, refusal)),
-      };
+      const failures = refused.map(({ span, refusal }) => notFixed(job, rangeOf(span).start.line, refusal));
+      return { text: record.text, fixed, failures };
     }
-    record = { ...record, text: applyEdits(record.text, edits) };
-    ({ traces } = readSafely(record, job));
+    ({ record, traces } = readSafely({ ...record, text: applyEdits(record.text, edits) }, job));
   }
-  return {
-    text: original.text,
-    fixed: 0,
-    problems: [problem(original.start.line, 'Its fixes never settle.')],
-  };
+  const { text, start } = original.record;
+  return { text, fixed: 0, failures: [notFixed(job, start.line, 'Its fixes never settle.')] };
 }
 
 /** Safe fixes owe nothing to each other, so several go together. */
@@ -108,27 +101,27 @@ function firstFixes(attempts: readonly Attempt[]): Extract<Attempt, { isSafe: bo
   return fixes[0]?.isSafe ? fixes.filter(({ isSafe }) => isSafe) : fixes.slice(0, 1);
 }
 
-function attemptsOn(trace: Trace, record: SourceRecord, job: FixJob): Attempt[] {
-  return provedSlips(trace, job).flatMap((slip): Attempt[] => {
-    const { place, span } = slip;
+function attemptsOn(trace: Trace, job: FixJob, memo: Memo): Attempt[] {
+  const slips = provedSlips(trace, job, memo);
+  if (slips.length === 0) return [];
+  const { verdict } = runOutcomeChecker(trace);
+  return slips.flatMap((slip): Attempt[] => {
     const fix = usableFix(slip);
     if (!fix) return [];
-    const isSafe =
-      fix.doubts.length === 0 && weighFix(trace, fix, runOutcomeChecker(trace).verdict).doubts.length === 0;
+    const isSafe = fix.doubts.length === 0 && weighFix(trace, fix, verdict).doubts.length === 0;
     if (!job.unsafeFixes && !isSafe) return [];
-    const edits = record.readOnly === null ? sourceEdits(trace, editsOf(fix)) : null;
+    const edits = sourceEdits(trace, editsOf(fix));
     if (edits) return [{ edits, isSafe }];
-    const locked = editsOf(fix).map((edit) => passageAt(trace, edit.place).readOnly);
-    const refusal =
-      record.readOnly ?? locked.find(Boolean) ?? 'The new value would need quotes that its field lacks.';
-    return [{ line: rangeFinder(record)(sourceSpan(passageAt(trace, place), span)).start.line, refusal }];
+    const locks = editsOf(fix).map(({ place }) => passageAt(trace, place).readOnly);
+    const span = sourceSpan(passageAt(trace, slip.place), slip.span);
+    return [{ span, refusal: locks.find(Boolean) ?? NEEDS_QUOTES }];
   });
 }
 
 /** A slip that the user has dismissed or turned down may be no slip, so it stays as it is. */
-function provedSlips(trace: Trace, policy: Policy): Finding[] {
+function provedSlips(trace: Trace, policy: Policy, memo: Memo): Finding[] {
   const isError = ({ severity }: Finding): boolean => severity === 'error';
-  const { findings } = runChecks(trace).evidence;
+  const { findings } = runChecks(trace, memo).evidence;
   // From where a fix has stopped, what looks like a slip may be only its unfinished work.
   const stale = findings.find(({ rule }) => rule === staleValue.rule?.id);
   return applyPolicy(findings.filter(isError), trace, policy)
