@@ -16,13 +16,18 @@ import { addLsp } from './commands/lsp';
 import { addModel } from './commands/model';
 import { addRank } from './commands/rank';
 import { addRollout } from './commands/rollout';
+import { optimiseOnlyHotCode } from './run/compiler';
 import { EXIT, exitWith, tell, watchOutput } from './terminal/output';
 
 const program = new Command('steplint')
   .description(description)
   .version(version)
   .showHelpAfterError('Add --help to see the usage.')
-  .exitOverride();
+  .exitOverride()
+  // The language server runs as it does in the extension.
+  .hook('preSubcommand', (_, command) => {
+    if (command.name() !== 'lsp') optimiseOnlyHotCode();
+  });
 
 addCheck(program);
 addExplain(program);

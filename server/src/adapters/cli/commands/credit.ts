@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { counted } from '../../../protocol/figures';
-import { Engine, type Credit } from '../../library/index';
+import type { Credit } from '../../library/index';
 import { addTraceOptions, positiveInteger, type ReadFlags } from '../options/common';
+import { engineFor } from '../options/scorer';
 import { creditLines } from '../printers/credit';
 import { jsonLine, jsonLinesPrinter, jsonPrinter } from '../printers/json';
 import { failures } from '../run/failures';
@@ -22,7 +23,7 @@ export function addCredit(program: Command): void {
 }
 
 async function giveCredit(paths: string[], flags: CreditFlags): Promise<void> {
-  const credit = await new Engine().credit(await findSources(paths, flags.map), flags);
+  const credit = await engineFor().credit(await findSources(paths, flags.map), flags);
   const { groups } = credit;
   credit.problems.forEach(failures.add);
   if (flags.format === 'pretty') await printGroups(credit, flags.tree ?? groups.length === 1);

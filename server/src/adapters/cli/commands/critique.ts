@@ -42,12 +42,7 @@ async function critique(paths: string[], flags: CritiqueFlags): Promise<void> {
   const critic = await criticFor(engine, flags);
   const options = { ...flags, steps: flags.suspects ? 'suspects' : 'all' } as const;
   const sources = await findSources(paths, flags.map);
-  const estimate = { fewest: 0, most: 0 };
-  for (const { path } of sources) {
-    const { fewest, most } = await critic.estimateFile(path, options);
-    estimate.fewest += fewest;
-    estimate.most += most;
-  }
+  const estimate = await critic.estimateFile(sources, options);
   await requireConsent(estimate, flags);
 
   const progress = new JudgeProgress(estimate);

@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
 import { counted } from '../../../protocol/figures';
 import { LABEL_FORMATS, type LabelFormat } from '../../../protocol/labels';
-import { Engine } from '../../library/engine';
 import { addLabelOptions, type LabelFlags } from '../options/common';
+import { engineFor } from '../options/scorer';
 import { jsonLine } from '../printers/json';
 import { failures } from '../run/failures';
 import { findSources } from '../run/sources';
@@ -22,7 +22,7 @@ export function addLabels(program: Command): void {
 async function exportLabels(paths: string[], flags: LabelFlags<LabelFormat>): Promise<void> {
   const sources = await findSources(paths, flags.map);
   let [written, leftOut] = [0, 0];
-  for await (const item of new Engine().labels.export(sources, flags.format, flags)) {
+  for await (const item of engineFor().labels.export(sources, flags.format, flags)) {
     if ('problem' in item) failures.add(item.problem);
     else if ('leftOut' in item) leftOut++;
     else {

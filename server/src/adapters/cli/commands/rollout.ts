@@ -3,9 +3,10 @@ import { reasonOf } from '../../../core/errors';
 import { counted } from '../../../protocol/figures';
 import { callsText, DEFAULT_ROLLOUTS, rolloutLabels, type RolloutChoices } from '../../../protocol/rollouts';
 import { labelFileOf } from '../../../workspace/labels/label-file';
-import { Engine, saveLabels, type LabelChange } from '../../library/index';
+import { saveLabels, type LabelChange } from '../../library/index';
 import { addTraceOptions, integerUpTo, type ReadFlags } from '../options/common';
 import { addJudgeServerOptions, criticFor, type JudgeServerFlags } from '../options/judge';
+import { engineFor } from '../options/scorer';
 import { jsonLinesPrinter, jsonPrinter, resultJson } from '../printers/json';
 import { rolloutPrinter } from '../printers/rollout';
 import { failures } from '../run/failures';
@@ -39,7 +40,7 @@ export function addRollout(program: Command): void {
 async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
   if (flags.saveLabels && paths.includes(STDIN))
     throw new Error('Standard input has no place for labels. Name a file.');
-  const critic = await criticFor(new Engine(), flags);
+  const critic = await criticFor(engineFor(), flags);
   const sources = await findSources(paths, flags.map);
   const options = { ...flags, ids: flags.id };
   const estimate = await critic.rollouts.estimateFiles(sources, options);

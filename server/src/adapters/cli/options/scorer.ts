@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { PRECISIONS, type Precision } from '../../../models/onnx/convert/describe';
 import { BUILTIN_MODEL } from '../../../protocol/models';
 import { Engine, type EngineOptions } from '../../library/engine';
+import { tell } from '../terminal/output';
 import { modelWatcher, scoringWatcher } from '../terminal/progress';
 
 export interface ScorerFlags {
@@ -40,8 +41,9 @@ export function precisionOption(): Option {
 }
 
 /** A model is fetched when the first trace needs it. If that fails, the checks are still reported. */
-export function engineFor(flags: ScorerFlags): Engine {
-  return new Engine({ ...scorerOptionsOf(flags), ...modelWatcher(), onScored: scoringWatcher() });
+export function engineFor(flags: ScorerFlags = { model: BUILTIN_MODEL }): Engine {
+  const listeners = { ...modelWatcher(), onScored: scoringWatcher(), onNotice: tell };
+  return new Engine({ ...scorerOptionsOf(flags), ...listeners });
 }
 
 export function scorerOptionsOf(flags: ScorerFlags): EngineOptions & { readonly model: string } {
