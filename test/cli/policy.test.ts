@@ -46,10 +46,10 @@ describe('rule levels and thresholds', () => {
     assert.equal(traces[0].findings[0].severity, 'info');
   });
 
-  it('names a rule that does not exist, and still reports', () => {
+  it('names a rule that does not exist, and leaves the exit status alone', () => {
     const { status, stderr, traces } = checkWith({ rules: { 'false-equations': 'off' } });
-    assert.deepEqual([status, traces[0].findings.length], [2, 1]);
-    assert.match(stderr, /steplint\.jsonc is not a valid config.*false-equations/);
+    assert.deepEqual([status, traces[0].findings.length], [1, 1]);
+    assert.match(stderr, /steplint\.jsonc.*false-equations/);
   });
 
   it('publishes a schema that accepts and refuses what the reader does', () => {
