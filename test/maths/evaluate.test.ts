@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { evaluate, possibleValues } from '../../server/src/core/maths/compute/evaluate';
 import { residue } from '../../server/src/core/maths/compute/modular';
-import { plainMaths, printValue } from '../../server/src/core/maths/print';
+import { plainMaths, printValue } from '../../server/src/core/maths/write/print';
 import { readMaths } from '../../server/src/core/maths/read/statements';
 import { readExpression } from '../../server/src/core/maths/read/whole';
 

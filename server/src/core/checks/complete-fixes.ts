@@ -6,9 +6,9 @@ import type { Doubt, Finding, Fix, TraceEdit } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
 import { stepsDerivedFrom } from './algebra/derivations';
 import { carry } from './carry/carry';
-import { spanOf, type Link } from './links';
+import { spanOf, type Link } from './subject/links';
 import { leftBehind } from './rules/stale-value';
-import { textOf, type Subject } from './subject';
+import { textOf, type Subject } from './subject/subject';
 
 export interface Completed {
   readonly findings: readonly Finding[];

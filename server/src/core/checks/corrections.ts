@@ -1,8 +1,8 @@
 import type Fraction from 'fraction.js';
 import { sameValue } from '../maths/compute/value';
 import { textAt, type Span } from '../text/span';
-import { isDeniedNext } from './stance';
-import { shared, type Subject } from './subject';
+import { isDeniedNext } from './subject/stance';
+import { shared, type Subject } from './subject/subject';
 
 /** Words with which a trace doubts or takes back what it has just written. */
 const doubts =

@@ -5,13 +5,13 @@ import { byPosition } from '../trace/edits';
 import type { Finding } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
 import { changeOf, valueOf } from './carry/changes';
-import type { CheckResult, Signal } from './check';
+import type { CheckResult, Signal } from './report/check';
 import { completeFixes } from './complete-fixes';
 import { findCorrection } from './corrections';
 import { checks } from './registry';
 import { leftBehind } from './rules/stale-value';
-import { isTentative } from './stance';
-import { subjectOf, textOf, type Subject } from './subject';
+import { isTentative } from './subject/stance';
+import { subjectOf, textOf, type Subject } from './subject/subject';
 
 /** All that the checks know about a trace. */
 export interface Evidence {

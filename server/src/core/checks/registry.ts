@@ -1,4 +1,4 @@
-import type { Check } from './check';
+import type { Check } from './report/check';
 import { changedQuantity } from './rules/changed-quantity';
 import { doesNotFollow } from './rules/does-not-follow';
 import { earlyAnswer } from './rules/early-answer';

@@ -1,4 +1,4 @@
-import type { Rule } from '../checks/check';
+import type { Rule } from '../checks/report/check';
 import type { Outcome } from '../../protocol/report';
 import type { Finding } from '../trace/finding';
 import type { StatedConfidence } from '../trace/stated-confidence';

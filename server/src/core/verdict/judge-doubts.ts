@@ -1,4 +1,4 @@
-import type { Rule } from '../checks/check';
+import type { Rule } from '../checks/report/check';
 import type { Span } from '../text/span';
 import type { Finding } from '../trace/finding';
 import type { StepLabel } from '../trace/trace';

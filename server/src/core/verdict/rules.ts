@@ -1,7 +1,7 @@
 import { confidentlyWrong } from './confidence';
 import { judgedWrong } from './judge-doubts';
 import { doubtfulStep } from './warnings';
-import type { Rule } from '../checks/check';
+import type { Rule } from '../checks/report/check';
 import { gatherEvidence } from '../checks/evidence';
 import { checks } from '../checks/registry';
 import { fromTexts } from '../trace/events';

@@ -3,8 +3,8 @@ import { compareAtPoints } from '../../maths/compute/identity';
 import type { Value } from '../../maths/compute/value';
 import { isConstant, partsOf, variablesOf, type Expression } from '../../maths/expression';
 import type { Relation } from '../../maths/read/statements';
-import { claimsOf, type Claim } from '../claims';
-import { shared } from '../subject';
+import { claimsOf, type Claim } from '../subject/claims';
+import { shared } from '../subject/subject';
 
 /** The statements of the problem, as claims of step -1. */
 export const givensOf = shared(({ problem, problemMaths, memo }) =>

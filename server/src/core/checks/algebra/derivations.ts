@@ -2,8 +2,8 @@ import { isConstant } from '../../maths/expression';
 import { haveSameVariables, type Equation } from '../../maths/solve/equation';
 import { isSoundStep } from '../../maths/solve/system';
 import { overlaps, type Span } from '../../text/span';
-import type { Claim } from '../claims';
-import { shared, type Subject } from '../subject';
+import type { Claim } from '../subject/claims';
+import { shared, type Subject } from '../subject/subject';
 import { factsOf, type Fact } from './facts';
 import { premisesOf, restatesOne } from './support';
 

@@ -10,8 +10,8 @@ import {
   type Expression,
 } from '../../maths/expression';
 import { equationsOf, type Equation } from '../../maths/solve/equation';
-import { linksOf, type Link } from '../links';
-import { shared } from '../subject';
+import { linksOf, type Link } from '../subject/links';
+import { shared } from '../subject/subject';
 import { functionsOf, givensOf, NO_FUNCTIONS } from './definitions';
 
 /** An equality with variables that the problem or a step states. */

@@ -4,7 +4,7 @@ import { subtract } from '../../maths/compute/arithmetic';
 import { samplePoint, type Point } from '../../maths/compute/identity';
 import { toReal } from '../../maths/compute/value';
 import { literalsOf, variablesOf, type Expression, type Literal } from '../../maths/expression';
-import { rewriteLiteral } from '../../maths/rewrite';
+import { rewriteLiteral } from '../../maths/write/rewrite';
 import type { TextEdit } from '../../text/span';
 import type { Fact } from './facts';
 

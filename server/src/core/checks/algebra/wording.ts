@@ -1,11 +1,11 @@
 import Fraction from 'fraction.js';
 import type { Scope } from '../../maths/compute/evaluate';
 import type { Value } from '../../maths/compute/value';
-import { printsExactly, printValue } from '../../maths/print';
+import { printsExactly, printValue } from '../../maths/write/print';
 import { gapAt, holdsAt, type Equation, type RealPoint } from '../../maths/solve/equation';
 import { solveLinear } from '../../maths/solve/linear';
 import { solutionsOf } from '../../maths/solve/system';
-import { quote } from '../claims';
+import { quote } from '../subject/claims';
 import type { Fact } from './facts';
 
 export function equationText({ link, sides: [left, right] }: Fact): string {

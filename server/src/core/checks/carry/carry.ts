@@ -11,16 +11,16 @@ import {
   type Expression,
   type Literal,
 } from '../../maths/expression';
-import { inScaleOf, restate, rewriteLiteral } from '../../maths/rewrite';
+import { inScaleOf, restate, rewriteLiteral } from '../../maths/write/rewrite';
 import { solveLinear } from '../../maths/solve/linear';
 import { contains, textAt, type TextEdit } from '../../text/span';
-import type { Subject } from '../subject';
+import type { Subject } from '../subject/subject';
 import { changeOf } from './changes';
 import { Ledger } from './ledger';
 import { editsToNotes } from './notes';
 import { outcomeOf, type Carried, type Slip } from './outcome';
 import { scriptOf, type Line } from './script';
-import type { Link } from '../links';
+import type { Link } from '../subject/links';
 
 /** Whether a later calculation is wrong by a slip that would be safe to correct. */
 type IsPlainSlip = (link: Link) => boolean;

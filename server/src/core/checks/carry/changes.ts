@@ -1,8 +1,8 @@
 import Fraction from 'fraction.js';
 import { readMaths } from '../../maths/read/statements';
 import type { Literal } from '../../maths/expression';
-import { decimalPlaces, plainMaths } from '../../maths/print';
-import { rewriteLiteral } from '../../maths/rewrite';
+import { decimalPlaces, plainMaths } from '../../maths/write/print';
+import { rewriteLiteral } from '../../maths/write/rewrite';
 import { unitNamed } from '../../maths/units';
 import { textAt, type TextEdit } from '../../text/span';
 

@@ -1,10 +1,10 @@
 import Fraction from 'fraction.js';
 import { nearlyEqual, sameValue, toReal, type Value } from '../../maths/compute/value';
 import { hasPart, type Expression, type Literal } from '../../maths/expression';
-import { printValue } from '../../maths/print';
+import { printValue } from '../../maths/write/print';
 import { contains, textAt, type Span, type TextEdit } from '../../text/span';
 import type { Doubt, TraceEdit } from '../../trace/finding';
-import type { Subject } from '../subject';
+import type { Subject } from '../subject/subject';
 import { changeOfKind, mentionAt, replaceMention, valueOf, type Change, type Written } from './changes';
 import { isOrdinal, type Line } from './script';
 import { givensOf, isEveryday, isImplied, isImpliedByProblem } from './sources';

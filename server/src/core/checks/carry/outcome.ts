@@ -2,7 +2,7 @@ import { groupBy } from '../../text/group-by';
 import { countWhile } from '../../text/sorted';
 import { overlaps, textAt, type TextEdit } from '../../text/span';
 import type { Doubt, TraceEdit } from '../../trace/finding';
-import { shared, textOf, type Subject } from '../subject';
+import { shared, textOf, type Subject } from '../subject/subject';
 import { answerOf, optionsOf } from '../words/answer';
 import { mentionsOf } from '../words/mentions';
 import { valueOf, type Change, type Written } from './changes';

@@ -2,9 +2,9 @@ import { literalsOf, type Expression, type Literal } from '../../maths/expressio
 import { groupBy } from '../../text/group-by';
 import { contains, type Span } from '../../text/span';
 import type { Place } from '../../trace/finding';
-import { claimsOf } from '../claims';
-import { linksOf, type Link } from '../links';
-import { shared } from '../subject';
+import { claimsOf } from '../subject/claims';
+import { linksOf, type Link } from '../subject/links';
+import { shared } from '../subject/subject';
 
 /** One claim, or the prose between two. */
 export interface Line {

@@ -3,7 +3,7 @@ import { toReal } from '../../maths/compute/value';
 import { isPlainNumber, literalsOf } from '../../maths/expression';
 import { readMaths } from '../../maths/read/statements';
 import { contextOf } from '../../trace/events';
-import { shared, type Subject } from '../subject';
+import { shared, type Subject } from '../subject/subject';
 import { mentionsOf, namesPercent } from '../words/mentions';
 import { isCommonKnowledge } from '../words/origins';
 

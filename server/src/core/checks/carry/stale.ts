@@ -1,6 +1,6 @@
 import { toReal } from '../../maths/compute/value';
 import { literalsOf } from '../../maths/expression';
-import { printValue } from '../../maths/print';
+import { printValue } from '../../maths/write/print';
 import { groupBy } from '../../text/group-by';
 import { contains } from '../../text/span';
 import { mentionAt, type Written } from './changes';

@@ -1,7 +1,7 @@
 // What the words around a number say about where it came from.
 import { isPlainNumber } from '../../maths/expression';
 import { contains, overlaps, type Span } from '../../text/span';
-import { shared, type Subject } from '../subject';
+import { shared, type Subject } from '../subject/subject';
 import { answerOf } from '../words/answer';
 import { isNoun, stemsIn } from '../words/mentions';
 import type { Line } from './script';

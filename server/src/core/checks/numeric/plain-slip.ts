@@ -11,12 +11,12 @@ import {
   type Expression,
   type Literal,
 } from '../../maths/expression';
-import { decimalPlaces, printValue } from '../../maths/print';
-import { inScaleOf } from '../../maths/rewrite';
+import { decimalPlaces, printValue } from '../../maths/write/print';
+import { inScaleOf } from '../../maths/write/rewrite';
 import { contains, textAt, type TextEdit } from '../../text/span';
 import { givensOf, isImplied, isImpliedByProblem, operandsOf } from '../carry/sources';
-import type { Link } from '../links';
-import { shared, type Subject } from '../subject';
+import type { Link } from '../subject/links';
+import { shared, type Subject } from '../subject/subject';
 import { mentionsOf } from '../words/mentions';
 
 const PLAIN_OPERATIONS = new Set(['group', 'fraction', 'percent', 'power']);

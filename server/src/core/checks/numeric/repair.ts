@@ -12,9 +12,9 @@ import {
   type Literal,
 } from '../../maths/expression';
 import type { WrittenMaths } from '../../maths/read/statements';
-import { inScaleOf, restate, rewriteLiteral, type Rewrite } from '../../maths/rewrite';
-import type { Link } from '../links';
-import { shared, type Subject } from '../subject';
+import { inScaleOf, restate, rewriteLiteral, type Rewrite } from '../../maths/write/rewrite';
+import type { Link } from '../subject/links';
+import { shared, type Subject } from '../subject/subject';
 
 const MOST_CANDIDATES = 40;
 

@@ -1,9 +1,9 @@
 import { soleLiteral } from '../../maths/expression';
 import { textAt } from '../../text/span';
 import type { Finding } from '../../trace/finding';
-import type { Check, Rule, Signal } from '../check';
-import { fixOf } from '../fix';
-import { shared, type Subject } from '../subject';
+import type { Check, Rule, Signal } from '../report/check';
+import { fixOf } from '../report/fix';
+import { shared, type Subject } from '../subject/subject';
 import {
   countSameThing,
   isQuotation,

@@ -6,10 +6,10 @@ import type { Fact } from '../algebra/facts';
 import { repairEquation } from '../algebra/repair';
 import { isSupported } from '../algebra/support';
 import { counterexample, equationText, pointText } from '../algebra/wording';
-import type { Check, Rule } from '../check';
-import { quote } from '../claims';
-import { findingAt, resultOf, signalAt, type Verdict } from '../report';
-import type { Subject } from '../subject';
+import type { Check, Rule } from '../report/check';
+import { quote } from '../subject/claims';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
+import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'does-not-follow',

@@ -1,8 +1,8 @@
 import { compareAnswers } from '../../maths/answers/compare';
 import { answerInText, type FinalAnswer } from '../../maths/answers/final-answer';
 import type { Memo } from '../../text/memo';
-import type { Check, Rule } from '../check';
-import { stepsWith, textOf, type Subject } from '../subject';
+import type { Check, Rule } from '../report/check';
+import { stepsWith, textOf, type Subject } from '../subject/subject';
 import { answerOf, optionsOf } from '../words/answer';
 
 const rule: Rule = {

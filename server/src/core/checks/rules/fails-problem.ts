@@ -2,14 +2,14 @@ import { evaluate } from '../../maths/compute/evaluate';
 import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
 import { isList, toReal } from '../../maths/compute/value';
 import { isConstant, isPlainNumber, variablesOf, type Expression } from '../../maths/expression';
-import { plainMaths, valueText } from '../../maths/print';
+import { plainMaths, valueText } from '../../maths/write/print';
 import { readExpression } from '../../maths/read/whole';
 import { equationsOf, gapAt, holdsAt } from '../../maths/solve/equation';
 import { functionsOf, givensOf } from '../algebra/definitions';
-import type { Check, Rule } from '../check';
-import { quote, type Claim } from '../claims';
-import { resultOf } from '../report';
-import type { Subject } from '../subject';
+import type { Check, Rule } from '../report/check';
+import { quote, type Claim } from '../subject/claims';
+import { resultOf } from '../report/report';
+import type { Subject } from '../subject/subject';
 import { answerOf } from '../words/answer';
 
 const rule: Rule = {

@@ -3,11 +3,11 @@ import { evaluate } from '../../maths/compute/evaluate';
 import { hasModulus, residue, withoutModulus } from '../../maths/compute/modular';
 import { toInteger } from '../../maths/compute/value';
 import { hasOperation, soleLiteral, type Expression } from '../../maths/expression';
-import { restate } from '../../maths/rewrite';
-import type { Check, Rule } from '../check';
-import { quote } from '../claims';
-import type { Link } from '../links';
-import { findingAt, resultOf, signalAt, type Verdict } from '../report';
+import { restate } from '../../maths/write/rewrite';
+import type { Check, Rule } from '../report/check';
+import { quote } from '../subject/claims';
+import type { Link } from '../subject/links';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
 
 const rule: Rule = {
   id: 'false-congruence',

@@ -12,16 +12,16 @@ import {
   type Expression,
   type Literal,
 } from '../../maths/expression';
-import { printValue, valueText } from '../../maths/print';
-import { restate, rewriteLiteral } from '../../maths/rewrite';
-import type { Check, Rule } from '../check';
-import { quote } from '../claims';
-import { spanOf, type Link } from '../links';
+import { printValue, valueText } from '../../maths/write/print';
+import { restate, rewriteLiteral } from '../../maths/write/rewrite';
+import type { Check, Rule } from '../report/check';
+import { quote } from '../subject/claims';
+import { spanOf, type Link } from '../subject/links';
 import { isExcused } from '../numeric/excuses';
 import { doubtAbout } from '../numeric/plain-slip';
 import { repair } from '../numeric/repair';
-import { findingAt, resultOf, signalAt, type Verdict } from '../report';
-import type { Subject } from '../subject';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
+import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'false-equation',

@@ -12,7 +12,7 @@ import {
   variablesOf,
   type Expression,
 } from '../../maths/expression';
-import { valueText } from '../../maths/print';
+import { valueText } from '../../maths/write/print';
 import type { RealPoint } from '../../maths/solve/equation';
 import { isSoundStep, solutionsOf } from '../../maths/solve/system';
 import { isBinding } from '../algebra/derivations';
@@ -20,11 +20,11 @@ import { factsOf, showIdentity, type Fact } from '../algebra/facts';
 import { repairCoefficient } from '../algebra/repair';
 import { isSupported, premisesOf, restatesOne } from '../algebra/support';
 import { equationText, pointText } from '../algebra/wording';
-import type { Check, Rule } from '../check';
-import { quote } from '../claims';
-import { isOfWhole } from '../rewritings';
-import { findingAt, resultOf, signalAt, type Verdict } from '../report';
-import type { Subject } from '../subject';
+import type { Check, Rule } from '../report/check';
+import { quote } from '../subject/claims';
+import { isOfWhole } from '../subject/rewritings';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
+import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'false-identity',

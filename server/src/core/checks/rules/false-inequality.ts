@@ -2,12 +2,12 @@ import { possibleValues } from '../../maths/compute/evaluate';
 import { hasModulus } from '../../maths/compute/modular';
 import { sameValue, toReal, type Value } from '../../maths/compute/value';
 import { partsOf, soleLiteral, type Expression } from '../../maths/expression';
-import { printValue } from '../../maths/print';
-import type { Check, Rule } from '../check';
-import { quote, type Claim } from '../claims';
-import type { Link } from '../links';
+import { printValue } from '../../maths/write/print';
+import type { Check, Rule } from '../report/check';
+import { quote, type Claim } from '../subject/claims';
+import type { Link } from '../subject/links';
 import { orderings } from '../numeric/orderings';
-import { findingAt, resultOf, signalAt, type Verdict } from '../report';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
 
 const rule: Rule = {
   id: 'false-inequality',

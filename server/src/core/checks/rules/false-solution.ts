@@ -1,6 +1,6 @@
 import { soleLiteral } from '../../maths/expression';
-import { valueText } from '../../maths/print';
-import { restate } from '../../maths/rewrite';
+import { valueText } from '../../maths/write/print';
+import { restate } from '../../maths/write/rewrite';
 import { holdsAt } from '../../maths/solve/equation';
 import { solveLinear } from '../../maths/solve/linear';
 import { solutionsOf } from '../../maths/solve/system';
@@ -10,9 +10,9 @@ import { examineGivenSystem, examinePoint, examineTuples } from '../algebra/poin
 import { solutionsEndingAt, type Solutions } from '../algebra/solutions';
 import { isSupported } from '../algebra/support';
 import { equationText, tidy } from '../algebra/wording';
-import type { Check, Rule } from '../check';
-import { findingAt, resultOf, signalAt, type Verdict } from '../report';
-import type { Subject } from '../subject';
+import type { Check, Rule } from '../report/check';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
+import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'false-solution',

@@ -1,8 +1,8 @@
 import { contextOf } from '../../trace/events';
 import { compareAnswers } from '../../maths/answers/compare';
 import { answerInText, type FinalAnswer } from '../../maths/answers/final-answer';
-import type { Check, Rule } from '../check';
-import { textOf, type Subject } from '../subject';
+import type { Check, Rule } from '../report/check';
+import { textOf, type Subject } from '../subject/subject';
 import { answerOf, optionsOf } from '../words/answer';
 
 const rule: Rule = {

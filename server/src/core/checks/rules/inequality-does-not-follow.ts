@@ -2,12 +2,12 @@ import { equationsOf, gapAt, holdsAt, type Equation, type RealPoint } from '../.
 import { solutionsOf } from '../../maths/solve/system';
 import { givensOf } from '../algebra/definitions';
 import { cueOf } from '../algebra/derivations';
-import type { Check, Rule } from '../check';
-import { quote, type Claim } from '../claims';
-import { linksWithin, type Link } from '../links';
+import type { Check, Rule } from '../report/check';
+import { quote, type Claim } from '../subject/claims';
+import { linksWithin, type Link } from '../subject/links';
 import { orderings } from '../numeric/orderings';
-import { findingAt, resultOf, signalAt, type Verdict } from '../report';
-import type { Subject } from '../subject';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
+import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'inequality-does-not-follow',

@@ -1,7 +1,7 @@
 import { sentencesOf } from '../../maths/answers/sentences';
 import { textAt, type Span } from '../../text/span';
 import type { Finding } from '../../trace/finding';
-import type { Check, Rule, Signal } from '../check';
+import type { Check, Rule, Signal } from '../report/check';
 
 const rule: Rule = {
   id: 'loop',

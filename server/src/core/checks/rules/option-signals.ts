@@ -1,5 +1,5 @@
 import { letterNamed, stemOf, type Option } from '../../maths/answers/options';
-import type { Check, Signal } from '../check';
+import type { Check, Signal } from '../report/check';
 import { answerOf, optionsOf } from '../words/answer';
 import { optionVerdicts, type OptionVerdict } from '../words/option-verdicts';
 

@@ -1,9 +1,9 @@
 import { compareAnswers } from '../../maths/answers/compare';
 import { finalAnswer, type FinalAnswer } from '../../maths/answers/final-answer';
 import type { Finding } from '../../trace/finding';
-import type { Check, Rule } from '../check';
-import { fixOf } from '../fix';
-import type { Subject } from '../subject';
+import type { Check, Rule } from '../report/check';
+import { fixOf } from '../report/fix';
+import type { Subject } from '../subject/subject';
 import { answerOf, optionsOf } from '../words/answer';
 
 const rule: Rule = {

@@ -2,8 +2,8 @@ import { textAt } from '../../text/span';
 import { writtenIn } from '../carry/changes';
 import { scriptOf } from '../carry/script';
 import { staleSpots, type StaleSpot } from '../carry/stale';
-import type { Check, Rule } from '../check';
-import { shared } from '../subject';
+import type { Check, Rule } from '../report/check';
+import { shared } from '../subject/subject';
 
 const rule: Rule = {
   id: 'stale-value',

@@ -1,7 +1,7 @@
 import { unitNamed } from '../../maths/units';
 import { textAt } from '../../text/span';
-import type { Check, Signal } from '../check';
-import type { Subject } from '../subject';
+import type { Check, Signal } from '../report/check';
+import type { Subject } from '../subject/subject';
 import { isNoun, mentionsOf, stemsIn, unusedGivens, type Mention } from '../words/mentions';
 import { isCommonKnowledge, isWordProblem, unsourcedNumbersOf } from '../words/origins';
 

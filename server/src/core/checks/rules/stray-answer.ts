@@ -6,10 +6,10 @@ import { readExpression } from '../../maths/read/whole';
 import { textAt } from '../../text/span';
 import type { Finding } from '../../trace/finding';
 import { operandsOf } from '../carry/sources';
-import type { Check, CheckResult, Rule } from '../check';
-import { fixOf } from '../fix';
-import type { Claim } from '../claims';
-import type { Subject } from '../subject';
+import type { Check, CheckResult, Rule } from '../report/check';
+import { fixOf } from '../report/fix';
+import type { Claim } from '../subject/claims';
+import type { Subject } from '../subject/subject';
 import { answerOf, optionsOf } from '../words/answer';
 import { mentionsOf, unusedGivens } from '../words/mentions';
 

@@ -1,5 +1,5 @@
-import type { Check } from '../check';
-import { resultOf } from '../report';
+import type { Check } from '../report/check';
+import { resultOf } from '../report/report';
 
 const DETAIL = 'Some of the maths here could not be read, so it was not checked.';
 

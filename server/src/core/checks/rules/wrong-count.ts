@@ -1,6 +1,6 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { matchesOf } from '../../text/matches';
-import type { Subject } from '../subject';
+import type { Subject } from '../subject/subject';
 import { answerOf } from '../words/answer';
 import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { LETTER, MENTIONED_WORD, quoted } from '../words/quoted';

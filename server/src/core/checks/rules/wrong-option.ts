@@ -1,9 +1,9 @@
 import type { FinalAnswer } from '../../maths/answers/final-answer';
 import { letterNamed, stemOf, type Option } from '../../maths/answers/options';
 import type { Finding } from '../../trace/finding';
-import type { Check, Rule } from '../check';
-import { fixOf } from '../fix';
-import type { Subject } from '../subject';
+import type { Check, Rule } from '../report/check';
+import { fixOf } from '../report/fix';
+import type { Subject } from '../subject/subject';
 import { answerOf, optionsOf } from '../words/answer';
 import { otherOptionArgued } from '../words/argued-option';
 

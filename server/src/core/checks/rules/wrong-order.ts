@@ -1,4 +1,4 @@
-import { speaksOf, type Subject } from '../subject';
+import { speaksOf, type Subject } from '../subject/subject';
 import { answerOf } from '../words/answer';
 import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { quoted } from '../words/quoted';

@@ -10,18 +10,18 @@ import {
   variablesOf,
   type Expression,
 } from '../../maths/expression';
-import { valueText } from '../../maths/print';
+import { valueText } from '../../maths/write/print';
 import { matchTemplate, mayMatch } from '../../maths/template';
-import { restate } from '../../maths/rewrite';
+import { restate } from '../../maths/write/rewrite';
 import { countWhile } from '../../text/sorted';
 import { textAt } from '../../text/span';
 import { bindingsIn, functionsOf, givensOf, valuesOf } from '../algebra/definitions';
 import { pointText } from '../algebra/wording';
-import type { Check, Rule } from '../check';
-import { quote, type Claim } from '../claims';
-import type { Link } from '../links';
-import { findingAt, resultOf, signalAt, type Verdict } from '../report';
-import { shared, type Subject } from '../subject';
+import type { Check, Rule } from '../report/check';
+import { quote, type Claim } from '../subject/claims';
+import type { Link } from '../subject/links';
+import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
+import { shared, type Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'wrong-substitution',

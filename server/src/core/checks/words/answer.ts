@@ -1,6 +1,6 @@
 import { finalAnswer } from '../../maths/answers/final-answer';
 import { readOptions } from '../../maths/answers/options';
-import { shared } from '../subject';
+import { shared } from '../subject/subject';
 
 export const answerOf = shared((subject) => finalAnswer(subject, subject.memo));
 

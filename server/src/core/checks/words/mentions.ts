@@ -2,7 +2,7 @@ import type { WrittenMaths } from '../../maths/read/statements';
 import { cardinalValue, NUMBER_WORD } from '../../maths/number-words';
 import { matchesOf } from '../../text/matches';
 import type { Span } from '../../text/span';
-import { shared } from '../subject';
+import { shared } from '../subject/subject';
 
 /** A number where it is written. The words around it are read on demand, since most checks need only its value. */
 export class Mention {

@@ -1,5 +1,5 @@
 import { nearlyEqual } from '../../maths/compute/value';
-import { shared } from '../subject';
+import { shared } from '../subject/subject';
 import { Mention, mentionsOf, rounded } from './mentions';
 
 /** A number that a step uses without a source: not given, not written before, not worked out in the step. */

@@ -1,9 +1,9 @@
 import { textAt, type Span, type TextEdit } from '../../text/span';
 import { placeOrder } from '../../trace/edits';
 import type { Finding, Place } from '../../trace/finding';
-import type { Check, Rule, Signal } from '../check';
-import { fixOf } from '../fix';
-import { stepsWith, textOf, type Cue, type Subject } from '../subject';
+import type { Check, Rule, Signal } from '../report/check';
+import { fixOf } from '../report/fix';
+import { stepsWith, textOf, type Cue, type Subject } from '../subject/subject';
 
 /** Something said in words that a rule could verify. */
 export interface Statement {

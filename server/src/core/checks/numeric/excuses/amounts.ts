@@ -2,7 +2,7 @@ import { evaluate } from '../../../maths/compute/evaluate';
 import { RADIANS_PER_DEGREE } from '../../../maths/compute/functions';
 import { nearlyEqual, toReal } from '../../../maths/compute/value';
 import { childrenOf, hasOperation, isPlainNumber, partsOf, type Expression } from '../../../maths/expression';
-import type { Claim } from '../../claims';
+import type { Claim } from '../../subject/claims';
 import type { Excuse } from './excuse';
 
 /** In "1800 + 2 monitors = 2400" the word is an unknown, not a unit. */

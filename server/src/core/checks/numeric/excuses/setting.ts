@@ -13,8 +13,8 @@ import {
 } from '../../../maths/expression';
 import { matchesOf } from '../../../text/matches';
 import { givensOf } from '../../algebra/definitions';
-import { linksOf } from '../../links';
-import { shared, speaksOf, type Subject } from '../../subject';
+import { linksOf } from '../../subject/links';
+import { shared, speaksOf, type Subject } from '../../subject/subject';
 import type { Excuse } from './excuse';
 
 const speaksOfModuli = speaksOf(/mod|remainder|mathbb\{[ZF]\}_/);

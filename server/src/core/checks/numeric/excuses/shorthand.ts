@@ -10,7 +10,7 @@ import {
   partsOf,
   soleLiteral,
 } from '../../../maths/expression';
-import { isDeniedNext, isTentative } from '../../stance';
+import { isDeniedNext, isTentative } from '../../subject/stance';
 import { agree, type Excuse } from './excuse';
 
 /** "3 + 4 = 7 * 2 = 14" and "4 + 9 + 6 = 4 + 9 = 13, 13 + 6 = 19" use `=` for "and then". */

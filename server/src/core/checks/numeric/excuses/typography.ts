@@ -5,7 +5,7 @@ import { areEqual } from '../../../maths/compute/rounding';
 import { toReal } from '../../../maths/compute/value';
 import { isPlainNumber, literalsOf, type Term } from '../../../maths/expression';
 import { textAt } from '../../../text/span';
-import { shared } from '../../subject';
+import { shared } from '../../subject/subject';
 import { agree, type Excuse } from './excuse';
 
 const RANGE = /^(\d{1,4})[-–](\d{1,4})$/;

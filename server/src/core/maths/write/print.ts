@@ -1,7 +1,7 @@
 import Complex from 'complex.js';
 import Fraction from 'fraction.js';
-import { isList, toReal, type Value } from './compute/value';
-import { greekLetters } from './read/notation';
+import { isList, toReal, type Value } from '../compute/value';
+import { greekLetters } from '../read/notation';
 
 /** A value for a message: exact where that is short, otherwise to six significant digits. */
 export function printValue(value: Value): string {

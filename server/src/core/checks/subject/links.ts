@@ -1,6 +1,6 @@
-import { isConstant, isPlainNumber, soleLiteral, withoutUnit, type Expression } from '../maths/expression';
-import type { Relation } from '../maths/read/statements';
-import { textAt, type Span } from '../text/span';
+import { isConstant, isPlainNumber, soleLiteral, withoutUnit, type Expression } from '../../maths/expression';
+import type { Relation } from '../../maths/read/statements';
+import { textAt, type Span } from '../../text/span';
 import type { Claim } from './claims';
 import { isSetApart, rewrittenBy } from './rewritings';
 

@@ -1,9 +1,9 @@
-import { plainMaths } from '../maths/print';
-import type { TextEdit } from '../text/span';
-import type { Finding, Fix } from '../trace/finding';
+import { plainMaths } from '../../maths/write/print';
+import type { TextEdit } from '../../text/span';
+import type { Finding, Fix } from '../../trace/finding';
 import type { CheckResult, Rule, Signal } from './check';
 import { fixOf } from './fix';
-import { spanOf, type Link } from './links';
+import { spanOf, type Link } from '../subject/links';
 
 export type Verdict = Finding | Signal | null;
 

@@ -1,8 +1,8 @@
 import Fraction from 'fraction.js';
-import { textAt, type TextEdit } from '../text/span';
-import { divide, multiply } from './compute/arithmetic';
-import { evaluate } from './compute/evaluate';
-import { isList, toReal, type Value } from './compute/value';
+import { textAt, type TextEdit } from '../../text/span';
+import { divide, multiply } from '../compute/arithmetic';
+import { evaluate } from '../compute/evaluate';
+import { isList, toReal, type Value } from '../compute/value';
 import {
   hasOperation,
   isPlainNumber,
@@ -10,7 +10,7 @@ import {
   withoutUnit,
   type Expression,
   type Literal,
-} from './expression';
+} from '../expression';
 import { decimalPlaces, printDecimal } from './print';
 
 export interface Rewrite extends TextEdit {

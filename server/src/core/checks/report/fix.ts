@@ -1,4 +1,4 @@
-import type { Fix, TraceEdit } from '../trace/finding';
+import type { Fix, TraceEdit } from '../../trace/finding';
 
 const GUESS = 'Something here is wrong, but the check cannot tell that this is what was meant.';
 

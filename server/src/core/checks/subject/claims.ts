@@ -1,7 +1,7 @@
-import { plainMaths } from '../maths/print';
-import type { Statement, WrittenMaths } from '../maths/read/statements';
-import type { Memo } from '../text/memo';
-import { textAt, type Span } from '../text/span';
+import { plainMaths } from '../../maths/write/print';
+import type { Statement, WrittenMaths } from '../../maths/read/statements';
+import type { Memo } from '../../text/memo';
+import { textAt, type Span } from '../../text/span';
 
 /** A statement where it stands in a trace. */
 export interface Claim extends Statement {

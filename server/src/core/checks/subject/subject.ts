@@ -1,9 +1,9 @@
-import { readMaths, type WrittenMaths } from '../maths/read/statements';
-import type { Memo } from '../text/memo';
-import type { Passage } from '../text/passage';
-import { valuesToRecheck, withoutRecheckNotes } from '../text/recheck-note';
-import type { Place } from '../trace/finding';
-import type { Reasoning } from '../trace/trace';
+import { readMaths, type WrittenMaths } from '../../maths/read/statements';
+import type { Memo } from '../../text/memo';
+import type { Passage } from '../../text/passage';
+import { valuesToRecheck, withoutRecheckNotes } from '../../text/recheck-note';
+import type { Place } from '../../trace/finding';
+import type { Reasoning } from '../../trace/trace';
 import { claimsOf, type Claim } from './claims';
 import { linksOf, type Link } from './links';
 

@@ -1,4 +1,4 @@
-import { isConstant, isPlainNumber } from '../maths/expression';
+import { isConstant, isPlainNumber } from '../../maths/expression';
 import { quote, type Claim } from './claims';
 
 /** How many claims may stand between an expression and its next form, as the parts that the prose names. */

@@ -1,6 +1,6 @@
-import type { Span } from '../text/span';
-import type { Finding, Severity } from '../trace/finding';
-import type { Subject } from './subject';
+import type { Span } from '../../text/span';
+import type { Finding, Severity } from '../../trace/finding';
+import type { Subject } from '../subject/subject';
 
 export interface Check {
   /** Null for a check that only gives signals. */

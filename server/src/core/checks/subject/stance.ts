@@ -1,5 +1,5 @@
-import { textAt, type Span } from '../text/span';
-import type { Reasoning } from '../trace/trace';
+import { textAt, type Span } from '../../text/span';
+import type { Reasoning } from '../../trace/trace';
 
 const markup = String.raw`(?:[\s$*"'“”:(]|\\[([]|\\\]|\\\)|\\text\{|\\quad|\\[,;! ])*`;
 
