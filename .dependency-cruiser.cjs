@@ -61,6 +61,6 @@ const rules = [
 ];
 
 module.exports = {
-  forbidden: rules.map((rule) => ({ severity: 'warn', ...rule })),
+  forbidden: rules.map((rule) => ({ severity: 'error', ...rule })),
   options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true },
 };

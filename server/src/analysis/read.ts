@@ -21,9 +21,10 @@ export interface ReadTrace {
 }
 
 export async function* recordsOf(input: Input, options: ReadOptions): AsyncGenerator<SourceRecord> {
-  if ('path' in input) return yield* fileRecords(input.path, options);
-  const { text, name, requests } = input;
-  for (const record of splitText(text, name, options)) yield requests ? requests.join(record) : record;
+  if ('path' in input) yield* fileRecords(input.path, options);
+  else
+    for (const each of splitText(input.text, input.name, options))
+      yield input.requests ? input.requests.join(each) : each;
 }
 
 /** A bug in a reader costs one record, not the rest of the file. */

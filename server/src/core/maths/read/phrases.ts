@@ -1,3 +1,4 @@
+import { groupBy } from '../../text/group-by';
 import { cardinalValue, NUMBER_WORDS } from '../number-words';
 import { leadIns } from './boundaries';
 import { endsOperand, is, startsOperand, type Meaning, type Token, type TokenKind } from './token';
@@ -122,18 +123,16 @@ const phraseTable: readonly [string, Position, ...Meaning[]][] = [
 ];
 
 /** By first word, longest first. */
-const phrases = new Map<string, Phrase[]>();
-for (const [spellings, position, ...meanings] of phraseTable) {
-  for (const spelling of spellings.split('|')) {
-    const words = spelling.trim().split(' ');
-    const others = phrases.get(words[0] ?? '') ?? [];
-    const all = [...others, { words, position, meanings }];
-    phrases.set(
-      words[0] ?? '',
-      all.sort((a, b) => b.words.length - a.words.length),
-    );
-  }
-}
+const phrases = groupBy(
+  phraseTable
+    .flatMap(([spellings, position, ...meanings]) =>
+      spellings
+        .split('|')
+        .map((spelling): Phrase => ({ words: spelling.trim().split(' '), position, meanings })),
+    )
+    .sort((a, b) => b.words.length - a.words.length),
+  ({ words }) => words[0] ?? '',
+);
 
 /** Any other word stays as it is. */
 const openingWords = new Set([
