@@ -50,7 +50,15 @@ export function Header(props: Props): VNode {
             {isWorking ? 'Cancel' : reloadLabel}
           </vscode-button>
         </div>
-        {isWorking && <progress aria-label="Progress" key={share === undefined} value={share} />}
+        {isWorking && (
+          <div
+            class="progress"
+            role="progressbar"
+            aria-label="Progress"
+            aria-valuenow={share && Math.floor(100 * share)}
+            style={{ '--share': share }}
+          />
+        )}
       </header>
       {work?.state === 'failed' && (
         <p class="notice error" role="alert">
