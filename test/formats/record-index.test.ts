@@ -15,6 +15,11 @@ const rows = (from: number, count: number) =>
 describe('the record index', () => {
   const write = scratchFiles();
   const idAt = async (index: RecordIndex, n: number) => readRecord((await index.record(n))!).traces[0]?.id;
+  const countsDuring = async (index: RecordIndex) => {
+    const counts: number[] = [];
+    await index.refresh((count) => counts.push(count));
+    return counts;
+  };
 
   const files = {
     'a.jsonl': `\uFEFF${jsonl(...rows(0, 600)).replaceAll('\n', '\r\n')}oops\n`,
@@ -56,9 +61,10 @@ describe('the record index', () => {
       await index.refresh();
       assert.deepEqual([index.count, await idAt(index, count)], [count + 1, undefined]);
       appendFileSync(file, line.subarray(301));
-      assert.equal(await index.refresh(), count === 600 ? count : 0);
+      // Only a file longer than the head that decides its layout is read on from where it ended.
+      assert.deepEqual(await countsDuring(index), count === 600 ? [601, 601] : [0, 3]);
       assert.deepEqual([index.count, await idAt(index, count)], [count + 1, `${count}`]);
-      assert.equal(await index.refresh(), count + 1);
+      assert.deepEqual(await countsDuring(index), []);
     });
   }
 
@@ -67,9 +73,11 @@ describe('the record index', () => {
     const index = new RecordIndex(file);
     await index.refresh();
     writeFileSync(file, jsonl(...rows(1000, 700)));
-    assert.deepEqual([await index.refresh(), index.count, await idAt(index, 5)], [0, 700, '1005']);
+    await index.refresh();
+    assert.deepEqual([index.hasGrown, index.count, await idAt(index, 5)], [false, 700, '1005']);
     rmSync(file);
-    assert.deepEqual([await index.refresh(), index.count], [0, 1]);
+    await index.refresh();
+    assert.equal(index.count, 1);
     assert.match(readRecord((await index.record(0))!).failures[0].message, /no such file/);
   });
 

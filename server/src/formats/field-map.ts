@@ -1,3 +1,5 @@
+import type { Failure } from '../protocol/report';
+
 export const FIELD_ROLES = ['problem', 'response', 'thinking', 'steps', 'reference', 'id'] as const;
 
 export type FieldRole = (typeof FIELD_ROLES)[number];
@@ -5,12 +7,8 @@ export type FieldRole = (typeof FIELD_ROLES)[number];
 /** Where a home-made format keeps each part: a column's name, or a path such as `cot.generation` or `outputs[0].text`. */
 export type FieldMap = Readonly<Partial<Record<FieldRole, string>>>;
 
-/** The paths that a user can choose from for one role. */
-export interface FieldCandidates {
-  readonly role: FieldRole;
-  /** Likeliest first. */
-  readonly fields: readonly { readonly path: string; readonly preview: string }[];
-}
+/** The paths that a user can choose from for one role, likeliest first. */
+export type FieldCandidates = NonNullable<Failure['candidates']>;
 
 /** Reads `problem=PATH,response=PATH`. Throws a `SyntaxError` whose message is meant for the user. */
 export function parseFieldMap(text: string): FieldMap {

@@ -2,6 +2,8 @@ import { groupBy } from '../text/group-by';
 import { plainPassage, type Passage } from '../text/passage';
 import type { Channel, ContextItem, Reasoning, Step, TraceEvent } from './trace';
 
+type Texts = readonly string[];
+
 export function fromEvents(events: readonly TraceEvent[]): Reasoning {
   const steps: Step[] = [];
   for (const event of events) if ('steps' in event) for (const step of event.steps) steps.push(step);
@@ -10,16 +12,12 @@ export function fromEvents(events: readonly TraceEvent[]): Reasoning {
 }
 
 /** A trace that no file holds. */
-export function fromTexts(
-  problem: string | null,
-  steps: readonly string[],
-  thinking: readonly string[] = [],
-): Reasoning {
-  const given = (channel: Channel, texts: readonly string[]): TraceEvent[] =>
+export function fromTexts(problem: string | null, steps: Texts, thinking: Texts = []): Reasoning {
+  const given = (channel: Channel, texts: Texts): TraceEvent[] =>
     texts.map((text) => plainPassage(text)).flatMap((text) => stepsEvent(channel, text, [text]));
-  const asked =
-    problem === null ? [] : [{ kind: 'user', text: plainPassage(problem), isProblem: true } as const];
-  return fromEvents([...asked, ...given('thinking', thinking), ...given('reply', steps)]);
+  const own = [...given('thinking', thinking), ...given('reply', steps)];
+  const asked: TraceEvent = { kind: 'user', text: plainPassage(problem ?? ''), isProblem: true };
+  return fromEvents(problem === null ? own : [asked, ...own]);
 }
 
 /** The model's text, cut into these steps. Without any, it is no event. */

@@ -15,10 +15,8 @@ export function splitSteps(source: Passage): Passage[] {
 /** Where the first paragraph of text with line feeds ends, with the formulas, code and options that belong to it. */
 export function firstParagraphEnd(text: string): number {
   const lines = writtenLines(text);
-  const next = lines.find(
-    (line, index) =>
-      followsBreak(line, lines[index - 1]) && !DISPLAY.test(line.text) && !OPTION.test(line.text),
-  );
+  const isOwn = ({ text }: Line): boolean => DISPLAY.test(text) || OPTION.test(text);
+  const next = lines.find((line, index) => followsBreak(line, lines[index - 1]) && !isOwn(line));
   const [marked] = next === lines[1] ? [] : markedStarts(lines.slice(1)).starts;
   return Math.min(next?.start ?? text.length, marked?.start ?? text.length);
 }
@@ -52,7 +50,8 @@ function stepSpans(lines: readonly Line[]): Span[] {
     if (line.enclosed) return false;
     // A heading says nothing by itself, so it joins the step below it.
     const isTitled = open.start === previous.start && isHeading(previous.text);
-    if (isTitled || marked.has(line)) return !isTitled || (marked.has(line) && marked.has(previous));
+    if (isTitled) return marked.has(line) && marked.has(previous);
+    if (marked.has(line)) return true;
     if (isInMarkedStep(line, sections) && (!isHeading(line.text) || isHeading(previous.text))) return false;
     const isBreak = followsBreak(line, previous);
     if (isBreak && isHeading(line.text)) return true;
@@ -73,19 +72,18 @@ function stepSpans(lines: readonly Line[]): Span[] {
  */
 function isInMarkedStep(line: Line, markers: readonly Line[]): boolean {
   const next = countWhile(markers, ({ start }) => start < line.start);
-  return (
-    next > 0 && (markers[next]?.start ?? Infinity) - (markers[next - 1]?.start ?? 0) <= LONGEST_MARKED_STEP
-  );
+  const [opening, closing] = [markers[next - 1], markers[next]];
+  return opening && closing ? closing.start - opening.start <= LONGEST_MARKED_STEP : false;
 }
 
 /** One paragraph of several lines, perhaps with a short opening or closing paragraph beside it. */
 function standsLineByLine(lines: readonly Line[]): boolean {
-  const breaks = [...lines.keys()].filter((index) => followsBreak(lines[index] as Line, lines[index - 1]));
-  if (breaks.length === 0 || breaks.length > 2) return breaks.length === 0;
-  const lengths = [0, ...breaks].map(
-    (start, index) => lines.slice(start, breaks[index]).filter(isProse).length,
-  );
-  return lengths.filter((length) => length > 1).length === 1 && Math.max(...lengths) >= 3;
+  const breaks = lines.flatMap((line, index) => (followsBreak(line, lines[index - 1]) ? index : []));
+  if (breaks.length === 0) return true;
+  if (breaks.length > 2) return false;
+  const paragraphs = [0, ...breaks].map((start, index) => lines.slice(start, breaks[index]).filter(isProse));
+  const long = paragraphs.filter(({ length }) => length > 1);
+  return long.length === 1 && long.every(({ length }) => length >= 3);
 }
 
 function isProse({ text, enclosed }: Line): boolean {

@@ -19,6 +19,7 @@ export function readExchange(record: Value, source: SourceRecord): Draft[] | nul
   const prompt = request ? requestParts(request) : promptOf(record);
   return outputs.map((output) => ({
     ...draftOf(prompt, output),
+    span: undefined,
     id: record.firstOf('custom_id', 'key').or(record.named(NAMES.id)).text ?? output.id,
     references: referenceIn(record).passages,
     model: output.model ?? request?.at('model').text,
@@ -28,8 +29,7 @@ export function readExchange(record: Value, source: SourceRecord): Draft[] | nul
 
 /** A file of chunks. */
 export function readStream(stream: Passage): Draft[] {
-  const outputs = streamedOutputs(chunksOf(stream));
-  return outputs.map((output) => ({ ...draftOf(requestParts(output.request), output), span: output.span }));
+  return streamedOutputs(chunksOf(stream)).map((output) => draftOf(requestParts(output.request), output));
 }
 
 /** As in a batch's `response.body`. */
@@ -41,28 +41,20 @@ const NO_INPUT_FILE =
 const ONLY_A_REQUEST =
   "This is a request of a batch. Check the batch's output file; keep this one beside it.";
 
-function draftOf(
-  prompt: readonly Part[],
-  { id, model, parts, finish, cutOff, reasoningTokens }: Output,
-): Draft {
+function draftOf(prompt: readonly Part[], output: Output): Draft {
   const tells = (part: Part): boolean =>
     part.kind === 'thinking' || part.kind === 'note' || part.text.text.includes('</think>');
-  const withheld = reasoningTokens && !parts.some(tells) ? [note(NOTES.withheld)] : [];
-  return {
-    id,
-    model,
-    parts: [...prompt, ...parts, ...withheld],
-    cutOff: cutOff === true || isCutOff(finish),
-  };
+  const withheld = output.reasoningTokens && !output.parts.some(tells) ? [note(NOTES.withheld)] : [];
+  const cutOff = output.cutOff || isCutOff(output.finish);
+  return { ...output, parts: [...prompt, ...output.parts, ...withheld], cutOff };
 }
 
 /** The responses nearest to the top of the record. */
 function findOutputs(values: readonly Value[], depth: number): Output[] {
   const outputs = values.flatMap(outputsOf);
   if (outputs.length > 0 || depth === 0) return outputs;
-  const inner = values.flatMap(({ fields }) =>
-    fields.filter(({ path }) => path !== 'request').map(({ value }) => value),
-  );
+  const fields = values.flatMap((value) => value.fields).filter(({ path }) => path !== 'request');
+  const inner = fields.map(({ value }) => value);
   return findOutputs(inner, depth - 1);
 }
 
@@ -77,18 +69,13 @@ function outputsOf(value: Value): Output[] {
 function requestOf(record: Value, { request }: SourceRecord): Value | undefined {
   const holder = request === undefined ? record : parseJson(impliedPassage(request, record.span));
   const named = holder.fields.filter(({ path }) => REQUEST_KEY.test(path));
-  return named
-    .flatMap(({ value }) => [value, value.at('body')])
-    .find((value) => conversationOf(value).exists);
+  const requests = named.flatMap(({ value }) => [value, value.at('body')]);
+  return requests.find((value) => conversationOf(value).exists);
 }
 
 function refuseFailure(record: Value): null {
-  const holders = [
-    record.at('response', 'body'),
-    record.at('response'),
-    record.at('result', 'error'),
-    record,
-  ];
+  const response = record.at('response');
+  const holders = [response.at('body'), response, record.at('result', 'error'), record];
   const cause = holders.map((holder) => holder.at('error', 'message').text).find((text) => text);
   if (cause && !record.named(NAMES.response).text)
     throw new Unreadable(`The request failed, so there is no response to check: ${cause.slice(0, 300)}`);

@@ -15,13 +15,9 @@ export function findHeader(head: string, namedAsTable: boolean, map: FieldMap = 
   const mapped = new Set(Object.values(map).map((path) => path.toLowerCase()));
   const top = head.slice(0, LONGEST_TOP);
   const delimiters = DELIMITERS.filter((each) => namedAsTable || (each !== '|' && top.includes(each)));
-  const dialect = {
-    ...CSV_DIALECT,
-    to: namedAsTable ? MOST_ROWS : MOST_UNNAMED_ROWS,
-    skip_records_with_error: true,
-  };
+  const to = namedAsTable ? MOST_ROWS : MOST_UNNAMED_ROWS;
   const candidates = delimiters.flatMap((delimiter) =>
-    parse(top, { ...dialect, delimiter }).map((cells, index) => {
+    parse(top, { ...CSV_DIALECT, delimiter, to, skip_records_with_error: true }).map((cells, index) => {
       const columns = cells.map((cell) => cell.trim());
       while (columns.at(-1) === '') columns.pop();
       const known = columns.filter((name) => roleOfName(name) ?? mapped.has(name.toLowerCase())).length;

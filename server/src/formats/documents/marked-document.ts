@@ -1,7 +1,7 @@
 import { decodePassage, slicePassage, sourceSpan, trimPassage, withLineFeeds } from '../../core/text/passage';
 import type { Passage } from '../../core/text/passage';
 import type { Metadata } from '../../core/trace/trace';
-import { partsOf, type Draft, type Part } from '../draft';
+import type { Draft, Part } from '../draft';
 import type { TextFormat } from './format';
 
 /** A trace whose every part opens with a marker such as `[Step 2]`, so that nothing in it is split again. */
@@ -53,13 +53,13 @@ const OPENING = /^\s*\[Trace\]/;
 const TRACE_START = /(?<=^|[\r\n])\[Trace\]/g;
 /** The name in a tool call, as a record's document shows it: `search({"q": "figs"})`. */
 const CALLED = /^[\w.-]+(?=\((?:\{[^]*\})?\)$)/;
-const KINDS = { System: 'system', User: 'user', Tool: 'tool-result', Problem: 'problem' } as const;
 
 function draftOf(blocks: readonly Block[]): Draft {
   const all = (marker: Marker): Passage[] =>
     blocks.filter((block) => block.marker === marker).map(({ text }) => text);
   const [grade] = all('Grade');
   const [, verdict, answer] = GRADE.exec(grade?.text ?? '') ?? [];
+  const isCorrect = verdict ? verdict === 'correct' : undefined;
   return {
     id: all('Trace')[0]?.text || undefined,
     parts: blocks.flatMap(partOf),
@@ -68,17 +68,17 @@ function draftOf(blocks: readonly Block[]): Draft {
     model: all('Model')[0]?.text,
     confidence: all('Confidence')[0]?.text,
     cutOff: all('Cut off').length > 0,
-    grade:
-      grade && verdict ? { isCorrect: verdict === 'correct', spans: [sourceSpan(grade)], answer } : undefined,
+    grade: grade && { isCorrect, spans: [sourceSpan(grade)], answer },
     notes: all('Note').map(({ text }) => text),
   };
 }
 
-function partOf({ marker, text }: Block): Part | Part[] {
+function partOf({ marker, text }: Block): Part | [] {
   if (marker === 'Step') return { kind: 'step', text };
   if (marker === 'Thinking') return { kind: 'step', channel: 'thinking', text };
-  if (marker !== 'Assistant')
-    return marker in KINDS ? partsOf(KINDS[marker as keyof typeof KINDS], text) : [];
+  if (marker === 'Problem') return { kind: 'problem', text };
+  if (marker === 'System' || marker === 'User') return { kind: marker === 'User' ? 'user' : 'system', text };
+  if (marker !== 'Assistant') return marker === 'Tool' ? { kind: 'tool-result', text } : [];
   const name = CALLED.exec(text.text)?.[0];
   if (!name) return { kind: 'aside', text };
   const given = slicePassage(text, { start: name.length + 1, end: text.text.length - 1 });

@@ -20,16 +20,14 @@ const MOST_PROBLEM_PARAGRAPHS = 6;
 export function questionEnd(text: string): number {
   const paragraphs = [text.slice(0, firstParagraphEnd(text))];
   const endOf = (index: number): number => paragraphs.slice(0, Math.max(0, index) + 1).join('').length;
+  const asks = (paragraph: string): boolean => QUESTION.test(paragraph);
   while (paragraphs.length < MOST_PROBLEM_PARAGRAPHS) {
     const rest = text.slice(endOf(paragraphs.length));
-    if (MARKED_STEP.test(rest))
-      return endOf(paragraphs.findLastIndex((paragraph) => QUESTION.test(paragraph)));
+    if (MARKED_STEP.test(rest)) return endOf(paragraphs.findLastIndex(asks));
     if (rest === '' || STARTS_REASONING.test(rest)) break;
     paragraphs.push(rest.slice(0, firstParagraphEnd(rest)));
   }
-  const asked = paragraphs.findIndex((paragraph, index) =>
-    (index === 0 ? REQUEST : QUESTION).test(paragraph),
-  );
+  const asked = REQUEST.test(paragraphs[0] ?? '') ? 0 : paragraphs.findIndex(asks);
   const isReasoning = isBlank(text.slice(endOf(asked))) || hasCalculation(paragraphs[asked] ?? '');
   return endOf(isReasoning ? 0 : asked);
 }

@@ -23,11 +23,11 @@ function recognises(text: string): boolean {
   if (hasThinkTag(text)) return true;
   const roles = new Set(labelsOf(text).map(({ role }) => role));
   const prose = linesOf(text).filter((line) => !line.enclosed);
-  const says = (test: (line: string) => boolean): boolean => prose.some((line) => test(line.text));
-  const worked =
-    says(hasCalculation) || markedStarts(prose.filter((line) => !line.text.startsWith('#'))).kind !== null;
-  const answered = roles.has('answer') || roles.has('trial') || says((line) => line.includes('\\boxed{'));
-  return worked && answered && (roles.has('problem') || says(hasCalculation));
+  const calculates = prose.some((line) => hasCalculation(line.text));
+  const isMarked = markedStarts(prose.filter((line) => !line.text.startsWith('#'))).kind !== null;
+  const isBoxed = prose.some((line) => line.text.includes('\\boxed{'));
+  const answered = roles.has('answer') || roles.has('trial') || isBoxed;
+  return answered && (calculates || (isMarked && roles.has('problem')));
 }
 
 function read(source: Passage, options: ReadOptions): Draft[] {
@@ -75,10 +75,10 @@ function unlabelled(section: Passage, labels: readonly Label[], { force }: ReadO
   const asks =
     text.slice(0, asked).trimEnd().endsWith('?') && !isBlank(text.slice(asked)) && !hasThinkTag(text);
   const end = THINK_OPENER.exec(text)?.index ?? (asks ? asked : 0);
-  const problem = trimPassage(
-    slicePassage(section, { start: problemStart < end && asks ? problemStart : 0, end }),
-  );
-  return { problem, ...body(section, { start: end, end: text.length }, labels) };
+  const start = problemStart < end && asks ? problemStart : 0;
+  const later = labels.filter((label) => label.start >= end);
+  const problem = trimPassage(slicePassage(section, { start, end }));
+  return { problem, ...body(section, { start: end, end: text.length }, later) };
 }
 
 /** Under headings, a numbered list is more likely a manual's than a model's. */

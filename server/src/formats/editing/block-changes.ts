@@ -3,17 +3,14 @@ import type { TextEdit } from '../../core/text/span';
 import type { ShownBlock } from './render-record';
 import { joinTouching } from './source-edits';
 
-export type EditedBlock = Pick<ShownBlock, 'marker' | 'text'>;
-
 /** In the order of the document. A kept block may have new text. */
 export type BlockChange =
   | { readonly kind: 'kept'; readonly block: ShownBlock; readonly text: string }
-  | { readonly kind: 'removed'; readonly block: ShownBlock }
-  | { readonly kind: 'added'; readonly block: EditedBlock };
+  | { readonly kind: 'added' | 'removed'; readonly block: ShownBlock };
 
 /** Matches blocks by marker and text. The numbers in markers are ignored, so steps need no renumbering. */
-export function blockChanges(before: readonly ShownBlock[], after: readonly EditedBlock[]): BlockChange[] {
-  const key = ({ marker, text }: EditedBlock): string => `${marker}]${text}`;
+export function blockChanges(before: readonly ShownBlock[], after: readonly ShownBlock[]): BlockChange[] {
+  const key = ({ marker, text }: ShownBlock): string => `${marker}]${text}`;
   const sameShape =
     before.length === after.length && before.every(({ marker }, index) => marker === after[index]?.marker);
   if (sameShape) return pairUp(before, after);
@@ -41,7 +38,7 @@ export function textEdits(before: string, after: string): TextEdit[] {
 /** In characters. A diff takes time by the square of this, and so large a change is a rewrite anyway. */
 const LONGEST_DIFF = 2000;
 
-function pairUp(before: readonly ShownBlock[], after: readonly EditedBlock[]): BlockChange[] {
+function pairUp(before: readonly ShownBlock[], after: readonly ShownBlock[]): BlockChange[] {
   const changes: BlockChange[] = [];
   let next = 0;
   for (const block of before) {

@@ -22,15 +22,12 @@ export interface ShownBlock {
 }
 
 export function renderRecord(trace: SourcedTrace): RecordDocument {
-  const blocks = shownBlocks(trace);
-  const lines = blocks.map(({ marker, text, source, step }, index) => {
+  const lines = shownBlocks(trace).map(({ marker, text, source, step }, index) => {
     const gap = index === 0 ? '' : source ? '\n\n' : '\n';
     return gap + blockText(marker, text, step === undefined ? undefined : step + 1);
   });
-  const own = [...trace.steps, ...(trace.answer ? [trace.answer] : [])];
-  const locked = (own.length > 0 ? own : [trace.problem]).find(
-    (passage) => passage?.readOnly && passage.text,
-  );
+  const own = [...trace.steps, trace.answer ?? (trace.steps.length === 0 ? trace.problem : null)];
+  const locked = own.find((passage) => passage?.readOnly && passage.text);
   return { text: `${lines.join('')}\n`, readOnly: locked?.readOnly ?? null };
 }
 
@@ -49,7 +46,7 @@ export function shownBlocks({ id, metadata, notes, events, problem, sources }: S
     ...fact('Trace', id),
     ...fact('Model', metadata.model),
     ...fact('Grade', gradeText(metadata)),
-    ...fact('Confidence', metadata.confidence ?? null),
+    ...fact('Confidence', metadata.confidence),
     ...fact('Cut off', metadata.cutOff ? 'Generation stopped before the end.' : null),
     // Reading the document finds these two again.
     ...notes.flatMap((note) => (note === NOTES.absent || note === NOTES.noProblem ? [] : fact('Note', note))),
@@ -67,8 +64,7 @@ function shown(marker: Marker, passage: Passage, step?: number): ShownBlock {
   return { marker, text: source.text.replace(UNSHOWABLE, '\uFFFD'), source, step };
 }
 
-function fact(marker: Marker, text: string | null): ShownBlock[] {
-  return text === null
-    ? []
-    : [{ marker, text: text.replace(/\s+/g, ' ').trim().replace(UNSHOWABLE, '\uFFFD') }];
+function fact(marker: Marker, text: string | null | undefined): ShownBlock[] {
+  const line = text?.replace(/\s+/g, ' ').trim().replace(UNSHOWABLE, '\uFFFD');
+  return line === undefined ? [] : [{ marker, text: line }];
 }

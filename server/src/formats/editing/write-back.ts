@@ -3,8 +3,8 @@ import { applyEdits, type TextEdit } from '../../core/text/span';
 import { blocksOf, gradeText, markedDocument } from '../documents/marked-document';
 import { readRecord } from '../read';
 import type { ReadOptions, SourcedTrace, SourceRecord } from '../record';
-import { blockChanges, textEdits, type EditedBlock } from './block-changes';
-import { shownBlocks } from './render-record';
+import { blockChanges, textEdits } from './block-changes';
+import { shownBlocks, type ShownBlock } from './render-record';
 import { Refusal, SourceEdits } from './source-edits';
 import { stepEditor } from './step-edits';
 
@@ -25,9 +25,8 @@ export function writeBack(
     const edits = editsFor(trace, record.text, editedText.replace(/^\uFEFF/, ''));
     const after = readRecord({ ...record, text: applyEdits(record.text, edits) }, options);
     if (after.traces.length === traces.length) return { edits };
-    throw new Refusal(
-      `The record would no longer read as it does. ${after.failures[0]?.message ?? ''}`.trim(),
-    );
+    const cause = after.failures[0]?.message ?? '';
+    return { refusal: `The record would no longer read as it does. ${cause}`.trim() };
   } catch (error) {
     if (error instanceof Refusal) return { refusal: error.message };
     throw error;
@@ -37,14 +36,13 @@ export function writeBack(
 function editsFor(trace: SourcedTrace, recordText: string, editedText: string): TextEdit[] {
   if (!markedDocument.recognises(editedText))
     throw new Refusal('The document must start with its [Trace] line.');
-  const edited = blocksOf(plainPassage(editedText)).flatMap(({ marker, text: { text } }): EditedBlock[] => {
+  const grade = gradeText(trace.metadata);
+  const edited = blocksOf(plainPassage(editedText)).flatMap(({ marker, text: { text } }): ShownBlock | [] => {
     // A record without an id goes by its position, which may have changed since the document was opened.
-    if (marker === 'Trace' && !trace.hasOwnId) return [{ marker, text: trace.id }];
-    if (marker !== 'Grade') return [{ marker, text }];
+    if (marker === 'Trace' && !trace.hasOwnId) return { marker, text: trace.id };
+    if (marker !== 'Grade') return { marker, text };
     // An open document shows the grade as it was before an earlier save changed the answer, or ended the grade.
-    const grade = gradeText(trace.metadata);
-    if (grade === null) return [];
-    return [{ marker, text: text.split(',')[0] === trace.metadata.grade ? grade : text }];
+    return grade === null ? [] : { marker, text: text.split(',')[0] === trace.metadata.grade ? grade : text };
   });
   const changes = blockChanges(shownBlocks(trace), edited);
   const edits = new SourceEdits(recordText);
@@ -64,10 +62,8 @@ function editsFor(trace: SourcedTrace, recordText: string, editedText: string): 
     } else if (change.kind === 'removed') {
       steps.remove(change.block.step ?? 0, kept.size > 0);
     } else {
-      const firstKept = changes
-        .filter((each) => each.kind === 'kept')
-        .find(({ block }) => block.marker === marker);
-      const index = kept.get(marker) ?? firstKept?.block.step;
+      const next = changes.find((each) => each.kind === 'kept' && each.block.marker === marker);
+      const index = kept.get(marker) ?? next?.block.step;
       if (index === undefined)
         throw new Refusal(`The record has no [${marker}] part beside which to add one.`);
       steps.insert(change.block.text, kept.has(marker) ? 'after' : 'before', index);

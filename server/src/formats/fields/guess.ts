@@ -36,7 +36,7 @@ export function attemptsIn(record: Value, map: FieldMap): Attempt[] {
 
 export function problemIn(record: Value): Value {
   const isProblem = ({ type }: Value): boolean => type === 'string' || type === 'list';
-  const ending = fieldsEndingIn(record, ENDINGS.problem).find(({ value }) => isProblem(value));
+  const ending = record.fields.find(({ name, value }) => ENDINGS.problem.test(name) && isProblem(value));
   return firstNamed(record, [NAMES.problem], isProblem).or(ending?.value);
 }
 
@@ -68,15 +68,9 @@ const SENTENCE = /\p{L}{2} \S+ \S+ /u;
 
 /** In the record, or in an object where a tool keeps its input. An earlier list of names goes first. */
 function firstNamed(record: Value, lists: (readonly string[])[], fits: (value: Value) => boolean): Value {
-  const holders = [record, ...NAMES.nesting.map((key) => record.at(key))].filter(
-    ({ type }) => type === 'object',
-  );
+  const holders = [record, ...NAMES.nesting.map((key) => record.at(key)).filter(({ exists }) => exists)];
   const fields = lists.flatMap((names) => holders.flatMap((holder) => holder.fieldsNamed(names)));
   return fields.find(({ value }) => fits(value))?.value ?? ABSENT;
-}
-
-function fieldsEndingIn(object: Value, ending: RegExp): Field[] {
-  return object.fields.filter(({ name }) => ending.test(name));
 }
 
 function mappedAttempt(holder: Value, map: FieldMap): Attempt {
@@ -96,7 +90,9 @@ function guessAttempt(holder: Value, map: FieldMap, name?: string): Attempt | un
   const isFree = ({ value }: Field): boolean => isText(value) && !claimed.includes(value);
   const texts = (names: readonly string[], ending?: RegExp): Field[] => {
     const listed = holder.fieldsNamed(names).filter(isFree);
-    return listed.length > 0 || !ending ? listed : fieldsEndingIn(holder, ending).filter(isFree);
+    return listed.length > 0
+      ? listed
+      : holder.fields.filter((each) => ending?.test(each.name) && isFree(each));
   };
   const hasReference = map.reference !== undefined || holder.named(NAMES.reference).exists;
   const prediction = texts(NAMES.prediction)[0]?.value;

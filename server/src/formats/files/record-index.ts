@@ -1,9 +1,9 @@
 import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import PQueue from 'p-queue';
+import type { Span } from '../../core/text/span';
 import { Cutter, type CutRecord } from '../cutting/cutter';
 import { unreadableRecord, type ReadOptions, type SourceRecord } from '../record';
-import type { Span } from '../../core/text/span';
 import { BatchInput } from './batch-input';
 import { fileChunks, packagingOf, readBytes, readFailure } from './file-bytes';
 import { fileRecords } from './file-records';
@@ -31,11 +31,8 @@ export class RecordIndex {
     return this.#hasGrown;
   }
 
-  /**
-   * Brings the index up to date, reading only what was appended if that is all that changed. Resolves to the
-   * index of the first record that is new or may differ. A failure to read becomes the last record.
-   */
-  refresh(onProgress?: (count: number) => void, signal?: AbortSignal): Promise<number> {
+  /** Brings the index up to date. It reads only what was appended, if it can. A failure to read becomes the last record. */
+  refresh(onProgress?: (count: number) => void, signal?: AbortSignal): Promise<void> {
     return this.#refreshes.add(() => this.#refresh(() => onProgress?.(this.count), signal));
   }
 
@@ -46,10 +43,8 @@ export class RecordIndex {
     if (isArchive) return this.#fromArchive(index);
     const bytes = this.byteSpan(index);
     if (!bytes || !sample) return unreadable.get(index);
-    const [offset = 0, line = 0, character = 0] = places.slice(
-      index * PLACE_SIZE + 2,
-      (index + 1) * PLACE_SIZE,
-    );
+    const at = index * PLACE_SIZE;
+    const [offset = 0, line = 0, character = 0] = places.slice(at + 2, at + PLACE_SIZE);
     const text = (await readBytes(this.path, bytes)).toString();
     const batch = (this.#scan.batch ??= new BatchInput(this.path));
     return batch.join({ ...sample, index, text, offset, start: { line, character } });
@@ -69,30 +64,26 @@ export class RecordIndex {
     await cursor?.records.return(undefined);
   }
 
-  async #refresh(report: () => void, signal?: AbortSignal): Promise<number> {
-    let firstChanged = this.#scan.count;
+  async #refresh(report: () => void, signal?: AbortSignal): Promise<void> {
     try {
       const stats = await stat(this.path);
       const { stats: known } = this.#scan;
-      if (known?.size === stats.size && known.mtimeMs === stats.mtimeMs && known.ino === stats.ino)
-        return this.count;
+      if (known?.size === stats.size && known.mtimeMs === stats.mtimeMs && known.ino === stats.ino) return;
       this.#hasGrown = await this.#onlyGrew(stats);
       if (!this.#hasGrown || !this.#scan.cutter?.resumable) {
         await this.close();
         this.#scan = newScan((await packagingOf(this.path)) !== 'plain');
-        firstChanged = 0;
       }
       this.#scan.stats = this.#scan.ending = undefined;
       await (this.#scan.isArchive ? this.#countArchive(report, signal) : this.#readOn(report, signal));
       this.#scan.stats = stats;
     } catch (error) {
       signal?.throwIfAborted();
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') [this.#scan, firstChanged] = [newScan(), 0];
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') this.#scan = newScan();
       this.#scan.stats = undefined;
       this.#scan.ending = unreadableRecord(readFailure(error), this.#scan.count);
     }
     report();
-    return firstChanged;
   }
 
   /** An edit that moves any record also moves the bytes at which the last scan stopped. */
