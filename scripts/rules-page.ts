@@ -1,4 +1,5 @@
-import { exampleLines, RULES, type ListedRule } from '../server/src/core/verdict/rules';
+import { gatherEvidence } from '../server/src/core/checks/evidence';
+import { exampleOf, RULES, type ListedRule } from '../server/src/core/verdict/rules';
 
 const INTRODUCTION = `# Rules
 
@@ -7,17 +8,23 @@ const INTRODUCTION = `# Rules
 An \`error\` is a proof that a claim is false. A claim that the trace only tries, supposes or denies is not reported, and
 one that it later corrects drops to \`info\`. A \`warning\` is the scorer's doubt, and \`info\` marks waste or style. What a
 check suspects but cannot prove, such as a number from nowhere or a given that is never used, is no finding: the
-built-in model weighs it, and the hover names it. The rules that read words read English.`;
+built-in model weighs it, and the hover names it. The rules that read words read English.
+
+Each example gives only the step that is reported. \`steplint explain RULE\` shows the whole trace, with the advice and
+the fix.`;
 
 /** The text of docs/rules.md. */
 export function rulesPage(): string {
-  const items = RULES.map(({ id, severity, summary, example }) => {
-    const name = example ? `[\`${id}\`](#${id})` : `\`${id}\``;
-    return `- ${name} (${severity}): ${summary}`;
-  });
-  return `${[INTRODUCTION, items.join('\n'), ...RULES.filter(({ example }) => example).map(section)].join('\n\n')}\n`;
+  return `${[INTRODUCTION, ...RULES.flatMap(section)].join('\n\n')}\n`;
 }
 
-function section(rule: ListedRule): string {
-  return [`## ${rule.id}`, '', rule.summary, '', '```text', ...exampleLines(rule), '```'].join('\n');
+function section({ id, severity, summary, example }: ListedRule): string[] {
+  const head = [`## ${id}`, `\`${severity}\`: ${summary}`];
+  if (!example) return head;
+  const reasoning = exampleOf(example);
+  const finding = gatherEvidence(reasoning).findings.find(({ rule }) => rule === id);
+  const step = typeof finding?.place === 'number' ? reasoning.steps[finding.place] : undefined;
+  if (!finding || !step) throw new Error(`The example of ${id} does not raise it on a step.`);
+  const lines = [`Problem: ${example.problem}`, `Step: ${step.text}`, `      ^ ${finding.message}`];
+  return [...head, ['```text', ...lines, '```'].join('\n')];
 }
