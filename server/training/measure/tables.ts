@@ -33,7 +33,7 @@ const OUTSIDE_MATHS = 'outside-maths.jsonl.gz';
 const LONG_TRACE = 50;
 
 export const TABLES: Readonly<Record<string, (bench: Bench) => Promise<Table>>> = {
-  targets,
+  overall,
   subsets,
   style,
   reader: readerTable,
@@ -41,16 +41,16 @@ export const TABLES: Readonly<Record<string, (bench: Bench) => Promise<Table>>> 
   fixes: fixesTable,
 };
 
-async function targets(bench: Bench): Promise<Table> {
-  const [ours, blind] = [await targetFigures(bench, bench.builtin), await targetFigures(bench, bench.blind)];
-  const rows = ours.map(([name, target, figure], at) => [name, target, figure, blind[at]?.[2] ?? '']);
-  return [['Measure', 'Target', 'Built-in', 'Blind'], ...rows];
+async function overall(bench: Bench): Promise<Table> {
+  const [ours, blind] = [
+    await overallFigures(bench, bench.builtin),
+    await overallFigures(bench, bench.blind),
+  ];
+  const rows = ours.map(([name, figure], at) => [name, figure, blind[at]?.[1] ?? '']);
+  return [['Measure', 'Built-in', 'Blind'], ...rows];
 }
 
-async function targetFigures(
-  bench: Bench,
-  judge: Judge,
-): Promise<[name: string, target: string, figure: string][]> {
+async function overallFigures(bench: Bench, judge: Judge): Promise<[name: string, figure: string][]> {
   const { f1, stepAuc, ece, brier, errors, warnings } = measuresOf(
     await judgeFile(bench, judge, PROCESSBENCH),
   );
@@ -61,25 +61,24 @@ async function targetFigures(
   const outside = await judgeFile<LabelledRow>(bench, judge, OUTSIDE_MATHS);
   const cleanOutside = outside.filter(({ row }) => row.label < 0);
   return [
-    ['First-error F1', '≥ 50', fixed(f1, 1)],
-    ['Step AUC', '≥ 0.84', fixed(stepAuc)],
-    ['Same-prefix accuracy', '≥ 0.68', fixed(samePrefixAccuracy(branches))],
-    ['First errors that carry an `error`', '≥ 20%', percent(errors.recall)],
-    ['Precision of `error` on labelled steps', '≥ 85%', percent(errors.precision)],
-    ['Clean solutions with any `error`', '≤ 1.5%', percent(errors.cleanFlagged)],
-    ['Precision of `warning` on steps with no `error`', '≥ 60%', percent(warnings.precision)],
-    ['Further first errors that carry a `warning`', '≥ 5%', percent(warnings.recall)],
-    ['Long thinking: right answers with an `error`', '≤ 2%', percent(shareFlagged(right, 'error'))],
-    ['Long thinking: right answers with a `warning`', '≤ 10%', percent(shareFlagged(right, 'warning'))],
-    ['Median score of right answers of 50 steps or more', '≥ 0.6', fixed(medianScore(long))],
-    ['Outside maths: step AUC', '≥ 0.82', fixed(measuresOf(outside).stepAuc)],
+    ['First-error F1', fixed(f1, 1)],
+    ['Step AUC', fixed(stepAuc)],
+    ['Same-prefix accuracy', fixed(samePrefixAccuracy(branches))],
+    ['First errors that carry an `error`', percent(errors.recall)],
+    ['Precision of `error` on labelled steps', percent(errors.precision)],
+    ['Clean solutions with any `error`', percent(errors.cleanFlagged)],
+    ['Precision of `warning` on steps with no `error`', percent(warnings.precision)],
+    ['Further first errors that carry a `warning`', percent(warnings.recall)],
+    ['Long thinking: right answers with an `error`', percent(shareFlagged(right, 'error'))],
+    ['Long thinking: right answers with a `warning`', percent(shareFlagged(right, 'warning'))],
+    ['Median score of right answers of 50 steps or more', fixed(medianScore(long))],
+    ['Outside maths: step AUC', fixed(measuresOf(outside).stepAuc)],
     [
       'Outside maths: clean traces with an `error` or `warning`',
-      '≤ 5%',
       percent(shareFlagged(cleanOutside, 'error', 'warning')),
     ],
-    ['Calibration error (ECE) of step scores', '≤ 0.03', fixed(ece)],
-    ['Brier score of step scores', '', fixed(brier)],
+    ['Calibration error (ECE) of step scores', fixed(ece)],
+    ['Brier score of step scores', fixed(brier)],
   ];
 }
 
@@ -110,9 +109,9 @@ async function subsets(bench: Bench): Promise<Table> {
 
 async function style(bench: Bench): Promise<Table> {
   const judged = await judgeFile<LabelledRow>(bench, bench.builtin, PROCESSBENCH);
-  const rows: Table = [['Added to the wrong step', 'Target', 'Mean rise in its score']];
+  const rows: Table = [['Added to the wrong step', 'Mean rise in its score']];
   for (const [name, embellish] of Object.entries(EMBELLISHMENTS)) {
-    rows.push([name, '≤ 0.02', fixed(await meanRise(bench.builtin, judged, embellish))]);
+    rows.push([name, fixed(await meanRise(bench.builtin, judged, embellish))]);
   }
   return rows;
 }
