@@ -3,8 +3,10 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { gatherEvidence } from '../../server/src/core/checks/evidence';
+import { Memo } from '../../server/src/core/text/memo';
 import { installationFolder } from '../../server/src/models/onnx/installation';
 import { ModelClient } from '../../server/src/models/onnx/model-client';
+import type { ModelRunner } from '../../server/src/models/onnx/model-runner';
 import { blindScorer, builtinScorer } from '../../server/src/models/scorers/builtin';
 import type { Scorer, ScorerInput } from '../../server/src/core/verdict/scorer';
 import { PROBLEM, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
@@ -46,6 +48,63 @@ describe('the built-in model', () => {
       { ...together[1], steps: [], sound: null },
       await scored(SOUND_STEPS),
     ]);
+  });
+
+  describe('on a trace that is edited', () => {
+    const problem = 'A hen lays 3 eggs a day. How many eggs does she lay in 100 days?';
+    const days = Array.from(
+      { length: 100 },
+      (_, day) => `Day ${day + 1} brings the count to ${3 * day} + 3 = ${3 * day + 3}.`,
+    );
+    let rows = 0;
+    const counting: ModelRunner = {
+      run(file, inputs, signal) {
+        rows += inputs.features.dims[0];
+        return runner.run(file, inputs, signal);
+      },
+    };
+
+    function editor() {
+      const [scorer, memo] = [builtinScorer(counting, folder), new Memo()];
+      return async (steps: readonly string[], signal?: AbortSignal) => {
+        memo.turn();
+        rows = 0;
+        return (await scorer.score([{ ...inputOf(steps, problem), memo }], signal))[0];
+      };
+    }
+
+    it('gives what it gives for each version alone', async () => {
+      const edit = editor();
+      const slipped = days.with(50, 'Day 51 probably brings the count to 150 + 3 = 154.');
+      for (const steps of [
+        days,
+        slipped,
+        slipped.toSpliced(3, 1),
+        [...days, days[7]],
+        days.slice(0, 9),
+        days,
+      ])
+        assert.deepEqual(await edit(steps), await scored(steps, problem));
+    });
+
+    it('runs the trees on few of the steps while a word is typed', async () => {
+      const edit = editor();
+      await edit(days);
+      const atFirst = rows;
+      const word = 'beautifully';
+      let typing = 0;
+      for (let length = 1; length <= word.length; length++) {
+        await edit(days.with(50, days[50].replace('brings', `${word.slice(0, length)} brings`)));
+        typing += rows;
+      }
+      assert.ok(typing / word.length < atFirst / 2, `${typing} rows for the word, and ${atFirst} at first`);
+    });
+
+    it('keeps nothing from a run that was given up', async () => {
+      const edit = editor();
+      await assert.rejects(edit(days, AbortSignal.abort()));
+      assert.deepEqual(await edit(days), await scored(days, problem));
+    });
   });
 
   it('passes over an empty step without moving the others', async () => {

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import type { Evidence } from '../../server/src/core/checks/evidence';
+import { Memo } from '../../server/src/core/text/memo';
 import { featuresOf } from '../../server/src/models/scorers/features/features';
+import { Table } from '../../server/src/models/scorers/features/table';
 import { tokensOf } from '../../server/src/models/scorers/features/tokens';
 import { rowWriter } from '../../server/src/models/scorers/features/views';
 import { featureNames } from '../../server/training/prepare/feature-names';
@@ -10,7 +12,7 @@ import { reasoningOf } from '../support/reasoning';
 
 const NO_EVIDENCE: Evidence = { findings: [], signals: [], steps: [] };
 const featuresFor = (steps: readonly string[], problem = PROBLEM, evidence = NO_EVIDENCE) =>
-  featuresOf({ reasoning: reasoningOf(problem, steps), evidence });
+  featuresOf({ reasoning: reasoningOf(problem, steps), evidence }, new Memo());
 
 describe('features', () => {
   const plain = 'That is 7 * 12 = 84 plums.';
@@ -49,28 +51,59 @@ describe('features', () => {
       'Each crate holds 30 melons.',
       'The cost is 30 + 4 dollars.',
       'Then 30 + 6.',
-    ]);
+    ]).table;
     assert.deepEqual(columns.get('use.renamed'), [0, 1, 1]);
     assert.deepEqual(columns.get('use.resultAgain'), [0, 0, 1]);
   });
 
   it('follow numbers from the problem through the steps', () => {
-    const { columns, clues } = featuresFor([...SOUND_STEPS, 'So 997 are left.']);
+    const { columns, clues } = featuresFor([...SOUND_STEPS, 'So 997 are left.']).table;
     assert.deepEqual(columns.get('number.firstUsedGivens'), [2, 0, 1, 0]);
     assert.deepEqual(columns.get('number.freshUsedLater'), [0, 1, 0, 0]);
     assert.deepEqual(columns.get('number.unexplained'), [0, 0, 0, 1]);
-    assert.ok(clues.some(({ step, sentence }) => step === 3 && sentence.includes('997')));
+    assert.ok(clues[3].some(({ sentence }) => sentence.includes('997')));
+  });
+
+  it('count the pieces that are new in a step, and those that a later step takes up', () => {
+    const steps = ['Melons weigh a + b - c', 'Melons cost a + b', 'Weighing c - b + a'];
+    const { columns } = featuresFor(steps, 'Plums cost little').table;
+    assert.deepEqual(columns.get('newWords.fresh'), [2, 0, 0]);
+    assert.deepEqual(columns.get('newWords.takenUp'), [2, 0, 0]);
+    assert.deepEqual(columns.get('newWords.takenUpNext'), [1 / 2, 0, 0]);
+    assert.deepEqual(columns.get('newWords.problemCovered'), [0, 1 / 3, 0]);
+    assert.deepEqual(columns.get('newMaths.fresh'), [3, 0, 3]);
+    assert.deepEqual(columns.get('newPairs.fresh'), [6, 2, 5]);
   });
 
   it('count any signal by its name, on the right step past an empty one', () => {
     const signal = { name: 'brand-new', step: 2, span: null, detail: 'Odd.' };
-    const { columns } = featuresFor(['a', '', 'b'], PROBLEM, { ...NO_EVIDENCE, signals: [signal, signal] });
+    const { columns } = featuresFor(['a', '', 'b'], PROBLEM, {
+      ...NO_EVIDENCE,
+      signals: [signal, signal],
+    }).table;
     assert.deepEqual(columns.get('check.signal:brand-new'), [0, 2]);
   });
 
   it('lay out views of a column, and zeros for a column that the trace lacks', () => {
-    const rows = rowWriter(['x', 'x@before', 'x@next', 'x@share', 'unknown'])(new Map([['x', [1, 3]]]), 2);
-    assert.deepEqual([...rows], [1, 0, 3, 0.25, 0, 3, 1, 0, 0.75, 0]);
+    const table = new Table(3);
+    table.addRows('a', [1, 3, 4], (x) => ({ x }));
+    const views = {
+      'a.x': [1, 3, 4],
+      'a.x@previous': [0, 1, 3],
+      'a.x@next': [3, 4, 0],
+      'a.x@before': [0, 1, 4],
+      'a.x@after': [7, 4, 0],
+      'a.x@share': [1 / 8, 3 / 8, 1 / 2],
+      'a.x@shareBefore': [0, 1 / 8, 1 / 2],
+      'a.x@ofPeak': [1 / 4, 3 / 4, 1],
+      'a.x@mean': new Array(3).fill(Math.fround(8 / 3)),
+      unknown: [0, 0, 0],
+    };
+    const rows = [0, 1, 2].map(rowWriter(Object.keys(views))(table));
+    assert.deepEqual(
+      Object.keys(views).map((_, at) => rows.map((row) => row[at])),
+      Object.values(views),
+    );
     assert.throws(() => rowWriter(['x@sideways']), /x@sideways/);
   });
 
@@ -91,8 +124,9 @@ describe('features', () => {
     );
     const text = fc.array(piece).map((pieces) => pieces.join(''));
     const areFinite = fc.property(text, fc.array(text, { maxLength: 4 }), (problem, steps) => {
-      const { columns, originals } = featuresFor(steps, problem);
-      assert.ok(rowWriter(featureNames(columns.keys()))(columns, originals.length).every(Number.isFinite));
+      const { table, originals } = featuresFor(steps, problem);
+      const rowOf = rowWriter(featureNames(table.columns.keys()))(table);
+      assert.ok(originals.every((_, step) => rowOf(step).every(Number.isFinite)));
     });
     fc.assert(areFinite, { seed: 1 });
   });

@@ -1,6 +1,7 @@
 """python -m fit WORK_FOLDER MODEL_FOLDER"""
 
 import json
+import re
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -31,7 +32,13 @@ def main(work_folder: Path, model_folder: Path) -> None:
     # The reader's head learns what to add to outputs for unseen problems.
     np.savez(work_folder / "held-out.npz", outputs=held_out, refuted=refuted, **asdict(targets))
     manifest = {"version": MANIFEST_VERSION, "builtin": builtin, "blind": blind}
-    (model_folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
+    (model_folder / "manifest.json").write_text(manifest_text(manifest))
+
+
+def manifest_text(manifest: object) -> str:
+    """Indented, but with each list of numbers on one line."""
+    text = json.dumps(manifest, indent=2) + "\n"
+    return re.sub(r"\[[-+.,e\d\s]+\]", lambda numbers: json.dumps(json.loads(numbers[0])), text)
 
 
 def network(
@@ -49,7 +56,7 @@ def network(
         "weakestSteps": WEAKEST_STEPS,
         "domains": {domain: asdict(calibration) for domain, calibration in calibrations.items()},
         "validation": validation,
-        "features": export(booster, names, file),
+        **export(booster, names, file),
     }
     return entry, outputs
 

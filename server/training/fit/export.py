@@ -13,8 +13,8 @@ from onnx import TensorProto, helper
 IR_VERSION = 8
 
 
-def export(booster: lightgbm.Booster, names: list[str], file: Path) -> list[str]:
-    """Returns the features that the trees use, in the order of the graph's input."""
+def export(booster: lightgbm.Booster, names: list[str], file: Path) -> dict[str, object]:
+    """Returns the features that the trees use, in the order of the graph's input, and their splits."""
     used = np.flatnonzero(booster.feature_importance()).tolist()
     attributes: dict[str, Any] = defaultdict(list)
     for tree, info in enumerate(booster.dump_model()["tree_info"]):
@@ -32,7 +32,18 @@ def export(booster: lightgbm.Booster, names: list[str], file: Path) -> list[str]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
     onnx.checker.check_model(model)
     onnx.save(model, file)
-    return [names[column] for column in used]
+    return {"features": [names[column] for column in used], "splits": splits_in(file)}
+
+
+def splits_in(file: Path) -> list[list[float]]:
+    """For each feature, the values that the trees compare it with, in rising order."""
+    nodes = {each.name: helper.get_attribute_value(each) for each in onnx.load(file).graph.node[0].attribute}
+    branches = np.array(nodes["nodes_modes"]) != b"LEAF"
+    features = np.array(nodes["nodes_featureids"])[branches]
+    values = np.array(nodes["nodes_values"], dtype=np.float32)[branches]
+    splits = [np.unique(values[features == each]) for each in np.unique(features)]
+    # By way of text, which has no more digits than a 32-bit number needs.
+    return [[float(str(value)) for value in each] for each in splits]
 
 
 def add_tree(attributes: dict[str, Any], tree: int, root: dict[str, Any], used: list[int]) -> None:

@@ -1,5 +1,6 @@
 import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import path from 'node:path';
+import { Memo } from '../../src/core/text/memo';
 import { featuresOf, type TraceFeatures } from '../../src/models/scorers/features/features';
 import { rowWriter } from '../../src/models/scorers/features/views';
 import { reasoningOf } from '../data-files';
@@ -18,9 +19,10 @@ export async function writeFeatureTable(workFolder: string): Promise<void> {
   const traces = openSync(path.join(workFolder, 'traces.jsonl'), 'w');
   for await (const example of readCheckedExamples(workFolder)) {
     const { id, stratum, lot, firstError, isAnswerRight, teacher, branchPoint, hints } = example;
-    const { columns, domain, originals } = featuresOfExample(example);
+    const { table: features, domain, originals } = featuresOfExample(example);
     const rows = branchPoint === null ? originals.length : 1;
-    writeSync(table, rowsOf(columns, originals.length).subarray(-rows * names.length));
+    const rowOf = rowsOf(features);
+    for (let step = originals.length - rows; step < originals.length; step++) writeSync(table, rowOf(step));
     const trace = { id, stratum, lot, domain, rows, firstError, isAnswerRight, teacher, branchPoint, hints };
     writeSync(traces, `${JSON.stringify(trace)}\n`);
   }
@@ -33,11 +35,11 @@ async function surveyColumns(workFolder: string): Promise<Set<string>> {
   const columns = new Set<string>();
   for await (const example of readCheckedExamples(workFolder)) {
     if (draw(`${example.id} surveyed`) >= SURVEYED) continue;
-    for (const column of featuresOfExample(example).columns.keys()) columns.add(column);
+    for (const column of featuresOfExample(example).table.columns.keys()) columns.add(column);
   }
   return columns;
 }
 
 function featuresOfExample(example: CheckedExample): TraceFeatures {
-  return featuresOf({ reasoning: reasoningOf(example), evidence: example.evidence });
+  return featuresOf({ reasoning: reasoningOf(example), evidence: example.evidence }, new Memo());
 }

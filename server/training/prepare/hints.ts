@@ -1,4 +1,4 @@
-import { count, ratio } from '../../src/models/scorers/features/feature-set';
+import { count, ratio } from '../../src/models/scorers/features/table';
 import { tokensOf } from '../../src/models/scorers/features/tokens';
 import type { Example } from './example';
 import type { Row } from './row';

@@ -16,6 +16,8 @@ const calibration = z.object({
 const network = z.object({
   file: z.string(),
   features: z.array(z.string()),
+  /** For each feature, the values that the trees compare it with, in rising order. */
+  splits: z.array(z.array(z.number().transform(Math.fround))),
   /** How many of a trace's lowest scores its own score rests on. */
   weakestSteps: z.int().positive(),
   domains: z.object({ maths: calibration, other: calibration }),

@@ -1,7 +1,8 @@
 import type { Evidence } from '../../../core/checks/evidence';
 import { textAt, type Span } from '../../../core/text/span';
+import type { Place } from '../../../core/trace/finding';
 import type { Step } from '../../../core/trace/trace';
-import { columnsOf, type Clue, type FeatureSet } from './feature-set';
+import { haveSameColumns, type Table } from './table';
 
 /** How the checks name a signal that says a claim is true. */
 const CONFIRMS = /^verified-|-holds$/;
@@ -10,25 +11,23 @@ const CONFIRMS = /^verified-|-holds$/;
  * What the checks found, counted by whatever names they use, so that a retrain learns from a new check.
  * `originals` holds the index in the trace of each step that is scored.
  */
-export function checkFeatures(evidence: Evidence, originals: readonly number[]): FeatureSet {
-  const stepOf = new Map(originals.map((original, step) => [original, step]));
-  const rows = originals.map((original): Record<string, number> => {
+export function addChecks(table: Table, evidence: Evidence, originals: readonly number[]): void {
+  table.addRows('check', originals, (original) => {
     const { buildsOn = null, correctedBy = null } = evidence.steps[original] ?? {};
-    return { buildsOn: Number(buildsOn !== null), corrected: Number(correctedBy !== null) };
+    return { buildsOn: buildsOn !== null, corrected: correctedBy !== null };
   });
-  const clues = new Map<string, Clue>();
-  const note = (step: number | undefined, keys: readonly string[], sentence: string): void => {
-    const row = step === undefined ? undefined : rows[step];
-    if (step === undefined || !row) return;
-    for (const key of keys) row[key] = (row[key] ?? 0) + 1;
-    const id = `${step} ${keys.join()}`;
-    if (!clues.has(id)) clues.set(id, { step, columns: keys.map((key) => `check.${key}`), sentence });
+  const stepOf = new Map<Place, number>(originals.map((original, step) => [original, step]));
+  if (originals.length > 0) stepOf.set('answer', originals.length - 1);
+  const note = (place: Place, columns: readonly string[], sentence: string): void => {
+    const step = stepOf.get(place);
+    if (step === undefined) return;
+    for (const column of columns) table.tally(column, step);
+    const clue = { columns, sentence };
+    if (!table.clues[step]?.some((other) => haveSameColumns(clue, other))) table.clues[step]?.push(clue);
   };
-  for (const { name, step, detail } of evidence.signals) note(stepOf.get(step), [`signal:${name}`], detail);
-  for (const { rule, severity, place, message } of evidence.findings) {
-    note(place === 'answer' ? rows.length - 1 : stepOf.get(place), [severity, `rule:${rule}`], message);
-  }
-  return { columns: columnsOf('check', rows), clues: [...clues.values()] };
+  for (const { name, step, detail } of evidence.signals) note(step, [`check.signal:${name}`], detail);
+  for (const { rule, severity, place, message } of evidence.findings)
+    note(place, [`check.${severity}`, `check.rule:${rule}`], message);
 }
 
 /** For each step, the text of the claims that the checks found true, with no character twice. */

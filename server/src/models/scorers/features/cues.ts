@@ -1,8 +1,7 @@
-import { memoised } from '../../../core/text/reuse';
-import { columnsOf, type Clue, type FeatureSet, type TokenisedTrace } from './feature-set';
-import { phraseCounter, totalsOf } from './lexicon';
+import { phraseFinder, type Phrase } from './lexicon';
+import type { ReadTrace, Table } from './table';
 
-const cuesIn = phraseCounter({
+export const cuesIn = phraseFinder({
   plan: "let's|need to|we will|we'll|i will|i'll|let me|to solve|to find|to determine|start by|begin by|follow these|step by step|want to|break down",
   define: "let|denote|define|call|represent|represents|let's denote",
   given: "given|we know|the problem states|we are given|according to|we're given|we are told",
@@ -79,18 +78,14 @@ const DESCRIPTIONS: Readonly<Record<string, string>> = {
   plan: 'It plans',
 };
 
-const cuesOfStep = memoised(cuesIn);
-
 /** What a step's words say that it does. */
-export function cueFeatures({ steps }: TokenisedTrace): FeatureSet {
-  const counts = steps.map(cuesOfStep);
-  const clues = counts.flatMap((cues, step) =>
-    [...cues].flatMap(([kind, { first }]): Clue[] => {
-      const description = DESCRIPTIONS[kind];
-      return description
-        ? [{ step, columns: [`cue.${kind}`], sentence: `${description} ("${first}").` }]
-        : [];
-    }),
-  );
-  return { columns: columnsOf('cue', counts.map(totalsOf)), clues };
+export function addCues(table: Table, { steps }: ReadTrace<{ readonly cues: readonly Phrase[] }>): void {
+  steps.forEach(({ cues }, step) => {
+    for (const { kind, wording } of cues) {
+      const column = `cue.${kind}`;
+      const description = table.tally(column, step) && DESCRIPTIONS[kind];
+      if (description)
+        table.clues[step]?.push({ columns: [column], sentence: `${description} ("${wording}").` });
+    }
+  });
 }

@@ -1,47 +1,37 @@
 import type { Token } from './tokens';
 
-/** For each kind of phrase in a text, how often it occurs and how it was first worded. */
-export type PhraseCounts = Map<string, { count: number; readonly first: string }>;
+export interface Phrase {
+  readonly kind: string;
+  readonly wording: string;
+}
 
 interface PhraseNode {
-  readonly kinds: string[];
+  readonly phrases: Phrase[];
   readonly next: Map<string, PhraseNode>;
 }
 
-/** Builds a counter from kinds and their phrases, given as `one phrase|another`. */
-export function phraseCounter(
+/** Builds a search for kinds of phrases, each given as `one phrase|another`. */
+export function phraseFinder(
   lexicon: Readonly<Record<string, string>>,
-): (tokens: readonly Token[]) => PhraseCounts {
-  const root: PhraseNode = { kinds: [], next: new Map() };
-  for (const [kind, phrases] of Object.entries(lexicon)) {
-    for (const phrase of phrases.split('|')) phrase.split(' ').reduce(childOf, root).kinds.push(kind);
+): (tokens: readonly Token[]) => Phrase[] {
+  const root: PhraseNode = { phrases: [], next: new Map() };
+  for (const [kind, wordings] of Object.entries(lexicon)) {
+    for (const wording of wordings.split('|'))
+      wording.split(' ').reduce(childOf, root).phrases.push({ kind, wording });
   }
   return (tokens) => {
-    const counts: PhraseCounts = new Map();
+    const found: Phrase[] = [];
     for (let start = 0; start < tokens.length; start++) {
       let node: PhraseNode | undefined = root;
-      for (let end = start; (node = node.next.get(tokens[end]?.text ?? '')); end++) {
-        for (const kind of node.kinds) {
-          const seen = counts.get(kind);
-          if (seen) seen.count++;
-          else counts.set(kind, { count: 1, first: wordsOf(tokens.slice(start, end + 1)) });
-        }
-      }
+      for (let end = start; (node = node.next.get(tokens[end]?.text ?? '')); end++)
+        for (const phrase of node.phrases) found.push(phrase);
     }
-    return counts;
+    return found;
   };
 }
 
-export function totalsOf(counts: PhraseCounts): Record<string, number> {
-  return Object.fromEntries([...counts].map(([kind, { count }]) => [kind, count]));
-}
-
 function childOf(node: PhraseNode, word: string): PhraseNode {
-  const child = node.next.get(word) ?? { kinds: [], next: new Map<string, PhraseNode>() };
+  const child = node.next.get(word) ?? { phrases: [], next: new Map<string, PhraseNode>() };
   node.next.set(word, child);
   return child;
-}
-
-function wordsOf(tokens: readonly Token[]): string {
-  return tokens.map(({ text }) => text).join(' ');
 }

@@ -1,104 +1,99 @@
-import { memoised } from '../../../core/text/reuse';
-import { columnsOf, count, ratio, type Clue, type FeatureSet, type TokenisedTrace } from './feature-set';
-import { isMaths, type Token } from './tokens';
+import type { Pieces } from './pieces';
+import { ratio, type ReadTrace, type Table } from './table';
 
-/** Shorter words are mostly grammar. */
-const MIN_CONTENT_WORD = 4;
 /** A hover remarks on what is new in a step from this many unseen pairs of tokens on. */
 const MUCH_NEW = 15;
-const NEW_AND_UNVERIFIED = ['newMaths', 'newWords', 'newPairs'].flatMap((family) => [
-  `${family}.fresh`,
-  `${family}.unverified`,
-]);
+const FAMILIES = ['newMaths', 'newWords', 'newPairs'] as const;
+const MUCH_NEW_CLUE = {
+  columns: FAMILIES.flatMap((family) => [`${family}.fresh`, `${family}.unverified`]),
+  sentence: 'It brings in much that is new and that no check could confirm.',
+};
 
-/** The pieces of a text that can be recognised when they come again. */
-type Pieces = (tokens: readonly Token[]) => Set<string>;
+type PiecedTrace = ReadTrace<{ readonly pieces: Pieces }>;
 
-const phrasesIn: Pieces = memoised(mathsPhrases);
-const wordsIn: Pieces = memoised(contentWords);
-const pairsIn: Pieces = memoised(tokenPairs);
+interface History {
+  readonly piece: number;
+  /** The first and the last text that wrote it. */
+  origin: Tally | null;
+  last: Tally | null;
+  isVerified: boolean;
+}
+
+/** Counts of a text's distinct pieces. */
+class Tally {
+  size = 0;
+  fresh = 0;
+  verified = 0;
+  fromProblem = 0;
+  firstFromProblem = 0;
+  fromPrevious = 0;
+  takenUp = 0;
+  takenUpNext = 0;
+}
 
 /** How much of a step is new, and how much of that later steps take up. Errors come in with what is new. */
-export function noveltyFeatures(trace: TokenisedTrace): FeatureSet {
-  const pairs = noveltyOf(trace, pairsIn);
-  const columns = new Map([
-    ...columnsOf('newMaths', noveltyOf(trace, phrasesIn)),
-    ...columnsOf('newWords', noveltyOf(trace, wordsIn)),
-    ...columnsOf('newPairs', pairs),
-  ]);
-  const clues = pairs.flatMap(({ unverified = 0 }, step): Clue[] =>
-    unverified < MUCH_NEW
-      ? []
-      : [
-          {
-            step,
-            columns: NEW_AND_UNVERIFIED,
-            sentence: 'It brings in much that is new and that no check could confirm.',
-          },
-        ],
-  );
-  return { columns, clues };
-}
-
-function noveltyOf({ problem, steps, verified }: TokenisedTrace, piecesOf: Pieces): Record<string, number>[] {
-  const inProblem = piecesOf(problem);
-  const inSteps = steps.map(piecesOf);
-  const firstSeen = new Map<string, number>();
-  const lastSeen = new Map<string, number>();
-  inSteps.forEach((pieces, step) => {
-    for (const piece of pieces) {
-      if (!firstSeen.has(piece)) firstSeen.set(piece, step);
-      lastSeen.set(piece, step);
-    }
-  });
-  return inSteps.map((pieces, step) => {
-    const [previous, next] = [inSteps[step - 1], inSteps[step + 1]];
-    const firstHere = [...pieces].filter((piece) => firstSeen.get(piece) === step);
-    const fresh = firstHere.filter((piece) => !inProblem.has(piece));
-    const fromPrevious = count(pieces, (piece) => previous?.has(piece) ?? false);
-    const confirmed = piecesOf(verified[step] ?? []);
-    return {
-      fresh: fresh.length,
-      unverified: count(fresh, (piece) => !confirmed.has(piece)),
-      freshShare: ratio(fresh.length, pieces.size),
-      problemShare: ratio(
-        count(pieces, (piece) => inProblem.has(piece)),
-        pieces.size,
-      ),
-      problemCovered: ratio(firstHere.length - fresh.length, inProblem.size),
-      previousShare: ratio(fromPrevious, pieces.size),
-      previousKept: ratio(fromPrevious, previous?.size ?? 0),
-      takenUp: count(fresh, (piece) => lastSeen.get(piece) !== step),
-      takenUpNext: ratio(
-        count(fresh, (piece) => next?.has(piece) ?? false),
-        fresh.length,
-      ),
-    };
-  });
-}
-
-/** Three tokens in a row within a formula, or all of a shorter one. */
-function mathsPhrases(tokens: readonly Token[]): Set<string> {
-  const phrases = new Set<string>();
-  let run: string[] = [];
-  for (const token of [...tokens, null]) {
-    if (token && isMaths(token)) {
-      if (run.push(token.text) >= 3) phrases.add(run.slice(-3).join(' '));
-    } else if (run.length > 0) {
-      if (run.length < 3) phrases.add(run.join(' '));
-      run = [];
-    }
+export function addNovelty(table: Table, trace: PiecedTrace): void {
+  for (const family of FAMILIES) {
+    const [problem, ...steps] = talliesOf(trace, family);
+    table.addRows(family, steps, (tally, step) => ({
+      fresh: tally.fresh,
+      unverified: tally.fresh - tally.verified,
+      freshShare: ratio(tally.fresh, tally.size),
+      problemShare: ratio(tally.fromProblem, tally.size),
+      problemCovered: ratio(tally.firstFromProblem, problem?.size ?? 0),
+      previousShare: ratio(tally.fromPrevious, tally.size),
+      previousKept: ratio(tally.fromPrevious, steps[step - 1]?.size ?? 0),
+      takenUp: tally.takenUp,
+      takenUpNext: ratio(tally.takenUpNext, tally.fresh),
+    }));
   }
-  return phrases;
+  table.columns.get('newPairs.unverified')?.forEach((unverified, step) => {
+    if (unverified >= MUCH_NEW) table.clues[step]?.push(MUCH_NEW_CLUE);
+  });
 }
 
-/** Cut to a stem, so that "divide" and "dividing" are one. */
-function contentWords(tokens: readonly Token[]): Set<string> {
-  const words = tokens.filter(({ kind, text }) => kind === 'word' && text.length >= MIN_CONTENT_WORD);
-  return new Set(words.map(({ text }) => text.slice(0, MIN_CONTENT_WORD + 1)));
+/** The problem's, and then each step's. */
+function talliesOf({ problem, steps, verified }: PiecedTrace, family: keyof Pieces): Tally[] {
+  const texts = [problem, ...steps];
+  const total = [...texts, ...verified].reduce((sum, { pieces }) => sum + pieces[family].length, 0);
+  const histories = new Array<History | undefined>(2 ** Math.ceil(Math.log2(2 * total + 1)));
+  const tallies: Tally[] = [];
+  texts.forEach(({ pieces }, at) => {
+    const tally = new Tally();
+    const previous = at > 1 ? tallies[at - 1] : undefined;
+    for (const piece of pieces[family]) note(historyOf(piece, histories), tally, tallies[0], previous);
+    for (const piece of (at > 0 && verified[at - 1]?.pieces[family]) || []) {
+      const history = historyOf(piece, histories);
+      if (history.origin !== tally || history.isVerified) continue;
+      history.isVerified = true;
+      tally.verified++;
+    }
+    tallies.push(tally);
+  });
+  return tallies;
 }
 
-function tokenPairs(tokens: readonly Token[]): Set<string> {
-  const texts = tokens.filter(({ kind }) => kind !== 'stop').map(({ text }) => text);
-  return new Set(texts.slice(1).map((text, at) => `${texts[at] ?? ''} ${text}`));
+/** Also credits the step that brought the piece in, if it comes again here for the first time. */
+function note(history: History, tally: Tally, problem?: Tally, previous?: Tally): void {
+  const { origin, last } = history;
+  if (last === tally) return;
+  history.origin ??= tally;
+  history.last = tally;
+  tally.size++;
+  if (last === previous) tally.fromPrevious++;
+  if (last === problem) tally.firstFromProblem++;
+  if (origin === null) tally.fresh++;
+  else if (origin === problem) tally.fromProblem++;
+  else if (origin === last) {
+    origin.takenUp++;
+    if (origin === previous) origin.takenUpNext++;
+  }
+}
+
+/** A `Map` is slow with keys that are not small integers. The slots are a power of two, and never all taken. */
+function historyOf(piece: number, slots: (History | undefined)[]): History {
+  for (let slot = piece & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
+    const history = (slots[slot] ??= { piece, origin: null, last: null, isVerified: false });
+    if (history.piece === piece) return history;
+  }
 }

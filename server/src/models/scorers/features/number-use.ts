@@ -1,10 +1,5 @@
-import { columnsOf, type FeatureSet, type TokenisedTrace } from './feature-set';
-import type { Token } from './tokens';
-
-/** How many tokens on either side of a number say what it stands for. */
-const REACH = 4;
-const STEM = 4;
-const OPERATORS = new Set(['+', '-', '*', '/']);
+import type { NumberedTrace } from './numbers';
+import type { Row, Table } from './table';
 
 interface History {
   /** The stems of the words that have stood beside it. */
@@ -16,15 +11,13 @@ interface History {
 }
 
 /** How a step uses the numbers that it takes over. A wrong set-up often renames one, or counts it twice. */
-export function numberUseFeatures({ problem, steps }: TokenisedTrace): FeatureSet {
-  const histories = new Map<string, History>();
-  const useIn = (tokens: readonly Token[], step: number): Record<string, number> => {
+export function addNumberUse(table: Table, { problem, steps }: NumberedTrace): void {
+  const histories = new Map<number, History>();
+  const useIn = ({ numbers }: NumberedTrace['problem'], step: number): Row => {
     const row = { renamed: 0, sameName: 0, givenAgain: 0, resultAgain: 0, farthestBack: 0 };
-    tokens.forEach(({ kind, text }, at) => {
-      if (kind !== 'number' || text === '1' || text === '0') return;
-      const words = stemsAround(tokens, at);
-      const isOperand = [tokens[at - 1], tokens[at + 1]].some((beside) => OPERATORS.has(beside?.text ?? ''));
-      const history = histories.get(text) ?? {
+    for (const { value, isInDigits, isComputedWith, stems: words } of numbers) {
+      if (!isInDigits || value === 1 || value === 0) continue;
+      const history = histories.get(value) ?? {
         words: new Set(),
         isGiven: step < 0,
         operandAt: null,
@@ -35,24 +28,17 @@ export function numberUseFeatures({ problem, steps }: TokenisedTrace): FeatureSe
           row[words.some((word) => history.words.has(word)) ? 'sameName' : 'renamed']++;
         if (!history.isGiven) row.farthestBack = Math.max(row.farthestBack, step - history.writtenAt);
       }
-      if (isOperand && step >= 0) {
+      if (isComputedWith && step >= 0) {
         if (history.operandAt !== null && history.operandAt < step)
           row[history.isGiven ? 'givenAgain' : 'resultAgain']++;
         history.operandAt = step;
       }
       for (const word of words) history.words.add(word);
       history.writtenAt = step;
-      histories.set(text, history);
-    });
+      histories.set(value, history);
+    }
     return row;
   };
   useIn(problem, -1);
-  return { columns: columnsOf('use', steps.map(useIn)), clues: [] };
-}
-
-function stemsAround(tokens: readonly Token[], at: number): string[] {
-  const stems: string[] = [];
-  for (const { kind, text } of tokens.slice(Math.max(0, at - REACH), at + REACH + 1))
-    if (kind === 'word' && text.length >= STEM) stems.push(text.slice(0, STEM));
-  return stems;
+  table.addRows('use', steps, useIn);
 }

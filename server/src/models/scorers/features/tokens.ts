@@ -12,7 +12,7 @@ export const MAX_TOKENS = 4000;
 const LAYOUT = /\\(?:begin|end)\{[a-z*]{1,12}\}|\\[()[\],;:! \\]|\{,\}/g;
 const TOKEN =
   /\d{1,3}(?:,\d{3}){1,6}(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+|\\[a-zA-Z]+|\p{L}+(?:['’][a-z]{1,2}\b)?|\.\.\.|[<>!]=|[^\s${}&"'’“”\\#]/gu;
-const STOP = /^[.,:;?]$/;
+const PLAIN_WORD = /^[a-z]{2,}$/;
 const POINTS = /^[A-Z]{2,4}$/;
 const LETTER = /^\p{L}/u;
 const DIGIT = /^\.?\d/;
@@ -41,18 +41,21 @@ const SPELLINGS: Readonly<Record<string, string>> = {
   trig: '\\sin \\cos \\tan \\cot \\sec \\csc sin cos tan',
   log: '\\log \\ln log ln',
 };
-const CANONICAL = new Map(
-  Object.entries(SPELLINGS).flatMap(([symbol, spellings]) =>
-    spellings.split(' ').map((spelling) => [spelling, symbol]),
+/** Tokens that need no reading. Most of a formula is made of them. */
+const FIXED = new Map<string, Token>([
+  ...Object.entries(SPELLINGS).flatMap(([text, spellings]) =>
+    spellings.split(' ').map((spelling) => [spelling, { kind: 'symbol', text }] as const),
   ),
-);
+  ...'= + - * / ^ _ ( ) [ ]'.split(' ').map((text) => [text, { kind: 'symbol', text }] as const),
+  ...'. , : ; ?'.split(' ').map((text) => [text, { kind: 'stop', text }] as const),
+]);
 
 export function tokensOf(text: string): Token[] {
   if (text === '') return [];
   const tokens: Token[] = [];
   const plain = unstyled(text).replace(LAYOUT, (layout) => (layout === '{,}' ? ',' : ' '));
-  for (const [written] of plain.matchAll(TOKEN)) {
-    const token = classify(written);
+  for (const written of plain.match(TOKEN) ?? []) {
+    const token = FIXED.get(written) ?? classify(written);
     if (token.text !== '' && tokens.push(token) === MAX_TOKENS) break;
   }
   return tokens;
@@ -63,10 +66,8 @@ export function isMaths({ kind }: Token): boolean {
 }
 
 function classify(written: string): Token {
-  const canonical = CANONICAL.get(written);
-  if (canonical !== undefined) return { kind: 'symbol', text: canonical };
+  if (PLAIN_WORD.test(written)) return { kind: 'word', text: written };
   if (DIGIT.test(written)) return { kind: 'number', text: String(Number(written.replaceAll(',', ''))) };
-  if (STOP.test(written)) return { kind: 'stop', text: written };
   if (!LETTER.test(written)) return { kind: 'symbol', text: written };
   if (written !== 'I' && (written.length === 1 || POINTS.test(written)))
     return { kind: 'variable', text: written };

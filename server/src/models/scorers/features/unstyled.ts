@@ -43,10 +43,10 @@ export function unstyled(text: string): string {
 }
 
 function isAssurance(sentence: string): boolean {
-  if (sentence.length > MAX_ASSURANCE || !ASSURANCE.test(sentence)) return false;
-  return !HAS_CONTENT.test(sentence.replace('100%', '')) && !RESERVATION.test(sentence);
+  if (sentence.length > MAX_ASSURANCE || HAS_CONTENT.test(sentence.replace('100%', ''))) return false;
+  return ASSURANCE.test(sentence) && !RESERVATION.test(sentence);
 }
 
 function isShrug(sentence: string): boolean {
-  return sentence.length <= MAX_SHRUG && SHRUG.test(sentence) && !HAS_CONTENT.test(sentence);
+  return sentence.length <= MAX_SHRUG && !HAS_CONTENT.test(sentence) && SHRUG.test(sentence);
 }

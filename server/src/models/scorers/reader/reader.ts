@@ -1,5 +1,6 @@
 import { OUTSIDE_MATHS, soundness } from '../builtin';
 import { readManifest } from '../manifest';
+import { moveText } from '../reasons';
 import type { Scorer, ScorerInput, StepScore, TraceScores } from '../../../core/verdict/scorer';
 import { readHead, scoreBy, type Head } from './head';
 import type { Impression, ReadSteps } from './impressions';
@@ -85,9 +86,7 @@ function scoreStep(
     .filter(({ drop }) => drop >= NOTABLE_MOVE)
     .sort((a, b) => b.drop - a.drop);
   const own = surprising
-    ? [
-        `The reader did not expect ${surprising.text} here. This lowers the score by ${Math.round(surprising.drop * 100)}.`,
-      ]
+    ? [`The reader did not expect ${surprising.text} here. ${moveText(-surprising.drop)}`]
     : [];
   return { score, reasons: [...own, ...prior.reasons], note };
 }
