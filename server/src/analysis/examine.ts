@@ -1,7 +1,7 @@
 import { gatherEvidence, type Evidence } from '../core/checks/evidence';
 import { reasonOf } from '../core/errors';
 import { judgeOutcome, type Verdict } from '../core/maths/answers/outcome';
-import { Memo } from '../core/text/memo';
+import type { Memo } from '../core/text/memo';
 import type { Reasoning, Trace } from '../core/trace/trace';
 import { assess, type Assessment, type Scoring } from '../core/verdict/assess';
 import { calibrated } from '../core/verdict/calibration';
@@ -43,8 +43,8 @@ export async function examine<T extends Trace>(
   method: Method,
   known: (trace: T) => Checks | undefined = () => undefined,
 ): Promise<Examined<T>[]> {
-  const { memo = new Memo(), calibration } = method;
-  const checked = traces.map((trace) => ({ trace, ...(known(trace) ?? runChecks(trace, method.memo)) }));
+  const { memo, calibration } = method;
+  const checked = traces.map((trace) => ({ trace, ...(known(trace) ?? runChecks(trace, memo)) }));
   const inputs = checked.map(({ trace, evidence }) => ({ reasoning: reasoningOf(trace), evidence, memo }));
   const scorings = await runScorer(inputs, method);
   return checked.map(({ trace, evidence, failure }, index) => {
