@@ -1,10 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { LIMITS } from '../../server/src/formats/limits';
 import { MEGABYTE, memoryFigure, type Benchmark, type Figure } from './benchmark';
 import { succeeded, watchCheck } from './watch-process';
 
-/** In MB. The last is the most that a record may hold. */
-const SIZES = [0.25, 1, 4, 16, 64];
+/** Shares of the limits on one trace, which it reaches in steps and in characters at once. */
+const SHARES = [1 / 8, 1 / 4, 1 / 2, 1, 8];
 /** A build that needs more is stopped, and gets no larger record. */
 const MOST_MEGABYTES = 1500;
 const INCOMPLETE = 2;
@@ -14,8 +15,11 @@ export const longRecord: Benchmark = {
   async run(setup) {
     const file = path.join(setup.folder, 'long.jsonl');
     const figures: Figure[] = [];
-    for (const megabytes of SIZES.map((size) => size * setup.scale)) {
-      const steps = stepsFilling(megabytes * MEGABYTE);
+    for (const share of SHARES) {
+      const steps = Array.from({ length: share * setup.scale * LIMITS.steps }, (_, index) =>
+        stepAt(index + 1),
+      );
+      const megabytes = steps.join('').length / MEGABYTE;
       await writeFile(file, `${JSON.stringify({ problem: 'Count the figs.', steps })}\n`);
       const watched = await watchCheck(setup, file, { maxBytes: MOST_MEGABYTES * MEGABYTE });
       const label = `${steps.length} steps in ${Number(megabytes.toPrecision(2))} MB`;
@@ -29,12 +33,7 @@ export const longRecord: Benchmark = {
   },
 };
 
-function stepsFilling(bytes: number): string[] {
-  const steps: string[] = [];
-  for (let size = 0, figs = 1; size < bytes; figs++) {
-    const step = `Now ${figs} + 1 = ${figs + 1} figs.`;
-    steps.push(step);
-    size += `"${step}",`.length;
-  }
-  return steps;
+function stepAt(figs: number): string {
+  const step = `We add one more fig to the ${figs} in the crate, so ${figs} + 1 = ${figs + 1} figs`;
+  return step.padEnd(LIMITS.reasoningCharacters / LIMITS.steps, '.');
 }

@@ -200,8 +200,9 @@ describe('bad input', () => {
     assert.match(failuresIn(await readFile(fixture('absent')))[0].message, /no such file/);
   });
 
+  const around = (line: string) => `${jsonl(records[0])}${line}\n${jsonl(records[2])}`;
+
   it('refuses past each limit, and reads the records around', async () => {
-    const around = (line: string) => `${jsonl(records[0])}${line}\n${jsonl(records[2])}`;
     const deep = around(`{"a": ${'['.repeat(100_000)}${']'.repeat(100_000)}}`);
     assert.deepEqual(outcome(deep, 'a.jsonl'), { read: ['1', '3'], lines: [1] });
     assert.match(failuresIn(readText(deep, ''))[0].message, /limit of 200 levels/);
@@ -215,6 +216,17 @@ describe('bad input', () => {
       failuresIn(await readFile(write('a.gz', gzipSync(large)))).at(-1)!.message,
       /limit of 500 times/,
     );
+  });
+
+  it('reads a trace up to its limits, and refuses only the one past them', () => {
+    const record = (count: number, length: number) =>
+      around(JSON.stringify({ problem: 'Count.', steps: Array(count).fill('a'.repeat(length)) }));
+    const { steps, reasoningCharacters } = LIMITS;
+    assert.deepEqual(outcome(record(steps, reasoningCharacters / steps), 'a.jsonl').lines, []);
+    for (const text of [record(steps + 1, 1), record(1, reasoningCharacters + 1)]) {
+      assert.deepEqual(outcome(text, 'a.jsonl'), { read: ['1', '3'], lines: [1] });
+      assert.match(failuresIn(readText(text, ''))[0].message, /limit of 25000 steps or 2 million characters/);
+    }
   });
 
   it('never throws on a damaged file, and keeps every span inside its record', () => {

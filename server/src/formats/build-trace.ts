@@ -5,12 +5,16 @@ import { splitReply } from '../core/trace/reply';
 import { splitSteps } from '../core/trace/split-steps';
 import type { Identity, Metadata, ToolCall, TraceEvent } from '../core/trace/trace';
 import { NOTES, partsOf, problemAmong, type Draft, type Part } from './draft';
-import type { SourcedTrace, SourceRecord } from './record';
+import { LIMITS, TOO_LONG } from './limits';
+import { Unreadable, type SourcedTrace, type SourceRecord } from './record';
 import { unpack } from './unpack';
 
 export function buildTrace(draft: Draft, identity: Identity, record: SourceRecord): SourcedTrace {
   const { parts, cutOff, answer, confidence = draft.confidence } = unpack(draft.parts);
   const reasoning = fromEvents(eventsOf(withProblem(parts, draft.problem), draft.answer ?? answer));
+  const characters = reasoning.steps.reduce((sum, { text }) => sum + text.length, 0);
+  if (reasoning.steps.length > LIMITS.steps || characters > LIMITS.reasoningCharacters)
+    throw new Unreadable(TOO_LONG);
   const references = (draft.references ?? []).filter(({ text }) => !isBlank(text));
   const noted = parts.filter((part) => part.kind === 'note').map(({ note }) => note);
   const notes = new Set([...noted, ...(draft.notes ?? [])]);

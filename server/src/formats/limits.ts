@@ -4,6 +4,9 @@ const MEGABYTE = 1024 * 1024;
 export const LIMITS = {
   recordBytes: 64 * MEGABYTE,
   nesting: 200,
+  /** Of one trace, whose steps are checked together and take about 200 times their size. */
+  steps: 25_000,
+  reasoningCharacters: 2_000_000,
   decompressedBytes: 16 * 1024 * MEGABYTE,
   /** Logs shrink by a factor of 5 to 50. */
   compressionRatio: 500,
@@ -11,3 +14,4 @@ export const LIMITS = {
 
 export const TOO_LARGE = `This record is larger than the limit of ${LIMITS.recordBytes / MEGABYTE} MB.`;
 export const TOO_DEEP = `This record is nested deeper than the limit of ${LIMITS.nesting} levels.`;
+export const TOO_LONG = `This trace is longer than the limit of ${LIMITS.steps} steps or ${LIMITS.reasoningCharacters / 1e6} million characters.`;

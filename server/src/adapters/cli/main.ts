@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../../package.json';
 import { reasonOf } from '../../core/errors';
+import { keepHeapsSmall } from '../heap';
 import { addAudit } from './commands/audit';
 import { addCalibrate } from './commands/calibrate';
 import { addCheck } from './commands/check';
@@ -44,6 +45,7 @@ addAudit(program);
 addModel(program);
 addLsp(program);
 
+keepHeapsSmall();
 watchOutput();
 program.parseAsync().catch((error: unknown) => {
   const isAlreadyTold = error instanceof CommanderError;

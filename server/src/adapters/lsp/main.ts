@@ -1,3 +1,5 @@
+import { keepHeapsSmall } from '../heap';
 import { startServer } from './server';
 
+keepHeapsSmall();
 startServer();
