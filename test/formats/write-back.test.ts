@@ -134,11 +134,22 @@ describe('saving a record', () => {
       /labels/,
     ],
     ['a part that the record lacks', split, (text) => `${text}[Reference] 3`, /Only steps can be added/],
-    ['a changed id', split, (text) => text.replace('[Trace] 0', '[Trace] 1'), /cannot be changed/],
+    [
+      'a changed id',
+      jsonl({ id: 0, steps: STEPS }),
+      (text) => text.replace('] 0', '] 1'),
+      /cannot be changed/,
+    ],
+    ['a new id', split, (text) => text.replace('[Trace] 0', '[Trace] pears'), /cannot be changed/],
     ['text above the first marker', split, (text) => `Hello\n${text}`, /must start with/],
   ];
   for (const [name, text, edit, reason] of refusals)
     it(`refuses ${name}`, () => assert.match(saved(text, edit), reason));
+
+  it('saves a record without an id that has moved since it was opened', () => {
+    const edit = (text: string) => text.replace('[Trace] 0', '[Trace] 7').replace('is 2', 'is 4');
+    assert.equal(saved(split, edit), split.replace('is 2', 'is 4'));
+  });
 
   it('saves the reply beside signed thinking', () => {
     assert.equal(

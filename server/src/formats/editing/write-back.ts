@@ -39,7 +39,7 @@ function editsFor(trace: SourcedTrace, recordText: string, editedText: string): 
   const grade = gradeText(trace.metadata);
   const edited = blocksOf(plainPassage(editedText)).flatMap(({ marker, text: { text } }): ShownBlock | [] => {
     // A record without an id goes by its position, which may have changed since the document was opened.
-    if (marker === 'Trace' && !trace.hasOwnId) return { marker, text: trace.id };
+    if (marker === 'Trace' && !trace.hasOwnId && /^[\d#]+$/.test(text)) return { marker, text: trace.id };
     if (marker !== 'Grade') return { marker, text };
     // An open document shows the grade as it was before an earlier save changed the answer, or ended the grade.
     return grade === null ? [] : { marker, text: text.split(',')[0] === trace.metadata.grade ? grade : text };
