@@ -3,9 +3,9 @@ import path from 'node:path';
 import type { Benchmark, Setup } from './benchmark';
 import { succeeded, watchCli } from './watch-process';
 
-const RECORDS = 500;
-/** Two name the file, and one opens the only hunk. */
-const HEADER_LINES = 3;
+const RECORDS = 150;
+/** The steps that use a slip's value. With many changed lines to a record, the checks do not hide the diff. */
+const REPEATS = 9;
 
 /** `check --diff` on a file in which every record has a safe fix. */
 export const diff: Benchmark = {
@@ -24,19 +24,22 @@ export const diff: Benchmark = {
 };
 
 async function cpuTimeOf(setup: Setup, count: number): Promise<number> {
-  const file = path.join(setup.folder, `${count}.jsonl`);
-  await writeFile(
-    file,
-    Array.from({ length: count }, (_, id) => `${JSON.stringify(slippedRecord(id))}\n`).join(''),
-  );
+  const file = path.join(setup.folder, `${count}.json`);
+  const records = Array.from({ length: count }, (_, id) => slippedRecord(id));
+  await writeFile(file, JSON.stringify(records, null, 2));
   // The JSON format leaves out the summary, and --diff prints no report.
   const args = ['check', file, '--diff', '--format', 'json', '--fail-on', 'never'];
-  return succeeded(await watchCli(setup, args), HEADER_LINES + 2 * count).cpuSeconds;
+  const { lines, cpuSeconds } = succeeded(await watchCli(setup, args));
+  if (lines < 2 * REPEATS * count) throw new Error('The fixes were not carried through the steps.');
+  return cpuSeconds;
 }
 
 function slippedRecord(id: number): object {
   const factor = id + 20;
-  const reference = 7 * factor;
-  const steps = [`${factor} * 7 = ${reference + 10}.`, `The answer is ${reference + 10}.`];
-  return { id, problem: `What is ${factor} times 7?`, steps, reference };
+  const slip = 7 * factor + 10;
+  const repeats = Array.from(
+    { length: REPEATS },
+    (_, index) => `${slip} + ${index + 1} = ${slip + index + 1}.`,
+  );
+  return { id, problem: `What is ${factor} times 7?`, steps: [`${factor} * 7 = ${slip}.`, ...repeats] };
 }
