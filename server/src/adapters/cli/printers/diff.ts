@@ -14,8 +14,8 @@ const PAINT: Readonly<Record<string, (line: string) => string>> = {
 /** A unified diff. A pipe gets it exactly, for `patch -p0`; a terminal gets it harmless and in colour. */
 export function diffOf(name: string, before: string, after: string): string {
   const [old, fixed] = [before.split(/(?<=\n)/), after.split(/(?<=\n)/)];
-  // A fix changes values inside lines, so the lines pair up. Searching for the pairs takes the square of the
-  // changes in time, and is needed only where a replaced value ran over a line end.
+  // A fix changes values inside lines, so the lines pair up. A search for the pairs takes quadratic time when lines
+  // repeat, and is needed only where a replaced value ran over a line end.
   const patch =
     old.length === fixed.length
       ? { ...structuredPatch(name, name, '', ''), hunks: pairedHunks(old, fixed) }
