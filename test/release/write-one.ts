@@ -32,9 +32,9 @@ const WRITERS = {
   '--fix': () => fix('a.trace'),
   '--fix --output': () => fix(run, 'out.jsonl'),
   async 'saving a record'() {
-    const [file, place] = [new DiskFile(run, undefined), { record: 1, trace: 0 }];
-    const { text, revision } = await readRecordDocument(file, place);
-    await saveRecordDocument(file, place, revision, text.replace('Eating', 'Giving away'));
+    const file = new DiskFile(run, undefined);
+    const { anchor, text, revision } = (await readRecordDocument(file, { place: { record: 1, trace: 0 } }))!;
+    await saveRecordDocument(file, anchor, revision, text.replace('Eating', 'Giving away'));
   },
   'exporting records': () => exportRecords(run, new Set(words(30).keys()), 'out.jsonl'),
   'exporting picks': async () => engine.runs.exportPicks([run], await engine.runs.rank([run]), 'out.jsonl'),
@@ -42,9 +42,9 @@ const WRITERS = {
   'exporting a table': () => exportRows('csv'),
   async 'exporting pairs'() {
     const handlers = new Map();
-    answerCreditRequests((method, handler) => void handlers.set(method, handler), engine);
+    answerCreditRequests((method, handler) => void handlers.set(method, handler), { engine });
     const [uri, target] = [run, 'out.jsonl'].map((file) => pathToFileURL(file).href);
-    await handlers.get('steplint/exportPairs')({ uri, target });
+    await handlers.get('steplint/exportPairs')({ run: uri, target }, new AbortController().signal);
   },
   labels() {
     const trace = { id: 'a', problem: 'Why?', steps: words(40).map((text) => ({ text })) };
