@@ -9,16 +9,18 @@ export interface Line extends Span {
 
 /** The lines of Markdown with maths. A fence or a formula that never closes encloses nothing. */
 export function linesOf(text: string): Line[] {
-  const lines = Array.from(text.matchAll(LINE), ({ 0: line, index: start }) => ({
-    text: line.replaceAll('\u00a0', ' '),
-    start,
-    end: start + line.length,
-    enclosed: false,
-  }));
+  const lines: (Span & { text: string; enclosed: boolean })[] = [];
+  let start = 0;
+  for (const line of text.replaceAll('\u00a0', ' ').split(text.includes('\r') ? LINE_END : '\n')) {
+    const end = start + line.length;
+    lines.push({ text: line, start, end, enclosed: false });
+    start = end + (text.startsWith('\r\n', end) ? 2 : 1);
+  }
   const unclosedFences = new Set<string>();
   let inherited: string | null = null;
   for (let index = 0; index < lines.length; index++) {
     const text = lines[index]?.text ?? '';
+    if (text === '') continue;
     const fence: string | undefined = inherited === null ? FENCE.exec(text)?.[1] : undefined;
     const closer: string | null = fence ?? awaitedAfter(text, inherited) ?? awaitedDollar(text, inherited);
     inherited = null;
@@ -42,7 +44,7 @@ export function isBlank(text: string): boolean {
 
 /** In lines. An opener with no closer this near is taken for a typing slip. */
 const LONGEST_FORMULA = 80;
-const LINE = /(?<=^|\n|\r(?!\n))[^\r\n]*/g;
+const LINE_END = /\r\n?|\n/;
 const FENCE = /^\s*(`{3,12}(?=[^`]*$)|~{3,12}(?!~))/;
 const MATHS_DELIMITER = /\\\\|\\\$|\$\$|\\[[\]()]|\\(?:begin|end)\{[a-zA-Z*]{1,20}\}|\[\/?asy\]/g;
 const CLOSERS: Readonly<Record<string, string>> = { $$: '$$', '\\[': '\\]', '\\(': '\\)', '[asy]': '[/asy]' };
@@ -54,7 +56,7 @@ const LONGEST_INLINE_FORMULA = 6;
 /** The delimiter that must still close when the line ends, given the one awaited at its start. */
 function awaitedAfter(line: string, atStart: string | null): string | null {
   let awaited = atStart === '$' ? null : atStart;
-  for (const [delimiter] of line.matchAll(MATHS_DELIMITER)) {
+  for (const delimiter of line.match(MATHS_DELIMITER) ?? []) {
     if (awaited === null) awaited = closerOf(delimiter);
     else if (delimiter === awaited) awaited = null;
   }
@@ -63,8 +65,9 @@ function awaitedAfter(line: string, atStart: string | null): string | null {
 
 function awaitedDollar(line: string, atStart: string | null): '$' | null {
   if (!line.includes('$')) return null;
+  if (!OPEN_DOLLAR.test(line.slice(Math.max(0, line.lastIndexOf('$') - 1)))) return null;
   const count = line.replaceAll('\\$', '').split('$').length - 1 + (atStart === '$' ? 1 : 0);
-  return count % 2 === 1 && OPEN_DOLLAR.test(line.slice(Math.max(0, line.lastIndexOf('$') - 1))) ? '$' : null;
+  return count % 2 === 1 ? '$' : null;
 }
 
 function closerOf(delimiter: string): string | null {
@@ -86,9 +89,9 @@ function formulaEnd(lines: readonly Line[], opening: number, closer: string): nu
       return CLOSING_DOLLAR.test(text) ? index : null;
     if (!text.includes(closer)) continue;
     // A formula that opens again before it closes was left open by mistake.
-    const first = Array.from(text.matchAll(MATHS_DELIMITER), ([delimiter]) => delimiter).find(
-      (delimiter) => delimiter === closer || closerOf(delimiter) === closer,
-    );
+    const first = text
+      .match(MATHS_DELIMITER)
+      ?.find((delimiter) => delimiter === closer || closerOf(delimiter) === closer);
     if (first !== undefined) return first === closer ? index : null;
   }
   return null;

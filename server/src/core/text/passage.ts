@@ -45,13 +45,14 @@ export function sourceEdit(passage: Passage, edit: TextEdit): TextEdit | null {
 export function slicePassage(passage: Passage, span: Span): Passage {
   const { anchors } = passage;
   const source = sourceSpan(passage, span);
-  const inside = anchors.slice(
-    countWhile(anchors, ({ offset }) => offset <= span.start),
-    countWhile(anchors, ({ offset }) => offset < span.end),
-  );
-  const sliced = [{ offset: 0, sourceOffset: source.start }];
-  for (const { offset, sourceOffset } of inside) sliced.push({ offset: offset - span.start, sourceOffset });
-  if (span.end > span.start) sliced.push({ offset: span.end - span.start, sourceOffset: source.end });
+  const first = countWhile(anchors, ({ offset }) => offset <= span.start);
+  const last = countWhile(anchors, ({ offset }) => offset < span.end);
+  const inside = anchors
+    .slice(first, last)
+    .map(({ offset, sourceOffset }) => ({ offset: offset - span.start, sourceOffset }));
+  const end = span.end > span.start ? [{ offset: span.end - span.start, sourceOffset: source.end }] : [];
+  // A list that grew by `push` would keep its spare room for as long as the passage lives.
+  const sliced = [{ offset: 0, sourceOffset: source.start }].concat(inside, end);
   return { ...passage, text: passage.text.slice(span.start, span.end), anchors: sliced };
 }
 
@@ -63,6 +64,7 @@ export function trimPassage(passage: Passage): Passage {
 
 /** Replaces each match of a global pattern with the character that it stands for, or with nothing. */
 export function decodePassage(passage: Passage, escape: RegExp, decode: (match: string) => string): Passage {
+  if (passage.text.search(escape) < 0) return passage;
   const anchors: Anchor[] = [];
   let next = 0;
   let removed = 0;
@@ -82,7 +84,6 @@ export function decodePassage(passage: Passage, escape: RegExp, decode: (match: 
     }
     return character;
   });
-  if (text === passage.text) return passage;
   copyAnchorsThrough(Infinity);
   return { ...passage, text, anchors };
 }
