@@ -65,8 +65,10 @@ export function labelTests(workbench: Workbench) {
         `Problem: What is 2 + 2?\n\n1. 2 + 2 = 4.\n\nAnswer: 4\n\n${SLIPPED_DOCUMENT}`,
       );
       await workbench.openCritique();
+      const firstStep = workbench.panel.getByRole('heading', { name: 'Step 1' });
+      await firstStep.waitFor();
       await workbench.reload();
-      await workbench.panel.getByRole('heading', { name: 'Step 1' }).waitFor();
+      await firstStep.waitFor();
       await workbench.glance('critique-reloaded');
       await workbench.open('labelled.trace');
       await workbench.gutterShows(/^✓ \d+,✓ \d+,✗ 0,↳$/);

@@ -100,7 +100,8 @@ export async function chooseSetting(
       detail,
       description: label === current ? 'in use' : undefined,
     })),
-    { placeHolder: `Choose the judge's ${name}` },
+    // A page that had the focus takes it back a moment after the palette closes.
+    { placeHolder: `Choose the judge's ${name}`, ignoreFocusOut: true },
   );
   if (choice) await saveSetting(name, choice.label);
 }
