@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { areaUnderCurve } from '../../server/src/core/statistics/statistics';
 import {
   f1Interval,
   f1LeadInterval,
@@ -6,8 +7,7 @@ import {
   type Guess,
 } from '../../server/src/features/labels/first-error-f1';
 import { fitCurve } from '../../server/src/features/labels/fit-curve';
-import { reliabilityOf } from '../../server/src/features/labels/reliability';
-import { areaUnderCurve } from '../../server/src/core/statistics/statistics';
+import { reliabilityOf } from '../../server/src/features/labels/measures';
 import recorded from '../fixtures/labels/sklearn.json';
 import { seededRandom } from './support';
 

@@ -98,6 +98,23 @@ describe('the one analysis', () => {
     assert.deepEqual(await rules(), []);
   });
 
+  it('names the file of a trace that is no longer there', async () => {
+    const run = scratch.write('run.jsonl', stockRun(2));
+    for (const place of [
+      { record: 2, trace: 0 },
+      { record: 0, trace: 1 },
+    ])
+      await assert.rejects(judge.engine.runs.trace(run, place), /run\.jsonl: The file has changed/);
+  });
+
+  it("rejects a file's critique that is cancelled during its last trace", async () => {
+    const run = scratch.write('run.jsonl', recordOf('a', SLIPPED_STEPS));
+    const stop = new AbortController();
+    const onEvent = ({ kind }: { kind: string }) => void (kind === 'text' && stop.abort(new Error('enough')));
+    const items = judge.critic(faulting()).critiqueFile(run, { signal: stop.signal, onEvent });
+    await assert.rejects(all(items), /enough/);
+  });
+
   it('takes one path, a list of paths or named files wherever it takes files', async () => {
     const { engine } = judge;
     const critic = judge.critic(faulting());

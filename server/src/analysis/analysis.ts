@@ -1,17 +1,15 @@
 import type { Scorer } from '../core/verdict/scorer';
-import { rangeFinder } from '../formats/record';
 import { builtinModelFolder } from '../models/onnx/installation';
 import { ModelClient } from '../models/onnx/model-client';
 import { builtinScorer } from '../models/scorers/builtin';
 import type { Failure, ReportItem } from '../protocol/report';
 import type { Folders } from '../workspace/locate';
 import { Workspace } from '../workspace/workspace';
-import { inBatches } from './batches';
 import { Cache } from './cache';
 import { inputsOf, lengthOf, type Files, type Input } from './input';
 import { failureItems, wholeSource, type Item } from './items';
 import type { CheckOptions, Job, Source } from './job';
-import { readSafely, recordsOf, type ReadTrace } from './read';
+import { fileFailure, inBatches, readTraces, recordsOf, type ReadTrace } from './read';
 import type { Summary } from './runs/summary';
 import { Scheduler } from './scheduler';
 import { Store } from './store';
@@ -51,12 +49,12 @@ export class Analysis {
   /** A field map, gates or rule levels among the options go before the workspace's. */
   async open(input: Input, options: CheckOptions = {}): Promise<Source> {
     const [own, length] = [this.job(options, input.name), await lengthOf(input)];
-    const file = 'path' in input ? input.path : input.origin;
+    const file = 'origin' in input ? input.origin : input.path;
     if (file === undefined) return { job: own, length, failures: [], records: () => recordsOf(input, own) };
     const { settings, failures } = await this.workspace.resolve(file, {
       scorer: options.rawScores ? null : own.scorer.id,
       dismissals: !options.showDismissed,
-      fieldMap: 'path' in input || input.requests !== undefined,
+      fieldMap: input.path !== undefined,
     });
     const job = {
       ...own,
@@ -68,7 +66,7 @@ export class Analysis {
     return {
       job,
       length,
-      failures: failures.map((message) => ({ file: job.name, line: null, message })),
+      failures: failures.map((message) => fileFailure(job.name, message)),
       records: () => recordsOf(input, job),
     };
   }
@@ -78,19 +76,12 @@ export class Analysis {
   }
 
   /** Neither checked nor scored. */
-  async *traces(
-    files: Files,
-    options: CheckOptions,
-  ): AsyncGenerator<ReadTrace | { readonly problem: Failure }> {
+  async *traces(files: Files, options: CheckOptions): AsyncGenerator<ReadTrace | { problem: Failure }> {
     for await (const { job, failures, records } of this.openAll(files, options)) {
       yield* failureItems(failures);
-      for await (const batch of inBatches(records(), job)) {
-        for (const read of batch.map((record) => readSafely(record, job))) {
-          const rangeOf = rangeFinder(read.record);
-          yield* failureItems(read.failures);
-          yield* read.traces.map((trace) => ({ file: job.name, trace, rangeOf }));
-        }
-      }
+      for await (const batch of inBatches(records(), job))
+        for (const read of batch.map((record) => readTraces(record, job)))
+          yield* [...failureItems(read.failures), ...read.traces];
     }
   }
 
@@ -102,10 +93,8 @@ export class Analysis {
   /** Only the records that the store does not know are checked. */
   summaries(source: Source): AsyncGenerator<Item<Summary>> {
     const job = { ...source.job, aggregate: 'calibrated' } as const;
-    return wholeSource(
-      this.scheduler.run('summarise', { ...source, job }, this.store.summaries(job)),
-      source,
-    );
+    const records = this.scheduler.run('summarise', { ...source, job }, this.store.summaries(job));
+    return wholeSource(records, source);
   }
 
   dispose(): void {

@@ -3,6 +3,7 @@ import { mkdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
 import { glob } from 'tinyglobby';
 import type { z } from 'zod';
+import { reasonOf } from '../core/errors';
 import { writeWhole } from '../workspace/files/write-whole';
 
 /** Entries quote the traces. */
@@ -21,6 +22,8 @@ export class DiskCache<Entry> {
   readonly #schema: z.ZodType<Entry>;
   readonly #mostBytes: number;
   #bytesSinceSweep = 0;
+  /** Why an entry could not be written. That costs only time, so the work goes on without it. */
+  failure: string | null = null;
 
   constructor(folder: string, schema: z.ZodType<Entry>, mostBytes = MOST_BYTES) {
     this.#folder = folder;
@@ -40,7 +43,17 @@ export class DiskCache<Entry> {
   }
 
   async put(key: string, entry: object): Promise<void> {
-    const [file, text] = [this.#fileOf(key), JSON.stringify(entry)];
+    await this.#write(this.#fileOf(key), JSON.stringify(entry)).catch((error: unknown) => {
+      this.failure = reasonOf(error);
+    });
+  }
+
+  /** One that cannot be deleted expires. */
+  async delete(key: string): Promise<void> {
+    await rm(this.#fileOf(key), { force: true }).catch(() => null);
+  }
+
+  async #write(file: string, text: string): Promise<void> {
     await mkdir(path.dirname(file), { recursive: true, mode: OWNER_ONLY });
     await writeWhole(file, text, { fsync: false });
     this.#bytesSinceSweep += onDisk(Buffer.byteLength(text));
@@ -50,10 +63,6 @@ export class DiskCache<Entry> {
     this.#bytesSinceSweep = 0;
     await utimes(this.#folder, new Date(), new Date());
     await this.#sweep();
-  }
-
-  delete(key: string): Promise<void> {
-    return rm(this.#fileOf(key), { force: true });
   }
 
   /** Leaves room for what is written until the next sweep. */

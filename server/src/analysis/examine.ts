@@ -2,12 +2,15 @@ import { gatherEvidence, type Evidence } from '../core/checks/evidence';
 import { reasonOf } from '../core/errors';
 import { judgeOutcome, type Verdict } from '../core/maths/answers/outcome';
 import type { Memo } from '../core/text/memo';
+import { sampleDigest, textOf } from '../core/trace/identity';
 import type { Reasoning, Trace } from '../core/trace/trace';
 import { assess, type Assessment, type Scoring } from '../core/verdict/assess';
 import { calibrated } from '../core/verdict/calibration';
 import type { ScorerInput } from '../core/verdict/scorer';
+import type { SourceRecord } from '../formats/record';
 import type { JudgeInput } from '../models/judges/methods/method';
 import type { Job } from './job';
+import { readTraces, type ReadRecord, type ReadTrace } from './read';
 
 export interface Checks {
   readonly evidence: Evidence;
@@ -26,45 +29,54 @@ export interface Examination {
   readonly failures: { readonly checks: string | null; readonly scorer: string | null };
 }
 
-export interface Examined<T extends Trace = Trace> extends Examination {
-  readonly trace: T;
+/** A trace with whatever its caller keeps beside it. Where `checks` are given, they are not run again. */
+interface Subject {
+  readonly trace: Trace;
+  readonly checks?: Checks;
 }
 
-type Method = Pick<Job, 'scorer' | 'aggregate' | 'calibration' | 'thresholds' | 'signal' | 'memo'>;
+export type Examined<S extends Subject = ReadTrace> = S & Examination;
 
 export const NO_EVIDENCE: Evidence = { findings: [], signals: [], steps: [] };
 
-/**
- * Runs the checks, unless `known` has their result, and the scorer. If one fails, the other's result stands. Rejects
- * only when cancelled.
- */
-export async function examine<T extends Trace>(
-  traces: readonly T[],
-  method: Method,
-  known: (trace: T) => Checks | undefined = () => undefined,
-): Promise<Examined<T>[]> {
-  const { memo, calibration } = method;
-  const checked = traces.map((trace) => ({ trace, ...(known(trace) ?? runChecks(trace, memo)) }));
-  const inputs = checked.map(({ trace, evidence }) => ({ reasoning: reasoningOf(trace), evidence, memo }));
-  const scorings = await runScorer(inputs, method);
-  return checked.map(({ trace, evidence, failure }, index) => {
+/** Runs the checks and the scorer. If one fails, the other's result stands. Rejects only when cancelled. */
+export async function examine<S extends Subject>(subjects: readonly S[], job: Job): Promise<Examined<S>[]> {
+  const { memo, calibration } = job;
+  const checked = subjects.map((subject) => {
+    const checks = subject.checks ?? runChecks(subject.trace, memo);
+    return { subject, reasoning: reasoningOf(subject.trace), ...checks };
+  });
+  const inputs = checked.map(({ reasoning, evidence }) => ({ reasoning, evidence, memo }));
+  const scorings = await runScorer(inputs, job);
+  return checked.map(({ subject, reasoning, evidence, failure }, index) => {
     const assessed = (scoring: Scoring): Pick<Examination, 'scoring' | 'assessment'> => {
       const scores = calibration && 'steps' in scoring ? calibrated(scoring, calibration) : scoring;
       try {
-        return { scoring, assessment: assess(trace, evidence, scores, method) };
+        return { scoring, assessment: assess(reasoning, evidence, scores, job) };
       } catch (error) {
         if ('unscored' in scoring) throw error;
         return assessed(scorerFailure(error));
       }
     };
     const { scoring, assessment } = assessed(scorings[index] ?? scorerFailure('It left this trace out.'));
-    const outcome = runOutcomeChecker(trace);
+    const outcome = runOutcomeChecker(subject.trace);
     const failures = {
       checks: failure ?? outcome.failure,
       scorer: 'unscored' in scoring ? scoring.unscored : null,
     };
-    return { trace, evidence, scoring, assessment, verdict: outcome.verdict, failures };
+    return { ...subject, evidence, scoring, assessment, verdict: outcome.verdict, failures };
   });
+}
+
+/** Reads the records and examines all their traces in one call to the scorer. */
+export async function examineRecords(
+  records: readonly SourceRecord[],
+  job: Job,
+): Promise<ReadRecord<Examined>[]> {
+  const reads = records.map((record) => readTraces(record, job));
+  const traces = reads.flatMap((read) => read.traces);
+  const examined = await examine(traces, job);
+  return reads.map((read) => ({ ...read, traces: examined.splice(0, read.traces.length) }));
 }
 
 export function runChecks(reasoning: Reasoning, memo?: Memo): Checks {
@@ -100,14 +112,19 @@ export function runOutcomeChecker(trace: Trace): { verdict: Verdict; failure: st
   }
 }
 
-async function runScorer(inputs: readonly ScorerInput[], method: Method): Promise<Scoring[]> {
+/** The digest that the trace's report would have, without running the checks. */
+export function traceDigest(trace: Trace, { answer } = runOutcomeChecker(trace).verdict): string {
+  return sampleDigest({ ...textOf(trace), hasOwnId: trace.hasOwnId, answer: answer?.text ?? null });
+}
+
+async function runScorer(inputs: readonly ScorerInput[], job: Job): Promise<Scoring[]> {
   try {
-    return inputs.length === 0 ? [] : await method.scorer.score(inputs, method.signal);
+    return inputs.length === 0 ? [] : await job.scorer.score(inputs, job.signal);
   } catch (error) {
-    method.signal?.throwIfAborted();
+    job.signal?.throwIfAborted();
     if (inputs.length === 1) return [scorerFailure(error)];
     // One trace may be the cause, and the others keep their scores.
-    return (await Promise.all(inputs.map((one) => runScorer([one], method)))).flat();
+    return (await Promise.all(inputs.map((one) => runScorer([one], job)))).flat();
   }
 }
 

@@ -4,10 +4,11 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { glob } from 'tinyglobby';
 import { batchLineOf } from '../formats/apis/batch';
-import { recordsOf } from './read';
+import type { FieldMap } from '../formats/field-map';
 import { looksLikeTraces } from '../formats/sniff';
-import { fieldMapOf, type FieldMap } from '../workspace/config';
+import { fieldMapOf } from '../workspace/config';
 import type { FileInput } from './input';
+import { recordsOf } from './read';
 
 export const SKIPPED_FOLDERS = ['**/node_modules/**'];
 

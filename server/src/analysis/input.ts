@@ -1,6 +1,5 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { BatchInput } from '../formats/files/batch-input';
 
 /** A path, with perhaps another name for reports to call it by. */
 export type RunFile = string | { readonly path: string; readonly name?: string };
@@ -15,10 +14,10 @@ export interface FileInput {
 export interface TextInput {
   readonly name: string;
   readonly text: string;
-  /** The file whose workspace applies; null for the working folder's. Without it, none does. */
+  /** The file that the text stands for. Its workspace and field map apply, and a batch's results find their requests. */
+  readonly path?: string;
+  /** Else the file whose workspace applies; null for the working folder's. Without either, none does. */
   readonly origin?: string | null;
-  /** Present if the text is that file's own: its field map then applies, and a batch's results find their requests. */
-  readonly requests?: BatchInput;
 }
 
 export type Input = FileInput | TextInput;
@@ -26,19 +25,20 @@ export type Input = FileInput | TextInput;
 const COMPRESSED = /\.(?:gz|eval)$/i;
 const USUAL_COMPRESSION = 4;
 
-/** `name` is for a lone path. */
-export function inputsOf(files: Files, name?: string): FileInput[] {
-  if (typeof files === 'string') return [{ path: files, name: name ?? files }];
-  return 'path' in files
-    ? [{ path: files.path, name: files.name ?? files.path }]
-    : files.flatMap((file) => inputsOf(file));
+export function inputOf(file: RunFile, name?: string): FileInput {
+  return typeof file === 'string' ? { path: file, name: name ?? file } : inputOf(file.path, file.name);
 }
 
-/** An editor's text, but for the text itself. `file` is a path or any other name. */
-export function documentInput(file: string, origin: string | null = null): Omit<TextInput, 'text'> {
-  return path.isAbsolute(file)
-    ? { name: file, origin: file, requests: new BatchInput(file) }
-    : { name: file, origin };
+/** `name` is for a lone path. */
+export function inputsOf(files: Files, name?: string): FileInput[] {
+  return typeof files === 'string' || 'path' in files
+    ? [inputOf(files, name)]
+    : files.map((file) => inputOf(file));
+}
+
+/** An editor's text. `name` is a path or any other name. */
+export function documentInput(name: string, text: string, origin: string | null = null): TextInput {
+  return path.isAbsolute(name) ? { name, text, path: name } : { name, text, origin };
 }
 
 /** A file that cannot be read has none, and says why when it is read. */

@@ -1,53 +1,40 @@
 // The streams that the analysis gives: for each record, its traces and what failed, in the source's order.
 import { reasonOf } from '../core/errors';
-import { rangeFinder, type SourcedTrace } from '../formats/record';
 import type { Failure, Report, ReportItem, TraceReport } from '../protocol/report';
 import type { Examined } from './examine';
 import type { Job, Source } from './job';
-import type { ReadRecord } from './read';
+import { failureOn, fileFailure, type ReadRecord, type ReadTrace } from './read';
 import { reportTrace } from './report';
 
 export type Item<T> = { readonly trace: T } | { readonly problem: Failure };
-
-export interface ExaminedRecord extends ReadRecord {
-  readonly examined: readonly Examined<SourcedTrace>[];
-}
 
 export function failureItems(failures: readonly Failure[]): { problem: Failure }[] {
   return failures.map((problem) => ({ problem }));
 }
 
-/** A bug that shows on one trace costs that trace, not the rest of the file. */
-export function reportItems({ record, examined, failures }: ExaminedRecord, job: Job): ReportItem[] {
-  const rangeOf = rangeFinder(record);
-  const itemsOf = (each: Examined): ReportItem[] => {
-    const { line } = rangeOf(each.trace.span).start;
+export function reportItems({ traces, failures }: ReadRecord<Examined>): ReportItem[] {
+  const itemsOf = (examined: Examined): ReportItem[] => {
     try {
-      return [
-        { trace: reportTrace(each, record, job, rangeOf) },
-        ...failureItems(failuresOf(each, job.name, line)),
-      ];
+      return [{ trace: reportTrace(examined) }, ...failuresOf(examined)];
     } catch (error) {
-      return failureItems([crashOn(job.name, line, error)]);
+      return [crashOn(examined, error)];
     }
   };
-  return [...failureItems(failures), ...examined.flatMap(itemsOf)];
+  return [...failureItems(failures), ...traces.flatMap(itemsOf)];
 }
 
-export function crashOn(file: string, line: number, error: unknown): Failure {
-  return { file, line, message: `steplint failed on this trace: ${reasonOf(error)}` };
+/** A bug that shows on one trace costs that trace, not the rest of the file. */
+export function crashOn(read: ReadTrace, error: unknown): { problem: Failure } {
+  return { problem: failureOn(read, `steplint failed on this trace: ${reasonOf(error)}`) };
 }
 
 /** A failed scorer is the whole source's failure, and failed checks are the trace's. */
-export function failuresOf(
-  { failures: { checks, scorer } }: Examined,
-  file: string,
-  line: number,
-): Failure[] {
-  return [
-    ...(checks === null ? [] : [{ file, line, message: checks }]),
-    ...(scorer === null ? [] : [{ file, line: null, message: scorer }]),
-  ];
+export function failuresOf(examined: Examined): { problem: Failure }[] {
+  const { checks, scorer } = examined.failures;
+  return failureItems([
+    ...(checks === null ? [] : [failureOn(examined, checks)]),
+    ...(scorer === null ? [] : [fileFailure(examined.job.name, scorer)]),
+  ]);
 }
 
 /**
@@ -72,16 +59,17 @@ export async function* wholeSource<T extends Pick<TraceReport, 'reference'>>(
     }
   }
   if (map?.reference !== undefined && !skip && hasTraces && !hasReference)
-    yield {
-      problem: { file: name, line: null, message: `No record has a reference at "${map.reference}".` },
-    };
+    yield { problem: fileFailure(name, `No record has a reference at "${map.reference}".`) };
 }
 
-export function reportOf(items: readonly ReportItem[], { scorer, aggregate }: Job): Report {
+/** How every result of a job begins. */
+export function headerOf({ scorer, aggregate }: Job): Pick<Report, 'schema' | 'scorer' | 'aggregate'> {
+  return { schema: 1, scorer: scorer.id, aggregate };
+}
+
+export function reportOf(items: readonly ReportItem[], job: Job): Report {
   return {
-    schema: 1,
-    scorer: scorer.id,
-    aggregate,
+    ...headerOf(job),
     traces: items.flatMap((item) => ('trace' in item ? item.trace : [])),
     problems: items.flatMap((item) => ('problem' in item ? item.problem : [])),
   };

@@ -1,10 +1,12 @@
+import path from 'node:path';
+import { z } from 'zod';
 import { eitherSignal } from '../core/signals';
 import { Caller, type CallLimits } from '../models/judges/calls/caller';
-import { Consultation, type Watching } from '../models/judges/calls/consultation';
+import { Consultation, type ReplyStore, type Watching } from '../models/judges/calls/consultation';
 import { defaultCacheFolder } from '../models/store/cache-folder';
 import type { ChatBackend } from '../protocol/chat';
 import type { CallEstimate } from '../protocol/critique';
-import { ReplyCache } from './reply-cache';
+import { DiskCache } from './disk-cache';
 
 export interface JudgeOptions extends CallLimits {
   /** Where replies are kept; null keeps none. The default is `STEPLINT_CACHE_DIR`, or the user's cache folder. */
@@ -17,22 +19,41 @@ export interface JudgeJob {
   readonly consult: () => Consultation;
 }
 
+const VERSION = 2;
+/** Where a server does not say which weights it serves, they may change unseen. */
+const UNPINNED_LIFE_MS = 7 * 24 * 3_600_000;
+
+const chance = z.object({ token: z.string(), logprob: z.number() });
+
+const replySchema = z.object({
+  version: z.literal(VERSION),
+  revision: z.string().nullable(),
+  text: z.string(),
+  thinking: z.string().optional(),
+  isCutOff: z.boolean().optional(),
+  tokens: z.array(chance.extend({ rivals: z.array(chance) })).optional(),
+});
+
+type Replies = DiskCache<z.infer<typeof replySchema>>;
+
 /** A language model whose replies are kept on disk. */
 export class Judge {
   readonly name: string;
   readonly #newCaller: () => Caller;
-  readonly #replies: ReplyCache | null;
+  readonly #replies: Replies | null;
 
   constructor(backend: ChatBackend, options: JudgeOptions) {
     const { cacheFolder = defaultCacheFolder() } = options;
     this.name = backend.name;
     this.#newCaller = () => new Caller(backend, options);
-    this.#replies = cacheFolder === null ? null : new ReplyCache(cacheFolder);
+    this.#replies =
+      cacheFolder === null ? null : new DiskCache(path.resolve(cacheFolder, 'replies'), replySchema);
   }
 
   /** Why replies could not be cached; null if all were. */
   get cacheFailure(): string | null {
-    return this.#replies?.failure ?? null;
+    const cause = this.#replies?.failure;
+    return cause ? `Replies could not be cached, so another run will ask again: ${cause}` : null;
   }
 
   consult(watching: Watching): Consultation {
@@ -40,10 +61,10 @@ export class Judge {
   }
 
   begin(watching: Watching): JudgeJob {
-    const caller = this.#newCaller();
+    const [caller, store] = [this.#newCaller(), this.#replies && replyStore(this.#replies)];
     return {
       concurrency: caller.limits.concurrency,
-      consult: () => new Consultation(caller, this.#replies, watching),
+      consult: () => new Consultation(caller, store, watching),
     };
   }
 
@@ -63,4 +84,16 @@ export class Judge {
 
 export function addCalls(a: CallEstimate, b: CallEstimate): CallEstimate {
   return { fewest: a.fewest + b.fewest, most: a.most + b.most };
+}
+
+function replyStore(replies: Replies): ReplyStore {
+  return {
+    async get(key, revision) {
+      const entry = await replies.get(key, revision === null ? UNPINNED_LIFE_MS : Infinity);
+      return revision === null || entry?.revision === revision ? entry : null;
+    },
+    put: (key, revision, { text, thinking, isCutOff, tokens }) =>
+      replies.put(key, { version: VERSION, revision, text, thinking, isCutOff, tokens }),
+    delete: (key) => replies.delete(key),
+  };
 }

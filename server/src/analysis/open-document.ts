@@ -1,16 +1,25 @@
 import { eitherSignal } from '../core/signals';
 import { Memo } from '../core/text/memo';
+import type { SourceRecord } from '../formats/record';
 import type { Report, ReportItem, TraceReport } from '../protocol/report';
 import type { Analysis } from './analysis';
-import { inBatches } from './batches';
-import { documentInput, type TextInput } from './input';
-import { reportOf, wholeSource } from './items';
-import type { CheckOptions } from './job';
-import type { RecordKey } from './store';
+import { Cache } from './cache';
+import { documentInput } from './input';
+import { reportItems, reportOf, wholeSource } from './items';
+import type { CheckOptions, Source } from './job';
+import { inBatches } from './read';
+import { lookedUp, type Lookup } from './scheduler';
+import { keyOf, reportInputs, Store, type RecordKey } from './store';
 
 export interface DocumentOptions extends Omit<CheckOptions, 'name'> {
   /** Gets the results so far, a few times a second, while a long check runs. The check waits for it. */
   readonly onProgress?: (soFar: Report) => void | Promise<void>;
+}
+
+interface Reported {
+  readonly key: RecordKey;
+  readonly inputs: readonly unknown[];
+  readonly items: ReportItem[];
 }
 
 const PROGRESS_INTERVAL_MS = 500;
@@ -18,18 +27,23 @@ const PROGRESS_INTERVAL_MS = 500;
 /** A text that changes. A check resolves to null once it is cancelled or a newer one has begun. */
 export class OpenDocument {
   readonly #analysis: Analysis;
-  readonly #input: Omit<TextInput, 'text'>;
+  readonly #file: string;
+  readonly #origin: string | null;
   readonly #memo = new Memo();
-  /** By each record's position in the latest text. */
-  #keys: RecordKey[] = [];
+  /** The analysis may have no room for all of a long text, and each edit would then examine it anew. */
+  readonly #store: Store;
+  /** By each record's position. */
+  readonly #reported = new Map<number, Reported>();
   /** Also those of earlier texts, until a check has reached the end. */
   readonly #known = new Set<RecordKey>();
   #latest = new AbortController();
 
   /** `origin` is for a text that is not on disk: the file that it was taken from, whose workspace then applies. */
-  constructor(analysis: Analysis, file: string, origin?: string | null) {
+  constructor(analysis: Analysis, file: string, origin: string | null = null) {
     this.#analysis = analysis;
-    this.#input = documentInput(file, origin);
+    this.#file = file;
+    this.#origin = origin;
+    this.#store = new Store(new Cache(Infinity, analysis.cache));
   }
 
   /** Examines only the records that have changed since an earlier check. */
@@ -48,8 +62,9 @@ export class OpenDocument {
 
   /** Has the next check ask the scorer about this trace's record again. */
   forgetScores({ place }: TraceReport): void {
-    const key = this.#keys[place.record];
-    if (key) this.#analysis.store.forgetScores(key);
+    const reported = this.#reported.get(place.record);
+    if (reported) this.#store.forgetScores(reported.key);
+    this.#reported.delete(place.record);
   }
 
   close(): void {
@@ -58,34 +73,47 @@ export class OpenDocument {
   }
 
   async #check(text: string, options: DocumentOptions): Promise<Report> {
-    const source = await this.#analysis.open({ ...this.#input, text }, options);
+    const source = await this.#analysis.open(documentInput(this.#file, text, this.#origin), options);
     const job = { ...source.job, memo: this.#memo };
-    const [{ store }, known, keys] = [this.#analysis, this.#known, (this.#keys = new Array<RecordKey>())];
-    async function* records(): AsyncGenerator<readonly ReportItem[]> {
-      for await (const batch of inBatches(source.records(), job)) {
-        for (const { record, key, items } of await store.report(batch, job)) {
-          known.add((keys[record.index] = key));
-          yield items;
-        }
-      }
-    }
     this.#memo.turn();
     const items: ReportItem[] = [];
     let toldAt = Date.now();
-    for await (const item of wholeSource(records(), source)) {
+    for await (const item of wholeSource(this.#reports({ ...source, job }), source)) {
       items.push(item);
       if (!options.onProgress || Date.now() - toldAt < PROGRESS_INTERVAL_MS) continue;
       job.signal?.throwIfAborted();
       await options.onProgress(reportOf(items, job));
       toldAt = Date.now();
     }
-    job.signal?.throwIfAborted();
-    this.#keepOnly(new Set(keys));
     return reportOf(items, job);
   }
 
+  /** A record that has only moved, or had a finding dismissed, is reported again but not examined again. */
+  async *#reports({ job, records }: Source): AsyncGenerator<ReportItem[]> {
+    const [shared, keys] = [reportInputs(job), new Set<RecordKey>()];
+    const lookUp: Lookup<ReportItem[]> = (record) => {
+      const key = keyOf(record, job);
+      const inputs = [...shared, key, record.start.line, record.start.character];
+      keys.add(key);
+      this.#known.add(key);
+      const last = this.#reported.get(record.index);
+      if (last?.inputs.every((input, at) => input === inputs[at])) return { known: last.items };
+      const keep = (items: ReportItem[]): void => {
+        // A failed scorer gets another try the next time.
+        if (items.every((item) => 'trace' in item || item.problem.line !== null))
+          this.#reported.set(record.index, { key, inputs, items });
+      };
+      return { keep };
+    };
+    const report = async (unknown: readonly SourceRecord[]): Promise<ReportItem[][]> =>
+      (await this.#store.examine(unknown, job)).map(reportItems);
+    for await (const batch of inBatches(records(), job)) yield* await lookedUp(batch, lookUp, report);
+    job.signal?.throwIfAborted();
+    this.#keepOnly(keys);
+  }
+
   #keepOnly(keys: ReadonlySet<RecordKey>): void {
-    for (const key of this.#known)
-      if (!keys.has(key) && this.#known.delete(key)) this.#analysis.store.forget(key);
+    for (const [index, { key }] of this.#reported) if (!keys.has(key)) this.#reported.delete(index);
+    for (const key of this.#known) if (!keys.has(key) && this.#known.delete(key)) this.#store.forget(key);
   }
 }

@@ -1,25 +1,17 @@
-import { confidenceFindings, confidenceReward } from '../core/verdict/confidence';
-import { withShownFindings } from '../core/verdict/shown-findings';
-import { rangeFinder, type SourceRecord } from '../formats/record';
-import type { Edit, FindingReport, Range, Severity, TraceReport } from '../protocol/report';
-import { contextDigest } from '../core/trace/identity';
 import { tryGates } from '../core/gates/trace-gates';
 import { sourceSpan } from '../core/text/passage';
-import { textAt, type Span, type TextEdit } from '../core/text/span';
-import type { Finding, Fix, TraceEdit } from '../core/trace/finding';
-import { statedConfidence } from '../core/trace/stated-confidence';
-import type { Examined } from './examine';
-import type { Job } from './job';
-import { applyPolicy, fingerprintOf } from '../core/verdict/policy';
+import { textAt, type TextEdit } from '../core/text/span';
 import { editsOf, passageAt, sourceEdits, usableFix } from '../core/trace/edits';
+import type { Finding, Fix, TraceEdit } from '../core/trace/finding';
+import { contextDigest } from '../core/trace/identity';
+import { statedConfidence } from '../core/trace/stated-confidence';
+import { confidenceFindings, confidenceReward } from '../core/verdict/confidence';
+import { applyPolicy, fingerprintOf } from '../core/verdict/policy';
+import { withShownFindings } from '../core/verdict/shown-findings';
 import { weighFix } from '../core/verdict/weigh-fix';
+import type { Edit, FindingReport, Severity, TraceReport } from '../protocol/report';
+import type { Examined } from './examine';
 import { fixOutcomeOf, fixTitleOf, summaryOf } from './wording';
-
-/** Where a trace's spans lie. */
-interface Source {
-  readonly rangeOf: (span: Span) => Range;
-  readonly isEditable: boolean;
-}
 
 type FixReport = Pick<
   FindingReport,
@@ -36,14 +28,8 @@ const NO_FIX: FixReport = {
   slipFix: null,
 };
 
-export function reportTrace(
-  examined: Examined,
-  record: SourceRecord,
-  job: Job,
-  rangeOf = rangeFinder(record),
-): TraceReport {
-  const { trace, verdict, failures } = examined;
-  const source = { rangeOf, isEditable: record.readOnly === null };
+export function reportTrace(examined: Examined): TraceReport {
+  const { trace, job, rangeOf, verdict, failures } = examined;
   const { answer } = verdict;
   const confidence = statedConfidence(trace);
   const found = [...examined.assessment.findings, ...confidenceFindings(confidence, verdict.outcome)];
@@ -85,8 +71,8 @@ export function reportTrace(
         severity,
       };
     }),
-    findings: findings.map((finding) => reportFinding(finding, examined, source)),
-    dismissed: dismissed.map((finding) => reportFinding(finding, examined, source)),
+    findings: findings.map((finding) => reportFinding(finding, examined)),
+    dismissed: dismissed.map((finding) => reportFinding(finding, examined)),
   };
   if (!job.gates?.length) return report;
   const gates = tryGates(job.gates, {
@@ -99,7 +85,7 @@ export function reportTrace(
   return { ...report, gates };
 }
 
-function reportFinding(finding: Finding, examined: Examined, source: Source): FindingReport {
+function reportFinding(finding: Finding, examined: Examined): FindingReport {
   const { rule, severity, place, span, message, directive } = finding;
   const fix = usableFix(finding);
   const passage = passageAt(examined.trace, place);
@@ -112,17 +98,15 @@ function reportFinding(finding: Finding, examined: Examined, source: Source): Fi
     span: place === 'answer' ? null : { start: span.start, end: span.end },
     message,
     directive,
-    ...(fix ? reportFix(fix, examined, source) : NO_FIX),
-    range: source.rangeOf(sourceSpan(passage, span)),
+    ...(fix ? reportFix(fix, examined) : NO_FIX),
+    range: examined.rangeOf(sourceSpan(passage, span)),
   };
 }
 
-function reportFix(fix: Fix, { trace, verdict }: Examined, source: Source): FixReport {
+function reportFix(fix: Fix, { trace, record, rangeOf, verdict }: Examined): FixReport {
   const located = (edits: readonly TraceEdit[], inRecord: readonly TextEdit[] = []): Edit[] | null => {
-    const made = source.isEditable ? sourceEdits(trace, edits) : null;
-    return (
-      made && [...made, ...inRecord].map(({ span, newText }) => ({ range: source.rangeOf(span), newText }))
-    );
+    const made = record.readOnly === null ? sourceEdits(trace, edits) : null;
+    return made && [...made, ...inRecord].map(({ span, newText }) => ({ range: rangeOf(span), newText }));
   };
   const { after, doubts, gradeRemoval } = weighFix(trace, fix, verdict);
   const edits = located(editsOf(fix), gradeRemoval);
@@ -132,7 +116,7 @@ function reportFix(fix: Fix, { trace, verdict }: Examined, source: Source): FixR
     fix: edits,
     fixSafety: edits && (doubts.length === 0 ? 'safe' : 'unsafe'),
     fixDoubts: (edits ? doubts : []).map(({ place, span, message }) => ({
-      range: source.rangeOf(sourceSpan(passageAt(trace, place), span)),
+      range: rangeOf(sourceSpan(passageAt(trace, place), span)),
       message,
     })),
     fixTitle: fixTitleOf(fix),

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Scorer } from '../core/verdict/scorer';
 import type { SourceRecord } from '../formats/record';
 import type { ModelRunner } from '../models/onnx/model-runner';
-import { inBatches } from './batches';
 import type { Source } from './job';
+import { inBatches } from './read';
 import { runTask, type ItemsOf, type Task } from './tasks';
 import { WorkerPool } from './threads/worker-pool';
 
@@ -64,15 +64,7 @@ export class Scheduler {
         ? // What a thread failed to do is done here.
           this.#pool.run(task, unknown, job).catch(() => runTask(task, unknown, job))
         : runTask(task, unknown, job);
-    const resultsOf = async (batch: readonly SourceRecord[]): Promise<ItemsOf<T>[]> => {
-      const lookups = batch.map(lookUp);
-      const fresh = await work(batch.filter((_, index) => !lookups[index]?.known));
-      return lookups.map(({ known, keep }) => {
-        const result = known ?? fresh.shift() ?? [];
-        keep?.(result);
-        return result;
-      });
-    };
+    const resultsOf = (batch: SourceRecord[]): Promise<ItemsOf<T>[]> => lookedUp(batch, lookUp, work);
     const batches = inBatches(
       records(),
       job,
@@ -86,6 +78,21 @@ export class Scheduler {
   stop(): void {
     this.#pool.stop();
   }
+}
+
+/** The result for each record. `work` gets only those that are not known, and gives one result for each. */
+export async function lookedUp<Item>(
+  records: readonly SourceRecord[],
+  lookUp: Lookup<Item[]>,
+  work: (unknown: readonly SourceRecord[]) => Promise<Item[][]>,
+): Promise<Item[][]> {
+  const lookups = records.map(lookUp);
+  const fresh = await work(records.filter((_, index) => !lookups[index]?.known));
+  return lookups.map(({ known, keep }) => {
+    const result = known ?? fresh.shift() ?? [];
+    keep?.(result);
+    return result;
+  });
 }
 
 /** Starts the work on each item, with no more than `atOnce` under way, and gives the results in the items' order. */

@@ -1,12 +1,14 @@
-import type { SourcedTrace, SourceRecord } from '../formats/record';
+import type { SourceRecord } from '../formats/record';
 import type { JudgeInput } from '../models/judges/methods/method';
 import { comparePositions } from '../protocol/positions';
+import type { RecordPlace } from '../protocol/records';
 import type { TraceReport } from '../protocol/report';
 import type { Analysis } from './analysis';
 import type { Examined } from './examine';
-import { documentInput } from './input';
-import type { CheckOptions, Job } from './job';
-import { readSafely, type ReadRecord } from './read';
+import { documentInput, inputOf, type RunFile } from './input';
+import type { CheckOptions } from './job';
+import { readTraces, type ReadTrace } from './read';
+import { reportTrace } from './report';
 
 /** One trace of a text. Give the options that the text was checked with. */
 export interface TraceTarget extends Pick<CheckOptions, 'scorer' | 'aggregate' | 'map' | 'force'> {
@@ -19,14 +21,9 @@ export interface TraceTarget extends Pick<CheckOptions, 'scorer' | 'aggregate' |
   readonly trace?: Pick<TraceReport, 'id' | 'range'>;
 }
 
-interface Found {
-  readonly trace: SourcedTrace;
-  readonly record: SourceRecord;
-  readonly job: Job;
-}
+export type FoundTrace = Examined & Partial<Pick<JudgeInput, 'check'>>;
 
-export type FoundTrace = Examined<SourcedTrace> & Found & Partial<Pick<JudgeInput, 'check'>>;
-
+export const CHANGED = 'The file has changed since it was read.';
 const NOT_HELD = 'The text does not hold this trace.';
 
 /** Rejects if the text does not hold the trace. */
@@ -36,28 +33,42 @@ export async function findTrace(
   signal?: AbortSignal,
 ): Promise<FoundTrace> {
   const { record, trace, job } = await readTarget(analysis, target, signal);
-  const examined = (await analysis.store.examine([record], job))[0]?.examined[trace.place.trace];
+  const examined = (await analysis.store.examine([record], job))[0]?.traces[trace.place.trace];
   if (!examined) throw new Error(NOT_HELD);
-  return { ...examined, record, job, check: (reasoning) => analysis.store.checkJudge(reasoning) };
+  return { ...examined, check: (reasoning) => analysis.store.checkJudge(reasoning) };
 }
 
 export async function readTarget(
   analysis: Analysis,
-  target: TraceTarget,
+  { file, text, origin, trace: wanted, ...options }: TraceTarget,
   signal?: AbortSignal,
-): Promise<Found> {
-  const { file, text, origin, scorer, aggregate, map, force, trace: wanted } = target;
-  const { job, records } = await analysis.open(
-    { ...documentInput(file, origin), text },
-    { scorer, aggregate, map, force, signal },
-  );
+): Promise<ReadTrace> {
+  const { job, records } = await analysis.open(documentInput(file, text, origin), { ...options, signal });
   let record: SourceRecord | undefined;
   for await (const each of records()) {
     if (wanted ? comparePositions(each.start, wanted.range.start) > 0 : record) break;
     record = each;
   }
-  const read: Partial<ReadRecord> = record ? readSafely(record, job) : {};
-  const trace = read.traces?.find(({ id }) => !wanted || id === wanted.id);
-  if (!record || !trace) throw new Error(read.failures?.[0]?.message ?? NOT_HELD);
-  return { record, trace, job };
+  const read = record && readTraces(record, job);
+  const found = read?.traces.find(({ trace }) => !wanted || trace.id === wanted.id);
+  if (!found) throw new Error(read?.failures[0]?.message ?? NOT_HELD);
+  return found;
+}
+
+/** Rejects if the trace is no longer there. */
+export async function reportAt(
+  analysis: Analysis,
+  file: RunFile,
+  place: RecordPlace,
+  options: CheckOptions,
+): Promise<TraceReport> {
+  const { job, records } = await analysis.open(inputOf(file, options.name), options);
+  for await (const record of records()) {
+    job.signal?.throwIfAborted();
+    if (record.index !== place.record) continue;
+    const examined = (await analysis.store.examine([record], job))[0]?.traces[place.trace];
+    if (examined) return reportTrace(examined);
+    break;
+  }
+  throw new Error(`${job.name}: ${CHANGED}`);
 }

@@ -10,8 +10,6 @@ import { writeWhole } from './files/write-whole';
 import { nearestAbove } from './locate';
 import { parseConfig, type ParsedConfig } from './parse-config';
 
-export { FIELD_ROLES, parseFieldMap, type FieldMap } from '../formats/field-map';
-
 const EMPTY_CONFIG = `{\n  "version": ${CONFIG_VERSION}\n}\n`;
 
 export async function readConfig(configFile: string): Promise<ParsedConfig> {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RULE_IDS } from '../core/verdict/rules';
 import { DISMISSALS_NAME } from '../protocol/config-name';
 import type { FindingReport } from '../protocol/report';
 import { readSidecar, updateSidecar } from './files/sidecar';
@@ -19,11 +20,11 @@ const LONGEST_QUOTE = 80;
 /** Throws, with the cause, if the list cannot be read. */
 export async function readDismissals(
   list: string,
-): Promise<{ fingerprints: Set<string>; rules: Set<string> }> {
+): Promise<{ fingerprints: Set<string>; unknownRules: string[] }> {
   const entries = await readSidecar(list, FORMAT);
   return {
     fingerprints: new Set(entries.map(({ fingerprint }) => fingerprint)),
-    rules: new Set(entries.map(({ rule }) => rule)),
+    unknownRules: [...new Set(entries.map(({ rule }) => rule))].filter((rule) => !RULE_IDS.includes(rule)),
   };
 }
 

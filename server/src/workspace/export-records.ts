@@ -1,9 +1,10 @@
 import { recordDigest } from '../core/trace/identity';
-import type { SourceRecord } from '../formats/record';
+import type { FieldMap } from '../formats/field-map';
 import { chosenBytes } from '../formats/files/chosen-bytes';
 import { packagingOf } from '../formats/files/file-bytes';
+import type { SourceRecord } from '../formats/record';
+import { configuredFieldMap } from './config';
 import { writeExport } from './files/write-export';
-import { configuredFieldMap, type FieldMap } from './config';
 
 type Chunks = AsyncGenerator<Uint8Array | string>;
 

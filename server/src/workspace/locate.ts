@@ -1,9 +1,12 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CONFIG_NAME } from '../protocol/config-name';
-import { nearestFile } from './files/nearest-file';
 
 /** An editor's open folders. Without them, the working folder is the workspace. */
 export type Folders = readonly string[] | undefined;
+
+/** Starts the name of the temporary folder that holds standard input. What lies above it says nothing of that text. */
+export const STDIN_FOLDER = 'steplint-stdin-';
 
 /** The file of this name that applies to a trace's file, or to loose text: the nearest above it, else above the workspace. */
 export function workspaceFile(file: string | null, name: string, folders?: Folders): string | null {
@@ -21,6 +24,14 @@ export function placeForWorkspaceFile(file: string, name: string, folders?: Fold
 
 export function nearestAbove(file: string, name: string): string | null {
   return nearestFile(folderOf(file), name);
+}
+
+/** The file of that name in the folder, which is an absolute path, or in the nearest one above it. */
+function nearestFile(folder: string, name: string): string | null {
+  if (path.basename(folder).startsWith(STDIN_FOLDER)) return null;
+  const candidate = path.join(folder, name);
+  if (existsSync(candidate)) return candidate;
+  return folder === path.dirname(folder) ? null : nearestFile(path.dirname(folder), name);
 }
 
 function holding(file: string, folders: readonly string[] = [process.cwd()]): string | undefined {

@@ -3,10 +3,10 @@ import type { Gate } from '../core/gates/gate';
 import type { Choices } from '../core/verdict/assess';
 import type { Calibration } from '../core/verdict/calibration';
 import type { Policy } from '../core/verdict/policy';
-import { RULE_IDS } from '../core/verdict/rules';
+import type { FieldMap } from '../formats/field-map';
 import { CALIBRATION_NAME, CONFIG_NAME, DISMISSALS_NAME } from '../protocol/config-name';
 import { calibrationsOf, readCalibrations } from './calibration';
-import { configuredFieldMap, readConfig, type FieldMap } from './config';
+import { configuredFieldMap, readConfig } from './config';
 import { readDismissals } from './dismissals';
 import { whileUnchanged } from './files/while-unchanged';
 import { workspaceFile, type Folders } from './locate';
@@ -80,11 +80,8 @@ export class Workspace {
   }
 
   async #dismissalsIn(found: string): Promise<Settings> {
-    const { fingerprints, rules } = await this.#dismissals(found);
-    this.#tellOfUnknown(
-      [...rules].filter((rule) => !RULE_IDS.includes(rule)),
-      found,
-    );
+    const { fingerprints, unknownRules } = await this.#dismissals(found);
+    this.#tellOfUnknown(unknownRules, found);
     return { dismissed: fingerprints };
   }
 

@@ -1,12 +1,8 @@
-import {
-  compareWithLabels,
-  measure,
-  type Comparison,
-  type Measures,
-} from '../../src/features/labels/measures';
 import { areaUnderCurve, mean, share } from '../../src/core/statistics/statistics';
 import { groupBy } from '../../src/core/text/group-by';
 import type { Severity } from '../../src/core/trace/finding';
+import { compareWithLabels, measure, type Comparison } from '../../src/features/labels/measures';
+import type { Measures } from '../../src/protocol/trust';
 import type { Solution } from '../data-files';
 import type { Judge, Judged } from './judge';
 

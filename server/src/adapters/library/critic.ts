@@ -72,7 +72,7 @@ export class Critic extends Judge {
   }
 
   estimateFile(files: Files, options: CheckOptions & CritiqueChoices = {}): Promise<CallEstimate> {
-    return estimateFiles(this.#analysis.openAll(files, options), options);
+    return estimateFiles(this.#analysis, files, options);
   }
 
   critiqueFile(file: string, options: CheckOptions & CritiqueOptions = {}): AsyncGenerator<CritiqueItem> {

@@ -1,12 +1,9 @@
-import type { ChatBackend, ChatRequest } from '../../protocol/chat';
-import type { ConnectionTest } from '../../protocol/endpoints';
 import { reasonOf } from '../../core/errors';
 import { eitherSignal } from '../../core/signals';
 import { vllmScorer, type VllmOptions } from '../../models/scorers/vllm';
+import type { ChatBackend, ChatRequest } from '../../protocol/chat';
+import type { ConnectionTest } from '../../protocol/endpoints';
 import type { Engine } from './engine';
-
-export { openAiBackend, type OpenAiOptions } from '../../models/chat/openai-backend';
-export { listModels } from '../../models/chat/served-models';
 
 /** A local server may have to load the model first. */
 const TIMEOUT_SECONDS = 60;
@@ -38,14 +35,9 @@ export async function testConnection(backend: ChatBackend, signal?: AbortSignal)
   const deadline = AbortSignal.timeout(1000 * TIMEOUT_SECONDS);
   const began = Date.now();
   try {
-    await backend.chat(GREETING, {
-      signal: eitherSignal(deadline, signal),
-      onText: () => {},
-    });
-    return {
-      works: true,
-      message: `${backend.name} answered in ${((Date.now() - began) / 1000).toFixed(1)} s.`,
-    };
+    await backend.chat(GREETING, { signal: eitherSignal(deadline, signal), onText: () => {} });
+    const seconds = ((Date.now() - began) / 1000).toFixed(1);
+    return { works: true, message: `${backend.name} answered in ${seconds} s.` };
   } catch (error) {
     const silence = `${backend.name} did not answer within ${TIMEOUT_SECONDS} s.`;
     return { works: false, message: deadline.aborted ? silence : reasonOf(error) };

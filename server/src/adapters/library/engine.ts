@@ -1,31 +1,39 @@
 import { Analysis, type AnalysisOptions } from '../../analysis/analysis';
-import type { Files } from '../../analysis/input';
+import { inputOf, type Files, type RunFile } from '../../analysis/input';
 import { reportOf } from '../../analysis/items';
 import type { CheckOptions } from '../../analysis/job';
 import { OpenDocument } from '../../analysis/open-document';
 import { scorerNamed, type ChosenScorer, type ScorerOptions } from '../../analysis/scorers/scorer-choice';
+import { reportAt } from '../../analysis/target';
 import { applyEdits } from '../../core/text/span';
 import type { Scorer } from '../../core/verdict/scorer';
 import { auditFiles, type AuditOptions } from '../../features/audit/audit';
+import { compareFiles, type CompareOptions } from '../../features/compare/compare';
 import { creditFiles, type Credit } from '../../features/credit/credit';
 import { fixFile, type FileFix, type FileFixOptions } from '../../features/fix/fix-file';
 import { planFixes, type FixCounts, type FixOptions } from '../../features/fix/fix-records';
 import { evaluate } from '../../features/labels/evaluate';
 import type { LabelOptions } from '../../features/labels/labelled-batches';
 import { Labels } from '../../features/labels/labels';
+import { exportPicks, type ExportedPicks } from '../../features/rank/export-picks';
+import { rankFiles, type RankOptions } from '../../features/rank/rank-files';
 import { LocalModels } from '../../models/catalog/local-models';
 import type { Audit } from '../../protocol/audit';
 import type { ChatBackend } from '../../protocol/chat';
+import type { Comparison } from '../../protocol/comparison';
 import { BUILTIN_MODEL } from '../../protocol/models';
-import type { Report, ReportItem } from '../../protocol/report';
+import type { Ranking } from '../../protocol/ranking';
+import type { RecordPlace } from '../../protocol/records';
+import type { Report, ReportItem, TraceReport } from '../../protocol/report';
 import type { Evaluation } from '../../protocol/trust';
 import { Critic, type CriticOptions } from './critic';
-import { Runs } from './runs';
 
 export interface EngineOptions extends Omit<ScorerOptions, 'signal'>, AnalysisOptions {
   /** The scorer: `builtin`, `reader`, a hub id, a model's folder, or one of your own. */
   readonly model?: string | Scorer;
 }
+
+export type Runs = Engine['runs'];
 
 export interface TextFix extends FixCounts {
   readonly text: string;
@@ -38,24 +46,36 @@ export class Engine {
   /** For steplint's own adapters. It may change in any release. */
   readonly analysis: Analysis;
   readonly labels: Labels;
-  /** Compares two runs, and ranks the samples of one. */
-  readonly runs: Runs;
+  /** Work on whole runs. A run is one file or several, and what cannot be read is among the result's `problems`. */
+  readonly runs = {
+    compare: (oldFiles: Files, newFiles: Files, options: CompareOptions = {}): Promise<Comparison> =>
+      compareFiles(this.analysis, oldFiles, newFiles, options),
+    /** Picks one sample for each problem. */
+    rank: (files: Files, options: RankOptions = {}): Promise<Ranking> =>
+      rankFiles(this.analysis, files, options),
+    /** The full report on a trace that a comparison or a ranking lists. Rejects if it is no longer there. */
+    trace: (file: RunFile, place: RecordPlace, options: CheckOptions = {}): Promise<TraceReport> =>
+      reportAt(this.analysis, file, place, options),
+    /** `files` and `options` are those that were ranked. A failure leaves `target` as it was. */
+    exportPicks: (
+      files: Files,
+      ranking: Pick<Ranking, 'groups'>,
+      target: string,
+      options: Pick<CheckOptions, 'map' | 'force'> = {},
+    ): Promise<ExportedPicks> => exportPicks(this.analysis, files, ranking, target, options),
+  };
   readonly localModels = new LocalModels();
   readonly #lifetime = new AbortController();
   readonly #scorer: ChosenScorer;
 
   constructor({ model = BUILTIN_MODEL, ...options }: EngineOptions = {}) {
     this.analysis = new Analysis(options);
-    const [{ runner, builtin }, { languageModels }, { signal }] = [
-      this.analysis,
-      this.localModels,
-      this.#lifetime,
-    ];
-    const runtime = { runner, builtin, languageModels };
+    const { runner, builtin } = this.analysis;
+    const runtime = { runner, builtin, languageModels: this.localModels.languageModels };
+    const { signal } = this.#lifetime;
     this.#scorer = typeof model === 'string' ? scorerNamed(model, runtime, { ...options, signal }) : model;
     this.analysis.scorer = this.#scorer;
     this.labels = new Labels(this.analysis);
-    this.runs = new Runs(this.analysis);
   }
 
   get scorerId(): string {
@@ -91,7 +111,7 @@ export class Engine {
   }
 
   async fixFile(path: string, options: CheckOptions & FileFixOptions = {}): Promise<FileFix> {
-    return fixFile(path, await this.analysis.open({ path, name: options.name ?? path }, options), options);
+    return fixFile(path, await this.analysis.open(inputOf(path, options.name), options), options);
   }
 
   evaluate(files: Files, options: LabelOptions = {}): Promise<Evaluation> {

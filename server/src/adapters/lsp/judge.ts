@@ -1,10 +1,11 @@
+import type { TraceTarget } from '../../analysis/target';
+import { listModels } from '../../models/chat/served-models';
 import type { CritiquedTrace, CritiqueEvent, Rewrite, Standing } from '../../protocol/critique';
-import { isCritiqued, type JudgeSetup, usageText, type VersionedPlace } from '../../protocol/judging';
+import { isCritiqued, usageText, type JudgeSetup, type VersionedPlace } from '../../protocol/judging';
 import { pointsOf } from '../../protocol/marks';
 import { nearestIndex } from '../../protocol/positions';
 import type { TraceReport } from '../../protocol/report';
-import type { TraceTarget } from '../../analysis/target';
-import { listModels, testConnection } from '../library/endpoints';
+import { testConnection } from '../library/endpoints';
 import type { Reviews } from './judging/reviews';
 import type { Answer, Services } from './requests';
 import type { Snapshot } from './snapshot';

@@ -1,9 +1,9 @@
+import { judgeLabels, labelMarks, nextStep, relabel, stepAt } from '../../features/labels/labelling';
+import { nextRecord } from '../../features/labels/next-record';
 import { isCritiqued, type VersionedPlace } from '../../protocol/judging';
 import { nearestIndex } from '../../protocol/positions';
 import type { Failure, TraceReport } from '../../protocol/report';
 import { rolloutLabels } from '../../protocol/rollouts';
-import { judgeLabels } from '../../features/labels/judge-labels';
-import { labelMarks, nextStep, relabel, stepAt } from '../../features/labels/labelling';
 import { saveLabels } from '../../workspace/labels/label-file';
 import type { Answer, Services } from './requests';
 import { fileOf, originOf } from './uris';
@@ -46,7 +46,7 @@ export function answerLabelRequests(answer: Answer, { engine, scorers, sessions 
       if (file === fileOf(query.uri)) return null;
     }
     const scorer = await scorers.waiting();
-    const record = await engine.labels.nextRecord(file, { ...query, scorer, signal });
+    const record = await nextRecord(engine.analysis, file, { ...query, scorer, signal });
     return record && { record };
   });
   answer('steplint/hideScores', ({ isHidden }) => sessions.hideScores(isHidden));

@@ -1,7 +1,9 @@
-import type { Failure, Report } from '../../protocol/report';
+import type { Failure } from '../../protocol/report';
 import type { Analysis } from '../analysis';
 import type { Files } from '../input';
+import { headerOf } from '../items';
 import type { CheckOptions, Source } from '../job';
+import { fileFailure } from '../read';
 import { runTraceMaker, type RunTrace } from './run-trace';
 
 export interface RunOptions extends Omit<CheckOptions, 'name'> {
@@ -16,8 +18,7 @@ const MOST_FAILURES = 10_000;
 
 /** Reads the runs of one job, keeping of each trace only what comparing and ranking need. */
 export class RunReader {
-  /** How a result of this job begins. */
-  readonly header: Pick<Report, 'schema' | 'scorer' | 'aggregate'>;
+  readonly header: ReturnType<typeof headerOf>;
   readonly failures: Failure[] = [];
   readonly #analysis: Analysis;
   readonly #options: RunOptions;
@@ -25,11 +26,10 @@ export class RunReader {
   #count = 0;
 
   constructor(analysis: Analysis, options: RunOptions) {
-    const { scorer, aggregate } = analysis.job(options);
-    this.header = { schema: 1, scorer: scorer.id, aggregate };
+    this.header = headerOf(analysis.job(options));
     this.#analysis = analysis;
     this.#options = options;
-    this.#traceOf = runTraceMaker(aggregate);
+    this.#traceOf = runTraceMaker(this.header.aggregate);
   }
 
   async readAll(files: Files, map = this.#options.map): Promise<RunTrace[]> {
@@ -56,9 +56,7 @@ export class RunReader {
   addFailure(failure: Failure): void {
     if (this.failures.length > MOST_FAILURES) return;
     const isLast = this.failures.length === MOST_FAILURES;
-    const kept = isLast
-      ? { file: failure.file, line: null, message: 'More problems are left out.' }
-      : failure;
+    const kept = isLast ? fileFailure(failure.file, 'More problems are left out.') : failure;
     this.failures.push(kept);
     this.#options.onProblem?.(kept);
   }

@@ -1,8 +1,8 @@
-import { shortHash } from '../../models/store/source';
-import type { Scorer, ScorerInput, StepScore, TraceScores } from '../../core/verdict/scorer';
-import type { Reasoning } from '../../core/trace/trace';
-import type { Cache, Key } from '../cache';
 import { wordsOf } from '../../core/trace/identity';
+import type { Reasoning } from '../../core/trace/trace';
+import type { Scorer, ScorerInput, StepScore, TraceScores } from '../../core/verdict/scorer';
+import { shortHash } from '../../models/store/source';
+import type { Cache, Key } from '../cache';
 
 interface KnownStep {
   readonly step: StepScore;
@@ -36,15 +36,10 @@ export class LiveScores implements Scorer {
   listeningTo(slow: Scorer, onNews: () => void): Scorer {
     const scoreOne = async (input: ScorerInput, signal?: AbortSignal): Promise<TraceScores[]> => {
       const { whole, prefixes } = keysOf(input.reasoning);
-      const note = ({ steps, thresholds, isUncalibrated }: TraceScores): void =>
-        steps.forEach((step, at) =>
-          this.#cache.set(
-            prefixes[at] ?? '',
-            [this],
-            { step, scale: { thresholds, isUncalibrated } },
-            STEP_BYTES,
-          ),
-        );
+      const note = ({ steps, thresholds, isUncalibrated }: TraceScores): void => {
+        const scale = { thresholds, isUncalibrated };
+        steps.forEach((step, at) => this.#cache.set(prefixes[at] ?? '', [this], { step, scale }, STEP_BYTES));
+      };
       const known = this.#cache.get(whole, [this]);
       const results = known
         ? [known]

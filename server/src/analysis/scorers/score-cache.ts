@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { defaultCacheFolder } from '../../models/store/cache-folder';
-import { DiskCache } from '../disk-cache';
-import { shortHash } from '../../models/store/source';
-import type { Scorer, TraceScores } from '../../core/verdict/scorer';
 import { wordsOf } from '../../core/trace/identity';
+import type { Scorer, TraceScores } from '../../core/verdict/scorer';
+import { defaultCacheFolder } from '../../models/store/cache-folder';
+import { shortHash } from '../../models/store/source';
+import { DiskCache } from '../disk-cache';
 
 const VERSION = 1;
 
@@ -29,9 +29,7 @@ export function withScoreCache(scorer: Scorer, maker: string, onScored?: (isBusy
         if (!scores) throw new Error('It left this trace out.');
         all.push(scores);
         onScored?.(all.length < inputs.length);
-        // A cache that cannot be written costs only time.
-        if (!known)
-          await cache.put(key, { version: VERSION, checksum: shortHash(scores), scores }).catch(() => null);
+        if (!known) await cache.put(key, { version: VERSION, checksum: shortHash(scores), scores });
       }
       return all;
     },

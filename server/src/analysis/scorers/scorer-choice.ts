@@ -1,17 +1,17 @@
 import { version } from '../../../../package.json';
-import type { Endpoint } from '../../protocol/endpoints';
-import { BUILTIN_MODEL } from '../../protocol/models';
-import { builtinModelFolder } from '../../models/onnx/installation';
-import { rewardModelScorer } from '../../models/scorers/reward-scorer';
 import { unlessAborted } from '../../core/signals';
-import { folderFingerprint } from '../../models/store/source';
 import type { Scorer } from '../../core/verdict/scorer';
-import { vllmScorer } from '../../models/scorers/vllm';
 import { modelNamed, type NamedModel } from '../../models/catalog/details';
-import { withCircuitBreaker } from '../../models/catalog/with-circuit-breaker';
 import { obtainFor, type ModelOptions } from '../../models/catalog/local-models';
 import type { ScorerRuntime } from '../../models/catalog/own-model';
 import { publicModel } from '../../models/catalog/public-models';
+import { withCircuitBreaker } from '../../models/catalog/with-circuit-breaker';
+import { builtinModelFolder } from '../../models/onnx/installation';
+import { rewardModelScorer } from '../../models/scorers/reward-scorer';
+import { vllmScorer } from '../../models/scorers/vllm';
+import { folderFingerprint } from '../../models/store/source';
+import type { Endpoint } from '../../protocol/endpoints';
+import { BUILTIN_MODEL } from '../../protocol/models';
 import { withScoreCache } from './score-cache';
 
 export interface ScorerOptions extends ModelOptions {
@@ -57,19 +57,10 @@ async function load(
   options: ScorerOptions,
 ): Promise<Scorer> {
   const { folder, fingerprint } = await obtainFor('scorer', model, options);
-  if (model.own) {
-    const head = await folderFingerprint(builtinModelFolder);
-    return withScoreCache(
-      withCircuitBreaker(await model.own.scorer(folder, runtime)),
-      [version, fingerprint, head].join(),
-      options.onScored,
-    );
-  }
   const separator = options.stepSeparator ?? publicModel(model.name)?.stepSeparator;
-  const scorer = rewardModelScorer(runtime.languageModels, { id, folder, separator });
-  return withScoreCache(
-    withCircuitBreaker(scorer),
-    JSON.stringify([version, fingerprint, separator]),
-    options.onScored,
-  );
+  const [scorer, alsoReads] = model.own
+    ? [await model.own.scorer(folder, runtime), await folderFingerprint(builtinModelFolder)]
+    : [rewardModelScorer(runtime.languageModels, { id, folder, separator }), separator];
+  const maker = JSON.stringify([version, fingerprint, alsoReads]);
+  return withScoreCache(withCircuitBreaker(scorer), maker, options.onScored);
 }

@@ -1,5 +1,6 @@
 import type { GateResult, GateStatus } from '../../protocol/gates';
 import type { TraceReport } from '../../protocol/report';
+import { reasonOf } from '../errors';
 import type { Reasoning } from '../trace/trace';
 import { writtenText } from '../trace/written-text';
 import { nameOf, type Gate, type LengthGate, type PatternGate } from './gate';
@@ -23,7 +24,7 @@ export function tryGates(gates: readonly Gate[], subject: GateSubject): GateResu
       const reason = objectionOf(gate, subject);
       return resultOf(gate, reason === null ? 'passed' : 'failed', reason);
     } catch (error) {
-      return resultOf(gate, 'not-evaluated', error instanceof Error ? error.message : String(error));
+      return resultOf(gate, 'not-evaluated', reasonOf(error));
     }
   });
 }

@@ -1,9 +1,12 @@
-import { mean } from './statistics';
 import type { Interval } from '../../protocol/runs';
+import { mean, sum } from './statistics';
 
 const Z = 1.959964;
 /** Student's 97.5% points for 1 to 5 degrees of freedom, where the series below is too rough. */
 const FIRST_T_POINTS = [12.706205, 4.302653, 3.182446, 2.776445, 2.570582];
+
+/** Counts that add up over problems, by name. */
+export type Tally = ReadonlyMap<string, number>;
 
 /** Wilson's interval for a share of so many trials. */
 export function shareInterval(share: number, count: number): Interval {
@@ -36,6 +39,29 @@ export function shareChangeInterval(differences: readonly number[]): Interval | 
   const { middle, variance } = momentsOf([...differences, 1, -1]);
   const reach = Z * Math.sqrt(variance / (differences.length + 2));
   return { low: Math.max(-1, middle - reach), high: Math.min(1, middle + reach) };
+}
+
+/**
+ * A 95% interval for a statistic of the tallies' total, from leaving out each in turn. Give one tally a problem:
+ * its samples are alike, and would otherwise make the interval too narrow.
+ */
+export function jackknife(
+  tallies: readonly Tally[],
+  statistic: (count: (name: string) => number) => number,
+): Interval {
+  const total = tallyOf(tallies.flatMap((tally) => [...tally]));
+  const whole = statistic((name) => total.get(name) ?? 0);
+  const without = tallies.map((own) => statistic((name) => (total.get(name) ?? 0) - (own.get(name) ?? 0)));
+  const middle = mean(without) ?? NaN;
+  const spread = sum(without.map((value) => (value - middle) ** 2));
+  const reach = Z * Math.sqrt((spread * (without.length - 1)) / without.length);
+  return { low: whole - reach, high: whole + reach };
+}
+
+export function tallyOf(counts: Iterable<readonly [name: string, count: number]>): Tally {
+  const tally = new Map<string, number>();
+  for (const [name, count] of counts) tally.set(name, (tally.get(name) ?? 0) + count);
+  return tally;
 }
 
 function momentsOf(values: readonly number[]): { middle: number; variance: number } {

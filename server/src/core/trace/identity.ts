@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { TraceReport } from '../../protocol/report';
 import { contextOf } from './events';
-import type { Reasoning } from './trace';
+import type { Reasoning, Trace } from './trace';
 
 type OfAProblem = Pick<TraceReport, 'file' | 'id' | 'hasOwnId' | 'place' | 'problem'>;
 
@@ -31,6 +31,11 @@ export function recordDigest({ text }: { readonly text: string }): string {
 export function contextDigest(reasoning: Reasoning): string | null {
   const given = contextOf(reasoning).filter(({ role, beforeStep }) => role === 'user' && beforeStep === 0);
   return given.length === 0 ? null : hashOf(given.map(({ text }) => plainText(text)).join('\n')).toString(16);
+}
+
+export function textOf(trace: Trace): Pick<TraceReport, 'id' | 'problem' | 'contextDigest'> & Steps {
+  const { id, problem, steps } = trace;
+  return { id, problem: problem?.text ?? null, contextDigest: contextDigest(trace), steps };
 }
 
 export function stepHashesOf({ steps }: Steps): number[] {

@@ -1,12 +1,12 @@
+import type { Aggregate, ScoreCaveats, StepReport } from '../../protocol/report';
 import type { Evidence } from '../checks/evidence';
-import type { Aggregate, Label, ScoreCaveats } from '../../protocol/report';
-import type { TraceScores } from './scorer';
 import type { Finding } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
+import type { TraceScores } from './scorer';
 import { directiveOf, labelOf } from './step-verdict';
+import { withWarnings } from './warnings';
 import { weighSteps } from './weighed-steps';
 import { guessFirstError, traceScore, weakestStep } from './whole-trace';
-import { withWarnings } from './warnings';
 
 /** What the scorer gave, or a sentence that says why it gave nothing. */
 export type Scoring = TraceScores | { readonly unscored: string };
@@ -33,16 +33,7 @@ export interface Assessment {
   readonly findings: readonly Finding[];
 }
 
-export interface StepAssessment {
-  readonly score: number | null;
-  readonly label: Label;
-  readonly buildsOn: number | null;
-  readonly correctedBy: number | null;
-  readonly note: string | null;
-  readonly reasons: readonly string[];
-  readonly directive: string | null;
-  readonly isStandIn?: true;
-}
+export type StepAssessment = Omit<StepReport, 'text' | 'range' | 'channel' | 'severity'>;
 
 /** Throws if the scores are not one probability for each step: the scorer has then failed. */
 export function assess(

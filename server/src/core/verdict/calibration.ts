@@ -1,4 +1,5 @@
 import type { Thresholds, TraceScores } from './scorer';
+import { combineScores } from './whole-trace';
 
 /** A straight line through log-odds (Platt scaling). A rising one never changes which score is higher. */
 export interface Curve {
@@ -31,7 +32,7 @@ export function calibrated(scores: TraceScores, { step, trace, thresholds }: Cal
 /** The scorer's own probability for the whole trace, else its lowest score. */
 export function rawSoundness({ sound, steps }: TraceScores): number | null {
   const scores = steps.flatMap(({ score }) => score ?? []);
-  return sound ?? (scores.length === 0 ? null : scores.reduce((least, score) => Math.min(least, score)));
+  return sound ?? combineScores(scores, 'min');
 }
 
 export function logOdds(score: number): number {

@@ -3,11 +3,6 @@ import type { TraceScores } from './scorer';
 import { EVEN_ODDS } from './limits';
 import { stands, type WeighedStep } from './weighed-steps';
 
-interface StandingScore {
-  readonly index: number;
-  readonly score: number;
-}
-
 /** Without a probability for the whole trace, `calibrated` is the minimum, which does not punish length. */
 export function traceScore(
   steps: readonly WeighedStep[],
@@ -16,7 +11,8 @@ export function traceScore(
 ): number | null {
   const scores = steps.flatMap(({ score }) => score ?? []);
   if (aggregate !== 'calibrated') return combineScores(scores, aggregate);
-  return scores.length === 0 ? null : (sound ?? lowest(standingScores(steps))?.score ?? null);
+  const standing = standingScores(steps).map(({ score }) => score);
+  return scores.length === 0 ? null : (sound ?? combineScores(standing, 'min'));
 }
 
 export function combineScores(
@@ -42,35 +38,24 @@ export function guessFirstError(
   const standing = standingScores(steps);
   if (limit !== undefined || sound === null || !thresholds)
     return standing.find(({ score }) => score < (limit ?? EVEN_ODDS))?.index ?? null;
-  const { index, chance } = likeliestFirstError(standing);
-  return chance > thresholds.guess * sound ** thresholds.soundWeight ? index : null;
-}
-
-export function weakestStep(steps: readonly WeighedStep[]): number | null {
-  return lowest(standingScores(steps))?.index ?? null;
-}
-
-/** A step is the first error if it is wrong and every step before it is sound. */
-function likeliestFirstError(steps: readonly StandingScore[]): { index: number | null; chance: number } {
+  // A step is the first error if it is wrong and every step before it is sound.
   let likeliest: { index: number | null; chance: number } = { index: null, chance: 0 };
   let soundSoFar = 1;
-  for (const { index, score } of steps) {
+  for (const { index, score } of standing) {
     const chance = soundSoFar * (1 - score);
     if (chance > likeliest.chance) likeliest = { index, chance };
     soundSoFar *= score;
   }
-  return likeliest;
+  return likeliest.chance > thresholds.guess * sound ** thresholds.soundWeight ? likeliest.index : null;
 }
 
-function standingScores(steps: readonly WeighedStep[]): StandingScore[] {
+/** The first of those with the lowest score. */
+export function weakestStep(steps: readonly WeighedStep[]): number | null {
+  return standingScores(steps).sort((a, b) => a.score - b.score)[0]?.index ?? null;
+}
+
+function standingScores(steps: readonly WeighedStep[]): { index: number; score: number }[] {
   return steps.flatMap((step, index) =>
-    step.score !== null && stands(step) ? [{ index, score: step.score }] : [],
-  );
-}
-
-function lowest(steps: readonly StandingScore[]): StandingScore | null {
-  return steps.reduce<StandingScore | null>(
-    (least, step) => (least && least.score <= step.score ? least : step),
-    null,
+    step.score !== null && stands(step) ? { index, score: step.score } : [],
   );
 }

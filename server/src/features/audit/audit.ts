@@ -1,3 +1,12 @@
+import type { Analysis } from '../../analysis/analysis';
+import { examine, NO_EVIDENCE, runOutcomeChecker, type Examined } from '../../analysis/examine';
+import type { Files } from '../../analysis/input';
+import { headerOf } from '../../analysis/items';
+import type { CheckOptions, Job } from '../../analysis/job';
+import { failureOn, fileFailure, type ReadTrace } from '../../analysis/read';
+import { reasonOf } from '../../core/errors';
+import { groupKey } from '../../core/trace/identity';
+import type { Trace } from '../../core/trace/trace';
 import { assess } from '../../core/verdict/assess';
 import type { Audit, ChangeEffect } from '../../protocol/audit';
 import type { Failure } from '../../protocol/report';
@@ -5,14 +14,6 @@ import { BREAKING_CHANGES } from './breaking-changes';
 import { lotOf, type Change } from './change';
 import { HARMLESS_CHANGES } from './harmless-changes';
 import { shiftOf, verdictOn, type Move } from './shift';
-import { groupKey } from '../../core/trace/identity';
-import { reasonOf } from '../../core/errors';
-import type { Trace } from '../../core/trace/trace';
-import { NO_EVIDENCE, reasoningOf, runChecks, runOutcomeChecker } from '../../analysis/examine';
-import type { CheckOptions, Job } from '../../analysis/job';
-import type { Analysis } from '../../analysis/analysis';
-import type { Files } from '../../analysis/input';
-import type { ReadTrace } from '../../analysis/read';
 
 export interface AuditOptions extends Omit<CheckOptions, 'name'> {
   /** How many traces to change. The default is 200. The same files give the same sample. */
@@ -44,21 +45,12 @@ export async function auditFiles(analysis: Analysis, files: Files, options: Audi
       onProgress?.(done);
     } catch (error) {
       job.signal?.throwIfAborted();
-      const { line } = read.rangeOf(read.trace.span).start;
-      problems.push({ file: read.file, line, message: `The scorer failed: ${reasonOf(error)}` });
+      problems.push(failureOn(read, reasonOf(error)));
       break;
     }
   }
-  const { scorer, aggregate } = job;
-  return {
-    schema: 1,
-    scorer: scorer.id,
-    aggregate,
-    traces: done,
-    available,
-    changes: trials.map(effectOf),
-    problems,
-  };
+  const changes = trials.map(effectOf);
+  return { ...headerOf(job), traces: done, available, changes, problems };
 }
 
 /** Keeps the traces with the lowest lots, so a file of any size takes little memory, and its order does not matter. */
@@ -72,32 +64,34 @@ async function drawSample(
   let [available, stepless]: [number, string | null] = [0, null];
   for await (const item of items) {
     if ('problem' in item) problems.push(item.problem);
-    else if (item.trace.steps.length === 0) stepless = item.file;
+    else if (item.trace.steps.length === 0) stepless = item.job.name;
     else {
       available++;
       if (drawn.push({ ...item, lot: lotOf(item.trace, 'sample') }) > 2 * size) drawn = lowest();
     }
   }
   if (available === 0 && stepless !== null)
-    problems.push({ file: stepless, line: null, message: 'No trace has steps to change.' });
+    problems.push(fileFailure(stepless, 'No trace has steps to change.'));
   return { sample: lowest(), available, problems };
 }
 
 async function tryChanges(
-  { file, trace }: ReadTrace,
+  read: ReadTrace,
   others: readonly Trace[],
   trials: readonly Trial[],
   job: Job,
 ): Promise<void> {
+  const { trace } = read;
   const isWrong =
     (trace.labels?.firstError ?? null) !== null || runOutcomeChecker(trace).verdict.outcome === 'incorrect';
   // A trace that is wrong already has no score to lose.
   const versions = trials.flatMap((trial) => {
     const changed = trial.meaning === 'broken' && isWrong ? null : trial.apply(trace, others);
-    return changed ? { moves: trial.moves, changed } : [];
+    return changed ? { moves: trial.moves, trace: changed } : [];
   });
-  const [before, ...afters] = await scoresOf([trace, ...versions.map(({ changed }) => changed)], job);
-  const problem = groupKey({ ...trace, file, problem: trace.problem?.text ?? null });
+  const examined = await examine([{ trace }, ...versions], job);
+  const [before, ...afters] = examined.map((each) => scoresOf(each, job));
+  const problem = groupKey({ ...trace, file: read.job.name, problem: trace.problem?.text ?? null });
   for (const [index, { moves }] of versions.entries()) {
     const after = afters[index];
     if (!before || !after) continue;
@@ -109,22 +103,13 @@ async function tryChanges(
 }
 
 /** Null for a trace that the scorer leaves unscored, as when it outgrows the scorer's context. */
-async function scoresOf(
-  traces: readonly Trace[],
-  { scorer, aggregate, signal }: Job,
-): Promise<({ alone: number; withChecks: number } | null)[]> {
-  const inputs = traces.map((trace) => ({
-    reasoning: reasoningOf(trace),
-    evidence: runChecks(trace).evidence,
-  }));
-  const scorings = await scorer.score(inputs, signal);
-  return inputs.map(({ reasoning, evidence }, index) => {
-    const scoring = scorings[index];
-    if (!scoring) throw new Error('It left a trace out.');
-    const alone = assess(reasoning, NO_EVIDENCE, scoring, { aggregate }).score;
-    const withChecks = assess(reasoning, evidence, scoring, { aggregate }).score;
-    return alone === null || withChecks === null ? null : { alone, withChecks };
-  });
+function scoresOf(
+  { trace, scoring, assessment }: Examined<{ trace: Trace }>,
+  job: Job,
+): { alone: number; withChecks: number } | null {
+  if ('unscored' in scoring) throw new Error(scoring.unscored);
+  const [alone, withChecks] = [assess(trace, NO_EVIDENCE, scoring, job).score, assessment.score];
+  return alone === null || withChecks === null ? null : { alone, withChecks };
 }
 
 function trialOf(change: Change, meaning: Trial['meaning']): Trial {

@@ -1,10 +1,11 @@
 import type { Analysis } from '../../analysis/analysis';
 import type { Files } from '../../analysis/input';
+import { fileFailure } from '../../analysis/read';
 import { RunReader, type RunOptions } from '../../analysis/runs/read-run';
 import type { FieldMap } from '../../formats/field-map';
 import type { Comparison, Pair, Unpaired } from '../../protocol/comparison';
 import { changesOf } from './changes';
-import { joinRuns, reasonsAgainst, type Sides } from './join';
+import { joinRuns, reasonsAgainst } from './join';
 import { graded, pairOf } from './pair';
 
 export interface CompareOptions extends RunOptions {
@@ -23,30 +24,21 @@ export async function compareFiles(
 ): Promise<Comparison> {
   const reader = new RunReader(analysis, options);
   const runs = { old: await reader.readAll(oldFiles), new: await reader.readAll(newFiles, options.newMap) };
-  const differences = compareRuns(runs);
-  if (differences.pairs.length === 0 && runs.old[0] && runs.new[0])
-    reader.addFailure({ file: runs.new[0].sample.file, line: null, message: NOTHING_JOINED });
-  return { ...reader.header, ...differences, problems: reader.failures };
-}
-
-export function compareRuns(runs: Sides): Omit<Comparison, 'schema' | 'scorer' | 'aggregate' | 'problems'> {
   const { joined, left } = joinRuns(runs);
+  if (joined.length === 0 && runs.old[0] && runs.new[0])
+    reader.addFailure(fileFailure(runs.new[0].sample.file, NOTHING_JOINED));
   const gradedPairs = joined.map(graded);
   const pairAt = new Map(gradedPairs.map(pairOf).map(({ pair, shown }) => [shown, pair]));
   const inOrder = runs.new.flatMap((trace) => pairAt.get(trace) ?? []);
   const thatAre = (change: Pair['change']): Pair[] => inOrder.filter((pair) => pair.change === change);
   const unpaired = (['old', 'new'] as const).flatMap((run): Unpaired[] => {
     const reasonFor = reasonsAgainst(runs[run === 'old' ? 'new' : 'old']);
-    return left[run].map((trace) => ({
-      run,
-      ...trace.sample,
-      problem: trace.problem,
-      reason: reasonFor(trace),
-    }));
+    return left[run].map((each) => ({ run, ...each.sample, problem: each.problem, reason: reasonFor(each) }));
   });
   const paired = new Set(joined.flatMap(({ old }) => old.map(({ problemKey }) => problemKey)));
   const lacking = left.old.filter(({ problemKey }) => !paired.has(problemKey));
   return {
+    ...reader.header,
     worse: thatAre('worse').map(({ id }) => id),
     better: thatAre('better').map(({ id }) => id),
     unmatched: [...new Set(unpaired.map(({ id }) => id))],
@@ -54,6 +46,7 @@ export function compareRuns(runs: Sides): Omit<Comparison, 'schema' | 'scorer' |
     ...changesOf(gradedPairs),
     pairs: [...thatAre('worse'), ...thatAre('better'), ...thatAre('same')],
     unpaired,
+    problems: reader.failures,
   };
 }
 

@@ -12,16 +12,15 @@ import type { Failure } from '../../protocol/report';
 import { ProblemCredit } from './problem-credit';
 import { isMixed, totalsText } from './totals';
 import type { Run } from './tree';
-import { traceDigest } from '../../analysis/trace-digest';
 import { contextByStep } from '../../core/trace/events';
 import { groupKey, plainText } from '../../core/trace/identity';
 import { groupBy } from '../../core/text/group-by';
 import { sourceSpan } from '../../core/text/passage';
-import { runOutcomeChecker } from '../../analysis/examine';
+import { runOutcomeChecker, traceDigest } from '../../analysis/examine';
 import type { Analysis } from '../../analysis/analysis';
 import type { Files } from '../../analysis/input';
 import type { CheckOptions } from '../../analysis/job';
-import type { ReadTrace } from '../../analysis/read';
+import { failureOn, type ReadTrace } from '../../analysis/read';
 
 interface Sample extends Run {
   readonly problem: string | null;
@@ -37,8 +36,7 @@ export async function creditFiles(analysis: Analysis, files: Files, options: Che
       continue;
     }
     const { verdict, failure } = runOutcomeChecker(item.trace);
-    const { line } = item.rangeOf(item.trace.span).start;
-    if (failure !== null) problems.push({ file: item.file, line, message: failure });
+    if (failure !== null) problems.push(failureOn(item, failure));
     samples.push(sampleOf(item, verdict));
   }
   return new Credit(samples, problems);
@@ -107,7 +105,7 @@ export class Credit {
   }
 }
 
-function sampleOf({ file, trace, rangeOf }: ReadTrace, verdict: Verdict): Sample {
+function sampleOf({ job: { name: file }, trace, rangeOf }: ReadTrace, verdict: Verdict): Sample {
   const { outcome, answer, reference } = verdict;
   const { id, hasOwnId, place, metadata } = trace;
   const problem = trace.problem?.text ?? null;

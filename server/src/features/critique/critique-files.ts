@@ -1,67 +1,60 @@
-import type { Source } from '../../analysis/job';
-import { inBatches } from '../../analysis/batches';
+import { Analysis } from '../../analysis/analysis';
+import { examineRecords, type Examined } from '../../analysis/examine';
+import type { Files } from '../../analysis/input';
 import { crashOn, failureItems, failuresOf, wholeSource } from '../../analysis/items';
+import type { CheckOptions, Source } from '../../analysis/job';
 import { addCalls, type JudgeJob } from '../../analysis/judge';
-import { readSafely } from '../../analysis/read';
+import { inBatches } from '../../analysis/read';
 import { inOrder } from '../../analysis/scheduler';
-import type { FoundTrace } from '../../analysis/target';
-import { examineRecords } from '../../analysis/tasks';
 import { estimateCalls } from '../../models/judges/judge-trace';
 import type { CallEstimate, CritiqueChoices, CritiquedTrace, CritiqueItem } from '../../protocol/critique';
 import type { Failure } from '../../protocol/report';
 import { critiqueTrace, estimateFor, planFor } from './critique-trace';
 
-/** With a few traces before the judge at a time. A bug that shows on one trace costs that trace, not the rest. */
+/** With a few traces before the judge at a time. */
 export async function* critiqueFiles(
   sources: AsyncIterable<Source>,
   judge: JudgeJob,
   choices: CritiqueChoices,
 ): AsyncGenerator<CritiqueItem> {
-  const critique = async (found: FoundTrace | Failure): Promise<CritiqueItem[]> => {
-    if (!('trace' in found)) return [{ problem: found }];
-    const { name } = found.job;
+  const critique = async (found: Examined | { problem: Failure }): Promise<CritiqueItem[]> => {
+    if ('problem' in found) return [found];
     try {
       const trace = await critiqueTrace(found, planFor(found, choices), judge.consult());
-      return [
-        { trace },
-        ...failureItems([...failuresOf(found, name, trace.range.start.line), ...judgeFailures(trace)]),
-      ];
+      return [{ trace }, ...failuresOf(found), ...failureItems(judgeFailures(trace))];
     } catch (error) {
-      return [{ problem: crashOn(name, found.record.start.line, error) }];
+      return [crashOn(found, error)];
     }
   };
-  for await (const source of sources)
-    yield* wholeSource(inOrder(tracesOf(source), judge.concurrency, critique), source);
+  for await (const source of sources) {
+    yield* wholeSource(inOrder(examinedIn(source), judge.concurrency, critique), source);
+    source.job.signal?.throwIfAborted();
+  }
 }
 
 /** Only the choice of suspects needs the checks and the scorer to run. */
 export async function estimateFiles(
-  sources: AsyncIterable<Source>,
-  choices: CritiqueChoices,
+  analysis: Analysis,
+  files: Files,
+  options: CheckOptions & CritiqueChoices,
 ): Promise<CallEstimate> {
   let total = { fewest: 0, most: 0 };
-  for await (const { job, records } of sources) {
-    for await (const batch of inBatches(records(), job)) {
-      const estimates =
-        (choices.steps ?? 'all') === 'all'
-          ? batch.flatMap((record) =>
-              readSafely(record, job).traces.map((trace) => estimateFor(trace, choices)),
-            )
-          : (await examineRecords(batch, job)).flatMap(({ examined }) =>
-              examined.map((each) => estimateCalls(each.trace, planFor(each, choices))),
-            );
-      total = estimates.reduce(addCalls, total);
-    }
+  if ((options.steps ?? 'all') === 'all') {
+    for await (const item of analysis.traces(files, options))
+      if ('trace' in item) total = addCalls(total, estimateFor(item.trace, options));
+    return total;
   }
+  for await (const source of analysis.openAll(files, options))
+    for await (const item of examinedIn(source))
+      if ('trace' in item) total = addCalls(total, estimateCalls(item.trace, planFor(item, options)));
   return total;
 }
 
-async function* tracesOf({ job, records }: Source): AsyncGenerator<FoundTrace | Failure> {
+async function* examinedIn({ job, records }: Source): AsyncGenerator<Examined | { problem: Failure }> {
   for await (const batch of inBatches(records(), job)) {
-    for (const { record, examined, failures } of await examineRecords(batch, job)) {
-      yield* failures;
-      for (const each of examined) {
-        yield { ...each, record, job };
+    for (const { traces, failures } of await examineRecords(batch, job)) {
+      for (const item of [...failureItems(failures), ...traces]) {
+        yield item;
         job.signal?.throwIfAborted();
       }
     }

@@ -6,7 +6,6 @@ import { textAt } from '../../core/text/span';
 import { passageAt } from '../../core/trace/edits';
 import type { Trace } from '../../core/trace/trace';
 import { suspectSteps, withJudgeDoubts } from '../../core/verdict/judge-doubts';
-import { rangeFinder } from '../../formats/record';
 import type { Consultation } from '../../models/judges/calls/consultation';
 import { estimateCalls, judgeTrace, type Plan } from '../../models/judges/judge-trace';
 import { NOT_ASKED, type StepJudgement } from '../../models/judges/judgement';
@@ -14,10 +13,8 @@ import type { CallEstimate, CritiqueChoices, CritiquedTrace, Judgement } from '.
 
 export function planFor({ trace, assessment }: Examined, choices: CritiqueChoices): Plan {
   const { steps = 'all' } = choices;
-  return planOf(
-    steps === 'all' ? trace.steps.keys() : steps === 'suspects' ? suspectSteps(assessment) : [steps],
-    choices,
-  );
+  if (steps === 'all') return planOf(trace.steps.keys(), choices);
+  return planOf(steps === 'suspects' ? suspectSteps(assessment) : [steps], choices);
 }
 
 export function planOf(
@@ -37,8 +34,7 @@ export async function critiqueTrace(
   plan: Plan,
   consultation: Consultation,
 ): Promise<CritiquedTrace> {
-  const { trace, evidence, record, job } = found;
-  const rangeOf = rangeFinder(record);
+  const { trace, evidence, rangeOf } = found;
   const inSource = (judged: StepJudgement, step: number): Judgement => {
     if (!('verdict' in judged)) return { critique: null, unjudged: judged };
     const [passage, { span: where, ...critique }] = [passageAt(trace, step), judged];
@@ -53,7 +49,7 @@ export async function critiqueTrace(
   );
   const verdicts = steps.map((judged) => ('verdict' in judged ? judged : null));
   const assessment = withJudgeDoubts(found.assessment, verdicts);
-  const report = reportTrace({ ...found, assessment }, record, job, rangeOf);
+  const report = reportTrace({ ...found, assessment });
   const { method, effort } = plan;
   return {
     ...report,

@@ -1,4 +1,12 @@
-import { rangeFinder } from '../../formats/record';
+import { examine, judgeInput, type Examined } from '../../analysis/examine';
+import { readSafely } from '../../analysis/read';
+import type { FoundTrace } from '../../analysis/target';
+import { summaryOf } from '../../analysis/wording';
+import { applyEdits, type TextEdit } from '../../core/text/span';
+import { passageAt, placeOrder } from '../../core/trace/edits';
+import { contextOf } from '../../core/trace/events';
+import type { Trace } from '../../core/trace/trace';
+import { oldGradeRemoval, withGradedAnswer } from '../../core/verdict/old-grade';
 import { splitText } from '../../formats/read';
 import type { Consultation } from '../../models/judges/calls/consultation';
 import { continued, type Question } from '../../models/judges/calls/question';
@@ -6,21 +14,13 @@ import { judgeTrace } from '../../models/judges/judge-trace';
 import { tagged } from '../../models/judges/prompts/material';
 import { rewriteQuestion, type Redraft } from '../../models/judges/rewriting';
 import type { CritiqueChoices, Declined, Rewrite, RewriteChoices, Standing } from '../../protocol/critique';
-import { applyEdits, type TextEdit } from '../../core/text/span';
-import { contextOf } from '../../core/trace/events';
-import type { Trace } from '../../core/trace/trace';
-import { examine, judgeInput, type Examined } from '../../analysis/examine';
-import { oldGradeRemoval, withGradedAnswer } from '../../core/verdict/old-grade';
-import { readSafely } from '../../analysis/read';
-import { placeOrder, passageAt } from '../../core/trace/edits';
-import { summaryOf } from '../../analysis/wording';
 import { planOf } from './critique-trace';
 import { redraftEdits } from './redraft-edits';
-import type { FoundTrace } from '../../analysis/target';
 
 export type RewriteOrder = RewriteChoices & Pick<CritiqueChoices, 'method'>;
 
-type Trial = { readonly edits: readonly TextEdit[]; readonly after: Examined } | { readonly fault: string };
+type Rewritten = Examined<{ readonly trace: Trace }>;
+type Trial = { readonly edits: readonly TextEdit[]; readonly after: Rewritten } | { readonly fault: string };
 
 /** A rewrite that fails the checks is sent back once. Rejects with the cause if the judge or the source fails. */
 export async function rewriteTrace(
@@ -28,7 +28,7 @@ export async function rewriteTrace(
   order: RewriteOrder,
   consultation: Consultation,
 ): Promise<Rewrite | Declined> {
-  const { record, trace } = found;
+  const { record, trace, rangeOf } = found;
   const readOnly = record.readOnly ?? passageAt(trace, order.step).readOnly;
   if (readOnly !== undefined) return { declined: readOnly };
 
@@ -48,11 +48,8 @@ export async function rewriteTrace(
     trial = await tryOut(draft, found, order);
     if ('fault' in trial) {
       const turn = `That rewrite fails a check:\n${tagged('calculator', trial.fault)}\nGive the whole JSON object again.`;
-      trial = await tryOut(
-        await ask(continued(question.messages, JSON.stringify(draft), turn)),
-        found,
-        order,
-      );
+      const second = await ask(continued(question.messages, JSON.stringify(draft), turn));
+      trial = await tryOut(second, found, order);
     }
   } finally {
     // From the cache, a failed rewrite would fail the same way every time.
@@ -60,7 +57,6 @@ export async function rewriteTrace(
   }
   if ('fault' in trial) return { declined: `The judge's rewrite failed the checks twice. ${trial.fault}` };
 
-  const rangeOf = rangeFinder(record);
   return {
     edits: trial.edits.map(({ span, newText }) => ({ range: rangeOf(span), newText })),
     expected: { range: rangeOf({ start: 0, end: record.text.length }), text: record.text },
@@ -78,7 +74,7 @@ async function tryOut(draft: Redraft, found: FoundTrace, order: RewriteChoices):
   const trace = readSafely({ ...record, text }, job).traces[found.trace.place.trace];
   const isOneRecord = record.kind !== 'text' || splitText(text, job.name, job).length === 1;
   const isIntact = trace && isOneRecord && keepsItsFrame(found.trace, trace, order);
-  const [after] = isIntact ? await examine([withGradedAnswer(trace, found.trace)], job) : [];
+  const [after] = isIntact ? await examine([{ trace: withGradedAnswer(trace, found.trace) }], job) : [];
   if (!after)
     return { fault: 'It holds a label or a separator that changes how the rest of the trace reads.' };
   if (after.failures.checks !== null) throw new Error(after.failures.checks);
@@ -105,7 +101,7 @@ function keepsItsFrame(before: Trace, after: Trace, { step, extent }: RewriteCho
   return after.steps.length > step && frameOf(before) === frameOf(after);
 }
 
-function standingOf(examined: Examined, step: number): Standing {
+function standingOf(examined: Rewritten, step: number): Standing {
   const { trace, assessment, verdict } = examined;
   return {
     summary: summaryOf(examined, trace.notes),

@@ -1,10 +1,9 @@
 import PQueue from 'p-queue';
 import type { Analysis } from '../../analysis/analysis';
-import { inBatches } from '../../analysis/batches';
+import { runFiles } from '../../analysis/find-files';
 import type { FileInput } from '../../analysis/input';
 import type { CheckOptions } from '../../analysis/job';
-import { readSafely } from '../../analysis/read';
-import { runFiles } from '../../analysis/find-files';
+import { inBatches, readSafely } from '../../analysis/read';
 import type { Summary } from '../../analysis/runs/summary';
 import { groupBy } from '../../core/text/group-by';
 import { recordDigest } from '../../core/trace/identity';

@@ -1,19 +1,18 @@
+import { runChecks, runOutcomeChecker } from '../../analysis/examine';
+import type { Job } from '../../analysis/job';
+import { inBatches, readSafely, type ReadRecord } from '../../analysis/read';
 import { staleValue } from '../../core/checks/rules/stale-value';
-import { isJudged } from '../../formats/grade-fields';
-import { rangeFinder, type SourceRecord } from '../../formats/record';
-import type { Failure } from '../../protocol/report';
 import { Memo } from '../../core/text/memo';
 import { sourceSpan } from '../../core/text/passage';
 import { applyEdits, overlaps, type Span, type TextEdit } from '../../core/text/span';
 import { byPosition, editsOf, passageAt, placeOrder, sourceEdits, usableFix } from '../../core/trace/edits';
 import type { Finding } from '../../core/trace/finding';
 import type { Trace } from '../../core/trace/trace';
-import { inBatches } from '../../analysis/batches';
-import { runChecks, runOutcomeChecker } from '../../analysis/examine';
-import type { Job } from '../../analysis/job';
 import { applyPolicy, type Policy } from '../../core/verdict/policy';
-import { readSafely, type ReadRecord } from '../../analysis/read';
 import { weighFix } from '../../core/verdict/weigh-fix';
+import { isJudged } from '../../formats/grade-fields';
+import { rangeFinder, type SourceRecord } from '../../formats/record';
+import type { Failure } from '../../protocol/report';
 
 export interface FixOptions {
   /** Also takes the fixes that may change what a trace means. */

@@ -1,21 +1,22 @@
-import { correctnessOf } from '../../core/verdict/confidence';
-import { f1LeadInterval } from './first-error-f1';
-import { compareWithLabels, isSettled, measure, type Comparison } from './measures';
-import { confidenceMeasures } from './reliability';
-import { samplesOf } from './samples';
-import type { Prediction } from '../../core/statistics/statistics';
+import type { Analysis } from '../../analysis/analysis';
+import { NO_EVIDENCE } from '../../analysis/examine';
+import type { Files } from '../../analysis/input';
+import { fileFailure } from '../../analysis/read';
 import { judgeOutcome } from '../../core/maths/answers/outcome';
+import type { Prediction } from '../../core/statistics/statistics';
+import { statedConfidence } from '../../core/trace/stated-confidence';
+import type { Trace } from '../../core/trace/trace';
+import { correctnessOf } from '../../core/verdict/confidence';
+import { builtinModelFolder } from '../../models/onnx/installation';
+import { blindScorer } from '../../models/scorers/builtin';
 import type { LabelSource } from '../../protocol/labels';
 import type { Failure } from '../../protocol/report';
 import type { Evaluation } from '../../protocol/trust';
-import { builtinModelFolder } from '../../models/onnx/installation';
-import { blindScorer } from '../../models/scorers/builtin';
-import type { Analysis } from '../../analysis/analysis';
-import type { Files } from '../../analysis/input';
-import { statedConfidence } from '../../core/trace/stated-confidence';
-import type { Trace } from '../../core/trace/trace';
-import { NO_EVIDENCE } from '../../analysis/examine';
-import { labelledBatches, NO_LABELS, type LabelOptions } from './labelled-batches';
+import { f1LeadInterval } from './first-error-f1';
+import { labelledBatches, NO_LABELS, samplesOf, type LabelOptions } from './labelled-batches';
+import { compareWithLabels, confidenceMeasures, isSettled, measure, type Comparison } from './measures';
+
+const NO_CHECKS = { evidence: NO_EVIDENCE, failure: null };
 
 export async function evaluate(analysis: Analysis, files: Files, options: LabelOptions): Promise<Evaluation> {
   const blind = blindScorer(analysis.runner, builtinModelFolder);
@@ -28,17 +29,12 @@ export async function evaluate(analysis: Analysis, files: Files, options: LabelO
   for await (const batch of labelledBatches(analysis, files, options)) {
     const { job, labelled } = batch;
     problems.push(...batch.failures);
-    const samples = await samplesOf(batch, problems);
+    const samples = await samplesOf(labelled, job, problems);
+    const unchecked = samples.map((sample) => ({ ...sample, own: sample.assessment, checks: NO_CHECKS }));
     const blindJob = { ...job, scorer: blind, calibration: undefined };
-    const baselines = await samplesOf({ job: blindJob, labelled: samples }, problems, {
-      evidence: NO_EVIDENCE,
-      failure: null,
-    });
-    for (const sample of samples) {
-      const baseline = baselines.find(({ trace }) => trace === sample.trace);
-      if (!baseline) continue;
-      ours.push(compareWithLabels(sample.id, sample, sample.assessment, sample.problem));
-      blinds.push(compareWithLabels(sample.id, sample, baseline.assessment, sample.problem));
+    for (const sample of await samplesOf(unchecked, blindJob, problems)) {
+      ours.push(compareWithLabels(sample.trace.id, sample, sample.own, sample.problem));
+      blinds.push(compareWithLabels(sample.trace.id, sample, sample.assessment, sample.problem));
       for (const label of sample.labels) if (label) labelsBy[label.by] = (labelsBy[label.by] ?? 0) + 1;
     }
     stated.push(...[...labelled.map(({ trace }) => trace), ...batch.unlabelled].flatMap(confidenceIn));
@@ -47,9 +43,8 @@ export async function evaluate(analysis: Analysis, files: Files, options: LabelO
     file ||= job.name;
   }
 
-  if (ours.length + stated.length === 0 && unlabelled > 0 && problems.every(({ line }) => line !== null)) {
-    problems.push({ file, line: null, message: NO_LABELS });
-  }
+  if (ours.length + stated.length === 0 && unlabelled > 0 && problems.every(({ line }) => line !== null))
+    problems.push(fileFailure(file, NO_LABELS));
   return {
     schema: 1,
     scorer: analysis.job(options).scorer.id,

@@ -1,7 +1,7 @@
-import type { Interval } from '../../protocol/runs';
-import { groupBy } from '../../core/text/group-by';
-import { jackknife, tallyOf, type Tally } from './jackknife';
+import { jackknife, tallyOf, type Tally } from '../../core/statistics/intervals';
 import { mean } from '../../core/statistics/statistics';
+import { groupBy } from '../../core/text/group-by';
+import type { Interval } from '../../protocol/runs';
 
 /** Where a trace's labels put its first error, and where we do. */
 export interface Guess {

@@ -1,31 +1,13 @@
+import { mean, share, type Prediction } from '../../core/statistics/statistics';
 import { assess } from '../../core/verdict/assess';
 import { calibrated, rawSoundness, type Calibration } from '../../core/verdict/calibration';
 import { DEFAULT_WARNING_THRESHOLD, EVEN_ODDS } from '../../core/verdict/limits';
 import { stands, weighSteps, type WeighedStep } from '../../core/verdict/weighed-steps';
 import { guessFirstError } from '../../core/verdict/whole-trace';
-import type { Evidence } from '../../core/checks/evidence';
-import type { TraceScores } from '../../core/verdict/scorer';
-import type { Reasoning } from '../../core/trace/trace';
 import { firstErrorF1 } from './first-error-f1';
 import { fitCurve } from './fit-curve';
-import {
-  compareWithLabels,
-  isSettled,
-  labelledSteps,
-  subsetOf,
-  type Comparison,
-  type Truth,
-} from './measures';
-import { mean, share, type Prediction } from '../../core/statistics/statistics';
-
-/** A labelled trace with its evidence and raw scores, so that it can be assessed again under any calibration. */
-export interface Sample extends Truth {
-  readonly id: string;
-  readonly problem: string;
-  readonly reasoning: Reasoning;
-  readonly evidence: Evidence;
-  readonly scores: TraceScores;
-}
+import type { Sample } from './labelled-batches';
+import { compareWithLabels, isSettled, labelledSteps, subsetOf, type Comparison } from './measures';
 
 /** The built-in model's. Few labels cannot choose it as well as the threshold. */
 const SOUND_WEIGHT = 0.25;
@@ -51,15 +33,17 @@ export function fitCalibration(samples: readonly Sample[]): Calibration {
   };
   const rescored = samples.map((sample) => ({ ...sample, scores: calibrated(sample.scores, curves) }));
   const warning = warningThreshold(rescored.flatMap((sample) => unprovedSteps(sample, stands)));
-  const warned = rescored.map((sample) => withThresholds(sample, { ...curves.thresholds, warning }));
-  return { ...curves, thresholds: { ...curves.thresholds, warning, guess: guessThreshold(warned, warning) } };
+  return {
+    ...curves,
+    thresholds: { guess: guessThreshold(rescored, warning), soundWeight: SOUND_WEIGHT, warning },
+  };
 }
 
 /** Null leaves the scores as they come. */
 export function compareUnder(calibration: Calibration | null, sample: Sample): Comparison {
-  const { id, problem, reasoning, evidence, scores } = sample;
-  const assessment = assess(reasoning, evidence, calibration ? calibrated(scores, calibration) : scores);
-  return compareWithLabels(id, sample, assessment, problem);
+  const { trace, problem, evidence, scores } = sample;
+  const assessment = assess(trace, evidence, calibration ? calibrated(scores, calibration) : scores);
+  return compareWithLabels(trace.id, sample, assessment, problem);
 }
 
 /** The labelled steps whose score is the scorer's to give. A proof sets its step to 0 whatever the scorer says. */
@@ -67,7 +51,7 @@ export function unprovedSteps(
   sample: Sample,
   counts: (step: WeighedStep) => boolean = () => true,
 ): Prediction[] {
-  const weighed = weighSteps(sample.reasoning, sample.evidence, sample.scores);
+  const weighed = weighSteps(sample.trace, sample.evidence, sample.scores);
   return labelledSteps(weighed, sample).flatMap(({ step, isSound }) =>
     step.score === null || step.isRefuted || !counts(step) ? [] : { score: step.score, isSound },
   );
@@ -85,14 +69,12 @@ function warningThreshold(steps: readonly Prediction[]): number {
 
 /** The one with the best F1. An error or a warning names the first error whatever the threshold. */
 function guessThreshold(samples: readonly Sample[], warning: number): number {
-  const traces = samples
-    .filter(isSettled)
-    .map(({ id, problem, firstError, reasoning, evidence, scores }) => ({
-      truth: { problem, subset: subsetOf(id), firstError },
-      flagged: assess(reasoning, evidence, scores).firstIncorrect,
-      steps: weighSteps(reasoning, evidence, scores),
-      scores,
-    }));
+  const traces = samples.filter(isSettled).map(({ trace, problem, firstError, evidence, scores }) => ({
+    truth: { problem, subset: subsetOf(trace.id), firstError },
+    flagged: assess(trace, evidence, scores, { thresholds: { warning } }).firstIncorrect,
+    steps: weighSteps(trace, evidence, scores),
+    scores,
+  }));
   const f1s = HUNDREDTHS.map((guess) => {
     const thresholds = { guess, soundWeight: SOUND_WEIGHT, warning };
     const guesses = traces.map(({ truth, flagged, steps, scores }) => ({
@@ -105,8 +87,4 @@ function guessThreshold(samples: readonly Sample[], warning: number): number {
   const best = Math.max(...smooth);
   const tied = HUNDREDTHS.filter((_, at) => smooth[at] === best);
   return tied[Math.floor(tied.length / 2)] ?? 0;
-}
-
-function withThresholds(sample: Sample, thresholds: Calibration['thresholds']): Sample {
-  return { ...sample, scores: { ...sample.scores, thresholds } };
 }

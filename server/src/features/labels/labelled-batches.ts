@@ -1,16 +1,17 @@
-import { LabelBook } from '../../workspace/labels/label-book';
-import { withLabels, type LabelledTrace } from './step-labels';
-import type { LabelSource } from '../../protocol/labels';
-import type { Failure } from '../../protocol/report';
+import type { Analysis } from '../../analysis/analysis';
+import { examine, type Examined } from '../../analysis/examine';
+import { inputsOf, type Files } from '../../analysis/input';
+import type { CheckOptions, Job } from '../../analysis/job';
+import { fileFailure, inBatches, readSafely } from '../../analysis/read';
 import { reasonOf } from '../../core/errors';
 import { digestOf, groupKey } from '../../core/trace/identity';
 import type { Trace } from '../../core/trace/trace';
-import type { Analysis } from '../../analysis/analysis';
-import { inBatches } from '../../analysis/batches';
-import { inputsOf, type Files } from '../../analysis/input';
-import type { CheckOptions, Job } from '../../analysis/job';
-import { readSafely } from '../../analysis/read';
+import type { TraceScores } from '../../core/verdict/scorer';
+import type { LabelSource } from '../../protocol/labels';
+import type { Failure } from '../../protocol/report';
+import { LabelBook } from '../../workspace/labels/label-book';
 import { readLabels } from '../../workspace/labels/label-file';
+import { withLabels, type LabelledTrace } from './step-labels';
 
 export interface LabelOptions extends CheckOptions {
   /** Whose labels to use. The default is a person's and the dataset's own. */
@@ -19,9 +20,14 @@ export interface LabelOptions extends CheckOptions {
   readonly onProgress?: (traces: number) => void;
 }
 
-export interface LabelledBatch {
+type Labelled = LabelledTrace & { readonly problem: string };
+
+/** A labelled trace with its evidence and raw scores, so that it can be assessed again under any calibration. */
+export type Sample<T extends Labelled = Labelled> = Examined<T> & { readonly scores: TraceScores };
+
+interface LabelledBatch {
   readonly job: Job;
-  readonly labelled: readonly (LabelledTrace & { readonly problem: string })[];
+  readonly labelled: readonly Labelled[];
   readonly unlabelled: readonly Trace[];
   readonly failures: readonly Failure[];
 }
@@ -45,7 +51,7 @@ export async function* labelledBatches(
     const { job, records, failures: ofWorkspace } = await analysis.open(input, { ...options, onRead });
     const untold = [...ofWorkspace];
     const book = await readLabels(input.path).catch((error: unknown) => {
-      untold.push({ file: job.name, line: null, message: reasonOf(error) });
+      untold.push(fileFailure(job.name, reasonOf(error)));
       return new LabelBook([]);
     });
     for await (const batch of inBatches(records(), job)) {
@@ -66,4 +72,18 @@ export async function* labelledBatches(
       options.onProgress?.((done += traces.length));
     }
   }
+}
+
+/** A trace whose evidence failed is left out, since its silence is no verdict. Each cause is added to `failures` once. */
+export async function samplesOf<T extends Labelled>(
+  labelled: readonly T[],
+  job: Job,
+  failures: Failure[],
+): Promise<Sample<T>[]> {
+  return (await examine(labelled, job)).flatMap((each) => {
+    const message = each.failures.checks ?? each.failures.scorer;
+    if (message !== null && !failures.some((told) => told.message === message))
+      failures.push(fileFailure(job.name, message));
+    return message !== null || 'unscored' in each.scoring ? [] : [{ ...each, scores: each.scoring }];
+  });
 }

@@ -1,11 +1,11 @@
-import { mostUrgent, openSteps } from './queue';
+// Labelling the traces of an open document. `file` is the one on disk that they belong to.
+import type { CritiquedTrace } from '../../protocol/critique';
 import type { LabelMarks, LabelQuery } from '../../protocol/labelling';
 import type { LabelChange, TraceText } from '../../protocol/labels';
 import { comparePositions, nearestIndex, stepIndexAt } from '../../protocol/positions';
 import type { Position, Range, TraceReport } from '../../protocol/report';
 import { readLabels, saveLabels } from '../../workspace/labels/label-file';
-
-// Labelling the traces of an open document. `file` is the one on disk that they belong to.
+import { mostUrgent, openSteps } from './queue';
 
 const HIDDEN = 'Scores are hidden while you label.';
 
@@ -46,6 +46,22 @@ export async function relabel(file: string, changes: readonly LabelChange[]): Pr
     step,
     ...(book.labelsOf(trace, [by])[step] ?? { label: null, by }),
   }));
+}
+
+/** A judge's verdicts as labels of its own, which never replace a person's. */
+export function judgeLabels(trace: CritiquedTrace): LabelChange[] {
+  return trace.steps.flatMap(({ critique }, step) =>
+    critique === null
+      ? []
+      : {
+          trace,
+          step,
+          label: critique.verdict,
+          by: 'judge',
+          model: trace.review.judge,
+          value: Number(critique.probability.toFixed(3)),
+        },
+  );
 }
 
 /** The trace under the cursor is finished first, since each new one has to be read from its problem. */

@@ -1,17 +1,15 @@
-import { EXPORTERS } from './export-formats';
-import type { Sample } from './fit-calibration';
-import { tryCalibration } from './try-calibration';
+import type { Analysis } from '../../analysis/analysis';
+import { inputsOf, type Files } from '../../analysis/input';
+import { failureItems } from '../../analysis/items';
+import type { CheckOptions } from '../../analysis/job';
+import { fileFailure } from '../../analysis/read';
 import type { LabelFormat } from '../../protocol/labels';
 import type { Failure } from '../../protocol/report';
 import type { CalibrationResult } from '../../protocol/trust';
-import type { RecordPlace } from '../../protocol/records';
 import { removeCalibration, saveCalibration } from '../../workspace/calibration';
-import type { Analysis } from '../../analysis/analysis';
-import { inputsOf, type Files } from '../../analysis/input';
-import type { CheckOptions } from '../../analysis/job';
-import { labelledBatches, NO_LABELS, type LabelOptions } from './labelled-batches';
-import { nextRecord, type RecordChoice } from './next-record';
-import { samplesOf } from './samples';
+import { EXPORTERS } from './export-formats';
+import { labelledBatches, NO_LABELS, samplesOf, type LabelOptions, type Sample } from './labelled-batches';
+import { tryCalibration } from './try-calibration';
 
 /** A trace's record, a labelled trace whose gaps the format cannot hold, or what could not be read. */
 export type ExportItem =
@@ -36,13 +34,13 @@ export class Labels {
     const batches = labelledBatches(this.#analysis, files, { ...options, rawScores: true });
     for await (const { labelled, failures } of batches) {
       isEmpty &&= labelled.length + failures.length === 0;
-      yield* failures.map((problem) => ({ problem }));
+      yield* failureItems(failures);
       for (const each of labelled) {
         const record = EXPORTERS[format](each);
         yield record ? { record } : { leftOut: each.trace.id };
       }
     }
-    if (isEmpty && first) yield { problem: { file: first.name, line: null, message: NO_LABELS } };
+    if (isEmpty && first) yield { problem: fileFailure(first.name, NO_LABELS) };
   }
 
   /** Fits the scorer to the labels and saves that for the first file's workspace, unless it would not help. */
@@ -53,9 +51,10 @@ export class Labels {
     const [first] = inputsOf(files, options.name);
     const scorer = this.#analysis.job(options).scorer.id;
     const [samples, problems]: [Sample[], Failure[]] = [[], []];
-    for await (const batch of labelledBatches(this.#analysis, files, { ...options, rawScores: true })) {
-      problems.push(...batch.failures);
-      samples.push(...(await samplesOf(batch, problems)).slice(0, MOST_SAMPLES - samples.length));
+    const batches = labelledBatches(this.#analysis, files, { ...options, rawScores: true });
+    for await (const { job, labelled, failures } of batches) {
+      problems.push(...failures);
+      samples.push(...(await samplesOf(labelled, job, problems)).slice(0, MOST_SAMPLES - samples.length));
       if (samples.length === MOST_SAMPLES) break;
     }
     const { before, after, ...verdict } = tryCalibration(samples);
@@ -75,10 +74,5 @@ export class Labels {
     options: Pick<CheckOptions, 'scorer'> = {},
   ): Promise<string | null> {
     return removeCalibration(file, this.#analysis.job(options).scorer.id, this.#analysis.workspace.folders);
-  }
-
-  /** The trace of a data file that a person should label next; null if none is left. */
-  nextRecord(file: string, choice: RecordChoice): Promise<(RecordPlace & { id: string }) | null> {
-    return nextRecord(this.#analysis, file, choice);
   }
 }

@@ -1,19 +1,22 @@
-import type { Assessment } from '../../core/verdict/assess';
-import type { Accuracy, FlagMeasures, Measures } from '../../protocol/trust';
+import { shareInterval } from '../../core/statistics/intervals';
+import {
+  areaUnderCurve,
+  binsOf,
+  brierScore,
+  calibrationError,
+  mean,
+  share,
+  type Prediction,
+} from '../../core/statistics/statistics';
 import { groupBy } from '../../core/text/group-by';
 import type { Severity } from '../../core/trace/finding';
+import type { Assessment } from '../../core/verdict/assess';
+import { confidenceReward, isConfidentlyWrong } from '../../core/verdict/confidence';
+import type { Accuracy, ConfidenceMeasures, FlagMeasures, Measures, Reliability } from '../../protocol/trust';
 import { f1Interval, firstErrorF1, type Guess } from './first-error-f1';
-import { reliabilityOf } from './reliability';
-import { areaUnderCurve, share, type Prediction } from '../../core/statistics/statistics';
+import type { Standing } from './step-labels';
 
-export type { Measures };
-
-/** What the labels say of a trace. */
-export interface Truth {
-  readonly firstError: number | null;
-  /** Steps before the first error that have no label. */
-  readonly open?: readonly number[];
-}
+type Truth = Pick<Standing, 'firstError'> & Partial<Standing>;
 
 /** A trace's labels beside our verdict on it. It holds no text, so a whole file's worth fits in memory. */
 export interface Comparison extends Guess {
@@ -90,6 +93,30 @@ export function measure(comparisons: readonly Comparison[]): Measures {
     errors: flagMeasures(comparisons, 'error', ({ hasError }) => hasError),
     warnings: flagMeasures(comparisons, 'warning', ({ hasWarning }) => hasWarning),
     ...reliabilityOf(predictions),
+  };
+}
+
+export function reliabilityOf(predictions: readonly Prediction[]): Reliability {
+  const reliability = binsOf(predictions).map((bin) => {
+    const observed = share(bin, ({ isSound }) => isSound) ?? 0;
+    const predicted = mean(bin.map(({ score }) => score)) ?? 0;
+    return { count: bin.length, predicted, observed, interval: shareInterval(observed, bin.length) };
+  });
+  return { brier: brierScore(predictions), ece: calibrationError(predictions), reliability };
+}
+
+/** Each prediction is a trace's stated confidence, and whether its answer was right. */
+export function confidenceMeasures(stated: readonly Prediction[]): ConfidenceMeasures | null {
+  if (stated.length === 0) return null;
+  const outcomes = stated.map(({ score, isSound }) => [score, isSound ? 'correct' : 'incorrect'] as const);
+  return {
+    traces: stated.length,
+    accuracy: share(stated, ({ isSound }) => isSound),
+    meanConfidence: mean(stated.map(({ score }) => score)),
+    auc: areaUnderCurve(stated),
+    reward: mean(outcomes.flatMap((each) => confidenceReward(...each) ?? [])),
+    confidentlyWrong: outcomes.filter((each) => isConfidentlyWrong(...each)).length,
+    ...reliabilityOf(stated),
   };
 }
 

@@ -1,14 +1,13 @@
-import { mostUrgent, openSteps, type OpenStep } from './queue';
-import { textOf } from './step-labels';
-import type { LabelOrder } from '../../protocol/labels';
-import type { RecordPlace, TraceAnchor } from '../../protocol/records';
 import type { Analysis } from '../../analysis/analysis';
 import type { CheckOptions } from '../../analysis/job';
 import { readSafely } from '../../analysis/read';
-import { recordDigest } from '../../core/trace/identity';
+import { recordDigest, textOf } from '../../core/trace/identity';
+import type { LabelOrder } from '../../protocol/labels';
+import type { RecordPlace, TraceAnchor } from '../../protocol/records';
 import { readLabels } from '../../workspace/labels/label-file';
+import { mostUrgent, openSteps, type OpenStep } from './queue';
 
-export interface RecordChoice extends Pick<CheckOptions, 'scorer' | 'signal'> {
+interface RecordChoice extends Pick<CheckOptions, 'scorer' | 'signal'> {
   readonly order: LabelOrder;
   /** Traces not to offer. */
   readonly passed: readonly TraceAnchor[];
@@ -17,6 +16,7 @@ export interface RecordChoice extends Pick<CheckOptions, 'scorer' | 'signal'> {
 /** A person is waiting, so the choice is among the first open traces: as many as can be scored in this time. */
 const LOOK_AHEAD = { milliseconds: 700, fewest: 3, most: 200 };
 
+/** The trace of a data file that a person should label next; null if none is left. */
 export async function nextRecord(
   analysis: Analysis,
   path: string,
@@ -39,7 +39,7 @@ export async function nextRecord(
         continue;
       if (order !== 'leastCertain') return place;
       const began = Date.now();
-      const examined = (await analysis.store.examine([record], job))[0]?.examined[index];
+      const examined = (await analysis.store.examine([record], job))[0]?.traces[index];
       spent += Date.now() - began;
       const [next] = openSteps(textOf(trace), examined?.assessment.steps ?? [], book, order);
       if (next) found.push({ place, next });

@@ -1,6 +1,6 @@
-import { LABEL_SOURCES, type LabelSource, type TraceText } from '../../protocol/labels';
-import { contextDigest } from '../../core/trace/identity';
+import { textOf } from '../../core/trace/identity';
 import type { GivenLabels, StepLabel, Trace } from '../../core/trace/trace';
+import { LABEL_SOURCES, type LabelSource, type TraceText } from '../../protocol/labels';
 import type { LabelBook } from '../../workspace/labels/label-book';
 
 export interface SourcedLabel {
@@ -45,11 +45,6 @@ export function standingOf(
     (wrong < 0 || step < wrong) && !labels[step] && text.trim() !== '' ? step : [],
   );
   return { firstError: wrong < 0 ? null : wrong, open };
-}
-
-export function textOf(trace: Trace): TraceText {
-  const { id, problem, steps } = trace;
-  return { id, problem: problem?.text ?? null, contextDigest: contextDigest(trace), steps };
 }
 
 /** A dataset that names the first error has passed every step before it, whatever else it says of them. */

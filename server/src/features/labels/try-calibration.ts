@@ -1,14 +1,15 @@
+import { jackknife, tallyOf } from '../../core/statistics/intervals';
+import { areaUnderCurve, brierScore } from '../../core/statistics/statistics';
+import { groupBy } from '../../core/text/group-by';
 import type { Calibration } from '../../core/verdict/calibration';
 import type { Interval } from '../../protocol/runs';
 import type { Measures } from '../../protocol/trust';
-import { groupBy } from '../../core/text/group-by';
 import { f1LeadInterval } from './first-error-f1';
-import { compareUnder, fitCalibration, unprovedSteps, type Sample } from './fit-calibration';
-import { jackknife, tallyOf } from './jackknife';
+import { compareUnder, fitCalibration, unprovedSteps } from './fit-calibration';
+import type { Sample } from './labelled-batches';
 import { isSettled, measure, predictionsOf, type Comparison } from './measures';
-import { areaUnderCurve, brierScore } from '../../core/statistics/statistics';
 
-export type Trial = { readonly before: Measures; readonly after: Measures | null } & (
+type Trial = { readonly before: Measures; readonly after: Measures | null } & (
   { readonly calibration: Calibration } | { readonly refusal: string }
 );
 

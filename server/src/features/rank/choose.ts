@@ -13,12 +13,12 @@ export interface Candidate {
 
 export type Selector = Exclude<CurveName, 'oracle' | 'chance'>;
 
-export interface Choice<C extends Candidate> {
+export interface Choice<C> {
   readonly pick: C;
   readonly isTie: boolean;
 }
 
-export interface Tally<C extends Candidate> {
+interface Tally<C extends Candidate> {
   /** The first candidate that gives the answer. */
   readonly leader: C;
   votes: number;
@@ -73,10 +73,7 @@ function meritOf(
   return score === null || confidence === null ? null : 2 * score * confidence - confidence ** 2;
 }
 
-function firstBest<Item>(
-  items: readonly Item[],
-  leadOf: (a: Item, b: Item) => number,
-): { pick: Item; isTie: boolean } | null {
+function firstBest<Item>(items: readonly Item[], leadOf: (a: Item, b: Item) => number): Choice<Item> | null {
   let best: { pick: Item; isTie: boolean } | null = null;
   for (const item of items) {
     const margin: number = best ? leadOf(item, best.pick) : 1;

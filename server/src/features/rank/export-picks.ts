@@ -1,10 +1,9 @@
 import type { Analysis } from '../../analysis/analysis';
+import { traceDigest } from '../../analysis/examine';
 import { inputsOf, type Files } from '../../analysis/input';
-import { readSafely } from '../../analysis/read';
-import { CHANGED, reread, type RecordOfRun } from '../../analysis/runs/reread';
-import { traceDigest } from '../../analysis/trace-digest';
+import type { ReadTrace } from '../../analysis/read';
+import { CHANGED } from '../../analysis/target';
 import { recordDigest } from '../../core/trace/identity';
-import type { Trace } from '../../core/trace/trace';
 import { writtenText } from '../../core/trace/written-text';
 import type { ReadOptions } from '../../formats/record';
 import type { Ranking } from '../../protocol/ranking';
@@ -18,9 +17,8 @@ export interface ExportedPicks {
   readonly areUnchanged: boolean;
 }
 
-interface FoundPick extends Pick<RecordOfRun, 'record'> {
+interface FoundPick extends ReadTrace {
   readonly pick: Sample;
-  readonly trace: Trace;
 }
 
 const LINES_NAME = /\.(?:jsonl|ndjson)(?:\.gz)?$/i;
@@ -38,7 +36,7 @@ export async function exportPicks(
   const paths = inputsOf(files).map(({ path }) => path);
   const [only] = paths;
   const sharesRecords = groups.some(({ samples }) => samples.some(({ place }) => place.trace > 0));
-  const found = findAgain(reread(analysis, files, { map, force }), picks);
+  const found = findAgain(analysis.traces(files, { map, force }), picks);
   if (only !== undefined && paths.length === 1 && !sharesRecords) {
     const digests: string[] = [];
     for await (const { record } of found) digests.push(recordDigest(record));
@@ -55,17 +53,16 @@ export async function exportPicks(
 
 /** By what they say, since the files may have changed after they were ranked. Throws at the end if one is gone. */
 async function* findAgain(
-  records: AsyncIterable<RecordOfRun>,
+  items: ReturnType<Analysis['traces']>,
   picks: readonly Sample[],
 ): AsyncGenerator<FoundPick> {
   const waiting = new Map(picks.map((pick) => [pick.digest + pick.file, pick]));
-  for await (const { record, job } of records) {
-    for (const trace of readSafely(record, job).traces) {
-      const key = traceDigest(trace) + job.name;
-      const pick = waiting.get(key);
-      if (pick) yield { pick, trace, record };
-      waiting.delete(key);
-    }
+  for await (const item of items) {
+    if ('problem' in item) continue;
+    const key = traceDigest(item.trace) + item.job.name;
+    const pick = waiting.get(key);
+    if (pick) yield { ...item, pick };
+    waiting.delete(key);
   }
   if (waiting.size > 0) throw new Error(CHANGED);
 }

@@ -1,7 +1,8 @@
-import type { GateResult } from '../../protocol/gates';
-import { groupBy } from '../../core/text/group-by';
-import { groupGates, passesOwnGates } from './group-gates';
 import { inFixedOrder, type RunTrace } from '../../analysis/runs/run-trace';
+import { nameOf } from '../../core/gates/gate';
+import { resultOf } from '../../core/gates/trace-gates';
+import { groupBy } from '../../core/text/group-by';
+import type { GateResult, GateStatus } from '../../protocol/gates';
 import { numberAnswers } from './answers';
 import { leadByScore, type Candidate } from './choose';
 
@@ -26,6 +27,13 @@ export function accepted<E extends Entrant>(entrants: readonly E[]): E[] {
   return entrants.filter(({ isRejected }) => !isRejected);
 }
 
+/** An open task has no answer to extract, so only a sample that was cut off stays out, and only if another was not. */
+export function contendersOf({ entrants }: Field): Entrant[] {
+  const all = accepted(entrants);
+  const finished = all.filter(({ trace }) => trace.sample.outcome !== 'cut-off');
+  return finished.length > 0 ? finished : all;
+}
+
 function fieldOf(traces: readonly RunTrace[]): Field {
   const problem = traces[0]?.problem ?? null;
   const gates = groupGates(traces);
@@ -44,4 +52,24 @@ function fieldOf(traces: readonly RunTrace[]): Field {
   }));
   entrants.sort((a, b) => leadByScore(b, a) || inFixedOrder(a.trace, b.trace));
   return { problem, entrants, gates };
+}
+
+/** What the gates with the scope `group` say of one problem's samples. */
+function groupGates(traces: readonly RunTrace[]): GateResult[] {
+  const gates = [...new Set(traces.flatMap((trace) => trace.gates))].filter(({ scope }) => scope === 'group');
+  return [...new Map(gates.map((gate) => [nameOf(gate), gate]))].map(([name, gate]) => {
+    const results = traces.flatMap(({ sample }) => sample.gates.filter((result) => result.name === name));
+    const count = (status: GateStatus): number => results.filter((result) => result.status === status).length;
+    const suffices = (samples: number): boolean => samples / results.length >= (gate.share ?? 1);
+    if (suffices(count('passed'))) return resultOf(gate, 'passed', null);
+    const needed = gate.share === undefined ? 'all' : `${Number((100 * gate.share).toFixed(1))}%`;
+    const tally = `It is met by ${count('passed')} of ${results.length} samples, and ${needed} must meet it.`;
+    return suffices(count('passed') + count('not-evaluated'))
+      ? resultOf(gate, 'not-evaluated', `${tally} On ${count('not-evaluated')} it could not be evaluated.`)
+      : resultOf(gate, 'failed', tally);
+  });
+}
+
+function passesOwnGates({ sample }: RunTrace): boolean {
+  return sample.gates.every(({ scope, status }) => scope === 'group' || status === 'passed');
 }

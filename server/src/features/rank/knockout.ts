@@ -1,19 +1,10 @@
+import { matchQuestion, type Preference } from '../../models/judges/contest';
 import type { Match } from '../../protocol/ranking';
 import type { Choice } from './choose';
-import { accepted, type Entrant, type Field } from './field';
+import { contendersOf, type Entrant, type Field } from './field';
+import { failureOf, type Bench } from './judging';
 
-/** A judge's votes on two samples. */
-export interface Ballot {
-  readonly votes: Match['votes'];
-  /** From a vote for each side; null where it got none. */
-  readonly grounds: readonly [Grounds | null, Grounds | null];
-  /** Why some votes are missing; null if none is. */
-  readonly failure: string | null;
-}
-
-export type Grounds = Pick<Match, 'basis' | 'reason'>;
-
-export interface Played extends Omit<Match, 'sides' | 'winner'> {
+interface Played extends Omit<Match, 'sides' | 'winner'> {
   readonly sides: readonly [Entrant, Entrant];
   readonly winner: Entrant;
 }
@@ -23,27 +14,15 @@ export interface Knockout {
   readonly matches: readonly Played[];
 }
 
-/** An open task has no answer to extract, so only a sample that was cut off stays out, and only if another was not. */
-export function contendersOf({ entrants }: Field): Entrant[] {
-  const all = accepted(entrants);
-  const finished = all.filter(({ trace }) => trace.sample.outcome !== 'cut-off');
-  return finished.length > 0 ? finished : all;
-}
-
 /** In each round the best by score meets the worst, and of an odd number the best has a bye. */
-export async function playKnockout(
-  field: Field,
-  judge: (higher: Entrant, lower: Entrant) => Promise<Ballot>,
-): Promise<Knockout> {
+export async function playKnockout(field: Field, bench: Bench): Promise<Knockout> {
   const matches: Played[] = [];
   let left = contendersOf(field);
   for (let round = 0; left.length > 1; round++) {
     const players = left.slice(left.length % 2);
+    const higher = players.slice(0, players.length / 2);
     const played = await Promise.all(
-      players.slice(0, players.length / 2).map(async (higher, seed) => {
-        const lower = players.at(-1 - seed) ?? higher;
-        return matchOf(round, [higher, lower], await judge(higher, lower));
-      }),
+      higher.map((one, seed) => playMatch(round, [one, players.at(-1 - seed) ?? one], bench)),
     );
     matches.push(...played);
     const losers = new Set(played.flatMap(({ sides, winner }) => sides.filter((side) => side !== winner)));
@@ -54,17 +33,28 @@ export async function playKnockout(
   return { choice: pick ? { pick, isTie } : null, matches };
 }
 
-function matchOf(round: number, sides: Played['sides'], { votes, grounds, failure }: Ballot): Played {
-  const winner = votes[1] > votes[0] ? 1 : 0;
-  const level = failure === null ? 'tie' : 'failed';
-  const decidedBy = votes[0] === votes[1] ? level : 'judge';
-  const told = decidedBy === 'failed' ? null : grounds[winner];
-  return {
-    round,
-    sides,
-    winner: sides[winner],
-    votes,
-    decidedBy,
-    ...(told ?? { basis: '', reason: failure ?? '' }),
+/** A vote counts only if both of its orders were answered, or a judge's taste for one side would decide. */
+async function playMatch(round: number, sides: Played['sides'], bench: Bench): Promise<Played> {
+  const ask = async (vote: number, first: 0 | 1): Promise<Preference & { side: number }> => {
+    const [higher, lower] = [bench.textOf(sides[0].trace), bench.textOf(sides[1].trace)];
+    const [a, b] = first === 0 ? [higher, lower] : [lower, higher];
+    const { value } = await bench.consultation.ask(matchQuestion(higher, a, b, bench.task), vote);
+    return { ...value, side: value.winner === 'A' ? first : 1 - first };
   };
+  const calls = await Promise.all(
+    Array.from({ length: bench.votes }, (_, vote) => Promise.allSettled([ask(vote, 0), ask(vote, 1)])),
+  );
+  const cast = calls.flatMap(([straight, swapped]) =>
+    straight.status === 'fulfilled' && swapped.status === 'fulfilled' ? [straight.value, swapped.value] : [],
+  );
+  const failed = calls.flat().find((call) => call.status === 'rejected');
+  const failure = failed && failureOf(failed.reason, sides[0].trace, bench);
+  const votesFor = (side: number): Preference[] => cast.filter((vote) => vote.side === side);
+  const votes = [votesFor(0).length, votesFor(1).length] as const;
+  const winner = votes[1] > votes[0] ? 1 : 0;
+  const level = failed ? 'failed' : 'tie';
+  const decidedBy = votes[0] === votes[1] ? level : 'judge';
+  const grounds = decidedBy === 'failed' ? undefined : votesFor(winner)[0];
+  const { basis, reason } = grounds ?? { basis: '', reason: failure ?? '' };
+  return { round, sides, winner: sides[winner], votes, decidedBy, basis, reason };
 }

@@ -3,18 +3,19 @@ import type { Analysis } from '../../analysis/analysis';
 import type { Files } from '../../analysis/input';
 import type { Source } from '../../analysis/job';
 import type { Judge } from '../../analysis/judge';
+import { fileFailure } from '../../analysis/read';
 import { RunReader, type RunOptions } from '../../analysis/runs/read-run';
-import { reread, textsOf } from '../../analysis/runs/reread';
 import type { RunTrace } from '../../analysis/runs/run-trace';
 import { CONFIG_NAME } from '../../protocol/config-name';
 import type { CallEstimate, CritiqueEvent } from '../../protocol/critique';
 import type { GateResult } from '../../protocol/gates';
-import type { RankedGroup, Ranking, RankMethod, TaskKind } from '../../protocol/ranking';
+import type { Ranking, RankMethod, TaskKind } from '../../protocol/ranking';
 import { accuracyOf } from './accuracy';
-import { fieldsOf, type Field } from './field';
-import { answerGates, estimateCalls, judgeMatch, type Bench, type MatchRules } from './judging';
+import { choose } from './choose';
+import { accepted, fieldsOf } from './field';
+import { answerGates, estimateCalls, textsOf, type Bench } from './judging';
 import { playKnockout } from './knockout';
-import { groupOf, rankedGroup } from './ranked-group';
+import { rankedGroup } from './ranked-group';
 
 export interface RankOptions extends RunOptions {
   /** The default is `best`. */
@@ -30,7 +31,7 @@ export interface RankOptions extends RunOptions {
   readonly onEvent?: (event: CritiqueEvent) => void;
 }
 
-const NO_JUDGE = 'A knockout needs a judge.';
+const UNASKED = 'A gate is a question for a judge, and no judge is named.';
 const UNREADABLE_CONFIG: GateResult = {
   name: CONFIG_NAME,
   scope: 'trace',
@@ -40,10 +41,9 @@ const UNREADABLE_CONFIG: GateResult = {
 
 export async function rankFiles(analysis: Analysis, files: Files, options: RankOptions): Promise<Ranking> {
   const { by = 'best', judge, task = 'auto', votes = 1, map, force } = options;
-  if (by === 'knockout' && !judge) throw new Error(NO_JUDGE);
+  if (by === 'knockout' && !judge) throw new Error('A knockout needs a judge.');
   if (!Number.isInteger(votes) || votes < 1)
     throw new Error('A match needs a whole number of votes, from 1.');
-  const rules = { task, votes };
   const reader = new RunReader(analysis, options);
   const read: RunTrace[][] = [];
   for await (const source of analysis.openAll(files, options))
@@ -52,28 +52,28 @@ export async function rankFiles(analysis: Analysis, files: Files, options: RankO
 
   let bench: Bench | undefined;
   if (judge) {
-    const estimate = estimateCalls(traces, by === 'knockout' ? rules : null);
+    const estimate = estimateCalls(traces, by === 'knockout' ? votes : 0);
     if (estimate.most > 0) await options.beforeCalls?.(estimate);
-    const textOf = await textsOf(reread(analysis, estimate.most > 0 ? files : [], { map, force }));
-    bench = { consultation: judge.consult(options), textOf, onFailure: tellingOnce(reader) };
+    const textOf = await textsOf(analysis.openAll(estimate.most > 0 ? files : [], { map, force }));
+    bench = { consultation: judge.consult(options), task, votes, textOf, onFailure: tellingOnce(reader) };
   }
   const fields = fieldsOf(bench ? await inTurn(traces, bench, answerGates) : traces);
-  const groups =
-    by !== 'knockout'
-      ? fields.map((field) => rankedGroup(field, by, reader.header.aggregate))
-      : await knockouts(fields, rules, bench);
+  const knockouts = bench && by === 'knockout' ? await inTurn(fields, bench, playKnockout) : [];
+  const selector = by === 'best' || by === 'knockout' ? reader.header.aggregate : by;
+  const groups = fields.map((field, at) =>
+    rankedGroup(
+      field,
+      by,
+      knockouts[at] ?? { choice: choose(selector, accepted(field.entrants)), matches: [] },
+    ),
+  );
   const [accuracy, usage] = [accuracyOf(fields, groups), bench?.consultation.usage ?? null];
   return { ...reader.header, by, groups, accuracy, usage, problems: reader.failures };
 }
 
 async function readGated(source: Source, reader: RunReader, { judge }: RankOptions): Promise<RunTrace[]> {
   const { name, gates, hasBrokenConfig } = source.job;
-  if (!judge && gates?.some(({ kind }) => kind === 'question'))
-    reader.addFailure({
-      file: name,
-      line: null,
-      message: 'A gate is a question for a judge, and no judge is named.',
-    });
+  if (!judge && gates?.some(({ kind }) => kind === 'question')) reader.addFailure(fileFailure(name, UNASKED));
   const traces = await reader.read(source);
   if (gates || !hasBrokenConfig) return traces;
   return traces.map((trace) => ({ ...trace, sample: { ...trace.sample, gates: [UNREADABLE_CONFIG] } }));
@@ -85,16 +85,6 @@ function tellingOnce(reader: RunReader): Bench['onFailure'] {
     if (!told.has(cause)) reader.addFailure({ file, line, message: cause });
     told.add(cause);
   };
-}
-
-function knockouts(fields: readonly Field[], rules: MatchRules, bench?: Bench): Promise<RankedGroup[]> {
-  if (!bench) throw new Error(NO_JUDGE);
-  return inTurn(fields, bench, async (field) => {
-    const knockout = await playKnockout(field, (higher, lower) =>
-      judgeMatch([higher.trace, lower.trace], rules, bench),
-    );
-    return groupOf(field, 'knockout', knockout);
-  });
 }
 
 /** Only as many at once as keep the judge busy, so that a whole run's prompts are never in memory. */

@@ -1,20 +1,10 @@
 import { confidenceReward } from '../../core/verdict/confidence';
 import type { RankedGroup, RankMethod } from '../../protocol/ranking';
-import type { Aggregate } from '../../protocol/report';
-import { choose, tallyAnswers } from './choose';
+import { tallyAnswers } from './choose';
 import { accepted, type Entrant, type Field } from './field';
 import type { Knockout } from './knockout';
 
-export function rankedGroup(
-  field: Field,
-  by: Exclude<RankMethod, 'knockout'>,
-  aggregate: Aggregate,
-): RankedGroup {
-  const choice = choose(by === 'best' ? aggregate : by, accepted(field.entrants));
-  return groupOf(field, by, { choice, matches: [] });
-}
-
-export function groupOf(field: Field, by: RankMethod, { choice, matches }: Knockout): RankedGroup {
+export function rankedGroup(field: Field, by: RankMethod, { choice, matches }: Knockout): RankedGroup {
   const standing = (entrant: Entrant): number => (entrant === choice?.pick ? 0 : entrant.isRejected ? 2 : 1);
   const order = field.entrants.toSorted((a, b) => standing(a) - standing(b));
   const tallies = tallyAnswers(accepted(field.entrants)).sort((a, b) => b.votes - a.votes);

@@ -1,4 +1,4 @@
-import { traceDigest } from '../../analysis/trace-digest';
+import { traceDigest } from '../../analysis/examine';
 import { givenId, recordDigest } from '../../core/trace/identity';
 import { readRecord } from '../../formats/read';
 import type { SourcedTrace, SourceRecord } from '../../formats/record';

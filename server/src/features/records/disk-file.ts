@@ -1,14 +1,14 @@
 import { EventEmitter, once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import { recordsOf } from '../../analysis/read';
+import { applyEdits, type TextEdit } from '../../core/text/span';
 import type { FieldMap } from '../../formats/field-map';
+import { RecordIndex } from '../../formats/files/record-index';
 import type { SourceRecord } from '../../formats/record';
 import type { RecordCount } from '../../protocol/records';
-import { isWritable, READ_ONLY } from '../../workspace/files/is-writable';
-import { RecordIndex } from '../../formats/files/record-index';
 import { replaceBytes } from '../../workspace/files/replace-bytes';
+import { isWritable, READ_ONLY } from '../../workspace/files/write-whole';
 import { isOpenForWriting, mayHaveUnseenWriter, STILL_WRITTEN } from '../../workspace/files/writers';
-import { applyEdits, type TextEdit } from '../../core/text/span';
 import type { DataFile } from './data-file';
 
 interface Scan {

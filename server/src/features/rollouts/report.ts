@@ -1,38 +1,61 @@
+import type { ReadTrace } from '../../analysis/read';
+import { changeInterval } from '../../core/statistics/success-rate';
+import { sourceSpan } from '../../core/text/passage';
+import { contextDigest } from '../../core/trace/identity';
+import type { Consultation } from '../../models/judges/calls/consultation';
 import {
   probeText,
   type Probe,
   type RelativeLabel,
-  type RolloutStep,
+  type RolloutChoices,
   type RolloutTrace,
 } from '../../protocol/rollouts';
-import { changeInterval } from '../../core/statistics/success-rate';
-import type { Probing } from './roll-out';
-
-type Labels = Pick<RolloutStep, 'soft' | 'hard' | 'relative'>;
+import { rollOut, type Probing } from './roll-out';
 
 /** StepWiser's threshold for its ratio label. */
 const KEPT_SHARE = 0.8;
 
-export function stepLabels({ probes }: Probing, step: number): Labels {
-  const [before, soft = null] = [probes.get(step), probes.get(step + 1)];
+export async function rolloutReport(
+  { job, trace, rangeOf }: ReadTrace,
+  choices: RolloutChoices,
+  consultation: Consultation,
+): Promise<RolloutTrace> {
+  const probing = await rollOut(trace, choices, consultation);
+  const { verdict, target, probes, failure } = probing;
+  const deadEnd = deadEndOf(probing);
   return {
-    soft,
-    hard: soft && soft.right > 0,
-    relative: before && soft ? relativeLabel(before, soft) : null,
+    file: job.name,
+    id: trace.id,
+    range: rangeOf(trace.span),
+    problem: trace.problem?.text ?? null,
+    contextDigest: contextDigest(trace),
+    policy: consultation.judge,
+    outcome: verdict.outcome,
+    target,
+    start: probes.get(0) ?? null,
+    deadEnd,
+    summary: summaryOf(probing, deadEnd),
+    probes: probes.size,
+    failure,
+    steps: trace.steps.map((step, index) => {
+      const [before, soft = null] = [probes.get(index), probes.get(index + 1)];
+      const [hard, relative] = [soft && soft.right > 0, before && soft ? relativeLabel(before, soft) : null];
+      return { text: step.text, range: rangeOf(sourceSpan(step)), soft, hard, relative };
+    }),
+    usage: consultation.usage,
   };
 }
 
-export function conclusionOf(probing: Probing): Pick<RolloutTrace, 'deadEnd' | 'summary'> {
-  const deadEnd = deadEndOf(probing);
+function summaryOf(probing: Probing, deadEnd: number | null): string {
   const { target, probes, failure } = probing;
   const cutOff = [...probes.values()].reduce((sum, probe) => sum + probe.cutOff, 0);
-  const summary = [
+  const sentences = [
     failure ?? findingOf(probing, deadEnd),
     target?.basis === 'majority' &&
       `There is no reference, so "right" means the policy's majority, ${target.answer}.`,
     cutOff > 0 && `Continuations cut off at the token limit count as wrong: ${cutOff}.`,
   ];
-  return { deadEnd, summary: summary.filter(Boolean).join(' ') };
+  return sentences.filter(Boolean).join(' ');
 }
 
 /** The step after the last prefix that succeeded. An earlier prefix that failed was only unlucky, as the later one shows. */

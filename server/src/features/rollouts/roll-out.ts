@@ -1,5 +1,7 @@
-import type { Consultation } from '../../models/judges/calls/consultation';
+import { reasonOf } from '../../core/errors';
 import { judgeOutcome, type Verdict } from '../../core/maths/answers/outcome';
+import type { Trace } from '../../core/trace/trace';
+import type { Consultation } from '../../models/judges/calls/consultation';
 import type { ChatReply } from '../../protocol/chat';
 import type { CallEstimate } from '../../protocol/critique';
 import {
@@ -8,8 +10,6 @@ import {
   type RolloutChoices,
   type RolloutTarget,
 } from '../../protocol/rollouts';
-import { reasonOf } from '../../core/errors';
-import type { Trace } from '../../core/trace/trace';
 import { givenTarget, gradeReplies, majorityTarget, reaches } from './grading';
 import { continuationPrompt } from './prompt';
 

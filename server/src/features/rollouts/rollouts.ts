@@ -2,13 +2,10 @@ import type { Analysis } from '../../analysis/analysis';
 import type { Files } from '../../analysis/input';
 import type { CheckOptions } from '../../analysis/job';
 import { addCalls, type Judge } from '../../analysis/judge';
-import type { ReadTrace } from '../../analysis/read';
+import { fileFailure } from '../../analysis/read';
 import { inOrder } from '../../analysis/scheduler';
 import { readTarget, type TraceTarget } from '../../analysis/target';
-import { sourceSpan } from '../../core/text/passage';
-import { contextDigest } from '../../core/trace/identity';
-import { rangeFinder } from '../../formats/record';
-import type { Consultation, Watching } from '../../models/judges/calls/consultation';
+import type { Watching } from '../../models/judges/calls/consultation';
 import type { CallEstimate } from '../../protocol/critique';
 import type { Failure } from '../../protocol/report';
 import {
@@ -17,8 +14,8 @@ import {
   type RolloutItem,
   type RolloutTrace,
 } from '../../protocol/rollouts';
-import { conclusionOf, stepLabels } from './report';
-import { estimateRollouts, rollOut } from './roll-out';
+import { rolloutReport } from './report';
+import { estimateRollouts } from './roll-out';
 
 export interface RolloutOptions extends RolloutChoices, Watching {}
 
@@ -43,12 +40,7 @@ export class Rollouts {
 
   /** When cancelled, it resolves with what it has. */
   async run(target: TraceTarget, options: RolloutOptions = {}): Promise<RolloutTrace> {
-    const { record, trace } = await readTarget(this.#analysis, target);
-    return runOn(
-      { file: target.file, trace, rangeOf: rangeFinder(record) },
-      options,
-      this.#policy.consult(options),
-    );
+    return rolloutReport(await readTarget(this.#analysis, target), options, this.#policy.consult(options));
   }
 
   async estimateFiles(
@@ -69,7 +61,7 @@ export class Rollouts {
     return this.#policy.stream(options, ({ concurrency, consult }) => {
       const tracesAtOnce = Math.ceil(concurrency / (options.rollouts ?? DEFAULT_ROLLOUTS));
       return inOrder(this.#chosen(files, options), tracesAtOnce, async (item) =>
-        'problem' in item ? item : { trace: await runOn(item, options, consult()) },
+        'problem' in item ? item : { trace: await rolloutReport(item, options, consult()) },
       );
     });
   }
@@ -84,42 +76,12 @@ export class Rollouts {
       if (signal?.aborted) return;
       if ('problem' in item) yield item;
       else {
-        file = item.file;
+        file = item.job.name;
         missing.delete(item.trace.id);
         if (ids?.includes(item.trace.id) ?? true) yield item;
       }
     }
     if (file === '') return;
-    for (const id of missing)
-      yield { problem: { file, line: null, message: `No trace has the id "${id}".` } };
+    for (const id of missing) yield { problem: fileFailure(file, `No trace has the id "${id}".`) };
   }
-}
-
-async function runOn(
-  { file, trace, rangeOf }: ReadTrace,
-  options: RolloutChoices,
-  consultation: Consultation,
-): Promise<RolloutTrace> {
-  const probing = await rollOut(trace, options, consultation);
-  const { verdict, target, probes, failure } = probing;
-  return {
-    file,
-    id: trace.id,
-    range: rangeOf(trace.span),
-    problem: trace.problem?.text ?? null,
-    contextDigest: contextDigest(trace),
-    policy: consultation.judge,
-    outcome: verdict.outcome,
-    target,
-    start: probes.get(0) ?? null,
-    ...conclusionOf(probing),
-    probes: probes.size,
-    failure,
-    steps: trace.steps.map((step, index) => ({
-      text: step.text,
-      range: rangeOf(sourceSpan(step)),
-      ...stepLabels(probing, index),
-    })),
-    usage: consultation.usage,
-  };
 }

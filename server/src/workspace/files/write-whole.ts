@@ -1,9 +1,8 @@
 import { createWriteStream, type Stats } from 'node:fs';
-import { mkdir, readlink, realpath, stat } from 'node:fs/promises';
+import { access, constants, mkdir, readlink, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import writeFileAtomic from 'write-file-atomic';
-import { isWritable, READ_ONLY } from './is-writable';
 
 export type Content = string | AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
 
@@ -28,6 +27,10 @@ const CAUSES = new Map([
   ['ENOTDIR', 'a part of its path is not a folder'],
   ['EEXIST', 'a part of its path is not a folder'],
 ]);
+
+export const READ_ONLY = 'The file is read-only.';
+
+const ANY_WRITE_PERMISSION = 0o222;
 
 /**
  * Gives the file all of the content or leaves it as it was. Its mode, its owner and any symbolic link stay, and a
@@ -54,6 +57,15 @@ export async function writeWhole(file: string, content: Content, options: WriteO
     const cause = CAUSES.get((error as NodeJS.ErrnoException).code ?? '');
     throw cause ? new Error(`${file} was not written: ${cause}.`, { cause: error }) : error;
   }
+}
+
+/** The superuser may write to any file, but one without write permission is still meant to be left alone. */
+export async function isWritable(file: string): Promise<boolean> {
+  const mayWrite = await access(file, constants.W_OK).then(
+    () => true,
+    () => false,
+  );
+  return mayWrite && ((await stat(file)).mode & ANY_WRITE_PERMISSION) !== 0;
 }
 
 /** The permissions of those who may not read the file: its group's, everyone else's, both or none. */

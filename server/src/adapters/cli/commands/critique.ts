@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { reasonOf } from '../../../core/errors';
-import { judgeLabels } from '../../../features/labels/judge-labels';
+import { judgeLabels } from '../../../features/labels/labelling';
 import { saveLabels, type CritiquedTrace } from '../../library/index';
 import { addLintOptions, type LintFlags } from '../options/common';
 import { addJudgeOptions, criticFor, type JudgeFlags } from '../options/judge';

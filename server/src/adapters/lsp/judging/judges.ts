@@ -1,7 +1,8 @@
 import { CancellationTokenSource } from 'vscode-languageserver';
 import { unlessAborted } from '../../../core/signals';
 import { LOCAL_JUDGE_LIMITS } from '../../../models/catalog/local-models';
-import { type ChatBackend, ChatError } from '../../../protocol/chat';
+import { openAiBackend } from '../../../models/chat/openai-backend';
+import { ChatError, type ChatBackend } from '../../../protocol/chat';
 import {
   EDITOR_ENDPOINT,
   isServed,
@@ -10,7 +11,6 @@ import {
   type JudgeSetup,
 } from '../../../protocol/judging';
 import type { Critic } from '../../library/critic';
-import { openAiBackend } from '../../library/endpoints';
 import type { Engine } from '../../library/engine';
 import type { Client } from '../client';
 
