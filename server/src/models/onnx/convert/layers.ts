@@ -51,6 +51,7 @@ export async function attention(build: Build, layer: number, input: string): Pro
   const past = ['keys', 'values'].map((kind) => graph.input(`${kind}.${layer}`, 'float', cacheDims));
   const present = past.map(() => graph.name());
   const scale = { float: config.headSize ** -0.5 };
+  // Plain operators write faster but read slower, and scoring only reads.
   const attended = graph.node(
     'com.microsoft.GroupQueryAttention',
     [queries, keys, values, ...past, 'lastPosition', 'totalTokens', ...ROPE_TABLES],
