@@ -75,7 +75,18 @@ export function labelTests(workbench: Workbench) {
       await labelsShow('neutral', 'bad', 'neutral');
     });
 
-    it('goes through the records of a data file, and reports on their labels', async () => {
+    it('opens the record that is to be labelled, although unsaved edits have moved it', async () => {
+      workbench.write('moved.jsonl', recordOf('wanted', SOUND_STEPS));
+      await workbench.open('moved.jsonl');
+      await workbench.gutterShows(/^✓ \d+$/);
+      await workbench.paste(`${recordOf('pasted', SLIPPED_STEPS)}\n`);
+      await workbench.gutterShows(/^✗ 0,✓ \d+$/);
+      await workbench.run('steplint: Label Steps');
+      await workbench.activeTab.filter({ hasText: 'wanted.trace' }).waitFor();
+      await stop();
+    });
+
+    it('goes through the records of a data file, and reports on their labels, also after a reload', async () => {
       const records = [recordOf('slipped', SLIPPED_STEPS), recordOf('sound', SOUND_STEPS)];
       workbench.write('run.jsonl.steplint-labels', '');
       workbench.write('to-label.jsonl', records.join('\n'));
@@ -100,6 +111,8 @@ export function labelTests(workbench: Workbench) {
       await workbench.panel.getByText('There are too few labels').waitFor();
       await workbench.glance('trust');
       assert.deepEqual(workbench.violations, []);
+      await workbench.reload();
+      await workbench.panel.getByText('Labelled traces: 2. Step labels: 6 by a person.').waitFor();
     });
   });
 }

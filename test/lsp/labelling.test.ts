@@ -44,6 +44,11 @@ describe('labelling through the language server', () => {
       passed: [],
       ...more,
     });
+  async function nextRecord(...args: Parameters<typeof next>) {
+    const found = await next(...args);
+    assert.ok(found && 'record' in found);
+    return { ...found.record.anchor.place, id: found.record.id };
+  }
   async function openRecord(file: string, record: number): Promise<Opened> {
     const source = { uri: uriOf(file), isUnsaved: false };
     const { text } = await client.rpc.sendRequest<{ text: string }>('steplint/readRecord', {
@@ -93,7 +98,7 @@ describe('labelling through the language server', () => {
       true,
       false,
     ]);
-    assert.deepEqual(await next(opened.uri), { record: { record: 1, trace: 0, id: 'b' } });
+    assert.deepEqual(await nextRecord(opened.uri), { record: 1, trace: 0, id: 'b' });
     const source = { uri: uriOf(file), isUnsaved: false };
     const passed = await client.request('steplint/findRecord', {
       source,
@@ -101,8 +106,10 @@ describe('labelling through the language server', () => {
     });
     assert.equal(await next(opened.uri, { passed: [passed!.anchor] }), null);
     writeFileSync(file, [recordOf('b', SOUND_STEPS), recordOf('c', ['So there are 913.'])].join('\n'));
-    assert.deepEqual(await next(opened.uri, { passed: [passed!.anchor] }), {
-      record: { record: 1, trace: 0, id: 'c' },
+    assert.deepEqual(await nextRecord(opened.uri, { passed: [passed!.anchor] }), {
+      record: 1,
+      trace: 0,
+      id: 'c',
     });
   });
 
@@ -111,10 +118,8 @@ describe('labelling through the language server', () => {
       'run.jsonl',
       [recordOf('a', SOUND_STEPS), recordOf('b', ['So there are 913.'])].join('\n'),
     );
-    assert.deepEqual(await next(uriOf(file)), { record: { record: 1, trace: 0, id: 'b' } });
-    assert.deepEqual(await next(uriOf(file), { order: 'reading' }), {
-      record: { record: 0, trace: 0, id: 'a' },
-    });
+    assert.deepEqual(await nextRecord(uriOf(file)), { record: 1, trace: 0, id: 'b' });
+    assert.deepEqual(await nextRecord(uriOf(file), { order: 'reading' }), { record: 0, trace: 0, id: 'a' });
   });
 
   it("gives a record document its data file's calibration", async () => {

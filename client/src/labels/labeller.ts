@@ -106,8 +106,12 @@ export class Labeller {
     if (!next) {
       void this.#mode.finish();
     } else if ('record' in next) {
+      const chosen = next.record.anchor;
+      const opened = await this.#records.open(source, { anchor: chosen });
+      // Unsaved edits to the data file have changed it, so the disk would offer it for ever.
+      if (opened?.anchor.recordDigest !== chosen.recordDigest) passed.push(chosen);
       this.#passed.set(source.toString(), passed);
-      if (await this.#records.open(source, { from: next.record })) await this.#moveOn();
+      await this.#moveOn();
     } else if (editor) {
       moveCursor(editor, next.range);
       // Until the editor has confirmed the move, its echo could pull the cursor back under a later key.

@@ -1,7 +1,7 @@
 import type { CallEstimate } from './critique';
 import type { Place, VersionedPlace } from './judging';
 import type { LabelChange, LabelFormat, LabelOrder, SavedLabel, StepLabel } from './labels';
-import type { RecordPlace, TraceAnchor } from './records';
+import type { FoundRecord, TraceAnchor } from './records';
 import type { Position, Failure, Range } from './report';
 import type { CalibrationResult, Evaluation } from './trust';
 
@@ -21,8 +21,8 @@ export interface LabelQuery extends Place {
   readonly passed: readonly TraceAnchor[];
 }
 
-/** A step of the same document, or another trace of its data file. */
-export type ToLabel = { readonly range: Range } | { readonly record: RecordPlace & { readonly id: string } };
+/** A step of the same document, or another trace of its data file as that is on disk. */
+export type ToLabel = { readonly range: Range } | { readonly record: FoundRecord };
 
 export interface LabelExport {
   /** JSON lines. */

@@ -1,5 +1,6 @@
 import { judgeLabels, labelMarks, nextStep, relabel, stepAt } from '../../features/labels/labelling';
 import { nextRecord } from '../../features/labels/next-record';
+import { findTrace } from '../../features/records/find';
 import { isCritiqued, type VersionedPlace } from '../../protocol/judging';
 import { nearestIndex } from '../../protocol/positions';
 import type { Failure, TraceReport } from '../../protocol/report';
@@ -8,7 +9,10 @@ import { saveLabels } from '../../workspace/labels/label-file';
 import type { Answer, Services } from './requests';
 import { fileOf, originOf } from './uris';
 
-export function answerLabelRequests(answer: Answer, { engine, scorers, sessions }: Services): void {
+export function answerLabelRequests(
+  answer: Answer,
+  { engine, scorers, sessions, dataFiles }: Services,
+): void {
   const tracesAt = async ({ uri, version }: VersionedPlace): Promise<readonly TraceReport[]> => {
     const snapshot = await sessions.fullSnapshot(uri);
     if (snapshot?.layout !== 'steps') throw new Error('Open a trace to label its steps.');
@@ -46,7 +50,8 @@ export function answerLabelRequests(answer: Answer, { engine, scorers, sessions 
       if (file === fileOf(query.uri)) return null;
     }
     const scorer = await scorers.waiting();
-    const record = await nextRecord(engine.analysis, file, { ...query, scorer, signal });
+    const place = await nextRecord(engine.analysis, file, { ...query, scorer, signal });
+    const record = place && (await findTrace(await dataFiles.onDisk(file), place, 1));
     return record && { record };
   });
   answer('steplint/hideScores', ({ isHidden }) => sessions.hideScores(isHidden));
