@@ -24,7 +24,7 @@ export function creditTests(workbench: Workbench) {
       assert.equal(await panel.locator('.map .box').count(), 4);
       await fork.getByRole('button', { name: 'Step 2' }).click();
       await workbench.activeTab.filter({ hasText: 'b.trace' }).waitFor();
-      await workbench.glance('credit');
+      await workbench.picture('credit');
       await eventually(async () => {
         await page.keyboard.press('Control+c');
         assert.match(await page.evaluate(() => navigator.clipboard.readText()), /6 \+ 14 = 20/);

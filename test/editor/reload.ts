@@ -1,3 +1,4 @@
+import { FIG_RUNS, jsonLines, STEP } from '../support/figs';
 import { stockRecord, stockRun } from '../support/made-up-runs';
 import type { Workbench } from './support/workbench';
 
@@ -12,6 +13,13 @@ export function reloadTests(workbench: Workbench) {
       const later = stockRun(4, { 2: 'slip', 3: 'slip' });
       workbench.write('earlier.jsonl', stockRun(4));
       workbench.write('later.jsonl', later);
+      workbench.write('two.jsonl', jsonLines(FIG_RUNS) + stockRecord(1, 'none'));
+      await workbench.open('two.jsonl');
+      await workbench.run('steplint: Show Credit Tree');
+      await workbench.panel.locator('.branch', { hasText: STEP.plus }).waitFor();
+      await workbench.panel.getByLabel('Problem').selectOption({ index: 1 });
+      await workbench.panel.locator('.branch', { hasText: '1 of 1 right' }).waitFor();
+
       await workbench.open('later.jsonl');
       await workbench.run('steplint: Compare Runs');
       await workbench.pick('The old run', /^earlier/);
@@ -49,6 +57,12 @@ export function reloadTests(workbench: Workbench) {
       await isSelected('stock-3');
       await workbench.panel.getByRole('region', { name: 'The new trace' }).waitFor();
       await workbench.glance('comparison-reloaded');
+
+      await show('Credit: two.jsonl');
+      await workbench.panel
+        .locator('option:checked', { hasText: '1 of 1 right' })
+        .waitFor({ state: 'attached' });
+      await workbench.panel.locator('.branch', { hasText: '1 of 1 right' }).waitFor();
     });
   });
 }

@@ -16,10 +16,6 @@ export function runTests(workbench: Workbench) {
   const says = (text: string | RegExp) => workbench.panel.getByText(text).first().waitFor();
   const selected = (text: string) =>
     workbench.panel.getByRole('row', { selected: true }).filter({ hasText: text }).waitFor();
-  const picture = async (name: string) => {
-    if (!process.env.STEPLINT_SCREENSHOTS) return;
-    await workbench.page.screenshot({ path: `docs/images/${name}.png`, scale: 'css' });
-  };
 
   describe('a whole run', () => {
     it('is explored: filtered, opened at the suspect step, exported, and followed as it grows', async () => {
@@ -30,7 +26,7 @@ export function runTests(workbench: Workbench) {
         workbench.activeTab.filter({ hasText: 'Run: stock.jsonl' }),
       );
       await says('40 traces · 70% right of 40 graded');
-      await picture('explorer');
+      await workbench.picture('explorer');
 
       await workbench.panel.getByText('Right answer, wrong step').click();
       await says('2 of 40 traces');
@@ -100,7 +96,7 @@ export function runTests(workbench: Workbench) {
         .getByRole('region', { name: 'The new trace' })
         .getByText(/is 64, not 74/)
         .waitFor();
-      await picture('comparison');
+      await workbench.picture('comparison');
 
       workbench.write('prompt-v2.jsonl', stockRun(40));
       await says('has changed since');

@@ -270,6 +270,12 @@ export class Workbench {
     await this.page.screenshot({ path: path.join(ROOT, file) });
   }
 
+  /** A picture for the docs, if pictures were asked for. */
+  async picture(name: string) {
+    if (!process.env.STEPLINT_SCREENSHOTS) return;
+    await this.page.screenshot({ path: path.join(ROOT, `docs/images/${name}.png`), scale: 'css' });
+  }
+
   /** A picture for a person to look over, if pictures were asked for. */
   async glance(name: string) {
     if (process.env.STEPLINT_SCREENSHOTS) await this.screenshot(`out/screenshots/${name}.png`);
