@@ -41,6 +41,14 @@ export function allTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
 }
 
+/** Of the text in all tabs, with both sides of a comparison. */
+export function tabUris(): vscode.Uri[] {
+  return allTabs().flatMap(({ input }) => {
+    if (input instanceof vscode.TabInputTextDiff) return [input.original, input.modified];
+    return input instanceof vscode.TabInputText ? input.uri : [];
+  });
+}
+
 export function nameOf(uri: vscode.Uri): string {
   return path.posix.basename(uri.path);
 }

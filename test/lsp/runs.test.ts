@@ -39,6 +39,20 @@ describe('the language server, on whole runs', () => {
     await assert.rejects(ask('steplint/exportRows', order), /Reload the page/);
   });
 
+  it('sends no more rows once their page has closed the run', async () => {
+    const run = uriOf('closed.jsonl', stockRun(40));
+    const states: string[] = [];
+    await Promise.all([
+      ask(
+        'steplint/explore',
+        { run, scores: true },
+        { onPart: ({ progress }) => states.push(progress.state) },
+      ),
+      ask('steplint/closeRun', { run }),
+    ]);
+    assert.ok(!states.includes('done'));
+  });
+
   it('follows a subfolder that is copied, renamed and deleted', async () => {
     const folder = path.dirname(path.dirname(scratch.write('runs/a/part.jsonl', stockRun(1))));
     const rows: RunRow[] = [];

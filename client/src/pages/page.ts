@@ -111,6 +111,8 @@ export class Page<View extends PageView> {
 
   /** Replaces the work under way, and shows how it goes and what it gives. */
   async work(first: string, task: Task<Partial<View>>): Promise<void> {
+    // The page may have been closed while a question waited for its answer.
+    if (!this.#isOpen) return;
     this.#isBehind = false;
     this.#post({ work: { state: 'working', text: first } });
     try {
@@ -146,6 +148,7 @@ export class Page<View extends PageView> {
       case 'reload':
         return this.#controller.load?.(false);
       case 'cancel':
+        if (!this.#job.isRunning) return;
         this.#job.cancel();
         this.#post({ work: { state: 'cancelled' } });
         return this.#controller.cancel?.();

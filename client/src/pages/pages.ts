@@ -3,6 +3,9 @@ import type { PageView } from '../../../server/src/protocol/pages';
 import { Page, type PageKind, type Services } from './page';
 import { webviewPage } from './webview-page';
 
+const OPENED = 'pages.v1';
+const MOST_REMEMBERED = 200;
+
 /** Opens our pages, and brings back those of the window before. */
 export class Pages {
   readonly #context: vscode.ExtensionContext;
@@ -19,6 +22,7 @@ export class Pages {
     const folder = vscode.Uri.joinPath(this.#context.extensionUri, 'dist/webview');
     const pages = new Set<Page<View>>();
     const fill = (panel: vscode.WebviewPanel, files: readonly vscode.Uri[]): void => {
+      this.#remember(keyOf(type, files));
       const page = new Page(kind, panel, files, this.#services);
       pages.add(page);
       panel.onDidDispose(() => pages.delete(page));
@@ -32,11 +36,13 @@ export class Pages {
     this.#context.subscriptions.push(
       vscode.window.registerWebviewPanelSerializer(type, {
         deserializeWebviewPanel: (panel, saved?: Partial<PageView>) => {
-          const files = saved?.files?.map((file) => vscode.Uri.parse(file));
-          // A hidden tab comes back only when it is shown, and its page may have been opened again by then.
-          if (files) pageOn(files)?.panel.dispose();
-          if (files) fill(panel, files);
-          else panel.dispose();
+          // A page writes its own state, so that can only name files on which the user has opened it.
+          if (Array.isArray(saved?.files) && this.#opened.includes(keyOf(type, saved.files))) {
+            const files = saved.files.map((file: string) => vscode.Uri.parse(file));
+            // A hidden tab comes back only when it is shown, and its page may have been opened again by then.
+            pageOn(files)?.panel.dispose();
+            fill(panel, files);
+          } else panel.dispose();
           return Promise.resolve();
         },
       }),
@@ -53,4 +59,18 @@ export class Pages {
       fill(vscode.window.createWebviewPanel(type, kind.prefix, place, options), files);
     };
   }
+
+  get #opened(): string[] {
+    return this.#context.workspaceState.get(OPENED, []);
+  }
+
+  #remember(key: string): void {
+    const latest = [...new Set([key, ...this.#opened])].slice(0, MOST_REMEMBERED);
+    void this.#context.workspaceState.update(OPENED, latest);
+  }
+}
+
+/** In any order, since a comparison can swap its runs. */
+function keyOf(type: string, files: readonly unknown[]): string {
+  return JSON.stringify([type, ...files.map(String).sort()]);
 }

@@ -5,7 +5,7 @@ import {
   type RecordAddress,
   type RecordContent,
 } from '../../../server/src/protocol/records';
-import { applyEdits, findOpenDocument } from '../documents';
+import { applyEdits, findOpenDocument, tabUris } from '../documents';
 import { Job } from '../job';
 import { failureText } from '../notices';
 import type { Server } from '../server';
@@ -14,11 +14,17 @@ import { sourceOf } from './address';
 import type { RecordTabs } from './tabs';
 
 interface OpenRecord {
-  readonly watcher: vscode.Disposable;
+  /** Only while a tab shows it. The editor keeps a document for minutes after its tab has closed. */
+  watcher?: vscode.Disposable;
+  readonly search: Job;
+  /** The digest of the record that `search` was last started for. */
+  searchedFor?: string;
   /** The editor reads a file again only if its time has moved on. */
   time: number;
   timer?: NodeJS.Timeout;
   reading?: Promise<RecordContent | null>;
+  /** What was last read, unless the data file has changed since. */
+  latest?: RecordContent | null;
   /** What was last read under its edited text, as for a comparison. Reverting to it makes it the start. */
   unadopted?: RecordContent;
 }
@@ -33,8 +39,6 @@ export class RecordFileSystem implements vscode.FileSystemProvider, vscode.Dispo
   readonly #changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   readonly #refreshes = new vscode.EventEmitter<void>();
   readonly #open = new Map<string, OpenRecord>();
-  readonly #search = new Job();
-  #searchedFor: string | undefined;
   readonly #listeners: vscode.Disposable;
 
   readonly onDidChangeFile = this.#changes.event;
@@ -45,10 +49,12 @@ export class RecordFileSystem implements vscode.FileSystemProvider, vscode.Dispo
     this.#server = server;
     this.#tabs = tabs;
     this.#listeners = vscode.Disposable.from(
+      vscode.window.tabGroups.onDidChangeTabs(() => this.#followTabs()),
       vscode.workspace.onDidChangeTextDocument(({ document }) => this.#onEdit(document)),
       vscode.workspace.onDidCloseTextDocument(({ uri, isClosed }) => {
+        this.#refreshRecordsOf(uri);
         if (!isClosed || uri.scheme !== RECORD_SCHEME) return;
-        this.#open.get(uri.toString())?.watcher.dispose();
+        leave(this.#open.get(uri.toString()));
         this.#open.delete(uri.toString());
         tabs.forget(uri);
       }),
@@ -58,10 +64,10 @@ export class RecordFileSystem implements vscode.FileSystemProvider, vscode.Dispo
   /** Reloads a record after a delay. An edited one keeps its text, and is checked when it is saved. */
   refresh(uri: vscode.Uri, delayMs = 0): void {
     const record = this.#open.get(uri.toString());
-    if (!record) return;
+    if (!record?.watcher) return;
     clearTimeout(record.timer);
     record.timer = setTimeout(() => {
-      record.reading = undefined;
+      record.reading = record.latest = undefined;
       this.#refreshes.fire();
       if (findOpenDocument(uri.toString())?.isDirty) return;
       record.time = Date.now();
@@ -69,10 +75,10 @@ export class RecordFileSystem implements vscode.FileSystemProvider, vscode.Dispo
     }, delayMs);
   }
 
-  /** Null if its trace is gone. Those who ask at once share one reading, since that may search the whole file. */
-  read(uri: vscode.Uri): Promise<RecordContent | null> {
-    const record = this.#recordAt(uri);
-    return (record.reading ??= this.#read(uri).finally(() => (record.reading = undefined)));
+  /** Null if its trace is gone. It asks the server only after a change, since that may search the whole file. */
+  async latest(uri: vscode.Uri): Promise<RecordContent | null> {
+    const { latest } = this.#recordAt(uri);
+    return latest === undefined ? this.#read(uri) : latest;
   }
 
   async stat(uri: vscode.Uri): Promise<vscode.FileStat> {
@@ -88,8 +94,9 @@ export class RecordFileSystem implements vscode.FileSystemProvider, vscode.Dispo
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
     const content = await this.#require(uri);
-    if (findOpenDocument(uri.toString())?.isDirty) this.#recordAt(uri).unadopted = content;
-    else this.#tabs.setRevision(uri, content.revision);
+    const isEdited = findOpenDocument(uri.toString())?.isDirty;
+    this.#recordAt(uri).unadopted = isEdited ? content : undefined;
+    if (!isEdited) this.#tabs.setRevision(uri, content.revision);
     return Buffer.from(content.text);
   }
 
@@ -129,36 +136,65 @@ export class RecordFileSystem implements vscode.FileSystemProvider, vscode.Dispo
   }
 
   dispose(): void {
-    vscode.Disposable.from(
-      this.#listeners,
-      ...[...this.#open.values()].map(({ watcher }) => watcher),
-    ).dispose();
+    this.#listeners.dispose();
+    this.#open.forEach(leave);
+  }
+
+  #followTabs(): void {
+    const shown = tabUris().filter(sourceOf);
+    for (const [key, record] of this.#open)
+      if (record.watcher && !shown.map(String).includes(key)) leave(record);
+    for (const uri of shown) {
+      const record = this.#recordAt(uri);
+      if (!record.watcher) {
+        const source = vscode.Uri.parse(this.#addressOf(uri).source.uri);
+        record.watcher = watchFiles([source], () => this.refresh(uri));
+        if (record.latest === undefined) this.refresh(uri);
+      }
+      if (record.latest) void this.#distinguish(uri);
+    }
   }
 
   #onEdit(document: vscode.TextDocument): void {
     const read = this.#open.get(document.uri.toString())?.unadopted;
     if (read && !document.isDirty && document.getText() === read.text)
       this.#tabs.setRevision(document.uri, read.revision);
-    for (const { uri } of vscode.workspace.textDocuments)
-      if (sourceOf(uri) === document.uri.toString()) this.refresh(uri, TYPING_PAUSE_MS);
+    this.#refreshRecordsOf(document.uri);
   }
 
+  #refreshRecordsOf(source: vscode.Uri): void {
+    for (const uri of tabUris()) if (sourceOf(uri) === source.toString()) this.refresh(uri, TYPING_PAUSE_MS);
+  }
+
+  /** Those who ask at once share one reading. One that a change has overtaken is not kept. */
   async #read(uri: vscode.Uri): Promise<RecordContent | null> {
+    const record = this.#recordAt(uri);
+    const reading = (record.reading ??= this.#ask(uri));
+    try {
+      const content = await reading;
+      if (record.reading === reading) record.latest = content;
+      return content;
+    } finally {
+      if (record.reading === reading) record.reading = undefined;
+      this.#followTabs();
+    }
+  }
+
+  async #ask(uri: vscode.Uri): Promise<RecordContent | null> {
     const address = this.#addressOf(uri);
     const content = await this.#server.request('steplint/readRecord', address);
     // A save has moved the anchor on meanwhile.
-    if (this.#addressOf(uri).anchor.recordDigest !== address.anchor.recordDigest) return this.#read(uri);
+    if (this.#addressOf(uri).anchor.recordDigest !== address.anchor.recordDigest) return this.#ask(uri);
     if (content) this.#tabs.follow(uri, content.anchor);
-    if (content && !this.#addressOf(uri).anchor.copy) void this.#distinguish(uri);
     return content;
   }
 
   /** It takes a pass over the file, which nobody should wait for. Until it is done, content alone finds the trace. */
   async #distinguish(uri: vscode.Uri): Promise<void> {
-    if (this.#search.isRunning && this.#searchedFor === uri.toString()) return;
-    this.#searchedFor = uri.toString();
-    const address = this.#addressOf(uri);
-    const distinction = await this.#search
+    const [record, address] = [this.#recordAt(uri), this.#addressOf(uri)];
+    if (address.anchor.copy || record.searchedFor === address.anchor.recordDigest) return;
+    record.searchedFor = address.anchor.recordDigest;
+    const distinction = await record.search
       .run((watcher) => this.#server.request('steplint/distinguish', address, watcher))
       .catch(() => null);
     const isCurrent = this.#addressOf(uri).anchor.recordDigest === address.anchor.recordDigest;
@@ -166,15 +202,11 @@ export class RecordFileSystem implements vscode.FileSystemProvider, vscode.Dispo
   }
 
   async #require(uri: vscode.Uri): Promise<RecordContent> {
-    return (await this.read(uri).catch(refuse)) ?? refuse(GONE);
+    return (await this.#read(uri).catch(refuse)) ?? refuse(GONE);
   }
 
   #recordAt(uri: vscode.Uri): OpenRecord {
-    const source = vscode.Uri.parse(this.#addressOf(uri).source.uri);
-    const record = this.#open.get(uri.toString()) ?? {
-      time: 0,
-      watcher: watchFiles([source], () => this.refresh(uri)),
-    };
+    const record = this.#open.get(uri.toString()) ?? { time: 0, search: new Job() };
     this.#open.set(uri.toString(), record);
     return record;
   }
@@ -184,6 +216,15 @@ export class RecordFileSystem implements vscode.FileSystemProvider, vscode.Dispo
     if (!address) throw vscode.FileSystemError.FileNotFound(uri);
     return address;
   }
+}
+
+/** Ends all that is done for a record's tab. */
+function leave(record: OpenRecord | undefined): void {
+  if (!record) return;
+  record.watcher?.dispose();
+  record.search.cancel();
+  clearTimeout(record.timer);
+  record.watcher = record.searchedFor = record.latest = undefined;
 }
 
 function refuse(error: unknown): never {

@@ -26,7 +26,7 @@ export function registerPosition(server: Server, files: RecordFileSystem): vscod
       return;
     }
     const [content, counted] = await Promise.all([
-      files.read(uri),
+      files.latest(uri),
       server.request('steplint/countRecords', { source: recordSource(source) }),
     ]).catch(() => []);
     if (uri !== vscode.window.activeTextEditor?.document.uri) return;
@@ -50,7 +50,7 @@ export function registerPosition(server: Server, files: RecordFileSystem): vscod
 /** Says above a record that it is gone, or why it is read-only, and has it opened up again once that has passed. */
 export function registerNotices(files: RecordFileSystem): vscode.Disposable {
   const noticeOn = async (uri: vscode.Uri): Promise<string | null> => {
-    const content = await files.read(uri);
+    const content = await files.latest(uri);
     if (!content) return `$(warning) ${GONE}`;
     if (content.mayPass) files.refresh(uri, RECHECK_MS);
     return content.readOnly && `$(lock) Read-only: ${content.readOnly}`;

@@ -13,7 +13,7 @@ import {
   type TraceAnchor,
 } from '../../../server/src/protocol/records';
 import { TRACE_DOCUMENT_NAME } from '../../../server/src/protocol/sniff';
-import { allTabs, moveCursor, nameOf, reveal } from '../documents';
+import { moveCursor, nameOf, reveal, tabUris } from '../documents';
 import type { Server } from '../server';
 import { recordSource, sourceOf } from './address';
 
@@ -109,9 +109,7 @@ export class RecordTabs {
 
   /** That of the tab which shows the trace already, or else one that no other trace has. */
   async #uriFor(source: vscode.Uri, { anchor, id, hasOwnId }: FoundRecord): Promise<vscode.Uri> {
-    const tabs = allTabs()
-      .flatMap(({ input }) => (input instanceof vscode.TabInputText ? input.uri : []))
-      .filter((uri) => sourceOf(uri) === source.toString());
+    const tabs = tabUris().filter((uri) => sourceOf(uri) === source.toString());
     for (const uri of tabs) {
       const known = this.addressOf(uri)?.anchor;
       if (!known || (known.digest !== anchor.digest && known.uniqueId !== id)) continue;
@@ -131,7 +129,8 @@ export class RecordTabs {
       });
       if (tabs.map(String).includes(String(uri)) || this.addressOf(uri)?.anchor.digest !== anchor.digest)
         continue;
-      this.follow(uri, anchor);
+      // What a closed tab with this URI knew may be of another copy of the record.
+      void this.#storage.update(ANCHOR + String(uri), anchor);
       return uri;
     }
   }

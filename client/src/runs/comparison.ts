@@ -29,6 +29,7 @@ export function controlComparison(page: Page<ComparisonView>, server: Server): C
   };
   return {
     load: compare,
+    dispose: () => reading.cancel(),
     receive: (action) => {
       if (action.type === 'readPair') return readPair(action.key, action);
       page.reorder(page.files.toReversed());

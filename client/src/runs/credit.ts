@@ -31,7 +31,10 @@ export function controlCredit(page: Page<CreditView>, server: Server): Controlle
   return {
     load: read,
     follow: read,
-    dispose: () => server.request('steplint/closeCredit', { run }),
+    dispose: () => {
+      drawing.cancel();
+      return server.request('steplint/closeCredit', { run });
+    },
     receive: (action) => (action.type === 'draw' ? draw(action.key) : exportPairs()),
   };
 }

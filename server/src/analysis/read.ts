@@ -46,7 +46,7 @@ export async function* recordsOf(input: Input, options: ReadOptions): AsyncGener
  * `NO_RECORD`, which reads as a failure.
  */
 export async function* inBatches(
-  records: AsyncIterable<SourceRecord>,
+  records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
   { skip, signal }: Pick<Job, 'skip' | 'signal'>,
   most = BATCH_RECORDS,
 ): AsyncGenerator<SourceRecord[]> {

@@ -12,7 +12,8 @@ const LONGEST_TITLE = 110;
 startPage(CreditPage);
 
 function CreditPage({ index, drawn, ...page }: CreditView): VNode {
-  const { groups = [], totals, failures, failureCount } = index ?? {};
+  // The trees of a run that can no longer be read would be stale.
+  const { groups = [], totals, failures, failureCount } = (page.work?.state !== 'failed' && index) || {};
   const [chosen, choose] = useSaved<string | null>('problem', null);
   const key = (groups.find((group) => group.key === chosen) ?? groups[0])?.key;
   useEffect(() => {
@@ -24,7 +25,7 @@ function CreditPage({ index, drawn, ...page }: CreditView): VNode {
   return (
     <>
       <Header {...page} facts={groups.length > 0 && totals}>
-        <vscode-button secondary onClick={() => send({ type: 'exportPairs' })}>
+        <vscode-button secondary disabled={groups.length === 0} onClick={() => send({ type: 'exportPairs' })}>
           Export pairs
         </vscode-button>
       </Header>

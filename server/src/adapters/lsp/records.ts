@@ -10,7 +10,11 @@ import type { Answer, Services } from './requests';
 import { fileOf } from './uris';
 
 /** The requests behind record documents and the field picker. */
-export function answerRecordRequests(answer: Answer, { dataFiles: files, sessions }: Services): void {
+export function answerRecordRequests(
+  answer: Answer,
+  answerInBackground: Answer,
+  { dataFiles: files, sessions, engine }: Services,
+): void {
   const inEditor = (uri: string): Promise<TextFile> => {
     const document = sessions.documents.get(uri);
     if (!document) throw new Error('Save the file first.');
@@ -33,8 +37,8 @@ export function answerRecordRequests(answer: Answer, { dataFiles: files, session
   });
   answer('steplint/countRecords', async ({ source }) => (await open(source)).count());
   answer('steplint/readRecord', async ({ source, anchor }) => readRecordDocument(await open(source), anchor));
-  answer('steplint/distinguish', async ({ source, anchor }, signal) =>
-    distinguish(await open(source), anchor, signal),
+  answerInBackground('steplint/distinguish', async ({ source, anchor }, signal) =>
+    distinguish(await open(source), anchor, signal, () => engine.analysis.scheduler.giveWay()),
   );
 
   // Each save moves the records after it, so the next must wait.

@@ -40,6 +40,8 @@ export function answering(connection: Connection, run = (work: () => unknown): u
   return (method, handle) =>
     connection.onRequest(method, async (params: never, token: CancellationToken) => {
       const cancellation = new AbortController();
+      // A request that was cancelled while it waited its turn gets no event.
+      if (token.isCancellationRequested) cancellation.abort();
       token.onCancellationRequested(() => cancellation.abort());
       const progress = connection.window.attachWorkDoneProgress((params as Tokens).workDoneToken);
       let reportedAt = 0;

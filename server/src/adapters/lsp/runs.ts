@@ -36,7 +36,9 @@ export function answerRunRequests(
   answer('steplint/explore', async ({ run, scores }, signal, { sendPart }) => {
     const exploration = explorations.get(run) ?? new Exploration(engine.analysis, fileOf(run));
     explorations.set(run, exploration);
-    await exploration.update({ ...(await optionsFor(run, signal)), scores, onUpdate: sendPart });
+    // A page that is loaded anew closes its run first, and must hear no more of the pass before.
+    const onUpdate: typeof sendPart = (update) => explorations.get(run) === exploration && sendPart(update);
+    await exploration.update({ ...(await optionsFor(run, signal)), scores, onUpdate });
   });
   answer('steplint/exportRows', ({ run, kind, keys, target }) => {
     const exploration = explorations.get(run);

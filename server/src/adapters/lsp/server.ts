@@ -102,7 +102,7 @@ function serve(client: Client, engine: Engine, scorer?: BackgroundOptions): void
     checkers.wanted.add(uri);
     sessions.recheck(uri);
   });
-  answerRecordRequests(answerUrgently, services);
+  answerRecordRequests(answerUrgently, answer, services);
   answerLabelRequests(answer, services);
   answerTrustRequests(answer, services);
   answerCreditRequests(answer, services);

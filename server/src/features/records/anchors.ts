@@ -1,4 +1,5 @@
 import { traceDigest } from '../../analysis/examine';
+import { inBatches } from '../../analysis/read';
 import { givenId, recordDigest } from '../../core/trace/identity';
 import { readRecord } from '../../formats/read';
 import type { SourcedTrace, SourceRecord } from '../../formats/record';
@@ -28,10 +29,12 @@ export async function findAnchored(
   return trace ? { record, trace } : null;
 }
 
+/** Reads the whole file, and waits for `giveWay` between its parts. */
 export async function distinguish(
   file: DataFile,
   anchor: TraceAnchor,
   signal: AbortSignal,
+  giveWay: () => Promise<void>,
 ): Promise<Distinction | null> {
   const own = await findAnchored(file, anchor, signal);
   if (!own) return null;
@@ -42,10 +45,13 @@ export async function distinguish(
   const [ownText, searched] = [own.record.text.trim(), own.record.text.includes(id) ? id : ''];
   const copies: number[] = [];
   let namesakes = 0;
-  for await (const record of file.records(signal)) {
-    if (record.text.trim() === ownText) copies.push(record.index);
-    if (isGiven && namesakes < 2 && record.text.includes(searched))
-      namesakes += readRecord(record, file).traces.filter((trace) => trace.id === id).length;
+  for await (const batch of inBatches(file.records(), { signal })) {
+    if (batch[0]?.index !== 0) await giveWay();
+    for (const record of batch) {
+      if (record.text.trim() === ownText) copies.push(record.index);
+      if (isGiven && namesakes < 2 && record.text.includes(searched))
+        namesakes += readRecord(record, file).traces.filter((trace) => trace.id === id).length;
+    }
   }
   const copy = { index: copies.indexOf(own.record.index), count: copies.length };
   return { uniqueId: namesakes === 1 ? id : null, copy };
