@@ -2,7 +2,6 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../../../package.json';
 import { reasonOf } from '../../core/errors';
-import { keepHeapsSmall } from '../heap';
 import { addAudit } from './commands/audit';
 import { addCalibrate } from './commands/calibrate';
 import { addCheck } from './commands/check';
@@ -17,7 +16,7 @@ import { addLsp } from './commands/lsp';
 import { addModel } from './commands/model';
 import { addRank } from './commands/rank';
 import { addRollout } from './commands/rollout';
-import { optimiseOnlyHotCode } from './run/compiler';
+import { tuneForCommand } from './run/v8';
 import { EXIT, exitWith, tell, watchOutput } from './terminal/output';
 
 const program = new Command('steplint')
@@ -27,7 +26,7 @@ const program = new Command('steplint')
   .exitOverride()
   // The language server runs as it does in the extension.
   .hook('preSubcommand', (_, command) => {
-    if (command.name() !== 'lsp') optimiseOnlyHotCode();
+    if (command.name() !== 'lsp') tuneForCommand();
   });
 
 addCheck(program);
@@ -45,7 +44,6 @@ addAudit(program);
 addModel(program);
 addLsp(program);
 
-keepHeapsSmall();
 watchOutput();
 program.parseAsync().catch((error: unknown) => {
   const isAlreadyTold = error instanceof CommanderError;

@@ -5,6 +5,7 @@ import { reasonOf } from '../../core/errors';
 import type { Engine } from '../library/engine';
 import { holdsTraces } from '../../analysis/find-files';
 import type { Client } from './client';
+import { sizeHeapFor } from './heap';
 import type { Judges } from './judging/judges';
 import { Reviews } from './judging/reviews';
 import type { ActiveScorer } from './scoring/active-scorer';
@@ -66,6 +67,7 @@ export class Checkers {
         const aggregate = await client.aggregateFor(uri);
         scorer = await scorers.quick();
         if (signal.aborted) return null;
+        sizeHeapFor(text);
         const report = await opened.check(text, {
           scorer,
           aggregate,

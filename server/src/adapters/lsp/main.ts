@@ -1,5 +1,3 @@
-import { keepHeapsSmall } from '../heap';
 import { startServer } from './server';
 
-keepHeapsSmall();
 startServer();
