@@ -78,14 +78,15 @@ describe('the one analysis', () => {
     assert.deepEqual(ranking, await new Engine({ model }).runs.rank(run));
   });
 
-  it('leaves a long source to threads, and a short one not', async function () {
+  it('shares a long source with threads, and a short one not', async function () {
     if (availableParallelism() === 1) this.skip();
     const engine = new Engine();
     const lines = [1, 2, 3].map((number) => stockRecord(number, 'slip'));
     const reports: unknown[] = [];
     const runsHere = (text: string) =>
       runsOfTheChecks(async () => reports.push((await engine.checkText(text, { name: 'a.jsonl' })).traces));
-    assert.deepEqual([await runsHere(lines.join('')), await runsHere(longEnoughForThreads(lines))], [3, 0]);
+    assert.equal(await runsHere(lines.join('')), 3);
+    assert.ok((await runsHere(longEnoughForThreads(lines))) <= 1);
     engine.dispose();
     assert.deepEqual(reports[1], reports[0]);
   });

@@ -14,6 +14,8 @@ export type Lookup<Result> = (record: SourceRecord) => { known?: Result; keep?: 
 const GRACE_MS = 400;
 /** In characters. A thread first compiles the checks, which costs as much as checking a megabyte or two. */
 const WORTH_THREADS = { inAll: 6_000_000, inOneSource: 300_000 };
+/** With so few to feed, this thread has the time for a share of the batches, which saves a heap and a warming up. */
+const FEW_CORES = 4;
 /** A scorer that threads cannot share may take seconds for a trace, and a page is waiting for its scores. */
 const RECORDS_WITHOUT_THREADS = 4;
 
@@ -59,10 +61,13 @@ export class Scheduler {
     const isLong = length > WORTH_THREADS.inOneSource && this.#lengthSoFar > WORTH_THREADS.inAll;
     const usesThreads =
       job.scorer === this.#sharedScorer && (job.inBackground === true || (isLong && this.#pool.size > 1));
+    const { size } = this.#pool;
+    const threads = !usesThreads ? 0 : size <= FEW_CORES && !job.inBackground ? size - 1 : size;
+    let turn = 0;
     const work = (unknown: readonly SourceRecord[]): Promise<ItemsOf<T>[]> =>
-      usesThreads && unknown.length > 0
+      unknown.length > 0 && turn++ % size < threads
         ? // What a thread failed to do is done here.
-          this.#pool.run(task, unknown, job).catch(() => runTask(task, unknown, job))
+          this.#pool.run(task, unknown, job, threads).catch(() => runTask(task, unknown, job))
         : runTask(task, unknown, job);
     const resultsOf = (batch: SourceRecord[]): Promise<ItemsOf<T>[]> => lookedUp(batch, lookUp, work);
     const batches = inBatches(
@@ -70,9 +75,8 @@ export class Scheduler {
       job,
       job.inBackground && !usesThreads ? RECORDS_WITHOUT_THREADS : undefined,
     );
-    // Two each, so that a thread has work while it waits for the model.
-    for await (const results of inOrder(batches, usesThreads ? 2 * this.#pool.size : 1, resultsOf))
-      yield* results;
+    // Several each, so that a thread has work while it waits for the model.
+    for await (const results of inOrder(batches, usesThreads ? 3 * size : 1, resultsOf)) yield* results;
   }
 
   stop(): void {

@@ -41,11 +41,11 @@ export class RunReader {
 
   async read(source: Source): Promise<RunTrace[]> {
     const traces: RunTrace[] = [];
-    const { gates = [] } = source.job;
+    const { name, gates = [] } = source.job;
     for await (const item of this.#analysis.summaries(source)) {
       if ('problem' in item) this.addFailure(item.problem);
       else {
-        traces.push(this.#traceOf(item.trace, gates));
+        traces.push(this.#traceOf(item.trace, name, gates));
         this.#count++;
         this.#options.onProgress?.(this.#count);
       }

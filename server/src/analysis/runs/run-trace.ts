@@ -25,19 +25,23 @@ export interface RunTrace extends Pick<
 }
 
 /** Makes the traces of one job, which share one copy of each problem. */
-export function runTraceMaker(aggregate: Aggregate): (summary: Summary, gates: readonly Gate[]) => RunTrace {
+export function runTraceMaker(
+  aggregate: Aggregate,
+): (summary: Summary, file: string, gates: readonly Gate[]) => RunTrace {
   const problems = new Map<string, Pick<RunTrace, 'problem' | 'textKey' | 'problemKey'>>();
-  return (summary, gates) => {
+  return (summary, file, gates) => {
     const { field, answer, answerUnit, scores, confidence, stepHashes } = summary;
     const textKey = digestOf(groupKey(summary)).toString('base64');
     const problemKey = textKey + (summary.contextDigest ?? '');
-    const problem = problems.get(problemKey) ?? { problem: summary.problem, textKey, problemKey };
-    problems.set(problemKey, problem);
+    const shared = problems.get(problemKey) ?? { problem: summary.problem, textKey, problemKey };
+    problems.set(problemKey, shared);
     return {
-      sample: sampleOf(summary, scores[aggregate]),
+      sample: sampleOf(summary, file, scores[aggregate]),
       givenId: givenId(summary),
       field,
-      ...problem,
+      problem: shared.problem,
+      textKey: shared.textKey,
+      problemKey: shared.problemKey,
       fullAnswer: answerUnit === null ? answer : `${answer} ${answerUnit}`,
       scores,
       confidence,
@@ -63,11 +67,25 @@ export function isGraded({ sample }: RunTrace): boolean {
   return sample.reference !== null || sample.outcome === 'correct' || sample.outcome === 'incorrect';
 }
 
-function sampleOf(summary: Summary, score: number | null): Sample {
-  const { file, id, place, digest, line, answer, reference, outcome, firstError, severity } = summary;
+/** One literal, since an object made by spreading takes more room. */
+function sampleOf(summary: Summary, file: string, score: number | null): Sample {
+  const { id, place, digest, line, answer, reference, outcome, firstError, severity } = summary;
   const { rules, stepCount, characters, gates } = summary;
   return {
-    ...{ file, id, place, digest, line, answer, reference, outcome, score, firstError, severity },
-    ...{ rules, stepCount, characters, gates },
+    file,
+    id,
+    place,
+    digest,
+    line,
+    answer,
+    reference,
+    outcome,
+    score,
+    firstError,
+    severity,
+    rules,
+    stepCount,
+    characters,
+    gates,
   };
 }

@@ -18,8 +18,8 @@ const MAX_THREADS = 16;
 /** After the first two, a thread is added for every so many batches, so that a short job starts few. */
 const BATCHES_FOR_A_THREAD = 8;
 const IDLE_MS = 5000;
-/** With a limit under 2 GB, V8 lets a heap grow to twice its live size between collections, not four times. */
-const resourceLimits = { maxOldGenerationSizeMb: 2000 };
+/** Under 2 GB, V8 lets a heap grow to twice its live size, not four times. The young generation is half the usual. */
+const resourceLimits = { maxOldGenerationSizeMb: 2000, maxYoungGenerationSizeMb: 24 };
 
 /** Threads that check batches side by side. They start on first use and end when they have been idle. */
 export class WorkerPool {
@@ -34,10 +34,15 @@ export class WorkerPool {
   }
 
   /** Rejects if the thread dies. */
-  async run<T extends Task>(task: T, records: readonly SourceRecord[], job: Job): Promise<ItemsOf<T>[]> {
+  async run<T extends Task>(
+    task: T,
+    records: readonly SourceRecord[],
+    job: Job,
+    mostThreads: number,
+  ): Promise<ItemsOf<T>[]> {
     const { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force } = job;
     clearTimeout(this.#idleTimer);
-    const wanted = Math.min(this.size, 2 + Math.floor(this.#batches++ / BATCHES_FOR_A_THREAD));
+    const wanted = Math.min(mostThreads, 2 + Math.floor(this.#batches++ / BATCHES_FOR_A_THREAD));
     while (this.#threads.size < wanted) this.#threads.add(this.#start(job));
     const thread = [...this.#threads].reduce((freest, each) =>
       each.batches < freest.batches ? each : freest,

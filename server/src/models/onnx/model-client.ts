@@ -13,7 +13,7 @@ export class ModelClient implements ModelRunner {
     entry: 'models/onnx/model-process',
     name: 'The model process',
     // It only passes tensors along, and by default their garbage would grow it by 30 MB.
-    nodeFlags: ['--max-semi-space-size=1'],
+    nodeFlags: ['--max-semi-space-size=1', '--expose-gc'],
     concurrency: Infinity,
     hungAfterMs: 60_000,
     onDeath: (cause) =>

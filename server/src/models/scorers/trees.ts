@@ -6,7 +6,7 @@ import { mutedBy, rowWriter } from './features/views';
 import type { Network } from './manifest';
 
 /** A run costs less for each step the more it has, but no message to the model process should grow large. */
-const STEPS_IN_A_RUN = 256;
+const STEPS_IN_A_RUN = 96;
 
 export interface WeighedStep {
   /** Those of the step's clues that the trees can see. */

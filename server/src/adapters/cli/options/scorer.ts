@@ -43,7 +43,8 @@ export function precisionOption(): Option {
 /** A model is fetched when the first trace needs it. If that fails, the checks are still reported. */
 export function engineFor(flags: ScorerFlags = { model: BUILTIN_MODEL }): Engine {
   const listeners = { ...modelWatcher(), onScored: scoringWatcher(), onNotice: tell };
-  return new Engine({ ...scorerOptionsOf(flags), ...listeners });
+  // A command meets most records once.
+  return new Engine({ ...scorerOptionsOf(flags), ...listeners, cacheMegabytes: 2 });
 }
 
 export function scorerOptionsOf(flags: ScorerFlags): EngineOptions & { readonly model: string } {
