@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import { CancellationTokenSource } from 'vscode-jsonrpc/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { changeOf, editStorm, STORM_TEXT } from '../../test/support/edit-storm';
 import { MEGABYTE, memoryFigure, type Benchmark, type Figure } from './benchmark';
@@ -59,10 +60,13 @@ export const hoverDuringRun: Benchmark = {
     await server.overviewOf(document, 'complete');
     const params = { run: pathToFileURL(run).href, scores: true };
     let isScoring = true as boolean;
-    const exploring = server.rpc.sendRequest('steplint/explore', params).finally(() => (isScoring = false));
+    const cancellation = new CancellationTokenSource();
+    const exploring = server.rpc
+      .sendRequest('steplint/explore', params, cancellation.token)
+      .finally(() => (isScoring = false));
     const value = await hoverTime(server, document);
     if (!isScoring) throw new Error('The run was scored before the last hover. Use a larger --scale.');
-    await server.rpc.sendRequest('steplint/closeRun', params);
+    cancellation.cancel();
     await exploring.catch(() => null);
     await server.stop();
     return [{ label: `Hover while ${count} traces are scored, 95th percentile`, value, unit: 'ms' }];
