@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { mkdir, readFile, rm, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
 import { glob } from 'tinyglobby';
 import type { z } from 'zod';
+import { digestOf } from '../core/trace/identity';
 import { reasonOf } from '../core/errors';
 import { writeWhole } from '../workspace/files/write-whole';
 
@@ -82,7 +82,7 @@ export class DiskCache<Entry> {
   }
 
   #fileOf(key: string): string {
-    const hash = createHash('sha256').update(key).digest('hex');
+    const hash = digestOf(key).toString('hex');
     return path.join(this.#folder, hash.slice(0, 2), `${hash.slice(2)}.json`);
   }
 }

@@ -3,12 +3,12 @@ import type { Analysis } from '../../analysis/analysis';
 import { runFiles } from '../../analysis/find-files';
 import type { FileInput } from '../../analysis/input';
 import type { CheckOptions } from '../../analysis/job';
-import { inBatches, readSafely } from '../../analysis/read';
+import { fileFailure, inBatches, readSafely, type ReadRecord } from '../../analysis/read';
 import type { Summary } from '../../analysis/runs/summary';
 import { groupBy } from '../../core/text/group-by';
 import { recordDigest } from '../../core/trace/identity';
 import type { Exported, ExportKind, RunUpdate } from '../../protocol/explorer';
-import type { Aggregate } from '../../protocol/report';
+import type { Aggregate, Failure } from '../../protocol/report';
 import { exportCsv, exportRows } from './export-rows';
 import { RowFeed } from './row-feed';
 import { factsOf, rowOf, type Row } from './rows';
@@ -78,13 +78,16 @@ export class Exploration {
       for await (const batch of inBatches(records(), job, LISTED_AT_ONCE)) {
         for (const record of batch) {
           const { known } = lookUp(record);
-          const { traces, failures } = known ? { traces: [], failures: [] } : readSafely(record, job);
-          const digest = known ? '' : recordDigest(record);
-          const rows =
-            known?.flatMap((item) => ('trace' in item ? scoredRow(item.trace, file, job.aggregate) : [])) ??
-            traces.map((trace) => rowOf(factsOf(trace, digest), file, null));
+          const { rows, failures } = known
+            ? {
+                rows: known.flatMap((item) =>
+                  'trace' in item ? scoredRow(item.trace, file, job.aggregate) : [],
+                ),
+                failures: [],
+              }
+            : unscoredRows(readSafely(record, job), file);
           if (feed.listed + rows.length > MOST_ROWS) {
-            feed.report({ file: file.name, line: null, message: TOO_MANY });
+            feed.report(fileFailure(file.name, TOO_MANY));
             break everyFile;
           }
           for (const row of rows) feed.list(row);
@@ -117,4 +120,12 @@ export class Exploration {
 
 function scoredRow(summary: Summary, file: FileInput, aggregate: Aggregate): Row {
   return rowOf(summary, file, { ...summary.row, score: summary.scores[aggregate] });
+}
+
+function unscoredRows(
+  { record, traces, failures }: ReadRecord,
+  file: FileInput,
+): { rows: Row[]; failures: readonly Failure[] } {
+  const digest = recordDigest(record);
+  return { rows: traces.map((trace) => rowOf(factsOf(trace, digest), file, null)), failures };
 }
