@@ -29,14 +29,21 @@ export function tokenizeMaths(text: string): Token[] {
   return lexer.tokens;
 }
 
+/** One as it is drawn: a keycap, a flag, or pictures joined with their tones. */
+const EMOJI = String.raw`(?:\d\ufe0f?\u20e3|\p{RI}{2}|\p{ExtPict}(?:\ufe0f|\p{EMod}|\u200d\p{ExtPict}){0,9})`;
+
 const patterns = {
-  space: /(?:[^\S\n]|~(?!\s?\d)|\\ |[$€£¥₹\u200b])+/y,
+  space: /(?:[^\S\n]|~(?!\s?\d)|\\ |[$€£¥₹\u200b]|\ufe0f)+/y,
   lineMarker:
     /(?:[ \t]*(?:[-*•>]|#{1,6}|\d{1,3}[.)]|\(?[a-z]\))[ \t]+){0,3}(?:\**Step \d+\**[:.)]?(?: -)?)?/iy,
   calculatorNote: /<<[^<>\n]{1,200}>>/y,
-  /** An emoji that opens or closes a line. Elsewhere it may be a puzzle's unknown. */
-  ornament:
-    /(?<=^|\n)\p{Emoji_Presentation}\ufe0f?(?= [\p{L}\d$])|(?<=\s)(?:\p{Emoji_Presentation}\ufe0f?){1,5}(?=\n|$)/uy,
+  /** Emoji that lead to words or a claim. Not those that calculate, or that mark a claim as false. */
+  openingEmoji: new RegExp(
+    String.raw`(?![➕➖➗✖🟰❌❎🚫])${EMOJI}(?: ?${EMOJI}){0,4}(?= ?(?:[\p{L}\d$€£\\]|\*\*)| \()`,
+    'uy',
+  ),
+  closingEmoji: new RegExp(String.raw`(?<=\s)${EMOJI}(?: ?${EMOJI}){0,4}(?=[.!]?(?:\n|$))`, 'uy'),
+  arrowEmoji: /➡|👉\p{Emoji_Modifier}?/uy,
   tableRow: /(?=\| [^\n]{1,2000} \|(?:\n|$))/y,
   codeNumber: /0(?:x[\da-fA-F]{2,}|b[01]+)\b/y,
   /** Only after "mol" or "g", where `H2` is a substance and not a variable. */
@@ -99,6 +106,7 @@ class Lexer {
     if (character === ' ') this.space();
     else if (character >= 'a' && character <= 'z') this.letters();
     else if (character >= 'A' && character <= 'Z') this.capital();
+    else if (this.isKeycap() && this.ornament()) return;
     else if (character === '0' && this.take(patterns.codeNumber)) this.emit('unknown', 'number');
     else if (character >= '0' && character <= '9') this.number();
     else if (this.take(patterns.space)) this.spaced = true;
@@ -111,8 +119,22 @@ class Lexer {
     else if ((character === '.' || character === '…') && this.take(patterns.ellipsis))
       this.emit('unknown', '…');
     else if (character <= LAST_ASCII) this.punctuation();
-    else if (this.take(patterns.ornament)) this.emit('break', '.');
-    else if (!this.letters() && !this.script()) this.punctuation();
+    else if (!this.ornament() && !this.letters() && !this.script()) this.punctuation();
+  }
+
+  private isKeycap(): boolean {
+    const after = this.text.charAt(this.position + 1);
+    return after === '\ufe0f' || after === '\u20e3';
+  }
+
+  /** Within an expression, an emoji may be a puzzle's unknown or its operator. Elsewhere it only decorates. */
+  private ornament(): boolean {
+    const last = this.tokens.at(is(this.tokens.at(-1), 'operator', '!') ? -2 : -1);
+    const followsProse = !last || ['break', 'word', 'verb', 'comma'].includes(last.kind);
+    if (this.take(patterns.arrowEmoji)) this.emit('break', '⇒');
+    else if ((followsProse && this.take(patterns.openingEmoji)) || this.take(patterns.closingEmoji))
+      this.emit('break', '.');
+    return this.position > this.start;
   }
 
   private space(): void {
