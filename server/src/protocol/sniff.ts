@@ -12,12 +12,16 @@ const SECOND_STEP = /^[#* ]{0,8}(?:step 2\b|2[.)] )/im;
 const AGENT_LOOP = /^Thought(?: \d+)?:[^]{1,2000}?^Action(?: \d+)?:/m;
 const CALCULATION = /[\d)}] ?= ?\\?\$?-?\d/;
 const PROSE_LINE = /^(?:[#*\d.) ]{0,8})[A-Z][a-z]*:?,?(?: [a-z\d]+){3}/m;
-const SOURCE_CODE = /[;{]\r?$|^ *(?:def|import|from|function|const|class) /m;
+/** Of a first line. Prose and LaTeX may also end in a brace or a semicolon, or start with "from". */
+const SOURCE_CODE =
+  /^\s*(?:(?:def|function|class) \w+ ?[(:{]|(?:const|let|var) \w+ ?[=:]|import [\w{*]|from [\w.]+ import |[^\\$]*\) ?[;{]\r?$)/;
+const OPENS_AS_PROSE = /^(?:[#*\d.) ]{0,8}\p{Lu}|(?:problem|question|q):|<think)/u;
 
 /** Whether pasted text reads as a model's reasoning. It takes two signs, or one that nothing else has. */
 export function looksLikeReasoning(text: string): boolean {
   const head = text.slice(0, SNIFFED_LENGTH);
-  if (looksLikeJson(head) || SOURCE_CODE.test(head.slice(0, head.indexOf('\n')))) return false;
+  const [firstLine = ''] = head.trimStart().split('\n', 1);
+  if (looksLikeJson(head) || (SOURCE_CODE.test(firstLine) && !OPENS_AS_PROSE.test(firstLine))) return false;
   if (THINKING_TAG.test(head) || AGENT_LOOP.test(head)) return true;
   const calculates = CALCULATION.test(head) && PROSE_LINE.test(head);
   const signs = [PROBLEM_LABEL, ANSWER_STATEMENT, SECOND_STEP].map((sign) => sign.test(head));
