@@ -1,8 +1,15 @@
 // Node parses all of a bundle when it starts, in every thread, whether or not the code is ever run.
 import type { Plugin } from 'esbuild';
 
-/** Large packages that only a download or an archive needs, by the name of their own bundle. */
-export const PACKAGES_APART = { undici: 'undici', zip: '@zip.js/zip.js' };
+/** Large packages that only a download or some files need, by the name of their own bundle. */
+export const PACKAGES_APART = {
+  undici: 'undici',
+  zip: '@zip.js/zip.js',
+  chardet: 'chardet',
+  iconv: 'iconv-lite',
+  parquet: 'hyparquet',
+  'parquet-codecs': 'hyparquet-compressors',
+};
 
 export const packagesApart: Plugin = {
   name: 'packages-apart',

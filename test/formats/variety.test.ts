@@ -188,10 +188,6 @@ describe('bad input', () => {
     assert.match(await causeOf('a.jsonl', `// Run 3\n${clean}`), /comment/);
     assert.match(await causeOf('a.jsonl', "{'question': 'a'}"), /single quotes/);
     assert.match(await causeOf('a.jsonl', Buffer.from(clean, 'utf16le')), /not UTF-8/);
-    assert.match(
-      await causeOf('a.csv', Buffer.from('question,response\né?,1 + 1 = 2\n', 'latin1')),
-      /not UTF-8/,
-    );
     assert.match(await causeOf('a.jsonl.gz', gzipSync(clean).subarray(0, -20)), /archive is cut short/);
     assert.match(
       await causeOf('a.eval', readFileSync(fixture('inspect-zstd.eval')).subarray(0, 4000)),

@@ -3,6 +3,8 @@ import { isFolder, nameOf } from '../documents';
 import { inform } from '../notices';
 
 const EXTENSION = /(?:\.trace\.md|(?:\.[a-z]+)?\.gz|\.[a-z]+)$/i;
+/** Its rows are exported as JSON lines. */
+const PARQUET = /^\.parquet$/i;
 
 interface Export {
   readonly title: string;
@@ -21,7 +23,7 @@ export async function exportFrom(
 ): Promise<void> {
   const name = nameOf(run);
   const own = isFolder(run) ? '' : (EXTENSION.exec(name)?.[0] ?? '');
-  const offered = `${name.slice(0, name.length - own.length)}-${suffix}${extension ?? own}`;
+  const offered = `${name.slice(0, name.length - own.length)}-${suffix}${extension ?? (PARQUET.test(own) ? '.jsonl' : own)}`;
   const defaultUri = vscode.Uri.joinPath(run, '..', offered);
   const target = await vscode.window.showSaveDialog({ title, saveLabel: 'Export', defaultUri });
   if (!target) return;

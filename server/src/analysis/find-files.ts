@@ -1,10 +1,10 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
 import { glob } from 'tinyglobby';
 import { batchLineOf } from '../formats/apis/batch';
 import type { FieldMap } from '../formats/field-map';
+import { startOfText } from '../formats/files/file-bytes';
 import { looksLikeTraces } from '../formats/sniff';
 import { fieldMapOf } from '../workspace/config';
 import type { FileInput } from './input';
@@ -12,7 +12,7 @@ import { recordsOf } from './read';
 
 export const SKIPPED_FOLDERS = ['**/node_modules/**'];
 
-const ALWAYS_READ = /\.(?:trace|cot|trace\.md|eval|(?:jsonl|ndjson)(?:\.gz)?|(?:json|csv|tsv)\.gz)$/i;
+const ALWAYS_READ = /\.(?:trace|cot|trace\.md|eval|parquet|(?:jsonl|ndjson)(?:\.gz)?|(?:json|csv|tsv)\.gz)$/i;
 const JSON_LINES = /\.jsonl$/i;
 const MAYBE_RECORDS = /\.(?:json|csv|tsv)$/i;
 const SOMETIMES_READ = /\.(?:json|csv|tsv|md|txt)$/i;
@@ -69,7 +69,7 @@ async function unreachableIn(folder: string): Promise<string[]> {
 
 async function showsTraces(file: string, map?: FieldMap): Promise<boolean> {
   if (map && MAYBE_RECORDS.test(file)) return true;
-  return holdsTraces(await text(createReadStream(file, { end: SNIFFED_BYTES })), path.resolve(file));
+  return holdsTraces(await startOfText(file, SNIFFED_BYTES), path.resolve(file));
 }
 
 /** The input of a Batch API job is read along with its results, and never alone. */

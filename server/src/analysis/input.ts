@@ -22,7 +22,7 @@ export interface TextInput {
 
 export type Input = FileInput | TextInput;
 
-const COMPRESSED = /\.(?:gz|eval)$/i;
+const COMPRESSED = /\.(?:gz|eval|parquet)$/i;
 const USUAL_COMPRESSION = 4;
 
 export function inputOf(file: RunFile, name?: string): FileInput {

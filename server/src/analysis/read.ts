@@ -35,9 +35,9 @@ const BATCH_RECORDS = 64;
 
 export async function* recordsOf(input: Input, options: ReadOptions): AsyncGenerator<SourceRecord> {
   if ('text' in input) {
-    // Found anew at each reading, since their file may have changed.
-    const requests = input.path === undefined ? null : new BatchInput(input.path);
-    for (const each of splitText(input.text, input.name, options)) yield requests?.join(each) ?? each;
+    const records = splitText(input.text, input.name, options);
+    // Requests are found anew at each reading, since their file may have changed.
+    yield* input.path === undefined ? records : new BatchInput(input.path).joinAll(records);
   } else yield* fileRecords(input.path, options);
 }
 

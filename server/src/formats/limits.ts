@@ -8,6 +8,8 @@ export const LIMITS = {
   steps: 25_000,
   reasoningCharacters: 2_000_000,
   decompressedBytes: 16 * 1024 * MEGABYTE,
+  /** Of Parquet, decompressed. A row group is held in memory whole. */
+  rowGroupBytes: 1024 * MEGABYTE,
   /** Logs shrink by a factor of 5 to 50. */
   compressionRatio: 500,
 } as const;

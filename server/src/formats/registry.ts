@@ -6,7 +6,7 @@ import { readPrm800k } from './datasets/prm800k';
 import { readSearchTree } from './datasets/search-tree';
 import { readTrlStepwise } from './datasets/trl-stepwise';
 import type { Draft } from './draft';
-import { inspectListPath, readInspect } from './logs/inspect';
+import { inspectFault, inspectListPath, readInspect } from './logs/inspect';
 import { lmEvalIdentity, readLmEval } from './logs/lm-eval';
 import { promptfooListPath, readPromptfoo, readPromptfooTable } from './logs/promptfoo';
 import type { SourceRecord } from './record';
@@ -17,13 +17,15 @@ export interface JsonFormat {
   readonly read: (record: Value, source: SourceRecord) => Draft[] | null;
   /** Given the start of a file of this format, the keys that lead to its list of records. */
   readonly listPath?: (start: Value) => readonly string[] | undefined;
+  /** Given the same, why the list may lack records. */
+  readonly fault?: (start: Value) => string | undefined;
   /** Given the start of a file that writes one trace in several records, what those records have in common. */
   readonly identity?: (start: Value) => ((text: string) => string | undefined) | undefined;
 }
 
 /** Tried in order, the most particular first. A record that none claims is read by the names of its fields. */
 export const JSON_FORMATS: readonly JsonFormat[] = [
-  { read: readInspect, listPath: inspectListPath },
+  { read: readInspect, listPath: inspectListPath, fault: inspectFault },
   { read: readPromptfoo, listPath: promptfooListPath },
   { read: readPromptfooTable },
   { read: readLmEval, identity: lmEvalIdentity },

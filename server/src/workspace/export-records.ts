@@ -9,8 +9,8 @@ import { writeExport } from './files/write-export';
 type Chunks = AsyncGenerator<Uint8Array | string>;
 
 /**
- * Writes a file of the same format that holds only the records at these positions, each byte for byte. It is
- * compressed if its name ends in `.gz`. `map` replaces the field map of `steplint.jsonc`.
+ * Writes a file of the same format that holds only the records at these positions, each byte for byte. Parquet gives
+ * JSON lines. It is compressed if its name ends in `.gz`. `map` replaces the field map of `steplint.jsonc`.
  */
 export function exportRecords(
   file: string,

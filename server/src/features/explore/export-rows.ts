@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import type { Exported } from '../../protocol/explorer';
-import { writeExport } from '../../workspace/files/write-export';
+import { exportName, writeExport } from '../../workspace/files/write-export';
 import { groupBy } from '../../core/text/group-by';
 import { exportByDigest } from '../../workspace/export-records';
 import type { Row } from './rows';
@@ -16,7 +16,7 @@ export async function exportRows(chosen: Traces, all: Traces, target: string): P
   const exports = [...groupBy([...records.values()], ({ file }) => file.path).values()].flatMap((traces) => {
     const file = traces[0]?.file;
     const digests = traces.map(({ digest }) => digest);
-    return file ? { file, digests, copy: path.join(target, file.name) } : [];
+    return file ? { file, digests, copy: path.join(target, exportName(file.name)) } : [];
   });
   // The user has agreed to replace the target, but was never asked about the files within it.
   const taken = exports.find(({ file, copy }) => file.name !== '' && existsSync(copy));

@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import type { SourceRecord } from '../../formats/record';
-import { ARCHIVE, fileChunks, packagingOf, readFailure } from '../../formats/files/file-bytes';
+import type { Encoding } from '../../formats/files/encoding';
+import { ARCHIVE, encodingOf, fileChunks, packagingOf, readFailure } from '../../formats/files/file-bytes';
 import { CHANGED_MEANWHILE, replaceBytes } from '../../workspace/files/replace-bytes';
 import { writeExport } from '../../workspace/files/write-export';
 import { reasonOf } from '../../core/errors';
@@ -46,17 +46,19 @@ async function fixOrThrow(file: string, { job, records }: Source, options: FileF
   const { output, dryRun, unsafeFixes } = options;
   const isInPlace = output === undefined && !dryRun;
   if (isInPlace && (await holdsData(records()))) throw new Error(IS_EVIDENCE);
-  const bytes = await contentOf(file).catch((error: unknown) => {
+  const { bytes, encoding } = await contentOf(file).catch((error: unknown) => {
     throw (error as NodeJS.ErrnoException).code ? new Error(readFailure(error), { cause: error }) : error;
   });
   const { edits, ...counts } = await planFixes(records(), { ...job, unsafeFixes });
-  const before = bytes.toString();
-  if (edits.length > 0 && !isUtf8(bytes))
-    throw new Error('The file is not UTF-8, so saving it would change other bytes.');
+  const before = encoding.decode(bytes);
+  if (edits.length > 0 && !encoding.encode(before).equals(bytes))
+    throw new Error(
+      'The file has bytes that are no text, and saving it would change them. Save it as UTF-8.',
+    );
   if (edits.some(({ span, oldText }) => textAt(before, span) !== oldText)) throw new Error(CHANGED_MEANWHILE);
   const change = edits.length === 0 ? null : { before, after: applyEdits(before, edits) };
   if (dryRun || (isInPlace && !change)) return { ...counts, change, written: null };
-  const after = change ? Buffer.from(change.after) : bytes;
+  const after = change ? encoding.encode(change.after) : bytes;
   if (output === undefined) await replaceBytes(file, { start: 0, before: bytes, after });
   else await writeExport(output, [after], [file]);
   return { ...counts, change, written: output ?? file };
@@ -70,7 +72,7 @@ async function holdsData(records: AsyncIterable<SourceRecord>): Promise<boolean>
 }
 
 /** Decompressed. */
-async function contentOf(file: string): Promise<Buffer> {
+async function contentOf(file: string): Promise<{ bytes: Buffer; encoding: Encoding }> {
   const packaging = await packagingOf(file);
   if (packaging === 'zip') throw new Error(ARCHIVE);
   const chunks: Uint8Array[] = [];
@@ -80,5 +82,5 @@ async function contentOf(file: string): Promise<Buffer> {
       throw new Error(`The file is over ${MAX_MEGABYTES} MB. Split it first.`);
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  return { bytes: Buffer.concat(chunks), encoding: await encodingOf(file, packaging) };
 }

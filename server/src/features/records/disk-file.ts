@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import { recordsOf } from '../../analysis/read';
 import { applyEdits, type TextEdit } from '../../core/text/span';
 import type { FieldMap } from '../../formats/field-map';
+import { encodingOf } from '../../formats/files/file-bytes';
 import { RecordIndex } from '../../formats/files/record-index';
 import type { SourceRecord } from '../../formats/record';
 import type { RecordCount } from '../../protocol/records';
@@ -62,7 +63,9 @@ export class DiskFile implements DataFile {
   async edit({ index, text }: SourceRecord, edits: readonly TextEdit[]): Promise<[]> {
     const bytes = this.#index.byteSpan(index);
     if (!bytes) throw new Error('This record is still being written.');
-    const [before, after] = [Buffer.from(text), Buffer.from(applyEdits(text, edits))];
+    // The index may not yet have come to the byte that settles it.
+    const encoding = await encodingOf(this.#path, 'plain');
+    const [before, after] = [encoding.encode(text), encoding.encode(applyEdits(text, edits))];
     await replaceBytes(this.#path, { start: bytes.start, before, after });
     this.#savedAt = (await stat(this.#path)).mtimeMs;
     this.#scan?.stop.abort();

@@ -11,11 +11,13 @@ import type { Cut } from './scanner';
 
 export interface CutRecord {
   readonly record: SourceRecord;
-  /** Where its text lies among the file's bytes. */
+  /** Where its text lies among the bytes that were pushed. */
   readonly bytes: Span;
+  /** The same in UTF-16 units. */
+  readonly units: Span;
 }
 
-/** Cuts a file into records as its bytes arrive, holding no more than one record at a time. */
+/** Cuts a file into records as its UTF-8 arrives, holding no more than one record at a time. */
 export class Cutter {
   readonly #queue = new ByteQueue();
   readonly #seen = new Set<string>();
@@ -24,6 +26,7 @@ export class Cutter {
   #markLength = 0;
   #index = 0;
   #refusedStart = -1;
+  #lastEnd: Place = this.#queue.place;
 
   constructor(
     private readonly name: string,
@@ -43,7 +46,9 @@ export class Cutter {
   /** The record that has begun but not ended, as it would read if the file ended here. */
   get unfinished(): SourceRecord | undefined {
     const { place, received } = this.#queue;
-    return place.byte < received ? unreadableRecord(UNFINISHED, this.#index, place.line) : undefined;
+    return place.byte < received
+      ? unreadableRecord(UNFINISHED, this.#index, place.line)
+      : this.#fault()[0]?.record;
   }
 
   push(chunk: Uint8Array): CutRecord[] {
@@ -54,7 +59,18 @@ export class Cutter {
 
   finish(): CutRecord[] {
     const { layout, records } = this.#layout ? { layout: this.#layout, records: [] } : this.#scanHead();
-    return [...records, ...layout.scanner.finish().flatMap((cut) => this.#take(layout, cut))];
+    return [
+      ...records,
+      ...layout.scanner.finish().flatMap((cut) => this.#take(layout, cut)),
+      ...this.#fault(),
+    ];
+  }
+
+  #fault(): CutRecord[] {
+    const fault = this.#layout?.fault;
+    return fault
+      ? [{ record: unreadableRecord(fault, this.#index), ...this.#extent(this.#lastEnd, 0, 0) }]
+      : [];
   }
 
   #scanHead(): { layout: Layout; records: CutRecord[] } {
@@ -82,10 +98,11 @@ export class Cutter {
     this.#queue.takeUntil(cut.start);
     const { place } = this.#queue;
     const { bytes, text } = this.#queue.takeUntil(cut.end);
+    this.#lastEnd = this.#queue.place;
     const fault = cut.fault ?? faultOf(bytes);
     if (fault !== undefined) {
-      const span = { start: cut.start + this.#markLength, end: cut.end + this.#markLength };
-      return [{ record: unreadableRecord(fault, this.#index++, place.line), bytes: span }];
+      const record = unreadableRecord(fault, this.#index++, place.line);
+      return [{ record, ...this.#extent(place, cut.end - place.byte, text.length) }];
     }
     if (layout.kind === 'text') return this.#sections(text, place);
     if (isBlank(layout.table ? text.replaceAll(layout.table.delimiter, '') : text)) return [];
@@ -105,17 +122,22 @@ export class Cutter {
   }
 
   #record({ kind, table }: Pick<Layout, 'kind' | 'table'>, text: string, place: Place): CutRecord {
-    const start = place.byte + this.#markLength;
+    const extent = this.#extent(place, Buffer.byteLength(text), text.length);
     const record: SourceRecord = {
       kind,
       index: this.#index++,
       text,
-      offset: place.offset + Math.sign(this.#markLength),
+      offset: extent.units.start,
       start: { line: place.line, character: place.character },
       readOnly: null,
       ...(table && { table }),
     };
-    return { record, bytes: { start, end: start + Buffer.byteLength(text) } };
+    return { record, ...extent };
+  }
+
+  #extent(place: Place, bytes: number, units: number): Omit<CutRecord, 'record'> {
+    const [byte, unit] = [place.byte + this.#markLength, place.offset + Math.sign(this.#markLength)];
+    return { bytes: { start: byte, end: byte + bytes }, units: { start: unit, end: unit + units } };
   }
 }
 

@@ -14,6 +14,8 @@ export interface Layout {
   readonly kind: 'json' | 'row' | 'stream' | 'text';
   readonly scanner: Scanner;
   readonly table?: Table;
+  /** What is wrong with the file as a whole. It is reported after the records. */
+  readonly fault?: string;
   /** Records with the same identity repeat each other, and only the first is kept. */
   readonly identity?: (text: string) => string | undefined;
 }
@@ -36,7 +38,7 @@ export function layoutOf(head: string, name: string, options: ReadOptions): Layo
 const JSON_OPENING = /^\s*(?:\{\s*["}]|\[\s*(?:[[\]]\s*)?(?:\{\s*["}]|$))/;
 const LINE_OF_JSON = /^[ \t]*[{[]/m;
 const JSON_NAME = /\.(?:jsonl?|ndjson)(?:\.gz)?$/i;
-const LINES_NAME = /\.(?:jsonl|ndjson)(?:\.gz)?$/i;
+const LINES_NAME = /\.(?:jsonl|ndjson|parquet)(?:\.gz)?$/i;
 const TABLE_NAME = /\.[ct]sv(?:\.gz)?$/i;
 
 function jsonLayout(head: string, byLine: boolean, options: ReadOptions): Layout {
@@ -45,7 +47,7 @@ function jsonLayout(head: string, byLine: boolean, options: ReadOptions): Layout
   const isFollowed = root.type === 'object' && head.slice(root.span.end).trim() !== '';
   const listPath = format?.listPath?.(root) ?? (isFollowed ? null : ownListPath(root, options));
   const scanner = new JsonScanner(listPath, byLine && listPath === null);
-  return { kind: 'json', scanner, identity: format?.identity?.(root) };
+  return { kind: 'json', scanner, identity: format?.identity?.(root), fault: format?.fault?.(root) };
 }
 
 function ownListPath(root: Value, { map }: ReadOptions): string[] | null {

@@ -1,30 +1,52 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { batchLineOf } from '../apis/batch';
-import type { SourceRecord } from '../record';
-import type { Span } from '../../core/text/span';
-import { cutFile, readBytes } from './file-bytes';
+import { unreadableRecord, type SourceRecord } from '../record';
+import { cutFile, readBytes, type FileRecord } from './file-bytes';
 
 /** Gives each result of a batch its request, from the input file in the same folder. Other records pass through. */
 export class BatchInput {
   #input: Promise<InputFile | undefined> | undefined;
+  readonly #answered = new Set<string>();
 
   constructor(private readonly outputPath: string) {}
+
+  /** All of a file's records, and then a failure if requests are left without a result. */
+  async *joinAll(
+    records: AsyncIterable<SourceRecord> | Iterable<SourceRecord>,
+  ): AsyncGenerator<SourceRecord> {
+    let count = 0;
+    for await (const record of records) {
+      count++;
+      yield await this.join(record);
+    }
+    const input = await this.#input;
+    const missing = [...(input?.requests.keys() ?? [])].filter((id) => !this.#answered.has(id));
+    if (!input || missing.length === 0) return;
+    const ids = [...missing.slice(0, IDS_SHOWN), ...(missing.length > IDS_SHOWN ? ['…'] : [])].join(', ');
+    const share = `${missing.length} of the ${input.requests.size} requests in ${path.basename(input.path)}`;
+    yield unreadableRecord(`There is no result for ${share}: ${ids}. See the batch's error file.`, count);
+  }
 
   async join(record: SourceRecord): Promise<SourceRecord> {
     const line = batchLineOf(record);
     if (line?.kind !== 'result') return record;
+    this.#answered.add(line.customId);
     const input = await (this.#input ??= findInput(this.outputPath, line.customId));
-    const bytes = input?.requests.get(line.customId);
-    return input && bytes ? { ...record, request: (await readBytes(input.path, bytes)).toString() } : record;
+    const request = input?.requests.get(line.customId);
+    if (!input || !request) return record;
+    return { ...record, request: request.encoding.decode(await readBytes(input.path, request.bytes)) };
   }
 }
 
 interface InputFile {
   readonly path: string;
-  readonly requests: ReadonlyMap<string, Span>;
+  readonly requests: ReadonlyMap<string, Request>;
 }
 
+type Request = Omit<FileRecord, 'record'>;
+
+const IDS_SHOWN = 5;
 const JSON_NAME = /\.(?:jsonl?|ndjson)$/i;
 const NAMED_BY_ROLE = /(?:in|out)put|request|result|response/i;
 const VENDOR_NAME = /^(?:msg)?batch|^file-/i;
@@ -54,10 +76,10 @@ async function findInput(outputPath: string, customId: string): Promise<InputFil
 }
 
 async function indexInput(inputPath: string): Promise<InputFile> {
-  const requests = new Map<string, Span>();
-  for await (const { record, bytes } of cutFile(inputPath, 'plain', {})) {
+  const requests = new Map<string, Request>();
+  for await (const { record, ...request } of cutFile(inputPath, 'plain', {})) {
     const line = batchLineOf(record);
-    if (line?.kind === 'request') requests.set(line.customId, bytes);
+    if (line?.kind === 'request') requests.set(line.customId, request);
     else if (requests.size === 0) break;
   }
   return { path: inputPath, requests };

@@ -1,7 +1,8 @@
 import type { Span } from '../../core/text/span';
 import { ByteQueue } from '../cutting/byte-queue';
 import type { ReadOptions, SourceRecord } from '../record';
-import { cutFile, fileChunks, type Packaging } from './file-bytes';
+import type { Encoding } from './encoding';
+import { cutFile, encodingOf, fileChunks, type Packaging } from './file-bytes';
 
 /** More than this between two records is no separator, but rows that the reader passed over. */
 const LONGEST_GAP = 4096;
@@ -10,10 +11,23 @@ const LINE_PADDING = /^[ \t]+(?=[\r\n])/;
 const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
 const BYTE_ORDER_MARK = /^\uFEFF?/;
 
-/** A plain or gzipped file's content with only some of its records. A header, or the JSON around a list, stays. */
+/** A file's content with only some of its records. A header, or the JSON around a list, stays. */
 export async function* chosenBytes(
   path: string,
   packaging: Packaging,
+  choose: (record: SourceRecord) => boolean,
+  options: ReadOptions,
+): AsyncGenerator<Uint8Array> {
+  const encoding = await encodingOf(path, packaging);
+  for await (const piece of chosenPieces(path, packaging, encoding, choose, options))
+    yield typeof piece === 'string' ? encoding.encode(piece) : piece;
+}
+
+/** Bytes are the file's own, and strings are what joins them. */
+async function* chosenPieces(
+  path: string,
+  packaging: Packaging,
+  encoding: Encoding,
   choose: (record: SourceRecord) => boolean,
   options: ReadOptions,
 ): AsyncGenerator<Uint8Array | string> {
@@ -28,7 +42,7 @@ export async function* chosenBytes(
       const isChosen = choose(record);
       const isRead = isFirst || (isChosen && bytes.start - previousEnd <= LONGEST_GAP);
       const before = isRead ? await read({ start: previousEnd, end: bytes.start }) : null;
-      const gap = before?.toString() ?? null;
+      const gap = before && encoding.decode(before);
       previousEnd = bytes.end;
       const isText = record.kind === 'text';
       frame ??= { isDocument: isText, closers: record.table || isText ? '' : closersOf(gap ?? '') };
@@ -44,8 +58,8 @@ export async function* chosenBytes(
       lastWritten = record.index;
     }
     const tail = await read({ start: previousEnd, end: previousEnd + LONGEST_GAP });
-    if (!frame?.closers) yield /^[ \t\r\n]*/.exec(tail.toString())?.[0] ?? '';
-    else if (!tail.toString().trimStart().startsWith(']')) yield `\n${frame.closers}\n`;
+    if (!frame?.closers) yield /^[ \t\r\n]*/.exec(encoding.decode(tail))?.[0] ?? '';
+    else if (!encoding.decode(tail).trimStart().startsWith(']')) yield `\n${frame.closers}\n`;
     else yield Buffer.concat([tail, await read({ start: 0, end: Infinity })]);
   } finally {
     await chunks.return(undefined);

@@ -3,13 +3,19 @@ import * as zip from '@zip.js/zip.js';
 import { Decompress } from 'fzstd';
 import { reasonOf } from '../../core/errors';
 import { LIMITS, TOO_LARGE } from '../limits';
+import { inspectFault } from '../logs/inspect';
 import { unreadableRecord, type SourceRecord } from '../record';
+import { parseJsonLoosely } from '../tree/parse-json';
+import { ABSENT } from '../tree/value';
 import { ARCHIVE, checkExpansion } from './file-bytes';
 
 /** The samples of an Inspect `.eval` log, which is a zip. Each counts as one line, in the order of their names. */
 export async function* evalRecords(path: string): AsyncGenerator<SourceRecord> {
   const archive = await openAsBlob(path);
-  const latest = samplesOf(await entriesOf(archive));
+  const entries = await entriesOf(archive);
+  const [latest, fault] = [samplesOf(entries), await faultOf(entries)];
+  if (latest.length === 0 && fault === undefined)
+    throw new Error('it is a zip archive, but no Inspect log with samples');
   let expanded = 0;
   for (const [index, entry] of latest.entries()) {
     if (entry.uncompressedSize > LIMITS.recordBytes) {
@@ -19,6 +25,7 @@ export async function* evalRecords(path: string): AsyncGenerator<SourceRecord> {
       yield await sampleRecord(entry, index);
     }
   }
+  if (fault !== undefined) yield unreadableRecord(fault, latest.length);
 }
 
 /** The log with only some of its samples, and all else that it holds. Nothing is packed anew. */
@@ -49,8 +56,15 @@ async function entriesOf(archive: Blob): Promise<zip.FileEntry[]> {
 
 function samplesOf(entries: readonly zip.FileEntry[]): zip.FileEntry[] {
   const samples = latestOf(entries.filter(({ filename }) => SAMPLE.test(filename)));
-  if (samples.length === 0) throw new Error('it is a zip archive, but no Inspect log with samples');
   return samples.sort((a, b) => a.filename.localeCompare(b.filename, 'en', { numeric: true }));
+}
+
+async function faultOf(entries: readonly zip.FileEntry[]): Promise<string | undefined> {
+  const header = entries.findLast(({ filename }) => filename === 'header.json');
+  if (!header) return entries.some(({ filename }) => filename === JOURNAL) ? inspectFault(ABSENT) : undefined;
+  if (header.uncompressedSize > LIMITS.recordBytes) return undefined;
+  const { kind, text } = await sampleRecord(header, 0);
+  return kind === 'json' ? inspectFault(parseJsonLoosely(text)) : text;
 }
 
 /** A sample that was retried is written again under the same name. */
@@ -59,6 +73,7 @@ function latestOf(entries: readonly zip.FileEntry[]): zip.FileEntry[] {
 }
 
 const SAMPLE = /^samples\/.+\.json$/;
+const JOURNAL = '_journal/start.json';
 const ZSTANDARD = 93;
 /** A few bytes of zstd can stand for a whole block, so the decoder is fed little at a time. */
 const ZSTD_FEED_BYTES = 1024;

@@ -1,36 +1,54 @@
 import { createReadStream } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import type { Span } from '../../core/text/span';
 import { Cutter, type CutRecord } from '../cutting/cutter';
 import { LIMITS } from '../limits';
-import type { ReadOptions } from '../record';
+import type { ReadOptions, SourceRecord } from '../record';
+import { Transcoder, type Encoding } from './encoding';
 
-export type Packaging = 'plain' | 'gzip' | 'zip';
+export type Packaging = 'plain' | 'gzip' | 'zip' | 'parquet';
+
+export interface FileRecord {
+  readonly record: SourceRecord;
+  /** Where its text lies in the file's content. */
+  readonly bytes: Span;
+  readonly encoding: Encoding;
+}
 
 export const ARCHIVE = 'This file is an archive, so it is read-only.';
+export const PARQUET = 'This file is Parquet, so it is read-only.';
 
 /** By the file's first bytes, whatever its name. */
 export async function packagingOf(path: string): Promise<Packaging> {
   // Bytes taken from a pipe could not be read again.
   if (!(await stat(path)).isFile()) return 'plain';
   const magic = (await readBytes(path, { start: 0, end: 4 })).toString('hex');
-  return magic.startsWith('1f8b') ? 'gzip' : magic === '504b0304' ? 'zip' : 'plain';
+  return MAGIC.find(([, start]) => magic.startsWith(start))?.[0] ?? 'plain';
 }
 
-/** The file's content, decompressed. Only a plain file can be read from a later byte. */
+/** The file's content, decompressed. That of Parquet is JSON lines. Only a plain file can be read from a later byte. */
 export async function* fileChunks(
   path: string,
   packaging: Packaging,
   { start, onRead }: { readonly start?: number } & Pick<ReadOptions, 'onRead'> = {},
-): AsyncGenerator<Uint8Array> {
-  const total = onRead ? (await stat(path)).size : 0;
+): AsyncGenerator<Buffer> {
+  const total = onRead || packaging === 'parquet' ? (await stat(path)).size : 0;
+  let size = 0;
+  if (packaging === 'parquet') {
+    for await (const { chunk, share } of (await import('./parquet')).parquetLines(path)) {
+      checkExpansion((size += chunk.length), total);
+      yield chunk;
+      onRead?.(share);
+    }
+    return;
+  }
   const file = createReadStream(path, { highWaterMark: CHUNK_BYTES, start });
   const gunzip =
     packaging === 'plain' ? null : pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
-  let size = 0;
-  for await (const chunk of (gunzip ?? file) as AsyncIterable<Uint8Array>) {
+  for await (const chunk of (gunzip ?? file) as AsyncIterable<Buffer>) {
     size += chunk.length;
     if (gunzip) checkExpansion(size, gunzip.bytesWritten);
     yield chunk;
@@ -38,24 +56,44 @@ export async function* fileChunks(
   }
 }
 
-/** The records of a plain or gzipped file. Throws what reading the file throws. */
+export async function encodingOf(path: string, packaging: Packaging): Promise<Encoding> {
+  const transcoder = new Transcoder();
+  for await (const chunk of fileChunks(path, packaging)) {
+    await transcoder.push(chunk);
+    if (transcoder.isSettled) break;
+  }
+  return transcoder.encoding;
+}
+
+/** The text of a plain file's first bytes. */
+export async function startOfText(path: string, bytes: number): Promise<string> {
+  const head = await buffer(createReadStream(path, { end: bytes }));
+  return (await new Transcoder().push(head)).toString();
+}
+
+/** The records of any file but a zip. Throws what reading the file throws. */
 export async function* cutFile(
   path: string,
   packaging: Packaging,
   options: ReadOptions,
-): AsyncGenerator<CutRecord> {
-  const cutter = new Cutter(path, options);
+): AsyncGenerator<FileRecord> {
+  const [cutter, transcoder] = [new Cutter(path, options), new Transcoder()];
   try {
     for await (const chunk of fileChunks(path, packaging, { onRead: options.onRead })) {
-      yield* cutter.push(chunk);
+      yield* placed(cutter.push(await transcoder.push(chunk)), transcoder);
       if (cutter.givenUp) return;
     }
   } catch (error) {
     // An archive that breaks off still gives the records before the break.
-    yield* cutter.finish().slice(0, -1);
+    const whole = cutter.finish().slice(0, packaging === 'parquet' ? undefined : -1);
+    yield* placed(whole, transcoder);
     throw error;
   }
-  yield* cutter.finish();
+  yield* placed(cutter.finish(), transcoder);
+}
+
+export function placed(cuts: readonly CutRecord[], { encoding }: Transcoder): FileRecord[] {
+  return cuts.map((cut) => ({ record: cut.record, bytes: encoding.spanOf(cut), encoding }));
 }
 
 export async function readBytes(path: string, { start, end }: Span): Promise<Buffer> {
@@ -82,6 +120,12 @@ export function readFailure(error: unknown): string {
 }
 
 const CHUNK_BYTES = 256 * 1024;
+
+const MAGIC = [
+  ['gzip', '1f8b'],
+  ['zip', '504b0304'],
+  ['parquet', '50415231'],
+] as const;
 
 const CAUSES = new Map([
   ['ENOENT', 'there is no such file'],

@@ -1,6 +1,6 @@
 import { unreadableRecord, type ReadOptions, type SourceRecord } from '../record';
 import { BatchInput } from './batch-input';
-import { ARCHIVE, cutFile, packagingOf, readFailure } from './file-bytes';
+import { ARCHIVE, cutFile, packagingOf, PARQUET, readFailure, type Packaging } from './file-bytes';
 
 /** A file's records, one at a time, in memory that does not grow with the file. A failure is the last record. */
 export async function* fileRecords(path: string, options: ReadOptions = {}): AsyncGenerator<SourceRecord> {
@@ -13,11 +13,19 @@ export async function* fileRecords(path: string, options: ReadOptions = {}): Asy
       for await (const record of evalRecords(path)) yield (last = record);
       return;
     }
-    const batch = new BatchInput(path);
-    for await (const { record } of cutFile(path, packaging, options)) {
-      yield (last = await batch.join(packaging === 'plain' ? record : { ...record, readOnly: ARCHIVE }));
-    }
+    for await (const record of new BatchInput(path).joinAll(ownRecords(path, packaging, options)))
+      yield (last = record);
   } catch (error) {
     yield unreadableRecord(readFailure(error), (last?.index ?? -1) + 1, last ? last.start.line + 1 : 0);
   }
+}
+
+async function* ownRecords(
+  path: string,
+  packaging: Packaging,
+  options: ReadOptions,
+): AsyncGenerator<SourceRecord> {
+  const readOnly = packaging === 'parquet' ? PARQUET : ARCHIVE;
+  for await (const { record } of cutFile(path, packaging, options))
+    yield packaging === 'plain' ? record : { ...record, readOnly };
 }

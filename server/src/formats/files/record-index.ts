@@ -2,10 +2,11 @@ import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import PQueue from 'p-queue';
 import type { Span } from '../../core/text/span';
-import { Cutter, type CutRecord } from '../cutting/cutter';
+import { Cutter } from '../cutting/cutter';
 import { unreadableRecord, type ReadOptions, type SourceRecord } from '../record';
 import { BatchInput } from './batch-input';
-import { fileChunks, packagingOf, readBytes, readFailure } from './file-bytes';
+import { Transcoder } from './encoding';
+import { fileChunks, packagingOf, placed, readBytes, readFailure, type FileRecord } from './file-bytes';
 import { fileRecords } from './file-records';
 
 /** Where each record of a file lies, so that any one can be fetched without holding the file in memory. */
@@ -37,7 +38,7 @@ export class RecordIndex {
   }
 
   async record(index: number): Promise<SourceRecord | undefined> {
-    const { count, ending, unreadable, places, sample, isArchive } = this.#scan;
+    const { count, ending, unreadable, places, sample, isArchive, transcoder } = this.#scan;
     if (index === count) return ending;
     if (index < 0 || index > count) return undefined;
     if (isArchive) return this.#fromArchive(index);
@@ -45,7 +46,7 @@ export class RecordIndex {
     if (!bytes || !sample) return unreadable.get(index);
     const at = index * PLACE_SIZE;
     const [offset = 0, line = 0, character = 0] = places.slice(at + 2, at + PLACE_SIZE);
-    const text = (await readBytes(this.path, bytes)).toString();
+    const text = transcoder.encoding.decode(await readBytes(this.path, bytes));
     const batch = (this.#scan.batch ??= new BatchInput(this.path));
     return batch.join({ ...sample, index, text, offset, start: { line, character } });
   }
@@ -99,7 +100,7 @@ export class RecordIndex {
     const cutter = (scan.cutter ??= new Cutter(this.path, this.options));
     for await (const chunk of fileChunks(this.path, 'plain', { start: scan.scanned })) {
       signal?.throwIfAborted();
-      addRecords(scan, cutter.push(chunk));
+      addRecords(scan, placed(cutter.push(await scan.transcoder.push(chunk)), scan.transcoder));
       scan.scanned += chunk.length;
       const recent = Buffer.concat([scan.lastBytes, chunk.subarray(-REMEMBERED_BYTES)]);
       scan.lastBytes = recent.subarray(-REMEMBERED_BYTES);
@@ -108,7 +109,7 @@ export class RecordIndex {
     }
     if (cutter.resumable) scan.ending = cutter.unfinished;
     else {
-      addRecords(scan, cutter.finish());
+      addRecords(scan, placed(cutter.finish(), scan.transcoder));
       scan.cutter = undefined;
     }
   }
@@ -141,6 +142,7 @@ interface Scan {
   /** For each record: its first and last byte, its offset, its line and its character. */
   readonly places: number[];
   readonly unreadable: Map<number, SourceRecord>;
+  readonly transcoder: Transcoder;
   count: number;
   /** What all the file's records have in common. */
   sample?: SourceRecord;
@@ -158,10 +160,18 @@ const PLACE_SIZE = 5;
 const REMEMBERED_BYTES = 4096;
 
 function newScan(isArchive = false): Scan {
-  return { isArchive, places: [], unreadable: new Map(), count: 0, scanned: 0, lastBytes: Buffer.alloc(0) };
+  return {
+    isArchive,
+    places: [],
+    unreadable: new Map(),
+    transcoder: new Transcoder(),
+    count: 0,
+    scanned: 0,
+    lastBytes: Buffer.alloc(0),
+  };
 }
 
-function addRecords(scan: Scan, cuts: readonly CutRecord[]): void {
+function addRecords(scan: Scan, cuts: readonly FileRecord[]): void {
   for (const { record, bytes } of cuts) {
     scan.places.push(bytes.start, bytes.end, record.offset, record.start.line, record.start.character);
     if (record.kind === 'unreadable') scan.unreadable.set(record.index, record);

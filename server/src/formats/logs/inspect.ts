@@ -9,6 +9,21 @@ export function inspectListPath(log: Value): string[] | undefined {
   return log.at('eval').firstOf('task', 'run_id').exists ? ['samples'] : undefined;
 }
 
+/** Why a log may lack samples, from its header. A run that is under way has none yet. */
+export function inspectFault(header: Value): string | undefined {
+  const status = header.exists ? header.at('status').text : 'started';
+  const ending = ENDINGS.get(status ?? '');
+  if (ending === undefined) return undefined;
+  const cause = header.at('error', 'message').text?.slice(0, 300);
+  return `The evaluation ${ending} (status "${status ?? ''}"), so samples may be missing${cause ? `: ${cause}` : '.'}`;
+}
+
+const ENDINGS = new Map([
+  ['error', 'failed'],
+  ['cancelled', 'was cancelled'],
+  ['started', 'has not ended'],
+]);
+
 /** A sample of an Inspect log. Its events repeat its messages, so they are left alone. */
 export function readInspect(sample: Value): Draft[] | null {
   if (!sample.has('epoch') || !sample.has('target') || sample.at('messages').type !== 'list') return null;

@@ -5,6 +5,12 @@ import { writeWhole, type Content } from './write-whole';
 import { isOpenForWriting } from './writers';
 
 const GZIP_NAME = /\.gz$/i;
+const PARQUET_NAME = /\.parquet$/i;
+
+/** What a copy of some of a file's records is called. */
+export function exportName(name: string): string {
+  return PARQUET_NAME.test(name) ? `${name}.jsonl` : name;
+}
 
 /** Writes what was made from the `sources`, and never over one of them. A name that ends in `.gz` is compressed. */
 export async function writeExport(
@@ -12,6 +18,8 @@ export async function writeExport(
   content: Exclude<Content, string>,
   sources: readonly string[],
 ): Promise<void> {
+  if (PARQUET_NAME.test(target))
+    throw new Error('The rows of a Parquet file are written as JSON lines. Give a name that ends in .jsonl.');
   const existing = await stat(target).catch(() => null);
   for (const source of sources) {
     const { ino, dev } = (await stat(source).catch(() => null)) ?? {};
