@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { Place } from '../../server/src/protocol/judging';
 import { TRACE_LANGUAGE } from '../../server/src/protocol/messages';
 import { RECORD_SCHEME } from '../../server/src/protocol/records';
 import type { Edit, Position, Range } from '../../server/src/protocol/report';
@@ -76,6 +77,13 @@ export function toRange({ start, end }: Range): vscode.Range {
 /** As plain data, which can be sent. */
 export function toPosition({ line, character }: Position): Position {
   return { line, character };
+}
+
+/** What a command is about: the place that it was given, else the cursor. A menu passes a Uri, which is the active editor's. */
+export function placeFrom(given: Place | vscode.Uri | undefined): Place | undefined {
+  if (given && !(given instanceof vscode.Uri)) return given;
+  const editor = vscode.window.activeTextEditor;
+  return editor && { uri: editor.document.uri.toString(), position: toPosition(editor.selection.active) };
 }
 
 /** Puts the cursor at a range's start, and brings the range into view. */

@@ -1,8 +1,11 @@
 import type * as vscode from 'vscode';
 import { registerCritiquePanel } from './critique/panel';
+import { registerContexts } from './editor/contexts';
 import { registerDetection } from './editor/detection';
+import { registerDismissals } from './editor/dismissals';
 import { registerFixPreview } from './editor/fixes';
 import { registerGutter } from './editor/gutter';
+import { registerHoverOffers } from './editor/hover-offers';
 import { registerStatus } from './editor/status';
 import { registerSuspectNavigation } from './editor/suspects';
 import { registerJudge } from './judge';
@@ -28,8 +31,11 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     registerGutter(server),
     registerStatus(server),
+    registerContexts(server),
     registerSuspectNavigation(server),
     registerFixPreview(),
+    registerDismissals(server),
+    registerHoverOffers(server),
     work,
     panel,
     registerJudge(server, work, sources, panel.place),

@@ -77,6 +77,33 @@ describe('a reply that is still arriving', () => {
       (soFar, [call, text]) => advance(soFar, { kind: 'text', call, steps: [0], text }),
       NO_PROGRESS,
     );
-    assert.equal(draftText(progress, 0), 'Half of 8 is 4. correct');
+    assert.equal(draftText(progress, 0), 'Half of 8 is 4.');
+  });
+
+  const after = (text: string, steps = [0]) => advance(NO_PROGRESS, { kind: 'text', call: 1, steps, text });
+  const entry = (step: number, analysis: string, reason: string) => {
+    return { step, analysis, calculations: ['8 / 2 = 4'], quote: 'is 5', verdict: 'incorrect', reason };
+  };
+
+  it('shows only the analysis and then the reason, wherever it is cut', () => {
+    const [analysis, reason] = ['Take "half" of 8 \\div 2, é.', 'It is 4.'];
+    const json = JSON.stringify({ steps: [entry(1, analysis, reason)] }, null, 2).replace('é', '\\u00e9');
+    for (const reply of [json, `\`\`\`json\n${json}\n\`\`\``]) {
+      for (let length = 0; length <= reply.length; length++) {
+        const shown = draftText(after(reply.slice(0, length)), 0) ?? '';
+        assert.ok(analysis.startsWith(shown) || reason.startsWith(shown), shown);
+      }
+      assert.equal(draftText(after(reply), 0), reason);
+    }
+  });
+
+  it('gives each step its own part of a reply about several', () => {
+    const reply = JSON.stringify({ steps: [entry(3, 'a', 'Sound.'), entry(4, 'Still working', '')] });
+    const shown = [2, 3, 4].map((step) => draftText(after(reply, [2, 3, 4]), step));
+    assert.deepEqual(shown, ['Sound.', 'Still working', null]);
+  });
+
+  it('shows thinking and prose as they come', () => {
+    assert.equal(draftText(after('<think>\nIs \\frac{8}{2} five?'), 0), 'Is \\frac{8}{2} five?');
   });
 });

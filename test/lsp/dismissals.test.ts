@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
-import type { CodeAction, FullDocumentDiagnosticReport } from 'vscode-languageserver';
+import type { CodeAction, CodeLens, FullDocumentDiagnosticReport } from 'vscode-languageserver';
 import { SLIPPED_DOCUMENT, SOUND_DOCUMENT } from '../support/plums';
 import { useScratch } from '../support/scratch';
 import { type Client, connect } from './connection';
@@ -15,6 +15,13 @@ describe('the language server, for a client that pulls diagnostics', () => {
   const pulled = async (file: File) =>
     (await file.ask<FullDocumentDiagnosticReport>('diagnostic')).items.map(({ code }) => code);
 
+  async function choose(file: File, title: RegExp) {
+    const range = { start: file.at('88'), end: file.at('88') };
+    const actions = await file.ask<CodeAction[]>('codeAction', { range, context: { diagnostics: [] } });
+    const { command } = actions.find((action) => title.test(action.title))!;
+    await client.rpc.sendRequest('workspace/executeCommand', command);
+  }
+
   it('answers for the present text, and pushes nothing', async () => {
     assert.ok(client.capabilities.diagnosticProvider);
     const file = await client.open(SLIPPED_DOCUMENT);
@@ -25,12 +32,6 @@ describe('the language server, for a client that pulls diagnostics', () => {
 
   it('dismisses a finding for good, and restores it', async () => {
     const uri = pathToFileURL(scratch.write('a.trace', SLIPPED_DOCUMENT)).href;
-    async function choose(file: File, title: RegExp) {
-      const range = { start: file.at('88'), end: file.at('88') };
-      const actions = await file.ask<CodeAction[]>('codeAction', { range, context: { diagnostics: [] } });
-      const { command } = actions.find((action) => title.test(action.title))!;
-      await client.rpc.sendRequest('workspace/executeCommand', command);
-    }
     const file = await client.open(SLIPPED_DOCUMENT, uri);
     await choose(file, /^Dismiss this false-equation/);
     assert.deepEqual(await pulled(file), []);
@@ -40,5 +41,20 @@ describe('the language server, for a client that pulls diagnostics', () => {
     assert.deepEqual(await pulled(reopened), []);
     await choose(reopened, /^Restore/);
     assert.deepEqual(await pulled(reopened), ['false-equation']);
+  });
+
+  it('dismisses a finding of unsaved text for that alone, and restores it from a lens', async () => {
+    const file = await client.open(SLIPPED_DOCUMENT, 'untitled:Untitled-9');
+    await choose(file, /^Dismiss/);
+    const saved = await client.open(
+      SLIPPED_DOCUMENT,
+      pathToFileURL(scratch.write('b.trace', SLIPPED_DOCUMENT)).href,
+    );
+    assert.deepEqual([await pulled(file), await pulled(saved)], [[], ['false-equation']]);
+
+    const lenses = await file.ask<CodeLens[]>('codeLens');
+    const { command } = lenses.find((lens) => lens.command?.title === 'Restore dismissed')!;
+    await client.rpc.sendRequest('workspace/executeCommand', command);
+    assert.deepEqual(await pulled(file), ['false-equation']);
   });
 });

@@ -12,6 +12,7 @@ import { registerCommands, sayBriefly } from '../notices';
 import type { Controller, Page } from '../pages/page';
 import type { Pages } from '../pages/pages';
 import type { Server } from '../server';
+import { moveFinding } from '../editor/dismissals';
 import { applyFix } from '../editor/fixes';
 
 /** A reply arrives a token at a time, so changes are drawn a frame at a time. */
@@ -196,6 +197,12 @@ class CritiquePanel implements Controller<CritiqueAction> {
         this.#work.suggestion = null;
         this.#showJudging();
         return;
+      case 'dismiss':
+      case 'restore': {
+        const list = message.type === 'dismiss' ? 'findings' : 'dismissed';
+        const finding = trace[list].find(({ fingerprint }) => fingerprint === message.fingerprint);
+        return finding && moveFinding(uri, list, finding);
+      }
       case 'fix': {
         const finding = trace.findings[message.finding];
         if (!finding?.fix) return;

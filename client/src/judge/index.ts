@@ -3,14 +3,13 @@ import { EFFORTS, METHODS } from '../../../server/src/protocol/critique';
 import type { Place } from '../../../server/src/protocol/judging';
 import type { JudgeAction } from '../../../server/src/protocol/pages';
 import { stepIndexAt } from '../../../server/src/protocol/positions';
-import { toPosition } from '../documents';
+import { placeFrom } from '../documents';
 import type { ModelSources } from '../models';
 import { confirmTrust, registerCommands } from '../notices';
 import type { Server } from '../server';
 import { type Asking, critique, rewrite, suggestPrompt } from './actions';
 import { askBeforeCalls } from './consent';
 import { chatWithEditorModel } from './editor-models';
-import { registerHoverOffers } from './hover';
 import { chooseJudge, chooseSetting } from './picker';
 import { Rollouts } from './rollouts';
 import { chosenJudge, judgeSetup } from './settings';
@@ -37,8 +36,7 @@ export function registerJudge(
     (act: (asking: Asking, step: number, traceCount: number) => Promise<unknown>): Command =>
     async (given) => {
       if (!confirmTrust()) return;
-      // A menu passes a Uri, which is the active editor's.
-      const place = (given instanceof vscode.Uri ? undefined : given) ?? cursorPlace() ?? panelPlace();
+      const place = placeFrom(given) ?? panelPlace();
       const current = place && (await server.request('steplint/trace', place));
       if (!place || !current) throw new Error('Put the cursor in a trace first.');
       if (judgeSetup() === 'none') await chooseJudge(server, sources);
@@ -66,10 +64,5 @@ export function registerJudge(
     rollOut: onTrace((asking) => rollouts.run(asking)),
     suggestPrompt: onTrace((asking, _, traceCount) => suggestPrompt(asking, traceCount)),
   };
-  return vscode.Disposable.from(rollouts, registerHoverOffers(server), registerCommands(commands));
-}
-
-function cursorPlace(): Place | undefined {
-  const editor = vscode.window.activeTextEditor;
-  return editor && { uri: editor.document.uri.toString(), position: toPosition(editor.selection.active) };
+  return vscode.Disposable.from(rollouts, registerCommands(commands));
 }

@@ -8,6 +8,7 @@ import { Labeller } from './labeller';
 import { Marks } from './marks';
 import { Mode } from './mode';
 import { controlTrust } from './trust';
+import { refuseEdit } from './typing';
 
 /** Labelling steps, and what the labels are for: the trust report, calibration and export. */
 export function registerLabels({ server, records }: Services, pages: Pages): vscode.Disposable {
@@ -36,6 +37,7 @@ export function registerLabels({ server, records }: Services, pages: Pages): vsc
     undoLabel: key(() => labeller.undo()),
     toggleScores: key(() => mode.toggleScores()),
     labelFromCritiques: key(() => labeller.labelFromCritiques()),
+    refuseEdit,
     exportLabels: () => exportLabels(server),
     showTrustReport: () => chooseFiles().then((files) => files && showTrust(files)),
   });

@@ -2,8 +2,10 @@ import * as vscode from 'vscode';
 import { counted } from '../../../server/src/protocol/figures';
 import { decorate, toRange } from '../documents';
 import { inform } from '../notices';
+import { activeSource, sourceOf } from '../records/address';
 import type { Server } from '../server';
 import type { Marks } from './marks';
+import { takeOverTyping } from './typing';
 
 const SECTION = 'steplint.labels';
 const STATUS_PRIORITY = 200;
@@ -26,7 +28,8 @@ export class Mode implements vscode.Disposable {
     borderWidth: '0 0 0 2px',
   });
   readonly #listeners: vscode.Disposable;
-  #isOn = false;
+  /** While it is on: the file that is being labelled, itself or record by record. */
+  #session: { readonly source: string | undefined; readonly typing: vscode.Disposable } | null = null;
 
   constructor(server: Server, marks: Marks) {
     this.#server = server;
@@ -36,25 +39,33 @@ export class Mode implements vscode.Disposable {
     this.#status.tooltip = 'C clears the label under the cursor. Click to stop labelling.';
     this.#status.backgroundColor = new vscode.ThemeColor('statusBarItem.warningBackground');
     const draw = (): void => {
-      if (this.#isOn) this.#draw();
+      if (this.isOn) this.#draw();
     };
     this.#listeners = vscode.Disposable.from(
       marks.onChange(draw),
-      server.onRestart(() => this.#isOn && this.turn(true)),
+      server.onRestart(() => this.isOn && this.turn(true)),
       vscode.window.onDidChangeTextEditorSelection(draw),
-      vscode.window.onDidChangeActiveTextEditor(draw),
+      vscode.window.onDidChangeActiveTextEditor((editor) => {
+        // No editor is active between two records, or while a page has the focus.
+        const source = editor && (sourceOf(editor.document.uri) ?? editor.document.uri.toString());
+        if (this.isOn && source && source !== this.#session?.source) void this.turn(false);
+        else draw();
+      }),
       vscode.workspace.onDidChangeConfiguration(
-        (change) => this.#isOn && change.affectsConfiguration(SECTION) && this.turn(true),
+        (change) => this.isOn && change.affectsConfiguration(SECTION) && this.turn(true),
       ),
     );
   }
 
   get isOn(): boolean {
-    return this.#isOn;
+    return this.#session !== null;
   }
 
   async turn(isOn: boolean): Promise<void> {
-    this.#isOn = isOn;
+    if (!isOn) this.#session?.typing.dispose();
+    this.#session = isOn
+      ? (this.#session ?? { source: activeSource()?.toString(), typing: takeOverTyping() })
+      : null;
     await vscode.commands.executeCommand('setContext', 'steplint.isLabelling', isOn);
     await this.#server.request('steplint/hideScores', { isHidden: isOn && hidesScores() });
     this.#draw();
@@ -75,17 +86,18 @@ export class Mode implements vscode.Disposable {
   }
 
   dispose(): void {
+    this.#session?.typing.dispose();
     vscode.Disposable.from(this.#listeners, this.#status, this.#tint).dispose();
   }
 
   #draw(): void {
-    const active = this.#isOn ? vscode.window.activeTextEditor : undefined;
+    const active = this.isOn ? vscode.window.activeTextEditor : undefined;
     const marks = active && this.#marks.of(active.document);
     const step = active && this.#marks.stepAtCursor(active);
     decorate(this.#tint, (editor) => (step && editor === active ? [toRange(step)] : []));
     const keys = hidesScores() ? KEYS.replace('hide', 'show') : KEYS;
     this.#status.text = `$(tag) ${marks ? `${counted(marks.open, 'step')} to label` : 'Labelling'} · ${keys}`;
-    if (this.#isOn) this.#status.show();
+    if (this.isOn) this.#status.show();
     else this.#status.hide();
   }
 }

@@ -152,6 +152,9 @@ export interface TraceOverview {
   /** The errors and warnings, in order. */
   readonly suspects: readonly Range[];
   readonly weakest: Range | null;
+  readonly hasFindings: boolean;
+  readonly hasDismissed: boolean;
+  readonly isCritiqued: boolean;
 }
 
 export interface ProposedFix {

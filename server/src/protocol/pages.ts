@@ -151,5 +151,6 @@ export type CritiqueAction =
   | { readonly type: 'reveal'; readonly range: Range }
   | { readonly type: 'copy'; readonly text: string }
   | { readonly type: 'dismissSuggestion' }
+  | { readonly type: 'dismiss' | 'restore'; readonly fingerprint: string }
   | { readonly type: 'select'; readonly step: number; readonly takeFocus: boolean }
   | { readonly type: 'fix'; readonly finding: number; readonly version: number; readonly preview: boolean };

@@ -7,7 +7,7 @@ import type { FieldMap } from '../formats/field-map';
 import { CALIBRATION_NAME, CONFIG_NAME, DISMISSALS_NAME } from '../protocol/config-name';
 import { calibrationsOf, readCalibrations } from './calibration';
 import { configuredFieldMap, readConfig } from './config';
-import { readDismissals } from './dismissals';
+import { dismiss, type Dismissal, readDismissals, restore } from './dismissals';
 import { whileUnchanged } from './files/while-unchanged';
 import { workspaceFile, type Folders } from './locate';
 
@@ -35,6 +35,8 @@ export class Workspace {
   readonly #config = whileUnchanged(readConfig);
   readonly #dismissals = whileUnchanged(readDismissals);
   readonly #calibrations = whileUnchanged(readCalibrations);
+  /** Loose text has no place for a list, so its dismissals last as long as this process. */
+  readonly #looseDismissals = new Set<string>();
 
   /** `notify` is told, once each, of stored things that have no effect. */
   constructor(folders: Folders, notify: (message: string) => void) {
@@ -60,7 +62,23 @@ export class Workspace {
       ...(scorer !== null && (await from(CALIBRATION_NAME, (found) => this.#calibrationIn(found, scorer)))),
       ...(dismissals && (await from(DISMISSALS_NAME, (found) => this.#dismissalsIn(found)))),
     };
-    return { settings, failures };
+    if (file !== null || !dismissals || this.#looseDismissals.size === 0) return { settings, failures };
+    const dismissed = new Set([...(settings.dismissed ?? []), ...this.#looseDismissals]);
+    return { settings: { ...settings, dismissed }, failures };
+  }
+
+  async dismiss(file: string | null, findings: readonly Dismissal[]): Promise<void> {
+    if (file !== null) await dismiss(file, findings, this.folders);
+    else for (const { fingerprint } of findings) this.#looseDismissals.add(fingerprint);
+  }
+
+  /** Loose text also heeds the list of the workspace's folder. */
+  async restore(file: string | null, findings: readonly Dismissal[]): Promise<void> {
+    const listed = findings.filter(
+      ({ fingerprint }) => file !== null || !this.#looseDismissals.delete(fingerprint),
+    );
+    const place = file ?? workspaceFile(null, DISMISSALS_NAME, this.folders);
+    if (place !== null && listed.length > 0) await restore(place, listed, this.folders);
   }
 
   async #configIn(found: string, mapped: string | null): Promise<Settings> {

@@ -13,9 +13,7 @@ interface Props {
 /** A button that runs one of the judge's commands on the trace that is shown. */
 export function Action({ action, step, look = 'secondary', title, children }: Props): VNode {
   const act = (event: Event): void => {
-    event.stopPropagation();
-    // The button may not outlast its action, and the keyboard must not lose its place.
-    if (event.currentTarget instanceof Element) event.currentTarget.closest<HTMLElement>('.step')?.focus();
+    keepFocusOnStep(event);
     send({ type: 'act', action, step: step ?? null });
   };
   return look === 'link' ? (
@@ -27,4 +25,10 @@ export function Action({ action, step, look = 'secondary', title, children }: Pr
       {children}
     </vscode-button>
   );
+}
+
+/** A button may not outlast its action, and the keyboard must not lose its place. */
+export function keepFocusOnStep(event: Event): void {
+  event.stopPropagation();
+  if (event.currentTarget instanceof Element) event.currentTarget.closest<HTMLElement>('.step')?.focus();
 }

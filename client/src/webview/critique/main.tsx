@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { isCritiqued } from '../../../../server/src/protocol/judging';
 import type { CritiqueView } from '../../../../server/src/protocol/pages';
 import { Problem } from '../rich-text';
-import { FindingView } from './finding';
+import { DismissedView, FindingView } from './finding';
 import { send, startPage } from '../host';
 import { JudgeBar } from './judge-bar';
 import { ReviewView } from './review';
@@ -48,6 +48,11 @@ function CritiquePage({ shown, judging, cursor }: CritiqueView): VNode {
           .filter((finding) => finding.step === null)
           .map((finding, key) => (
             <FindingView key={key} finding={finding} shown={shown} />
+          ))}
+        {trace.dismissed
+          .filter((finding) => finding.step === null)
+          .map((finding, key) => (
+            <DismissedView key={key} finding={finding} />
           ))}
       </main>
     </>

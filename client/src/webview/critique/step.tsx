@@ -3,7 +3,7 @@ import { isFromJudge } from '../../../../server/src/protocol/judging';
 import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
 import { furtherRemarks } from '../../../../server/src/protocol/remarks';
 import { RichText } from '../rich-text';
-import { FindingView } from './finding';
+import { DismissedView, FindingView } from './finding';
 import { JudgementView, type StepProps } from './judgement';
 import { toneStyle } from '../tone';
 
@@ -36,6 +36,11 @@ export function StepView(props: StepProps): VNode {
           .filter((finding) => !isFromJudge(finding))
           .map((finding, key) => (
             <FindingView key={key} finding={finding} shown={shown} />
+          ))}
+        {shown.trace.dismissed
+          .filter((finding) => finding.step === index)
+          .map((finding, key) => (
+            <DismissedView key={key} finding={finding} />
           ))}
         {reasons.length > 0 && (
           <ul class="reasons aside">

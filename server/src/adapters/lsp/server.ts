@@ -92,7 +92,7 @@ function serve(client: Client, engine: Engine, scorer?: BackgroundOptions): void
   connection.onFoldingRanges(({ textDocument }) => from(textDocument.uri, foldingRanges));
   connection.languages.diagnostics.on(({ textDocument }) => sessions.pulledDiagnostics(textDocument.uri));
   connection.onExecuteCommand(async (params) => {
-    await runDismissalCommand(params, engine.analysis.workspace.folders).catch((error: unknown) =>
+    await runDismissalCommand(params, engine.analysis.workspace).catch((error: unknown) =>
       connection.window.showErrorMessage(reasonOf(error)),
     );
     sessions.recheckAll();

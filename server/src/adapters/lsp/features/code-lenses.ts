@@ -4,6 +4,7 @@ import { groupKey } from '../../../core/trace/identity';
 import type { ClientTraits } from '../client';
 import type { Snapshot } from '../snapshot';
 import { clientCommand, pickFieldsCommand } from './command';
+import { restoreCommand } from './dismissals';
 
 /** A summary above each trace's first step, or above each record of a data file. */
 export function codeLenses({ uri, layout, report }: Snapshot, client: ClientTraits): CodeLens[] {
@@ -29,14 +30,17 @@ function runLenses(uri: string, traces: readonly TraceReport[]): CodeLens[] {
 }
 
 function traceLenses(
-  { range, steps, summary, notes }: TraceReport,
+  { range, steps, summary, notes, dismissed }: TraceReport,
   uri: string,
   client: ClientTraits,
 ): CodeLens[] {
   const headline = client.isCompanion
     ? clientCommand(`${summary} · Critique`, 'steplint.showCritique', uri, range.start)
     : label(summary);
-  return [headline, ...notes.map(label)].map((command) => lens((steps[0]?.range ?? range).start, command));
+  const restorer = dismissed.length > 0 ? [restoreCommand('Restore dismissed', uri, dismissed)] : [];
+  return [headline, ...restorer, ...notes.map(label)].map((command) =>
+    lens((steps[0]?.range ?? range).start, command),
+  );
 }
 
 function recordLenses(

@@ -1,3 +1,4 @@
+import { isCritiqued } from '../../../protocol/judging';
 import { stepMark, traceMark } from '../../../protocol/marks';
 import type { Overview } from '../../../protocol/messages';
 import type { CurrentTrace } from '../../../protocol/pages';
@@ -16,6 +17,9 @@ export function overview({ uri, version, isComplete, layout, report }: Snapshot)
       .map(({ range }) => range)
       .toSorted((a, b) => comparePositions(a.start, b.start)),
     weakest: trace.steps[trace.weakest ?? -1]?.range ?? null,
+    hasFindings: trace.findings.length > 0,
+    hasDismissed: trace.dismissed.length > 0,
+    isCritiqued: isCritiqued(trace),
   }));
   return { uri, version, isComplete, scorer: report.scorer, aggregate: report.aggregate, traces };
 }
