@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { cutAt, splitPieces } from '../../client/src/webview/pieces';
+import { cutAt, firstLine, splitPieces, withDelimiters } from '../../client/src/webview/pieces';
 
 const special = (text: string) =>
   splitPieces(text)
@@ -21,6 +21,16 @@ describe('finding the maths in a step', () => {
   ];
   for (const [text, expected] of cases)
     it(JSON.stringify(text), () => assert.deepEqual(special(text), expected));
+
+  it('takes a bare answer for maths only where it is LaTeX', () => {
+    const answers = ['\\frac{1}{2}', 'x^2', '$\\pi$', '$5', 'order_7', 'Paris'];
+    assert.deepEqual(answers.map(withDelimiters), ['\\(\\frac{1}{2}\\)', '\\(x^2\\)', ...answers.slice(2)]);
+  });
+
+  it('cuts a line between formulas, never within one', () => {
+    assert.equal(firstLine('Find\n$$\\frac{a}{b}$$ and $c$.', 8), 'Find \\(\\frac{a}{b}\\)…');
+    assert.equal(firstLine('Plain words go on', 11), 'Plain words…');
+  });
 
   it('keeps plain text at its own offsets wherever it is cut', () => {
     const token = fc.constantFrom('$', '$$', '**', '\\(', '\\)', '`', ' ', '\n', 'a', '5');

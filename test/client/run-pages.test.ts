@@ -97,6 +97,30 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     await page.getByText('No trace found').waitFor();
   });
 
+  it('shows long ids whole, typesets maths, and keeps the widths that the user sets', async () => {
+    const id = 'competition_math/test/intermediate_algebra/1994';
+    const { page } = await explorer(updateOf([{ ...ROWS[0]!, id, problem: 'Find $\\frac{a}{b}$.' }]));
+    await page.getByRole('gridcell').locator('.katex .mfrac').waitFor();
+    assert.ok(
+      await page.locator('.id > :first-child').evaluate((head) => head.scrollWidth <= head.clientWidth),
+    );
+
+    const edge = async () => {
+      const { x, width } = (await page.getByRole('columnheader', { name: 'Outcome' }).boundingBox())!;
+      return Math.round(x + width);
+    };
+    const [handle, first] = [page.getByRole('separator', { name: 'Width of Outcome' }), await edge()];
+    await handle.hover();
+    await page.mouse.down();
+    await page.mouse.move(first + 60, 0);
+    await page.mouse.up();
+    await handle.press('ArrowLeft');
+    await page.reload();
+    await eventually(async () => assert.equal(await edge(), first + 44));
+    await handle.dblclick();
+    await eventually(async () => assert.equal(await edge(), first));
+  });
+
   const selection = (page: Page, text: string | RegExp) =>
     page.getByRole('row', { selected: true }).filter({ hasText: text }).waitFor();
   const listed = (...rows: RunRow[]) => updateOf(rows.map((row, index) => ({ ...row, index })));
@@ -209,6 +233,7 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     });
     await page.getByRole('row', { name: /^b .*The pick/ }).waitFor();
     await page.getByRole('row', { name: /^a .*Rejected.*Gate no-proved-error/ }).waitFor();
+    await page.getByText('Accuracy of each method').click();
     for (const name of [/^Oracle 100\.0%/, /^Chance 50\.0%/]) await page.getByRole('row', { name }).waitFor();
     await page.getByLabel('Pick by').selectOption('knockout');
     await lastSent(sent, { type: 'rank', choices: { by: 'knockout', usesJudge: true } });

@@ -89,7 +89,7 @@ export function runTests(workbench: Workbench) {
       await workbench.open('prompt-v2.jsonl');
       await workbench.run('steplint: Compare Runs');
       await workbench.pick('The old run', /^prompt-v1/);
-      await says('40 pairs: 10 worse, 2 better · 1 trace with no partner');
+      await says('40 pairs: 10 worse, 2 better in the new run · 1 trace with no partner');
       await row('stock-22').click();
       await says(/stock-22.*they part at step 2/);
       await workbench.panel

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { nameOf } from '../documents';
 import { activeSource } from '../records/address';
+import { ageByName, oldThenNew } from './run-names';
 
 interface Item extends vscode.QuickPickItem {
   readonly choose: () => Thenable<vscode.Uri | undefined>;
@@ -51,9 +52,10 @@ async function chooseRun(question: string, other?: vscode.Uri): Promise<vscode.U
 export async function runsToCompare(given: unknown, selection: unknown): Promise<vscode.Uri[] | undefined> {
   const selected = Array.isArray(selection) ? selection.filter((each) => each instanceof vscode.Uri) : [];
   if (selected.length > 2) throw new Error('Select two runs to compare.');
-  if (selected.length === 2)
-    return selected.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
-  const now = await runFrom(given, 'The new run');
-  const old = now && (await chooseRun(`The old run, to compare ${nameOf(now)} with`, now));
-  return now && old && [old, now];
+  if (selected.length === 2) return oldThenNew(selected);
+  const first = await runFrom(given, 'The new run');
+  if (!first) return undefined;
+  const isOld = ageByName(nameOf(first)) < 0;
+  const other = await chooseRun(`The ${isOld ? 'new' : 'old'} run, to compare ${nameOf(first)} with`, first);
+  return other && (isOld ? [first, other] : [other, first]);
 }

@@ -1,11 +1,10 @@
-import type * as vscode from 'vscode';
 import type { ComparisonAction, ComparisonView } from '../../../server/src/protocol/pages';
 import type { TraceLink } from '../../../server/src/protocol/records';
-import { nameOf } from '../documents';
 import { Job } from '../job';
 import { failureText } from '../notices';
 import type { Controller, Page } from '../pages/page';
 import type { Server } from '../server';
+import { namesOf } from './run-names';
 
 /** The page's files are the old run and the new. */
 export function controlComparison(page: Page<ComparisonView>, server: Server): Controller<ComparisonAction> {
@@ -36,10 +35,4 @@ export function controlComparison(page: Page<ComparisonView>, server: Server): C
       return compare();
     },
   };
-}
-
-/** Runs often differ only in their folder, as `v1/results.jsonl` and `v2/results.jsonl` do. */
-export function namesOf(runs: readonly vscode.Uri[]): string[] {
-  const areNamesakes = new Set(runs.map(nameOf)).size === 1;
-  return runs.map((uri) => (areNamesakes ? uri.path.split('/').slice(-2).join('/') : nameOf(uri)));
 }

@@ -2,10 +2,11 @@ import type * as vscode from 'vscode';
 import { registerCommands } from '../notices';
 import type { Pages } from '../pages/pages';
 import { runFrom, runsToCompare } from './choose-runs';
-import { controlComparison, namesOf } from './comparison';
+import { controlComparison } from './comparison';
 import { controlCredit } from './credit';
 import { controlExplorer } from './explorer';
 import { controlRanking } from './ranking';
+import { namesOf } from './run-names';
 
 /** The pages on whole runs. */
 export function registerRuns(pages: Pages): vscode.Disposable {

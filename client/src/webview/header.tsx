@@ -6,6 +6,8 @@ import { send } from './host';
 import { lastName, whole } from './words';
 
 interface Props extends PageView {
+  /** In the title's place. */
+  readonly heading?: ComponentChildren;
   /** One line on the result. */
   readonly facts?: ComponentChildren;
   /** How much of the work is done, if that is known. */
@@ -33,7 +35,7 @@ export function Header(props: Props): VNode {
     <>
       <header class="toolbar">
         <div class="title">
-          <h1>{title}</h1>
+          <h1>{props.heading ?? title}</h1>
           <p class="aside">
             {facts || (isWorking ? work.text : work?.state === 'cancelled' && 'Cancelled.')}
           </p>

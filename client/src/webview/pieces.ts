@@ -48,6 +48,25 @@ export function splitPieces(text: string, offset = 0, isBold = false): Piece[] {
   return pieces;
 }
 
+/** An answer is often bare LaTeX, such as `\frac{1}{2}` or `x^2`. */
+export function withDelimiters(answer: string): string {
+  const isBare = /\\[a-zA-Z{%$]|[\^_][{\d]/.test(answer) && !/(?<!\\)\$|\\[([]|[a-z]{3}_\d/.test(answer);
+  return isBare ? `\\(${answer}\\)` : answer;
+}
+
+/** The start of a text for one line of a table. Its maths is inline, and is never cut in two. */
+export function firstLine(text: string, longest: number): string {
+  let line = '';
+  for (const { kind, content } of splitPieces(text.slice(0, 10 * longest))) {
+    if (line.length >= longest) return `${line}…`;
+    const words = content.replace(/\s+/g, ' ');
+    if (kind === 'inline-maths' || kind === 'display-maths') line += `\\(${words}\\)`;
+    else if (line.length + words.length > longest) return `${line}${words.slice(0, longest - line.length)}…`;
+    else line += words;
+  }
+  return line;
+}
+
 /** Cuts plain text at the given offsets, so that an underline can start and end inside it. */
 export function cutAt(piece: Piece, offsets: readonly number[]): Piece[] {
   if (piece.kind !== 'text') return [piece];

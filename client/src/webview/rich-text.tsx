@@ -3,8 +3,8 @@ import './rich-text.css';
 import katex from 'katex';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import type { Severity } from '../../../server/src/protocol/report';
-import { cutAt, type Piece, splitPieces } from './pieces';
+import type { Severity, TraceReport } from '../../../server/src/protocol/report';
+import { cutAt, type Piece, splitPieces, withDelimiters } from './pieces';
 
 interface Underline {
   readonly start: number;
@@ -43,6 +43,19 @@ export function Problem({ text }: { readonly text: string | null }): VNode {
     <p class="problem">
       {text === null ? <span class="aside">The problem is not known.</span> : <RichText text={text} />}
     </p>
+  );
+}
+
+/** A trace's summary, with the answer and the reference in it typeset. */
+export function SummaryLine({
+  trace,
+}: {
+  readonly trace: Pick<TraceReport, 'summary' | 'answer' | 'reference'>;
+}): VNode {
+  const typeset = (text: string, label: string, value: string | null): string =>
+    value === null ? text : text.replace(`${label} ${value}`, () => `${label} ${withDelimiters(value)}`);
+  return (
+    <RichText text={typeset(typeset(trace.summary, 'expected', trace.reference), 'answer', trace.answer)} />
   );
 }
 

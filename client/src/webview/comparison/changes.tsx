@@ -16,6 +16,7 @@ interface Scale {
   readonly better: 1 | 0 | -1;
 }
 
+const ROWS_IN_A_TABLE = 4;
 const HEADING = ['Old', 'New', 'Change', 'Interval'];
 const FAULT_SHARE: Scale = { factor: 100, digits: 1, unit: '%', better: -1 };
 const SCALES: Readonly<Record<MeasureName, Scale>> = {
@@ -36,13 +37,18 @@ export function Changes({ changes, errorKinds }: Comparison): VNode | null {
   });
   const kinds = errorKinds.map((kind) => rowOf(kind.rule, kind, FAULT_SHARE));
   if (measures.length === 0) return null;
+  // Side by side, so that the pairs below keep most of a small window.
+  const half = Math.max(ROWS_IN_A_TABLE, Math.ceil(measures.length / 2));
   return (
     <details class="band" open>
       <summary>
         Changes <span class="aside">with paired 95% intervals. A change in bold is beyond noise.</span>
       </summary>
       <div class="changes">
-        <Figures heading={['Measure', ...HEADING]} rows={measures} />
+        {[measures.slice(0, half), measures.slice(half)].map(
+          (rows, key) =>
+            rows.length > 0 && <Figures key={key} heading={['Measure', ...HEADING]} rows={rows} />,
+        )}
         {kinds.length > 0 && <Figures heading={['Traces with', ...HEADING]} rows={kinds} />}
       </div>
     </details>

@@ -14,7 +14,7 @@ startPage(ComparisonPage);
 function ComparisonPage({ comparison, pairText = null, names = [], ...page }: ComparisonView): VNode {
   return (
     <>
-      <Header {...page} facts={comparison && factsOf(comparison)}>
+      <Header {...page} heading={<Runs names={names} />} facts={comparison && factsOf(comparison)}>
         <vscode-button secondary onClick={() => send({ type: 'swap' })}>
           Swap old and new
         </vscode-button>
@@ -28,9 +28,17 @@ function ComparisonPage({ comparison, pairText = null, names = [], ...page }: Co
   );
 }
 
+function Runs({ names: [old, now] }: { readonly names: readonly string[] }): VNode {
+  return (
+    <>
+      <span class="run-tag">Old</span> {old} → <span class="run-tag new">New</span> {now}
+    </>
+  );
+}
+
 function factsOf({ pairs, worse, better, unpaired, scorer }: Comparison): string {
   return [
-    `${counted(pairs.length, 'pair')}: ${whole(worse.length)} worse, ${whole(better.length)} better`,
+    `${counted(pairs.length, 'pair')}: ${whole(worse.length)} worse, ${whole(better.length)} better in the new run`,
     ...(unpaired.length > 0 ? [`${counted(unpaired.length, 'trace')} with no partner`] : []),
     `scorer: ${scorer}`,
   ].join(' · ');

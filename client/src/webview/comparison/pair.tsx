@@ -3,7 +3,7 @@ import { useEffect } from 'preact/hooks';
 import type { Pair } from '../../../../server/src/protocol/comparison';
 import type { TraceReport } from '../../../../server/src/protocol/report';
 import type { PairText } from '../../../../server/src/protocol/pages';
-import { Problem } from '../rich-text';
+import { Problem, SummaryLine } from '../rich-text';
 import { openSample, OutcomeWord, ScoreMark } from '../runs/cells';
 import { send } from '../host';
 import { Steps } from './steps';
@@ -29,7 +29,8 @@ export function PairView({ pair, text: latest, names }: Props): VNode {
     <section aria-label={`The ${run} trace`}>
       <div class="side">
         <h3>
-          {run === 'old' ? 'Old' : 'New'} <span class="aside">{names[run === 'old' ? 0 : 1]}</span>
+          <span class={`run-tag ${run}`}>{run === 'old' ? 'Old' : 'New'}</span>{' '}
+          <span class="aside">{names[run === 'old' ? 0 : 1]}</span>
         </h3>
         <p>
           <OutcomeWord outcome={trace.outcome} /> <ScoreMark trace={trace} />{' '}
@@ -41,7 +42,9 @@ export function PairView({ pair, text: latest, names }: Props): VNode {
             Open
           </button>
         </p>
-        <p class="aside">{trace.summary}</p>
+        <p class="aside">
+          <SummaryLine trace={trace} />
+        </p>
       </div>
       {pair.problemDiffers && <Problem text={trace.problem} />}
       <Steps trace={trace} from={shared} to={trace.steps.length} />

@@ -3,10 +3,10 @@ import { useMemo } from 'preact/hooks';
 import type { Comparison, Pair, Unpaired } from '../../../../server/src/protocol/comparison';
 import type { PairText } from '../../../../server/src/protocol/pages';
 import { Problem } from '../rich-text';
-import { Answer, openSample, Text } from '../runs/cells';
+import { Answer, Id, openSample, Text } from '../runs/cells';
 import { Lists } from '../runs/lists';
 import type { Identity } from '../runs/selection';
-import type { Column } from '../runs/table';
+import type { Column } from '../runs/column';
 import { keyOf, PairView } from './pair';
 
 type Item = Pair | Unpaired;
@@ -27,14 +27,14 @@ const sideColumn = (title: string, run: 'old' | 'new'): Column<Item> => ({
   },
 });
 const COLUMNS: readonly Column<Item>[] = [
-  { title: 'Trace', width: 90, grows: 1, cell: ({ id }) => <Text text={id} /> },
+  { title: 'Trace', width: 70, fits: ({ id }) => id, cell: ({ id }) => <Id id={id} /> },
   sideColumn('Old', 'old'),
   sideColumn('New', 'new'),
   {
     title: 'New error',
     width: 110,
     grows: 1,
-    needs: 420,
+    spare: 1,
     cell: (item) => isPair(item) && <Text text={item.new.rules.join(', ')} />,
   },
 ];

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { markText, scoreText, traceMark } from '../../../../server/src/protocol/marks';
 import type { ShownTrace } from '../../../../server/src/protocol/pages';
+import { SummaryLine } from '../rich-text';
 import { toneStyle } from '../tone';
 
 export function Summary({ shown }: { readonly shown: ShownTrace }): VNode {
@@ -12,7 +13,9 @@ export function Summary({ shown }: { readonly shown: ShownTrace }): VNode {
         {markText(mark)}
       </div>
       <div>
-        <h1>{trace.summary}</h1>
+        <h1>
+          <SummaryLine trace={trace} />
+        </h1>
         <p class="aside">{scoreText(mark, shown)}</p>
         {trace.notes.map((note) => (
           <p key={note} class="aside">

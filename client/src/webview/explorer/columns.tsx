@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { RunRow } from '../../../../server/src/protocol/explorer';
 import type { Outcome } from '../../../../server/src/protocol/report';
-import { OutcomeWord, ScoreMark, Text } from '../runs/cells';
-import type { Column } from '../runs/table';
+import { Id, OutcomeWord, ScoreMark, Text } from '../runs/cells';
+import type { Column } from '../runs/column';
 import { lastName, whole, wholePercent } from '../words';
 import { nameOf } from './filters';
 import { lowestOf, Strip } from './strip';
@@ -13,7 +13,7 @@ export const FILE_COLUMN: Column<RunRow> = {
   title: 'File',
   width: 90,
   grows: 1,
-  needs: 770,
+  spare: 1,
   cell: ({ file }) => (
     <span class="aside" title={file}>
       {lastName(file)}
@@ -25,16 +25,16 @@ export const FILE_COLUMN: Column<RunRow> = {
 export const COLUMNS: readonly Column<RunRow>[] = [
   {
     title: 'Trace',
-    width: 96,
-    grows: 1.1,
-    cell: (row) => <Text text={nameOf(row)} />,
+    width: 80,
+    fits: nameOf,
+    cell: (row) => <Id id={nameOf(row)} />,
     key: (row) => naturalKey(nameOf(row)),
   },
   {
     title: 'Problem',
     width: 110,
     grows: 2,
-    needs: 880,
+    spare: 2,
     cell: ({ problem }) => <Text text={problem} isAside />,
     key: ({ problem }) => problem || null,
   },
@@ -68,14 +68,14 @@ export const COLUMNS: readonly Column<RunRow>[] = [
   {
     title: 'Rule',
     width: 104,
-    grows: 0.8,
+    fits: ({ result }) => result?.fault?.kind ?? '',
     cell: ({ result }) => result?.fault && <span title={result.fault.message}>{result.fault.kind}</span>,
     key: ({ result }) => result?.fault?.kind ?? null,
   },
   {
     title: 'Steps',
     width: 68,
-    needs: 780,
+    spare: 3,
     isNumber: true,
     cell: ({ stepCount }) => whole(stepCount),
     key: ({ stepCount }) => stepCount,
@@ -83,6 +83,7 @@ export const COLUMNS: readonly Column<RunRow>[] = [
   {
     title: 'Length',
     width: 78,
+    spare: 4,
     isNumber: true,
     hint: 'The characters of all its steps.',
     cell: ({ characters }) => whole(characters),
@@ -91,7 +92,7 @@ export const COLUMNS: readonly Column<RunRow>[] = [
   {
     title: 'After answer',
     width: 116,
-    needs: 1040,
+    spare: 5,
     isNumber: true,
     hint: 'The share of the thinking that follows the first statement of the final answer.',
     cell: ({ result }) => (result?.afterAnswer ? wholePercent(result.afterAnswer) : null),

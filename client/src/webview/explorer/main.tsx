@@ -4,9 +4,11 @@ import { linkTo, type RunRow } from '../../../../server/src/protocol/explorer';
 import { counted } from '../../../../server/src/protocol/figures';
 import type { PageView } from '../../../../server/src/protocol/pages';
 import { send, startPage, useSaved } from '../host';
+import { SummaryLine } from '../rich-text';
 import { Choices } from '../runs/choices';
+import type { Sorting } from '../runs/column';
 import { type Identity, useSelection } from '../runs/selection';
-import { type Sorting, Table } from '../runs/table';
+import { Table } from '../runs/table';
 import { whole } from '../words';
 import { Charts } from './charts';
 import { COLUMNS, FILE_COLUMN } from './columns';
@@ -121,7 +123,7 @@ function ExplorerPage(page: PageView): VNode | null {
           </Table>
           <footer>
             <span class="selection">
-              {selected?.result?.summary}{' '}
+              {selected?.result && <SummaryLine trace={selected.result} />}{' '}
               {selected?.result?.fault && <span class="aside">· {selected.result.fault.message}</span>}
             </span>
             <span class="aside">

@@ -25,12 +25,8 @@ interface Props {
 }
 
 /** How often each way of picking is right, by the number of samples that it may pick from. */
-export function Accuracy({
-  accuracy: { sizes, curves, problemCount, auc },
-  hasRejections,
-}: Props): VNode | null {
+export function Accuracy({ accuracy: { sizes, curves, problemCount, auc }, hasRejections }: Props): VNode {
   const largest = sizes.at(-1) ?? 1;
-  if (largest === 1) return null;
   const tenths = curves.flatMap(({ points }) => points.map(({ value }) => 10 * value));
   const low = Math.min(9, Math.floor(Math.min(...tenths)));
   const high = Math.max(1, Math.ceil(Math.max(...tenths)));
@@ -45,19 +41,16 @@ export function Accuracy({
       ]),
   );
   return (
-    <details class="band" open>
-      <summary>
-        Accuracy{' '}
-        <span class="aside">
-          on {counted(problemCount, 'graded problem')}. The oracle is right whenever any sample is.
-          {hasRejections &&
-            ' A pick counts as wrong where the gates leave none; chance and the oracle ignore the gates.'}
-        </span>
-      </summary>
+    <section class="curves">
+      <p class="aside">
+        On {counted(problemCount, 'graded problem')}. The oracle is right whenever any sample is.
+        {hasRejections &&
+          ' A pick counts as wrong where the gates leave none; chance and the oracle ignore the gates.'}
+      </p>
       <div class="accuracy">
         <LineChart
           title="Accuracy against N"
-          height={200}
+          height={380}
           x={{
             title: 'Samples to pick from (N)',
             min: 1,
@@ -83,6 +76,6 @@ export function Accuracy({
           )}
         </div>
       </div>
-    </details>
+    </section>
   );
 }

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { type GateResult, gateText } from '../../../../server/src/protocol/gates';
 import type { Match, RankedGroup, RankedSample } from '../../../../server/src/protocol/ranking';
 import { Figures } from '../figures';
+import { withDelimiters } from '../pieces';
 import { Problem, RichText } from '../rich-text';
 import { Answer, openSample, ScoreMark } from '../runs/cells';
 import { wholePercent } from '../words';
@@ -42,7 +43,11 @@ export function GroupView({ group }: { readonly group: RankedGroup }): VNode {
   return (
     <>
       <Problem text={problem} />
-      {reference && <p class="aside">Expected: {reference}</p>}
+      {reference && (
+        <p class="aside">
+          Expected: <RichText text={withDelimiters(reference)} />
+        </p>
+      )}
       {note !== null && <p class="toned warning">{note}</p>}
       {gates.map(gateLine)}
       <Figures heading={heading} rows={rows} />

@@ -4,7 +4,7 @@ import type { RankedGroup, RankedSample } from '../../../../server/src/protocol/
 import { Answer, openSample, Text } from '../runs/cells';
 import { Lists } from '../runs/lists';
 import type { Identity } from '../runs/selection';
-import type { Column } from '../runs/table';
+import type { Column } from '../runs/column';
 import { GroupView } from './group';
 
 const FILTERS: Readonly<Record<string, (group: RankedGroup) => boolean>> = {

@@ -11,6 +11,7 @@ import {
 } from '../../../../server/src/protocol/ranking';
 import { FailureList, Header, Note } from '../header';
 import { send, startPage, useSaved } from '../host';
+import { Choices } from '../runs/choices';
 import { wholePercent } from '../words';
 import { Accuracy } from './accuracy';
 import { Groups } from './groups';
@@ -25,6 +26,11 @@ const METHOD_NAMES: Readonly<Record<RankMethod, string>> = {
   knockout: "A judge's knockout",
 };
 
+const TABS = [
+  { name: 'picks', title: 'Picks' },
+  { name: 'accuracy', title: 'Accuracy of each method' },
+] as const;
+
 startPage(RankingPage);
 
 function RankingPage({ ranking, ...page }: RankingView): VNode {
@@ -36,6 +42,8 @@ function RankingPage({ ranking, ...page }: RankingView): VNode {
   useEffect(() => {
     if (!choices.usesJudge) rank(choices.by);
   }, []);
+  const [tab, setTab] = useSaved<'picks' | 'accuracy'>('tab', 'picks');
+  const curves = ranking?.accuracy && ranking.accuracy.sizes.length > 1 ? ranking.accuracy : null;
   const groups = ranking?.groups ?? [];
   const samples = groups.flatMap((group) => group.samples);
   const hasOpenGates = samples.some(({ gates }) => gates.some(({ status }) => status === 'not-evaluated'));
@@ -80,10 +88,12 @@ function RankingPage({ ranking, ...page }: RankingView): VNode {
       {groups.length > 0 && groups.length === samples.length && (
         <Note>Each problem has one sample, so there is nothing to choose between.</Note>
       )}
-      {ranking?.accuracy && (
-        <Accuracy accuracy={ranking.accuracy} hasRejections={samples.some(({ isRejected }) => isRejected)} />
+      {curves && <Choices label="Section" look="tabs" choices={TABS} chosen={tab} onChoose={setTab} />}
+      {curves && tab === 'accuracy' ? (
+        <Accuracy accuracy={curves} hasRejections={samples.some(({ isRejected }) => isRejected)} />
+      ) : (
+        groups.length > 0 && <Groups groups={groups} />
       )}
-      {groups.length > 0 && <Groups groups={groups} />}
     </>
   );
 }

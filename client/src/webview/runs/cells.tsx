@@ -4,16 +4,30 @@ import { markText, scoreMark } from '../../../../server/src/protocol/marks';
 import type { Outcome, TraceReport } from '../../../../server/src/protocol/report';
 import type { Sample } from '../../../../server/src/protocol/runs';
 import { send } from '../host';
+import { firstLine, withDelimiters } from '../pieces';
+import { RichText } from '../rich-text';
 import { toneStyle } from '../tone';
 
 /** The browser lays out all of a cell's text, however little of it shows. */
 const LONGEST_CELL = 100;
+const KEPT_END = 10;
 
 /** Text that may be cut off by its cell, and is whole under the pointer. */
 export function Text({ text, isAside }: { readonly text: string | null; readonly isAside?: boolean }): VNode {
   return (
     <span class={isAside ? 'aside' : undefined} title={text ?? undefined}>
-      {text && text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL)}…` : text}
+      <RichText text={firstLine(text ?? '', LONGEST_CELL)} />
+    </span>
+  );
+}
+
+export function Id({ id }: { readonly id: string }): VNode {
+  const characters = Array.from(id);
+  const cut = characters.length > 2 * KEPT_END ? -KEPT_END : characters.length;
+  return (
+    <span class="id" title={id} role="group" aria-label={id}>
+      <span>{characters.slice(0, cut).slice(0, LONGEST_CELL).join('')}</span>
+      {cut < 0 && <span>{characters.slice(cut).join('')}</span>}
     </span>
   );
 }
@@ -49,7 +63,7 @@ export function Answer({ trace: { answer, outcome } }: { readonly trace: Sample 
           {outcome === 'correct' ? '✓ ' : '✗ '}
         </span>
       )}
-      {answer}
+      <RichText text={firstLine(withDelimiters(answer), LONGEST_CELL)} />
     </span>
   );
 }

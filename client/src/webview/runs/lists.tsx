@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useSaved } from '../host';
 import { Choices } from './choices';
+import type { Column } from './column';
 import { type Identity, useSelection } from './selection';
-import { type Column, Table } from './table';
+import { Table } from './table';
 
 export interface List<Item> {
   readonly title: string;

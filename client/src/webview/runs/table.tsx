@@ -2,27 +2,10 @@ import './runs.css';
 import './table.css';
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useSaved } from '../host';
 import { useSize } from '../use-size';
-
-export interface Column<Item> {
-  readonly title: string;
-  /** The least width in pixels, and its share of what is left over. */
-  readonly width: number;
-  readonly grows?: number;
-  /** It is left out of a table narrower than this. */
-  readonly needs?: number;
-  readonly isNumber?: boolean;
-  readonly hint?: string;
-  readonly cell: (item: Item) => ComponentChildren;
-  /** What it sorts by. Null comes last in both directions. */
-  readonly key?: (item: Item) => number | string | null;
-}
-
-export interface Sorting {
-  /** A column's title. */
-  readonly by: string;
-  readonly isDescending: boolean;
-}
+import { type Column, laidOut, leastWidth, type Sorting, type Widths } from './column';
+import { Heading } from './heading';
 
 interface Props<Item> {
   readonly label: string;
@@ -60,7 +43,11 @@ export function Table<Item>(props: Props<Item>): VNode {
   useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [scope]);
   useLayoutEffect(() => bringIntoView(selected), [selected >= 0]);
 
-  const columns = props.columns.filter(({ needs = 0 }) => needs <= width);
+  const [widths, setWidths] = useSaved<Widths | null>('widths', null);
+  const columns = useMemo(
+    () => laidOut(props.columns, items, width, widths ?? {}),
+    [props.columns, items, width, widths],
+  );
   const fitting = Math.max(1, Math.floor(height / ROW_HEIGHT) - 1);
   const first = Math.max(0, Math.min(top, items.length - fitting) - SPARE_ROWS);
   const drawn = items.slice(first, first + fitting + 2 * SPARE_ROWS);
@@ -102,7 +89,7 @@ export function Table<Item>(props: Props<Item>): VNode {
       aria-activedescendant={selected >= first && selected < first + drawn.length ? id : undefined}
       style={{
         '--row-height': `${ROW_HEIGHT}px`,
-        '--least-width': `${columns.reduce((sum, column) => sum + column.width, 0)}px`,
+        '--least-width': `${leastWidth(columns)}px`,
         '--columns': columns
           .map((column) =>
             column.grows ? `minmax(${column.width}px, ${column.grows}fr)` : `${column.width}px`,
@@ -112,7 +99,11 @@ export function Table<Item>(props: Props<Item>): VNode {
       onScroll={({ currentTarget }) => setTop(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
       onKeyDown={onKeyDown}
     >
-      <Heading {...props} columns={columns} />
+      <Heading
+        {...props}
+        columns={columns}
+        onResize={(change) => setWidths(change && { ...widths, ...change })}
+      />
       <div
         role="rowgroup"
         style={{ height: `${items.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}
@@ -140,28 +131,6 @@ export function Table<Item>(props: Props<Item>): VNode {
         ))}
       </div>
       {items.length === 0 && <div class="empty">{children}</div>}
-    </div>
-  );
-}
-
-function Heading<Item>({ columns, sorting, onSort }: Props<Item>): VNode {
-  return (
-    <div role="row" class="heading" aria-rowindex={1}>
-      {columns.map(({ title, hint, isNumber, key }) => {
-        const order = sorting?.by !== title ? undefined : sorting.isDescending ? 'descending' : 'ascending';
-        const next = order === 'descending' ? null : { by: title, isDescending: order === 'ascending' };
-        return (
-          <div
-            key={title}
-            role="columnheader"
-            class={isNumber ? 'number' : undefined}
-            aria-sort={order}
-            title={hint}
-          >
-            {key && onSort ? <button onClick={() => onSort(next)}>{title}</button> : title}
-          </div>
-        );
-      })}
     </div>
   );
 }
