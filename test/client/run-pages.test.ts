@@ -99,7 +99,9 @@ const MARKUP = '<img src=x onerror=alert(1)>';
 
   it('shows long ids whole, typesets maths, and keeps the widths that the user sets', async () => {
     const id = 'competition_math/test/intermediate_algebra/1994';
-    const { page } = await explorer(updateOf([{ ...ROWS[0]!, id, problem: 'Find $\\frac{a}{b}$.' }]));
+    const { page, useTheme } = await explorer(
+      updateOf([{ ...ROWS[0]!, id, problem: 'Find $\\frac{a}{b}$.' }]),
+    );
     await page.getByRole('gridcell').locator('.katex .mfrac').waitFor();
     assert.ok(
       await page.locator('.id > :first-child').evaluate((head) => head.scrollWidth <= head.clientWidth),
@@ -114,11 +116,13 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     await page.mouse.down();
     await page.mouse.move(first + 60, 0);
     await page.mouse.up();
-    await handle.press('ArrowLeft');
-    await page.reload();
-    await eventually(async () => assert.equal(await edge(), first + 44));
+    await eventually(async () => assert.equal(await edge(), first + 60));
     await handle.dblclick();
     await eventually(async () => assert.equal(await edge(), first));
+    await handle.press('ArrowLeft');
+    await page.reload();
+    await useTheme('dark');
+    await eventually(async () => assert.equal(await edge(), first - 16));
   });
 
   const selection = (page: Page, text: string | RegExp) =>
