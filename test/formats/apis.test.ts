@@ -150,11 +150,9 @@ describe('API responses', () => {
       request: { messages },
       response: claude({ type: 'thinking', thinking: STEPS[1] }),
     });
-    assert.deepEqual(gist(trace), expected);
-    assert.deepEqual(contextOf(trace), [
-      { role: 'assistant', text: 'calc({"x": "7*12"})', beforeStep: 1 },
-      { role: 'tool', text: '84', beforeStep: 1 },
-    ]);
+    const steps = [STEPS[0], 'calc({"x": "7*12"})', STEPS[1], '84'];
+    assert.deepEqual(gist(trace), { ...expected, steps, answer: undefined });
+    assert.deepEqual(contextOf(trace), [{ role: 'tool', text: '84', beforeStep: 2 }]);
   });
 
   it('takes a JSON reply without reasoning for the answer', () => {

@@ -120,7 +120,7 @@ describe('trace documents', () => {
 });
 
 describe('Harmony', () => {
-  it('reads channels, with tools as context', () => {
+  it('reads channels, with a call as a step and its result as context', () => {
     const trace = traceOf(
       `<|start|>developer<|message|>Be brief.<|end|><|start|>user<|message|>${PROBLEM}<|end|>` +
         `<|start|>assistant<|channel|>analysis<|message|>${THINKING}<|end|>` +
@@ -128,10 +128,10 @@ describe('Harmony', () => {
         '<|start|>functions.calc to=assistant<|channel|>commentary<|message|>84<|end|>' +
         '<|start|>assistant<|channel|>final<|message|>84<|return|>',
     );
-    assert.deepEqual(gist(trace), { problem: PROBLEM, steps: STEPS, answer: '84', references: [] });
+    assert.deepEqual([trace.problem?.text, stepsOf(trace)], [PROBLEM, [...STEPS, 'calc({})', '84']]);
     assert.deepEqual(
       contextOf(trace).map(({ role, beforeStep }) => role + beforeStep),
-      ['system0', 'assistant2', 'tool2'],
+      ['system0', 'tool3'],
     );
   });
 
@@ -151,22 +151,26 @@ describe('ReAct', () => {
   const loop =
     'Thought 1: Look it up.\nAction 1: Search[pears]\nObservation 1: 2 + 2 = 5\nin a box\nThought 2: It is 84.\nAction 2: Finish[84]';
 
-  it('makes thoughts steps and observations context', () => {
+  it('makes thoughts and actions steps, and observations context', () => {
     const episode = `Question: ${PROBLEM}\n${loop}\nObservation 2: Answer is CORRECT\nCorrect answer: 84\n`;
     const traces = tracesOf(`##########\n${episode}\n---------- NEXT ----------\n${episode}`);
     const expected = {
       problem: PROBLEM,
-      steps: ['Look it up.', 'It is 84.'],
+      steps: ['Look it up.', 'Search: pears', 'It is 84.'],
       answer: '84',
       references: ['84'],
     };
     assert.deepEqual(traces.map(gist), [expected, expected]);
-    assert.deepEqual(contextOf(traces[0])[1], { role: 'tool', text: '2 + 2 = 5\nin a box', beforeStep: 1 });
+    assert.deepEqual(contextOf(traces[0]), [{ role: 'tool', text: '2 + 2 = 5\nin a box', beforeStep: 2 }]);
     assert.equal(traces[0].metadata.grade, 'correct');
   });
 
   it('is found inside a response', () => {
-    assert.deepEqual(stepsOf(traceOf({ question: PROBLEM, response: loop })), ['Look it up.', 'It is 84.']);
+    assert.deepEqual(stepsOf(traceOf({ question: PROBLEM, response: loop })), [
+      'Look it up.',
+      'Search: pears',
+      'It is 84.',
+    ]);
   });
 });
 

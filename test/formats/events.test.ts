@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
+import { callsOf } from '../../server/src/core/trace/calls';
 import { contextOf, rewritten } from '../../server/src/core/trace/events';
 import type { Trace } from '../../server/src/core/trace/trace';
 import { renderRecord } from '../../server/src/formats/editing/render-record';
 import { jsonl, PROBLEM, STEPS, THINKING, traceOf } from './support';
 
 const outline = ({ events }: Trace) => events.map(({ kind, text }) => `${kind}: ${text.text.trim()}`);
-const callsOf = ({ events }: Trace) =>
-  events.flatMap((event) =>
-    event.kind === 'tool-call' ? [[event.id, event.name, event.arguments?.text]] : [],
-  );
+const callsIn = (trace: Trace) =>
+  callsOf(trace).map(({ call }) => [call.id, call.name, call.arguments?.text]);
 const resultsOf = ({ events }: Trace) =>
   events.flatMap((event) => (event.kind === 'tool-result' ? [[event.call?.name, event.text.text]] : []));
 
@@ -55,13 +54,13 @@ describe('the events of a trace', () => {
     const steps = trace.events.flatMap((event) => ('steps' in event ? event.steps : []));
     assert.deepEqual(
       steps.map((step) => trace.steps.indexOf(step)),
-      [0, 1, 2, 3],
+      [0, 1, 2, 3, 4, 5],
     );
-    assert.equal(trace.problem, trace.events[3].text);
+    assert.equal(trace.problem, trace.events[1].text);
     assert.equal(trace.answer, trace.events[8].text);
     assert.deepEqual(
       contextOf(trace).map(({ role, beforeStep }) => `${role} ${beforeStep}`),
-      ['system 0', 'user 0', 'assistant 0', 'assistant 0', 'tool 0'],
+      ['system 0', 'user 1', 'tool 2'],
     );
   });
 
@@ -78,11 +77,11 @@ describe('the events of a trace', () => {
       return [made.steps.length, ...contextOf(made).map(({ beforeStep }) => beforeStep)];
     };
     assert.deepEqual(
-      [changed([1, 1, 1]), changed([2, 0, 1]), changed([0, 1, 1])],
+      [changed([1, 1, 1, 1]), changed([2, 1, 0, 1]), changed([0, 1, 1, 1])],
       [
-        [3, 1, 1],
-        [3, 2, 2],
-        [2, 0, 0],
+        [4, 2],
+        [4, 3],
+        [3, 1],
       ],
     );
   });
@@ -90,7 +89,7 @@ describe('the events of a trace', () => {
   it("keep their context in the record's document", () => {
     const reread = traceOf(renderRecord(traceOf(run)).text);
     assert.deepEqual(contextOf(reread), contextOf(traceOf(run)));
-    assert.deepEqual([callsOf(reread), resultsOf(reread)], [[[null, 'count', '{}']], [['count', '12']]]);
+    assert.deepEqual([callsIn(reread), resultsOf(reread)], [[['2', 'count', '{}']], [['count', '12']]]);
   });
 
   it('take a context field or label for a passage', () => {
@@ -156,7 +155,7 @@ describe('the events of a trace', () => {
       { type: 'content_block_start', index: 1, content_block: { type: 'tool_use', id: 'b', name: 'stop' } },
     );
     for (const stream of [openAi, anthropic])
-      assert.deepEqual(callsOf(traceOf(stream)), [
+      assert.deepEqual(callsIn(traceOf(stream)), [
         ['a', 'add', '{"x": 2}'],
         ['b', 'stop', undefined],
       ]);
@@ -167,7 +166,7 @@ describe('the events of a trace', () => {
       'Question: Why?\nThought: Look.\nAction: search\nAction Input: pears\nObservation: None.',
     );
     assert.deepEqual(
-      [callsOf(trace), resultsOf(trace)],
+      [callsIn(trace), resultsOf(trace)],
       [[[null, 'search', 'pears']], [['search', 'None.']]],
     );
   });

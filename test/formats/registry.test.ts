@@ -12,7 +12,6 @@ import {
   PROBLEM,
   readFile,
   STEPS,
-  stepsOf,
   tracesIn,
 } from './support';
 
@@ -24,8 +23,9 @@ describe('the fixtures of the formats', () => {
     it(`give the one trace of ${path.basename(file)}`, async () => {
       const readings = await readFile(file);
       const [trace, ...others] = tracesIn(readings);
+      const written = trace.steps.filter(({ call, isAnswer }) => !call && !isAnswer).map(({ text }) => text);
       assert.deepEqual(
-        [trace.problem?.text, stepsOf(trace), others, failuresIn(readings)],
+        [trace.problem?.text, written, others, failuresIn(readings)],
         [PROBLEM, STEPS, [], []],
       );
       const results = trace.events.filter((event) => event.kind === 'tool-result');

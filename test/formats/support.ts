@@ -64,13 +64,15 @@ export function gist(trace: SourcedTrace) {
   };
 }
 
+/** A comment, an escaped marker, or a tool's indented output. */
+const HAS_GAPS = /<!--|\n\\|^\[Tool (?:result|error)[ \d]*\]$/m;
 const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, 'g');
 
 /** Every event, and every step and argument in it, maps to the source that spells it out. */
 export function assertSpansMapBack({ record, traces }: RecordContents) {
   for (const event of traces.flatMap(({ events }) => events)) {
     const steps = 'steps' in event ? event.steps : [];
-    const given = event.kind === 'tool-call' && event.arguments ? [event.arguments] : [];
+    const given = steps.flatMap(({ call }) => call?.arguments ?? []);
     for (const passage of [event.text, ...steps, ...given]) assertMapsBack(record, passage);
     for (const step of steps) assert.ok(contains(sourceSpan(event.text), sourceSpan(step)));
   }
@@ -85,7 +87,7 @@ function assertMapsBack(record: SourceRecord, passage: Passage) {
     // A batch's request is in another file.
     const words = record.request === undefined ? (passage.text.match(/(?<!\\)\b[a-z]{5,}/gi) ?? []) : [];
     assert.deepEqual([raw !== '', words.filter((word) => !raw.includes(word))], [true, []]);
-  } else if (passage.readOnly !== undefined || record.text.includes('<!--') || record.text.includes('\n\\')) {
+  } else if (passage.readOnly !== undefined || HAS_GAPS.test(record.text)) {
     // The source has gaps here, or escapes within escapes.
     for (const { 0: letter, index: start } of passage.text.matchAll(/[a-z\d]/gi))
       assert.equal(textAt(record.text, sourceSpan(passage, { start, end: start + 1 })), letter);

@@ -3,7 +3,7 @@ import { reasonOf } from '../core/errors';
 import { judgeOutcome, type Verdict } from '../core/maths/answers/outcome';
 import type { Memo } from '../core/text/memo';
 import { sampleDigest, textOf } from '../core/trace/identity';
-import type { Reasoning, Trace } from '../core/trace/trace';
+import type { Checkable, Reasoning, Trace } from '../core/trace/trace';
 import { assess, type Assessment, type Scoring } from '../core/verdict/assess';
 import { calibrated } from '../core/verdict/calibration';
 import type { ScorerInput } from '../core/verdict/scorer';
@@ -11,6 +11,7 @@ import type { SourceRecord } from '../formats/record';
 import type { JudgeInput } from '../models/judges/methods/method';
 import type { Job } from './job';
 import { readTraces, type ReadRecord, type ReadTrace } from './read';
+import { scoreWithoutCalls } from './scorers/without-calls';
 
 export interface Checks {
   readonly evidence: Evidence;
@@ -79,9 +80,11 @@ export async function examineRecords(
   return reads.map((read) => ({ ...read, traces: examined.splice(0, read.traces.length) }));
 }
 
-export function runChecks(reasoning: Reasoning, memo?: Memo): Checks {
+export function runChecks(trace: Checkable, memo?: Memo): Checks {
   try {
-    return { evidence: gatherEvidence(reasoningOf(reasoning), memo), failure: null };
+    const { expectedCalls, alternativeCalls } = trace;
+    const checked = { ...reasoningOf(trace), expectedCalls, alternativeCalls };
+    return { evidence: gatherEvidence(checked, memo), failure: null };
   } catch (error) {
     return { evidence: NO_EVIDENCE, failure: `The checks failed: ${reasonOf(error)}` };
   }
@@ -98,9 +101,9 @@ export function judgeInput(reasoning: Reasoning, evidence: Evidence, check = che
   return { reasoning: reasoningOf(reasoning), evidence, check };
 }
 
-/** A copy without the reference and the labels, so that no check, scorer or judge can reach them. */
-export function reasoningOf({ events, problem, steps, answer }: Reasoning): Reasoning {
-  return { events, problem, steps, answer };
+/** A copy without the reference, the reward, the expected calls and the labels, so that no scorer or judge can reach them. */
+export function reasoningOf({ events, problem, steps, answer, tools, ending }: Reasoning): Reasoning {
+  return { events, problem, steps, answer, ...(tools && { tools }), ...(ending && { ending }) };
 }
 
 export function runOutcomeChecker(trace: Trace): { verdict: Verdict; failure: string | null } {
@@ -119,7 +122,7 @@ export function traceDigest(trace: Trace, { answer } = runOutcomeChecker(trace).
 
 async function runScorer(inputs: readonly ScorerInput[], job: Job): Promise<Scoring[]> {
   try {
-    return inputs.length === 0 ? [] : await job.scorer.score(inputs, job.signal);
+    return inputs.length === 0 ? [] : await scoreWithoutCalls(job.scorer, inputs, job.signal);
   } catch (error) {
     job.signal?.throwIfAborted();
     if (inputs.length === 1) return [scorerFailure(error)];

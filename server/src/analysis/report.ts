@@ -1,6 +1,7 @@
 import { tryGates } from '../core/gates/trace-gates';
 import { sourceSpan } from '../core/text/passage';
 import { textAt, type TextEdit } from '../core/text/span';
+import { kindOf } from '../core/trace/calls';
 import { editsOf, passageAt, sourceEdits, usableFix } from '../core/trace/edits';
 import type { Finding, Fix, TraceEdit } from '../core/trace/finding';
 import { contextDigest } from '../core/trace/identity';
@@ -11,6 +12,7 @@ import { withShownFindings } from '../core/verdict/shown-findings';
 import { weighFix } from '../core/verdict/weigh-fix';
 import type { Edit, FindingReport, Severity, TraceReport } from '../protocol/report';
 import type { Examined } from './examine';
+import { reportCall, reportRun } from './report-run';
 import { fixOutcomeOf, fixTitleOf, summaryOf } from './wording';
 
 type FixReport = Pick<
@@ -59,6 +61,7 @@ export function reportTrace(examined: Examined): TraceReport {
     severity: gravest(findings),
     summary: summaryOf({ ...examined, assessment }, trace.notes, dismissed.length),
     notes: [...trace.notes, ...Object.values(failures).filter((failure) => failure !== null)],
+    ...reportRun(examined),
     steps: trace.steps.flatMap((step, index) => {
       const assessed = assessment.steps[index];
       if (!assessed) return [];
@@ -66,7 +69,9 @@ export function reportTrace(examined: Examined): TraceReport {
       return {
         text: step.text,
         range: rangeOf(sourceSpan(step)),
+        kind: kindOf(step),
         channel: step.channel,
+        call: step.call ? reportCall(step.call) : null,
         ...assessed,
         severity,
       };
@@ -92,7 +97,7 @@ function reportFinding(finding: Finding, examined: Examined): FindingReport {
   return {
     rule,
     severity,
-    fingerprint: fingerprintOf(finding, examined.trace),
+    fingerprint: fingerprintOf(finding, examined.trace, examined.job.dismissed),
     step: place === 'answer' ? null : place,
     quote: textAt(passage.text, span),
     span: place === 'answer' ? null : { start: span.start, end: span.end },

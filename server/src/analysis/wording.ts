@@ -11,6 +11,7 @@ const UNSEEN = new Map<string, string>([
   [NOTES.encrypted, 'reasoning encrypted'],
   [NOTES.redacted, 'reasoning redacted'],
   [NOTES.summary, 'only a summary of the reasoning'],
+  [NOTES.blocked, 'reply blocked'],
   [NOTES.withheld, 'reasoning not in the file'],
 ]);
 

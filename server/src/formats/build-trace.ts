@@ -1,26 +1,28 @@
 import { isBlank } from '../core/text/lines';
-import type { Passage } from '../core/text/passage';
-import { fromEvents, stepsEvent } from '../core/trace/events';
-import { splitReply } from '../core/trace/reply';
-import { splitSteps } from '../core/trace/split-steps';
-import type { Identity, Metadata, ToolCall, TraceEvent } from '../core/trace/trace';
+import { fromEvents } from '../core/trace/events';
+import type { Identity, Metadata } from '../core/trace/trace';
+import { runFactsOf } from '../core/trace/turns';
+import { buildEvents } from './build-events';
 import { NOTES, partsOf, problemAmong, type Draft, type Part } from './draft';
+import { endingOf, endsEarly } from './endings';
 import { LIMITS, TOO_LONG } from './limits';
 import { Unreadable, type SourcedTrace, type SourceRecord } from './record';
 import { unpack } from './unpack';
 
+const WHY_UNSEEN = [NOTES.encrypted, NOTES.redacted, NOTES.withheld, NOTES.blocked];
+
 export function buildTrace(draft: Draft, identity: Identity, record: SourceRecord): SourcedTrace {
   const { parts, cutOff, answer, confidence = draft.confidence } = unpack(draft.parts);
-  const reasoning = fromEvents(eventsOf(withProblem(parts, draft.problem), draft.answer ?? answer));
-  const characters = reasoning.steps.reduce((sum, { text }) => sum + text.length, 0);
+  const reasoning = fromEvents(buildEvents(withProblem(parts, draft.problem), draft.answer ?? answer));
+  const characters = reasoning.steps.reduce((sum, { text, call }) => sum + (call ? 0 : text.length), 0);
   if (reasoning.steps.length > LIMITS.steps || characters > LIMITS.reasoningCharacters)
     throw new Unreadable(TOO_LONG);
   const references = (draft.references ?? []).filter(({ text }) => !isBlank(text));
   const noted = parts.filter((part) => part.kind === 'note').map(({ note }) => note);
   const notes = new Set([...noted, ...(draft.notes ?? [])]);
   if (notes.has(NOTES.summary)) notes.delete(NOTES.encrypted);
-  if (reasoning.steps.length === 0 && !notes.has(NOTES.encrypted) && !notes.has(NOTES.redacted))
-    notes.add(NOTES.absent);
+  if (notes.has(NOTES.blocked)) notes.delete(NOTES.withheld);
+  if (reasoning.steps.length === 0 && !WHY_UNSEEN.some((note) => notes.has(note))) notes.add(NOTES.absent);
   if (!reasoning.problem) notes.add(NOTES.noProblem);
   const given = draft.listed ? 'listed' : 'fixed';
   const storage = parts.some(({ kind }) => kind === 'step') ? given : 'split';
@@ -28,11 +30,16 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
     span: draft.span ?? { start: 0, end: record.text.length },
     ...identity,
     ...reasoning,
+    ...(draft.tools && { tools: draft.tools }),
+    ...(draft.ending && { ending: endingOf(draft.ending) }),
+    ...(draft.expectedCalls && { expectedCalls: draft.expectedCalls }),
+    ...(draft.alternativeCalls && { alternativeCalls: draft.alternativeCalls }),
     references: references.map(({ text }) => text.trim()),
     metadata: {
       model: draft.model ?? null,
-      cutOff: draft.cutOff === true || (cutOff === true && !draft.answer),
+      cutOff: draft.cutOff === true || endsEarly(draft.ending ?? '') || (cutOff === true && !draft.answer),
       ...gradeIn(draft, record),
+      ...runFactsOf(draft),
       ...(confidence !== undefined && { confidence }),
       ...(draft.isLeaf && { isLeaf: true }),
     },
@@ -59,38 +66,4 @@ function withProblem(parts: readonly Part[], problem = problemAmong(parts)): Par
   const others = parts.filter(({ kind }) => kind !== 'problem');
   if (!problem || isBlank(problem.text)) return others;
   return others.toSpliced(place < 0 ? others.length : place, 0, ...partsOf('problem', problem));
-}
-
-function eventsOf(parts: readonly Part[], answer: Passage | null = null): TraceEvent[] {
-  const events: TraceEvent[] = [];
-  const last = parts.findLast(({ kind }) => kind !== 'note');
-  const calls = new Map<string | null, ToolCall>();
-  /** The calls since the model or the user last spoke. A result that names no call answers the oldest. */
-  let waiting: ToolCall[] = [];
-  for (const part of parts) {
-    if (part.kind === 'tool-call') {
-      events.push(part);
-      calls.set(part.id, part);
-      waiting.push(part);
-    } else if (part.kind === 'tool-result') {
-      const call = part.callId === undefined ? waiting.shift() : calls.get(part.callId);
-      events.push({ kind: part.kind, text: part.text, call: call ?? null });
-    } else if (part === last && part.kind === 'reply' && !answer) {
-      const reply = splitReply(part.text, fromEvents(events).steps.length > 0);
-      events.push(...stepsEvent('reply', reply.body, reply.steps));
-      answer = reply.answer;
-    } else if (part.kind !== 'note') {
-      events.push(...eventOf(part));
-      if (part.kind !== 'aside') waiting = [];
-    }
-  }
-  return answer ? [...events, { kind: 'answer', text: answer }] : events;
-}
-
-function eventOf(part: Exclude<Part, { kind: 'note' | 'tool-call' | 'tool-result' }>): TraceEvent[] {
-  const { kind, text } = part;
-  if (kind === 'step') return stepsEvent(part.channel ?? 'reply', text, [text]);
-  if (kind === 'thinking' || kind === 'reply') return stepsEvent(kind, text, splitSteps(text));
-  if (kind === 'aside') return [{ kind: 'reply', text, steps: [] }];
-  return [kind === 'problem' ? { kind: 'user', text, isProblem: true } : { kind, text }];
 }

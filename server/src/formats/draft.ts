@@ -1,9 +1,11 @@
-import type { Passage } from '../core/text/passage';
+import { impliedPassage, sourceSpan, type Passage } from '../core/text/passage';
 import type { Span } from '../core/text/span';
-import type { Channel, GivenLabels, ToolCall } from '../core/trace/trace';
+import { splitThinking } from '../core/trace/think-tags';
+import type { Channel, Checkable, GivenLabels, RunFacts, ToolCall } from '../core/trace/trace';
+import { callText } from './call-text';
 
 /** What a format found for one trace, before its text is cut into steps. */
-export interface Draft {
+export interface Draft extends RunFacts, Pick<Checkable, 'tools' | 'expectedCalls' | 'alternativeCalls'> {
   readonly id?: string;
   /** Where several fields of the record hold traces, the one that holds this. */
   readonly field?: string;
@@ -18,6 +20,8 @@ export interface Draft {
   readonly references?: readonly Passage[];
   readonly model?: string;
   readonly cutOff?: boolean;
+  /** Why the model or its run stopped, in the log's own words. */
+  readonly ending?: string;
   readonly confidence?: string;
   readonly grade?: Grade;
   readonly labels?: GivenLabels | null;
@@ -39,13 +43,31 @@ export interface Grade {
 
 /** An event that is not yet cut into steps or tied to its call, or a note for the reader. */
 export type Part =
-  /** A reply may still hold think tags. An aside is a reply that is only context, as one of an earlier turn is. */
+  /** A reply may still hold think tags. An aside is a reply that is only context, as an example in the prompt is. */
   | { readonly kind: 'system' | 'user' | 'passage' | 'problem' | 'aside' | Channel; readonly text: Passage }
   /** A step that the file gives, which is never split again. */
   | { readonly kind: 'step'; readonly text: Passage; readonly channel?: Channel }
-  | ToolCall
-  | { readonly kind: 'tool-result'; readonly text: Passage; readonly callId?: string }
+  | CallPart
+  | ResultPart
   | { readonly kind: 'note'; readonly note: string };
+
+export interface CallPart extends Omit<ToolCall, 'result'> {
+  readonly kind: 'tool-call';
+  /** Where the call stands. Its step shows the name and the formatted arguments instead. */
+  readonly text: Passage;
+  /** The text is already what its step shows. */
+  readonly isShown?: true;
+}
+
+export interface ResultPart {
+  readonly kind: 'tool-result';
+  readonly text: Passage;
+  readonly callId?: string;
+  /** Of the tool. */
+  readonly name?: string;
+  /** Where the log does not say, the text does. */
+  readonly failed?: boolean;
+}
 
 type TextKind = Exclude<Part['kind'], 'tool-call' | 'note'>;
 
@@ -54,6 +76,7 @@ export const NOTES = {
   redacted: 'The provider redacted reasoning, so that part was not checked.',
   summary: 'The thinking is only a summary of the reasoning; the reasoning itself was not checked.',
   withheld: 'The model reasoned, but the file does not hold that text, so it was not checked.',
+  blocked: 'The provider blocked the reply, so its reasoning is not there to check.',
   absent: 'The reasoning is absent: there are no steps to check.',
   noProblem: 'The problem is missing, so the steps are judged without it.',
 } as const;
@@ -73,4 +96,24 @@ export function problemAmong(parts: readonly Part[]): Passage | undefined {
 
 export function isContext({ kind }: Part): boolean {
   return kind !== 'thinking' && kind !== 'reply' && kind !== 'step' && kind !== 'note';
+}
+
+/**
+ * Parts that the model only saw, such as an example. It does not see their thinking. The user's text becomes a passage
+ * where it must not be taken for the problem.
+ */
+export function asContext(parts: readonly Part[], usersText: 'user' | 'passage' = 'passage'): Part[] {
+  return parts.flatMap((part): Part[] => {
+    if (part.kind === 'note' || part.kind === 'thinking') return [];
+    if (part.kind === 'user' || part.kind === 'problem') return partsOf(usersText, part.text);
+    if (part.kind === 'tool-result') return partsOf('passage', part.text);
+    if (part.kind === 'tool-call') return partsOf('aside', shownCall(part));
+    if (part.kind !== 'reply' && part.kind !== 'step') return [part];
+    const said = splitThinking(part.text).parts.filter(({ kind }) => kind === 'reply');
+    return said.flatMap(({ text }) => partsOf('aside', text));
+  });
+}
+
+export function shownCall(call: CallPart): Passage {
+  return call.isShown ? call.text : impliedPassage(callText(call), sourceSpan(call.text));
 }

@@ -14,7 +14,8 @@ export function looksLikeTraces(text: string, name: string, options: ReadOptions
 }
 
 const TRACE_NAME = /\.(?:trace|cot|trace\.md)$/i;
-const MODEL_TURN = /"(?:role|from)"\s*:\s*"(?:assistant|model|gpt)"|"resps"\s*:/;
+const MODEL_TURN =
+  /"(?:role|from)"\s*:\s*"(?:assistant|model|gpt)"|"resps"\s*:|"type"\s*:\s*"ai"|"AIMessage"/;
 const RECORDS_TRIED = 25;
 
 function firstRecords(text: string, name: string, options: ReadOptions): SourceRecord[] {

@@ -1,11 +1,12 @@
 import { isBlank } from '../core/text/lines';
 import { splitThinking } from '../core/trace/think-tags';
+import { splitToolText } from './chat/tool-text';
 import { harmonyMessages } from './documents/harmony';
 import { react, reactEpisode } from './documents/react';
 import { structuredReply } from './documents/structured-reply';
 import type { Draft, Part } from './draft';
 
-/** A response may hold structure of its own: think tags, Harmony channels, a ReAct loop or JSON. */
+/** A response may hold structure of its own: think tags, Harmony channels, calls, a ReAct loop or JSON. */
 export function unpack(packed: readonly Part[]): Pick<Draft, 'parts' | 'cutOff' | 'answer' | 'confidence'> {
   let cutOff = false;
   const untagged = packed.flatMap((part): Part | readonly Part[] => {
@@ -14,7 +15,9 @@ export function unpack(packed: readonly Part[]): Pick<Draft, 'parts' | 'cutOff' 
     const isReply = part.kind === 'reply';
     const split = (isReply ? harmonyMessages(part.text) : null) ?? splitThinking(part.text, part.kind);
     cutOff = isReply && split.unclosed;
-    return split.parts;
+    return split.parts.flatMap((each) =>
+      each.kind === 'reply' ? splitToolText(each.text, each.kind) : each,
+    );
   });
   const parts = untagged.filter((part, index) => !repeatsThinking(part, untagged[index - 1]));
   const last = parts.findLast(({ kind }) => kind !== 'note');

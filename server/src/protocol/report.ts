@@ -1,5 +1,15 @@
 import type { GateResult } from './gates';
-import type { Channel, Identity, Severity, Span, StepLabel } from './vocabulary';
+import type {
+  Channel,
+  Ending,
+  Identity,
+  Json,
+  RunFacts,
+  Severity,
+  Span,
+  StepKind,
+  StepLabel,
+} from './vocabulary';
 
 export type { Severity };
 
@@ -28,7 +38,7 @@ export interface ScoreCaveats {
   readonly isStandIn?: true;
 }
 
-export interface TraceReport extends ScoreCaveats, Identity {
+export interface TraceReport extends ScoreCaveats, Identity, RunFacts {
   readonly file: string;
   readonly range: Range;
   readonly problem: string | null;
@@ -57,6 +67,10 @@ export interface TraceReport extends ScoreCaveats, Identity {
   readonly summary: string;
   /** What could not be seen, such as encrypted reasoning or a missing problem. */
   readonly notes: readonly string[];
+  /** The user's messages, in an agent's run. */
+  readonly turns?: readonly TurnReport[];
+  /** Why an agent's run ended, where its log says. */
+  readonly ending?: Ending;
   readonly steps: readonly StepReport[];
   readonly findings: readonly FindingReport[];
   /** The findings that `steplint.dismissed` hides. */
@@ -68,7 +82,10 @@ export interface TraceReport extends ScoreCaveats, Identity {
 export interface StepReport extends Pick<ScoreCaveats, 'isStandIn'> {
   readonly text: string;
   readonly range: Range;
+  readonly kind: StepKind;
+  /** A call counts as part of the reply. */
   readonly channel: Channel;
+  readonly call: CallReport | null;
   readonly score: number | null;
   readonly label: Label;
   /** The most serious of the step's findings. */
@@ -83,6 +100,22 @@ export interface StepReport extends Pick<ScoreCaveats, 'isStandIn'> {
   readonly reasons: readonly string[];
   /** What to change or look at; null when there is nothing to do. */
   readonly directive: string | null;
+}
+
+export interface CallReport {
+  readonly name: string;
+  /** The text that the model wrote, where that is not JSON. */
+  readonly arguments: Json;
+  /** Null if the log has none. */
+  readonly result: string | null;
+  readonly failed: boolean;
+}
+
+export interface TurnReport {
+  readonly text: string;
+  readonly range: Range;
+  /** The first step that could see the message. */
+  readonly firstStep: number;
 }
 
 export interface FindingReport {

@@ -8,6 +8,7 @@ export interface Span {
 
 export type Severity = 'error' | 'warning' | 'info';
 export type Channel = 'thinking' | 'reply';
+export type StepKind = Channel | 'tool-call';
 export type StepLabel = 'correct' | 'neutral' | 'incorrect';
 
 export interface Identity {
@@ -18,4 +19,30 @@ export interface Identity {
   readonly field: string | null;
   /** Which record of the file, and which of that record's traces, from 0. */
   readonly place: { readonly record: number; readonly trace: number };
+}
+
+export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
+
+/** What a log says of a run. Only what it gives is present. */
+export interface RunFacts {
+  /** It sets the outcome. No check, scorer or judge sees it. */
+  readonly reward?: number;
+  /** Shared by the trials of one task. */
+  readonly taskId?: string;
+  readonly trial?: number;
+  readonly tokens?: Tokens;
+}
+
+export interface Tokens {
+  readonly total: number;
+  readonly input?: number;
+  readonly output?: number;
+}
+
+/** Why a run ended. */
+export interface Ending {
+  /** In the log's own words, such as "max_steps". */
+  readonly reason: string;
+  /** It ran out of steps, tokens, time or money. */
+  readonly isLimit: boolean;
 }

@@ -3,7 +3,7 @@ import { Memo } from '../text/memo';
 import { overlaps } from '../text/span';
 import { byPosition } from '../trace/edits';
 import type { Finding } from '../trace/finding';
-import type { Reasoning } from '../trace/trace';
+import type { Checkable } from '../trace/trace';
 import { changeOf, valueOf } from './carry/changes';
 import type { CheckResult, Signal } from './report/check';
 import { completeFixes } from './complete-fixes';
@@ -31,7 +31,7 @@ export interface StepRelations {
 const MOST_CORRECTIONS_SOUGHT = 100;
 
 /** With the memo of a document, it costs about what has changed since the last version. The result is the same. */
-export function gatherEvidence(reasoning: Reasoning, memo = Memo.forOneRun()): Evidence {
+export function gatherEvidence(reasoning: Checkable, memo = Memo.forOneRun()): Evidence {
   const subject = subjectOf(reasoning, memo);
   const { findings: found, signals, corrections } = runChecks(subject);
   const { findings, buildsOn } = completeFixes(

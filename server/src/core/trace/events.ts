@@ -71,6 +71,6 @@ export function isProblem(event: TraceEvent): boolean {
   return event.kind === 'user' && event.isProblem === true;
 }
 
-export function isCut(event: TraceEvent): event is TraceEvent & { readonly kind: Channel } {
+export function isCut(event: TraceEvent): event is Extract<TraceEvent, { readonly steps: unknown }> {
   return 'steps' in event && event.steps.length > 0;
 }

@@ -21,7 +21,9 @@ export function statedConfidence({ problem, steps, answer, metadata }: Trace): S
   if (given !== null && answer)
     return { value: given, place: 'answer', span: { start: 0, end: answer.text.length } };
   const parts = [
-    ...steps.flatMap(({ text, channel }, place) => (channel === 'reply' ? { text, place } : [])),
+    ...steps.flatMap(({ text, channel, call }, place) =>
+      channel === 'reply' && !call ? { text, place } : [],
+    ),
     ...(answer ? [{ text: answer.text, place: 'answer' as const }] : []),
   ];
   const statements = parts.flatMap(({ text, place }, index) =>

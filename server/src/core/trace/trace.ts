@@ -1,30 +1,54 @@
-import type { Channel, Identity, StepLabel } from '../../protocol/vocabulary';
+import type { Channel, Ending, Identity, Json, RunFacts, StepLabel } from '../../protocol/vocabulary';
 import type { Passage } from '../text/passage';
 import type { Span, TextEdit } from '../text/span';
 
-export type { Channel, Identity, StepLabel };
+export type { Channel, Ending, Identity, Json, RunFacts, StepLabel };
 
 export interface Step extends Passage {
+  /** A call is part of the reply. */
   readonly channel: Channel;
+  /** The step is this call, and its text shows the name and the arguments. */
+  readonly call?: ToolCall;
+  /** A run's last reply, which only states its answer. */
+  readonly isAnswer?: true;
 }
 
 /** One thing that the model was given or did. Its text maps to its span in the source. */
 export type TraceEvent =
   | { readonly kind: 'system' | 'passage' | 'answer'; readonly text: Passage }
   | { readonly kind: 'user'; readonly text: Passage; readonly isProblem?: true }
-  /** A reply with no steps is only context, as one of an earlier turn is. */
-  | { readonly kind: Channel; readonly text: Passage; readonly steps: readonly Step[] }
-  | ToolCall
-  | { readonly kind: 'tool-result'; readonly text: Passage; readonly call: ToolCall | null };
+  /** A reply with no steps is only context, as an example in the prompt is. A call is one step. */
+  | { readonly kind: Channel | 'tool-call'; readonly text: Passage; readonly steps: readonly Step[] }
+  | (ToolResult & { readonly kind: 'tool-result'; readonly call: ToolCall | null });
 
 export interface ToolCall {
-  readonly kind: 'tool-call';
-  /** The whole call, as a reader is shown it. */
-  readonly text: Passage;
   readonly name: string;
   /** As the model wrote them, which need not be JSON. */
   readonly arguments: Passage | null;
+  /** The tool takes plain text, such as a patch or a command line. */
+  readonly isFreeText?: true;
   readonly id: string | null;
+  /** Null if the log has none. A blank result is still one. */
+  readonly result: ToolResult | null;
+}
+
+export interface ToolResult {
+  readonly text: Passage;
+  readonly failed: boolean;
+}
+
+/** A tool that the model was offered. Null stands for what its declaration does not say. */
+export interface Tool {
+  readonly name: string;
+  readonly description: string | null;
+  /** The JSON Schema of its arguments. */
+  readonly schema: Json | null;
+  readonly isReadOnly: boolean | null;
+}
+
+export interface ExpectedCall {
+  readonly name: string;
+  readonly arguments: Json;
 }
 
 /** Text that the model saw but did not reason in. It is never scored. */
@@ -36,7 +60,7 @@ export interface ContextItem {
 }
 
 /**
- * All that checks and scorers may read. The reference and the labels are left out on purpose. The problem, steps and
+ * All that scorers and judges may read. The reference and the labels are left out on purpose. The problem, steps and
  * answer point into the events, so make one with `fromEvents`, and change it with `rewritten`.
  */
 export interface Reasoning {
@@ -46,9 +70,20 @@ export interface Reasoning {
   readonly steps: readonly Step[];
   /** A closing statement that is not a step: an `Answer:` line, or a reply with no reasoning of its own. */
   readonly answer: Passage | null;
+  /** Absent if the log does not declare them. */
+  readonly tools?: readonly Tool[];
+  readonly ending?: Ending;
 }
 
-export interface Trace extends Reasoning, Identity {
+/** All that checks may read. */
+export interface Checkable extends Reasoning {
+  /** Absent if the record lists none. An empty list means that nothing should be changed. */
+  readonly expectedCalls?: readonly ExpectedCall[];
+  /** Other lists, any of which would do in the place of `expectedCalls`. */
+  readonly alternativeCalls?: readonly (readonly ExpectedCall[])[];
+}
+
+export interface Trace extends Checkable, Identity {
   /** The whole trace in its source. */
   readonly span: Span;
   /** Accepted answers; empty when the file gives none. */
@@ -59,7 +94,7 @@ export interface Trace extends Reasoning, Identity {
   readonly notes: readonly string[];
 }
 
-export interface Metadata {
+export interface Metadata extends RunFacts {
   readonly model: string | null;
   /** The source shows that generation stopped early: a finish reason, or thinking that never closes. */
   readonly cutOff: boolean;

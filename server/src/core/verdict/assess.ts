@@ -33,7 +33,7 @@ export interface Assessment {
   readonly findings: readonly Finding[];
 }
 
-export type StepAssessment = Omit<StepReport, 'text' | 'range' | 'channel' | 'severity'>;
+export type StepAssessment = Omit<StepReport, 'text' | 'range' | 'kind' | 'channel' | 'call' | 'severity'>;
 
 /** Throws if the scores are not one probability for each step: the scorer has then failed. */
 export function assess(

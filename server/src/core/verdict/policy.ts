@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { Severity } from '../../protocol/report';
+import type { Passage } from '../text/passage';
 import { textAt } from '../text/span';
 import type { Finding } from '../trace/finding';
 import type { Trace } from '../trace/trace';
 import { passageAt } from '../trace/edits';
+import { hasLaterTurns, turnAt } from '../trace/turns';
 import { RULES } from './rules';
 
 export const RULE_LEVELS = ['off', 'info', 'warning', 'error'] as const;
@@ -33,7 +35,8 @@ export function applyPolicy(
     const isUsual = finding.severity === USUAL_SEVERITY.get(finding.rule);
     return level && isUsual ? { ...finding, severity: level } : finding;
   });
-  const isDismissed = (finding: Finding): boolean => dismissed?.has(fingerprintOf(finding, trace)) === true;
+  const isDismissed = (finding: Finding): boolean =>
+    dismissed?.has(fingerprintOf(finding, trace, dismissed)) === true;
   return { shown: levelled.filter((each) => !isDismissed(each)), dismissed: levelled.filter(isDismissed) };
 }
 
@@ -41,10 +44,20 @@ export function applyPolicy(
  * Users store these, so the recipe must never change. It leaves out the file, the position and the message, so that a
  * dismissal survives a move, an edit elsewhere and a new wording.
  */
-export function fingerprintOf({ rule, place, span }: Finding, trace: Trace): string {
+export function fingerprintOf(
+  { rule, place, span }: Finding,
+  trace: Trace,
+  stored?: ReadonlySet<string>,
+): string {
   const quoted = textAt(passageAt(trace, place).text, span);
-  const parts = [unspaced(rule), unspaced(trace.problem?.text ?? ''), unspaced(quoted)];
-  return createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, FINGERPRINT_LENGTH);
+  const under = (problem: Passage | null | undefined): string => {
+    const parts = [rule, problem?.text ?? '', quoted].map(unspaced);
+    return createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, FINGERPRINT_LENGTH);
+  };
+  const ofTask = under(trace.problem);
+  if (!hasLaterTurns(trace) || stored?.has(ofTask)) return ofTask;
+  // In a conversation, a step's problem is the message that it answers.
+  return under(turnAt(trace, place === 'answer' ? trace.steps.length - 1 : place)?.text);
 }
 
 function unspaced(text: string): string {

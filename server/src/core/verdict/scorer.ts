@@ -5,6 +5,8 @@ import type { Reasoning } from '../trace/trace';
 /** A process reward model. */
 export interface Scorer {
   readonly id: string;
+  /** Only a judge does. Any other scorer is given a run without its calls. */
+  readonly readsCalls?: true;
   /** Rejects if the model cannot run. A trace's scores never depend on the other traces in the call. */
   score(inputs: readonly ScorerInput[], signal?: AbortSignal, onSteps?: StepListener): Promise<TraceScores[]>;
 }

@@ -12,8 +12,10 @@ export interface Change {
 
 /** Replaces each step by any number of texts. What the model saw between steps keeps its place. */
 export function withSteps(trace: Trace, textsFor: (text: string, step: number) => readonly string[]): Trace {
-  const stepsFor = ({ text, channel }: Step, step: number): Step[] =>
-    textsFor(text, step).map((made) => ({ channel, ...plainPassage(made) }));
+  const stepsFor = (old: Step, step: number): Step[] =>
+    old.call
+      ? [old]
+      : textsFor(old.text, step).map((made) => ({ channel: old.channel, ...plainPassage(made) }));
   return { ...rewritten(trace, stepsFor), labels: null };
 }
 

@@ -18,7 +18,7 @@ export function judgeScorer(id: string, judge: JudgeJob, choices: CritiqueChoice
     results.set(input.reasoning, result);
     return result;
   };
-  return { id, score: (inputs) => Promise.all(inputs.map(scoreOnce)) };
+  return { id, readsCalls: true, score: (inputs) => Promise.all(inputs.map(scoreOnce)) };
 }
 
 function scoresOf({ steps }: Judged): TraceScores {

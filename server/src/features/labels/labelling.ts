@@ -100,7 +100,9 @@ export function withoutVerdicts(trace: TraceReport): TraceReport {
     steps: trace.steps.map((step) => ({
       text: step.text,
       range: step.range,
+      kind: step.kind,
       channel: step.channel,
+      call: step.call,
       label: 'unscored',
       note: HIDDEN,
       score: null,

@@ -1,3 +1,4 @@
+import { usageIn } from '../chat/usage';
 import { partsOf, type Draft, type Part } from '../draft';
 import type { Value } from '../tree/value';
 
@@ -13,8 +14,8 @@ export interface Api {
 export interface Output extends Pick<Draft, 'id' | 'model' | 'parts' | 'cutOff'> {
   /** The finish reason, where the sample ends. */
   readonly finish?: Value;
-  /** How many tokens of reasoning a whole response is billed for. */
-  readonly reasoningTokens?: number;
+  /** What the whole response is billed for. */
+  readonly usage?: Value;
   readonly choice?: number;
   /** The chunk begins a response, even if the one before never ended. */
   readonly opens?: boolean;
@@ -24,8 +25,8 @@ export interface Output extends Pick<Draft, 'id' | 'model' | 'parts' | 'cutOff'>
   readonly isWhole?: boolean;
 }
 
-export function namesOf(response: Value): Pick<Output, 'id' | 'model'> {
-  return { id: response.at('id').text, model: response.at('model').text };
+export function namesOf(response: Value): Pick<Output, 'id' | 'model' | 'usage'> {
+  return { id: response.at('id').text, model: response.at('model').text, usage: usageIn(response) };
 }
 
 /** A piece of streamed text. White space counts, since a token may be nothing else. */

@@ -1,12 +1,16 @@
 import { impliedPassage, type Passage } from '../../core/text/passage';
-import { isCutOff } from '../chat/message';
+import { promptParts, usesTools } from '../chat/conversation';
 import { conversationOf, promptOf, requestParts } from '../chat/prompt';
-import { note, NOTES, type Draft, type Part } from '../draft';
+import { runFactsIn } from '../chat/run-facts';
+import { toolsIn } from '../chat/tools';
+import { tokensOf, unseenThinking } from '../chat/usage';
+import { problemAmong, type Draft, type Part } from '../draft';
+import { reasonText } from '../endings';
 import { referenceIn } from '../fields/guess';
 import { NAMES } from '../fields/names';
 import { Unreadable, type SourceRecord } from '../record';
 import { parseJson } from '../tree/parse-json';
-import type { Value } from '../tree/value';
+import { ABSENT, type Value } from '../tree/value';
 import type { Output } from './api';
 import { APIS } from './registry';
 import { areChunks, chunksOf, isStream, streamedOutputs } from './stream';
@@ -18,18 +22,20 @@ export function readExchange(record: Value, source: SourceRecord): Draft[] | nul
   const request = requestOf(record, source);
   const prompt = request ? requestParts(request) : promptOf(record);
   return outputs.map((output) => ({
-    ...draftOf(prompt, output),
+    ...draftOf(prompt, output, request ?? record, record),
     span: undefined,
     id: record.firstOf('custom_id', 'key').or(record.named(NAMES.id)).text ?? output.id,
     references: referenceIn(record).passages,
-    model: output.model ?? request?.at('model').text,
+    model: output.model ?? request?.firstOf('model', 'modelId').text,
     notes: record.has('custom_id') && !request ? [NO_INPUT_FILE] : [],
   }));
 }
 
 /** A file of chunks. */
 export function readStream(stream: Passage): Draft[] {
-  return streamedOutputs(chunksOf(stream)).map((output) => draftOf(requestParts(output.request), output));
+  return streamedOutputs(chunksOf(stream)).map((output) =>
+    draftOf(requestParts(output.request), output, output.request),
+  );
 }
 
 /** As in a batch's `response.body`. */
@@ -41,12 +47,21 @@ const NO_INPUT_FILE =
 const ONLY_A_REQUEST =
   "This is a request of a batch. Check the batch's output file; keep this one beside it.";
 
-function draftOf(prompt: readonly Part[], output: Output): Draft {
-  const tells = (part: Part): boolean =>
-    part.kind === 'thinking' || part.kind === 'note' || part.text.text.includes('</think>');
-  const withheld = output.reasoningTokens && !output.parts.some(tells) ? [note(NOTES.withheld)] : [];
-  const cutOff = output.cutOff || isCutOff(output.finish);
-  return { ...output, parts: [...prompt, ...output.parts, ...withheld], cutOff };
+function draftOf(prompt: readonly Part[], output: Output, request: Value, record = ABSENT): Draft {
+  const { parts: written, finish, usage = ABSENT, ...names } = output;
+  const ending = reasonText(finish);
+  // An interaction that is fetched again holds its own prompt.
+  const own = problemAmong(prompt) ? written : promptParts(written);
+  const parts = [...prompt, ...own, ...unseenThinking(written, usage, ending)];
+  const facts = usesTools(parts) ? runFactsIn(record, []) : {};
+  return {
+    ...names,
+    ...facts,
+    parts,
+    tools: toolsIn(request),
+    tokens: facts.tokens ?? tokensOf(usage),
+    ending: facts.ending ?? ending,
+  };
 }
 
 /** The responses nearest to the top of the record. */

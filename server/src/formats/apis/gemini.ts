@@ -1,4 +1,6 @@
 import { messageParts } from '../chat/message';
+import { usageIn } from '../chat/usage';
+import { note, NOTES } from '../draft';
 import type { Value } from '../tree/value';
 import type { Api, Output } from './api';
 
@@ -6,20 +8,24 @@ import type { Api, Output } from './api';
 export const gemini: Api = {
   response: outputsOf,
   chunk: outputsOf,
-  continues: (chunk) => !finishOf(chunk.at('candidates', 0)).exists,
+  continues: (chunk) => chunk.has('candidates', 0) && !finishOf(chunk.at('candidates', 0)).exists,
 };
 
 function outputsOf(response: Value): Output[] | null {
   const first = response.at('candidates', 0);
-  if (!first.has('content', 'parts') && !finishOf(first).exists) return null;
-  const usage = response.firstOf('usageMetadata', 'usage_metadata');
-  return response.at('candidates').items.map((candidate) => ({
+  const blocked = response.named(['promptfeedback']).named(['blockreason']);
+  if (!first.has('content', 'parts') && !finishOf(first).exists && !blocked.exists) return null;
+  const names = {
     id: response.firstOf('responseId', 'response_id').text,
     model: response.firstOf('modelVersion', 'model_version').text,
+    usage: usageIn(response),
+  };
+  if (!first.exists) return [{ ...names, parts: [note(NOTES.blocked)], finish: blocked, cutOff: true }];
+  return response.at('candidates').items.map((candidate) => ({
+    ...names,
     choice: candidate.at('index').number,
     parts: messageParts(candidate.at('content')),
     finish: finishOf(candidate),
-    reasoningTokens: usage.firstOf('thoughtsTokenCount', 'thoughts_token_count').number,
   }));
 }
 

@@ -13,19 +13,30 @@ export const openAiChat: Api = {
       ...namesOf(response),
       parts: [...messageParts(choice.at('message')), ...fragment('reply', choice.at('text'))],
       finish: choice.firstOf('finish_reason', 'stop_reason'),
-      reasoningTokens: response.at('usage', 'completion_tokens_details', 'reasoning_tokens').number,
     }));
   },
 
   chunk: (chunk) => {
     const isChunk = chunk.at('object').text === 'chat.completion.chunk' || chunk.has('choices', 0, 'delta');
     if (!isChunk || chunk.has('choices', 0, 'message')) return null;
-    return chunk.at('choices').items.map((choice) => ({
-      ...namesOf(chunk),
-      choice: choice.at('index').number,
-      parts: deltaParts(choice.at('delta')),
-      finish: choice.at('finish_reason').text ? choice.at('finish_reason') : undefined,
-    }));
+    return chunk.at('choices').items.flatMap((choice) => {
+      const sample = { ...namesOf(chunk), choice: choice.at('index').number };
+      const calls = choice.at('delta', 'tool_calls').items.map((call) => ({
+        ...sample,
+        block: call.at('index').text,
+        parts: callFragments(
+          call.at('function', 'name'),
+          call.at('function', 'arguments'),
+          call.at('id').text,
+        ),
+      }));
+      const finish = choice.at('finish_reason').text ? choice.at('finish_reason') : undefined;
+      return [
+        { ...sample, parts: deltaParts(choice.at('delta')) },
+        ...calls,
+        { ...sample, parts: [], finish },
+      ];
+    });
   },
 };
 
@@ -44,13 +55,10 @@ function deltaParts(delta: Value): Part[] {
       ...block.at('thinking').items.flatMap((each) => fragment('thinking', each.at('text'))),
       ...fragment('reply', block.at('text')),
     ]);
-  const callParts = (call: Value): Part[] =>
-    callFragments(call.at('function', 'name'), call.at('function', 'arguments'), call.at('id').text);
   return [
     ...thoughts.flatMap((thought) => fragment('thinking', thought)),
     ...blocks,
     ...fragment('reply', delta.at('content')),
-    ...delta.at('tool_calls').items.flatMap(callParts),
     ...details.flatMap((detail) => DETAIL_NOTES.get(detail.at('type').text ?? '') ?? []),
   ];
 }

@@ -56,6 +56,7 @@ export function streamedOutputs(chunks: readonly Value[]): (Output & { request: 
     id,
     model: deltas.find(({ model }) => model)?.model,
     parts: deltas.findLast(({ isWhole, parts }) => isWhole && parts.length > 0)?.parts ?? joinedParts(deltas),
+    usage: deltas.findLast(({ usage }) => usage?.exists)?.usage,
     finish,
     cutOff: !finish.exists,
     request,
@@ -73,6 +74,12 @@ interface Sample {
 }
 
 type Piece = Exclude<Part, { kind: 'note' }>;
+
+interface Run {
+  readonly first: Piece;
+  readonly block: string | undefined;
+  readonly pieces: Piece[];
+}
 
 /** A request, and on Azure an empty chunk, may come before the first real one. */
 const EVENTS_TRIED = 3;
@@ -94,23 +101,37 @@ function belongsTo({ id, finish }: Sample, delta: Output): boolean {
 }
 
 function joinedParts(deltas: readonly Output[]): Part[] {
-  const runs: { first: Piece; block: string | undefined; pieces: Piece[] }[] = [];
+  const runs: Run[] = [];
   const notes = new Map<string, Part>();
+  /** Calls that are made together may stream in turns, each in a block of its own. */
+  const calls = new Map<string | undefined, Run>();
   for (const { parts, block } of deltas) {
     for (const part of parts) {
-      const run = runs.at(-1);
-      const opens = part.kind === 'tool-result' || (part.kind === 'tool-call' && part.name !== '');
+      const run = part.kind === 'tool-call' ? calls.get(block) : runs.at(-1);
       if (part.kind === 'note') notes.set(part.note, part);
-      else if (part.text.text === '') continue;
-      else if (run?.first.kind === part.kind && run.block === block && !opens) run.pieces.push(part);
-      else runs.push({ first: part, block, pieces: [part] });
+      else if (run && continues(run, part, block)) run.pieces.push(part);
+      else if (part.text.text !== '' || part.kind === 'tool-result') {
+        const opened = { first: part, block, pieces: [part] };
+        runs.push(opened);
+        if (part.kind === 'tool-call') calls.set(block, opened);
+      }
     }
   }
-  const joined = runs.map(({ first, pieces }): Part => {
-    const text = joinPassages(pieces.map((piece) => piece.text));
-    if (first.kind !== 'tool-call') return { ...first, text };
-    const given = pieces.flatMap((piece) => (piece.kind === 'tool-call' && piece.arguments) || []);
-    return { ...first, text, arguments: given.length > 0 ? joinPassages(given) : null };
-  });
-  return [...joined, ...notes.values()];
+  return [...runs.map(joinedPart), ...notes.values()];
+}
+
+/** A call goes on with a piece that has no name, or that has its id again. */
+function continues({ first, block }: Run, part: Piece, partsBlock: string | undefined): boolean {
+  if (first.kind !== part.kind || block !== partsBlock || part.kind === 'tool-result') return false;
+  if (part.kind !== 'tool-call' || first.kind !== 'tool-call') return true;
+  return part.name === '' || (part.id !== null && part.id === first.id);
+}
+
+function joinedPart({ first, pieces }: Run): Part {
+  const text = joinPassages(pieces.map((piece) => piece.text));
+  if (first.kind !== 'tool-call') return { ...first, text };
+  const calls = pieces.filter((piece) => piece.kind === 'tool-call');
+  const whole = calls.findLast((call) => call !== first && call.name !== '' && call.arguments);
+  const given = calls.flatMap((call) => call.arguments ?? []);
+  return whole ?? { ...first, text, arguments: given.length > 0 ? joinPassages(given) : null };
 }

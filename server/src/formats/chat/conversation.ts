@@ -1,25 +1,42 @@
 import { sourceSpan } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
 import { splitThinking } from '../../core/trace/think-tags';
-import { isContext, partsOf, type Draft, type Part } from '../draft';
+import { asContext, partsOf, type Draft, type Part } from '../draft';
 import type { Value } from '../tree/value';
 import { messageParts } from './message';
+import { splitToolText } from './tool-text';
 
 export function conversationParts(messages: Value): Part[] {
   return messages.items.flatMap((message) => messageParts(message, 'user'));
 }
 
-/** The user's last message is the problem. What came before it is context, and what follows is the model's work. */
-export function lastTurn(parts: readonly Part[]): Part[] {
-  const asked = parts.findLastIndex(({ kind }) => kind === 'user');
-  return parts.flatMap((part, index) => {
-    if (index === asked && part.kind === 'user') return partsOf('problem', part.text);
-    return index < asked ? asContext(part) : part;
-  });
+/** One run: the user's first message is the problem, and all that the model does is its own work. */
+export function runParts(parts: readonly Part[]): Part[] {
+  const firstOwn = parts.findIndex(isWork);
+  const opening = parts.slice(0, firstOwn < 0 ? undefined : firstOwn);
+  // Of several messages in a row the last asks, and those before it set the scene. The model may also greet first.
+  const inOpening = opening.findLastIndex(isUsers);
+  return withProblemAt(parts, inOpening < 0 ? parts.findIndex(isUsers) : inOpening);
 }
 
-/** The last turn in which the model speaks, and each earlier one that passes the test. */
-export function turnsOf(parts: readonly Part[], isTrace: (work: readonly Part[]) => boolean): Draft[] {
+/**
+ * What a request sent. With tool use in it, that is a run so far. Otherwise its earlier turns may be examples, so they
+ * are context, and the user's last message is the problem.
+ */
+export function promptParts(parts: readonly Part[]): Part[] {
+  return usesTools(parts) ? runParts(parts) : lastTurn(parts);
+}
+
+/**
+ * A conversation that uses tools, or was offered any, is one run. Any other is a series of problems, whose traces are
+ * the last turn in which the model speaks, and each earlier one that passes the test.
+ */
+export function conversationDrafts(
+  parts: readonly Part[],
+  isTrace: (work: readonly Part[]) => boolean,
+  hasTools = false,
+): Draft[] {
+  if (hasTools || usesTools(parts)) return parts.some(isWork) ? [{ parts: runParts(parts) }] : [];
   const starts = [...parts.keys()].filter((index) => index === 0 || parts[index]?.kind === 'user');
   const spoken = starts
     .map((start, index) => ({ start, own: parts.slice(start, starts[index + 1]) }))
@@ -29,6 +46,13 @@ export function turnsOf(parts: readonly Part[], isTrace: (work: readonly Part[])
     parts: lastTurn(parts.slice(Math.max(0, start - MOST_EARLIER_PARTS), start + own.length)),
     span: turns.length > 1 ? spanOf(own) : undefined,
   }));
+}
+
+export function usesTools(parts: readonly Part[]): boolean {
+  const isToolUse = ({ kind }: Part): boolean => kind === 'tool-call' || kind === 'tool-result';
+  return parts.some((part) =>
+    (part.kind === 'reply' ? splitToolText(part.text, part.kind) : [part]).some(isToolUse),
+  );
 }
 
 export function showsThinking(parts: readonly Part[]): boolean {
@@ -45,11 +69,22 @@ export function isModelsOwn({ kind }: Part): boolean {
 /** Every turn repeats the earlier ones as its context, which would grow with the square of their number. */
 const MOST_EARLIER_PARTS = 200;
 
-/** A model does not see its thinking from earlier turns. */
-function asContext(part: Part): Part[] {
-  if (part.kind !== 'reply') return isContext(part) ? [part] : [];
-  return splitThinking(part.text).parts.flatMap(({ kind, text }) =>
-    kind === 'reply' ? partsOf('aside', text) : [],
+function isWork(part: Part): boolean {
+  return isModelsOwn(part) && part.kind !== 'aside';
+}
+
+function isUsers({ kind }: Part): boolean {
+  return kind === 'user';
+}
+
+function lastTurn(parts: readonly Part[]): Part[] {
+  const asked = Math.max(0, parts.findLastIndex(isUsers));
+  return [...asContext(parts.slice(0, asked), 'user'), ...withProblemAt(parts.slice(asked), 0)];
+}
+
+function withProblemAt(parts: readonly Part[], asked: number): Part[] {
+  return parts.flatMap((part, index) =>
+    index === asked && part.kind === 'user' ? partsOf('problem', part.text) : part,
   );
 }
 

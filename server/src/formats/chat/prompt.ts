@@ -4,13 +4,14 @@ import type { FieldMap } from '../field-map';
 import { problemIn } from '../fields/guess';
 import { mappedValue } from '../fields/paths';
 import type { Value } from '../tree/value';
-import { conversationParts, lastTurn } from './conversation';
+import { conversationParts, promptParts } from './conversation';
 import { messageParts, systemParts } from './message';
+import { hasRole } from './roles';
 
 /** A record's problem and what came before it. A prompt may be a string or a list of messages. */
 export function promptOf(record: Value, map: FieldMap = {}): Part[] {
   const value = mappedValue(record, 'problem', map).or(problemIn(record));
-  if (value.has(0, 'role')) return lastTurn(conversationParts(value));
+  if (value.has(0, 'role') || hasRole(value.at(0))) return promptParts(conversationParts(value));
   if (!value.exists) return requestParts(record.at('request').or(record));
   // Alpaca's records part the task into an instruction and its input.
   const isAlpaca = map.problem === undefined && value === record.at('instruction');
@@ -28,7 +29,7 @@ export function requestParts(request: Value): Part[] {
   const messages = conversationOf(request).oneOrMany.flatMap((message) =>
     message.text === undefined ? messageParts(message, 'user') : partsOf('user', message.passage),
   );
-  return lastTurn([...systemParts(system), ...messages]);
+  return promptParts([...systemParts(system), ...messages]);
 }
 
 export function conversationOf(request: Value): Value {

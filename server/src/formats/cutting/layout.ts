@@ -1,4 +1,5 @@
 import { isStream } from '../apis/stream';
+import { hasRole } from '../chat/roles';
 import { holdsTrace, roleOfName } from '../fields/names';
 import type { ReadOptions, Table } from '../record';
 import { JSON_FORMATS } from '../registry';
@@ -76,5 +77,6 @@ function isProblem({ path }: Field): boolean {
 function isMessage(value: Value): boolean {
   const keys = value.fields.map(({ path }) => path);
   const isShareGpt = keys.includes('from') && keys.includes('value');
+  if (!keys.includes('role') && !keys.includes('from') && hasRole(value)) return true;
   return !holdsTrace(value) && (keys.includes('role') || isShareGpt || keys.join() === 'content');
 }

@@ -1,5 +1,5 @@
 import { lockPassage, plainPassage } from '../../core/text/passage';
-import { isCutOff } from '../chat/message';
+import { isCutOff } from '../endings';
 import { promptOf } from '../chat/prompt';
 import { partsOf, problemAmong, type Draft, type Part } from '../draft';
 import type { FieldMap } from '../field-map';

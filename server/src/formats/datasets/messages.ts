@@ -1,7 +1,18 @@
-import { conversationParts, isModelsOwn, showsThinking, turnsOf } from '../chat/conversation';
-import { hasRole, isCutOff, messageParts, systemParts } from '../chat/message';
+import {
+  conversationDrafts,
+  conversationParts,
+  isModelsOwn,
+  showsThinking,
+  usesTools,
+} from '../chat/conversation';
+import { messageParts, systemParts } from '../chat/message';
 import { promptOf } from '../chat/prompt';
+import { hasRole, unwrapped } from '../chat/roles';
+import { runFactsIn } from '../chat/run-facts';
+import { toolsIn } from '../chat/tools';
+import { unseenThinking, usageIn } from '../chat/usage';
 import { problemAmong, type Draft } from '../draft';
+import { finishIn, isCutOff, reasonText } from '../endings';
 import { problemIn, referenceIn } from '../fields/guess';
 import { NAMES } from '../fields/names';
 import { Unreadable } from '../record';
@@ -9,13 +20,13 @@ import type { Value } from '../tree/value';
 
 /**
  * A conversation: `messages`, ShareGPT's `conversations`, a bare list, or a `prompt` and a `completion` that are
- * both lists of messages. The last turn is a trace, and so is each earlier turn that shows thinking.
+ * both lists of messages.
  */
 export function readMessages(record: Value): Draft[] | null {
   const lists = record.type === 'list' ? [record] : record.fields.map(({ value }) => value);
   const conversations = lists
     .filter((list) => hasRole(list.at(0)))
-    .map((list) => ({ parts: conversationParts(list), last: list.at(-1) }));
+    .map((list) => ({ parts: conversationParts(list), list, last: list.at(-1) }));
   if (conversations.length === 0) return null;
   const answered = conversations.filter(({ parts }) => parts.some(isModelsOwn));
   const unanswered = conversations.find(({ parts }) => !parts.some(isModelsOwn))?.parts ?? [];
@@ -24,16 +35,24 @@ export function readMessages(record: Value): Draft[] | null {
   // The messages are then only the prompt, with its few-shot examples.
   if (hasOwnResponse(record) && (problemIn(record).type === 'string' || !endsAnswered())) return null;
   if (answered.length === 0) throw new Unreadable('This conversation has no reply from the assistant.');
-  return answered.flatMap(({ parts, last }) => {
+  return answered.flatMap(({ parts, list }) => {
     const before = parts.some(({ kind }) => kind === 'user') ? [] : unanswered;
-    const turns = turnsOf([...systemParts(record.at('system')), ...before, ...parts], showsThinking);
+    const all = [...systemParts(record.at('system')), ...before, ...parts];
+    const messages = list.items.map(unwrapped);
+    const isRun = toolsIn(record) !== undefined || usesTools(all);
+    const facts = isRun ? runFactsIn(record, messages) : {};
+    const last = unwrapped(list.at(-1));
+    const finish = reasonText([finishIn(last), finishIn(record)].find(isCutOff) ?? finishIn(last));
+    const turns = conversationDrafts(all, showsThinking, isRun);
     return turns.map((turn) => ({
       ...turn,
+      ...facts,
       problem: problemAmong(turn.parts) ?? problemAmong(promptOf(record)),
-      model: record.named(NAMES.model).text,
+      model: record.named(NAMES.model).or(last.at('response_metadata').named(NAMES.model)).text,
       ...(turn === turns.at(-1) && {
+        parts: [...turn.parts, ...unseenThinking(turn.parts, usageIn(last), finish)],
         references: referenceIn(record).passages,
-        cutOff: [record, last].some((holder) => isCutOff(holder.named(NAMES.finishReason))),
+        ending: facts.ending ?? finish,
       }),
     }));
   });

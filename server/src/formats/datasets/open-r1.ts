@@ -1,4 +1,4 @@
-import { isCutOff } from '../chat/message';
+import { isCutOff } from '../endings';
 import { partsOf, type Draft } from '../draft';
 import type { Value } from '../tree/value';
 

@@ -1,16 +1,16 @@
 import { slicePassage, trimPassage, type Passage } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
-import { turnsOf } from '../chat/conversation';
+import { conversationDrafts } from '../chat/conversation';
 import type { Part } from '../draft';
 import type { TextFormat } from './format';
 
-/** A gpt-oss conversation or completion. Each turn of the assistant is a trace. */
+/** A gpt-oss conversation or completion. Unless it uses tools, each turn of the assistant is a trace. */
 export const harmony: TextFormat = {
   recognises: (text) => TOKEN_OPENING.test(text) || STRIPPED_OPENING.test(text),
   sections: (text) => [{ start: 0, end: text.length }],
   read: (section) => {
     const { parts = [], unclosed = false } = harmonyMessages(section) ?? {};
-    const turns = turnsOf(parts, () => true);
+    const turns = conversationDrafts(parts, () => true);
     return turns.map((turn) => ({ ...turn, cutOff: unclosed && turn === turns.at(-1) }));
   },
 };
@@ -19,7 +19,7 @@ export const harmony: TextFormat = {
 export function harmonyMessages(passage: Passage): { parts: Part[]; unclosed: boolean } | null {
   if (!harmony.recognises(passage.text)) return null;
   const messages = TOKEN_OPENING.test(passage.text) ? withTokens(passage.text) : withoutTokens(passage.text);
-  const parts = messages.map((message) => partOf(message, trimPassage(slicePassage(passage, message))));
+  const parts = messages.map((message) => partOf(message, passage));
   return {
     parts,
     unclosed: parts.at(-1)?.kind === 'thinking' && messages.at(-1)?.end === passage.text.length,
@@ -29,6 +29,7 @@ export function harmonyMessages(passage: Passage): { parts: Part[]; unclosed: bo
 interface Message extends Span {
   readonly author: string;
   readonly header: string;
+  readonly headerStart: number;
 }
 
 const TOKEN_OPENING = /^\s*(?:<\|start\|>|(?:assistant)?<\|channel\|>|analysis<\|message\|>)/;
@@ -50,6 +51,7 @@ function withTokens(text: string): Message[] {
     messages.push({
       author: AUTHOR.exec(header)?.[1] ?? 'assistant',
       header,
+      headerStart: from,
       start,
       end: end?.index ?? text.length,
     });
@@ -61,15 +63,32 @@ function withTokens(text: string): Message[] {
 function withoutTokens(text: string): Message[] {
   return [...text.matchAll(STRIPPED_HEADER)].map(({ 0: header, index }, position, all) => {
     const author = header.includes('to=assistant') ? 'tool' : 'assistant';
-    return { author, header, start: index + header.length, end: all[position + 1]?.index ?? text.length };
+    return {
+      author,
+      header,
+      headerStart: index,
+      start: index + header.length,
+      end: all[position + 1]?.index ?? text.length,
+    };
   });
 }
 
-function partOf({ author, header }: Message, text: Passage): Part {
+function partOf({ author, header, headerStart, start, end }: Message, source: Passage): Part {
+  const text = trimPassage(slicePassage(source, { start, end }));
   if (author === 'system' || author === 'developer') return { kind: 'system', text };
-  if (author !== 'assistant') return { kind: author === 'user' ? author : 'tool-result', text };
-  const name = RECIPIENT.exec(header)?.[1];
-  if (name !== undefined) return { kind: 'tool-call', text, name, arguments: text, id: null };
-  if (header.includes('commentary')) return { kind: 'aside', text };
-  return { kind: header.includes('analysis') ? 'thinking' : 'reply', text };
+  if (author === 'user') return { kind: author, text };
+  if (author !== 'assistant') return { kind: 'tool-result', text };
+  const name = RECIPIENT.exec(header)?.[1]?.replace(/^functions\./, '');
+  if (name === undefined) return { kind: header.includes('analysis') ? 'thinking' : 'reply', text };
+  // Only a function takes JSON. The built-in `python` takes code.
+  const isFreeText = !header.includes('to=functions.') && !text.text.startsWith('{');
+  const call = trimPassage(slicePassage(source, { start: headerStart, end }));
+  return {
+    kind: 'tool-call',
+    text: call,
+    name,
+    arguments: text,
+    id: null,
+    ...(isFreeText && { isFreeText }),
+  };
 }

@@ -1,8 +1,10 @@
 import { decodePassage, slicePassage, sourceSpan, trimPassage, withLineFeeds } from '../../core/text/passage';
 import type { Passage } from '../../core/text/passage';
 import type { Metadata } from '../../core/trace/trace';
+import { readCallText } from '../call-text';
 import type { Draft, Part } from '../draft';
 import type { TextFormat } from './format';
+import { readRunBlocks, RUN_MARKERS } from './run-blocks';
 
 /** A trace whose every part opens with a marker such as `[Step 2]`, so that nothing in it is split again. */
 export const markedDocument: TextFormat = {
@@ -17,26 +19,44 @@ export const markedDocument: TextFormat = {
 const FACTS = ['Trace', 'Model', 'Grade', 'Confidence', 'Cut off', 'Note', 'Reference'] as const;
 const EVENTS = ['System', 'User', 'Assistant', 'Tool', 'Problem', 'Thinking', 'Step', 'Answer'] as const;
 
-export type Marker = (typeof FACTS | typeof EVENTS)[number];
+const TOOL_EVENTS = ['Tool call', 'Tool result', 'Tool error', 'Given text', 'Run turn'] as const;
+
+export type Marker = (typeof FACTS | typeof EVENTS | typeof TOOL_EVENTS | typeof RUN_MARKERS)[number];
 
 export interface Block {
   readonly marker: Marker;
+  /** A result has the number of its call. */
+  readonly number: string | undefined;
   /** Without the white space around it. */
   readonly text: Passage;
 }
 
 export function blocksOf(source: Passage): Block[] {
   const document = withLineFeeds(source);
-  return [...document.text.matchAll(MARKER_LINE)].map(({ 0: label, 1: marker, index }, position, all) => {
-    const span = { start: index + label.length, end: all[position + 1]?.index ?? document.text.length };
-    const text = decodePassage(slicePassage(document, span), ESCAPED_MARKER, () => '\n');
-    return { marker: marker as Marker, text: trimPassage(text) };
-  });
+  return [...document.text.matchAll(MARKER_LINE)].map(
+    ({ 0: label, 1: name, 2: number, index }, position, all) => {
+      const marker = name as Marker;
+      const span = { start: index + label.length, end: all[position + 1]?.index ?? document.text.length };
+      const text = decodePassage(
+        slicePassage(document, span),
+        isOutput(marker) ? INDENT : ESCAPED_MARKER,
+        () => '\n',
+      );
+      return { marker, number, text: trimPassage(text) };
+    },
+  );
 }
 
-/** A line of the text that would read as a marker gains a backslash. */
+/** A line of the text that would read as a marker gains a backslash. A tool's output is indented, so none of it can. */
 export function blockText(marker: Marker, text: string, number?: number): string {
-  return `[${marker}${number === undefined ? '' : ` ${number}`}] ${text.replace(MARKER_IN_TEXT, '\n\\')}`;
+  const label = `[${marker}${number === undefined ? '' : ` ${number}`}]`;
+  if (!isOutput(marker)) return `${label} ${text.replace(MARKER_IN_TEXT, '\n\\')}`;
+  const isShort = text.length <= LONGEST_INLINE_OUTPUT && !text.includes('\n');
+  return isShort ? `${label} ${text}` : label + `\n${text}`.replace(/\n(?!\n)/g, '\n    ');
+}
+
+export function isOutput(marker: Marker): boolean {
+  return marker === 'Tool result' || marker === 'Tool error';
 }
 
 /** With its answer, so that the grade ends when that is edited. */
@@ -44,15 +64,17 @@ export function gradeText({ grade, gradedAnswer }: Metadata): string | null {
   return grade && gradedAnswer !== undefined ? `${grade}, for the answer ${gradedAnswer}` : grade;
 }
 
-const MARKER = String.raw`\[(${[...FACTS, ...EVENTS].join('|')})(?: \d{1,9})?\]`;
-const MARKER_LINE = new RegExp(String.raw`(?<=^|\n)${MARKER}`, 'g');
+const NAMES = [...FACTS, ...EVENTS, ...TOOL_EVENTS, ...RUN_MARKERS].join('|');
+const MARKER = String.raw`\[(?:${NAMES})(?: \d{1,9})?\]`;
+const MARKER_LINE = new RegExp(String.raw`(?<=^|\n)\[(${NAMES})(?: (\d{1,9}))?\]`, 'g');
 const MARKER_IN_TEXT = new RegExp(String.raw`\n(?=\\*${MARKER})`, 'g');
-const ESCAPED_MARKER = new RegExp(String.raw`\n\\(?=\\*${MARKER.replace('(', '(?:')})`, 'g');
+const ESCAPED_MARKER = new RegExp(String.raw`\n\\(?=\\*${MARKER})`, 'g');
+const INDENT = /\n {4}/g;
+/** In characters. Longer output starts on a line of its own, so that it can be folded. */
+const LONGEST_INLINE_OUTPUT = 200;
 const GRADE = /^(correct|incorrect)(?:, for the answer ?(.*))?$/;
 const OPENING = /^\s*\[Trace\]/;
 const TRACE_START = /(?<=^|[\r\n])\[Trace\]/g;
-/** The name in a tool call, as a record's document shows it: `search({"q": "figs"})`. */
-const CALLED = /^[\w.-]+(?=\((?:\{[^]*\})?\)$)/;
 
 function draftOf(blocks: readonly Block[]): Draft {
   const all = (marker: Marker): Passage[] =>
@@ -61,6 +83,7 @@ function draftOf(blocks: readonly Block[]): Draft {
   const [, verdict, answer] = GRADE.exec(grade?.text ?? '') ?? [];
   const isCorrect = verdict ? verdict === 'correct' : undefined;
   return {
+    ...readRunBlocks(blocks),
     id: all('Trace')[0]?.text || undefined,
     parts: blocks.flatMap(partOf),
     answer: all('Answer')[0],
@@ -73,14 +96,23 @@ function draftOf(blocks: readonly Block[]): Draft {
   };
 }
 
-function partOf({ marker, text }: Block): Part | [] {
+function partOf({ marker, number, text }: Block): Part | [] {
   if (marker === 'Step') return { kind: 'step', text };
   if (marker === 'Thinking') return { kind: 'step', channel: 'thinking', text };
-  if (marker === 'Problem') return { kind: 'problem', text };
-  if (marker === 'System' || marker === 'User') return { kind: marker === 'User' ? 'user' : 'system', text };
-  if (marker !== 'Assistant') return marker === 'Tool' ? { kind: 'tool-result', text } : [];
-  const name = CALLED.exec(text.text)?.[0];
-  if (!name) return { kind: 'aside', text };
-  const given = slicePassage(text, { start: name.length + 1, end: text.text.length - 1 });
-  return { kind: 'tool-call', text, name, arguments: given.text ? given : null, id: null };
+  if (marker === 'Tool call')
+    return { kind: 'tool-call', text, isShown: true, id: number ?? null, ...readCallText(text) };
+  // Without a number it answers no call.
+  if (isOutput(marker))
+    return { kind: 'tool-result', text, callId: number ?? '', failed: marker === 'Tool error' };
+  const kind = CONTEXT_KINDS.get(marker);
+  return kind ? { kind, text } : [];
 }
+
+const CONTEXT_KINDS = new Map<Marker, 'problem' | 'system' | 'user' | 'passage' | 'aside' | 'tool-result'>([
+  ['Problem', 'problem'],
+  ['System', 'system'],
+  ['User', 'user'],
+  ['Given text', 'passage'],
+  ['Assistant', 'aside'],
+  ['Tool', 'tool-result'],
+]);

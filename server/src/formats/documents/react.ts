@@ -1,10 +1,13 @@
 import { linesOf } from '../../core/text/lines';
 import { slicePassage, sourceSpan, trimPassage, withLineFeeds, type Passage } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
+import { jsonPassage } from '../chat/calls';
 import type { Draft, Part } from '../draft';
+import { tryJson } from '../tree/parse-json';
+import { ABSENT } from '../tree/value';
 import type { TextFormat } from './format';
 
-/** Episodes of `Question:`, `Thought n:`, `Action n:` and `Observation n:`. Only the thoughts are steps. */
+/** Episodes of `Question:`, `Thought n:`, `Action n:` and `Observation n:`. The thoughts and the actions are steps. */
 export const react: TextFormat = {
   recognises: (text) => {
     const names = THOUGHT.test(text) ? entriesOf(text).map(({ name }) => name) : [];
@@ -37,23 +40,44 @@ export function reactEpisode(source: Passage): Draft {
     else if (name === 'thought') parts.push({ kind: 'step', channel: 'thinking', text });
     else if (name === 'correct answer') found.references = [text];
     else if (name === 'final answer') found.answer = text;
-    else if (name === 'action input') parts.push({ kind: 'aside', text: slice(start, end) });
+    else if (name === 'action input') continue;
     else if (name === 'observation' && !verdict) parts.push({ kind: 'tool-result', text });
     else if (name === 'observation')
       found.grade = { isCorrect: verdict === 'CORRECT', spans: [sourceSpan(episode, { start, end })] };
     else {
       // The arguments stand in brackets, as in `Search[figs]`, or on the next line.
       const [open, close, next] = [text.text.indexOf('['), text.text.lastIndexOf(']'), entries[index + 1]];
-      const bracketed = open > 0 && close > open ? slicePassage(text, { start: open + 1, end: close }) : null;
+      const isBracketed = open > 0 && close > open && !text.text.slice(0, open).includes('{');
+      const bracketed = isBracketed ? slicePassage(text, { start: open + 1, end: close }) : null;
       const tool = bracketed ? text.text.slice(0, open) : text.text;
-      const given = next?.name === 'action input' ? slice(next.textStart, next.end) : bracketed;
-      if (bracketed && tool.toLowerCase() === 'finish') found.answer = bracketed;
-      else parts.push({ kind: 'tool-call', text: slice(start, end), name: tool, arguments: given, id: null });
+      const input = next?.name === 'action input' ? next : undefined;
+      const given = input ? slice(input.textStart, input.end) : bracketed;
+      const call = slice(start, input?.end ?? end);
+      // LangChain's structured agents write the whole action as JSON.
+      const blob = given ? null : actionBlob(text);
+      if (given && FINISHES.test(tool)) found.answer = given;
+      else if (blob && FINISHES.test(blob.name)) found.answer = blob.arguments ?? undefined;
+      else parts.push(actionCall(call, blob?.name ?? tool, blob?.arguments ?? given));
     }
   }
   return found;
 }
 
+function actionCall(text: Passage, name: string, given: Passage | null): Part {
+  const isFreeText = !given?.text.startsWith('{');
+  return { kind: 'tool-call', text, name, arguments: given, id: null, ...(isFreeText && { isFreeText }) };
+}
+
+function actionBlob(action: Passage): { name: string; arguments: Passage | null } | null {
+  const [start, end] = [action.text.indexOf('{'), action.text.lastIndexOf('}') + 1];
+  const blob = start >= 0 && end > start ? tryJson(slicePassage(action, { start, end })) : ABSENT;
+  const [name, input] = [blob.firstOf('action', 'name').text, blob.firstOf('action_input', 'arguments')];
+  return name === undefined
+    ? null
+    : { name, arguments: input.exists ? (input.passage ?? jsonPassage(input)) : null };
+}
+
+const FINISHES = /^(?:finish|final[ _]answer)$/i;
 const THOUGHT = /^thought(?:\s\d{1,4})?:/im;
 const ENTRY =
   /^(question|thought|action input|action|observation|final answer|correct answer)(?: \d{1,4})?:/i;

@@ -3,7 +3,7 @@ import { applyEdits, type TextEdit } from '../../core/text/span';
 import { blocksOf, gradeText, markedDocument } from '../documents/marked-document';
 import { readRecord } from '../read';
 import type { ReadOptions, SourcedTrace, SourceRecord } from '../record';
-import { blockChanges, textEdits } from './block-changes';
+import { blockChanges, textEdits, type BlockChange } from './block-changes';
 import { shownBlocks, type ShownBlock } from './render-record';
 import { Refusal, SourceEdits } from './source-edits';
 import { stepEditor } from './step-edits';
@@ -47,27 +47,32 @@ function editsFor(trace: SourcedTrace, recordText: string, editedText: string): 
   const changes = blockChanges(shownBlocks(trace), edited);
   const edits = new SourceEdits(recordText);
   const steps = stepEditor(trace, recordText, edits);
-  /** For each marker, the last step so far that stays. */
-  const kept = new Map<string, number>();
-  for (const change of changes) {
+  let isStepKept = false;
+  for (const [index, change] of changes.entries()) {
     const { marker } = change.block;
     if (change.kind === 'kept') {
       const { text, source, step } = change.block;
-      if (step !== undefined) kept.set(marker, step);
+      isStepKept ||= step !== undefined;
       if (text === change.text) continue;
       if (!source) throw new Refusal(`The [${marker}] line only reports a fact, and cannot be changed.`);
       for (const edit of textEdits(text, change.text)) edits.edit(source, edit);
     } else if (marker !== 'Step' && marker !== 'Thinking') {
       throw new Refusal(`Only steps can be added or removed, and a [${marker}] part was ${change.kind}.`);
     } else if (change.kind === 'removed') {
-      steps.remove(change.block.step ?? 0, kept.size > 0);
+      steps.remove(change.block.step ?? 0, isStepKept);
     } else {
-      const next = changes.find((each) => each.kind === 'kept' && each.block.marker === marker);
-      const index = kept.get(marker) ?? next?.block.step;
-      if (index === undefined)
-        throw new Refusal(`The record has no [${marker}] part beside which to add one.`);
-      steps.insert(change.block.text, kept.has(marker) ? 'after' : 'before', index);
+      steps.insert(change.block.text, ...placeOfAdded(changes, index));
     }
   }
   return edits.finish();
+}
+
+/** A new step joins one of its kind that it touches. Any other may be in another message, before a call or a turn. */
+function placeOfAdded(changes: readonly BlockChange[], index: number): ['before' | 'after', number] {
+  const marker = changes[index]?.block.marker ?? 'Step';
+  const before = changes.slice(0, index).findLast(({ kind }) => kind === 'kept')?.block;
+  const after = changes.slice(index).find(({ kind }) => kind === 'kept')?.block;
+  if (before?.marker === marker && before.step !== undefined) return ['after', before.step];
+  if (after?.marker === marker && after.step !== undefined) return ['before', after.step];
+  throw new Refusal(`The record has no [${marker}] part beside which to add one.`);
 }

@@ -1,6 +1,8 @@
 import { slicePassage, sourceSpan, type Passage } from '../../core/text/passage';
-import { conversationParts, lastTurn } from '../chat/conversation';
-import { hasRole, isCutOff, messageParts } from '../chat/message';
+import { conversationParts, promptParts } from '../chat/conversation';
+import { messageParts } from '../chat/message';
+import { hasRole } from '../chat/roles';
+import { isCutOff } from '../endings';
 import { note, NOTES, partsOf, type Draft, type Part } from '../draft';
 import { problemIn, referenceIn } from '../fields/guess';
 import { Unreadable, type SourceRecord } from '../record';
@@ -26,7 +28,7 @@ export function readPromptfoo(result: Value): Draft[] | null {
   const draft = {
     // The result's own id is random, so it would match nothing in another run.
     id: test === undefined ? undefined : `${test}.${column ?? 0}`,
-    parts: [...promptParts(result.at('prompt', 'raw').passage), ...outputParts(output)],
+    parts: [...rawPromptParts(result.at('prompt', 'raw').passage), ...outputParts(output)],
     references: referencesOf(assertions, result.at('vars').or(result.at('testCase', 'vars'))),
     model: result.at('provider', 'label').text || result.at('provider', 'id').text,
     cutOff: isCutOff(result.at('response', 'finishReason')),
@@ -80,9 +82,9 @@ function noOutput(cause?: string): Unreadable {
   return new Unreadable(`This test has no output from the model${cause ? `: ${cause.slice(0, 300)}` : '.'}`);
 }
 
-function promptParts(raw: Passage | undefined): Part[] {
+function rawPromptParts(raw: Passage | undefined): Part[] {
   const chat = raw?.text.trimStart().startsWith('[') ? tryJson(raw) : ABSENT;
-  return hasRole(chat.at(0)) ? lastTurn(conversationParts(chat)) : partsOf('problem', raw);
+  return hasRole(chat.at(0)) ? promptParts(conversationParts(chat)) : partsOf('problem', raw);
 }
 
 function outputParts(output: Value): Part[] {

@@ -2,13 +2,15 @@ import { readMaths, type WrittenMaths } from '../../maths/read/statements';
 import type { Memo } from '../../text/memo';
 import type { Passage } from '../../text/passage';
 import { valuesToRecheck, withoutRecheckNotes } from '../../text/recheck-note';
+import { withBlankCall } from '../../trace/calls';
 import type { Place } from '../../trace/finding';
-import type { Reasoning } from '../../trace/trace';
+import type { Checkable, Reasoning } from '../../trace/trace';
+import { withoutOutdatedProblem } from '../../trace/turns';
 import { claimsOf, type Claim } from './claims';
 import { linksOf, type Link } from './links';
 
-/** A trace under examination, with what several checks read from it. */
-export interface Subject extends Reasoning {
+/** A trace under examination, with what several checks read from it. The step of a call has no text here. */
+export interface Subject extends Checkable {
   readonly problemMaths: WrittenMaths;
   /** One for each step. */
   readonly maths: readonly WrittenMaths[];
@@ -28,11 +30,12 @@ export interface Subject extends Reasoning {
 const definesStar =
   /\b[a-zA-Z] ?(?:\*|\\ast) ?[a-zA-Z]\$? ?(?:=|as\b|to be|denote)|\b(?:operation|operator)\W{1,4}(?:\*|ast\b)/;
 
-export function subjectOf(reasoning: Reasoning, memo: Memo): Subject {
+export function subjectOf(checked: Checkable, memo: Memo): Subject {
+  const reasoning = withoutOutdatedProblem(checked);
   const problem = reasoning.problem && { ...reasoning.problem, text: memo.copyOf(reasoning.problem.text) };
   const answer = reasoning.answer && { ...reasoning.answer, text: memo.copyOf(reasoning.answer.text) };
   const recheckNotes: Subject['recheckNotes'][number][] = [];
-  const steps = reasoning.steps.map((written, step) => {
+  const steps = reasoning.steps.map(withBlankCall).map((written, step) => {
     const text = memo.copyOf(written.text);
     const values = valuesToRecheck(text);
     if (values.length > 0) recheckNotes.push({ step, values });
@@ -44,6 +47,10 @@ export function subjectOf(reasoning: Reasoning, memo: Memo): Subject {
   const claims = claimsOf(steps, maths, memo);
   return {
     events: reasoning.events,
+    tools: reasoning.tools,
+    ending: reasoning.ending,
+    expectedCalls: reasoning.expectedCalls,
+    alternativeCalls: reasoning.alternativeCalls,
     problem,
     steps,
     answer,

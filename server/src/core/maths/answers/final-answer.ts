@@ -4,6 +4,7 @@ import { Memo } from '../../text/memo';
 import { withoutRecheckNotes } from '../../text/recheck-note';
 import { textAt, type Span } from '../../text/span';
 import { unitNamed } from '../units';
+import { closingOf } from './closing';
 import { compareAnswers } from './compare';
 import { markedAnswers, type Marked } from './marked';
 import { letterNamed, optionNamed, readOptions, type Option } from './options';
@@ -72,6 +73,12 @@ const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
 
 /** The answer that the reader of a trace is left with. A draft in the thinking counts only if nothing follows it. */
 export function finalAnswer(attempt: Attempt, memo = Memo.forOneRun()): FinalAnswer | null {
+  const run = closingOf(attempt);
+  if (run) {
+    const found = finalAnswer(run.attempt, memo);
+    if (!found || (run.endsOnCall && !found.isStated)) return null;
+    return found.place === 'answer' ? { ...found, place: run.answerPlace } : found;
+  }
   const problem = attempt.problem?.text ?? '';
   // Most answers are boxed, and need no question.
   let read: Question | undefined;

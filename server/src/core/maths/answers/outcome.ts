@@ -1,4 +1,5 @@
 import { textAt } from '../../text/span';
+import { closingOf } from './closing';
 import { compareAnswers } from './compare';
 import { anyOf, type Comparison } from './comparison';
 import { answerInText, finalAnswer, type Attempt, type FinalAnswer } from './final-answer';
@@ -16,6 +17,7 @@ export interface GradedAttempt extends Attempt {
     readonly cutOff: boolean;
     readonly grade: 'correct' | 'incorrect' | null;
     readonly gradedAnswer?: string;
+    readonly reward?: number;
   };
 }
 
@@ -28,6 +30,8 @@ export interface Verdict {
   readonly isGraded?: true;
 }
 
+/** A sum of shares can fall just short of 1. */
+const FULL_REWARD = 1 - 1e-6;
 /** The "Paris" of "The capital of France is Paris." */
 const PREDICATE = /^.{0,300}\b(?:is|was|are|were):? (.{1,200})$/;
 const NUMERAL = /-?\d+(?:[.,/]\d+)*/g;
@@ -38,7 +42,12 @@ export function judgeOutcome(attempt: GradedAttempt): Verdict {
     .map((text) => referenceAnswer(text, attempt))
     .filter((text) => text !== '');
   const reference = references[0] ?? null;
-  const { cutOff, gradedAnswer } = attempt.metadata;
+  const { cutOff, gradedAnswer, reward } = attempt.metadata;
+  if (reward !== undefined) {
+    // A run is rewarded for what it did, so its last words are an answer only where one is expected.
+    const answer = reference === null || cutOff ? null : finalAnswer(attempt);
+    return { outcome: outcomeOfReward(reward), answer, reference, isGraded: true };
+  }
   if (cutOff) return { outcome: 'cut-off', answer: null, reference };
 
   const answer = finalAnswer(attempt);
@@ -63,6 +72,11 @@ export function judgeOutcome(attempt: GradedAttempt): Verdict {
     !answer.isStated &&
     references.some((accepted) => isFreeText(accepted) || holdsValue(statement, accepted));
   return mayBeMisread ? byGradeOr('incorrect') : { outcome: 'incorrect', answer, reference };
+}
+
+/** Partial credit is no verdict. */
+function outcomeOfReward(reward: number): Outcome {
+  return reward >= FULL_REWARD ? 'correct' : reward <= 0 ? 'incorrect' : 'unknown';
 }
 
 /** An answer on one line, for telling whether it is the one that was graded. */
@@ -95,7 +109,10 @@ function referenceAnswer(reference: string, { problem }: Attempt): string {
   return answerInText(reference, problem)?.text ?? reference.trim();
 }
 
-function closingSentence({ steps, answer }: Attempt): string {
+function closingSentence(attempt: Attempt): string {
+  const run = closingOf(attempt);
+  if (run?.endsOnCall) return '';
+  const { steps, answer } = run?.attempt ?? attempt;
   const text = (answer ?? steps.findLast(({ channel }) => channel === 'reply'))?.text ?? '';
   const span = sentencesOf(text).at(-1);
   return span ? textAt(text, span) : '';

@@ -1,0 +1,65 @@
+import type { Passage } from '../core/text/passage';
+import { isCut, stepsEvent } from '../core/trace/events';
+import { splitReply } from '../core/trace/reply';
+import { splitSteps } from '../core/trace/split-steps';
+import type { ToolCall, TraceEvent } from '../core/trace/trace';
+import { isRun } from '../core/trace/turns';
+import { shownCall, type CallPart, type Part, type ResultPart } from './draft';
+import { pairCalls, resultOf } from './pair-calls';
+
+/** Cuts the model's text into steps, and makes each call a step with its result. */
+export function buildEvents(given: readonly Part[], answer: Passage | null = null): TraceEvent[] {
+  const { parts, results } = pairCalls(given.filter(({ kind }) => kind !== 'note'));
+  const events: TraceEvent[] = [];
+  const calls = new Map<Part | undefined, ToolCall>();
+  for (const part of parts) {
+    if (part.kind === 'tool-call') {
+      const call = callOf(part, results.get(part));
+      const text = shownCall(part);
+      calls.set(results.get(part), call);
+      events.push({ kind: part.kind, text, steps: [{ channel: 'reply', ...text, call }] });
+    } else if (part.kind === 'tool-result') {
+      events.push({ kind: part.kind, ...resultOf(part), call: calls.get(part) ?? null });
+    } else if (part === parts.at(-1) && part.kind === 'reply' && !answer) {
+      const reply = splitReply(part.text, events.some(isCut));
+      // In a run every reply is a step, however short.
+      if (reply.steps.length === 0 && isRun({ events })) events.push(...eventOf(part));
+      else {
+        events.push(...stepsEvent('reply', reply.body, reply.steps));
+        answer = reply.answer;
+      }
+    } else if (part.kind !== 'note') events.push(...eventOf(part));
+  }
+  if (answer) return [...events, { kind: 'answer', text: answer }];
+  return isRun({ events }) ? withAnswerMarked(events) : events;
+}
+
+function callOf(
+  { name, arguments: given, id, isFreeText }: CallPart,
+  result: ResultPart | undefined,
+): ToolCall {
+  return {
+    name,
+    arguments: given,
+    id,
+    ...(isFreeText && { isFreeText }),
+    result: result ? resultOf(result) : null,
+  };
+}
+
+function eventOf(part: Exclude<Part, { kind: 'note' | 'tool-call' | 'tool-result' }>): TraceEvent[] {
+  const { kind, text } = part;
+  if (kind === 'step') return stepsEvent(part.channel ?? 'reply', text, [text]);
+  if (kind === 'thinking' || kind === 'reply') return stepsEvent(kind, text, splitSteps(text));
+  if (kind === 'aside') return [{ kind: 'reply', text, steps: [] }];
+  return [kind === 'problem' ? { kind: 'user', text, isProblem: true } : { kind, text }];
+}
+
+function withAnswerMarked(events: TraceEvent[]): TraceEvent[] {
+  const index = events.findLastIndex(isCut);
+  const last = events[index];
+  if (last?.kind !== 'reply' || events[index - 1]?.kind === 'reply') return events;
+  const [step, another] = last.steps;
+  if (!step || another || splitReply(step, true).steps.length > 0) return events;
+  return events.with(index, { ...last, steps: [{ ...step, isAnswer: true }] });
+}

@@ -1,0 +1,20 @@
+import type { Draft } from '../draft';
+import type { Value } from '../tree/value';
+import { expectedCallsOf, toolsIn } from './tools';
+import { tokensOf, usageIn } from './usage';
+
+/** What a home-made record says of the run that it holds, by the usual names of such fields. */
+export function runFactsIn(record: Value, messages: readonly Value[]): Partial<Draft> {
+  const reward = record.named(['reward']);
+  return {
+    tools: toolsIn(record),
+    expectedCalls: expectedCallsOf(record.named(EXPECTED_CALLS)),
+    reward: reward.number ?? (reward.flag === undefined ? undefined : Number(reward.flag)),
+    taskId: record.named(['taskid']).text,
+    trial: record.named(['trial']).number,
+    tokens: tokensOf(usageIn(record)) ?? tokensOf(...messages.map(usageIn)),
+    ending: record.named(['terminationreason', 'exitstatus', 'endreason']).text,
+  };
+}
+
+const EXPECTED_CALLS = ['expectedcalls', 'expectedtoolcalls', 'expectedactions', 'referencetoolcalls'];

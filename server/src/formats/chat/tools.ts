@@ -1,0 +1,65 @@
+import type { ExpectedCall, Json, Tool } from '../../core/trace/trace';
+import { tryJson } from '../tree/parse-json';
+import type { Value } from '../tree/value';
+import { jsonText, toolCall } from './calls';
+
+/** The tools that a request or a record declares. */
+export function toolsIn(holder: Value): Tool[] | undefined {
+  const lists = [holder, holder.at('toolConfig'), holder.at('config')].map((each) => each.at('tools'));
+  return toolsOf(lists.find(({ exists }) => exists) ?? holder.firstOf('functions', 'available_tools'));
+}
+
+/** Declarations in any vendor's words, or MCP's. Undefined if there are none, which says nothing of what was offered. */
+export function toolsOf(list: Value): Tool[] | undefined {
+  const declarations = decoded(list).items.flatMap((item) => {
+    const group = item.firstOf('functionDeclarations', 'function_declarations', 'tools');
+    return group.type === 'list' ? group.items : decoded(item).or(item);
+  });
+  const tools = declarations.flatMap((declaration) => toolOf(declaration) ?? []);
+  return tools.length > 0 ? tools : undefined;
+}
+
+/** A list of calls, each as a vendor writes one or as `{name, kwargs}`. Undefined unless all of them are calls. */
+export function expectedCallsOf(list: Value): ExpectedCall[] | undefined {
+  const { type, items } = decoded(list);
+  if (type !== 'list' || !items.every((item) => item.firstOf('name', 'function').exists)) return undefined;
+  return items.map((item) => {
+    const { name, arguments: given } = toolCall(item);
+    const value = given ? tryJson(given) : item.at('kwargs');
+    return { name, arguments: value.exists ? jsonOf(value) : (given?.text ?? {}) };
+  });
+}
+
+export function jsonOf(value: Value): Json {
+  return JSON.parse(jsonText(value)) as Json;
+}
+
+/** Tables and spans keep a list or a schema as JSON in a string. */
+function decoded(value: Value): Value {
+  return value.type === 'string' && value.passage ? tryJson(value.passage) : value;
+}
+
+function toolOf(declaration: Value): Tool | undefined {
+  const tool = declaration.firstOf('function', 'toolSpec', 'custom').or(declaration);
+  // A tool that the vendor runs has only a type, or at Gemini only a key.
+  const name = tool.firstOf('name', 'server_label', 'type').or(tool).text ?? tool.fields[0]?.path;
+  if (name === undefined) return undefined;
+  const given = decoded(tool.firstOf(...SCHEMA));
+  const schema = decoded(given.at('json')).or(given);
+  const hints = [tool.at('annotations'), declaration.at('annotations'), tool, declaration];
+  return {
+    name,
+    description: tool.at('description').text ?? null,
+    schema: schema.type === 'object' ? jsonOf(schema) : null,
+    isReadOnly: hints.map((each) => each.named(READ_ONLY).flag).find((flag) => flag !== undefined) ?? null,
+  };
+}
+
+const SCHEMA = [
+  'parameters',
+  'input_schema',
+  'inputSchema',
+  'parametersJsonSchema',
+  'parameters_json_schema',
+];
+const READ_ONLY = ['readonlyhint', 'readonly', 'isreadonly'];
