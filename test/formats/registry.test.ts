@@ -3,7 +3,8 @@ import path from 'node:path';
 import { APIS } from '../../server/src/formats/apis/registry';
 import { TEXT_FORMATS } from '../../server/src/formats/documents/registry';
 import { valueOf } from '../../server/src/formats/read';
-import { JSON_FORMATS } from '../../server/src/formats/registry';
+import { JSON_FORMATS, SEQUENCE_FORMATS } from '../../server/src/formats/registry';
+import { parseJsonLoosely } from '../../server/src/formats/tree/parse-json';
 import {
   assertSpansMapBack,
   failuresIn,
@@ -44,12 +45,14 @@ describe('the fixtures of the formats', () => {
     const used = new Set<unknown>();
     for (const { record } of (await readAll()).filter(({ traces }) => traces.length > 0)) {
       if (record.kind === 'text') used.add(TEXT_FORMATS.find((format) => format.recognises(record.text)));
+      if (record.kind === 'sequence')
+        used.add(SEQUENCE_FORMATS.find(({ isPiece }) => isPiece(parseJsonLoosely(record.text))));
       if (record.kind !== 'json' && record.kind !== 'row') continue;
       used.add(JSON_FORMATS.find((format) => format.read(valueOf(record), record)));
       used.add(APIS.find((api) => api.response(valueOf(record).at('response'))));
     }
     assert.deepEqual(
-      [...JSON_FORMATS, ...APIS, ...TEXT_FORMATS].filter((format) => !used.has(format)),
+      [...JSON_FORMATS, ...SEQUENCE_FORMATS, ...APIS, ...TEXT_FORMATS].filter((format) => !used.has(format)),
       [],
     );
   });

@@ -12,7 +12,8 @@ import { recordsOf } from './read';
 
 export const SKIPPED_FOLDERS = ['**/node_modules/**'];
 
-const ALWAYS_READ = /\.(?:trace|cot|trace\.md|eval|parquet|(?:jsonl|ndjson)(?:\.gz)?|(?:json|csv|tsv)\.gz)$/i;
+const ALWAYS_READ =
+  /\.(?:trace|cot|trace\.md|eval|traj|parquet|(?:jsonl|ndjson)(?:\.gz)?|(?:json|csv|tsv)\.gz)$/i;
 const JSON_LINES = /\.jsonl$/i;
 const MAYBE_RECORDS = /\.(?:json|csv|tsv)$/i;
 const SOMETIMES_READ = /\.(?:json|csv|tsv|md|txt)$/i;

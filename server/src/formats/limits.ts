@@ -15,5 +15,6 @@ export const LIMITS = {
 } as const;
 
 export const TOO_LARGE = `This record is larger than the limit of ${LIMITS.recordBytes / MEGABYTE} MB.`;
+export const RUN_IN_PARTS = `The runs here are larger than the limit of ${LIMITS.recordBytes / MEGABYTE} MB, so what follows is read apart from what came before.`;
 export const TOO_DEEP = `This record is nested deeper than the limit of ${LIMITS.nesting} levels.`;
 export const TOO_LONG = `This trace is longer than the limit of ${LIMITS.steps} steps or ${LIMITS.reasoningCharacters / 1e6} million characters.`;

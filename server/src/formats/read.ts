@@ -8,7 +8,15 @@ import type { Draft } from './draft';
 import type { FieldMap } from './field-map';
 import { NAMES } from './fields/names';
 import { mappedValue, valueAtPath } from './fields/paths';
-import { rangeFinder, Unreadable, type RecordContents, type ReadOptions, type SourceRecord } from './record';
+import {
+  rangeFinder,
+  Unreadable,
+  type ReadFailure,
+  type RecordContents,
+  type ReadOptions,
+  type SourceRecord,
+} from './record';
+import { readSequence, readUnfinished } from './read-runs';
 import { JSON_FORMATS } from './registry';
 import { parseJson } from './tree/parse-json';
 import { parseRow } from './tree/parse-row';
@@ -22,8 +30,9 @@ export function splitText(text: string, name: string, options: ReadOptions = {})
 
 /** Bad input comes back as a failure and is never thrown. */
 export function readRecord(record: SourceRecord, options: ReadOptions = {}): RecordContents {
+  const faults: Unreadable[] = [];
   try {
-    const drafts = draftsOf(record, options);
+    const drafts = draftsOf(record, options, (fault) => faults.push(fault));
     if (drafts.length === 0) throw new Unreadable('No trace found in this record.');
     const traces = drafts.map((draft, position) => {
       const id = draft.id ?? String(record.index);
@@ -36,13 +45,10 @@ export function readRecord(record: SourceRecord, options: ReadOptions = {}): Rec
       };
       return buildTrace(draft, identity, record);
     });
-    return { record, traces, failures: [] };
+    return { record, traces, failures: failuresOf(faults, record) };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    const { offset = 0, ...details } = error.details;
-    const { start } = rangeFinder(record)({ start: offset, end: offset });
-    const line = record.kind === 'none' ? null : start.line;
-    return { record, traces: [], failures: [{ line, message: error.message, ...details }] };
+    return { record, traces: [], failures: failuresOf([...faults, error], record) };
   }
 }
 
@@ -55,11 +61,30 @@ function sourceOf({ text, readOnly }: SourceRecord): Passage {
   return readOnly === null ? plainPassage(text) : lockPassage(plainPassage(text), readOnly);
 }
 
-function draftsOf(record: SourceRecord, options: ReadOptions): Draft[] {
+function failuresOf(faults: readonly Unreadable[], record: SourceRecord): ReadFailure[] {
+  if (faults.length === 0) return [];
+  const rangeOf = rangeFinder(record);
+  return faults.map(({ message, details: { offset = 0, ...details } }) => {
+    const line = record.kind === 'none' ? null : rangeOf({ start: offset, end: offset }).start.line;
+    return { line, message, ...details };
+  });
+}
+
+function draftsOf(record: SourceRecord, options: ReadOptions, onFault: (fault: Unreadable) => void): Draft[] {
   if (record.kind === 'none' || record.kind === 'unreadable') throw new Unreadable(record.text);
   if (record.kind === 'text') return readSection(sourceOf(record), options);
   if (record.kind === 'stream') return readStream(sourceOf(record));
-  return readValue(valueOf(record), record, options.map ?? {});
+  if (record.kind === 'sequence') return readSequence(sourceOf(record), onFault);
+  let value: Value;
+  try {
+    value = valueOf(record);
+  } catch (error) {
+    if (!(error instanceof Unreadable) || record.table) throw error;
+    const drafts = readUnfinished(sourceOf(record), error, record);
+    onFault(error);
+    return drafts;
+  }
+  return readValue(value, record, options.map ?? {});
 }
 
 /** A map that names the reasoning makes the record home-made. Its other paths apply to any format. */

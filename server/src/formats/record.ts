@@ -7,11 +7,11 @@ import type { FieldCandidates, FieldMap } from './field-map';
 /** A piece of a file that can be read by itself. It is plain data, so it can be sent to another thread. */
 export interface SourceRecord {
   /**
-   * `json`: a line of JSONL or an element of a list. `row`: a row of CSV or TSV. `stream`: the chunks of streamed
-   * responses. `text`: one trace of a document. `unreadable`: `text` says why nothing could be read here.
-   * `none`: stands for a source that has no record.
+   * `json`: a line of JSONL or an element of a list. `sequence`: as many of those as hold whole runs of an agent.
+   * `row`: a row of CSV or TSV. `stream`: the chunks of streamed responses. `text`: one trace of a document.
+   * `unreadable`: `text` says why nothing could be read here. `none`: stands for a source that has no record.
    */
-  readonly kind: 'json' | 'row' | 'stream' | 'text' | 'unreadable' | 'none';
+  readonly kind: 'json' | 'sequence' | 'row' | 'stream' | 'text' | 'unreadable' | 'none';
   /** Its position among the file's records. */
   readonly index: number;
   readonly text: string;
@@ -23,7 +23,7 @@ export interface SourceRecord {
   readonly readOnly: string | null;
   /** The header of a row's table. */
   readonly table?: Table;
-  /** For the result of a batch, the JSON of its request, from the batch's input file. */
+  /** The JSON of what was asked, where that stands apart: in a batch's input file, or at the top of a file of results. */
   readonly request?: string;
 }
 

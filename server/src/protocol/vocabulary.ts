@@ -29,6 +29,8 @@ export interface RunFacts {
   readonly reward?: number;
   /** Shared by the trials of one task. */
   readonly taskId?: string;
+  /** Tells apart two sets of tasks that are numbered alike: their domain, or the task's user. */
+  readonly taskScope?: string;
   readonly trial?: number;
   readonly tokens?: Tokens;
 }

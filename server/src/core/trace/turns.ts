@@ -44,10 +44,11 @@ export function withoutOutdatedProblem<R extends Reasoning>(reasoning: R): R {
 }
 
 /** A copy of just those that are known. */
-export function runFactsOf({ reward, taskId, trial, tokens }: RunFacts): RunFacts {
+export function runFactsOf({ reward, taskId, taskScope, trial, tokens }: RunFacts): RunFacts {
   return {
     ...(reward !== undefined && { reward }),
     ...(taskId !== undefined && { taskId }),
+    ...(taskScope !== undefined && { taskScope }),
     ...(trial !== undefined && { trial }),
     ...(tokens && { tokens }),
   };

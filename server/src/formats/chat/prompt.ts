@@ -25,11 +25,14 @@ export function promptOf(record: Value, map: FieldMap = {}): Part[] {
 
 /** The prompt that a request to any vendor sends. */
 export function requestParts(request: Value): Part[] {
-  const system = request.firstOf(...SYSTEM).or(request.at('config').firstOf(...SYSTEM));
   const messages = conversationOf(request).oneOrMany.flatMap((message) =>
     message.text === undefined ? messageParts(message, 'user') : partsOf('user', message.passage),
   );
-  return promptParts([...systemParts(system), ...messages]);
+  return promptParts([...systemParts(systemOf(request)), ...messages]);
+}
+
+export function systemOf(request: Value): Value {
+  return request.firstOf(...SYSTEM).or(request.at('config').firstOf(...SYSTEM));
 }
 
 export function conversationOf(request: Value): Value {

@@ -27,6 +27,8 @@ export class Cutter {
   #index = 0;
   #refusedStart = -1;
   #lastEnd: Place = this.#queue.place;
+  #opening = '';
+  #requestOf: ((text: string) => string | undefined) | undefined;
 
   constructor(
     private readonly name: string,
@@ -89,17 +91,24 @@ export class Cutter {
       records.push(...this.#take(layout, { start, end }));
       this.#refusedStart = start;
     }
-    this.#queue.takeUntil(start === this.#refusedStart ? end : start);
+    this.#skipUntil(layout, start === this.#refusedStart ? end : start);
     return records;
+  }
+
+  #skipUntil({ requests }: Layout, byte: number): void {
+    const { text } = this.#queue.takeUntil(byte);
+    if (requests && this.#index === 0 && byte <= LIMITS.recordBytes) this.#opening += text;
   }
 
   #take(layout: Layout, cut: Cut): CutRecord[] {
     if (cut.start === this.#refusedStart) return [];
-    this.#queue.takeUntil(cut.start);
+    this.#skipUntil(layout, cut.start);
     const { place } = this.#queue;
     const { bytes, text } = this.#queue.takeUntil(cut.end);
     this.#lastEnd = this.#queue.place;
-    const fault = cut.fault ?? faultOf(bytes);
+    // A transcript that is still being written may end within a character, which the text leaves out.
+    const whole = layout.kind === 'sequence' ? bytes.subarray(0, Buffer.byteLength(text)) : bytes;
+    const fault = cut.fault ?? faultOf(whole);
     if (fault !== undefined) {
       const record = unreadableRecord(fault, this.#index++, place.line);
       return [{ record, ...this.#extent(place, cut.end - place.byte, text.length) }];
@@ -121,7 +130,8 @@ export class Cutter {
     });
   }
 
-  #record({ kind, table }: Pick<Layout, 'kind' | 'table'>, text: string, place: Place): CutRecord {
+  #record({ kind, table, requests }: Omit<Layout, 'scanner'>, text: string, place: Place): CutRecord {
+    const request = (this.#requestOf ??= requests?.(this.#opening))?.(text);
     const extent = this.#extent(place, Buffer.byteLength(text), text.length);
     const record: SourceRecord = {
       kind,
@@ -131,6 +141,7 @@ export class Cutter {
       start: { line: place.line, character: place.character },
       readOnly: null,
       ...(table && { table }),
+      ...(request !== undefined && { request }),
     };
     return { record, ...extent };
   }

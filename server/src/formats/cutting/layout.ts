@@ -1,24 +1,29 @@
+import { plainPassage } from '../../core/text/passage';
 import { isStream } from '../apis/stream';
 import { hasRole } from '../chat/roles';
 import { holdsTrace, roleOfName } from '../fields/names';
 import type { ReadOptions, Table } from '../record';
-import { JSON_FORMATS } from '../registry';
+import { JSON_FORMATS, SEQUENCE_FORMATS, type JsonFormat } from '../registry';
 import { parseJsonLoosely } from '../tree/parse-json';
 import type { Field, Value } from '../tree/value';
 import { findHeader } from './header';
 import { JsonScanner } from './json-scanner';
 import { RowScanner } from './row-scanner';
+import { RunScanner } from './run-scanner';
 import { wholeFileScanner, type Scanner } from './scanner';
+import { piecesOf } from './sequence';
 
 /** How a file is divided into records. */
 export interface Layout {
-  readonly kind: 'json' | 'row' | 'stream' | 'text';
+  readonly kind: 'json' | 'sequence' | 'row' | 'stream' | 'text';
   readonly scanner: Scanner;
   readonly table?: Table;
   /** What is wrong with the file as a whole. It is reported after the records. */
   readonly fault?: string;
   /** Records with the same identity repeat each other, and only the first is kept. */
   readonly identity?: (text: string) => string | undefined;
+  /** Given the text above the first record, finds there what each record was asked. */
+  readonly requests?: JsonFormat['requests'];
 }
 
 /** How much of a file decides its layout. */
@@ -44,11 +49,33 @@ const TABLE_NAME = /\.[ct]sv(?:\.gz)?$/i;
 
 function jsonLayout(head: string, byLine: boolean, options: ReadOptions): Layout {
   const root = parseJsonLoosely(head);
-  const format = JSON_FORMATS.find((each) => each.listPath?.(root) ?? each.identity?.(root));
+  const { response, steps, thinking } = options.map ?? {};
+  // A map that names the reasoning makes each record home-made.
+  const sequence = (response ?? steps ?? thinking) ? undefined : sequenceLayout(head, root, byLine);
+  if (sequence) return sequence;
+  const format = JSON_FORMATS.find(
+    (each) => each.listPath?.(root) ?? each.identity?.(root) ?? each.isRecord?.(root),
+  );
   const isFollowed = root.type === 'object' && head.slice(root.span.end).trim() !== '';
-  const listPath = format?.listPath?.(root) ?? (isFollowed ? null : ownListPath(root, options));
+  const listPath =
+    format?.listPath?.(root) ?? (isFollowed || format?.isRecord ? null : ownListPath(root, options));
   const scanner = new JsonScanner(listPath, byLine && listPath === null);
-  return { kind: 'json', scanner, identity: format?.identity?.(root), fault: format?.fault?.(root) };
+  const [identity, fault] = [format?.identity?.(root), format?.fault?.(root)];
+  return { kind: 'json', scanner, identity, fault, requests: format?.requests };
+}
+
+/** A transcript may open with a broken line, or with a few that say nothing of its format. */
+const PIECES_TRIED = 4;
+
+function sequenceLayout(head: string, root: Value, byLine: boolean): Layout | undefined {
+  const isList = root.type === 'list' && root.at(0).type === 'object';
+  const later = isList
+    ? root.items
+    : piecesOf(plainPassage(head)).slice(1, PIECES_TRIED).map(parseJsonLoosely);
+  const first = [...(isList ? [] : [root]), ...later].slice(0, PIECES_TRIED);
+  const format = SEQUENCE_FORMATS.find(({ isPiece }) => first.some(isPiece));
+  const scanner = new JsonScanner(isList ? [] : null, byLine && !isList);
+  return format && { kind: 'sequence', scanner: new RunScanner(scanner, format.membership) };
 }
 
 function ownListPath(root: Value, { map }: ReadOptions): string[] | null {

@@ -38,7 +38,7 @@ export class RecordIndex {
   }
 
   async record(index: number): Promise<SourceRecord | undefined> {
-    const { count, ending, unreadable, places, sample, isArchive, transcoder } = this.#scan;
+    const { count, ending, unreadable, places, requests, sample, isArchive, transcoder } = this.#scan;
     if (index === count) return ending;
     if (index < 0 || index > count) return undefined;
     if (isArchive) return this.#fromArchive(index);
@@ -48,7 +48,8 @@ export class RecordIndex {
     const [offset = 0, line = 0, character = 0] = places.slice(at + 2, at + PLACE_SIZE);
     const text = transcoder.encoding.decode(await readBytes(this.path, bytes));
     const batch = (this.#scan.batch ??= new BatchInput(this.path));
-    return batch.join({ ...sample, index, text, offset, start: { line, character } });
+    const request = requests.has(index) && { request: requests.get(index) };
+    return batch.join({ ...sample, ...request, index, text, offset, start: { line, character } });
   }
 
   /** The bytes that hold a record's text; undefined in an archive, and for a record that could not be read. */
@@ -143,6 +144,7 @@ interface Scan {
   readonly places: number[];
   readonly unreadable: Map<number, SourceRecord>;
   readonly transcoder: Transcoder;
+  readonly requests: Map<number, string>;
   count: number;
   /** What all the file's records have in common. */
   sample?: SourceRecord;
@@ -164,6 +166,7 @@ function newScan(isArchive = false): Scan {
     isArchive,
     places: [],
     unreadable: new Map(),
+    requests: new Map(),
     transcoder: new Transcoder(),
     count: 0,
     scanned: 0,
@@ -176,6 +179,7 @@ function addRecords(scan: Scan, cuts: readonly FileRecord[]): void {
     scan.places.push(bytes.start, bytes.end, record.offset, record.start.line, record.start.character);
     if (record.kind === 'unreadable') scan.unreadable.set(record.index, record);
     else scan.sample ??= { ...record, text: '' };
+    if (record.request !== undefined) scan.requests.set(record.index, record.request);
     scan.count++;
   }
 }
