@@ -1,57 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { assess } from '../../server/src/core/verdict/assess';
-import type { Evidence, StepRelations } from '../../server/src/core/checks/evidence';
-import type { Aggregate } from '../../server/src/protocol/report';
-import type { TraceScores } from '../../server/src/core/verdict/scorer';
-import type { Finding, Place, Severity } from '../../server/src/core/trace/finding';
 import { reasoningOf } from '../support/reasoning';
-
-const THRESHOLDS = { guess: 0.2, soundWeight: 0.25, warning: 0.4 };
-
-interface Setting {
-  readonly findings?: Finding[];
-  readonly relations?: Record<number, Partial<StepRelations>>;
-  readonly texts?: string[];
-  readonly sound?: number;
-  readonly aggregate?: Aggregate;
-}
-
-function finding(severity: Severity, place: Place): Finding {
-  const span = { start: 0, end: 1 };
-  return {
-    rule: `some-${severity}`,
-    severity,
-    place,
-    span,
-    message: 'No.',
-    directive: `Mend the ${severity}.`,
-    fix: null,
-  };
-}
-
-function evidenceOf(length: number, { findings = [], relations = {} }: Setting): Evidence {
-  const steps = Array.from({ length }, (_, step) => ({
-    buildsOn: null,
-    correctedBy: null,
-    ...relations[step],
-  }));
-  return { findings, signals: [], steps };
-}
-
-function assessed(scores: (number | null)[], setting: Setting = {}) {
-  const scoring: TraceScores = {
-    steps: scores.map((score) => ({ score, reasons: [], note: score === null ? 'Too long.' : null })),
-    ...(setting.sound === undefined ? { sound: null } : { sound: setting.sound, thresholds: THRESHOLDS }),
-  };
-  const texts = setting.texts ?? scores.map((_, step) => `So x = ${step}.`);
-  return assess(reasoningOf('Find x.', texts), evidenceOf(texts.length, setting), scoring, {
-    aggregate: setting.aggregate,
-  });
-}
-
-const labelsOf = ({ steps }: ReturnType<typeof assess>) => steps.map(({ label }) => label);
-const placesOf = ({ findings }: ReturnType<typeof assess>) => findings.map(({ place }) => place);
+import { assessed, evidenceOf, finding, labelsOf, placesOf } from './support';
 
 describe('assess', () => {
   describe('a proof', () => {
@@ -78,17 +29,17 @@ describe('assess', () => {
         result.steps.map(({ score, note }) => [score, note]),
         [
           [null, 'The model died.'],
-          [null, 'The model died.'],
+          [0, null],
         ],
       );
-      assert.deepEqual([result.score, result.firstError], [null, 1]);
+      assert.deepEqual([result.score, result.firstError], [0, 1]);
     });
   });
 
   describe('a doubt', () => {
     it('becomes a warning below the threshold, and only then makes a step incorrect', () => {
       const result = assessed([0.45, 0.9, 0.3], { sound: 0.1 });
-      assert.deepEqual(labelsOf(result), ['neutral', 'correct', 'incorrect']);
+      assert.deepEqual(labelsOf(result), ['uncertain', 'correct', 'incorrect']);
       assert.deepEqual(
         result.findings.map(({ rule, severity, place }) => [rule, severity, place]),
         [['doubtful-step', 'warning', 2]],
@@ -105,13 +56,13 @@ describe('assess', () => {
     it('shares a limit of three warnings with the checks', () => {
       const result = assessed([0.1, 0.9, 0.1, 0.9, 0.1, 0.9, 0.1], { findings: [finding('warning', 1)] });
       assert.deepEqual(placesOf(result), [0, 1, 2]);
-      assert.equal(result.steps[4]?.label, 'neutral');
+      assert.equal(result.steps[4]?.label, 'uncertain');
     });
 
     it('is still the best guess when it is too weak to show', () => {
       const result = assessed([0.95, 0.6, 0.55], { sound: 0.3 });
       assert.deepEqual(
-        [result.firstError, result.firstIncorrect, result.weakest, result.findings],
+        [result.firstError, result.firstFault, result.weakest, result.findings],
         [1, null, 2, []],
       );
       assert.equal(assessed([0.95, 0.9, 0.95], { sound: 0.8 }).firstError, null);
@@ -129,16 +80,16 @@ describe('assess', () => {
         findings: [finding('error', 0)],
         relations: { 1: { buildsOn: 0 } },
       });
-      assert.deepEqual([labelsOf(result), placesOf(result)], [['incorrect', 'neutral'], [0]]);
+      assert.deepEqual([labelsOf(result), placesOf(result)], [['incorrect', 'uncertain'], [0]]);
       assert.match(result.steps[1]?.directive ?? '', /step 1/);
     });
 
-    it('is not blamed once it is corrected', () => {
-      const result = assessed([0.05, 0.9], {
+    it('is false once it is corrected, but costs the trace nothing', () => {
+      const result = assessed([0.91, 0.9], {
         findings: [finding('info', 0)],
         relations: { 0: { correctedBy: 1 } },
       });
-      assert.deepEqual(labelsOf(result), ['neutral', 'correct']);
+      assert.deepEqual([labelsOf(result), result.steps[0]?.score], [['incorrect', 'correct'], 0]);
       assert.deepEqual([result.firstError, result.score, result.weakest], [null, 0.9, 1]);
     });
 

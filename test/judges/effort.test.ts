@@ -27,13 +27,13 @@ describe('more thinking', () => {
     assert.deepEqual([judge.server.calls.length, critique!.probability], [3, 0.2]);
   });
 
-  it('votes on when they differ, shows the split, and does not warn on a narrow one', async () => {
+  it('votes on when they differ, shows the split, and goes by the majority', async () => {
     const { critique, label } = await stepTwo(bySeed('correct', 'incorrect', 'incorrect'), 'vote');
     assert.deepEqual(
       [critique!.verdict, critique!.votes.correct, critique!.votes.incorrect],
       ['incorrect', 1, 2],
     );
-    assert.equal(label, 'neutral');
+    assert.equal(label, 'incorrect');
   });
 
   it('stops once the lead cannot be overturned', async () => {
@@ -79,7 +79,7 @@ describe('more thinking', () => {
     );
     assert.deepEqual(
       [critique!.probability.toFixed(2), critique!.basis, label],
-      ['0.45', 'tokens', 'neutral'],
+      ['0.45', 'tokens', 'incorrect'],
     );
   });
 
@@ -140,6 +140,6 @@ describe("a judge's verdict among the other evidence", () => {
     );
     const trace = await judge.critic(faulting({ 1: {}, 3: {}, 5: {}, 7: {} })).critique(targetOf(steps));
     assert.deepEqual(rulesOf(trace), ['judged-wrong 0', 'judged-wrong 2', 'judged-wrong 4']);
-    assert.equal(trace.steps.filter(({ label }) => label === 'incorrect').length, 3);
+    assert.equal(trace.steps.filter(({ label }) => label === 'incorrect').length, 4);
   });
 });

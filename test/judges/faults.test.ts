@@ -250,8 +250,8 @@ describe('the reply cache', () => {
   it('asks again after a week where the server does not say which weights it has', async () => {
     await judge.critic(pass).critique(targetOf());
     const lastWeek = new Date(Date.now() - 8 * 24 * 3_600_000);
-    utimesSync(entries()[0], lastWeek, lastWeek);
-    assert.equal((await judge.critic(pass).critique(targetOf())).review.usage.calls, 1);
+    for (const entry of entries()) utimesSync(entry, lastWeek, lastWeek);
+    assert.equal((await judge.critic(pass).critique(targetOf())).review.usage.calls, 3);
   });
 
   it('keeps no rewrite that failed the checks', async () => {

@@ -21,17 +21,17 @@ describe('a rewrite', () => {
   const judge = useJudge((text) => (text === REWRITE ? 0.95 : 0.6));
   const document = { file: 'plums.trace', text: SLIPPED_DOCUMENT, force: true };
 
-  it("of one step comes from its critique at no cost, rescored, and changes only that record's string", async () => {
+  it("of one step comes from its critique at no cost, is judged anew, and changes only that record's string", async () => {
     const text = targetOf(['Other.'], { id: 'first' }).text + targetOf().text;
     const [, trace] = (await judge.engine.checkText(text, { name: 'run.jsonl' })).traces;
     const target = { file: 'run.jsonl', text, trace };
-    const critic = judge.critic(faulting({ 2: { ...FAULT, rewrite: REWRITE } }));
+    const critic = judge.critic((call) => faulting(call.prompt.includes(REWRITE) ? {} : { 2: FAULT })(call));
     await critic.critique(target, { steps: 1 });
     const offer = (await critic.rewrite(target, { step: 1, extent: 'step' })) as Rewrite;
     assert.equal(applied(text, offer), text.replace(STEPS[1]!, REWRITE));
     assert.deepEqual(
-      [offer.before.stepScore, offer.after.stepScore, judge.server.calls.length],
-      [0.6, 0.95, 1],
+      [offer.before.verdict, offer.after.verdict, judge.server.calls.length],
+      ['incorrect', 'correct', 2],
     );
   });
 

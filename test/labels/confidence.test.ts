@@ -109,7 +109,7 @@ describe('stated confidence', () => {
       sure.findings.map(({ rule, quote, message }) => [rule, quote, message]),
       [['confidently-wrong', 'I am 90% sure', 'The trace is 90% sure of an answer that is wrong.']],
     );
-    assert.equal(sure.firstError, null);
+    assert.ok(sure.steps.every(({ label }) => label !== 'incorrect'));
     assert.deepEqual((await read(`${WORK} I am 50% sure.`, { reference: '80' })).findings, []);
   });
 });

@@ -64,7 +64,7 @@ describe('exploring a run', () => {
         ['correct', 1, 'false-equation'],
         ['cut-off', undefined, 'Cut off'],
         ['no-answer', undefined, 'No answer'],
-        ['incorrect', undefined, 'Wrong answer, no error found'],
+        ['incorrect', undefined, 'Wrong answer, no step proved wrong'],
       ],
     );
     assert.deepEqual([run.progress().state, run.progress().scoredCount], ['done', 6]);

@@ -52,6 +52,8 @@ export function madeUpRow(index: number): RunRow {
       fault,
       suspect: step,
       failures: fault ? [fault] : [],
+      label: 'uncertain',
+      isJudged: false,
       afterAnswer: (scrambled % 100) / 100,
     },
   };
@@ -63,6 +65,7 @@ export function updateOf(rows: readonly RunRow[], given: Partial<RunProgress> = 
     rowCount: rows.length,
     scoredCount: rows.length,
     fileCount: 1,
+    critiques: null,
     passedOver: [],
     problems: [],
     problemCount: 0,

@@ -17,6 +17,7 @@ const SHAPES: Readonly<Record<MarkKind, string>> = {
   inherited: 'M.6 6v5h5M3.6 8.8l2.2 2.2-2.2 2.2',
   corrected: 'M1 8.4a2.5 2.5 0 1 1-.3 2.8M.7 6.4v2.2h2.2',
   neutral: 'M.8 10a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0-4.4 0',
+  uncertain: 'M2.4 10a.6 .6 0 1 0 1.2 0a.6 .6 0 1 0-1.2 0',
   sound: 'M.5 10.4l1.7 2.1 3.1-5.2',
   unscored: 'M.5 10h5',
 };

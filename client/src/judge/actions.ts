@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { type CritiqueChoices, MANY_CALLS, type RewriteChoices } from '../../../server/src/protocol/critique';
 import type { VersionedPlace } from '../../../server/src/protocol/judging';
+import { RECORD_SCHEME } from '../../../server/src/protocol/records';
 import { inform } from '../notices';
 import type { Server } from '../server';
 import { askBeforeCalls } from './consent';
@@ -47,10 +48,11 @@ export async function rewrite({ server, work, place }: Asking, choices: RewriteC
 export async function suggestPrompt({ server, work, place }: Asking, traceCount: number): Promise<void> {
   const scopes = [
     { label: 'This trace', scope: 'trace' },
-    { label: `All ${traceCount} traces of this file`, scope: 'file' },
+    { label: 'Every trace of its file', scope: 'file' },
   ] as const;
   const placeHolder = 'Whose faults should the change answer? Either takes one call.';
-  const choice = traceCount > 1 ? await vscode.window.showQuickPick(scopes, { placeHolder }) : scopes[0];
+  const hasOthers = traceCount > 1 || vscode.Uri.parse(place.uri).scheme === RECORD_SCHEME;
+  const choice = hasOthers ? await vscode.window.showQuickPick(scopes, { placeHolder }) : scopes[0];
   if (!choice) return;
   const result = await work.run('Suggesting a prompt change', place, (watcher) =>
     server.request('steplint/suggestPrompt', { ...place, scope: choice.scope }, watcher),

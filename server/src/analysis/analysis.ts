@@ -2,15 +2,16 @@ import type { Scorer } from '../core/verdict/scorer';
 import { builtinModelFolder } from '../models/onnx/installation';
 import { ModelClient } from '../models/onnx/model-client';
 import { builtinScorer } from '../models/scorers/builtin';
-import type { Failure, ReportItem } from '../protocol/report';
+import type { Failure, ReportItem, TraceReport } from '../protocol/report';
 import type { Folders } from '../workspace/locate';
 import { Workspace } from '../workspace/workspace';
 import { Cache } from './cache';
 import { inputsOf, lengthOf, type Files, type Input } from './input';
 import { failureItems, wholeSource, type Item } from './items';
 import type { CheckOptions, Job, Source } from './job';
+import { withKnownCritiques } from './known-critiques';
 import { fileFailure, inBatches, readTraces, recordsOf, type ReadTrace } from './read';
-import type { Summary } from './runs/summary';
+import { summarise, type Summary } from './runs/summary';
 import { Scheduler } from './scheduler';
 import { Store } from './store';
 
@@ -41,9 +42,22 @@ export class Analysis {
   }
 
   job(options: CheckOptions, name = ''): Job {
-    const { map, gates, rules, force, skip, inBackground, onRead, signal } = options;
+    const { critiquesBy, map, gates, rules, force, skip, inBackground, onRead, signal } = options;
     const { scorer = this.scorer, aggregate = 'calibrated' } = options;
-    return { name, scorer, aggregate, map, gates, rules, force, skip, inBackground, onRead, signal };
+    return {
+      name,
+      scorer,
+      aggregate,
+      critiquesBy,
+      map,
+      gates,
+      rules,
+      force,
+      skip,
+      inBackground,
+      onRead,
+      signal,
+    };
   }
 
   /** A field map, gates or rule levels among the options go before the workspace's. */
@@ -87,14 +101,20 @@ export class Analysis {
 
   /** They are too large to keep, so a source of any size takes little memory. */
   reports(source: Source): AsyncGenerator<ReportItem> {
-    return wholeSource(this.scheduler.run('report', source), source);
+    const lookUp = withKnownCritiques<TraceReport>(
+      () => ({}),
+      this.store,
+      source.job,
+      (report) => report,
+    );
+    return wholeSource(this.scheduler.run('report', source, lookUp), source);
   }
 
   /** Only the records that the store does not know are checked. */
   summaries(source: Source): AsyncGenerator<Item<Summary>> {
     const job = { ...source.job, aggregate: 'calibrated' } as const;
-    const records = this.scheduler.run('summarise', { ...source, job }, this.store.summaries(job));
-    return wholeSource(records, source);
+    const lookUp = withKnownCritiques(this.store.summaries(job), this.store, job, summarise);
+    return wholeSource(this.scheduler.run('summarise', { ...source, job }, lookUp), source);
   }
 
   dispose(): void {

@@ -6,6 +6,7 @@ import { sampleDigest, textOf } from '../core/trace/identity';
 import type { Checkable, Reasoning, Trace } from '../core/trace/trace';
 import { assess, type Assessment, type Scoring } from '../core/verdict/assess';
 import { calibrated } from '../core/verdict/calibration';
+import type { Judged } from '../core/verdict/judge-verdict';
 import type { ScorerInput } from '../core/verdict/scorer';
 import type { SourceRecord } from '../formats/record';
 import type { JudgeInput } from '../models/judges/methods/method';
@@ -38,11 +39,14 @@ interface Subject {
 
 export type Examined<S extends Subject = ReadTrace> = S & Examination;
 
+/** With the checks that a judge's own words are put through, where the store keeps those. */
+export type FoundTrace = Examined & Partial<Pick<JudgeInput, 'check'>>;
+
 export const NO_EVIDENCE: Evidence = { findings: [], signals: [], steps: [] };
 
 /** Runs the checks and the scorer. If one fails, the other's result stands. Rejects only when cancelled. */
 export async function examine<S extends Subject>(subjects: readonly S[], job: Job): Promise<Examined<S>[]> {
-  const { memo, calibration } = job;
+  const { memo } = job;
   const checked = subjects.map((subject) => {
     const checks = subject.checks ?? runChecks(subject.trace, memo);
     return { subject, reasoning: reasoningOf(subject.trace), ...checks };
@@ -51,9 +55,8 @@ export async function examine<S extends Subject>(subjects: readonly S[], job: Jo
   const scorings = await runScorer(inputs, job);
   return checked.map(({ subject, reasoning, evidence, failure }, index) => {
     const assessed = (scoring: Scoring): Pick<Examination, 'scoring' | 'assessment'> => {
-      const scores = calibration && 'steps' in scoring ? calibrated(scoring, calibration) : scoring;
       try {
-        return { scoring, assessment: assess(reasoning, evidence, scores, job) };
+        return { scoring, assessment: assessUnder(job, { trace: reasoning, evidence, scoring }) };
       } catch (error) {
         if ('unscored' in scoring) throw error;
         return assessed(scorerFailure(error));
@@ -67,6 +70,17 @@ export async function examine<S extends Subject>(subjects: readonly S[], job: Jo
     };
     return { ...subject, evidence, scoring, assessment, verdict: outcome.verdict, failures };
   });
+}
+
+/** With the job's calibration and thresholds, and with a judge's verdicts if there are any. */
+export function assessUnder(
+  job: Job,
+  { trace, evidence, scoring }: Pick<Examination, 'evidence' | 'scoring'> & { readonly trace: Reasoning },
+  judged?: Judged,
+): Assessment {
+  const { calibration } = job;
+  const scores = calibration && 'steps' in scoring ? calibrated(scoring, calibration) : scoring;
+  return assess(trace, evidence, scores, job, judged);
 }
 
 /** Reads the records and examines all their traces in one call to the scorer. */

@@ -6,10 +6,13 @@ import type { FieldMap } from '../formats/field-map';
 import type { SourceRecord } from '../formats/record';
 import type { Aggregate, Failure } from '../protocol/report';
 import type { Settings } from '../workspace/workspace';
+import type { Judge } from './judge';
 
 export interface CheckOptions {
   /** Takes the place of the engine's scorer. */
   readonly scorer?: Scorer;
+  /** Its critiques join the evidence, where the cache holds them. It is asked nothing. */
+  readonly critiquesBy?: Judge;
   /** How the steps' scores become the trace's. The default is `calibrated`. */
   readonly aggregate?: Aggregate;
   /** Names a home-made format's fields. For a file, it replaces what `steplint.jsonc` says. */

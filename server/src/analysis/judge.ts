@@ -1,11 +1,13 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { eitherSignal } from '../core/signals';
+import { plainText, stepHashesOf } from '../core/trace/identity';
 import { Caller, type CallLimits } from '../models/judges/calls/caller';
 import { Consultation, type ReplyStore, type Watching } from '../models/judges/calls/consultation';
 import { defaultCacheFolder } from '../models/store/cache-folder';
 import type { ChatBackend } from '../protocol/chat';
-import type { CallEstimate } from '../protocol/critique';
+import { METHODS, type CallEstimate, type MethodName } from '../protocol/critique';
+import type { TraceReport } from '../protocol/report';
 import { DiskCache } from './disk-cache';
 
 export interface JudgeOptions extends CallLimits {
@@ -17,7 +19,13 @@ export interface JudgeOptions extends CallLimits {
 export interface JudgeJob {
   readonly concurrency: number;
   readonly consult: () => Consultation;
+  /** Notes that the cache now holds replies on a trace. */
+  readonly remember: (trace: KnownAs, method: MethodName) => Promise<void>;
 }
+
+/** A trace's report or its summary. */
+export type KnownAs = Pick<TraceReport, 'problem'> &
+  ({ readonly steps: readonly { readonly text: string }[] } | { readonly stepHashes: readonly number[] });
 
 const VERSION = 2;
 /** Where a server does not say which weights it serves, they may change unseen. */
@@ -34,26 +42,38 @@ const replySchema = z.object({
   tokens: z.array(chance.extend({ rivals: z.array(chance) })).optional(),
 });
 
+const methodSchema = z.object({ method: z.enum(Object.keys(METHODS) as MethodName[]) });
+
 type Replies = DiskCache<z.infer<typeof replySchema>>;
 
 /** A language model whose replies are kept on disk. */
 export class Judge {
   readonly name: string;
   readonly #newCaller: () => Caller;
+  readonly #id: string;
   readonly #replies: Replies | null;
+  /** By trace, so that a large run finds its few critiques without building a prompt for every step. */
+  readonly #methods: DiskCache<z.infer<typeof methodSchema>> | null;
 
   constructor(backend: ChatBackend, options: JudgeOptions) {
     const { cacheFolder = defaultCacheFolder() } = options;
     this.name = backend.name;
     this.#newCaller = () => new Caller(backend, options);
-    this.#replies =
-      cacheFolder === null ? null : new DiskCache(path.resolve(cacheFolder, 'replies'), replySchema);
+    this.#id = backend.id;
+    const folder = cacheFolder === null ? null : path.resolve(cacheFolder, 'replies');
+    this.#replies = folder === null ? null : new DiskCache(folder, replySchema);
+    this.#methods = folder === null ? null : new DiskCache(folder, methodSchema);
   }
 
   /** Why replies could not be cached; null if all were. */
   get cacheFailure(): string | null {
     const cause = this.#replies?.failure;
     return cause ? `Replies could not be cached, so another run will ask again: ${cause}` : null;
+  }
+
+  /** That of the trace's latest critique; null if it has had none. */
+  async methodUsedOn(trace: KnownAs): Promise<MethodName | null> {
+    return (await this.#methods?.get(this.#keyOf(trace)))?.method ?? null;
   }
 
   consult(watching: Watching): Consultation {
@@ -65,6 +85,7 @@ export class Judge {
     return {
       concurrency: caller.limits.concurrency,
       consult: () => new Consultation(caller, store, watching),
+      remember: async (trace, method) => this.#methods?.put(this.#keyOf(trace), { method }),
     };
   }
 
@@ -79,6 +100,11 @@ export class Judge {
     } finally {
       left.abort();
     }
+  }
+
+  #keyOf(trace: KnownAs): string {
+    const steps = 'steps' in trace ? stepHashesOf(trace) : trace.stepHashes;
+    return JSON.stringify([this.#id, 'method', plainText(trace.problem ?? ''), steps]);
   }
 }
 

@@ -8,7 +8,7 @@ import { contextDigest } from '../core/trace/identity';
 import { statedConfidence } from '../core/trace/stated-confidence';
 import { confidenceFindings, confidenceReward } from '../core/verdict/confidence';
 import { applyPolicy, fingerprintOf } from '../core/verdict/policy';
-import { withShownFindings } from '../core/verdict/shown-findings';
+import { asShown } from '../core/verdict/shown';
 import { weighFix } from '../core/verdict/weigh-fix';
 import type { Edit, FindingReport, Severity, TraceReport } from '../protocol/report';
 import type { Examined } from './examine';
@@ -36,7 +36,7 @@ export function reportTrace(examined: Examined): TraceReport {
   const confidence = statedConfidence(trace);
   const found = [...examined.assessment.findings, ...confidenceFindings(confidence, verdict.outcome)];
   const { shown: findings, dismissed } = applyPolicy(found, trace, job);
-  const assessment = withShownFindings(examined.assessment, findings);
+  const assessment = asShown(examined.assessment, findings, verdict.outcome);
   const report: TraceReport = {
     file: job.name,
     id: trace.id,
@@ -55,8 +55,12 @@ export function reportTrace(examined: Examined): TraceReport {
     confidence: confidence?.value ?? null,
     confidenceReward: confidenceReward(confidence?.value ?? null, verdict.outcome),
     score: assessment.score,
+    scoreNote: assessment.scoreNote,
     ...assessment.caveats,
+    decidedBy: assessment.decidedBy,
+    label: assessment.label,
     firstError: assessment.firstError,
+    suspects: assessment.suspects,
     weakest: assessment.weakest,
     severity: gravest(findings),
     summary: summaryOf({ ...examined, assessment }, trace.notes, dismissed.length),

@@ -8,7 +8,12 @@ import { runTask, type ItemsOf, type Task } from './tasks';
 import { WorkerPool } from './threads/worker-pool';
 
 /** What is known of a record without any work, and what to do with its result if nothing is. */
-export type Lookup<Result> = (record: SourceRecord) => { known?: Result; keep?: (result: Result) => void };
+export type Lookup<Result> = (record: SourceRecord) => {
+  known?: Result;
+  keep?: (result: Result) => void;
+  /** Adds what is never kept with the result. */
+  amend?: (result: Result) => Promise<Result>;
+};
 
 /** Opening a record takes several requests in a row, so a short gap does not mean that the user is served. */
 const GRACE_MS = 400;
@@ -92,11 +97,13 @@ export async function lookedUp<Item>(
 ): Promise<Item[][]> {
   const lookups = records.map(lookUp);
   const fresh = await work(records.filter((_, index) => !lookups[index]?.known));
-  return lookups.map(({ known, keep }) => {
-    const result = known ?? fresh.shift() ?? [];
-    keep?.(result);
-    return result;
-  });
+  return Promise.all(
+    lookups.map(async ({ known, keep, amend }) => {
+      const result = known ?? fresh.shift() ?? [];
+      keep?.(result);
+      return amend?.(result) ?? result;
+    }),
+  );
 }
 
 /** Starts the work on each item, with no more than `atOnce` under way, and gives the results in the items' order. */

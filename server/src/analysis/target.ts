@@ -1,10 +1,10 @@
 import type { SourceRecord } from '../formats/record';
-import type { JudgeInput } from '../models/judges/methods/method';
 import { comparePositions } from '../protocol/positions';
 import type { RecordPlace } from '../protocol/records';
 import type { TraceReport } from '../protocol/report';
 import type { Analysis } from './analysis';
-import type { Examined } from './examine';
+import type { FoundTrace } from './examine';
+import { knownCritique } from './known-critiques';
 import { documentInput, inputOf, type RunFile } from './input';
 import type { CheckOptions } from './job';
 import { readTraces, type ReadTrace } from './read';
@@ -20,8 +20,6 @@ export interface TraceTarget extends Pick<CheckOptions, 'scorer' | 'aggregate' |
   /** As the check reported it. The default is the first trace. */
   readonly trace?: Pick<TraceReport, 'id' | 'range'>;
 }
-
-export type FoundTrace = Examined & Partial<Pick<JudgeInput, 'check'>>;
 
 export const CHANGED = 'The file has changed since it was read.';
 const NOT_HELD = 'The text does not hold this trace.';
@@ -67,8 +65,10 @@ export async function reportAt(
     job.signal?.throwIfAborted();
     if (record.index !== place.record) continue;
     const examined = (await analysis.store.examine([record], job))[0]?.traces[place.trace];
-    if (examined) return reportTrace(examined);
-    break;
+    if (!examined) break;
+    const report = reportTrace(examined);
+    const method = await job.critiquesBy?.methodUsedOn(report);
+    return (method && (await knownCritique(examined, method))) ?? report;
   }
   throw new Error(`${job.name}: ${CHANGED}`);
 }

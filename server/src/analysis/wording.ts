@@ -1,10 +1,14 @@
 import type { Assessment } from '../core/verdict/assess';
+import { TOO_LONG_TO_CHECK } from '../core/verdict/weighed-steps';
+import { counted } from '../protocol/figures';
+import { isBeyondScorer } from '../protocol/marks';
 import { NOTES } from '../formats/draft';
 import type { Verdict } from '../core/maths/answers/outcome';
 import type { Fix } from '../core/trace/finding';
 import type { Examination } from './examine';
 
 const MAX_ANSWER_LENGTH = 40;
+const PASSED = 'the judge passed every step';
 
 /** By a trace's note: what we could not see, so that the rest being sound says little. */
 const UNSEEN = new Map<string, string>([
@@ -17,23 +21,31 @@ const UNSEEN = new Map<string, string>([
 
 /** One line on a trace: its reasoning, what limits that verdict, and its answer. */
 export function summaryOf(
-  { assessment, verdict, failures }: Examination,
+  { assessment, verdict, failures }: Pick<Examination, 'assessment' | 'verdict' | 'failures'>,
   notes: readonly string[],
   dismissed = 0,
 ): string {
   const unseen = [
     ...notes.flatMap((note) => UNSEEN.get(note) ?? []),
     ...(failures.checks === null ? [] : ['checks failed']),
+    ...gapWords(assessment),
   ];
-  const errors = errorWords(assessment);
-  const quiet = dismissed > 0 ? ['no other error found'] : quietWords(assessment, unseen.length === 0);
-  return [
-    ...(dismissed > 0 ? [`${dismissed} dismissed`] : []),
-    ...(errors ? [...errors, ...unseen] : [...unseen, ...quiet]),
+  const caveats = [
     ...scorerCaveat(assessment),
     ...(notes.includes(NOTES.noProblem) ? ['problem missing'] : []),
+  ];
+  const [errors, outcome] = [
+    errorWords(assessment),
     maskedErrorWords(assessment, verdict) ?? outcomeWords(verdict),
-  ].join(' · ');
+  ];
+  const words = (): (string | null)[] => {
+    if (errors) return [...errors, ...unseen, ...caveats, outcome];
+    if (verdict.outcome === 'incorrect' && assessment.steps.length > 0)
+      return [outcome, ...unseen, ...suspectWords(assessment, dismissed > 0), ...caveats];
+    const quiet = dismissed > 0 ? ['no other error found'] : quietWords(assessment, unseen.length === 0);
+    return [...unseen, ...quiet, ...caveats, outcome];
+  };
+  return [dismissed > 0 && `${dismissed} dismissed`, ...words()].filter(Boolean).join(' · ');
 }
 
 /** Such as "Use 84 and carry it through". */
@@ -51,52 +63,73 @@ export function fixOutcomeOf(fix: Fix, before: Verdict, after: Verdict): string 
   return fix.stopped === null ? effect : `${effect} ${fix.stopped}`;
 }
 
-function errorWords({ findings, firstIncorrect }: Assessment): string[] | null {
+function errorWords({ findings, firstFault }: Assessment): string[] | null {
   const proof = findings.find(({ severity }) => severity === 'error');
-  if (firstIncorrect === null) {
+  if (firstFault === null) {
     if (proof) return ['error in the answer'];
     return findings.some(({ severity }) => severity === 'warning') ? ['likely error in the answer'] : null;
   }
-  const first = `first error in ${placeName(firstIncorrect)}`;
-  if (proof?.place === firstIncorrect) return [first];
-  return [`likely ${first}`, ...(proof ? [`proved error in ${placeName(proof.place)}`] : [])];
+  const first = `first error in ${placeName(firstFault)}`;
+  if (proof?.place !== firstFault)
+    return [`likely ${first}`, ...(proof ? [`proved error in ${placeName(proof.place)}`] : [])];
+  const earlier = findings.find(({ severity }) => severity !== 'info')?.place ?? firstFault;
+  return earlier === firstFault ? [first] : [first, `${placeName(earlier)} is doubtful`];
 }
 
-function quietWords({ steps, weakest, score }: Assessment, sawAll: boolean): string[] {
+/** What was asked for and not done. */
+function gapWords({ steps, unjudged }: Assessment): string[] {
+  const tooLong = steps.filter(({ note }) => note === TOO_LONG_TO_CHECK).length;
+  return [
+    ...(unjudged > 0 ? [`the judge failed on ${unjudged} of ${counted(steps.length, 'step')}`] : []),
+    ...(tooLong > 0 ? [`${counted(tooLong, 'step')} too long to check`] : []),
+  ];
+}
+
+function suspectWords({ suspects, decidedBy }: Assessment, hasDismissals: boolean): string[] {
+  return [
+    `no ${hasDismissals ? 'other ' : ''}step proved wrong`,
+    ...(decidedBy === 'judge' && !hasDismissals ? [PASSED] : []),
+    ...(suspects.length > 0 ? [`look at ${suspects.map(({ step }) => step + 1).join(', ')}`] : []),
+  ];
+}
+
+function quietWords({ steps, weakest, decidedBy }: Assessment, sawAll: boolean): string[] {
   if (steps.length === 0) return [sawAll ? 'no reasoning to check' : 'not checked'];
-  if (score === null) return [sawAll ? 'the checks proved no error' : 'not checked in full'];
+  if (weakest === null || isBeyondScorer({ steps }))
+    return [sawAll ? 'the checks proved no error' : 'not checked in full'];
   const verdict = sawAll ? 'no error found' : 'nothing flagged in what could be checked';
-  return weakest === null || steps.length === 1 ? [verdict] : [verdict, `weakest: ${placeName(weakest)}`];
+  if (decidedBy === 'judge' && steps.every(({ label }) => label !== 'uncertain')) return [verdict, PASSED];
+  return steps.length === 1 ? [verdict] : [verdict, `weakest: ${placeName(weakest)}`];
 }
 
-function maskedErrorWords(
-  { findings, firstIncorrect }: Assessment,
-  { outcome, answer }: Verdict,
-): string | null {
-  if (outcome !== 'correct' || firstIncorrect === null) return null;
+function maskedErrorWords({ findings, firstFault }: Assessment, { outcome, answer }: Verdict): string | null {
+  if (outcome !== 'correct' || firstFault === null) return null;
   const isProved = findings.some(({ severity, place }) => severity === 'error' && place !== 'answer');
   return `right answer${spaced(answer?.text)} behind a ${isProved ? 'wrong' : 'doubtful'} step`;
 }
 
-function scorerCaveat({ steps, score }: Assessment): string[] {
-  if (steps.length > 0 && score === null) return ['not scored'];
+function scorerCaveat({ steps }: Assessment): string[] {
+  if (isBeyondScorer({ steps })) return ['not scored'];
   return steps.some((step) => step.score !== null && step.note !== null) ? ['scores are weak here'] : [];
 }
 
-function outcomeWords({ outcome, answer, reference, isGraded }: Verdict): string {
-  const given = `answer${spaced(answer?.text)}`;
-  const expected = reference === null ? '' : `, expected ${brief(reference)}`;
+/** Null where there is neither an answer nor anything known about one. */
+function outcomeWords({ outcome, answer, reference, isGraded }: Verdict): string | null {
+  const given = answer && `answer ${brief(answer.text)}`;
+  const expected = reference !== null && `expected ${brief(reference)}`;
+  const phrase = (...parts: (string | false | null | undefined)[]): string | null =>
+    parts.filter(Boolean).join(', ') || null;
   switch (outcome) {
     case 'correct':
-      return `${given}, ${isGraded ? 'graded right' : 'as expected'}`;
+      return phrase(given, isGraded ? 'graded right' : 'as expected');
     case 'incorrect':
-      return `${given}${isGraded ? ', graded wrong' : ''}${expected}`;
+      return phrase(given, isGraded && 'graded wrong', expected);
     case 'no-answer':
-      return `no answer${expected}`;
+      return phrase('no answer', expected);
     case 'cut-off':
-      return `cut off before an answer${expected}`;
+      return phrase('cut off before an answer', expected);
     case 'unknown':
-      return reference === null ? given : `${given}, cannot be compared with ${brief(reference)}`;
+      return phrase(given, reference !== null && `cannot be compared with ${brief(reference)}`);
   }
 }
 

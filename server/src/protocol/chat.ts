@@ -78,3 +78,11 @@ export class ChatError extends Error {
     this.retryAfterMs = retryAfterMs;
   }
 }
+
+const LONGEST_REFUSAL = 200;
+
+/** The model itself declines this request, in these words. */
+export function refusalError(words: string): ChatError {
+  const said = words.trim().replace(/\s+/g, ' ').slice(0, LONGEST_REFUSAL);
+  return new ChatError('rejected', said === '' ? 'The model refused.' : `The model refused: "${said}"`);
+}

@@ -1,3 +1,4 @@
+import type { CritiquesUsed } from './judging';
 import type { Aggregate, Failure } from './report';
 import type { Interval, Sample } from './runs';
 
@@ -6,6 +7,7 @@ export interface Comparison {
   readonly schema: 1;
   readonly scorer: string;
   readonly aggregate: Aggregate;
+  readonly critiques: CritiquesUsed | null;
   /** The ids of the pairs that got worse or better, and of the traces that have no partner. */
   readonly worse: readonly string[];
   readonly better: readonly string[];
@@ -54,8 +56,8 @@ export interface Pair {
   /** The id is the same and the problem's text is not, as when the prompt is part of it. */
   readonly problemDiffers: boolean;
   readonly change: 'worse' | 'better' | 'same';
-  /** What `change` rests on: right answers, or without references, proved errors. */
-  readonly basis: 'outcome' | 'errors';
+  /** What `change` rests on: right answers, or without references, proved errors, and a judge's too if it has read both sides. */
+  readonly basis: 'outcome' | 'errors' | 'critiques';
   /** The two traces to read. Of several samples, those that show the change best. */
   readonly old: Sample;
   readonly new: Sample;

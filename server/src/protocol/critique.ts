@@ -37,7 +37,7 @@ export interface CritiqueChoices {
   readonly dismissed?: readonly number[];
 }
 
-/** A trace's report with the judge's doubts among its findings, labels and summary. All its text is untrusted. */
+/** A trace's report with the judge's verdicts among its evidence. All its text is untrusted. */
 export interface CritiquedTrace extends TraceReport {
   readonly steps: readonly CritiquedStep[];
   readonly systemPrompt: string | null;
@@ -163,6 +163,8 @@ export interface Rewrite {
 export interface Standing extends Pick<TraceReport, 'summary' | 'score' | 'answer' | 'outcome'> {
   /** Of the first rewritten step. */
   readonly stepScore: number | null;
+  /** The judge's, on that step; null if it has given none. */
+  readonly verdict: StepLabel | null;
 }
 
 export interface PromptSuggestion {
@@ -185,6 +187,8 @@ export interface PromptChange {
 export interface Declined {
   readonly declined: string;
 }
+
+export const NOT_ASKED: Unjudged = { kind: 'not-asked', cause: 'The judge was not asked about this step.' };
 
 export const NO_USAGE: Usage = { calls: 0, cached: 0, inputTokens: 0, outputTokens: 0 };
 

@@ -1,6 +1,7 @@
+import type { CritiquesUsed } from './judging';
 import type { MarkKind } from './marks';
 import type { RecordPlace, TraceLink } from './records';
-import type { Aggregate, Outcome, Failure, Severity } from './report';
+import type { Aggregate, Label, Outcome, Failure, Severity } from './report';
 
 /** One trace in the run explorer. All but `result` is known as soon as its record is read. */
 export interface RunRow {
@@ -26,7 +27,10 @@ export interface RowResult {
   readonly answer: string | null;
   readonly reference: string | null;
   readonly score: number | null;
+  readonly label: Label;
   readonly severity: Severity | null;
+  /** A judge's critique is among its evidence. */
+  readonly isJudged: boolean;
   readonly summary: string;
   /** The steps' marks. In a long trace, each stands for several steps and is the worst of them. */
   readonly strip: readonly StripCell[];
@@ -64,6 +68,7 @@ export interface RunProgress {
   readonly problems: readonly Failure[];
   readonly problemCount: number;
   readonly scorer: string;
+  readonly critiques: CritiquesUsed | null;
   readonly aggregate: Aggregate;
 }
 

@@ -65,14 +65,28 @@ export function isFromJudge({ rule }: FindingReport): boolean {
   return rule === JUDGE_RULE;
 }
 
-export function deservesRewrite({ label }: StepReport, judgement: Judgement | null): boolean {
-  return label === 'incorrect' || judgement?.critique?.verdict === 'incorrect';
+export function deservesRewrite({ label, correctedBy }: StepReport, judgement: Judgement | null): boolean {
+  return (label === 'incorrect' && correctedBy === null) || judgement?.critique?.verdict === 'incorrect';
 }
 
 /** Null for a lone vote without token probabilities, whose number would tell nothing. */
 export function chanceText({ basis, probability, votes }: Critique): string | null {
   if (basis === 'votes' && votes.correct + votes.neutral + votes.incorrect <= 1) return null;
   return `${pointsOf(probability)} in 100 sound, by its ${basis}`;
+}
+
+/** How many traces of a run have a judge's critique among their evidence. */
+export interface CritiquesUsed {
+  readonly judge: string;
+  readonly traces: number;
+}
+
+/** Null where no judge's critiques were looked for. */
+export function critiquesText(used: CritiquesUsed | null): string | null {
+  if (used === null) return null;
+  return used.traces === 0
+    ? `No critique by ${used.judge} is known for these traces, so the checks and the scorer decide.`
+    : `The known critiques by ${used.judge} are used for ${counted(used.traces, 'trace')}.`;
 }
 
 /** Such as "3 calls · 300 tokens in, 60 out · 1 reply from the cache". */

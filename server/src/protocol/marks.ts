@@ -1,9 +1,19 @@
-import type { Aggregate, Range, Report, ScoreCaveats, StepReport, TraceReport } from './report';
+import type {
+  Aggregate,
+  EvidenceSource,
+  Label,
+  Range,
+  Report,
+  ScoreCaveats,
+  StepReport,
+  TraceReport,
+} from './report';
 
-export type MarkKind = 'error' | 'warning' | 'inherited' | 'corrected' | 'neutral' | 'sound' | 'unscored';
+export type MarkKind =
+  'error' | 'warning' | 'inherited' | 'corrected' | 'neutral' | 'uncertain' | 'sound' | 'unscored';
 
 /** How a step or a whole trace is drawn, in every view alike. */
-export interface Mark extends ScoreCaveats {
+export interface Mark extends ScoreCaveats, Partial<Pick<TraceReport, 'scoreNote' | 'decidedBy'>> {
   readonly kind: MarkKind;
   /** From 0 to 99; null where no number is shown. */
   readonly points: number | null;
@@ -16,6 +26,7 @@ export const MARK_SYMBOLS: Readonly<Record<MarkKind, string>> = {
   inherited: '↳',
   corrected: '↺',
   neutral: '○',
+  uncertain: '·',
   sound: '✓',
   unscored: '–',
 };
@@ -27,27 +38,61 @@ export const AGGREGATE_MEANINGS: Readonly<Record<Aggregate, string>> = {
   last: "the last step's score",
 };
 
+const LABEL_KINDS: Readonly<Record<Label, MarkKind>> = {
+  correct: 'sound',
+  uncertain: 'uncertain',
+  neutral: 'neutral',
+  incorrect: 'warning',
+  unscored: 'unscored',
+};
+
+const DECIDERS: Readonly<Record<EvidenceSource, string>> = {
+  check: 'by a check',
+  judge: 'by the judge',
+  scorer: 'by the scorer',
+};
+
 export function stepMark(step: StepReport): Mark {
   const kind = stepKind(step);
-  const points = kind === 'inherited' ? null : pointsOf(step.score);
+  // The number of a dismissed finding would go on accusing the step.
+  const points = kind === 'inherited' || step.decidedBy === null ? null : pointsOf(step.score);
   return { kind, points, range: step.range, ...(step.isStandIn && { isStandIn: true }) };
 }
 
 export function traceMark(trace: TraceReport): Mark {
-  const { range, isStandIn, isUncalibrated, isUserCalibrated } = trace;
+  const { range, scoreNote, decidedBy, isStandIn, isUncalibrated, isUserCalibrated } = trace;
   return {
     ...scoreMark(trace),
     range,
+    scoreNote,
+    decidedBy,
     ...(isStandIn && { isStandIn }),
     ...(isUncalibrated && { isUncalibrated }),
     ...(isUserCalibrated && { isUserCalibrated }),
   };
 }
 
+/** Nothing but the checks has spoken on its steps. */
+export function isBeyondScorer({
+  steps,
+}: {
+  readonly steps: readonly Pick<StepReport, 'score' | 'decidedBy'>[];
+}): boolean {
+  return (
+    steps.some(({ score }) => score === null) &&
+    steps.every(({ decidedBy }) => decidedBy === null || decidedBy === 'check')
+  );
+}
+
+/** Where to look for the cause of a wrong answer that no finding explains, the likeliest first. */
+export function stepsToLookAt({ outcome, suspects, findings }: TraceReport): number[] {
+  const isExplained = findings.some(({ severity }) => severity !== 'info');
+  return outcome === 'incorrect' && !isExplained ? suspects.map(({ step }) => step) : [];
+}
+
 /** For a list of traces, which knows no more of them. */
-export function scoreMark(trace: Pick<TraceReport, 'score' | 'severity'>): Omit<Mark, 'range'> {
-  const kind = faultKind(trace) ?? (trace.score === null ? 'unscored' : 'sound');
-  return { kind, points: pointsOf(trace.score) };
+export function scoreMark(trace: Pick<TraceReport, 'score' | 'severity' | 'label'>): Omit<Mark, 'range'> {
+  return { kind: faultKind(trace) ?? LABEL_KINDS[trace.label], points: pointsOf(trace.score) };
 }
 
 /** Such as "✓ 97" or "↳". */
@@ -62,10 +107,12 @@ export function greenness({ points }: Pick<Mark, 'points'>): number {
 
 /** What a trace's number means. */
 export function scoreText(
-  { points, isStandIn, isUncalibrated, isUserCalibrated }: Mark,
+  { points, scoreNote, decidedBy, isStandIn, isUncalibrated, isUserCalibrated }: Mark,
   { aggregate, scorer }: Pick<Report, 'aggregate' | 'scorer'>,
 ): string {
-  if (points === null) return 'The trace is not scored.';
+  if (points === null) return `The trace is not scored. ${scoreNote ?? ''}`.trim();
+  if (aggregate === 'calibrated' && (decidedBy === 'check' || decidedBy === 'judge'))
+    return `Score ${points} of 100: ${AGGREGATE_MEANINGS[aggregate]}, ${DECIDERS[decidedBy]}.`;
   const isRaw = isUncalibrated && !isStandIn;
   const meaning = AGGREGATE_MEANINGS[isRaw && aggregate === 'calibrated' ? 'min' : aggregate];
   const scale = isUserCalibrated ? ', calibrated to your labels' : isRaw ? ', uncalibrated' : '';
@@ -73,12 +120,14 @@ export function scoreText(
   return `Score ${points} of 100: ${meaning} (scorer: ${source}).`;
 }
 
-/** The step's standing in words, such as "incorrect" or "builds on step 2". */
+/** The step's standing in words, such as "incorrect, by the judge" or "builds on step 2". */
 export function verdictText(step: StepReport): string {
   const kind = stepKind(step);
   if (kind === 'inherited') return `builds on step ${(step.buildsOn ?? 0) + 1}`;
   if (kind === 'corrected') return `corrected in step ${(step.correctedBy ?? 0) + 1}`;
-  return kind === 'unscored' ? 'not scored' : step.label;
+  if (kind === 'unscored') return 'not scored';
+  const isClaim = step.label === 'correct' || step.label === 'incorrect' || step.decidedBy === 'judge';
+  return isClaim && step.decidedBy !== null ? `${step.label}, ${DECIDERS[step.decidedBy]}` : step.label;
 }
 
 function stepKind(step: StepReport): MarkKind {
@@ -86,8 +135,7 @@ function stepKind(step: StepReport): MarkKind {
   if (fault) return fault;
   if (step.buildsOn !== null) return 'inherited';
   if (step.correctedBy !== null) return 'corrected';
-  if (step.label === 'unscored') return 'unscored';
-  return step.label === 'neutral' ? 'neutral' : 'sound';
+  return LABEL_KINDS[step.label];
 }
 
 function faultKind({ severity }: Pick<StepReport, 'severity'>): MarkKind | null {

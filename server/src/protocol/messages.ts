@@ -31,6 +31,7 @@ export interface InitializationOptions {
 
 /** Client commands that the server puts into lenses and code actions, with their arguments. */
 export interface Commands {
+  'steplint.critiqueTrace': [place: Place];
   'steplint.showCritique': [uri: string, position: Position];
   'steplint.previewFix': [fix: ProposedFix];
   'steplint.openRecord': [uri: string, position: Position];

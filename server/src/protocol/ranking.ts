@@ -1,11 +1,12 @@
 import type { Usage } from './critique';
 import type { GateResult } from './gates';
+import type { CritiquesUsed } from './judging';
 import type { Aggregate, Outcome, Failure } from './report';
 import type { Interval, Sample } from './runs';
 
 /** Each way to choose, with what it picks. None of them sees the reference. */
 export const RANK_METHODS = {
-  best: 'The sample with the highest score.',
+  best: 'The sample with the highest score, or without scores, the commonest answer.',
   vote: 'The answer that most samples give.',
   'weighted-vote': 'The answer whose samples have the most weight, by their scores.',
   confidence: 'The sample that states the highest confidence.',
@@ -32,6 +33,7 @@ export interface Ranking {
   readonly scorer: string;
   readonly aggregate: Aggregate;
   readonly by: RankMethod;
+  readonly critiques: CritiquesUsed | null;
   /** In the order of their first samples. */
   readonly groups: readonly RankedGroup[];
   /** Null if no group has a reference or a grade. */

@@ -15,7 +15,10 @@ export type { Severity };
 
 export type Aggregate = 'calibrated' | 'product' | 'min' | 'last';
 export type Outcome = 'correct' | 'incorrect' | 'no-answer' | 'cut-off' | 'unknown';
-export type Label = StepLabel | 'unscored';
+/** `uncertain` is scored, and the evidence settles nothing. `neutral` claims nothing. */
+export type Label = StepLabel | 'uncertain' | 'unscored';
+/** Strongest first. */
+export type EvidenceSource = 'check' | 'judge' | 'scorer';
 
 /** The result of checking files, as `--format json` prints it. Indices count from 0. */
 export interface Report {
@@ -57,8 +60,16 @@ export interface TraceReport extends ScoreCaveats, Identity, RunFacts {
   /** 1 for a right answer or 0, less the squared error of `confidence`. Null if either is unknown. */
   readonly confidenceReward: number | null;
   readonly score: number | null;
-  /** The best guess at the first uncorrected wrong step, finding or not; null if likelier clean. */
+  /** Why there is no score. */
+  readonly scoreNote: string | null;
+  /** Whose figure the score is. */
+  readonly decidedBy: EvidenceSource | null;
+  /** `correct` only if every step that claims something is, and the answer is not known to be wrong. */
+  readonly label: Label;
+  /** The first uncorrected wrong step by the strongest evidence, finding or not; null if likelier clean. */
   readonly firstError: number | null;
+  /** Up to three candidates for it, the likeliest first. None behind a right answer where nothing was found. */
+  readonly suspects: readonly Suspect[];
   /** The step with the lowest score, leaving out those that only inherit an error or are taken back. */
   readonly weakest: number | null;
   /** The most serious of the findings. */
@@ -79,6 +90,12 @@ export interface TraceReport extends ScoreCaveats, Identity, RunFacts {
   readonly gates?: readonly GateResult[];
 }
 
+export interface Suspect {
+  readonly step: number;
+  /** That it is the first error, going by the steps alone. */
+  readonly probability: number;
+}
+
 export interface StepReport extends Pick<ScoreCaveats, 'isStandIn'> {
   readonly text: string;
   readonly range: Range;
@@ -88,13 +105,15 @@ export interface StepReport extends Pick<ScoreCaveats, 'isStandIn'> {
   readonly call: CallReport | null;
   readonly score: number | null;
   readonly label: Label;
+  /** Null if it is unscored, or the finding that decided is dismissed. */
+  readonly decidedBy: EvidenceSource | null;
   /** The most serious of the step's findings. */
   readonly severity: Severity | null;
   /** The wrong step that this one inherits from. */
   readonly buildsOn: number | null;
   /** The later step that takes this one back. */
   readonly correctedBy: number | null;
-  /** Why the step is unscored, or that the scorer is outside its domain. */
+  /** Why the step is unscored, or what weakens its score. */
   readonly note: string | null;
   /** The evidence behind the score, in plain sentences. */
   readonly reasons: readonly string[];

@@ -4,7 +4,17 @@ import type { TraceReport } from './report';
 /** A trace without its text, as comparisons and rankings list it. */
 export interface Sample extends Pick<
   TraceReport,
-  'file' | 'id' | 'place' | 'answer' | 'reference' | 'outcome' | 'score' | 'firstError' | 'severity'
+  | 'file'
+  | 'id'
+  | 'place'
+  | 'answer'
+  | 'reference'
+  | 'outcome'
+  | 'score'
+  | 'label'
+  | 'decidedBy'
+  | 'firstError'
+  | 'severity'
 > {
   /** Of what it says and of its own id, by which it is known wherever it moves. */
   readonly digest: string;
@@ -12,6 +22,8 @@ export interface Sample extends Pick<
   readonly line: number;
   /** The rules of its errors and warnings, each once. */
   readonly rules: readonly string[];
+  /** A judge's critique is among its evidence. */
+  readonly isJudged: boolean;
   readonly stepCount: number;
   /** Of all its steps. */
   readonly characters: number;
@@ -23,4 +35,8 @@ export interface Sample extends Pick<
 export interface Interval {
   readonly low: number;
   readonly high: number;
+}
+
+export function isJudgedWrong({ label, decidedBy }: Pick<Sample, 'label' | 'decidedBy'>): boolean {
+  return label === 'incorrect' && decidedBy === 'judge';
 }

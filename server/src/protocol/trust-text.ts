@@ -1,4 +1,4 @@
-import { percent } from './figures';
+import { counted, percent } from './figures';
 import type { LabelSource } from './labels';
 import type { Interval } from './runs';
 import type { CalibrationResult, ConfidenceMeasures, Evaluation, Measures } from './trust';
@@ -30,6 +30,9 @@ export function measureRows(columns: readonly Measures[]): Row[] {
       row(`  ${name}`, ({ subsets }) => fixed(subsets[name]?.f1 ?? null, 1)),
     ),
     row('Step AUC', ({ stepAuc }) => fixed(stepAuc, 3)),
+    row('First errors among the suspects', ({ suspectRecall }) => percent(suspectRecall)),
+    row('First errors with a tick', ({ ticks }) => percent(ticks.firstErrors)),
+    row('Sound steps with a tick', ({ ticks }) => percent(ticks.soundSteps)),
     row('Brier score (lower is better)', ({ brier }) => fixed(brier, 3)),
     row('Calibration error (lower is better)', ({ ece }) => fixed(ece, 3)),
     row('False alarms (clean traces flagged)', ({ falseAlarms }) => percent(falseAlarms)),
@@ -58,7 +61,8 @@ export function confidenceRows(measures: ConfidenceMeasures): Row[] {
 }
 
 /** What the figures rest on. */
-export function basisText({ traces, partlyLabelled, unlabelled, labelsBy }: Evaluation): string {
+export function basisText(evaluation: Evaluation): string {
+  const { traces, partlyLabelled, unlabelled, unscored, labelsBy, critiques } = evaluation;
   const sources = Object.entries(labelsBy).map(
     ([source, labels]) => `${count(labels)} ${SOURCE_NAMES[source as LabelSource]}`,
   );
@@ -67,13 +71,26 @@ export function basisText({ traces, partlyLabelled, unlabelled, labelsBy }: Eval
     partlyLabelled > 0 && `, ${count(partlyLabelled)} of them only in part`,
     `. Step labels: ${sources.join(', ')}.`,
     unlabelled > 0 && ` Traces without labels: ${count(unlabelled)}.`,
+    unscored > 0 && ` The scorer abstains on ${count(unscored)}, where only the checks can find an error.`,
+    critiques && ` The critiques of ${critiques.judge} decide wherever no check proves a step wrong.`,
   ]
     .filter(Boolean)
     .join('');
 }
 
+/** One sentence for each cause. */
+export function leftOutTexts({ traces, leftOut }: Evaluation): string[] {
+  const all = leftOut.reduce((sum, each) => sum + each.traces, traces);
+  return leftOut.map(
+    (each) =>
+      `${count(each.traces)} of ${counted(all, 'labelled trace')} could not be measured. ${each.cause}`,
+  );
+}
+
 /** Whether the scorer has earned any trust. */
-export function leadText({ scorer, f1, blind, leadInterval }: Evaluation): string {
+export function leadText({ scorer, traces, unscored, f1, blind, leadInterval }: Evaluation): string {
+  if (traces > 0 && unscored === traces)
+    return `${scorer} abstains on all of these traces, so they cannot measure it. A judge can read them.`;
   if (f1 === null || blind.f1 === null || leadInterval === null) {
     return 'F1 needs both a clean trace with every step labelled, and one that is labelled up to its first error.';
   }

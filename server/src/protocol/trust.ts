@@ -1,3 +1,4 @@
+import type { CritiquesUsed } from './judging';
 import type { LabelSource } from './labels';
 import type { Failure } from './report';
 import type { Interval } from './runs';
@@ -5,7 +6,9 @@ import type { Interval } from './runs';
 /** How well the checks and a scorer together agree with labels. Every interval is at 95%. */
 export interface Evaluation extends Measures {
   readonly schema: 1;
+  /** Or the judge, where one is measured. */
   readonly scorer: string;
+  readonly critiques: CritiquesUsed | null;
   /** The same for a model that sees only the steps' positions and lengths. */
   readonly blind: Measures;
   /** Of `f1` less the blind model's, on the same traces. */
@@ -14,6 +17,10 @@ export interface Evaluation extends Measures {
   readonly labelsBy: Readonly<Partial<Record<LabelSource, number>>>;
   /** Traces that were left out because they have no labels. */
   readonly unlabelled: number;
+  /** Measured traces on which the scorer abstains, so that only the checks can find their errors. */
+  readonly unscored: number;
+  /** Labelled traces that are in no figure, because a check, the scorer or the judge failed on them. */
+  readonly leftOut: readonly { readonly cause: string; readonly traces: number }[];
   /** Whether `steplint calibrate` has changed these scores. If it saw these labels, the figures flatter. */
   readonly isCalibrated: boolean;
   /** Null if no trace both states a confidence and has an answer that can be graded. */
@@ -34,6 +41,10 @@ export interface Measures extends Accuracy, Reliability {
   readonly errors: FlagMeasures;
   /** Counted on steps with no error. */
   readonly warnings: FlagMeasures;
+  /** The shares that are labelled `correct`. */
+  readonly ticks: { readonly firstErrors: number | null; readonly soundSteps: number | null };
+  /** The share of first errors that are among their trace's suspects. */
+  readonly suspectRecall: number | null;
 }
 
 export interface Accuracy {

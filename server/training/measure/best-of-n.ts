@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { combineScores } from '../../src/core/verdict/whole-trace';
+import { combineScores } from '../../src/core/verdict/trace-score';
 import { areaUnderCurve, mean, share } from '../../src/core/statistics/statistics';
 import type { Interval } from '../../src/protocol/runs';
 import { meanInterval, shareChangeInterval, shareInterval } from '../../src/core/statistics/intervals';

@@ -44,7 +44,11 @@ export function OutcomeWord({ outcome }: { readonly outcome: Outcome }): VNode {
   return <span class={`toned ${OUTCOME_TONES[outcome]}`}>{OUTCOME_NAMES[outcome]}</span>;
 }
 
-export function ScoreMark({ trace }: { readonly trace: Pick<TraceReport, 'score' | 'severity'> }): VNode {
+export function ScoreMark({
+  trace,
+}: {
+  readonly trace: Pick<TraceReport, 'score' | 'severity' | 'label'>;
+}): VNode {
   const mark = scoreMark(trace);
   return (
     <span class={`toned score ${mark.kind}`} style={toneStyle(mark)}>

@@ -1,14 +1,13 @@
 import type { Analysis } from '../../analysis/analysis';
-import type { Files } from '../../analysis/input';
+import type { Files, Input } from '../../analysis/input';
 import type { CheckOptions } from '../../analysis/job';
 import { addCalls, Judge, type JudgeOptions } from '../../analysis/judge';
 import { findTrace, type TraceTarget } from '../../analysis/target';
 import { reasonOf } from '../../core/errors';
-import { critiqueFiles, estimateFiles } from '../../features/critique/critique-files';
-import { critiqueTrace, estimateFor, planFor, planOf } from '../../features/critique/critique-trace';
-import { judgeScorer } from '../../features/critique/judge-scorer';
+import { critiqueFiles, estimateFiles, knownCritiques } from '../../features/critique/critique-files';
+import { critiqueTrace, estimateFor, planFor, planOf } from '../../analysis/critique';
 import { rewriteTrace, type RewriteOrder } from '../../features/critique/rewrite';
-import { suggestPrompt } from '../../features/critique/suggest-prompt';
+import { suggestPrompt, type Traces } from '../../features/critique/suggest-prompt';
 import { evaluate } from '../../features/labels/evaluate';
 import { labelledBatches, type LabelOptions } from '../../features/labels/labelled-batches';
 import { Rollouts } from '../../features/rollouts/rollouts';
@@ -49,25 +48,27 @@ export class Critic extends Judge {
   /** When cancelled, it resolves with what it has. Steps that were not asked for get what the cache holds. */
   async critique(target: TraceTarget, options: CritiqueOptions = {}): Promise<CritiquedTrace> {
     const found = await findTrace(this.#analysis, target);
-    return critiqueTrace(found, planFor(found, options), this.consult(options));
+    return critiqueTrace(found, planFor(found, options), this.begin(options));
   }
 
   /** The critiques in the cache. Makes no call. */
   async known(target: TraceTarget, choices: CritiqueChoices = {}): Promise<CritiquedTrace> {
-    return critiqueTrace(await findTrace(this.#analysis, target), planOf([], choices), this.consult({}));
+    return critiqueTrace(await findTrace(this.#analysis, target), planOf([], choices), this.begin({}));
   }
 
-  /** Changes nothing itself. If the step's critique by `method` has a rewrite, one step costs no call. */
+  /** Every trace of a file or a text, with the critiques in the cache. Makes no call. */
+  async *knownIn(input: Input, options: CheckOptions = {}): AsyncGenerator<CritiquedTrace> {
+    yield* knownCritiques(await this.#analysis.open(input, options), this);
+  }
+
+  /** Changes nothing itself. The judge is asked about the new step, and for a draft unless the critique has one. */
   async rewrite(target: TraceTarget, options: RewriteOrder & Watching): Promise<Rewrite | Declined> {
     const found = await findTrace(this.#analysis, target);
     return orDeclined(rewriteTrace(found, options, this.consult(options)), options);
   }
 
   /** From the errors and warnings of one trace or many, in one call. */
-  suggestPrompt(
-    traces: readonly CritiquedTrace[],
-    watching: Watching = {},
-  ): Promise<PromptSuggestion | Declined> {
+  suggestPrompt(traces: Traces, watching: Watching = {}): Promise<PromptSuggestion | Declined> {
     return orDeclined(suggestPrompt(traces, this.consult(watching)), watching);
   }
 
@@ -86,10 +87,10 @@ export class Critic extends Judge {
     );
   }
 
-  /** Measures the judge in the scorer's place, with the checks. */
+  /** Measures the verdict with this judge among its evidence. */
   evaluate(files: Files, options: LabelOptions & Omit<CritiqueOptions, 'steps'> = {}): Promise<Evaluation> {
-    const scorer = judgeScorer(this.name, this.begin(options), options);
-    return evaluate(this.#analysis, files, { ...options, scorer, rawScores: true });
+    const judge = { name: this.name, job: this.begin(options), choices: options };
+    return evaluate(this.#analysis, files, { ...options, rawScores: true }, judge);
   }
 
   /** Only labelled traces are sent to the judge. */

@@ -38,7 +38,7 @@ export class Checkers {
 
   for({ uri, languageId }: TextDocument): Checker {
     const { client, engine, scorers, judges } = this.#sources;
-    const reviews = new Reviews(judges);
+    const reviews = new Reviews(engine.analysis, judges);
     this.reviews.set(uri, reviews);
     const [file, origin] = [fileOf(uri), originOf(uri)];
     const [opened, { scheduler, builtin }] = [engine.openDocument(file, origin), engine.analysis];

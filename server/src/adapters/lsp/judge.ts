@@ -1,3 +1,4 @@
+import { documentInput, inputOf } from '../../analysis/input';
 import type { TraceTarget } from '../../analysis/target';
 import { listModels } from '../../models/chat/served-models';
 import type { CritiquedTrace, CritiqueEvent, Rewrite, Standing } from '../../protocol/critique';
@@ -17,9 +18,6 @@ interface Subject {
   readonly setup: JudgeSetup;
   readonly reviews: Reviews;
 }
-
-/** More would not fit in the one prompt that asks for a change. */
-const MOST_LESSONS = 40;
 
 /** The requests that involve a judge. Nothing else in the server can start a call. */
 export function answerJudgeRequests(
@@ -99,29 +97,43 @@ export function answerJudgeRequests(
   answer('steplint/suggestPrompt', async ({ scope, ...place }, signal, { sendPart }) => {
     const { snapshot, trace, setup, reviews } = await subjectAt(place);
     const critic = await judges.criticFor(setup);
-    const critiqued: CritiquedTrace[] = [];
-    for (const each of scope === 'trace' ? [trace] : mostTelling(snapshot.report.traces)) {
-      if (signal.aborted) break;
-      const choices = { method: setup.method, dismissed: reviews.dismissedIn(each) };
-      critiqued.push(
-        isCritiqued(each) ? each : await critic.known({ ...snapshot.source, trace: each }, choices),
+    const { file, text, origin = null, ...options } = snapshot.source;
+    const isRecord = origin !== null && origin !== file;
+    async function* wholeFile(): AsyncGenerator<CritiquedTrace> {
+      const input = isRecord ? inputOf(origin) : documentInput(file, text, origin);
+      const force = !isRecord && options.force;
+      // What the editor shows of a trace leaves out the critiques that the user has set aside.
+      const shown = new Map(
+        isRecord ? [] : snapshot.report.traces.filter(isCritiqued).map((each) => [placeOf(each), each]),
       );
+      for await (const each of critic.knownIn(input, { ...options, force, signal }))
+        yield shown.get(placeOf(each)) ?? each;
     }
-    return critic.suggestPrompt(critiqued, { signal, onEvent: sendPart });
+    const own = async (): Promise<CritiquedTrace> =>
+      isCritiqued(trace)
+        ? trace
+        : critic.known(
+            { ...snapshot.source, trace },
+            { method: setup.method, dismissed: reviews.dismissedIn(trace) },
+          );
+    return critic.suggestPrompt(scope === 'trace' ? [await own()] : wholeFile(), {
+      signal,
+      onEvent: sendPart,
+    });
   });
 }
 
-/** All of a few traces; of many, the faulty ones, spread evenly. */
-function mostTelling(traces: readonly TraceReport[]): readonly TraceReport[] {
-  if (traces.length <= MOST_LESSONS) return traces;
-  const faulty = traces.filter(({ severity }) => severity === 'error' || severity === 'warning');
-  const stride = Math.ceil(faulty.length / MOST_LESSONS);
-  return faulty.filter((_, index) => index % stride === 0);
+function placeOf({ place }: TraceReport): string {
+  return `${place.record} ${place.trace}`;
 }
 
 function describe({ before, after, usage }: Rewrite): string {
-  const standing = ({ summary, score }: Standing): string =>
-    score === null ? summary : `${summary} · score ${pointsOf(score)}`;
+  const standing = ({ summary, score, verdict }: Standing): string =>
+    [
+      verdict === null ? 'the step is unjudged' : `the judge finds the step ${verdict}`,
+      summary,
+      ...(score === null ? [] : [`score ${pointsOf(score)}`]),
+    ].join(' · ');
   const cost = usage.calls > 0 ? ` (${usageText({ ...usage, cached: 0 })})` : '';
   return `With the rewrite: ${standing(after)}. Before: ${standing(before)}.${cost}`;
 }

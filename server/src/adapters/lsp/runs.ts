@@ -20,6 +20,7 @@ export function answerRunRequests(
   const optionsFor = async (run: string, signal: AbortSignal): Promise<CheckOptions> => ({
     aggregate: await client.aggregateFor(run),
     scorer: await scorers.waiting(),
+    critiquesBy: await judges.chosenCache(),
     signal,
   });
   const withJudge = async (): Promise<RankOptions> => {

@@ -103,6 +103,7 @@ export class Session {
 
 function hasFailedScorer({ report }: Result): boolean {
   return (
-    report.problems.some(({ line }) => line === null) && report.traces.some(({ score }) => score === null)
+    report.problems.some(({ line }) => line === null) &&
+    report.traces.some(({ steps }) => steps.some(({ score }) => score === null))
   );
 }

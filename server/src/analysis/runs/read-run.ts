@@ -1,3 +1,4 @@
+import type { CritiquesUsed } from '../../protocol/judging';
 import type { Failure } from '../../protocol/report';
 import type { Analysis } from '../analysis';
 import type { Files } from '../input';
@@ -24,12 +25,19 @@ export class RunReader {
   readonly #options: RunOptions;
   readonly #traceOf: ReturnType<typeof runTraceMaker>;
   #count = 0;
+  #judged = 0;
 
   constructor(analysis: Analysis, options: RunOptions) {
     this.header = headerOf(analysis.job(options));
     this.#analysis = analysis;
     this.#options = options;
     this.#traceOf = runTraceMaker(this.header.aggregate);
+  }
+
+  /** Among all that was read so far. */
+  get critiques(): CritiquesUsed | null {
+    const judge = this.#options.critiquesBy;
+    return judge ? { judge: judge.name, traces: this.#judged } : null;
   }
 
   async readAll(files: Files, map = this.#options.map): Promise<RunTrace[]> {
@@ -47,6 +55,7 @@ export class RunReader {
       else {
         traces.push(this.#traceOf(item.trace, name, gates));
         this.#count++;
+        if (item.trace.isJudged) this.#judged++;
         this.#options.onProgress?.(this.#count);
       }
     }

@@ -1,5 +1,6 @@
 import { shareAfterAnswer } from '../../core/verdict/after-answer';
 import type { Fault, RowResult, StripCell } from '../../protocol/explorer';
+import { isCritiqued } from '../../protocol/judging';
 import { type MarkKind, stepMark } from '../../protocol/marks';
 import type { FindingReport, StepReport, TraceReport } from '../../protocol/report';
 
@@ -9,15 +10,18 @@ const FAULTS: readonly MarkKind[] = ['error', 'warning'];
 
 /** What the explorer shows of a trace, but for its score. */
 export function rowResultOf(trace: TraceReport): Omit<RowResult, 'score'> {
-  const { outcome, answer, reference, severity, summary, findings } = trace;
-  const first = findings.find((finding) => finding.severity !== 'info');
+  const { outcome, answer, reference, label, severity, summary, findings, firstError } = trace;
+  const faults = findings.filter((finding) => finding.severity !== 'info');
+  const first = faults.find(({ step }) => step === firstError) ?? faults[0];
   const fault = first ? faultOf(first) : null;
   const failures = [...findings.map(faultOf), ...outcomeFaults(trace), ...gateFaults(trace)];
   return {
     outcome,
     answer: answer && oneLine(answer),
     reference: reference && oneLine(reference),
+    label,
     severity,
+    isJudged: isCritiqued(trace),
     summary,
     strip: stripOf(trace.steps),
     fault,
@@ -47,7 +51,7 @@ function outcomeFaults(trace: TraceReport): Fault[] {
   const kinds = {
     'cut-off': 'Cut off',
     'no-answer': 'No answer',
-    incorrect: isExplained ? null : 'Wrong answer, no error found',
+    incorrect: isExplained ? null : 'Wrong answer, no step proved wrong',
     correct: null,
     unknown: null,
   };
@@ -67,7 +71,11 @@ function stripOf(steps: readonly StepReport[]): StripCell[] {
   const count = Math.min(MOST_CELLS, cells.length);
   const edge = (index: number): number => Math.floor((index * cells.length) / count);
   const standing = ([kind, points]: StripCell): number =>
-    FAULTS.includes(kind) ? FAULTS.indexOf(kind) - FAULTS.length : kind === 'sound' ? (points ?? 0) : 100;
+    FAULTS.includes(kind)
+      ? FAULTS.indexOf(kind) - FAULTS.length
+      : kind === 'sound' || kind === 'uncertain'
+        ? (points ?? 0)
+        : 100;
   return Array.from({ length: count }, (_, index) =>
     cells
       .slice(edge(index), edge(index + 1))

@@ -70,7 +70,7 @@ export function isGraded({ sample }: RunTrace): boolean {
 /** One literal, since an object made by spreading takes more room. */
 function sampleOf(summary: Summary, file: string, score: number | null): Sample {
   const { id, place, digest, line, answer, reference, outcome, firstError, severity } = summary;
-  const { rules, stepCount, characters, gates } = summary;
+  const { label, decidedBy, isJudged, rules, stepCount, characters, gates } = summary;
   return {
     file,
     id,
@@ -81,6 +81,9 @@ function sampleOf(summary: Summary, file: string, score: number | null): Sample 
     reference,
     outcome,
     score,
+    label,
+    decidedBy,
+    isJudged,
     firstError,
     severity,
     rules,

@@ -1,7 +1,8 @@
 import { recordDigest, sampleDigest, stepHashesOf } from '../../core/trace/identity';
-import { combineScores } from '../../core/verdict/whole-trace';
+import { combineSteps } from '../../core/verdict/trace-score';
 import type { SourceRecord } from '../../formats/record';
 import type { RowResult } from '../../protocol/explorer';
+import { isCritiqued } from '../../protocol/judging';
 import type { Aggregate, TraceReport } from '../../protocol/report';
 import type { Sample } from '../../protocol/runs';
 import { rowResultOf } from './row-result';
@@ -26,19 +27,19 @@ export interface Summaries {
 export function summarise(report: TraceReport, record: SourceRecord): Summary {
   const { file, id, hasOwnId, field, place, problem, contextDigest, steps, findings } = report;
   const { answer, answerUnit, reference, outcome, confidence, firstError, severity, gates = [] } = report;
-  const scores = steps.flatMap((step) => step.score ?? []);
   // A copy, since a slice of a string keeps the whole record alive.
   return structuredClone({
     ...{ file, id, hasOwnId, field, place, problem, contextDigest },
     ...{ answer, answerUnit, reference, outcome, confidence, firstError, severity, gates },
+    ...{ label: report.label, decidedBy: report.decidedBy, isJudged: isCritiqued(report) },
     digest: sampleDigest(report),
     recordDigest: recordDigest(record),
     line: report.range.start.line,
     scores: {
       calibrated: report.score,
-      product: combineScores(scores, 'product'),
-      min: combineScores(scores, 'min'),
-      last: combineScores(scores, 'last'),
+      product: combineSteps(steps, 'product'),
+      min: combineSteps(steps, 'min'),
+      last: combineSteps(steps, 'last'),
     },
     rules: [...new Set(findings.flatMap((finding) => (finding.severity === 'info' ? [] : finding.rule)))],
     stepCount: steps.length,

@@ -11,7 +11,6 @@ export async function scoreWithoutCalls(
   inputs: readonly ScorerInput[],
   signal?: AbortSignal,
 ): Promise<TraceScores[]> {
-  if (scorer.readsCalls) return scorer.score(inputs, signal);
   const scores = await scorer.score(inputs.map(withoutCalls), signal);
   return scores.map((each, index) => withCalls(each, inputs[index]?.reasoning));
 }

@@ -1,5 +1,5 @@
 import type { Thresholds, TraceScores } from './scorer';
-import { combineScores } from './whole-trace';
+import { combineScores } from './trace-score';
 
 /** A straight line through log-odds (Platt scaling). A rising one never changes which score is higher. */
 export interface Curve {
@@ -18,15 +18,19 @@ export interface Calibration {
 const NEAREST_TO_CERTAIN = 1e-6;
 
 /** Comes before the proofs have their say, so no calibration can lift a step that is proved wrong. */
-export function calibrated(scores: TraceScores, { step, trace, thresholds }: Calibration): TraceScores {
+export function calibrated(scores: TraceScores, { step, trace, ...fitted }: Calibration): TraceScores {
+  // The same steps earn a tick as before, since the curve keeps their order.
+  const tick = scores.thresholds?.tick;
+  const thresholds = { ...fitted.thresholds, ...(tick !== undefined && { tick: along(step, tick) }) };
   const steps = scores.steps.map((scored) =>
     scored.score === null || scored.isStandIn ? scored : { ...scored, score: along(step, scored.score) },
   );
   // Until the scorer has reached every step, the trace's own figures are the stand-in's.
   if (steps[0]?.isStandIn) return { ...scores, steps };
   if (scores.isStandIn) return { ...scores, steps, thresholds, isUncalibrated: false };
-  const sound = rawSoundness(scores);
-  return { steps, sound: sound === null ? null : along(trace, sound), thresholds, isUserCalibrated: true };
+  const raw = rawSoundness(scores);
+  const sound = raw === null ? null : along(trace, raw);
+  return { steps, sound, noTraceScore: scores.noTraceScore, thresholds, isUserCalibrated: true };
 }
 
 /** The scorer's own probability for the whole trace, else its lowest score. */

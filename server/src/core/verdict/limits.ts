@@ -1,4 +1,4 @@
-/** Below even odds a step is not called correct, and a scorer without thresholds of its own takes it for wrong. */
+/** A scorer without thresholds of its own takes a step below this for wrong. */
 export const EVEN_ODDS = 0.5;
 
 /** A calibrated score below this is a doubt that is right 3 times in 5. */
@@ -7,4 +7,9 @@ export const DEFAULT_WARNING_THRESHOLD = 0.4;
 /** Public models put their own verdict at even odds, and small ones are often wrong there, so a warning takes more. */
 export const UNCALIBRATED_WARNING_THRESHOLD = 0.2;
 
+/** For a scorer whose first errors nobody has counted. It is a cautious choice, not a fitted one. */
+export const DEFAULT_TICK_THRESHOLD = 0.9;
+
 export const MAX_WARNINGS = 3;
+
+export const MAX_SUSPECTS = 3;

@@ -1,6 +1,5 @@
 import { confidentlyWrong } from './confidence';
-import { judgedWrong } from './judge-doubts';
-import { doubtfulStep } from './warnings';
+import { doubtfulStep, judgedWrong } from './warnings';
 import type { Rule } from '../checks/report/check';
 import { gatherEvidence } from '../checks/evidence';
 import { checks } from '../checks/registry';

@@ -5,8 +5,6 @@ import type { Reasoning } from '../trace/trace';
 /** A process reward model. */
 export interface Scorer {
   readonly id: string;
-  /** Only a judge does. Any other scorer is given a run without its calls. */
-  readonly readsCalls?: true;
   /** Rejects if the model cannot run. A trace's scores never depend on the other traces in the call. */
   score(inputs: readonly ScorerInput[], signal?: AbortSignal, onSteps?: StepListener): Promise<TraceScores[]>;
 }
@@ -25,6 +23,8 @@ export interface TraceScores {
   readonly steps: readonly StepScore[];
   /** The calibrated probability that the whole trace is sound, if the scorer has one. */
   readonly sound: number | null;
+  /** Why the trace gets no score from the scorer, whatever its steps get. */
+  readonly noTraceScore?: string;
   /** The limits that were chosen for these scores, if any were. */
   readonly thresholds?: Thresholds;
   /** The scores are a model's raw output, which nobody has compared with how often steps are wrong. */
@@ -41,6 +41,8 @@ export interface Thresholds {
   readonly soundWeight: number;
   /** A step that scores below this gets a warning. */
   readonly warning: number;
+  /** A step that scores at least this is `correct`. The default is 0.9. */
+  readonly tick?: number;
 }
 
 export interface StepScore {
@@ -48,7 +50,7 @@ export interface StepScore {
   readonly score: number | null;
   /** The evidence that moved the score, in plain sentences, strongest first. */
   readonly reasons: readonly string[];
-  /** Why the step is unscored, or that it lies outside the scorer's domain. */
+  /** Why the step is unscored, or what weakens its score. A step with a note earns no tick. */
   readonly note: string | null;
   /** In the editor: the score is the built-in model's, until the chosen scorer reaches the step. */
   readonly isStandIn?: true;

@@ -1,9 +1,10 @@
 import type { Rule } from '../checks/report/check';
-import type { TraceScores } from './scorer';
 import type { Span } from '../text/span';
 import type { Finding } from '../trace/finding';
+import type { Judged, JudgeVerdict } from './judge-verdict';
 import { DEFAULT_WARNING_THRESHOLD, EVEN_ODDS, MAX_WARNINGS, UNCALIBRATED_WARNING_THRESHOLD } from './limits';
-import { stands, type WeighedStep } from './weighed-steps';
+import type { TraceScores } from './scorer';
+import { isPassed, isRuledWrong, pointsText, stands, type WeighedStep } from './weighed-steps';
 
 export const doubtfulStep: Omit<Rule, 'example'> = {
   id: 'doubtful-step',
@@ -11,52 +12,85 @@ export const doubtfulStep: Omit<Rule, 'example'> = {
   summary: 'The scorer doubts a step enough to be right about 3 times in 5. Nothing is proved.',
 };
 
+export const judgedWrong: Omit<Rule, 'example'> = {
+  id: 'judged-wrong',
+  severity: 'warning',
+  summary: 'A judge that you asked finds a step wrong, by at least half of its votes. Nothing is proved.',
+};
+
 export const RECHECK_DIRECTIVE =
   'Check this step against the problem and the steps before it, and have the model show its working here.';
 
-/** Adds the scorer's doubts to the checks' findings, and keeps only the earliest warnings. */
+const LONGEST_MESSAGE = 400;
+
+/** The checks' findings with the judge's and the scorer's doubts, in reading order. Only a few warnings are kept. */
 export function withWarnings(
-  findings: readonly Finding[],
+  found: readonly Finding[],
   steps: readonly WeighedStep[],
+  judged: Judged,
   { thresholds, isUncalibrated = false }: TraceScores,
   limit?: number,
 ): Finding[] {
-  const reported = new Set(findings.filter(({ severity }) => severity !== 'info').map(({ place }) => place));
   const threshold = isUncalibrated
     ? UNCALIBRATED_WARNING_THRESHOLD
     : (thresholds?.warning ?? DEFAULT_WARNING_THRESHOLD);
-  const doubts = doubtsOf(steps, limit ?? threshold, isUncalibrated);
-  return withFewWarnings([...findings, ...doubts.filter(({ place }) => !reported.has(place))], steps.length);
+  const order = ({ place }: Finding): number => (place === 'answer' ? steps.length : place);
+  const inOrder = (findings: readonly Finding[]): Finding[] =>
+    findings.toSorted((a, b) => order(a) - order(b) || a.span.start - b.span.start);
+  const weaker = [
+    ...found.map((finding) => unlessPassed(finding, steps)),
+    ...scorerDoubts(steps, limit ?? threshold, isUncalibrated),
+  ];
+  let warnings = 0;
+  return inOrder(
+    [...judgeDoubts(steps, judged), ...inOrder(weaker)].filter(
+      ({ severity }) => severity !== 'warning' || warnings++ < MAX_WARNINGS,
+    ),
+  );
 }
 
-/** The findings in reading order, less all but the earliest warnings. */
-export function withFewWarnings(findings: readonly Finding[], stepCount: number): Finding[] {
-  const order = ({ place }: Finding): number => (place === 'answer' ? stepCount : place);
-  const all = findings.toSorted((a, b) => order(a) - order(b) || a.span.start - b.span.start);
-  const surplus = new Set(all.filter(({ severity }) => severity === 'warning').slice(MAX_WARNINGS));
-  return all.filter((finding) => !surplus.has(finding));
+/** A check's warning proves nothing, so a judge's pass outweighs it. What it saw is still worth a note. */
+function unlessPassed(finding: Finding, steps: readonly WeighedStep[]): Finding {
+  const step = finding.place === 'answer' ? undefined : steps[finding.place];
+  if (finding.severity !== 'warning' || !step || !isPassed(step)) return finding;
+  return { ...finding, severity: 'info', message: `${finding.message} The judge passes the step.` };
 }
 
-/** A score assumes that the steps before are sound, so it says little after a proof or straight after a doubt. */
-function doubtsOf(steps: readonly WeighedStep[], threshold: number, isUncalibrated: boolean): Finding[] {
+/** Judges tend to fail whatever follows an error, so only the first of a run of faults is underlined. */
+function judgeDoubts(steps: readonly WeighedStep[], judged: Judged): Finding[] {
+  return steps.flatMap((step, index) => {
+    const [verdict, before] = [judged[index], steps[index - 1]];
+    const isNew = step.decidedBy === 'judge' && isRuledWrong(step) && !(before && isRuledWrong(before));
+    return isNew && verdict && verdict !== 'failed' ? judgeWarning(verdict, index) : [];
+  });
+}
+
+function judgeWarning({ span, reason, directive }: JudgeVerdict, place: number): Finding {
+  const message =
+    reason.length > LONGEST_MESSAGE ? `…${reason.slice(-LONGEST_MESSAGE).replace(/^\S*\s/, '')}` : reason;
+  return { rule: judgedWrong.id, severity: 'warning', place, span, message, directive, fix: null };
+}
+
+/** A score assumes that the steps before are sound, so it says little after a fault or straight after a doubt. */
+function scorerDoubts(steps: readonly WeighedStep[], threshold: number, isUncalibrated: boolean): Finding[] {
   const doubts: Finding[] = [];
   let followsDoubt = false;
   for (const [index, step] of steps.entries()) {
-    if (step.isRefuted) break;
+    if (isRuledWrong(step)) break;
     if (step.score === null) continue;
-    const isDoubted = stands(step) && step.score < threshold;
-    if (isDoubted && !followsDoubt) doubts.push(warningFor(step, index, step.score, isUncalibrated));
+    const isDoubted = stands(step) && !isPassed(step) && step.score < threshold;
+    if (isDoubted && !followsDoubt && step.decidedBy === 'scorer')
+      doubts.push(scorerWarning(step, index, step.score, isUncalibrated));
     followsDoubt = isDoubted;
   }
   return doubts;
 }
 
-function warningFor(step: WeighedStep, index: number, score: number, isUncalibrated: boolean): Finding {
-  const points = `${Math.round(score * 100)} of 100`;
+function scorerWarning(step: WeighedStep, index: number, score: number, isUncalibrated: boolean): Finding {
   const verdict =
     isUncalibrated && !step.isStandIn
-      ? `The scorer doubts this step: it gives ${points}, on its own uncalibrated scale.`
-      : `This step ${score < EVEN_ODDS ? 'is probably' : 'may be'} wrong: it scores ${points}.`;
+      ? `The scorer doubts this step: it gives ${pointsText(score)}, on its own uncalibrated scale.`
+      : `This step ${score < EVEN_ODDS ? 'is probably' : 'may be'} wrong: it scores ${pointsText(score)}.`;
   return {
     rule: doubtfulStep.id,
     severity: 'warning',

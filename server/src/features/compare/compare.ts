@@ -39,6 +39,7 @@ export async function compareFiles(
   const lacking = left.old.filter(({ problemKey }) => !paired.has(problemKey));
   return {
     ...reader.header,
+    critiques: reader.critiques,
     worse: thatAre('worse').map(({ id }) => id),
     better: thatAre('better').map(({ id }) => id),
     unmatched: [...new Set(unpaired.map(({ id }) => id))],

@@ -1,6 +1,7 @@
 import { compareAnswers } from '../../core/maths/answers/compare';
 import { readOptions } from '../../core/maths/answers/options';
 import type { Pair } from '../../protocol/comparison';
+import { isJudgedWrong } from '../../protocol/runs';
 import { inFixedOrder, isGraded, type RunTrace } from '../../analysis/runs/run-trace';
 import { referenceOf, type Joined, type Sides } from './join';
 
@@ -25,8 +26,12 @@ export function graded(joined: Joined): Graded {
 export function pairOf({ right, joinedBy, ...sides }: Graded): { pair: Pair; shown: RunTrace } {
   // A trace that stops before its answer has not mended its mistake, and is no match for one that got there.
   const needsAnswer = sides.old.some(({ fullAnswer }) => fullAnswer !== null);
+  // A side that no judge has read would look better for it.
+  const isJudged = [...sides.old, ...sides.new].every(({ sample }) => sample.isJudged);
+  const isFaulty = ({ sample }: RunTrace): boolean =>
+    sample.severity === 'error' || (isJudged && isJudgedWrong(sample));
   const isGood = (trace: RunTrace): boolean =>
-    right?.has(trace) ?? (trace.sample.severity !== 'error' && !(needsAnswer && trace.fullAnswer === null));
+    right?.has(trace) ?? (!isFaulty(trace) && !(needsAnswer && trace.fullAnswer === null));
   const tally = (traces: Sides['old']): Pair['samples']['old'] => ({
     count: traces.length,
     good: traces.filter(isGood).length,
@@ -42,7 +47,7 @@ export function pairOf({ right, joinedBy, ...sides }: Graded): { pair: Pair; sho
     joinedBy,
     problemDiffers: before.problem !== null && after.problem !== null && before.textKey !== after.textKey,
     change,
-    basis: right ? 'outcome' : 'errors',
+    basis: right ? 'outcome' : isJudged ? 'critiques' : 'errors',
     old: before.sample,
     new: after.sample,
     samples,

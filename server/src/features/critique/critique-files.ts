@@ -3,13 +3,19 @@ import { examineRecords, type Examined } from '../../analysis/examine';
 import type { Files } from '../../analysis/input';
 import { crashOn, failureItems, failuresOf, wholeSource } from '../../analysis/items';
 import type { CheckOptions, Source } from '../../analysis/job';
-import { addCalls, type JudgeJob } from '../../analysis/judge';
+import { addCalls, type Judge, type JudgeJob } from '../../analysis/judge';
 import { inBatches } from '../../analysis/read';
 import { inOrder } from '../../analysis/scheduler';
 import { estimateCalls } from '../../models/judges/judge-trace';
-import type { CallEstimate, CritiqueChoices, CritiquedTrace, CritiqueItem } from '../../protocol/critique';
+import {
+  NO_USAGE,
+  type CallEstimate,
+  type CritiqueChoices,
+  type CritiquedTrace,
+  type CritiqueItem,
+} from '../../protocol/critique';
 import type { Failure } from '../../protocol/report';
-import { critiqueTrace, estimateFor, planFor } from './critique-trace';
+import { critiqueTrace, estimateFor, planFor, planOf, withJudgements } from '../../analysis/critique';
 
 /** With a few traces before the judge at a time. */
 export async function* critiqueFiles(
@@ -20,7 +26,7 @@ export async function* critiqueFiles(
   const critique = async (found: Examined | { problem: Failure }): Promise<CritiqueItem[]> => {
     if ('problem' in found) return [found];
     try {
-      const trace = await critiqueTrace(found, planFor(found, choices), judge.consult());
+      const trace = await critiqueTrace(found, planFor(found, choices), judge);
       return [{ trace }, ...failuresOf(found), ...failureItems(judgeFailures(trace))];
     } catch (error) {
       return [crashOn(found, error)];
@@ -29,6 +35,21 @@ export async function* critiqueFiles(
   for await (const source of sources) {
     yield* wholeSource(inOrder(examinedIn(source), judge.concurrency, critique), source);
     source.job.signal?.throwIfAborted();
+  }
+}
+
+/** Every trace, with the critiques that the judge's cache holds. Makes no call. */
+export async function* knownCritiques(source: Source, judge: Judge): AsyncGenerator<CritiquedTrace> {
+  const job = judge.begin({ signal: source.job.signal });
+  const { method, effort } = planOf([], {});
+  const noReview = { judge: judge.name, method, effort, rubric: null, tracks: null, usage: NO_USAGE };
+  for await (const found of examinedIn(source)) {
+    if ('problem' in found) continue;
+    const { problem, steps } = found.trace;
+    const used = await judge.methodUsedOn({ problem: problem?.text ?? null, steps });
+    yield used === null
+      ? withJudgements(found, [], noReview)
+      : critiqueTrace(found, planOf([], { method: used }), job);
   }
 }
 

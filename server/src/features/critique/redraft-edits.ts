@@ -6,7 +6,7 @@ import type { RewriteChoices } from '../../protocol/critique';
 import type { Passage } from '../../core/text/passage';
 import type { TextEdit } from '../../core/text/span';
 import { passageAt } from '../../core/trace/edits';
-import type { FoundTrace } from '../../analysis/target';
+import type { FoundTrace } from '../../analysis/examine';
 
 const BLANK_LINE = /\n[ \t]*\n/;
 const LABEL = String.raw`(?:step \d{1,4}[:.]|\d{1,4}[.)]|(?:final )?answer:)`;

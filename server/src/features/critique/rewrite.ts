@@ -1,6 +1,6 @@
-import { examine, judgeInput, type Examined } from '../../analysis/examine';
+import { assessUnder, examine, judgeInput, type Examined, type FoundTrace } from '../../analysis/examine';
+import type { Job } from '../../analysis/job';
 import { readSafely } from '../../analysis/read';
-import type { FoundTrace } from '../../analysis/target';
 import { summaryOf } from '../../analysis/wording';
 import { applyEdits, type TextEdit } from '../../core/text/span';
 import { passageAt, placeOrder } from '../../core/trace/edits';
@@ -11,10 +11,11 @@ import { splitText } from '../../formats/read';
 import type { Consultation } from '../../models/judges/calls/consultation';
 import { continued, type Question } from '../../models/judges/calls/question';
 import { judgeTrace } from '../../models/judges/judge-trace';
+import type { StepJudgement } from '../../models/judges/judgement';
 import { tagged } from '../../models/judges/prompts/material';
 import { rewriteQuestion, type Redraft } from '../../models/judges/rewriting';
 import type { CritiqueChoices, Declined, Rewrite, RewriteChoices, Standing } from '../../protocol/critique';
-import { planOf } from './critique-trace';
+import { planOf, verdictsOf } from '../../analysis/critique';
 import { redraftEdits } from './redraft-edits';
 
 export type RewriteOrder = RewriteChoices & Pick<CritiqueChoices, 'method'>;
@@ -33,7 +34,8 @@ export async function rewriteTrace(
   if (readOnly !== undefined) return { declined: readOnly };
 
   const input = judgeInput(trace, found.evidence, found.check);
-  const judged = (await judgeTrace(input, planOf([], order), consultation)).steps[order.step];
+  const known = (await judgeTrace(input, planOf([], order), consultation)).steps;
+  const judged = known[order.step];
   const critique = judged && 'verdict' in judged ? judged : null;
   const question = rewriteQuestion({ ...order, ...input, critique, room: consultation.room });
   const asked: Question<Redraft>[] = [];
@@ -57,11 +59,16 @@ export async function rewriteTrace(
   }
   if ('fault' in trial) return { declined: `The judge's rewrite failed the checks twice. ${trial.fault}` };
 
+  // The checks passing it is no verdict. The reply is kept, so the critique shows as soon as the rewrite is applied.
+  const { after } = trial;
+  const plan = planOf([order.step], { method: order.method });
+  const anew = await judgeTrace(judgeInput(after.trace, after.evidence, found.check), plan, consultation);
+  consultation.signal.throwIfAborted();
   return {
     edits: trial.edits.map(({ span, newText }) => ({ range: rangeOf(span), newText })),
     expected: { range: rangeOf({ start: 0, end: record.text.length }), text: record.text },
-    before: standingOf(found, order.step),
-    after: standingOf(trial.after, order.step),
+    before: standingOf(found, known, found.job, order.step),
+    after: standingOf(after, anew.steps, found.job, order.step),
     usage: consultation.usage,
   };
 }
@@ -101,10 +108,17 @@ function keepsItsFrame(before: Trace, after: Trace, { step, extent }: RewriteCho
   return after.steps.length > step && frameOf(before) === frameOf(after);
 }
 
-function standingOf(examined: Rewritten, step: number): Standing {
-  const { trace, assessment, verdict } = examined;
+function standingOf(
+  examined: Rewritten,
+  judgements: readonly StepJudgement[],
+  job: Job,
+  step: number,
+): Standing {
+  const { trace, verdict } = examined;
+  const [assessment, judged] = [assessUnder(job, examined, verdictsOf(judgements)), judgements[step]];
   return {
-    summary: summaryOf(examined, trace.notes),
+    summary: summaryOf({ ...examined, assessment }, trace.notes),
+    verdict: judged && 'verdict' in judged ? judged.verdict : null,
     score: assessment.score,
     stepScore: assessment.steps[step]?.score ?? null,
     answer: verdict.answer?.text ?? null,

@@ -13,7 +13,10 @@ import { exportCsv, exportRows } from './export-rows';
 import { RowFeed } from './row-feed';
 import { factsOf, rowOf, type Row } from './rows';
 
-export interface ExploreOptions extends Pick<CheckOptions, 'scorer' | 'aggregate' | 'signal'> {
+export interface ExploreOptions extends Pick<
+  CheckOptions,
+  'scorer' | 'critiquesBy' | 'aggregate' | 'signal'
+> {
   /** False only brings the rows up to date. */
   readonly scores?: boolean;
   readonly onUpdate: (update: RunUpdate) => void;
@@ -59,7 +62,13 @@ export class Exploration {
     const { scorer, aggregate, signal } = this.#analysis.job(options);
     const feed = new RowFeed(
       this.#rows,
-      { fileCount: files.length, passedOver, scorer: scorer.id, aggregate },
+      {
+        fileCount: files.length,
+        passedOver,
+        scorer: scorer.id,
+        aggregate,
+        judge: options.critiquesBy?.name ?? null,
+      },
       onUpdate,
     );
     const listing = this.#list(files, feed, options);

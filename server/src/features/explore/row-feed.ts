@@ -3,7 +3,10 @@ import type { RunProgress, RunUpdate } from '../../protocol/explorer';
 import type { Failure } from '../../protocol/report';
 import type { Row } from './rows';
 
-type Facts = Pick<RunProgress, 'fileCount' | 'passedOver' | 'scorer' | 'aggregate'>;
+type Facts = Pick<RunProgress, 'fileCount' | 'passedOver' | 'scorer' | 'aggregate'> & {
+  /** Whose known critiques the results take in. */
+  readonly judge: string | null;
+};
 
 /** A page takes in this many rows without a pause that anyone would notice. */
 const MOST_ROWS_AT_ONCE = 500;
@@ -37,8 +40,10 @@ export class RowFeed {
 
   list(row: Row): void {
     const [index, key] = [this.#listed++, placeOf(row)];
-    row.result ??= this.#halfDone.get(key)?.row.result ?? null;
-    if (row.result) this.#halfDone.delete(key);
+    const scored = this.#halfDone.get(key)?.row.result;
+    row.result = scored ?? row.result;
+    // A result that the store knows may yet gain a critique.
+    if (scored) this.#halfDone.delete(key);
     else this.#halfDone.set(key, { row, index });
     if (isDeepStrictEqual(this.#rows[index], row) && row.result) return;
     this.#rows[index] = row;
@@ -51,7 +56,9 @@ export class RowFeed {
     const { row, index } = this.#halfDone.get(key) ?? {};
     if (!row || index === undefined) return void this.#halfDone.set(key, { row: scored });
     this.#halfDone.delete(key);
+    if (isDeepStrictEqual(row.result, scored.result)) return;
     row.result = scored.result;
+    this.#rows[index] = row;
     this.#tell(index);
   }
 
@@ -91,10 +98,15 @@ export class RowFeed {
       return trace ? { index, ...trace.listing, result: trace.result } : [];
     });
     this.#changed.clear();
+    const { judge, ...facts } = this.#facts;
     this.#onUpdate({
       rows,
       progress: {
-        ...this.#facts,
+        ...facts,
+        critiques:
+          judge === null
+            ? null
+            : { judge, traces: this.#rows.filter(({ result }) => result?.isJudged).length },
         state: this.#state,
         rowCount: this.#rows.length,
         scoredCount: this.#rows.reduce((count, { result }) => count + (result ? 1 : 0), 0),

@@ -1,9 +1,9 @@
 import { mean, share, type Prediction } from '../../core/statistics/statistics';
 import { assess } from '../../core/verdict/assess';
 import { calibrated, rawSoundness, type Calibration } from '../../core/verdict/calibration';
+import { guessFirstError } from '../../core/verdict/first-error';
 import { DEFAULT_WARNING_THRESHOLD, EVEN_ODDS } from '../../core/verdict/limits';
 import { stands, weighSteps, type WeighedStep } from '../../core/verdict/weighed-steps';
-import { guessFirstError } from '../../core/verdict/whole-trace';
 import { firstErrorF1 } from './first-error-f1';
 import { fitCurve } from './fit-curve';
 import type { Sample } from './labelled-batches';
@@ -46,14 +46,14 @@ export function compareUnder(calibration: Calibration | null, sample: Sample): C
   return compareWithLabels(trace.id, sample, assessment, problem);
 }
 
-/** The labelled steps whose score is the scorer's to give. A proof sets its step to 0 whatever the scorer says. */
+/** The labelled steps whose score is the scorer's to give. A check overrules it. */
 export function unprovedSteps(
   sample: Sample,
   counts: (step: WeighedStep) => boolean = () => true,
 ): Prediction[] {
   const weighed = weighSteps(sample.trace, sample.evidence, sample.scores);
   return labelledSteps(weighed, sample).flatMap(({ step, isSound }) =>
-    step.score === null || step.isRefuted || !counts(step) ? [] : { score: step.score, isSound },
+    step.score === null || step.decidedBy !== 'scorer' || !counts(step) ? [] : { score: step.score, isSound },
   );
 }
 
@@ -71,7 +71,7 @@ function warningThreshold(steps: readonly Prediction[]): number {
 function guessThreshold(samples: readonly Sample[], warning: number): number {
   const traces = samples.filter(isSettled).map(({ trace, problem, firstError, evidence, scores }) => ({
     truth: { problem, subset: subsetOf(trace.id), firstError },
-    flagged: assess(trace, evidence, scores, { thresholds: { warning } }).firstIncorrect,
+    flagged: assess(trace, evidence, scores, { thresholds: { warning } }).firstFault,
     steps: weighSteps(trace, evidence, scores),
     scores,
   }));

@@ -74,16 +74,22 @@ export async function* labelledBatches(
   }
 }
 
-/** A trace whose evidence failed is left out, since its silence is no verdict. Each cause is added to `failures` once. */
+/** A trace whose evidence failed is left out, since its silence is no verdict. */
 export async function samplesOf<T extends Labelled>(
   labelled: readonly T[],
   job: Job,
-  failures: Failure[],
+  onLeftOut: (cause: string) => void,
 ): Promise<Sample<T>[]> {
   return (await examine(labelled, job)).flatMap((each) => {
-    const message = each.failures.checks ?? each.failures.scorer;
-    if (message !== null && !failures.some((told) => told.message === message))
-      failures.push(fileFailure(job.name, message));
-    return message !== null || 'unscored' in each.scoring ? [] : [{ ...each, scores: each.scoring }];
+    const cause = each.failures.checks ?? each.failures.scorer;
+    if (cause !== null) onLeftOut(cause);
+    return cause !== null || 'unscored' in each.scoring ? [] : [{ ...each, scores: each.scoring }];
   });
+}
+
+/** Adds each cause to the failures once. */
+export function tellingOnce(failures: Failure[], { name }: Job): (cause: string) => void {
+  return (cause) => {
+    if (!failures.some(({ message }) => message === cause)) failures.push(fileFailure(name, cause));
+  };
 }

@@ -8,7 +8,14 @@ import type { Failure } from '../../protocol/report';
 import type { CalibrationResult } from '../../protocol/trust';
 import { removeCalibration, saveCalibration } from '../../workspace/calibration';
 import { EXPORTERS } from './export-formats';
-import { labelledBatches, NO_LABELS, samplesOf, type LabelOptions, type Sample } from './labelled-batches';
+import {
+  labelledBatches,
+  NO_LABELS,
+  samplesOf,
+  tellingOnce,
+  type LabelOptions,
+  type Sample,
+} from './labelled-batches';
 import { tryCalibration } from './try-calibration';
 
 /** A trace's record, a labelled trace whose gaps the format cannot hold, or what could not be read. */
@@ -54,7 +61,12 @@ export class Labels {
     const batches = labelledBatches(this.#analysis, files, { ...options, rawScores: true });
     for await (const { job, labelled, failures } of batches) {
       problems.push(...failures);
-      samples.push(...(await samplesOf(labelled, job, problems)).slice(0, MOST_SAMPLES - samples.length));
+      samples.push(
+        ...(await samplesOf(labelled, job, tellingOnce(problems, job))).slice(
+          0,
+          MOST_SAMPLES - samples.length,
+        ),
+      );
       if (samples.length === MOST_SAMPLES) break;
     }
     const { before, after, ...verdict } = tryCalibration(samples);

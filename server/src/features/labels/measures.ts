@@ -22,6 +22,7 @@ type Truth = Pick<Standing, 'firstError'> & Partial<Standing>;
 export interface Comparison extends Guess {
   readonly open: readonly number[];
   readonly steps: readonly ComparedStep[];
+  readonly suspects: readonly number[];
   readonly hasError: boolean;
   readonly hasWarning: boolean;
 }
@@ -29,6 +30,7 @@ export interface Comparison extends Guess {
 interface ComparedStep {
   readonly isSound: boolean;
   readonly score: number | null;
+  readonly isTicked: boolean;
   readonly flag: Exclude<Severity, 'info'> | null;
 }
 
@@ -47,6 +49,7 @@ export function compareWithLabels(
   const steps = labelledSteps(assessment.steps, truth).map(({ step, index, isSound }): ComparedStep => ({
     isSound,
     score: step.score,
+    isTicked: step.label === 'correct',
     flag: errors.has(index) ? 'error' : warnings.has(index) ? 'warning' : null,
   }));
   return {
@@ -56,6 +59,7 @@ export function compareWithLabels(
     open: truth.open ?? [],
     guess: assessment.firstError,
     steps,
+    suspects: assessment.suspects.map(({ step }) => step),
     hasError: errors.size > 0,
     hasWarning: warnings.size > 0,
   };
@@ -83,6 +87,11 @@ export function measure(comparisons: readonly Comparison[]): Measures {
     : [...groups].map(([name, group]) => [String(name), accuracyOf(group)] as const);
   const predictions = predictionsOf(comparisons);
   const settled = comparisons.filter(isSettled);
+  const tickedAmong = (isSound: boolean): number | null =>
+    share(
+      comparisons.flatMap(({ steps }) => steps.filter((step) => step.isSound === isSound)),
+      ({ isTicked }) => isTicked,
+    );
   return {
     ...accuracyOf(comparisons),
     f1Interval: f1Interval(settled),
@@ -92,6 +101,11 @@ export function measure(comparisons: readonly Comparison[]): Measures {
     falseAlarms: share(comparisons.filter(isClean), ({ hasError, hasWarning }) => hasError || hasWarning),
     errors: flagMeasures(comparisons, 'error', ({ hasError }) => hasError),
     warnings: flagMeasures(comparisons, 'warning', ({ hasWarning }) => hasWarning),
+    ticks: { firstErrors: tickedAmong(false), soundSteps: tickedAmong(true) },
+    suspectRecall: share(
+      settled.filter((trace) => !isClean(trace)),
+      ({ suspects, firstError }) => suspects.includes(firstError ?? -1),
+    ),
     ...reliabilityOf(predictions),
   };
 }

@@ -3,6 +3,7 @@ import { nameOf } from '../../core/gates/gate';
 import { resultOf } from '../../core/gates/trace-gates';
 import { groupBy } from '../../core/text/group-by';
 import type { GateResult, GateStatus } from '../../protocol/gates';
+import { isJudgedWrong, type Sample } from '../../protocol/runs';
 import { numberAnswers } from './answers';
 import { leadByScore, type Candidate } from './choose';
 
@@ -47,11 +48,17 @@ function fieldOf(traces: readonly RunTrace[]): Field {
     answer: trace.fullAnswer === null ? null : (numbers.get(trace.fullAnswer) ?? null),
     score: trace.sample.score,
     scores: trace.scores,
+    ruling: rulingOn(trace.sample),
     confidence: trace.confidence,
     isRejected: isGroupRejected || !passesOwnGates(trace),
   }));
   entrants.sort((a, b) => leadByScore(b, a) || inFixedOrder(a.trace, b.trace));
   return { problem, entrants, gates };
+}
+
+function rulingOn(sample: Sample): Candidate['ruling'] {
+  if (sample.severity === 'error' || isJudgedWrong(sample)) return 'wrong';
+  return sample.decidedBy === 'judge' ? 'passed' : null;
 }
 
 /** What the gates with the scope `group` say of one problem's samples. */

@@ -39,7 +39,8 @@ const UNREADABLE_CONFIG: GateResult = {
   reason: 'It could not be read, so its gates are not known.',
 };
 
-export async function rankFiles(analysis: Analysis, files: Files, options: RankOptions): Promise<Ranking> {
+export async function rankFiles(analysis: Analysis, files: Files, given: RankOptions): Promise<Ranking> {
+  const options = { critiquesBy: given.judge, ...given };
   const { by = 'best', judge, task = 'auto', votes = 1, map, force } = options;
   if (by === 'knockout' && !judge) throw new Error('A knockout needs a judge.');
   if (!Number.isInteger(votes) || votes < 1)
@@ -68,7 +69,15 @@ export async function rankFiles(analysis: Analysis, files: Files, options: RankO
     ),
   );
   const [accuracy, usage] = [accuracyOf(fields, groups), bench?.consultation.usage ?? null];
-  return { ...reader.header, by, groups, accuracy, usage, problems: reader.failures };
+  return {
+    ...reader.header,
+    by,
+    critiques: reader.critiques,
+    groups,
+    accuracy,
+    usage,
+    problems: reader.failures,
+  };
 }
 
 async function readGated(source: Source, reader: RunReader, { judge }: RankOptions): Promise<RunTrace[]> {

@@ -1,6 +1,6 @@
 import { confidenceReward } from '../../core/verdict/confidence';
 import type { RankedGroup, RankMethod } from '../../protocol/ranking';
-import { tallyAnswers } from './choose';
+import { lacksScores, tallyAnswers } from './choose';
 import { accepted, type Entrant, type Field } from './field';
 import type { Knockout } from './knockout';
 
@@ -48,8 +48,12 @@ function noteOn({ entrants, gates }: Field, by: RankMethod): string | null {
   if (left.length === 1)
     return entrants.length === 1 ? 'It is the only sample.' : 'Only one sample passed the gates.';
   if (by === 'knockout') return null;
-  if (by !== 'vote' && by !== 'confidence' && none(({ score }) => score)) return 'No sample could be scored.';
-  if (none(({ answer }) => answer)) return 'No sample gives an answer.';
+  const isUnscored = by !== 'vote' && by !== 'confidence' && lacksScores('weighted-vote', left);
+  if (none(({ answer }) => answer))
+    return isUnscored
+      ? 'The samples have neither a score nor an answer to go by.'
+      : 'No sample gives an answer.';
+  if (isUnscored) return 'The samples have no score, so the vote chose.';
   if ((by === 'confidence' || by === 'rlcr') && none(({ confidence }) => confidence))
     return 'No sample states its confidence, so the score chose.';
   return left.every(({ trace }) => trace.sample.severity === 'error')

@@ -1,6 +1,12 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { z } from 'zod';
-import { ChatError, type ChatReply, type ChosenToken, type TokenCount } from '../../protocol/chat';
+import {
+  ChatError,
+  refusalError,
+  type ChatReply,
+  type ChosenToken,
+  type TokenCount,
+} from '../../protocol/chat';
 import type { Endpoint } from '../../protocol/endpoints';
 import { droppedError } from './http';
 import { embeddedError } from './server-errors';
@@ -33,7 +39,7 @@ export async function readCompletion(
 ): Promise<ChatReply> {
   const isStream = response.headers.get('content-type')?.includes('text/event-stream') === true;
   const tokens: ChosenToken[] = [];
-  let [text, thinking] = ['', ''];
+  let [text, thinking, refusal] = ['', '', ''];
   let finish = isStream ? null : 'stop';
   let usage: TokenCount | undefined;
   for await (const data of partsOf(response, isStream)) {
@@ -46,7 +52,8 @@ export async function readCompletion(
     const choice = part.choices?.[0];
     const said = choice?.delta ?? choice?.message;
     const thought = said?.reasoning_content ?? said?.reasoning ?? '';
-    const piece = said?.content ?? said?.refusal ?? '';
+    const piece = said?.content ?? '';
+    refusal += said?.refusal ?? '';
     if (thought + piece !== '') onText(thought + piece);
     thinking += thought;
     text += piece;
@@ -58,6 +65,7 @@ export async function readCompletion(
       usage = { inputTokens: part.usage.prompt_tokens, outputTokens: part.usage.completion_tokens };
   }
   if (finish === null) throw droppedError();
+  if (refusal.trim() !== '' || finish === 'refusal') throw refusalError(refusal || text);
   if (finish === 'content_filter') throw new ChatError('rejected', "The server's filter stopped the reply.");
   return { text, thinking, isCutOff: finish === 'length', usage, tokens };
 }

@@ -1,9 +1,17 @@
 import PQueue from 'p-queue';
-import type { CallEstimate, Effort, MethodName, Review, Rubric, Tracks } from '../../protocol/critique';
+import {
+  NOT_ASKED,
+  type CallEstimate,
+  type Effort,
+  type MethodName,
+  type Review,
+  type Rubric,
+  type Tracks,
+} from '../../protocol/critique';
 import { mean } from '../../core/statistics/statistics';
 import type { Reasoning } from '../../core/trace/trace';
 import type { Consultation } from './calls/consultation';
-import { CANCELLED, judgementOf, NOT_ASKED, unjudgedBy, type StepJudgement } from './judgement';
+import { CANCELLED, judgementOf, unjudgedBy, type StepJudgement } from './judgement';
 import type { JudgeInput } from './methods/method';
 import { poll, recallPoll, SAMPLES, type Ballot } from './poll';
 import { methods } from './registry';

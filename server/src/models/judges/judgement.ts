@@ -1,4 +1,4 @@
-import type { Critique, Unjudged } from '../../protocol/critique';
+import { NOT_ASKED, type Critique, type Unjudged } from '../../protocol/critique';
 import { reasonOf } from '../../core/errors';
 import { mean } from '../../core/statistics/statistics';
 import type { Span } from '../../core/text/span';
@@ -15,7 +15,6 @@ export interface StepCritique extends Omit<Critique, 'quote'> {
 
 export type StepJudgement = StepCritique | Unjudged;
 
-export const NOT_ASKED: Unjudged = { kind: 'not-asked', cause: 'The judge was not asked about this step.' };
 export const CANCELLED: Unjudged = { kind: 'cancelled', cause: 'The critique was cancelled.' };
 
 /** In a tie the earlier wins, since a tie is never a pass. */

@@ -1,4 +1,5 @@
 import type { CritiquedTrace, PromptChange } from '../../protocol/critique';
+import type { EvidenceSource } from '../../protocol/report';
 import { groupBy } from '../../core/text/group-by';
 import type { Question } from './calls/question';
 import { conversation, jsonQuestion } from './prompts/json-question';
@@ -10,6 +11,8 @@ import { isFields, listOf, textOf } from './replies/json';
 export interface Lesson {
   readonly systemPrompt: string | null;
   readonly faults: readonly string[];
+  /** The most telling source of its faults. */
+  readonly decidedBy: EvidenceSource;
 }
 
 const MOST_FAULTS_PER_TRACE = 3;
@@ -17,6 +20,7 @@ const MOST_CHANGES = 3;
 const LONGEST_PART = 400;
 const LONGEST_SYSTEM_PROMPT = 8000;
 const MOST_CHARACTERS = 30_000;
+const BY_WORTH: readonly EvidenceSource[] = ['judge', 'check', 'scorer'];
 const UNKNOWN_PROMPT = 'The present prompt is not known.';
 
 const ROLE = `You advise a prompt engineer. A language model made the faults below. Find the habits behind them, and propose up to ${MOST_CHANGES} changes to its prompt that would prevent such faults on other problems too. Never put one problem's numbers or answer in the prompt.
@@ -43,15 +47,34 @@ export function lessonOf({ problem, steps, findings, systemPrompt }: CritiquedTr
       const lines = Object.entries(parts).map(([label, text]) => `${label}: ${clipped(text, LONGEST_PART)}`);
       return lines.join('\n');
     });
-  return { systemPrompt, faults };
+  const sources = findings.flatMap(({ severity, step }) =>
+    severity === 'info' ? [] : (steps[step ?? -1]?.decidedBy ?? 'check'),
+  );
+  const decidedBy = BY_WORTH.find((source) => sources.includes(source)) ?? 'scorer';
+  // A copy, since a slice of a record's text would keep all of that text in memory.
+  return structuredClone({ systemPrompt: faults.length > 0 ? systemPrompt : null, faults, decidedBy });
 }
 
-/** As many lessons as fit in a prompt, spread evenly over them all. */
+/** As many lessons as fit in a prompt, spread evenly. The scorer's doubts say nothing of why, so they come last. */
 export function lessonsThatFit(lessons: readonly Lesson[], room: number): Lesson[] {
-  const useful = lessons.filter(({ faults }) => faults.length > 0);
-  const length = useful.reduce((sum, { faults }) => sum + faults.join().length, 0);
-  const stride = Math.ceil(length / Math.max(1, Math.min(room / 2, MOST_CHARACTERS)));
-  return useful.filter((_, index) => index % stride === 0);
+  const byWorth = groupBy(
+    lessons.filter(({ faults }) => faults.length > 0),
+    ({ decidedBy }) => decidedBy,
+  );
+  let left = Math.min(room / 2, MOST_CHARACTERS);
+  return BY_WORTH.flatMap((source, rank) => {
+    const group = byWorth.get(source) ?? [];
+    // Half of the room is kept for the proofs, which a judge's many critiques would otherwise crowd out.
+    const share = rank === 0 ? left - Math.min(left / 2, lengthOf(byWorth.get('check') ?? [])) : left;
+    const stride = Math.ceil(lengthOf(group) / share);
+    const taken = share > 0 ? group.filter((_, index) => index % stride === 0) : [];
+    left -= lengthOf(taken);
+    return taken;
+  });
+}
+
+function lengthOf(lessons: readonly Lesson[]): number {
+  return lessons.reduce((sum, { faults }) => sum + faults.join().length, 0);
 }
 
 export function promptChangeQuestion(lessons: readonly Lesson[]): Question<PromptChange[]> {

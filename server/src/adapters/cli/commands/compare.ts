@@ -4,6 +4,7 @@ import { counted } from '../../../protocol/figures';
 import type { Comparison, FieldMap, Pair, TraceReport } from '../../library/index';
 import { isWorseBeyondNoise } from '../../../features/compare/compare';
 import { aggregateOption, forceOption, formatOption, mapOption, type ReadFlags } from '../options/common';
+import { addJudgeNameOptions, criticFor, type JudgeServerFlags } from '../options/judge';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
 import { comparisonText } from '../printers/comparison';
 import { resultJson } from '../printers/json';
@@ -13,7 +14,7 @@ import { findSources, STDIN } from '../run/sources';
 import { EXIT, exitWith, print, tell } from '../terminal/output';
 import { runWatcher } from '../terminal/progress';
 
-interface CompareFlags extends ReadFlags, ScorerFlags {
+interface CompareFlags extends ReadFlags, ScorerFlags, JudgeServerFlags {
   readonly newMap?: FieldMap;
   readonly failOnRegression?: true;
   readonly beyondNoise?: true;
@@ -36,7 +37,7 @@ export function addCompare(program: Command): void {
     .option('--all', 'list every trace that changed or has no partner')
     .option('--fail-on-regression', 'exit with 1 if any pair got worse, or the new run lacks a problem')
     .option('--beyond-noise', 'with --fail-on-regression, only if the whole interval shows a loss');
-  addScorerOptions(command).action(compare);
+  addJudgeNameOptions(addScorerOptions(command), 'Judge, whose cached critiques are used:').action(compare);
 }
 
 async function compare(oldPath: string, newPath: string, flags: CompareFlags): Promise<void> {
@@ -46,15 +47,19 @@ async function compare(oldPath: string, newPath: string, flags: CompareFlags): P
   if (flags.show !== undefined && flags.format === 'json')
     throw new Error('--show has no JSON form. Every pair there has partsAt.');
   const engine = engineFor(flags);
+  const critiquesBy =
+    (flags.judge ?? flags.judgeUrl) === undefined
+      ? undefined
+      : await criticFor(engine, { ...flags, cache: true });
   const maps = { old: flags.map, new: flags.newMap ?? flags.map };
   const runs = { old: await findSources([oldPath], maps.old), new: await findSources([newPath], maps.new) };
   const listeners = { onProgress: runWatcher().onProgress, onProblem: failures.add };
-  const comparison = await engine.runs.compare(runs.old, runs.new, { ...flags, ...listeners });
+  const comparison = await engine.runs.compare(runs.old, runs.new, { ...flags, ...listeners, critiquesBy });
 
   const reportOn = (pair: Pair, run: 'old' | 'new'): Promise<TraceReport> => {
     const { file, place } = pair[run];
     const source = runs[run].find(({ name }) => name === file) ?? file;
-    return engine.runs.trace(source, place, { ...flags, map: maps[run] });
+    return engine.runs.trace(source, place, { ...flags, map: maps[run], critiquesBy });
   };
   if (flags.format === 'json') await print(resultJson(comparison));
   else if (flags.show === undefined) await print(comparisonText(comparison, flags.all === true));

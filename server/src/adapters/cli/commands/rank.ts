@@ -23,7 +23,7 @@ interface RankFlags extends ReadFlags, RankingOptions, JudgeServerFlags, ScorerF
 const TASK = 'in a match, solve a checkable task first or write a rubric for an open one (default: auto)';
 const VOTES = 'for each match; each is asked with the sides both ways (default: 1)';
 const JUDGE_NOT_NEEDED =
-  'The judge was not needed: it plays the matches of --by knockout and answers the gates that are questions.';
+  'The judge was not asked. It plays the matches of --by knockout and answers the gates that are questions; steplint critique adds critiques.';
 
 export function addRank(program: Command): void {
   const by = new Option('--by <method>', 'how to pick').choices(Object.keys(RANK_METHODS)).default('best');
@@ -63,7 +63,7 @@ async function rank(paths: string[], flags: RankFlags): Promise<void> {
 
   await print(flags.format === 'json' ? resultJson(ranking) : rankingText(ranking, flags));
   if (judge && progress) progress.end(judge);
-  else if (judge) tell(JUDGE_NOT_NEEDED);
+  else if (ranking.critiques?.traces === 0) tell(JUDGE_NOT_NEEDED);
   const rejection = rejectionText(ranking);
   if (rejection !== null) tell(rejection);
   const hasPick = ranking.groups.some(({ best }) => best !== null);

@@ -39,15 +39,19 @@ export function addJudgeOptions(command: Command): Command {
     .addOption(effort.default('quick'));
 }
 
-/** Which judge to ask and within what limits, whatever it is asked. */
-export function addJudgeServerOptions(command: Command): Command {
+export function addJudgeNameOptions(command: Command, heading = 'Judge:'): Command {
   return command
-    .optionsGroup('Judge:')
+    .optionsGroup(heading)
     .option(
       '--judge <name>',
       'a hub id (which is downloaded) or a folder; with --judge-url, a name on that server',
     )
-    .option('--judge-url <url>', `an OpenAI-compatible server; its key, if any, comes from ${KEY_VARIABLE}`)
+    .option('--judge-url <url>', `an OpenAI-compatible server; its key, if any, comes from ${KEY_VARIABLE}`);
+}
+
+/** Which judge to ask and within what limits, whatever it is asked. */
+export function addJudgeServerOptions(command: Command): Command {
+  return addJudgeNameOptions(command)
     .option('--yes', `go ahead even if it may take more than ${MANY_CALLS} calls`)
     .option('--no-cache', 'neither read nor keep replies on disk')
     .option('--timeout <seconds>', 'how long a call may stay silent (default: 120)', positiveInteger)

@@ -1,8 +1,9 @@
 import { MEASURES } from '../../../protocol/comparison';
 import { counted } from '../../../protocol/figures';
+import { critiquesText } from '../../../protocol/judging';
 import type { Change, Comparison, MeasureName, Pair } from '../../library/index';
 import { colours } from '../terminal/output';
-import { present } from '../terminal/text';
+import { inert, present } from '../terminal/text';
 import { answerCell, cell, expectedCell, ID_WIDTH, MOST_LISTED, PAGE_WIDTH, table } from './table';
 
 interface Scale {
@@ -47,7 +48,8 @@ export function partingText({ partsAt }: Pair): string {
 function pairLines(pair: Pair): string[] {
   const { old: before, new: after, samples, basis } = pair;
   const id = cell(before.id === after.id ? after.id : `${after.id} (was ${before.id})`, ID_WIDTH);
-  const good = basis === 'outcome' ? 'right' : 'with no proved error';
+  const good =
+    basis === 'outcome' ? 'right' : basis === 'errors' ? 'with no proved error' : 'with no error found';
   const counts = [samples.old, samples.new].map(({ good, count }) => `${good} of ${count}`).join(' → ');
   const faulty = pair.change === 'worse' ? after : before;
   const { rules, firstError } = faulty;
@@ -90,16 +92,20 @@ function changeRow(label: string, change: Change, { factor, digits, unit }: Scal
   ];
 }
 
-function closingLines({ pairs, worse, better, unpaired, changes }: Comparison): string[] {
+function closingLines({ pairs, worse, better, unpaired, changes, critiques }: Comparison): string[] {
   const count = (holds: (pair: Pair) => boolean): number => pairs.filter(holds).length;
   const problems = changes.steps?.problemCount ?? 0;
   const reworded = count(({ problemDiffers }) => problemDiffers);
   const ungraded = count(({ basis }) => basis === 'errors');
+  const judged = count(({ basis }) => basis === 'critiques');
   const same = pairs.length - worse.length - better.length;
   return present(
     `${counted(pairs.length, 'pair')} on ${counted(problems, 'problem')}: ${worse.length} worse, ${better.length} better, ${same} the same; ${counted(unpaired.length, 'trace')} with no partner.`,
     reworded > 0 && `In ${counted(reworded, 'pair')}, the id is the same and the problem's text is not.`,
     ungraded > 0 && `For want of a reference, ${counted(ungraded, 'pair')} went by proved errors alone.`,
+    judged > 0 &&
+      `For want of a reference, ${counted(judged, 'pair')} went by proved errors and the judge's.`,
+    critiques && inert(critiquesText(critiques) ?? ''),
     same < pairs.length && colours.dim('--show ID puts a pair side by side.'),
   );
 }

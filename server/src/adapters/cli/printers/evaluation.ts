@@ -5,6 +5,7 @@ import {
   confidenceRows,
   flagRows,
   leadText,
+  leftOutTexts,
   measureRows,
   SEEN_LABELS,
   type Row,
@@ -29,7 +30,12 @@ export function evaluationTable(evaluation: Evaluation): string {
     table(['Stated confidence'], confidenceRows(stated)),
     table(['Traces by confidence', 'mean stated', 'were right'], binRows(stated.reliability, 'trace')),
   ];
-  return [...(traces > 0 ? steps : []), ...(confidence ?? [])].join('\n');
+  const leftOut = leftOutTexts(evaluation);
+  return [
+    ...(leftOut.length > 0 ? [paragraph(...leftOut)] : []),
+    ...(traces > 0 ? steps : []),
+    ...(confidence ?? []),
+  ].join('\n');
 }
 
 export function calibrationTable({ before, after }: CalibrationResult): string {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/text/group-by';
 import { gateText } from '../../../protocol/gates';
-import { MARK_SYMBOLS, stepMark, traceMark, type MarkKind } from '../../../protocol/marks';
+import { MARK_SYMBOLS, stepMark, stepsToLookAt, traceMark, type MarkKind } from '../../../protocol/marks';
 import { fixHeading, fixText } from '../../../protocol/remarks';
 import type { FindingReport, Severity, StepReport, TraceReport } from '../../../protocol/report';
 import { codeFrame } from './code-frame';
@@ -22,6 +22,7 @@ export const WIDTH = Math.max(60, process.stdout.isTTY ? process.stdout.columns 
 
 const PAINT: Partial<Record<Severity | MarkKind, (text: string) => string>> = {
   sound: colours.green,
+  uncertain: colours.dim,
   error: colours.red,
   warning: colours.yellow,
   info: colours.cyan,
@@ -41,10 +42,11 @@ export function traceLines(trace: TraceReport, { everyStep, remarksOn }: PrettyO
     ...(trace.gates ?? []).flatMap((gate) => gateText(gate) ?? []).map((text) => `  Gate ${inert(text)}`),
   ];
   const problem = trace.problem === null ? [] : [colours.dim(margin('Problem') + oneLine(trace.problem))];
+  const suspects = stepsToLookAt(trace);
   const findingsAt = groupBy(trace.findings, ({ step }) => step);
   const steps = trace.steps.flatMap((step, index) => {
     const [findings, remarks] = [findingsAt.get(index), remarksOn?.(index) ?? []];
-    if (!findings && !everyStep && remarks.length === 0) return [];
+    if (!findings && !everyStep && remarks.length === 0 && !suspects.includes(index)) return [];
     const label = stepMargin(step, index);
     const lines = findings?.flatMap((finding) => findingLines(finding, trace.file, label, step.text));
     return [...(lines ?? [label + oneLine(step.text)]), ...remarks];

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { counted, percent } from '../../../protocol/figures';
 import { gateText } from '../../../protocol/gates';
+import { critiquesText } from '../../../protocol/judging';
 import { pointsOf } from '../../../protocol/marks';
 import type { Match, Outcome, RankedGroup, RankedSample, Ranking } from '../../library/index';
 import { groupBy } from '../../../core/text/group-by';
 import { colours } from '../terminal/output';
-import { present } from '../terminal/text';
+import { inert, present } from '../terminal/text';
 import { accuracyLines } from './accuracy-plot';
 import { answerCell, cell, expectedCell, ID_WIDTH, MOST_LISTED, PAGE_WIDTH, table } from './table';
 
@@ -137,16 +138,18 @@ function gateLines(groups: readonly RankedGroup[]): string[] {
   return rows.length === 0 ? [] : [...table([head, ...rows], 'llrrr'), ''];
 }
 
-function closingLines({ groups, by, accuracy }: Ranking): string[] {
+function closingLines({ groups, by, accuracy, critiques }: Ranking): string[] {
   const samples = groups.reduce((sum, group) => sum + group.samples.length, 0);
   const picks = groups.filter(({ best }) => best !== null).length;
   const ties = groups.filter(({ isTie }) => isTie).length;
   const afterTies = ties > 0 ? `, ${ties} of them after a tie` : '';
   const total = `${counted(samples, 'sample')} of ${counted(groups.length, 'problem')}: ${counted(picks, 'pick')} by ${by}${afterTies}.`;
-  if (!accuracy) return [total];
+  const used = critiquesText(critiques);
+  if (!accuracy) return present(total, used && inert(used));
   const { picked, problemCount, auc } = accuracy;
   return present(
     total,
+    used && inert(used),
     `The pick is right in ${percent(picked.value)} of ${counted(problemCount, 'problem')} (95% interval ${percent(picked.low)} to ${percent(picked.high)}).`,
     auc !== null && `Within a problem, a right sample outscores a wrong one ${percent(auc)} of the time.`,
   );

@@ -1,8 +1,9 @@
+import { sum } from '../../../core/statistics/statistics';
 import { counted } from '../../../protocol/figures';
 import { failsAGate } from '../../../protocol/gates';
 import type { Severity, TraceReport } from '../../../protocol/report';
 import { EXIT, exitWith } from '../terminal/output';
-import { present } from '../terminal/text';
+import { inert, present } from '../terminal/text';
 import { failures } from './failures';
 
 /** Gravest first. */
@@ -19,7 +20,8 @@ export class Tally {
   traces = 0;
   readonly #findings: Record<Severity, number> = { error: 0, warning: 0, info: 0 };
   readonly #fixes = { safe: 0, unsafe: 0 };
-  #unscored = 0;
+  /** By the reason. */
+  readonly #unscored = new Map<string, number>();
   #empty = 0;
   #gated = 0;
   #dismissed = 0;
@@ -27,13 +29,13 @@ export class Tally {
 
   constructor(readonly failOn: FailLevel) {}
 
-  add({ file, steps, answer, findings, score, gates, dismissed }: TraceReport): void {
+  add({ file, steps, answer, findings, scoreNote, gates, dismissed }: TraceReport): void {
     this.traces++;
     this.#lastFile = file;
     this.#dismissed += dismissed.length;
     if (answer === null && steps.every(({ text }) => text.trim() === '')) this.#empty++;
     if (failsAGate({ gates })) this.#gated++;
-    if (score === null) this.#unscored++;
+    if (scoreNote !== null) this.#unscored.set(scoreNote, (this.#unscored.get(scoreNote) ?? 0) + 1);
     for (const { severity, fixSafety } of findings) {
       this.#findings[severity]++;
       if (severity === 'error' && fixSafety !== null) this.#fixes[fixSafety]++;
@@ -52,6 +54,8 @@ export class Tally {
   describe(): string {
     const { safe, unsafe } = this.#fixes;
     const { error, warning, info } = this.#findings;
+    const reasons = [...this.#unscored].sort(([, a], [, b]) => b - a);
+    const [unscored, reason] = [sum(reasons.map(([, count]) => count)), reasons[0]];
     const counts = present(
       counted(error, 'error'),
       counted(warning, 'warning'),
@@ -61,7 +65,9 @@ export class Tally {
     return present(
       this.traces === 0 ? 'No trace was checked.' : `${counted(this.traces, 'trace')}: ${counts.join(', ')}.`,
       this.#gated > 0 && `${counted(this.#gated, 'trace')} failed a gate.`,
-      this.#unscored > 0 && `${counted(this.#unscored, 'trace')} could not be scored.`,
+      unscored > 0 && `${counted(unscored, 'trace')} ${unscored === 1 ? 'has' : 'have'} no score.`,
+      reason &&
+        inert(reasons.length > 1 ? `For ${reason[1].toLocaleString('en')} of them: ${reason[0]}` : reason[0]),
       safe + unsafe > 0 && `Fixes: ${safe} safe, ${unsafe} unsafe. check --diff --unsafe-fixes shows them.`,
       failures.count > 0 && `The check is incomplete: ${counted(failures.count, 'problem')}.`,
     ).join(' ');

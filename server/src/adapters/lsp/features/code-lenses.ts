@@ -1,4 +1,5 @@
 import type { CodeLens, Command } from 'vscode-languageserver';
+import { isBeyondScorer } from '../../../protocol/marks';
 import type { Position, TraceReport } from '../../../protocol/report';
 import { groupKey } from '../../../core/trace/identity';
 import type { ClientTraits } from '../client';
@@ -38,9 +39,13 @@ function traceLenses(
     ? clientCommand(`${summary} · Critique`, 'steplint.showCritique', uri, range.start)
     : label(summary);
   const restorer = dismissed.length > 0 ? [restoreCommand('Restore dismissed', uri, dismissed)] : [];
-  return [headline, ...restorer, ...notes.map(label)].map((command) =>
-    lens((steps[0]?.range ?? range).start, command),
-  );
+  const offer = clientCommand('Ask a judge', 'steplint.critiqueTrace', { uri, position: range.start });
+  return [
+    headline,
+    ...(client.isCompanion && isBeyondScorer({ steps }) ? [offer] : []),
+    ...restorer,
+    ...notes.map(label),
+  ].map((command) => lens((steps[0]?.range ?? range).start, command));
 }
 
 function recordLenses(

@@ -45,11 +45,17 @@ export class Judges {
   }
 
   /** Reading the cache needs no key, so opening a file never unlocks the keychain. Nor does it wait for a model. */
-  async cacheOf(judge: Judge): Promise<Pick<Critic, 'known'>> {
+  async cacheOf(judge: Judge): Promise<Critic> {
     if (judge.endpoint === LOCAL_ENDPOINT && !(await this.#engine.localModels.has(judge.model))) {
       throw new Error(`${judge.model} is not ready.`);
     }
     return this.#engine.critic(await this.#backend(judge));
+  }
+
+  /** For the views of a whole run, which stand without it if no judge is chosen or ready. */
+  async chosenCache(): Promise<Critic | undefined> {
+    const setup = await this.setup();
+    return setup ? this.cacheOf(setup).catch(() => undefined) : undefined;
   }
 
   async #backend({ endpoint: url, model, contextTokens }: Judge, key?: string): Promise<ChatBackend> {

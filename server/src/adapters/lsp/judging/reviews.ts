@@ -1,21 +1,24 @@
-import type { CritiqueChoices, CritiquedTrace } from '../../../protocol/critique';
+import { NOT_ASKED, type CritiqueChoices, type CritiquedTrace } from '../../../protocol/critique';
 import { judgementAt, type JudgeSetup } from '../../../protocol/judging';
 import { comparePositions } from '../../../protocol/positions';
 import type { TraceReport } from '../../../protocol/report';
-import type { TraceTarget } from '../../../analysis/target';
+import type { Analysis } from '../../../analysis/analysis';
+import { withJudgements } from '../../../analysis/critique';
+import { findTrace, type TraceTarget } from '../../../analysis/target';
 import type { Result } from '../session';
 import type { Judges } from './judges';
 
 /** A document with more traces than this is not searched for earlier critiques when it opens. */
 const MOST_RECALLED_TRACES = 20;
 
+const SET_ASIDE = { critique: null, unjudged: NOT_ASKED };
+
 interface Review {
   readonly trace: CritiquedTrace;
   readonly source: TraceTarget;
   readonly judge: string;
-  readonly dismissed: readonly number[];
-  /** The check's own report when it was first shown. A dismissed finding or a new config makes another. */
-  checked?: TraceReport;
+  /** With the check's own report at the time. New scores, a dismissed finding or a new config make another. */
+  shown?: { readonly checked: TraceReport; readonly dismissed: string; readonly trace: CritiquedTrace };
 }
 
 /**
@@ -23,6 +26,7 @@ interface Review {
  * judge was shown. So a critique lasts exactly as long as the text that it rests on, and comes back with an undo.
  */
 export class Reviews {
+  readonly #analysis: Analysis;
   readonly #judges: Judges;
   /** By the trace's id. */
   readonly #reviews = new Map<string, Review>();
@@ -30,7 +34,8 @@ export class Reviews {
   readonly #dismissed = new Map<string, Set<string>>();
   #searchedFor: string | null = null;
 
-  constructor(judges: Judges) {
+  constructor(analysis: Analysis, judges: Judges) {
+    this.#analysis = analysis;
     this.#judges = judges;
   }
 
@@ -50,9 +55,8 @@ export class Reviews {
     return { ...result, report: { ...report, traces } };
   }
 
-  keep(trace: CritiquedTrace, source: TraceTarget, setup: JudgeSetup, checked?: TraceReport): void {
-    const dismissed = this.dismissedIn(trace);
-    this.#reviews.set(trace.id, { trace, source, judge: nameOf(setup), dismissed, checked });
+  keep(trace: CritiquedTrace, source: TraceTarget, setup: JudgeSetup): void {
+    this.#reviews.set(trace.id, { trace, source, judge: nameOf(setup) });
   }
 
   dismiss({ id, steps }: TraceReport, step: number): void {
@@ -70,32 +74,24 @@ export class Reviews {
   }
 
   async #reviewed(trace: TraceReport, source: TraceTarget, setup: JudgeSetup): Promise<TraceReport> {
-    const last = this.#reviews.get(trace.id);
-    const current = last && isCurrent(last, trace, source, setup) ? last : null;
-    const dismissed = this.dismissedIn(trace);
-    if (current) current.checked ??= trace;
-    const isUnchanged = current?.checked === trace && current.dismissed.join() === dismissed.join();
-    if (isUnchanged && scoresOf(current.trace) === scoresOf(trace)) return current.trace;
+    const [last, dismissed] = [this.#reviews.get(trace.id), this.dismissedIn(trace)];
+    const target = { ...source, trace };
+    if (last && isCurrent(last, trace, source, setup)) {
+      if (last.shown?.checked === trace && last.shown.dismissed === dismissed.join()) return last.shown.trace;
+      // The cache holds neither failures nor costs, so the judge's own words are weighed again.
+      const judgements = last.trace.steps.map((step, index) =>
+        dismissed.includes(index) ? SET_ASIDE : step,
+      );
+      const shown = withJudgements(await findTrace(this.#analysis, target), judgements, last.trace.review);
+      last.shown = { checked: trace, dismissed: dismissed.join(), trace: shown };
+      return shown;
+    }
     const cache = await this.#judges.cacheOf(setup);
-    const known = await cache.known({ ...source, trace }, { method: setup.method, dismissed });
-    if (current) return withFailuresAndCost(known, current.trace, dismissed);
+    const known = await cache.known(target, { method: setup.method, dismissed });
     if (known.steps.every((_, step) => judgementAt(known, step) === null)) return trace;
-    if (!last) this.keep(known, source, setup, trace);
+    if (!last) this.keep(known, source, setup);
     return known;
   }
-}
-
-/** The cache holds neither. */
-function withFailuresAndCost(
-  known: CritiquedTrace,
-  asked: CritiquedTrace,
-  dismissed: readonly number[],
-): CritiquedTrace {
-  const steps = known.steps.map((step, index) => {
-    const unjudged = asked.steps[index]?.unjudged;
-    return unjudged && !step.critique && !dismissed.includes(index) ? { ...step, unjudged } : step;
-  });
-  return { ...known, steps, review: asked.review };
 }
 
 function isCurrent(last: Review, now: TraceReport, source: TraceTarget, setup: JudgeSetup): boolean {
@@ -103,19 +99,11 @@ function isCurrent(last: Review, now: TraceReport, source: TraceTarget, setup: J
   return (
     last.judge === nameOf(setup) &&
     last.source.text === source.text &&
-    last.source.aggregate === source.aggregate &&
-    // A calibration changes the scores of the same text.
-    (!(trace.isUserCalibrated ?? now.isUserCalibrated) || trace.score === now.score) &&
     // Ids can repeat, and a new field map reads other steps from the same text.
     comparePositions(trace.range.start, now.range.start) === 0 &&
     trace.steps.length === now.steps.length &&
     trace.steps.every(({ text }, index) => text === now.steps[index]?.text)
   );
-}
-
-/** They change under the same text while a slow scorer works. */
-function scoresOf({ score, isStandIn, steps }: TraceReport): string {
-  return [score, isStandIn, ...steps.map((step) => step.score)].join();
 }
 
 function nameOf({ endpoint, model, method }: JudgeSetup): string {

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { ChatMessage, ChatReply } from '../../../protocol/chat';
+import { refusalError, type ChatMessage, type ChatReply } from '../../../protocol/chat';
 import { addUsage, NO_USAGE, type CritiqueEvent, type Usage } from '../../../protocol/critique';
 import { compactTokens } from '../replies/probability';
 import { splitThinking } from '../replies/thinking';
@@ -29,6 +29,9 @@ const SAMPLING_TEMPERATURE = 0.7;
 const SECOND_TRY = 1000;
 const LONGEST_REPEATED_REPLY = 8000;
 const UNCLEAR = "The judge's reply was malformed: it held no clear answer, even when asked again.";
+/** Few servers mark a refusal as one. */
+const REFUSAL =
+  /^[^{]{0,120}\bI(?:['’]m| am)? (?:can(?:not|['’]t| not)|won['’]t|will not|must (?:decline|refuse)|(?:unable|not able) to)\b/i;
 const CUT_OFF = "The judge's reply was cut off at its token limit.";
 
 /** The questions about one trace, and what they cost. */
@@ -126,8 +129,11 @@ export class Consultation {
         ? this.#call({ ...question, length }, sample + SECOND_TRY)
         : this.#call({ ...question, messages: continued(question.messages, said, turn) }, sample));
       const better = answerIn(second, question);
-      if (!better) throw new Error(second.isCutOff ? CUT_OFF : UNCLEAR);
-      return better;
+      if (better) return better;
+      const refusal = [second, first]
+        .map((reply) => splitThinking(reply).answer)
+        .find((words) => REFUSAL.test(words));
+      throw refusal === undefined ? new Error(second.isCutOff ? CUT_OFF : UNCLEAR) : refusalError(refusal);
     } catch (error) {
       if (answer && !this.signal.aborted) return answer;
       throw error;

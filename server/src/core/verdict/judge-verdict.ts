@@ -1,0 +1,15 @@
+import type { Span } from '../text/span';
+import type { StepLabel } from '../trace/trace';
+
+/** What the majority of a judge's votes says of a step. */
+export interface JudgeVerdict {
+  readonly verdict: StepLabel;
+  /** That the step is sound. */
+  readonly probability: number;
+  readonly span: Span;
+  readonly reason: string;
+  readonly directive: string;
+}
+
+/** For each step: the verdict, that the judge was asked and gave none, or null. */
+export type Judged = readonly (JudgeVerdict | 'failed' | null)[];
