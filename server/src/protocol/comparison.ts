@@ -49,20 +49,23 @@ export interface Change {
 }
 
 export interface Pair {
-  /** That of `new`. */
+  /** That of its task, or else of `new`. */
   readonly id: string;
+  readonly taskId?: string;
   readonly problem: string | null;
-  readonly joinedBy: 'id' | 'problem';
-  /** The id is the same and the problem's text is not, as when the prompt is part of it. */
+  readonly joinedBy: 'task' | 'id' | 'problem';
+  /** The problem's text is not the same, as when the prompt is part of it. False for a task, whose user may word it anew. */
   readonly problemDiffers: boolean;
   readonly change: 'worse' | 'better' | 'same';
-  /** What `change` rests on: right answers, or without references, proved errors, and a judge's too if it has read both sides. */
+  /** What `change` rests on: rewards or right answers, or without references, proved errors, and a judge's too if it has read both sides. */
   readonly basis: 'outcome' | 'errors' | 'critiques';
   /** The two traces to read. Of several samples, those that show the change best. */
   readonly old: Sample;
   readonly new: Sample;
   /** How many samples each side has, and how many of them are good by `basis`. */
   readonly samples: Readonly<Record<'old' | 'new', { readonly count: number; readonly good: number }>>;
+  /** The mean of each side, where every sample has one. They then decide `change`. */
+  readonly rewards?: Readonly<Record<'old' | 'new', number>>;
   /** The first step in which `old` and `new` differ by more than white space; null if none does. */
   readonly partsAt: number | null;
 }

@@ -44,6 +44,8 @@ export interface Ranking {
 }
 
 export interface RankedGroup {
+  /** Where the samples are the trials of a task. */
+  readonly taskId?: string;
   readonly problem: string | null;
   /** The pick's answer, id and outcome; all null if there is no pick. */
   readonly answer: string | null;

@@ -5,7 +5,7 @@ import type { Files } from '../input';
 import { headerOf } from '../items';
 import type { CheckOptions, Source } from '../job';
 import { fileFailure } from '../read';
-import { runTraceMaker, type RunTrace } from './run-trace';
+import { runTraceMaker, withTasksCompleted, type RunTrace } from './run-trace';
 
 export interface RunOptions extends Omit<CheckOptions, 'name'> {
   /** Is told how many traces have been checked so far. */
@@ -59,7 +59,7 @@ export class RunReader {
         this.#options.onProgress?.(this.#count);
       }
     }
-    return traces;
+    return withTasksCompleted(traces);
   }
 
   addFailure(failure: Failure): void {

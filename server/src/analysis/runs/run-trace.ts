@@ -1,5 +1,5 @@
 import type { Gate } from '../../core/gates/gate';
-import { digestOf, givenId, groupKey, hashOf } from '../../core/trace/identity';
+import { digestOf, givenId, groupKey, hashOf, wordingKey } from '../../core/trace/identity';
 import type { Aggregate } from '../../protocol/report';
 import type { Sample } from '../../protocol/runs';
 import type { Summary } from './summary';
@@ -7,14 +7,23 @@ import type { Summary } from './summary';
 /** A trace while its whole run is compared or ranked. */
 export interface RunTrace extends Pick<
   Summary,
-  'field' | 'problem' | 'scores' | 'confidence' | 'stepHashes'
+  | 'field'
+  | 'problem'
+  | 'scores'
+  | 'confidence'
+  | 'stepHashes'
+  | 'contextDigest'
+  | 'taskId'
+  | 'taskScope'
+  | 'trial'
+  | 'reward'
 > {
   readonly sample: Sample;
   /** Null where `sample.id` is only a position. */
   readonly givenId: string | null;
   /** The same for the same text of a problem. */
   readonly textKey: string;
-  /** The same for the samples of one problem. "Sum up the passage" is another problem with each passage. */
+  /** The same for the samples of one problem or task. "Sum up the passage" is another problem with each passage. */
   readonly problemKey: string;
   /** The answer with its unit, for telling whether two agree. */
   readonly fullAnswer: string | null;
@@ -30,9 +39,9 @@ export function runTraceMaker(
 ): (summary: Summary, file: string, gates: readonly Gate[]) => RunTrace {
   const problems = new Map<string, Pick<RunTrace, 'problem' | 'textKey' | 'problemKey'>>();
   return (summary, file, gates) => {
-    const { field, answer, answerUnit, scores, confidence, stepHashes } = summary;
-    const textKey = digestOf(groupKey(summary)).toString('base64');
-    const problemKey = textKey + (summary.contextDigest ?? '');
+    const { field, answer, answerUnit, scores, confidence, stepHashes, contextDigest, taskId } = summary;
+    const textKey = digestOf(wordingKey(summary)).toString('base64');
+    const problemKey = textKey + (contextDigest ?? '');
     const shared = problems.get(problemKey) ?? { problem: summary.problem, textKey, problemKey };
     problems.set(problemKey, shared);
     return {
@@ -41,7 +50,12 @@ export function runTraceMaker(
       field,
       problem: shared.problem,
       textKey: shared.textKey,
-      problemKey: shared.problemKey,
+      problemKey: taskId === undefined ? shared.problemKey : groupKey(summary),
+      contextDigest,
+      taskId,
+      taskScope: summary.taskScope,
+      trial: summary.trial,
+      reward: summary.reward,
       fullAnswer: answerUnit === null ? answer : `${answer} ${answerUnit}`,
       scores,
       confidence,
@@ -50,6 +64,17 @@ export function runTraceMaker(
       gates,
     };
   };
+}
+
+/** A trial that crashed has only its task's id, so it takes the rest from the other trials in its file. */
+export function withTasksCompleted(traces: readonly RunTrace[]): RunTrace[] {
+  const scoped = new Map(
+    traces.flatMap((each) => (each.taskScope === undefined ? [] : [[each.taskId, each]])),
+  );
+  return traces.map((trace) => {
+    const other = trace.taskId !== undefined && trace.taskScope === undefined && scoped.get(trace.taskId);
+    return other ? { ...trace, taskScope: other.taskScope, problemKey: other.problemKey } : trace;
+  });
 }
 
 /** An order that depends only on what the traces say, and then on their ids. */

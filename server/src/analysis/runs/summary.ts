@@ -1,16 +1,18 @@
 import { recordDigest, sampleDigest, stepHashesOf } from '../../core/trace/identity';
+import { runFactsOf } from '../../core/trace/turns';
 import { combineSteps } from '../../core/verdict/trace-score';
 import type { SourceRecord } from '../../formats/record';
 import type { RowResult } from '../../protocol/explorer';
 import { isCritiqued } from '../../protocol/judging';
 import type { Aggregate, TraceReport } from '../../protocol/report';
 import type { Sample } from '../../protocol/runs';
+import type { RunFacts } from '../../protocol/vocabulary';
 import { rowResultOf } from './row-result';
 
 type Facts = 'hasOwnId' | 'field' | 'problem' | 'contextDigest' | 'answerUnit' | 'confidence';
 
 /** What the views of a whole run need of a trace. Its steps are only hashes. */
-export interface Summary extends Omit<Sample, 'score'>, Pick<TraceReport, Facts> {
+export interface Summary extends Omit<Sample, 'score'>, RunFacts, Pick<TraceReport, Facts> {
   readonly recordDigest: string;
   readonly scores: Readonly<Record<Aggregate, number | null>>;
   readonly stepHashes: readonly number[];
@@ -32,6 +34,7 @@ export function summarise(report: TraceReport, record: SourceRecord): Summary {
     ...{ file, id, hasOwnId, field, place, problem, contextDigest },
     ...{ answer, answerUnit, reference, outcome, confidence, firstError, severity, gates },
     ...{ label: report.label, decidedBy: report.decidedBy, isJudged: isCritiqued(report) },
+    ...runFactsOf(report),
     digest: sampleDigest(report),
     recordDigest: recordDigest(record),
     line: report.range.start.line,

@@ -3,7 +3,10 @@ import type { TraceReport } from '../../protocol/report';
 import { contextOf } from './events';
 import type { Reasoning, Trace } from './trace';
 
-type OfAProblem = Pick<TraceReport, 'file' | 'id' | 'hasOwnId' | 'place' | 'problem'>;
+type OfAProblem = Pick<
+  TraceReport,
+  'file' | 'id' | 'hasOwnId' | 'place' | 'problem' | 'taskId' | 'taskScope'
+>;
 
 interface Steps {
   readonly steps: readonly { readonly text: string }[];
@@ -42,8 +45,13 @@ export function stepHashesOf({ steps }: Steps): number[] {
   return steps.map(({ text }) => hashOf(plainText(text)));
 }
 
-/** Without a problem's text, only a shared id or a shared record shows that two traces answer the same one. */
+/** The same for the samples of one problem. The trials of a task share it, although a simulated user words each anew. */
 export function groupKey(trace: OfAProblem): string {
+  return trace.taskId === undefined ? wordingKey(trace) : `\ntask ${trace.taskId}\n${trace.taskScope ?? ''}`;
+}
+
+/** Without a problem's text, only a shared id or a shared record shows that two traces answer the same one. */
+export function wordingKey(trace: OfAProblem): string {
   if (trace.problem !== null) return plainText(trace.problem);
   const id = givenId(trace);
   return id === null ? `\nrecord ${trace.place.record} of ${trace.file}` : `\nid ${id}`;

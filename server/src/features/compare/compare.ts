@@ -2,6 +2,7 @@ import type { Analysis } from '../../analysis/analysis';
 import type { Files } from '../../analysis/input';
 import { fileFailure } from '../../analysis/read';
 import { RunReader, type RunOptions } from '../../analysis/runs/read-run';
+import type { RunTrace } from '../../analysis/runs/run-trace';
 import type { FieldMap } from '../../formats/field-map';
 import type { Comparison, Pair, Unpaired } from '../../protocol/comparison';
 import { changesOf } from './changes';
@@ -11,6 +12,8 @@ import { graded, pairOf } from './pair';
 export interface CompareOptions extends RunOptions {
   /** Takes the place of `map` for the new run. */
   readonly newMap?: FieldMap;
+  /** Only this trial of each task counts on each side. Both sides may be the same files. */
+  readonly trials?: Readonly<Record<'old' | 'new', number>>;
 }
 
 const NOTHING_JOINED =
@@ -23,7 +26,10 @@ export async function compareFiles(
   options: CompareOptions,
 ): Promise<Comparison> {
   const reader = new RunReader(analysis, options);
-  const runs = { old: await reader.readAll(oldFiles), new: await reader.readAll(newFiles, options.newMap) };
+  const { trials, newMap } = options;
+  const olds = await reader.readAll(oldFiles);
+  const news = newFiles === oldFiles && !newMap ? olds : await reader.readAll(newFiles, newMap);
+  const runs = { old: ofTrial(olds, trials?.old), new: ofTrial(news, trials?.new) };
   const { joined, left } = joinRuns(runs);
   if (joined.length === 0 && runs.old[0] && runs.new[0])
     reader.addFailure(fileFailure(runs.new[0].sample.file, NOTHING_JOINED));
@@ -43,12 +49,20 @@ export async function compareFiles(
     worse: thatAre('worse').map(({ id }) => id),
     better: thatAre('better').map(({ id }) => id),
     unmatched: [...new Set(unpaired.map(({ id }) => id))],
-    lacking: [...new Map(lacking.map(({ problemKey, sample }) => [problemKey, sample.id])).values()],
+    lacking: [...new Map(lacking.map((each) => [each.problemKey, each.taskId ?? each.sample.id])).values()],
     ...changesOf(gradedPairs),
     pairs: [...thatAre('worse'), ...thatAre('better'), ...thatAre('same')],
     unpaired,
     problems: reader.failures,
   };
+}
+
+function ofTrial(traces: RunTrace[], trial: number | undefined): RunTrace[] {
+  if (trial === undefined || traces.length === 0) return traces;
+  const trials = [...new Set(traces.flatMap((each) => each.trial ?? []))].sort((a, b) => a - b);
+  if (trials.includes(trial)) return traces.filter((each) => each.trial === trial);
+  const held = trials.length > 0 ? `Its trials are ${trials.join(', ')}.` : 'It numbers no trials.';
+  throw new Error(`The run has no trial ${trial}. ${held}`);
 }
 
 /** Whether the whole interval says that accuracy fell, or without references, that proved errors or lost answers rose. */

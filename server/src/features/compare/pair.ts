@@ -1,14 +1,19 @@
 import { compareAnswers } from '../../core/maths/answers/compare';
 import { readOptions } from '../../core/maths/answers/options';
+import { mean } from '../../core/statistics/statistics';
 import type { Pair } from '../../protocol/comparison';
 import { isJudgedWrong } from '../../protocol/runs';
 import { inFixedOrder, isGraded, type RunTrace } from '../../analysis/runs/run-trace';
-import { referenceOf, type Joined, type Sides } from './join';
+import { referenceOf, type Joined } from './join';
+import type { Sides } from './sides';
 
 /** Joined traces with those among them whose answer is right; null if that cannot be told for all. */
 export interface Graded extends Joined {
   readonly right: ReadonlySet<RunTrace> | null;
 }
+
+/** Means of the same rewards in another order may differ by this. */
+const ROUNDING = 1e-9;
 
 /** A run without references borrows those of the other. */
 export function graded(joined: Joined): Graded {
@@ -37,23 +42,42 @@ export function pairOf({ right, joinedBy, ...sides }: Graded): { pair: Pair; sho
     good: traces.filter(isGood).length,
   });
   const samples = { old: tally(sides.old), new: tally(sides.new) };
-  const gain = samples.new.good * samples.old.count - samples.old.good * samples.new.count;
-  const change = gain < 0 ? 'worse' : gain > 0 ? 'better' : 'same';
+  const rewards = rewardsOf(sides);
+  const gain = rewards
+    ? rewards.new - rewards.old
+    : samples.new.good * samples.old.count - samples.old.good * samples.new.count;
+  const change = gain < -ROUNDING ? 'worse' : gain > ROUNDING ? 'better' : 'same';
   const before = exampleOf(sides.old, isGood, change !== 'better');
   const after = exampleOf(sides.new, isGood, change !== 'worse');
+  const taskId = joinedBy === 'task' ? after.taskId : undefined;
   const pair: Pair = {
-    id: after.sample.id,
+    id: taskId ?? after.sample.id,
+    ...(taskId !== undefined && { taskId }),
     problem: after.problem ?? before.problem,
     joinedBy,
-    problemDiffers: before.problem !== null && after.problem !== null && before.textKey !== after.textKey,
+    problemDiffers:
+      joinedBy !== 'task' &&
+      before.problem !== null &&
+      after.problem !== null &&
+      before.textKey !== after.textKey,
     change,
-    basis: right ? 'outcome' : isJudged ? 'critiques' : 'errors',
+    basis: (right ?? rewards) ? 'outcome' : isJudged ? 'critiques' : 'errors',
     old: before.sample,
     new: after.sample,
     samples,
+    ...(rewards && { rewards }),
     partsAt: partingOf(before.stepHashes, after.stepHashes),
   };
   return { pair, shown: after };
+}
+
+function rewardsOf(sides: Sides): Pair['rewards'] {
+  const [old = null, now = null] = [sides.old, sides.new].map((traces) =>
+    traces.every(({ reward }) => reward !== undefined)
+      ? mean(traces.flatMap(({ reward }) => reward ?? []))
+      : null,
+  );
+  return old === null || now === null ? undefined : { old, new: now };
 }
 
 function isRight(trace: RunTrace, reference: string | null): boolean | null {
@@ -66,6 +90,7 @@ function isRight(trace: RunTrace, reference: string | null): boolean | null {
 /** The best of the good samples, or the worst of the bad. */
 function exampleOf(traces: Sides['old'], isGood: (trace: RunTrace) => boolean, wantsGood: boolean): RunTrace {
   const lead = (a: RunTrace, b: RunTrace): number =>
+    (a.reward ?? 0) - (b.reward ?? 0) ||
     Number(isGood(a)) - Number(isGood(b)) ||
     (a.sample.score ?? 0) - (b.sample.score ?? 0) ||
     inFixedOrder(a, b);

@@ -63,7 +63,12 @@ export async function* labelledBatches(
         job,
         labelled: traces.flatMap(({ trace, found }) => {
           if (!found) return [];
-          const key = groupKey({ ...trace, file: input.path, problem: trace.problem?.text ?? null });
+          const key = groupKey({
+            ...trace,
+            ...trace.metadata,
+            file: input.path,
+            problem: trace.problem?.text ?? null,
+          });
           return { ...found, problem: digestOf(key).toString('base64url').slice(0, 16) };
         }),
         unlabelled: traces.flatMap(({ trace, found }) => (found ? [] : trace)),

@@ -11,7 +11,9 @@ export function rankedGroup(field: Field, by: RankMethod, { choice, matches }: K
   const answerIndices = new Map(tallies.map(({ leader }, index) => [leader.answer, index]));
   const totalWeight = tallies.reduce((sum, { weight }) => sum + weight, 0);
   const picked = choice?.pick.trace.sample;
+  const taskId = order[0]?.trace.taskId;
   return {
+    ...(taskId !== undefined && { taskId }),
     problem: field.problem,
     answer: picked?.answer ?? null,
     best: picked?.id ?? null,

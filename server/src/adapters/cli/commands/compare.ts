@@ -1,8 +1,8 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { parseFieldMap } from '../../../formats/field-map';
 import { counted } from '../../../protocol/figures';
 import type { Comparison, FieldMap, Pair, TraceReport } from '../../library/index';
-import { isWorseBeyondNoise } from '../../../features/compare/compare';
+import { isWorseBeyondNoise, type CompareOptions } from '../../../features/compare/compare';
 import { aggregateOption, forceOption, formatOption, mapOption, type ReadFlags } from '../options/common';
 import { addJudgeNameOptions, criticFor, type JudgeServerFlags } from '../options/judge';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
@@ -16,6 +16,7 @@ import { runWatcher } from '../terminal/progress';
 
 interface CompareFlags extends ReadFlags, ScorerFlags, JudgeServerFlags {
   readonly newMap?: FieldMap;
+  readonly trials?: CompareOptions['trials'];
   readonly failOnRegression?: true;
   readonly beyondNoise?: true;
   readonly show?: string;
@@ -27,7 +28,8 @@ export function addCompare(program: Command): void {
     .command('compare')
     .description('say what got worse and what got better between two runs')
     .argument('<old>', 'a file, a folder or a glob')
-    .argument('<new>', `the same; ${STDIN} reads standard input`)
+    .argument('[new]', `the same; ${STDIN} reads standard input`)
+    .option('--trials <old,new>', 'compare two trials of each task, which one file may hold', parseTrials)
     .addOption(formatOption())
     .addOption(aggregateOption)
     .addOption(mapOption)
@@ -40,7 +42,9 @@ export function addCompare(program: Command): void {
   addJudgeNameOptions(addScorerOptions(command), 'Judge, whose cached critiques are used:').action(compare);
 }
 
-async function compare(oldPath: string, newPath: string, flags: CompareFlags): Promise<void> {
+async function compare(oldPath: string, newPath: string | undefined, flags: CompareFlags): Promise<void> {
+  if (newPath === undefined && !flags.trials)
+    throw new Error('Name the new run too, or two trials of this one, as in --trials 0,1.');
   if (oldPath === STDIN && newPath === STDIN) throw new Error('Only one of the runs can be standard input.');
   if (flags.beyondNoise && !flags.failOnRegression)
     throw new Error('--beyond-noise needs --fail-on-regression.');
@@ -52,7 +56,8 @@ async function compare(oldPath: string, newPath: string, flags: CompareFlags): P
       ? undefined
       : await criticFor(engine, { ...flags, cache: true });
   const maps = { old: flags.map, new: flags.newMap ?? flags.map };
-  const runs = { old: await findSources([oldPath], maps.old), new: await findSources([newPath], maps.new) };
+  const old = await findSources([oldPath], maps.old);
+  const runs = { old, new: newPath === undefined ? old : await findSources([newPath], maps.new) };
   const listeners = { onProgress: runWatcher().onProgress, onProblem: failures.add };
   const comparison = await engine.runs.compare(runs.old, runs.new, { ...flags, ...listeners, critiquesBy });
 
@@ -76,9 +81,15 @@ async function compare(oldPath: string, newPath: string, flags: CompareFlags): P
   if (hasRegressed || lacking.length > 0) exitWith(EXIT.findings);
 }
 
-/** By the new run's ids, else by the old run's. */
+function parseTrials(text: string): CompareOptions['trials'] {
+  const [, old, now] = /^(\d+), ?(\d+)$/.exec(text) ?? [];
+  if (old === undefined) throw new InvalidArgumentError('It needs two numbers, as in 0,1.');
+  return { old: Number(old), new: Number(now) };
+}
+
+/** By a task's id or the new run's ids, else by the old run's. */
 function pairsCalled(id: string, { pairs, unpaired }: Comparison): Pair[] {
-  const named = pairs.filter((pair) => pair.id === id);
+  const named = pairs.filter((pair) => pair.id === id || pair.new.id === id);
   const chosen = named.length > 0 ? named : pairs.filter((pair) => pair.old.id === id);
   if (chosen.length > 0) return chosen;
   const reason = unpaired.find((trace) => trace.id === id)?.reason ?? '';

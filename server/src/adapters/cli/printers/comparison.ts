@@ -46,8 +46,9 @@ export function partingText({ partsAt }: Pair): string {
 }
 
 function pairLines(pair: Pair): string[] {
-  const { old: before, new: after, samples, basis } = pair;
-  const id = cell(before.id === after.id ? after.id : `${after.id} (was ${before.id})`, ID_WIDTH);
+  const { old: before, new: after, samples, basis, taskId, rewards } = pair;
+  const own = before.id === after.id ? after.id : `${after.id} (was ${before.id})`;
+  const id = cell(taskId === undefined ? own : `task ${taskId}`, ID_WIDTH);
   const good =
     basis === 'outcome' ? 'right' : basis === 'errors' ? 'with no proved error' : 'with no error found';
   const counts = [samples.old, samples.new].map(({ good, count }) => `${good} of ${count}`).join(' → ');
@@ -56,10 +57,12 @@ function pairLines(pair: Pair): string[] {
   const error = `${faulty === before ? 'had an' : 'first'} error`;
   const facts = present(
     samples.old.count + samples.new.count > 2 && `${counts} ${good}`,
-    `${answerCell(before)} → ${answerCell(after)}`,
+    rewards && `reward ${Number(rewards.old.toFixed(3))} → ${Number(rewards.new.toFixed(3))}`,
+    (!rewards || (before.answer ?? after.answer) !== null) && `${answerCell(before)} → ${answerCell(after)}`,
     expectedCell(after),
     rules.length > 0 && firstError !== null && `${error} in step ${firstError + 1} (${rules.join(', ')})`,
-    partingText(pair),
+    // Two trials of a task seldom share even their first reply.
+    taskId === undefined && partingText(pair),
   );
   const problem = cell(pair.problem ?? '', Math.max(20, PAGE_WIDTH - id.length - 4));
   return [`  ${colours.bold(id)}  ${colours.dim(problem)}`.trimEnd(), `    ${facts.join(' · ')}`];
@@ -101,7 +104,7 @@ function closingLines({ pairs, worse, better, unpaired, changes, critiques }: Co
   const same = pairs.length - worse.length - better.length;
   return present(
     `${counted(pairs.length, 'pair')} on ${counted(problems, 'problem')}: ${worse.length} worse, ${better.length} better, ${same} the same; ${counted(unpaired.length, 'trace')} with no partner.`,
-    reworded > 0 && `In ${counted(reworded, 'pair')}, the id is the same and the problem's text is not.`,
+    reworded > 0 && `In ${counted(reworded, 'pair')}, the problem's text differs between the runs.`,
     ungraded > 0 && `For want of a reference, ${counted(ungraded, 'pair')} went by proved errors alone.`,
     judged > 0 &&
       `For want of a reference, ${counted(judged, 'pair')} went by proved errors and the judge's.`,

@@ -50,25 +50,28 @@ export function rejectionText({ groups }: Ranking): string | null {
 }
 
 function groupLines(group: RankedGroup, options: RankingOptions): string[] {
-  const { problem, best, note, gates, matches } = group;
+  const { taskId, problem, best, note, gates, matches } = group;
   const samples = toldApart(group.samples);
+  const task = taskId === undefined ? '' : `Task ${taskId}: `;
   const pick = best === null ? undefined : samples[0];
   const remarks = present(note, ...gates.map(gateText), !options.samples && rejectionsOf(samples));
   return present(
-    colours.dim(cell(problem ?? 'The problem is not known.', PAGE_WIDTH)),
+    colours.dim(cell(task + (problem ?? 'The problem is not known.'), PAGE_WIDTH)),
     pick && `  ${markOf(group.outcome)} ${factsOf(pick, group).join(' · ')}`,
     remarks.map((line) => detail(line)),
     options.samples && [...sampleLines(samples), ...matches.flatMap((each) => matchLines(each, samples)), ''],
   );
 }
 
-function factsOf(pick: RankedSample, { samples, answers, isTie }: RankedGroup): string[] {
+function factsOf(pick: RankedSample, { taskId, samples, answers, isTie }: RankedGroup): string[] {
   const accepted = samples.filter(({ isRejected }) => !isRejected).length;
+  const passed = samples.filter(({ outcome }) => outcome === 'correct').length;
   return present(
     `${colours.bold(pick.id)}  ${answerCell(pick)}`,
     pick.outcome !== 'correct' && expectedCell(pick),
     pick.score !== null && `score ${pointsOf(pick.score)}`,
     pick.answerIndex !== null && accepted > 1 && `${answers[pick.answerIndex]?.votes} of ${accepted} give it`,
+    taskId !== undefined && passed > 0 && `${passed} of ${counted(samples.length, 'trial')} passed`,
     isTie && 'a tie',
   );
 }

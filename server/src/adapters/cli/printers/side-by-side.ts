@@ -1,4 +1,5 @@
 import wrapAnsi from 'wrap-ansi';
+import { alignByCall, callDifference, type AlignedRow } from '../../../protocol/alignment';
 import type { Pair } from '../../../protocol/comparison';
 import { counted } from '../../../protocol/figures';
 import type { TraceReport } from '../../../protocol/report';
@@ -6,16 +7,16 @@ import { colours } from '../terminal/output';
 import { inert } from '../terminal/text';
 import { partingText } from './comparison';
 import { MARGIN, paintFor, stepMargin } from './pretty';
-import { padded, PAGE_WIDTH } from './table';
+import { cell, padded, PAGE_WIDTH } from './table';
 
 const COLUMN_WIDTH = Math.floor(PAGE_WIDTH / 2);
 const TEXT_WIDTH = COLUMN_WIDTH - MARGIN.length;
 const CONTINUED = colours.dim('│ '.padStart(MARGIN.length));
 
-/** Two traces in two columns, from the first step in which they differ. */
+/** Two traces in two columns, from the first step in which they differ. Agents' runs are aligned by their calls. */
 export function sideBySide(pair: Pair, before: TraceReport, after: TraceReport): string {
-  const stepCount = Math.max(before.steps.length, after.steps.length);
-  const from = pair.partsAt ?? stepCount;
+  const hasCalls = [before, after].some(({ steps }) => steps.some(({ call }) => call));
+  const { parting, rows } = hasCalls ? byCall(before, after) : byPosition(pair, before, after);
   const both = (linesOf: (trace: TraceReport) => string[]): string[] =>
     columns(linesOf(before), linesOf(after));
   const paragraph = (text: string): string[] => lines(text, COLUMN_WIDTH - 2).map((line) => `  ${line}`);
@@ -24,20 +25,43 @@ export function sideBySide(pair: Pair, before: TraceReport, after: TraceReport):
     : lines(pair.problem ?? '', PAGE_WIDTH);
   const placeOf = (trace: TraceReport): string =>
     `${trace === before ? 'old' : 'new'}  ${trace.file}:${trace.range.start.line + 1}`;
-  const shared = pair.partsAt ? `, after ${counted(from, 'shared step')}` : '';
   return [
-    `${colours.bold(`id ${inert(pair.id)}`)}  ${pair.change} · ${partingText(pair)}${shared}`,
+    `${colours.bold(`id ${inert(pair.id)}`)}  ${pair.change} · ${inert(parting)}`,
     ...problem.map(colours.dim),
     '',
     ...both((trace) => paragraph(placeOf(trace)).map(colours.bold)),
     ...both((trace) => paragraph(trace.summary).map(paintFor(trace.severity))),
     '',
-    ...Array.from({ length: stepCount - from }, (_, offset) =>
-      both((trace) => stepLines(trace, from + offset)),
-    ).flat(),
+    ...rows.flatMap((row) => both((trace) => stepLines(trace, (trace === before ? row.old : row.new) ?? -1))),
     '',
     '',
   ].join('\n');
+}
+
+interface Shown {
+  readonly parting: string;
+  readonly rows: readonly Pick<AlignedRow, 'old' | 'new'>[];
+}
+
+function byPosition(pair: Pair, before: TraceReport, after: TraceReport): Shown {
+  const stepCount = Math.max(before.steps.length, after.steps.length);
+  const from = pair.partsAt ?? stepCount;
+  return {
+    parting: partingText(pair) + (pair.partsAt ? `, after ${counted(from, 'shared step')}` : ''),
+    rows: Array.from({ length: stepCount - from }, (_, offset) => ({
+      old: from + offset,
+      new: from + offset,
+    })),
+  };
+}
+
+function byCall(before: TraceReport, after: TraceReport): Shown {
+  const { rows, firstDifference } = alignByCall(before, after);
+  const first = rows[firstDifference ?? -1];
+  if (!first) return { parting: 'their steps are the same', rows: [] };
+  const parting =
+    callDifference(first, before, after) ?? 'They make the same calls, and differ in what they say.';
+  return { parting, rows: rows.slice(firstDifference ?? 0) };
 }
 
 function stepLines({ steps, findings }: TraceReport, index: number): string[] {
@@ -46,7 +70,10 @@ function stepLines({ steps, findings }: TraceReport, index: number): string[] {
   const remarks = findings
     .filter((finding) => finding.step === index)
     .flatMap(({ severity, message }) => lines(`${severity}: ${message}`, TEXT_WIDTH).map(paintFor(severity)));
-  return [...lines(step.text, TEXT_WIDTH), ...remarks].map(
+  const { result = null, failed } = step.call ?? {};
+  const outcome =
+    result === null ? [] : [colours.dim(cell(`${failed ? 'failed:' : '→'} ${result}`, TEXT_WIDTH))];
+  return [...lines(step.text, TEXT_WIDTH), ...outcome, ...remarks].map(
     (line, at) => (at === 0 ? stepMargin(step, index) : CONTINUED) + line,
   );
 }

@@ -8,6 +8,12 @@ export const ID_WIDTH = 40;
 /** Without --all. */
 export const MOST_LISTED = 20;
 const ANSWER_WIDTH = 24;
+/** An agent's run is graded by what it did. */
+const WITHOUT_ANSWER: Partial<Record<Sample['outcome'], string>> = {
+  correct: 'passed',
+  incorrect: 'failed',
+  'cut-off': 'cut off',
+};
 
 /** Lines up cells, which may be coloured. `alignments` has an `l` or an `r` for each column. */
 export function table(rows: readonly (readonly string[])[], alignments: string): string[] {
@@ -33,7 +39,7 @@ export function cell(text: string, columns: number): string {
 }
 
 export function answerCell({ answer, outcome }: Pick<Sample, 'answer' | 'outcome'>): string {
-  return answer === null ? (outcome === 'cut-off' ? 'cut off' : 'no answer') : cell(answer, ANSWER_WIDTH);
+  return answer === null ? (WITHOUT_ANSWER[outcome] ?? 'no answer') : cell(answer, ANSWER_WIDTH);
 }
 
 export function expectedCell({ reference }: Pick<Sample, 'reference'>): string | null {
