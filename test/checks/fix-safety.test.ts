@@ -99,10 +99,10 @@ describe('an unsafe fix', () => {
       /cannot tell/,
     ],
     'a miscopied operand': [figs, ['6 * 14 = 84', '85 - 9 = 75'], /result may be the slip/],
-    'a last digit': ['Share 100 among 7.', ['Each gets 100 / 7 = 14.27.'], /rounding/],
+    'a rough quotient': ['Share 100 among 7.', ['Each gets 100 / 7 = 14.19.'], /rounding/],
     'another unit': [
       'Sales are 1.2 billion and costs 0.79 billion.',
-      ['Profit = 1.2 - 0.79 = 410.'],
+      ['Profit = 1.2 - 0.79 = 41.'],
       /too far off/,
     ],
     'a term too many': [

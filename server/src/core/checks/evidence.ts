@@ -8,6 +8,7 @@ import { changeOf, valueOf } from './carry/changes';
 import type { CheckResult, Signal } from './report/check';
 import { completeFixes } from './complete-fixes';
 import { findCorrection } from './corrections';
+import { mitigationOf, type Mitigation } from './materiality';
 import { checks } from './registry';
 import { leftBehind } from './rules/stale-value';
 import { isTentative } from './subject/stance';
@@ -27,8 +28,8 @@ export interface StepRelations {
   readonly correctedBy: number | null;
 }
 
-/** Searching for one goes through the rest of the trace, so it is bounded. Later slips stand. */
-const MOST_CORRECTIONS_SOUGHT = 100;
+/** Seeking a slip's correction and its uses goes through the rest of the trace, so it is bounded. Later slips stand. */
+const MOST_SLIPS_WEIGHED = 100;
 
 /** With the memo of a document, it costs about what has changed since the last version. The result is the same. */
 export function gatherEvidence(reasoning: Checkable, memo = Memo.forOneRun()): Evidence {
@@ -75,12 +76,18 @@ function runChecks(subject: Subject): CheckResult & { corrections: Map<number, n
       });
       continue;
     }
-    const correctedBy =
-      slips++ < MOST_CORRECTIONS_SOUGHT
-        ? findCorrection(subject, { step, span, right: rightNumberOf(subject, finding) })
-        : null;
-    findings.push(correctedBy === null ? finding : asCorrected(finding, correctedBy));
-    if (correctedBy === null) continue;
+    const isWeighed = slips++ < MOST_SLIPS_WEIGHED;
+    const correctedBy = isWeighed
+      ? findCorrection(subject, { step, span, right: rightNumberOf(subject, finding) })
+      : null;
+    if (correctedBy === null) {
+      const mitigation = isWeighed ? mitigationOf(subject, finding, step) : null;
+      findings.push(mitigation ? asMitigated(finding, mitigation) : finding);
+      if (mitigation)
+        signals.push({ name: 'minor-slip', step, span, detail: `${message} ${mitigation.reason}` });
+      continue;
+    }
+    findings.push(asCorrected(finding, correctedBy));
     signals.push({
       name: 'corrected-slip',
       step,
@@ -121,4 +128,9 @@ function asCorrected(finding: Finding, correctedBy: number): Finding {
     directive: 'Nothing to change: the trace corrects itself.',
     fix: null,
   };
+}
+
+/** It has no fix, since only an error's is carried through the later steps. */
+function asMitigated(finding: Finding, { severity, reason }: Mitigation): Finding {
+  return { ...finding, severity, message: `${finding.message} ${reason}`, fix: null };
 }

@@ -129,6 +129,33 @@ export function partsOf(expression: Expression): Expression[] {
   return parts;
 }
 
+/** A copy in which each outermost part that has a replacement is replaced. */
+export function withParts(
+  expression: Expression,
+  replacementOf: (part: Expression) => Expression | null,
+): Expression {
+  const replacement = replacementOf(expression);
+  if (replacement) return replacement;
+  const inner = (operand: Expression): Expression => withParts(operand, replacementOf);
+  switch (expression.kind) {
+    case 'literal':
+    case 'variable':
+      return expression;
+    case 'sum':
+      return {
+        ...expression,
+        terms: expression.terms.map((term) => ({ ...term, operand: inner(term.operand) })),
+      };
+    case 'product':
+      return {
+        ...expression,
+        factors: expression.factors.map((factor) => ({ ...factor, operand: inner(factor.operand) })),
+      };
+    default:
+      return { ...expression, operands: expression.operands.map(inner) } as Expression;
+  }
+}
+
 export function literalsOf(expression: Expression): Literal[] {
   const literals: Literal[] = [];
   forEachPart(expression, (part) => part.kind === 'literal' && literals.push(part));
@@ -199,6 +226,17 @@ export function isPlainNumber(expression: Expression): boolean {
       expression.factors.length === 2 &&
       expression.factors[1]?.operator === 'slash');
   return isFraction && childrenOf(expression).every((child) => soleLiteral(child) !== null);
+}
+
+/** The 1.5 of `1.5 × 10^8 km`, which states one amount. Null for any other form. */
+export function mantissaOf(expression: Expression): Literal | null {
+  const bare = undecorated(expression);
+  if (bare) return mantissaOf(bare);
+  if (expression.kind !== 'product') return null;
+  const [first, second, third] = expression.factors;
+  const power = second?.operator === 'times' && !third ? withoutUnit(second.operand) : null;
+  const [base] = power?.kind === 'operation' && power.name === 'power' ? power.operands : [];
+  return first && base?.kind === 'literal' && base.value.equals(10) ? soleLiteral(first.operand) : null;
 }
 
 export function withoutUnit(expression: Expression): Expression {

@@ -15,8 +15,8 @@ type Row = readonly [names: string, ...sizes: number[]];
 /** Names are in the singular, unless the plural is irregular. */
 const TABLE: Readonly<Record<string, readonly Row[]>> = {
   time: [
-    ['millisecond ms', 0.001],
-    ['second sec s', 1],
+    ['msec', 0.001],
+    ['sec', 1],
     ['minute min', 60],
     ['hour hr h', 3600],
     ['day', DAY],
@@ -31,29 +31,21 @@ const TABLE: Readonly<Record<string, readonly Row[]>> = {
     ['century centuries', 1200],
   ],
   length: [
-    ['nanometer nanometre nm', 1e-9],
-    ['millimeter millimetre mm', 0.001],
-    ['centimeter centimetre cm', 0.01],
-    ['decimeter decimetre dm', 0.1],
-    ['meter metre m', 1],
-    ['kilometer kilometre km', 1000],
+    ['angstrom Å', 1e-10],
+    ['micron', 1e-6],
     ['inch inches', INCH],
     ['foot feet ft', 12 * INCH],
     ['yard yd', 36 * INCH],
     ['mile mi', 63_360 * INCH],
   ],
   mass: [
-    ['milligram mg', 0.001],
-    ['gram g', 1],
-    ['kilogram kilo kg', 1000],
+    ['kilo', 1000],
     ['tonne', 1e6],
     ['ton', 2000 * POUND, 2240 * POUND, 1e6],
     ['ounce oz', POUND / 16],
     ['pound lb', POUND],
   ],
   volume: [
-    ['milliliter millilitre ml mL', 0.001],
-    ['liter litre L', 1],
     ['teaspoon tsp', GALLON / 768, 0.005],
     ['tablespoon tbsp', GALLON / 256, 0.015],
     ['cup', GALLON / 16, 0.24, 0.25],
@@ -66,16 +58,21 @@ const TABLE: Readonly<Record<string, readonly Row[]>> = {
     ['dollar USD', 1],
   ],
   energy: [
-    ['joule J', 1],
-    ['kilojoule kJ', 1000],
+    ['erg', 1e-7],
+    ['Btu BTU', 1055.06],
   ],
   pressure: [
-    ['pascal Pa', 1],
-    ['kilopascal kPa', 1000],
+    ['bar', 1e5],
+    ['psi', 6894.757],
     ['atm', 101_325],
     ['mmHg torr', 101_325 / 760],
   ],
+  speed: [
+    ['mph', (63_360 * INCH) / 3600],
+    ['kph', 1000 / 3600],
+  ],
   data: [
+    ['byte', 1],
     ['kilobyte KB kB', 1e3, 2 ** 10],
     ['megabyte MB', 1e6, 2 ** 20],
     ['gigabyte GB', 1e9, 2 ** 30],
@@ -83,14 +80,61 @@ const TABLE: Readonly<Record<string, readonly Row[]>> = {
   ],
 };
 
-const UNITS = new Map(
-  Object.entries(TABLE).flatMap(([dimension, rows]) =>
-    rows.flatMap(([names, ...sizes]) => {
-      const unit: Unit = { dimension, sizes };
-      return names.split(' ').map((name) => [name, unit] as const);
-    }),
-  ),
-);
+const PREFIXES: readonly (readonly [word: string, symbols: string, size: number])[] = [
+  ['', '', 1],
+  ['nano', 'n', 1e-9],
+  ['micro', 'µ μ', 1e-6],
+  ['milli', 'm', 1e-3],
+  ['kilo', 'k', 1e3],
+  ['mega', 'M', 1e6],
+  ['giga', 'G', 1e9],
+];
+const SMALL_PREFIXES: typeof PREFIXES = [
+  ['centi', 'c', 0.01],
+  ['deci', 'd', 0.1],
+];
+
+/** The units that take a prefix. */
+const METRIC: readonly (readonly [dimension: string, words: string, symbols: string, size: number])[] = [
+  ['time', 'second', 's', 1],
+  ['length', 'meter metre', 'm', 1],
+  ['mass', 'gram', 'g', 1],
+  ['volume', 'liter litre', 'L', 1],
+  ['energy', 'joule', 'J', 1],
+  ['energy', 'electronvolt', 'eV', 1.602176634e-19],
+  ['energy', 'calorie', 'cal', 4.184],
+  ['energy', 'watt-hour', 'Wh', 3600],
+  ['pressure', 'pascal', 'Pa', 1],
+  ['frequency', 'hertz', 'Hz', 1],
+  ['power', 'watt', 'W', 1],
+  ['force', 'newton', 'N', 1],
+  ['voltage', 'volt', 'V', 1],
+  ['current', 'ampere amp', 'A', 1],
+  ['resistance', 'ohm', 'Ω', 1],
+  ['substance', 'mole', 'mol', 1],
+];
+
+const UNITS = new Map<string, Unit>();
+for (const [dimension, rows] of Object.entries(TABLE))
+  for (const [names, ...sizes] of rows) define(names.split(' '), { dimension, sizes });
+for (const [dimension, words, symbol, size] of METRIC) {
+  const prefixes =
+    dimension === 'length' || dimension === 'volume' ? [...PREFIXES, ...SMALL_PREFIXES] : PREFIXES;
+  for (const [prefix, marks, factor] of prefixes) {
+    const symbols = marks.split(' ').map((mark) => mark + symbol);
+    // A calorie on a food label is a thousand of the chemist's.
+    const sizes = words === 'calorie' && factor === 1 ? [size, size * 1000] : [size * factor];
+    define([
+      ...words.split(' ').map((word) => prefix + word),
+      ...symbols,
+      ...(symbols[0] === 'mL' ? ['ml'] : []),
+    ], { dimension, sizes });
+  }
+}
+
+function define(names: readonly string[], unit: Unit): void {
+  for (const name of names) UNITS.set(name, unit);
+}
 
 /** Case matters only in symbols: "Feet" is a unit, but "M" is not "m". */
 export function unitNamed(name: string): Unit | null {
@@ -98,4 +142,30 @@ export function unitNamed(name: string): Unit | null {
   return (
     UNITS.get(name) ?? UNITS.get(word) ?? (word.length > 2 ? UNITS.get(word.replace(/s$/, '')) : null) ?? null
   );
+}
+
+/** Units as they are written after an amount, such as "km/h" or "square feet". */
+export interface Measure extends Unit {
+  readonly units: readonly Unit[];
+}
+
+/** Null unless the words open with a unit. Those after it that are none are passed over, as in "cups of flour". */
+export function measureOf(words: string): Measure | null {
+  const factors = [
+    ...words.matchAll(/(?:(\/|\bper )|\b(sq(?:uare)?|cubic) )? ?([a-zµμÅΩ]+)(?:\^\(?(-?\d)\)?|([²³]))?/gi),
+  ];
+  const known = factors.flatMap(([, per, shape, name = '', exponent, raised], index) => {
+    const unit = index === 0 || per ? unitNamed(name) : null;
+    const power = shape ? (/^c/i.test(shape) ? 3 : 2) : Number(exponent ?? raised?.normalize('NFKD') ?? 1);
+    return unit ? { unit, power: per ? -power : power, index } : [];
+  });
+  if (known[0]?.index !== 0) return null;
+  const usages = Math.max(...known.map(({ unit }) => unit.sizes.length));
+  return {
+    units: known.map(({ unit }) => unit),
+    dimension: known.map(({ unit, power }) => unit.dimension + (power === 1 ? '' : `^${power}`)).join(' '),
+    sizes: Array.from({ length: usages }, (_, usage) =>
+      known.reduce((size, { unit, power }) => size * (unit.sizes[usage] ?? unit.sizes[0] ?? 1) ** power, 1),
+    ),
+  };
 }

@@ -1,12 +1,15 @@
 import Fraction from 'fraction.js';
 import { evaluate } from '../../maths/compute/evaluate';
 import { hasModulus, residue, withoutModulus } from '../../maths/compute/modular';
+import { areEqual } from '../../maths/compute/rounding';
 import { toInteger } from '../../maths/compute/value';
 import { hasOperation, soleLiteral, type Expression } from '../../maths/expression';
 import { restate } from '../../maths/write/rewrite';
 import type { Check, Rule } from '../report/check';
 import { quote } from '../subject/claims';
 import type { Link } from '../subject/links';
+import { otherReadingOf } from '../readings';
+import type { Subject } from '../subject/subject';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
 
 const rule: Rule = {
@@ -22,12 +25,12 @@ const rule: Rule = {
 
 export const falseCongruence: Check = {
   rule,
-  run: (subject) => resultOf(subject.links.map((link) => examine(link))),
+  run: (subject) => resultOf(subject.links.map((link) => examine(link, subject))),
 };
 
-function examine(link: Link): Verdict {
+function examine(link: Link, subject: Subject): Verdict {
   const { leftClaim, claim, relation } = link;
-  if (relation === '∣' || relation === '∤') return examineDivisibility(link);
+  if (relation === '∣' || relation === '∤') return examineDivisibility(link, subject);
   const modulus = relation === '=' || relation === '≡' ? modulusOf(link) : null;
   if (modulus === null) return null;
   const [left, right] = [withoutModulus(link.left).bare, withoutModulus(link.right).bare];
@@ -36,6 +39,13 @@ function examine(link: Link): Verdict {
   const [leftText, rightText] = [quote(leftClaim, left), quote(claim, right)];
   if (a === b)
     return signalAt(link, 'verified-calculation', `${leftText} ≡ ${rightText} (mod ${modulus}) checks out.`);
+  const isCongruent = (meant: { left: Expression; right: Expression }): boolean => {
+    const [first, second] = [meant.left, meant.right].map((side) =>
+      residue(withoutModulus(side).bare, modulus),
+    );
+    return areEqual(meant.left, meant.right) === true || (first !== null && first === second);
+  };
+  if (otherReadingOf(link, subject, isCongruent)) return null;
   const rewrite = restate(right, claim.text, new Fraction(a));
   const edits = rewrite ? [rewrite] : [];
   const other = soleLiteral(right)?.value.equals(b) ? `not ${b}` : `but ${rightText} leaves ${b}`;
@@ -43,7 +53,7 @@ function examine(link: Link): Verdict {
   return findingAt(link, rule, message, 'Redo this reduction.', edits);
 }
 
-function examineDivisibility(link: Link): Verdict {
+function examineDivisibility(link: Link, subject: Subject): Verdict {
   const divisor = toInteger(evaluate(link.left));
   const remainder = divisor ? residue(link.right, divisor < 0n ? -divisor : divisor) : null;
   if (remainder === null) return null;
@@ -52,8 +62,9 @@ function examineDivisibility(link: Link): Verdict {
     remainder === 0n
       ? `${leftText} divides ${rightText}.`
       : `${leftText} does not divide ${rightText}: the remainder is ${remainder}.`;
-  return (remainder === 0n) === (link.relation === '∣')
-    ? signalAt(link, 'verified-comparison', truth)
+  if ((remainder === 0n) === (link.relation === '∣')) return signalAt(link, 'verified-comparison', truth);
+  return otherReadingOf(link, subject)
+    ? null
     : findingAt(link, rule, truth, 'Do the division, and correct what is concluded from it.');
 }
 

@@ -1,23 +1,24 @@
 import Fraction from 'fraction.js';
-import { evaluate } from '../../maths/compute/evaluate';
+import { evaluate, possibleValues } from '../../maths/compute/evaluate';
 import { hasModulus } from '../../maths/compute/modular';
-import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
+import { agreeWhenRounded, areEqual, decimalsIn } from '../../maths/compute/rounding';
 import { toInteger, toReal, type Value } from '../../maths/compute/value';
 import {
   childrenOf,
   isConstant,
-  isPlainNumber,
   soleLiteral,
   withoutUnit,
   type Expression,
   type Literal,
 } from '../../maths/expression';
-import { printValue, valueText } from '../../maths/write/print';
+import { valueLike, valuesApart } from '../../maths/write/like';
+import { printValue } from '../../maths/write/print';
 import { restate, rewriteLiteral } from '../../maths/write/rewrite';
 import type { Check, Rule } from '../report/check';
 import { quote } from '../subject/claims';
-import { spanOf, type Link } from '../subject/links';
-import { isExcused } from '../numeric/excuses';
+import { isApproximate, type Link } from '../subject/links';
+import { otherReadingOf } from '../readings';
+import { converted } from '../readings/units';
 import { doubtAbout } from '../numeric/plain-slip';
 import { repair } from '../numeric/repair';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
@@ -41,7 +42,8 @@ export const falseEquation: Check = {
 function examine(link: Link, subject: Subject): Verdict {
   const { left, right, relation, claim } = link;
   if ((relation !== '=' && relation !== '≈') || !isConstant(left) || !isConstant(right)) return null;
-  if (hasModulus(left) || claim.sides.some(hasModulus)) return null;
+  // A lone `i` is given a value, as in every pass of a loop.
+  if (left.kind === 'variable' || hasModulus(left) || claim.sides.some(hasModulus)) return null;
   const isEqual = subject.memo.derive(areEqual, left, right);
   if (isEqual === null) return null;
   if (claim.remainder && right === claim.sides.at(-1)) return examineDivision(link, claim.remainder);
@@ -51,16 +53,26 @@ function examine(link: Link, subject: Subject): Verdict {
       : signalAt(link, 'verified-calculation', `${sentenceOf(link)} checks out.`);
   if (subject.memo.derive(agreeWhenRounded, left, right, isApproximate(link)))
     return signalAt(link, 'rounded-calculation', `${sentenceOf(link)} is right after rounding.`);
-  if (isExcused(link, subject))
-    return signalAt(link, 'loose-calculation', `${sentenceOf(link)} is not exact as written.`);
+  const reading = otherReadingOf(link, subject);
+  if (reading)
+    return signalAt(
+      link,
+      'loose-calculation',
+      `${sentenceOf(link)} is not exact as written. It may be meant ${reading}.`,
+    );
   const standsAlone = left === claim.sides[0] && !claim.label;
   // "0 = 5" is how a contradiction is written, and "1 = 60" is a scale.
   if (soleLiteral(left) && soleLiteral(right) && (standsAlone || relation === '=')) {
     return signalAt(link, 'unequal-numbers', `${sentenceOf(link)} equates two different numbers.`);
   }
+  const inUnit = converted(link);
+  if (inUnit) {
+    const edit = restate(right, claim.text, evaluate(inUnit) as Value);
+    return findingAt(link, rule, messageOf(link, inUnit), 'Convert this again.', edit ? [edit] : []);
+  }
   const edits = repair(link, subject);
   const doubt = edits.length > 0 ? doubtAbout(link, edits, subject) : null;
-  return findingAt(link, rule, messageOf(link), 'Redo this calculation.', edits, doubt);
+  return findingAt(link, rule, messageOf(link, left), 'Redo this calculation.', edits, doubt);
 }
 
 /** "29 ÷ 4 = 7, remainder 1". */
@@ -96,35 +108,28 @@ function examineDivision(link: Link, remainder: Literal): Verdict {
   return { ...finding, span: { start: finding.span.start, end: remainder.span.end } };
 }
 
-const ROUNDS_WHOLE_DIGITS =
-  /nearest (?:ten|hundred|thousand|million)\b|significant (?:fig|dig)|sig\.? fig|\bs\.f\./i;
-
-function isApproximate(link: Link): boolean {
-  const { relation, right, claim } = link;
-  const { end } = spanOf(link);
-  const around = claim.lead.slice(-30) + claim.text.slice(end, end + 20);
-  return (
-    relation === '≈' ||
-    /approx|\babout\b|roughly|\baround\b|estimat|or so\b/i.test(around) ||
-    ROUNDS_WHOLE_DIGITS.test(claim.lead.slice(-40) + claim.text.slice(end, end + 40)) ||
-    /\de\+?\d/.test(quote(claim, right))
-  );
-}
-
 function sentenceOf({ left, relation, right, leftClaim, claim }: Link): string {
   return `${quote(leftClaim, left)} ${relation} ${quote(claim, right)}`;
 }
 
-function messageOf({ left, right, leftClaim, claim }: Link): string {
+function messageOf({ left, right, leftClaim, claim }: Link, meant: Expression): string {
   const [leftText, rightText] = [quote(leftClaim, left), quote(claim, right)];
-  // Beside a decimal, a fraction such as 240/13 is hard to compare.
-  const leftValue =
-    soleLiteral(right) && valueOf(left).includes('/') ? valueText(toReal(evaluate(left))) : valueOf(left);
-  if (isPlainNumber(right)) return `${leftText} is ${leftValue}, not ${quote(claim, withoutUnit(right))}.`;
-  if (soleLiteral(left)) return `${rightText} is ${valueOf(right)}, not ${leftText}.`;
-  return `${leftText} is ${valueOf(left)}, but ${rightText} is ${valueOf(right)}.`;
-}
-
-function valueOf(side: Expression): string {
-  return valueText(evaluate(side) as Value);
+  const rightValue = evaluate(right) as Value;
+  // Of "5000/2π" and the like, the value that the writer was nearest to.
+  const distance = (value: Value): number => Math.abs(toReal(value) - toReal(rightValue));
+  const leftValue = possibleValues(meant).reduce((best, value) =>
+    distance(value) < distance(best) / 10 ? value : best,
+  );
+  const asRight = valueLike(leftValue, right, claim.text);
+  if (asRight) return `${leftText} is ${asRight}, not ${quote(claim, withoutUnit(right))}.`;
+  const asLeft = soleLiteral(meant) && valueLike(rightValue, left, leftClaim.text);
+  if (asLeft) return `${rightText} is ${asLeft}, not ${leftText}.`;
+  const [leftShown, rightShown] = valuesApart(
+    leftValue,
+    rightValue,
+    Math.max(decimalsIn(left), decimalsIn(right)) > 0,
+  );
+  return rightShown === rightText
+    ? `${leftText} is ${leftShown}, not ${rightText}.`
+    : `${leftText} is ${leftShown}, but ${rightText} is ${rightShown}.`;
 }

@@ -1,4 +1,11 @@
-import { isConstant, isPlainNumber, soleLiteral, withoutUnit, type Expression } from '../../maths/expression';
+import {
+  isConstant,
+  isPlainNumber,
+  literalsOf,
+  soleLiteral,
+  withoutUnit,
+  type Expression,
+} from '../../maths/expression';
 import type { Relation } from '../../maths/read/statements';
 import { textAt, type Span } from '../../text/span';
 import type { Claim } from './claims';
@@ -47,10 +54,26 @@ export function spanOf({ left, right, leftClaim, claim }: Link): Span {
   return { start: (isNear ? left : right).span.start, end: withoutUnit(right).span.end };
 }
 
+const ROUNDS_WHOLE_DIGITS =
+  /nearest (?:ten|hundred|thousand|million)\b|significant (?:fig|dig)|sig\.? fig|\bs\.f\./i;
+
+/** Whether its relation or its words say that it is an estimate. */
+export function isApproximate(link: Link): boolean {
+  const { relation, right, claim } = link;
+  const { end } = spanOf(link);
+  const around = claim.lead.slice(-30) + claim.text.slice(end, end + 20);
+  return (
+    relation === '≈' ||
+    /approx|\babout\b|roughly|\baround\b|estimat|or so\b/i.test(around) ||
+    ROUNDS_WHOLE_DIGITS.test(claim.lead.slice(-40) + claim.text.slice(end, end + 40)) ||
+    /\de\+?\d/.test(textAt(claim.text, right.span))
+  );
+}
+
 /** Another relation or calculation between two claims may be what the second goes on from. */
 const hidesMaths = /[=≈<>]|\\(?:approx|[lg]e|frac|sqrt|c?dots|sum|int)|\d\s*[-+*/×]/;
 const startsAnew =
-  /\b(?:or|and|if|for|case|when|let|other|another|second|similarly|also|then|after|next|new|only|valid|plug|try|maybe|suppose|solutions?|roots?)\b|(?<![_{\d])\d|^[\s$\\)\]]*[,;]|\\quad/i;
+  /\b(?:or|and|if|for|case|when|let|other|another|second|similarly|also|then|after|next|new|only|valid|plug|try|maybe|suppose|solutions?|roots?|test\w*|exclud\w+|versus|but|not)\b|(?<![_{\d])\d|^[\s$\\)\]]*[,;]|\\quad/i;
 const opensLine = /(?:\n|\$|\\[[(])[\s&]*(?:=|≈|\\approx)[^=]*$/;
 
 function rewritingAt(claim: Claim, claims: readonly Claim[]): Link | null {
@@ -79,7 +102,7 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   const [first, second] = claim.sides;
   if (claim.continues && first) {
     const isNext =
-      !/[a-z]{3}/i.test(claim.lead.replace(/\\[a-z]+/g, '')) ||
+      !(soleLiteral(left) ? /[a-z]{3}|:/i : /[a-z]{3}/i).test(claim.lead.replace(/\\[a-z]+/g, '')) ||
       (!soleLiteral(left) && isSetApart(leftClaim) && opensLine.test(claim.lead));
     return isNext ? { left, relation, right: first, leftClaim, claim, kind: 'continued' } : null;
   }
@@ -89,7 +112,11 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   if (
     !right ||
     (isPlainNumber(left) && !/simplif/i.test(prose)) ||
+    // A list, a range and a chain that has been worked down are finished, so the name is being given another.
     left.kind === 'list' ||
+    isRange(textAt(leftClaim.text, left.span)) ||
+    leftClaim.sides.slice(1, -1).some(soleLiteral) ||
+    (leftClaim.sides.length > 2 && literalsOf(right).length > literalsOf(left).length) ||
     !isConstant(left) ||
     !isConstant(right) ||
     prose.length > LONGEST_REWRITING_LEAD ||
@@ -100,6 +127,11 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   return restated === '=' || restated === '≈'
     ? { left, relation: restated, right, leftClaim, claim, kind: 'restated' }
     : null;
+}
+
+function isRange(text: string): boolean {
+  const [, from, to] = /^(\d+)-(\d+)$/.exec(text) ?? [];
+  return Number(from) < Number(to);
 }
 
 /** What a claim gives a value to: its label, or a first side that is not a constant. */

@@ -22,19 +22,24 @@ export function areEqual(left: Expression, right: Expression, scope: Scope = {})
   return lefts.some((a) => rights.some((b) => sameValue(a, b)));
 }
 
-/** Whether two sides differ by no more than the rounding of the numbers that they write. */
+/**
+ * Whether two sides differ by no more than the rounding of the numbers that they write. Each rounded number is an
+ * interval, one unit of its last digit either way. `isRounded` adds numbers that do not look it.
+ */
 export function agreeWhenRounded(
   left: Expression,
   right: Expression,
   isApproximate: boolean,
   scope: Scope = {},
+  isRounded: (literal: Literal) => boolean = () => false,
 ): boolean {
   const [leftItems, rightItems] = [left, right].map((side) =>
     side.kind === 'list' ? childrenOf(side) : null,
   );
   if (leftItems && rightItems) {
     return leftItems.every(
-      (item, index) => rightItems[index] && agreeWhenRounded(item, rightItems[index], isApproximate, scope),
+      (item, index) =>
+        rightItems[index] && agreeWhenRounded(item, rightItems[index], isApproximate, scope, isRounded),
     );
   }
   const isIrrational = [left, right].some((side) => !(evaluate(side, scope) instanceof Fraction));
@@ -45,14 +50,15 @@ export function agreeWhenRounded(
     left,
     scope,
     (literal) =>
+      isRounded(literal) ||
       (looksRounded(literal) && !isWorkedInFull) ||
-      isPlainNumber(left) ||
-      ((isApproximate || isIrrational) && literal.decimals > 0),
+      ((isPlainNumber(left) || isApproximate || isIrrational) && literal.decimals > 0),
   );
   const rightSlack = slackOf(
     right,
     scope,
-    (literal) => literal.decimals > 0 || (isApproximate && literal === soleLiteral(right)),
+    (literal) =>
+      isRounded(literal) || literal.decimals > 0 || (isApproximate && literal === soleLiteral(right)),
     isApproximate,
   );
   const [leftUsual, rightUsual] = [left, right].map((side) => Math.abs(toReal(evaluate(side, scope))));
@@ -73,13 +79,16 @@ export function decimalsIn(side: Expression): number {
   return Math.max(0, ...literalsOf(side).map(({ decimals }) => decimals));
 }
 
+/** Without the point. */
+export function writtenDigits({ value, decimals }: Literal): string {
+  return String(value.mul(10n ** BigInt(decimals)).n).padStart(decimals, '0');
+}
+
 /** Prices and measurements are exact as given. Long decimals, thirds, sixths and π are not. */
-function looksRounded({ value, decimals }: Literal): boolean {
+function looksRounded(literal: Literal): boolean {
+  const { decimals } = literal;
   if (decimals === 0) return false;
-  const digits = value
-    .mul(10n ** BigInt(decimals))
-    .n.toString()
-    .padStart(decimals, '0');
+  const digits = writtenDigits(literal);
   return decimals > 2
     ? !/(?:[1368]|[06]62|[38]12|[1368]7|[1368]2)?5$|000$/.test(digits) || decimals > 4
     : /(?:33|6[67]|1[67]|83)$|^(?:314|141|173|272)$/.test(digits);
@@ -96,13 +105,12 @@ function slackOf(
   if (value === null || isList(value) || partsOf(side).length > 200) return 0;
   let slack = 0;
   for (const literal of literalsOf(side).filter(isRounded)) {
-    if (literal.decimals === 0 && literal !== soleLiteral(side)) continue;
     const zeros =
       zerosAreRounded && literal.decimals === 0 ? (/0*$/.exec(String(literal.value.n))?.[0].length ?? 0) : 0;
     const place =
       literal.decimals > 0
         ? new Fraction(1n, 10n ** BigInt(literal.decimals))
-        : new Fraction(zerosAreRounded ? 10n ** BigInt(zeros) : 0n);
+        : new Fraction(10n ** BigInt(zeros));
     const moved = evaluate(side, {
       ...scope,
       replacements: new Map([...(scope.replacements ?? []), [literal, literal.value.add(place)]]),

@@ -51,5 +51,7 @@ export function sameValue(a: Value, b: Value): boolean {
     return a.every((item, index) => sameValue(item, b[index] as Value));
   }
   const [x, y] = [toComplex(a), toComplex(b)];
-  return x.sub(y).abs() <= TOLERANCE * Math.max(x.abs(), y.abs(), 1e-3);
+  // Floating point leaves a little where terms cancel, but a tiny value that is written out, as in physics, is meant.
+  const isExact = [a, b].some((value) => value instanceof Fraction && value.n !== 0n);
+  return x.sub(y).abs() <= TOLERANCE * Math.max(x.abs(), y.abs(), isExact ? 0 : 1e-3);
 }

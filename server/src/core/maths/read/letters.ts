@@ -1,3 +1,4 @@
+import { unitNamed } from '../units';
 import { functionNames, twoLetterWords, wordlikeFunctions } from './notation';
 import { is, type Meaning, type Token } from './token';
 
@@ -62,6 +63,8 @@ function isWord(letters: string, { setting, previous, spaced, following }: Surro
     return threeLetterWord.test(letters);
   if (letters.length > 2)
     return !variableRun.test(letters) || (setting === 'prose' && spaced && is(previous, 'number'));
+  if (setting === 'prose' && letters.length === 2 && is(previous, 'number') && unitNamed(letters))
+    return true;
   if (setting === 'maths') return spaced && ['of', 'is', 'or', 'cm', 'kg', 'km'].includes(letters);
   if (letters.length === 2) return twoLetterWords.has(letters.toLowerCase());
   if (/^[aAI]$/.test(letters) && /^ +(?:[a-zA-Z]{2}|[$\d])/.test(following))

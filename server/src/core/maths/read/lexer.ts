@@ -61,7 +61,7 @@ const patterns = {
   superscript: /[⁰¹²³⁴-⁹⁻]+/y,
   subscript: /[₀-₉]+/y,
   ellipsis: /\.{2,}|…/y,
-  punctuation: /\+\/-|[<>=]=|(?<= )!=|[-=]>|\*\*|[^]/uy,
+  punctuation: /\+\/-|<<|>>|[<>=]=|(?<= )!=|[-=]>|\*\*|[^]/uy,
 };
 
 const LAST_ASCII = '\x7f';
@@ -168,7 +168,7 @@ class Lexer {
   }
 
   private number(): boolean {
-    // In `gcd(120,180)` the comma separates arguments.
+    // In `gcd(120,180)` the comma separates arguments, unless a comma with a space does.
     const written =
       (this.inArguments ? null : this.take(patterns.groupedNumber)) ?? this.take(patterns.number);
     if (!written) return false;
@@ -274,7 +274,10 @@ class Lexer {
     const after = this.text.slice(this.position, this.position + 10);
     if (written === '{') this.braces.push('group');
     if (written === '}' && (this.braces.pop() ?? 'group') !== 'group') return;
-    if (written === '(') this.inArguments = is(this.tokens.at(-1), 'function', 'gcd', 'lcm', 'min', 'max');
+    if (written === '(')
+      this.inArguments =
+        is(this.tokens.at(-1), 'function', 'gcd', 'lcm', 'min', 'max') &&
+        !/^[^)]*, /.test(this.text.slice(this.position, this.position + 80));
     if (written === ')') this.inArguments = false;
     if (written === '**') {
       if (/[\w)]/.test(before) && /^[\d(]/.test(after)) this.emit('operator', '^');
@@ -287,6 +290,7 @@ class Lexer {
       this.emit('break', ';');
     } else if (written === '&') {
       if (this.inMatrix) this.emit('comma', ',');
+      else if (this.region === 0 && /^ ?[\d(~]/.test(after)) this.emit('unknown', '&');
       else if (!/^\s*(?:[=<>]|\\(?:approx|equiv|[lg]e))/.test(after)) this.endLine(this.start);
     } else if (written === ':') {
       const isRatioOrTime =

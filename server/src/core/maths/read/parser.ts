@@ -1,5 +1,12 @@
 import Fraction from 'fraction.js';
-import { soleLiteral, type Expression, type Factor, type Literal, type Term } from '../expression';
+import {
+  isPlainNumber,
+  soleLiteral,
+  type Expression,
+  type Factor,
+  type Literal,
+  type Term,
+} from '../expression';
 import type { Cursor } from './cursor';
 import { literalOf, readPrimary, type Grammar } from './primaries';
 import { is, startsOperand } from './token';
@@ -169,7 +176,7 @@ class Parser implements Grammar {
   private postfix(base: Expression, from: number): Expression | null {
     const { cursor } = this;
     const next = cursor.peek();
-    const scale = next?.kind === 'word' && soleLiteral(base) ? scales.get(next.text) : undefined;
+    const scale = next?.kind === 'word' && isPlainNumber(base) ? scales.get(next.text) : undefined;
     if (next && scale) {
       cursor.index++;
       const factor: Literal = {

@@ -99,8 +99,22 @@ function readSymbol(grammar: Grammar, token: Token, from: number): Expression | 
   )
     return null;
   const variable: Expression = { kind: 'variable', name, span: cursor.spanFrom(from) };
+  if (cursor.at('open', '[') && !cursor.peek()?.spaced) {
+    // `E[1]` and `a[i + 1]` pick an item, but `x[x + 1]` in LaTeX is a product.
+    const isItem = !token.region || /^[EPV]/.test(name) || is(cursor.peek(2), 'close', ']');
+    if (isItem) return readItem(grammar, name, from);
+  }
   if (name === 'i' || !cursor.at('open', '(') || (cursor.peek()?.spaced && !token.region)) return variable;
   return cursor.orBackTo(cursor.index, readCall(grammar, name, from)) ?? variable;
+}
+
+function readItem(grammar: Grammar, name: string, from: number): Expression | null {
+  const { cursor } = grammar;
+  cursor.index++;
+  const operands = readItems(grammar);
+  return operands && cursor.take('close', ']')
+    ? { kind: 'call', name: `${name}[]`, operands, span: cursor.spanFrom(from) }
+    : null;
 }
 
 function readCall(grammar: Grammar, name: string, from: number): Expression | null {

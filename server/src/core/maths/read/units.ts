@@ -3,7 +3,18 @@ import { wordSet } from './notation';
 import { is } from './token';
 
 export const scales: ReadonlyMap<string, number> = new Map(
-  Object.entries({ dozen: 12, hundred: 100, thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 }),
+  Object.entries({
+    dozen: 12,
+    hundred: 100,
+    thousand: 1e3,
+    lakh: 1e5,
+    lakhs: 1e5,
+    million: 1e6,
+    crore: 1e7,
+    crores: 1e7,
+    billion: 1e9,
+    trillion: 1e12,
+  }),
 );
 
 /** Words that begin another clause, or that do arithmetic of their own. */

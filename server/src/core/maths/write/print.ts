@@ -10,12 +10,17 @@ export function printValue(value: Value): string {
   if (typeof value === 'number') return printApproximate(value);
   const places = decimalPlaces(value);
   if (places !== null && value.n < 10n ** 30n) return printDecimal(value, places);
-  return value.d < 10n ** 6n && value.n < 10n ** 12n ? value.toFraction() : printApproximate(toReal(value));
+  return isShortFraction(value) ? value.toFraction() : printApproximate(toReal(value));
 }
 
 /** Says "about" where the value is rounded. */
 export function valueText(value: Value): string {
   return printsExactly(value) ? printValue(value) : `about ${printValue(value)}`;
+}
+
+/** A longer one says less than its decimal does. */
+function isShortFraction({ n, d }: Fraction): boolean {
+  return d < 10_000n && n < 100_000n;
 }
 
 /** Whether `printValue` shows all of it. */
@@ -24,9 +29,7 @@ export function printsExactly(value: Value): boolean {
   if (value instanceof Complex) return [value.re, value.im].every(printsExactly);
   if (typeof value === 'number')
     return Math.abs(Number(value.toPrecision(6)) - value) <= 1e-12 * Math.max(1, Math.abs(value));
-  return (
-    (decimalPlaces(value) !== null && value.n < 10n ** 30n) || (value.d < 10n ** 6n && value.n < 10n ** 12n)
-  );
+  return (decimalPlaces(value) !== null && value.n < 10n ** 30n) || isShortFraction(value);
 }
 
 /** How many decimals write the fraction exactly, or null if it takes more than eight. */
@@ -56,7 +59,7 @@ function printComplex({ re, im }: Complex): string {
 }
 
 const plainForms: readonly [RegExp, string][] = [
-  [/\\(?:left|right|displaystyle|[,;!])|\\[()[\]]|&|\*\*|<<[^<>]*>>/g, ''],
+  [/\\(?:left|right|displaystyle|[,;!])|\\[()[\]]|&|(?<![\d)])\*\*|\*\*(?![\d(])|<<[^<>]*>>/g, ''],
   [/\\(?:text|mathrm|textbf|mathbf|boxed|operatorname)\s*\{([^{}]*)\}/g, '$1'],
   [/\^\s*(?:\\circ|\{\\circ\})/g, '°'],
   [/\\(?:text|mathrm|textbf|mathbf|boxed|operatorname|quad|begin\{align\w*\*?)\s*\{?/g, ''],

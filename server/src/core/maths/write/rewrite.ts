@@ -4,8 +4,10 @@ import { divide, multiply } from '../compute/arithmetic';
 import { evaluate } from '../compute/evaluate';
 import { isList, toReal, type Value } from '../compute/value';
 import {
+  childrenOf,
   hasOperation,
   isPlainNumber,
+  partsOf,
   soleLiteral,
   withoutUnit,
   type Expression,
@@ -51,6 +53,11 @@ export function restate(side: Expression, text: string, value: Value): Rewrite |
  */
 export function inScaleOf(result: Expression, value: Value, had: Value = value): Value {
   const ratio = Math.abs(toReal(had) / toReal(evaluate(result)));
+  const scale = partsOf(result).find((part) => part.kind === 'operation' && part.name === 'scale');
+  const [, factor] = scale ? childrenOf(scale) : [];
+  // Likewise "346 * 365 = 126,290 thousand".
+  if (factor?.kind === 'literal' && factor.value.gte(1000) && ratio * Math.sqrt(factor.value.valueOf()) < 1)
+    return multiply(value, factor.value) ?? value;
   const givesTheNumber = hasOperation(result, 'percent') && ratio > 10;
   return (givesTheNumber ? divide(value, new Fraction(100)) : null) ?? value;
 }
