@@ -101,7 +101,7 @@ describe('encodings', () => {
     const prose = 'The sum of the two is the answer to the question in the end. ';
     const texts = fc.tuple(fc.nat(3), fc.string({ unit: 'grapheme', minLength: 1, maxLength: 3 }), fc.nat(1));
     const isKept = async ([count, rare, cut]: [number, string, number]) => {
-      const whole = Buffer.from(`${prose.repeat(count)}${rare}é`);
+      const whole = Buffer.from(`${prose.repeat(count)}${rare} é`);
       const bytes = whole.subarray(0, whole.length - cut);
       return (await new Transcoder().push(bytes)).equals(bytes);
     };

@@ -29,16 +29,13 @@ export class Transcoder {
     return this.#decoder ? Buffer.from(this.#decoder.write(chunk)) : chunk;
   }
 
-  /** A file in an encoding that is not listed passes unchanged, and its records say that they cannot be read. */
+  /** UTF-8 passes unchanged. So does an encoding that is not listed, and its records say that they cannot be read. */
   async #settle(chunk: Buffer): Promise<void> {
     this.isSettled = true;
-    const { analyse } = await import('chardet');
-    const start = Math.max(0, chunk.findIndex((byte) => byte > 0x7f) - SAMPLE_BYTES / 4);
-    const [best] = analyse(chunk.subarray(start, start + SAMPLE_BYTES))
-      .map(({ name, confidence }) => ({ name, odds: confidence * (KNOWN.get(name)?.weight ?? 1) }))
-      .sort((a, b) => b.odds - a.odds);
-    const { name = 'UTF-8', unitBytes = 1 } = KNOWN.get(best?.name ?? '') ?? {};
-    if (name === 'UTF-8') return;
+    const { detect } = await import('chardet');
+    const converted = CONVERTED.get(detect(sampleOf(chunk)) ?? '');
+    if (!converted) return;
+    const { name, unitBytes } = converted;
     // Node 20's own decoder reads Windows-1252 as Latin-1, and so loses "€" and curly quotes.
     const { default: iconv } = await import('iconv-lite');
     const decode = (bytes: Buffer): string => iconv.decode(bytes, name, KEEP_MARK);
@@ -58,17 +55,21 @@ export class Transcoder {
   }
 }
 
-const SAMPLE_BYTES = 8 * 1024;
+const SAMPLE_BYTES = 2048;
 const KEEP_MARK = { stripBOM: false };
 
-/**
- * By chardet's names. It lists Unicode only where the bytes are valid, but ranks a code page by how well the words
- * fit, which can put one above UTF-8 that has a single accent. Of the code pages, Excel's Western one is the commonest.
- */
-const KNOWN = new Map([
-  ['UTF-8', { name: 'UTF-8', unitBytes: 1, weight: 100 }],
-  ['UTF-16LE', { name: 'UTF-16LE', unitBytes: 2, weight: 100 }],
-  ['UTF-16BE', { name: 'UTF-16BE', unitBytes: 2, weight: 100 }],
-  ['windows-1252', { name: 'Windows-1252', unitBytes: 1, weight: 1.5 }],
-  ['ISO-8859-1', { name: 'Windows-1252', unitBytes: 1, weight: 1.5 }],
+/** By chardet's names. */
+const CONVERTED = new Map([
+  ['UTF-16LE', { name: 'UTF-16LE', unitBytes: 2 }],
+  ['UTF-16BE', { name: 'UTF-16BE', unitBytes: 2 }],
+  ['windows-1252', { name: 'Windows-1252', unitBytes: 1 }],
+  ['ISO-8859-1', { name: 'Windows-1252', unitBytes: 1 }],
 ]);
+
+/** Whole characters around the first that is not ASCII. chardet needs to see four such, so they are repeated. */
+function sampleOf(chunk: Buffer): Buffer {
+  const start = Math.max(0, chunk.findIndex((byte) => byte > 0x7f) - SAMPLE_BYTES / 4);
+  const around = chunk.subarray(start, start + SAMPLE_BYTES);
+  const whole = around.subarray(0, around.findLastIndex((byte) => byte <= 0x7f) + 1);
+  return Buffer.concat([whole, whole, whole, whole]);
+}
