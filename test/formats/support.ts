@@ -88,8 +88,8 @@ function assertMapsBack(record: SourceRecord, passage: Passage) {
     const words = record.request === undefined ? (passage.text.match(/(?<!\\)\b[a-z]{5,}/gi) ?? []) : [];
     assert.deepEqual([raw !== '', words.filter((word) => !raw.includes(word))], [true, []]);
   } else if (passage.readOnly !== undefined || HAS_GAPS.test(record.text)) {
-    // The source has gaps here, or escapes within escapes.
-    for (const { 0: letter, index: start } of passage.text.matchAll(/[a-z\d]/gi))
+    // The source has gaps here, or escapes within escapes. An option's letter may be ours.
+    for (const { 0: letter, index: start } of passage.text.matchAll(/(?!^[A-J]\. )[a-z\d]/gim))
       assert.equal(textAt(record.text, sourceSpan(passage, { start, end: start + 1 })), letter);
   } else {
     const unquoted = passage.escaping === 'csv' ? raw.replaceAll('""', '"') : raw;

@@ -11,6 +11,19 @@ const QUESTIONS = [
   { role: 'reference', prompt: 'Which field holds the right answer?', isOptional: true },
 ];
 
+/** Few files need these, so they are asked on request. */
+const FURTHER_QUESTIONS = [
+  { role: 'answer', prompt: "Which field holds the model's final answer?", isOptional: true },
+  { role: 'grade', prompt: 'Which field says whether the answer was right?', isOptional: true },
+  { role: 'context', prompt: 'Which field holds the passages that the model was given?', isOptional: true },
+  { role: 'system', prompt: 'Which field holds the system prompt?', isOptional: true },
+];
+const MORE = {
+  label: 'More fields…',
+  detail: 'First name the answer, the grade, the context or the system prompt.',
+  path: null,
+};
+
 /** Asks which field is which in a home-made format, and saves the answers to the config file. */
 export function registerFieldPicker(server: Server, onSaved: () => void): vscode.Disposable {
   const pickFields = async (given?: unknown): Promise<void> => {
@@ -37,19 +50,23 @@ async function ask(
   const fieldsFor = (role: string): FieldChoice['fields'] =>
     choices.find((choice) => choice.role === role)?.fields ?? [];
   const fields: Record<string, string> = {};
-  for (const [index, { role, prompt, isOptional }] of QUESTIONS.entries()) {
+  const questions = [...QUESTIONS];
+  for (const [index, question] of questions.entries()) {
+    const { role, prompt, isOptional } = question;
     const items = fieldsFor(role)
       .filter(({ path }) => !Object.values(fields).includes(path))
       .map(({ path, preview }) => ({ label: path, detail: preview, path }));
     if (items.length === 0) continue;
     const skip = { label: 'Skip', detail: 'Leave this one to be guessed from its name.', path: null };
-    const picked = await vscode.window.showQuickPick([...items, ...(isOptional ? [skip] : [])], {
-      title: `Fields of ${name} (${index + 1} of ${QUESTIONS.length})`,
+    const more = index === QUESTIONS.length - 1 ? [MORE] : [];
+    const picked = await vscode.window.showQuickPick([...items, ...(isOptional ? [skip] : []), ...more], {
+      title: `Fields of ${name} (${index + 1} of ${questions.length})`,
       placeHolder: prompt,
       matchOnDetail: true,
       ignoreFocusOut: true,
     });
     if (!picked) return undefined;
+    if (picked === MORE) questions.push(...FURTHER_QUESTIONS, question);
     if (picked.path === null) continue;
     const isList = role === 'response' && fieldsFor('steps').some(({ path }) => path === picked.path);
     const pickedRole = isList ? await askWhatListHolds(picked.path) : role;

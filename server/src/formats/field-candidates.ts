@@ -1,4 +1,4 @@
-import { FIELD_ROLES, type FieldCandidates } from './field-map';
+import { FIELD_ROLES, type FieldCandidates, type FieldRole } from './field-map';
 import { candidatesFor, roleOfPath, textFields } from './fields/paths';
 import { valueOf } from './read';
 import { Unreadable, type SourceRecord } from './record';
@@ -10,17 +10,21 @@ export function fieldCandidates(record: SourceRecord): FieldCandidates[] {
   if (fields.length === 0) return [];
   return FIELD_ROLES.map((role) => {
     const fits = ({ value }: Field): boolean =>
-      role === 'steps' ? value.type === 'list' : value.type !== 'number';
-    const fitting = role === 'id' || role === 'reference' ? fields.toReversed() : fields.filter(fits);
+      role === 'steps' ? value.type === 'list' : value.type !== 'number' && value.type !== 'boolean';
+    const fitting = SHORT_ROLES.includes(role) ? fields.toReversed() : fields.filter(fits);
     const named = ({ path }: Field): number => Number(roleOfPath(path) === role);
     fitting.sort((a, b) => named(b) - named(a));
     return candidatesFor(role, fitting);
   });
 }
 
+const SHORT_ROLES: readonly FieldRole[] = ['id', 'reference', 'answer', 'grade'];
+
 function fieldsIn(record: SourceRecord): Field[] {
   try {
-    return record.kind === 'json' || record.table ? textFields(valueOf(record), ['string', 'number']) : [];
+    return record.kind === 'json' || record.table
+      ? textFields(valueOf(record), ['string', 'number', 'boolean'])
+      : [];
   } catch (error) {
     if (error instanceof Unreadable) return [];
     throw error;

@@ -1,6 +1,17 @@
 import type { Failure } from '../protocol/report';
 
-export const FIELD_ROLES = ['problem', 'response', 'thinking', 'steps', 'reference', 'id'] as const;
+export const FIELD_ROLES = [
+  'problem',
+  'response',
+  'thinking',
+  'steps',
+  'answer',
+  'reference',
+  'grade',
+  'context',
+  'system',
+  'id',
+] as const;
 
 export type FieldRole = (typeof FIELD_ROLES)[number];
 

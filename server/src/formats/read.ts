@@ -6,8 +6,8 @@ import { readHomeMade } from './datasets/home-made';
 import { readSection } from './documents/registry';
 import type { Draft } from './draft';
 import type { FieldMap } from './field-map';
-import { NAMES } from './fields/names';
-import { mappedValue, valueAtPath } from './fields/paths';
+import { applyMap } from './fields/apply-map';
+import { valueAtPath } from './fields/paths';
 import {
   rangeFinder,
   Unreadable,
@@ -18,6 +18,7 @@ import {
 } from './record';
 import { readSequence, readUnfinished } from './read-runs';
 import { JSON_FORMATS } from './registry';
+import { withoutRunOn } from './run-on';
 import { parseJson } from './tree/parse-json';
 import { parseRow } from './tree/parse-row';
 import type { Value } from './tree/value';
@@ -43,7 +44,7 @@ export function readRecord(record: SourceRecord, options: ReadOptions = {}): Rec
         field: draft.field ?? null,
         place: { record: record.index, trace: position },
       };
-      return buildTrace(draft, identity, record);
+      return buildTrace(withoutRunOn(draft), identity, record);
     });
     return { record, traces, failures: failuresOf(faults, record) };
   } catch (error) {
@@ -92,17 +93,5 @@ function readValue(record: Value, source: SourceRecord, map: FieldMap): Draft[] 
   const isMapped = [map.response, map.steps, map.thinking].some((path) => valueAtPath(record, path).exists);
   let drafts: Draft[] | null = null;
   for (const { read } of isMapped ? [] : JSON_FORMATS) drafts ??= read(record, source);
-  drafts ??= readHomeMade(record, map);
-  const id = mappedValue(record, 'id', map).text;
-  const ownId = record.named(NAMES.id).text;
-  const problem = valueAtPath(record, map.problem).passage;
-  const reference = valueAtPath(record, map.reference);
-  const lacking = map.reference && !reference.exists ? [`There is no reference at "${map.reference}".`] : [];
-  return drafts.map((draft) => ({
-    ...draft,
-    id: id ?? draft.id ?? ownId,
-    problem: problem ?? draft.problem,
-    references: map.reference === undefined ? draft.references : reference.passages,
-    notes: [...(draft.notes ?? []), ...lacking],
-  }));
+  return applyMap(drafts ?? readHomeMade(record, map), record, map);
 }

@@ -30,6 +30,10 @@ export interface SourceRecord {
 export interface Table {
   readonly delimiter: string;
   readonly columns: readonly string[];
+  /** Its numbers are written as `1.234,5`. */
+  readonly decimalComma?: boolean;
+  /** For each column, whether it holds only numbers. */
+  readonly numeric?: readonly boolean[];
 }
 
 export interface ReadOptions {

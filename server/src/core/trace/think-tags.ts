@@ -2,6 +2,7 @@ import { isBlank, linesOf } from '../text/lines';
 import { slicePassage, type Passage } from '../text/passage';
 import { countWhile } from '../text/sorted';
 import type { Span } from '../text/span';
+import { CLOSES_THINKING, OPENS_THINKING, SAYS_NOTHING } from './model-tokens';
 import type { Channel } from './trace';
 
 export interface TaggedText {
@@ -17,17 +18,23 @@ export function splitThinking(passage: Passage, within: Channel = 'reply'): Tagg
   let copied = 0;
   let thinking = false;
   let closed = false;
-  const take = (tag: Span, channel: Channel): void => {
-    const part = slicePassage(passage, { start: copied, end: tag.start });
-    if (!isBlank(part.text)) parts.push({ kind: within === 'thinking' ? within : channel, text: part });
+  let pieces: Span[] = [];
+  const skip = (tag: Span): void => {
+    pieces.push({ start: copied, end: tag.start });
     copied = tag.end;
+  };
+  const take = (tag: Span, channel: Channel): void => {
+    skip(tag);
+    for (const part of pieces.map((piece) => slicePassage(passage, piece)))
+      if (!isBlank(part.text)) parts.push({ kind: within === 'thinking' ? within : channel, text: part });
+    pieces = [];
   };
   const tags = unquotedTags(text);
   const lastLoneCloser = tags.findLast((tag) => tag.kind === 'close' && (tag.startsLine || tag.endsLine));
   for (const tag of tags) {
     const inSentence = !tag.startsLine && !tag.endsLine && tag.spaced;
     if (tag.kind === 'wrapper') {
-      if (!thinking) take(tag, 'reply');
+      if (!(tag.spaced && tag.named && !tag.endsLine)) skip(tag);
     } else if (tag.kind === 'open') {
       if (inSentence || (thinking && !tag.startsLine)) continue;
       take(tag, thinking ? 'thinking' : 'reply');
@@ -50,7 +57,7 @@ export function hasThinkTag(text: string): boolean {
 }
 
 interface Tag extends Span {
-  /** A wrapper holds the reply, or ends the model's turn, and is dropped. */
+  /** A wrapper is dropped, and leaves the channel as it is. */
   readonly kind: 'open' | 'close' | 'wrapper';
   readonly startsLine: boolean;
   readonly endsLine: boolean;
@@ -60,10 +67,7 @@ interface Tag extends Span {
   readonly named: boolean;
 }
 
-const OPEN = String.raw`<(?:think|thinking|thought|reasoning|scratchpad|seed:think)>|<\|begin_of_thought\|>|\[THINK\]|◁think▷`;
-const CLOSE = String.raw`<\/(?:think|thinking|thought|reasoning|scratchpad|seed:think)>|<\|end_of_thought\|>|\[\/THINK\]|◁\/think▷`;
-const WRAPPER = String.raw`<\|(?:begin_of_solution|end_of_solution|im_end|endoftext|eot_id)\|>|<｜end▁of▁sentence｜>`;
-const TAG = new RegExp(`(${OPEN})|(${CLOSE})|${WRAPPER}`, 'gi');
+const TAG = new RegExp(`(${OPENS_THINKING})|(${CLOSES_THINKING})|${SAYS_NOTHING}`, 'gi');
 const QUOTE_PAIRS = new Set(['``', '""', "''", '“”', '‘’']);
 const NAMED_BEFORE = /\b(?:the|a|tag|token|with|write|emit) $/i;
 const NAMED_AFTER = /^(?: (?:tag|token)s?\b|[.,])/i;

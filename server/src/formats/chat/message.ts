@@ -42,7 +42,7 @@ function roleByShape(message: Value): Role | undefined {
 }
 
 function partsBy(role: Role | 'passage', message: Value): Part[] {
-  const own = message.firstOf('content', 'parts', 'value', 'refusal');
+  const own = message.firstOf('content', 'parts', 'value', 'refusal', 'prompt');
   // A message without a role may be one block, as in a request's list of inputs.
   const content = own.exists || !message.has('type') || message.has('role') ? own : message;
   if (role === 'tool-call') return content.passages.flatMap(callsWritten);

@@ -1,7 +1,9 @@
 import { joinPassages } from '../../core/text/passage';
 import { partsOf, type Part } from '../draft';
 import type { FieldMap } from '../field-map';
+import { passageParts } from '../fields/apply-map';
 import { problemIn } from '../fields/guess';
+import { NAMES } from '../fields/names';
 import { mappedValue } from '../fields/paths';
 import type { Value } from '../tree/value';
 import { conversationParts, promptParts } from './conversation';
@@ -17,8 +19,8 @@ export function promptOf(record: Value, map: FieldMap = {}): Part[] {
   const isAlpaca = map.problem === undefined && value === record.at('instruction');
   const pieces = [...value.passages, ...(isAlpaca ? record.at('input').passages : [])];
   return [
-    ...partsOf('system', record.named(['system', 'systemprompt', 'systemmessage', 'instructions']).passage),
-    ...partsOf('passage', record.named(['context', 'passage']).passages),
+    ...partsOf('system', record.named(NAMES.system).passage),
+    ...passageParts(record.named(NAMES.context)),
     ...partsOf('problem', pieces.length > 0 ? joinPassages(pieces, '\n\n') : []),
   ];
 }

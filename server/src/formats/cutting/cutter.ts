@@ -15,6 +15,7 @@ export interface CutRecord {
   readonly bytes: Span;
   /** The same in UTF-16 units. */
   readonly units: Span;
+  readonly list?: Cut['list'];
 }
 
 /** Cuts a file into records as its UTF-8 arrives, holding no more than one record at a time. */
@@ -111,13 +112,14 @@ export class Cutter {
     const fault = cut.fault ?? faultOf(whole);
     if (fault !== undefined) {
       const record = unreadableRecord(fault, this.#index++, place.line);
-      return [{ record, ...this.#extent(place, cut.end - place.byte, text.length) }];
+      return [{ record, ...this.#extent(place, cut.end - place.byte, text.length), list: cut.list }];
     }
     if (layout.kind === 'text') return this.#sections(text, place);
-    if (isBlank(layout.table ? text.replaceAll(layout.table.delimiter, '') : text)) return [];
+    if (isBlank(text) || layout.skips?.(text, cut, this.#index === 0)) return [];
     const identity = layout.identity?.(text);
     if (identity !== undefined && this.#seen.size === this.#seen.add(identity).size) return [];
-    return [this.#record(layout, layout.table ? text.replace(ROW_END, '') : text, place)];
+    const record = this.#record(layout, layout.table ? text.replace(ROW_END, '') : text, place);
+    return [{ ...record, list: cut.list }];
   }
 
   #sections(text: string, origin: Place): CutRecord[] {

@@ -2,7 +2,9 @@ import { parse } from 'csv-parse/sync';
 import type { FieldMap } from '../field-map';
 import { roleOfName } from '../fields/names';
 import type { Table } from '../record';
+import { numberStyleOf } from '../tree/cell-numbers';
 import { CSV_DIALECT } from '../tree/parse-row';
+import { isFurniture } from './furniture';
 
 export interface Header {
   readonly table: Table;
@@ -31,11 +33,18 @@ export function findHeader(head: string, namedAsTable: boolean, map: FieldMap = 
       ? columns.length > 1 || known > 0
       : known >= 2 && columns.every((name) => COLUMN_NAME.test(name)),
   );
-  return fitting.sort((a, b) => b.known - a.known || a.rows - b.rows || b.named - a.named)[0] ?? null;
+  const [best] = fitting.sort((a, b) => b.known - a.known || a.rows - b.rows || b.named - a.named);
+  if (!best) return null;
+  const { table, rows } = best;
+  const options = { ...CSV_DIALECT, delimiter: table.delimiter, skip_records_with_error: true };
+  const body = parse(head, { ...options, from: rows + 1, to: rows + MOST_STYLE_ROWS });
+  const data = body.filter((cells, index) => !isFurniture(cells, table, index === 0));
+  return { rows, table: { ...table, ...numberStyleOf(data, table) } };
 }
 
 const DELIMITERS = [',', '\t', ';', '|'];
 const MOST_ROWS = 10;
+const MOST_STYLE_ROWS = 1000;
 const MOST_UNNAMED_ROWS = 3;
 const LONGEST_TOP = 16 * 1024;
 const LONGEST_NAME = 60;

@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits';
 import type { Cut, Scanner } from './scanner';
 
 const code = (character: string): number => character.charCodeAt(0);
@@ -17,7 +18,7 @@ const BETWEEN_RECORDS = new Set(Buffer.from(',\uFEFF'));
 const LONGEST_KEY = 100;
 
 /**
- * Finds JSON records that stand one after another, or are the elements of one list. A parser would stop at the
+ * Finds JSON records that stand one after another, or are the elements of lists. A parser would stop at the
  * first fault; this only counts brackets, so it is fast and picks up again at the record after a broken one.
  */
 export class JsonScanner implements Scanner {
@@ -33,13 +34,13 @@ export class JsonScanner implements Scanner {
   #escaped = false;
   #previous = 0;
   #previousEnd = 0;
-  /** The key under which each open bracket around the records stands. */
-  readonly #around: { key: string | null; isList: boolean }[] = [];
+  /** The open brackets around the records, each with the keys that lead to it. Nothing within a list has any. */
+  readonly #around: { path: readonly string[] | null; isList: boolean; holdsRecords: boolean }[] = [];
   #key = '';
 
   constructor(
-    /** The keys that lead to the list of records, or null if the records stand by themselves. */
-    private readonly listPath: readonly string[] | null,
+    /** Whether the list under these keys may hold records; null if the records stand by themselves. */
+    private readonly isListed: ((path: readonly string[]) => boolean) | null,
     /** Each record is known to take one line. */
     private byLine: boolean,
   ) {}
@@ -63,7 +64,7 @@ export class JsonScanner implements Scanner {
   }
 
   finish(): Cut[] {
-    if (this.#state !== 'between') return [{ start: this.#start, end: this.#scanned }];
+    if (this.#state !== 'between') return [this.#cutUntil(this.#scanned)];
     if (this.#around.length === 0) return [];
     const fault = 'The file is cut short: its list of records does not close.';
     return [{ start: this.#scanned, end: this.#scanned, fault }];
@@ -98,7 +99,7 @@ export class JsonScanner implements Scanner {
       if (byte === QUOTE) this.#inString = true;
       else if (opens) this.#depth++;
       else if ((byte === CLOSE_OBJECT || byte === CLOSE_LIST) && --this.#depth === 0) {
-        this.byLine ||= !this.#spansLines && this.listPath === null;
+        this.byLine ||= !this.#spansLines && this.isListed === null;
         this.#close(at + 1);
       }
     }
@@ -117,8 +118,18 @@ export class JsonScanner implements Scanner {
     const outermost = this.#around.length === 0;
     if (opens && this.#isAmongRecords()) this.#open('record', at);
     else if (opens) {
-      const key = outermost || this.#around.at(-1)?.isList ? null : this.#key;
-      this.#around.push({ key, isList: byte === OPEN_LIST });
+      const outer = this.#around.at(-1);
+      const path = !outer
+        ? []
+        : outer.path && !outer.isList && outer.path.length < LIMITS.nesting
+          ? [...outer.path, this.#keyText()]
+          : null;
+      const isList = byte === OPEN_LIST;
+      this.#around.push({
+        path,
+        isList,
+        holdsRecords: isList && path !== null && this.isListed?.(path) === true,
+      });
     } else if (outermost) {
       if (!BETWEEN_RECORDS.has(byte)) this.#open('stray-line', at);
     } else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) this.#around.pop();
@@ -129,9 +140,15 @@ export class JsonScanner implements Scanner {
   }
 
   #isAmongRecords(): boolean {
-    if (!this.listPath) return true;
-    if (this.#around.length !== this.listPath.length + 1 || !this.#around.at(-1)?.isList) return false;
-    return this.listPath.every((key, index) => this.#around[index + 1]?.key === key);
+    return !this.isListed || this.#around.at(-1)?.holdsRecords === true;
+  }
+
+  #keyText(): string {
+    return Buffer.from(this.#key, 'latin1').toString();
+  }
+
+  #cutUntil(end: number): Cut {
+    return { start: this.#start, end, list: this.#around.at(-1)?.path ?? undefined };
   }
 
   #open(state: 'record' | 'stray-line', at: number): void {
@@ -143,7 +160,7 @@ export class JsonScanner implements Scanner {
   }
 
   #close(end: number): void {
-    this.#cuts.push({ start: this.#start, end });
+    this.#cuts.push(this.#cutUntil(end));
     this.#state = 'between';
   }
 }

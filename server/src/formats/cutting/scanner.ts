@@ -4,6 +4,8 @@ import type { Span } from '../../core/text/span';
 export interface Cut extends Span {
   /** Why the bytes here are no record. */
   readonly fault?: string;
+  /** The keys that lead to the JSON list that holds it. The records of one list share the array. */
+  readonly list?: readonly string[];
 }
 
 /** Finds the boundaries of records in bytes that arrive in chunks. */

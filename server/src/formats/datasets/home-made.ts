@@ -6,13 +6,15 @@ import type { FieldMap } from '../field-map';
 import { attemptsIn, problemIn, referenceIn, stepPassage, type Attempt } from '../fields/guess';
 import { labelsIn } from '../fields/labels';
 import { NAMES } from '../fields/names';
+import { indexAsLetter, optionsIn, withOptions } from '../fields/options';
 import { valueAtPath } from '../fields/paths';
 import { ABSENT, type Value } from '../tree/value';
 
 /** Any record, by the names of its fields or by the user's map. ProcessBench is one. */
 export function readHomeMade(record: Value, map: FieldMap): Draft[] {
   const attempts = attemptsIn(record, map);
-  const taken = attempts.flatMap(({ response, answer }) => [response, answer]);
+  const mapped = [map.answer, map.grade].map((path) => valueAtPath(record, path));
+  const taken = [...attempts.flatMap(({ response, answer }) => [response, answer]), ...mapped];
   const shared = {
     prompt: promptOf(record, map),
     reference: referenceIn(record, taken),
@@ -28,6 +30,11 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
     const field = severalFields && !standsAlone ? name : undefined;
     const facts = holder === record ? shared.facts : factsOf(holder, shared.facts);
     const samples = samplesOf(attempt);
+    const options = optionsIn(standsAlone ? holder : record);
+    const letter = indexAsLetter(reference, options);
+    const asked = prompt.map((part) =>
+      part.kind === 'problem' ? { ...part, text: withOptions(part.text, options) } : part,
+    );
     // A table saved by columns has a list of problems beside its list of responses.
     const problems =
       samples.length > 1 ? valueAtPath(record, map.problem).or(problemIn(holder)).passages : [];
@@ -40,9 +47,11 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
         id: standsAlone && !problemAmong(shared.prompt) ? (holder.named(NAMES.id).text ?? name) : undefined,
         field,
         problem: isByColumn ? problems[index] : undefined,
-        parts: [...prompt, ...parts],
+        parts: [...asked, ...parts],
         answer: answer?.passage,
-        references: (isByColumn ? ofSample(reference) : reference.or(shared.reference)).passages,
+        references: letter
+          ? [letter]
+          : (isByColumn ? ofSample(reference) : reference.or(shared.reference)).passages,
         model: facts.model.text,
         cutOff: isCutOff(ofSample(facts.finish)) || ofSample(facts.truncated).flag,
         grade: { isCorrect: verdict.flag, spans: [verdict.span] },

@@ -59,6 +59,8 @@ export function readMessages(record: Value): Draft[] | null {
 }
 
 function hasOwnResponse(record: Value): boolean {
-  const values = [NAMES.response, NAMES.steps, NAMES.thinking].map((names) => record.named(names));
+  const values = [NAMES.response, NAMES.steps, NAMES.thinking, NAMES.prediction].map((names) =>
+    record.named(names),
+  );
   return values.some((value) => value.exists && !hasRole(value.at(0)));
 }

@@ -1,7 +1,8 @@
+import { markedAnswers } from '../../core/maths/answers/marked';
 import { joinPassages, type Passage } from '../../core/text/passage';
 import { hasCalculation } from '../../core/trace/reply';
 import type { FieldMap } from '../field-map';
-import { ABSENT, type Field, type Value } from '../tree/value';
+import { ABSENT, Value, type Field } from '../tree/value';
 import { ENDINGS, NAMES, roleOfName } from './names';
 import { askForMap, mappedValue, roleOfPath, textFields, valueAtPath } from './paths';
 
@@ -25,7 +26,10 @@ export function attemptsIn(record: Value, map: FieldMap): Attempt[] {
   const nested = record.fields.flatMap(({ path, value }) =>
     value.oneOrMany.flatMap((holder) => guessAttempt(holder, {}, path) ?? []),
   );
+  const solved = solutionAttempt(record, map, nested);
+  if (solved) return [solved];
   if (nested.length > 0) return nested;
+  if (valueAtPath(record, map.answer).exists) return [{ holder: record }];
   const bare = record.fields.find(({ name }) => [...NAMES.response, ...NAMES.steps].includes(name))?.value;
   if (bare?.type === 'empty') return [{ holder: record }];
   if (bare?.type === 'number' && problemIn(record).exists) return [{ holder: record, response: bare }];
@@ -43,11 +47,33 @@ export function problemIn(record: Value): Value {
 /** `taken` are the values that hold the model's own text. */
 export function referenceIn(record: Value, taken: readonly (Value | undefined)[] = []): Value {
   const isReference = (value: Value): boolean =>
-    !taken.includes(value) && value.oneOrMany[0]?.text !== undefined;
-  const named = firstNamed(record, [NAMES.reference, NAMES.answer, ['solution']], isReference);
+    !taken.includes(value) && acceptedIn(value).oneOrMany[0]?.text !== undefined;
+  const named = acceptedIn(firstNamed(record, [NAMES.reference, NAMES.answer, ['solution']], isReference));
+  const aliases = record.named(NAMES.aliases).oneOrMany;
+  if (aliases.length > 0) return new Value('list', named.span, { items: [...named.oneOrMany, ...aliases] });
   // `label` may also be a verdict, or beside steps the index of the first error.
   const label = record.at('label');
-  return named.or(record.named(NAMES.steps).exists || VERDICT.test(label.text ?? '') ? ABSENT : label);
+  const isVerdict = VERDICT.test(label.text ?? '') && !record.has('predict');
+  return named.or(record.named(NAMES.steps).exists || isVerdict || taken.includes(label) ? ABSENT : label);
+}
+
+/** The answers within a reference such as `{"target": […]}` or `{"value": …, "aliases": […]}`. */
+export function acceptedIn(reference: Value): Value {
+  const within = (value: Value): readonly Value[] => {
+    const inner = value.fieldsNamed(ACCEPTED).map((field) => field.value);
+    // A dict in a cell may be the answer itself.
+    const isWrapper =
+      inner.length > 0 &&
+      (value.type === 'object' || inner.some(({ type }) => type === 'list') || value.fields.length === 1);
+    if (isWrapper) return inner.flatMap(within);
+    return value.type === 'list' || value.items.length === 1 ? value.items.flatMap(within) : [value];
+  };
+  const items = within(reference);
+  const isPlain =
+    reference.type === 'list'
+      ? reference.items.every(({ type }) => type !== 'object')
+      : items[0] === reference;
+  return isPlain ? reference : new Value('list', reference.span, { items });
 }
 
 /** Structured output often parts a step into its words and its calculation, and both are the step. */
@@ -61,9 +87,13 @@ export function stepPassage(step: Value): Passage | undefined {
 }
 
 const STEP_TEXT = ['text', 'content', 'step_text', 'explanation', 'description', 'thought', 'step'];
+const ACCEPTED = [...NAMES.reference, ...NAMES.answer, 'value', 'text', ...NAMES.aliases];
 /** In characters. An `answer` longer than this is a worked solution. */
 const LONGEST_ANSWER = 80;
 const VERDICT = /^(?:|-?[01](?:\.0)?|true|false|(?:in)?correct|pass|fail|good|bad|right|wrong)$/i;
+/** Fields that hold prose about a problem or about its solution. */
+const NOT_THE_MODELS =
+  /problem|question|prompt|instruction|context|passage|document|evidence|table|hint|choice|option|title|descri|source|url|licen[cs]e|note|comment|feedback|critique|judge|grader|rubric|error|test|code|expected|reference|gold|human|original|translat|meta|topic|categor|subject/i;
 const SENTENCE = /\p{L}{2} \S+ \S+ /u;
 
 /** In the record, or in an object where a tool keeps its input. An earlier list of names goes first. */
@@ -86,7 +116,7 @@ function mappedAttempt(holder: Value, map: FieldMap): Attempt {
 }
 
 function guessAttempt(holder: Value, map: FieldMap, name?: string): Attempt | undefined {
-  const claimed = [valueAtPath(holder, map.problem), valueAtPath(holder, map.reference)];
+  const claimed = claimedIn(holder, map);
   const isFree = ({ value }: Field): boolean => isText(value) && !claimed.includes(value);
   const texts = (names: readonly string[], ending?: RegExp): Field[] => {
     const listed = holder.fieldsNamed(names).filter(isFree);
@@ -114,9 +144,36 @@ function guessAttempt(holder: Value, map: FieldMap, name?: string): Attempt | un
     const isSteps = thinking?.type === 'list' && response?.type !== 'list';
     return isSteps ? { holder, name, steps: thinking, response } : { holder, name, thinking, response };
   }
-  const response =
-    texts(NAMES.solution)[0]?.value ?? (hasReference || isWorked(ownAnswer) ? ownAnswer : undefined);
-  return response && !name ? { holder, name, response } : undefined;
+  return undefined;
+}
+
+/** A `solution` is the model's text only where nothing else could be. Beside other working, it may be the gold one. */
+function solutionAttempt(record: Value, map: FieldMap, nested: readonly Attempt[]): Attempt | undefined {
+  const claimed = claimedIn(record, map);
+  const free = (names: readonly string[]): Field[] =>
+    record.fieldsNamed(names).filter(({ value }) => !claimed.includes(value));
+  const hasReference = map.reference !== undefined || record.named(NAMES.reference).exists;
+  const [solution] = [
+    ...free(NAMES.solution).filter(({ value }) => isText(value)),
+    ...free(NAMES.answer).filter(({ value }) => hasReference || isWorked(value)),
+  ];
+  if (!solution || nested.some(({ name = '', response }) => !NOT_THE_MODELS.test(name) && isProse(response)))
+    return undefined;
+  const own = solution.value.oneOrMany[0]?.text ?? '';
+  const problem = problemIn(record);
+  const rivals = textFields(record).filter(({ path, value }) => {
+    const isKnown = (roleOfName(path) ?? value === problem) !== false || claimed.includes(value);
+    const text = value.oneOrMany[0]?.text ?? '';
+    const isCopy = own.includes(text) || (isWorked(solution.value) && text.includes(own));
+    return !isKnown && !NOT_THE_MODELS.test(path) && !isCopy && isProse(value);
+  });
+  if (rivals.length === 0) return { holder: record, response: solution.value };
+  const cause = `"${solution.path}" may be the reference, since "${rivals[0]?.path ?? ''}" could hold the response too.`;
+  throw askForMap('response', cause, [...rivals, solution]);
+}
+
+function claimedIn(holder: Value, map: FieldMap): Value[] {
+  return Object.values(map).map((path) => valueAtPath(holder, path));
 }
 
 /** The one field that holds the response. Copies of it and bare answers beside it do not compete. */
@@ -138,4 +195,14 @@ function isText(value: Value): boolean {
 function isWorked(value: Value | undefined): boolean {
   const text = value?.text?.trim() ?? '';
   return text.length > LONGEST_ANSWER || text.includes('\n') || hasCalculation(text) || SENTENCE.test(text);
+}
+
+/** More than a name or a category, however long. */
+function isProse(value: Value | undefined): boolean {
+  const text = value?.oneOrMany[0]?.text?.trim() ?? '';
+  return (
+    hasCalculation(text) ||
+    markedAnswers(text).length > 0 ||
+    (/[.!。](?:\s|$)/.test(text) && isWorked(value?.oneOrMany[0]))
+  );
 }

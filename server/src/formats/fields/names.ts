@@ -4,7 +4,7 @@ import { plainName, type Value } from '../tree/value';
 /** Likeliest first, in lower case without separators. */
 export const NAMES = {
   problem: words(`problem question problemtext questiontext problemstatement query instruction userprompt
-    userinput usermessage prompt input inputs inputtext prompttext user task q`),
+    userinput usermessage prompt input inputs inputtext prompttext originprompt user task q`),
   steps: words('steps reasoningsteps solutionsteps cotsteps modeloutputsolutionsteps'),
   thinking: words(`reasoningcontent thinking messagethinking reasoning thinkingcontent reasoningtrace
     chainofthought cot thought thoughts think rationale scratchpad trace`),
@@ -14,10 +14,18 @@ export const NAMES = {
   reference:
     words(`reference referenceanswer references groundtruth groundtruthanswer gtruthanswer correctanswer
     expectedanswer expectedoutput expected goldanswer gold target targets trueanswer gtanswer gt humananswer
-    goldlabel answerkey ideal truth`),
+    goldlabel answerkey ideal truth gts groundtruths goldenanswer goldenanswers goldanswers correctanswers
+    referenceanswers expectedanswers acceptedanswers acceptableanswers possibleanswers`),
+  /** Further answers that are right. */
+  aliases: words('answeraliases aliases alternativeanswers alternateanswers'),
+  options: words('choices options answerchoices answeroptions endings'),
+  context: words('context contexts passage passages retrievedcontexts retrievalcontext'),
+  system: words('system systemprompt systemmessage instructions'),
   id: words('id uid uuid uniqueid traceid sampleid exampleid questionid problemid taskid customid qid idx'),
   /** The model's answer. It is the whole response only where nothing better is. */
-  prediction: words('modelanswer llmanswer generatedanswer predictedanswer prediction predicted pred'),
+  prediction: words(
+    'modelanswer llmanswer generatedanswer predictedanswer prediction predicted predict pred predictions',
+  ),
   /** The reference beside a response, and otherwise the model's own. */
   answer: words('answer finalanswer answers'),
   /** Reasoning where there is no response. */
@@ -59,8 +67,8 @@ function words(text: string): readonly string[] {
 }
 
 const ROLES = new Map<string, FieldRole>([
-  ...(['problem', 'steps', 'thinking', 'response', 'reference', 'id'] as const).flatMap((role) =>
-    NAMES[role].map((name) => [name, role] as const),
-  ),
+  ...(
+    ['problem', 'steps', 'thinking', 'response', 'reference', 'id', 'grade', 'context', 'system'] as const
+  ).flatMap((role) => NAMES[role].map((name) => [name, role] as const)),
   ...[...NAMES.prediction, ...NAMES.solution, ...NAMES.answer].map((name) => [name, 'response'] as const),
 ]);

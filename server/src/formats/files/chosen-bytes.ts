@@ -36,14 +36,25 @@ async function* chosenPieces(
   let frame: { isDocument: boolean; closers: string } | undefined;
   let previousEnd = 0;
   let lastWritten: number | undefined;
+  /** The list that the output is in, and the one that the input is in. */
+  let written: readonly string[] | undefined;
+  let reached: readonly string[] | undefined;
+  const followInput = (): string => {
+    const move = written && reached ? moveBetween(written, reached) : '';
+    if (frame && move) frame.closers = `]${'}'.repeat(reached?.length ?? 0)}`;
+    written = reached;
+    return move;
+  };
   try {
-    for await (const { record, bytes } of cutFile(path, packaging, options)) {
+    for await (const { record, bytes, list } of cutFile(path, packaging, options)) {
       const isFirst = record.index === 0;
       const isChosen = choose(record);
       const isRead = isFirst || (isChosen && bytes.start - previousEnd <= LONGEST_GAP);
       const before = isRead ? await read({ start: previousEnd, end: bytes.start }) : null;
       const gap = before && encoding.decode(before);
       previousEnd = bytes.end;
+      reached = list ?? reached;
+      written ??= reached;
       const isText = record.kind === 'text';
       frame ??= { isDocument: isText, closers: record.table || isText ? '' : closersOf(gap ?? '') };
       // In a document, the text above a trace is its title.
@@ -52,11 +63,14 @@ async function* chosenPieces(
       if (!isChosen) continue;
       const hasWritten = lastWritten !== undefined;
       const unpadded = lastWritten === record.index - 1 ? gap : gap && gap.replace(LINE_PADDING, '');
-      if (frame.isDocument && !isFirst) yield hasWritten ? (gap ?? '\n\n') : (gap?.trimStart() ?? '');
+      const move = followInput();
+      if (move) yield move;
+      else if (frame.isDocument && !isFirst) yield hasWritten ? (gap ?? '\n\n') : (gap?.trimStart() ?? '');
       else if (hasWritten) yield separator(unpadded, frame.closers !== '');
       yield await read(bytes);
       lastWritten = record.index;
     }
+    yield followInput();
     const tail = await read({ start: previousEnd, end: previousEnd + LONGEST_GAP });
     if (!frame?.closers) yield /^[ \t\r\n]*/.exec(encoding.decode(tail))?.[0] ?? '';
     else if (!encoding.decode(tail).trimStart().startsWith(']')) yield `\n${frame.closers}\n`;
@@ -69,6 +83,14 @@ async function* chosenPieces(
 function separator(gap: string | null, isList: boolean): string {
   if (gap !== null && SEPARATOR.test(gap) && (!isList || gap.includes(','))) return gap;
   return isList ? ',\n' : '\n';
+}
+
+/** The JSON that leaves one list and enters another, given the keys that lead to each. */
+function moveBetween(from: readonly string[], to: readonly string[]): string {
+  const shared = from.findIndex((key, index) => key !== to[index]);
+  if (shared < 0) return '';
+  const keys = to.slice(shared).map((key) => `${JSON.stringify(key)}: `);
+  return `]${'}'.repeat(from.length - shared - 1)},\n${keys.join('{')}[`;
 }
 
 /** The brackets that close what a JSON text leaves open. */

@@ -16,6 +16,7 @@ export interface FileRecord {
   /** Where its text lies in the file's content. */
   readonly bytes: Span;
   readonly encoding: Encoding;
+  readonly list?: CutRecord['list'];
 }
 
 export const ARCHIVE = 'This file is an archive, so it is read-only.';
@@ -93,7 +94,7 @@ export async function* cutFile(
 }
 
 export function placed(cuts: readonly CutRecord[], { encoding }: Transcoder): FileRecord[] {
-  return cuts.map((cut) => ({ record: cut.record, bytes: encoding.spanOf(cut), encoding }));
+  return cuts.map((cut) => ({ record: cut.record, bytes: encoding.spanOf(cut), encoding, list: cut.list }));
 }
 
 export async function readBytes(path: string, { start, end }: Span): Promise<Buffer> {

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import { plainPassage, slicePassage, trimPassage, type Passage } from '../../core/text/passage';
 import { textAt } from '../../core/text/span';
-import { partsOf, type Draft } from '../draft';
+import { conversationParts, promptParts } from '../chat/conversation';
+import { partsOf, problemAmong, type Draft } from '../draft';
 import { problemIn } from '../fields/guess';
 import { Unreadable } from '../record';
 import { tryJson } from '../tree/parse-json';
+import { tryLiteral } from '../tree/parse-python';
 import type { Value } from '../tree/value';
 
 /** A row of lm-evaluation-harness's `--log_samples`. */
@@ -18,7 +20,7 @@ export function readLmEval(row: Value): Draft[] | null {
     id: row.at('doc_id').text,
     problem: problemOf(row),
     parts: partsOf('reply', passage),
-    references: row.at('target').passages.map(finalValue),
+    references: targetsOf(row.at('target')).map(finalValue),
     grade: responses.length === 1 ? grade : undefined,
   }));
 }
@@ -47,11 +49,24 @@ function identity(text: string): string | undefined {
 /** The prompt starts with few-shot examples, so the document's own question is better, unless it lacks its options. */
 function problemOf(row: Value): Passage | undefined {
   const question = problemIn(row.at('doc')).passage;
-  const prompt = row.at('arguments', 'gen_args_0', 'arg_0').or(row.at('arguments', 0, 0)).passage;
+  const prompt = lastAsked(row.at('arguments', 'gen_args_0', 'arg_0').or(row.at('arguments', 0, 0)));
   if (!question || !prompt) return question ?? prompt;
   const start = prompt.text.lastIndexOf(question.text.trim());
   const hasOptions = row.at('doc').firstOf('choices', 'options', 'choice1', 'A').exists;
   return hasOptions && start >= 0 ? slicePassage(prompt, { start, end: prompt.text.length }) : question;
+}
+
+/** For a chat API, the prompt is its messages as JSON, in a list of one. */
+function lastAsked(prompt: Value): Passage | undefined {
+  const text = prompt.at(0).or(prompt).passage;
+  const messages = text ? tryLiteral(text) : prompt;
+  return messages.has(0, 'role') ? problemAmong(promptParts(conversationParts(messages))) : text;
+}
+
+/** It logs a list of accepted answers as Python prints it. */
+function targetsOf(target: Value): Passage[] {
+  const listed = target.passage && tryLiteral(target.passage);
+  return (listed?.at(0).type === 'string' ? listed : target).passages;
 }
 
 function finalValue(target: Passage): Passage {

@@ -18,6 +18,12 @@ export function tryJson(source: Passage): Value {
   return fault ? ABSENT : root;
 }
 
+/** The same for JSON that a model wrote, in which a backslash that escapes nothing is LaTeX's. */
+export function tryWrittenJson(source: Passage): Value {
+  const { root, fault } = parse(source, ['InvalidEscapeCharacter', 'InvalidUnicode']);
+  return fault ? ABSENT : root;
+}
+
 /** As much as can be made of text that may be cut short, or may not be JSON at all. */
 export function parseJsonLoosely(source: Passage | string): Value {
   return parse(typeof source === 'string' ? plainPassage(source) : source).root;
@@ -25,7 +31,7 @@ export function parseJsonLoosely(source: Passage | string): Value {
 
 /** The character that a backslash escape stands for, in JSON or in Python. */
 export function unescape(escape: string): string {
-  if (escape.length > 2) return String.fromCharCode(parseInt(escape.slice(2), 16));
+  if (escape.length > 2) return String.fromCodePoint(parseInt(escape.slice(2), 16));
   return ESCAPED[escape.charAt(1)] ?? escape.charAt(1);
 }
 
@@ -33,12 +39,18 @@ type Children = { items: Value[] } | { fields: Map<string, Value> };
 
 const NOT_A_NUMBER = /^(?:NaN|-?Infinity)$/;
 const OPENING = /^\s*[{[]/;
-const ESCAPE = /\\(?:u[\da-fA-F]{4}|.)/g;
+/** LaTeX whose backslash was not doubled reads as a control character before the rest of its name. */
+const COMMAND = String.raw`(?:f(?:rac|orall|box)|b(?:oxed|egin|inom|eta|ar|mod|igg?[lr]?|oldsymbol|ullet)|r(?:ightarrow|floor|ceil)|t(?:imes|heta|frac|riangle|ilde|herefore)|n(?:abla|otin))(?![a-zA-Z_])|text(?:bf|it|rm)?\{|right[)\]|.\\]|tan[(\\^]|(?<= \\)neq\b`;
+const ESCAPE = new RegExp(String.raw`\\(?!${COMMAND})(?:u[\da-fA-F]{4}|["\\/bfnrt])`, 'g');
+const HAS_COMMAND = new RegExp(String.raw`\\(?<!\\\\)(?:${COMMAND})`);
 const ESCAPED: Readonly<Record<string, string>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 /** After this many faults the text is not JSON, and going on would only take time. */
 const MOST_FAULTS = 100;
 
-function parse(source: Passage): { root: Value; fault: Unreadable | undefined } {
+function parse(
+  source: Passage,
+  excused: readonly string[] = [],
+): { root: Value; fault: Unreadable | undefined } {
   const { text } = source;
   const lock = source.escaping === 'none' ? {} : { readOnly: 'This text is JSON inside another string.' };
   const quoted: Passage = { ...source, ...lock, escaping: 'json' };
@@ -48,6 +60,8 @@ function parse(source: Passage): { root: Value; fault: Unreadable | undefined } 
   let faults = 0;
   let key = '';
   let excusedUntil = -1;
+  // The parser's own reading of such a string lacks the backslash.
+  const hasLatex = excused.length > 0 || HAS_COMMAND.test(text);
 
   const spanOf = (start: number, end: number): Span => sourceSpan(source, { start, end });
   const add = (value: Value): void => {
@@ -67,6 +81,7 @@ function parse(source: Passage): { root: Value; fault: Unreadable | undefined } 
     if (closed) closed.span.end = spanOf(offset, Math.min(text.length, offset + 1)).end;
   };
   const onError = (code: string, raw: Span): void => {
+    if (excused.includes(code)) return;
     const end = text.startsWith('-Infinity', raw.start) ? raw.start + '-Infinity'.length : raw.end;
     if (code === 'InvalidSymbol' && NOT_A_NUMBER.test(text.slice(raw.start, end))) {
       if (raw.start >= excusedUntil) add(new Value('empty', spanOf(raw.start, end)));
@@ -91,7 +106,7 @@ function parse(source: Passage): { root: Value; fault: Unreadable | undefined } 
         onArrayEnd: end,
         onObjectProperty: (name) => (key = name),
         onLiteralValue: (literal, start, length) =>
-          add(scalar(quoted, literal, { start, end: start + length })),
+          add(scalar(quoted, literal, { start, end: start + length }, hasLatex)),
         onError: (code, start, length) => onError(printParseErrorCode(code), { start, end: start + length }),
       },
       { allowTrailingComma: true },
@@ -113,13 +128,13 @@ function causeOf(code: string, text: string, { start, end }: Span): string {
   return `unexpected ${JSON.stringify(text.slice(start, Math.min(end, start + 20)))}`;
 }
 
-function scalar(source: Passage, literal: unknown, raw: Span): Value {
+function scalar(source: Passage, literal: unknown, raw: Span, hasLatex: boolean): Value {
   const span = sourceSpan(source, raw);
   if (literal === null) return new Value('empty', span);
   if (typeof literal === 'string') {
     const content = { start: raw.start + 1, end: Math.max(raw.start + 1, raw.end - 1) };
     const passage = (): Passage => decodePassage(slicePassage(source, content), ESCAPE, unescape);
-    return new Value('string', span, { text: literal, passage });
+    return new Value('string', span, { text: hasLatex ? passage().text : literal, passage });
   }
   return new Value(typeof literal === 'number' ? 'number' : 'boolean', span, {
     text: source.text.slice(raw.start, raw.end),

@@ -1,8 +1,16 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
-import { decodePassage, lockPassage, slicePassage, sourceSpan, type Passage } from '../../core/text/passage';
+import {
+  decodePassage,
+  impliedPassage,
+  lockPassage,
+  slicePassage,
+  sourceSpan,
+  type Passage,
+} from '../../core/text/passage';
 import { Unreadable, type Table } from '../record';
-import { tryJson, unescape } from './parse-json';
-import { ABSENT, Value } from './value';
+import { plainNumber } from './cell-numbers';
+import { tryLiteral } from './parse-python';
+import { stringValue, Value } from './value';
 
 export const CSV_DIALECT: Options = {
   record_delimiter: ['\r\n', '\n', '\r'],
@@ -11,8 +19,9 @@ export const CSV_DIALECT: Options = {
   relax_column_count: true,
 };
 
-/** A row as an object keyed by its columns. A cell that holds a list, as JSON or Python writes it, becomes that list. */
-export function parseRow(row: Passage, { delimiter, columns }: Table): Value {
+/** A row as an object keyed by its columns. */
+export function parseRow(row: Passage, table: Table): Value {
+  const { delimiter, columns } = table;
   const cells = cellsOf(row.text, delimiter);
   const isShort = cells.length < columns.length;
   if (isShort || cells.slice(columns.length).some((cell) => cell.trim() !== '')) {
@@ -26,17 +35,15 @@ export function parseRow(row: Passage, { delimiter, columns }: Table): Value {
   columns.forEach((column, index) => {
     while (row.text[start] !== delimiter && INDENT.test(row.text.charAt(start))) start++;
     const cell = cellAt(row, start, cells[index] ?? '');
-    const value = cell.text === '' ? new Value('empty', cell.span) : listIn(cell.passage).or(cell);
+    const value = meaningOf(cell, table, index);
     fields.set(fields.has(column) ? `${column} ${index + 1}` : column, value);
     start = cell.span.end + delimiter.length;
   });
   return new Value('object', sourceSpan(row), { fields });
 }
 
-const JSON_LIST = /^\[\s*["{]/;
 const INDENT = /[^\S\r\n]/;
-const PYTHON_ITEM = /(^\[|, )(?:'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*")/gy;
-const PYTHON_ESCAPE = /\\(?:x[\da-f]{2}|u[\da-f]{4}|[nrt'"\\])/g;
+const MESSAGE_KEYS = ['role', 'content', 'choices', 'candidates', 'messages'];
 
 function cellsOf(row: string, delimiter: string): string[] {
   try {
@@ -60,23 +67,14 @@ function cellAt(row: Passage, start: number, text: string): Value {
   return stringValue(asWritten ? bare : lockPassage(bare, 'The quotes in this row do not pair up.'));
 }
 
-function stringValue(passage: Passage, span = sourceSpan(passage)): Value {
-  return new Value('string', span, { text: passage.text, passage: () => passage });
-}
-
-function listIn(cell: Passage | undefined): Value {
-  if (!cell?.text.startsWith('[')) return ABSENT;
-  return (JSON_LIST.test(cell.text) ? tryJson(cell) : ABSENT).or(pythonList(cell));
-}
-
-/** A list of strings as Python prints it, which is how pandas writes one into a cell. */
-function pythonList(cell: Passage): Value {
-  const locked = lockPassage(cell, 'This text is in a Python list inside a cell.');
-  let end = 0;
-  const items = Array.from(cell.text.matchAll(PYTHON_ITEM), ({ 0: match, 1: lead = '', index }) => {
-    end = index + match.length;
-    const content = slicePassage(locked, { start: index + lead.length + 1, end: end - 1 });
-    return stringValue(decodePassage(content, PYTHON_ESCAPE, unescape));
-  });
-  return cell.text.slice(end) === ']' ? new Value('list', sourceSpan(cell), { items }) : ABSENT;
+function meaningOf(cell: Value, table: Table, column: number): Value {
+  const { text = '', passage, span } = cell;
+  const plain = plainNumber(text, table, column);
+  if (plain === '' || !passage) return new Value('empty', span);
+  if (plain !== text) return stringValue(impliedPassage(plain, span), span);
+  const literal = tryLiteral(passage);
+  if (!literal.exists) return cell;
+  // `[2, 5]` may be an interval and a dict a program's output, so those keep their text beside their parts.
+  const holdsText = literal.items.some(({ type }) => type === 'string' || type === 'object');
+  return holdsText || literal.firstOf(...MESSAGE_KEYS).exists ? literal : cell.withChildrenOf(literal);
 }

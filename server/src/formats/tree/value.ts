@@ -1,4 +1,4 @@
-import type { Passage } from '../../core/text/passage';
+import { sourceSpan, type Passage } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
 
 export interface Field {
@@ -55,7 +55,7 @@ export class Value {
 
   /** A list's items, or a single value as a list of one. */
   get oneOrMany(): readonly Value[] {
-    return this.exists ? (this.content.items ?? [this]) : [];
+    return this.type === 'list' ? this.items : this.exists ? [this] : [];
   }
 
   /** Each with its plain name. */
@@ -97,6 +97,11 @@ export class Value {
     return this.fieldsNamed(names)[0]?.value ?? ABSENT;
   }
 
+  /** This string, with the items or the fields that its text spells out. */
+  withChildrenOf({ content: { items, fields } }: Value): Value {
+    return new Value(this.type, this.span, { ...this.content, items, fields });
+  }
+
   static #child(holder: Value, key: string | number): Value {
     const found = typeof key === 'number' ? holder.content.items?.at(key) : holder.content.fields?.get(key);
     return found && found.type !== 'empty' ? found : ABSENT;
@@ -104,6 +109,10 @@ export class Value {
 }
 
 export const ABSENT: Value = new Value('absent', { start: 0, end: 0 });
+
+export function stringValue(passage: Passage, span = sourceSpan(passage)): Value {
+  return new Value('string', span, { text: passage.text, passage: () => passage });
+}
 
 export function plainName(key: string): string {
   return key.toLowerCase().replace(/[\s_.-]/g, '');

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { parseFieldMap, type FieldMap } from '../../../formats/field-map';
+import { FIELD_ROLES, parseFieldMap, type FieldMap } from '../../../formats/field-map';
 import { LABEL_SOURCES, type LabelSource } from '../../../protocol/labels';
 import type { Aggregate } from '../../../protocol/report';
 import { STDIN } from '../run/sources';
@@ -25,7 +25,7 @@ const AGGREGATES: readonly Aggregate[] = ['calibrated', 'product', 'min', 'last'
 
 export const mapOption = new Option(
   '--map <fields>',
-  "name a home-made format's fields, as in problem=question,response=cot.generation",
+  `name a home-made format's fields, as in problem=question,response=cot.generation (roles: ${FIELD_ROLES.join(', ')})`,
 ).argParser(parseFieldMap);
 
 export const forceOption = new Option(

@@ -1,0 +1,51 @@
+// How each family of models marks the parts of its output, as sources of regular expressions.
+
+/** With a vendor's prefix or suffix, as in `seed:think`, `ifm|think_fast` and `longcat_think`. */
+const NAME = String.raw`(?:[a-z]{1,12}[:|_])?think(?:_fast(?:er)?|:\w{1,20})?|(?:thinking|thought)(?:_process)?|reasoning|scratchpad`;
+
+export const OPENS_THINKING = [
+  `<(?:${NAME})>`,
+  anyOf('<|begin_of_thought|> <|START_THINKING|> <|open|>think<|sep|> <|inner_prefix|> [THINK] ◁think▷'),
+  // Gemma. Its template may supply the token, and leave the channel's name to the model.
+  String.raw`(?:<\|channel>|<unused94>)(?:thought\b)?|^thought\n(?=[^]*<channel\|>)`,
+  // Granite and Apriel use plain words, which count only as a pair.
+  String.raw`^\s*Here(?: is|'s) my thought process:(?=[^]*Here(?: is|'s) my response:)`,
+  String.raw`^\s*Here are my reasoning steps:(?=[^]*\[BEGIN FINAL RESPONSE\])`,
+].join('|');
+
+/** A marker that opens the reply ends the thinking too. */
+export const CLOSES_THINKING = [
+  `</(?:${NAME})>`,
+  anyOf('<|end_of_thought|> <|END_THINKING|> <|close|>think<|sep|> <|inner_suffix|> [/THINK] ◁/think▷'),
+  anyOf('<channel|> <unused95> <|START_RESPONSE|> <|open|>response<|sep|>'),
+  String.raw`\[BEGIN FINAL RESPONSE\]`,
+  String.raw`Here(?: is|'s) (?=my response:)(?<=my thought process:(?:(?!my response:)[^])*)my response:`,
+].join('|');
+
+export const ENDS_TURN = anyOf(`<|im_end|> <|endoftext|> <|end_of_text|> <|eot_id|> <|eom_id|> <|eot|> <|end|>
+  <|return|> <｜end▁of▁sentence｜> <end_of_turn> <turn|> <|END_OF_TURN_TOKEN|> <|end_of_turn|> <|end_of_msg|>
+  <|assistant_end|> <|role_end|> <seed:eos> [|endofturn|] [e~[`);
+
+export const STARTS_USERS_TURN = [
+  anyOf('<|user|> <｜User｜> <|USER_TOKEN|> [INST]'),
+  `(?:${anyOf('<|im_start|> <start_of_turn> <|turn> <|start_header_id|>')})user`,
+].join('|');
+
+/** What holds the reply or ends it, and Seed's count of the tokens that it has spent. */
+export const SAYS_NOTHING = [
+  ENDS_TURN,
+  anyOf(`<|begin_of_solution|> <|end_of_solution|> <|START_TEXT|> <|END_TEXT|> <|END_RESPONSE|>
+    <|close|>response<|sep|> <|close|>message<|sep|> <|assistant|>`),
+  String.raw`\[END FINAL RESPONSE\]`,
+  String.raw`<\|start_header_id\|>assistant<\|end_header_id\|>`,
+  '<seed:cot_budget_reflect>[^<]{0,500}</seed:cot_budget_reflect>',
+  // These mean other things within a text, as HTML's `</s>` does, so only the end of one counts.
+  String.raw`(?:</s>(?<!<s>[^<]{1,200}</s>)|${anyOf('<eos> <eoa> <pad> <|pad|> <|user|> <|observation|>')})(?=\s*(?:$|<[^<>\s]{1,30}>))`,
+].join('|');
+
+function anyOf(tokens: string): string {
+  return tokens
+    .split(/\s+/)
+    .map((token) => token.replace(/[|[\]]/g, '\\$&'))
+    .join('|');
+}
