@@ -12,7 +12,7 @@ export function buildEvents(given: readonly Part[], answer: Passage | null = nul
   const { parts, results } = pairCalls(given.filter(({ kind }) => kind !== 'note'));
   const events: TraceEvent[] = [];
   const calls = new Map<Part | undefined, ToolCall>();
-  for (const part of parts) {
+  for (const [index, part] of parts.entries()) {
     if (part.kind === 'tool-call') {
       const call = callOf(part, results.get(part));
       const text = shownCall(part);
@@ -28,10 +28,18 @@ export function buildEvents(given: readonly Part[], answer: Passage | null = nul
         events.push(...stepsEvent('reply', reply.body, reply.steps));
         answer = reply.answer;
       }
+    } else if (part.kind === 'reply' && parts[index + 1]?.kind === 'user') {
+      events.push(...stepsEvent('reply', part.text, turnEndSteps(part.text)));
     } else if (part.kind !== 'note') events.push(...eventOf(part));
   }
   if (answer) return [...events, { kind: 'answer', text: answer }];
   return isRun({ events }) ? withAnswerMarked(events) : events;
+}
+
+/** A reply that ends a turn is cut as the last one is, but its closing answer is a step too. */
+function turnEndSteps(text: Passage): readonly Passage[] {
+  const { steps, answer } = splitReply(text, false);
+  return steps.length > 0 && answer ? [...steps, answer] : splitSteps(text);
 }
 
 function callOf(

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
+import type { TraceText } from '../../protocol/labels';
 import type { TraceReport } from '../../protocol/report';
 import { contextOf } from './events';
 import type { Reasoning, Trace } from './trace';
+import { isRun, turnsOf } from './turns';
 
 type OfAProblem = Pick<
   TraceReport,
@@ -36,9 +38,10 @@ export function contextDigest(reasoning: Reasoning): string | null {
   return given.length === 0 ? null : hashOf(given.map(({ text }) => plainText(text)).join('\n')).toString(16);
 }
 
-export function textOf(trace: Trace): Pick<TraceReport, 'id' | 'problem' | 'contextDigest'> & Steps {
+export function textOf(trace: Trace): TraceText & Pick<TraceReport, 'contextDigest'> {
   const { id, problem, steps } = trace;
-  return { id, problem: problem?.text ?? null, contextDigest: contextDigest(trace), steps };
+  const turns = isRun(trace) ? turnsOf(trace).map((turn) => ({ ...turn, text: turn.text.text })) : undefined;
+  return { id, problem: problem?.text ?? null, contextDigest: contextDigest(trace), steps, turns };
 }
 
 export function stepHashesOf({ steps }: Steps): number[] {

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { Severity } from '../../protocol/report';
-import type { Passage } from '../text/passage';
 import { textAt } from '../text/span';
 import type { Finding } from '../trace/finding';
 import type { Trace } from '../trace/trace';
 import { passageAt } from '../trace/edits';
-import { hasLaterTurns, turnAt } from '../trace/turns';
+import { contextOf } from '../trace/events';
+import { hasLaterTurns, isRun, turnAt } from '../trace/turns';
 import { RULES } from './rules';
 
 export const RULE_LEVELS = ['off', 'info', 'warning', 'error'] as const;
@@ -50,14 +50,27 @@ export function fingerprintOf(
   stored?: ReadonlySet<string>,
 ): string {
   const quoted = textAt(passageAt(trace, place).text, span);
-  const under = (problem: Passage | null | undefined): string => {
-    const parts = [rule, problem?.text ?? '', quoted].map(unspaced);
+  const under = (problem = ''): string => {
+    const parts = [rule, problem, quoted].map(unspaced);
     return createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, FINGERPRINT_LENGTH);
   };
-  const ofTask = under(trace.problem);
-  if (!hasLaterTurns(trace) || stored?.has(ofTask)) return ofTask;
+  const ofTask = under(trace.problem?.text);
+  if (!isRun(trace)) return ofTask;
   // In a conversation, a step's problem is the message that it answers.
-  return under(turnAt(trace, place === 'answer' ? trace.steps.length - 1 : place)?.text);
+  const step = place === 'answer' ? trace.steps.length - 1 : place;
+  const earlier = stored?.size ? [ofTask, ...resultsAsMessages(trace, step).map(under)] : [];
+  const own = hasLaterTurns(trace) ? under(turnAt(trace, step)?.text.text) : ofTask;
+  return earlier.find((each) => stored?.has(each)) ?? own;
+}
+
+/** Earlier versions took a user's message for the problem even where it only passed on the results of tools. */
+function resultsAsMessages(trace: Trace, step: number): string[] {
+  const before = contextOf(trace).filter(({ role, beforeStep }) => role === 'tool' && beforeStep <= step);
+  const latest = before.filter(({ beforeStep }) => beforeStep === before.at(-1)?.beforeStep);
+  return [
+    latest.map(({ text }) => `<tool_response>${text}</tool_response>`).join(''),
+    ...latest.map(({ text }) => `Observation:${text}`),
+  ];
 }
 
 function unspaced(text: string): string {

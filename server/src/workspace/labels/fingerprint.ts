@@ -17,11 +17,15 @@ const UNSHOWABLE = /[\p{Surrogate}\0]/gu;
 
 export function fingerprintOf({ id, problem, contextDigest, steps }: TraceText): Fingerprint {
   const parts = {
-    problem: hashOf(problem ?? '', 12),
+    problem: problemHash(problem),
     // A step that is only renumbered is the same step.
     steps: steps.map(({ text }) => hashOf(text.replace(STEP_NUMBER, ''), 8)),
   };
   return { trace: traceHash(parts, contextDigest), id, ...parts };
+}
+
+export function problemHash(problem: string | null): string {
+  return hashOf(problem ?? '', 12);
 }
 
 export function traceHash(
@@ -43,7 +47,7 @@ export function mayBeEditOf(old: Fingerprint, now: Fingerprint): boolean {
 }
 
 /** From a step's index in `old` to its index in `now`. */
-export function unchangedSteps(old: Fingerprint, now: Fingerprint): Map<number, number> {
+export function unchangedSteps(old: Fingerprint, now: Pick<Fingerprint, 'steps'>): Map<number, number> {
   const pairs = new Map<number, number>();
   let [from, to] = [0, 0];
   for (const { added, removed, count } of diffArrays([...old.steps], [...now.steps])) {

@@ -8,6 +8,7 @@ import {
 } from '../../protocol/labels';
 import { groupBy } from '../../core/text/group-by';
 import { fingerprintOf, mayBeEditOf, traceHash, unchangedSteps, type Fingerprint } from './fingerprint';
+import { recordId, stepsInTurns, turnPrints, type Move } from './turn-labels';
 
 const traceEntry = z.strictObject({
   trace: z.string(),
@@ -43,6 +44,13 @@ interface Version {
   readonly labels: Map<string, LabelEntry>;
 }
 
+/** A version whose labels another takes over. */
+interface Source {
+  readonly version: Version;
+  /** Each of its steps that the other has too, with its index there. */
+  readonly moves: readonly Move[];
+}
+
 const EXCERPT_LENGTH = 60;
 
 /**
@@ -69,7 +77,7 @@ export class LabelBook {
 
   /** For each step, the label of the first kind of labeller in `by` that gave one. */
   labelsOf(trace: TraceText, by: readonly Labeller[] = LABELLERS): (SavedLabel | null)[] {
-    const labels = this.#versions.size === 0 ? null : this.#versionOf(fingerprintOf(trace)).labels;
+    const labels = this.#versions.size === 0 ? null : this.#versionOf(trace).labels;
     return trace.steps.map((_, step) => {
       const [entry] = by.flatMap((labeller) => labels?.get(keyOf({ step, by: labeller })) ?? []);
       if (!entry) return null;
@@ -85,7 +93,7 @@ export class LabelBook {
 
   apply(changes: readonly LabelChange[]): void {
     for (const [trace, own] of groupBy(changes, (change) => change.trace)) {
-      const { fingerprint, labels } = this.#add(this.#versionOf(fingerprintOf(trace)));
+      const { fingerprint, labels } = this.#add(this.#versionOf(trace));
       for (const { step, label, by, model, value } of own) {
         const whole = trace.steps[step]?.text;
         if (whole === undefined) throw new RangeError(`Trace ${trace.id} has no step ${step + 1}.`);
@@ -104,10 +112,14 @@ export class LabelBook {
   /** In an order that depends on the content alone, so that diffs are small and merges seldom conflict. */
   entries(): Entry[] {
     const versions = [...this.#versions].sort(([a], [b]) => (a < b ? -1 : 1));
+    const labelled = new Set(
+      versions.flatMap(([, { fingerprint, labels }]) =>
+        Array.from(labels.values(), ({ step }) => fingerprint.steps[step]),
+      ),
+    );
     return versions.flatMap(([, { fingerprint, revision, labels }]) => {
       // A version with no label left is kept only to stop it from inheriting an earlier one's again.
-      if (labels.size === 0 && this.#otherVersions(fingerprint).every((other) => other.labels.size === 0))
-        return [];
+      if (labels.size === 0 && !fingerprint.steps.some((step) => labelled.has(step))) return [];
       const inOrder = [...labels.values()].sort(
         (a, b) => a.step - b.step || LABELLERS.indexOf(a.by) - LABELLERS.indexOf(b.by),
       );
@@ -125,34 +137,44 @@ export class LabelBook {
   }
 
   /** A trace's own labels stand. For any other step, the latest of the later versions that has the step decides. */
-  #versionOf(fingerprint: Fingerprint): Version {
+  #versionOf(trace: TraceText): Version {
+    const fingerprint = fingerprintOf(trace);
     // Labels that were saved without the trace's context hold in any context, until it gets its own.
     const own = this.#versions.get(fingerprint.trace) ?? this.#versions.get(traceHash(fingerprint));
-    const later = this.#otherVersions(fingerprint).filter(({ revision }) => revision > (own?.revision ?? -1));
+    const later = this.#laterThan(own, trace, fingerprint).sort(
+      (a, b) => b.version.revision - a.version.revision,
+    );
     const labels = new Map(
       Array.from(own?.labels ?? [], ([key, entry]) => [key, { ...entry, trace: fingerprint.trace }]),
     );
     const decided = new Set<number>();
-    for (const version of later.sort((a, b) => b.revision - a.revision)) {
-      const moves = unchangedSteps(version.fingerprint, fingerprint);
-      for (const entry of version.labels.values()) {
-        const step = moves.get(entry.step);
-        if (step === undefined || decided.has(step) || labels.has(keyOf({ ...entry, step }))) continue;
-        labels.set(keyOf({ ...entry, step }), { ...entry, trace: fingerprint.trace, step });
+    for (const { version, moves } of later) {
+      for (const [from, step] of moves.filter(([, to]) => !decided.has(to))) {
+        decided.add(step);
+        for (const by of LABELLERS) {
+          const [entry, key] = [version.labels.get(keyOf({ step: from, by })), keyOf({ step, by })];
+          if (entry && !labels.has(key)) labels.set(key, { ...entry, trace: fingerprint.trace, step });
+        }
       }
-      for (const step of moves.values()) decided.add(step);
     }
-    return { fingerprint, labels, revision: later[0] ? later[0].revision + 1 : (own?.revision ?? 0) };
+    return { fingerprint, labels, revision: later[0] ? later[0].version.revision + 1 : (own?.revision ?? 0) };
   }
 
-  #otherVersions(fingerprint: Fingerprint): Version[] {
-    const related = new Set(
-      relationsOf(fingerprint).flatMap((relation) => [...(this.#related.get(relation) ?? [])]),
-    );
-    related.delete(fingerprint.trace);
-    return [...related]
-      .flatMap((trace) => this.#versions.get(trace) ?? [])
-      .filter((other) => mayBeEditOf(other.fingerprint, fingerprint));
+  /** A run that has taken over the labels of its turns has a higher revision than they. */
+  #laterThan(own: Version | undefined, trace: TraceText, fingerprint: Fingerprint): Source[] {
+    const turns = turnPrints(trace, fingerprint);
+    const relations = new Set([fingerprint, ...turns].flatMap(relationsOf));
+    const related = new Set([...relations].flatMap((relation) => [...(this.#related.get(relation) ?? [])]));
+    return [...related].flatMap((key): Source | [] => {
+      const version = this.#versions.get(key);
+      const lead = (version?.revision ?? 0) - (own?.revision ?? -1);
+      if (!version || version === own || lead < 0) return [];
+      const isEdit = lead > 0 && mayBeEditOf(version.fingerprint, fingerprint);
+      const edited = isEdit ? [...unchangedSteps(version.fingerprint, fingerprint)] : [];
+      const inTurns = stepsInTurns(version.fingerprint, turns, fingerprint);
+      const moves = edited.length > inTurns.length ? edited : inTurns;
+      return isEdit || moves.length > 0 ? { version, moves } : [];
+    });
   }
 }
 
@@ -161,5 +183,5 @@ function keyOf({ step, by }: Pick<LabelEntry, 'step' | 'by'>): string {
 }
 
 function relationsOf({ id, problem }: Fingerprint): string[] {
-  return [`id ${id}`, `problem ${problem}`];
+  return [`id ${recordId(id)}`, `problem ${problem}`];
 }
