@@ -3,6 +3,7 @@ import { fromEvents } from '../core/trace/events';
 import type { Identity, Metadata } from '../core/trace/trace';
 import { runFactsOf } from '../core/trace/turns';
 import { buildEvents } from './build-events';
+import { withDeclaredTypes } from './chat/tool-text';
 import { NOTES, partsOf, problemAmong, type Draft, type Part } from './draft';
 import { endingOf, endsEarly } from './endings';
 import { LIMITS, TOO_LONG } from './limits';
@@ -13,7 +14,8 @@ const WHY_UNSEEN = [NOTES.encrypted, NOTES.redacted, NOTES.withheld, NOTES.block
 
 export function buildTrace(draft: Draft, identity: Identity, record: SourceRecord): SourcedTrace {
   const { parts, cutOff, answer, confidence = draft.confidence } = unpack(draft.parts);
-  const reasoning = fromEvents(buildEvents(withProblem(parts, draft.problem), draft.answer ?? answer));
+  const typed = draft.tools ? parts.map((part) => withDeclaredTypes(part, draft.tools)) : parts;
+  const reasoning = fromEvents(buildEvents(withProblem(typed, draft.problem), draft.answer ?? answer));
   const characters = reasoning.steps.reduce((sum, { text, call }) => sum + (call ? 0 : text.length), 0);
   if (reasoning.steps.length > LIMITS.steps || characters > LIMITS.reasoningCharacters)
     throw new Unreadable(TOO_LONG);

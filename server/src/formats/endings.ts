@@ -18,7 +18,7 @@ export function reasonText(reason: Value | undefined): string | undefined {
 }
 
 export function endsEarly(reason: string): boolean {
-  return LIMIT.test(reason) || INTERRUPTED.test(reason) || isBlocked(reason);
+  return LIMIT.test(reason) || INTERRUPTED.test(reason) || GEMINI_STOP.test(reason) || isBlocked(reason);
 }
 
 export function isBlocked(reason: string): boolean {
@@ -33,6 +33,8 @@ export function endingOf(reason: string): Ending {
 const LIMIT =
   /^(?:finish_?reason[._])?(?:model_)?length$|(?<![a-z])(?:max(?:imum)?[_ -]?(?:output|new|tok|step|turn|iter|budget|mess)|limits?(?![a-z])|limitsexceeded|time(?:d[_ ]?)?out|exit_(?:cost|context|total_execution_time)|context[_ ]?(?:window|length)|too_many_|budget)/i;
 const INTERRUPTED =
-  /^(?:incomplete|in_progress|abort(?:ed)?|cancell?ed|interrupted|error(?:_toxic)?|failed|network_error|insufficient_system_resource|repetition|malformed_\w+|unexpected_tool_call)$/i;
+  /^(?:incomplete|in_progress|pause_turn|abort(?:ed)?|cancell?ed|interrupted|error(?:_toxic)?|failed|network_error|insufficient_system_resource|repetition|malformed_\w+|unexpected_tool_call)$/i;
 const BLOCKED =
   /^(?:finish_?reason[._])?(?:content_filter(?:ed)?|refusal|guardrail_intervened|sensitive|(?:image_)?(?:safety|recitation|prohibited_content)|blocklist|spii|model_armor)$/i;
+/** In lower case, `other` is what some libraries call any reason that they do not know. */
+const GEMINI_STOP = /^(?:FinishReason\.)?(?:OTHER|LANGUAGE)$/;

@@ -16,6 +16,7 @@ import { readSearchTree } from './datasets/search-tree';
 import { readTrlStepwise } from './datasets/trl-stepwise';
 import type { Draft } from './draft';
 import { inspectFault, inspectListPath, readInspect } from './logs/inspect';
+import { readLangChainAgent } from './logs/langchain-agent';
 import { lmEvalIdentity, readLmEval } from './logs/lm-eval';
 import { promptfooListPath, readPromptfoo, readPromptfooTable } from './logs/promptfoo';
 import type { SourceRecord } from './record';
@@ -67,6 +68,7 @@ export const JSON_FORMATS: readonly JsonFormat[] = [
   { read: readPromptfoo, listPath: promptfooListPath },
   { read: readPromptfooTable },
   { read: readLmEval, identity: lmEvalIdentity },
+  { read: readLangChainAgent },
   { read: readPrm800k },
   { read: readTrlStepwise },
   { read: readMathShepherd },

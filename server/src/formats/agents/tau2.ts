@@ -31,7 +31,13 @@ export function tau2Requests(opening: string): (simulation: string) => string | 
 /** A simulation of tau2-bench. */
 export function readTau2(simulation: Value, { request = '' }: SourceRecord): Draft[] | null {
   const isSimulation = simulation.has('termination_reason') || simulation.at('reward_info').type === 'object';
-  if (!isSimulation || !simulation.has('task_id') || simulation.at('messages').type !== 'list') return null;
+  if (
+    !isSimulation ||
+    simulation.has('reward') ||
+    !simulation.has('task_id') ||
+    simulation.at('messages').type !== 'list'
+  )
+    return null;
   // The user's own use of tools is hidden from the agent.
   const messages = simulation
     .at('messages')

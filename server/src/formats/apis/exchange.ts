@@ -1,7 +1,7 @@
 import { impliedPassage, type Passage } from '../../core/text/passage';
-import { promptParts, usesTools } from '../chat/conversation';
+import { promptParts } from '../chat/conversation';
 import { conversationOf, promptOf, requestParts } from '../chat/prompt';
-import { runFactsIn } from '../chat/run-facts';
+import { factsIfRun } from '../chat/run-facts';
 import { toolsIn } from '../chat/tools';
 import { tokensOf, unseenThinking } from '../chat/usage';
 import { problemAmong, type Draft, type Part } from '../draft';
@@ -53,12 +53,12 @@ function draftOf(prompt: readonly Part[], output: Output, request: Value, record
   // An interaction that is fetched again holds its own prompt.
   const own = problemAmong(prompt) ? written : promptParts(written);
   const parts = [...prompt, ...own, ...unseenThinking(written, usage, ending)];
-  const facts = usesTools(parts) ? runFactsIn(record, []) : {};
+  const facts = factsIfRun(record, parts) ?? {};
   return {
     ...names,
     ...facts,
     parts,
-    tools: toolsIn(request),
+    tools: toolsIn(request) ?? facts.tools,
     tokens: facts.tokens ?? tokensOf(usage),
     ending: facts.ending ?? ending,
   };

@@ -59,7 +59,10 @@ function typeOf(block: Value): string {
 }
 
 function isToolBlock(block: Value): boolean {
-  return block.firstOf(...CALL).exists || TOOL_CALL_TYPE.test(typeOf(block)) || isToolResult(block);
+  const isFunction = typeOf(block) === 'function' && block.has('function', 'name');
+  return (
+    isFunction || block.firstOf(...CALL).exists || TOOL_CALL_TYPE.test(typeOf(block)) || isToolResult(block)
+  );
 }
 
 function runParts(pieces: readonly [Value, ...Value[]], speaker: Speaker): Part[] {

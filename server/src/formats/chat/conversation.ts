@@ -50,9 +50,7 @@ export function conversationDrafts(
 
 export function usesTools(parts: readonly Part[]): boolean {
   const isToolUse = ({ kind }: Part): boolean => kind === 'tool-call' || kind === 'tool-result';
-  return parts.some((part) =>
-    (part.kind === 'reply' ? splitToolText(part.text, part.kind) : [part]).some(isToolUse),
-  );
+  return parts.some((part) => (part.kind === 'reply' ? splitToolText(part.text) : [part]).some(isToolUse));
 }
 
 export function showsThinking(parts: readonly Part[]): boolean {

@@ -1,5 +1,6 @@
-import type { Draft } from '../draft';
+import type { Draft, Part } from '../draft';
 import type { Value } from '../tree/value';
+import { usesTools } from './conversation';
 import { expectedCallsOf, toolsIn } from './tools';
 import { tokensOf, usageIn } from './usage';
 
@@ -15,6 +16,17 @@ export function runFactsIn(record: Value, messages: readonly Value[]): Partial<D
     tokens: tokensOf(usageIn(record)) ?? tokensOf(...messages.map(usageIn)),
     ending: record.named(['terminationreason', 'exitstatus', 'endreason']).text,
   };
+}
+
+/** Null for a record that is only a sample, whose `reward` may be any model's score. */
+export function factsIfRun(
+  record: Value,
+  parts: readonly Part[],
+  messages: readonly Value[] = [],
+): Partial<Draft> | null {
+  const facts = runFactsIn(record, messages);
+  const isRewarded = facts.reward !== undefined && facts.taskId !== undefined;
+  return (facts.tools ?? facts.expectedCalls) !== undefined || isRewarded || usesTools(parts) ? facts : null;
 }
 
 const EXPECTED_CALLS = ['expectedcalls', 'expectedtoolcalls', 'expectedactions', 'referencetoolcalls'];

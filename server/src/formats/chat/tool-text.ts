@@ -1,24 +1,31 @@
 import { isBlank } from '../../core/text/lines';
 import { impliedPassage, slicePassage, sourceSpan, trimPassage, type Passage } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
+import type { Tool } from '../../core/trace/trace';
 import type { CallPart, Part, ResultPart } from '../draft';
 import { tryJson } from '../tree/parse-json';
 import { toolCall } from './calls';
 
 /** The model's text, parted where a server left a call or a result in it. A marker that is only quoted is text. */
-export function splitToolText(passage: Passage, kind: 'thinking' | 'reply'): Part[] {
+export function splitToolText(passage: Passage): Part[] {
   const { text } = passage;
   const parts: Part[] = [];
   let copied = 0;
   const keepUntil = (end: number): void => {
     const kept = slicePassage(passage, { start: copied, end });
-    if (!isBlank(kept.text)) parts.push({ kind, text: kept });
+    if (!isBlank(kept.text)) parts.push({ kind: 'reply', text: kept });
   };
   const isFenced = fenceFinder(text);
   for (const match of text.matchAll(OPENER)) {
     const [[opener, ...groups], start] = [match, match.index];
     const markup = MARKUPS[groups.findIndex((group: string | undefined) => group !== undefined)];
-    if (!markup || start < copied || isFenced(start) || isQuoted(text, start)) continue;
+    if (
+      !markup ||
+      start < copied ||
+      isFenced(copied, start) ||
+      isQuoted(text.slice(Math.max(copied, start - OPENING_LENGTH), start))
+    )
+      continue;
     const from = start + opener.length;
     if (!markup.begins(text.slice(from, from + OPENING_LENGTH), startsLine(text, start))) continue;
     const inner = innerSpan(passage, from, markup.close);
@@ -26,7 +33,7 @@ export function splitToolText(passage: Passage, kind: 'thinking' | 'reply'): Par
     parts.push(...markup.read(trimPassage(slicePassage(passage, inner))));
     copied = inner.after;
   }
-  if (copied === 0) return [{ kind, text: passage }];
+  if (copied === 0) return [{ kind: 'reply', text: passage }];
   keepUntil(text.length);
   return parts;
 }
@@ -34,7 +41,7 @@ export function splitToolText(passage: Passage, kind: 'thinking' | 'reply'): Par
 /** The results in a message that holds nothing else; null for any other. */
 export function resultsWritten(passage: Passage): Part[] | null {
   if (!RESULT_OPENING.test(passage.text)) return null;
-  const parts = splitToolText(passage, 'reply');
+  const parts = splitToolText(passage);
   return parts.every(({ kind }) => kind === 'tool-result') ? parts : null;
 }
 
@@ -49,6 +56,16 @@ export function callsWritten(passage: Passage): CallPart[] {
     const call = slicePassage(passage, { start: index, end: starts[position + 1]?.index ?? text.length });
     return callPart(call, name, elementArguments(call) ?? bracedArguments(call));
   });
+}
+
+/** Arguments that were written as elements are strings wherever the tool's schema wants one. */
+export function withDeclaredTypes(part: Part, tools: readonly Tool[] | undefined): Part {
+  if (part.kind !== 'tool-call' || part.isShown || !part.arguments?.standsFor) return part;
+  const schema = tools?.find(({ name }) => name === part.name)?.schema;
+  const isText = (key: string): boolean =>
+    ['properties', key, 'type'].reduce<unknown>((at, next) => Reflect.get(Object(at), next), schema) ===
+    'string';
+  return { ...part, arguments: elementArguments(part.text, isText) ?? part.arguments };
 }
 
 interface Markup {
@@ -122,15 +139,16 @@ function startsLine(text: string, at: number): boolean {
   return at === 0 || /[\r\n>][ \t]*$/.test(text.slice(Math.max(0, at - OPENING_LENGTH), at));
 }
 
-function isQuoted(text: string, at: number): boolean {
-  const line = text.slice(Math.max(0, at - OPENING_LENGTH), at).replace(/^[^]*[\r\n]/, '');
+function isQuoted(before: string): boolean {
+  const line = before.replace(/^[^]*[\r\n]/, '');
   return /["'“‘]$/.test(line) || line.split('`').length % 2 === 0;
 }
 
-/** Tells, for places in ascending order, whether each lies in a block of code. */
-function fenceFinder(text: string): (at: number) => boolean {
+/** Tells, for places in ascending order, whether each lies in a block of code that opens after `from`. */
+function fenceFinder(text: string): (from: number, at: number) => boolean {
   let [passed, isInside] = [0, false];
-  return (at) => {
+  return (from, at) => {
+    if (from > passed) [passed, isInside] = [from, false];
     isInside = isInside !== ((text.slice(passed, at).match(/(?<=^|\n) *```/g)?.length ?? 0) % 2 === 1);
     passed = at;
     return isInside;
@@ -173,11 +191,11 @@ function bracedArguments(call: Passage): Passage | null {
 }
 
 /** Elements do not say whether `7` is a number or a string. What reads as JSON is taken for it. */
-function elementArguments(call: Passage): Passage | null {
+function elementArguments(call: Passage, isText?: (key: string) => boolean): Passage | null {
   const fields = [...call.text.matchAll(ELEMENT_ARGUMENT)].map(
     ({ 0: opener, 1: name, 2: key, index }, at, all) => {
       const [value = ''] = call.text.slice(index + opener.length, all[at + 1]?.index).split(ARGUMENT_END, 1);
-      return `${JSON.stringify(name ?? key)}: ${isJson(value) ? value.trim() : JSON.stringify(value.trim())}`;
+      return `${JSON.stringify(name ?? key)}: ${isJson(value) && !isText?.(name ?? key ?? '') ? value.trim() : JSON.stringify(value.trim())}`;
     },
   );
   return fields.length > 0 ? impliedPassage(`{${fields.join(', ')}}`, sourceSpan(call)) : null;

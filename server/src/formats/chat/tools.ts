@@ -50,11 +50,19 @@ function toolOf(declaration: Value): Tool | undefined {
   return {
     name,
     description: tool.at('description').text ?? null,
-    schema: schema.type === 'object' ? jsonOf(schema) : null,
+    schema: schema.type === 'object' ? schemaOf(schema) : null,
     isReadOnly: hints.map((each) => each.named(READ_ONLY).flag).find((flag) => flag !== undefined) ?? null,
   };
 }
 
+/** Gemini writes types in capitals. */
+function schemaOf(schema: Value): Json {
+  const lowered = (key: string, value: Json): Json =>
+    key === 'type' && typeof value === 'string' && CAPITAL_TYPE.test(value) ? value.toLowerCase() : value;
+  return JSON.parse(jsonText(schema), lowered) as Json;
+}
+
+const CAPITAL_TYPE = /^(?:STRING|NUMBER|INTEGER|BOOLEAN|ARRAY|OBJECT|NULL)$/;
 const SCHEMA = [
   'parameters',
   'input_schema',

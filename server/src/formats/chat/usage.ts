@@ -46,8 +46,15 @@ function hasReasoned(usage: Value): boolean {
   );
 }
 
-const INPUT = ['inputtokens', 'prompttokens', 'prompttokencount', 'totalinputtokens', 'input'];
-const OUTPUT = ['outputtokens', 'completiontokens', 'candidatestokencount', 'totaloutputtokens', 'output'];
+const INPUT = ['inputtokens', 'prompttokens', 'prompttokencount', 'totalinputtokens', 'input', 'prompt'];
+const OUTPUT = [
+  'outputtokens',
+  'completiontokens',
+  'candidatestokencount',
+  'totaloutputtokens',
+  'output',
+  'completion',
+];
 const TOTAL = ['totaltokens', 'totaltokencount', 'total'];
 /** Anthropic and Bedrock count these apart from the input, and Gemini its thoughts apart from the output. */
 const CACHED = ['cachereadinputtokens', 'cachecreationinputtokens', 'cachewriteinputtokens'];

@@ -1,16 +1,10 @@
-import {
-  conversationDrafts,
-  conversationParts,
-  isModelsOwn,
-  showsThinking,
-  usesTools,
-} from '../chat/conversation';
+import { conversationDrafts, conversationParts, isModelsOwn, showsThinking } from '../chat/conversation';
 import { messageParts, systemParts } from '../chat/message';
 import { promptOf } from '../chat/prompt';
 import { hasRole, unwrapped } from '../chat/roles';
-import { runFactsIn } from '../chat/run-facts';
-import { toolsIn } from '../chat/tools';
+import { factsIfRun } from '../chat/run-facts';
 import { unseenThinking, usageIn } from '../chat/usage';
+import { withReactTurns } from '../documents/react';
 import { problemAmong, type Draft } from '../draft';
 import { finishIn, isCutOff, reasonText } from '../endings';
 import { problemIn, referenceIn } from '../fields/guess';
@@ -37,13 +31,11 @@ export function readMessages(record: Value): Draft[] | null {
   if (answered.length === 0) throw new Unreadable('This conversation has no reply from the assistant.');
   return answered.flatMap(({ parts, list }) => {
     const before = parts.some(({ kind }) => kind === 'user') ? [] : unanswered;
-    const all = [...systemParts(record.at('system')), ...before, ...parts];
-    const messages = list.items.map(unwrapped);
-    const isRun = toolsIn(record) !== undefined || usesTools(all);
-    const facts = isRun ? runFactsIn(record, messages) : {};
+    const all = [...systemParts(record.at('system')), ...before, ...withReactTurns(parts)];
+    const facts = factsIfRun(record, all, list.items.map(unwrapped));
     const last = unwrapped(list.at(-1));
     const finish = reasonText([finishIn(last), finishIn(record)].find(isCutOff) ?? finishIn(last));
-    const turns = conversationDrafts(all, showsThinking, isRun);
+    const turns = conversationDrafts(all, showsThinking, facts !== null);
     return turns.map((turn) => ({
       ...turn,
       ...facts,
@@ -52,7 +44,7 @@ export function readMessages(record: Value): Draft[] | null {
       ...(turn === turns.at(-1) && {
         parts: [...turn.parts, ...unseenThinking(turn.parts, usageIn(last), finish)],
         references: referenceIn(record).passages,
-        ending: facts.ending ?? finish,
+        ending: facts?.ending ?? finish,
       }),
     }));
   });

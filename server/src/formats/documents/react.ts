@@ -63,6 +63,29 @@ export function reactEpisode(source: Passage): Draft {
   return found;
 }
 
+/** A loop that runs as a chat: a reply ends on an action, and the user's next message is its observation. */
+export function withReactTurns(parts: readonly Part[]): Part[] {
+  let isWaiting = false;
+  return parts.flatMap((part, index): Part | readonly Part[] => {
+    if (isWaiting) {
+      isWaiting = false;
+      return observationIn(part) ?? part;
+    }
+    if (part.kind !== 'reply' || !OPENING.test(part.text.text) || !observationIn(parts[index + 1]))
+      return part;
+    const own = reactEpisode(part.text).parts;
+    isWaiting = own.at(-1)?.kind === 'tool-call';
+    return isWaiting ? own : part;
+  });
+}
+
+function observationIn(part: Part | undefined): Part | undefined {
+  const label = part?.kind === 'user' ? OBSERVATION.exec(part.text.text) : null;
+  if (part?.kind !== 'user' || !label) return undefined;
+  const text = slicePassage(part.text, { start: label[0].length, end: part.text.text.length });
+  return { kind: 'tool-result', text: trimPassage(text) };
+}
+
 function actionCall(text: Passage, name: string, given: Passage | null): Part {
   const isFreeText = !given?.text.startsWith('{');
   return { kind: 'tool-call', text, name, arguments: given, id: null, ...(isFreeText && { isFreeText }) };
@@ -77,6 +100,8 @@ function actionBlob(action: Passage): { name: string; arguments: Passage | null 
     : { name, arguments: input.exists ? (input.passage ?? jsonPassage(input)) : null };
 }
 
+const OPENING = /^\s*(?:thought|action)(?: \d{1,4})?:/i;
+const OBSERVATION = /^\s*observation(?: \d{1,4})?:/i;
 const FINISHES = /^(?:finish|final[ _]answer)$/i;
 const THOUGHT = /^thought(?:\s\d{1,4})?:/im;
 const ENTRY =

@@ -1,8 +1,9 @@
 import { slicePassage, sourceSpan, type Passage } from '../../core/text/passage';
+import { blockParts, isItem } from '../chat/blocks';
 import { conversationParts, promptParts } from '../chat/conversation';
 import { messageParts } from '../chat/message';
 import { hasRole } from '../chat/roles';
-import { isCutOff } from '../endings';
+import { tokensOf } from '../chat/usage';
 import { note, NOTES, partsOf, type Draft, type Part } from '../draft';
 import { problemIn, referenceIn } from '../fields/guess';
 import { Unreadable, type SourceRecord } from '../record';
@@ -31,7 +32,8 @@ export function readPromptfoo(result: Value): Draft[] | null {
     parts: [...rawPromptParts(result.at('prompt', 'raw').passage), ...outputParts(output)],
     references: referencesOf(assertions, result.at('vars').or(result.at('testCase', 'vars'))),
     model: result.at('provider', 'label').text || result.at('provider', 'id').text,
-    cutOff: isCutOff(result.at('response', 'finishReason')),
+    ending: result.at('response', 'finishReason').text,
+    tokens: tokensOf(result.at('response', 'tokenUsage')),
     grade: { isCorrect: isCorrect(assertions, success.flag), spans: [success.span] },
   };
   return [draft];
@@ -73,6 +75,7 @@ const STATUS_PREFIX = /^\[(PASS|FAIL|ERROR)\] (?:\([\d.]+\) )?/;
 const THINKING = 'Thinking: ';
 const SIGNATURE = /\nSignature: \S*/;
 const REDACTED = /^Redacted Thinking: \S*/;
+const LINE_OF_CALL = /^\{"(?:type|id|functionCall)":.*\}$/gm;
 const VARIABLE = /^\{\{ ?(\w+) ?\}\}$/;
 const UNCLEAR = 'The log joins the thinking to the reply; the last paragraph was taken for the reply.';
 /** These assertions fail a right answer too. */
@@ -89,8 +92,29 @@ function rawPromptParts(raw: Passage | undefined): Part[] {
 
 function outputParts(output: Value): Part[] {
   const text = output.passage;
-  const parts = text ? joinedOutputParts(text) : messageParts(output);
+  const parts = text ? joinedOutputParts(text) : structuredParts(output);
   return parts.length > 0 ? parts : [note('The output is structured data, not text, and was not read.')];
+}
+
+/** A message, or the bare list of its calls or parts. */
+function structuredParts(output: Value): Part[] {
+  return output.type === 'list' ? blockParts(output, 'reply') : messageParts(output);
+}
+
+/** For some providers, promptfoo writes each call into the text, as a line of JSON. */
+function withCalls(reply: Passage): Part[] {
+  const parts: Part[] = [];
+  let copied = 0;
+  for (const { 0: line, index } of reply.text.matchAll(LINE_OF_CALL)) {
+    const block = tryJson(slicePassage(reply, { start: index, end: index + line.length }));
+    if (!isItem(block)) continue;
+    parts.push(
+      { kind: 'reply', text: slicePassage(reply, { start: copied, end: index }) },
+      ...blockParts(block, 'reply'),
+    );
+    copied = index + line.length;
+  }
+  return [...parts, { kind: 'reply', text: slicePassage(reply, { start: copied, end: reply.text.length }) }];
 }
 
 /** promptfoo writes `Thinking: …`, a blank line and the reply into one string. */
@@ -98,14 +122,14 @@ function joinedOutputParts(output: Passage): Part[] {
   const { text } = output;
   const from = (start: number, end = text.length): Passage => slicePassage(output, { start, end });
   const redacted = REDACTED.exec(text);
-  if (redacted) return [note(NOTES.redacted), { kind: 'reply', text: from(redacted[0].length) }];
-  if (!text.startsWith(THINKING)) return partsOf('reply', output);
+  if (redacted) return [note(NOTES.redacted), ...withCalls(from(redacted[0].length))];
+  if (!text.startsWith(THINKING)) return withCalls(output);
   const signature = SIGNATURE.exec(text);
   const lastBreak = text.trimEnd().lastIndexOf('\n\n');
   const end = Math.max(THINKING.length, signature?.index ?? (lastBreak < 0 ? text.length : lastBreak));
   return [
     { kind: 'thinking', text: from(THINKING.length, end) },
-    { kind: 'reply', text: from(end + (signature?.[0].length ?? 0)) },
+    ...withCalls(from(end + (signature?.[0].length ?? 0))),
     ...(!signature && text.indexOf('\n\n') < lastBreak ? [note(UNCLEAR)] : []),
   ];
 }
