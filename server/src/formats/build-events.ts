@@ -8,7 +8,11 @@ import { shownCall, type CallPart, type Part, type ResultPart } from './draft';
 import { pairCalls, resultOf } from './pair-calls';
 
 /** Cuts the model's text into steps, and makes each call a step with its result. */
-export function buildEvents(given: readonly Part[], answer: Passage | null = null): TraceEvent[] {
+export function buildEvents(
+  given: readonly Part[],
+  answer: Passage | null = null,
+  isLabelled = false,
+): TraceEvent[] {
   const { parts, results } = pairCalls(given.filter(({ kind }) => kind !== 'note'));
   const events: TraceEvent[] = [];
   const calls = new Map<Part | undefined, ToolCall>();
@@ -22,8 +26,8 @@ export function buildEvents(given: readonly Part[], answer: Passage | null = nul
       events.push({ kind: part.kind, ...resultOf(part), call: calls.get(part) ?? null });
     } else if (part === parts.at(-1) && part.kind === 'reply' && !answer) {
       const reply = splitReply(part.text, events.some(isCut));
-      // In a run every reply is a step, however short.
-      if (reply.steps.length === 0 && isRun({ events })) events.push(...eventOf(part));
+      // In a run every reply is a step, however short. So is one that has a label.
+      if (reply.steps.length === 0 && (isLabelled || isRun({ events }))) events.push(...eventOf(part));
       else {
         events.push(...stepsEvent('reply', reply.body, reply.steps));
         answer = reply.answer;

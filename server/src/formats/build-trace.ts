@@ -6,6 +6,7 @@ import { buildEvents } from './build-events';
 import { withDeclaredTypes } from './chat/tool-text';
 import { NOTES, partsOf, problemAmong, type Draft, type Part } from './draft';
 import { endingOf, endsEarly } from './endings';
+import { labelsByMessage } from './fields/labels';
 import { LIMITS, TOO_LONG } from './limits';
 import { Unreadable, type SourcedTrace, type SourceRecord } from './record';
 import { unpack } from './unpack';
@@ -15,7 +16,9 @@ const WHY_UNSEEN = [NOTES.encrypted, NOTES.redacted, NOTES.withheld, NOTES.block
 export function buildTrace(draft: Draft, identity: Identity, record: SourceRecord): SourcedTrace {
   const { parts, cutOff, answer, confidence = draft.confidence } = unpack(draft.parts);
   const typed = draft.tools ? parts.map((part) => withDeclaredTypes(part, draft.tools)) : parts;
-  const reasoning = fromEvents(buildEvents(withProblem(typed, draft.problem), draft.answer ?? answer));
+  const reasoning = fromEvents(
+    buildEvents(withProblem(typed, draft.problem), draft.answer ?? answer, draft.messageLabels !== undefined),
+  );
   const characters = reasoning.steps.reduce((sum, { text, call }) => sum + (call ? 0 : text.length), 0);
   if (reasoning.steps.length > LIMITS.steps || characters > LIMITS.reasoningCharacters)
     throw new Unreadable(TOO_LONG);
@@ -26,6 +29,9 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
   if (notes.has(NOTES.blocked)) notes.delete(NOTES.withheld);
   if (reasoning.steps.length === 0 && !WHY_UNSEEN.some((note) => notes.has(note))) notes.add(NOTES.absent);
   if (!reasoning.problem) notes.add(NOTES.noProblem);
+  const labels = draft.messageLabels
+    ? labelsByMessage(reasoning.steps, draft.messageLabels)
+    : (draft.labels ?? null);
   const given = draft.listed ? 'listed' : 'fixed';
   const storage = parts.some(({ kind }) => kind === 'step') ? given : 'split';
   return {
@@ -45,9 +51,9 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
       ...(confidence !== undefined && { confidence }),
       ...(draft.isLeaf && { isLeaf: true }),
     },
-    labels: draft.labels ?? null,
+    labels,
     notes: [...notes],
-    sources: { references, steps: draft.labels ? 'fixed' : storage },
+    sources: { references, steps: labels ? 'fixed' : storage },
   };
 }
 

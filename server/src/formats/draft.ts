@@ -3,6 +3,7 @@ import type { Span } from '../core/text/span';
 import { splitThinking } from '../core/trace/think-tags';
 import type { Channel, Checkable, GivenLabels, RunFacts, ToolCall } from '../core/trace/trace';
 import { callText } from './call-text';
+import type { MessageLabel } from './fields/labels';
 
 /** What a format found for one trace, before its text is cut into steps. */
 export interface Draft extends RunFacts, Pick<Checkable, 'tools' | 'expectedCalls' | 'alternativeCalls'> {
@@ -25,6 +26,7 @@ export interface Draft extends RunFacts, Pick<Checkable, 'tools' | 'expectedCall
   readonly confidence?: string;
   readonly grade?: Grade;
   readonly labels?: GivenLabels | null;
+  readonly messageLabels?: readonly MessageLabel[];
   readonly notes?: readonly string[];
   /** The steps are the strings of one JSON list. */
   readonly listed?: boolean;

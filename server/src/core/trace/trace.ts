@@ -116,4 +116,6 @@ export interface GivenLabels {
   readonly steps: readonly (StepLabel | null)[];
   /** The first wrong step, or null for a clean trace. */
   readonly firstError: number | null;
+  /** Where a whole message was labelled, its last step. The error lies in any step from `firstError` to this. */
+  readonly firstErrorUntil?: number;
 }

@@ -39,10 +39,11 @@ const PROCESSBENCH_ID = /^(gsm8k|math|olympiadbench|omnimath)-\d+$/;
 /** `problem` is any key that the samples of one problem share. */
 export function compareWithLabels(
   id: string,
-  truth: Truth,
+  given: Truth,
   assessment: Assessment,
   problem = id,
 ): Comparison {
+  const truth = withErrorPlaced(given, assessment);
   const placesWith = (severity: Severity): Set<number | string> =>
     new Set(assessment.findings.filter((finding) => finding.severity === severity).map(({ place }) => place));
   const [errors, warnings] = [placesWith('error'), placesWith('warning')];
@@ -56,7 +57,7 @@ export function compareWithLabels(
     problem,
     subset: subsetOf(id),
     firstError: truth.firstError,
-    open: truth.open ?? [],
+    open: given.open ?? [],
     guess: assessment.firstError,
     steps,
     suspects: assessment.suspects.map(({ step }) => step),
@@ -74,6 +75,22 @@ export function labelledSteps<Step>(
   return steps
     .slice(0, firstError === null ? undefined : firstError + 1)
     .flatMap((step, index) => (unlabelled.has(index) ? [] : { step, index, isSound: index !== firstError }));
+}
+
+/**
+ * A wrong message does not say which of its steps is wrong, so it counts as one: the step that we name there, or else
+ * its weakest. The message's earlier steps are then neither sound nor wrong.
+ */
+function withErrorPlaced(truth: Truth, assessment: Assessment): Truth {
+  const { firstError, firstErrorUntil, open = [] } = truth;
+  if (firstError === null || firstErrorUntil === undefined) return truth;
+  const steps = Array.from({ length: firstErrorUntil - firstError + 1 }, (_, offset) => firstError + offset);
+  const scoreOf = (step: number): number => assessment.steps[step]?.score ?? 1;
+  const named = [assessment.firstError, ...assessment.suspects.map(({ step }) => step)];
+  const placed =
+    named.find((step) => step !== null && steps.includes(step)) ??
+    steps.reduce((weakest, step) => (scoreOf(step) < scoreOf(weakest) ? step : weakest));
+  return { firstError: placed, open: [...open, ...steps.filter((step) => step < placed)] };
 }
 
 export function subsetOf(id: string): string | null {

@@ -18,6 +18,8 @@ export interface LabelledTrace extends Standing {
 export interface Standing {
   /** The first step that is labelled wrong. */
   readonly firstError: number | null;
+  /** Where that label was given to a whole message, the message's last step. */
+  readonly firstErrorUntil?: number;
   /** The steps without a label that could hide an earlier error. With none, the trace is settled. */
   readonly open: readonly number[];
 }
@@ -33,7 +35,15 @@ export function withLabels(
     by === 'dataset' ? datasetLabels(trace.labels) : book.labelsOf(text, [by]),
   );
   const labels = trace.steps.map((_, step) => bySource.find((each) => each[step])?.[step] ?? null);
-  return labels.some(Boolean) ? { trace, labels, ...standingOf(text, labels) } : null;
+  if (!labels.some(Boolean)) return null;
+  const standing = standingOf(text, labels);
+  const isDatasets = labels[standing.firstError ?? -1]?.by === 'dataset';
+  return {
+    trace,
+    labels,
+    ...standing,
+    firstErrorUntil: isDatasets ? trace.labels?.firstErrorUntil : undefined,
+  };
 }
 
 export function standingOf(

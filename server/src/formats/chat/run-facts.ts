@@ -6,13 +6,14 @@ import { tokensOf, usageIn } from './usage';
 
 /** What a home-made record says of the run that it holds, by the usual names of such fields. */
 export function runFactsIn(record: Value, messages: readonly Value[]): Partial<Draft> {
-  const reward = record.named(['reward']);
+  const reward = record.named(['reward', 'finallabel']);
   return {
     tools: toolsIn(record),
     expectedCalls: expectedCallsOf(record.named(EXPECTED_CALLS)),
     reward: reward.number ?? (reward.flag === undefined ? undefined : Number(reward.flag)),
-    taskId: record.named(['taskid']).text,
-    trial: record.named(['trial']).number,
+    taskId: record.named(['taskid', 'queryindex']).text,
+    taskScope: record.named(['domain', 'datasource']).text,
+    trial: record.named(['trial', 'sampleindex']).number,
     tokens: tokensOf(usageIn(record)) ?? tokensOf(...messages.map(usageIn)),
     ending: record.named(['terminationreason', 'exitstatus', 'endreason']).text,
   };

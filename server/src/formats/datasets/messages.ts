@@ -8,6 +8,7 @@ import { withReactTurns } from '../documents/react';
 import { problemAmong, type Draft } from '../draft';
 import { finishIn, isCutOff, reasonText } from '../endings';
 import { problemIn, referenceIn } from '../fields/guess';
+import { messageLabelsIn } from '../fields/labels';
 import { NAMES } from '../fields/names';
 import { Unreadable } from '../record';
 import type { Value } from '../tree/value';
@@ -39,6 +40,7 @@ export function readMessages(record: Value): Draft[] | null {
     return turns.map((turn) => ({
       ...turn,
       ...facts,
+      messageLabels: messageLabelsIn(record, list.items),
       problem: problemAmong(turn.parts) ?? problemAmong(promptOf(record)),
       model: record.named(NAMES.model).or(last.at('response_metadata').named(NAMES.model)).text,
       ...(turn === turns.at(-1) && {

@@ -1,4 +1,6 @@
-import type { GivenLabels, StepLabel } from '../../core/trace/trace';
+import { sourceSpan } from '../../core/text/passage';
+import { contains, type Span } from '../../core/text/span';
+import type { GivenLabels, Step, StepLabel } from '../../core/trace/trace';
 import type { Value } from '../tree/value';
 
 /** The labels beside a list of steps: one for each step, the index of the first error (−1 for none), or both. */
@@ -12,6 +14,33 @@ export function labelsIn(record: Value, stepCount: number): GivenLabels | null {
   const implied = (_: unknown, step: number): StepLabel | null =>
     index < 0 || step < index ? 'correct' : step === index ? 'incorrect' : null;
   return { steps: each ?? Array.from({ length: stepCount }, implied), firstError: index < 0 ? null : index };
+}
+
+/** A label that was given to a whole message. */
+export interface MessageLabel {
+  readonly span: Span;
+  readonly label: StepLabel | null;
+}
+
+/** `step_labels` beside a conversation, by the position of each message: a list, or an object with positions for keys. */
+export function messageLabelsIn(record: Value, messages: readonly Value[]): MessageLabel[] | undefined {
+  const given = record.at('step_labels');
+  if (given.type !== 'object' && given.items.length !== messages.length) return undefined;
+  return messages.map(({ span }, index) => {
+    const value = given.at(index).or(given.at(String(index)));
+    return { span, label: value.type === 'boolean' ? flagLabel(value) : ratingLabel(value) };
+  });
+}
+
+/** Each step takes the label of its message. */
+export function labelsByMessage(
+  steps: readonly Step[],
+  messages: readonly MessageLabel[],
+): GivenLabels | null {
+  const holders = steps.map((step) => messages.find(({ span }) => contains(span, sourceSpan(step))));
+  const labels = labelsOfSteps(holders.map((message) => message?.label ?? null));
+  const wrong = holders[labels?.firstError ?? -1];
+  return labels && wrong ? { ...labels, firstErrorUntil: holders.lastIndexOf(wrong) } : labels;
 }
 
 export function labelsOfSteps(steps: readonly (StepLabel | null)[]): GivenLabels | null {

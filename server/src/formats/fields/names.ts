@@ -34,7 +34,9 @@ export const NAMES = {
   grade: words('finalanswercorrect iscorrect correct answercorrect'),
   finishReason: words('finishreason stopreason donereason'),
   /** Objects in which tools keep a record's input. These keys are matched exactly. */
-  nesting: words('doc item sample example input inputs vars question metadata meta reward_model'),
+  nesting: words(
+    'doc item sample example input inputs vars question metadata meta reward_model ground_truth',
+  ),
 } as const;
 
 /** Names such as `gpt4_response`, which count only where no field has a listed name. */
