@@ -51,7 +51,9 @@ function noteOn({ entrants, gates }: Field, by: RankMethod): string | null {
     return entrants.length === 1 ? 'It is the only sample.' : 'Only one sample passed the gates.';
   if (by === 'knockout') return null;
   const isUnscored = by !== 'vote' && by !== 'confidence' && lacksScores('weighted-vote', left);
-  if (none(({ answer }) => answer))
+  // An agent's run has no answer to give.
+  const goesByScore = by === 'best' && !isUnscored && left.every(({ trace }) => trace.reward !== undefined);
+  if (none(({ answer }) => answer) && !goesByScore)
     return isUnscored
       ? 'The samples have neither a score nor an answer to go by.'
       : 'No sample gives an answer.';
