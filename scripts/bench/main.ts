@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { spans, transcript } from './agent-runs';
 import { distOf, ROOT } from './baseline';
 import type { Benchmark, Figure, Setup } from './benchmark';
 import { diff } from './diff';
@@ -22,6 +23,8 @@ const benchmarks = [
   contest,
   diff,
   longRecord,
+  transcript,
+  spans,
   edits,
   rank,
   compare,

@@ -70,7 +70,7 @@ export class Scheduler {
     const threads = !usesThreads ? 0 : size <= FEW_CORES && !job.inBackground ? size - 1 : size;
     let turn = 0;
     const work = (unknown: readonly SourceRecord[]): Promise<ItemsOf<T>[]> =>
-      unknown.length > 0 && turn++ % size < threads
+      unknown.length > 0 && turn++ % size >= size - threads
         ? // What a thread failed to do is done here.
           this.#pool.run(task, unknown, job, threads).catch(() => runTask(task, unknown, job))
         : runTask(task, unknown, job);

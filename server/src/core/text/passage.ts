@@ -88,6 +88,18 @@ export function decodePassage(passage: Passage, escape: RegExp, decode: (match: 
   return { ...passage, text, anchors };
 }
 
+/** Text that was decoded from `source`, and is mapped back to it only on demand. Most output of tools never is. */
+export function deferredPassage(source: Passage, text: string, decode: () => Passage): Passage {
+  let anchors: readonly Anchor[] | undefined;
+  return {
+    ...source,
+    text,
+    get anchors() {
+      return (anchors ??= decode().anchors);
+    },
+  };
+}
+
 export function withLineFeeds(passage: Passage): Passage {
   return decodePassage(passage, CARRIAGE_RETURN, () => '\n');
 }

@@ -1,7 +1,6 @@
 import { traceDigest } from '../../analysis/examine';
 import { inBatches } from '../../analysis/read';
 import { givenId, recordDigest } from '../../core/trace/identity';
-import { readRecord } from '../../formats/read';
 import type { SourcedTrace, SourceRecord } from '../../formats/record';
 import type { Distinction, TraceAnchor } from '../../protocol/records';
 import type { DataFile } from './data-file';
@@ -23,7 +22,7 @@ export async function findAnchored(
 ): Promise<TraceInRecord | null> {
   const record = await unchangedRecord(file, anchor, signal);
   if (!record) return anchor.digest === undefined ? null : inChangedRecord(file, anchor, signal);
-  const { traces, failures } = readRecord(record, file);
+  const { traces, failures } = file.read(record);
   const trace = traces[anchor.place.trace];
   if (!trace && failures[0]) throw new Error(failures[0].message);
   return trace ? { record, trace } : null;
@@ -50,7 +49,7 @@ export async function distinguish(
     for (const record of batch) {
       if (record.text.trim() === ownText) copies.push(record.index);
       if (isGiven && namesakes < 2 && record.text.includes(searched))
-        namesakes += readRecord(record, file).traces.filter((trace) => trace.id === id).length;
+        namesakes += file.read(record).traces.filter((trace) => trace.id === id).length;
     }
   }
   const copy = { index: copies.indexOf(own.record.index), count: copies.length };
@@ -79,12 +78,12 @@ async function inChangedRecord(
 ): Promise<TraceInRecord | null> {
   const { place, digest, uniqueId } = anchor;
   const there = await file.record(place.record);
-  const inPlace = there && readRecord(there, file).traces[place.trace];
+  const inPlace = there && file.read(there).traces[place.trace];
   if (inPlace && traceDigest(inPlace) === digest) return { record: there, trace: inPlace };
   const alike: TraceInRecord[] = [];
   const namesakes: TraceInRecord[] = [];
   for await (const record of file.records(signal)) {
-    for (const trace of readRecord(record, file).traces) {
+    for (const trace of file.read(record).traces) {
       if (uniqueId && (trace.id !== uniqueId || !trace.hasOwnId)) continue;
       if (traceDigest(trace) === digest) alike.push({ record, trace });
       else if (uniqueId) namesakes.push({ record, trace });

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { FieldMap } from '../../formats/field-map';
-import { splitText } from '../../formats/read';
-import { rangeFinder, type SourceRecord } from '../../formats/record';
+import { readRecord, splitText } from '../../formats/read';
+import { rangeFinder, type RecordContents, type SourceRecord } from '../../formats/record';
 import type { RecordCount } from '../../protocol/records';
 import type { Edit } from '../../protocol/report';
 import type { TextEdit } from '../../core/text/span';
@@ -9,6 +10,7 @@ import type { TextEdit } from '../../core/text/span';
 export interface DataFile {
   readonly map: FieldMap | undefined;
   record(index: number): Promise<SourceRecord | undefined>;
+  read(record: SourceRecord): RecordContents;
   /** All of them, in one pass. */
   records(signal?: AbortSignal): AsyncIterable<SourceRecord> | Iterable<SourceRecord>;
   count(): Promise<RecordCount>;
@@ -26,6 +28,7 @@ export function textFile(text: string, name: string, map: FieldMap | undefined):
   const records = splitText(text, name, { map });
   return {
     map,
+    read: recordReader(map),
     records: () => records,
     record: (index) => Promise.resolve(records[index]),
     count: () => Promise.resolve({ count: records.length, isFinal: true }),
@@ -34,5 +37,19 @@ export function textFile(text: string, name: string, map: FieldMap | undefined):
       const rangeOf = rangeFinder(record);
       return Promise.resolve(edits.map(({ span, newText }) => ({ range: rangeOf(span), newText })));
     },
+  };
+}
+
+/** Opening a trace takes several requests in a row, and a long transcript is one record. */
+const REMEMBERED_MS = 10_000;
+
+/** It remembers the last record for a moment. */
+export function recordReader(map: FieldMap | undefined): DataFile['read'] {
+  let last: RecordContents | undefined;
+  let forgetting: NodeJS.Timeout | undefined;
+  return (record) => {
+    if (!last || !isDeepStrictEqual(last.record, record)) last = readRecord(record, { map });
+    forgetting = forgetting?.refresh() ?? setTimeout(() => (last = undefined), REMEMBERED_MS).unref();
+    return last;
   };
 }

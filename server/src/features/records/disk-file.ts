@@ -10,7 +10,7 @@ import type { RecordCount } from '../../protocol/records';
 import { replaceBytes } from '../../workspace/files/replace-bytes';
 import { isWritable, READ_ONLY } from '../../workspace/files/write-whole';
 import { isOpenForWriting, mayHaveUnseenWriter, STILL_WRITTEN } from '../../workspace/files/writers';
-import type { DataFile } from './data-file';
+import { recordReader, type DataFile } from './data-file';
 
 interface Scan {
   count: number;
@@ -25,6 +25,7 @@ const UNSEEN_WRITER_MS = 3_600_000;
 /** A file of any size on disk. Each call catches up with the file, and waits only for as much of it as it needs. */
 export class DiskFile implements DataFile {
   readonly map: FieldMap | undefined;
+  readonly read: DataFile['read'];
   readonly #path: string;
   readonly #index: RecordIndex;
   readonly #progress = new EventEmitter().setMaxListeners(0);
@@ -34,6 +35,7 @@ export class DiskFile implements DataFile {
 
   constructor(path: string, map: FieldMap | undefined) {
     this.map = map;
+    this.read = recordReader(map);
     this.#path = path;
     this.#index = new RecordIndex(path, { map });
   }

@@ -1,4 +1,3 @@
-import { readRecord } from '../../formats/read';
 import { NO_TRACE, rangeFinder } from '../../formats/record';
 import { nearestIndex } from '../../protocol/positions';
 import type { FoundRecord, RecordPlace } from '../../protocol/records';
@@ -19,7 +18,7 @@ export async function findTrace(
   for (let index = place.record; index >= 0 && unreadable.length < MOST_SKIPPED; index += direction) {
     const record = await file.record(index);
     if (!record) break;
-    const { traces, failures } = readRecord(record, file);
+    const { traces, failures } = file.read(record);
     const edge = direction === 1 ? 0 : traces.length - 1;
     const trace = index === place.record ? place.trace : edge;
     const found = traces[trace];
@@ -41,6 +40,6 @@ export function placeAt(file: TextFile, position: Position): RecordPlace {
   const record = file.records()[nearestIndex(starts, position)];
   if (!record) return { record: 0, trace: 0 };
   const rangeOf = rangeFinder(record);
-  const traces = readRecord(record, file).traces.map(({ span }) => ({ range: rangeOf(span) }));
+  const traces = file.read(record).traces.map(({ span }) => ({ range: rangeOf(span) }));
   return { record: record.index, trace: Math.max(0, nearestIndex(traces, position)) };
 }

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { renderRecord } from '../../formats/editing/render-record';
 import { writeBack } from '../../formats/editing/write-back';
-import { readRecord } from '../../formats/read';
 import { GONE, type RecordContent, type SavedRecord, type TraceAnchor } from '../../protocol/records';
 import { applyEdits, type TextEdit } from '../../core/text/span';
 import { oldGradeRemoval, withGradedAnswer } from '../../core/verdict/old-grade';
@@ -38,7 +37,7 @@ export async function saveRecordDocument(
   if ('refusal' in result) throw new Error(result.refusal);
   const edited = (edits: readonly TextEdit[]): TraceInRecord => {
     const changed = { ...record, text: applyEdits(record.text, edits) };
-    return { record: changed, trace: readRecord(changed, file).traces[trace.place.trace] ?? trace };
+    return { record: changed, trace: file.read(changed).traces[trace.place.trace] ?? trace };
   };
   const edits = [...result.edits, ...oldGradeRemoval(trace, edited(result.edits).trace)];
   const saved = contentOf(edited(edits));

@@ -170,7 +170,10 @@ function endOfPlainText(chunk: Uint8Array, from: number): number {
   let index = from;
   for (; index < chunk.length; index++) {
     const byte = chunk[index];
-    if (byte === QUOTE || byte === BACKSLASH || byte === LINE_FEED || byte === CARRIAGE_RETURN) break;
+    if (byte === QUOTE || byte === LINE_FEED || byte === CARRIAGE_RETURN) break;
+    if (byte !== BACKSLASH) continue;
+    if ((chunk[index + 1] ?? 0) < SPACE) break;
+    index++;
   }
   return index;
 }

@@ -6,6 +6,7 @@ import { blockText, gradeText, isOutput, type Marker } from '../documents/marked
 import { expectedBlocks, factBlocks, toolsBlock } from '../documents/run-blocks';
 import { NOTES } from '../draft';
 import type { SourcedTrace } from '../record';
+import { outputShortener } from './long-output';
 
 export interface RecordDocument {
   /** A trace document with line feeds only. Reading it gives the same steps, context and metadata. */
@@ -89,9 +90,11 @@ function sampleBlocks({ events, problem }: SourcedTrace): ShownBlock[] {
 /** Everything stands where it happened, and a rule opens each turn. */
 function runBlocks(trace: SourcedTrace): ShownBlock[] {
   const [blocksOf, hasTurns] = [eventShower(), hasLaterTurns(trace)];
+  const shortened = outputShortener(trace);
   let turns = 0;
   return trace.events.flatMap((event, index): ShownBlock[] => {
     if (event.kind === 'passage') return [shown('Given text', event.text)];
+    if (event.kind === 'tool-result') return blocksOf({ ...event, text: shortened(event.text) });
     const opensTurn = hasTurns && event.kind === 'user' && trace.events[index - 1]?.kind !== 'user';
     const rule: ShownBlock[] = opensTurn ? [{ marker: 'Run turn', text: TURN_RULE, number: ++turns }] : [];
     return [...rule, ...blocksOf(event)];

@@ -1,8 +1,16 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { decodePassage, plainPassage, slicePassage, sourceSpan, type Passage } from '../../core/text/passage';
+import {
+  decodePassage,
+  deferredPassage,
+  plainPassage,
+  slicePassage,
+  sourceSpan,
+  type Passage,
+} from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
 import { LIMITS, TOO_DEEP } from '../limits';
 import { Unreadable } from '../record';
+import { abridged, LONG_STRING } from './long-strings';
 import { ABSENT, Value } from './value';
 
 /** Parses JSON as Python writes it, with bare `NaN` and `Infinity`. The source may itself be a decoded string. */
@@ -96,18 +104,23 @@ function parse(
     }
   };
 
+  const { text: short, strings, wholeOffset } = abridged(text);
+  const rawSpan = (start: number, length: number): Span => ({
+    start: wholeOffset(start),
+    end: wholeOffset(start + length),
+  });
   try {
     visit(
-      text,
+      short,
       {
-        onObjectBegin: (offset) => begin('object', offset, { fields: new Map() }),
-        onArrayBegin: (offset) => begin('list', offset, { items: [] }),
-        onObjectEnd: end,
-        onArrayEnd: end,
-        onObjectProperty: (name) => (key = name),
+        onObjectBegin: (offset) => begin('object', wholeOffset(offset), { fields: new Map() }),
+        onArrayBegin: (offset) => begin('list', wholeOffset(offset), { items: [] }),
+        onObjectEnd: (offset) => end(wholeOffset(offset)),
+        onArrayEnd: (offset) => end(wholeOffset(offset)),
+        onObjectProperty: (name, start) => (key = strings.get(start) ?? name),
         onLiteralValue: (literal, start, length) =>
-          add(scalar(quoted, literal, { start, end: start + length }, hasLatex)),
-        onError: (code, start, length) => onError(printParseErrorCode(code), { start, end: start + length }),
+          add(scalar(quoted, strings.get(start) ?? literal, rawSpan(start, length), hasLatex)),
+        onError: (code, start, length) => onError(printParseErrorCode(code), rawSpan(start, length)),
       },
       { allowTrailingComma: true },
     );
@@ -133,8 +146,10 @@ function scalar(source: Passage, literal: unknown, raw: Span, hasLatex: boolean)
   if (literal === null) return new Value('empty', span);
   if (typeof literal === 'string') {
     const content = { start: raw.start + 1, end: Math.max(raw.start + 1, raw.end - 1) };
-    const passage = (): Passage => decodePassage(slicePassage(source, content), ESCAPE, unescape);
-    return new Value('string', span, { text: hasLatex ? passage().text : literal, passage });
+    const decode = (): Passage => decodePassage(slicePassage(source, content), ESCAPE, unescape);
+    const text = hasLatex ? decode().text : literal;
+    const passage = text.length < LONG_STRING ? decode : (): Passage => deferredPassage(source, text, decode);
+    return new Value('string', span, { text, passage });
   }
   return new Value(typeof literal === 'number' ? 'number' : 'boolean', span, {
     text: source.text.slice(raw.start, raw.end),
