@@ -1,4 +1,5 @@
 import { gatherEvidence } from '../server/src/core/checks/evidence';
+import { passageAt } from '../server/src/core/trace/edits';
 import { exampleOf, RULES, type ListedRule } from '../server/src/core/verdict/rules';
 
 const INTRODUCTION = `# Rules
@@ -23,7 +24,7 @@ function section({ id, severity, summary, example }: ListedRule): string[] {
   if (!example) return head;
   const reasoning = exampleOf(example);
   const finding = gatherEvidence(reasoning).findings.find(({ rule }) => rule === id);
-  const step = typeof finding?.place === 'number' ? reasoning.steps[finding.place] : undefined;
+  const step = finding && passageAt(reasoning, finding.place);
   if (!finding || !step) throw new Error(`The example of ${id} does not raise it on a step.`);
   const lines = [`Problem: ${example.problem}`, `Step: ${step.text}`, `      ^ ${finding.message}`];
   return [...head, ['```text', ...lines, '```'].join('\n')];

@@ -12,7 +12,7 @@ interface Draft {
 }
 
 const DRAFTS: Draft[] = [
-  ...checks.flatMap(({ rule }) => rule?.example ?? []),
+  ...checks.flatMap(({ rule }) => (rule?.example.steps.length ? rule.example : [])),
   madeUpTrace(3, 12),
   { problem: 'Find the value.', steps: ['Let f(x) = 2x + 1.', 'Then f(3) = 7.', 'So f(y + 1) = 2y + 3.'] },
   {

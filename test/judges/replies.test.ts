@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { defused } from '../../server/src/models/judges/prompts/material';
+import { defused } from '../../server/src/models/judges/prompts/tags';
 import { readOpinions } from '../../server/src/models/judges/replies/read-opinions';
 import { compactTokens } from '../../server/src/models/judges/replies/probability';
 import { locateQuote } from '../../server/src/models/judges/replies/quotes';

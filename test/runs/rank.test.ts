@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import type { Ranking, RankOptions } from '../../server/src/adapters/library/index';
+import type { Ranking, RankOptions, Scorer } from '../../server/src/adapters/library/index';
 import { sampleOf, useRuns } from './support';
 
 const METHODS = ['best', 'vote', 'weighted-vote', 'confidence', 'rlcr'] as const;
@@ -16,6 +16,21 @@ describe('ranking', () => {
     assert.equal(groups.length, 1);
     return groups[0] ?? assert.fail();
   };
+
+  it('falls back on votes, and says so, where the scorer gives no trace a score', async () => {
+    const scorer: Scorer = {
+      id: 'shy',
+      score: async (inputs) =>
+        inputs.map(({ reasoning }) => ({
+          steps: reasoning.steps.map(() => ({ score: null, reasons: [], note: 'Not my field.' })),
+          sound: null,
+        })),
+    };
+    const samples = [sampleOf('lone', '7'), sampleOf('first', '8'), sampleOf('second', '8')];
+    const { groups } = await rank(samples, { scorer });
+    assert.equal(groups[0]?.best, 'first');
+    assert.match(groups[0]?.note ?? '', /no score, so the vote chose/);
+  });
 
   it('picks by score, by vote and by weighted vote, with equal answers as one', async () => {
     const samples = [

@@ -3,12 +3,18 @@ import { textAt } from '../core/text/span';
 import { passageAt } from '../core/trace/edits';
 import type { Trace } from '../core/trace/trace';
 import type { Assessment } from '../core/verdict/assess';
-import type { Judged } from '../core/verdict/judge-verdict';
+import type { Judged, JudgeVerdict } from '../core/verdict/judge-verdict';
 import { isDoubted } from '../core/verdict/step-verdict';
 import { estimateCalls, judgeTrace, type Plan } from '../models/judges/judge-trace';
 import type { StepJudgement } from '../models/judges/judgement';
-import type { CallEstimate, CritiqueChoices, CritiquedTrace, Judgement, Review } from '../protocol/critique';
-import { isBeyondScorer } from '../protocol/marks';
+import type {
+  CallEstimate,
+  CritiqueChoices,
+  CritiquedTrace,
+  Judgement,
+  Review,
+  Unjudged,
+} from '../protocol/critique';
 import { assessUnder, judgeInput, type Examined, type FoundTrace } from './examine';
 import type { JudgeJob } from './judge';
 import { reportTrace } from './report';
@@ -38,10 +44,14 @@ export async function critiqueTrace(found: FoundTrace, plan: Plan, judge: JudgeJ
   const { trace, evidence, rangeOf } = found;
   const inSource = (judged: StepJudgement, step: number): Judgement => {
     if (!('verdict' in judged)) return { critique: null, unjudged: judged };
-    const [passage, { span: where, ...critique }] = [passageAt(trace, step), judged];
+    const [passage, { span: where, instruction: broken, ...critique }] = [passageAt(trace, step), judged];
     const span = { start: where.start, end: where.end };
     const quote = { text: textAt(passage.text, span), span, range: rangeOf(sourceSpan(passage, span)) };
-    return { critique: { ...critique, quote }, unjudged: null };
+    const instruction = broken && {
+      text: broken.text,
+      range: broken.passage && rangeOf(sourceSpan(broken.passage)),
+    };
+    return { critique: { ...critique, quote, instruction }, unjudged: null };
   };
   const consultation = judge.consult();
   consultation.tell({ kind: 'begin', steps: [...plan.wanted], estimate: estimateCalls(trace, plan) });
@@ -79,18 +89,17 @@ export function withJudgements(
   };
 }
 
-export function verdictsOf(judgements: readonly (StepJudgement | null)[]): Judged {
+export function verdictsOf(judgements: readonly (JudgeVerdict | Unjudged | null)[]): Judged {
   return judgements.map((each) =>
     !each || 'verdict' in each ? each : each.kind === 'failed' ? 'failed' : null,
   );
 }
 
-/** Where nothing has scored a step, none is above suspicion. */
+/** A step that nothing has scored, such as a tool call, is not above suspicion. */
 function suspectSteps({ steps, firstError, suspects }: Assessment, isAnswerWrong: boolean): number[] {
   const named = isAnswerWrong ? suspects.map(({ step }) => step) : [firstError];
-  if (isBeyondScorer({ steps })) return [...steps.keys()];
   return steps.flatMap((step, index) => {
     const isFaulty = step.label === 'incorrect' && step.correctedBy === null;
-    return isFaulty || isDoubted(step) || named.includes(index) ? index : [];
+    return isFaulty || step.score === null || isDoubted(step) || named.includes(index) ? index : [];
   });
 }

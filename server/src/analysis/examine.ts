@@ -1,7 +1,6 @@
-import { gatherEvidence, type Evidence } from '../core/checks/evidence';
+import { gatherEvidence, withoutReference, type Evidence } from '../core/checks/evidence';
 import { reasonOf } from '../core/errors';
 import { judgeOutcome, type Verdict } from '../core/maths/answers/outcome';
-import type { Memo } from '../core/text/memo';
 import { sampleDigest, textOf } from '../core/trace/identity';
 import type { Checkable, Reasoning, Trace } from '../core/trace/trace';
 import { assess, type Assessment, type Scoring } from '../core/verdict/assess';
@@ -48,10 +47,14 @@ export const NO_EVIDENCE: Evidence = { findings: [], signals: [], steps: [] };
 export async function examine<S extends Subject>(subjects: readonly S[], job: Job): Promise<Examined<S>[]> {
   const { memo } = job;
   const checked = subjects.map((subject) => {
-    const checks = subject.checks ?? runChecks(subject.trace, memo);
+    const checks = subject.checks ?? runChecks(subject.trace, job);
     return { subject, reasoning: reasoningOf(subject.trace), ...checks };
   });
-  const inputs = checked.map(({ reasoning, evidence }) => ({ reasoning, evidence, memo }));
+  const inputs = checked.map(({ reasoning, evidence }) => ({
+    reasoning,
+    evidence: withoutReference(evidence),
+    memo,
+  }));
   const scorings = await runScorer(inputs, job);
   return checked.map(({ subject, reasoning, evidence, failure }, index) => {
     const assessed = (scoring: Scoring): Pick<Examination, 'scoring' | 'assessment'> => {
@@ -94,10 +97,10 @@ export async function examineRecords(
   return reads.map((read) => ({ ...read, traces: examined.splice(0, read.traces.length) }));
 }
 
-export function runChecks(trace: Checkable, memo?: Memo): Checks {
+export function runChecks(trace: Checkable, { memo, tools }: Pick<Job, 'memo' | 'tools'> = {}): Checks {
   try {
     const { expectedCalls, alternativeCalls } = trace;
-    const checked = { ...reasoningOf(trace), expectedCalls, alternativeCalls };
+    const checked = { ...reasoningOf(trace), expectedCalls, alternativeCalls, toolSettings: tools };
     return { evidence: gatherEvidence(checked, memo), failure: null };
   } catch (error) {
     return { evidence: NO_EVIDENCE, failure: `The checks failed: ${reasonOf(error)}` };
@@ -112,7 +115,7 @@ export function checkJudge(reasoning: Reasoning): Pick<Evidence, 'findings'> {
 }
 
 export function judgeInput(reasoning: Reasoning, evidence: Evidence, check = checkJudge): JudgeInput {
-  return { reasoning: reasoningOf(reasoning), evidence, check };
+  return { reasoning: reasoningOf(reasoning), evidence: withoutReference(evidence), check };
 }
 
 /** A copy without the reference, the reward, the expected calls and the labels, so that no scorer or judge can reach them. */

@@ -89,7 +89,7 @@ export class Store {
 
   #checked({ record, traces }: ReadRecord<ReadTrace>, key: RecordKey): (ReadTrace & { checks?: Checks })[] {
     const checks =
-      this.#cache.get(of('checks', key)) ?? traces.map(({ trace, job }) => runChecks(trace, job.memo));
+      this.#cache.get(of('checks', key)) ?? traces.map(({ trace, job }) => runChecks(trace, job));
     this.#cache.set(of('checks', key), [], checks, BYTES * record.text.length);
     return traces.map((read, at) => ({ ...read, checks: checks[at] }));
   }
@@ -106,9 +106,9 @@ function of<Question extends keyof Answers>(question: Question, key: RecordKey):
 
 export function keyOf(
   { kind, text, table, request, readOnly }: SourceRecord,
-  { map, force }: Job,
+  { map, force, tools }: Job,
 ): RecordKey {
-  const reading = JSON.stringify([kind, table, request, readOnly, map, force === true]);
+  const reading = JSON.stringify([kind, table, request, readOnly, map, force === true, tools ?? {}]);
   return createHash('sha1').update(reading).update(text).digest('base64') as RecordKey;
 }
 

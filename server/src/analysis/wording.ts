@@ -1,3 +1,4 @@
+import { brief } from '../core/text/brief';
 import type { Assessment } from '../core/verdict/assess';
 import { TOO_LONG_TO_CHECK } from '../core/verdict/weighed-steps';
 import { counted } from '../protocol/figures';
@@ -59,19 +60,23 @@ export function fixOutcomeOf(fix: Fix, before: Verdict, after: Verdict): string 
   if (after.answer === null) return fix.stopped;
   const changes = after.answer.text !== before.answer?.text;
   if (!changes && fix.stopped !== null) return fix.stopped;
-  const effect = `The answer ${changes ? 'becomes' : 'stays'} ${brief(after.answer.text)}${comparison(after)}.`;
+  const effect = `The answer ${changes ? 'becomes' : 'stays'} ${briefAnswer(after.answer.text)}${comparison(after)}.`;
   return fix.stopped === null ? effect : `${effect} ${fix.stopped}`;
 }
 
 function errorWords({ findings, firstFault }: Assessment): string[] | null {
   const proof = findings.find(({ severity }) => severity === 'error');
   if (firstFault === null) {
-    if (proof) return ['error in the answer'];
-    return findings.some(({ severity }) => severity === 'warning') ? ['likely error in the answer'] : null;
+    if (proof) return [proof.headline ?? 'error in the answer'];
+    const doubt = findings.find(({ severity }) => severity === 'warning');
+    return doubt ? [doubt.headline ?? 'likely error in the answer'] : null;
   }
   const first = `first error in ${placeName(firstFault)}`;
   if (proof?.place !== firstFault)
-    return [`likely ${first}`, ...(proof ? [`proved error in ${placeName(proof.place)}`] : [])];
+    return [
+      `likely ${first}`,
+      ...(proof ? [proof.headline ?? `proved error in ${placeName(proof.place)}`] : []),
+    ];
   const earlier = findings.find(({ severity }) => severity !== 'info')?.place ?? firstFault;
   return earlier === firstFault ? [first] : [first, `${placeName(earlier)} is doubtful`];
 }
@@ -102,8 +107,11 @@ function quietWords({ steps, weakest, decidedBy }: Assessment, sawAll: boolean):
   return steps.length === 1 ? [verdict] : [verdict, `weakest: ${placeName(weakest)}`];
 }
 
-function maskedErrorWords({ findings, firstFault }: Assessment, { outcome, answer }: Verdict): string | null {
-  if (outcome !== 'correct' || firstFault === null) return null;
+function maskedErrorWords(
+  { findings, firstFault }: Assessment,
+  { outcome, answer, reward }: Verdict,
+): string | null {
+  if (outcome !== 'correct' || firstFault === null || reward !== undefined) return null;
   const isProved = findings.some(({ severity, place }) => severity === 'error' && place !== 'answer');
   return `right answer${spaced(answer?.text)} behind a ${isProved ? 'wrong' : 'doubtful'} step`;
 }
@@ -114,11 +122,13 @@ function scorerCaveat({ steps }: Assessment): string[] {
 }
 
 /** Null where there is neither an answer nor anything known about one. */
-function outcomeWords({ outcome, answer, reference, isGraded }: Verdict): string | null {
-  const given = answer && `answer ${brief(answer.text)}`;
-  const expected = reference !== null && `expected ${brief(reference)}`;
+function outcomeWords({ outcome, answer, reference, isGraded, reward }: Verdict): string | null {
+  const given = answer && `answer ${briefAnswer(answer.text)}`;
+  const expected = reference !== null && `expected ${briefAnswer(reference)}`;
   const phrase = (...parts: (string | false | null | undefined)[]): string | null =>
     parts.filter(Boolean).join(', ') || null;
+  if (reward !== undefined)
+    return phrase(given, rewardWords(reward, outcome), outcome !== 'correct' && expected);
   switch (outcome) {
     case 'correct':
       return phrase(given, isGraded ? 'graded right' : 'as expected');
@@ -129,13 +139,18 @@ function outcomeWords({ outcome, answer, reference, isGraded }: Verdict): string
     case 'cut-off':
       return phrase('cut off before an answer', expected);
     case 'unknown':
-      return phrase(given, reference !== null && `cannot be compared with ${brief(reference)}`);
+      return phrase(given, reference !== null && `cannot be compared with ${briefAnswer(reference)}`);
   }
+}
+
+function rewardWords(reward: number, outcome: Verdict['outcome']): string {
+  const result = outcome === 'correct' ? 'passed, ' : outcome === 'incorrect' ? 'failed, ' : '';
+  return `${result}reward ${Number(reward.toFixed(2))}`;
 }
 
 function comparison({ outcome, reference }: Verdict): string {
   if (reference === null || outcome === 'unknown') return '';
-  return outcome === 'correct' ? ', as expected' : `, but ${brief(reference)} is expected`;
+  return outcome === 'correct' ? ', as expected' : `, but ${briefAnswer(reference)} is expected`;
 }
 
 function placeName(place: number | 'answer'): string {
@@ -143,11 +158,9 @@ function placeName(place: number | 'answer'): string {
 }
 
 function spaced(answer: string | undefined): string {
-  return answer === undefined ? '' : ` ${brief(answer)}`;
+  return answer === undefined ? '' : ` ${briefAnswer(answer)}`;
 }
 
-function brief(answer: string): string {
-  const characters = Array.from(answer.slice(0, 4 * MAX_ANSWER_LENGTH).replace(/\s+/g, ' '));
-  const fits = characters.length <= MAX_ANSWER_LENGTH;
-  return fits ? characters.join('') : `${characters.slice(0, MAX_ANSWER_LENGTH - 1).join('')}…`;
+function briefAnswer(answer: string): string {
+  return brief(answer, MAX_ANSWER_LENGTH);
 }

@@ -62,6 +62,8 @@ export interface Critique {
   readonly basis: 'tokens' | 'votes';
   /** The words that the verdict rests on; the whole step if the judge named none. */
   readonly quote: Quote;
+  /** In a run, the rule that the step breaks, verified to stand in the trace. One from a tool's declaration has no range. */
+  readonly instruction: { readonly text: string; readonly range: Range | null } | null;
   readonly reason: string;
   /** What to change. */
   readonly directive: string;

@@ -38,6 +38,10 @@ export const configSchema = z.strictObject({
     .record(z.string().min(1), fieldMapSchema)
     .default({})
     .describe('The fields of home-made formats, by a glob that is relative to this file.'),
+  tools: z
+    .record(z.string().min(1), z.strictObject({ readOnly: z.boolean() }))
+    .default({})
+    .describe("By a tool's name. Calls to a read-only tool are not compared with the expected calls."),
   gates: gatesSchema
     .default([])
     .describe('Conditions that a trace or a group must pass before it is ranked.'),

@@ -1,5 +1,6 @@
 import { reasonOf } from '../core/errors';
 import type { Gate } from '../core/gates/gate';
+import type { ToolSettings } from '../core/trace/trace';
 import type { Choices } from '../core/verdict/assess';
 import type { Calibration } from '../core/verdict/calibration';
 import type { Policy } from '../core/verdict/policy';
@@ -15,6 +16,7 @@ import { workspaceFile, type Folders } from './locate';
 export interface Settings extends Policy, Pick<Choices, 'thresholds'> {
   readonly map?: FieldMap;
   readonly gates?: readonly Gate[];
+  readonly tools?: ToolSettings;
   readonly calibration?: Calibration;
   /** The config could not be read, so its gates are not known. */
   readonly hasBrokenConfig?: true;
@@ -82,10 +84,10 @@ export class Workspace {
   }
 
   async #configIn(found: string, mapped: string | null): Promise<Settings> {
-    const { rules, thresholds, gates, unknownRules } = await this.#config(found);
+    const { rules, thresholds, gates, tools, unknownRules } = await this.#config(found);
     this.#tellOfUnknown(unknownRules, found);
     const map = mapped === null ? undefined : await configuredFieldMap(mapped, this.#config);
-    return { rules, thresholds, gates, map };
+    return { rules, thresholds, gates, tools, map };
   }
 
   async #calibrationIn(found: string, scorer: string): Promise<Settings> {

@@ -1,9 +1,9 @@
 import type { Evidence } from '../../core/checks/evidence';
+import { groupBy } from '../../core/text/group-by';
 import { rewritten } from '../../core/trace/events';
-import type { Reasoning } from '../../core/trace/trace';
 import type { Scorer, ScorerInput, StepScore, TraceScores } from '../../core/verdict/scorer';
 
-const CALL: StepScore = { score: null, reasons: [], note: 'A scorer does not rate tool calls. A judge can.' };
+const NOT_RATED = 'A scorer does not rate tool calls. A judge can.';
 
 /** A scorer learns from prose and maths, so it sees only those steps of a run, and what the checks found in them. */
 export async function scoreWithoutCalls(
@@ -12,7 +12,7 @@ export async function scoreWithoutCalls(
   signal?: AbortSignal,
 ): Promise<TraceScores[]> {
   const scores = await scorer.score(inputs.map(withoutCalls), signal);
-  return scores.map((each, index) => withCalls(each, inputs[index]?.reasoning));
+  return scores.map((each, index) => withCalls(each, inputs[index]));
 }
 
 function withoutCalls(input: ScorerInput): ScorerInput {
@@ -46,9 +46,16 @@ function evidenceAt(kept: readonly number[], evidence: Evidence): Evidence {
 }
 
 /** Too few or too many scores stay so, since they show that the scorer has failed. */
-function withCalls(scores: TraceScores, reasoning: Reasoning | undefined): TraceScores {
-  if (!reasoning?.steps.some(({ call }) => call)) return scores;
+function withCalls(scores: TraceScores, input: ScorerInput | undefined): TraceScores {
+  if (!input?.reasoning.steps.some(({ call }) => call)) return scores;
+  const signals = groupBy(input.evidence.signals, ({ step }) => step);
+  const unscored = (step: number): StepScore => {
+    const reasons = (signals.get(step) ?? []).map(({ detail }) => detail);
+    return { score: null, reasons, note: NOT_RATED };
+  };
   let next = 0;
-  const steps = reasoning.steps.flatMap(({ call }) => (call ? CALL : (scores.steps[next++] ?? [])));
+  const steps = input.reasoning.steps.flatMap(({ call }, step) =>
+    call ? unscored(step) : (scores.steps[next++] ?? []),
+  );
   return { ...scores, steps: [...steps, ...scores.steps.slice(next)] };
 }

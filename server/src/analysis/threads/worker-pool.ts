@@ -40,7 +40,7 @@ export class WorkerPool {
     job: Job,
     mostThreads: number,
   ): Promise<ItemsOf<T>[]> {
-    const { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force } = job;
+    const { name, aggregate, calibration, thresholds, map, gates, rules, tools, dismissed, force } = job;
     clearTimeout(this.#idleTimer);
     const wanted = Math.min(mostThreads, 2 + Math.floor(this.#batches++ / BATCHES_FOR_A_THREAD));
     while (this.#threads.size < wanted) this.#threads.add(this.#start(job));
@@ -50,7 +50,18 @@ export class WorkerPool {
     thread.batches++;
     thread.worker.ref();
     try {
-      const settings = { name, aggregate, calibration, thresholds, map, gates, rules, dismissed, force };
+      const settings = {
+        name,
+        aggregate,
+        calibration,
+        thresholds,
+        map,
+        gates,
+        rules,
+        tools,
+        dismissed,
+        force,
+      };
       return (await thread.remote.run(task, records, settings)) as ItemsOf<T>[];
     } finally {
       if (--thread.batches === 0) thread.worker.unref();

@@ -31,6 +31,8 @@ export interface StepRelations {
 /** Seeking a slip's correction and its uses goes through the rest of the trace, so it is bounded. Later slips stand. */
 const MOST_SLIPS_WEIGHED = 100;
 
+const REFERENCE_RULES = new Set(checks.flatMap(({ rule }) => (rule?.usesReference ? rule.id : [])));
+
 /** With the memo of a document, it costs about what has changed since the last version. The result is the same. */
 export function gatherEvidence(reasoning: Checkable, memo = Memo.forOneRun()): Evidence {
   const subject = subjectOf(reasoning, memo);
@@ -54,6 +56,12 @@ export function gatherEvidence(reasoning: Checkable, memo = Memo.forOneRun()): E
   return { findings, signals, steps };
 }
 
+/** For a scorer or a judge, which the reference must never reach. */
+export function withoutReference(evidence: Evidence): Evidence {
+  const findings = evidence.findings.filter(({ rule }) => !REFERENCE_RULES.has(rule));
+  return findings.length === evidence.findings.length ? evidence : { ...evidence, findings };
+}
+
 /** What the checks find, less the claims that are only tried. `corrections` gives the step that takes each one back. */
 function runChecks(subject: Subject): CheckResult & { corrections: Map<number, number> } {
   const results = checks.map((check) => check.run(subject));
@@ -63,7 +71,7 @@ function runChecks(subject: Subject): CheckResult & { corrections: Map<number, n
   let slips = 0;
   for (const finding of inReadingOrder(results.flatMap((result) => result.findings))) {
     const { place: step, span, message } = finding;
-    if (finding.severity !== 'error' || step === 'answer') {
+    if (finding.severity !== 'error' || step === 'answer' || subject.steps[step]?.call) {
       findings.push(finding);
       continue;
     }

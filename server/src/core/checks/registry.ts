@@ -1,4 +1,6 @@
 import type { Check } from './report/check';
+import { callLoop } from './rules/call-loop';
+import { callSignals } from './rules/call-signals';
 import { changedQuantity } from './rules/changed-quantity';
 import { doesNotFollow } from './rules/does-not-follow';
 import { earlyAnswer } from './rules/early-answer';
@@ -10,13 +12,20 @@ import { falseInequality } from './rules/false-inequality';
 import { falseNumberFact } from './rules/false-number-fact';
 import { falseSolution } from './rules/false-solution';
 import { givesIn } from './rules/gives-in';
+import { hitLimit } from './rules/hit-limit';
 import { inequalityDoesNotFollow } from './rules/inequality-does-not-follow';
+import { invalidArguments } from './rules/invalid-arguments';
 import { loop } from './rules/loop';
+import { missingCall } from './rules/missing-call';
+import { noResult } from './rules/no-result';
 import { optionSignals } from './rules/option-signals';
+import { repeatedCall } from './rules/repeated-call';
 import { replyContradictsThinking } from './rules/reply-contradicts-thinking';
 import { staleValue } from './rules/stale-value';
 import { storySignals } from './rules/story-signals';
 import { strayAnswer } from './rules/stray-answer';
+import { undeclaredTool } from './rules/undeclared-tool';
+import { unexpectedCall } from './rules/unexpected-call';
 import { unreadMaths } from './rules/unread-maths';
 import { wrongBase } from './rules/wrong-base';
 import { wrongConversion } from './rules/wrong-conversion';
@@ -62,4 +71,13 @@ export const checks: readonly Check[] = [
   optionSignals,
   storySignals,
   unreadMaths,
+  unexpectedCall,
+  missingCall,
+  undeclaredTool,
+  invalidArguments,
+  repeatedCall,
+  callLoop,
+  noResult,
+  hitLimit,
+  callSignals,
 ];

@@ -8,7 +8,10 @@ import type { Reasoning } from './trace';
 type Position = Pick<TraceEdit, 'place' | 'span'>;
 
 export function passageAt(reasoning: Reasoning, place: Place): Passage {
-  const passage = place === 'answer' ? reasoning.answer : reasoning.steps[place];
+  const passage =
+    place === 'answer'
+      ? (reasoning.answer ?? reasoning.steps.at(-1) ?? reasoning.events.at(-1)?.text)
+      : reasoning.steps[place];
   if (!passage) throw new RangeError(`The trace has no text at ${place}.`);
   return passage;
 }

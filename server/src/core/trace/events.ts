@@ -51,7 +51,12 @@ export function contextOf({ events }: Reasoning): ContextItem[] {
   for (const event of events) {
     if (isCut(event)) beforeStep += event.steps.length;
     else if (event.kind !== 'answer' && !isProblem(event))
-      context.push({ role: roleOf(event), text: event.text.text, beforeStep });
+      context.push({
+        role: roleOf(event),
+        text: event.text.text,
+        beforeStep,
+        ...(isFailure(event) && { failed: true }),
+      });
   }
   return context;
 }
@@ -73,4 +78,8 @@ export function isProblem(event: TraceEvent): boolean {
 
 export function isCut(event: TraceEvent): event is Extract<TraceEvent, { readonly steps: unknown }> {
   return 'steps' in event && event.steps.length > 0;
+}
+
+function isFailure(event: TraceEvent): boolean {
+  return event.kind === 'tool-result' && event.failed;
 }

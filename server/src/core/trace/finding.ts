@@ -3,7 +3,7 @@ import type { Span, TextEdit } from '../text/span';
 
 export type { Severity };
 
-/** A step's index, or the trace's closing answer. */
+/** A step's index, or the trace's close: its answer, or else the last thing that it holds. */
 export type Place = number | 'answer';
 
 export interface Finding {
@@ -13,6 +13,8 @@ export interface Finding {
   /** Within the text of the place. */
   readonly span: Span;
   readonly message: string;
+  /** A few words for the summary, where the fault is the whole run's. */
+  readonly headline?: string;
   /** What to change. */
   readonly directive: string;
   readonly fix: Fix | null;

@@ -55,6 +55,8 @@ export interface ExpectedCall {
 export interface ContextItem {
   readonly role: 'system' | 'user' | 'assistant' | 'tool';
   readonly text: string;
+  /** Of a tool's result. */
+  readonly failed?: true;
   /** The index of the first step that could see it. */
   readonly beforeStep: number;
 }
@@ -81,7 +83,11 @@ export interface Checkable extends Reasoning {
   readonly expectedCalls?: readonly ExpectedCall[];
   /** Other lists, any of which would do in the place of `expectedCalls`. */
   readonly alternativeCalls?: readonly (readonly ExpectedCall[])[];
+  readonly toolSettings?: ToolSettings;
 }
+
+/** What the user's config says of tools, by their names. */
+export type ToolSettings = Readonly<Record<string, { readonly readOnly: boolean }>>;
 
 export interface Trace extends Checkable, Identity {
   /** The whole trace in its source. */

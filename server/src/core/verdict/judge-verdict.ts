@@ -7,6 +7,7 @@ export interface JudgeVerdict {
   /** That the step is sound. */
   readonly probability: number;
   readonly span: Span;
+  readonly instruction?: { readonly text: string } | null;
   readonly reason: string;
   readonly directive: string;
 }

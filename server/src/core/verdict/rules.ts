@@ -3,8 +3,9 @@ import { doubtfulStep, judgedWrong } from './warnings';
 import type { Rule } from '../checks/report/check';
 import { gatherEvidence } from '../checks/evidence';
 import { checks } from '../checks/registry';
-import { fromTexts } from '../trace/events';
-import type { Reasoning } from '../trace/trace';
+import { plainPassage } from '../text/passage';
+import { fromEvents, fromTexts } from '../trace/events';
+import type { Checkable, TraceEvent } from '../trace/trace';
 
 /** Only the checks' rules have an example. */
 export type ListedRule = Omit<Rule, 'example'> & Partial<Rule>;
@@ -18,8 +19,25 @@ export const RULES: readonly ListedRule[] = [
 
 export const RULE_IDS = RULES.map(({ id }) => id);
 
-export function exampleOf({ problem, thinking = [], steps }: Rule['example']): Reasoning {
-  return fromTexts(problem, steps, thinking);
+export function exampleOf(example: Rule['example']): Checkable {
+  const { problem, thinking = [], calls = [], steps, tools, expectedCalls, ending } = example;
+  const events = fromTexts(problem, steps, thinking).events.toSpliced(1, 0, ...calls.map(callEvent));
+  const declared = Object.entries(tools ?? {}).map(([name, schema]) => ({
+    name,
+    schema,
+    description: null,
+    isReadOnly: null,
+  }));
+  return { ...fromEvents(events), tools: tools && declared, expectedCalls, ending };
+}
+
+function callEvent([name, given, said]: NonNullable<Rule['example']['calls']>[number]): TraceEvent {
+  const result = said === null ? null : { text: plainPassage(said), failed: said.startsWith('Error') };
+  const [text, call] = [
+    plainPassage(`${name}(${given})`),
+    { name, arguments: plainPassage(given), id: null, result },
+  ];
+  return { kind: 'tool-call', text, steps: [{ ...text, channel: 'reply', call }] };
 }
 
 /** The rule's example, with what the checks really report for it. */
@@ -33,9 +51,10 @@ export function exampleLines({ id, example }: ListedRule): string[] {
     finding.directive,
     ...(finding.fix ? [`Quick fix: ${finding.fix.title}`] : []),
   ];
-  const steps = reasoning.steps.flatMap(({ text, channel }, step) => [
-    `${step + 1}. ${channel === 'thinking' ? '(thinking) ' : ''}${text}`,
-    ...(step === finding.place ? report.map((line) => `   | ${line}`) : []),
+  const at = finding.place === 'answer' ? reasoning.steps.length - 1 : finding.place;
+  const steps = reasoning.steps.flatMap(({ text, channel, call }, step) => [
+    `${step + 1}. ${channel === 'thinking' ? '(thinking) ' : ''}${text}${call?.result ? ` → ${call.result.text.text}` : ''}`,
+    ...(step === at ? report.map((line) => `   | ${line}`) : []),
   ]);
   return [`Problem: ${example.problem}`, ...steps];
 }

@@ -1,4 +1,5 @@
 import type { Rule } from '../checks/report/check';
+import { brief } from '../text/brief';
 import type { Span } from '../text/span';
 import type { Finding } from '../trace/finding';
 import type { Judged, JudgeVerdict } from './judge-verdict';
@@ -65,9 +66,10 @@ function judgeDoubts(steps: readonly WeighedStep[], judged: Judged): Finding[] {
   });
 }
 
-function judgeWarning({ span, reason, directive }: JudgeVerdict, place: number): Finding {
-  const message =
+function judgeWarning({ span, instruction, reason, directive }: JudgeVerdict, place: number): Finding {
+  const why =
     reason.length > LONGEST_MESSAGE ? `…${reason.slice(-LONGEST_MESSAGE).replace(/^\S*\s/, '')}` : reason;
+  const message = instruction ? `${why} It breaks: "${brief(instruction.text, LONGEST_MESSAGE)}"` : why;
   return { rule: judgedWrong.id, severity: 'warning', place, span, message, directive, fix: null };
 }
 

@@ -12,7 +12,7 @@ import type { Consultation } from '../../models/judges/calls/consultation';
 import { continued, type Question } from '../../models/judges/calls/question';
 import { judgeTrace } from '../../models/judges/judge-trace';
 import type { StepJudgement } from '../../models/judges/judgement';
-import { tagged } from '../../models/judges/prompts/material';
+import { tagged } from '../../models/judges/prompts/tags';
 import { rewriteQuestion, type Redraft } from '../../models/judges/rewriting';
 import type { CritiqueChoices, Declined, Rewrite, RewriteChoices, Standing } from '../../protocol/critique';
 import { planOf, verdictsOf } from '../../analysis/critique';
@@ -32,6 +32,15 @@ export async function rewriteTrace(
   const { record, trace, rangeOf } = found;
   const readOnly = record.readOnly ?? passageAt(trace, order.step).readOnly;
   if (readOnly !== undefined) return { declined: readOnly };
+  if (
+    trace.steps
+      .slice(order.step, order.extent === 'step' ? order.step + 1 : undefined)
+      .some(({ call }) => call)
+  )
+    return {
+      declined:
+        'A tool call cannot be rewritten, since its result would no longer fit. Change the prompt instead.',
+    };
 
   const input = judgeInput(trace, found.evidence, found.check);
   const known = (await judgeTrace(input, planOf([], order), consultation)).steps;

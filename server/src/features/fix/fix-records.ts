@@ -120,7 +120,7 @@ function attemptsOn(trace: Trace, job: FixJob, memo: Memo): Attempt[] {
 /** A slip that the user has dismissed or turned down may be no slip, so it stays as it is. */
 function provedSlips(trace: Trace, policy: Policy, memo: Memo): Finding[] {
   const isError = ({ severity }: Finding): boolean => severity === 'error';
-  const { findings } = runChecks(trace, memo).evidence;
+  const { findings } = runChecks(trace, { memo }).evidence;
   // From where a fix has stopped, what looks like a slip may be only its unfinished work.
   const stale = findings.find(({ rule }) => rule === staleValue.rule?.id);
   return applyPolicy(findings.filter(isError), trace, policy)

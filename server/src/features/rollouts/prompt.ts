@@ -1,4 +1,4 @@
-import { defused } from '../../models/judges/prompts/material';
+import { defused } from '../../models/judges/prompts/tags';
 import type { ChatMessage } from '../../protocol/chat';
 import { contextByStep } from '../../core/trace/events';
 import type { ContextItem, Reasoning } from '../../core/trace/trace';

@@ -3,7 +3,8 @@ import { contextByStep } from '../../core/trace/events';
 import type { Reasoning } from '../../core/trace/trace';
 import type { Question } from './calls/question';
 import { jsonQuestion } from './prompts/json-question';
-import { tagged, traceMaterial, UNTRUSTED_NOTICE } from './prompts/material';
+import { traceMaterial } from './prompts/material';
+import { tagged, UNTRUSTED_NOTICE } from './prompts/tags';
 import { oneOf, TEXT } from './prompts/schema';
 import { textOf, type Fields } from './replies/json';
 
@@ -85,8 +86,10 @@ function prompt(role: string, instructions: string[], material: string[], shape:
   };
 }
 
+const SETTING_ROOM = 48_000;
+
 function settingMaterial(reasoning: Reasoning): string {
-  return traceMaterial(reasoning, 0, -1);
+  return traceMaterial(reasoning, { room: SETTING_ROOM, steps: [] });
 }
 
 /** With the tool results that came along the way, which the steps may rest on. */

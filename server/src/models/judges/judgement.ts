@@ -6,11 +6,13 @@ import type { StepLabel } from '../../core/trace/trace';
 import { NotAsked } from './calls/consultation';
 import type { JudgeInput } from './methods/method';
 import { votesOn, type Poll } from './poll';
+import type { Instruction } from './replies/instructions';
 import { passesChecks, proofAgainst, type DroppedVote, type Vote } from './verify';
 
 /** A critique before its quote is placed in the source. */
-export interface StepCritique extends Omit<Critique, 'quote'> {
+export interface StepCritique extends Omit<Critique, 'quote' | 'instruction'> {
   readonly span: Span;
+  readonly instruction: Instruction | null;
 }
 
 export type StepJudgement = StepCritique | Unjudged;
@@ -25,7 +27,7 @@ const KEEP = 'Nothing to change.';
 
 /** What a poll comes to for one step. */
 export function judgementOf(step: number, poll: Poll, input: JudgeInput): StepJudgement {
-  const text = input.reasoning.steps[step]?.text ?? '';
+  const { text = '', call } = input.reasoning.steps[step] ?? {};
   if (text.trim() === '') return { kind: 'skipped', cause: 'The step is empty.' };
   const [votes, dropped] = votesOn(step, poll.ballots);
   const winner = poll.isSequential ? votes.at(-1) : winnerOf(votes);
@@ -33,7 +35,7 @@ export function judgementOf(step: number, poll: Poll, input: JudgeInput): StepJu
 
   const isWrong = winner.verdict === 'incorrect';
   const proof = proofAgainst(step, input.evidence.findings);
-  const rewrite = isWrong && winner.rewrite !== text.trim() ? winner.rewrite : null;
+  const rewrite = isWrong && !call && winner.rewrite !== text.trim() ? winner.rewrite : null;
   const byTokens = meanProbability(poll.isSequential ? [winner] : votes);
   return {
     verdict: winner.verdict,
@@ -41,6 +43,7 @@ export function judgementOf(step: number, poll: Poll, input: JudgeInput): StepJu
     probability: byTokens ?? (votes.length - countOf('incorrect', votes) + 1) / (votes.length + 2),
     basis: byTokens === null ? 'votes' : 'tokens',
     span: winner.span ?? proof?.span ?? { start: 0, end: text.length },
+    instruction: winner.broken,
     reason: winner.reason || NO_REASON,
     directive: isWrong ? (winner.directive ?? proof?.directive ?? REDO) : (winner.directive ?? KEEP),
     rewrite: rewrite !== null && passesChecks(rewrite, step, input) ? rewrite : null,
@@ -64,7 +67,9 @@ function winnerOf(votes: readonly Vote[]): Vote | undefined {
   const side = sound.length > votes.length / 2 ? sound : votes;
   const [verdict] = VERDICTS.toSorted((a, b) => countOf(b, side) - countOf(a, side));
   const agreeing = side.filter((vote) => vote.verdict === verdict);
-  return agreeing.find(({ rewrite }) => rewrite !== null) ?? agreeing[0];
+  return (
+    agreeing.find(({ broken }) => broken) ?? agreeing.find(({ rewrite }) => rewrite !== null) ?? agreeing[0]
+  );
 }
 
 /** Null unless every vote has one. */

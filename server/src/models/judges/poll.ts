@@ -3,7 +3,7 @@ import { groupBy } from '../../core/text/group-by';
 import { NotAsked } from './calls/consultation';
 import { continued, type Ask } from './calls/question';
 import type { JudgeInput, VerdictQuestion } from './methods/method';
-import { tagged } from './prompts/material';
+import { tagged } from './prompts/tags';
 import type { ParsedReply } from './replies/opinion';
 import { splitThinking } from './replies/thinking';
 import { verify, type DroppedVote, type Vote } from './verify';

@@ -3,7 +3,7 @@ import type { EvidenceSource } from '../../protocol/report';
 import { groupBy } from '../../core/text/group-by';
 import type { Question } from './calls/question';
 import { conversation, jsonQuestion } from './prompts/json-question';
-import { clipped, tagged } from './prompts/material';
+import { clipped, tagged } from './prompts/tags';
 import { arrayOf, objectOf, TEXT } from './prompts/schema';
 import { isFields, listOf, textOf } from './replies/json';
 

@@ -4,7 +4,8 @@ import type { Question } from './calls/question';
 import type { StepCritique } from './judgement';
 import type { JudgeInput } from './methods/method';
 import { conversation, jsonQuestion } from './prompts/json-question';
-import { firstThatFits, proofMaterial, tagged, traceMaterial } from './prompts/material';
+import { proofMaterial, traceMaterial } from './prompts/material';
+import { tagged } from './prompts/tags';
 import { arrayOf, TEXT } from './prompts/schema';
 import { textOf, textsOf } from './replies/json';
 import { paragraphs } from './replies/thinking';
@@ -34,7 +35,7 @@ export function rewriteQuestion(request: RewriteRequest): Question<Redraft> {
   const steps = extent === 'step' ? [step] : restOfChannel(reasoning, step);
   const closing = extent === 'rest' ? closingOf(reasoning, step) : '';
   const task = paragraphs(
-    traceMaterial(reasoning, firstThatFits(reasoning, steps, room), steps.at(-1)),
+    traceMaterial(reasoning, { room, steps }),
     closing && tagged('answer', closing),
     proofMaterial(evidence, steps),
     critique &&

@@ -1,5 +1,6 @@
 import type { Span } from '../../text/span';
 import type { Finding, Severity } from '../../trace/finding';
+import type { Checkable, Json } from '../../trace/trace';
 import type { Subject } from '../subject/subject';
 
 export interface Check {
@@ -13,11 +14,17 @@ export interface Rule {
   readonly id: string;
   readonly severity: Severity;
   readonly summary: string;
+  /** It compares with what the record expects, so no scorer or judge is shown its findings. */
+  readonly usesReference?: true;
   /** A small trace that the rule reports; a test holds it to that. */
-  readonly example: {
+  readonly example: Pick<Checkable, 'expectedCalls' | 'ending'> & {
     readonly problem: string;
     /** Steps of hidden reasoning that come before the others. */
     readonly thinking?: readonly string[];
+    /** The schema of each. */
+    readonly tools?: Readonly<Record<string, Json>>;
+    /** They come before the steps. */
+    readonly calls?: readonly (readonly [name: string, given: string, result: string | null])[];
     readonly steps: readonly string[];
   };
 }

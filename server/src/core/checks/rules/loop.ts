@@ -1,6 +1,7 @@
 import { sentencesOf } from '../../maths/answers/sentences';
 import { textAt, type Span } from '../../text/span';
 import type { Finding } from '../../trace/finding';
+import { turnsOf } from '../../trace/turns';
 import type { Check, Rule, Signal } from '../report/check';
 
 const rule: Rule = {
@@ -30,12 +31,15 @@ interface Sentence {
 
 export const loop: Check = {
   rule,
-  run({ steps, memo }) {
+  run({ events, steps, memo }) {
+    const turnStarts = new Set(turnsOf({ events }).map(({ firstStep }) => firstStep));
     const seen = new Map<string, { times: number; step: number }>();
     const signals: Signal[] = [];
     let run: Sentence[] = [];
     let longest = run;
     steps.forEach(({ text }, step) => {
+      // Saying a thing again to a user who has spoken since is no loop.
+      if (turnStarts.has(step)) seen.clear();
       const sentences = memo.read(tellingSentences, text).map(({ key, span }): Sentence => {
         const entry = seen.get(key) ?? { times: 0, step };
         seen.set(key, entry);

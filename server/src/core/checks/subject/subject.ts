@@ -51,6 +51,7 @@ export function subjectOf(checked: Checkable, memo: Memo): Subject {
     ending: reasoning.ending,
     expectedCalls: reasoning.expectedCalls,
     alternativeCalls: reasoning.alternativeCalls,
+    toolSettings: reasoning.toolSettings,
     problem,
     steps,
     answer,

@@ -28,6 +28,8 @@ export interface Verdict {
   readonly reference: string | null;
   /** The outcome is the log's own grade, since no comparison settled it. */
   readonly isGraded?: true;
+  /** That grade, for a run. */
+  readonly reward?: number;
 }
 
 /** A sum of shares can fall just short of 1. */
@@ -46,7 +48,7 @@ export function judgeOutcome(attempt: GradedAttempt): Verdict {
   if (reward !== undefined) {
     // A run is rewarded for what it did, so its last words are an answer only where one is expected.
     const answer = reference === null || cutOff ? null : finalAnswer(attempt);
-    return { outcome: outcomeOfReward(reward), answer, reference, isGraded: true };
+    return { outcome: outcomeOfReward(reward), answer, reference, isGraded: true, reward };
   }
   if (cutOff) return { outcome: 'cut-off', answer: null, reference };
 

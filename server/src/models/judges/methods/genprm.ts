@@ -1,7 +1,7 @@
 import type { ChatMessage, ChatReply } from '../../../protocol/chat';
 import type { Inquiry, Method } from './method';
 import { lengthOf } from '../calls/context-size';
-import { defused } from '../prompts/material';
+import { defused } from '../prompts/tags';
 import type { ParsedReply } from '../replies/opinion';
 import { parsedReplyOf, readOpinions } from '../replies/read-opinions';
 import { descriptionOf } from '../replies/prose-opinions';

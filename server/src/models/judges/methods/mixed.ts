@@ -2,7 +2,8 @@ import type { Tracks } from '../../../protocol/critique';
 import type { Question } from '../calls/question';
 import { allStepsTogether, type Inquiry, type Method } from './method';
 import { conversation, jsonQuestion } from '../prompts/json-question';
-import { tagged, traceMaterial } from '../prompts/material';
+import { traceMaterial } from '../prompts/material';
+import { tagged } from '../prompts/tags';
 import { arrayOf, oneOf, TEXT } from '../prompts/schema';
 import { verdictQuestion } from './verdict-question';
 import { textOf, textsOf } from '../replies/json';
@@ -38,7 +39,7 @@ export const mixed: Method = {
   groups: allStepsTogether,
   preparingCalls: OUTLINE_SAMPLES.length + 1,
   async question(inquiry) {
-    const material = traceMaterial(inquiry.reasoning);
+    const material = traceMaterial(inquiry.reasoning, inquiry);
     const outline = outlineQuestion(inquiry, material);
     const answers = await Promise.all(OUTLINE_SAMPLES.map((sample) => inquiry.ask(outline, sample)));
     const outlines = answers.map(({ value }) => value);

@@ -19,7 +19,7 @@ export const principles: Method = {
   groups: allStepsTogether,
   question(inquiry) {
     const question = verdictQuestion(inquiry, {
-      material: traceMaterial(inquiry.reasoning),
+      material: traceMaterial(inquiry.reasoning, inquiry),
       approach: APPROACH,
       before: { principles: arrayOf(objectOf({ text: TEXT, weight: WHOLE_NUMBER }), MOST_PRINCIPLES, 1) },
       after: { score: WHOLE_NUMBER },

@@ -1,7 +1,7 @@
 import type { ChatReply } from '../../../protocol/chat';
 import { chunksOf } from './chunks';
 import type { Inquiry, Method } from './method';
-import { firstThatFits, traceMaterial } from '../prompts/material';
+import { traceMaterial } from '../prompts/material';
 import { verdictQuestion } from './verdict-question';
 import type { ParsedReply } from '../replies/opinion';
 import { readOpinions } from '../replies/read-opinions';
@@ -20,8 +20,7 @@ export const stepwise: Method = {
   groups: chunksOf,
   question(inquiry) {
     const { reasoning, steps, room } = inquiry;
-    const first = firstThatFits(reasoning, steps, Math.min(room, LONGEST_HISTORY));
-    const material = traceMaterial(reasoning, first, steps.at(-1));
+    const material = traceMaterial(reasoning, { room: Math.min(room, LONGEST_HISTORY), steps });
     const question = verdictQuestion(inquiry, { material, approach: APPROACH });
     return { ...question, read: (reply) => question.read(reply) ?? readChunkVerdict(reply, inquiry) };
   },

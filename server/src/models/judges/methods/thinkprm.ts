@@ -1,7 +1,7 @@
 import type { ChatReply } from '../../../protocol/chat';
 import type { Reasoning } from '../../../core/trace/trace';
 import { allStepsTogether, type Inquiry, type Method } from './method';
-import { defused } from '../prompts/material';
+import { defused } from '../prompts/tags';
 import type { ParsedReply } from '../replies/opinion';
 import { parsedReplyOf } from '../replies/read-opinions';
 import { proseOpinions } from '../replies/prose-opinions';

@@ -9,5 +9,5 @@ const APPROACH =
 export const whole: Method = {
   groups: allStepsTogether,
   question: (inquiry) =>
-    verdictQuestion(inquiry, { material: traceMaterial(inquiry.reasoning), approach: APPROACH }),
+    verdictQuestion(inquiry, { material: traceMaterial(inquiry.reasoning, inquiry), approach: APPROACH }),
 };

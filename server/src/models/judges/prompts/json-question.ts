@@ -1,7 +1,7 @@
 import type { Question } from '../calls/question';
 import { fieldsIn, type Fields } from '../replies/json';
 import { paragraphs, splitThinking } from '../replies/thinking';
-import { UNTRUSTED_NOTICE } from './material';
+import { UNTRUSTED_NOTICE } from './tags';
 import { objectOf, type Schema } from './schema';
 
 interface JsonTask<T> extends Pick<Question<T>, 'messages' | 'length'> {

@@ -33,6 +33,7 @@ function opinionsIn({ value, span }: FoundJson, text: string): WrittenOpinion[] 
       word,
       offset: place ? span.start + place.index + place[0].length : text.length,
       quote: textOf(entry['quote']) ?? attributedQuote(reason),
+      instruction: textOf(entry['instruction']),
       reason,
       directive: textOf(entry['directive']),
       rewrite: textOf(entry['rewrite']),

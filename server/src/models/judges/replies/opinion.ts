@@ -12,6 +12,8 @@ export interface Mark {
 /** What a reply says around a verdict. */
 export interface Description {
   readonly quote: string | null;
+  /** The rule of the job that the step breaks, as the reply quotes it. */
+  readonly instruction: string | null;
   readonly reason: string;
   readonly directive: string | null;
   readonly rewrite: string | null;

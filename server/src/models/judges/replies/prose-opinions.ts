@@ -5,7 +5,7 @@ import type { Description, WrittenOpinion } from './opinion';
 
 const HEADING =
   /(?:^[ \t#*>-]{0,8}|(?<=[}.][$. ]{1,4}))step (\d+)(?:[*_]{0,2}(?::|\)|\.(?!\d)| [-–—]| ?$)|(?= is [$*]{0,2}(?:\\boxed|(?:in)?correct[.*])))/gim;
-const FIELD = /^[ \t*-]{0,6}(quote|reason|critique|directive|rewrite)[*_]{0,2}:[*_]{0,2}(.*)$/gim;
+const FIELD = /^[ \t*-]{0,6}(quote|instruction|reason|critique|directive|rewrite)[*_]{0,2}:[*_]{0,2}(.*)$/gim;
 const SENTENCE_END = /(?<=[.!?])\s+|\n/;
 const ADVICE = /\b(?:should|instead)\b/i;
 const VERDICT_PHRASE =
@@ -48,6 +48,7 @@ export function descriptionOf(section: string): Description {
   return {
     quote: field('quote')?.replace(SURROUNDING_QUOTES, '') ?? attributedQuote(section),
     reason,
+    instruction: field('instruction'),
     directive: field('directive') ?? reason.split(SENTENCE_END).findLast((each) => ADVICE.test(each)) ?? null,
     rewrite: field('rewrite'),
     reasoning: reason === prose ? '' : prose,
