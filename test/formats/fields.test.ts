@@ -24,6 +24,8 @@ const failureOf = (record: unknown, map?: string) => failuresIn(readings(record,
 describe('references', () => {
   const cases: [object, string[]][] = [
     [{ gts: '84' }, ['84']],
+    [{ gts: [['84', '84.0']] }, ['84', '84.0']],
+    [{ choices: ['48', '84'], label: 1 }, ['1']],
     [{ golden_answers: ['84', 'seven dozen'] }, ['84', 'seven dozen']],
     [{ answer: '84', answer_aliases: ['seven dozen'] }, ['84', 'seven dozen']],
     [{ reward_model: { ground_truth: { target: ['84', '84.0'] } } }, ['84', '84.0']],
@@ -51,6 +53,7 @@ describe('a prompt that is a list of messages', () => {
   it('is the problem of the prediction beside it', () => {
     for (const prompt of [
       { messages },
+      { messages: [...messages, { role: 'assistant', content: 'Gold: 12 * 7 = 84.' }] },
       { prompt: messages },
       { origin_prompt: turns('HUMAN', 'BOT', 'prompt') },
     ]) {
@@ -91,6 +94,11 @@ describe('options in fields of their own', () => {
     for (const form of [...forms, { ...forms[0], question: asked }])
       for (const map of [undefined, 'problem=question'])
         assert.equal(traces({ ...RECORD, ...form }, map)[0].problem?.text, asked);
+    const messages = [
+      { role: 'user', content: PROBLEM },
+      { role: 'assistant', content: THINKING },
+    ];
+    assert.equal(traceOf({ messages, ...forms[0] }).problem?.text, asked);
     assert.equal(traceOf({ ...RECORD, a: 7, b: 12 }).problem?.text, PROBLEM);
   });
 

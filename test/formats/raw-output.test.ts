@@ -17,6 +17,7 @@ describe("a model's own markers", () => {
       '\n<seed:cot_budget_reflect>9 left.</seed:cot_budget_reflect></seed:think>',
       '<seed:eos>',
     ],
+    ERNIE: ['<think>', '</think>\n<response>', '</response>\n'],
     GLM: ['<think>', '</think>', '<|user|>'],
     Apriel: ['Here are my reasoning steps:\n', '\n[BEGIN FINAL RESPONSE]\n', '\n[END FINAL RESPONSE]<|end|>'],
   };
@@ -61,6 +62,7 @@ describe('a model that runs on', () => {
     `\n\nQ: ${next}\nA: The answer is 60.`,
     `\n\n**Problem 2:** ${next}`,
     `\n[Question]${next}\n#### 60`,
+    `\n\n### Question\n${next}\n\n### Answer\n60`,
     `\n\nHuman: Write a poem.`,
     `\n\nQuestion: ${PROBLEM}\nAnswer: 48`,
     `\n\n问题：三袋各有20个，共有多少？\n答案：60`,
@@ -79,6 +81,11 @@ describe('a model that runs on', () => {
   it('needs no stated answer where the question has new numbers, or after an echo of the problem', () => {
     assert.deepEqual(stepsOf(read(`${THINKING}\n\nQuestion: ${next}`)), STEPS);
     assert.equal(read(`Question: ${PROBLEM}\n\n${answered}\n\nQuestion: ${next}`).answer?.text, 'Answer: 84');
+  });
+
+  it('is seen within a line, and after a bare answer', () => {
+    assert.equal(read(`${answered}. Q: ${next} A: 60.`).answer?.text, 'Answer: 84.');
+    assert.equal(read(' Oslo\n\nQ: And of Peru?\nA: Lima', 'The capital of Norway?').answer?.text, 'Oslo');
   });
 
   const WHOLE = {
@@ -104,7 +111,10 @@ describe('a model that runs on', () => {
 
 describe('LaTeX whose backslashes were not doubled', () => {
   it("is kept in a model's JSON, whether or not they make an escape", () => {
-    const steps = [String.raw`So \(\sqrt{4} \times 3 \neq \underline{5}\).`, String.raw`\boxed{\frac{1}{2}}`];
+    const steps = [
+      String.raw`So \(\sqrt{4} \times 3 \neq \underline{5}\ne\rho\).`,
+      String.raw`\boxed{\frac{1}{2}}`,
+    ];
     const trace = read(`{"steps": ["${steps.join('", "')}", "a\\nb \\\\frac"], "answer": "\\theta"}`);
     assert.deepEqual([stepsOf(trace), trace.answer?.text], [[...steps, 'a\nb \\frac'], '\\theta']);
   });

@@ -46,7 +46,7 @@ function beforeRunOn(response: Passage, problem: string): Passage | null {
 const LABEL = String.raw`(?:(?:Next |New )?(?:Q|Question|Problem|Exercise)|Human|User|Instruction|Input|Frage|Aufgabe|Pregunta|Problema|Pergunta|Domanda|Вопрос|Задача|问题|题目|問題|質問|질문|문제)(?: ?\d{1,3})?`;
 const OPENING = new RegExp(
   [
-    String.raw`^[#*\[ ]{0,6}(${LABEL})(?:\]:?|\** ?[:：]\**)`,
+    String.raw`(?:^[#*\[ ]{0,6}|(?<=[.。]) )(${LABEL})(?:\]:?|\** ?[:：]\**|(?<=[#*] ?\w+ ?\d*)\**$)`,
     String.raw`(?:${STARTS_USERS_TURN})(?=\s*[^\s\x60"'])`,
     String.raw`(?<![\s\x60"'])(?:${ENDS_TURN}|</s>(?=\s*<s>))(?=\s*(?:<s>|[\p{Lu}\p{Lo}#]))`,
   ].join('|'),
@@ -57,6 +57,8 @@ const QUESTION_END = /(?<=[?？])|\n\s*\n|\n(?=A(?:nswer)?:|Solution:)/;
 const SECOND_THOUGHT =
   /\b(?:check|verify|sure|(?:is|was) (?:this|that|it|my \w+|the answer) (?:right|correct))\b/i;
 const SEVERAL_PARTS = /[?？][^]*[?？]|^\W{0,3}(?:2|b|ii)[.)]|\((?:2|b|ii)\)/m;
+/** A few words that are no sentence and no heading. */
+const BARE_ANSWER = /^\s*[\p{L}\d$(-]\S{0,20}(?: \S{1,20}){0,2}(?<![.!…])\s*$/u;
 const NUMBER = /\d+(?:[.,]\d+)*/g;
 const WORD = /\p{L}{4,}|\p{Script=Han}|\d+/gu;
 const MOST_OPENINGS = 50;
@@ -77,7 +79,7 @@ function isNextQuestion(label: string, question: string, before: string, problem
   if (SECOND_THOUGHT.test(question) || isPartOf(problem, label, question)) return false;
   const closing = before.trimEnd().slice(-NEARBY);
   if (/[:：]\**$/.test(closing)) return false;
-  if (markedAnswers(closing).length > 0) return true;
+  if (markedAnswers(closing).length > 0 || BARE_ANSWER.test(before)) return true;
   // With no stated answer to end the work, the question must bring numbers of its own.
   const known = new Set(`${problem} ${before}`.match(NUMBER));
   const numbers = question.match(NUMBER) ?? [];

@@ -39,6 +39,8 @@ export const SAYS_NOTHING = [
   String.raw`\[END FINAL RESPONSE\]`,
   String.raw`<\|start_header_id\|>assistant<\|end_header_id\|>`,
   '<seed:cot_budget_reflect>[^<]{0,500}</seed:cot_budget_reflect>',
+  String.raw`<response>(?<=</think>\s{0,9}<response>)|</response>(?=\s*$)(?<=</think>\s{0,9}<response>[^]*)`,
+  String.raw`<\|\w{0,12}(?:end_?of_?(?:turn|text|message|sequence)|eos)\|>`,
   // These mean other things within a text, as HTML's `</s>` does, so only the end of one counts.
   String.raw`(?:</s>(?<!<s>[^<]{1,200}</s>)|${anyOf('<eos> <eoa> <pad> <|pad|> <|user|> <|observation|>')})(?=\s*(?:$|<[^<>\s]{1,30}>))`,
 ].join('|');

@@ -1,7 +1,8 @@
 import { lockPassage, plainPassage } from '../../core/text/passage';
 import { isCutOff } from '../endings';
+import { usesTools } from '../chat/conversation';
 import { promptOf } from '../chat/prompt';
-import { partsOf, problemAmong, type Draft, type Part } from '../draft';
+import { isContext, partsOf, problemAmong, type Draft, type Part } from '../draft';
 import type { FieldMap } from '../field-map';
 import { attemptsIn, problemIn, referenceIn, stepPassage, type Attempt } from '../fields/guess';
 import { labelsIn } from '../fields/labels';
@@ -32,7 +33,9 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
     const samples = samplesOf(attempt);
     const options = optionsIn(standsAlone ? holder : record);
     const letter = indexAsLetter(reference, options);
-    const asked = prompt.map((part) =>
+    // A reply at the end of the prompt is the gold one, and not this attempt's.
+    const given = prompt.at(-1)?.kind === 'reply' && !usesTools(prompt) ? prompt.filter(isContext) : prompt;
+    const asked = given.map((part) =>
       part.kind === 'problem' ? { ...part, text: withOptions(part.text, options) } : part,
     );
     // A table saved by columns has a list of problems beside its list of responses.

@@ -1,15 +1,23 @@
-import { conversationDrafts, conversationParts, isModelsOwn, showsThinking } from '../chat/conversation';
+import type { Passage } from '../../core/text/passage';
+import {
+  conversationDrafts,
+  conversationParts,
+  isModelsOwn,
+  showsThinking,
+  usesTools,
+} from '../chat/conversation';
 import { messageParts, systemParts } from '../chat/message';
 import { promptOf } from '../chat/prompt';
 import { hasRole, unwrapped } from '../chat/roles';
 import { factsIfRun } from '../chat/run-facts';
 import { unseenThinking, usageIn } from '../chat/usage';
 import { withReactTurns } from '../documents/react';
-import { problemAmong, type Draft } from '../draft';
+import { problemAmong, type Draft, type Part } from '../draft';
 import { finishIn, isCutOff, reasonText } from '../endings';
-import { problemIn, referenceIn } from '../fields/guess';
+import { isProse, problemIn, referenceIn } from '../fields/guess';
 import { messageLabelsIn } from '../fields/labels';
 import { NAMES } from '../fields/names';
+import { optionsIn, withOptions } from '../fields/options';
 import { Unreadable } from '../record';
 import type { Value } from '../tree/value';
 
@@ -28,7 +36,11 @@ export function readMessages(record: Value): Draft[] | null {
   const endsAnswered = (): boolean =>
     answered.some(({ last }) => messageParts(last, 'user').some(isModelsOwn));
   // The messages are then only the prompt, with its few-shot examples.
-  if (hasOwnResponse(record) && (problemIn(record).type === 'string' || !endsAnswered())) return null;
+  if (
+    hasOwnResponse(record) &&
+    (problemIn(record).type === 'string' || !endsAnswered() || isPredictedAnew(record, answered[0]?.parts))
+  )
+    return null;
   if (answered.length === 0) throw new Unreadable('This conversation has no reply from the assistant.');
   return answered.flatMap(({ parts, list }) => {
     const before = parts.some(({ kind }) => kind === 'user') ? [] : unanswered;
@@ -37,11 +49,16 @@ export function readMessages(record: Value): Draft[] | null {
     const last = unwrapped(list.at(-1));
     const finish = reasonText([finishIn(last), finishIn(record)].find(isCutOff) ?? finishIn(last));
     const turns = conversationDrafts(all, showsThinking, facts !== null);
+    const options = turns.length === 1 ? optionsIn(record) : [];
+    const problemOf = ({ parts }: Draft): Passage | undefined => {
+      const problem = problemAmong(parts) ?? problemAmong(promptOf(record));
+      return problem && withOptions(problem, options);
+    };
     return turns.map((turn) => ({
       ...turn,
       ...facts,
       messageLabels: messageLabelsIn(record, list.items),
-      problem: problemAmong(turn.parts) ?? problemAmong(promptOf(record)),
+      problem: problemOf(turn),
       model: record.named(NAMES.model).or(last.at('response_metadata').named(NAMES.model)).text,
       ...(turn === turns.at(-1) && {
         parts: [...turn.parts, ...unseenThinking(turn.parts, usageIn(last), finish)],
@@ -57,4 +74,12 @@ function hasOwnResponse(record: Value): boolean {
     record.named(names),
   );
   return values.some((value) => value.exists && !hasRole(value.at(0)));
+}
+
+/** A test set's conversation ends with the gold reply, and the model's own stands beside it. */
+function isPredictedAnew(record: Value, parts: readonly Part[] = []): boolean {
+  const prediction = record.named(NAMES.prediction);
+  const text = prediction.text?.trim() ?? '';
+  const last = parts.at(-1);
+  return isProse(prediction) && !usesTools(parts) && last?.kind === 'reply' && !last.text.text.includes(text);
 }

@@ -4,6 +4,7 @@ import { hasCalculation } from '../../core/trace/reply';
 import type { FieldMap } from '../field-map';
 import { ABSENT, Value, type Field } from '../tree/value';
 import { ENDINGS, NAMES, roleOfName } from './names';
+import { optionsIn } from './options';
 import { askForMap, mappedValue, roleOfPath, textFields, valueAtPath } from './paths';
 
 /** The fields that hold one attempt at the record's problem. */
@@ -53,7 +54,8 @@ export function referenceIn(record: Value, taken: readonly (Value | undefined)[]
   if (aliases.length > 0) return new Value('list', named.span, { items: [...named.oneOrMany, ...aliases] });
   // `label` may also be a verdict, or beside steps the index of the first error.
   const label = record.at('label');
-  const isVerdict = VERDICT.test(label.text ?? '') && !record.has('predict');
+  const isVerdict =
+    VERDICT.test(label.text ?? '') && !record.has('predict') && optionsIn(record).length === 0;
   return named.or(record.named(NAMES.steps).exists || isVerdict || taken.includes(label) ? ABSENT : label);
 }
 
@@ -71,7 +73,7 @@ export function acceptedIn(reference: Value): Value {
   const items = within(reference);
   const isPlain =
     reference.type === 'list'
-      ? reference.items.every(({ type }) => type !== 'object')
+      ? reference.items.length > 1 && reference.items.every(({ type }) => type !== 'object')
       : items[0] === reference;
   return isPlain ? reference : new Value('list', reference.span, { items });
 }
@@ -198,7 +200,7 @@ function isWorked(value: Value | undefined): boolean {
 }
 
 /** More than a name or a category, however long. */
-function isProse(value: Value | undefined): boolean {
+export function isProse(value: Value | undefined): boolean {
   const text = value?.oneOrMany[0]?.text?.trim() ?? '';
   return (
     hasCalculation(text) ||

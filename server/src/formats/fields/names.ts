@@ -15,7 +15,8 @@ export const NAMES = {
     words(`reference referenceanswer references groundtruth groundtruthanswer gtruthanswer correctanswer
     expectedanswer expectedoutput expected goldanswer gold target targets trueanswer gtanswer gt humananswer
     goldlabel answerkey ideal truth gts groundtruths goldenanswer goldenanswers goldanswers correctanswers
-    referenceanswers expectedanswers acceptedanswers acceptableanswers possibleanswers`),
+    referenceanswers expectedanswers acceptedanswers acceptableanswers possibleanswers correctoption
+    correctchoice answerindex answeridx`),
   /** Further answers that are right. */
   aliases: words('answeraliases aliases alternativeanswers alternateanswers'),
   options: words('choices options answerchoices answeroptions endings'),

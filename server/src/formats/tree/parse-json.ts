@@ -49,8 +49,13 @@ const NOT_A_NUMBER = /^(?:NaN|-?Infinity)$/;
 const OPENING = /^\s*[{[]/;
 /** LaTeX whose backslash was not doubled reads as a control character before the rest of its name. */
 const COMMAND = String.raw`(?:f(?:rac|orall|box)|b(?:oxed|egin|inom|eta|ar|mod|igg?[lr]?|oldsymbol|ullet)|r(?:ightarrow|floor|ceil)|t(?:imes|heta|frac|riangle|ilde|herefore)|n(?:abla|otin))(?![a-zA-Z_])|text(?:bf|it|rm)?\{|right[)\]|.\\]|tan[(\\^]|(?<= \\)neq\b`;
-const ESCAPE = new RegExp(String.raw`\\(?!${COMMAND})(?:u[\da-fA-F]{4}|["\\/bfnrt])`, 'g');
-const HAS_COMMAND = new RegExp(String.raw`\\(?<!\\\\)(?:${COMMAND})`);
+/** These could also be a line break or a tab before a short word. */
+const SHORT_COMMAND = String.raw`(?:n(?:eq?|u|ot|mid|[lg]eq)|r(?:ho|ight|angle)|t(?:o|op|au|an|ext))(?![a-zA-Z])`;
+const escapeBut = (commands: string): RegExp =>
+  new RegExp(String.raw`\\(?!${commands})(?:u[\da-fA-F]{4}|["\\/bfnrt])`, 'g');
+const ESCAPE = escapeBut(COMMAND);
+const ESCAPE_IN_LATEX = escapeBut(`${COMMAND}|${SHORT_COMMAND}`);
+const UNDOUBLED = new RegExp(String.raw`\\(?<!\\\\)(?:${COMMAND}|[^"\\/bfnrtu]|u(?![\da-fA-F]{4}))`);
 const ESCAPED: Readonly<Record<string, string>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 /** After this many faults the text is not JSON, and going on would only take time. */
 const MOST_FAULTS = 100;
@@ -68,8 +73,7 @@ function parse(
   let faults = 0;
   let key = '';
   let excusedUntil = -1;
-  // The parser's own reading of such a string lacks the backslash.
-  const hasLatex = excused.length > 0 || HAS_COMMAND.test(text);
+  const latexEscape = !UNDOUBLED.test(text) ? null : excused.length > 0 ? ESCAPE_IN_LATEX : ESCAPE;
 
   const spanOf = (start: number, end: number): Span => sourceSpan(source, { start, end });
   const add = (value: Value): void => {
@@ -119,7 +123,7 @@ function parse(
         onArrayEnd: (offset) => end(wholeOffset(offset)),
         onObjectProperty: (name, start) => (key = strings.get(start) ?? name),
         onLiteralValue: (literal, start, length) =>
-          add(scalar(quoted, strings.get(start) ?? literal, rawSpan(start, length), hasLatex)),
+          add(scalar(quoted, strings.get(start) ?? literal, rawSpan(start, length), latexEscape)),
         onError: (code, start, length) => onError(printParseErrorCode(code), rawSpan(start, length)),
       },
       { allowTrailingComma: true },
@@ -141,13 +145,15 @@ function causeOf(code: string, text: string, { start, end }: Span): string {
   return `unexpected ${JSON.stringify(text.slice(start, Math.min(end, start + 20)))}`;
 }
 
-function scalar(source: Passage, literal: unknown, raw: Span, hasLatex: boolean): Value {
+/** `latexEscape` is given where the parser's own reading of a string may lack a backslash. */
+function scalar(source: Passage, literal: unknown, raw: Span, latexEscape: RegExp | null): Value {
   const span = sourceSpan(source, raw);
   if (literal === null) return new Value('empty', span);
   if (typeof literal === 'string') {
     const content = { start: raw.start + 1, end: Math.max(raw.start + 1, raw.end - 1) };
-    const decode = (): Passage => decodePassage(slicePassage(source, content), ESCAPE, unescape);
-    const text = hasLatex ? decode().text : literal;
+    const decode = (): Passage =>
+      decodePassage(slicePassage(source, content), latexEscape ?? ESCAPE, unescape);
+    const text = latexEscape ? decode().text : literal;
     const passage = text.length < LONG_STRING ? decode : (): Passage => deferredPassage(source, text, decode);
     return new Value('string', span, { text, passage });
   }
