@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { runChecks } from '../../server/src/analysis/examine';
 import { gist, PROBLEM, STEPS, stepsOf, THINKING, traceOf } from './support';
 
 const read = (response: string, question = PROBLEM, more = {}) => traceOf({ question, response, ...more });
@@ -122,5 +123,22 @@ describe('LaTeX whose backslashes were not doubled', () => {
   it('is not seen in indented code', () => {
     const code = 'if x:\n\ttimes = 2\n\text = 1\neq = 3';
     assert.equal(read('It is 2 * 3 = 6.', code).problem?.text, code);
+  });
+});
+
+describe('the last claim of a trace that was cut off', () => {
+  const errorsOf = (ending: string, reason: string) => {
+    const trace = read(`The boxes hold 9 * 17 = 163 pens.\n\nIn all 163 + 250 = ${ending}`, PROBLEM, {
+      finish_reason: reason,
+    });
+    return runChecks(trace)
+      .evidence.findings.filter(({ severity }) => severity === 'error')
+      .map(({ place }) => place);
+  };
+
+  it('proves nothing while its number could go on', () => {
+    for (const ending of ['4', '400 +', '4.']) assert.deepEqual(errorsOf(ending, 'length'), [0]);
+    assert.deepEqual(errorsOf('4', 'stop'), [0, 1]);
+    assert.deepEqual(errorsOf('400 pens, and', 'length'), [0, 1]);
   });
 });

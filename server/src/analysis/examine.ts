@@ -97,10 +97,19 @@ export async function examineRecords(
   return reads.map((read) => ({ ...read, traces: examined.splice(0, read.traces.length) }));
 }
 
-export function runChecks(trace: Checkable, { memo, tools }: Pick<Job, 'memo' | 'tools'> = {}): Checks {
+export function runChecks(
+  trace: Checkable & Partial<Pick<Trace, 'metadata'>>,
+  { memo, tools }: Pick<Job, 'memo' | 'tools'> = {},
+): Checks {
   try {
     const { expectedCalls, alternativeCalls } = trace;
-    const checked = { ...reasoningOf(trace), expectedCalls, alternativeCalls, toolSettings: tools };
+    const checked = {
+      ...reasoningOf(trace),
+      expectedCalls,
+      alternativeCalls,
+      toolSettings: tools,
+      isCutOff: trace.metadata?.cutOff,
+    };
     return { evidence: gatherEvidence(checked, memo), failure: null };
   } catch (error) {
     return { evidence: NO_EVIDENCE, failure: `The checks failed: ${reasonOf(error)}` };

@@ -31,6 +31,9 @@ export interface StepRelations {
 /** Seeking a slip's correction and its uses goes through the rest of the trace, so it is bounded. Later slips stand. */
 const MOST_SLIPS_WEIGHED = 100;
 
+/** Nothing, or the start of more of a formula. */
+const OPEN_END = /^[ .,+\-*/×÷^({]{0,4}(?:\\[a-z]*\{?)?$/;
+
 const REFERENCE_RULES = new Set(checks.flatMap(({ rule }) => (rule?.usesReference ? rule.id : [])));
 
 /** With the memo of a document, it costs about what has changed since the last version. The result is the same. */
@@ -71,6 +74,7 @@ function runChecks(subject: Subject): CheckResult & { corrections: Map<number, n
   let slips = 0;
   for (const finding of inReadingOrder(results.flatMap((result) => result.findings))) {
     const { place: step, span, message } = finding;
+    if (isUnfinished(subject, finding)) continue;
     if (finding.severity !== 'error' || step === 'answer' || subject.steps[step]?.call) {
       findings.push(finding);
       continue;
@@ -105,6 +109,13 @@ function runChecks(subject: Subject): CheckResult & { corrections: Map<number, n
     if (correctedBy > step) corrections.set(step, correctedBy);
   }
   return { findings, signals, corrections };
+}
+
+/** The `48 * 26 = 12` with which a cut-off trace ends might have become 1248. */
+function isUnfinished(subject: Subject, { place, span }: Finding): boolean {
+  const { isCutOff, steps, answer } = subject;
+  const isLast = place === (answer ? 'answer' : steps.length - 1) && !steps.at(-1)?.call;
+  return isCutOff === true && isLast && OPEN_END.test(textOf(subject, place).slice(span.end));
 }
 
 /** Where several checks prove the same text wrong, the first in the registry speaks. */

@@ -84,6 +84,8 @@ export interface Checkable extends Reasoning {
   /** Other lists, any of which would do in the place of `expectedCalls`. */
   readonly alternativeCalls?: readonly (readonly ExpectedCall[])[];
   readonly toolSettings?: ToolSettings;
+  /** Generation stopped early, perhaps within a number. */
+  readonly isCutOff?: boolean;
 }
 
 /** What the user's config says of tools, by their names. */

@@ -52,6 +52,7 @@ export function subjectOf(checked: Checkable, memo: Memo): Subject {
     expectedCalls: reasoning.expectedCalls,
     alternativeCalls: reasoning.alternativeCalls,
     toolSettings: reasoning.toolSettings,
+    isCutOff: reasoning.isCutOff,
     problem,
     steps,
     answer,
