@@ -9,11 +9,13 @@ const PALETTES = {
 } as const;
 
 const FAINT = 0.5;
+const TINT = 0.14;
 
 /** Drawn as strokes in a box 6 wide, since no font is sure to have them at this size. */
 const SHAPES: Readonly<Record<MarkKind, string>> = {
   error: 'M.8 7.6l4.4 4.8M5.2 7.6l-4.4 4.8',
   warning: 'M.8 7.6l4.4 4.8M5.2 7.6l-4.4 4.8',
+  suspect: 'M1.2 8.2a1.8 1.8 0 1 1 2.8 1.5c-.7.4-1 .7-1 1.3M3 13.3v.1',
   inherited: 'M.6 6v5h5M3.6 8.8l2.2 2.2-2.2 2.2',
   corrected: 'M1 8.4a2.5 2.5 0 1 1-.3 2.8M.7 6.4v2.2h2.2',
   neutral: 'M.8 10a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0-4.4 0',
@@ -22,32 +24,35 @@ const SHAPES: Readonly<Record<MarkKind, string>> = {
   unscored: 'M.5 10h5',
 };
 
-/** A square SVG with the mark's shape and number. An error is filled, a warning outlined, and a stand-in score faint. */
+/**
+ * A square SVG with the mark's shape and number. An error is filled, a warning outlined, and a stand-in score faint.
+ * A line number of three digits starts at the square's very edge, so the mark stops short of that, on a ground of its own.
+ */
 export function gutterIcon(mark: Mark, background: Background): string {
   const { kind, points } = mark;
   const palette = PALETTES[background];
   const isFramed = kind === 'error' || kind === 'warning';
-  const tone = isFramed
-    ? palette[kind]
-    : mix(palette.neutral, palette.sound, kind === 'sound' ? greenness(mark) : 0);
+  const tone =
+    isFramed || kind === 'suspect'
+      ? palette[kind === 'error' ? kind : 'warning']
+      : mix(palette.neutral, palette.sound, kind === 'sound' ? greenness(mark) : 0);
   const ink = kind === 'error' ? palette.onFill : tone;
-  const frame = `<rect x=".4" y="2.4" width="19.2" height="15.2" rx="3" stroke="${tone}" stroke-width=".8" fill="${kind === 'error' ? tone : 'none'}"/>`;
-  const placement = points === null ? 'translate(5.8 -4) scale(1.4)' : `translate(${isFramed ? 1.6 : 0.4})`;
+  const ground = `<rect x=".4" y="3" width="17" height="14" rx="3" stroke="${isFramed ? tone : 'none'}" stroke-width=".8" fill="${tone}" fill-opacity="${kind === 'error' ? 1 : TINT}"/>`;
+  const placement = points === null ? 'translate(4.7 -4) scale(1.4)' : 'translate(1.2 1.5) scale(.85)';
   const isFaint = mark.isStandIn && kind !== 'error' && points !== null;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20" opacity="${isFaint ? FAINT : 1}">`,
     `<title>${markText(mark)}${isFaint ? ' built-in' : ''}</title>`,
-    isFramed ? frame : '',
-    `<path d="${SHAPES[kind]}" transform="${placement}" fill="none" stroke="${ink}" stroke-width="${points === null ? 1 : 1.3}" stroke-linecap="round" stroke-linejoin="round"/>`,
-    points === null ? '' : digits(points, ink, isFramed),
+    isFramed || points !== null ? ground : '',
+    `<path d="${SHAPES[kind]}" transform="${placement}" fill="none" stroke="${ink}" stroke-width="${points === null ? 1 : 1.4}" stroke-linecap="round" stroke-linejoin="round"/>`,
+    points === null ? '' : digits(points, ink, kind === 'uncertain' || kind === 'neutral'),
     '</svg>',
   ].join('');
 }
 
-function digits(points: number, ink: string, isFramed: boolean): string {
-  const width = points < 10 ? 6.4 : isFramed ? 10.6 : 12.6;
-  const font = `font-family="Arial, Helvetica, 'Liberation Sans', sans-serif" font-size="11.5" font-weight="700"`;
-  return `<text x="${isFramed ? 13.3 : 13.6}" y="14.1" text-anchor="middle" ${font} textLength="${width}" lengthAdjust="spacingAndGlyphs" fill="${ink}">${points}</text>`;
+function digits(points: number, ink: string, isQuiet: boolean): string {
+  const font = `font-family="Arial, Helvetica, 'Liberation Sans', sans-serif" font-size="11" font-weight="${isQuiet ? 400 : 700}"`;
+  return `<text x="11.7" y="13.9" text-anchor="middle" ${font} textLength="${points < 10 ? 6 : 10.2}" lengthAdjust="spacingAndGlyphs" fill="${ink}">${points}</text>`;
 }
 
 function mix(from: string, to: string, share: number): string {

@@ -7,6 +7,7 @@ import { type Background, gutterIcon } from './gutter-icon';
 const RULER_COLOURS: Partial<Record<MarkKind, string>> = {
   error: 'steplint.error',
   warning: 'steplint.warning',
+  suspect: 'steplint.warning',
   inherited: 'steplint.neutral',
 };
 

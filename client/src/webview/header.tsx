@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { counted } from '../../../server/src/protocol/figures';
+import { critiquesText, type CritiquesUsed } from '../../../server/src/protocol/judging';
 import type { PageView } from '../../../server/src/protocol/pages';
 import type { Failure } from '../../../server/src/protocol/report';
 import { send } from './host';
@@ -10,6 +11,7 @@ interface Props extends PageView {
   readonly heading?: ComponentChildren;
   /** One line on the result. */
   readonly facts?: ComponentChildren;
+  readonly critiques?: CritiquesUsed | null;
   /** How much of the work is done, if that is known. */
   readonly share?: number;
   readonly reloadLabel?: string;
@@ -39,6 +41,7 @@ export function Header(props: Props): VNode {
           <p class="aside">
             {facts || (isWorking ? work.text : work?.state === 'cancelled' && 'Cancelled.')}
           </p>
+          {props.critiques && <p class="aside">{critiquesText(props.critiques)}</p>}
           <p class="unseen" role="status">
             {work && STATUS[work.state]}
           </p>

@@ -10,7 +10,15 @@ import type {
 } from './report';
 
 export type MarkKind =
-  'error' | 'warning' | 'inherited' | 'corrected' | 'neutral' | 'uncertain' | 'sound' | 'unscored';
+  | 'error'
+  | 'warning'
+  | 'suspect'
+  | 'inherited'
+  | 'corrected'
+  | 'neutral'
+  | 'uncertain'
+  | 'sound'
+  | 'unscored';
 
 /** How a step or a whole trace is drawn, in every view alike. */
 export interface Mark extends ScoreCaveats, Partial<Pick<TraceReport, 'scoreNote' | 'decidedBy'>> {
@@ -23,6 +31,7 @@ export interface Mark extends ScoreCaveats, Partial<Pick<TraceReport, 'scoreNote
 export const MARK_SYMBOLS: Readonly<Record<MarkKind, string>> = {
   error: '✗',
   warning: '✗',
+  suspect: '?',
   inherited: '↳',
   corrected: '↺',
   neutral: '○',
@@ -52,8 +61,14 @@ const DECIDERS: Readonly<Record<EvidenceSource, string>> = {
   scorer: 'by the scorer',
 };
 
-export function stepMark(step: StepReport): Mark {
-  const kind = stepKind(step);
+export function stepMarks(trace: TraceReport): Mark[] {
+  const suspects = stepsToLookAt(trace);
+  return trace.steps.map((step, index) => stepMark(step, suspects.includes(index)));
+}
+
+/** `isSuspect` if it is among its trace's `stepsToLookAt`. */
+export function stepMark(step: StepReport, isSuspect = false): Mark {
+  const kind = isSuspect ? 'suspect' : stepKind(step);
   // The number of a dismissed finding would go on accusing the step.
   const points = kind === 'inherited' || step.decidedBy === null ? null : pointsOf(step.score);
   return { kind, points, range: step.range, ...(step.isStandIn && { isStandIn: true }) };
@@ -121,12 +136,13 @@ export function scoreText(
 }
 
 /** The step's standing in words, such as "incorrect, by the judge" or "builds on step 2". */
-export function verdictText(step: StepReport): string {
+export function verdictText(step: StepReport, isSuspect = false): string {
+  if (isSuspect) return step.decidedBy === 'judge' ? 'suspect, though the judge passed it' : 'suspect';
   const kind = stepKind(step);
   if (kind === 'inherited') return `builds on step ${(step.buildsOn ?? 0) + 1}`;
   if (kind === 'corrected') return `corrected in step ${(step.correctedBy ?? 0) + 1}`;
   if (kind === 'unscored') return 'not scored';
-  const isClaim = step.label === 'correct' || step.label === 'incorrect' || step.decidedBy === 'judge';
+  const isClaim = step.label !== 'neutral' || step.decidedBy === 'judge';
   return isClaim && step.decidedBy !== null ? `${step.label}, ${DECIDERS[step.decidedBy]}` : step.label;
 }
 

@@ -150,7 +150,7 @@ export interface TraceOverview {
   readonly mark: Mark;
   /** One for each step, or the trace's own where its steps share a line of a data file. */
   readonly gutter: readonly Mark[];
-  /** The errors and warnings, in order. */
+  /** The errors and warnings in order, or the steps to look at for a wrong answer, the likeliest first. */
   readonly suspects: readonly Range[];
   readonly weakest: Range | null;
   readonly hasFindings: boolean;

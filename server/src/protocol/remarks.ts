@@ -1,3 +1,4 @@
+import { stepsToLookAt } from './marks';
 import type { FindingReport, StepReport, TraceReport } from './report';
 
 export interface Remarks {
@@ -13,6 +14,16 @@ export function furtherRemarks(step: StepReport, findings: readonly FindingRepor
     reasons: step.reasons.filter(isNew),
     directive: step.directive !== null && isNew(step.directive) ? step.directive : null,
   };
+}
+
+const RANKS = ['likeliest', 'second likeliest', 'third likeliest'];
+
+/** Why a step that has no finding is marked as a suspect; null if it is not. */
+export function suspicionText(trace: TraceReport, step: number): string | null {
+  const rank = RANKS[stepsToLookAt(trace).indexOf(step)];
+  return rank
+    ? `The answer is wrong, and no step is proved wrong. By the scores, this is the ${rank} cause.`
+    : null;
 }
 
 /** Such as "Use 84 and carry it through. The answer becomes 75, as expected."; null without a fix. */
@@ -45,4 +56,9 @@ export function consequenceText({ step, severity }: FindingReport, { steps }: Tr
   if (heirs.length > MOST_NAMED_STEPS) return `${heirs.length} later steps build on this.`;
   const named = new Intl.ListFormat('en-GB').format(heirs);
   return heirs.length === 1 ? `Step ${named} builds on this.` : `Steps ${named} build on this.`;
+}
+
+/** Why the first unscored step has no score. A view of the whole trace says that once, not at every step. */
+export function sharedNote({ steps }: TraceReport): string | null {
+  return steps.find(({ label }) => label === 'unscored')?.note ?? null;
 }

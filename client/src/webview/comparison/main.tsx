@@ -14,7 +14,12 @@ startPage(ComparisonPage);
 function ComparisonPage({ comparison, pairText = null, names = [], ...page }: ComparisonView): VNode {
   return (
     <>
-      <Header {...page} heading={<Runs names={names} />} facts={comparison && factsOf(comparison)}>
+      <Header
+        {...page}
+        heading={<Runs names={names} />}
+        critiques={comparison?.critiques}
+        facts={comparison && factsOf(comparison)}
+      >
         <vscode-button secondary onClick={() => send({ type: 'swap' })}>
           Swap old and new
         </vscode-button>

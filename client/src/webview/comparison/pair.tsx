@@ -74,15 +74,20 @@ export function PairView({ pair, text: latest, names }: Props): VNode {
   );
 }
 
+const BASES: Readonly<Record<Pair['basis'], { readonly good: string; readonly remarks: readonly string[] }>> =
+  {
+    outcome: { good: 'right', remarks: [] },
+    errors: { good: 'with no proved error', remarks: ['no reference, so proved errors decide'] },
+    critiques: { good: 'with no error', remarks: ["no reference, so proved errors and the judge's decide"] },
+  };
+
 function remarksOn({ partsAt, samples, basis, problemDiffers, old, id }: Pair): string[] {
   const shares = [samples.old, samples.new].map(({ good, count }) => `${good} of ${count}`).join(' → ');
   return [
     partsAt === null ? 'their steps are the same' : `they part at step ${partsAt + 1}`,
     ...(old.id === id ? [] : [`was ${old.id}`]),
-    ...(samples.old.count + samples.new.count > 2
-      ? [`${shares} ${basis === 'outcome' ? 'right' : 'with no proved error'}`]
-      : []),
-    ...(basis === 'errors' ? ['no reference, so proved errors decide'] : []),
+    ...(samples.old.count + samples.new.count > 2 ? [`${shares} ${BASES[basis].good}`] : []),
+    ...BASES[basis].remarks,
     ...(problemDiffers ? ["the problem's text differs"] : []),
   ];
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { counted } from '../../../../server/src/protocol/figures';
-import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
+import { markText, stepMark, stepsToLookAt, verdictText } from '../../../../server/src/protocol/marks';
 import type { TraceReport } from '../../../../server/src/protocol/report';
 import { RichText } from '../rich-text';
 import { toneStyle } from '../tone';
@@ -20,14 +20,14 @@ export function Steps({ trace, from, to }: Props): VNode {
   return (
     <ol class="steps">
       {trace.steps.slice(from, Math.min(to, end)).map((step, offset) => {
-        const mark = stepMark(step);
+        const mark = stepMark(step, stepsToLookAt(trace).includes(from + offset));
         const findings = trace.findings.filter((finding) => finding.step === from + offset);
         const underlines = findings.flatMap(({ span, severity }) => (span ? [{ ...span, severity }] : []));
         return (
           <li key={offset} class={mark.kind} style={toneStyle(mark)}>
             <p class="aside">
               Step {from + offset + 1}{' '}
-              <span class="toned score" title={verdictText(step)}>
+              <span class="toned score" title={verdictText(step, mark.kind === 'suspect')}>
                 {markText(mark)}
               </span>
             </p>

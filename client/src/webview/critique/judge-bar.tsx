@@ -58,6 +58,21 @@ export function JudgeBar({ trace, judging: { judge, job } }: Props): VNode {
   );
 }
 
+/** Without this, the checks' and the scorer's marks could be taken for the judge's. */
+export function JudgeFailure({ trace }: Pick<Props, 'trace'>): VNode | null {
+  const causes = trace.steps.flatMap((_, step) => {
+    const unjudged = judgementAt(trace, step)?.unjudged;
+    return unjudged?.kind === 'failed' ? unjudged.cause : [];
+  });
+  if (causes.length === 0) return null;
+  return (
+    <p class="notice warning" role="alert">
+      <strong>The judge gave no verdict on {counted(causes.length, 'step')}.</strong> {causes[0]} The marks
+      there come from the checks and the scorer.
+    </p>
+  );
+}
+
 function progressParts({ title, progress }: NonNullable<Judging['job']>): (string | null | false)[] {
   const { asked, judgements, usage, delay } = progress;
   const done = asked.filter((step) => judgements[step]).length;

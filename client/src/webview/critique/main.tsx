@@ -6,7 +6,7 @@ import type { CritiqueView } from '../../../../server/src/protocol/pages';
 import { Problem } from '../rich-text';
 import { DismissedView, FindingView } from './finding';
 import { send, startPage } from '../host';
-import { JudgeBar } from './judge-bar';
+import { JudgeBar, JudgeFailure } from './judge-bar';
 import { ReviewView } from './review';
 import { ScoreChart } from './score-chart';
 import { StepList } from './step-list';
@@ -31,9 +31,10 @@ function CritiquePage({ shown, judging, cursor }: CritiqueView): VNode {
     <>
       <header>
         <Summary shown={shown} />
-        <ScoreChart steps={trace.steps} selected={selected} onSelect={select} />
+        <ScoreChart trace={trace} selected={selected} onSelect={select} />
         <JudgeBar trace={trace} judging={judging} />
       </header>
+      {!judging.job?.isHere && <JudgeFailure trace={trace} />}
       {/* The key starts another trace at its top. */}
       <main key={`${trace.file} ${trace.id}`}>
         {judging.suggestion && <SuggestionView suggestion={judging.suggestion} />}

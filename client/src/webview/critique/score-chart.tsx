@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
-import type { StepReport } from '../../../../server/src/protocol/report';
+import { markText, stepMark, stepsToLookAt, verdictText } from '../../../../server/src/protocol/marks';
+import type { TraceReport } from '../../../../server/src/protocol/report';
 import { toneStyle } from '../tone';
 
 interface Props {
-  readonly steps: readonly StepReport[];
+  readonly trace: TraceReport;
   readonly selected: number | null;
   readonly onSelect: (step: number) => void;
 }
@@ -14,20 +14,21 @@ const MOST_LABELLED_BARS = 14;
 const MOST_AXIS_LABELS = 12;
 
 /** A picture of the step list, which holds the same figures for the keyboard and screen readers. */
-export function ScoreChart({ steps, selected, onSelect }: Props): VNode | null {
-  if (steps.length === 0) return null;
+export function ScoreChart({ trace, selected, onSelect }: Props): VNode | null {
+  const [{ steps }, suspects] = [trace, stepsToLookAt(trace)];
+  if (steps.every(({ score }) => score === null)) return null;
   const isDense = steps.length > MOST_LABELLED_BARS;
   const axisStride = isDense ? 5 * Math.ceil(steps.length / MOST_AXIS_LABELS / 5) : 1;
   return (
     <div class={isDense ? 'chart dense' : 'chart'} role="img" aria-label="The score of each step">
       {steps.map((step, index) => {
-        const mark = stepMark(step);
+        const mark = stepMark(step, suspects.includes(index));
         return (
           <div
             key={index}
             class={`column ${mark.kind}${index === selected ? ' selected' : ''}`}
             style={toneStyle(mark)}
-            title={`Step ${index + 1}: ${markText(mark)}, ${verdictText(step)}`}
+            title={`Step ${index + 1}: ${markText(mark)}, ${verdictText(step, mark.kind === 'suspect')}`}
             onClick={() => onSelect(index)}
           >
             <div class="bar" style={{ '--points': mark.points ?? 0 }}>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { isFromJudge } from '../../../../server/src/protocol/judging';
 import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
-import { furtherRemarks } from '../../../../server/src/protocol/remarks';
+import { furtherRemarks, sharedNote, suspicionText } from '../../../../server/src/protocol/remarks';
 import { RichText } from '../rich-text';
 import { DismissedView, FindingView } from './finding';
 import { JudgementView, type StepProps } from './judgement';
@@ -9,7 +9,8 @@ import { toneStyle } from '../tone';
 
 export function StepView(props: StepProps): VNode {
   const { step, index, shown } = props;
-  const mark = stepMark(step);
+  const suspicion = suspicionText(shown.trace, index);
+  const mark = stepMark(step, suspicion !== null);
   const findings = shown.trace.findings.filter((finding) => finding.step === index);
   const skipped = ownNumberLength(step.text, index + 1);
   const underlines = findings.flatMap(({ span, severity }) =>
@@ -25,7 +26,7 @@ export function StepView(props: StepProps): VNode {
         <h2>
           Step {index + 1}{' '}
           <span class="aside">
-            {verdictText(step)}
+            {verdictText(step, suspicion !== null)}
             {step.channel === 'thinking' && ' · thinking'}
           </span>
         </h2>
@@ -42,6 +43,7 @@ export function StepView(props: StepProps): VNode {
           .map((finding, key) => (
             <DismissedView key={key} finding={finding} />
           ))}
+        {suspicion !== null && <p class="toned suspect">{suspicion}</p>}
         {reasons.length > 0 && (
           <ul class="reasons aside">
             {reasons.map((reason) => (
@@ -52,7 +54,7 @@ export function StepView(props: StepProps): VNode {
           </ul>
         )}
         {directive !== null && <p class="aside">{directive}</p>}
-        {step.note !== null && <p class="aside note">{step.note}</p>}
+        {step.note !== null && step.note !== sharedNote(shown.trace) && <p class="aside note">{step.note}</p>}
         <JudgementView {...props} />
       </div>
     </>

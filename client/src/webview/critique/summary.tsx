@@ -1,12 +1,15 @@
 import type { VNode } from 'preact';
 import { markText, scoreText, traceMark } from '../../../../server/src/protocol/marks';
 import type { ShownTrace } from '../../../../server/src/protocol/pages';
+import { sharedNote } from '../../../../server/src/protocol/remarks';
 import { SummaryLine } from '../rich-text';
 import { toneStyle } from '../tone';
 
 export function Summary({ shown }: { readonly shown: ShownTrace }): VNode {
   const { trace } = shown;
   const mark = traceMark(trace);
+  const [note, said] = [sharedNote(trace), [trace.scoreNote, ...trace.notes]];
+  const notes = [...(note === null || said.includes(note) ? [] : [`Not scored: ${note}`]), ...trace.notes];
   return (
     <section class="summary">
       <div class={`trace-mark ${mark.kind}`} style={toneStyle(mark)}>
@@ -17,9 +20,9 @@ export function Summary({ shown }: { readonly shown: ShownTrace }): VNode {
           <SummaryLine trace={trace} />
         </h1>
         <p class="aside">{scoreText(mark, shown)}</p>
-        {trace.notes.map((note) => (
-          <p key={note} class="aside">
-            {note}
+        {notes.map((text) => (
+          <p key={text} class="aside">
+            {text}
           </p>
         ))}
       </div>

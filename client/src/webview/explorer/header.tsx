@@ -32,6 +32,7 @@ export function RunHeader({
       <Header
         {...page}
         facts={progress && <Facts progress={progress} view={view} />}
+        critiques={progress?.critiques}
         share={state === 'scoring' ? scoredCount / (rowCount || 1) : undefined}
         reloadLabel={state === 'stopped' ? 'Resume' : 'Reload'}
       >

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { RowResult, StripCell } from '../../../../server/src/protocol/explorer';
 import { greenness } from '../../../../server/src/protocol/marks';
 
-const TONES = ['right', 'neutral', 'warning', 'error'] as const;
+const TONES = ['right', 'neutral', 'suspect', 'warning', 'error'] as const;
 const HEIGHT = 16;
 const TALLEST_SCORE = 12;
 const CELL_WIDTH = 7;
@@ -13,7 +13,7 @@ const CELL_WIDTH = 7;
  */
 export function Strip({ strip }: Pick<RowResult, 'strip'>): VNode {
   const lowest = lowestOf(strip);
-  const paths = { right: '', neutral: '', warning: '', error: '' };
+  const paths = { right: '', neutral: '', suspect: '', warning: '', error: '' };
   for (const [index, cell] of strip.entries()) {
     const tone = toneOf(cell);
     const height =
@@ -41,6 +41,6 @@ export function lowestOf(strip: RowResult['strip']): number | null {
 }
 
 function toneOf([kind, points]: StripCell): (typeof TONES)[number] {
-  if (kind === 'error' || kind === 'warning') return kind;
+  if (kind === 'error' || kind === 'warning' || kind === 'suspect') return kind;
   return kind === 'sound' && greenness({ points }) >= 0.5 ? 'right' : 'neutral';
 }

@@ -12,7 +12,7 @@ import {
 import { FailureList, Header, Note } from '../header';
 import { send, startPage, useSaved } from '../host';
 import { Choices } from '../runs/choices';
-import { wholePercent } from '../words';
+import { whole, wholePercent } from '../words';
 import { Accuracy } from './accuracy';
 import { Groups } from './groups';
 import './ranking.css';
@@ -25,6 +25,8 @@ const METHOD_NAMES: Readonly<Record<RankMethod, string>> = {
   rlcr: 'RLCR reward',
   knockout: "A judge's knockout",
 };
+
+const BY_SCORE: readonly RankMethod[] = ['best', 'weighted-vote', 'rlcr'];
 
 const TABS = [
   { name: 'picks', title: 'Picks' },
@@ -46,12 +48,14 @@ function RankingPage({ ranking, ...page }: RankingView): VNode {
   const curves = ranking?.accuracy && ranking.accuracy.sizes.length > 1 ? ranking.accuracy : null;
   const groups = ranking?.groups ?? [];
   const samples = groups.flatMap((group) => group.samples);
+  const unscored = samples.filter(({ score }) => score === null).length;
   const hasOpenGates = samples.some(({ gates }) => gates.some(({ status }) => status === 'not-evaluated'));
   return (
     <>
       <Header
         {...page}
         facts={ranking && factsOf(ranking)}
+        critiques={ranking?.critiques}
         onReload={() => rank(choices.by, choices.usesJudge)}
       >
         <label for="by">Pick by</label>
@@ -87,6 +91,12 @@ function RankingPage({ ranking, ...page }: RankingView): VNode {
       )}
       {groups.length > 0 && groups.length === samples.length && (
         <Note>Each problem has one sample, so there is nothing to choose between.</Note>
+      )}
+      {unscored > 0 && BY_SCORE.includes(choices.by) && (
+        <Note>
+          {unscored === samples.length ? 'No sample has a' : `${whole(unscored)} of the samples have no`}{' '}
+          score. Where most of a problem's samples have none, the vote picks among those with no error.
+        </Note>
       )}
       {curves && <Choices label="Section" look="tabs" choices={TABS} chosen={tab} onChoose={setTab} />}
       {curves && tab === 'accuracy' ? (

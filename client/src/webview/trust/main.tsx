@@ -7,6 +7,7 @@ import {
   confidenceRows,
   flagRows,
   leadText,
+  leftOutTexts,
   measureRows,
   SEEN_LABELS,
 } from '../../../../server/src/protocol/trust-text';
@@ -39,7 +40,16 @@ function TrustPage({ evaluation, isOfJudge, calibration, judge, ...page }: Trust
         {isOfScorer && evaluation.traces > 0 && button('calibrate', 'Calibrate to These Labels')}
         {isOfScorer && evaluation.isCalibrated && button('removeCalibration', 'Remove Calibration')}
       </Header>
-      <FailureList failures={evaluation?.problems} isAll={evaluation?.traces === 0} />
+      {evaluation &&
+        leftOutTexts(evaluation).map((text) => (
+          <p key={text} class="notice warning" role="alert">
+            {text}
+          </p>
+        ))}
+      <FailureList
+        failures={evaluation?.problems}
+        isAll={evaluation?.traces === 0 && evaluation.leftOut.length === 0}
+      />
       <main aria-busy={isWorking}>
         <div role="status">{calibration && <Calibration result={calibration} />}</div>
         {evaluation && evaluation.traces > 0 && <Steps evaluation={evaluation} />}

@@ -1,12 +1,12 @@
 import { shareAfterAnswer } from '../../core/verdict/after-answer';
 import type { Fault, RowResult, StripCell } from '../../protocol/explorer';
 import { isCritiqued } from '../../protocol/judging';
-import { type MarkKind, stepMark } from '../../protocol/marks';
-import type { FindingReport, StepReport, TraceReport } from '../../protocol/report';
+import { type MarkKind, stepMarks } from '../../protocol/marks';
+import type { FindingReport, TraceReport } from '../../protocol/report';
 
 const LONGEST_TEXT = 300;
 const MOST_CELLS = 40;
-const FAULTS: readonly MarkKind[] = ['error', 'warning'];
+const FAULTS: readonly MarkKind[] = ['error', 'warning', 'suspect'];
 
 /** What the explorer shows of a trace, but for its score. */
 export function rowResultOf(trace: TraceReport): Omit<RowResult, 'score'> {
@@ -23,7 +23,7 @@ export function rowResultOf(trace: TraceReport): Omit<RowResult, 'score'> {
     severity,
     isJudged: isCritiqued(trace),
     summary,
-    strip: stripOf(trace.steps),
+    strip: stripOf(trace),
     fault,
     suspect: suspectOf(trace, fault),
     failures: failures.filter(
@@ -66,8 +66,8 @@ function gateFaults({ gates = [] }: TraceReport): Fault[] {
     .map(({ name, reason }) => ({ source: 'gate', kind: name, step: null, message: oneLine(reason ?? '') }));
 }
 
-function stripOf(steps: readonly StepReport[]): StripCell[] {
-  const cells = steps.map(stepMark).map(({ kind, points }): StripCell => [kind, points]);
+function stripOf(trace: TraceReport): StripCell[] {
+  const cells = stepMarks(trace).map(({ kind, points }): StripCell => [kind, points]);
   const count = Math.min(MOST_CELLS, cells.length);
   const edge = (index: number): number => Math.floor((index * cells.length) / count);
   const standing = ([kind, points]: StripCell): number =>

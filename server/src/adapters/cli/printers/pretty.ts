@@ -25,6 +25,7 @@ const PAINT: Partial<Record<Severity | MarkKind, (text: string) => string>> = {
   uncertain: colours.dim,
   error: colours.red,
   warning: colours.yellow,
+  suspect: colours.yellow,
   info: colours.cyan,
 };
 
@@ -47,7 +48,7 @@ export function traceLines(trace: TraceReport, { everyStep, remarksOn }: PrettyO
   const steps = trace.steps.flatMap((step, index) => {
     const [findings, remarks] = [findingsAt.get(index), remarksOn?.(index) ?? []];
     if (!findings && !everyStep && remarks.length === 0 && !suspects.includes(index)) return [];
-    const label = stepMargin(step, index);
+    const label = stepMargin(step, index, suspects.includes(index));
     const lines = findings?.flatMap((finding) => findingLines(finding, trace.file, label, step.text));
     return [...(lines ?? [label + oneLine(step.text)]), ...remarks];
   });
@@ -81,8 +82,8 @@ function findingLines(finding: FindingReport, file: string, label: string, text:
   return [label + frame.line, ...details.map((detail) => MARGIN + detail)];
 }
 
-export function stepMargin(step: StepReport, index: number): string {
-  const { kind, points } = stepMark(step);
+export function stepMargin(step: StepReport, index: number, isSuspect = false): string {
+  const { kind, points } = stepMark(step, isSuspect);
   const paint = paintFor(kind);
   return `  ${paint(MARK_SYMBOLS[kind])} ${String(points ?? '').padStart(3)} ${colours.dim(`${String(index + 1).padStart(4)} │`)} `;
 }

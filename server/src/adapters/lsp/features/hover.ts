@@ -3,7 +3,13 @@ import { votesText } from '../../../protocol/critique';
 import { chanceText, isFromJudge, judgementAt } from '../../../protocol/judging';
 import { MARK_SYMBOLS, scoreText, stepMark, traceMark, verdictText } from '../../../protocol/marks';
 import { holds, stepIndexAt } from '../../../protocol/positions';
-import { adviceText, consequenceText, fixHeading, furtherRemarks } from '../../../protocol/remarks';
+import {
+  adviceText,
+  consequenceText,
+  fixHeading,
+  furtherRemarks,
+  suspicionText,
+} from '../../../protocol/remarks';
 import type { FindingReport, Report, StepReport, TraceReport } from '../../../protocol/report';
 import type { ClientTraits } from '../client';
 import type { Snapshot } from '../snapshot';
@@ -30,7 +36,7 @@ export function hover({ report, layout }: Snapshot, position: Position, client: 
     if (step && (layout === 'steps' || holds(step.range, position))) {
       const findings = trace.findings.filter((finding) => finding.step === index);
       return show([
-        stepHeading(step, index, markup),
+        stepHeading(step, index, suspicionText(trace, index), markup),
         ...findings.filter((finding) => !isFromJudge(finding)).map(describe),
         critiqueSection(trace, index, findings.filter(isMessageShown), markup),
         evidence(step, findings, markup),
@@ -45,10 +51,13 @@ export function hover({ report, layout }: Snapshot, position: Position, client: 
   return null;
 }
 
-function stepHeading(step: StepReport, index: number, markup: Markup): Section {
-  const { kind, points } = stepMark(step);
+function stepHeading(step: StepReport, index: number, suspicion: string | null, markup: Markup): Section {
+  const { kind, points } = stepMark(step, suspicion !== null);
   const score = points === null ? '' : ` · ${step.isStandIn ? 'built-in ' : ''}score ${points} of 100`;
-  return [`${markup.strong(`${MARK_SYMBOLS[kind]} Step ${index + 1}`)} · ${verdictText(step)}${score}`];
+  return [
+    `${markup.strong(`${MARK_SYMBOLS[kind]} Step ${index + 1}`)} · ${verdictText(step, suspicion !== null)}${score}`,
+    suspicion,
+  ];
 }
 
 function traceHeading(trace: TraceReport, report: Report, markup: Markup): Section {

@@ -1,5 +1,5 @@
 import { type DocumentSymbol, type FoldingRange, SymbolKind } from 'vscode-languageserver';
-import { markText, stepMark } from '../../../protocol/marks';
+import { markText, stepMark, stepsToLookAt } from '../../../protocol/marks';
 import type { Range, StepReport } from '../../../protocol/report';
 import type { Snapshot } from '../snapshot';
 
@@ -13,7 +13,7 @@ export function documentSymbols({ report, layout }: Snapshot): DocumentSymbol[] 
     detail: trace.summary,
     kind: SymbolKind.Module,
     ...placed(trace.range),
-    children: trace.steps.map(stepSymbol),
+    children: trace.steps.map((step, at) => stepSymbol(step, at, stepsToLookAt(trace).includes(at))),
   }));
 }
 
@@ -25,9 +25,9 @@ export function foldingRanges({ report, layout }: Snapshot): FoldingRange[] | nu
     .filter(({ startLine, endLine }) => endLine > startLine);
 }
 
-function stepSymbol(step: StepReport, index: number): DocumentSymbol {
+function stepSymbol(step: StepReport, index: number, isSuspect: boolean): DocumentSymbol {
   return {
-    name: `Step ${index + 1} ${markText(stepMark(step))}`,
+    name: `Step ${index + 1} ${markText(stepMark(step, isSuspect))}`,
     detail: excerpt(step.text),
     kind: SymbolKind.String,
     ...placed(step.range),

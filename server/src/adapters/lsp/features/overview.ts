@@ -1,9 +1,9 @@
 import { isCritiqued } from '../../../protocol/judging';
-import { stepMark, traceMark } from '../../../protocol/marks';
+import { stepMarks, stepsToLookAt, traceMark } from '../../../protocol/marks';
 import type { Overview } from '../../../protocol/messages';
 import type { CurrentTrace } from '../../../protocol/pages';
 import { comparePositions, nearestIndex } from '../../../protocol/positions';
-import type { Position } from '../../../protocol/report';
+import type { Position, Range, TraceReport } from '../../../protocol/report';
 import type { Snapshot } from '../snapshot';
 
 export function overview({ uri, version, isComplete, layout, report }: Snapshot): Overview {
@@ -11,11 +11,8 @@ export function overview({ uri, version, isComplete, layout, report }: Snapshot)
     range: trace.range,
     summary: trace.summary,
     mark: traceMark(trace),
-    gutter: layout === 'steps' ? trace.steps.map(stepMark) : [traceMark(trace)],
-    suspects: trace.findings
-      .filter(({ severity }) => severity !== 'info')
-      .map(({ range }) => range)
-      .toSorted((a, b) => comparePositions(a.start, b.start)),
+    gutter: layout === 'steps' ? stepMarks(trace) : [traceMark(trace)],
+    suspects: suspectsOf(trace),
     weakest: trace.steps[trace.weakest ?? -1]?.range ?? null,
     hasFindings: trace.findings.length > 0,
     hasDismissed: trace.dismissed.length > 0,
@@ -28,4 +25,12 @@ export function shownTrace({ version, report }: Snapshot, position: Position): C
   const trace = report.traces[nearestIndex(report.traces, position)];
   const { scorer, aggregate, traces } = report;
   return trace ? { trace, scorer, aggregate, version, traceCount: traces.length } : null;
+}
+
+function suspectsOf(trace: TraceReport): Range[] {
+  const faults = trace.findings.filter(({ severity }) => severity !== 'info').map(({ range }) => range);
+  return [
+    ...faults.toSorted((a, b) => comparePositions(a.start, b.start)),
+    ...stepsToLookAt(trace).flatMap((step) => trace.steps[step]?.range ?? []),
+  ];
 }
