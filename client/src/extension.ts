@@ -6,8 +6,10 @@ import { registerDismissals } from './editor/dismissals';
 import { registerFixPreview } from './editor/fixes';
 import { registerGutter } from './editor/gutter';
 import { registerHoverOffers } from './editor/hover-offers';
+import { registerSamples } from './editor/samples';
 import { registerStatus } from './editor/status';
 import { registerSuspectNavigation } from './editor/suspects';
+import { registerTurns } from './editor/turns';
 import { registerJudge } from './judge';
 import { JudgeWork } from './judge/work';
 import { registerLabels } from './labels';
@@ -30,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const panel = registerCritiquePanel(server, work, pages);
   context.subscriptions.push(
     registerGutter(server),
+    registerTurns(server),
     registerStatus(server),
     registerContexts(server),
     registerSuspectNavigation(server),
@@ -43,7 +46,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerRecords(server, records),
     registerRuns(pages),
     registerLabels({ server, records }, pages),
-    registerDetection(server, context.extensionUri),
+    registerDetection(server),
+    registerSamples(context),
   );
 }
 

@@ -4,7 +4,7 @@ import { isFolder } from './documents';
 
 /** A file that is being written changes many times a second. */
 const SETTLING_MS = 500;
-const MAY_HOLD_TRACES = /\.(?:jsonl?|ndjson|csv|tsv|eval|parquet|gz|trace|cot|md|txt)$/i;
+const MAY_HOLD_TRACES = /\.(?:jsonl?|ndjson|csv|tsv|eval|parquet|gz|traj|trace|cot|md|txt)$/i;
 /** Hidden, installed, or our own, such as labels and their locks. */
 const PASSED_OVER = /\/(?:\.|node_modules(?:\/|$))|\.steplint-/;
 

@@ -50,6 +50,7 @@ const COLOURS: Record<string, readonly (string | null)[]> = {
   'steplint-error': ['#ff7b72', '#c4262e', '#ff7b72'],
   'steplint-warning': ['#e3b341', '#8a6100', '#e3b341'],
   'steplint-sound': ['#73c991', '#22763a', '#73c991'],
+  'steplint-userTurn': ['#3794ff1f', '#1a85ff14', '#3794ff40'],
   'steplint-neutral': ['#a6a6a6', '#616161', '#a6a6a6'],
 };
 

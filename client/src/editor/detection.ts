@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { CONFIG_NAME } from '../../../server/src/protocol/config-name';
@@ -12,7 +12,7 @@ import type { Server } from '../server';
 const SHORTEST_PASTE = 20;
 
 /** Starts the server once a document holds traces, and treats pasted reasoning as a trace. */
-export function registerDetection(server: Server, extensionUri: vscode.Uri): vscode.Disposable {
+export function registerDetection(server: Server): vscode.Disposable {
   const startIfNeeded = (document: vscode.TextDocument): void => {
     const holdsRecords =
       isDataDocument(document) && (looksLikeRecords(document.getText()) || isUnderConfig(document));
@@ -32,16 +32,7 @@ export function registerDetection(server: Server, extensionUri: vscode.Uri): vsc
     }),
     registerCommands({
       checkFile: (uri?: vscode.Uri) => checkFile(server, uri),
-      openSample: () => openSample(extensionUri),
     }),
-  );
-}
-
-/** A copy, so that trying a fix changes nothing in the installation. */
-async function openSample(extensionUri: vscode.Uri): Promise<void> {
-  const content = readFileSync(path.join(extensionUri.fsPath, 'examples/mole-ratio.trace'), 'utf8');
-  await vscode.window.showTextDocument(
-    await vscode.workspace.openTextDocument({ language: TRACE_LANGUAGE, content }),
   );
 }
 

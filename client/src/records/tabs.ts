@@ -12,6 +12,7 @@ import {
   recordQuery,
   type TraceAnchor,
 } from '../../../server/src/protocol/records';
+import { hasCalls } from '../../../server/src/protocol/run-text';
 import { TRACE_DOCUMENT_NAME } from '../../../server/src/protocol/sniff';
 import { moveCursor, nameOf, reveal, tabUris } from '../documents';
 import type { Server } from '../server';
@@ -74,7 +75,9 @@ export class RecordTabs {
   /** Shows the trace that a query finds, if any. */
   async open(source: vscode.Uri, query: RecordQuery): Promise<FoundRecord | null> {
     const found = await this.#find(source, query);
-    if (found) await vscode.window.showTextDocument(await this.#uriFor(source, found), { preview: true });
+    if (!found) return null;
+    const editor = await vscode.window.showTextDocument(await this.#uriFor(source, found), { preview: true });
+    void this.#goToFault(editor);
     return found;
   }
 
@@ -98,6 +101,17 @@ export class RecordTabs {
     const position = isDocument ? found.start : TOP;
     const shown = await this.#server.request('steplint/trace', { uri: document.uri.toString(), position });
     if (shown) moveCursor(editor, (shown.trace.steps[step ?? -1] ?? shown.trace).range);
+  }
+
+  /** An agent's run is long, so it opens where it went wrong, unless the cursor has been moved. */
+  async #goToFault(editor: vscode.TextEditor): Promise<void> {
+    const uri = editor.document.uri.toString();
+    const trace = (await this.#server.request('steplint/trace', { uri, position: TOP }).catch(() => null))
+      ?.trace;
+    if (!trace || !hasCalls(trace) || !editor.selection.active.isEqual(new vscode.Position(0, 0))) return;
+    const faults = trace.findings.filter(({ severity }) => severity !== 'info');
+    const fault = faults.find(({ step }) => step === trace.firstError) ?? faults[0];
+    if (fault) moveCursor(editor, (trace.steps[fault.step ?? -1] ?? fault).range);
   }
 
   async #find(source: vscode.Uri, query: RecordQuery): Promise<FoundRecord | null> {

@@ -7,7 +7,7 @@ interface Item extends vscode.QuickPickItem {
   readonly choose: () => Thenable<vscode.Uri | undefined>;
 }
 
-const DATA_FILES = '**/*.{jsonl,ndjson,eval,parquet,csv,tsv,jsonl.gz,json.gz,csv.gz}';
+const DATA_FILES = '**/*.{jsonl,ndjson,eval,traj,parquet,csv,tsv,jsonl.gz,json.gz,csv.gz}';
 const MOST_OFFERED = 2000;
 
 /** A menu passes a Uri and a lens a string. From the palette it is the active file, and failing that the user's choice. */

@@ -6,7 +6,7 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Severity, TraceReport } from '../../../server/src/protocol/report';
 import { cutAt, type Piece, splitPieces, withDelimiters } from './pieces';
 
-interface Underline {
+export interface Underline {
   readonly start: number;
   readonly end: number;
   readonly severity: Severity;
@@ -15,13 +15,21 @@ interface Underline {
 interface Props {
   readonly text: string;
   readonly underlines?: readonly Underline[];
+  /** Nothing in it is typeset. */
+  readonly isVerbatim?: boolean;
 }
 
 /** A trace's text with its maths typeset. It never becomes HTML, a link or an image. */
-export function RichText({ text, underlines = [] }: Props): VNode {
+export function RichText({ text, underlines = [], isVerbatim }: Props): VNode {
   const edges = underlines.flatMap(({ start, end }) => [start, end]);
   // The page is drawn again many times a second while a critique streams.
-  const whole = useMemo(() => splitPieces(text), [text]);
+  const whole = useMemo(
+    (): Piece[] =>
+      isVerbatim
+        ? [{ kind: 'text', content: text, start: 0, end: text.length, isBold: false }]
+        : splitPieces(text),
+    [text, isVerbatim],
+  );
   const pieces = whole.flatMap((piece) => cutAt(piece, edges));
   return (
     <span class="rich">

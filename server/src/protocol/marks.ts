@@ -69,8 +69,8 @@ export function stepMarks(trace: TraceReport): Mark[] {
 /** `isSuspect` if it is among its trace's `stepsToLookAt`. */
 export function stepMark(step: StepReport, isSuspect = false): Mark {
   const kind = isSuspect ? 'suspect' : stepKind(step);
-  // The number of a dismissed finding would go on accusing the step.
-  const points = kind === 'inherited' || step.decidedBy === null ? null : pointsOf(step.score);
+  // The number of a dismissed finding would go on accusing the step, and a suspect's would read as its guilt.
+  const points = kind === 'inherited' || isSuspect || step.decidedBy === null ? null : pointsOf(step.score);
   return { kind, points, range: step.range, ...(step.isStandIn && { isStandIn: true }) };
 }
 

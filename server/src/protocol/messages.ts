@@ -153,6 +153,8 @@ export interface TraceOverview {
   /** The errors and warnings in order, or the steps to look at for a wrong answer, the likeliest first. */
   readonly suspects: readonly Range[];
   readonly weakest: Range | null;
+  /** The user's messages, in an agent's run. */
+  readonly turns: readonly Range[];
   readonly hasFindings: boolean;
   readonly hasDismissed: boolean;
   readonly isCritiqued: boolean;

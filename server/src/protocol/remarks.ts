@@ -18,12 +18,9 @@ export function furtherRemarks(step: StepReport, findings: readonly FindingRepor
 
 const RANKS = ['likeliest', 'second likeliest', 'third likeliest'];
 
-/** Why a step that has no finding is marked as a suspect; null if it is not. */
-export function suspicionText(trace: TraceReport, step: number): string | null {
-  const rank = RANKS[stepsToLookAt(trace).indexOf(step)];
-  return rank
-    ? `The answer is wrong, and no step is proved wrong. By the scores, this is the ${rank} cause.`
-    : null;
+/** Such as "second likeliest", among the steps to look at for a wrong answer; null for any other step. */
+export function suspectRank(trace: TraceReport, step: number): string | null {
+  return RANKS[stepsToLookAt(trace).indexOf(step)] ?? null;
 }
 
 /** Such as "Use 84 and carry it through. The answer becomes 75, as expected."; null without a fix. */

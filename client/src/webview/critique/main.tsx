@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { isCritiqued } from '../../../../server/src/protocol/judging';
 import type { CritiqueView } from '../../../../server/src/protocol/pages';
+import { hasCalls } from '../../../../server/src/protocol/run-text';
 import { Problem } from '../rich-text';
 import { DismissedView, FindingView } from './finding';
 import { send, startPage } from '../host';
@@ -12,6 +13,7 @@ import { ScoreChart } from './score-chart';
 import { StepList } from './step-list';
 import { SuggestionView } from './suggestion';
 import { Summary } from './summary';
+import { Timeline } from './timeline';
 import './critique.css';
 import './judge.css';
 
@@ -23,6 +25,7 @@ function CritiquePage({ shown, judging, cursor }: CritiqueView): VNode {
   if (!shown || !judging) return <p class="empty">Put the cursor in a trace to see its critique.</p>;
 
   const { trace } = shown;
+  const Picture = hasCalls(trace) ? Timeline : ScoreChart;
   const select = (step: number, takeFocus = false): void => {
     setSelected(step);
     send({ type: 'select', step, takeFocus });
@@ -31,14 +34,14 @@ function CritiquePage({ shown, judging, cursor }: CritiqueView): VNode {
     <>
       <header>
         <Summary shown={shown} />
-        <ScoreChart trace={trace} selected={selected} onSelect={select} />
+        <Picture trace={trace} selected={selected} onSelect={select} />
         <JudgeBar trace={trace} judging={judging} />
       </header>
       {!judging.job?.isHere && <JudgeFailure trace={trace} />}
       {/* The key starts another trace at its top. */}
       <main key={`${trace.file} ${trace.id}`}>
         {judging.suggestion && <SuggestionView suggestion={judging.suggestion} />}
-        {trace.problem !== null && (
+        {trace.problem !== null && !trace.turns?.length && (
           <vscode-collapsible heading="Problem" open>
             <Problem text={trace.problem} />
           </vscode-collapsible>

@@ -31,7 +31,7 @@ export function ScoreChart({ trace, selected, onSelect }: Props): VNode | null {
             title={`Step ${index + 1}: ${markText(mark)}, ${verdictText(step, mark.kind === 'suspect')}`}
             onClick={() => onSelect(index)}
           >
-            <div class="bar" style={{ '--points': mark.points ?? 0 }}>
+            <div class="bar" style={{ '--points': stepMark(step).points ?? 0 }}>
               <span class="value">{markText(mark)}</span>
             </div>
             {(index === 0 || (index + 1) % axisStride === 0) && <span class="tick">{index + 1}</span>}

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { isFromJudge } from '../../../../server/src/protocol/judging';
 import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
-import { furtherRemarks, sharedNote, suspicionText } from '../../../../server/src/protocol/remarks';
+import { furtherRemarks, sharedNote, suspectRank } from '../../../../server/src/protocol/remarks';
+import { Call } from '../call';
 import { RichText } from '../rich-text';
 import { DismissedView, FindingView } from './finding';
 import { JudgementView, type StepProps } from './judgement';
@@ -9,14 +10,19 @@ import { toneStyle } from '../tone';
 
 export function StepView(props: StepProps): VNode {
   const { step, index, shown } = props;
-  const suspicion = suspicionText(shown.trace, index);
-  const mark = stepMark(step, suspicion !== null);
+  const rank = suspectRank(shown.trace, index);
+  const mark = stepMark(step, rank !== null);
   const findings = shown.trace.findings.filter((finding) => finding.step === index);
   const skipped = ownNumberLength(step.text, index + 1);
   const underlines = findings.flatMap(({ span, severity }) =>
     span ? [{ start: span.start - skipped, end: span.end - skipped, severity }] : [],
   );
   const { reasons, directive } = furtherRemarks(step, findings);
+  const standing = [
+    mark.kind !== 'unscored' && verdictText(step, rank !== null),
+    rank !== null && `the ${rank}`,
+    step.call ? 'tool call' : step.channel === 'thinking' && 'thinking',
+  ];
   return (
     <>
       <div class={`mark ${mark.kind}`} style={toneStyle(mark)}>
@@ -24,15 +30,15 @@ export function StepView(props: StepProps): VNode {
       </div>
       <div class="body">
         <h2>
-          Step {index + 1}{' '}
-          <span class="aside">
-            {verdictText(step, suspicion !== null)}
-            {step.channel === 'thinking' && ' · thinking'}
-          </span>
+          Step {index + 1} <span class="aside">{standing.filter(Boolean).join(' · ')}</span>
         </h2>
-        <p class="text">
-          <RichText text={step.text.slice(skipped)} underlines={underlines} />
-        </p>
+        {step.call ? (
+          <Call step={step} underlines={underlines} />
+        ) : (
+          <p class="text">
+            <RichText text={step.text.slice(skipped)} underlines={underlines} />
+          </p>
+        )}
         {findings
           .filter((finding) => !isFromJudge(finding))
           .map((finding, key) => (
@@ -43,7 +49,6 @@ export function StepView(props: StepProps): VNode {
           .map((finding, key) => (
             <DismissedView key={key} finding={finding} />
           ))}
-        {suspicion !== null && <p class="toned suspect">{suspicion}</p>}
         {reasons.length > 0 && (
           <ul class="reasons aside">
             {reasons.map((reason) => (

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { markText, scoreText, traceMark } from '../../../../server/src/protocol/marks';
+import { MARK_SYMBOLS, markText, scoreText, traceMark } from '../../../../server/src/protocol/marks';
 import type { ShownTrace } from '../../../../server/src/protocol/pages';
 import { sharedNote } from '../../../../server/src/protocol/remarks';
 import { SummaryLine } from '../rich-text';
@@ -9,7 +9,12 @@ export function Summary({ shown }: { readonly shown: ShownTrace }): VNode {
   const { trace } = shown;
   const mark = traceMark(trace);
   const [note, said] = [sharedNote(trace), [trace.scoreNote, ...trace.notes]];
-  const notes = [...(note === null || said.includes(note) ? [] : [`Not scored: ${note}`]), ...trace.notes];
+  const notes = [
+    ...(note === null || said.includes(note)
+      ? []
+      : [`Steps marked ${MARK_SYMBOLS.unscored} are not scored. ${note}`]),
+    ...trace.notes,
+  ];
   return (
     <section class="summary">
       <div class={`trace-mark ${mark.kind}`} style={toneStyle(mark)}>

@@ -16,8 +16,8 @@ export function Strip({ strip }: Pick<RowResult, 'strip'>): VNode {
   const paths = { right: '', neutral: '', suspect: '', warning: '', error: '' };
   for (const [index, cell] of strip.entries()) {
     const tone = toneOf(cell);
-    const height =
-      tone === 'error' || tone === 'warning' ? HEIGHT : Math.max(2, (TALLEST_SCORE * (cell[1] ?? 0)) / 100);
+    const share = tone === 'suspect' ? 1 : (cell[1] ?? 0) / 100;
+    const height = tone === 'error' || tone === 'warning' ? HEIGHT : Math.max(2, TALLEST_SCORE * share);
     paths[tone] += `M${index + 0.4} ${HEIGHT}v${-height}`;
   }
   return (

@@ -6,6 +6,7 @@ import type { RankOptions } from '../../features/rank/rank-files';
 import { findAnchored } from '../../features/records/anchors';
 import { counted } from '../../protocol/figures';
 import { GONE } from '../../protocol/records';
+import { withShortResults } from '../../protocol/run-text';
 import type { Answer, Reporter, Services } from './requests';
 import { fileOf } from './uris';
 
@@ -56,7 +57,7 @@ export function answerRunRequests(
     const options = await optionsFor(URI.file(file).toString(), signal);
     const found = await findAnchored(await dataFiles.onDisk(file), anchor, signal);
     if (!found) throw new Error(GONE);
-    return engine.runs.trace(file, found.trace.place, options);
+    return withShortResults(await engine.runs.trace(file, found.trace.place, options));
   });
 
   answer('steplint/rank', async ({ run, by, usesJudge }, signal, reporter) => {

@@ -47,6 +47,15 @@ export function blocksOf(source: Passage): Block[] {
   );
 }
 
+/** Where each block's marker stands in a document's own text. It reads no block, so it is quick on a long run. */
+export function markersIn(text: string): { readonly marker: Marker; readonly offset: number }[] {
+  if (!OPENING.test(text)) return [];
+  return Array.from(text.matchAll(MARKER_LINE), ({ 1: name, index }) => ({
+    marker: name as Marker,
+    offset: index,
+  }));
+}
+
 /** A line of the text that would read as a marker gains a backslash. A tool's output is indented, so none of it can. */
 export function blockText(marker: Marker, text: string, number?: number): string {
   const label = `[${marker}${number === undefined ? '' : ` ${number}`}]`;

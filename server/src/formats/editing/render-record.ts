@@ -73,7 +73,7 @@ const CONTEXT_MARKERS = {
   'tool-result': 'Tool result',
   answer: 'Answer',
 } as const;
-const TURN_RULE = '─'.repeat(60);
+const TURN_RULE = '─'.repeat(32);
 const CALL_IS_FORMATTED =
   'A tool call is shown formatted, so it cannot be changed here. Change it in its file.';
 /** Half a surrogate pair cannot be saved as UTF-8, and a null character makes an editor call the file binary. */

@@ -6,6 +6,7 @@ import type { ClientTraits } from '../client';
 import type { Snapshot } from '../snapshot';
 import { clientCommand, pickFieldsCommand } from './command';
 import { restoreCommand } from './dismissals';
+import { withoutIcons } from './markup';
 
 /** A summary above each trace's first step, or above each record of a data file. */
 export function codeLenses({ uri, layout, report }: Snapshot, client: ClientTraits): CodeLens[] {
@@ -62,9 +63,8 @@ function label(title: string): Command {
 }
 
 function lens(start: Position, command: Command): CodeLens {
-  // VS Code draws `$(name)` as an icon, and an answer such as `$(x)$` is not one.
   return {
     range: { start, end: start },
-    command: { ...command, title: command.title.replaceAll('$(', '$\u200b(') },
+    command: { ...command, title: withoutIcons(command.title) },
   };
 }

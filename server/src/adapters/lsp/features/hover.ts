@@ -8,12 +8,14 @@ import {
   consequenceText,
   fixHeading,
   furtherRemarks,
-  suspicionText,
+  suspectRank,
 } from '../../../protocol/remarks';
 import type { FindingReport, Report, StepReport, TraceReport } from '../../../protocol/report';
 import type { ClientTraits } from '../client';
 import type { Snapshot } from '../snapshot';
-import { markdown, type Markup, plainText } from './markup';
+import { excerpt, markdown, type Markup, plainText } from './markup';
+
+const LONGEST_RESULT = 200;
 
 /** Each section is a list of paragraphs. */
 type Section = readonly (string | null | false)[];
@@ -36,9 +38,10 @@ export function hover({ report, layout }: Snapshot, position: Position, client: 
     if (step && (layout === 'steps' || holds(step.range, position))) {
       const findings = trace.findings.filter((finding) => finding.step === index);
       return show([
-        stepHeading(step, index, suspicionText(trace, index), markup),
+        stepHeading(step, index, suspectRank(trace, index), markup),
         ...findings.filter((finding) => !isFromJudge(finding)).map(describe),
         critiqueSection(trace, index, findings.filter(isMessageShown), markup),
+        resultSection(step, markup),
         evidence(step, findings, markup),
       ]);
     }
@@ -51,12 +54,13 @@ export function hover({ report, layout }: Snapshot, position: Position, client: 
   return null;
 }
 
-function stepHeading(step: StepReport, index: number, suspicion: string | null, markup: Markup): Section {
-  const { kind, points } = stepMark(step, suspicion !== null);
+function stepHeading(step: StepReport, index: number, rank: string | null, markup: Markup): Section {
+  const [{ kind }, { points }] = [stepMark(step, rank !== null), stepMark(step)];
   const score = points === null ? '' : ` · ${step.isStandIn ? 'built-in ' : ''}score ${points} of 100`;
   return [
-    `${markup.strong(`${MARK_SYMBOLS[kind]} Step ${index + 1}`)} · ${verdictText(step, suspicion !== null)}${score}`,
-    suspicion,
+    `${markup.strong(`${MARK_SYMBOLS[kind]} Step ${index + 1}`)} · ${verdictText(step, rank !== null)}${score}`,
+    rank !== null &&
+      `The outcome is wrong and no step is proved so. By the scorer, this is the ${rank} cause.`,
   ];
 }
 
@@ -99,6 +103,14 @@ function critiqueSection(
       markup.plain(isPartOfStep ? `“${quote.text}”: ${reason}` : reason),
     verdict === 'incorrect' && markup.plain(directive),
   ];
+}
+
+/** A long result is folded in the document. */
+function resultSection({ call }: StepReport, markup: Markup): Section {
+  if (!call) return [];
+  if (call.result === null) return ['The log has no result for this call.'];
+  const heading = markup.strong(call.failed ? 'The call failed:' : 'Result:');
+  return [`${heading} ${markup.plain(excerpt(call.result, LONGEST_RESULT) || '(empty)')}`];
 }
 
 function evidence(step: StepReport, findings: readonly FindingReport[], markup: Markup): Section {

@@ -23,6 +23,22 @@ export const plainText: Markup = {
   strong: (text) => text,
 };
 
+/** VS Code draws `$(name)` as an icon, and an answer such as `$(x)$` is not one. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll('$(', '$\u200b(');
+}
+
+/** The start of a text, on one line. */
+export function excerpt(text: string, longest: number): string {
+  const characters = Array.from(
+    text
+      .slice(0, 4 * longest)
+      .replace(/\s+/g, ' ')
+      .trim(),
+  );
+  return characters.slice(0, longest).join('') + (characters.length > longest ? '…' : '');
+}
+
 function escapeMarkdown(text: string): string {
   return text
     .replace(/\s+/g, ' ')

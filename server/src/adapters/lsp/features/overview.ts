@@ -4,6 +4,7 @@ import type { Overview } from '../../../protocol/messages';
 import type { CurrentTrace } from '../../../protocol/pages';
 import { comparePositions, nearestIndex } from '../../../protocol/positions';
 import type { Position, Range, TraceReport } from '../../../protocol/report';
+import { withShortResults } from '../../../protocol/run-text';
 import type { Snapshot } from '../snapshot';
 
 export function overview({ uri, version, isComplete, layout, report }: Snapshot): Overview {
@@ -14,6 +15,7 @@ export function overview({ uri, version, isComplete, layout, report }: Snapshot)
     gutter: layout === 'steps' ? stepMarks(trace) : [traceMark(trace)],
     suspects: suspectsOf(trace),
     weakest: trace.steps[trace.weakest ?? -1]?.range ?? null,
+    turns: layout === 'steps' ? (trace.turns ?? []).map(({ range }) => range) : [],
     hasFindings: trace.findings.length > 0,
     hasDismissed: trace.dismissed.length > 0,
     isCritiqued: isCritiqued(trace),
@@ -24,7 +26,9 @@ export function overview({ uri, version, isComplete, layout, report }: Snapshot)
 export function shownTrace({ version, report }: Snapshot, position: Position): CurrentTrace | null {
   const trace = report.traces[nearestIndex(report.traces, position)];
   const { scorer, aggregate, traces } = report;
-  return trace ? { trace, scorer, aggregate, version, traceCount: traces.length } : null;
+  return trace
+    ? { trace: withShortResults(trace), scorer, aggregate, version, traceCount: traces.length }
+    : null;
 }
 
 function suspectsOf(trace: TraceReport): Range[] {

@@ -1,0 +1,28 @@
+import { cp, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { TRACE_LANGUAGE } from '../../../server/src/protocol/messages';
+import { registerCommands } from '../notices';
+
+const SAMPLE_RUN = 'refund-agent.jsonl';
+
+/** Each opens as a copy, so that trying a fix changes nothing in the installation. */
+export function registerSamples({
+  extensionUri,
+  globalStorageUri,
+}: vscode.ExtensionContext): vscode.Disposable {
+  const example = (name: string): string => path.join(extensionUri.fsPath, 'examples', name);
+  return registerCommands({
+    openSample: async () => {
+      const content = await readFile(example('mole-ratio.trace'), 'utf8');
+      await vscode.window.showTextDocument(
+        await vscode.workspace.openTextDocument({ language: TRACE_LANGUAGE, content }),
+      );
+    },
+    openSampleRun: async () => {
+      const copy = path.join(globalStorageUri.fsPath, SAMPLE_RUN);
+      await cp(example(SAMPLE_RUN), copy);
+      await vscode.commands.executeCommand('steplint.openTraces', vscode.Uri.file(copy));
+    },
+  });
+}
