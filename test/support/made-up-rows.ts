@@ -42,6 +42,8 @@ export function madeUpRow(index: number): RunRow {
     result: {
       outcome: OUTCOMES[index % OUTCOMES.length] ?? 'unknown',
       answer: String(index),
+      answerUnit: null,
+      scoreNote: null,
       reference: '7',
       score: fault ? 0 : scrambled / 100_003,
       severity: fault && 'error',

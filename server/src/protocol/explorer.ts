@@ -2,9 +2,10 @@ import type { CritiquesUsed } from './judging';
 import type { MarkKind } from './marks';
 import type { RecordPlace, TraceLink } from './records';
 import type { Aggregate, Label, Outcome, Failure, Severity } from './report';
+import type { RunFacts } from './vocabulary';
 
 /** One trace in the run explorer. All but `result` is known as soon as its record is read. */
-export interface RunRow {
+export interface RunRow extends RunFacts {
   /** Its position in the run. */
   readonly index: number;
   /** Its record's digest, its number there and its file, with spaces between. Copies of a record share it. */
@@ -19,14 +20,36 @@ export interface RunRow {
   readonly stepCount: number;
   /** Of all its steps. */
   readonly characters: number;
+  /** Absent without any. */
+  readonly calls?: CallTally;
   readonly result: RowResult | null;
+  /** For a trial of a task or a trace without a score, if its problem has other samples. It comes when all are scored. */
+  readonly peers?: Peers;
+}
+
+export interface CallTally {
+  readonly count: number;
+  readonly failed: number;
+  /** Each once. */
+  readonly tools: readonly string[];
+}
+
+/** The samples of one problem, the trace itself among them. */
+export interface Peers {
+  readonly count: number;
+  readonly right: number;
+  /** Those that give the trace's answer; null if it gives none. */
+  readonly votes: number | null;
 }
 
 export interface RowResult {
   readonly outcome: Outcome;
   readonly answer: string | null;
+  readonly answerUnit: string | null;
   readonly reference: string | null;
   readonly score: number | null;
+  /** Why there is no score. */
+  readonly scoreNote: string | null;
   readonly label: Label;
   readonly severity: Severity | null;
   /** A judge's critique is among its evidence. */

@@ -1,11 +1,14 @@
 import type { VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
+import { alignByCall } from '../../../../server/src/protocol/alignment';
 import type { Pair } from '../../../../server/src/protocol/comparison';
 import type { TraceReport } from '../../../../server/src/protocol/report';
 import type { PairText } from '../../../../server/src/protocol/pages';
+import { hasCalls } from '../../../../server/src/protocol/run-text';
 import { Problem, SummaryLine } from '../rich-text';
 import { openSample, OutcomeWord, ScoreMark } from '../runs/cells';
 import { send } from '../host';
+import { Aligned } from './aligned';
 import { Steps } from './steps';
 
 interface Props {
@@ -25,6 +28,14 @@ export function PairView({ pair, text: latest, names }: Props): VNode {
   const text = latest?.key === keyOf(pair) ? latest : null;
   const traces = text && 'old' in text ? text : null;
   const shared = pair.partsAt ?? pair.new.stepCount;
+  const alignment = useMemo(
+    () =>
+      traces && (hasCalls(traces.old) || hasCalls(traces.new) ? alignByCall(traces.old, traces.new) : null),
+    [traces],
+  );
+  const partsAt = (run: 'old' | 'new'): number =>
+    alignment?.rows.slice(alignment.firstDifference ?? 0).find((row) => row[run] !== null)?.[run] ??
+    (alignment ? Infinity : shared);
   const side = (run: 'old' | 'new', trace: TraceReport): VNode => (
     <section aria-label={`The ${run} trace`}>
       <div class="side">
@@ -37,7 +48,7 @@ export function PairView({ pair, text: latest, names }: Props): VNode {
           <button
             class="link"
             aria-label={`Open the ${run} trace`}
-            onClick={() => openSample(pair[run], Math.min(shared, trace.steps.length - 1))}
+            onClick={() => openSample(pair[run], Math.min(partsAt(run), trace.steps.length - 1))}
           >
             Open
           </button>
@@ -47,18 +58,32 @@ export function PairView({ pair, text: latest, names }: Props): VNode {
         </p>
       </div>
       {pair.problemDiffers && <Problem text={trace.problem} />}
-      <Steps trace={trace} from={shared} to={trace.steps.length} />
-      {pair.partsAt !== null && trace.steps.length <= shared && <p class="aside">It has no further step.</p>}
+      {alignment ? (
+        trace.findings
+          .filter(({ step }) => step === null)
+          .map(({ severity, message }, key) => (
+            <p key={key} class={`toned ${severity}`}>
+              {message}
+            </p>
+          ))
+      ) : (
+        <>
+          <Steps trace={trace} from={shared} to={trace.steps.length} />
+          {pair.partsAt !== null && trace.steps.length <= shared && (
+            <p class="aside">It has no further step.</p>
+          )}
+        </>
+      )}
     </section>
   );
   return (
     <>
       <h2>
-        {pair.id} <span class="aside">· {remarksOn(pair).join(' · ')}</span>
+        {pair.id} <span class="aside">· {remarksOn(pair, alignment !== null).join(' · ')}</span>
       </h2>
       {!pair.problemDiffers && <Problem text={pair.problem} />}
       {text && 'failure' in text && <p class="toned error">The pair cannot be shown. {text.failure}</p>}
-      {traces && shared > 0 && (
+      {traces && !alignment && shared > 0 && (
         <details class="shared">
           <summary>{shared === 1 ? 'Step 1 is' : `Steps 1 to ${shared} are`} the same in both</summary>
           <Steps trace={traces.new} from={0} to={shared} />
@@ -70,6 +95,7 @@ export function PairView({ pair, text: latest, names }: Props): VNode {
           {side('new', traces.new)}
         </div>
       )}
+      {traces && alignment && <Aligned traces={traces} alignment={alignment} />}
     </>
   );
 }
@@ -81,11 +107,19 @@ const BASES: Readonly<Record<Pair['basis'], { readonly good: string; readonly re
     critiques: { good: 'with no error', remarks: ["no reference, so proved errors and the judge's decide"] },
   };
 
-function remarksOn({ partsAt, samples, basis, problemDiffers, old, id }: Pair): string[] {
+function remarksOn(
+  { partsAt, samples, basis, problemDiffers, old, id, taskId, rewards }: Pair,
+  isAligned: boolean,
+): string[] {
   const shares = [samples.old, samples.new].map(({ good, count }) => `${good} of ${count}`).join(' → ');
   return [
-    partsAt === null ? 'their steps are the same' : `they part at step ${partsAt + 1}`,
-    ...(old.id === id ? [] : [`was ${old.id}`]),
+    isAligned
+      ? 'aligned by call'
+      : partsAt === null
+        ? 'their steps are the same'
+        : `they part at step ${partsAt + 1}`,
+    ...(rewards ? [`reward ${Number(rewards.old.toFixed(2))} → ${Number(rewards.new.toFixed(2))}`] : []),
+    ...(old.id === id || taskId !== undefined ? [] : [`was ${old.id}`]),
     ...(samples.old.count + samples.new.count > 2 ? [`${shares} ${BASES[basis].good}`] : []),
     ...BASES[basis].remarks,
     ...(problemDiffers ? ["the problem's text differs"] : []),

@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { counted } from '../../../../server/src/protocol/figures';
 import { markText, stepMark, stepsToLookAt, verdictText } from '../../../../server/src/protocol/marks';
 import type { TraceReport } from '../../../../server/src/protocol/report';
+import { Call } from '../call';
 import { RichText } from '../rich-text';
 import { toneStyle } from '../tone';
 
@@ -16,30 +17,24 @@ interface Props {
 const STEPS_AT_ONCE = 30;
 
 export function Steps({ trace, from, to }: Props): VNode {
+  return (
+    <Paged from={from} to={to}>
+      {(index) => <Step trace={trace} index={index} />}
+    </Paged>
+  );
+}
+
+interface PagedProps extends Omit<Props, 'trace'> {
+  readonly children: (index: number) => VNode;
+}
+
+export function Paged({ from, to, children: item }: PagedProps): VNode {
   const [end, setEnd] = useState(from + STEPS_AT_ONCE);
   return (
     <ol class="steps">
-      {trace.steps.slice(from, Math.min(to, end)).map((step, offset) => {
-        const mark = stepMark(step, stepsToLookAt(trace).includes(from + offset));
-        const findings = trace.findings.filter((finding) => finding.step === from + offset);
-        const underlines = findings.flatMap(({ span, severity }) => (span ? [{ ...span, severity }] : []));
-        return (
-          <li key={offset} class={mark.kind} style={toneStyle(mark)}>
-            <p class="aside">
-              Step {from + offset + 1}{' '}
-              <span class="toned score" title={verdictText(step, mark.kind === 'suspect')}>
-                {markText(mark)}
-              </span>
-            </p>
-            <RichText text={step.text} underlines={underlines} />
-            {findings.map(({ severity, message }, key) => (
-              <p key={key} class={`toned ${severity}`}>
-                {message}
-              </p>
-            ))}
-          </li>
-        );
-      })}
+      {Array.from({ length: Math.min(to, end) - from }, (_, offset) => (
+        <li key={offset}>{item(from + offset)}</li>
+      ))}
       {end < to && (
         <li>
           <button class="link" onClick={() => setEnd(end + STEPS_AT_ONCE)}>
@@ -48,5 +43,39 @@ export function Steps({ trace, from, to }: Props): VNode {
         </li>
       )}
     </ol>
+  );
+}
+
+export function Step({
+  trace,
+  index,
+}: {
+  readonly trace: TraceReport;
+  readonly index: number;
+}): VNode | null {
+  const step = trace.steps[index];
+  if (!step) return null;
+  const mark = stepMark(step, stepsToLookAt(trace).includes(index));
+  const findings = trace.findings.filter((finding) => finding.step === index);
+  const underlines = findings.flatMap(({ span, severity }) => (span ? [{ ...span, severity }] : []));
+  return (
+    <div class={`step ${mark.kind}`} style={toneStyle(mark)}>
+      <p class="aside">
+        Step {index + 1}{' '}
+        <span class="toned score" title={verdictText(step, mark.kind === 'suspect')}>
+          {markText(mark)}
+        </span>
+      </p>
+      {step.call ? (
+        <Call step={step} underlines={underlines} />
+      ) : (
+        <RichText text={step.text} underlines={underlines} />
+      )}
+      {findings.map(({ severity, message }, key) => (
+        <p key={key} class={`toned ${severity}`}>
+          {message}
+        </p>
+      ))}
+    </div>
   );
 }

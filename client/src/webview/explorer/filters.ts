@@ -53,7 +53,15 @@ function searchText(row: RunRow): string {
   if (known !== undefined) return known;
   const { file, problem, result } = row;
   const failures = result?.failures.flatMap(({ kind, message }) => [kind, message]) ?? [];
-  const text = [nameOf(row), file, problem, result?.answer, result?.reference, ...failures]
+  const text = [
+    nameOf(row),
+    file,
+    problem,
+    result?.answer,
+    result?.reference,
+    ...failures,
+    ...(row.calls?.tools ?? []),
+  ]
     .join(' ')
     .toLowerCase();
   searchTexts.set(row, text);

@@ -3,9 +3,10 @@ import type { ExportKind, RunProgress } from '../../../../server/src/protocol/ex
 import { counted } from '../../../../server/src/protocol/figures';
 import { AGGREGATE_MEANINGS } from '../../../../server/src/protocol/marks';
 import type { PageView } from '../../../../server/src/protocol/pages';
-import { FailureList, Header } from '../header';
+import { FailureList, Header, Note } from '../header';
 import { send } from '../host';
 import { whole, wholePercent } from '../words';
+import type { Contents } from './tallies';
 import type { Run } from './use-run';
 import type { View } from './view';
 
@@ -44,7 +45,19 @@ export function RunHeader({
         {exporter('csv', 'Export CSV…', 'The table, for a spreadsheet.')}
       </Header>
       <FailureList failures={problems} count={problemCount} isAll={rowCount === 0} runName={page.title} />
+      <Unscored contents={view.contents} of={scoredCount} />
     </>
+  );
+}
+
+function Unscored({ contents, of }: { readonly contents: Contents; readonly of: number }): VNode | null {
+  const { unscored, scoreNote, hasVotes } = contents;
+  if (unscored === 0) return null;
+  return (
+    <Note>
+      {unscored >= of ? 'No trace has a' : `${counted(unscored, 'trace has', 'traces have')} no`} score.{' '}
+      {scoreNote} {hasVotes && "The votes of each problem's samples stand in for it."}
+    </Note>
   );
 }
 

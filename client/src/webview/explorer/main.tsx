@@ -15,6 +15,7 @@ import { COLUMNS, FILE_COLUMN } from './columns';
 import { Failures } from './failures';
 import { failureOf, FILTER_LIST, type FilterName, type Kind } from './filters';
 import { RunHeader } from './header';
+import { ToolFilter } from './tool-filter';
 import { useRun } from './use-run';
 import './explorer.css';
 
@@ -40,15 +41,23 @@ function ExplorerPage(page: PageView): VNode | null {
   const [search, setSearch] = useSaved('search', '');
   const [filter, setFilter] = useSaved<FilterName>('filter', 'all');
   const [kind, setKind] = useSaved<Kind | null>('kind', null);
+  const [tool, setTool] = useSaved<string | null>('tool', null);
   const [sorting, setSorting] = useSaved<Sorting | null>('sorting', null);
   const [tab, setTab] = useSaved<'table' | 'overview'>('tab', 'table');
   const query = useMemo(() => {
     const key = WITH_FILE.find(({ title }) => title === sorting?.by)?.key;
     const order = sorting && key ? { key, isDescending: sorting.isDescending } : null;
-    return { search, filter, kind, order };
-  }, [search, filter, kind, sorting]);
+    return { search, filter, kind, tool, order };
+  }, [search, filter, kind, tool, sorting]);
   const run = useRun(query);
   const [selected, select] = useSelection('selected', run?.all ?? [], IDENTITY);
+  const columns = useMemo(
+    () =>
+      ((run?.progress?.fileCount ?? 0) > 1 ? WITH_FILE : COLUMNS).filter(
+        ({ suits }) => !suits || (run && suits(run.view.contents)),
+      ),
+    [run],
+  );
   if (!run) return null;
 
   const { progress, view } = run;
@@ -58,6 +67,7 @@ function ExplorerPage(page: PageView): VNode | null {
     setSearch('');
     setFilter('all');
     setKind(null);
+    setTool(null);
   };
   const rowCount = progress?.rowCount ?? 0;
   const isCatchingUp =
@@ -86,6 +96,7 @@ function ExplorerPage(page: PageView): VNode | null {
           chosen={filter}
           onChoose={setFilter}
         />
+        <ToolFilter tools={view.contents.tools} chosen={tool} onChoose={setTool} />
         {kind && (
           <button class="chip" aria-label={`Stop showing only ${kind.kind}`} onClick={() => setKind(null)}>
             {kind.kind} ✕
@@ -97,7 +108,7 @@ function ExplorerPage(page: PageView): VNode | null {
         <div class="pane">
           <Table
             label="Traces"
-            columns={(progress?.fileCount ?? 0) > 1 ? WITH_FILE : COLUMNS}
+            columns={columns}
             items={view.rows}
             selected={selected}
             onSelect={select}

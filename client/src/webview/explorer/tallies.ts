@@ -19,6 +19,30 @@ export function addToGroups(groups: Map<string, Group>, row: RunRow): void {
   }
 }
 
+/** What a run holds, which decides the columns, filters and notes that it gets. */
+export class Contents {
+  /** How many traces call each. */
+  readonly tools = new Map<string, number>();
+  hasTokens = false;
+  hasTrials = false;
+  hasAnswers = false;
+  hasVotes = false;
+  unscored = 0;
+  /** Why the first of those has no score. */
+  scoreNote: string | null = null;
+
+  add({ calls, tokens, taskId, peers, result }: RunRow): void {
+    for (const tool of calls?.tools ?? []) this.tools.set(tool, (this.tools.get(tool) ?? 0) + 1);
+    this.hasTokens ||= tokens !== undefined;
+    this.hasTrials ||= taskId !== undefined && peers !== undefined;
+    this.hasAnswers ||= typeof result?.afterAnswer === 'number';
+    if (result?.score !== null) return;
+    this.unscored++;
+    this.scoreNote ??= result.scoreNote;
+    this.hasVotes ||= typeof peers?.votes === 'number';
+  }
+}
+
 /** The three histograms. Each runs from 0 to 1. */
 export class Histograms {
   readonly scores = { right: bins(10), wrong: bins(10), ungraded: bins(10) };

@@ -1,6 +1,6 @@
 import type { RunRow } from '../../../../server/src/protocol/explorer';
 import { failureOf, FILTER_LIST, type FilterName, FILTERS, type Kind, searcher } from './filters';
-import { addToGroups, gradeOf, type Group, Histograms } from './tallies';
+import { addToGroups, Contents, gradeOf, type Group, Histograms } from './tallies';
 
 type SortKey = number | string | null;
 
@@ -8,15 +8,17 @@ export interface Query {
   readonly search: string;
   readonly filter: FilterName;
   readonly kind: Kind | null;
+  readonly tool: string | null;
   readonly order: { readonly key: (row: RunRow) => SortKey; readonly isDescending: boolean } | null;
 }
 
-/** Each of the query's three parts narrows what the one before it left. */
+/** Each of the query's parts narrows what the one before it left. */
 export interface View {
   readonly query: Query;
   /** Of the whole run. */
   readonly grades: Readonly<Record<ReturnType<typeof gradeOf>, number>>;
-  /** Of what the search leaves. */
+  readonly contents: Contents;
+  /** Of what the search and the tool leave. */
   readonly counts: ReadonlyMap<FilterName, number>;
   /** Of what the filter leaves. */
   readonly groups: readonly Group[];
@@ -29,17 +31,19 @@ const ROWS_AT_ONCE = 1024;
 
 /** Works in slices, so that the page keeps answering whatever the size of the run. Rejects if it is cancelled. */
 export async function viewOf(all: readonly RunRow[], query: Query, signal: AbortSignal): Promise<View> {
-  const { filter, kind, order } = query;
+  const { filter, kind, tool, order } = query;
   const pause = pauser(signal);
   const isFound = searcher(query.search);
   const grades = { right: 0, wrong: 0, ungraded: 0 };
+  const contents = new Contents();
   const counts = new Map<FilterName, number>();
   const [groups, histograms] = [new Map<string, Group>(), new Histograms()];
   const kept: Keyed[] = [];
   for (let start = 0; start < all.length; start += ROWS_AT_ONCE) {
     for (const row of all.slice(start, start + ROWS_AT_ONCE)) {
       if (row.result) grades[gradeOf(row.result)]++;
-      if (!isFound(row)) continue;
+      contents.add(row);
+      if (!isFound(row) || (tool !== null && !row.calls?.tools.includes(tool))) continue;
       for (const [name, { holds }] of FILTER_LIST)
         if (holds(row.result)) counts.set(name, (counts.get(name) ?? 0) + 1);
       if (!FILTERS[filter].holds(row.result)) continue;
@@ -54,6 +58,7 @@ export async function viewOf(all: readonly RunRow[], query: Query, signal: Abort
   return {
     query,
     grades,
+    contents,
     counts,
     groups: [...groups.values()].sort((a, b) => b.count - a.count),
     rows,

@@ -30,7 +30,9 @@ const COLUMNS: readonly Column<RankedGroup>[] = [
     title: 'Problem',
     width: 100,
     grows: 2,
-    cell: ({ problem, samples }) => <Text text={problem ?? samples[0]?.id ?? null} />,
+    cell: ({ taskId, problem, samples }) => (
+      <Text text={[taskId, problem].filter(Boolean).join(' · ') || (samples[0]?.id ?? null)} />
+    ),
   },
   {
     title: 'Pick',

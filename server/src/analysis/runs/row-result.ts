@@ -18,6 +18,8 @@ export function rowResultOf(trace: TraceReport): Omit<RowResult, 'score'> {
   return {
     outcome,
     answer: answer && oneLine(answer),
+    answerUnit: trace.answerUnit,
+    scoreNote: trace.scoreNote,
     reference: reference && oneLine(reference),
     label,
     severity,

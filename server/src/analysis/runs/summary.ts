@@ -2,9 +2,9 @@ import { recordDigest, sampleDigest, stepHashesOf } from '../../core/trace/ident
 import { runFactsOf } from '../../core/trace/turns';
 import { combineSteps } from '../../core/verdict/trace-score';
 import type { SourceRecord } from '../../formats/record';
-import type { RowResult } from '../../protocol/explorer';
+import type { CallTally, RowResult } from '../../protocol/explorer';
 import { isCritiqued } from '../../protocol/judging';
-import type { Aggregate, TraceReport } from '../../protocol/report';
+import type { Aggregate, CallReport, TraceReport } from '../../protocol/report';
 import type { Sample } from '../../protocol/runs';
 import type { RunFacts } from '../../protocol/vocabulary';
 import { rowResultOf } from './row-result';
@@ -14,6 +14,7 @@ type Facts = 'hasOwnId' | 'field' | 'problem' | 'contextDigest' | 'answerUnit' |
 /** What the views of a whole run need of a trace. Its steps are only hashes. */
 export interface Summary extends Omit<Sample, 'score'>, RunFacts, Pick<TraceReport, Facts> {
   readonly recordDigest: string;
+  readonly calls?: CallTally;
   readonly scores: Readonly<Record<Aggregate, number | null>>;
   readonly stepHashes: readonly number[];
   readonly row: Omit<RowResult, 'score'>;
@@ -35,6 +36,7 @@ export function summarise(report: TraceReport, record: SourceRecord): Summary {
     ...{ answer, answerUnit, reference, outcome, confidence, firstError, severity, gates },
     ...{ label: report.label, decidedBy: report.decidedBy, isJudged: isCritiqued(report) },
     ...runFactsOf(report),
+    ...tallyCalls(steps.flatMap(({ call }) => call ?? [])),
     digest: sampleDigest(report),
     recordDigest: recordDigest(record),
     line: report.range.start.line,
@@ -50,6 +52,12 @@ export function summarise(report: TraceReport, record: SourceRecord): Summary {
     stepHashes: stepHashesOf(report),
     row: rowResultOf(report),
   });
+}
+
+export function tallyCalls(calls: readonly Pick<CallReport, 'name' | 'failed'>[]): Pick<Summary, 'calls'> {
+  if (calls.length === 0) return {};
+  const tools = [...new Set(calls.map(({ name }) => name))];
+  return { calls: { count: calls.length, failed: calls.filter(({ failed }) => failed).length, tools } };
 }
 
 /** The same traces, where their record now stands. One without an id of its own goes by its position. */

@@ -78,5 +78,11 @@ function cellsOf({ file, listing, result }: Row): Record<string, string | number
     characters: listing.characters,
     share_after_answer: rounded(result?.afterAnswer),
     problem: listing.problem,
+    task: listing.taskId,
+    trial: listing.trial,
+    reward: listing.reward,
+    calls: listing.calls?.count,
+    failed_calls: listing.calls?.failed,
+    tokens: listing.tokens?.total,
   };
 }

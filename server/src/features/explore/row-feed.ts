@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { RunProgress, RunUpdate } from '../../protocol/explorer';
 import type { Failure } from '../../protocol/report';
+import { peersOf } from './peers';
 import type { Row } from './rows';
 
 type Facts = Pick<RunProgress, 'fileCount' | 'passedOver' | 'scorer' | 'aggregate'> & {
@@ -42,6 +43,7 @@ export class RowFeed {
     const [index, key] = [this.#listed++, placeOf(row)];
     const scored = this.#halfDone.get(key)?.row.result;
     row.result = scored ?? row.result;
+    row.peers = this.#rows[index]?.listing.key === row.listing.key ? this.#rows[index].peers : undefined;
     // A result that the store knows may yet gain a critique.
     if (scored) this.#halfDone.delete(key);
     else this.#halfDone.set(key, { row, index });
@@ -76,8 +78,18 @@ export class RowFeed {
   }
 
   enter(state: RunProgress['state']): void {
+    if (state === 'done') this.#countPeers();
     this.#state = state;
     this.#send();
+  }
+
+  #countPeers(): void {
+    const peers = peersOf(this.#rows);
+    for (const [index, row] of this.#rows.entries()) {
+      if (isDeepStrictEqual(row.peers, peers.get(row))) continue;
+      row.peers = peers.get(row);
+      this.#tell(index);
+    }
   }
 
   #tell(index: number): void {
@@ -95,7 +107,9 @@ export class RowFeed {
     this.#timer = undefined;
     const rows = [...this.#changed].flatMap((index) => {
       const trace = this.#rows[index];
-      return trace ? { index, ...trace.listing, result: trace.result } : [];
+      return trace
+        ? { index, ...trace.listing, result: trace.result, ...(trace.peers && { peers: trace.peers }) }
+        : [];
     });
     this.#changed.clear();
     const { judge, ...facts } = this.#facts;

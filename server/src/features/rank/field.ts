@@ -1,10 +1,10 @@
+import { numberAnswers } from '../../analysis/runs/number-answers';
 import { inFixedOrder, type RunTrace } from '../../analysis/runs/run-trace';
 import { nameOf } from '../../core/gates/gate';
 import { resultOf } from '../../core/gates/trace-gates';
 import { groupBy } from '../../core/text/group-by';
 import type { GateResult, GateStatus } from '../../protocol/gates';
 import { isJudgedWrong, type Sample } from '../../protocol/runs';
-import { numberAnswers } from './answers';
 import { leadByScore, type Candidate } from './choose';
 
 export interface Entrant extends Candidate {

@@ -1,7 +1,7 @@
 import { compareAnswers } from '../../core/maths/answers/compare';
 import { readOptions } from '../../core/maths/answers/options';
 import { groupBy } from '../../core/text/group-by';
-import { compareText } from '../../analysis/runs/run-trace';
+import { compareText } from './run-trace';
 
 /** Past the commonest this many, answers agree only if they are written alike. Each comparison evaluates maths. */
 const MOST_COMPARED = 64;
