@@ -21,6 +21,17 @@ describe('the language server, for our own client', () => {
     );
   });
 
+  it("marks a wrong answer's suspects, in the lens's order, and none behind a right answer", async () => {
+    const file = await client.open(SOUND_DOCUMENT.replace('Reference: 79', 'Reference: 80'));
+    const [{ gutter, suspects, summary }] = (await file.overview()).traces;
+    assert.equal(gutter.map(markText).join(), '?,?,?');
+    assert.ok(summary.endsWith(`look at ${suspects.map(({ start }) => start.line - 1).join(', ')}`), summary);
+    const { contents } = await file.ask<Hover>('hover', { position: suspects[1].start });
+    assert.match((contents as MarkupContent).value, /suspect · score \d+[^]*the second likeliest cause/);
+    await file.change(SOUND_DOCUMENT);
+    assert.deepEqual((await file.overview()).traces[0].suspects, []);
+  });
+
   it('marks each record of a data file once', async () => {
     const file = await client.open(
       `${recordOf('a', SOUND_STEPS)}\n${recordOf('b', SLIPPED_STEPS)}`,

@@ -10,6 +10,7 @@ import { Exploration, type ExploreOptions } from '../../server/src/features/expl
 import { eventually } from '../support/eventually';
 import { EVERY_FLAW, idsIn, stockRecord, stockRun } from '../support/made-up-runs';
 import { recordOf, SLIPPED_DOCUMENT, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
+import { FAILED_RUN, PASSED_RUN } from '../support/refund-runs';
 import { useScratch } from '../support/scratch';
 
 const keysAt = (rows: readonly RunRow[], indices: number[]) => indices.map((index) => rows[index].key);
@@ -18,7 +19,7 @@ describe('exploring a run', () => {
   const scratch = useScratch();
 
   /** Follows the updates as a page does, with a scorer that counts its work and can be held up. */
-  function explore(run: string) {
+  function explore(run: string, noTraceScore?: string) {
     const state = { scored: 0, gate: Promise.resolve(), rows: [] as RunRow[], updates: [] as RunUpdate[] };
     const model: Scorer = {
       id: 'even',
@@ -28,6 +29,7 @@ describe('exploring a run', () => {
         return inputs.map(({ reasoning }) => ({
           steps: reasoning.steps.map(() => ({ score: 0.9, reasons: [], note: null })),
           sound: 0.8,
+          noTraceScore,
         }));
       },
     };
@@ -192,6 +194,30 @@ describe('exploring a run', () => {
       await run.exploration.export('records', keys, target);
       assert.deepEqual(idsIn(target), ['stock-2']);
     }
+  });
+
+  it('counts the votes of samples that have no score, and again when one is added', async () => {
+    const sample = (answer: string, problem = 'What share of the plums is left?') =>
+      `${JSON.stringify({ problem, steps: ['I count them.', `The answer is ${answer}.`] })}\n`;
+    const samples = sample('0.5') + sample('1/2') + sample('3') + sample('3', 'How many pears?');
+    const run = explore(scratch.write('run.jsonl', samples), 'It is beyond the scorer.');
+    const votes = () => run.rows.map(({ peers }) => peers && `${peers.votes} of ${peers.count}`);
+    await run.update();
+    assert.deepEqual(votes(), ['2 of 3', '2 of 3', '1 of 3', undefined]);
+    assert.equal(run.rows[0].result?.scoreNote, 'It is beyond the scorer.');
+    scratch.write('run.jsonl', samples + sample('3'));
+    await run.update();
+    assert.deepEqual(votes(), ['2 of 4', '2 of 4', '2 of 4', undefined, '2 of 4']);
+  });
+
+  it("lists a run's calls before it is scored, and then how many of its task's trials passed", async () => {
+    const run = explore(scratch.write('run.jsonl', `${FAILED_RUN}\n${PASSED_RUN}\n`));
+    await run.update({ scores: false });
+    const calls = { count: 3, failed: 1, tools: ['get_order', 'issue_refund'] };
+    assert.deepEqual(run.rows[0].calls, calls);
+    await run.update();
+    await run.update();
+    assert.deepEqual([run.rows[0].calls, run.rows[0].peers], [calls, { count: 2, right: 1, votes: null }]);
   });
 
   it('writes a CSV in the order given, in which no text is a formula', async () => {

@@ -25,7 +25,7 @@ export function Call({ step: { text, call }, underlines }: Props): VNode {
         <details class="result">
           <summary>
             {call?.failed ? <strong>Failed</strong> : 'Result'}{' '}
-            <span>{result.slice(0, LONGEST_PREVIEW)}</span>
+            <span>{result.slice(0, LONGEST_PREVIEW) || '(empty)'}</span>
           </summary>
           <pre>{result.slice(0, LONGEST_SHOWN_RESULT) || '(empty)'}</pre>
           {result.length > LONGEST_SHOWN_RESULT && <p class="aside">The trace's document has the rest.</p>}

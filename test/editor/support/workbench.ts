@@ -288,7 +288,11 @@ export class Workbench {
     await eventually(async () => {
       await this.page.keyboard.press('F1');
       await input.fill(query, { timeout: 5000 });
-      await row.click({ timeout: 5000 });
+      await row.click({ timeout: 5000 }).catch(async (error: unknown) => {
+        // An open palette keeps the list that it began with.
+        await input.press('Escape', { timeout: 5000 });
+        throw error;
+      });
     });
   }
 }

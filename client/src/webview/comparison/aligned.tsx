@@ -15,7 +15,12 @@ const RUNS = ['old', 'new'] as const;
 /** Two runs of an agent with each call beside its match, from their first difference on. */
 export function Aligned({ traces, alignment: { rows, firstDifference } }: Props): VNode {
   const [showsEarlier, setShowsEarlier] = useState(false);
-  const start = firstDifference ?? rows.length;
+  const first = firstDifference ?? rows.length;
+  const [start, setStart] = useState(first);
+  // Runs often part over a harmless look-up, long before one of them goes wrong.
+  const fault = rows.findIndex((row) =>
+    RUNS.some((run) => traces[run].steps[row[run] ?? -1]?.label === 'incorrect'),
+  );
   const turns = { old: turnsByStep(traces.old), new: turnsByStep(traces.new) };
   const rowAt = (index: number): VNode => {
     const row = rows[index];
@@ -37,7 +42,9 @@ export function Aligned({ traces, alignment: { rows, firstDifference } }: Props)
       {start > 0 && (
         <details onToggle={({ currentTarget }) => setShowsEarlier(currentTarget.open)}>
           <summary>
-            {firstDifference === null ? 'Both runs take the same steps' : 'Before the first difference'}
+            {start === rows.length
+              ? 'Both runs take the same steps'
+              : `Before the first ${start === first ? 'difference' : 'error'}`}
           </summary>
           {showsEarlier && (
             <Paged from={0} to={start}>
@@ -46,7 +53,12 @@ export function Aligned({ traces, alignment: { rows, firstDifference } }: Props)
           )}
         </details>
       )}
-      <Paged from={start} to={rows.length}>
+      {fault > start && (
+        <button class="link" onClick={() => setStart(fault)}>
+          Skip to the first error
+        </button>
+      )}
+      <Paged key={start} from={start} to={rows.length}>
         {rowAt}
       </Paged>
     </div>

@@ -79,6 +79,7 @@ export function PairView({ pair, text: latest, names }: Props): VNode {
   return (
     <>
       <h2>
+        {pair.taskId !== undefined && 'Task '}
         {pair.id} <span class="aside">· {remarksOn(pair, alignment !== null).join(' · ')}</span>
       </h2>
       {!pair.problemDiffers && <Problem text={pair.problem} />}
