@@ -72,6 +72,11 @@ describe('a prompt that is a list of messages', () => {
       target: "['84', '84.0']",
     });
     assert.deepEqual([trace.problem?.text, trace.references], [PROBLEM, ['84', '84.0']]);
+    const listed = { gen_args_0: { arg_0: messages } };
+    assert.equal(
+      traceOf({ doc_id: 0, doc: {}, arguments: listed, resps: [[THINKING]] }).problem?.text,
+      PROBLEM,
+    );
   });
 });
 

@@ -354,6 +354,18 @@ describe('a run', () => {
     );
   });
 
+  it('has them too where its calls stand in the text of a response', () => {
+    const response = '<tool_call>{"name": "refund", "arguments": {}}</tool_call>';
+    const { metadata, tools } = traceOf({ question: TASK, response, reward: 1, tools: [{ name: 'refund' }] });
+    assert.deepEqual([metadata.reward, tools?.[0].name], [1, 'refund']);
+  });
+
+  it('keeps arguments that nest without end as text', () => {
+    const given = '['.repeat(50_000) + ']'.repeat(50_000);
+    const trace = traceOf([asked, { ...calling, tool_calls: [{ name: 'refund', arguments: given }] }]);
+    assert.deepEqual([callsIn(trace)[0][1], stepsOf(trace)], [undefined, [`refund(${given})`]]);
+  });
+
   it("takes its outcome from its reward, but a sample does not from a model's score", () => {
     const outcomes = (messages: object[]) =>
       tracesOf(jsonl(...[1, 0, 0.5].map((reward) => ({ reward, messages })))).map(

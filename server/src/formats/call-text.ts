@@ -11,7 +11,8 @@ export function callText(call: Omit<ToolCall, 'result' | 'id'>): string {
   const given = call.arguments?.text.replace(/\r\n?/g, '\n').trim() ?? '';
   if (given === '') return `${name}()`;
   if (call.isFreeText) return `${name}:${given.includes('\n') ? '\n' : ' '}${given}`;
-  return `${name}(${argumentsOf(call) === undefined ? given : formatted(given)})`;
+  const isFormatted = given.length <= LONGEST_FORMATTED && argumentsOf(call) !== undefined;
+  return `${name}(${isFormatted ? formatted(given) : given})`;
 }
 
 /** Undoes `callText`. */
@@ -30,6 +31,8 @@ export function readCallText(shown: Passage): Omit<ToolCall, 'result' | 'id'> {
 
 const AFTER_NAME = /\(|:\s/;
 const LONGEST_LINE = 80;
+/** In characters. A string of millions would overflow the stack of `TOKEN`. */
+const LONGEST_FORMATTED = 200_000;
 /** Past this, indenting would make the text grow with the square of its length. */
 const DEEPEST_INDENT = 20;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|[^\s"{}[\],:]+/g;

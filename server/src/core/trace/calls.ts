@@ -20,14 +20,15 @@ export function callsOf({ events }: Reasoning): CallStep[] {
     .flatMap((text, step) => (text.call ? { step, call: text.call, text } : []));
 }
 
-/** Undefined if they are not JSON. A call without any has an empty object. */
+/** Undefined if they are not JSON, or nest too deep to walk. A call without any has an empty object. */
 export function argumentsOf({
   arguments: given,
   isFreeText,
 }: Pick<ToolCall, 'arguments' | 'isFreeText'>): Json | undefined {
   if (!given?.text.trim()) return {};
   try {
-    return isFreeText ? undefined : (JSON.parse(given.text) as Json);
+    const value = isFreeText ? undefined : (JSON.parse(given.text) as Json);
+    return isDeeperThan(DEEPEST_ARGUMENTS, value) ? undefined : value;
   } catch {
     return undefined;
   }
@@ -36,4 +37,11 @@ export function argumentsOf({
 /** For what reads prose and maths. A call keeps its place among the steps, but has no text. */
 export function withBlankCall(step: Step): Step {
   return step.call ? { ...step, ...plainPassage('') } : step;
+}
+
+const DEEPEST_ARGUMENTS = 200;
+
+function isDeeperThan(levels: number, value: Json | undefined): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
 }

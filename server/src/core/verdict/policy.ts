@@ -55,8 +55,8 @@ export function fingerprintOf(
     return createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, FINGERPRINT_LENGTH);
   };
   const ofTask = under(trace.problem?.text);
-  if (!isRun(trace)) return ofTask;
-  // In a conversation, a step's problem is the message that it answers.
+  if (!isRun(trace) || (place !== 'answer' && trace.steps[place]?.call)) return ofTask;
+  // In a conversation, the problem of what the model writes is the message that it answers.
   const step = place === 'answer' ? trace.steps.length - 1 : place;
   const earlier = stored?.size ? [ofTask, ...resultsAsMessages(trace, step).map(under)] : [];
   const own = hasLaterTurns(trace) ? under(turnAt(trace, step)?.text.text) : ofTask;

@@ -2,6 +2,7 @@ import { lockPassage, plainPassage } from '../../core/text/passage';
 import { isCutOff } from '../endings';
 import { usesTools } from '../chat/conversation';
 import { promptOf } from '../chat/prompt';
+import { runFactsIn } from '../chat/run-facts';
 import { isContext, partsOf, problemAmong, type Draft, type Part } from '../draft';
 import type { FieldMap } from '../field-map';
 import { attemptsIn, problemIn, referenceIn, stepPassage, type Attempt } from '../fields/guess';
@@ -47,6 +48,7 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
         value.type === 'list' ? value.at(index) : samples.length === 1 ? value : ABSENT;
       const verdict = ofSample(facts.correct);
       return {
+        ...(usesTools([...prompt, ...parts]) && runFactsIn(holder, [])),
         id: standsAlone && !problemAmong(shared.prompt) ? (holder.named(NAMES.id).text ?? name) : undefined,
         field,
         problem: isByColumn ? problems[index] : undefined,
