@@ -366,6 +366,12 @@ describe('a run', () => {
     assert.deepEqual([callsIn(trace)[0][1], stepsOf(trace)], [undefined, [`refund(${given})`]]);
   });
 
+  it('owes no answer unless it has a reference', () => {
+    const outcome = (facts: object) =>
+      judgeOutcome(traceOf({ ...facts, messages: [asked, calling, answered] })).outcome;
+    assert.deepEqual([outcome({}), outcome({ reference: '7' })], ['unknown', 'no-answer']);
+  });
+
   it("takes its outcome from its reward, but a sample does not from a model's score", () => {
     const outcomes = (messages: object[]) =>
       tracesOf(jsonl(...[1, 0, 0.5].map((reward) => ({ reward, messages })))).map(

@@ -65,7 +65,8 @@ export function judgeOutcome(attempt: GradedAttempt): Verdict {
   if (!answer) {
     const mayBeInProse =
       statement !== '' && references.every((accepted) => isFreeText(accepted) && !letterNamed(accepted));
-    if (mayBeInProse) return byGradeOr('unknown');
+    // An agent's task may be to act, and then it owes no answer.
+    if (mayBeInProse || (reference === null && closingOf(attempt))) return byGradeOr('unknown');
     return grade === 'correct' ? byGradeOr(grade) : { outcome: 'no-answer', answer, reference };
   }
   if (references.length === 0 || anyOf(comparisons) !== 'different') return byGradeOr('unknown');
