@@ -44,6 +44,7 @@ const TABLE: Readonly<Record<string, readonly Row[]>> = {
     ['ton', 2000 * POUND, 2240 * POUND, 1e6],
     ['ounce oz', POUND / 16],
     ['pound lb', POUND],
+    ['stone', 14 * POUND],
   ],
   volume: [
     ['teaspoon tsp', GALLON / 768, 0.005],
@@ -52,6 +53,14 @@ const TABLE: Readonly<Record<string, readonly Row[]>> = {
     ['pint', GALLON / 8, IMPERIAL_GALLON / 8],
     ['quart', GALLON / 4, IMPERIAL_GALLON / 4],
     ['gallon gal', GALLON, IMPERIAL_GALLON],
+  ],
+  'length^2': [
+    ['acre', 43_560 * (12 * INCH) ** 2],
+    ['hectare', 1e4],
+  ],
+  'data time^-1': [
+    ['Mbps', 1e6 / 8],
+    ['Gbps', 1e9 / 8],
   ],
   money: [
     ['cent', 0.01],
@@ -72,6 +81,7 @@ const TABLE: Readonly<Record<string, readonly Row[]>> = {
     ['kph', 1000 / 3600],
   ],
   data: [
+    ['bit', 1 / 8],
     ['byte', 1],
     ['kilobyte KB kB', 1e3, 2 ** 10],
     ['megabyte MB', 1e6, 2 ** 20],
@@ -142,6 +152,11 @@ export function unitNamed(name: string): Unit | null {
   return (
     UNITS.get(name) ?? UNITS.get(word) ?? (word.length > 2 ? UNITS.get(word.replace(/s$/, '')) : null) ?? null
   );
+}
+
+/** Those of a dimension that have no metric prefix. */
+export function customarySizes(dimension: string): number[] {
+  return TABLE[dimension]?.flatMap(([, ...sizes]) => sizes) ?? [];
 }
 
 /** Units as they are written after an amount, such as "km/h" or "square feet". */

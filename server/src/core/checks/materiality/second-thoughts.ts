@@ -4,7 +4,8 @@ import type { Subject } from '../subject/subject';
 
 const QUESTIONS = new RegExp(
   [
-    String.raw`\b(?:that|this|which|it|something)(?:['’]s| is| seems| looks| feels)(?: (?:a bit|a little|way|very|quite))? (?:off|odd|strange|weird|suspicious|wrong|not possible|too (?:high|low|big|large|small))\b(?! of)`,
+    String.raw`\b(?:that|this|which|it|something)(?:['’]s| is| seems| looks| feels)(?: (?:a bit|a little|way|very|quite))? (?:off|strange|weird|suspicious|wrong)\b(?! of)`,
+    String.raw`\b(?:seems|looks|feels)(?: (?:a bit|a little|way|very|quite))? (?:odd|impossible|too (?:high|low|big|large|small))\b`,
     String.raw`\b(?:that|this|which|it) (?:can['’]?t|cannot) be(?: (?:right|correct|true)|[.,!])`,
     String.raw`\b(?:that|this|it) does(?: not|n['’]t) (?:seem|look|sound|feel) (?:right|correct)`,
     String.raw`\bis (?:that|this) (?:really )?(?:right|correct)\?(?! yes)`,
@@ -23,7 +24,7 @@ const TURNS = /\b(?:alternatively|instead|hmm+|maybe|perhaps|try)\b|或者/i;
 
 /** How far after a slip a doubt is still about it. */
 const FOLLOW_UP = 160;
-/** How many steps after the last use of its numbers a trace may say that it leaves them. */
+/** How many steps after the last use of its numbers a search may say that it leaves them. */
 const STEPS_TO_LEAVE = 12;
 /** Without thinking tags, a trace that goes on for so many steps is thinking aloud. */
 const STEPS_OF_A_SEARCH = 40;
@@ -39,8 +40,10 @@ export function isDroppedAtOnce(subject: Subject, step: number, span: Span): boo
 
 /** Whether the trace says that it leaves the work from a slip up to `lastStep`. In a search, it need only turn elsewhere. */
 export function isLeftBehind(subject: Subject, step: number, span: Span, lastStep: number): boolean {
-  const signs = isSearching(subject, step) ? [GIVES_UP, REJECTS, TURNS] : [GIVES_UP];
-  for (let at = Math.max(step, lastStep - 1); at <= lastStep + STEPS_TO_LEAVE; at++) {
+  const [signs, reach] = isSearching(subject, step)
+    ? [[GIVES_UP, REJECTS, TURNS], STEPS_TO_LEAVE]
+    : [[GIVES_UP], 1];
+  for (let at = Math.max(step, lastStep - 1); at <= lastStep + reach; at++) {
     const text = subject.steps[at]?.text.slice(at === step ? span.end : 0) ?? '';
     if (signs.some((sign) => sign.test(text))) return true;
   }

@@ -6,18 +6,24 @@ import { childrenOf, hasOperation, isPlainNumber, partsOf, type Expression } fro
 import { givensOf } from '../carry/sources';
 import { speaksOf } from '../subject/subject';
 import { leftAs, plus, realOf, scaledBy, times, type Reading, type Worded } from './reading';
-import { nounOf, nounsOf } from './units';
+import { converted, nounOf, nounsOf } from './units';
 
 /** Legs, wheels, points, dozens and coins. */
 const KNOWN_WORTHS = [1, 0, 2, 3, 4, 5, 6, 8, 10, 12];
-const COINS: Readonly<Record<string, number>> = {
+const FACE_VALUES: Readonly<Record<string, number>> = {
   penny: 1,
   pennie: 1,
   nickel: 5,
   dime: 10,
   quarter: 25,
   dollar: 100,
+  one: 1,
+  five: 5,
+  ten: 10,
+  twentie: 20,
+  hundred: 100,
 };
+const TOKENS = /^(?:coin|bill|note|stamp|ticket|item|piece)$/;
 const MOST_GIVENS = 12;
 const MOST_KINDS = 3;
 
@@ -28,7 +34,8 @@ export const amounts: readonly Reading[] = [
     // "42/50 = 84".
     as: 'as a percentage',
     about: speaksOfPercentages,
-    meanings: ({ left, leftText, rightText, before, after }) =>
+    meanings: ({ left, leftText, rightText, before, after, subject }) =>
+      /percent/i.test(subject.problem?.text ?? '') ||
       /[/÷]|\\frac|\\div|divided|\b100\b/.test(leftText + rightText) ||
       /percent|%/i.test(before.slice(-80) + leftText + rightText + after.slice(0, 30))
         ? scaledBy(left, [100])
@@ -37,13 +44,13 @@ export const amounts: readonly Reading[] = [
   {
     // "100/80 = 25% increase".
     as: 'as the change that a factor makes',
-    meanings: ({ left, right, before, after, rightText }) =>
-      hasOperation(right, 'percent') && CHANGE.test(before.slice(-40) + rightText + after.slice(0, 20))
-        ? [plus(left, -1), plus(left, -100)].flatMap((change) => [
-            { left: change },
-            { left: times(change, -1) },
-          ])
-        : [],
+    meanings({ left, right, before, after, rightText }) {
+      if (!hasOperation(right, 'percent')) return [];
+      const change = plus(left, -1);
+      return CHANGE.test(before.slice(-40) + rightText + after.slice(0, 20))
+        ? [change, plus(left, -100)].flatMap((each) => [{ left: each }, { left: times(each, -1) }])
+        : [{ left: change }];
+    },
   },
   {
     // "40 - 55 = $15 loss".
@@ -92,7 +99,9 @@ export const amounts: readonly Reading[] = [
     // "3 cars + 5 bikes = 22 wheels".
     as: 'with each thing counted at its worth',
     meanings: (worded) =>
-      leftAs(...totalsByWorth(worded).filter((total) => nearlyEqual(total, realOf(worded.right)))),
+      converted(worded)
+        ? []
+        : leftAs(...totalsByWorth(worded).filter((total) => nearlyEqual(total, realOf(worded.right)))),
   },
   {
     // "1 pack of red + 2 packs of clear = 20 + 20 + 20".
@@ -111,7 +120,7 @@ export const amounts: readonly Reading[] = [
       const isTally = terms.every((term) => term.kind === 'product' && term.factors.length === 2);
       const counts = (at: number): number =>
         terms.reduce((sum, term) => sum + realOf(childrenOf(term)[at] ?? term), 0);
-      return isTally && nounOf(claim.sides.at(-1) ?? right) && nounsOf(left).length === 0
+      return isTally && TOKENS.test(nounOf(claim.sides.at(-1) ?? right) ?? '')
         ? leftAs(counts(0), counts(1))
         : [];
     },
@@ -153,8 +162,8 @@ function totalsByWorth({ left, right, subject }: Worded): number[] {
     kinds.set(noun, (kinds.get(noun) ?? 0) + (sign === '-' ? -1 : 1) * realOf(operand));
   }
   const nouns = [...kinds.keys()];
-  if (nouns.every((noun) => noun in COINS)) {
-    const cents = nouns.reduce((sum, noun) => sum + (kinds.get(noun) ?? 0) * (COINS[noun] ?? 0), 0);
+  if (nouns.every((noun) => noun in FACE_VALUES)) {
+    const cents = nouns.reduce((sum, noun) => sum + (kinds.get(noun) ?? 0) * (FACE_VALUES[noun] ?? 0), 0);
     return [cents, cents / 100];
   }
   const givens = [...givensOf(subject)].slice(0, MOST_GIVENS);
@@ -166,7 +175,9 @@ function totalsByWorth({ left, right, subject }: Worded): number[] {
       ...KNOWN_WORTHS.slice(kinds.size === 1 ? 2 : 0),
     ]),
   ];
-  if (kinds.size > MOST_KINDS) return counted.length > 0 && !isNear(left, right) ? [realOf(right)] : [];
+  // Far from the plain count, the things have worths, whether or not the problem gives them in digits.
+  if (kinds.size > 1 && !isNear(left, right)) return [realOf(right)];
+  if (kinds.size > MOST_KINDS) return [];
   if (
     kinds.size > 1 &&
     isNear(left, right) &&

@@ -9,14 +9,19 @@ const YEAR = /^(?:1\d|20)\d\d$/;
 /** A word before the pair that only leads in to a subtraction. */
 const LEADS_IN =
   /\b(?:so|then|thus|is|are|and|get|have|has|be|gives|since|because|compute|calculate|now|leaves)$/i;
+const SCORES =
+  /\b(?:scor\w+|w[io]ns?|winning|los[st]|loses|dr[ae]w|tie|defeat|victory|match|game|set|record|lead|led|ended|result)(?: (?:of|was|is|by|at))?:? $/i;
 const SLASHED_DATE = String.raw`\d\d?/\d\d?(?:/\d{2,4})?`;
 const MOVES_A_DATE = new RegExp(String.raw`^${SLASHED_DATE} [-+] \d+(?: [a-z]+)? = ${SLASHED_DATE}$`);
 const SPANS_DATES = new RegExp(
   String.raw`^${SLASHED_DATE} [-–] ${SLASHED_DATE} = \d+ (?:day|week|month|year|night)`,
 );
-const DASHED_DATE = /\b\d{4}-\d\d-\d\d?\b|\b\d\d?-\d\d?-\d{4}\b/;
+const FULL_DATE = /\b\d{4}([-/])\d\d\1\d\d?\b|\b\d\d?([-/])\d\d?\2\d{4}\b|\d (?:BCE?|AD|CE)\b/;
+const MONTH = /\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?$/i;
 
-const speaksOfClocks = speaksOf(/clock|\d:\d\d|\d ?[ap]\.?m\b|\bUhr\b|\b(?:arriv|depart)|\bwhat time\b/i);
+const speaksOfClocks = speaksOf(
+  /clock|\d:\d\d|\b0\d[0-5]\d\b|\d ?[ap]\.?m\b|\bUhr\b|\b(?:arriv|depart)|\bwhat time\b/i,
+);
 const speaksOfDates = speaksOf(/\b(?:date|days?|calendar|deadline)\b/i);
 
 export const clocksAndRanges: readonly Reading[] = [
@@ -39,10 +44,7 @@ export const clocksAndRanges: readonly Reading[] = [
   {
     as: 'as a score',
     meanings: ({ leftText, before }) =>
-      PAIR.test(leftText) &&
-      /\b(?:scor\w+|w[io]ns?|winning|los[st]|loses|dr[ae]w|tie|defeat|victory|match|game|set|record|lead|result)(?: (?:of|was|by))?:? $/i.test(
-        before,
-      ),
+      PAIR.test(leftText) && (SCORES.test(before) || SCORES.test(`${leftText} `)),
   },
   {
     as: 'on a clock',
@@ -75,11 +77,14 @@ export const clocksAndRanges: readonly Reading[] = [
   },
   {
     as: 'on a calendar',
-    meanings({ leftText, rightText, subject }) {
+    meanings({ left, right, leftText, rightText, before, subject }) {
       const claim = `${leftText} = ${rightText}`;
       const isSlashed = SPANS_DATES.test(claim) || MOVES_A_DATE.test(claim);
+      const namesMonth =
+        MONTH.test(nounOf(right) ?? '') || (left.kind === 'sum' && MONTH.test(before.slice(-12).trimEnd()));
       return (
-        DASHED_DATE.test(claim) ||
+        FULL_DATE.test(claim) ||
+        (namesMonth && realOf(right) <= 31) ||
         (isSlashed && (/day|week|month|year/.test(claim) || speaksOfDates(subject)))
       );
     },

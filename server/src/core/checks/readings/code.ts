@@ -6,11 +6,13 @@ import { speaksOf } from '../subject/subject';
 import { constant, leftAs, realOf, type Reading } from './reading';
 
 export const speaksOfCode = speaksOf(
-  /```|\b(?:python|java(?:script)?|C\+\+|in C\b|code\b|program|pseudocode|loop\b|array|algorithm|(?:bubble|insertion|selection|merge|quick) ?sort|binary search|def \w+\(|while \w+ ?[<>!=]|print\w*\()/i,
+  /```|\b(?:python|java(?:script)?|C\+\+|in C\b|code\b|program|pseudocode|loop\b|array|\[-?\d+, ?-?\d+, ?-?\d+[,\]]|algorithm|(?:bubble|insertion|selection|merge|quick) ?sort|binary search|def \w+\(|while \w+ ?[<>!=]|print\w*\()/i,
 );
+const setsProgram = speaksOf(/\b(?:loop|iteration|def \w+\(|while \w+ ?[<>!=])|\w [-+*]= /);
 const speaksOfBits = speaksOf(/\b(?:xor|bitwise|bits|exclusive.or|caret)\b|\^=/i);
 
 export const code: readonly Reading[] = [
+  { as: 'as an assignment of a new value', about: setsProgram, meanings: ({ kind }) => kind === 'restated' },
   {
     as: 'with ^ as exclusive or',
     about: (subject) => speaksOfCode(subject) || speaksOfBits(subject),

@@ -8,10 +8,12 @@ import { agree, realOf, type Reading, type Worded } from './reading';
 import { converted, nounsOf } from './units';
 
 const LOOKAHEAD = 3;
-const TESTS = /\b(?:check|see|verify|test)\w* (?:if|whether|that)\b|\bcondition\b|\b(?:try|test)(?:ing)?\b/i;
+const TESTS =
+  /\b(?:check|see|verify|test)\w* (?:if|whether)\b|\bcondition\b|\b(?:try|test)(?:ing)?\b|\b(?:to|let['’]s|let me) (?:check|verify)\b/i;
 const WORKS_AN_EQUATION =
   /\bcase \w+:|cross.multipl|\b(?:plug|substitut)[^.]*(?:equation|parity|condition|check|solution)/i;
 const AFFIRMS = /^[\s`*$),:?=→>-]*(?:(?:is|which is|evaluates to) )?\(?(?:true|yes|holds|✓)/i;
+const BRANCHES = /^[^.]*\b(?:stays?|skip\w*|stops?|exits?|no (?:swap|change|update)|unchanged|move on)\b/i;
 const GIVES_A_REASON = /\b(?:since|because|as)\W{1,3}$/i;
 
 /** "3(2) + 4 = 12, so 10 = 12, which is false". */
@@ -58,7 +60,7 @@ export const comparisons: readonly Reading[] = [
       const { before, claim, subject } = worded;
       const rest = claim.text.slice(claim.span.end, claim.span.end + 40);
       const isAsserted = AFFIRMS.test(rest) || GIVES_A_REASON.test(before);
-      return !isAsserted && (speaksOfCode(subject) || TESTS.test(leadOf(worded)));
+      return !isAsserted && (speaksOfCode(subject) || BRANCHES.test(rest) || TESTS.test(leadOf(worded)));
     },
   },
   {

@@ -4,7 +4,8 @@ import { compareAtPoints } from '../../maths/compute/identity';
 import { hasModulus } from '../../maths/compute/modular';
 import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
 import { isConstant } from '../../maths/expression';
-import { textAt } from '../../text/span';
+import { findRegions } from '../../maths/read/regions';
+import { contains, textAt } from '../../text/span';
 import { orderings, orderOf } from '../numeric/orderings';
 import { isApproximate, type Link } from '../subject/links';
 import type { Subject } from '../subject/subject';
@@ -61,9 +62,15 @@ export function otherReadingOf(link: Link, subject: Subject, isTrue: Test = hold
     rightText: textAt(claim.text, right.span),
     before: leftClaim.text.slice(Math.max(0, left.span.start - REACH), left.span.start),
     after: claim.text.slice(right.span.end, right.span.end + REACH),
+    isTypeset:
+      subject.steps[claim.step]?.channel !== 'thinking' &&
+      subject.memo
+        .read(findRegions, claim.text)
+        .some(({ kind, inner }) => kind !== 'code' && contains(inner, right.span)),
   };
   const words = `${worded.before}${worded.leftText} ${worded.rightText}${worded.after}`;
   const fits = (reading: Reading): boolean => {
+    if (reading.isCasual && worded.isTypeset) return false;
     if (reading.near?.test(words) === false || reading.about?.(subject) === false) return false;
     const meanings = reading.meanings(worded);
     return typeof meanings === 'boolean'

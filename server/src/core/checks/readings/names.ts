@@ -1,5 +1,6 @@
 // Letters and words that the reader takes for constants and units, and that may name something else.
 import { trigonometricNames } from '../../maths/compute/functions';
+import { decimalsIn } from '../../maths/compute/rounding';
 import {
   childrenOf,
   hasOperation,
@@ -17,10 +18,11 @@ import { nounOf, nounsOf } from './units';
 const speaksOfEuler = speaksOf(
   /euler|exponential|natural log|\bln\b|continuous|poisson|2\.718|e\^\{?\(?[-xt]/i,
 );
-const namesE = speaksOf(/(?<![\w\\^.'’-])e(?:\s|\$|\\\))*(?:be\b|denote|[=≈] ?(?!2\.7|\\lim|\\sum))/);
-const speaksOfComplex = speaksOf(
-  /complex|imaginary|复数|虚|\bi(?:\^\{?2\}?|²) ?= ?-|\\?sqrt[{(]-1|[-+] ?\d*i ?\)/i,
+const namesE = speaksOf(
+  /(?<![\w\\^.'’-])e(?:\s|\$|\\\))*(?:be\b|is (?:the|an?) (?!base|euler|constant|math|natural)|denote|[=≈] ?(?!2\.7|\\lim|\\sum))/,
 );
+const namesComplex = speaksOf(/complex|imaginary|复数|虚|\bi(?:\^\{?2\}?|²) ?= ?-|\\?sqrt[{(]-1/i);
+const looksComplex = speaksOf(/[-+] ?\d*i ?\)/);
 const namesI = speaksOf(
   /(?<![\d}+-] ?)\bi(?:[ $)]|\\\)){0,4}(?:[=≈<]|\\leq?|\\in) ?(?!\\sqrt)[\d\\]|_\{?i\b|\b(?:interest|discount) rate|\brate\W{1,4}i\b|annuity/,
 );
@@ -45,15 +47,22 @@ export const names: readonly Reading[] = [
     as: 'with e as a variable',
     meanings({ left, right, subject }) {
       const powers = [left, right].flatMap(partsOf).filter((part) => isNamed(part, 'exp'));
-      const isPolynomial = powers.every((power) => [2, 3, 4].includes(realOf(childrenOf(power)[0] ?? power)));
+      const isPolynomial = powers.every((power) =>
+        [2, 3, 4, 5, 6].includes(realOf(childrenOf(power)[0] ?? power)),
+      );
       return powers.length > 0 && isPolynomial && (namesE(subject) || !speaksOfEuler(subject));
     },
   },
   {
     as: 'with i as a variable',
-    meanings: ({ left, right, subject }) =>
-      [left, right].some(hasFreeI) &&
-      (namesI(subject) || !(speaksOfComplex(subject) || [left, right].every(hasFreeI))),
+    meanings({ left, right, subject }) {
+      if (![left, right].some(hasFreeI)) return false;
+      const isComplex =
+        namesComplex(subject) ||
+        [left, right].every(hasFreeI) ||
+        (looksComplex(subject) && decimalsIn(right) === 0);
+      return namesI(subject) || !isComplex;
+    },
   },
   {
     as: 'with π as a variable',
@@ -83,10 +92,8 @@ export const names: readonly Reading[] = [
   },
   {
     as: 'with a word that names the value after it',
-    meanings: ({ left, right, leftText, claim }) =>
+    meanings: ({ left, right, leftText }) =>
       NAMES_A_VALUE.test(leftText.toLowerCase()) &&
-      // "Area = 10 * 15 Area = 150" is two lines run together.
-      !claim.label?.endsWith(nounsOf(left)[0] ?? '') &&
       nounsOf(left).length === 1 &&
       !nounsOf(right).includes(nounsOf(left)[0] ?? '') &&
       (isPlainNumber(left) || !isPlainNumber(right) || !/total|result|value/i.test(leftText)),

@@ -73,7 +73,13 @@ const hasFlattenedSquares = shared(
 );
 const flattenedSquare = respelling(/(?<![\d.,])([1-9]\d*)2(?![\d.,])/g, '$1^2');
 
-const withoutBrackets = respelling(/(?<=[\d%]\}?)(?:\s|\\[,;: ]|\\left)*\((?:[^()]|\([^()]*\))*\)/g, '');
+/** `4(2)` is a product, but a bracket that is set apart, or holds working, words or a year, may be a label. */
+const withoutBrackets = respelling(
+  /(?<=[\d%]\}?)(?:(?:\s|\\[,;: ])+(?:\\left)?|(?:\\left)?(?!\(-?(?:\d{1,3}|\d*\.\d+)(?:\\right)?\)))\((?:[^()]|\([^()]*\))*\)/g,
+  '',
+);
+const LABEL =
+  /(?:\b[A-Z][a-z]*|\b(?:day|week|month|year|hour|step|case|part|item|row|round|level|stage|option|number|term|group|period)|#) ?$/;
 
 /** Marks that are not the maths that they look like. */
 export const marks: readonly Reading[] = [
@@ -135,7 +141,7 @@ export const marks: readonly Reading[] = [
     meanings({ left, leftClaim, leftText, before }) {
       const [rest] = left.kind === 'sum' && left.terms[1]?.sign === '-' ? closingsOf(left) : [];
       const isLabelled =
-        left === leftClaim.sides[0] && /[a-z] $/i.test(before) && /^(?:\d\d?|\d{4}) /.test(leftText);
+        left === leftClaim.sides[0] && LABEL.test(before) && /^(?:\d\d?|\d{4}) /.test(leftText);
       return isLabelled && rest && !isPlainNumber(rest) ? [{ left: rest }] : [];
     },
   },
@@ -170,6 +176,7 @@ export const groupings: readonly Reading[] = [
 
 const BINDS_BEFORE = /(?:[*×·÷/^√x]|\\(?:times|cdot|div)|times|by|over|of|sqrt) ?$/;
 const BINDS_AFTER = /^ ?(?:[*×·÷/^²³]|x |\\(?:times|cdot|div)|times|divided|multiplied|over|squared|cubed)/;
+const OPENS_A_GROUP = /(?:[÷/√]|\\div|by|over|sqrt) ?$/;
 const DIVIDES = /^ ?(?:[/÷]|\\div|divided by|over) ?$/;
 
 /** With one pair of brackets that binds against a product, a power or a root, or one on each side of a division. */
@@ -181,6 +188,8 @@ function bracketings(side: Expression, text: string): string[] {
   // Who types `\frac`, or fractions such as "1/4 + 1/3", shows what belongs together.
   if (/\d\/\d+ [-+] .*\d\/\d/.test(text)) return [];
   if (operands.length > MOST_OPERANDS || /\\[dt]?frac/.test(text)) return [];
+  // Who writes some brackets leaves out only those of a denominator or a root.
+  const hasBrackets = /(?<![a-z√])\(/i.test(text);
   const around = (whole: string, start: number, end: number): string =>
     `${whole.slice(0, start)}(${whole.slice(start, end)})${whole.slice(end)}`;
   const spellings = /^[-−]\d+[\^²]/.test(text) ? [around(text, 0, operands[0]?.end ?? 0)] : [];
@@ -188,7 +197,11 @@ function bracketings(side: Expression, text: string): string[] {
     // A group that opens the side takes in its sign.
     const start = index === 0 && /^[-−]/.test(text) ? 0 : first.start;
     for (const { end } of operands.slice(index + 1))
-      if (BINDS_BEFORE.test(text.slice(0, start)) || BINDS_AFTER.test(text.slice(end)))
+      if (
+        hasBrackets
+          ? OPENS_A_GROUP.test(text.slice(0, start))
+          : BINDS_BEFORE.test(text.slice(0, start)) || BINDS_AFTER.test(text.slice(end))
+      )
         spellings.push(around(text, start, end));
     const dividendEnd = operands[index - 1]?.end;
     if (dividendEnd !== undefined && DIVIDES.test(text.slice(dividendEnd, start)))

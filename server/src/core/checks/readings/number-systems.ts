@@ -20,13 +20,14 @@ import { constant, leftAs, type Reading } from './reading';
 const MODULUS =
   /(?:mod(?:ulo|ulus)?|remainder[^.?]{0,80}divided by|\\mathbb\{[ZF]\}[_/]|\bZ\/)[\s${(=\\]{0,4}(\d{1,10})/gi;
 const FIELD = /\b(?:GF\(|[ZF]_\{?)(\d{1,9})/g;
+const NAMED_BASE = /(?:\bbase[- ][$\\(]*|\d_\{?)(\d\d?)/gi;
 const MOST_MODULI = 20;
 const BASES = Array.from({ length: 15 }, (_, index) => BigInt(index + 2));
 const RENAMES_A_SIGN = /[-+×*÷/]['"’”]? (?:means|stands for|denotes)\b/;
 
 const speaksOfLastDigit = speaksOf(/(?:units?|last|ones) digit|% ?10\b/);
 const speaksOfLastDigits = speaksOf(/last (?:two|three) digits|clock/);
-const speaksOfOverflow = speaksOf(/overflow|wraps? ?a?round|unsigned|\bu?int\d/i);
+const speaksOfOverflow = speaksOf(/overflow|wraps? ?a?round|\b(?:un)?signed\b(?! area)|\d-bit|\bu?int\d/i);
 const speaksOfBases = speaksOf(
   /\bbase[- ](?:[$\\(]*[\db]|two|three|four|five|six|seven|eight|nine)|binary|octal|\bhex(?:adecimal)?\b|\bbits?\b(?<!a bit)|\b0[bxo][\da-f]|\d_\{?\d/i,
 );
@@ -38,6 +39,18 @@ const moduliOf = shared((subject) => [
   ...numbersAfter(FIELD, subject),
   ...(speaksOfOverflow(subject) ? [2n ** 8n, 2n ** 16n, 2n ** 32n] : []),
 ]);
+
+const speaksOfAnyBase = speaksOf(
+  /\bbase[- ][$\\(]*(?:[a-z]\b|two|three|four|five|six|seven|eight|nine|twelve)|(?:what|which) base|\d_\{?[a-z]/i,
+);
+
+const basesOf = shared((subject) =>
+  speaksOfAnyBase(subject)
+    ? BASES
+    : [...new Set([2n, 8n, 16n, ...numbersAfter(NAMED_BASE, subject)])].filter((base) =>
+        BASES.includes(base),
+      ),
+);
 
 function numbersAfter(pattern: RegExp, { problem, steps }: Subject): bigint[] {
   const text = [problem, ...steps].map((passage) => passage?.text ?? '').join('\n');
@@ -81,7 +94,7 @@ export const numberSystems: readonly Reading[] = [
   {
     as: 'in another base',
     about: speaksOfBases,
-    meanings({ left, right }) {
+    meanings({ left, right, subject }) {
       // A binary numeral that is set equal to a bare number is being converted to base ten.
       const marked = [left, right]
         .flatMap(partsOf)
@@ -89,7 +102,7 @@ export const numberSystems: readonly Reading[] = [
         .flatMap((base) => toInteger(evaluate(base)) ?? []);
       const isConversion =
         marked.length === 1 && left.kind === 'operation' && right.kind === 'literal' && marked[0] === 2n;
-      return (isConversion ? marked : BASES).flatMap((base) => {
+      return (isConversion ? marked : basesOf(subject)).flatMap((base) => {
         const [from, to] = [readIn(left, base), readIn(right, base)];
         return [
           ...(from ? [{ left: from }] : []),

@@ -1,8 +1,10 @@
 // A number that was shown rounded stands for every value that rounds to it.
-import { areEqual, writtenDigits } from '../../maths/compute/rounding';
+import { areEqual, decimalsIn, writtenDigits } from '../../maths/compute/rounding';
+import { nearlyEqual } from '../../maths/compute/value';
 import {
   hasOperation,
   isPlainNumber,
+  mantissaOf,
   partsOf,
   soleLiteral,
   withParts,
@@ -12,7 +14,7 @@ import {
 import { matchesOf } from '../../text/matches';
 import { givensOf } from '../carry/sources';
 import { shared, type Subject } from '../subject/subject';
-import { constant, realOf, type Reading } from './reading';
+import { constant, leftAs, realOf, type Reading } from './reading';
 
 const HEDGED =
   /(?:≈|~|\\approx|\b(?:about|approximately|roughly|around|rounds? to|rounded to))[\s$\\(]*(\d[\d,]*(?:\.\d+)?)/gi;
@@ -75,6 +77,20 @@ export const precision: readonly Reading[] = [
             },
           ]
         : [],
+  },
+  {
+    // "9.8 × 70 = 690" and "6.67 × 5.97 × 10^13 = 4 × 10^14".
+    as: 'to fewer significant figures',
+    meanings({ left, right }) {
+      const [value, digits] = [realOf(left), mantissaOf(right) ?? soleLiteral(right)];
+      const figures = digits ? writtenDigits(digits).replace(/^0+|0+$/g, '').length : 0;
+      const isClose = mantissaOf(right) !== null || nearlyEqual(value, realOf(right), 0.01);
+      // A price is exact, and so is a sum.
+      const isMeasured = decimalsIn(left) > 0 && left.kind !== 'sum' && digits?.decimals === 0;
+      return isMeasured && isClose && figures > 0 && figures < 5
+        ? leftAs(Number(value.toPrecision(figures)))
+        : [];
+    },
   },
   {
     // "16! = 20 trillion".

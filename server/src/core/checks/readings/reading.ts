@@ -14,6 +14,8 @@ export interface Reading {
   readonly near?: RegExp;
   /** and only in such a trace. */
   readonly about?: (subject: Subject) => boolean;
+  /** It is a liberty of thinking and of running text, which no one takes in a typeset solution. */
+  readonly isCasual?: true;
   /** What the claim then says. `true` where that is nothing which arithmetic could refute. */
   meanings(claim: Worded): readonly Meaning[] | boolean;
 }
@@ -36,6 +38,8 @@ export interface Worded extends Link {
   /** A line or two of the step on each side. */
   readonly before: string;
   readonly after: string;
+  /** It is set in LaTeX, outside the thinking. */
+  readonly isTypeset: boolean;
 }
 
 const NOWHERE = { start: 0, end: 0 };

@@ -2,7 +2,7 @@
 import { evaluate } from '../../maths/compute/evaluate';
 import { trigonometricNames } from '../../maths/compute/functions';
 import { withoutModulus } from '../../maths/compute/modular';
-import { toInteger } from '../../maths/compute/value';
+import { nearlyEqual, toInteger } from '../../maths/compute/value';
 import {
   childrenOf,
   hasOperation,
@@ -13,11 +13,15 @@ import {
 } from '../../maths/expression';
 import { respelling } from './notation';
 import { leftAs, plus, realOf, type Reading } from './reading';
+import { nounOf } from './units';
 
 const LEFT_OVER =
   /^[\s$\\),(]*(?:and|with|plus|leaving)? ?(?:an? )?(?:(?:remainder|rem\.?|r) ?(?:of |is |= ?)?(\d+)|(\d+) (?:\w+ )?(?:left|remain|over|extra|to spare|more))/i;
 const SAYS_IT_IS_EXACT =
   /^[^.]{0,12}\b(?<!not )(?<!n't )(?:an integer|a whole number|exactly)|^\W{0,16}\((?:an )?integer/i;
+
+const ROUNDS =
+  /round|floor|ceil|whole|quotient|remainder|full|complete|integer|nearest|approx|about|at (?:least|most)|\b(?:min|max)|[⌊⌈]/i;
 
 export const remainders: readonly Reading[] = [
   {
@@ -48,13 +52,18 @@ export const remainders: readonly Reading[] = [
   {
     // "25 / 4 = 6 boxes", and "= 7 buses".
     as: 'as a count of whole things',
-    meanings({ left, right, after }) {
+    meanings({ left, right, before, after, isTypeset }) {
       const value = realOf(left);
+      const isQuotient = left.kind === 'product' || divisionOf(left).length > 0;
       const isCount =
         soleLiteral(right)?.decimals === 0 &&
         toInteger(evaluate(right)) !== null &&
         !hasOperation(left, ...trigonometricNames) &&
-        !SAYS_IT_IS_EXACT.test(after);
+        !SAYS_IT_IS_EXACT.test(after) &&
+        ((!isTypeset && isQuotient) ||
+          nounOf(right) !== null ||
+          nearlyEqual(value, realOf(right), isTypeset ? 0.005 : 0.05) ||
+          ROUNDS.test(before + after));
       return isCount ? leftAs(Math.floor(value), ...(value > -1 && value < 0 ? [] : [Math.ceil(value)])) : [];
     },
   },

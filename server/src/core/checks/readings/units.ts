@@ -9,7 +9,7 @@ import {
   type Expression,
   type Quantity,
 } from '../../maths/expression';
-import { measureOf, unitNamed, type Measure, type Unit } from '../../maths/units';
+import { customarySizes, measureOf, unitNamed, type Measure, type Unit } from '../../maths/units';
 import { plainMaths } from '../../maths/write/print';
 import type { Link } from '../subject/links';
 import { shared, speaksOf } from '../subject/subject';
@@ -21,7 +21,7 @@ const SCALES = [1e3, 1e5, 1e6, 1e7, 1e9, 1e12];
 /** A unit has at most so many sizes. */
 const USAGES = [0, 1, 2];
 
-const speaksOfScales = speaksOf(/thousand|[mb]illion|lakh|crore|\d ?(?:[kKMB]|[mb]n)\b|000s\b/);
+const speaksOfScales = speaksOf(/thousand|illion|lakh|crore|\d ?(?:[kKMB]|[mb]n)\b|000s\b/);
 
 /** What an amount counts or is measured in, in the singular. Null for a remark in brackets, and for a bare number. */
 export function nounOf(amount: Expression): string | null {
@@ -120,6 +120,26 @@ export const otherUnits: readonly Reading[] = [
       converted(worded) || haveSameNouns(worded) ? [] : scaledBy(worded.left, USUAL_FACTORS),
   },
   {
+    // "3 * 1760 = 3 miles".
+    as: 'with the working in a smaller unit',
+    meanings({ left, right, claim }) {
+      const [to] = nounsOf(left).length === 0 ? measuresOf(right, claim.text) : [];
+      const factors = to ? customarySizes(to.dimension).map((size) => (to.sizes[0] ?? 1) / size) : [];
+      return factors.flatMap((factor) =>
+        factor > 4 && isRound(factor) ? { left: times(left, factor, 'divide') } : [],
+      );
+    },
+  },
+  {
+    as: 'with months or years of a round length',
+    meanings({ left, right, leftClaim, claim }) {
+      const kinds = [...measuresOf(left, leftClaim.text), ...measuresOf(right, claim.text)].map(
+        ({ dimension }) => dimension,
+      );
+      return kinds.includes('time') && kinds.includes('calendar') ? scaledBy(left, [4, 28, 30, 31, 360]) : [];
+    },
+  },
+  {
     // "4 hours = 4 * 60", "1 mol = 22.4 L" and "2 * 3 kg = 58.8 N" rest on a fact that they do not write.
     as: 'as a conversion by a factor that is not given',
     meanings(worded) {
@@ -143,6 +163,14 @@ export const otherUnits: readonly Reading[] = [
       [left, right].every((side) => hasOperation(side, 'scale')) ? [] : scaledBy(left, SCALES),
   },
   {
+    // "1.2 + 3.4 million = 4.6 million".
+    as: 'with one scale word for several numbers',
+    meanings: ({ left, right }) =>
+      left.kind === 'sum' && !left.terms.every(({ operand }) => hasOperation(operand, 'scale'))
+        ? [{ left: withoutScales(left), right: withoutScales(right) }]
+        : [],
+  },
+  {
     as: 'in cents',
     meanings: ({ left, before, claim, right }) =>
       /cents?\b|¢|pence|\dp\b/i.test(before + claim.text.slice(left.span.start, right.span.end + 12)) ||
@@ -155,6 +183,12 @@ export const otherUnits: readonly Reading[] = [
     meanings: ({ left }) => scaledBy(left, [RADIANS_PER_DEGREE]),
   },
 ];
+
+function withoutScales(side: Expression): Expression {
+  return withParts(side, (part) =>
+    part.kind === 'operation' && part.name === 'scale' ? (part.operands[0] ?? null) : null,
+  );
+}
 
 function haveSameNouns({ left, right }: Worded): boolean {
   const [lefts, rights] = [new Set(nounsOf(left)), new Set(nounsOf(right))];

@@ -7,6 +7,8 @@ import { agree, isLastSide, leftAs, plus, realOf, times, type Reading, type Word
 const MOST_PARTS = 40;
 /** A smaller number turns up later by chance. */
 const SMALLEST_TELLING = 13;
+const STEPS_TO_FINISH = 6;
+const MOST_NUMBERS = 100;
 const LONGEST_DETOUR = 400;
 const OPERATES = /^[,;]? (?:and |but )?(?:then|plus|minus|less|times|add|subtract|take)/i;
 
@@ -16,7 +18,9 @@ export const working: readonly Reading[] = [
     as: 'with = for "and then"',
     meanings(worded) {
       const { left, right, claim } = worded;
-      if (isPlainNumber(left) && left === claim.sides[0]) return [];
+      if ((isPlainNumber(left) && left === claim.sides[0]) || keepsLastOperand(left, right)) return [];
+      // A typeset chain goes on from a result by one operation at most.
+      if (worded.isTypeset && literalsOf(right).length > 2) return [];
       const isTakenUp = isPlainNumber(left) && !isLastSide(worded);
       return [...openingsOf(right), ...(isTakenUp ? literalsOf(right) : [])]
         .slice(0, MOST_PARTS)
@@ -28,7 +32,7 @@ export const working: readonly Reading[] = [
     as: 'of one part, with the rest to follow',
     meanings(worded) {
       const { left, right } = worded;
-      if (!goesOn(worded)) return [];
+      if (!goesOn(worded) || !isFinishedLater(worded)) return [];
       const parts = [...openingsOf(left), ...partsOf(left)].filter((part) => !isPlainNumber(part));
       return (
         (!isPlainNumber(right) && isFirstShare(worded)) ||
@@ -39,6 +43,7 @@ export const working: readonly Reading[] = [
   {
     // "49 * 6 = 50 * 6 = 300, minus 6 is 294".
     as: 'as a detour that ends at the right value',
+    isCasual: true,
     meanings(worded) {
       const { left, right, claim, subject, after } = worded;
       const isUnderWay = isPlainNumber(right)
@@ -59,6 +64,7 @@ export const working: readonly Reading[] = [
   },
   {
     as: 'as going back to an earlier side, after an aside',
+    isCasual: true,
     meanings: ({ left, claim }) =>
       claim.sides
         .slice(0, Math.max(0, claim.sides.indexOf(left)))
@@ -73,6 +79,16 @@ export const working: readonly Reading[] = [
         ? childrenOf(left)
             .slice(-1)
             .map((last) => ({ left: last }))
+        : [],
+  },
+  {
+    // "20 + 5 = 5 more than before".
+    as: 'as the amount by which it exceeds something',
+    meanings: ({ left, rightText, after }) =>
+      /^[a-z ]*\bthan\b/i.test(rightText.replace(/^[^a-z]*/i, '') + after)
+        ? partsOf(left)
+            .slice(0, MOST_PARTS)
+            .flatMap((part) => [{ left: part }, { left: times(part, -1) }])
         : [],
   },
   {
@@ -94,6 +110,38 @@ export const working: readonly Reading[] = [
       /^.{0,16}\b(?:carry|carri|borrow)/i.test(after) ? leftAs(((realOf(left) % 10) + 10) % 10) : [],
   },
 ];
+
+/** In "3 * 15 - 5 = 40 - 5" the 5 is not taken away twice: the step has miscalculated what stands before it. */
+function keepsLastOperand(left: Expression, right: Expression): boolean {
+  const [[before, last], [kept]] = [childrenOf(left).slice(-2), childrenOf(right).slice(-1)];
+  const signOf = (side: Expression): string | undefined =>
+    side.kind === 'sum'
+      ? side.terms.at(-1)?.sign
+      : side.kind === 'product'
+        ? side.factors.at(-1)?.operator
+        : undefined;
+  const isRunning = childrenOf(left).length === 2 && childrenOf(left).every(isPlainNumber);
+  return (
+    !isRunning &&
+    !!before &&
+    !!last &&
+    !!kept &&
+    signOf(left) === signOf(right) &&
+    agree(last, kept) &&
+    !agree(before, last)
+  );
+}
+
+/** Whether the value of the whole left side is written soon after. Thinking need not finish what it starts. */
+function isFinishedLater({ left, right, claim, subject, isTypeset }: Worded): boolean {
+  if ((claim.isPartial && !isTypeset) || subject.steps[claim.step]?.channel === 'thinking') return true;
+  const size = times(left, Math.sign(realOf(left)));
+  return subject.maths
+    .slice(claim.step, claim.step + STEPS_TO_FINISH)
+    .flatMap(({ numbers }, at) => numbers.filter(({ span }) => at > 0 || span.start >= right.span.end))
+    .slice(0, MOST_NUMBERS)
+    .some((number) => agree(size, number));
+}
 
 /** Whether more working follows the right side. */
 function goesOn(worded: Worded): boolean {
@@ -130,7 +178,10 @@ function isFirstShare({ left, right }: Worded): boolean {
 const INSTRUCTION =
   /\b(?<verb>multipl|divid|add|subtract)\w*(?: (?:it|this|that|the \w+|everything|through))?(?: by)? (?:\$|\\\( ?)?(?<amount>-?\d+(?:[./]\d+)?)(?![\w^(])/i;
 const CHANGES_THE_VALUE =
-  /\b(?:(?:multiply|divid)\w*(?: \w+){0,2} by|(?:add|subtract)(?:ing)? (?!the (?:terms|numbers|fractions|values)|them|up|these|like)\w+|tak\w+ the|differentiat|integrat|squar(?:e|ing) (?:it|this|that)|negat(?:e|ing)\b|doubl|tripl|halv)/i;
+  /\b(?:(?:multiply|divid|scal)\w*(?: \w+){0,2} by|(?:add|subtract)(?:ing)? (?!the (?:terms|numbers|fractions|values)|them|up|these|like)\w+|tak\w+ the|differentiat|integrat|(?:squar|cub)(?:e|ing)(?: it| this| that|:)|negat(?:e|ing)\b|doubl|tripl|halv)/i;
+
+const ONLY_REWRITES =
+  /numerator|denominator|simplif\w+(?: (?:it|this|further|the fraction))?\W*$|reduc|lowest terms|decimal/i;
 
 /** "Multiply by 3:", and then a line that opens with `=`. */
 export const instruction: Reading = {
@@ -140,9 +191,10 @@ export const instruction: Reading = {
     const lead = claim.lead.slice(-120);
     const { verb = '', amount = '' } = INSTRUCTION.exec(lead)?.groups ?? {};
     const written = readSide(amount);
+    if (ONLY_REWRITES.test(lead)) return false;
     // With a finished number before it, the line has nothing else to do.
-    if (!written || isPlainNumber(left))
-      return CHANGES_THE_VALUE.test(lead) && !/numerator|denominator/.test(lead);
+    if (isPlainNumber(left)) return /[a-z]{3}/i.test(lead.replace(/\\[a-z]+/g, ''));
+    if (!written) return CHANGES_THE_VALUE.test(lead);
     const value = realOf(written);
     const results: Record<string, Expression> = {
       m: times(left, value),

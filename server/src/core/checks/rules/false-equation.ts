@@ -53,6 +53,9 @@ function examine(link: Link, subject: Subject): Verdict {
       : signalAt(link, 'verified-calculation', `${sentenceOf(link)} checks out.`);
   if (subject.memo.derive(agreeWhenRounded, left, right, isApproximate(link)))
     return signalAt(link, 'rounded-calculation', `${sentenceOf(link)} is right after rounding.`);
+  const inUnit = converted(link);
+  if (inUnit && areEqual(inUnit, right))
+    return signalAt(link, 'verified-calculation', `${sentenceOf(link)} checks out.`);
   const reading = otherReadingOf(link, subject);
   if (reading)
     return signalAt(
@@ -62,10 +65,9 @@ function examine(link: Link, subject: Subject): Verdict {
     );
   const standsAlone = left === claim.sides[0] && !claim.label;
   // "0 = 5" is how a contradiction is written, and "1 = 60" is a scale.
-  if (soleLiteral(left) && soleLiteral(right) && (standsAlone || relation === '=')) {
+  if (soleLiteral(left) && soleLiteral(right) && (standsAlone || (relation === '=' && !inUnit))) {
     return signalAt(link, 'unequal-numbers', `${sentenceOf(link)} equates two different numbers.`);
   }
-  const inUnit = converted(link);
   if (inUnit) {
     const edit = restate(right, claim.text, evaluate(inUnit) as Value);
     return findingAt(link, rule, messageOf(link, inUnit), 'Convert this again.', edit ? [edit] : []);
@@ -121,6 +123,7 @@ function messageOf({ left, right, leftClaim, claim }: Link, meant: Expression): 
     distance(value) < distance(best) / 10 ? value : best,
   );
   const asRight = valueLike(leftValue, right, claim.text);
+  if (asRight === leftText) return `${leftText} is not ${rightText}.`;
   if (asRight) return `${leftText} is ${asRight}, not ${quote(claim, withoutUnit(right))}.`;
   const asLeft = soleLiteral(meant) && valueLike(rightValue, left, leftClaim.text);
   if (asLeft) return `${rightText} is ${asLeft}, not ${leftText}.`;

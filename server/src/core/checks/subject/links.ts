@@ -104,7 +104,12 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
     const isNext =
       !(soleLiteral(left) ? /[a-z]{3}|:/i : /[a-z]{3}/i).test(claim.lead.replace(/\\[a-z]+/g, '')) ||
       (!soleLiteral(left) && isSetApart(leftClaim) && opensLine.test(claim.lead));
-    return isNext ? { left, relation, right: first, leftClaim, claim, kind: 'continued' } : null;
+    // In "Multiply by $\frac{2}{3}$:" the formula is a word of the instruction.
+    const isMention =
+      leftClaim.sides.length === 1 && isPlainNumber(left) && /^(?:\$|\s*\\\))[:,]/.test(claim.lead);
+    return isNext && !isMention
+      ? { left, relation, right: first, leftClaim, claim, kind: 'continued' }
+      : null;
   }
 
   const right = claim.label ? first : second;

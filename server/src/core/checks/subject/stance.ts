@@ -35,6 +35,8 @@ const closingRemark = /\([a-z ]{2,30}\)$/i;
 
 const affirms = /\b(?:yes|indeed|correct|right|true|agree)\b/i;
 
+const confirms = /^(?:[\s$*,(]|\\[)\]])*(?:which is )?(?:true|correct)\b(?! (?:only|if|when))/;
+
 const LEAD = 60;
 const SHORTEST_QUOTATION = 5;
 const FOLLOW_UP = 140;
@@ -45,10 +47,11 @@ export function isTentative({ problem, steps }: Reasoning, step: number, span: S
   const before = text.slice(Math.max(0, span.start - LEAD), span.start);
   const rest = text.slice(span.end, span.end + FOLLOW_UP);
   const claim = textAt(text, span);
+  if (confirms.test(rest) && !supposes.test(before)) return false;
   return (
     supposes.test(before) ||
     (demands.test(before) && !endsInAmount.test(`${claim}\n${rest}`)) ||
-    asksIs.test(before) ||
+    (asksIs.test(before) && !(/, is\W*$/.test(before) && !rest.includes('?'))) ||
     breaksOff.test(rest) ||
     (!isMidWorking(text, span) &&
       denialOf(claim).test((closingRemark.exec(claim)?.[0] ?? '') + nextSentences(rest))) ||

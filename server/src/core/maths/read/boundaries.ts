@@ -1,3 +1,4 @@
+import { NUMBER_WORDS } from '../number-words';
 import { wordSet } from './notation';
 import { is, type Token } from './token';
 
@@ -24,8 +25,10 @@ const connectives = wordSet('of in at for per with from each by on to and the in
 
 /** Words after a result that change what it says. */
 const operatesOnPrevious = wordSet(
-  'plus minus divided multiplied squared cubed root base out nth than thirds quarters halves fifths',
+  'plus minus divided multiplied squared cubed root base out nth thirds quarters halves fifths',
 );
+
+const LONGEST_NAME = 8;
 
 export function leftEdge(tokens: readonly Token[], from: number): Edge {
   const first = tokens[from];
@@ -117,7 +120,10 @@ export function rightEdge(tokens: readonly Token[], to: number): Edge {
 function edgeBeforeWord(tokens: readonly Token[], to: number): Edge {
   const upcoming = tokens.slice(to, to + 4);
   const [word, next, third] = upcoming;
-  if (operatesOnPrevious.has(word?.text ?? '') || is(next, 'word', 'than')) return 'cut';
+  const than = upcoming.findIndex((token, at) => at < 2 && is(token, 'word', 'than'));
+  // "5 more than Ann" is an amount, and "5 more than twice 3" a calculation.
+  if (than >= 0) return comparesWithName(tokens, to + than + 1) ? 'prose' : 'cut';
+  if (operatesOnPrevious.has(word?.text ?? '')) return 'cut';
   // "2 hours and 30 minutes", "3 and a half".
   const endsInUnit = is(tokens[to - 1], 'word');
   const hasSecondPart =
@@ -126,6 +132,17 @@ function edgeBeforeWord(tokens: readonly Token[], to: number): Edge {
   if (word?.text === 'and' && hasSecondPart) return 'cut';
   const pastWords = upcoming.find((token) => !is(token, 'word'));
   return is(pastWords, 'operator', '+', '*', '÷', '/') ? 'cut' : 'prose';
+}
+
+function comparesWithName(tokens: readonly Token[], from: number): boolean {
+  const rest = tokens.slice(from, from + LONGEST_NAME);
+  const end = rest.findIndex((token) => !is(token, 'word'));
+  const name = end < 0 ? rest : rest.slice(0, end);
+  return (
+    name.length > 0 &&
+    (end < 0 || is(rest[end], 'break') || is(rest[end], 'comma')) &&
+    !name.some(({ text }) => operatesOnNext.has(text) || NUMBER_WORDS.has(text))
+  );
 }
 
 /** The comma of `3,5` or `169, 344` may stand inside one number. */

@@ -50,6 +50,8 @@ const patterns = {
   substance: /(?<=\d (?:mol|moles?|g|grams?) (?:of )?)(?:[A-Z][a-z]?[\d₀-₉]{0,2}){1,8}(?![\p{L}\d(_])/uy,
   groupedNumber: /[1-9]\d{0,2}(?:(?:,|\{,\}|,\\! ?|\\,|\u202f|\u2009)\d{3}){1,60}(?!\d|,\d)(?:\.\d+)?/y,
   number: /\d*\.\d*\\(?:overline|bar)\{\d+\}|\d+(?:\.\d+)?(?:e[-+]?\d{1,2}\b)?|(?<![\p{L}.)])\.\d+/uy,
+  /** Only after a sum of money, since `5M` may be a product or a concentration. */
+  scaleSuffix: /(?:[kKMB]| ?[mb]n)(?![\w(^])/y,
   ordinal: /(?:st|nd|rd|th)\b|\^\{?(?:\\text\{)?(?:st|nd|rd|th)\b/y,
   letters: /[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’](?:s|t|ll|re|ve|d|m)\b|-(?=[a-z]{3})(?<=[a-z]{3}-)[a-z]+)*/y,
   degrees: /\^\s*(?:\\circ|\{\s*\\circ\s*\})/y,
@@ -177,7 +179,18 @@ class Lexer {
       : written;
     if (this.take(patterns.ordinal)) this.emit('word', 'nth');
     else this.emit(digits.length > LONGEST_NUMBER ? 'unknown' : 'number', digits);
+    this.scaleSuffix();
     return true;
+  }
+
+  private scaleSuffix(): void {
+    const sign = this.text.charAt(this.start - 1);
+    const isMoney =
+      this.region > 0 ? this.text.endsWith('\\$', this.start) : sign !== '' && '$€£¥₹'.includes(sign);
+    if (!isMoney) return;
+    this.start = this.position;
+    const initial = this.take(patterns.scaleSuffix)?.trim().charAt(0).toLowerCase();
+    if (initial) this.emit('word', initial === 'k' ? 'thousand' : `${initial}illion`);
   }
 
   private letters(): boolean {

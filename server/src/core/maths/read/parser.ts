@@ -105,12 +105,24 @@ class Parser implements Grammar {
     const previous = this.cursor.peek(-1);
     const next = this.cursor.peek();
     if (!next || previous?.region !== next.region) return false;
-    if (next.kind === 'bar')
-      return !next.spaced && is(previous, 'number') && startsOperand(this.cursor.peek(1));
+    if (next.kind === 'bar') return this.opensBars();
     if (!startsOperand(next) || is(previous, 'word')) return false;
     if (next.kind === 'number')
       return (is(previous, 'close') || is(previous, 'operator', '!')) && (!next.spaced || next.region > 0);
     return !next.spaced || next.region > 0 || next.kind === 'function' || next.kind === 'command';
+  }
+
+  /** `2|x|` and `\frac{1}{2} |a - b|`, but not `2 | n`, nor the bar that closes `|\frac{1}{2}|`. */
+  private opensBars(): boolean {
+    const { cursor } = this;
+    const [previous, bar, first] = [cursor.peek(-1), cursor.peek(), cursor.peek(1)];
+    if (is(previous, 'number')) return !bar?.spaced && startsOperand(first);
+    const read = cursor.tokens.slice(this.limit - MOST_TOKENS, cursor.index);
+    return (
+      is(previous, 'close', '}') &&
+      (startsOperand(first) || is(first, 'operator', '-')) &&
+      read.filter((token) => is(token, 'bar')).length % 2 === 0
+    );
   }
 
   /** `n \choose k`, `a \over b` or `a mod m`. */

@@ -157,7 +157,12 @@ function phraseAt(
   const comma = is(tokens[index], 'comma') && is(tokens[index + 1], 'word', 'which', 'we') ? 1 : 0;
   const first = tokens[index + comma];
   if (first?.kind !== 'word') return null;
-  if (first.text === 'of' && isShare(read) && is(tokens[index + 1], 'number')) {
+  if (
+    first.text === 'of' &&
+    isShare(read) &&
+    (is(tokens[index + 1], 'number') ||
+      (is(tokens[index + 1], 'open', '(') && is(tokens[index + 2], 'number')))
+  ) {
     return { length: 1, meanings: [operator('*')] };
   }
   if (isCountingWord(tokens, index, previous)) {

@@ -24,6 +24,7 @@ const neverUnits =
   twice half squared cubed root base out to by not no wait nth into would be will can could should has have had becomes leaves makes`);
 
 const PREPOSITIONS = wordSet('for on at inside');
+const SHAPES = wordSet('square sq cubic');
 const LONGEST_UNIT = 6;
 
 /**
@@ -35,10 +36,19 @@ export function readUnit(cursor: Cursor): string | null {
   const words: string[] = [];
   const start = cursor.index;
   let afterFirstWord = start;
+  let first: string | null = null;
   while (words.length < LONGEST_UNIT) {
     const word = cursor.orBackTo(cursor.index, readUnitWord(cursor) ?? readRemark(cursor));
     if (word === null) break;
-    if (words.push(word) === 1) afterFirstWord = cursor.index;
+    // `rats/cage` and `square feet` count as one word.
+    if (
+      words.push(word) === 1 ||
+      is(cursor.tokens[afterFirstWord], 'operator', '/') ||
+      SHAPES.has(first ?? '')
+    ) {
+      afterFirstWord = cursor.index;
+      first = words.join(' ');
+    }
   }
   const goesOn = cursor.at('operator') || cursor.at('relation') || cursor.at('verb') || cursor.at('close');
   if (!goesOn && PREPOSITIONS.has(words[0] ?? '')) {
@@ -47,7 +57,7 @@ export function readUnit(cursor: Cursor): string | null {
   }
   if (goesOn || words.length < 2) return words.length > 0 ? words.join(' ') : null;
   cursor.index = afterFirstWord;
-  return words[0] ?? null;
+  return first;
 }
 
 function readUnitWord(cursor: Cursor): string | null {
@@ -70,7 +80,8 @@ function readSquareOrCube(cursor: Cursor): string | null {
 
 function readRemark(cursor: Cursor): string | null {
   if (!cursor.peek()?.spaced && !cursor.peek()?.region) return null;
-  if (!cursor.take('open', '(') || !cursor.at('word')) return null;
-  while (cursor.take('word'));
+  if (!cursor.take('open', '(') || !cursor.at('word') || cursor.at('word', 'remainder', 'rem', 'r'))
+    return null;
+  while (cursor.take('word') ?? cursor.take('number'));
   return cursor.take('close', ')') ? '()' : null;
 }
