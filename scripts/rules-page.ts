@@ -1,26 +1,46 @@
 import { gatherEvidence } from '../server/src/core/checks/evidence';
 import { passageAt } from '../server/src/core/trace/edits';
 import { exampleOf, RULES, type ListedRule } from '../server/src/core/verdict/rules';
+import { rateOf, readVerdicts, type Verdict } from './ecosystem/verdicts';
+
+/** The files of the public data's real/ and agents/. */
+const REAL_FILE = /^(?:code|contest|everyday|finance|languages|science|tau-.*|agentprocessbench-.*)$/;
 
 const INTRODUCTION = `# Rules
 
 <!-- Written by \`npm run generate\`. Edit the rules in server/src/core/checks/rules/ instead. -->
 
-An \`error\` is a proof that a claim is false. A claim that the trace only tries, supposes or denies is not reported, and
-one that it later corrects drops to \`info\`. A \`warning\` is the scorer's doubt, and \`info\` marks waste or style. What a
-check suspects but cannot prove, such as a number from nowhere or a given that is never used, is no finding: the
-built-in model weighs it, and the hover names it. The rules that read words read English.
+An \`error\` proves a claim false. One that the trace only tries, supposes or denies is not reported, and one that it
+corrects, questions or abandons, or a harmless last digit, drops to \`info\`. What a check only suspects, such as a number
+from nowhere, is no finding: the built-in model weighs it, and the hover names it. The rules that read words read English.
 
-Each example gives only the step that is reported. \`steplint explain RULE\` shows the whole trace, with the advice and
-the fix.`;
+A rule is an \`error\` only while 19 in 20 of its findings are true and matter, and a \`warning\` at 3 in 5. "Real" counts such
+findings in a sample from real traces, and "training" from the model outputs in the training data. The verdicts are model-labelled,
+and the rules were mended on those samples, so [accuracy](accuracy.md) has the figure for unread traces. A rule with no count raised nothing there.
+
+\`steplint explain RULE\` shows an example's whole trace, with the advice and the fix.`;
 
 /** The text of docs/rules.md. */
 export function rulesPage(): string {
-  return `${[INTRODUCTION, ...RULES.flatMap(section)].join('\n\n')}\n`;
+  const verdicts = readVerdicts();
+  return `${[INTRODUCTION, ...RULES.flatMap((rule) => section(rule, verdicts))].join('\n\n')}\n`;
 }
 
-function section({ id, severity, summary, example }: ListedRule): string[] {
-  const head = [`## ${id}`, `\`${severity}\`: ${summary}`];
+function ratesOf({ id, severity }: ListedRule, verdicts: readonly Verdict[]): string {
+  const rates = Object.entries({ real: true, training: false }).flatMap(([name, isReal]) => {
+    const { real, judged } = rateOf(
+      verdicts.filter(({ file }) => REAL_FILE.test(file) === isReal),
+      id,
+      severity,
+    );
+    return judged > 0 ? `${name} ${real}/${judged}` : [];
+  });
+  return rates.length > 0 ? ` (${rates.join(', ')})` : '';
+}
+
+function section(rule: ListedRule, verdicts: readonly Verdict[]): string[] {
+  const { id, severity, summary, example } = rule;
+  const head = [`## ${id}`, `\`${severity}\`${ratesOf(rule, verdicts)}: ${summary}`];
   if (!example) return head;
   const reasoning = exampleOf(example);
   const finding = gatherEvidence(reasoning).findings.find(({ rule }) => rule === id);

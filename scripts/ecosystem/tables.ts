@@ -1,5 +1,5 @@
 import type { Result } from './results';
-import { BARS, GRAVEST_FIRST, rateOf, type Verdict } from './verdicts';
+import { GRAVEST_FIRST, rateOf, unearnedBy, type Verdict } from './verdicts';
 
 const DISAGREEMENTS = ['incorrect', 'no-answer', 'cut-off', 'unknown'] as const;
 
@@ -39,7 +39,7 @@ export function rulesTable(results: readonly Result[], verdicts: readonly Verdic
       const { real, judged } = rateOf(verdicts, rule, severity);
       const distinct = new Set(findings.filter(isOwn).map(({ fingerprint }) => fingerprint)).size;
       const row = [`${severity} ${rule}`, ...cells.map((cell) => (cell === '0/0/0' ? '' : cell)), distinct];
-      return [[...row, share(real, judged), real < BARS[severity] * judged ? 'too low' : '']];
+      return [[...row, share(real, judged), unearnedBy(verdicts, rule).includes(severity) ? 'too low' : '']];
     }),
   );
   return table([['Traces: right/wrong/ungraded', ...files, 'findings', 'real'], ...rows]);

@@ -4,7 +4,10 @@ import { globSync } from 'tinyglobby';
 import type { Severity } from '../../server/src/protocol/report';
 import type { Result } from './results';
 
-/** `real`: the message is true, and it matters. `minor`: true, but not worth its severity. `false`: a false alarm. */
+/**
+ * `real`: the message is true, and it matters. `minor`: true, but of a last digit, or of a slip that the trace questions,
+ * corrects or abandons. `false`: a false alarm.
+ */
 export const OPINIONS = ['real', 'minor', 'false'] as const;
 
 /** What a reader made of one finding. It holds no text of the trace. */
@@ -23,7 +26,7 @@ export interface Rate {
 }
 
 /** The share of its findings that must be real for a rule to have a severity. */
-export const BARS: Readonly<Record<Severity, number>> = { error: 19 / 20, warning: 3 / 5, info: 3 / 5 };
+const BARS: Readonly<Record<Severity, number>> = { error: 19 / 20, warning: 3 / 5, info: 3 / 5 };
 export const GRAVEST_FIRST: readonly Severity[] = ['error', 'warning', 'info'];
 
 const FOLDER = path.join(__dirname, 'verdicts');
@@ -74,4 +77,12 @@ export function rateOf(verdicts: readonly Verdict[], rule: string, severity: Sev
     ({ opinion }) => opinion === 'real' || (opinion === 'minor' && severity === 'info'),
   );
   return { real: real.length, judged: judged.length };
+}
+
+/** The severities at which too few of a rule's findings are real. */
+export function unearnedBy(verdicts: readonly Verdict[], rule: string): Severity[] {
+  return GRAVEST_FIRST.filter((severity) => {
+    const { real, judged } = rateOf(verdicts, rule, severity);
+    return real < BARS[severity] * judged;
+  });
 }

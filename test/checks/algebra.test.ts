@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { gatherEvidence } from '../../server/src/core/checks/evidence';
+import { fromTexts } from '../../server/src/core/trace/events';
 import { errorsIn, fixed } from '../support/proofs';
 import { reasoningOf } from '../support/reasoning';
 
@@ -78,6 +79,31 @@ describe('algebra', () => {
     ['false-solution', 'Solve.', ['We need a^2 + b^2 = 20.', 'The solutions are $(a, b) = (1, 4)$.']],
     ['false-solution', 'Solve.', ['b^2 + c^2 = 25\nPossible combinations:\n- b = 3, c = 4\n- b = 2, c = 4']],
     ['inequality-does-not-follow', 'Solve.', ['We have -2x < 6.', 'Dividing both sides by -2, x < -3.']],
+    ['inequality-does-not-follow', 'Solve.', ['We have 2n + 1 ≤ 15.', 'Solving, n ≤ 8.']],
+    ['inequality-does-not-follow', 'Solve.', [tex`\[ 3n + 5 > 20 \] \[ 3n > 25 \]`]],
+    [
+      'congruence-does-not-follow',
+      'Solve.',
+      [tex`\[ 50 - 2n \equiv 0 \pmod{3} \] \[ -2n \equiv 0 \pmod{3} \]`],
+    ],
+    ['does-not-follow', 'Solve.', ['We have 3a + b = 7 and a - b = 1.', 'Adding the two equations, 4a = 6.']],
+    ['false-solution', 'Solve.', ['We have 3a + b = 7 and a - b = 1.', 'Solving the system, we find a = 3.']],
+    ['does-not-follow', 'Solve.', ['3x + 2 = 11 + y', 'Therefore, 3x = 13 + y.']],
+    ['does-not-follow', 'Solve.', ['E[1] + 2 = 2E[2] + 5', 'Simplifying, E[1] = 2E[2] + 7.']],
+    ['false-solution', 'Find f.', ['We get 2f(0) + 3 = 7.', 'Solving, f(0) = 3.']],
+    ['false-solution', 'Solve.', ['x^2 = 16', 'Taking the square root, x = 8.']],
+    [
+      'false-identity',
+      'Measure.',
+      ['Area = 2(x + 1) + 3x', 'Simplifying, area = 5x + 3'],
+      ['Area = 2(x + 1) + 3x', 'Simplifying, area = 5x + 2'],
+    ],
+    ['false-identity', 'Factor.', ['Note that a^3 + b^3 = (a + b)(a^2 + ab + b^2).']],
+    [
+      'false-identity',
+      'Expand.',
+      [tex`\[ 3(x + 4)^2 = 3(x^2 + 8x + 16) \]`, tex`Multiply by 3: \[ = 3x^2 + 24x + 42 \]`],
+    ],
     ['fails-problem', 'Solve for x: 2x + 3 = 11.', [tex`It must be \boxed{5}.`]],
     ['fails-problem', tex`Compute $17 \cdot 23$.`, [tex`The answer is $\boxed{381}$.`]],
   ];
@@ -117,10 +143,51 @@ describe('algebra', () => {
     ['Either x - 4 = 1 and the other factor is prime, or x + 4 = 1.'],
     ['x + y = 17 or x + y = 1.', 'The solutions are $(x, y) = (9, 8)$.'],
     ['x^2 > 4', 'Solving, x > 2 or x < -2.'],
+    [tex`\[ (x + 1)^2 = x^2 + 2x + 1 \]`, tex`Multiply by 3: \[ = 3x^2 + 6x + 3 \]`],
+    ['First, (y + 1)^2:\n= y^2 + 2y + 1', 'Second, 4(y + 2):\n= 4y + 8'],
+    ['Distribute the sign:\n- (x - 4) = -x + 4'],
+    ['We have 5 - 2x = 15.', 'Subtract 5:\n- 2x = 10', 'Dividing both sides by -2 gives x = -5.'],
+    ['Expanding, (m - 3√2)^2 = m^2 - 6√2 m + 18.'],
+    ['So the terms are d, 2d + d, 4d + d\n= d, 3d, 5d'],
+    ['Since u exceeds z, we get y = |u + z| + |u - z| = u + z + u - z = 2u.'],
+    [tex`The volume element can be written as $d^3p = 4\pi p^2 dp$.`],
+    ['Given cos t = 4/5, so sin t = 3/5.'],
+    ['The diameter is 2R = 12000 km = 1.2 × 10^9 cm.'],
+    ['For n = 2, 2n - 2 = 2.', 'n = 3: there are four ways.'],
+    ['We have 1/(x - 1) = 3x + 4.', 'So the left side is undefined at x = 1.'],
+    ['1. 3s = 6\n2. 4s = 12'],
+    ['The profit is π = 100q - q^2.', 'Solving, q = 50.'],
+    ['i = 0 and n = 1, so n = n + 1 = 2.', 'So n = 2.'],
+    ['E[1] = 1 + E[2]/2', 'Simplifying, 2E[1] = 2 + E[2].'],
+    ['t = 2 = f(5, 1) = 3'],
+    ['We are given P = 5 kW and E = 125. Plugging in, I = P/E = 5000/125 = 40.'],
+    ['Plugging in k = 2 gives 7. (c) Then k + 5 = 3 + 5 = 8.'],
+    ['We have 3a + b = 7 and a - b = 1.', 'Adding the two equations, 4a = 8.'],
+    ['Case 1: a + b = 3 and a - b = 1.', 'Case 2: a + b = 5 and a - b = 1.', 'Adding the equations, 2a = 6.'],
+    ['y = 2(x + 1)', 'After the shift, y = 2x + 5.'],
+    ['-100 ≤ 3k ≤ 100 ⇒ k ∈ [-33, 33], -100 ≤ 4k ≤ 100'],
+    ['We have n^2 < 50.', 'Taking the square root, n < 8.'],
+    ['We have 3x ≡ 2 (mod 7).', 'Multiplying both sides by 5 gives x ≡ 3 (mod 7).'],
+    ['We have x^2 ≡ 1 (mod 5).', 'So x ≡ 1 (mod 5) or x ≡ 4 (mod 5).'],
+    ['We have 2^n ≡ 1 (mod 7).', 'Simplifying, n ≡ 3 (mod 7).'],
     ['3n > 13', 'Dividing both sides by 3, n ≥ 5.'],
   ];
   for (const steps of sound)
     it(`is quiet on ${steps.join(' ')}`, () => assert.deepEqual(errorsIn(steps), []));
+
+  it('leaves the assignments of a program alone', () => {
+    const steps = ['x + y = 3', 'Simplifying, x + y = 5.'];
+    assert.equal(errorsIn(steps).length, 1);
+    assert.deepEqual(errorsIn(steps, 'What does it print?\n```\nx = 1\n```'), []);
+  });
+
+  it('reports a wrong value of a function once, however many lines go on from it', () => {
+    const steps = ['f(3) = 9 + 2', 'f(3) = 11'];
+    assert.deepEqual(
+      errorsIn(steps, 'Let f(x) = x^2 + 1.').map(({ place }) => place),
+      [0],
+    );
+  });
 
   it('marks the equations that go on from a wrong one, and underlines only the cause', () => {
     const steps = [
@@ -135,5 +202,16 @@ describe('algebra', () => {
       [null, null, 1, 1],
     );
     assert.equal(errorsIn(steps).length, 1);
+  });
+});
+
+describe('thinking that is cut off', () => {
+  it('is not held to the number that it stops in', () => {
+    const errorsAfter = (last: string): number => {
+      const thinking = [...Array.from({ length: 20 }, (_, at) => `Idea ${at} is next.`), '21c = 50', last];
+      const { findings } = gatherEvidence(fromTexts('Solve.', [], thinking));
+      return findings.filter(({ rule }) => rule === 'false-solution').length;
+    };
+    assert.deepEqual(['c = 50/2', 'c = 50/2.'].map(errorsAfter), [0, 1]);
   });
 });

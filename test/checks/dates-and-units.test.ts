@@ -87,3 +87,8 @@ describe('wrong-conversion', () => {
     quiet: ['2 weeks = 10 days', '3 days is 24 hours.'],
   });
 });
+
+describe('"between"', () => {
+  testRule('wrong-time', { quiet: ['The difference between 12:00 PM and 11:40 AM is 20 minutes.'] });
+  testRule('wrong-date', { quiet: ['Between May 1 and June 9, there are 31 days in May and 9 in June.'] });
+});

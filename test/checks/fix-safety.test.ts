@@ -93,11 +93,7 @@ describe('a safe fix', () => {
 
 describe('an unsafe fix', () => {
   const cases: Record<string, [problem: string, steps: string[], doubt: RegExp]> = {
-    'a guess': [
-      'A van carries 18 boxes. Each box weighs 25 kg. How heavy is it?',
-      ['The van carries 19 boxes.', '19 * 25 = 475 kg.'],
-      /cannot tell/,
-    ],
+    'a guess': ['Solve 3x + 5 = 20.', ['3x + 5 = 20', 'Subtracting 5, 3x = 25.'], /cannot tell/],
     'a miscopied operand': [figs, ['6 * 14 = 84', '85 - 9 = 75'], /result may be the slip/],
     'a rough quotient': ['Share 100 among 7.', ['Each gets 100 / 7 = 14.19.'], /rounding/],
     'another unit': [

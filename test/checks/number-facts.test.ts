@@ -123,3 +123,40 @@ describe('wrong-range', () => {
     ],
   });
 });
+
+describe('facts in passing', () => {
+  testRule('false-number-fact', {
+    wrong: [
+      ['Adding 1 we get 91, which is prime.', '91 is not prime: it is 7 × 13.'],
+      ['- 24 (divisible by 4)\n- 42 (divisible by 4)', '42 is not divisible by 4: the remainder is 2.'],
+      ['The sum is 2 + 3 + ... + 10 = 45.', 'The sum is 2 + 3 + ... + 10 = 54.'],
+      ['List the proper divisors of 12: 1, 2, 4, 6.', 'List the proper divisors of 12: 1, 2, 3, 4, 6.'],
+    ],
+    quiet: [
+      'The factors are 14 and 3 (prime).',
+      'The sum is 1 + 2 + 4 + ... + 64 = 127.',
+      'The sum is 1 + 3 + ... + 81 = 121.',
+      'The squares among the divisors of 36 are 1, 4, 9, 36.',
+    ],
+  });
+});
+
+describe('the length of a list', () => {
+  testRule('wrong-count', {
+    wrong: [
+      [
+        'The values are 2, 3, 5, 7, and 11. There are 6 such values.',
+        'The values are 2, 3, 5, 7, and 11. There are 5 such values.',
+      ],
+      [
+        'There are 5 pairs: (1, 8), (2, 4), (4, 2), (8, 1).',
+        'There are 4 pairs: (1, 8), (2, 4), (4, 2), (8, 1).',
+      ],
+    ],
+    quiet: [
+      'The numbers are 2, 3, 5, 7, 8. There are 4 primes.',
+      'The values are 1, 2, 2, 3, 4. There are 4 distinct values.',
+      'The pairs are (1, 8), (2, 4), (3, 3), (5, 6). There are 8 solutions.',
+    ],
+  });
+});

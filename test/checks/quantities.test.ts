@@ -67,3 +67,15 @@ describe('signals', () => {
     assert.deepEqual(names, ['option-introduced 1', 'option-repeated 2']);
   });
 });
+
+describe('a number that the trace may have worked out', () => {
+  testRule('changed-quantity', {
+    problem:
+      'Ines can swim 10 laps in one hour. Omar can swim 4 more laps than Ines. How many can Omar swim?',
+    quiet: ['Omar can swim 14 laps in one hour.'],
+  });
+  testRule('changed-quantity', {
+    problem: 'A flat has a selling price of $250 000, and the fee is 4%. What is the fee?',
+    quiet: ['The flat has a selling price of $250,000, and the fee is 4%.'],
+  });
+});

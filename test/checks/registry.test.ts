@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { readVerdicts, unearnedBy } from '../../scripts/ecosystem/verdicts';
 import { rulesPage } from '../../scripts/rules-page';
 import { exampleOf, RULE_IDS, RULES } from '../../server/src/core/verdict/rules';
 import { gatherEvidence } from '../../server/src/core/checks/evidence';
@@ -13,6 +14,19 @@ describe('the registry of rules', () => {
       assert.equal(raised?.severity, rule.severity);
     });
   }
+
+  it('gives each rule only severities that the verdicts on its findings have earned', () => {
+    const verdicts = readVerdicts();
+    assert.ok(verdicts.length > 0);
+    assert.deepEqual(
+      [...new Set(verdicts.map(({ rule }) => rule))].filter((id) => !RULE_IDS.includes(id)),
+      [],
+    );
+    assert.deepEqual(
+      RULE_IDS.flatMap((id) => unearnedBy(verdicts, id).map((severity) => `${id} as ${severity}`)),
+      [],
+    );
+  });
 
   it('names each rule once', () => {
     assert.equal(new Set(RULE_IDS).size, RULES.length);

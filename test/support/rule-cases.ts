@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { gatherEvidence } from '../../server/src/core/checks/evidence';
 import { applyEdits } from '../../server/src/core/text/span';
+import { RULES } from '../../server/src/core/verdict/rules';
 import { reasoningOf } from './reasoning';
 
 export interface RuleCases {
@@ -23,7 +24,7 @@ export function testRule(rule: string, { problem, before = [], wrong = [], quiet
       const findings = findingsIn(step);
       assert.deepEqual(
         [...new Set(findings.map(({ severity, place }) => `${severity} ${place}`))],
-        [`error ${before.length}`],
+        [`${RULES.find(({ id }) => id === rule)?.severity} ${before.length}`],
       );
       const edits = findings.flatMap(({ fix }) => fix?.edits ?? []);
       assert.equal(edits.length > 0 ? applyEdits(step, edits) : findings[0].message, expected);

@@ -2,6 +2,7 @@ import type { Check } from './report/check';
 import { callLoop } from './rules/call-loop';
 import { callSignals } from './rules/call-signals';
 import { changedQuantity } from './rules/changed-quantity';
+import { congruenceDoesNotFollow } from './rules/congruence-does-not-follow';
 import { doesNotFollow } from './rules/does-not-follow';
 import { earlyAnswer } from './rules/early-answer';
 import { failsProblem } from './rules/fails-problem';
@@ -49,6 +50,7 @@ export const checks: readonly Check[] = [
   falseSolution,
   doesNotFollow,
   inequalityDoesNotFollow,
+  congruenceDoesNotFollow,
   failsProblem,
   falseNumberFact,
   wrongDigits,

@@ -38,11 +38,11 @@ const cues: readonly [Cue, RegExp][] = [
   ],
   [
     'transforms',
-    /both sides|simplif|expand|rearrang|(?<!\d )\bterms\b|distribut|solv|quadratic formula|isolat|cross-multipl|factor(?:s|ing|ed|i[sz]\w+)? ?(?:[:,]|out|as|the|into|this|it)|complet\w+ the square|inside the parenthes|reduces|rewrit|cancel|(?:clear|eliminat)\w* the (?:fraction|denominator)|(?:^|[,.\n])\W*(?:\w+\W+)?(?:subtract|add|multiply|divide|dividing|combine|combining|square|squaring)\w*(?:\W+\w+){0,6}\W*$|\\implies|ightarrow|⇒|=>|\\iff/i,
+    /both sides|simplif|expand|rearrang|(?<!\d )\bterms\b|distribut|solv|quadratic formula|isolat|cross-multipl|factor(?:s|ing|ed|i[sz]\w+)? ?(?:[:,]|out|as|the|into|this|it)|complet\w+ the square|inside the parenthes|reduces|rewrit|equivalently|tak\w+ (?:the )?(?:\w+ )?(?:root|reciprocal|log\w*)|cancel|(?:clear|eliminat)\w* the (?:fraction|denominator)|(?:^|[,.\n])\W*(?:\w+\W+)?(?:subtract|add|multiply|divide|dividing|combine|combining|square|squaring)\w*(?:\W+\w+){0,6}\W*$|\\implies|ightarrow|⇒|=>|\\iff/i,
   ],
   [
     'concludes',
-    /\b(?:so|thus|therefore|hence|gives?|get|means|implies|yields|becomes|solutions?|roots)\b|,\W{0,6}or\b/i,
+    /\b(?:so|thus|therefore|hence|gives?|get|means|implies|yields|becomes|solutions?|roots|we find|lead(?:s|ing) to|result(?:s|ing) in|giving)\b|,\W{0,6}or\b/i,
   ],
   ['lists', /\b(?:and|or)\b|^[^a-z]*[,;]/],
   ['none', /^(?:[^a-z]|\\[a-z]+)*$/i],
@@ -122,7 +122,7 @@ function proseBetween({ steps }: Subject, from: Claim, to: Claim): string {
 }
 
 export function lastSentence(prose: string): string {
-  const sentences = prose.split(/(?<=[a-z)\]$])[.?!]\s+(?=[A-Z])/);
+  const sentences = prose.split(/(?<=[a-z)\]$²])[.?!]\s+(?=[A-Z])/);
   return sentences
     .slice(
       /[a-z]{3}.*[a-z]{3}/s.test(sentences.at(-1) ?? '') &&

@@ -10,6 +10,7 @@ import { findingAt, signalAt, type Verdict } from '../report/report';
 import type { Subject } from '../subject/subject';
 import { bindingsIn, valuesOf } from './definitions';
 import { derivationsOf, isBinding, type Derivation } from './derivations';
+import { passesAsMeant } from './meant';
 import type { Solutions } from './solutions';
 import { isSupported } from './support';
 import { equationText, pointText } from './wording';
@@ -80,7 +81,12 @@ export function examineGivenSystem(subject: Subject, rule: Rule): Verdict {
   return findingAt(last.fact.link, rule, message, SOLVE_THE_SYSTEM_AGAIN);
 }
 
-export function examinePoint({ fact }: Derivation, { values, source, cue }: Solutions, rule: Rule): Verdict {
+export function examinePoint(
+  { fact }: Derivation,
+  { values, source, cue }: Solutions,
+  subject: Subject,
+  rule: Rule,
+): Verdict {
   const names = source.equation.variables;
   const given = values
     .slice(0, names.length)
@@ -108,6 +114,7 @@ export function examinePoint({ fact }: Derivation, { values, source, cue }: Solu
   );
   if (!failed)
     return signalAt(fact.link, 'verified-algebra', `${pointText(given)} solves the equation before it.`);
+  if (passesAsMeant(failed.fact, subject, (meant) => holdsAt(meant, point))) return null;
   const message = `${pointText(given)} does not solve ${equationText(failed.fact)}.`;
   const isClaimed =
     cue === 'transforms' ||

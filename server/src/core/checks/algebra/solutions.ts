@@ -11,7 +11,19 @@ export interface Solutions {
 const MOST_LISTED = 24;
 
 export function solutionsEndingAt(last: Derivation): Solutions | null {
-  return byQuadraticFormula(last) ?? listEndingAt(last);
+  const solutions = byQuadraticFormula(last) ?? listEndingAt(last);
+  // In `t = 2 = f(5) = 3` no side is the solution of another.
+  const isOneChain = solutions?.source.fact.link.claim === last.fact.link.claim;
+  return isOneChain || solutions?.values.some(namesCase) ? null : solutions;
+}
+
+/** "n = 3: there are four ways" and "undefined at x = 1" solve nothing. */
+function namesCase({ fact: { link }, prose }: Derivation): boolean {
+  const after = link.claim.text.slice(link.claim.span.end, link.claim.span.end + 8);
+  return (
+    /^[$\\)* ]*:/.test(after) ||
+    /\b(?:(?:undefined|asymptotes?|evaluated?) at|approach\w+|near)\W{1,6}$/i.test(prose)
+  );
 }
 
 function listEndingAt(last: Derivation): Solutions | null {

@@ -10,8 +10,8 @@ const MOST_PAIRED = 7;
 const LARGEST_SYSTEM = 8;
 
 /** The earlier facts that a new one could come from, latest first. */
-export function premisesOf(facts: readonly Fact[], index: number): Fact[] {
-  const names = variablesOf(facts[index]);
+export function premisesOf(facts: readonly Fact[], index: number, own = facts[index]): Fact[] {
+  const names = variablesOf(own);
   const firstOfSteps = facts.findIndex(({ link }) => link.claim.step >= 0);
   const earlier = facts
     .slice(0, Math.min(firstOfSteps, RECENT_FACTS))

@@ -9,7 +9,7 @@ import { quote } from '../subject/claims';
 import type { Fact } from './facts';
 
 export function equationText({ link, sides: [left, right] }: Fact): string {
-  return `${quote(left === link.left ? link.leftClaim : link.claim, left)} = ${quote(link.claim, right)}`;
+  return `${quote(left.span === link.left.span ? link.leftClaim : link.claim, left)} = ${quote(link.claim, right)}`;
 }
 
 /** "x = 2 and y = 3". */
@@ -18,6 +18,11 @@ export function pointText(point: Iterable<readonly [string, Value]>): string {
     point,
     ([name, value]) => `${name} ${printsExactly(value) ? '=' : '≈'} ${printValue(value)}`,
   );
+  return joined(parts);
+}
+
+/** "a, b and c". */
+export function joined(parts: readonly string[]): string {
   return parts.length > 1 ? `${parts.slice(0, -1).join(', ')} and ${parts.slice(-1).join()}` : parts.join();
 }
 

@@ -17,7 +17,7 @@ import { isCommonKnowledge, unsourcedNumbersOf, type UnsourcedNumber } from '../
 
 const rule: Rule = {
   id: 'changed-quantity',
-  severity: 'error',
+  severity: 'warning',
   summary: 'A quantity from the problem or from an earlier step comes back with another value.',
   example: {
     problem: 'A van carries 18 boxes. Each box weighs 25 kg. How heavy is the load?',
@@ -30,12 +30,11 @@ interface Change {
   readonly source: Mention;
   /** Null for the problem. */
   readonly sourceStep: number | null;
-  readonly isProved: boolean;
+  readonly isReported: boolean;
 }
 
 /** Over stems. */
 const AT_THE_START = /\b(?:start|begin|began|initial|original)/;
-const TELLS_OF_CHANGE = /\b(?:now|then|after\w*|so|left|remain\w*|therefore|thus)\b/i;
 const STEPS_BACK = 4;
 const LONG_QUOTATION = 5;
 const MOST_CANDIDATES = 30;
@@ -63,7 +62,7 @@ export const changedQuantity: Check = {
       if (!change) continue;
       const finding = findingOf(subject, copy, change);
       const { step, span } = copy;
-      if (change.isProved) findings.push(finding);
+      if (change.isReported) findings.push(finding);
       else signals.push({ name: `${rule.id}-doubt`, step, span, detail: finding.message });
     }
     return { findings, signals };
@@ -83,7 +82,7 @@ function redefined(
     const isWholeName =
       name.length > 0 && sharedStart(name, lead) === name.length && !isNoun(lead[name.length]);
     const hasSameUnit = !isNoun(copy.after[0]) || countSameThing(source, copy);
-    if (isWholeName) return { source, sourceStep, isProved: hasSameUnit && !isRounding(source, copy) };
+    if (isWholeName) return { source, sourceStep, isReported: hasSameUnit && !isRounding(source, copy) };
   }
   return null;
 }
@@ -97,19 +96,32 @@ function misquote(subject: Subject, copy: UnsourcedNumber): Change | null {
   const isStrange = !copy.isDerivable && !isCommonKnowledge(copy.value);
   const isSameThing = countSameThing(source, copy);
   const isTypo = looksLikeTypo(source, copy) && candidates.length === 1 && isSameThing;
-  const { step, span } = copy;
-  const around = subject.steps[step]?.text.slice(Math.max(0, span.start - 50), span.end + 25) ?? '';
-  const isUpdate = copy.isDerivable && TELLS_OF_CHANGE.test(around);
-  const isProved =
-    isOpeningAmount(subject, source, copy) ||
-    (isQuotation(source, copy) && !isUpdate && (!copy.isDerivable || isTypo || words >= LONG_QUOTATION)) ||
-    (isTypo && isStrange);
+  // A number that the trace could have worked out is far more often a result than a misquotation.
+  const isReported =
+    !isSameDigits(source, copy) &&
+    (isVerbatim(source, copy) ||
+      (isOpeningAmount(subject, source, copy) && (!copy.isDerivable || looksLikeTypo(source, copy))) ||
+      (isStrange && (isTypo || (isQuotation(source, copy) && words >= LONG_QUOTATION))));
   // Where the problem says the same of several numbers, the step may go on with the series.
   const isSeries = mentionsOf(subject)
     .problem.slice(0, MOST_CANDIDATES)
     .some((other) => other !== source && isQuotation(other, copy));
   const isLikely = words >= 2 || (isStrange && (isSameThing || copy.role === 'operand'));
-  return isProved || isLikely ? { source, sourceStep: null, isProved: isProved && !isSeries } : null;
+  return isReported || isLikely ? { source, sourceStep: null, isReported: isReported && !isSeries } : null;
+}
+
+/** All the words around it are the problem's own. */
+function isVerbatim(source: Mention, copy: Mention): boolean {
+  const words = sharedWords(source, copy);
+  return (
+    words >= LONG_QUOTATION &&
+    [source, copy].every(({ before, after }) => before.length + after.length === words)
+  );
+}
+
+/** The problem may write 350,000 as "350 000". */
+function isSameDigits(source: Mention, copy: Mention): boolean {
+  return String(copy.value).startsWith(`${source.value}000`);
 }
 
 /** It stands where a recent result that the trace then drops would stand. */
@@ -119,9 +131,10 @@ function miscopy(copy: UnsourcedNumber, dropped: readonly (readonly Mention[])[]
   const match = candidates.findLast(
     ({ source }) => looksLikeTypo(source, copy) && (copy.role === 'operand' || countSameThing(source, copy)),
   );
-  if (match && !isRounding(match.source, copy)) return { ...match, isProved: true };
+  const isInCalculation = copy.role === 'operand' && !/(?:^|\n|:) *[-*] $/.test(copy.left);
+  if (match && !isRounding(match.source, copy)) return { ...match, isReported: isInCalculation };
   const last = candidates.at(-1);
-  return last && copy.role === 'operand' ? { ...last, isProved: false } : null;
+  return last && copy.role === 'operand' ? { ...last, isReported: false } : null;
 }
 
 function recentOf(

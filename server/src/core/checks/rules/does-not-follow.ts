@@ -1,9 +1,13 @@
-import { haveSameVariables, isMultipleOf } from '../../maths/solve/equation';
-import { isSoundStep } from '../../maths/solve/system';
+import { isConstant } from '../../maths/expression';
+import { haveSameVariables, holdsAt, isMultipleOf } from '../../maths/solve/equation';
+import { isSoundStep, solutionsOf } from '../../maths/solve/system';
+import { examineCombination } from '../algebra/combinations';
 import { functionsOf } from '../algebra/definitions';
 import { derivationsOf, isBinding, lastSentence, type Derivation } from '../algebra/derivations';
-import type { Fact } from '../algebra/facts';
+import { opensClaim, type Fact } from '../algebra/facts';
+import { passesAsMeant } from '../algebra/meant';
 import { repairEquation } from '../algebra/repair';
+import { looksFactorised } from '../algebra/shapes';
 import { isSupported } from '../algebra/support';
 import { counterexample, equationText, pointText } from '../algebra/wording';
 import type { Check, Rule } from '../report/check';
@@ -22,6 +26,13 @@ const rule: Rule = {
   },
 };
 
+const LONGEST_INSTRUCTION = 260;
+/** "The roots of x^2 - 3x = 0" speaks of an equation without deriving it. */
+const MENTIONS = /\b(?:of|in|into|with)\W{1,6}$/;
+const ONLY_CONCLUDES =
+  /^\W*(?:so|thus|therefore|hence|(?:which|this) (?:gives|means|implies|yields|leads to)(?: us| that)?)(?:\W+we (?:get|have))?\W*$/i;
+const OPENS_ITEM = /(?:^|\n) *[-*•] [\s$\\([]*$/;
+
 export const doesNotFollow: Check = {
   rule,
   run: (subject) => resultOf(derivationsOf(subject).map((derivation) => examine(derivation, subject))),
@@ -32,13 +43,15 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
   const previous = cue === 'transforms' ? pastReminder(derivation) : derivation.previous;
   const { link } = fact;
   const { memo } = subject;
-  if (link.claim.step < 0 || fact.sides[0] !== link.claim.sides[0]) return null;
+  if (link.claim.step < 0 || !opensClaim(fact)) return null;
   if (derivation.isRestatement) {
     const isStep = previous !== null && isMultipleOf(previous.equation, equation);
     return isStep
       ? signalAt(link, 'verified-algebra', `${equationText(fact)} follows from the equation before it.`)
       : null;
   }
+  const combination = isBinding(fact) ? null : examineCombination(derivation, subject, rule);
+  if (combination) return combination;
   if (!isBinding(fact) && setsUp(derivation))
     return signalAt(
       link,
@@ -53,7 +66,9 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
     return null;
   if (!haveSameVariables(previous.equation, equation))
     return examineElimination(derivation, previous, subject);
-  if (cue === 'anew' && equation.variables.length > 1) return null;
+  // The links of one chain are for the rules on numbers and on identities.
+  if (previous.fact.link.claim === link.claim || (cue === 'anew' && equation.variables.length > 1))
+    return null;
   const isSound = fact.equations.some((to) =>
     previous.fact.equations.some((from) => memo.derive(isSoundStep, from, to) !== false),
   );
@@ -65,6 +80,11 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
   const proof = memo.derive(counterexample, equation, previous.fact.sides, previous.fact.equations, scope);
   if (!proof || !claimsToFollow(derivation, previous, edit !== null))
     return signalAt(link, 'unsupported-equation', `${to} does not follow from ${from}.`);
+  if (
+    passesAsMeant(fact, subject, (meant) => isSoundStep(previous.equation, meant) === true) ||
+    passesAsMeant(previous.fact, subject, (meant) => isSoundStep(meant, equation) === true)
+  )
+    return null;
   const message = `${to} does not follow from ${from}: ${pointText(proof)} solves the earlier equation but not this one.`;
   return findingAt(link, rule, message, `Derive it again from ${from}.`, edit ? [edit] : []);
 }
@@ -96,19 +116,46 @@ function claimsToFollow(
   isNearMiss: boolean,
 ): boolean {
   if (/negligib|neglect|approximat|ignor/i.test(prose)) return false;
-  if (cue === 'transforms') return true;
+  if (picksBranch(previous, fact) || isNoPremise(previous.fact)) return false;
+  // After a long passage, "simplify" may be about anything that it mentions.
+  if (cue === 'transforms')
+    return isNearMiss || prose.replace(/\\[a-z]+|\s+/g, ' ').length < LONGEST_INSTRUCTION;
+  if (MENTIONS.test(prose)) return false;
   const isAlternative =
     /\b(?:or|and)\b/.test(prose) && (cue === 'lists' || /\beither\b/i.test(previous.prose));
   const isParallel =
-    !previous.isRestatement &&
+    (!previous.isRestatement || opensItem(fact)) &&
     quote(fact.link.claim, fact.sides[0]) === quote(previous.fact.link.claim, previous.fact.sides[0]);
-  if (isAlternative || isParallel) return false;
+  const isNumbered = cue === 'none' && /\n *\(?\d+[.)] /.test(prose);
+  if (isAlternative || isParallel || isNumbered) return false;
   const isListed = cue === 'none' || cue === 'lists';
   // One unknown needs only one equation, and a line that was itself derived is not part of a system.
   if (equation.variables.length === 1)
     return cue === 'none' || cue === 'concludes' || (isListed && previous.isRestatement);
   if (/^\W*,\W*or\W*$/.test(prose.replace(/\\[a-z]+/g, ''))) return true;
+  if (cue === 'concludes') return ONLY_CONCLUDES.test(prose.replace(/\\[a-z]+/g, '')) && isNearMiss;
   return isListed && (continuesWorking(previous) || (cue === 'none' && isNearMiss));
+}
+
+/** A wrong factorisation is no equation, and the end of a long chain is not what the next line starts from. */
+function isNoPremise(fact: Fact): boolean {
+  const { sides, scope, link } = fact;
+  return (
+    (!sides.some(isConstant) && looksFactorised(sides, scope)) ||
+    (!opensClaim(fact) && link.claim.sides.length > 3)
+  );
+}
+
+/** From `cos θ = 12/13`, the trace may take `sin θ = 5/13` for the angles that it has in mind. */
+function picksBranch({ equation }: Derivation, { equations }: Fact): boolean {
+  return (
+    equation.needsConvention &&
+    solutionsOf(equation).some((point) => equations.some((branch) => holdsAt(branch, point)))
+  );
+}
+
+function opensItem({ link: { claim } }: Fact): boolean {
+  return OPENS_ITEM.test(claim.text.slice(Math.max(0, claim.span.start - 16), claim.span.start));
 }
 
 /** Values that only the prose gives can enter here, so a failure is evidence but no proof. */

@@ -1,29 +1,32 @@
-import { evaluate, type Scope } from '../../maths/compute/evaluate';
-import { compareAtPoints, type Point } from '../../maths/compute/identity';
-import { partialResultsOf } from '../../maths/compute/partials';
-import { agreeWhenRounded } from '../../maths/compute/rounding';
+import type { Scope } from '../../maths/compute/evaluate';
+import { trigonometricNames } from '../../maths/compute/functions';
+import { compareAtPoints, type Point, type Trial } from '../../maths/compute/identity';
+import { agreeWhenRounded, areEqual } from '../../maths/compute/rounding';
 import { nearlyEqual, toReal } from '../../maths/compute/value';
 import {
-  hasCall,
   hasOperation,
+  hasPart,
   isConstant,
   literalsOf,
   partsOf,
   variablesOf,
   type Expression,
 } from '../../maths/expression';
-import { valueText } from '../../maths/write/print';
-import type { RealPoint } from '../../maths/solve/equation';
 import { isSoundStep, solutionsOf } from '../../maths/solve/system';
+import { valueText } from '../../maths/write/print';
+import { countWhile } from '../../text/sorted';
 import { isBinding } from '../algebra/derivations';
-import { factsOf, showIdentity, type Fact } from '../algebra/facts';
+import { allowsAlgebra, factOf, factsOf, type Fact } from '../algebra/facts';
+import { isMeantAsIdentity, isOfLeftSide } from '../algebra/identities';
+import { isOpenToReading } from '../algebra/meant';
 import { repairCoefficient } from '../algebra/repair';
+import { restatementsIn } from '../algebra/restatements';
 import { isSupported, premisesOf, restatesOne } from '../algebra/support';
 import { equationText, pointText } from '../algebra/wording';
+import { otherReadingOf } from '../readings';
 import type { Check, Rule } from '../report/check';
-import { quote } from '../subject/claims';
-import { isOfWhole } from '../subject/rewritings';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
+import { quote } from '../subject/claims';
 import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
@@ -36,20 +39,27 @@ const rule: Rule = {
 
 export const falseIdentity: Check = {
   rule,
-  run: (subject) => resultOf(factsOf(subject).map((fact, index) => examine(fact, index, subject))),
+  run(subject) {
+    const facts = factsOf(subject);
+    const restated = (allowsAlgebra(subject) ? restatementsIn(subject.claims) : []).map((link) => {
+      const index = countWhile(
+        facts,
+        ({ link: { claim } }) => claim.step < 0 || claim.index < link.claim.index,
+      );
+      return examine(factOf(link, subject), index, subject);
+    });
+    return resultOf([...facts.map((fact, index) => examine(fact, index, subject)), ...restated]);
+  },
 };
 
-const announcesIdentity =
-  /expand|factor(?:s|ed|ing|i[sz]\w+)?\b|simplif|rewrit|distribut|identity|(?:written|expressed) as|combin|cancel/i;
-const announcesEquation = /both sides|equation|solv|\bset|equat|substitut|plug/i;
-const setsCondition = /\bset\w* [^.]*equal|equating|\bgiven that\W*$/i;
-const asksForRewriting = /^(?:expand|factor(?:i[sz]e)?)\b[^=]{0,200}$/i;
 const LOOKAHEAD = 4;
+const MOST_FACTS_SEARCHED = 200;
 
 function examine(fact: Fact, index: number, subject: Subject): Verdict {
   const { link, sides, scope, trials, equations } = fact;
   const { memo } = subject;
-  const { left, right, claim } = link;
+  const { claim } = link;
+  const [left, right] = sides;
   if (
     claim.step < 0 ||
     link.relation !== '=' ||
@@ -60,7 +70,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     return left.kind === 'call'
       ? null
       : signalAt(link, 'verified-algebra', `${equationText(fact)} holds for every value.`);
-  const failure = trials.find((trial) => !trial.agrees);
+  const failure = counterexampleIn(fact);
   const [leftNames, rightNames] = [variablesOf(left), variablesOf(right)];
   if (
     !failure ||
@@ -72,32 +82,15 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
 
   if (memo.derive(agreeAt, failure.point, left, right, scope)) return null;
   const edit = memo.derive(repairCoefficient, sides, literalsOf(right), claim.text, scope);
-  const lead = claim.lead.slice(-120);
   const isInChain =
-    link.kind === 'continued' || left !== claim.sides[0] || claim.label !== null || claim.continues;
-  // `a = b = 0` may set two expressions to one value.
-  const isOpening = claim.sides.length > 2 && !claim.sides.some(isConstant);
-  const isAnnounced =
-    claim.isVerbal ||
-    asksForRewriting.test(subject.problem?.text ?? '') ||
-    (announcesIdentity.test(lead) && (edit !== null || !announcesEquation.test(lead)));
-  const isRewrite =
-    isInChain ||
-    looksFactorised(sides, scope) ||
-    neverHolds(fact, scope) ||
-    isAnnounced ||
-    isOpening ||
-    edit !== null ||
-    link.kind === 'rewritten' ||
-    hasCall(left);
-  const isRedefinition =
-    left.kind === 'call' && left.operands.every((operand) => operand.kind === 'variable');
-  if (!isRewrite || isRedefinition || (!isInChain && setsCondition.test(lead))) return null;
+    link.kind === 'continued' || link.left !== claim.sides[0] || claim.label !== null || claim.continues;
+  if (!isMeantAsIdentity(fact, factsOf(subject)[index - 1], subject, isInChain, edit !== null)) return null;
   // An equation that is stated, derived or solved need not hold for every value.
   const facts = factsOf(subject);
   // Putting a value in would have removed its variable.
-  const keepsNames = isInChain && leftNames.length === rightNames.length;
-  const premises = premisesOf(facts, index).filter((premise) => !(keepsNames && isBinding(premise)));
+  const keepsNames = leftNames.length === rightNames.length;
+  const related = premisesOf(facts, index, fact);
+  const premises = related.filter((premise) => !(isInChain && keepsNames && isBinding(premise)));
   const [equation] = equations;
   // `3x = 4x` would only say that x is 0, which no chain of rewriting means.
   const isScaling =
@@ -121,16 +114,75 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   const message = `${leftText} is not ${rightText}: at ${pointText(failure.point)} they are ${valueText(failure.left)} and ${valueText(failure.right)}.`;
   // A variable that vanishes may have been given a value in words. Without a solver, nothing was ruled out.
   const isCertain =
-    leftNames.length === rightNames.length &&
+    (keepsNames || (isInChain && !isSolved && mayCancel(fact, subject))) &&
     (isScaling || link.kind === 'continued' || !isSolved) &&
     (equation !== undefined || isInChain || edit !== null);
   const isProof =
     isCertain &&
-    !mayBeConstrained(fact, facts.slice(Math.max(0, index - 30), index)) &&
-    (link.kind !== 'rewritten' || ((edit !== null || isOfWhole(claim)) && !takesPart(sides, scope)));
+    !mayBeConstrained(fact, facts.slice(Math.max(0, index - 30), index), isInChain) &&
+    (edit !== null || !areTermsOfSequence(leftNames, subject)) &&
+    isOfLeftSide(fact, edit !== null) &&
+    !(
+      isOpenToReading(link) &&
+      otherReadingOf(link, subject, (meant) => agreeEverywhere(meant.left, meant.right, scope))
+    );
   return isProof
     ? findingAt(link, rule, message, `Work ${leftText} out again, term by term.`, edit ? [edit] : [])
     : signalAt(link, 'doubtful-identity', message);
+}
+
+/** A point where a root is imaginary may lie outside the problem, and `|u - z| = u - z` holds on half of the plane. */
+function counterexampleIn({ trials, sides, scope }: Fact): Trial | undefined {
+  const failures = trials.filter((trial) => !trial.agrees);
+  const isReal = ({ left, right }: Trial): boolean => !Number.isNaN(toReal(left) + toReal(right));
+  const failure = failures.find(isReal) ?? (sides.some(hasImaginaryUnit) ? failures[0] : undefined);
+  if (!failure || !sides.some((side) => hasOperation(side, 'abs', 'sqrt', 'max', 'min'))) return failure;
+  const [names, values] = [[...failure.point.keys()], [...failure.point.values()].map(toReal)];
+  const elsewhere = [
+    values.toReversed(),
+    ...[-0.01, -1.1, -97, 97].map((factor) => values.map((value) => value * factor)),
+  ];
+  const agrees = (other: readonly number[]): boolean =>
+    areEqual(...sides, {
+      ...scope,
+      variables: new Map(names.map((name, at) => [name, other[at] ?? NaN])),
+    }) === true;
+  return elsewhere.some(agrees) ? undefined : failure;
+}
+
+function hasImaginaryUnit(side: Expression): boolean {
+  return hasPart(side, (part) => part.kind === 'variable' && part.name === 'i');
+}
+
+/** Whether each variable that vanishes is written twice, and is in no other equation that could give its value. */
+function mayCancel({ sides: [left, right], link }: Fact, subject: Subject): boolean {
+  const kept = variablesOf(right);
+  const written = partsOf(left).flatMap((part) =>
+    part.kind === 'variable' && !kept.includes(part.name) ? part.name : [],
+  );
+  const isRelated = ({ link: other, sides, isIdentity }: Fact): boolean =>
+    !isIdentity &&
+    other.claim !== link.claim &&
+    sides.flatMap(variablesOf).some((name) => written.includes(name));
+  return (
+    link.claim.sides[0]?.kind !== 'call' &&
+    written.every((name) => written.indexOf(name) !== written.lastIndexOf(name)) &&
+    literalsOf(right).every(({ decimals }) => decimals === 0) &&
+    !/substitut|plug|\b(?:if|when|for|since|at|using)\b/i.test(link.claim.lead.slice(-120)) &&
+    subject.problemMaths.unread === 0 &&
+    !factsOf(subject).slice(0, MOST_FACTS_SEARCHED).some(isRelated)
+  );
+}
+
+/** Whether they are numbered terms, such as `a_3` and `a_5`, which the problem's recurrence ties together. */
+function areTermsOfSequence(names: readonly string[], { problem }: Subject): boolean {
+  const letters = names.flatMap((name) => /^([a-z])_\d+$/i.exec(name)?.[1] ?? []);
+  return letters.length > 1 && new RegExp(`${letters[0] ?? ''}_\\{[a-z] ?[-+]`).test(problem?.text ?? '');
+}
+
+function agreeEverywhere(left: Expression, right: Expression, scope: Scope): boolean {
+  const trials = compareAtPoints(left, right, scope, 1);
+  return trials.length >= 3 && trials.every(({ agrees }) => agrees);
 }
 
 function agreeAt(variables: Point, left: Expression, right: Expression, { functions }: Scope): boolean {
@@ -138,51 +190,26 @@ function agreeAt(variables: Point, left: Expression, right: Expression, { functi
 }
 
 /** Roots of unity, the angles of a triangle and equations that we cannot solve all restrict their variables. */
-function mayBeConstrained({ sides, equations }: Fact, earlier: readonly Fact[]): boolean {
+function mayBeConstrained(
+  { link, sides, equations }: Fact,
+  earlier: readonly Fact[],
+  isInChain: boolean,
+): boolean {
   const names = variablesOf(sides[0]);
-  if (names.some((name) => /^[ωζ]/.test(name))) return true;
+  const isComplexGiven = ({ link, sides: [name], equations: own }: Fact): boolean =>
+    link.claim.step < 0 &&
+    name.kind === 'variable' &&
+    names.includes(name.name) &&
+    own.every((each) => solutionsOf(each).length === 0);
+  if (names.some((name) => /^[ωζ]/.test(name)) || (!isInChain && earlier.some(isComplexGiven))) return true;
   if (equations.some((equation) => !equation.needsConvention)) return false;
   const namesAnew = ({ sides: [name] }: Fact): boolean =>
     name.kind === 'variable' && !names.includes(name.name);
   const restricts = (fact: Fact): boolean =>
     !fact.isIdentity &&
+    fact.link.claim !== link.claim &&
     !namesAnew(fact) &&
     fact.sides.flatMap(variablesOf).some((name) => names.includes(name));
-  return names.length > 1 || earlier.some(restricts);
-}
-
-/** A product of brackets beside a sum with the same leading terms reads as a factorisation, even unannounced. */
-function looksFactorised(sides: readonly Expression[], scope: Scope): boolean {
-  const brackets = (side: Expression): number =>
-    partsOf(side).filter((part) => part.kind === 'sum' && part.terms.length > 1).length;
-  const isProduct = (side: Expression): boolean => side.kind === 'product' && brackets(side) > 1;
-  const isExpanded = (side: Expression): boolean =>
-    side.kind === 'sum' && side.terms.length > 2 && brackets(side) === 1;
-  return sides.some(isProduct) && sides.some(isExpanded) && growAlike(sides, scope);
-}
-
-/** Two sides that differ only in their small terms, and that no value makes equal, are not an equation to solve. */
-function neverHolds({ sides, equations: [equation] }: Fact, scope: Scope): boolean {
-  const isWorked = partsOf(sides[0]).length > partsOf(sides[1]).length;
-  return isWorked && !!equation && growAlike(sides, scope) && solutionsOf(equation).every(isFarOut);
-}
-
-/** Sides that grow alike come as close as one likes, far out. */
-function isFarOut(point: RealPoint): boolean {
-  return Object.values(point).some((value) => Math.abs(value) > 1e4);
-}
-
-function growAlike(sides: readonly Expression[], scope: Scope): boolean {
-  const variables = new Map(
-    sides.flatMap(variablesOf).map((name) => [name, 1e6 * (name.codePointAt(0) ?? 1)]),
-  );
-  const [left = NaN, right = NaN] = sides.map((side) => toReal(evaluate(side, { ...scope, variables })));
-  return nearlyEqual(left / right, 1, 1e-3);
-}
-
-/** Whether the new form is that of a part only, which the trace may be working out first. */
-function takesPart([whole, form]: Fact['sides'], scope: Scope): boolean {
-  return partialResultsOf(whole).some(
-    (part) => !isConstant(part) && showIdentity(compareAtPoints(part, form, scope)),
-  );
+  const hasAngles = sides.some((side) => hasOperation(side, ...trigonometricNames));
+  return (hasAngles && names.length > 1) || earlier.some(restricts);
 }

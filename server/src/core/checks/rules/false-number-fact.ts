@@ -1,6 +1,15 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { divisors, gcd, isPrime, primeFactors } from '../words/integers';
-import { ENDS, integer, INTEGER, LIST, LIST_ENDS, listed, SUBJECT } from '../words/number-clauses';
+import {
+  ENDS,
+  integer,
+  INTEGER,
+  LIST,
+  LIST_ENDS,
+  listed,
+  OPENS_CLAUSE,
+  SUBJECT,
+} from '../words/number-clauses';
 import {
   anyCueOf,
   phrase,
@@ -17,6 +26,12 @@ const PAIR = String.raw`(?<n>${INTEGER})~and~(?<m>${INTEGER})`;
 const FRACTION = String.raw`(?:\\d?frac\{)?(?<n>${INTEGER})(?:\}\{|/)(?<m>${INTEGER})\}?`;
 const RESULT = String.raw`(?<result>0|${INTEGER})`;
 
+const PROPERTY = String.raw`(?:an?~)?(?:(?<kind>prime|perfect square|perfect cube)(?: number)?|(?:divisible by|multiple of)~(?<m>${INTEGER}))`;
+const VALUE = String.raw`(?<=\b(?:get|gives|us|is|yields) (?:\$|\\\( ?)?)(?<n>${INTEGER})`;
+const OPENS_REMARK = String.raw`(?:~\(|(?: ?\\quad| ?\\,)? ?(?:\\text\{ ?\(|\(\\text\{))`;
+/** A list may be set on a line of its own. */
+const BEFORE_LIST = String.raw`(?:~are:?|\$?(?: ?\\\))?:)(?:\s+(?:\\[[(]|\$\$?)?\s*)(?:\\\{ ?)?`;
+
 const PHRASINGS: readonly Phrasing[] = [
   {
     cue: /prime|composite|even|odd|perfect/i,
@@ -28,6 +43,12 @@ const PHRASINGS: readonly Phrasing[] = [
     pattern: phrase`${SUBJECT}${IS}(?:(?:evenly )?divisible by|a multiple of)~(?<m>${INTEGER})${ENDS}`,
     judge: judgeDivisible,
   },
+  ...[
+    // "... to get 1729, which is prime".
+    phrase`${VALUE}(?:\$| ?\\\))?, which is~(?<not>not~)?${PROPERTY}${ENDS}`,
+    // "42 (divisible by 4)", as in a list of candidates.
+    phrase`(?:${OPENS_CLAUSE}|(?<=\d, ))(?<n>${INTEGER})${OPENS_REMARK}(?:which is )?(?<not>not )?${PROPERTY}(?=\$?\}?\))`,
+  ].map((pattern) => ({ cue: /prime|perfect|divisible|multiple of/i, pattern, judge: judgeProperty })),
   {
     cue: /divide|(?:factor|divisor) of/i,
     pattern: phrase`${SUBJECT}(?:${IS}a (?:factor|divisor) of|~(?:divides|(?<doesnt>does not|doesn['’]t) divide)(?: evenly)?(?: into)?)~(?<m>${INTEGER})(?: evenly)?${ENDS}`,
@@ -39,7 +60,7 @@ const PHRASINGS: readonly Phrasing[] = [
   },
   {
     cue: /(?:factors|divisors) of/i,
-    pattern: phrase`\bthe (?:(?<prime>prime )|positive )?(?:factors|divisors) of~(?<n>${INTEGER})~are:?~${LIST}${LIST_ENDS}`,
+    pattern: phrase`(?<!\b(?:of|among|from) )\bthe (?:(?<prime>prime )|(?:positive )?(?<proper>proper )?(?:integer )?)(?:factors|divisors) of~(?<n>${INTEGER})${BEFORE_LIST}${LIST}${LIST_ENDS}`,
     judge: judgeDivisorList,
   },
   {
@@ -96,6 +117,11 @@ const PHRASINGS: readonly Phrasing[] = [
     judge: judgeFactorisation,
   },
   {
+    cue: /dots|\.\.\.|…/,
+    pattern: phrase`(?:${OPENS_CLAUSE}|(?<=\bis:?\s(?:\$|\\[[(]\s?)?))(?<terms>(?:\d{1,9} ?\+ ?){2,6})(?:\\[cl]?dots[bm]?|\.\.\.|…) ?\+ ?(?<last>\d{1,9}) ?= ?${RESULT}${ENDS}`,
+    judge: judgeSeries,
+  },
+  {
     cue: /(?:er|less|more) than/i,
     pattern: phrase`(?<!= ?)${SUBJECT}${IS}(?:(?<more>greater|larger|bigger|more)|less|smaller) than~(?<m>${INTEGER})${ENDS}`,
     judge: judgeComparison,
@@ -108,7 +134,7 @@ export const falseNumberFact = statementCheck({
   id: 'false-number-fact',
   severity: 'error',
   summary:
-    'A statement in words about primes, factors, multiples, parity, squares, remainders or digits is false.',
+    'A statement in words about primes, factors, multiples, parity, squares, remainders, digits or a series is false.',
   example: { problem: 'What is the smallest prime above 90?', steps: ['91 is prime, so it is the answer.'] },
   advice: 'Have the model show the division or the factors behind such a statement.',
   cue: anyCueOf(PHRASINGS),
@@ -151,10 +177,25 @@ function judgeDivisible(parts: Parts): Judgement {
   return { message: `${n} is not divisible by ${m}: the remainder is ${n % m}.` };
 }
 
+function judgeProperty(parts: Parts): Judgement {
+  return (parts.kind ? judgeKind : judgeDivisible)(parts);
+}
+
+/** "2 + 3 + 4 + ... + 10 = 54". Two terms settle the steps only if they are consecutive. */
+function judgeSeries({ terms = '', last, result }: Parts): Judgement | null {
+  const [first = 0, second = 0, ...others] = listed(terms);
+  const gap = second - first;
+  const count = (integer(last) - first) / gap + 1;
+  const isEven = others.length > 0 ? others.every((term, at) => term === second + (at + 1) * gap) : gap === 1;
+  const sum = (count * (first + integer(last))) / 2;
+  if (!isEven || !Number.isInteger(count) || count < 3 || !Number.isSafeInteger(sum)) return null;
+  if (sum === integer(result)) return 'holds';
+  const message = `The ${count} terms from ${first} to ${integer(last)} add up to ${sum}, not ${integer(result)}.`;
+  return { message, right: ['result', String(sum)] };
+}
+
 function judgeBoth(parts: Parts): Judgement {
-  const judgements = [parts.n, parts.other].map((n) =>
-    (parts.kind ? judgeKind : judgeDivisible)({ ...parts, n }),
-  );
+  const judgements = [parts.n, parts.other].map((n) => judgeProperty({ ...parts, n }));
   return judgements.find((judgement) => judgement !== 'holds') ?? 'holds';
 }
 
@@ -185,7 +226,7 @@ function judgeFactorisation({ n: written, product = '' }: Parts): Judgement {
   return { message: `${reason}: ${n} is ${right.join(' × ')}.`, right: ['product', right.join(times)] };
 }
 
-function judgeDivisorList({ n: written, prime, list = '' }: Parts): Judgement | null {
+function judgeDivisorList({ n: written, prime, proper, list = '' }: Parts): Judgement | null {
   const n = integer(written);
   const numbers = listed(list);
   const actual = prime ? [...new Set(primeFactors(n))] : divisors(n);
@@ -198,7 +239,8 @@ function judgeDivisorList({ n: written, prime, list = '' }: Parts): Judgement | 
   const noun = prime ? 'prime factor' : 'divisor';
   const message =
     stray === undefined ? `${missing ?? n} is also a ${noun} of ${n}.` : `${stray} is not a ${noun} of ${n}.`;
-  return list.includes('$') ? { message } : { message, right: ['list', actual.join(', ')] };
+  const right = proper ? actual.slice(0, -1) : actual;
+  return list.includes('$') ? { message } : { message, right: ['list', right.join(', ')] };
 }
 
 function judgeDivisorCount({ n: written, result = '', positive }: Parts): Judgement {

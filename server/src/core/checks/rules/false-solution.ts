@@ -3,9 +3,12 @@ import { valueText } from '../../maths/write/print';
 import { restate } from '../../maths/write/rewrite';
 import { holdsAt } from '../../maths/solve/equation';
 import { solveLinear } from '../../maths/solve/linear';
-import { solutionsOf } from '../../maths/solve/system';
+import { isSoundStep, solutionsOf } from '../../maths/solve/system';
+import { examineCombination } from '../algebra/combinations';
 import { functionsOf } from '../algebra/definitions';
 import { derivationsOf, isBinding, type Derivation } from '../algebra/derivations';
+import { opensClaim } from '../algebra/facts';
+import { passesAsMeant } from '../algebra/meant';
 import { examineGivenSystem, examinePoint, examineTuples } from '../algebra/points';
 import { solutionsEndingAt, type Solutions } from '../algebra/solutions';
 import { isSupported } from '../algebra/support';
@@ -29,10 +32,14 @@ export const falseSolution: Check = {
   run(subject) {
     const verdicts = derivationsOf(subject).map((derivation) => examine(derivation, subject));
     const isProved = verdicts.some((verdict) => verdict !== null && 'rule' in verdict);
+    const combined = (isProved ? [] : derivationsOf(subject))
+      .filter(({ fact }) => isBinding(fact) && opensClaim(fact))
+      .flatMap((derivation) => examineCombination(derivation, subject, rule) ?? []);
     return resultOf([
       ...verdicts,
+      ...combined,
       ...examineTuples(subject, rule),
-      isProved ? null : examineGivenSystem(subject, rule),
+      isProved || combined.length > 0 ? null : examineGivenSystem(subject, rule),
     ]);
   },
 };
@@ -41,7 +48,7 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
   const { fact, equation, isRestatement } = derivation;
   const solutions =
     fact.link.claim.step >= 0 &&
-    fact.link.left === fact.sides[0] &&
+    fact.link.left.span === fact.sides[0].span &&
     isBinding(fact) &&
     solutionsEndingAt(derivation);
   if (!solutions || solutions.source.equation.needsConvention) return null;
@@ -49,7 +56,7 @@ function examine(derivation: Derivation, subject: Subject): Verdict {
   // In a list of several points, a value may well have come before.
   if (isRestatement && (names.length < 2 || solutions.values.length <= names.length)) return null;
   if (names.join() === equation.variables.join()) return examineRoot(derivation, solutions, subject);
-  return solutions.values.length > 1 ? examinePoint(derivation, solutions, rule) : null;
+  return solutions.values.length > 1 ? examinePoint(derivation, solutions, subject, rule) : null;
 }
 
 function examineRoot(
@@ -94,6 +101,8 @@ function examineRoot(
     cue === 'none' ||
     (cue === 'lists' && source.isRestatement);
   if (!isClaimed) return cue === 'anew' ? null : signalAt(fact.link, 'unsupported-equation', message);
+  if (passesAsMeant(source.fact, subject, (meant) => holdsAt(meant, { [name]: value }))) return null;
+  if (passesAsMeant(fact, subject, (meant) => isSoundStep(source.equation, meant) === true)) return null;
   const edit = root !== null ? restate(fact.sides[1], fact.link.claim.text, root) : null;
   return findingAt(
     fact.link,

@@ -1,33 +1,31 @@
-import { equationsOf, gapAt, holdsAt, type Equation, type RealPoint } from '../../maths/solve/equation';
+import { isConstant, type Expression } from '../../maths/expression';
+import { gapAt, type RealPoint } from '../../maths/solve/equation';
 import { solutionsOf } from '../../maths/solve/system';
+import { admits, boundsOf, pointsNear, type Bounds } from '../algebra/bounds';
 import { givensOf } from '../algebra/definitions';
-import { cueOf } from '../algebra/derivations';
+import { cueOf, type Cue } from '../algebra/derivations';
+import { followsDash } from '../readings/notation';
 import type { Check, Rule } from '../report/check';
-import { quote, type Claim } from '../subject/claims';
-import { linksWithin, type Link } from '../subject/links';
-import { orderings } from '../numeric/orderings';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
+import { quote, type Claim } from '../subject/claims';
 import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'inequality-does-not-follow',
   severity: 'error',
   summary:
-    'An inequality in one unknown loses solutions of the one that it transforms, as when its sign is not turned round.',
+    'An inequality in one unknown has other solutions than the one that it transforms, as when its sign is not turned round.',
   example: {
     problem: 'Solve -2x < 6.',
     steps: ['We have -2x < 6.', 'Dividing both sides by -2 gives x < -3.'],
   },
 };
 
-/** A claim that only bounds one unknown, such as `2 < x + 1 ≤ 7`. */
-interface Bounds {
-  readonly claim: Claim;
-  readonly name: string;
-  readonly parts: readonly { readonly link: Link; readonly equation: Equation }[];
-}
-
 const RECENT_BOUNDS = 8;
+const ESTIMATES_OR_SPLITS =
+  /approx|roughly|integer|round|squar|root|\blog|first|second|left|right|each|part/i;
+const SEPARATES_ITEMS = /[,;]|quad|\n *(?:[-*•]|\d+[.)])/;
+const OPENS_LIST = /inequalities|conditions|constraints|system|following/i;
 
 export const inequalityDoesNotFollow: Check = {
   rule,
@@ -35,87 +33,102 @@ export const inequalityDoesNotFollow: Check = {
     const all = [...givensOf(subject), ...subject.claims].map(boundsOf).filter((bounds) => bounds !== null);
     return resultOf(
       all.map((bounds, index) =>
-        examine(bounds, all.slice(Math.max(0, index - RECENT_BOUNDS), index), subject),
+        examine(bounds, all.slice(Math.max(0, index - RECENT_BOUNDS), index), all[index + 1], subject),
       ),
     );
   },
 };
 
-function boundsOf(claim: Claim): Bounds | null {
-  if (
-    claim.isPartial ||
-    claim.relations.length === 0 ||
-    !claim.relations.every((relation) => relation !== '≠' && orderings[relation])
-  )
-    return null;
-  const parts = linksWithin(claim).flatMap((link) =>
-    claim.memo.derive(equationsOf, link.left, link.right).map((equation) => ({ link, equation })),
-  );
-  const [name, ...others] = new Set(parts.flatMap(({ equation }) => equation.variables));
-  return name &&
-    !parts.some(({ equation }) => equation.needsConvention) &&
-    others.length === 0 &&
-    parts.length === claim.relations.length
-    ? { claim, name, parts }
-    : null;
-}
-
-function examine(bounds: Bounds, earlier: readonly Bounds[], subject: Subject): Verdict {
+function examine(
+  bounds: Bounds,
+  earlier: readonly Bounds[],
+  next: Bounds | undefined,
+  subject: Subject,
+): Verdict {
   const { claim, name, parts } = bounds;
   const source = earlier.at(-1);
   const link = parts.at(-1)?.link;
-  const isGiven = source !== undefined && source.claim.step < 0;
-  const prose = subject.claims.slice(isGiven ? 0 : (source?.claim.index ?? 0) + 1, claim.index + 1);
-  if (
-    !link ||
-    source?.name !== name ||
-    (isGiven && (claim.step < 0 || !setsOneInequality(subject))) ||
-    claim.step - source.claim.step > 1 ||
-    prose.slice(0, -1).some(({ relations }) => relations.length > 0)
-  )
+  const cue = source?.name === name ? cueBetween(source.claim, claim, name, subject) : null;
+  if (!link || !source || (cue !== 'transforms' && cue !== 'none')) return null;
+
+  const points = pointsNear(source, bounds);
+  const isPositive = (point: RealPoint): boolean => (point[name] ?? 0) > 0;
+  const areAlike = (a: Bounds, b: Bounds): boolean =>
+    points.every((point) => admits(a, point) === admits(b, point));
+  const others = earlier.slice(0, -1).filter((other) => other.name === name);
+  const allowed = points.filter((point) => admits(source, point));
+  // Positive ones where there are any.
+  const lost = (allowed.some(isPositive) ? allowed.filter(isPositive) : allowed).find(
+    (point) => admits(bounds, point) === false,
+  );
+  const gained =
+    cue === 'transforms' && keepsSolutions(source, bounds) && !others.some((other) => areAlike(other, bounds))
+      ? points.find((point) => isPositive(point) && admits(source, point) === false && admits(bounds, point))
+      : undefined;
+  const [to, from] = [quote(claim), quote(source.claim)];
+  if (!lost && !gained)
+    return signalAt(link, 'verified-algebra', `${to} follows from the inequality before it.`);
+  const message = lost
+    ? `${to} does not follow from ${from}: ${name} = ${lost[name] ?? ''} satisfies the earlier inequality but not this one.`
+    : `${to} is not the same as ${from}: ${name} = ${gained?.[name] ?? ''} satisfies this inequality but not the earlier one.`;
+  const isRuledOut =
+    lost &&
+    others.some((other) => admits(other, lost) === false && allowed.some((point) => admits(other, point)));
+  const isMadeGood = next?.name === name && areAlike(next, source);
+  const mayBeSigned = [source, bounds].some(({ parts: [first] }) => first && followsDash(first.link));
+  if (isRuledOut || isMadeGood || mayBeSigned || (cue === 'none' && !isNextLine(source.claim, claim)))
+    return signalAt(link, 'unsupported-equation', message);
+  const advice = 'Derive it again. Multiplying or dividing by a negative number turns the sign round.';
+  return { ...findingAt(link, rule, message, advice), span: claim.span };
+}
+
+/** Null where other maths, or a condition, stands between the two. */
+function cueBetween(source: Claim, claim: Claim, name: string, subject: Subject): Cue | null {
+  const isGiven = source.step < 0;
+  if (claim.step - source.step > 1 || (isGiven && (claim.step < 0 || !setsOneInequality(subject))))
     return null;
-  const cue = cueOf(prose.map(({ lead }) => lead).join(' '));
+  const since = subject.claims.slice(isGiven ? 0 : source.index + 1, claim.index + 1);
+  const hidesMaths =
+    since.slice(0, -1).some(({ relations }) => relations.length > 0) ||
+    /[=<>∈]|\\in\b/.test(claim.lead.replaceAll('=>', ''));
   // "x < -2 or x > 2" is one statement, and each half alone loses solutions.
   const isHalf = /^\W{0,12}(?:\\\w+\W{0,4}){0,3}(?:or|and)\b/.test(
     claim.text.slice(claim.span.end, claim.span.end + 40),
   );
-  if (isHalf || (cue !== 'transforms' && cue !== 'none') || /[=<>]/.test(claim.lead)) return null;
-
-  // Whole numbers only, and positive ones where there are any: the unknown is often a count.
-  const related = [bounds, ...earlier.filter((other) => other.name === name)];
-  const edges = [source, bounds]
-    .flatMap((other) => other.parts)
-    .flatMap(({ equation }) => solutionsOf(equation))
-    .map((point) => Math.round(point[name] ?? 0));
-  const candidates = [
-    ...new Set(edges.flatMap((edge) => [edge, edge + 1, edge - 1, edge + 2, edge - 2, 1])),
-  ].map((value) => ({ [name]: value }));
-  const lostFrom = (from: Bounds): RealPoint | undefined => {
-    const allowed = candidates.filter((point) => admits(from, point));
-    const positive = allowed.filter((point) => (point[name] ?? 0) > 0);
-    return (positive.length > 0 ? positive : allowed).find((point) => admits(bounds, point) === false);
-  };
-  const lost = lostFrom(source);
-  if (!lost)
-    return signalAt(link, 'verified-algebra', `${quote(claim)} follows from the inequality before it.`);
-  const isRuledOut = related
-    .slice(1, -1)
-    .some(
-      (other) =>
-        admits(other, lost) === false &&
-        candidates.some((point) => admits(other, point) && admits(source, point)),
+  // "For x < 1, it simplifies to" opens a case, and "d, which is negative" narrows one.
+  const isCase =
+    (/\b(?:for|if|when)\W{1,5}$/i.test(source.lead) && /\bit\b/.test(claim.lead)) ||
+    [...claim.lead.matchAll(/(\p{L})\W{1,8}(?:which )?is (?:a )?negative/gu)].some(
+      ([, letter]) => letter === name,
     );
-  const message = `${quote(claim)} does not follow from ${quote(source.claim)}: ${name} = ${lost[name] ?? ''} satisfies the earlier inequality but not this one.`;
-  if (isRuledOut || cue === 'none') return signalAt(link, 'unsupported-equation', message);
-  return {
-    ...findingAt(
-      link,
-      rule,
-      message,
-      'Derive it again. Multiplying or dividing by a negative number turns the sign round.',
-    ),
-    span: claim.span,
-  };
+  return hidesMaths || isHalf || isCase ? null : cueOf(since.map(({ lead }) => lead).join(' '));
+}
+
+/** Solving and factoring keep the solutions, unlike an estimate, clearing a denominator or taking one half of a chain. */
+function keepsSolutions(source: Bounds, { claim, parts }: Bounds): boolean {
+  return (
+    parts.length === source.parts.length &&
+    parts.every(({ equation }) => !equation.isRounded) &&
+    !ESTIMATES_OR_SPLITS.test(claim.lead) &&
+    source.parts.every(
+      ({ equation }) =>
+        (solutionsOf(equation).length === 1 || /factor/i.test(claim.lead)) &&
+        Number.isFinite(gapAt(equation, { [source.name]: 0 })),
+    )
+  );
+}
+
+/** With no words between them, a line goes on from the one before if it has moved its terms across. */
+function isNextLine(source: Claim, claim: Claim): boolean {
+  const hasTerms = (side: Expression): boolean =>
+    side.kind === 'sum' && side.terms.length > 1 && !isConstant(side);
+  return (
+    !SEPARATES_ITEMS.test(claim.lead) &&
+    !OPENS_LIST.test(source.lead) &&
+    claim.sides.length === source.sides.length &&
+    source.sides.some(hasTerms) &&
+    !claim.sides.some(hasTerms)
+  );
 }
 
 /** Any other condition of a problem could narrow the solutions. */
@@ -125,14 +138,4 @@ function setsOneInequality(subject: Subject): boolean {
     subject.problemMaths.unread === 0 &&
     /^solve\b/i.test(subject.problem?.text ?? '')
   );
-}
-
-/** Null where a side has no value. */
-function admits({ parts }: Bounds, point: RealPoint): boolean | null {
-  const orders = parts.map(({ equation }) =>
-    holdsAt(equation, point, 1e-9) ? 0 : Math.sign(gapAt(equation, point)),
-  );
-  return orders.some(Number.isNaN)
-    ? null
-    : parts.every(({ link }, index) => orderings[link.relation]?.includes(orders[index] ?? NaN));
 }

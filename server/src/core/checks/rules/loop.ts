@@ -21,6 +21,8 @@ const rule: Rule = {
 const SHORTEST_SENTENCE = 25;
 /** A loop is this many sentences in a row, each written at least twice before. */
 const SHORTEST_LOOP = 4;
+/** Less than this many characters is a list that is set out again, or an equation that is recalled. */
+const SHORTEST_REPEAT = 250;
 
 interface Sentence {
   readonly step: number;
@@ -61,8 +63,10 @@ export const loop: Check = {
       }
     });
     const [start] = longest;
+    const repeated = longest.reduce((sum, { span }) => sum + span.end - span.start, 0);
+    const isLoop = longest.length >= SHORTEST_LOOP && repeated >= SHORTEST_REPEAT;
     return {
-      findings: start && longest.length >= SHORTEST_LOOP ? [findingOf(start, longest.length)] : [],
+      findings: start && isLoop ? [findingOf(start, longest.length)] : [],
       signals,
     };
   },

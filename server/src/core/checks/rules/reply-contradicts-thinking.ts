@@ -22,6 +22,8 @@ const LEAVES_WORK = /\b(?:then|next|now|still|need|but|however|wait|maybe|or|if|
 const OWNS_UP =
   /\b(?:wait|actually|correction|mistake|on second thought|rounded|rounding|nearest|approximately|about)\b/i;
 
+const LONGEST_BARE_REPLY = 400;
+
 export const replyContradictsThinking: Check = {
   rule,
   run(subject) {
@@ -66,6 +68,9 @@ function isProved(subject: Subject, lastThought: number, thought: FinalAnswer, r
   if (thought.place !== lastThought || OWNS_UP.test(replyText) || LEAVES_WORK.test(afterwards)) return false;
   const isRounded = thought.text.includes('.') && Math.abs(Number(thought.text) - Number(reply.text)) < 1;
   if (isRounded) return false;
+  // The last formula of a reply that is cut off, or that sets out working, is not its answer.
+  if (!reply.isStated && (!/^[-$€£]*\d/.test(reply.text) || replyText.length > LONGEST_BARE_REPLY))
+    return false;
   if (thought.isStated) return reply.isStated || !replyText.includes(thought.text.replace(/^-/, ''));
   // Thinking that merely stops at a value may leave the last step to the reply.
   const thinking = new Set(

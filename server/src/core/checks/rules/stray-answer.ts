@@ -82,6 +82,8 @@ function endsTheWork(subject: Subject, answer: FinalAnswer, claim: Claim, result
   const laterParts = [...subject.steps.slice(claim.step + 1), subject.answer].map((part) => part?.text ?? '');
   const later = [claim.text.slice(claim.span.end), ...laterParts].join('\n').replaceAll('**', '');
   const numbers = later.replaceAll(answer.text, '').replace(STEP_NUMBER, '').match(NUMERAL) ?? [];
+  // The working may hold the answer in a note that is not read as maths.
+  if (textAt(claim.text, claim.span).match(NUMERAL)?.includes(answer.text)) return false;
   return (
     !HAS_OWN_REASON.test(later) &&
     numbers.every((text) => Number(text.replaceAll(',', '')) === Math.abs(result))

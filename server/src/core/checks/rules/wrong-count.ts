@@ -2,6 +2,7 @@ import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { matchesOf } from '../../text/matches';
 import type { Subject } from '../subject/subject';
 import { answerOf } from '../words/answer';
+import { COUNTS_A_LIST, LIST_PHRASINGS } from '../words/lists';
 import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { LETTER, MENTIONED_WORD, quoted } from '../words/quoted';
 import { statementCheck, type PlacedStatement, type StatementReader } from '../words/statement';
@@ -37,18 +38,22 @@ const QUESTIONS = [
 const SPEAKS_OF_COUNTS =
   /\bthe word |[a-z.,]["”'’`]\** (?:has|contains|consists|is)\b|\bin \**(?:the \w+ )?["“'‘`]/i;
 
-const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
+const read: StatementReader = (text) => [
+  ...(SPEAKS_OF_COUNTS.test(text) ? readPhrasings(text, PHRASINGS) : []),
+  ...readPhrasings(text, LIST_PHRASINGS),
+];
 
 export const wrongCount = statementCheck({
   id: 'wrong-count',
   severity: 'error',
-  summary: 'A count of the letters in a word, or of the words in a quoted sentence, is wrong.',
+  summary:
+    'A count of the letters in a word, the words in a quoted sentence or the items in a list is wrong.',
   example: {
     problem: 'Which has more letters, "cranberry" or "lingonberry"?',
     steps: ['"cranberry" has 8 letters.'],
   },
-  advice: 'Have the model write out one letter or word to a line, with a running count.',
-  cue: SPEAKS_OF_COUNTS,
+  advice: 'Have the model write out one letter, word or item to a line, with a running count.',
+  cue: { test: (text) => SPEAKS_OF_COUNTS.test(text) || COUNTS_A_LIST.test(text) },
   readerFor: () => read,
   answerStatement: answerToCountingQuestion,
 });

@@ -61,7 +61,7 @@ const PHRASINGS: readonly Phrasing[] = [
   },
   {
     cue: phrase`(?:is|are)~\d{1,6}~days`,
-    pattern: phrase`(?:from|between)~(?<from>${DATE})~(?:to|and|until)~(?<result>${DATE}),?~(?:is|are|there are)~(?<amount>\d{1,6})~days\b(?! (?:of|off|when|that|with|on)\b)`,
+    pattern: phrase`(?:from|between)~(?<from>${DATE})~(?:to|and|until)~(?<result>${DATE}),?~(?:is|are|there are)~(?<amount>\d{1,6})~days\b(?! (?:of|off|when|that|with|on|in (?!total|all|between))\b)`,
     judge: judgeGap,
   },
   {

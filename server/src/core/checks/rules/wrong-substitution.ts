@@ -7,6 +7,7 @@ import {
   isConstant,
   isPlainNumber,
   literalsOf,
+  partsOf,
   variablesOf,
   type Expression,
 } from '../../maths/expression';
@@ -36,19 +37,21 @@ const rule: Rule = {
 
 export const wrongSubstitution: Check = {
   rule,
-  run: (subject) =>
-    resultOf(
+  run(subject) {
+    const miscalled = new Set<string>();
+    return resultOf(
       subject.links.map(
         (link) =>
-          examineCall(link, functionsOf(subject)) ??
+          examineCall(link, functionsOf(subject), miscalled) ??
           examineFormula(link, subject) ??
           examineValues(link, subject),
       ),
-    ),
+    );
+  },
 };
 
-/** `f(3) = 10`, where the problem defines f. */
-function examineCall(link: Link, scope: Scope): Verdict {
+/** `f(3) = 10`, where the problem defines f. The lines that go on from a wrong value are its consequences. */
+function examineCall(link: Link, scope: Scope, miscalled: Set<string>): Verdict {
   const { left, right, claim, leftClaim, relation } = link;
   const callsDefined = scope.functions && hasCall(left) && variablesOf(left).length === 0;
   const isEqual =
@@ -58,6 +61,9 @@ function examineCall(link: Link, scope: Scope): Verdict {
   const truth = `By its definition, ${quote(leftClaim, left)} is ${valueText(value)}`;
   if (isEqual || agreeWhenRounded(left, right, relation === '≈', scope))
     return signalAt(link, 'verified-calculation', `${truth}.`);
+  const calls = partsOf(left).flatMap((part) => (part.kind === 'call' ? quote(leftClaim, part) : []));
+  if (calls.some((call) => miscalled.has(call))) return null;
+  for (const call of calls.slice(0, 1)) miscalled.add(call);
   const edit = restate(right, claim.text, value);
   return findingAt(
     link,
@@ -86,11 +92,14 @@ function examineFormula(link: Link, subject: Subject): Verdict {
   for (const [name, written] of filled ?? []) {
     const known = latestValue(name, claim, subject);
     const used = evaluate(written);
-    if (!known || used === null) continue;
+    if (!known || known.claim.isPartial || used === null) continue;
     // The factors may only have changed places.
     if ([left, right].some((side) => literalsOf(side).some(({ value }) => sameValue(value, known.value))))
       continue;
-    if (wasEverStated(name, used, subject)) continue;
+    if (wasEverStated(name, used, subject) || opensPart(known.claim, claim)) continue;
+    // 5 kW goes in as 5000, 12% as 0.12 and 3 minutes as 180.
+    const decades = Math.log10(Math.abs(toReal(used) / toReal(known.value)));
+    if (nearlyEqual(decades, Math.round(decades)) || hasUnit(known.claim)) continue;
     const message = `${name} is ${valueText(known.value)}, but ${quote(claim, written)} is put in its place.`;
     const edit = restate(written, claim.text, known.value);
     const isFresh = known.claim.step >= claim.step - 1;
@@ -108,6 +117,21 @@ function examineFormula(link: Link, subject: Subject): Verdict {
       : signalAt(link, 'doubtful-substitution', message);
   }
   return null;
+}
+
+function hasUnit({ sides }: Claim): boolean {
+  return sides.some((side) =>
+    hasPart(
+      side,
+      (part) => part.kind === 'quantity' || (part.kind === 'operation' && part.name === 'degrees'),
+    ),
+  );
+}
+
+/** Each part of a question, such as "(c)", may have values of its own. */
+function opensPart(from: Claim, to: Claim): boolean {
+  const between = to.text.slice(from.step === to.step ? from.span.end : 0, to.span.start);
+  return /(?:^|\s|\*)(?:\([b-h]\)|[b-h]\))[\s*:]|\b(?:part|case) \(?\w\b/i.test(between);
 }
 
 const evaluates = /\b(?:then|so|thus|therefore|hence)\W{1,6}$/i;

@@ -39,12 +39,12 @@ const PHRASINGS: readonly Phrasing[] = [
   },
   {
     cue: phrase`(?:from|between)~(?:\d\d?(?::|${HALF})|noon|midnight)`,
-    pattern: phrase`(?<!\band )(?:from|between)~(?<from>${TIME})~(?:to|and|until)~(?<to>${TIME})(?: the next (?:day|morning))?${IS}${DURATION}${ENDS}`,
+    pattern: phrase`(?<!\band )(?:from|(?<unordered>between))~(?<from>${TIME})~(?:to|and|until)~(?<to>${TIME})(?: the next (?:day|morning))?${IS}${DURATION}${ENDS}`,
     judge: judgeGap,
   },
   {
     cue: phrase`-~(?:\d\d?(?::|${HALF})|noon|midnight)`,
-    pattern: phrase`(?<![-+(] ?)(?<to>${TIME})~(?<dash>-)~(?<from>${TIME})~=~${DURATION}${ENDS}`,
+    pattern: phrase`(?<![-+(] ?)(?<to>${TIME})~(?<unordered>-)~(?<from>${TIME})~=~${DURATION}${ENDS}`,
     judge: judgeGap,
   },
 ];
@@ -84,11 +84,11 @@ function judgeShift({ from = '', to = '', duration = '', direction = '' }: Parts
   };
 }
 
-function judgeGap({ from = '', to = '', duration = '', dash }: Parts): Judgement {
+function judgeGap({ from = '', to = '', duration = '', unordered }: Parts): Judgement {
   const period = cycle(from, to);
   const actual = modulo(minuteOfDay(to) - minuteOfDay(from), period);
-  // "9 am - 5 pm = 8 hours" gives a range, not a difference.
-  const gaps = (dash ? [actual, period - actual] : [actual]).map(
+  // "9 am - 5 pm = 8 hours" gives a range, not a difference, and "between" takes its times in either order.
+  const gaps = (unordered ? [actual, period - actual] : [actual]).map(
     (gap) => modulo(minutesIn(duration) - gap + ROUNDING, period) - ROUNDING,
   );
   if (gaps.some((gap) => Math.abs(gap) <= (duration.includes('.') ? ROUNDING : 0))) return 'holds';

@@ -37,6 +37,7 @@ const affirms = /\b(?:yes|indeed|correct|right|true|agree)\b/i;
 
 const confirms = /^(?:[\s$*,(]|\\[)\]])*(?:which is )?(?:true|correct)\b(?! (?:only|if|when))/;
 
+const LONG_THINKING = 20;
 const LEAD = 60;
 const SHORTEST_QUOTATION = 5;
 const FOLLOW_UP = 140;
@@ -53,6 +54,11 @@ export function isTentative({ problem, steps }: Reasoning, step: number, span: S
     (demands.test(before) && !endsInAmount.test(`${claim}\n${rest}`)) ||
     (asksIs.test(before) && !(/, is\W*$/.test(before) && !rest.includes('?'))) ||
     breaksOff.test(rest) ||
+    // Thinking that is cut off may stop in the middle of a number.
+    (rest === '' &&
+      step === steps.length - 1 &&
+      step >= LONG_THINKING &&
+      steps[step]?.channel === 'thinking') ||
     (!isMidWorking(text, span) &&
       denialOf(claim).test((closingRemark.exec(claim)?.[0] ?? '') + nextSentences(rest))) ||
     (isQuotedFrom(problem?.text ?? '', claim) && !affirms.test(before + nextSentences(rest)))

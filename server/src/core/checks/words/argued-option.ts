@@ -43,7 +43,12 @@ function arguedByLetter(
 ): Option | undefined {
   const isPlain = !ASKS_FOR_THE_ODD_ONE.test(stem);
   const verdicts = optionVerdicts(texts, options, memo);
-  const inFavour = verdicts.filter(({ stance }) => stance === 'chosen' || (isPlain && stance === 'upheld'));
+  const inFavour = verdicts.filter(({ stance, step, span }) =>
+    isPlain
+      ? stance === 'chosen' || stance === 'upheld'
+      : // "Only option A is equal" rules A out where the question asks which is not.
+        stance === 'chosen' && !/\bonly\b/i.test(textAt(texts[step] ?? '', span)),
+  );
   const last = inFavour.at(-1);
   if (!last || last.letter === chosen.letter || inFavour.some(({ letter }) => letter !== last.letter))
     return undefined;

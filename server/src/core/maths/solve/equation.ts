@@ -16,7 +16,9 @@ export interface Equation {
   readonly startingGaps: readonly number[];
   /** Set by `solutionsOf`, since each step of a derivation asks for those of the equations before it. */
   solutions: readonly RealPoint[] | null;
-  /** How far apart, relatively, its sides may be where it holds. Wider if it writes rounded numbers. */
+  /** It writes decimals, which may be rounded. */
+  readonly isRounded: boolean;
+  /** How far apart, relatively, its sides may be where it holds. */
   readonly tolerance: number;
   /** Its angles, logarithms or percentages can be read in several ways, so it compares only with its like. */
   readonly needsConvention: boolean;
@@ -83,6 +85,7 @@ export function equationsOf(left: Expression, right: Expression, scope: Scope = 
       startingGaps,
       solutions: null,
       needsConvention,
+      isRounded,
       tolerance,
     };
   });

@@ -11,6 +11,8 @@ import {
 import { solve } from './newton';
 
 const STARTS = 8;
+/** From about -300 to 300, closer together near 0. */
+const GRID = Array.from({ length: 129 }, (_, at) => Math.sinh((at - 64.3) / 10));
 
 /**
  * Whether one equation is a sound step from another: all solutions of one solve the other, as after
@@ -73,7 +75,21 @@ export function followsFrom(premises: readonly Equation[], conclusion: Equation)
 
 /** Distinct solutions, as far as a few starting points find them. */
 export function solutionsOf(equation: Equation): readonly RealPoint[] {
-  return (equation.solutions ??= commonSolutions([equation], equation.variables));
+  if (equation.solutions) return equation.solutions;
+  const found = commonSolutions([equation], equation.variables);
+  return (equation.solutions = found.length > 0 ? found : rootsBetweenPoles(equation));
+}
+
+/** Newton's method runs away from a root that lies close to a pole, so it starts again wherever the sign changes. */
+function rootsBetweenPoles(equation: Equation): RealPoint[] {
+  const [name, another] = equation.variables;
+  if (name === undefined || another !== undefined) return [];
+  const gaps = GRID.map((value) => gapAt(equation, { [name]: value }));
+  return GRID.flatMap((value, at): RealPoint[] => {
+    const changesSign = (gaps[at] ?? NaN) * (gaps[at + 1] ?? NaN) < 0;
+    const root = changesSign ? solve([equation], { [name]: (value + (GRID[at + 1] ?? NaN)) / 2 }) : null;
+    return root ? [root] : [];
+  });
 }
 
 export function isSolvable(equations: readonly Equation[]): boolean {
