@@ -71,7 +71,7 @@ describe('what Python prints into a cell', () => {
       [', ', `[84, "it's 84"]`],
       ['\n ', `array([np.int64(84), "it's 84"], dtype=object)`],
     ]) {
-      const prompt = `[${system}${gap}{'role': 'user', 'content': '${PROBLEM}'}]`;
+      const prompt = ` [${system}${gap}{'role': 'user', 'content': '${PROBLEM}'}]`;
       assert.deepEqual(
         gist(row(prompt, `[{'role': 'assistant', 'content': ${reply}}]`, references)),
         expected,

@@ -44,12 +44,12 @@ export function readPromptfooTable({ fields, span }: Value, { table, index }: So
   if (!table) return null;
   const outputs = fields.flatMap(({ path, value }, position) => {
     const model = PROVIDER.exec(path)?.[1];
-    return model
-      ? { model, text: value.passage, position, status: fields[position + 1]?.value ?? ABSENT }
-      : [];
+    return model ? { model, text: value.passage, status: fields[position + 1]?.value ?? ABSENT } : [];
   });
   if (outputs.length === 0) return null;
-  const variables = fields.slice(0, outputs[0]?.position).map(({ path, value }) => [path, value] as const);
+  const variables = fields
+    .filter(({ path }) => !PROVIDER.test(path))
+    .map(({ path, value }) => [path, value] as const);
   const vars = new Value('object', span, { fields: new Map(variables) });
   const drafts = outputs.flatMap(({ model, text, status }, column): Draft | [] => {
     // Older versions put the status in front of the output instead of in the next column.

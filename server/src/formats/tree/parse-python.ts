@@ -12,7 +12,7 @@ export function tryLiteral(source: Passage): Value {
     : parsePython(lockPassage(source, 'This text is in a Python list inside a cell.'));
 }
 
-const OPENING = /^(?:[[{]|array\()/;
+const OPENING = /^\s*(?:[[{]|array\()/;
 /** NumPy parts items by spaces alone, and wraps them in calls. */
 const TOKEN =
   /[\s,]*(?:dtype=[^)]*)?((?:array|np\.\w+)\(|[[\]{}():]|'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]*(?:e[-+]?\d+)?|True|False|None|nan)/gy;
