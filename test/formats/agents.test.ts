@@ -253,3 +253,83 @@ describe('long output of a tool', () => {
     assert.ok('refusal' in writeBack(record, 0, text.replace('first', 'second')));
   });
 });
+
+describe('calls in other shapes', () => {
+  const [asked, called, answered, replied] = valueOf('tau-bench').traj;
+  const gistOf = (input: unknown) => {
+    const run = traceOf(input);
+    return [run.problem?.text, stepsOf(run), resultsOf(run)];
+  };
+  const sdkCall = { toolCallId: 'c1', toolName: 'calc', input: '{"x": "7*12"}' };
+  const outputs = {
+    'the AI SDK': [[sdkCall], STEPS[1]],
+    'a list that became text': [
+      { role: 'assistant', content: 'None', tool_calls: JSON.stringify(called.tool_calls) },
+      replied,
+    ],
+    LangChain: [
+      { generations: [[{ message: { ...called, content: '' } }]] },
+      { generations: [[{ text: STEPS[1] }]] },
+    ],
+    LlamaIndex: [
+      { message: { role: 'assistant', blocks: [], additional_kwargs: { tool_calls: called.tool_calls } } },
+      { message: { role: 'assistant', blocks: [{ block_type: 'text', text: STEPS[1] }] } },
+    ],
+  };
+  const expected = [asked.content, WHOLE.slice(1), [['84', false]]];
+
+  for (const [framework, [first, last]] of Object.entries(outputs)) {
+    it(`are read as Langfuse stores them for ${framework}`, () => {
+      const exported = valueOf('langfuse');
+      const [later, earlier] = exported.observations;
+      Object.assign(later, { input: [asked, { ...called, content: 'null' }, answered], output: last });
+      earlier.output = JSON.stringify(first);
+      assert.deepEqual(gistOf(exported), expected);
+    });
+  }
+
+  it("are read from the AI SDK's spans", () => {
+    const spans = [
+      { 'ai.prompt.messages': JSON.stringify([asked]), 'ai.response.toolCalls': JSON.stringify([sdkCall]) },
+      { 'ai.toolCall.name': 'calc', 'ai.toolCall.id': 'c1', 'ai.toolCall.result': '"84"' },
+      {
+        'ai.prompt.messages': JSON.stringify([asked, { ...called, content: '' }, answered]),
+        'ai.response.text': STEPS[1],
+      },
+    ];
+    assert.deepEqual(
+      gistOf(spans.map((attributes, at) => ({ trace_id: 't', span_id: at, start_time: at, attributes }))),
+      expected,
+    );
+  });
+
+  it('are read from the text of a ReAct agent of tau-bench', () => {
+    const acts = (name: string, given: object) => `Action:\n${JSON.stringify({ name, arguments: given })}`;
+    const traj = [
+      asked,
+      { role: 'assistant', content: `Thought:\n${STEPS[0]}\n${acts('calc', { x: '7*12' })}` },
+      { role: 'user', content: 'API output: 84' },
+      { role: 'assistant', content: acts('respond', { content: STEPS[1] }) },
+    ];
+    assert.deepEqual(gistOf({ task_id: 1, traj }), [asked.content, WHOLE, [['84', false]]]);
+  });
+
+  it('are read from the commands of mini-SWE-agent and of codex exec', () => {
+    const [mini, exec] = ['mini-swe-agent', 'codex-exec'].map((name) =>
+      traceOf(readFileSync(fixture(`${name}.jsonl`), 'utf8')),
+    );
+    assert.deepEqual(
+      [stepsOf(mini), resultsOf(mini)[0]?.[1], mini.ending?.isLimit],
+      [['I will look.', 'bash: ls pears'], true, true],
+    );
+    assert.deepEqual(
+      [stepsOf(exec), resultsOf(exec), exec.metadata.tokens?.total],
+      [['command_execution({"command": "ls pears"})', 'There are no pears.'], [['No such folder', true]], 42],
+    );
+  });
+
+  it('are found below any number of lines that only keep the books', () => {
+    const opening = jsonl({ type: 'queue-operation', sessionId: 's1' }).repeat(9);
+    assert.deepEqual(stepsOf(traceOf(opening + textOf('claude-code'))), WHOLE);
+  });
+});

@@ -1,7 +1,9 @@
 import { isAtif, readAtif } from './agents/atif';
 import { isClaudeCodeLine, readClaudeCode } from './agents/claude-code';
 import { isCodexLine, readCodex } from './agents/codex';
+import { isCodexEvent, readCodexEvents } from './agents/codex-exec';
 import { isLangfuse, langfuseMembership, readLangfuse } from './agents/langfuse';
+import { readMiniSweAgent } from './agents/mini-swe-agent';
 import { holdsSpans, readSpans, spanMembership } from './agents/spans';
 import { isSweAgent, readSweAgent } from './agents/swe-agent';
 import { readTauBench } from './agents/tau-bench';
@@ -49,6 +51,7 @@ export interface SequenceFormat {
 export const SEQUENCE_FORMATS: readonly SequenceFormat[] = [
   { isPiece: isClaudeCodeLine, read: readClaudeCode },
   { isPiece: isCodexLine, read: readCodex },
+  { isPiece: isCodexEvent, read: readCodexEvents },
   { isPiece: isLangfuse, membership: langfuseMembership, read: readLangfuse },
   { isPiece: holdsSpans, membership: spanMembership, read: readSpans },
 ];
@@ -58,6 +61,7 @@ export const RUN_FORMATS: readonly JsonFormat[] = [
   { read: readTauBench },
   { read: readTau2, listPath: tau2ListPath, requests: tau2Requests },
   { read: readSweAgent, isRecord: isSweAgent },
+  { read: readMiniSweAgent },
   { read: readAtif, isRecord: isAtif },
 ];
 

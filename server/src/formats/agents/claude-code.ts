@@ -9,6 +9,7 @@ import { inTimeOrder, OUT_OF_ORDER, spanOver } from './lines';
 export function isClaudeCodeLine(line: Value): boolean {
   const type = line.at('type').text ?? '';
   if (line.fields.some(({ path }) => path === 'parentUuid')) return true;
+  if (line.has('sessionId') && BOOKKEEPING.test(type)) return true;
   if (line.has('sessionId') || line.has('session_id'))
     return SPOKEN.test(type) ? line.has('message', 'role') : type === 'system' && line.has('subtype');
   return type === 'file-history-snapshot' || (type === 'summary' && line.has('leafUuid'));
@@ -49,6 +50,7 @@ export function readClaudeCode(file: readonly Value[]): Draft[] {
   });
 }
 
+const BOOKKEEPING = /^(?:queue-operation|permission-mode|last-prompt|\w+-title|agent-\w+)$/;
 const SPOKEN = /^(?:user|assistant)$/;
 /** What the program, and not the user, wrote in the user's name. */
 const LOCAL_COMMAND =

@@ -1,4 +1,5 @@
 import { groupBy } from '../../core/text/group-by';
+import { toolsIn } from '../chat/tools';
 import type { Membership } from '../cutting/run-scanner';
 import type { Draft } from '../draft';
 import { Unreadable } from '../record';
@@ -108,10 +109,12 @@ function modelCallOf(generation: Value): Operation {
       .named(['usagedetails', 'usage'])
       .at(side)
       .or(generation.named([`${side}usage`]));
-  const output = generation.at('output');
+  const [{ input, tools }, output] = [inputOf(generation.at('input')), generation.at('output')];
   return {
     kind: 'model',
-    ...inputOf(generation.at('input')),
+    input,
+    // A response of OpenAI's repeats the tools that it was offered.
+    tools: tools ?? toolsIn(decoded(output)),
     output: outputOf(output),
     model: generation.at('model').text,
     usage: objectOf(

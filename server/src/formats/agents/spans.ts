@@ -4,10 +4,11 @@ import type { Draft } from '../draft';
 import { holdsTrace } from '../fields/names';
 import { Unreadable } from '../record';
 import type { Value } from '../tree/value';
+import { aiSdkOperation } from './telemetry/ai-sdk';
 import { Attributes } from './telemetry/attributes';
 import { eventsOf, genAiOperation } from './telemetry/gen-ai';
 import { openInferenceOperation } from './telemetry/openinference';
-import { timeOf, type Timed } from './telemetry/operation';
+import { timeOf, type Operation, type Timed } from './telemetry/operation';
 import { runOf, traceIdsIn } from './telemetry/run';
 
 /** A span, or a document of spans. */
@@ -36,8 +37,9 @@ export function readSpans(file: readonly Value[]): Draft[] {
   return drafts;
 }
 
+const CONVENTIONS = [openInferenceOperation, genAiOperation, aiSdkOperation];
 const TELLING =
-  /gen_ai\.(?:input|output|prompt|completion|choice|tool\.name)|llm_request|input_messages|"(?:LLM|TOOL)"/;
+  /gen_ai\.(?:input|output|prompt|completion|choice|tool\.name)|llm_request|ai\.prompt|input_messages|"(?:LLM|TOOL)"/;
 const HOLDERS = [
   'resourcespans',
   'batches',
@@ -68,13 +70,11 @@ function idOf(span: Value, of: 'span' | 'trace'): Value {
 function operationOf(span: Value, byId: ReadonlyMap<string | undefined, Value>): Timed | undefined {
   const own = span.firstOf('attributes', 'tags').or(span);
   const attributes = new Attributes(...eventsOf(span).map((event) => event.at('attributes')), own);
-  const operation = [openInferenceOperation, genAiOperation].reduce<ReturnType<typeof genAiOperation>>(
-    (found, read) =>
-      found && (found.kind !== 'model' || found.output.length > 0)
-        ? found
-        : (read(span, attributes) ?? found),
-    undefined,
-  );
+  let operation: Operation | undefined;
+  // A span may follow two conventions, and hold the messages by only one.
+  for (const read of CONVENTIONS)
+    if (!operation || (operation.kind === 'model' && operation.output.length === 0))
+      operation = read(span, attributes) ?? operation;
   if (!operation) return undefined;
   const status = span.at('status');
   const code = status

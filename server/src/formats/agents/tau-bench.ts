@@ -1,7 +1,10 @@
+import { slicePassage, type Passage } from '../../core/text/passage';
+import { toolCall } from '../chat/calls';
 import { conversationParts, runParts } from '../chat/conversation';
 import { expectedCallsOf, toolsIn } from '../chat/tools';
-import type { Draft } from '../draft';
+import { partsOf, type Draft, type Part } from '../draft';
 import { Unreadable } from '../record';
+import { tryJson } from '../tree/parse-json';
 import type { Value } from '../tree/value';
 import { trialOf } from './trial';
 
@@ -18,12 +21,34 @@ export function readTauBench(record: Value): Draft[] | null {
   return [
     {
       ...trialOf(record.at('task_id'), record.at('trial'), info.at('task', 'user_id')),
-      parts: runParts(conversationParts(messages)),
+      parts: runParts(conversationParts(messages).flatMap(withWrittenAction)),
       tools: toolsIn(record),
       expectedCalls: expectedCallsOf(actions),
       reward,
       ending: isUngraded ? 'max_steps' : undefined,
       notes: error === undefined ? [] : [`The run crashed: ${error}`],
     },
+  ];
+}
+
+const [ACTION, OUTPUT] = ['Action:', 'API output: '];
+
+/** With the strategies `act` and `react`, the agent writes each action as JSON, even a reply to the user. */
+function withWrittenAction(part: Part): Part[] {
+  if (part.kind !== 'reply' && part.kind !== 'user') return [part];
+  const { text } = part.text;
+  const from = (start: number): Passage => slicePassage(part.text, { start, end: text.length });
+  if (part.kind === 'user')
+    return text.startsWith(OUTPUT) ? partsOf('tool-result', from(OUTPUT.length)) : [part];
+  const end = text.lastIndexOf(ACTION);
+  const action = end < 0 ? undefined : tryJson(from(end + ACTION.length));
+  if (!action?.has('name')) return [part];
+  const isReply = action.at('name').text === 'respond';
+  return [
+    ...partsOf(
+      'thinking',
+      slicePassage(part.text, { start: /^\s*Thought:/.exec(text)?.[0].length ?? 0, end }),
+    ),
+    ...(isReply ? partsOf('reply', action.at('arguments', 'content').passage) : [toolCall(action)]),
   ];
 }

@@ -7,7 +7,7 @@ import { messageParts, systemParts } from '../../chat/message';
 import { conversationOf, systemOf } from '../../chat/prompt';
 import { toolsOf } from '../../chat/tools';
 import { partsOf, type Part } from '../../draft';
-import { Value } from '../../tree/value';
+import { ABSENT, Value } from '../../tree/value';
 import { decoded } from '../decoded';
 
 /** A request, a list of messages, one message or a plain prompt. */
@@ -21,7 +21,7 @@ export function inputOf(stored: Value): { input: Part[]; tools: Tool[] | undefin
     message.has('content', 'function', 'name') || message.has('content', 'input_schema');
   const parts = messages.flatMap((message) => {
     if (message.text !== undefined) return partsOf('user', message.passage);
-    return declares(message) ? [] : messageParts(message, 'user');
+    return declares(message) ? [] : messageParts(asChat(message), 'user');
   });
   const listed = messages.filter(declares).map((message) => message.at('content'));
   const declared =
@@ -35,15 +35,22 @@ export function inputOf(stored: Value): { input: Part[]; tools: Tool[] | undefin
 
 /** A response, a message, a list of messages or of blocks, or plain text. */
 export function outputOf(stored: Value): readonly Part[] {
-  const response = decoded(stored);
+  const response = asChat(decoded(stored));
   const whole = APIS.flatMap((api) => api.response(response) ?? [])[0];
   if (whole) return whole.parts;
-  const message = response.has('content', 'parts') ? response.at('content') : response;
-  const isBlock = (item: Value): boolean => !item.has('role') && !item.has('content') && !item.has('parts');
+  const generation = response.at('generations', 0, 0);
+  if (generation.exists) return outputOf(generation.firstOf('message', 'text'));
+  // Google's ADK and LlamaIndex wrap the message.
+  const message =
+    [response.at('content'), response.at('message')].find((each) => each.has('parts') || each.has('role')) ??
+    response;
+  const isBlock = (item: Value): boolean => !item.firstOf('role', 'content', 'parts', 'kwargs').exists;
   const areBlocks = message.type === 'list' && message.items.every(isBlock);
-  const messages = areBlocks ? [objectOf({ content: message }, message)] : message.oneOrMany;
-  const parts = messages.flatMap((each) => messageParts(each));
-  const isEmpty = response.type === 'list' ? !response.has(0) : response.has('role') || response.text === '';
+  // The AI SDK's calls have no type.
+  const key = message.has(0, 'toolName') && !message.has(0, 'type') ? 'tool_calls' : 'content';
+  const messages = areBlocks ? [objectOf({ [key]: message }, message)] : message.oneOrMany;
+  const parts = messages.flatMap((each) => messageParts(asChat(each)));
+  const isEmpty = response.type === 'list' ? !response.has(0) : message.has('role') || response.text === '';
   return parts.length > 0 || isEmpty
     ? parts
     : partsOf('reply', textOf(response.type === 'string' ? response : stored));
@@ -82,4 +89,16 @@ export function objectOf(fields: Readonly<Record<string, Value>>, place: Pick<Va
   return new Value('object', place.span, { fields: new Map(Object.entries(fields)) });
 }
 
+/** An instrument may turn any field into text, an absent one too. LlamaIndex calls the content `blocks`. */
+function asChat(message: Value): Value {
+  const [content, calls] = [message.firstOf('content', 'blocks'), decoded(message.at('tool_calls'))];
+  if (!calls.exists && !message.has('blocks')) return message;
+  const fields = Object.fromEntries(message.fields.map(({ path, value }) => [path, value]));
+  return objectOf(
+    { ...fields, content: NOTHING.test(content.text ?? '') ? ABSENT : content, tool_calls: calls },
+    message,
+  );
+}
+
+const NOTHING = /^(?:null|None)$/;
 const WRAPPED = /^"|"(?:tool_call_id|isError)"/;
