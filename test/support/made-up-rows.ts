@@ -41,6 +41,7 @@ export function madeUpRow(index: number): RunRow {
     characters: 200 + (scrambled % 9000),
     result: {
       outcome: OUTCOMES[index % OUTCOMES.length] ?? 'unknown',
+      disputedGrade: null,
       answer: String(index),
       answerUnit: null,
       scoreNote: null,

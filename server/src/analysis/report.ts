@@ -52,6 +52,7 @@ export function reportTrace(examined: Examined): TraceReport {
     answerRange: answer && rangeOf(sourceSpan(passageAt(trace, answer.place), answer.span)),
     reference: verdict.reference,
     outcome: verdict.outcome,
+    disputedGrade: verdict.disputedGrade ?? null,
     confidence: confidence?.value ?? null,
     confidenceReward: confidenceReward(confidence?.value ?? null, verdict.outcome),
     score: assessment.score,

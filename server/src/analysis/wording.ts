@@ -6,6 +6,7 @@ import { isBeyondScorer } from '../protocol/marks';
 import { NOTES } from '../formats/draft';
 import type { Verdict } from '../core/maths/answers/outcome';
 import type { Fix } from '../core/trace/finding';
+import { disputeText } from '../protocol/grades';
 import type { Examination } from './examine';
 
 const MAX_ANSWER_LENGTH = 40;
@@ -37,7 +38,8 @@ export function summaryOf(
   ];
   const [errors, outcome] = [
     errorWords(assessment),
-    maskedErrorWords(assessment, verdict) ?? outcomeWords(verdict),
+    (maskedErrorWords(assessment, verdict) ?? outcomeWords(verdict)) +
+      (verdict.disputedGrade ? `, but ${disputeText(verdict.disputedGrade)}` : ''),
   ];
   const words = (): (string | null)[] => {
     if (errors) return [...errors, ...unseen, ...caveats, outcome];

@@ -1,7 +1,7 @@
 import type { CritiquesUsed } from './judging';
 import type { MarkKind } from './marks';
 import type { RecordPlace, TraceLink } from './records';
-import type { Aggregate, Label, Outcome, Failure, Severity } from './report';
+import type { Aggregate, Grade, Label, Outcome, Failure, Severity } from './report';
 import type { RunFacts } from './vocabulary';
 
 /** One trace in the run explorer. All but `result` is known as soon as its record is read. */
@@ -44,6 +44,7 @@ export interface Peers {
 
 export interface RowResult {
   readonly outcome: Outcome;
+  readonly disputedGrade: Grade | null;
   readonly answer: string | null;
   readonly answerUnit: string | null;
   readonly reference: string | null;

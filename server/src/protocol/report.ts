@@ -15,6 +15,7 @@ export type { Severity };
 
 export type Aggregate = 'calibrated' | 'product' | 'min' | 'last';
 export type Outcome = 'correct' | 'incorrect' | 'no-answer' | 'cut-off' | 'unknown';
+export type Grade = 'correct' | 'incorrect';
 /** `uncertain` is scored, and the evidence settles nothing. `neutral` claims nothing. */
 export type Label = StepLabel | 'uncertain' | 'unscored';
 /** Strongest first. */
@@ -55,6 +56,8 @@ export interface TraceReport extends ScoreCaveats, Identity, RunFacts {
   readonly answerRange: Range | null;
   readonly reference: string | null;
   readonly outcome: Outcome;
+  /** The log's own grade, where `outcome` contradicts it. */
+  readonly disputedGrade: Grade | null;
   /** How sure the trace says that it is of its answer, from 0 to 1. */
   readonly confidence: number | null;
   /** 1 for a right answer or 0, less the squared error of `confidence`. Null if either is unknown. */

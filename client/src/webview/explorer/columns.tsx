@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import type { RunRow } from '../../../../server/src/protocol/explorer';
+import type { RowResult, RunRow } from '../../../../server/src/protocol/explorer';
+import { disputeText } from '../../../../server/src/protocol/grades';
 import type { Outcome } from '../../../../server/src/protocol/report';
 import { Id, OutcomeWord, ScoreMark, Text } from '../runs/cells';
 import type { Column } from '../runs/column';
@@ -49,7 +50,7 @@ export const COLUMNS: readonly RunColumn[] = [
   {
     title: 'Outcome',
     width: 92,
-    cell: ({ result }) => (result ? <OutcomeWord outcome={result.outcome} /> : <Pending />),
+    cell: ({ result }) => (result ? <OutcomeCell {...result} /> : <Pending />),
     key: ({ result }) => result && WORST_FIRST.indexOf(result.outcome),
   },
   {
@@ -134,6 +135,19 @@ function countColumn(title: string, width: number, key: (row: RunRow) => number 
 
 function votesOf({ result, peers }: RunRow): string | null {
   return result?.score === null && peers?.votes ? `${peers.votes} of ${peers.count} votes` : null;
+}
+
+function OutcomeCell({ outcome, disputedGrade }: RowResult): VNode {
+  if (disputedGrade === null) return <OutcomeWord outcome={outcome} />;
+  const dispute = disputeText(disputedGrade);
+  return (
+    <span title={`But ${dispute}.`}>
+      <OutcomeWord outcome={outcome} />{' '}
+      <span class="aside" role="img" aria-label={dispute}>
+        log {disputedGrade === 'correct' ? '✓' : '✗'}
+      </span>
+    </span>
+  );
 }
 
 function Pending(): VNode {

@@ -17,6 +17,11 @@ export const FILTERS = {
   },
   cutOff: { title: 'Cut off', holds: (result) => result?.outcome === 'cut-off' },
   noAnswer: { title: 'No answer', holds: (result) => result?.outcome === 'no-answer' },
+  disputed: {
+    title: 'Log disagrees',
+    holds: (result) => Boolean(result?.disputedGrade),
+    isRare: true,
+  },
   gate: {
     title: 'Failed a gate',
     holds: (result) => result?.failures.some(({ source }) => source === 'gate') ?? false,

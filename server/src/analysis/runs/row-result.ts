@@ -17,6 +17,7 @@ export function rowResultOf(trace: TraceReport): Omit<RowResult, 'score'> {
   const failures = [...findings.map(faultOf), ...outcomeFaults(trace), ...gateFaults(trace)];
   return {
     outcome,
+    disputedGrade: trace.disputedGrade,
     answer: answer && oneLine(answer),
     answerUnit: trace.answerUnit,
     scoreNote: trace.scoreNote,

@@ -84,5 +84,6 @@ function cellsOf({ file, listing, result }: Row): Record<string, string | number
     calls: listing.calls?.count,
     failed_calls: listing.calls?.failed,
     tokens: listing.tokens?.total,
+    disputed_grade: result?.disputedGrade,
   };
 }

@@ -34,7 +34,7 @@ export function addCheck(program: Command): void {
     .addOption(shard.argParser(parseShard).conflicts(['fix', 'diff']))
     .option('--show-dismissed', 'report dismissed findings like any other')
     .option('--steps', 'show every step with its score')
-    .option('--quiet', 'leave out the traces that have no finding and fail no gate')
+    .option('--quiet', 'leave out the traces with no finding, failed gate or disputed grade')
     .option('--fix', 'apply the safe fixes to trace documents, in place')
     .option('--output <file>', 'with --fix, write a corrected copy instead; a data file needs this')
     .option('--unsafe-fixes', 'with --fix or --diff, also take the fixes that may change the meaning')
@@ -62,7 +62,8 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
     const onRead = (share: number): void => watcher.onRead((turn + share) / sources.length);
     for await (const trace of failures.sift(engine.checkFile(path, { ...flags, map, name, skip, onRead }))) {
       tally.add(trace);
-      if (!flags.quiet || trace.findings.length > 0 || failsAGate(trace)) await print(printer?.trace(trace));
+      const isNotable = trace.findings.length > 0 || failsAGate(trace) || trace.disputedGrade !== null;
+      if (!flags.quiet || isNotable) await print(printer?.trace(trace));
       watcher.onProgress(tally.traces);
     }
   }

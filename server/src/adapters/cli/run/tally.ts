@@ -24,17 +24,19 @@ export class Tally {
   readonly #unscored = new Map<string, number>();
   #empty = 0;
   #gated = 0;
+  #disputed = 0;
   #dismissed = 0;
   #lastFile = '';
 
   constructor(readonly failOn: FailLevel) {}
 
-  add({ file, steps, answer, findings, scoreNote, gates, dismissed }: TraceReport): void {
+  add({ file, steps, answer, findings, scoreNote, gates, dismissed, disputedGrade }: TraceReport): void {
     this.traces++;
     this.#lastFile = file;
     this.#dismissed += dismissed.length;
     if (answer === null && steps.every(({ text }) => text.trim() === '')) this.#empty++;
     if (failsAGate({ gates })) this.#gated++;
+    if (disputedGrade !== null) this.#disputed++;
     if (scoreNote !== null) this.#unscored.set(scoreNote, (this.#unscored.get(scoreNote) ?? 0) + 1);
     for (const { severity, fixSafety } of findings) {
       this.#findings[severity]++;
@@ -65,6 +67,7 @@ export class Tally {
     return present(
       this.traces === 0 ? 'No trace was checked.' : `${counted(this.traces, 'trace')}: ${counts.join(', ')}.`,
       this.#gated > 0 && `${counted(this.#gated, 'trace')} failed a gate.`,
+      this.#disputed > 0 && `The log's grade differs from ours on ${counted(this.#disputed, 'trace')}.`,
       unscored > 0 && `${counted(unscored, 'trace')} ${unscored === 1 ? 'has' : 'have'} no score.`,
       reason &&
         inert(reasons.length > 1 ? `For ${reason[1].toLocaleString('en')} of them: ${reason[0]}` : reason[0]),

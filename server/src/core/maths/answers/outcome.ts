@@ -30,6 +30,8 @@ export interface Verdict {
   readonly isGraded?: true;
   /** That grade, for a run. */
   readonly reward?: number;
+  /** The log's own grade, where the outcome contradicts it. */
+  readonly disputedGrade?: 'correct' | 'incorrect';
 }
 
 /** A sum of shares can fall just short of 1. */
@@ -40,6 +42,15 @@ const NUMERAL = /-?\d+(?:[.,/]\d+)*/g;
 const DENIES = /\b(?:not|never|neither|nor|no|if|whether|either|or|maybe|perhaps)\b|n't\b|\?/i;
 
 export function judgeOutcome(attempt: GradedAttempt): Verdict {
+  const verdict = verdictOn(attempt);
+  const { grade, gradedAnswer = answerLine(verdict.answer) } = attempt.metadata;
+  const isDisputed = grade !== null && (grade === 'correct') !== (verdict.outcome === 'correct');
+  return isDisputed && gradedAnswer === answerLine(verdict.answer)
+    ? { ...verdict, disputedGrade: grade }
+    : verdict;
+}
+
+function verdictOn(attempt: GradedAttempt): Verdict {
   const references = attempt.references
     .map((text) => referenceAnswer(text, attempt))
     .filter((text) => text !== '');
