@@ -71,11 +71,19 @@ export async function* inBatches(
 }
 
 /** A bug in a reader costs one record, not the rest of the file. */
-export function readSafely(record: SourceRecord, job: Pick<Job, 'name' | 'map' | 'force'>): ReadRecord {
+export function readSafely(
+  record: SourceRecord,
+  job: Pick<Job, 'name' | 'map' | 'force' | 'tolerance'>,
+): ReadRecord {
   const file = job.name;
   try {
     const { traces, failures } = readRecord(record, job);
-    return { record, traces, failures: failures.map((failure) => ({ file, ...failure })) };
+    const { tolerance } = job;
+    return {
+      record,
+      traces: tolerance ? traces.map((trace) => ({ ...trace, tolerance })) : traces,
+      failures: failures.map((failure) => ({ file, ...failure })),
+    };
   } catch (error) {
     const message = `steplint failed to read this record: ${reasonOf(error)}`;
     return { record, traces: [], failures: [{ file, line: record.start.line, message }] };

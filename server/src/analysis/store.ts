@@ -112,8 +112,8 @@ export function keyOf(
   return createHash('sha1').update(reading).update(text).digest('base64') as RecordKey;
 }
 
-function methodOf({ aggregate, calibration, thresholds }: Job): string {
-  return JSON.stringify([aggregate, calibration, thresholds ?? {}]);
+function methodOf({ aggregate, calibration, thresholds, tolerance }: Job): string {
+  return JSON.stringify([aggregate, calibration, thresholds ?? {}, tolerance ?? 0]);
 }
 
 /** A trace is read again in no time, and would keep its record's text in memory. */

@@ -1,3 +1,4 @@
+import { endsAtBox } from '../core/maths/answers/marked';
 import { isBlank } from '../core/text/lines';
 import { fromEvents } from '../core/trace/events';
 import type { Identity, Metadata } from '../core/trace/trace';
@@ -32,6 +33,12 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
   const labels = draft.messageLabels
     ? labelsByMessage(reasoning.steps, draft.messageLabels)
     : (draft.labels ?? null);
+  const isStopped = draft.cutOff === true || endsEarly(draft.ending ?? '');
+  const isUnclosed = (cutOff === true || draft.isUnclosed === true) && !draft.answer;
+  // Harnesses stop a model once it has boxed an answer, and a token limit all but never falls just there.
+  const lastSteps = isUnclosed && !isStopped ? reasoning.steps.slice(-2) : [];
+  const stopsAtAnswer = endsAtBox(lastSteps.map(({ text }) => text).join('\n'));
+  if (stopsAtAnswer) notes.add(NOTES.stopsAtAnswer);
   const given = draft.listed ? 'listed' : 'fixed';
   const storage = parts.some(({ kind }) => kind === 'step') ? given : 'split';
   return {
@@ -45,7 +52,7 @@ export function buildTrace(draft: Draft, identity: Identity, record: SourceRecor
     references: references.map(({ text }) => text.trim()),
     metadata: {
       model: draft.model ?? null,
-      cutOff: draft.cutOff === true || endsEarly(draft.ending ?? '') || (cutOff === true && !draft.answer),
+      cutOff: isStopped || (isUnclosed && !stopsAtAnswer),
       ...gradeIn(draft, record),
       ...runFactsOf(draft),
       ...(confidence !== undefined && { confidence }),

@@ -21,6 +21,8 @@ export interface Draft extends RunFacts, Pick<Checkable, 'tools' | 'expectedCall
   readonly references?: readonly Passage[];
   readonly model?: string;
   readonly cutOff?: boolean;
+  /** Its thinking never closes, and the source gives no reason. */
+  readonly isUnclosed?: boolean;
   /** Why the model or its run stopped, in the log's own words. */
   readonly ending?: string;
   readonly confidence?: string;
@@ -80,6 +82,8 @@ export const NOTES = {
   withheld: 'The model reasoned, but the file does not hold that text, so it was not checked.',
   blocked: 'The provider blocked the reply, so its reasoning is not there to check.',
   absent: 'The reasoning is absent: there are no steps to check.',
+  stopsAtAnswer:
+    'The thinking stops at a boxed answer and never closes, so there is no reply. That answer is graded.',
   noProblem: 'The problem is missing, so the steps are judged without it.',
 } as const;
 

@@ -34,6 +34,14 @@ export const configSchema = z.strictObject({
     })
     .default({})
     .describe("Limits on step scores, from 0 to 1, in place of the scorer's own or calibrated ones."),
+  tolerance: z
+    .number()
+    .min(0)
+    .lt(1, 'It is a share of the reference: write 0.01 for 1%')
+    .optional()
+    .describe(
+      'A number within this share of its reference is right, as one within 1% is for 0.01. Rounding always is.',
+    ),
   fields: z
     .record(z.string().min(1), fieldMapSchema)
     .default({})

@@ -17,6 +17,7 @@ export interface Settings extends Policy, Pick<Choices, 'thresholds'> {
   readonly map?: FieldMap;
   readonly gates?: readonly Gate[];
   readonly tools?: ToolSettings;
+  readonly tolerance?: number;
   readonly calibration?: Calibration;
   /** The config could not be read, so its gates are not known. */
   readonly hasBrokenConfig?: true;
@@ -84,10 +85,10 @@ export class Workspace {
   }
 
   async #configIn(found: string, mapped: string | null): Promise<Settings> {
-    const { rules, thresholds, gates, tools, unknownRules } = await this.#config(found);
+    const { rules, thresholds, tolerance, gates, tools, unknownRules } = await this.#config(found);
     this.#tellOfUnknown(unknownRules, found);
     const map = mapped === null ? undefined : await configuredFieldMap(mapped, this.#config);
-    return { rules, thresholds, gates, tools, map };
+    return { rules, thresholds, tolerance, gates, tools, map };
   }
 
   async #calibrationIn(found: string, scorer: string): Promise<Settings> {

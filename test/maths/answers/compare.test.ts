@@ -59,8 +59,8 @@ const same = [
 ];
 
 const different = [
-  ['0.33', '1/3'],
-  ['3.14', tex`\pi`],
+  ['0.34', '1/3'],
+  ['3.15', tex`\pi`],
   ['-5', '5'],
   ['April 3, 2023', '2 April 2023'],
   ['02/04/2020', '01/02/2020'],
@@ -90,11 +90,13 @@ const different = [
   [tex`\infty`, tex`-\infty`],
   ['B', 'C'],
   ['yes', 'No, never.'],
-  ['{"a": 1}', '{"a": "1"}'],
+  ['{"a": 1}', '{"a": 2}'],
   ['["a", "b"]', '["b", "a"]'],
 ];
 
 const unknown = [
+  ['0.33', '1/3'],
+  ['{"a": 1}', '{"a": "1"}'],
   ['Paris', 'Lyon'],
   ['dog', 'god'],
   ['03/04/2021', 'March 4, 2021'],
@@ -138,6 +140,26 @@ describe('comparing answers', () => {
         assert.equal(
           compareAnswers(`${a}/${b}`, tex`\frac{${c}}{${d}}`),
           a * d === b * c ? 'same' : 'different',
+        );
+      }),
+      { seed: 1 },
+    );
+  });
+
+  it('never pools two numbers that differ, and takes a rounding from either side', () => {
+    const thousandths = fc
+      .integer({ min: 10_000, max: 999_999 })
+      .filter((n) => n % 100 !== 0 && n % 100 !== 50);
+    fc.assert(
+      fc.property(thousandths, (n) => {
+        const [fine, rounded, off] = [
+          (n / 1000).toFixed(3),
+          (n / 1000).toFixed(1),
+          (n / 1000 + 0.1).toFixed(1),
+        ];
+        assert.deepEqual(
+          [compareAnswers(fine, rounded), compareAnswers(rounded, fine), compareAnswers(off, fine)],
+          ['close', 'close', 'different'],
         );
       }),
       { seed: 1 },

@@ -160,3 +160,83 @@ describe('the outcome', () => {
     );
   });
 });
+
+describe('grading a reply', () => {
+  const choice = 'Which are metals?\nA. Neon\nB. Zinc\nC. Argon\nD. Tin';
+  const program = 'def f(s): return s.upper()\nassert f("ab") == ??';
+  const cases: [outcome: string, problem: string, reference: string, ...reply: string[]][] = [
+    ['correct', choice, 'B', '锌是金属。 <eoe>', '【答案】: B <eoa>'],
+    ['correct', choice, 'B', '所以，正确答案是B选项。'],
+    ['correct', choice, 'BD', '【答案】 B、D'],
+    ['correct', choice, 'B', 'Цинк блестит.', '**Ответ:** B'],
+    ['correct', choice, 'B', 'Por eso la respuesta correcta es B.'],
+    ['correct', choice, 'B', '따라서 정답은 B.'],
+    ['correct', choice, 'B', 'Pilihan terbaik:', 'B. Zinc', 'Neon adalah gas nomor 10.'],
+    ['correct', choice, 'B', 'I will go with B, since a gas is no metal.'],
+    ['correct', choice, 'B', 'So option B fits.', 'Option A is not a metal.'],
+    ['correct', choice, 'B, D', 'The answers are (D) and (B).'],
+    ['incorrect', choice, 'BD', 'Answer: B'],
+    ['correct', choice, '1', 'Answer: B'],
+    ['incorrect', choice, '1', 'Answer: Neon'],
+    ['correct', 'Give (a) the sum and (b) the gap.', '1', 'Answer: 1'],
+    ['correct', 'কত?', '18', 'উত্তর: ১৮'],
+    ['correct', 'Wie viel?', '2450.5', 'Das sind also 2.450,50 Euro.'],
+    ['correct', 'Combien ?', '12500', 'Il reste donc 12\u202f500 litres.'],
+    ['correct', program, "'AB'", '[ANSWER]', 'assert f("ab") == "AB"', '[/ANSWER]'],
+    ['incorrect', program, "'AB'", '[ANSWER] "Ab" [/ANSWER]'],
+    ['correct', program, "''", '[ANSWER]""[/ANSWER]'],
+    ['correct', program, '[[1], [2, 3]]', '[ANSWER]\n```python\n[[1],[2,3]]\n```\n[/ANSWER]'],
+    ['correct', 'How many?', '9', '<|begin_of_box|>9<|end_of_box|> of the 12.'],
+    ['correct', 'How much?', '35000000', tex`It is $\boxed{35}$ million dollars.`],
+    ['correct', 'How long?', '75 minutes', 'So it takes 1 hour and 15 minutes.'],
+    ['incorrect', 'How heavy?', '8 g', 'So it weighs 8kg.'],
+    ['correct', 'Solve it.', tex`(-\infty, -1) \cup [2, \infty)`, 'So x < -1 or x >= 2.'],
+    ['correct', 'Count them.', '{"b": 2, "a": 1}', 'I count 3.', '```json\n{"a": 1, "b": 2}\n```'],
+    ['correct', 'Give both.', '12, 14', tex`The area is \boxed{12}.`, tex`The perimeter is \boxed{14}.`],
+    ['incorrect', 'Give both.', '12, 14', tex`It is \boxed{12}.`, tex`Wait, it is \boxed{14}.`],
+    ['incorrect', 'Find all roots.', '2, 7', tex`One is \boxed{1}, one \boxed{2}.`, tex`Last, \boxed{7}.`],
+    ['unknown', 'Give (a) the area and (b) the side.', '9', tex`(a) \boxed{9}`, tex`(b) \boxed{3}`],
+    [
+      'correct',
+      'What is the capital of Peru?',
+      'Lima',
+      'The capital of Peru is **Lima**.',
+      'It dates from 1535.',
+    ],
+    [
+      'correct',
+      'What is the capital of Peru?',
+      'Lima',
+      'Lima is the capital of Peru.',
+      'It dates from 1535.',
+    ],
+    ['unknown', 'What is the capital of Peru?', 'Lima', 'Cusco is the capital of Peru.', 'Lima is larger.'],
+    ['correct', 'Sum them.', '15', '## Final answer', 'They are 2, 4 and 9.', 'The sum is 2 + 4 + 9 = 15.'],
+    ['unknown', 'How many?', '84', 'So of the 84 figs he sells 88.'],
+    ['incorrect', 'He has 84 figs. How many are sold?', '84', 'So of the 84 figs he sells 88.'],
+    ['unknown', 'How many?', '75', 'That makes 84 figs.', 'Now we take away the'],
+  ];
+  for (const [outcome, problem, reference, ...reply] of cases) {
+    it(`finds ${JSON.stringify(reply.join(' '))} ${outcome} against ${reference}`, () =>
+      assert.equal(outcomeOf({ problem, reply, references: [reference] }), outcome));
+  }
+
+  it('takes a list of references for one answer where the answer is that list', () => {
+    assert.equal(outcomeOf({ answer: '[3, 1, 2]', references: ['3', '1', '2'] }), 'correct');
+    assert.equal(outcomeOf({ answer: '[3, 1]', references: ['3', '1', '2'] }), 'incorrect');
+  });
+
+  it("reports the log's grade only where it contradicts the outcome", () => {
+    const disputed = (answer: string, grade: 'correct' | 'incorrect') =>
+      judgeOutcome(attempt({ answer, references: ['84'], grade })).disputedGrade;
+    assert.deepEqual(
+      [
+        disputed('84', 'incorrect'),
+        disputed('85', 'correct'),
+        disputed('84', 'correct'),
+        disputed('85', 'incorrect'),
+      ],
+      ['incorrect', 'correct', undefined, undefined],
+    );
+  });
+});

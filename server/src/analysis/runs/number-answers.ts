@@ -7,7 +7,7 @@ import { compareText } from './run-trace';
 const MOST_COMPARED = 64;
 
 /**
- * Gives the answers that say the same a shared number. Agreement is not transitive (0.33 and 0.333 both round 1/3), so
+ * Gives the answers that say the same a shared number. Agreement is not transitive (50 and 0.5 are both 50%), so
  * each wording is held against the commonest of each kind, in an order that the file's does not affect.
  */
 export function numberAnswers(answers: readonly string[], problem: string | null): Map<string, number> {
@@ -15,8 +15,9 @@ export function numberAnswers(answers: readonly string[], problem: string | null
     ([a, usesOfA], [b, usesOfB]) => usesOfB.length - usesOfA.length || compareText(a, b),
   );
   const options = wordings.length > 1 ? readOptions(problem ?? '') : [];
+  const setting = { problem: problem ?? '' };
   const agree = (a: string, b: string): boolean =>
-    compareAnswers(a, b, options) === 'same' || compareAnswers(b, a, options) === 'same';
+    compareAnswers(a, b, options, setting) === 'same' || compareAnswers(b, a, options, setting) === 'same';
   const leaders: string[] = [];
   const numbers = new Map<string, number>();
   for (const [wording] of wordings) {

@@ -49,11 +49,10 @@ export class RunReader {
 
   async read(source: Source): Promise<RunTrace[]> {
     const traces: RunTrace[] = [];
-    const { name, gates = [] } = source.job;
     for await (const item of this.#analysis.summaries(source)) {
       if ('problem' in item) this.addFailure(item.problem);
       else {
-        traces.push(this.#traceOf(item.trace, name, gates));
+        traces.push(this.#traceOf(item.trace, source.job));
         this.#count++;
         if (item.trace.isJudged) this.#judged++;
         this.#options.onProgress?.(this.#count);

@@ -2,6 +2,7 @@ import type { Gate } from '../../core/gates/gate';
 import { digestOf, givenId, groupKey, hashOf, wordingKey } from '../../core/trace/identity';
 import type { Aggregate } from '../../protocol/report';
 import type { Sample } from '../../protocol/runs';
+import type { Job } from '../job';
 import type { Summary } from './summary';
 
 /** A trace while its whole run is compared or ranked. */
@@ -31,14 +32,18 @@ export interface RunTrace extends Pick<
   readonly fingerprint: number;
   /** Those that `sample.gates` reports on. */
   readonly gates: readonly Gate[];
+  /** The config's, for a reference that the trace borrows. */
+  readonly tolerance: number;
 }
+
+const NO_GATES: readonly Gate[] = [];
 
 /** Makes the traces of one job, which share one copy of each problem. */
 export function runTraceMaker(
   aggregate: Aggregate,
-): (summary: Summary, file: string, gates: readonly Gate[]) => RunTrace {
+): (summary: Summary, job: Pick<Job, 'name' | 'gates' | 'tolerance'>) => RunTrace {
   const problems = new Map<string, Pick<RunTrace, 'problem' | 'textKey' | 'problemKey'>>();
-  return (summary, file, gates) => {
+  return (summary, { name: file, gates = NO_GATES, tolerance = 0 }) => {
     const { field, answer, answerUnit, scores, confidence, stepHashes, contextDigest, taskId } = summary;
     const textKey = digestOf(wordingKey(summary)).toString('base64');
     const problemKey = textKey + (contextDigest ?? '');
@@ -62,6 +67,7 @@ export function runTraceMaker(
       stepHashes,
       fingerprint: hashOf(`${stepHashes.join()} ${answer}`),
       gates,
+      tolerance,
     };
   };
 }

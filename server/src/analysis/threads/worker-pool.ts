@@ -61,6 +61,7 @@ export class WorkerPool {
         tools,
         dismissed,
         force,
+        tolerance: job.tolerance,
       };
       return (await thread.remote.run(task, records, settings)) as ItemsOf<T>[];
     } finally {

@@ -96,6 +96,8 @@ export interface Trace extends Checkable, Identity {
   readonly span: Span;
   /** Accepted answers; empty when the file gives none. */
   readonly references: readonly string[];
+  /** The share of a reference by which the config lets an answer differ from it. */
+  readonly tolerance?: number;
   readonly metadata: Metadata;
   readonly labels: GivenLabels | null;
   /** What the reader must be told, such as that the reasoning is encrypted or the problem is missing. */

@@ -1,4 +1,5 @@
 import { compareAnswers } from '../../core/maths/answers/compare';
+import { agrees } from '../../core/maths/answers/comparison';
 import { readOptions } from '../../core/maths/answers/options';
 import { mean } from '../../core/statistics/statistics';
 import type { Pair } from '../../protocol/comparison';
@@ -84,7 +85,8 @@ function isRight(trace: RunTrace, reference: string | null): boolean | null {
   if (isGraded(trace)) return trace.sample.outcome === 'correct';
   if (trace.fullAnswer === null) return false;
   if (reference === null) return null;
-  return compareAnswers(trace.fullAnswer, reference, readOptions(trace.problem ?? '')) === 'same';
+  const setting = { problem: trace.problem ?? '', tolerance: trace.tolerance };
+  return agrees(compareAnswers(trace.fullAnswer, reference, readOptions(setting.problem), setting));
 }
 
 /** The best of the good samples, or the worst of the bad. */

@@ -11,7 +11,7 @@ export const harmony: TextFormat = {
   read: (section) => {
     const { parts = [], unclosed = false } = harmonyMessages(section) ?? {};
     const turns = conversationDrafts(parts, () => true);
-    return turns.map((turn) => ({ ...turn, cutOff: unclosed && turn === turns.at(-1) }));
+    return turns.map((turn) => ({ ...turn, isUnclosed: unclosed && turn === turns.at(-1) }));
   },
 };
 

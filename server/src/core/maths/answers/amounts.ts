@@ -1,110 +1,114 @@
-import Fraction from 'fraction.js';
-import { evaluate } from '../compute/evaluate';
-import { samplePoint } from '../compute/identity';
-import { nearlyEqual, sameValue, toReal, type Value } from '../compute/value';
-import { partsOf, variablesOf, type Expression } from '../expression';
-import { readExpression } from '../read/whole';
+import { toReal } from '../compute/value';
 import { unitNamed } from '../units';
-import { sameIf, type Comparison } from './comparison';
+import { agrees, anyOf, atMost, sameIf, type Comparison, type Setting } from './comparison';
+import { compareFigures, scaled } from './figures';
+import { compareFormulas } from './formulas';
+import { isMeasured, scalesBetween } from './measures';
+import { readQuantity, SCALES, type Quantity } from './quantities';
 
-interface Amount {
-  readonly expression: Expression;
-  /** Empty if none is written. */
-  readonly unit: string;
-}
+/** A factor that takes the answer to the reference's unit, and the most that an agreement by it proves. */
+type Conversion = readonly [factor: number, most?: 'close' | 'unknown'];
 
-const CURRENCIES: Readonly<Record<string, string>> = {
-  $: 'dollar',
-  '€': 'euro',
-  '£': 'sterling',
-  '¥': 'yen',
-  '₹': 'rupee',
-};
-const CURRENCY = /[$€£¥₹]/;
-const SCALE = / (?:dozen|hundred|thousand|million|billion|trillion)\b/;
-const UNIT =
-  /(?:[%°][CFK]?|(?<=[\d})π]|\\pi) ?(?:[A-Za-z]{2,}|(?<= )[msNJWVK]|[gL])(?:[ /][A-Za-z]+){0,5}(?: ?\^\{?[23]\}?|[²³])?)$/;
-const NOT_A_UNIT =
-  /^(?:pi|[a-d]{2,3}|[a-z]?[x-z]{1,2})$|\b(?:or|not|plus|minus|squared|cubed|than|thirds?|fourths?|fifths?|quarters?|halves)\b/;
 const CLOCK_TIME = /^(\d{1,2})(?::(\d\d))? ?(?:([ap])\.? ?m\.?)?$/i;
-const IN_A_BASE = /^(\w+?)_\{?(\d+|[a-z])\}?$/;
+const IN_A_BASE = /^(-?\w+?)_\{?(\d+|[a-z])\}?$/;
 const RATIO = /^([\d.]+) ?: ?([\d.]+)$/;
-const SAMPLES = 5;
-/** A decimal this long is a number printed by a program, not a rounding that someone chose. */
-const FULL_PRECISION = /\.\d{9}/;
+const UNIT_OF_A_FORMULA = / (?:[a-z]{4,}|[ck]m)(?: [a-z]{2,})*(?: ?\^\{?[23]\}?)?$/;
+/** What a bare number stands for beside these: "50" and "0.5" both for 50%. */
+const PURE_NUMBERS: Readonly<Record<string, number>> = {
+  '%': 0.01,
+  '‰': 0.001,
+  bp: 1e-4,
+  '°': Math.PI / 180,
+};
+const ASKED_UNIT = /\b(?:[Hh]ow many(?: more| total)?|number of|[Ii]n) (basis points|[A-Za-z]+)\b/g;
+/** A problem may only use a scale word, or say that its figures are "in millions". */
+const NAMED_SCALES = SCALES.map(([words, size]) => ({
+  size,
+  used: new RegExp(`(?<![A-Za-z])(?:${words})(?![A-Za-z])`, 'i'),
+  declared: new RegExp(
+    String.raw`\b(?:in|how many) (?:\$ ?|USD )?(?:${words})(?![A-Za-z])|(?:多少|[(（])(?:${words})`,
+    'i',
+  ),
+}));
+const SPEAKS_OF_SHARES = /%|percent|\b(?:rate|probability|yield|return|ratio|margin|index)\b/i;
+const SPEAKS_OF_LOSS = /\b(?:loss|lose|lost|decrease|decline|reduction|drop|deficit|outflow)\b/i;
+/** In characters. A problem's question comes last. */
+const QUESTION_LENGTH = 300;
 
 /** Compares two tidied numbers or formulas, each perhaps with a unit. */
-export function compareAmounts(a: string, b: string): Comparison {
+export function compareAmounts(a: string, b: string, setting: Setting): Comparison {
   const special = compareClockTimes(a, b) ?? compareNumerals(a, b);
   if (special) return special;
-  // A question that asks "how many million?" has "4" for its reference, and "4 million" is right.
-  if (
-    SCALE.test(a) !== SCALE.test(b) &&
-    compareAmounts(a.replace(SCALE, ''), b.replace(SCALE, '')) === 'same'
-  )
+  const [answer, reference] = [a, b].map((text) =>
+    readQuantity(text.replace(RATIO, '$1/$2'), setting.problem),
+  );
+  if (answer && reference) return compareQuantities(answer, reference, setting);
+  const comparison = compareFormulas(a.replace(UNIT_OF_A_FORMULA, ''), b.replace(UNIT_OF_A_FORMULA, ''));
+  const hasWords = [a, b].some((text) => UNIT_OF_A_FORMULA.test(text));
+  if (hasWords && / (?:squared|cubed|factorial|thirds?|halves|point|\w+ths)\b/.test(`${a} ${b}`))
     return 'unknown';
-  const [left, right] = [readAmount(a), readAmount(b)];
-  const pairs = left && right ? valuesAtSamples([left.expression, right.expression]) : [];
-  if (!left || !right || pairs.length === 0) return 'unknown';
-  const agreeAt = (scale: number): boolean =>
-    pairs.every(([x = [], y = []]) => {
-      const isExact = scale === 1 && !(x instanceof Fraction && FULL_PRECISION.test(`${a} ${b}`));
-      return isExact
-        ? sameValue(x, y)
-        : nearlyEqual((toReal(x) * scale) / toReal(y), 1) || (toReal(x) === 0 && toReal(y) === 0);
-    });
-  const scales = scalesBetween(left.unit, right.unit);
-  if (scales) return sameIf(scales.some(agreeAt));
-  return agreeAt(1) ? 'unknown' : 'different';
+  // A measurement may be what the formula comes to, with values that we do not have.
+  const quantity = answer ?? reference;
+  const mayBeItsValue = quantity && isMeasured(quantity.unit) && / \D/.test(answer ? a : b);
+  return comparison === 'different' && mayBeItsValue ? 'unknown' : comparison;
 }
 
-/** The values of the expressions at each sample point where all have one. */
-export function valuesAtSamples(expressions: readonly Expression[]): Value[][] {
-  const names = [...new Set(expressions.flatMap(variablesOf))];
-  return Array.from({ length: names.length > 0 ? SAMPLES : 1 }, (_, trial) => {
-    // Alternate signs, so that |x| is not x.
-    const point = [...samplePoint(names, trial)].map(
-      ([name, value]) => [name, trial === 1 && value instanceof Fraction ? value.neg() : value] as const,
+function compareQuantities(answer: Quantity, reference: Quantity, setting: Setting): Comparison {
+  const expected = scaled(reference.figure, reference.scale);
+  const by = ([factor, most]: Conversion): Comparison => {
+    const comparison = compareFigures(scaled(answer.figure, answer.scale * factor), expected, setting);
+    if (most === undefined) return comparison;
+    return agrees(comparison) ? most : 'different';
+  };
+  if (answer.unit === '' || reference.unit === '') {
+    const inUnits = anyOf(unitConversions(answer, reference, setting.problem).map(by));
+    return agrees(inUnits)
+      ? inUnits
+      : anyOf([inUnits, ...guesses(answer, reference, setting.problem).map(by)]);
+  }
+  const factors = scalesBetween(answer.unit, reference.unit);
+  if (factors) return anyOf(factors.map((factor) => by([factor])));
+  return isMeasured(answer.unit) && isMeasured(reference.unit) ? 'unknown' : atMost('unknown', by([1]));
+}
+
+/** A bare number is in the other's unit, or in the one that the problem asks for. */
+function unitConversions(answer: Quantity, reference: Quantity, problem: string): Conversion[] {
+  const unit = answer.unit || reference.unit;
+  const towards = (factor: number): number => (answer.unit === '' ? 1 / factor : factor);
+  const pure = PURE_NUMBERS[unit.replace(/^(?:basis point|bp)s?$/, 'bp').replace(/^% .*/, '%')];
+  if (!isMeasured(unit)) return [[1]];
+  const asked = [...problem.slice(-QUESTION_LENGTH).matchAll(ASKED_UNIT)].flatMap(([, name = '']) =>
+    isMeasured(name) ? (scalesBetween(unit, name) ?? []) : [],
+  );
+  const mentioned = [...new Set(problem.match(/[A-Za-z]{2,}/g))].flatMap((name) =>
+    unitNamed(name) ? (scalesBetween(unit, name) ?? []) : [],
+  );
+  return [
+    asked.length === 0 || asked.includes(1) || pure ? [1] : [1, 'unknown'],
+    ...[...(pure ? [pure] : []), ...asked].map((factor): Conversion => [towards(factor)]),
+    ...mentioned.map((factor): Conversion => [towards(factor), 'unknown']),
+  ];
+}
+
+/** What else a bare number may leave out: a scale word, a percent sign, or the sign of a loss. */
+function guesses(answer: Quantity, reference: Quantity, problem: string): Conversion[] {
+  const conversions: Conversion[] = [];
+  if ((answer.scale === 1) !== (reference.scale === 1)) {
+    const isImplied = NAMED_SCALES.some(
+      ({ size, used }) => size === answer.scale * reference.scale && used.test(problem),
     );
-    return expressions.map((expression) => evaluate(expression, { variables: new Map(point) }));
-  }).filter((values): values is Value[] => !values.includes(null));
-}
-
-function readAmount(text: string): Amount | null {
-  const written = UNIT.exec(text.replace(SCALE, '0'))?.[0].trim() ?? '';
-  const unit = NOT_A_UNIT.test(written) ? '' : written;
-  const maths = text
-    .slice(0, text.length - unit.length)
-    .replace(CURRENCY, '')
-    .replace(RATIO, '$1/$2');
-  // A word is not a product of its letters: "dog" is not "god".
-  if (/^[A-Za-z ]{2,}$/.test(maths) && !/^(?:pi|[a-d]{2}|[x-z]{2,3})$/.test(maths)) return null;
-  const expression = readExpression(maths);
-  if (
-    !expression ||
-    partsOf(expression).some((part) => part.kind === 'quantity' && NOT_A_UNIT.test(part.unit))
-  )
-    return null;
-  return { expression, unit: CURRENCIES[CURRENCY.exec(text)?.[0] ?? ''] ?? unit };
-}
-
-/** What an amount in the first unit may be multiplied by to give the second. Null if we cannot tell. */
-function scalesBetween(from: string, to: string): number[] | null {
-  const stem = (unit: string): string => unit.toLowerCase().replace(/e?s\b|e\b|[\s{}^]/g, '');
-  if (from === to) return [1];
-  if (from === '' || to === '') {
-    // References leave the unit out: "50" and "0.5" both stand for 50%.
-    const factor = { '%': 0.01, '°': Math.PI / 180 }[from + to] ?? 1;
-    return [1, from === '' ? 1 / factor : factor];
+    conversions.push([reference.scale / answer.scale, isImplied ? 'close' : 'unknown']);
+  } else if (answer.scale === 1) {
+    for (const { size, declared } of NAMED_SCALES)
+      if (size >= 1e3 && declared.test(problem)) conversions.push([size, 'close'], [1 / size, 'close']);
   }
-  const [source, target] = [unitNamed(from), unitNamed(to)];
-  if (source && target) {
-    return source.dimension === target.dimension
-      ? source.sizes.flatMap((size) => target.sizes.map((other) => size / other))
-      : [];
-  }
-  if (stem(from) === stem(to)) return [1];
-  return [from, to].every((unit) => Object.values(CURRENCIES).includes(unit)) ? [] : null;
+  const question = problem.slice(-QUESTION_LENGTH);
+  const [given, expected] = [answer, reference].map(({ figure }) => Math.abs(toReal(figure.value)));
+  const [smaller, factor] = (given ?? 0) < (expected ?? 0) ? [answer, 100] : [reference, 0.01];
+  if (answer.unit + reference.unit === '' && smaller.figure.isMeasure && SPEAKS_OF_SHARES.test(question))
+    conversions.push([factor, 'unknown']);
+  if (SPEAKS_OF_LOSS.test(`${question} ${answer.unit}`)) conversions.push([-1, 'unknown']);
+  return conversions;
 }
 
 function compareClockTimes(a: string, b: string): Comparison | null {
@@ -119,6 +123,6 @@ function compareClockTimes(a: string, b: string): Comparison | null {
 /** A problem that asks for a numeral in base 8 takes "52_8" or "52", and not "42". */
 function compareNumerals(a: string, b: string): Comparison | null {
   const [left, right] = [IN_A_BASE.exec(a), IN_A_BASE.exec(b)];
-  if (!/^\d/.test(left?.[1] ?? right?.[1] ?? '')) return null;
+  if (!/^-?\d/.test(left?.[1] ?? right?.[1] ?? '')) return null;
   return sameIf((left?.[1] ?? a) === (right?.[1] ?? b) && (!left || !right || left[2] === right[2]));
 }

@@ -4,10 +4,13 @@ import { Memo } from '../../text/memo';
 import { withoutRecheckNotes } from '../../text/recheck-note';
 import { textAt, type Span } from '../../text/span';
 import { unitNamed } from '../units';
+import { lastRow, listed } from './boxed-answer';
+import { choiceIn, mentionedOption, openingChoice, quotedOptions, type Choice } from './chosen-option';
 import { closingOf } from './closing';
-import { compareAnswers } from './compare';
-import { markedAnswers, type Marked } from './marked';
-import { letterNamed, optionNamed, readOptions, type Option } from './options';
+import { markedAnswers } from './marked';
+import { letterNamed, optionNamed } from './options';
+import { SCALE_WORD } from './quantities';
+import { contentWords, sharesWords } from './restating';
 import { sentencesOf, trimmed } from './sentences';
 import { givenValues, statedValue } from './stated-value';
 
@@ -41,23 +44,25 @@ interface Part extends Text {
 }
 
 /** What the problem says about the form of its answer. */
-interface Question {
-  readonly options: readonly Option[];
+interface Question extends Choice {
   readonly givens: ReadonlySet<string>;
   readonly wantsYesOrNo: boolean;
+  /** Of a short problem; empty for a long one. */
+  readonly words: ReadonlySet<string>;
 }
 
 /** How many closing steps may hold an answer that is not boxed or labelled. */
 const CLOSING_STEPS = 3;
 const CLOSING_SENTENCES = 3;
+/** In characters. A longer problem is not answered in one sentence. */
+const SHORT_PROBLEM = 200;
 const YES_OR_NO_QUESTION =
   /(?:^|[.:,\n] ?)(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)\b[^.?\n]{1,300}\?|\byes or no\b|\btrue or false\b/i;
 const YES_OR_NO =
   /(?<=^\W{0,3}|\b(?:so|therefore|thus|hence),? \W{0,2})(?:yes|no|true|false)(?=[*_]{0,2}(?:[,.!:;]| [-–—]|$))/i;
-const OPTION_MENTION =
-  /\b(?:[Oo]ption|[Cc]hoice)[ _]\(?[A-J]\b\)?|(?<!\w)\([A-J]\)|(?<=\*\*)[A-J](?=[).:*])/g;
-const PROSE_WORD = /(?<![\\\w])[A-Za-z']{2,}(?![\w({])|\p{Script=Han}/gu;
-const STARTS_AS_VALUE = /^[^A-Za-z\p{Script=Han}]|^[A-Za-z](?:\(.\))? ?[=<>≤≥^+\\-]|^(?:sqrt|pi)\b/u;
+const PROSE_WORD =
+  /(?<![\\\w])[A-Za-z']{2,}(?![\w({])|\p{Script=Han}|[^\P{L}\p{Script=Latin}\p{Script=Greek}]{2,}/gu;
+const STARTS_AS_VALUE = /^\P{L}|^[A-Za-z](?:\(.\))? ?[=<>≤≥^+\\-]|^(?:sqrt|pi)\b|^\p{Script=Greek}(?!\p{L})/u;
 const HOLDS_WORKING = /^[^a-z=]*[=≈]|=[^,=a-z]*=|\*\*/i;
 /** "The answer is the sum of these:" only says how to get it. */
 const IS_A_REMARK = /:$|^the (?:number|sum|product|total|value|result|one|[a-z]+est)\b/;
@@ -67,8 +72,12 @@ const OPENS_WORKING =
 const STEP_MARKER = /^[#*\s]{0,8}(?:step \d{1,4}\b|\d{1,3}[.)](?=\** \S))/i;
 const REJECTED_VALUE = /,? (?:and )?not \S+$/;
 const DECLINES = /^(?:sorry\b|I(?: cannot| can['’]t| do not| don['’]t|(?: am|['’]m) (?:not|sorry|unable)))/i;
-const NEXT_WORD = /^\** ([A-Za-z]+)\b(?![/^²³]| per\b| an?\b| (?:and )?\d)/;
-const BETWEEN_BOXES = /^\}[\s$\\()]{0,8}(?:,|,? ?(?:and|or))[\s$\\()]{1,8}(?:[a-z] ?= ?)?\\?boxed\{$/;
+const NEXT_WORD = new RegExp(
+  String.raw`^(?:[*$}]|\\[)\]]){0,4} ?(?:(${SCALE_WORD}|\\?%|percent\b)|([A-Za-z]+)\b(?![/^²³]| per\b| an?\b| (?:and )?\d))`,
+);
+const CLOSING_OBJECT = /(?:^|\n|: )(?:```\w*\n)?(\{\s*["'][^`]*\})\s*(?:```)?\s*$/d;
+const BOLD = /\*\*([^*\n]{1,100})\*\*(?!:)/g;
+const IS_A_NUMERAL = /^(?:\\?[$€£])?[\d.,/ -]+$|^\d+ ?[a-z]+,?(?: and)? ?\d+$/;
 const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
 
 /** The answer that the reader of a trace is left with. A draft in the thinking counts only if nothing follows it. */
@@ -112,22 +121,43 @@ export function answerInText(text: string, problem: Text | null, memo?: Memo): F
 
 function questionIn(problem: string): Question {
   return {
-    options: readOptions(problem),
+    ...choiceIn(problem),
     givens: givenValues(problem),
+    words: new Set(problem.length <= SHORT_PROBLEM ? contentWords(problem) : []),
     wantsYesOrNo: YES_OR_NO_QUESTION.test(problem) && !/\b(?:how|what|which)\b/i.test(problem),
   };
 }
 
 function answerIn(parts: readonly Part[], question: () => Question): FinalAnswer | null {
-  return lastMarked(parts, question) ?? openingVerdict(parts, question()) ?? closingValue(parts, question());
+  const marked = lastMarked(parts, question);
+  if (marked?.isStated) return marked;
+  // A heading such as "Final answer" may lead into a few sentences, of which the last has the result.
+  const closing = marked && closingValue(parts, question());
+  return (
+    (closing && standsOut(closing) ? closing : marked) ??
+    closingObject(parts) ??
+    openingVerdict(parts, question()) ??
+    quotedOption(parts, question()) ??
+    openingStatement(parts, question()) ??
+    closingValue(parts, question())
+  );
+}
+
+function standsOut({ text, statement }: FinalAnswer): boolean {
+  const isResult =
+    statement.replace(/[$.\s]|\\\)/g, '').endsWith(`=${text}`) &&
+    /^(?:The|So|Thus|Therefore)\b/.test(statement);
+  return isResult || statement.replace(/\.$/, '').endsWith(`**${text}**`);
 }
 
 function lastMarked(parts: readonly Part[], question: () => Question): FinalAnswer | null {
   let inWords: FinalAnswer | null = null;
   for (const [index, part] of [...parts.entries()].reverse()) {
     const isAtAnEnd = index === 0 || index >= parts.length - CLOSING_STEPS;
-    const marks = markedAnswers(part.text).filter(({ by }) => by !== 'phrase' || isAtAnEnd);
-    const enclosures = marks.filter(({ by }) => by === 'enclosure');
+    const marks = markedAnswers(part.text, isAtAnEnd ? parts[index - 1]?.text : '').filter(
+      ({ by }) => by !== 'phrase' || isAtAnEnd,
+    );
+    const enclosures = marks.flatMap(({ by, span }) => (by === 'enclosure' ? span : []));
     for (const mark of marks.toReversed()) {
       if (mark.by === 'enclosure') return enclosed(part, enclosures);
       if (OPENS_WORKING.test(textAt(part.text, mark.span)) && goesOn(parts, index, mark.span)) continue;
@@ -144,22 +174,15 @@ function goesOn(parts: readonly Part[], index: number, span: Span): boolean {
   return index < parts.length - 1 || /\d/.test(parts[index]?.text.slice(span.end) ?? '');
 }
 
-/** The last enclosure; boxes in a row, as in "\boxed{1} and \boxed{2}", are one list. */
-function enclosed(part: Part, enclosures: readonly Marked[]): FinalAnswer | null {
-  const row: Span[] = [];
-  for (const { span } of enclosures.toReversed()) {
-    if (row[0] && !BETWEEN_BOXES.test(part.text.slice(span.end, row[0].start))) break;
-    row.unshift(span);
-  }
+function enclosed(part: Part, enclosures: readonly Span[]): FinalAnswer | null {
+  const row = lastRow(part.text, enclosures);
   const [first, last] = [row[0], row.at(-1)];
   if (!first || !last) return null;
-  const values = row.map((span) => textAt(part.text, span));
-  const text = values
-    .filter((value, at) => at === 0 || compareAnswers(values[at - 1] ?? '', value) !== 'same')
-    .join(', ');
+  const text = listed(row.map((span) => textAt(part.text, span)));
+  const [, scale] = NEXT_WORD.exec(part.text.slice(last.end)) ?? [];
   return {
     text,
-    withUnit: text,
+    withUnit: scale && IS_A_NUMERAL.test(text) ? `${text} ${scale}` : text,
     place: part.place,
     span: { start: first.start, end: last.end },
     isStated: true,
@@ -169,6 +192,8 @@ function enclosed(part: Part, enclosures: readonly Marked[]): FinalAnswer | null
 
 /** What is offered as the answer, cut down to its value if it is a sentence. */
 function narrowed(part: Part, span: Span, question: Question): FinalAnswer {
+  const choice = question.options.length > 0 ? openingChoice(part.text, span) : null;
+  if (choice) return answerAt(part, choice, span, true);
   const whole = textAt(part.text, span);
   const offered = /^[-$\d]/.test(whole) ? whole.replace(REJECTED_VALUE, '') : whole;
   if (offered !== whole) return narrowed(part, { ...span, end: span.start + offered.length }, question);
@@ -179,7 +204,7 @@ function narrowed(part: Part, span: Span, question: Question): FinalAnswer {
     optionNamed(offered, question.options)
   )
     return answerAt(part, span, span, true);
-  const value = valueIn(part.text, span, question);
+  const value = valueIn(part.text, span, question) ?? soleBold(part.text, span);
   return answerAt(part, value ?? span, span, value === null || value.start <= span.start + '**'.length);
 }
 
@@ -198,6 +223,39 @@ function openingVerdict(parts: readonly Part[], question: Question): FinalAnswer
   return span ? answerAt(part, span, sentence, true) : null;
 }
 
+function closingObject(parts: readonly Part[]): FinalAnswer | null {
+  const part = parts.at(-1);
+  const [start, end] = (part && CLOSING_OBJECT.exec(part.text)?.indices?.[1]) ?? [];
+  return part && start !== undefined && end !== undefined
+    ? answerAt(part, { start, end }, { start, end }, true)
+    : null;
+}
+
+function quotedOption(parts: readonly Part[], { options }: Question): FinalAnswer | null {
+  if (options.length === 0) return null;
+  const quoted = parts.flatMap((part) =>
+    quotedOptions(part.text, options).map((span) => answerAt(part, span, span, true)),
+  );
+  return new Set(quoted.map(({ text }) => text)).size === 1 ? (quoted[0] ?? null) : null;
+}
+
+/** "The capital of Peru is **Lima**." gives the answer, and what follows it is only more to know. */
+function openingStatement([part]: readonly Part[], question: Question): FinalAnswer | null {
+  const [sentence] = part && question.words.size > 0 ? sentencesOf(part.text) : [];
+  const isNew = (bold: string): boolean => !contentWords(bold).every((word) => question.words.has(word));
+  const span = part && sentence && soleBold(part.text, sentence, isNew);
+  if (!part || !sentence || !span || OPENS_WORKING.test(textAt(part.text, sentence))) return null;
+  const around = part.text.slice(sentence.start, span.start) + part.text.slice(span.end, sentence.end);
+  return sharesWords(around, question.words) ? narrowed(part, span, question) : null;
+}
+
+function soleBold(text: string, sentence: Span, counts: (bold: string) => boolean = () => true): Span | null {
+  const [bold, another] = matchesOf(BOLD, textAt(text, sentence)).filter(([whole]) => counts(whole));
+  if (!bold || another || bold[0].endsWith(':**')) return null;
+  const start = sentence.start + bold.index;
+  return trimmed(text, { start, end: start + bold[0].length });
+}
+
 function closingValue(parts: readonly Part[], question: Question): FinalAnswer | null {
   const closing = parts
     .slice(-CLOSING_STEPS)
@@ -208,7 +266,10 @@ function closingValue(parts: readonly Part[], question: Question): FinalAnswer |
     const span = DECLINES.test(textAt(part.text, sentence)) ? null : valueIn(part.text, sentence, question);
     if (span) return answerAt(part, span, sentence, false);
   }
-  return null;
+  const [first] = parts;
+  const [opening] = first && question.options.length > 0 ? sentencesOf(first.text) : [];
+  const option = first && opening && mentionedOption(first.text, opening, question);
+  return option ? answerAt(first, option, opening, false) : null;
 }
 
 /** The number of a step is no result. */
@@ -220,15 +281,8 @@ function sentencesAfterMarker(text: string): Span[] {
 }
 
 function valueIn(text: string, sentence: Span, question: Question): Span | null {
-  if (question.options.length > 0) {
-    const mentions = matchesOf(OPTION_MENTION, textAt(text, sentence));
-    const [first] = mentions;
-    if (first && new Set(mentions.map(([mention]) => letterNamed(mention))).size === 1) {
-      return { start: sentence.start + first.index, end: sentence.start + first.index + first[0].length };
-    }
-  }
   const verdict = question.wantsYesOrNo ? within(text, sentence, YES_OR_NO) : null;
-  return verdict ?? statedValue(text, sentence, question.givens);
+  return mentionedOption(text, sentence, question) ?? verdict ?? statedValue(text, sentence, question.givens);
 }
 
 function within(text: string, span: Span, pattern: RegExp): Span | null {
@@ -238,8 +292,8 @@ function within(text: string, span: Span, pattern: RegExp): Span | null {
 
 function answerAt(part: Part, span: Span, sentence: Span, isStated: boolean): FinalAnswer {
   const text = textAt(part.text, span);
-  const word = NEXT_WORD.exec(part.text.slice(span.end, sentence.end))?.[1] ?? '';
-  const withUnit = /^[\d.,/ -]+$/.test(text) && unitNamed(word) ? `${text} ${word}` : text;
+  const [, scale, word = ''] = NEXT_WORD.exec(part.text.slice(span.end, sentence.end)) ?? [];
+  const withUnit = IS_A_NUMERAL.test(text) && (scale ?? unitNamed(word)) ? `${text} ${scale ?? word}` : text;
   return { text, withUnit, place: part.place, span, isStated, statement: textAt(part.text, sentence) };
 }
 

@@ -9,11 +9,19 @@ export interface Option {
   readonly start: number;
 }
 
+/** Pattern source for the word before or after an option's letter. */
+export const OPTION_WORD =
+  '(?:[Oo]ptions?|[Cc]hoices?|[Oo]pci[oó]n|[Oo]pção|[Oo]pzione|[Oo]psi|[Pp]ilihan|[Aa]lternati(?:ve|va|f)|[Вв]ариант|选项|選項|選択肢)';
+/** Pattern source for what joins the letters of several chosen options. */
+export const AND = String.raw`(?:,? (?:and|und|et|y|e|dan|и) | ?[,;&、，和与及] ?| )`;
+
 const LABEL =
-  /(?<=^|\s)(?:\\text(?:bf|rm)? ?\{ ?|\*\*)?(?:\(([A-Ja-j])\)|([A-J])[).:](?=[\s*}]))(?: ?\}|\*\*)?/g;
-const LEADING_LETTER =
-  /^(?:(?:[Oo]ption|[Cc]hoice|[Aa]nswer) ?(?:\\?_)?[([]?([A-J])\b[)\]]?|[([]([A-Ja-j])[)\]](?![(^])|([A-J])(?:[).:](?!\w)|(?=,| [-–(]))|([A-Ja-j])$)/;
-const FURTHER_LETTER = /^,? ?(?:[,/&]|and|or) ?(?:[Oo]ption|[Cc]hoice)?[ _]?\(?[A-J]\b/;
+  /(?<=^|\s)(?:\\text(?:bf|rm)? ?\{ ?|\*\*)?(?:\(([A-Ja-j])\)|([A-J])(?:[).:](?=[\s*}\p{Script=Han}])|[．）]))(?: ?\}|\*\*)?/gu;
+const LEADING_LETTER = new RegExp(
+  String.raw`^(?:(?:${OPTION_WORD}|[Aa]nswer) ?(?:\\?_)?[([]?([A-J])\b[)\]]?|[([]([A-Ja-j])[)\]](?![(^])|([A-J])(?:[).:．](?!\w)|(?=,| [-–(]| ?${OPTION_WORD}))|([A-Ja-j])$)`,
+);
+const FURTHER_LETTER = new RegExp(String.raw`^,? ?(?:[,/&、和]|and|or) ?${OPTION_WORD}?[ _]?\(?[A-J]\b`);
+const ONLY_LETTERS = new RegExp(`^[A-J](?:${AND}?[A-J])*$`);
 
 /** The options of a problem, which must be lettered from A without a gap. Empty if it has none. */
 export function readOptions(problem: string): Option[] {
@@ -53,6 +61,18 @@ export function letterNamed(answer: string): string | null {
   const match = LEADING_LETTER.exec(plain);
   if (!match || FURTHER_LETTER.test(plain.slice(match[0].length))) return null;
   return (match[1] ?? match[2] ?? match[3] ?? match[4] ?? '').toUpperCase();
+}
+
+/** The letters of "A, C", "(C) and (A)" or "AC", as they come. Null for other text, and for letters that no option has. */
+export function lettersNamed(answer: string, options: readonly Option[]): string[] | null {
+  const plain = answer.replace(new RegExp(String.raw`${OPTION_WORD} ?|\\?[{}]|[()[\]*]`, 'g'), '').trim();
+  const letters = ONLY_LETTERS.test(plain) ? (plain.match(/[A-J]/g) ?? []) : [];
+  const areOptions =
+    options.length === 0 || letters.every((letter) => options.some((option) => option.letter === letter));
+  const isOptionsText = options.some(({ text }) => text === answer);
+  return letters.length > 0 && new Set(letters).size === letters.length && areOptions && !isOptionsText
+    ? letters
+    : null;
 }
 
 function simplified(text: string): string {

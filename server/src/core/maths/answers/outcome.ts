@@ -1,11 +1,15 @@
 import { textAt } from '../../text/span';
+import { listed, standingBoxes } from './boxed-answer';
+import { splitOutsideBrackets } from './brackets';
 import { closingOf } from './closing';
 import { compareAnswers } from './compare';
-import { anyOf, type Comparison } from './comparison';
+import { agrees, anyOf, type Compare, type Comparison } from './comparison';
 import { answerInText, finalAnswer, type Attempt, type FinalAnswer } from './final-answer';
 import { markedAnswers } from './marked';
-import { letterNamed, readOptions, type Option } from './options';
+import { letterNamed, optionNamed, readOptions, type Option } from './options';
+import { restatesWith } from './restating';
 import { sentencesOf } from './sentences';
+import { givenValues, newValuesIn } from './stated-value';
 import { tidied } from './tidy';
 
 export type Outcome = 'correct' | 'incorrect' | 'no-answer' | 'cut-off' | 'unknown';
@@ -13,6 +17,7 @@ export type Outcome = 'correct' | 'incorrect' | 'no-answer' | 'cut-off' | 'unkno
 /** An attempt with what its file says about it. A `Trace` fits. */
 export interface GradedAttempt extends Attempt {
   readonly references: readonly string[];
+  readonly tolerance?: number;
   readonly metadata: {
     readonly cutOff: boolean;
     readonly grade: 'correct' | 'incorrect' | null;
@@ -38,40 +43,52 @@ export interface Verdict {
 const FULL_REWARD = 1 - 1e-6;
 /** The "Paris" of "The capital of France is Paris." */
 const PREDICATE = /^.{0,300}\b(?:is|was|are|were):? (.{1,200})$/;
-const NUMERAL = /-?\d+(?:[.,/]\d+)*/g;
+const HAS_PARTS = /\(?\b(?:a|i|1)\)[^]*\b(?:b|ii|2)\)|\?[^]*\?/;
+const ENDS_A_SENTENCE = /[.!?。।][\s\p{P}\p{S}\p{M}]*$|[^\s\p{L}\d,:=(+\\{-]\s*$/u;
 const DENIES = /\b(?:not|never|neither|nor|no|if|whether|either|or|maybe|perhaps)\b|n't\b|\?/i;
 
 export function judgeOutcome(attempt: GradedAttempt): Verdict {
   const verdict = verdictOn(attempt);
   const { grade, gradedAnswer = answerLine(verdict.answer) } = attempt.metadata;
-  const isDisputed = grade !== null && (grade === 'correct') !== (verdict.outcome === 'correct');
+  const isDisputed =
+    grade !== null && !verdict.isGraded && (grade === 'correct') !== (verdict.outcome === 'correct');
   return isDisputed && gradedAnswer === answerLine(verdict.answer)
     ? { ...verdict, disputedGrade: grade }
     : verdict;
 }
 
 function verdictOn(attempt: GradedAttempt): Verdict {
-  const references = attempt.references
+  const listedReferences = attempt.references
     .map((text) => referenceAnswer(text, attempt))
     .filter((text) => text !== '');
-  const reference = references[0] ?? null;
+  const first = listedReferences[0] ?? null;
   const { cutOff, gradedAnswer, reward } = attempt.metadata;
   if (reward !== undefined) {
     // A run is rewarded for what it did, so its last words are an answer only where one is expected.
-    const answer = reference === null || cutOff ? null : finalAnswer(attempt);
-    return { outcome: outcomeOfReward(reward), answer, reference, isGraded: true, reward };
+    const answer = first === null || cutOff ? null : finalAnswer(attempt);
+    return { outcome: outcomeOfReward(reward), answer, reference: first, isGraded: true, reward };
   }
-  if (cutOff) return { outcome: 'cut-off', answer: null, reference };
+  if (cutOff) return { outcome: 'cut-off', answer: null, reference: first };
 
-  const answer = finalAnswer(attempt);
-  const statement = answer?.statement ?? closingSentence(attempt);
+  const answer = answerTo(listedReferences, attempt);
+  const problem = attempt.problem?.text ?? '';
+  const options = readOptions(problem);
+  const isChosen = answer !== null && optionNamed(answer.text, options) !== null;
+  const references = listedReferences.map((text) => (isChosen ? indexAsLetter(text, options) : text));
+  const reference = references[0] ?? null;
+  const statement = answer?.statement ?? replySentence(attempt, -1);
   const isOldGrade = gradedAnswer !== undefined && gradedAnswer !== answerLine(answer);
   const grade = isOldGrade ? null : attempt.metadata.grade;
   const byGradeOr = (outcome: Outcome): Verdict =>
     grade ? { outcome: grade, answer, reference, isGraded: true } : { outcome, answer, reference };
-  const options = readOptions(attempt.problem?.text ?? '');
-  const comparisons = references.map((accepted) => compareWith(accepted, answer, statement, options));
-  const matched = references[comparisons.indexOf('same')];
+  const compare: Compare = (a, b) => compareAnswers(a, b, options, { problem, tolerance: attempt.tolerance });
+  const comparisons = references.map((accepted): Comparison => {
+    const comparison = answer ? compare(answer.withUnit, accepted) : 'unknown';
+    const isInWords = isFreeText(accepted) || options.length > 0;
+    const isOpen = isInWords && !agrees(comparison) && (!answer?.isStated || comparison === 'unknown');
+    return isOpen && saysInWords(accepted, statement, attempt, compare) ? 'close' : comparison;
+  });
+  const matched = references.find((_, index) => agrees(comparisons[index] ?? 'unknown'));
   if (matched !== undefined) return { outcome: 'correct', answer, reference: matched };
   if (!answer) {
     const mayBeInProse =
@@ -80,12 +97,16 @@ function verdictOn(attempt: GradedAttempt): Verdict {
     if (mayBeInProse || (reference === null && closingOf(attempt))) return byGradeOr('unknown');
     return grade === 'correct' ? byGradeOr(grade) : { outcome: 'no-answer', answer, reference };
   }
-  if (references.length === 0 || anyOf(comparisons) !== 'different') return byGradeOr('unknown');
-  // Of several values in a sentence we may have picked the wrong one, so there the log's grade counts for more.
-  const mayBeMisread =
-    !answer.isStated &&
-    references.some((accepted) => isFreeText(accepted) || holdsValue(statement, accepted));
-  return mayBeMisread ? byGradeOr('incorrect') : { outcome: 'incorrect', answer, reference };
+  // A file's list of references may be one answer, such as the list that a program returns.
+  const asList = references.join(', ');
+  if (
+    references.length > 1 &&
+    [asList, `[${asList}]`].some((whole) => agrees(compare(answer.withUnit, whole)))
+  )
+    return { outcome: 'correct', answer, reference: asList };
+  const isSure = references.length > 0 && anyOf(comparisons) === 'different';
+  if (!isSure || mayBeMisread(answer, references, attempt, options, compare)) return byGradeOr('unknown');
+  return { outcome: 'incorrect', answer, reference };
 }
 
 /** Partial credit is no verdict. */
@@ -98,23 +119,67 @@ export function answerLine(answer: FinalAnswer | null): string {
   return answer?.text.replace(/\s+/g, ' ').trim() ?? '';
 }
 
-function holdsValue(statement: string, reference: string): boolean {
-  return (statement.match(NUMERAL) ?? []).some((numeral) => compareAnswers(numeral, reference) === 'same');
+/** A digit that is no option's value counts the options from 0. */
+function indexAsLetter(reference: string, options: readonly Option[]): string {
+  const isIndex =
+    /^\d$/.test(reference) && !options.some(({ text }) => agrees(compareAnswers(text, reference)));
+  return (isIndex && options[Number(reference)]?.letter) || reference;
 }
 
-function compareWith(
-  reference: string,
-  answer: FinalAnswer | null,
-  statement: string,
+/** A reference that lists several values is answered by all the boxes of the reply, wherever they stand. */
+function answerTo(references: readonly string[], attempt: Attempt): FinalAnswer | null {
+  const answer = finalAnswer(attempt);
+  const countOf = (text: string): number => splitOutsideBrackets(tidied(text), /[,;]| and /y).length;
+  const wanted = /[,;]| and /.test(references[0] ?? '') ? countOf(references[0] ?? '') : 1;
+  if (!answer || wanted === 1 || countOf(answer.text) >= wanted) return answer;
+  const boxes = standingBoxes(replyOf(attempt));
+  const text = listed(boxes);
+  return boxes.length > 1 && boxes.length <= wanted
+    ? { ...answer, text, withUnit: text, statement: text }
+    : answer;
+}
+
+/** What we took for the answer differs from the reference, but the trace may have meant something else by it. */
+function mayBeMisread(
+  answer: FinalAnswer,
+  references: readonly string[],
+  attempt: Attempt,
   options: readonly Option[],
-): Comparison {
-  const comparison = answer ? compareAnswers(answer.withUnit, reference, options) : 'unknown';
-  if (comparison === 'same' || !(isFreeText(reference) || options.length > 0)) return comparison;
+  compare: Compare,
+): boolean {
+  const problem = attempt.problem?.text ?? '';
+  const isRight = (value: string): boolean => references.some((accepted) => agrees(compare(value, accepted)));
+  // The reference may be for another part of the problem than the last.
+  if (answer.isStated)
+    return !letterNamed(answer.text) && HAS_PARTS.test(problem) && standingBoxes(replyOf(attempt)).some(isRight);
+  if (references.some(isFreeText)) return true;
+  if (
+    options.length > 0 &&
+    !optionNamed(answer.text, options) &&
+    !options.some(({ text }) => agrees(compare(answer.withUnit, text)))
+  )
+    return true;
+  const closing = replySentence(attempt, -1);
+  const breaksOff = closing !== '' && !ENDS_A_SENTENCE.test(closing) && !closing.includes(answer.text);
+  const givens = givenValues(problem);
+  return (
+    breaksOff ||
+    [answer.statement, closing].some((sentence) =>
+      newValuesIn(sentence, givens).some((value) => value !== answer.text && isRight(value)),
+    )
+  );
+}
+
+/** Whether the sentence with the answer, or the one that opens the reply, says the reference. */
+function saysInWords(reference: string, statement: string, attempt: Attempt, compare: Compare): boolean {
   const predicate = DENIES.test(statement) ? undefined : PREDICATE.exec(statement)?.[1];
-  const inWords = [statement, predicate ?? '']
-    .filter(Boolean)
-    .map((text) => compareAnswers(text, reference, options));
-  return inWords.includes('same') && (!answer?.isStated || comparison === 'unknown') ? 'same' : comparison;
+  if ([statement, predicate].some((text) => text && compare(text, reference) === 'same')) return true;
+  return (
+    isFreeText(reference) &&
+    [statement, markedAnswers(replyOf(attempt)).length > 0 ? '' : replySentence(attempt, 0)].some(
+      (sentence) => !DENIES.test(sentence) && restatesWith(reference, sentence, attempt.problem?.text ?? ''),
+    )
+  );
 }
 
 /** Of a worked solution, the result that it marks. */
@@ -123,12 +188,23 @@ function referenceAnswer(reference: string, { problem }: Attempt): string {
   return answerInText(reference, problem)?.text ?? reference.trim();
 }
 
-function closingSentence(attempt: Attempt): string {
+/** What the user is left with. An agent's run that ends on a call has no reply. */
+function replyParts(attempt: Attempt): string[] {
   const run = closingOf(attempt);
-  if (run?.endsOnCall) return '';
+  if (run?.endsOnCall) return [];
   const { steps, answer } = run?.attempt ?? attempt;
-  const text = (answer ?? steps.findLast(({ channel }) => channel === 'reply'))?.text ?? '';
-  const span = sentencesOf(text).at(-1);
+  return [...steps.filter(({ channel }) => channel === 'reply'), ...(answer ? [answer] : [])].map(
+    ({ text }) => text,
+  );
+}
+
+function replyOf(attempt: Attempt): string {
+  return replyParts(attempt).join('\n');
+}
+
+function replySentence(attempt: Attempt, at: 0 | -1): string {
+  const text = replyParts(attempt).at(at) ?? '';
+  const span = sentencesOf(text).at(at);
   return span ? textAt(text, span) : '';
 }
 

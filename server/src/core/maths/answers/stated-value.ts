@@ -2,19 +2,28 @@ import { matchesOf } from '../../text/matches';
 import { contains, textAt, type Span } from '../../text/span';
 import { DATE } from '../calendar';
 import { cardinalValue, NUMBER_WORD } from '../number-words';
+import { withLatinDigits } from './numerals';
+import { SCALE_WORD } from './quantities';
 import { trimmed } from './sentences';
 
-const NUMERAL = String.raw`(?:\d{1,3}(?:(?:,\d{3})+|(?: 000)+)|\d+)(?:\.\d+)?|\.\d+`;
-const MATHS = String.raw`\\\([^]{1,400}?\\\)|\\\[[^]{1,800}?\\\]|\$\$[^]{1,800}?\$\$|(?<!\\)\$(?![\d,.]+ [a-z]{2})(?:\\\$|[^$\n]){1,300}?(?<![ (])\$(?!\d)`;
+const GROUPED = String.raw`\d{1,3}(?:(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})+,\d+|(?:\.\d{3}){2,}|(?:[\u00a0\u202f\u2009]\d{3}| 000)+(?:[.,]\d+)?|(?<!\d )(?: \d{3}(?!\d))+(?:,\d+)?(?= \p{L}|\.?$))(?!\d)`;
+const NUMERAL = String.raw`(?:${GROUPED}|(?<!\d,)\d+,\d{1,2}(?![\d/]|[.,]\d)|\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]\d+| ?[×x] ?10(?:\^-?\d+|⁻?[⁰¹²³⁴-⁹]+))?`;
+const MATHS = String.raw`\\\([^]{1,400}?\\\)|\\\[[^]{1,800}?\\\]|\$\$[^]{1,800}?\$\$|(?<!\\)\$(?![\d,.]+ [a-z]{2})(?:\\\$|[^$\n]){1,300}?(?<![ (])\$(?!\d)|\$ \\[a-z][^$\n]{1,300} \$`;
 const TERM = String.raw`(?:(?:${NUMERAL})(?:[a-z](?![a-z]))?|π|pi\b|√\d+|(?:√|sqrt)\([^()]{1,30}\)|\\[dt]?frac\{[^{}]{1,30}\}\{[^{}]{1,30}\}|\\sqrt\{[^{}]{1,30}\}|\\pi)`;
-const PLAIN = String.raw`(?<![\w.^])(?:(?<![\w)] ?)[-−]|(?<=[a-z] )[-−])?(?:\\?\$|[€£¥])?(?:\d+ (?=\d+/\d))?${TERM}(?:[/^:*]?(?![\d.])${TERM}|[/^:*]${TERM}){0,5}(?:\\?%|°| (?:million|billion)\b)?`;
-const TUPLE = String.raw`[([]-?[\d./∞]{1,20}(?:, ?-?[\d./∞]{1,20}){1,5}[)\]]`;
-const VALUE = new RegExp(`${MATHS}|${DATE}|${TUPLE}|${PLAIN}`, 'g');
+/** The "2 hours" of "2 hours 30 minutes", and the "3 and" of "3 and 1/2". */
+const LARGER_PART = String.raw`\d+ (?:and )?(?=\d+/\d)|\d+ ?(?:(?:hours?|hrs?|h)(?=,?(?: and)? ?\d+ ?m)|(?:minutes?|min)(?=,?(?: and)? ?\d+ ?s)|(?:feet|foot|ft)(?=,?(?: and)? ?\d+ ?in)|(?:pounds?|lbs?)(?=,?(?: and)? ?\d+ ?o)|dollars?(?=,?(?: and)? ?\d+ ?c)|years?(?=,?(?: and)? ?\d+ ?mo)),?(?: and)? ?`;
+const PLAIN = String.raw`(?<![\w.^])(?:(?<![\w)] ?)[-−]|(?<=[a-z] )[-−])?(?:\\?\$|[€£¥₹])?(?:${LARGER_PART})?${TERM}(?:[/^:*]?(?![\d.])${TERM}|[/^:*]${TERM}){0,5}(?:\\?%|°| ?${SCALE_WORD}|(?<=[$€£][\d.]+)[KMB]\b)?`;
+const TUPLE = String.raw`[(\[]-?[\d./∞]{1,20}(?:, ?-?[\d./∞]{1,20}){1,40}[)\]]`;
+const NESTED_LIST = String.raw`\[ ?${TUPLE}(?:, ?${TUPLE}){0,40} ?\]`;
+const BOUND = String.raw`-?\d[\d./]{0,20}(?<!\.)`;
+const ONE_INEQUALITY = String.raw`(?:${BOUND} ?(?:[<>]=?|[≤≥]) ?)?\b[a-z] ?(?:[<>]=?|[≤≥]) ?${BOUND}`;
+const INEQUALITY = String.raw`${ONE_INEQUALITY}(?: (?:or|and) ${ONE_INEQUALITY})?`;
+const VALUE = new RegExp(`${MATHS}|${DATE}|${NESTED_LIST}|${TUPLE}|${INEQUALITY}|${PLAIN}`, 'gu');
 const SPELLED = new RegExp(String.raw`${NUMBER_WORD}(?!-)`, 'gi');
-const NUMBER = new RegExp(`${NUMERAL}|${NUMBER_WORD}`, 'gi');
+const NUMBER = new RegExp(`${NUMERAL}|${NUMBER_WORD}`, 'giu');
 const BOLD = /\*\*([^*\n]{1,200})\*\*:?/g;
 const HEADING_END = /:\**$/;
-const RESULT_SIGN = /(?:=|≈|≡|\\approx|\\equiv) ?/g;
+const RESULT_SIGN = /(?:(?<![<>!])=|≈|≡|\\approx|\\equiv) ?/g;
 const MODULUS = / ?(?:\\[pb]?mod|\(mod)\b.*$/;
 const LEADS_TO_RESULT =
   /(?:\b(?:is|are|be|was|were|equals|of|gives(?: us)?|get|(?:converts|simplifies|amounts) to|resulting in)|:) (?:approximately |about |exactly |only )?$/;
@@ -54,7 +63,7 @@ const SURROUNDINGS = 30;
 export function statedValue(text: string, sentence: Span, givens: ReadonlySet<string>): Span | null {
   let best: Span | null = null;
   let bestWeight = -Infinity;
-  for (const candidate of candidatesIn(textAt(text, sentence), givens)) {
+  for (const candidate of candidatesIn(withLatinDigits(textAt(text, sentence)), givens)) {
     const weight = CUES.reduce((sum, [cue, applies]) => (applies(candidate) ? sum + cue : sum), 0);
     if (weight >= bestWeight) [best, bestWeight] = [candidate.span, weight];
   }
@@ -94,6 +103,14 @@ function candidatesIn(prose: string, givens: ReadonlySet<string>): Candidate[] {
 /** The numbers of a problem, in the form that `statedValue` looks them up. */
 export function givenValues(problem: string): Set<string> {
   return new Set(problem.match(NUMBER)?.map(digitsOf));
+}
+
+/** The numbers in a sentence that the problem does not give. */
+export function newValuesIn(sentence: string, givens: ReadonlySet<string>): string[] {
+  const candidates = candidatesIn(withLatinDigits(sentence), givens);
+  return candidates.flatMap(({ span, isGiven, isSpelled }) =>
+    isGiven || isSpelled ? [] : textAt(sentence, span),
+  );
 }
 
 function digitsOf(value: string): string {

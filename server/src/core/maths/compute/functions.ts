@@ -106,6 +106,9 @@ export const operators: ReadonlyMap<string, Operator> = new Map<string, Operator
     arcsin: inverseTrigonometric(Math.asin),
     arccos: inverseTrigonometric(Math.acos),
     arctan: inverseTrigonometric(Math.atan),
+    sinh: unary((value) => approximate(Math.sinh(toReal(value)))),
+    cosh: unary((value) => approximate(Math.cosh(toReal(value)))),
+    tanh: unary((value) => approximate(Math.tanh(toReal(value)))),
     ln: unary((value) => approximate(Math.log(toReal(value)))),
     log: ([value, base], reads) => {
       const radix =

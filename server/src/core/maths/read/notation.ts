@@ -76,7 +76,7 @@ const functionAliases = {
 
 /** By lower-case spelling, with or without a backslash. */
 export const functionNames: ReadonlyMap<string, string> = new Map([
-  ...wordSet(`sin cos tan cot sec csc arcsin arccos arctan log ln exp sqrt cbrt abs floor ceil gcd lcm
+  ...wordSet(`sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh log ln exp sqrt cbrt abs floor ceil gcd lcm
     min max det`).entries(),
   ...Object.entries(functionAliases),
 ]);
