@@ -48,6 +48,39 @@ describe("the report on an agent's run", () => {
     assert.deepEqual([steps[2].label, steps[2].score], ['unscored', null]);
   });
 
+  it('takes a tool that the vendor runs for declared, under whatever name it is called', async () => {
+    const pairs = [
+      [{ tools: [{ type: 'web_search_preview' }] }, { type: 'web_search_call', status: 'completed' }],
+      [{ tools: [{ type: 'code_interpreter' }] }, { type: 'code_interpreter_call', code: 'print(1)' }],
+      [
+        { tools: [{ type: 'mcp', server_label: 'sky' }] },
+        { type: 'mcp_call', server_label: 'sky', name: 'ask' },
+      ],
+      [{ tools: [{ codeExecution: {} }] }, { executableCode: { code: 'print(1)' } }],
+      [
+        { tools: [{ type: 'code_execution_20250825', name: 'code_execution' }] },
+        { type: 'server_tool_use', name: 'bash_code_execution' },
+      ],
+      [
+        { tools: [{ name: 'add' }], mcp_servers: [{ type: 'url', name: 'sky' }] },
+        { type: 'mcp_tool_use', server_name: 'sky', name: 'ask' },
+      ],
+      [{ tools: [{ name: 'add' }] }, { type: 'web_search_call', status: 'completed' }],
+    ];
+    const records = pairs.map(([declared, call]) => {
+      const messages = [
+        { role: 'user', content: 'Is it sunny?' },
+        { role: 'assistant', content: [call] },
+      ];
+      return JSON.stringify({ ...declared, messages });
+    });
+    const { traces } = await new Engine().checkText(records.join('\n'));
+    assert.deepEqual(
+      traces.map(({ findings }) => findings.map(({ rule }) => rule).join()),
+      ['', '', '', '', '', '', 'undeclared-tool'],
+    );
+  });
+
   it('lets the reward set the outcome, and move no finding or score', async () => {
     const [lost, won] = [await reportOf(0), await reportOf(1)];
     const seen = ({ findings, steps, score }: typeof lost) => [

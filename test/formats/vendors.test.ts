@@ -176,6 +176,11 @@ describe('the role of a message', () => {
     assert.deepEqual([trace.problem?.text, trace.notes], [PROBLEM, []]);
   });
 
+  it("is named in a note if it is a type of LangChain's that is unknown", () => {
+    const trace = traceOf([asked, { type: 'critic', content: 'Count again.', additional_kwargs: {} }, reply]);
+    assert.deepEqual([trace.problem?.text, trace.notes.length], [PROBLEM, 1]);
+  });
+
   it("is named in a note if it is unknown, and is not taken for a tool's", () => {
     const trace = traceOf([asked, { role: 'critic', content: 'Count again.' }, reply]);
     assert.deepEqual(

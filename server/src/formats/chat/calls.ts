@@ -4,12 +4,15 @@ import type { Value } from '../tree/value';
 
 export const CALL_ID = ['call_id', 'tool_call_id', 'tool_use_id', 'toolCallId', 'toolUseId', 'callId'];
 
-/** A call in any vendor's words. A tool that the vendor runs itself is named by the call's type. */
+/** A call in any vendor's words. A tool that the vendor runs itself is named by the call's type, and an MCP server's after the server. */
 export function toolCall(call: Value): CallPart {
   const inner = call.firstOf('function', 'custom');
   const holder = inner.type === 'object' ? inner : call;
   const type = call.at('type').text ?? '';
-  const name = holder.firstOf('name', 'toolName', 'tool_name').or(inner).text ?? (type || 'tool');
+  const byKind = type.replace(/_call$/, '') || (holder.has('code') ? 'code_execution' : 'tool');
+  const own = holder.firstOf('name', 'toolName', 'tool_name').or(inner).text ?? byKind;
+  const server = call.firstOf('server_label', 'server_name').text;
+  const name = server === undefined ? own : `${server}.${own}`;
   const input = holder.firstOf('arguments', 'input', 'args', 'parameters', 'code', 'action', 'operation');
   const isFreeText = input.type === 'string' && (type.startsWith('custom') || input === holder.at('code'));
   return {
@@ -89,6 +92,9 @@ function blockText(block: Value): Passage | undefined {
   const isAlone = block.fields.length === 1;
   if (MEDIA_TYPE.test(type ?? '') || (isAlone && block.at('image').has('source')))
     return impliedPassage(`(${type ?? 'image'})`, block.span);
+  // The page itself is encrypted.
+  if (type === 'web_search_result')
+    return joinPassages([...block.at('title').passages, ...block.at('url').passages], '\n');
   if (type?.endsWith('text') || (isAlone && block.has('text')))
     return block.firstOf('text', 'content').passage;
   return isAlone && block.has('json') ? jsonPassage(block.at('json')) : undefined;

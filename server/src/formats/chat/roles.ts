@@ -14,8 +14,12 @@ export function roleName(message: Value): string | undefined {
   const own = inner.firstOf('role', 'from').text?.trim().toLowerCase();
   if (own !== undefined || !inner.has('content')) return own;
   const type = (message.has('lc') ? message.at('id', -1) : message.at('type')).text ?? '';
-  const name = type.toLowerCase().replace(/message(?:chunk)?$/, '');
-  return MESSAGE_TYPES.includes(name) ? name : undefined;
+  const name = type
+    .trim()
+    .toLowerCase()
+    .replace(/message(?:chunk)?$/, '');
+  const isMessage = name !== '' && inner.firstOf('additional_kwargs', 'tool_calls').exists;
+  return isMessage || MESSAGE_TYPES.includes(name) ? name : undefined;
 }
 
 export function roleOf(name: string): Role | undefined {

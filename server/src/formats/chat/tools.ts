@@ -6,7 +6,8 @@ import { jsonText, toolCall } from './calls';
 /** The tools that a request or a record declares. */
 export function toolsIn(holder: Value): Tool[] | undefined {
   const lists = [holder, holder.at('toolConfig'), holder.at('config')].map((each) => each.at('tools'));
-  return toolsOf(lists.find(({ exists }) => exists) ?? holder.firstOf('functions', 'available_tools'));
+  const tools = toolsOf(lists.find(({ exists }) => exists) ?? holder.firstOf('functions', 'available_tools'));
+  return tools && [...tools, ...(toolsOf(holder.at('mcp_servers')) ?? [])];
 }
 
 /** Declarations in any vendor's words, or MCP's. Undefined if there are none, which says nothing of what was offered. */
@@ -15,7 +16,7 @@ export function toolsOf(list: Value): Tool[] | undefined {
     const group = item.firstOf('functionDeclarations', 'function_declarations', 'tools');
     return group.type === 'list' ? group.items : decoded(item).or(item);
   });
-  const tools = declarations.flatMap((declaration) => toolOf(declaration) ?? []);
+  const tools = declarations.flatMap((declaration) => withImplied(declaration));
   return tools.length > 0 ? tools : undefined;
 }
 
@@ -39,10 +40,19 @@ function decoded(value: Value): Value {
   return value.type === 'string' && value.passage ? tryJson(value.passage) : value;
 }
 
+/** Anthropic's sandbox is declared as one tool, and called as two others. */
+function withImplied(declaration: Value): Tool[] {
+  const tool = toolOf(declaration);
+  const kinds = /^code_execution_\d/.test(declaration.at('type').text ?? '') ? ['bash', 'text_editor'] : [];
+  return tool ? [tool, ...kinds.map((kind) => ({ ...tool, name: `${kind}_${tool.name}` }))] : [];
+}
+
 function toolOf(declaration: Value): Tool | undefined {
   const tool = declaration.firstOf('function', 'toolSpec', 'custom').or(declaration);
   // A tool that the vendor runs has only a type, or at Gemini only a key.
-  const name = tool.firstOf('name', 'server_label', 'type').or(tool).text ?? tool.fields[0]?.path;
+  const name =
+    tool.firstOf('name', 'server_label', 'type').or(tool).text ??
+    tool.fields[0]?.path.replace(/\B[A-Z]/g, '_$&').toLowerCase();
   if (name === undefined) return undefined;
   const given = decoded(tool.firstOf(...SCHEMA));
   const schema = decoded(given.at('json')).or(given);
