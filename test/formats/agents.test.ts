@@ -8,6 +8,7 @@ import { RecordIndex } from '../../server/src/formats/files/record-index';
 import { readRecord } from '../../server/src/formats/read';
 import { BREAKS_OFF, DAMAGED } from '../../server/src/formats/read-runs';
 import type { SourcedTrace } from '../../server/src/formats/record';
+import { exportRecords } from '../../server/src/workspace/export-records';
 import {
   failuresIn,
   fixture,
@@ -78,6 +79,19 @@ describe('a run that many lines hold', () => {
       );
     });
 
+    it(`is exported whole: ${name}`, async () => {
+      const listed = JSON.stringify(
+        lines.map((line) => JSON.parse(line)),
+        null,
+        2,
+      );
+      for (const text of [lines.join(''), listed]) {
+        const file = write('run.json', text);
+        await exportRecords(file, new Set([0]), `${file}.copy`);
+        assert.deepEqual(stepsOf(traceOf(readFileSync(`${file}.copy`, 'utf8'))), WHOLE);
+      }
+    });
+
     it(`stays one record while it grows: ${name}`, async () => {
       const file = write('run.jsonl', lines.slice(0, -1).join(''));
       const index = new RecordIndex(file);
@@ -122,6 +136,17 @@ describe('any log of an agent, cut anywhere', () => {
       }
     });
   }
+
+  it('keeps the turns of a plain conversation only if it uses tools', () => {
+    const { traj } = valueOf('tau-bench');
+    const stepsBeforeEnd = (whole: object) =>
+      tracesIn(readText(JSON.stringify(whole).slice(0, -12), 'run.json')).map(stepsOf);
+    assert.deepEqual([traj, { messages: traj }].map(stepsBeforeEnd), [
+      [WHOLE.slice(0, 2)],
+      [WHOLE.slice(0, 2)],
+    ]);
+    assert.deepEqual(stepsBeforeEnd([traj[0], traj[3], traj[0], traj[3]]), []);
+  });
 
   it('keeps the runs and the turns before the cut', () => {
     const text = JSON.stringify([valueOf('tau-bench'), valueOf('tau-bench')], null, 2);

@@ -1,11 +1,12 @@
 import { sourceSpan, type Passage } from '../core/text/passage';
 import { finishedPart } from './agents/unfinished';
+import { conversationParts, usesTools } from './chat/conversation';
 import { piecesOf } from './cutting/sequence';
+import { readMessages } from './datasets/messages';
 import type { Draft } from './draft';
 import { Unreadable, type SourceRecord } from './record';
 import { RUN_FORMATS, SEQUENCE_FORMATS } from './registry';
 import { parseJson } from './tree/parse-json';
-import type { Value } from './tree/value';
 
 export const BREAKS_OFF =
   'The file breaks off, or is still being written: the run was read as far as it is whole.';
@@ -39,9 +40,13 @@ export function readSequence(source: Passage, onFault: (fault: Unreadable) => vo
 
 /** What a record with this fault still holds of a run. Throws the fault if it holds none. */
 export function readUnfinished(source: Passage, fault: Unreadable, record: SourceRecord): Draft[] {
-  const part: Value | undefined = finishedPart(source, fault);
-  const drafts = RUN_FORMATS.flatMap(({ read }) => (part?.exists ? (read(part, record) ?? []) : []));
-  if (drafts.length === 0) throw fault;
+  const part = finishedPart(source, fault);
+  if (!part?.exists) throw fault;
+  const isChatRun = usesTools(conversationParts(part.at('messages').or(part)));
+  let drafts: Draft[] | null = null;
+  for (const { read } of RUN_FORMATS) drafts ??= read(part, record);
+  drafts ??= isChatRun ? readMessages(part) : null;
+  if (!drafts) throw fault;
   // A call that seems to be missing may stand in the part that is lost.
   return drafts.map((draft) => ({
     ...draft,
