@@ -45,7 +45,7 @@ import { showPage } from '../support/stub-host';
       'turn 1,Step 1,Step 2,Step 3,turn 2,Step 4,Step 5',
     );
     await page.getByTitle('Step 4 · issue_refund').click();
-    await page.locator('.step.selected', { hasText: 'issue_refund' }).waitFor();
+    await page.locator('.step.selected', { hasText: 'unexpected-call' }).waitFor();
     await eventually(() => assert.deepEqual(sent.at(-1), { type: 'select', step: 3, takeFocus: false }));
     assert.ok((await page.locator('.result pre').first().textContent())?.startsWith(HOSTILE));
     await isAllText(page);

@@ -107,7 +107,7 @@ export function dataFileTests(workbench: Workbench) {
       await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
     });
 
-    it('opens an archive read-only', async () => {
+    it('opens an archive read-only, where a finding can still be dismissed and restored', async () => {
       workbench.write('old.jsonl.gz', gzipSync(recordOf('archived', SLIPPED_STEPS)));
       await workbench.open('old.jsonl.gz');
       await workbench.pressTitleButton('Open Traces');
@@ -115,6 +115,13 @@ export function dataFileTests(workbench: Workbench) {
       await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
       await press('x');
       await workbench.page.locator('.monaco-editor-overlaymessage', { hasText: /read-only/ }).waitFor();
+      await press('Alt+n');
+      await (await workbench.hover(/Dismiss finding/)).getByText('Dismiss finding').click();
+      await workbench.gutterShows(/^✓ \d+,·,/);
+      await workbench.clickUntil(
+        workbench.lens('Restore dismissed'),
+        workbench.lens(/^first error in step 2/),
+      );
     });
 
     it('asks which field is which, and saves the answer to the config', async () => {

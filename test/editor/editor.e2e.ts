@@ -1,3 +1,4 @@
+import { agentTests } from './agents';
 import { creditTests } from './credit';
 import { dataFileTests } from './data-files';
 import { judgeTests } from './judge';
@@ -26,6 +27,7 @@ describe('the packaged extension in VS Code', () => {
   traceDocumentTests(workbench);
   dataFileTests(workbench);
   runTests(workbench);
+  agentTests(workbench);
   judgeTests(workbench);
   scorerTests(workbench);
   creditTests(workbench);

@@ -120,6 +120,28 @@ export function judgeTests(workbench: Workbench) {
       assert.deepEqual(workbench.violations, []);
     });
 
+    it("says that it refused, and then links the instruction that the sample run's call breaks", async () => {
+      const { panel, page } = workbench;
+      const instruction = 'Shipping is never refunded.';
+      judge.script = () => ({ status: 400, text: 'Blocked by the content policy.' });
+      await workbench.run('steplint: Open a Sample Agent Run');
+      await workbench.gutterShows(/✗ 0/);
+      await workbench.run('steplint: Critique This Trace');
+      await panel
+        .getByRole('alert')
+        .filter({ hasText: /no verdict on 5 steps.*content policy/ })
+        .waitFor();
+      await workbench.glance('judge-refused');
+
+      judge.script = faulting({ 3: { instruction, reason: 'It offers to refund the shipping.' } });
+      await button('Critique trace').click();
+      await tally(/steps judged.* tokens/);
+      await workbench.picture('agent');
+      await panel.getByRole('button', { name: instruction }).click();
+      await page.locator('.statusbar-item', { hasText: `(${instruction.length} selected)` }).waitFor();
+      await eventually(async () => assert.match(await workbench.text(), /Shipping is never refunded/));
+    });
+
     it('asks before many calls, and can be cancelled', async () => {
       judge.script = () => ({ manner: 'hang' });
       const steps = Array.from({ length: 101 }, (_, index) => `${index + 1}. Go on to plum ${index + 2}.`);

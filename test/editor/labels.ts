@@ -49,7 +49,7 @@ export function labelTests(workbench: Workbench) {
       await statusShows('3 steps to label');
 
       // The proved slip is the most certain, so it comes last.
-      for (const key of ['n', 'n', 'g']) await press(key);
+      for (const key of ['x', 'Enter', 'Backspace', 'n', 'N', 'g']) await press(key);
       await labelsShow('neutral', 'good', 'neutral');
       await press('u');
       await labelsShow('neutral', 'neutral');
@@ -75,7 +75,7 @@ export function labelTests(workbench: Workbench) {
       await labelsShow('neutral', 'bad', 'neutral');
     });
 
-    it('opens the record that is to be labelled, although unsaved edits have moved it', async () => {
+    it('opens the record that is to be labelled, although unsaved edits have moved it, and stops in another file', async () => {
       workbench.write('moved.jsonl', recordOf('wanted', SOUND_STEPS));
       await workbench.open('moved.jsonl');
       await workbench.gutterShows(/^✓ \d+$/);
@@ -83,7 +83,9 @@ export function labelTests(workbench: Workbench) {
       await workbench.gutterShows(/^✗ 0,✓ \d+$/);
       await workbench.run('steplint: Label Steps');
       await workbench.activeTab.filter({ hasText: 'wanted.trace' }).waitFor();
-      await stop();
+      await status().waitFor();
+      await workbench.open('mole-ratio.trace');
+      await status().waitFor({ state: 'hidden' });
     });
 
     it('goes through the records of a data file, and reports on their labels, also after a reload', async () => {

@@ -74,6 +74,19 @@ export function traceDocumentTests(workbench: Workbench) {
       await workbench.gutterShows(/^✓ \d+,✗ 0,/);
     });
 
+    it("visits a wrong answer's suspects in the order that the lens gives", async () => {
+      workbench.write('suspects.trace', SOUND_DOCUMENT.replace('Reference: 79', 'Reference: 80'));
+      await workbench.open('suspects.trace');
+      await workbench.gutterShows(/^\?,\?,\?$/);
+      const order = /look at (\d), (\d), (\d)/.exec(
+        (await workbench.lens('look at').innerText()).replace(/\s/g, ' '),
+      )!;
+      for (const step of order.slice(1)) {
+        await workbench.page.keyboard.press('Alt+n');
+        await workbench.statusShows(`Ln ${Number(step) + 2},`);
+      }
+    });
+
     it('previews a carried fix, and changes nothing until it is applied', async () => {
       workbench.write('plums.trace', SLIPPED_DOCUMENT);
       await workbench.open('plums.trace');

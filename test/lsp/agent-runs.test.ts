@@ -42,7 +42,7 @@ describe("the language server, on an agent's run", () => {
 
   it('outlines the run by its calls, with their marks', async () => {
     const [run] = await (await open(FAILED_RUN)).ask<DocumentSymbol[]>('documentSymbol');
-    assert.match(run.children!.map(({ name }) => name).join(), /^– get_order,– get_order,.*issue_refund/);
+    assert.match(run.children!.map(({ name }) => name).join(), /^– get_order,– get_order,✗ 0 issue_refund$/);
     assert.equal(run.children?.[0].detail, 'step 1 · failed · {"order_id":"2041"}');
   });
 

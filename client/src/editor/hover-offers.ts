@@ -4,11 +4,20 @@ import { deservesRewrite, judgementAt, type Place } from '../../../server/src/pr
 import type { JudgeAction } from '../../../server/src/protocol/pages';
 import { stepIndexAt } from '../../../server/src/protocol/positions';
 import type { Position, TraceReport } from '../../../server/src/protocol/report';
-import { CHECKED_DOCUMENTS, isDataDocument, isReadOnly, toPosition, toRange } from '../documents';
+import {
+  CHECKED_DOCUMENTS,
+  findOpenDocument,
+  isDataDocument,
+  isReadOnly,
+  reveal,
+  toPosition,
+  toRange,
+} from '../documents';
 import { judgeSetup } from '../judge/settings';
+import { registerCommands } from '../notices';
 import type { Server } from '../server';
 
-type Offer = readonly [command: JudgeAction | 'dismiss' | 'restore', title: string];
+type Offer = readonly [command: JudgeAction | 'dismiss' | 'restore' | 'showInstruction', title: string];
 
 const TAKE_OFFER = 'steplint.takeHoverOffer';
 
@@ -36,7 +45,19 @@ export function registerHoverOffers(server: Server): vscode.Disposable {
       return offers.length === 0 ? null : new vscode.Hover(links(offers));
     },
   });
-  return vscode.Disposable.from(command, provider);
+  return vscode.Disposable.from(
+    command,
+    provider,
+    registerCommands({ showInstruction: (place: Place) => showInstruction(server, place) }),
+  );
+}
+
+async function showInstruction(server: Server, place: Place): Promise<void> {
+  const trace = (await server.request('steplint/trace', place))?.trace;
+  const range =
+    trace && judgementAt(trace, stepIndexAt(trace.steps, place.position))?.critique?.instruction?.range;
+  const document = findOpenDocument(place.uri);
+  if (range && document) await reveal(document, { selection: toRange(range) });
 }
 
 function judgeOffers(trace: TraceReport, at: Position, isEditable: boolean): Offer[] {
@@ -46,6 +67,7 @@ function judgeOffers(trace: TraceReport, at: Position, isEditable: boolean): Off
   if (!step || setup === 'untrusted') return [];
   const judgement = judgementAt(trace, index);
   const offers: Offer[] = [];
+  if (judgement?.critique?.instruction?.range) offers.push(['showInstruction', 'Go to the instruction']);
   if (!judgement?.critique) offers.push(['critiqueStep', `Critique this step${setup === 'none' ? '…' : ''}`]);
   if (setup !== 'none' && isEditable && deservesRewrite(step, judgement))
     offers.push(['rewriteStep', 'Rewrite this step…'], ['rewriteFromHere', 'Rewrite from here…']);

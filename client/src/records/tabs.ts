@@ -12,6 +12,7 @@ import {
   recordQuery,
   type TraceAnchor,
 } from '../../../server/src/protocol/records';
+import type { Range, TraceReport } from '../../../server/src/protocol/report';
 import { hasCalls } from '../../../server/src/protocol/run-text';
 import { TRACE_DOCUMENT_NAME } from '../../../server/src/protocol/sniff';
 import { moveCursor, nameOf, reveal, tabUris } from '../documents';
@@ -100,7 +101,7 @@ export class RecordTabs {
     });
     const position = isDocument ? found.start : TOP;
     const shown = await this.#server.request('steplint/trace', { uri: document.uri.toString(), position });
-    if (shown) moveCursor(editor, (shown.trace.steps[step ?? -1] ?? shown.trace).range);
+    if (shown) moveCursor(editor, placeOf(shown.trace, step));
   }
 
   /** An agent's run is long, so it opens where it went wrong, unless the cursor has been moved. */
@@ -111,7 +112,7 @@ export class RecordTabs {
     if (!trace || !hasCalls(trace) || !editor.selection.active.isEqual(new vscode.Position(0, 0))) return;
     const faults = trace.findings.filter(({ severity }) => severity !== 'info');
     const fault = faults.find(({ step }) => step === trace.firstError) ?? faults[0];
-    if (fault) moveCursor(editor, (trace.steps[fault.step ?? -1] ?? fault).range);
+    if (fault) moveCursor(editor, fault.range);
   }
 
   async #find(source: vscode.Uri, query: RecordQuery): Promise<FoundRecord | null> {
@@ -148,6 +149,13 @@ export class RecordTabs {
       return uri;
     }
   }
+}
+
+/** A call can be longer than the window, so the cursor goes to the argument that is at fault. */
+function placeOf(trace: TraceReport, index: number | null): Range {
+  const step = trace.steps[index ?? -1];
+  const fault = step?.call && trace.findings.find((each) => each.step === index && each.severity !== 'info');
+  return (fault ?? step ?? trace).range;
 }
 
 /** The page that asked stays in view. */

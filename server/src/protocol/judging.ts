@@ -65,7 +65,12 @@ export function isFromJudge({ rule }: FindingReport): boolean {
   return rule === JUDGE_RULE;
 }
 
-export function deservesRewrite({ label, correctedBy }: StepReport, judgement: Judgement | null): boolean {
+/** A call is not rewritten: its result would no longer be its own. */
+export function deservesRewrite(
+  { label, correctedBy, call }: StepReport,
+  judgement: Judgement | null,
+): boolean {
+  if (call) return false;
   return (label === 'incorrect' && correctedBy === null) || judgement?.critique?.verdict === 'incorrect';
 }
 

@@ -3,7 +3,7 @@ import { type Critique, votesText } from '../../../../server/src/protocol/critiq
 import { chanceText, deservesRewrite, judgementAt } from '../../../../server/src/protocol/judging';
 import type { Judging, ShownTrace } from '../../../../server/src/protocol/pages';
 import { draftText } from '../../../../server/src/protocol/progress';
-import type { StepReport } from '../../../../server/src/protocol/report';
+import type { Range, StepReport } from '../../../../server/src/protocol/report';
 import { RichText } from '../rich-text';
 import { Action } from './action';
 import { send } from '../host';
@@ -74,25 +74,22 @@ export function JudgementView({ step, index, shown, judging, isSelected }: StepP
 }
 
 function CritiqueBody({ critique, step }: { readonly critique: Critique; readonly step: StepReport }): VNode {
-  const { verdict, votes, quote, reason, directive, rewrite, reasoning } = critique;
-  const reveal = (event: Event): void => {
-    event.stopPropagation();
-    send({ type: 'reveal', range: quote.range });
-  };
+  const { verdict, votes, quote, instruction, reason, directive, rewrite, reasoning } = critique;
   return (
     <>
       <p class="rule">
         Judge: {verdict}{' '}
         <span class="aside">{[votesText(votes), chanceText(critique)].filter(Boolean).join(' · ')}</span>
       </p>
-      {quote.text.length < step.text.length && (
-        <button class="link quote" title="Go to these words" onClick={reveal}>
-          “<RichText text={quote.text} />”
-        </button>
-      )}
+      {quote.text.length < step.text.length && <Quoted {...quote} isVerbatim={step.call !== null} />}
       <p class={verdict === 'incorrect' ? 'message' : undefined}>
         <RichText text={reason} />
       </p>
+      {instruction && (
+        <p>
+          It breaks: <Quoted {...instruction} isVerbatim />
+        </p>
+      )}
       {verdict === 'incorrect' && (
         <p>
           <RichText text={directive} />
@@ -116,5 +113,30 @@ function CritiqueBody({ critique, step }: { readonly critique: Critique; readonl
         </details>
       )}
     </>
+  );
+}
+
+interface QuotedProps {
+  readonly text: string;
+  readonly range: Range | null;
+  readonly isVerbatim: boolean;
+}
+
+/** Words of the trace, with a link to them where they have a place. */
+function Quoted({ text, range, isVerbatim }: QuotedProps): VNode {
+  const words = (
+    <>
+      “<RichText text={text} isVerbatim={isVerbatim} />”
+    </>
+  );
+  if (!range) return words;
+  const reveal = (event: Event): void => {
+    event.stopPropagation();
+    send({ type: 'reveal', range });
+  };
+  return (
+    <button class="link quote" title="Go to these words" onClick={reveal}>
+      {words}
+    </button>
   );
 }

@@ -91,7 +91,12 @@ export const COLUMNS: readonly RunColumn[] = [
     title: 'First error',
     width: 100,
     cell: ({ result }) =>
-      result?.fault && (result.fault.step === null ? 'answer' : `step ${result.fault.step + 1}`),
+      result?.fault &&
+      (result.fault.step === null
+        ? result.answer === null
+          ? 'at the end'
+          : 'answer'
+        : `step ${result.fault.step + 1}`),
     key: ({ result, stepCount }) => (result?.fault ? (result.fault.step ?? stepCount) : null),
   },
   {

@@ -36,7 +36,9 @@ export function hover({ report, layout }: Snapshot, position: Position, client: 
     const index = stepIndexAt(trace.steps, position);
     const step = trace.steps[index];
     if (step && (layout === 'steps' || holds(step.range, position))) {
-      const findings = trace.findings.filter((finding) => finding.step === index);
+      const findings = trace.findings.filter(
+        (each) => each.step === index || (each.step === null && step.call && holds(each.range, position)),
+      );
       return show([
         stepHeading(step, index, suspectRank(trace, index), markup),
         ...findings.filter((finding) => !isFromJudge(finding)).map(describe),
@@ -94,13 +96,14 @@ function critiqueSection(
   const { critique, unjudged } = judgementAt(trace, step) ?? {};
   if (unjudged) return [`${markup.strong('Unjudged:')} ${markup.plain(unjudged.cause)}`];
   if (!critique) return [];
-  const { verdict, votes, quote, reason, directive } = critique;
+  const { verdict, votes, quote, instruction, reason, directive } = critique;
   const standing = [verdict, votesText(votes), chanceText(critique)].filter(Boolean).join(' · ');
   const isPartOfStep = quote.text.length < (trace.steps[step]?.text.length ?? 0);
   return [
     `${markup.strong('Judge:')} ${standing}`,
     !shown.some(({ message }) => message === reason) &&
       markup.plain(isPartOfStep ? `“${quote.text}”: ${reason}` : reason),
+    instruction && `${markup.strong('It breaks:')} ${markup.plain(`“${instruction.text}”`)}`,
     verdict === 'incorrect' && markup.plain(directive),
   ];
 }
