@@ -35,7 +35,7 @@ import { showPage } from '../support/stub-host';
       },
       judging: { judge: 'none', job: null, suggestion: null },
     };
-    const { page, sent, errors } = await showPage<CritiqueView>(browser, 'critique', {
+    const { page, sent, errors, post } = await showPage<CritiqueView>(browser, 'critique', {
       answer: ({ type }) => (type === 'ready' ? [view] : []),
     });
     await page.getByText('task partial-return, trial 0 · 2 turns · 3 calls').waitFor();
@@ -49,6 +49,13 @@ import { showPage } from '../support/stub-host';
     await eventually(() => assert.deepEqual(sent.at(-1), { type: 'select', step: 3, takeFocus: false }));
     assert.ok((await page.locator('.result pre').first().textContent())?.startsWith(HOSTILE));
     await isAllText(page);
+
+    const steps = [...Array(1999).fill(trace.steps[1]), trace.steps[3]];
+    await post({ shown: { ...view.shown!, trace: { ...trace, steps, findings: [] } } });
+    await page.getByRole('button', { name: '1,750 later steps' }).waitFor();
+    await page.getByTitle('Step 2000 · issue_refund').click();
+    await page.locator('.step.selected', { hasText: 'Step 2000' }).waitFor();
+    assert.equal(await page.locator('.step').count(), 250);
     assert.deepEqual(errors, []);
   });
 

@@ -42,6 +42,10 @@ import { showPage } from '../support/stub-host';
         .evaluate((circle) => getComputedStyle(circle).fill);
       assert.deepEqual(strokes, Array(evaluation.reliability.length).fill(dot));
     });
+    await host.post({
+      evaluation: { ...evaluation, leftOut: [{ cause: 'The model refused.', traces: 10 }] },
+    });
+    await page.getByText('10 of 40 labelled traces could not be measured. The model refused.').waitFor();
     await page.getByText('Calibrate to These Labels').click();
     await page.getByText('Cancel').click();
     await eventually(() =>

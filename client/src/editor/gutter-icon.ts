@@ -39,20 +39,24 @@ export function gutterIcon(mark: Mark, background: Background): string {
   const ink = kind === 'error' ? palette.onFill : tone;
   const ground = `<rect x=".4" y="3" width="17" height="14" rx="3" stroke="${isFramed ? tone : 'none'}" stroke-width=".8" fill="${tone}" fill-opacity="${kind === 'error' ? 1 : TINT}"/>`;
   const placement = points === null ? 'translate(4.7 -4) scale(1.4)' : 'translate(1.2 1.5) scale(.85)';
+  // At this size a dot before the number would read as a decimal point.
+  const isBare = kind === 'uncertain' && points !== null;
   const isFaint = mark.isStandIn && kind !== 'error' && points !== null;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20" opacity="${isFaint ? FAINT : 1}">`,
     `<title>${markText(mark)}${isFaint ? ' built-in' : ''}</title>`,
     isFramed || points !== null ? ground : '',
-    `<path d="${SHAPES[kind]}" transform="${placement}" fill="none" stroke="${ink}" stroke-width="${points === null ? 1 : 1.4}" stroke-linecap="round" stroke-linejoin="round"/>`,
-    points === null ? '' : digits(points, ink, kind === 'uncertain' || kind === 'neutral'),
+    isBare
+      ? ''
+      : `<path d="${SHAPES[kind]}" transform="${placement}" fill="none" stroke="${ink}" stroke-width="${points === null ? 1 : 1.4}" stroke-linecap="round" stroke-linejoin="round"/>`,
+    points === null ? '' : digits(points, ink, isBare),
     '</svg>',
   ].join('');
 }
 
-function digits(points: number, ink: string, isQuiet: boolean): string {
-  const font = `font-family="Arial, Helvetica, 'Liberation Sans', sans-serif" font-size="11" font-weight="${isQuiet ? 400 : 700}"`;
-  return `<text x="11.7" y="13.9" text-anchor="middle" ${font} textLength="${points < 10 ? 6 : 10.2}" lengthAdjust="spacingAndGlyphs" fill="${ink}">${points}</text>`;
+function digits(points: number, ink: string, isBare: boolean): string {
+  const font = `font-family="Arial, Helvetica, 'Liberation Sans', sans-serif" font-size="11" font-weight="${isBare ? 400 : 700}"`;
+  return `<text x="${isBare ? 8.9 : 11.7}" y="13.9" text-anchor="middle" ${font} textLength="${points < 10 ? 6 : isBare ? 12 : 10.2}" lengthAdjust="spacingAndGlyphs" fill="${ink}">${points}</text>`;
 }
 
 function mix(from: string, to: string, share: number): string {

@@ -54,8 +54,3 @@ export function consequenceText({ step, severity }: FindingReport, { steps }: Tr
   const named = new Intl.ListFormat('en-GB').format(heirs);
   return heirs.length === 1 ? `Step ${named} builds on this.` : `Steps ${named} build on this.`;
 }
-
-/** Why the first unscored step has no score. A view of the whole trace says that once, not at every step. */
-export function sharedNote({ steps }: TraceReport): string | null {
-  return steps.find(({ label }) => label === 'unscored')?.note ?? null;
-}

@@ -34,6 +34,9 @@ export function JudgeBar({ trace, judging: { judge, job } }: Props): VNode {
       </Action>
       {!job && <Action action="critiqueSuspects">Suspects only</Action>}
       {!job && <Action action="suggestPrompt">Suggest a prompt change</Action>}
+      <p class="aside tally" role="status">
+        {(job ? progressParts(job) : resultParts(trace)).filter(Boolean).join(' · ')}
+      </p>
       <p class="aside setup">
         <Action
           action="chooseJudge"
@@ -50,9 +53,6 @@ export function JudgeBar({ trace, judging: { judge, job } }: Props): VNode {
         <Action action="chooseEffort" look="link" title={`Effort: ${EFFORTS[judge.effort]}`}>
           {judge.effort}
         </Action>
-      </p>
-      <p class="aside tally" role="status">
-        {(job ? progressParts(job) : resultParts(trace)).filter(Boolean).join(' · ')}
       </p>
     </section>
   );

@@ -61,7 +61,9 @@ export function JudgementView({ step, index, shown, judging, isSelected }: StepP
   );
   if (!critique && !unjudged) return actions || null;
   return (
-    <section class={`critique ${critique ? TONES[critique.verdict] : 'unscored'}`}>
+    <section
+      class={`critique ${critique && !isOverruled(critique, step) ? TONES[critique.verdict] : 'unscored'}`}
+    >
       {critique && <CritiqueBody critique={critique} step={step} />}
       {unjudged && (
         <p>
@@ -73,13 +75,21 @@ export function JudgementView({ step, index, shown, judging, isSelected }: StepP
   );
 }
 
+function isOverruled({ verdict }: Critique, { severity }: StepReport): boolean {
+  return verdict !== 'incorrect' && severity === 'error';
+}
+
 function CritiqueBody({ critique, step }: { readonly critique: Critique; readonly step: StepReport }): VNode {
   const { verdict, votes, quote, instruction, reason, directive, rewrite, reasoning } = critique;
   return (
     <>
       <p class="rule">
         Judge: {verdict}{' '}
-        <span class="aside">{[votesText(votes), chanceText(critique)].filter(Boolean).join(' · ')}</span>
+        <span class="aside">
+          {[isOverruled(critique, step) && 'overruled by a check', votesText(votes), chanceText(critique)]
+            .filter(Boolean)
+            .join(' · ')}
+        </span>
       </p>
       {quote.text.length < step.text.length && <Quoted {...quote} isVerbatim={step.call !== null} />}
       <p class={verdict === 'incorrect' ? 'message' : undefined}>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { isFromJudge } from '../../../../server/src/protocol/judging';
 import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
-import { furtherRemarks, sharedNote, suspectRank } from '../../../../server/src/protocol/remarks';
+import { furtherRemarks, suspectRank } from '../../../../server/src/protocol/remarks';
 import { Call } from '../call';
 import { RichText } from '../rich-text';
 import { DismissedView, FindingView } from './finding';
@@ -59,7 +59,7 @@ export function StepView(props: StepProps): VNode {
           </ul>
         )}
         {directive !== null && <p class="aside">{directive}</p>}
-        {step.note !== null && step.note !== sharedNote(shown.trace) && <p class="aside note">{step.note}</p>}
+        {step.note !== null && mark.kind !== 'unscored' && <p class="aside note">{step.note}</p>}
         <JudgementView {...props} />
       </div>
     </>

@@ -1,20 +1,21 @@
 import type { VNode } from 'preact';
 import { MARK_SYMBOLS, markText, scoreText, traceMark } from '../../../../server/src/protocol/marks';
 import type { ShownTrace } from '../../../../server/src/protocol/pages';
-import { sharedNote } from '../../../../server/src/protocol/remarks';
 import { SummaryLine } from '../rich-text';
 import { toneStyle } from '../tone';
 
 export function Summary({ shown }: { readonly shown: ShownTrace }): VNode {
   const { trace } = shown;
   const mark = traceMark(trace);
-  const [note, said] = [sharedNote(trace), [trace.scoreNote, ...trace.notes]];
-  const notes = [
-    ...(note === null || said.includes(note)
-      ? []
-      : [`Steps marked ${MARK_SYMBOLS.unscored} are not scored. ${note}`]),
-    ...trace.notes,
-  ];
+  // Why steps are unscored is said here once, not at each of them.
+  const said = [trace.scoreNote, ...trace.notes];
+  const reasons = new Set(
+    trace.steps.flatMap(({ label, note }) =>
+      label === 'unscored' && !said.includes(note) ? (note ?? []) : [],
+    ),
+  );
+  const unscored = `Steps marked ${MARK_SYMBOLS.unscored} are not scored. ${[...reasons].join(' ')}`;
+  const notes = [...(reasons.size > 0 ? [unscored] : []), ...trace.notes];
   return (
     <section class="summary">
       <div class={`trace-mark ${mark.kind}`} style={toneStyle(mark)}>

@@ -1,7 +1,7 @@
 import './timeline.css';
 import type { VNode } from 'preact';
 import { MARK_SYMBOLS, type MarkKind, stepMarks } from '../../../../server/src/protocol/marks';
-import type { TraceReport } from '../../../../server/src/protocol/report';
+import type { CallReport, TraceReport } from '../../../../server/src/protocol/report';
 import { callState, runText } from '../../../../server/src/protocol/run-text';
 
 interface Props {
@@ -10,11 +10,29 @@ interface Props {
   readonly onSelect: (step: number) => void;
 }
 
+interface StepEvent {
+  readonly index: number;
+  readonly call: CallReport | null;
+  readonly flag: MarkKind | null;
+  readonly state: string | null;
+}
+
 const FLAGGED: readonly MarkKind[] = ['error', 'warning', 'suspect'];
+
+/** In a longer run, each moment stands for several steps and shows the worst of them. */
+const MOST_MOMENTS = 150;
 
 /** A run from left to right, in lanes. The step list holds the same for the keyboard and screen readers. */
 export function Timeline({ trace, selected, onSelect }: Props): VNode {
   const opensTurn = new Set(trace.turns?.map(({ firstStep }) => firstStep));
+  const events = stepMarks(trace).map(({ kind }, index): StepEvent => {
+    const call = trace.steps[index]?.call ?? null;
+    return { index, call, flag: FLAGGED.includes(kind) ? kind : null, state: call && callState(call) };
+  });
+  const stride = Math.ceil(events.length / MOST_MOMENTS);
+  const moments = Array.from({ length: Math.ceil(events.length / stride) }, (_, at) =>
+    events.slice(at * stride, (at + 1) * stride).sort((a, b) => standing(a) - standing(b)),
+  );
   return (
     <>
       <div class="timeline" role="img" aria-label="The run's turns, steps and calls in order">
@@ -23,26 +41,18 @@ export function Timeline({ trace, selected, onSelect }: Props): VNode {
           <span>Model</span>
           <span>Calls</span>
         </div>
-        {stepMarks(trace).map(({ kind }, index) => {
-          const call = trace.steps[index]?.call;
-          const [isFlagged, state] = [FLAGGED.includes(kind), call && callState(call)];
-          const classes = [
-            'event',
-            call ? 'of-tool' : 'of-model',
-            isFlagged && `flagged ${kind}`,
-            state && 'failed',
-          ];
+        {moments.map((moment, key) => {
+          const { index = 0, call, state } = moment[0] ?? {};
           return (
             <div
-              key={index}
-              class={index === selected ? 'moment selected' : 'moment'}
+              key={key}
+              class={moment.some((each) => each.index === selected) ? 'moment selected' : 'moment'}
               title={[`Step ${index + 1}`, call?.name, state].filter(Boolean).join(' · ')}
               onClick={() => onSelect(index)}
             >
-              {opensTurn.has(index) && <div class="event of-user" />}
-              <div class={classes.filter(Boolean).join(' ')}>
-                {isFlagged ? MARK_SYMBOLS[kind] : state && '!'}
-              </div>
+              {moment.some((each) => opensTurn.has(each.index)) && <div class="event of-user" />}
+              {eventView(moment.find((each) => !each.call))}
+              {eventView(moment.find((each) => each.call))}
             </div>
           );
         })}
@@ -50,4 +60,15 @@ export function Timeline({ trace, selected, onSelect }: Props): VNode {
       <p class="aside">{runText(trace)}</p>
     </>
   );
+}
+
+function standing({ flag, state }: StepEvent): number {
+  return flag ? FLAGGED.indexOf(flag) : FLAGGED.length + (state ? 0 : 1);
+}
+
+function eventView(event: StepEvent | undefined): VNode | null {
+  if (!event) return null;
+  const { call, flag, state } = event;
+  const classes = ['event', call ? 'of-tool' : 'of-model', flag && `flagged ${flag}`, state && 'failed'];
+  return <div class={classes.filter(Boolean).join(' ')}>{flag ? MARK_SYMBOLS[flag] : state && '!'}</div>;
 }

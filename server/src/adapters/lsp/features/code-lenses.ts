@@ -41,10 +41,11 @@ function traceLenses(
     : label(summary);
   const restorer = dismissed.length > 0 ? [restoreCommand('Restore dismissed', uri, dismissed)] : [];
   const offer = clientCommand('Ask a judge', 'steplint.critiqueTrace', { uri, position: range.start });
+  // A long summary runs off the window's edge, and would take what follows it along.
   return [
-    headline,
     ...(client.isCompanion && isBeyondScorer({ steps }) ? [offer] : []),
     ...restorer,
+    headline,
     ...notes.map(label),
   ].map((command) => lens((steps[0]?.range ?? range).start, command));
 }
