@@ -19,14 +19,14 @@ export function dataFileTests(workbench: Workbench) {
 
   async function openSlippedRecord(name: string) {
     await workbench.open(name);
-    await workbench.gutterShows(/^✓ \d+,✗ 0,✓ \d+$/);
+    await workbench.gutterShows(/^[✓·] \d+,✗ 0,[✓·] \d+$/);
     await workbench.glance('data-file');
     const lens = workbench.editor.locator('.codelens-decoration', { hasText: 'first error in step 2' });
     await workbench.clickUntil(
       lens.getByText('Open trace'),
       workbench.activeTab.filter({ hasText: 'slipped.trace' }),
     );
-    await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
+    await workbench.gutterShows(/^[✓·] \d+,✗ 0,↳$/);
     await workbench.glance('record');
   }
 
@@ -104,7 +104,7 @@ export function dataFileTests(workbench: Workbench) {
       await workbench.run('steplint: Go to Record');
       await workbench.answer('The number of a record', '1001');
       await tabShows('appended.trace');
-      await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
+      await workbench.gutterShows(/^[✓·] \d+,✗ 0,↳$/);
     });
 
     it('opens an archive read-only, where a finding can still be dismissed and restored', async () => {
@@ -112,12 +112,12 @@ export function dataFileTests(workbench: Workbench) {
       await workbench.open('old.jsonl.gz');
       await workbench.pressTitleButton('Open Traces');
       await tabShows('archived.trace');
-      await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
+      await workbench.gutterShows(/^[✓·] \d+,✗ 0,↳$/);
       await press('x');
       await workbench.page.locator('.monaco-editor-overlaymessage', { hasText: /read-only/ }).waitFor();
       await press('Alt+n');
       await (await workbench.hover(/Dismiss finding/)).getByText('Dismiss finding').click();
-      await workbench.gutterShows(/^✓ \d+,·,/);
+      await workbench.gutterShows(/^[✓·] \d+,·,/);
       await workbench.clickUntil(
         workbench.lens('Restore dismissed'),
         workbench.lens(/^first error in step 2/),

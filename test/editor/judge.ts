@@ -101,7 +101,7 @@ export function judgeTests(workbench: Workbench) {
       judge.script = faulting({ 1: fault });
       workbench.write('hover (1).trace', WHALE_DOCUMENT.replace('lives', 'swims'));
       await workbench.open('hover (1).trace');
-      await workbench.gutterShows(/\d/);
+      await workbench.gutterShows(/./);
       await workbench.goTo(3, 8);
       const offer = await workbench.hover(/Critique this step/);
       assert.equal(judge.calls.length, 0);

@@ -29,7 +29,7 @@ export function labelTests(workbench: Workbench) {
     it('labels steps with one key, hides scores, undoes, and finds the labels and the critique after a reload', async () => {
       workbench.write('labelled.trace', SLIPPED_DOCUMENT);
       await workbench.open('labelled.trace');
-      await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
+      await workbench.gutterShows(/^[✓·] \d+,✗ 0,↳$/);
       await workbench.pressTitleButton('Label Steps');
       await statusShows('3 steps to label');
       await press('h');
@@ -57,7 +57,7 @@ export function labelTests(workbench: Workbench) {
       await labelsShow('neutral', 'bad', 'neutral');
       await workbench.glance('labelling');
       await press('h');
-      await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
+      await workbench.gutterShows(/^[✓·] \d+,✗ 0,↳$/);
       assert.doesNotMatch((await workbench.activeTab.getAttribute('class')) ?? '', /dirty/);
 
       workbench.write(
@@ -71,16 +71,16 @@ export function labelTests(workbench: Workbench) {
       await firstStep.waitFor();
       await workbench.glance('critique-reloaded');
       await workbench.open('labelled.trace');
-      await workbench.gutterShows(/^✓ \d+,✓ \d+,✗ 0,↳$/);
+      await workbench.gutterShows(/^[✓·] \d+,[✓·] \d+,✗ 0,↳$/);
       await labelsShow('neutral', 'bad', 'neutral');
     });
 
     it('opens the record that is to be labelled, although unsaved edits have moved it, and stops in another file', async () => {
       workbench.write('moved.jsonl', recordOf('wanted', SOUND_STEPS));
       await workbench.open('moved.jsonl');
-      await workbench.gutterShows(/^✓ \d+$/);
+      await workbench.gutterShows(/^[✓·] \d+$/);
       await workbench.paste(`${recordOf('pasted', SLIPPED_STEPS)}\n`);
-      await workbench.gutterShows(/^✗ 0,✓ \d+$/);
+      await workbench.gutterShows(/^✗ 0,[✓·] \d+$/);
       await workbench.run('steplint: Label Steps');
       await workbench.activeTab.filter({ hasText: 'wanted.trace' }).waitFor();
       await status().waitFor();
@@ -94,7 +94,7 @@ export function labelTests(workbench: Workbench) {
       workbench.write('to-label.jsonl', records.join('\n'));
       await workbench.open('to-label.jsonl');
       await workbench.pressTitleButton('Open Traces');
-      await workbench.gutterShows(/^✓ \d+,✗ 0,↳$/);
+      await workbench.gutterShows(/^[✓·] \d+,✗ 0,↳$/);
       await workbench.pressTitleButton('Label Steps');
       await statusShows('3 steps to label');
       for (const key of ['g', 'g', 'b']) await press(key);

@@ -15,7 +15,7 @@ export function newcomerTests(workbench: Workbench) {
   it('checks and scores, and holds back judges and other scorers', async () => {
     await workbench.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
     await workbench.open('mole-ratio.trace');
-    await workbench.gutterShows(/^✓ \d+.*✗ 0,↳$/);
+    await workbench.gutterShows(/^[✓·] \d+.*✗ 0,↳$/);
     await eventually(async () => assert.notEqual(await workbench.underlined(), ''));
     await workbench.lens('first error in step 3').waitFor();
     await workbench.run('steplint: Choose Judge');

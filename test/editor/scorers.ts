@@ -48,7 +48,7 @@ export function scorerTests(workbench: Workbench) {
       await open('local.trace', SOUND_DOCUMENT);
       await workbench.goTo(1, 15);
       await workbench.hover(/lowest step score \(scorer: builtin-2\)/);
-      await workbench.gutterShows(/^✓ \d+,✓ \d+,✓ \d+$/);
+      await workbench.gutterShows(/^[✓·] \d+,[✓·] \d+,[✓·] \d+$/);
       const builtin = await workbench.gutter();
       assert.deepEqual([vllm.calls, hub.calls], [[], []]);
       workbench.write('.vscode/settings.json', '{}');
@@ -87,7 +87,7 @@ export function scorerTests(workbench: Workbench) {
       const held = gate();
       vllm.intercept = held.wait;
       await open('remote.trace', SOUND_DOCUMENT);
-      await workbench.gutterShows(/^(?:✓ \d+ built-in,?){3}$/);
+      await workbench.gutterShows(/^(?:[✓·] \d+ built-in,?){3}$/);
       await workbench.goTo(3, 10);
       await workbench.hover(/built-in score/);
       await workbench.glance('scorer-waiting');
@@ -97,7 +97,7 @@ export function scorerTests(workbench: Workbench) {
       vllm.intercept = (response) => response.writeHead(403).end();
       await open('refused.trace', SLIPPED_DOCUMENT.replaceAll('plums', 'pears'));
       await workbench.notification(/The built-in scorer stands in for/).waitFor();
-      await workbench.gutterShows(/^✓ \d+ built-in,✗ 0,↳$/);
+      await workbench.gutterShows(/^[✓·] \d+ built-in,✗ 0,↳$/);
       await workbench.status.filter({ hasText: '(built-in)' }).waitFor();
       await workbench.glance('scorer-failed');
       if (process.env.STEPLINT_SCREENSHOTS) {

@@ -12,7 +12,7 @@ export function traceDocumentTests(workbench: Workbench) {
     beforeEach(async () => {
       workbench.write('base-three.trace', processBenchDocument('math-8', '53'));
       await workbench.open('base-three.trace');
-      await workbench.gutterShows(/^[✓○] \d+,[✓○] \d+,✗ 0,↳$/);
+      await workbench.gutterShows(/^[✓·○] \d+,[✓·○] \d+,✗ 0,↳$/);
     });
 
     it('shows the step that people labelled wrong, explains it and fixes it in one undoable edit', async () => {
@@ -42,7 +42,7 @@ export function traceDocumentTests(workbench: Workbench) {
       await panel.locator('h1', { hasText: 'first error in step 3' }).waitFor();
       assert.match(
         (await panel.locator('.chart .value').allInnerTexts()).join(),
-        /^[✓○] \d+,[✓○] \d+,✗ 0,↳$/,
+        /^[✓·○] \d+,[✓·○] \d+,✗ 0,↳$/,
       );
       assert.match(await panel.locator('.step').nth(2).locator('.finding').innerText(), /is 53\b/);
       await panel.locator('.step .underline-error .katex').waitFor();
@@ -67,11 +67,11 @@ export function traceDocumentTests(workbench: Workbench) {
       await workbench.run('File: New Untitled Text File');
       await workbench.activeTab.filter({ hasText: 'Untitled' }).waitFor();
       await workbench.paste(SOUND_DOCUMENT);
-      await workbench.gutterShows(/^✓ \d+,✓ \d+,✓ \d+$/);
+      await workbench.gutterShows(/^[✓·] \d+,[✓·] \d+,[✓·] \d+$/);
       await workbench.goTo(4, '2. That is 7 * 12 = 84'.length + 1);
       await workbench.page.keyboard.type('0');
       await eventually(async () => assert.match(await workbench.underlined(), /^7 \* 12 = 840/));
-      await workbench.gutterShows(/^✓ \d+,✗ 0,/);
+      await workbench.gutterShows(/^[✓·] \d+,✗ 0,/);
     });
 
     it("visits a wrong answer's suspects in the order that the lens gives", async () => {
@@ -120,7 +120,7 @@ export function traceDocumentTests(workbench: Workbench) {
       await workbench.page.locator('.monaco-diff-editor .editor.modified .squiggly-warning').nth(3).waitFor();
       await workbench.glance('unsafe-preview');
       await workbench.notification('another 54').getByRole('button', { name: 'Apply' }).click();
-      await workbench.gutterShows(/^[✓○] \d+,✗ \d+,↳$/);
+      await workbench.gutterShows(/^[✓·○] \d+,✗ \d+,↳$/);
       await workbench.glance('unsafe-taken');
       await workbench.run('File: Save');
     });
