@@ -82,16 +82,18 @@ export function judgeTests(workbench: Workbench) {
       await workbench.gutterShows(/,✗ \d+,/);
       if (process.env.STEPLINT_SCREENSHOTS) await takeScreenshots(workbench);
 
+      judge.script = faulting();
       await button('Apply rewrite').press('Enter');
+      await workbench.notification('With the rewrite: the judge finds the step correct').waitFor();
       await diffShows(/a\smammal/);
       await workbench.glance('judge-diff');
       assert.equal(await page.locator('.tab.dirty').count(), 0);
       await apply();
-      await tally('1 of 3 steps judged');
+      await tally('2 of 3 steps judged');
       await workbench.run('File: Save');
       const rewritten = WHALE_DOCUMENT.replace(WHALE_STEPS[1], WHALE_FAULT.rewrite);
       await eventually(() => assert.equal(workbench.read('whale.trace'), rewritten));
-      assert.equal(judge.calls.length, 3);
+      assert.equal(judge.calls.length, 4);
     });
 
     it('is offered in the hover, where its markup stays text as in the panel, and can be dismissed', async () => {
@@ -224,9 +226,10 @@ export function judgeTests(workbench: Workbench) {
       await workbench.glance('judge-suggestion');
       await button('Dismiss').click();
 
+      judge.script = faulting();
       await button('Apply rewrite').click();
       await apply();
-      await tally('1 of 3 steps judged');
+      await tally('2 of 3 steps judged');
       await workbench.run('File: Save');
       await eventually(() =>
         assert.equal(workbench.read('whales.jsonl'), record(WHALE_STEPS.with(1, WHALE_FAULT.rewrite))),

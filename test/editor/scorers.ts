@@ -92,7 +92,7 @@ export function scorerTests(workbench: Workbench) {
       await workbench.hover(/built-in score/);
       await workbench.glance('scorer-waiting');
       held.open();
-      await workbench.gutterShows(/^✓ 77,✓ 77,✓ 77$/);
+      await workbench.gutterShows(/^[✓·] 77,[✓·] 77,[✓·] 77$/);
 
       vllm.intercept = (response) => response.writeHead(403).end();
       await open('refused.trace', SLIPPED_DOCUMENT.replaceAll('plums', 'pears'));

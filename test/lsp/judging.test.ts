@@ -57,6 +57,10 @@ describe('the language server, with a judge', () => {
     };
   }
 
+  /** What the panel showed of the reply just before the step's verdict came. */
+  const lastDraft = (step: number) =>
+    draftText(events.filter(({ kind }) => kind !== 'step').reduce(advance, NO_PROGRESS), step);
+
   async function open(text = WHALE_DOCUMENT, name?: string, language?: string) {
     const file = await client.open(text, name, language);
     const request = (method: string, params: object = {}, { token } = new CancellationTokenSource()) => {
@@ -89,7 +93,7 @@ describe('the language server, with a judge', () => {
     const file = await open(SLIPPED_DOCUMENT);
     assert.doesNotMatch(await file.hover('88'), /Judge/);
     const titles = (await file.actions('88')).map(({ title }) => title);
-    assert.deepEqual(titles.slice(-2), ['Rewrite this step…', 'Rewrite from here…']);
+    assert.deepEqual(titles.slice(-3, -1), ['Rewrite this step…', 'Rewrite from here…']);
     assert.deepEqual(await file.actions('There are'), []);
     assert.deepEqual(await file.request('estimate', { steps: 'all' }), { fewest: 3, most: 3 });
     assert.deepEqual(await file.request('estimate', { steps: 'suspects' }), { fewest: 1, most: 1 });
@@ -101,7 +105,7 @@ describe('the language server, with a judge', () => {
     await file.request('critique', { steps: 'all' });
     const progress = events.reduce(advance, NO_PROGRESS);
     assert.deepEqual(progress.asked, [0, 1, 2]);
-    assert.match(draftText(progress, 1)!, /^Seals and squid[^{}"]*a mammal all the same\.$/);
+    assert.equal(lastDraft(1), WHALE_FAULT.reason);
     assert.equal(progress.judgements[1]?.critique?.reason, WHALE_FAULT.reason);
     assert.deepEqual(progress.usage, { calls: 3, cached: 0, inputTokens: 300, outputTokens: 60 });
 
@@ -180,14 +184,18 @@ describe('the language server, with a judge', () => {
     assert.equal((await file.hover('so a whale')).split(escaped).length, 3);
   });
 
-  it("offers the critique's rewrite, rescored and tied to its version, without a further call", async () => {
+  it("offers the critique's rewrite, judged again, rescored and tied to its version", async () => {
     const file = await open();
     await file.request('critique', { steps: 1 });
+    judge.script = faulting();
     const fix = await file.request('rewrite', { step: 1, extent: 'step' });
     assert.equal(file.edited(fix.edits), WHALE_DOCUMENT.replace(WHALE_STEPS[1], WHALE_FAULT.rewrite));
     assert.equal(fix.version, 1);
-    assert.match(fix.description, /^With the rewrite: .*score \d+\. Before: .*score \d+\.$/);
-    assert.equal(judge.calls.length, 1);
+    assert.match(
+      fix.description,
+      /^With the rewrite: the judge finds the step correct.* Before: the judge finds the step incorrect/,
+    );
+    assert.equal(judge.calls.length, 2);
 
     await file.change(`${WHALE_DOCUMENT}\n`);
     await assert.rejects(
@@ -201,7 +209,7 @@ describe('the language server, with a judge', () => {
     judge.script = () => JSON.stringify({ steps: SOUND_STEPS.slice(1), closing: '79' });
     const fix = await file.request('rewrite', { step: 1, extent: 'rest' });
     assert.equal(file.edited(fix.edits), SOUND_DOCUMENT);
-    assert.match(fix.description, /answer 79, as expected.*Before: first error in step 2/);
+    assert.match(fix.description, /answer 79, as expected.*Before: .*first error in step 2/);
 
     judge.script = () => JSON.stringify({ steps: ['That is 7 * 12 = 90 plums.'] });
     assert.match((await file.request('rewrite', { step: 1, extent: 'step' })).declined, /failed the checks/);
@@ -251,7 +259,7 @@ describe('the language server, with a judge', () => {
       const file = await open();
       await file.request('critique', { steps: 1 });
       assert.deepEqual(await file.verdicts(), [null, 'incorrect', null]);
-      assert.match(draftText(events.reduce(advance, NO_PROGRESS), 1)!, /Seals and squid/);
+      assert.equal(lastDraft(1), WHALE_FAULT.reason);
       assert.ok((await file.trace()).review.usage.outputTokens > 20);
     });
 
