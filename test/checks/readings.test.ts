@@ -322,9 +322,40 @@ const KINDS: Record<string, { meant: readonly Case[]; false: readonly Case[] }> 
       ['How many diagonals has a hexagon?', 'That is 15/2 = 6.'],
     ],
   },
-  'an absolute value after a fraction': {
-    meant: [tex`$\frac{1}{2} \left| 3 - 11 \right| = 4$`, tex`$|\frac{1}{2}| - |-3| = -2.5$`],
-    false: [tex`$A = \frac{1}{2} \left| 3 - 11 \right| = \frac{1}{2} \times 14$`],
+  'typeset notation': {
+    meant: [
+      tex`$\frac{1}{2} \left| 3 - 11 \right| = 4$`,
+      tex`$|\frac{1}{2}| - |-3| = -2.5$`,
+      tex`$1^2 + 2^2 + \cdots + 10^2 = 385$`,
+      tex`$1 \cdot 2 + 2 \cdot 3 + 3 \cdot 4 + \dots + 9 \cdot 10 = 330$`,
+      '1 + 2 + ... + 64 = 127, and 1 + 3 + ... + 45 = 165.',
+      '1 + 2 + 4 + ... + 64 = 127.',
+      tex`$C_{10}^{3} = 120$ and $C_1^2 = 49$`,
+      tex`\[ P(X = 2) = \frac{1}{2} \cdot \frac{1}{4} \] For three (\(P(X = 3)\)):`,
+      tex`Modulo 7, $2^5 \equiv 4$.`,
+      [
+        'Find 2^100 mod 7.',
+        tex`The order is 3, and $100 \equiv 1 \pmod 3$, so $2^{100} \equiv 2^1 \equiv 9$.`,
+      ],
+      tex`$\pi (10^{-8})^2 \approx 10^{-16}$`,
+      'The number of factors of 5 in 100! = 20 + 4 = 24.',
+    ],
+    false: [
+      tex`$A = \frac{1}{2} \left| 3 - 11 \right| = \frac{1}{2} \times 14$`,
+      tex`$1^2 + 2^2 + \cdots + 10^2 = 380$`,
+      '1 + 3 + 5 + ... + 19 = 90.',
+      tex`$C_{10}^{3} = 110$`,
+      tex`$\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}^2 = \begin{pmatrix} 7 & 10 \\ 15 & 21 \end{pmatrix}$`,
+      tex`$(1, 2, 3) \times (1, 2, 1) = (-4, 3, 0)$`,
+      tex`\[ \text{Area}_1 = \frac{1}{2} \times 6 \times 8 \] \[ \text{Area}_1 = 26 \]`,
+      tex`\[ t = \frac{\text{distance}}{\text{speed}} = \frac{120 \text{ miles}}{40 \text{ mph}} = 4 \text{ hours} \]`,
+      tex`$\frac{12}{18}$, which simplifies to $\frac{3}{4}$.`,
+      tex`Modulo 7, $2^5 \equiv 3$.`,
+      tex`\[ 100 \div 7 = 14 \quad \text{remainder} \quad 3 \]`,
+      tex`$\sqrt{7} = 2$`,
+      tex`$|3 + 4i| = 7$`,
+      '360 factors as 2^3 × 3 × 5.',
+    ],
   },
 };
 

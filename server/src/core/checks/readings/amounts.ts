@@ -2,7 +2,14 @@
 import { possibleValues } from '../../maths/compute/evaluate';
 import { RADIANS_PER_DEGREE } from '../../maths/compute/functions';
 import { nearlyEqual, toReal } from '../../maths/compute/value';
-import { childrenOf, hasOperation, isPlainNumber, partsOf, type Expression } from '../../maths/expression';
+import {
+  childrenOf,
+  hasOperation,
+  isPlainNumber,
+  partsOf,
+  soleLiteral,
+  type Expression,
+} from '../../maths/expression';
 import { givensOf } from '../carry/sources';
 import { speaksOf } from '../subject/subject';
 import { leftAs, plus, realOf, scaledBy, times, type Reading, type Worded } from './reading';
@@ -86,8 +93,9 @@ export const amounts: readonly Reading[] = [
   {
     // "1/4 = 15 students" and "20% = 12".
     as: 'as naming a share of something',
-    meanings: ({ left, claim, kind }) =>
+    meanings: ({ left, right, claim, kind }) =>
       kind === 'written' &&
+      (soleLiteral(left) !== null || (realOf(left) < 1 && realOf(right) >= 1)) &&
       left === claim.sides[0] &&
       !claim.label &&
       isPlainNumber(left) &&

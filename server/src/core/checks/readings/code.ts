@@ -12,6 +12,11 @@ const setsProgram = speaksOf(/\b(?:loop|iteration|def \w+\(|while \w+ ?[<>!=])|\
 const speaksOfBits = speaksOf(/\b(?:xor|bitwise|bits|exclusive.or|caret)\b|\^=/i);
 
 export const code: readonly Reading[] = [
+  {
+    as: 'as a test with ==',
+    meanings: ({ left, right, claim, after }) =>
+      claim.text.slice(left.span.end, right.span.start).includes('==') && !/^\W*(?:is )?true/i.test(after),
+  },
   { as: 'as an assignment of a new value', about: setsProgram, meanings: ({ kind }) => kind === 'restated' },
   {
     as: 'with ^ as exclusive or',

@@ -14,7 +14,7 @@ const WORKS_AN_EQUATION =
   /\bcase \w+:|cross.multipl|\b(?:plug|substitut)[^.]*(?:equation|parity|condition|check|solution)/i;
 const AFFIRMS = /^[\s`*$),:?=→>-]*(?:(?:is|which is|evaluates to) )?\(?(?:true|yes|holds|✓)/i;
 const BRANCHES = /^[^.]*\b(?:stays?|skip\w*|stops?|exits?|no (?:swap|change|update)|unchanged|move on)\b/i;
-const GIVES_A_REASON = /\b(?:since|because|as)\W{1,3}$/i;
+const GIVES_A_REASON = /\b(?:since|because|as)\W{1,4}$/i;
 
 /** "3(2) + 4 = 12, so 10 = 12, which is false". */
 export const rejectedCandidate: Reading = {
@@ -43,10 +43,11 @@ export const testedEquation: Reading = {
   as: 'as an equation with values put in',
   meanings(worded) {
     const { left, right } = worded;
-    if (!standsAlone(worded) || soleLiteral(right)) return false;
+    if (!standsAlone(worded) || soleLiteral(right) || GIVES_A_REASON.test(worded.before)) return false;
     const lead = leadOf(worded);
     return (
       isRearranged(worded) ||
+      /\b(?:left|right)(?:.hand)? side|\b[LR]HS\b/i.test(worded.after.slice(0, 60)) ||
       /both sides/.test(lead) ||
       (!isPlainNumber(left) && (WORKS_AN_EQUATION.test(lead) || TESTS.test(lead)))
     );

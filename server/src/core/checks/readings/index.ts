@@ -81,7 +81,7 @@ export function otherReadingOf(link: Link, subject: Subject, isTrue: Test = hold
 }
 
 function readingsOf({ left, right, relation, claim }: Link): readonly Reading[] {
-  if (hasModulus(left) || claim.sides.some(hasModulus)) return OF_CONGRUENCES;
+  if (relation === '≡' || hasModulus(left) || claim.sides.some(hasModulus)) return OF_CONGRUENCES;
   if (relation !== '=' && relation !== '≈') return OF_COMPARISONS;
   return isConstant(left) && isConstant(right) ? OF_ARITHMETIC : OF_ALGEBRA;
 }

@@ -22,7 +22,7 @@ const namesE = speaksOf(
   /(?<![\w\\^.'’-])e(?:\s|\$|\\\))*(?:be\b|is (?:the|an?) (?!base|euler|constant|math|natural)|denote|[=≈] ?(?!2\.7|\\lim|\\sum))/,
 );
 const namesComplex = speaksOf(/complex|imaginary|复数|虚|\bi(?:\^\{?2\}?|²) ?= ?-|\\?sqrt[{(]-1/i);
-const looksComplex = speaksOf(/[-+] ?\d*i ?\)/);
+const looksComplex = speaksOf(/[-+] ?\d*i ?(?:[)|]|\\right)|e\^\{?\(?-?\d*(?:i|\\pi i)/);
 const namesI = speaksOf(
   /(?<![\d}+-] ?)\bi(?:[ $)]|\\\)){0,4}(?:[=≈<]|\\leq?|\\in) ?(?!\\sqrt)[\d\\]|_\{?i\b|\b(?:interest|discount) rate|\brate\W{1,4}i\b|annuity/,
 );
@@ -61,7 +61,7 @@ export const names: readonly Reading[] = [
         namesComplex(subject) ||
         [left, right].every(hasFreeI) ||
         (looksComplex(subject) && decimalsIn(right) === 0);
-      return namesI(subject) || !isComplex;
+      return !isComplex || (namesI(subject) && !(namesComplex(subject) && [left, right].every(hasFreeI)));
     },
   },
   {

@@ -187,7 +187,7 @@ function bracketings(side: Expression, text: string): string[] {
   }));
   // Who types `\frac`, or fractions such as "1/4 + 1/3", shows what belongs together.
   if (/\d\/\d+ [-+] .*\d\/\d/.test(text)) return [];
-  if (operands.length > MOST_OPERANDS || /\\[dt]?frac/.test(text)) return [];
+  if (operands.length > MOST_OPERANDS || /\\[dt]?frac|\\sqrt|\^\{/.test(text)) return [];
   // Who writes some brackets leaves out only those of a denominator or a root.
   const hasBrackets = /(?<![a-z√])\(/i.test(text);
   const around = (whole: string, start: number, end: number): string =>

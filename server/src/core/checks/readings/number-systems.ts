@@ -19,6 +19,7 @@ import { constant, leftAs, type Reading } from './reading';
 
 const MODULUS =
   /(?:mod(?:ulo|ulus)?|remainder[^.?]{0,80}divided by|\\mathbb\{[ZF]\}[_/]|\bZ\/)[\s${(=\\]{0,4}(\d{1,10})/gi;
+const NAMES_A_MODULUS = /mod(?:ulo)?[\s${(}\\]{0,4}(?:(\d{1,10})(?![\d^!]))?/gi;
 const FIELD = /\b(?:GF\(|[ZF]_\{?)(\d{1,9})/g;
 const NAMED_BASE = /(?:\bbase[- ][$\\(]*|\d_\{?)(\d\d?)/gi;
 const MOST_MODULI = 20;
@@ -32,7 +33,7 @@ const speaksOfBases = speaksOf(
   /\bbase[- ](?:[$\\(]*[\db]|two|three|four|five|six|seven|eight|nine)|binary|octal|\bhex(?:adecimal)?\b|\bbits?\b(?<!a bit)|\b0[bxo][\da-f]|\d_\{?\d/i,
 );
 
-const moduliOf = shared((subject) => [
+export const moduliOf = shared((subject) => [
   ...numbersAfter(MODULUS, subject).filter((modulus) => modulus > 2n),
   ...(speaksOfLastDigit(subject) ? [10n] : []),
   ...(speaksOfLastDigits(subject) ? [12n, 100n, 1000n] : []),
@@ -51,6 +52,12 @@ const basesOf = shared((subject) =>
         BASES.includes(base),
       ),
 );
+
+/** The one modulus that a text names, if it names no other. */
+export function soleModulusIn(text: string): bigint | null {
+  const [only, ...others] = new Set(matchesOf(NAMES_A_MODULUS, text).map((match) => match[1]));
+  return only && others.length === 0 ? BigInt(only) : null;
+}
 
 function numbersAfter(pattern: RegExp, { problem, steps }: Subject): bigint[] {
   const text = [problem, ...steps].map((passage) => passage?.text ?? '').join('\n');
@@ -73,11 +80,12 @@ const hasOwnSigns = shared((subject) => {
 export const numberSystems: readonly Reading[] = [
   {
     as: 'as a congruence',
-    meanings({ left, right, claim, subject }) {
+    meanings({ left, right, claim, subject, isTypeset }) {
+      if (hasOperation(left, 'gcd', 'lcm')) return false;
       const [a, b] = [toInteger(evaluate(left)), toInteger(evaluate(right))];
       if (a === null || b === null) return false;
       const isTurn = hasOperation(left, 'degrees') && hasOperation(right, 'degrees');
-      const isUnderWay = !isPlainNumber(right) || claim.relations.includes('≡');
+      const isUnderWay = (!isTypeset && !isPlainNumber(right)) || claim.relations.includes('≡');
       // Reducing makes a number smaller.
       return [...moduliOf(subject), ...(isTurn ? [360n] : [])].some(
         (modulus) => (b < a || a < 0n) && (a - b) % modulus === 0n && (b < modulus || isUnderWay),

@@ -13,6 +13,7 @@ import {
 } from '../../maths/expression';
 import { matchesOf } from '../../text/matches';
 import { givensOf } from '../carry/sources';
+import { isApproximate } from '../subject/links';
 import { shared, type Subject } from '../subject/subject';
 import { constant, leftAs, realOf, type Reading } from './reading';
 
@@ -54,6 +55,7 @@ export const precision: readonly Reading[] = [
     // "50√2 = 70.5", with 1.41 for the root.
     as: 'with a part rounded on the way',
     meanings({ left }) {
+      if (hasOperation(left, 'floor', 'ceil')) return [];
       const parts = partsOf(left).filter((part) => part !== left && isRoundable(part));
       const choices = [parts, ...(parts.length > 1 ? parts.slice(0, MOST_PARTS).map((part) => [part]) : [])];
       return (parts.length > 0 ? choices : []).flatMap((chosen) =>
@@ -95,7 +97,10 @@ export const precision: readonly Reading[] = [
   {
     // "16! = 20 trillion".
     as: 'as an order of size',
-    meanings({ left, right }) {
+    meanings(worded) {
+      const { left, right, rightText } = worded;
+      if (isApproximate(worded) && /^10(?:\^|[⁻¹²³⁴-⁹])/.test(rightText))
+        return Math.abs(Math.log10(realOf(left) / realOf(right))) < 1;
       const count = hasOperation(right, 'scale') && !hasOperation(left, 'scale') ? soleLiteral(right) : null;
       return count?.decimals === 0 ? [{ isRounded: (literal) => literal === count }] : [];
     },

@@ -5,6 +5,7 @@ import {
   isPlainNumber,
   mantissaOf,
   partsOf,
+  soleLiteral,
   withParts,
   type Expression,
   type Quantity,
@@ -13,7 +14,7 @@ import { customarySizes, measureOf, unitNamed, type Measure, type Unit } from '.
 import { plainMaths } from '../../maths/write/print';
 import type { Link } from '../subject/links';
 import { shared, speaksOf } from '../subject/subject';
-import { scaledBy, times, type Meaning, type Reading, type Worded } from './reading';
+import { realOf, scaledBy, times, type Meaning, type Reading, type Worded } from './reading';
 
 /** Between a unit and the next, in any language. A slip by a factor of ten is too common to be one of them. */
 const USUAL_FACTORS = [7, 12, 16, 24, 52, 60, 100, 365, 1000, 3600, 1e4, 1e6, 1e9];
@@ -152,7 +153,13 @@ export const otherUnits: readonly Reading[] = [
       const isPhysical = [from, to].every(
         (measure) => measure && !['time', 'money'].includes(measure.dimension),
       );
-      return isPlainNumber(left) || left.kind === 'quantity' || mantissaOf(left) !== null || isPhysical;
+      return (
+        (isPlainNumber(left) &&
+          (soleLiteral(left) !== null || realOf(left) < 1 || hasOperation(left, 'mixed'))) ||
+        left.kind === 'quantity' ||
+        mantissaOf(left) !== null ||
+        isPhysical
+      );
     },
   },
   {

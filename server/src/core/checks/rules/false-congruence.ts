@@ -9,6 +9,7 @@ import type { Check, Rule } from '../report/check';
 import { quote } from '../subject/claims';
 import type { Link } from '../subject/links';
 import { otherReadingOf } from '../readings';
+import { moduliOf, soleModulusIn } from '../readings/number-systems';
 import type { Subject } from '../subject/subject';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
 
@@ -31,7 +32,8 @@ export const falseCongruence: Check = {
 function examine(link: Link, subject: Subject): Verdict {
   const { leftClaim, claim, relation } = link;
   if (relation === '∣' || relation === '∤') return examineDivisibility(link, subject);
-  const modulus = relation === '=' || relation === '≡' ? modulusOf(link) : null;
+  const modulus =
+    relation === '=' || relation === '≡' ? (modulusOf(link) ?? impliedModulusOf(link, subject)) : null;
   if (modulus === null) return null;
   const [left, right] = [withoutModulus(link.left).bare, withoutModulus(link.right).bare];
   const [a, b] = [residue(left, modulus), residue(right, modulus)];
@@ -82,4 +84,13 @@ function modulusOf({ left, claim }: Link): bigint | null {
     others.length === 0
     ? modulus
     : null;
+}
+
+/** "Modulo 7, 2^5 ≡ 4", and the earlier items of a list. It is not sure where another of the trace's moduli fits. */
+function impliedModulusOf({ left, right, relation, claim }: Link, subject: Subject): bigint | null {
+  if (relation !== '≡' || claim.sides.some(hasModulus) || claim.isPartial) return null;
+  const modulus = subject.memo.read(soleModulusIn, claim.text);
+  const fits = (other: bigint): boolean =>
+    other !== modulus && residue(left, other) === residue(right, other);
+  return modulus && modulus > 1n && !moduliOf(subject).some(fits) ? modulus : null;
 }

@@ -2,7 +2,7 @@ import Fraction from 'fraction.js';
 import { evaluate, possibleValues } from '../../maths/compute/evaluate';
 import { hasModulus } from '../../maths/compute/modular';
 import { agreeWhenRounded, areEqual, decimalsIn } from '../../maths/compute/rounding';
-import { toInteger, toReal, type Value } from '../../maths/compute/value';
+import { isList, toInteger, toReal, type Value } from '../../maths/compute/value';
 import {
   childrenOf,
   isConstant,
@@ -65,7 +65,11 @@ function examine(link: Link, subject: Subject): Verdict {
     );
   const standsAlone = left === claim.sides[0] && !claim.label;
   // "0 = 5" is how a contradiction is written, and "1 = 60" is a scale.
-  if (soleLiteral(left) && soleLiteral(right) && (standsAlone || (relation === '=' && !inUnit))) {
+  if (
+    soleLiteral(left) &&
+    soleLiteral(right) &&
+    (standsAlone || (relation === '=' && !(inUnit && left.kind === 'quantity' && !left.unit.includes(' '))))
+  ) {
     return signalAt(link, 'unequal-numbers', `${sentenceOf(link)} equates two different numbers.`);
   }
   if (inUnit) {
@@ -120,7 +124,7 @@ function messageOf({ left, right, leftClaim, claim }: Link, meant: Expression): 
   // Of "5000/2π" and the like, the value that the writer was nearest to.
   const distance = (value: Value): number => Math.abs(toReal(value) - toReal(rightValue));
   const leftValue = possibleValues(meant).reduce((best, value) =>
-    distance(value) < distance(best) / 10 ? value : best,
+    isList(best) !== isList(rightValue) || distance(value) < distance(best) / 10 ? value : best,
   );
   const asRight = valueLike(leftValue, right, claim.text);
   if (asRight === leftText) return `${leftText} is not ${rightText}.`;

@@ -66,9 +66,10 @@ function plainMathsAt(span: Span, text: string): string {
 }
 
 /** A lone `$x$` or `$3$` is a word of its sentence. */
-function isMention({ sides, label, continues }: Statement): boolean {
+function isMention({ sides, label, continues, isPartial }: Statement): boolean {
   return (
     !label &&
+    !isPartial &&
     !continues &&
     sides.length === 1 &&
     sides.every((side) => side.kind === 'variable' || side.kind === 'literal')

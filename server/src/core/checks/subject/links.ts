@@ -23,6 +23,7 @@ export interface Link {
   readonly kind: 'written' | 'continued' | 'restated' | 'rewritten';
 }
 
+const LONGEST_HEAD = 200;
 const LONGEST_REWRITING_LEAD = 80;
 
 export function linksOf(claims: readonly Claim[]): Link[] {
@@ -73,7 +74,10 @@ export function isApproximate(link: Link): boolean {
 /** Another relation or calculation between two claims may be what the second goes on from. */
 const hidesMaths = /[=≈<>]|\\(?:approx|[lg]e|frac|sqrt|c?dots|sum|int)|\d\s*[-+*/×]/;
 const startsAnew =
-  /\b(?:or|and|if|for|case|when|let|other|another|second|similarly|also|then|after|next|new|only|valid|plug|try|maybe|suppose|solutions?|roots?|test\w*|exclud\w+|versus|but|not)\b|(?<![_{\d])\d|^[\s$\\)\]]*[,;]|\\quad/i;
+  /\b(?:or|and|if|for|case|when|let|other|another|second|similarly|also|then|after|next|new|only|valid|plug|try|maybe|suppose|solutions?|roots?|test\w*|exclud\w+|versus|but|however|know|given|not)\b|(?<![_{\d])\d|^[\s$\\)\]]*[,;]|\\quad/i;
+const GOES_ON = /^[\s&]*(?:[<>≤≥≠≡]|\\(?:[lgn]e|equiv))/;
+/** What a line of LaTeX gives a value to, up to its first `=`. */
+const HEAD = /(?:\\[[(]|\$\$)\s*((?:(?!\\[[\]()])[^=$\n]){1,80})=(?:(?!\\[[\]()]|\\quad)[^$,])*$/;
 const opensLine = /(?:\n|\$|\\[[(])[\s&]*(?:=|≈|\\approx)[^=]*$/;
 
 function rewritingAt(claim: Claim, claims: readonly Claim[]): Link | null {
@@ -87,14 +91,15 @@ function rewritingAt(claim: Claim, claims: readonly Claim[]): Link | null {
 
 function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
   const name = nameOf(claim);
-  const isRestated = name !== null && name === nameOf(leftClaim);
+  const isRestated =
+    name !== null && (name === nameOf(leftClaim) || (headOf(claim) ?? name) === headOf(leftClaim));
   if (!claim.continues && !isRestated) return null;
   const left = leftClaim.sides.at(-1);
   const isEquality = leftClaim.relations.every((relation) => relation === '=' || relation === '≈');
   if (
     !left ||
     !isEquality ||
-    leftClaim.isPartial ||
+    GOES_ON.test(leftClaim.text.slice(leftClaim.span.end, leftClaim.span.end + 12)) ||
     hidesMaths.test(claim.lead.replace(/(?:=|≈|\\approx)[^=]*$/, ''))
   )
     return null;
@@ -112,8 +117,13 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
       : null;
   }
 
-  const right = claim.label ? first : second;
-  const prose = claim.label ? claim.lead.slice(0, -claim.label.length - 3) : claim.lead;
+  const isNamedBefore = claim.label !== null || headOf(claim) !== null;
+  const right = isNamedBefore ? first : second;
+  const prose = isNamedBefore
+    ? claim.lead
+        .replace(HEAD, '')
+        .slice(0, claim.label && !headOf(claim) ? -claim.label.length - 3 : undefined)
+    : claim.lead;
   if (
     !right ||
     (isPlainNumber(left) && !/simplif/i.test(prose)) ||
@@ -128,7 +138,7 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
     startsAnew.test(prose)
   )
     return null;
-  const restated = claim.label ? relation : claim.relations[0];
+  const restated = isNamedBefore ? relation : claim.relations[0];
   return restated === '=' || restated === '≈'
     ? { left, relation: restated, right, leftClaim, claim, kind: 'restated' }
     : null;
@@ -144,6 +154,16 @@ function nameOf(claim: Claim): string | null {
   const [first, second] = claim.sides;
   return (
     claim.label ??
+    headOf(claim) ??
     (first && second && !isConstant(first) ? textAt(claim.text, first.span).replace(/\s/g, '') : null)
   );
+}
+
+/** The start of a claim's line, where the reader could not take it for a side: `\text{Area}_1` or `P(\text{red})`. */
+function headOf({ text, span, label, isPartial }: Claim): string | null {
+  const before =
+    label !== null || isPartial ? text.slice(Math.max(0, span.start - LONGEST_HEAD), span.start) : '';
+  const head = HEAD.exec(before)?.[1]?.replace(/\s/g, '');
+  // The `=` of `P(X = 3)` gives no value.
+  return head && head.split('(').length === head.split(')').length ? head : null;
 }

@@ -5,7 +5,7 @@ const markup = String.raw`(?:[\s$*"'“”:(]|\\[([]|\\\]|\\\)|\\text\{|\\quad|\
 
 /** Words that make the claim right after them a hypothesis, a wish or someone else's. */
 const supposes = new RegExp(
-  String.raw`\b(?:if|whether|unless|suppos(?:e|ing)|assum(?:e|ing)|pretend|imagine|try(?:ing)?|maybe|perhaps|does|could|can|would (?:mean|imply|need|force|say)|should (?:have|get)|claim(?:s|ed)?|sa(?:ys?|id)|stat(?:es|ed|ement)|thought|thinks?|believe[sd]?|argue[sd]?|insist(?:s|ed)?|wrote|tempt\w+ to \w+|asks? about|according to the (?:student|user|author|claim),|instead of|rather than|no way|(?:not|n['’]t) (?:true|the case)|not|false|mistake|error|wrongly|mistakenly|incorrectly)(?: (?:that|is|was|to have|we (?:have|had)))?${markup}$`,
+  String.raw`\b(?:if|whether|unless|suppos(?:e|ing)|assum(?:e|ing)|pretend|imagine|try(?:ing)?|maybe|perhaps|does|could|can|would (?:mean|imply|force|say)|should (?:have|get)|claim(?:s|ed)?|sa(?:ys?|id)|stat(?:es|ed|ement)|thought|thinks?|believe[sd]?|argue[sd]?|insist(?:s|ed)?|wrote|tempt\w+ to \w+|asks? about|according to the (?:student|user|author|claim),|instead of|rather than|no way|(?:not|n['’]t) (?:true|the case)|not|false|mistake|error|wrongly|mistakenly|incorrectly)(?: (?:that|is|was|to have|we (?:have|had)))?${markup}$`,
   'i',
 );
 /** "We need 2 + 3 > 7" sets a condition, but "she needs 6 * 14 = 84 figs" states an amount. */

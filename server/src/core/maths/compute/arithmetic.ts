@@ -8,6 +8,8 @@ export type Result = Value | null;
 /** Exact values may have this many bits, which is about 1,200 digits. */
 const MOST_BITS = 4096;
 const LARGEST_DENOMINATOR = 10n ** 60n;
+const HIGHEST_MATRIX_POWER = 12n;
+const LARGEST_MATRIX = 4;
 const MINUS_ONE = new Fraction(-1);
 const LARGEST = 1n << BigInt(MOST_BITS);
 
@@ -46,7 +48,8 @@ export function divide(a: Result, b: Result): Result {
 }
 
 export function power(base: Result, exponent: Result): Result {
-  if (base === null || exponent === null || isList(base) || isList(exponent)) return null;
+  if (isList(base)) return matrixPower(base, toInteger(exponent));
+  if (base === null || exponent === null || isList(exponent)) return null;
   if (isComplex(base, exponent)) return approximate(toComplex(base).pow(toComplex(exponent)));
   if (base instanceof Fraction && exponent instanceof Fraction) {
     if (base.n === 0n) return exponent.gt(0) ? base : null;
@@ -108,6 +111,15 @@ function multiplyLists(a: readonly Value[], b: readonly Value[]): Result {
     a.map((row) =>
       row.length === b.length ? total(row.map((item, index) => multiply(b[index] ?? null, item))) : null,
     ),
+  );
+}
+
+function matrixPower(matrix: readonly Value[], exponent: bigint | null): Result {
+  if (exponent === null || exponent < 2n || exponent > HIGHEST_MATRIX_POWER || matrix.length > LARGEST_MATRIX)
+    return null;
+  return Array.from({ length: Number(exponent) - 1 }).reduce<Result>(
+    (product) => multiply(product, matrix),
+    matrix,
   );
 }
 

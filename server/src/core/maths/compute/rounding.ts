@@ -17,7 +17,11 @@ const APPROXIMATE_TOLERANCE = 0.01;
 /** Whether two sides are equal under some fair reading of each. Null if either has no value. */
 export function areEqual(left: Expression, right: Expression, scope: Scope = {}): boolean | null {
   const [lefts, rights] = [possibleValues(left, scope), possibleValues(right, scope)];
-  if (lefts[0] === undefined || rights[0] === undefined || shapeOf(lefts[0]) !== shapeOf(rights[0]))
+  if (
+    lefts[0] === undefined ||
+    rights[0] === undefined ||
+    !lefts.some((a) => shapeOf(a) === shapeOf(rights[0] ?? a))
+  )
     return null;
   return lefts.some((a) => rights.some((b) => sameValue(a, b)));
 }

@@ -70,7 +70,8 @@ function edgeAfterWord(tokens: readonly Token[], from: number, first: Token, wor
   if (word.region > 0 && is(first, 'command')) return 'cut';
   if (is(first, 'operator', '-') && tokens[from + 1]?.spaced) return 'cut';
   if (word.text === 'and' || word.text === 'or') {
-    return clause.length === 1 || recent.some((token) => is(token, 'relation'))
+    return clause.length === 1 ||
+      tokens.slice(Math.max(0, from - 6), from).some((token) => is(token, 'relation'))
       ? 'clear'
       : clause.every((token) => is(token, 'word'))
         ? 'prose'

@@ -62,7 +62,7 @@ const patterns = {
   twoDigits: /\s*(\d)\s*(\d)/y,
   superscript: /[⁰¹²³⁴-⁹⁻]+/y,
   subscript: /[₀-₉]+/y,
-  ellipsis: /\.{2,}|…/y,
+  ellipsis: /\.{2,}|…|⋯/y,
   punctuation: /\+\/-|<<|>>|[<>=]=|(?<= )!=|[-=]>|\*\*|[^]/uy,
 };
 
@@ -118,8 +118,7 @@ class Lexer {
     else if (character === '<' && this.take(patterns.calculatorNote)) return;
     else if (character === '^' && this.take(patterns.degrees)) this.emit('operator', '°');
     else if (character === '.' && this.number()) return;
-    else if ((character === '.' || character === '…') && this.take(patterns.ellipsis))
-      this.emit('unknown', '…');
+    else if ('.…⋯'.includes(character) && this.take(patterns.ellipsis)) this.emit('unknown', '…');
     else if (character <= LAST_ASCII) this.punctuation();
     else if (!this.ornament() && !this.letters() && !this.script()) this.punctuation();
   }

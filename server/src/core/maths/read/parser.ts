@@ -9,6 +9,7 @@ import {
 } from '../expression';
 import type { Cursor } from './cursor';
 import { literalOf, readPrimary, type Grammar } from './primaries';
+import { progressionOf } from './progression';
 import { is, startsOperand } from './token';
 import { readUnit, scales } from './units';
 
@@ -152,9 +153,26 @@ class Parser implements Grammar {
     }
     const [first] = terms;
     if (!first) return null;
+    const progression =
+      is(cursor.peek(1), 'unknown', '…') && cursor.orBackTo(cursor.index, this.progression(terms, from));
+    if (progression) return progression;
     return terms.length === 1 && first.sign === '+'
       ? first.operand
       : { kind: 'sum', terms, span: cursor.spanFrom(from) };
+  }
+
+  /** The rest of `1 + 2 + 3 + ... + 10`, from the sign before its dots. */
+  private progression(head: readonly Term[], from: number): Expression | null {
+    const { cursor } = this;
+    if (!cursor.take('operator', '+') || !cursor.take('unknown', '…')) return null;
+    const tail: Expression[] = [];
+    while (cursor.take('operator', '+')) {
+      const term = this.product();
+      if (!term) return null;
+      tail.push(term);
+    }
+    const shown = head.map(({ operand }) => operand);
+    return head.every(({ sign }) => sign === '+') ? progressionOf(shown, tail, cursor.spanFrom(from)) : null;
   }
 
   private nextTerm(termsBefore: number): { sign: string; operand: Expression } | null {

@@ -48,6 +48,9 @@ function readAs(token: Token, kind: TokenKind, text: string, end = token.end): T
 /** The text of a verb that says that one formula is another, rearranged. */
 export const REWRITES = 'rewrites';
 
+/** Likewise for a value, which may already be a plain fraction. */
+export const SIMPLIFIES = 'simplifies';
+
 interface Verb {
   readonly joiners: readonly string[];
   readonly operator: string;
@@ -89,7 +92,7 @@ const number = (text: string): Meaning => ({ kind: 'number', text });
 
 const hedges = ['approximately', 'about', 'roughly', 'approximately equal to'];
 const equalities = `is|equals|is equal to|gives|gives us|makes|yields|results in|is just|is indeed|is exactly|
-  comes to|which is|which equals|which gives|which gives us|which is equal to|which simplifies to|simplifies to|we get|that's`;
+  comes to|which is|which equals|which gives|which gives us|which is equal to|gives a quotient of|we get|that's`;
 
 const phraseTable: readonly [string, Position, ...Meaning[]][] = [
   ['plus', 'infix', operator('+')],
@@ -111,7 +114,12 @@ const phraseTable: readonly [string, Position, ...Meaning[]][] = [
   ['is greater than|is larger than|is bigger than', 'comparison', { kind: 'relation', text: '>' }],
   ['is less than|is smaller than', 'comparison', { kind: 'relation', text: '<' }],
   ['simplifies to|reduces to', 'reduction', { kind: 'relation', text: '=' }],
-  ['factors as|factors into|factors to|expands to', 'relation', { kind: 'verb', text: REWRITES }],
+  ['simplifies to|which simplifies to|which reduces to', 'relation', { kind: 'verb', text: SIMPLIFIES }],
+  [
+    'factors as|factors into|factors to|expands to|can be factored as|can be factored into',
+    'relation',
+    { kind: 'verb', text: REWRITES },
+  ],
   ['leaves', 'difference', { kind: 'verb', text: '=' }],
   ['to get', 'outcome', { kind: 'verb', text: '=' }],
   [equalities, 'relation', { kind: 'verb', text: '=' }],

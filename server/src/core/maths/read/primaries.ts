@@ -88,6 +88,11 @@ function readSymbol(grammar: Grammar, token: Token, from: number): Expression | 
   if (cursor.take('operator', '_')) {
     const subscript = readSubscript(cursor);
     if (!subscript) return null;
+    const chosen =
+      name === 'C' && /^\d+$/.test(subscript)
+        ? cursor.orBackTo(cursor.index, readChoice(grammar, subscript, from))
+        : null;
+    if (chosen) return chosen;
     name += `_${subscript}`;
   }
   while (!cursor.peek()?.spaced && cursor.take('unknown', "'", '′')) name += "'";
@@ -106,6 +111,17 @@ function readSymbol(grammar: Grammar, token: Token, from: number): Expression | 
   }
   if (name === 'i' || !cursor.at('open', '(') || (cursor.peek()?.spaced && !token.region)) return variable;
   return cursor.orBackTo(cursor.index, readCall(grammar, name, from)) ?? variable;
+}
+
+/** `C_{10}^{3}`. With smaller numbers, it may be a power of a constant such as `C_1`. */
+function readChoice(grammar: Grammar, subscript: string, from: number): Expression | null {
+  const { cursor } = grammar;
+  const digits = cursor.tokens.slice(from, cursor.index).find((token) => token.text === subscript);
+  const raised = cursor.take('operator', '^') && grammar.exponent();
+  const count = raised && soleLiteral(raised);
+  return digits && count && Number(subscript) > 3 && count.value.lt(subscript)
+    ? grammar.operation('binomial', from, literalOf(digits), count)
+    : null;
 }
 
 function readItem(grammar: Grammar, name: string, from: number): Expression | null {

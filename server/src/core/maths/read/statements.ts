@@ -1,10 +1,18 @@
 import type { Span } from '../../text/span';
-import { isConstant, isPlainNumber, variablesOf, type Expression, type Literal } from '../expression';
+import {
+  isConstant,
+  isPlainNumber,
+  literalsOf,
+  soleLiteral,
+  variablesOf,
+  type Expression,
+  type Literal,
+} from '../expression';
 import { leadIns, leftEdge, rightEdge, type Edge } from './boundaries';
 import { Cursor } from './cursor';
 import { tokenize } from './lexer';
 import { parseExpression } from './parser';
-import { readPhrases, REWRITES } from './phrases';
+import { readPhrases, REWRITES, SIMPLIFIES } from './phrases';
 import { literalOf } from './primaries';
 import { endsOperand, is, type Token } from './token';
 
@@ -91,10 +99,20 @@ function sidesOf(tokens: readonly Token[]): Side[] {
     const left = leftEdge(tokens, from);
     const right = rightEdge(tokens, to);
     // In "Week 2 = 14" and "3 days = $45" the number is part of a name.
-    const isName = isPlainNumber(expression) && left === 'prose';
+    const isName = left === 'prose' && isPlainNumber(expression) && !isQuotient(expression);
     if (left !== 'cut' && right !== 'cut' && !isName) sides.push({ expression, from, to, left, right });
   }
   return sides;
+}
+
+function isFraction(expression: Expression): boolean {
+  return isPlainNumber(expression) && !soleLiteral(expression);
+}
+
+/** In "she needs 32/2 = 16" the slash divides. A date or a mark such as 7/10 has its larger number last. */
+function isQuotient(expression: Expression): boolean {
+  const [top, bottom] = literalsOf(expression);
+  return isFraction(expression) && !!top && !!bottom && top.value.gt(bottom.value);
 }
 
 /** Just past the next break that no expression reads across. */
@@ -152,8 +170,12 @@ function areLinked(tokens: readonly Token[], left: Side, right: Side): boolean {
   const isRange =
     left.expression.kind === 'sum' &&
     tokens.slice(left.from + 1, left.from + 3).every((token) => !token.spaced);
+  const isReduced =
+    is(link, 'verb', SIMPLIFIES) && [left, right].every(({ expression }) => isFraction(expression));
+  const isFactorised =
+    is(link, 'verb', REWRITES) && left.expression.kind === 'literal' && right.expression.kind === 'product';
   const isCalculation =
-    !isPlainNumber(left.expression) &&
+    (isReduced || isFactorised || !isPlainNumber(left.expression)) &&
     left.expression.kind !== 'list' &&
     isConstant(left.expression) &&
     !(isRange && is(tokens[left.to - 1], 'word'));
@@ -168,7 +190,7 @@ function areLinked(tokens: readonly Token[], left: Side, right: Side): boolean {
   const isMultiple = right.expression.kind === 'quantity' && describesValue.test(right.expression.unit);
   if (endsChain || isMultiple) return false;
   return (
-    is(link, 'verb', '=', '≈') &&
+    (isFactorised || is(link, 'verb', '=', '≈', SIMPLIFIES)) &&
     !is(tokens[right.to], 'relation', '<', '≤', '>', '≥') &&
     isCalculation &&
     standsClear &&
@@ -201,7 +223,9 @@ function statementOf(tokens: readonly Token[], chain: readonly Side[]): Statemen
   return {
     span: { start: first.expression.span.start, end: last.expression.span.end },
     sides: chain.map((side) => side.expression),
-    relations: chain.slice(1).map((side) => tokens[side.from - 1]?.text.replace(REWRITES, '=') as Relation),
+    relations: chain
+      .slice(1)
+      .map((side) => tokens[side.from - 1]?.text.replace(REWRITES, '=').replace(SIMPLIFIES, '=') as Relation),
     label,
     continues,
     isVerbal: second !== undefined && is(tokens[second.from - 1], 'verb'),
@@ -231,9 +255,14 @@ function labelBefore(tokens: readonly Token[], relation: number): string | null 
 
 function remainderAfter(tokens: readonly Token[], from: number): Literal | null {
   const cursor = new Cursor(tokens, from);
-  while (cursor.take('comma') ?? cursor.take('word', 'with', 'and', 'a') ?? cursor.take('open', '('));
+  while (
+    cursor.take('comma') ??
+    cursor.take('break', ' ') ??
+    cursor.take('word', 'with', 'and', 'a') ??
+    cursor.take('open', '(')
+  );
   if (!cursor.take('word', 'remainder', 'r', 'rem')) return null;
-  cursor.take('word', 'of');
+  while (cursor.take('word', 'of') ?? cursor.take('break', ' '));
   const remainder = cursor.take('number');
   return remainder && rightEdge(tokens, cursor.index) !== 'cut' ? literalOf(remainder) : null;
 }
