@@ -32,7 +32,7 @@ describe('a slip in the last digits', () => {
       /^error/,
     ));
 
-  for (const step of ['So 4913 × 14 = 68,783.', 'So $1,234.56 + $2,345.67 = $3,580.24.'])
+  for (const step of ['So 4913 × 14 = 68,783.', 'So $1,234.50 + $2,345.25 = $3,579.77.'])
     it(`is an error in exact arithmetic: ${step}`, () =>
       assert.match(weigh({ steps: [step, 'That is a lot.'], answer: 'Yes' }), /^error/));
 });
@@ -75,13 +75,19 @@ describe('a slip that the trace does not stand by', () => {
 
   it('is information where a solution gives the attempt up', () =>
     assert.match(
-      weigh({ steps: [slip, 'This is getting nowhere.', 'Count the rows.', 'There are 60.'], answer: '60' }),
+      weigh({
+        steps: [slip, 'This is getting nowhere.', 'Count the rows.', 'There are 6 * 10 = 60.'],
+        answer: '60',
+      }),
       /^info.*leaves this line of thought/,
     ));
 
   it('is an error where a solution only moves on', () =>
     assert.match(
-      weigh({ steps: [slip, 'Maybe count the rows too.', 'Count them.', 'There are 60.'], answer: '60' }),
+      weigh({
+        steps: [slip, 'Maybe count the rows too.', 'Count them.', 'There are 6 * 10 = 60.'],
+        answer: '60',
+      }),
       /^error/,
     ));
 
@@ -100,7 +106,7 @@ describe('a slip that the trace does not stand by', () => {
 
 describe('the value in a message', () => {
   const messages = [
-    ['1234567 / 7654321 = 0.18', 'is about 0.16, not 0.18.'],
+    ['1234567 / 7654321 = 0.18', 'is about 0.161, not 0.18.'],
     ['1,200 × 12 = 14,500', 'is 14,400, not 14,500.'],
     ['12/48 = 35%', 'is 25%, not 35%.'],
     ['4 × $700 million = $2.1 billion', 'is 2.8 billion, not 2.1 billion.'],

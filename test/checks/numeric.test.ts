@@ -143,6 +143,10 @@ describe('claims that a trace does not stand by', () => {
 describe('what a trace asserts', () => {
   const asserted = [
     [
+      'a slip whose result is used and then rejected',
+      ['So m = 5^6 * 2^2 = 15625. This gives n = 13620, which is not valid.'],
+    ],
+    [
       'a slip in the working behind a rejected result',
       ['x = 5050 - 77 * 68 = 5050 - 5256 = -206. This is not valid.'],
     ],

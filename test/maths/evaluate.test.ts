@@ -38,7 +38,8 @@ describe('written maths', () => {
     [tex`\begin{vmatrix} 1 & 2 \\ 3 & 4 \end{vmatrix}`, '-2'],
     ['1/0', null],
     [tex`\tan 90^\circ`, null],
-    [tex`1 + 2 + \cdots + 10`, null],
+    [tex`1 + 2 + \cdots + 10`, '55'],
+    [tex`1 + 2 + \cdots + 64`, null],
     ['12_2', null],
   ];
   for (const [text, expected] of values) {

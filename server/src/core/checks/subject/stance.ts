@@ -39,6 +39,7 @@ const confirms = /^(?:[\s$*,(]|\\[)\]])*(?:which is )?(?:true|correct)\b(?! (?:o
 
 const LONG_THINKING = 20;
 const LEAD = 60;
+const CLAUSE = 40;
 const SHORTEST_QUOTATION = 5;
 const FOLLOW_UP = 140;
 
@@ -79,13 +80,20 @@ export function isDeniedNext({ steps }: Reasoning, step: number, span: Span): bo
   );
 }
 
-/** A trace that works something out and then rejects the result still asserts the working. */
+/**
+ * A trace that works something out and then rejects the result still asserts the working. Where the chain ends, the
+ * denial may be of its last link, unless another clause comes first.
+ */
 function isMidWorking(text: string, span: Span): boolean {
   const [before, after] = [
     text.slice(Math.max(0, span.start - 4), span.start),
-    text.slice(span.end, span.end + 12),
+    text.slice(span.end, span.end + CLAUSE),
   ];
-  return /=\s*$/.test(before) && /^[\s\\[\]&]*=/.test(after) && !/ (?:which|to) /.test(textAt(text, span));
+  const claim = textAt(text, span);
+  const isUsedFirst = /[=<>]/.test(after.split(denies)[0] ?? '') && !/(?<![\\a-z])[a-z]/i.test(claim);
+  return (
+    /=\s*$/.test(before) && (/^[\s\\[\]&]*=/.test(after) || isUsedFirst) && !/ (?:which|to) /.test(claim)
+  );
 }
 
 function denialOf(claim: string): RegExp {
