@@ -38,7 +38,7 @@ export function summaryOf(
   ];
   const [errors, outcome] = [
     errorWords(assessment),
-    (maskedErrorWords(assessment, verdict) ?? outcomeWords(verdict)) +
+    (maskedErrorWords(assessment, verdict) ?? outcomeWords(verdict) ?? '') +
       (verdict.disputedGrade ? `, but ${disputeText(verdict.disputedGrade)}` : ''),
   ];
   const words = (): (string | null)[] => {
