@@ -8,6 +8,7 @@ import { renderRecord } from '../../server/src/formats/editing/render-record';
 import { writeBack } from '../../server/src/formats/editing/write-back';
 import type { SourcedTrace } from '../../server/src/formats/record';
 import { looksLikeTraces } from '../../server/src/formats/sniff';
+import { looksLikeRecords } from '../../server/src/protocol/sniff';
 import { describeWithShared, sharedPath } from '../support/shared';
 import { failuresIn, filesUnder, readFile, readText, stepsOf, tracesIn } from './support';
 
@@ -43,7 +44,8 @@ describeWithShared('real logs of agents', () => {
 
   it('are noticed, and each opens as a document that holds its steps', async () => {
     for (const file of samples()) {
-      assert.ok(looksLikeTraces(readFileSync(file, 'utf8'), file), file);
+      const saved = readFileSync(file, 'utf8');
+      assert.ok(looksLikeRecords(saved) && looksLikeTraces(saved, file), file);
       for (const { record, traces } of await readFile(file)) {
         traces.forEach((run, index) => {
           const { text } = renderRecord(run);

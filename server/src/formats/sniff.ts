@@ -1,6 +1,6 @@
 import type { Trace } from '../core/trace/trace';
 import { Cutter } from './cutting/cutter';
-import { HEAD_BYTES } from './cutting/layout';
+import { HEAD_BYTES, layoutOf } from './cutting/layout';
 import { isRecognised } from './documents/registry';
 import { holdsTrace, holdsTraceNames } from './fields/names';
 import { readRecord } from './read';
@@ -10,7 +10,12 @@ import { parseJsonLoosely } from './tree/parse-json';
 /** Whether to check a file that the user has merely opened. It reads only the first few records. */
 export function looksLikeTraces(text: string, name: string, options: ReadOptions = {}): boolean {
   if (TRACE_NAME.test(name)) return true;
-  return firstRecords(text, name, options).some((record) => showsTrace(record, options));
+  const shows = (part: string): boolean =>
+    firstRecords(part, name, options).some((record) => showsTrace(record, options));
+  const head = text.slice(0, HEAD_BYTES);
+  // A long transcript is one record, and its start reads by itself.
+  const isLongRun = text.length > HEAD_BYTES && layoutOf(head, name, options).kind === 'sequence';
+  return (isLongRun && shows(head)) || shows(text);
 }
 
 const TRACE_NAME = /\.(?:trace|cot|trace\.md)$/i;
@@ -42,6 +47,7 @@ function showsTrace(record: SourceRecord, options: ReadOptions): boolean {
 
 /** A build file has `input`, `output` and `steps` too, but no sentence for a problem and no model. */
 function isTelling({ problem, steps, metadata }: Trace): boolean {
+  if (steps.some(({ call }) => call)) return true;
   if (steps.some(({ channel }) => channel === 'thinking') && (problem !== null || steps.length > 1))
     return true;
   return steps.length > 0 && (problem ? NOT_A_PATH.test(problem.text) : metadata.model !== null);

@@ -105,7 +105,7 @@ function changeIn(old: unknown, now: unknown, path: string): string | undefined 
     return old === now
       ? undefined
       : `${path || 'the input'} was ${shown(old, now)} and is now ${shown(now, old)}`;
-  const [before, after] = [new Map(Object.entries(old as object)), new Map(Object.entries(now as object))];
+  const [before, after] = [new Map(Object.entries(old)), new Map(Object.entries(now))];
   for (const key of new Set([...before.keys(), ...after.keys()])) {
     const inner = areLists ? `${path}[${key}]` : path ? `${path}.${key}` : key;
     const change = changeIn(before.get(key), after.get(key), inner);

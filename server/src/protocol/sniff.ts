@@ -46,12 +46,14 @@ const REPLY_FIELD = fieldNamed(
 const PLAIN_OUTPUT_FIELD = fieldNamed('(?:model_)?outputs?|answer');
 const REASONING_FIELD = fieldNamed('reasoning(?:_content|_details)?|thinking|filtered_resps');
 const MODEL_TURN = /"(?:role|from)"\s*:\s*"(?:assistant|model|gpt)"|"promptfoo|"evalId"|"eval"\s*:\s*\{/;
+const AGENT_LOG =
+  /"(?:ATIF-v|gen_ai\.|openinference|ai\.prompt|(?:parentUuid|leafUuid|session_meta|thread\.started|GENERATION|tool_calls?|tool_call_id|agent_info|traj|trajectory)")/;
 
 /** Whether JSON or a table has the fields of a model's log, unlike a project's settings. */
 export function looksLikeRecords(text: string): boolean {
   const head = text.slice(0, SNIFFED_LENGTH);
   if (/"\$schema"\s*:/.test(head)) return false;
-  if (MODEL_TURN.test(head) || REASONING_FIELD.test(head) || THINKING_TAG.test(head)) return true;
+  if ([MODEL_TURN, AGENT_LOG, REASONING_FIELD, THINKING_TAG].some((sign) => sign.test(head))) return true;
   if (!PROMPT_FIELD.test(head)) return false;
   return REPLY_FIELD.test(head) || (PLAIN_OUTPUT_FIELD.test(head) && CALCULATION.test(head));
 }

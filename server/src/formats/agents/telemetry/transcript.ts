@@ -58,8 +58,11 @@ export class Transcript {
     for (const { kind } of history) unrecorded.set(kind, (unrecorded.get(kind) ?? -this.#count(kind)) + 1);
     const lastOwn = history.findLastIndex(isModelsOwn);
     const lastKey = history[lastOwn] && keyOf(history[lastOwn]);
-    history.forEach((part, index) => {
-      if (part.kind === 'tool-result') return this.#addResult(part, index > lastOwn);
+    for (const [index, part] of history.entries()) {
+      if (part.kind === 'tool-result') {
+        this.#addResult(part, index > lastOwn);
+        continue;
+      }
       const key = keyOf(part);
       met.set(key, (met.get(key) ?? 0) + 1);
       let isNew = (met.get(key) ?? 0) > this.#count(key);
@@ -72,9 +75,10 @@ export class Transcript {
         isNew = this.#tally(`${key} after ${lastKey}`) === 1 || isNew;
       }
       const added = isNew ? this.#add(part) : undefined;
-      if (added) this.#wait(added.call, added.key);
-      if (added) this.#latest.push(added.call);
-    });
+      if (!added) continue;
+      this.#wait(added.call, added.key);
+      this.#latest.push(added.call);
+    }
   }
 
   /** Without an id, only a result at the history's end can be one that is still awaited. */
