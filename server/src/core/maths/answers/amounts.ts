@@ -14,12 +14,14 @@ const IN_A_BASE = /^(-?\w+?)_\{?(\d+|[a-z])\}?$/;
 const RATIO = /^([\d.]+) ?: ?([\d.]+)$/;
 const UNIT_OF_A_FORMULA = / (?:[a-z]{4,}|[ck]m)(?: [a-z]{2,})*(?: ?\^\{?[23]\}?)?$/;
 /** What a bare number stands for beside these: "50" and "0.5" both for 50%. */
-const PURE_NUMBERS: Readonly<Record<string, number>> = {
-  '%': 0.01,
-  '‰': 0.001,
-  bp: 1e-4,
-  '°': Math.PI / 180,
-};
+const PURE_NUMBERS = new Map(
+  Object.entries({
+    '%': 0.01,
+    '‰': 0.001,
+    bp: 1e-4,
+    '°': Math.PI / 180,
+  }),
+);
 const ASKED_UNIT = /\b(?:[Hh]ow many(?: more| total)?|number of|[Ii]n) (basis points|[A-Za-z]+)\b/g;
 /** A problem may only use a scale word, or say that its figures are "in millions". */
 const NAMED_SCALES = SCALES.map(([words, size]) => ({
@@ -75,7 +77,7 @@ function compareQuantities(answer: Quantity, reference: Quantity, setting: Setti
 function unitConversions(answer: Quantity, reference: Quantity, problem: string): Conversion[] {
   const unit = answer.unit || reference.unit;
   const towards = (factor: number): number => (answer.unit === '' ? 1 / factor : factor);
-  const pure = PURE_NUMBERS[unit.replace(/^(?:basis point|bp)s?$/, 'bp').replace(/^% .*/, '%')];
+  const pure = PURE_NUMBERS.get(unit.replace(/^(?:basis point|bp)s?$/, 'bp').replace(/^% .*/, '%'));
   if (!isMeasured(unit)) return [[1]];
   const asked = [...problem.slice(-QUESTION_LENGTH).matchAll(ASKED_UNIT)].flatMap(([, name = '']) =>
     isMeasured(name) ? (scalesBetween(unit, name) ?? []) : [],

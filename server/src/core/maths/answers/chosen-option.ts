@@ -68,7 +68,9 @@ export function quotedOptions(text: string, options: readonly Option[]): Span[] 
       const words = wordsIn(options.find((option) => option.letter === letter)?.text ?? '');
       const copied = new Set(wordsIn(rest));
       const isQuoted =
-        words.length > 0 && words.filter((word) => copied.has(word)).length >= QUOTED_SHARE * words.length;
+        words.length > 0 &&
+        copied.size * QUOTED_SHARE <= words.length &&
+        words.filter((word) => copied.has(word)).length >= QUOTED_SHARE * words.length;
       const start = index + line.indexOf(label) + label.search(/[A-J]/);
       return isQuoted ? { start, end: start + 1 } : [];
     },

@@ -28,7 +28,7 @@ const NEAREST = /\bnearest (ten|hundred|thousand|million)\b(?![ -]thousand)/;
 const PLACES: Readonly<Record<string, number>> = { ten: 10, hundred: 100, thousand: 1e3, million: 1e6 };
 
 export function readFigure(text: string): Figure | null {
-  const [, sign, whole = '', decimals = '', exponent] = DECIMAL.exec(text) ?? [];
+  const [, sign = '', whole = '', decimals = '', exponent] = DECIMAL.exec(text) ?? [];
   if (whole + decimals === '') {
     const value = constantOf(text);
     return value === null ? null : { value, place: null, isMeasure: false };

@@ -35,20 +35,22 @@ const LEADING_SCALES = SCALES.map(
   ([words, size]) => [new RegExp(`^(?:${words})(?![A-Za-zа-я米克瓦]) ?`), size] as const,
 );
 /** After a sum of money, as in "$5M". */
-const MONEY_SCALES: Readonly<Record<string, number>> = {
-  k: 1e3,
-  K: 1e3,
-  m: 1e6,
-  M: 1e6,
-  MM: 1e6,
-  B: 1e9,
-  T: 1e12,
-};
+const MONEY_SCALES = new Map(
+  Object.entries({
+    k: 1e3,
+    K: 1e3,
+    m: 1e6,
+    M: 1e6,
+    MM: 1e6,
+    B: 1e9,
+    T: 1e12,
+  }),
+);
 const MONEY = /^([-+]?) ?((?:US)?\$|[€£¥₹]|(?:USD|EUR|GBP|INR|Rs\.?|Rp\.?|RMB)(?= ?\d)) ?/;
 /** Where a number may end and its unit begin. */
 const BOUNDARY = /(?<=[\d})π¼-¾²³⁰-⁹]|\\pi) ?(?=[\p{L}%°‰€£¥₹/]|\\(?:mu|Omega|frac))/gu;
-const TWO_PARTS = /^(\d+) ?([a-z]+|['′])(?:,| and)? ?(\d[\d.]* ?(?:[a-z]+|["″]).*)$/;
-const PRIMES: Readonly<Record<string, string>> = { "'": 'ft', '′': 'ft', '"': 'inch', '″': 'inch' };
+const TWO_PARTS = /^(\d+) ?([a-z]+|['′])(?:,| and)? ?(\d[\d.]* ?(?:[a-z]+|["″]).{0,40})$/;
+const PRIMES = new Map(Object.entries({ "'": 'ft', '′': 'ft', '"': 'inch', '″': 'inch' }));
 
 /** Null for a formula with variables, and for anything else that is not one amount. */
 export function readQuantity(text: string, problem: string): Quantity | null {
@@ -79,7 +81,7 @@ function readWords(
 ): Omit<Quantity, 'figure'> | null {
   const isAmbiguous = isGlued && text.length === 1 && !currency && isVariable(text, problem);
   if (isAmbiguous) return null;
-  const short = currency || (isGlued && text === 'k') ? MONEY_SCALES[text] : undefined;
+  const short = currency || (isGlued && text === 'k') ? MONEY_SCALES.get(text) : undefined;
   if (short) return { scale: short, unit: currency };
   const [word, scale = 1] = LEADING_SCALES.find(([pattern]) => pattern.test(text)) ?? [];
   const unit = spelled(word ? text.replace(word, '') : text);
@@ -115,7 +117,7 @@ function inParts(text: string, problem: string): Quantity | null {
   const [, count, large = '', rest = ''] = TWO_PARTS.exec(text) ?? [];
   const small = count ? readQuantity(rest.replace(/["″]$/, ' inch'), problem) : null;
   const unit = large === 'h' && small?.unit === 'm' ? 'min' : (small?.unit ?? '');
-  const ratio = small && scalesBetween(PRIMES[large] ?? large, unit)?.[0];
+  const ratio = small && scalesBetween(PRIMES.get(large) ?? large, unit)?.[0];
   if (!small || !ratio || ratio <= 1) return null;
   return {
     ...small,

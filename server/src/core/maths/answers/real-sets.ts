@@ -36,8 +36,10 @@ export function compareRealSets(a: string, b: string, compare: Compare): Compari
     const earlier = [...bounds];
     const valueOf = (bound: string): number => {
       if (/^-? ?∞$/.test(bound)) return bound.startsWith('-') ? -Infinity : Infinity;
+      const known = bounds.get(bound);
+      if (known !== undefined) return known;
       // A bound that the other set has too, perhaps rounded, must be the very same number.
-      const twin = earlier.slice(0, MOST_BOUNDS).find(([known]) => agrees(compare(bound, known)));
+      const twin = earlier.slice(0, MOST_BOUNDS).find(([other]) => agrees(compare(bound, other)));
       if (twin && compare(bound, twin[0]) === 'close') sureness = 'close';
       const value = twin?.[1] ?? toReal(constantOf(bound));
       bounds.set(bound, value);

@@ -58,6 +58,8 @@ const CUES: readonly (readonly [weight: number, applies: (candidate: Candidate) 
   [-3, ({ isSpelled }) => isSpelled],
 ];
 const SURROUNDINGS = 30;
+/** Each costs a comparison. */
+const MOST_RIVALS = 8;
 
 /** The span of the value that a concluding sentence gives as its result, if it holds one. */
 export function statedValue(text: string, sentence: Span, givens: ReadonlySet<string>): Span | null {
@@ -107,7 +109,7 @@ export function givenValues(problem: string): Set<string> {
 
 /** The numbers in a sentence that the problem does not give. */
 export function newValuesIn(sentence: string, givens: ReadonlySet<string>): string[] {
-  const candidates = candidatesIn(withLatinDigits(sentence), givens);
+  const candidates = candidatesIn(withLatinDigits(sentence), givens).slice(-MOST_RIVALS);
   return candidates.flatMap(({ span, isGiven, isSpelled }) =>
     isGiven || isSpelled ? [] : textAt(sentence, span),
   );
