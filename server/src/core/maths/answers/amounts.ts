@@ -82,6 +82,8 @@ function unitConversions(answer: Quantity, reference: Quantity, problem: string)
   const asked = [...problem.slice(-QUESTION_LENGTH).matchAll(ASKED_UNIT)].flatMap(([, name = '']) =>
     isMeasured(name) ? (scalesBetween(unit, name) ?? []) : [],
   );
+  const larger = answer.largerUnit ?? reference.largerUnit;
+  if (larger !== undefined && asked.length === 0) asked.push(1, ...(scalesBetween(unit, larger) ?? []));
   const mentioned = [...new Set(problem.match(/[A-Za-z]{2,}/g))].flatMap((name) =>
     unitNamed(name) ? (scalesBetween(unit, name) ?? []) : [],
   );

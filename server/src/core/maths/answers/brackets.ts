@@ -31,6 +31,16 @@ export function insideSet(text: string): string | null {
   return inner !== undefined && isBalanced(inner) ? inner.trim() : null;
 }
 
+/** Where the bracket opens that closes the text; the text's length if it ends otherwise. */
+export function lastOpening(text: string): number {
+  let depth = 0;
+  for (let at = text.length - 1; at >= 0; at--) {
+    depth += depthChange(text.charAt(at));
+    if (depth >= 0) return at === text.length - 1 ? text.length : at;
+  }
+  return text.length;
+}
+
 function depthChange(character: string): number {
   return Number('([{'.includes(character)) - Number(')]}'.includes(character));
 }

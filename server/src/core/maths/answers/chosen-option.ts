@@ -12,9 +12,13 @@ export interface Choice {
 
 const LETTER = String.raw`(?:${OPTION_WORD} ?)?\(?[A-J](?![\w'’])\)?`;
 const OPENING_CHOICE = new RegExp(
-  String.raw`^\**(${LETTER}(?:(?! [AI] [a-z])${AND}${LETTER})*)\**(?= (?:because|since|as|which|car|porque|weil|karena)\b|, (?!(?:or |and )?[A-J]\b)\p{Ll}|[，。]|\.?$)`,
+  String.raw`^\**(${LETTER}(?:(?! [AI] [a-z])${AND}${LETTER})*)\**(?= (?:because|since|as|which|rather|instead|car|porque|weil|karena)\b|, (?!(?:or |and )?[A-J]\b)\p{Ll}|[，。]|\.?$)`,
   'u',
 );
+/** "B. Zinc, D. Tin", which is more than one sentence by its full stops. */
+const SPELLED_OUT = /^[A-J][.)] [^,;\n]{1,200}?(?:(?:[,;]|,? and) [A-J][.)] [^,;\n]{1,200}?)+(?=\n|$)/;
+const SEVERAL =
+  /(?<!\w)\(?[A-J]\)?(?:, \(?[A-J]\)?)*,? and \(?[A-J]\b\)?(?= are (?:both |all )?(?:the )?(?:correct|right|true))/;
 const NAMED = new RegExp(
   String.raw`(?<!\p{Script=Latin})${OPTION_WORD}[ _]?\(?[A-J]\b\)?|\b[A-J] ?(?=选项|選項)|(?<!\w)\([A-J]\)|(?<=\*\*)[A-J](?=[).:*])`,
   'gu',
@@ -24,7 +28,7 @@ const BARE =
   /(?<=\b(?:with|choose|pick|select|leaves(?: only)?|is|be|say|ist|es|est|adalah|[Ss]o,?|[Tt]herefore,?|[Hh]ence,?) )[A-J](?=[,.!;]|$| (?:as|because|since|is)\b)|^[B-H](?= is (?:the )?(?:correct|right|best|answer))|^A(?= is (?:the )?(?:correct|right|best|answer))/g;
 const REJECTS =
   /(?<!\p{L})(?:not|wrong|incorrect|false|except|mistake|mislead\w*|distractor|eliminat\w+|ruled? out|nicht|falsch|pas|no es|não|tidak|bukan|kurang|не)(?!\p{L})|n['’]t\b|错误|不正确/iu;
-const REASON = /,? (?:because|since|while|whereas|but)\b/;
+const REASON = /,? (?:because|since|while|whereas|but|rather than|instead of)\b|, not (?=\(?[A-J]\b)/;
 const QUOTED_LINE = /^[*#> ]{0,6}(\(?([A-J])[).:])\** +(.+)$/gm;
 /** The share of an option's words that a line must repeat, since models mend the spelling as they copy. */
 const QUOTED_SHARE = 0.7;
@@ -36,6 +40,8 @@ export function choiceIn(problem: string): Choice {
 
 /** The letters that open what is offered as the answer, as in "B because…" or "A and C". */
 export function openingChoice(text: string, span: Span): Span | null {
+  const spelledOut = SPELLED_OUT.exec(text.slice(span.start))?.[0];
+  if (spelledOut) return { start: span.start, end: span.start + spelledOut.length };
   const [whole, letters = ''] = OPENING_CHOICE.exec(textAt(text, span)) ?? [];
   if (whole === undefined) return null;
   const start = span.start + whole.indexOf(letters);
@@ -50,6 +56,9 @@ export function mentionedOption(
 ): Span | null {
   const [claim = ''] = textAt(text, sentence).split(REASON, 1);
   if (options.length === 0 || (REJECTS.test(claim.replace(/"[^"]*"/g, '')) && !wantsFalseOption)) return null;
+  const several = SEVERAL.exec(claim);
+  if (several)
+    return { start: sentence.start + several.index, end: sentence.start + several.index + several[0].length };
   const named = matchesOf(NAMED, claim);
   const mentions = named.length > 0 ? named : matchesOf(BARE, claim);
   const [first] = mentions;

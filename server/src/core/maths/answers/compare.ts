@@ -20,6 +20,8 @@ const ROW_OF_NUMBERS = /^-?\d+(?: -?\d+)+$/;
 const ASIDE = /^(.*[^\s=+*/-]) \((?:or |i\.e\.,? |about |approximately |≈ ?)?([^()]+)\)$/;
 const EULER = /^-?\d+e[-+]\d$/;
 const HEDGES = /\b(?:or|not|maybe|perhaps|possibly|if|unless)\b/;
+/** Accountants put a negative sum in brackets. */
+const BOOKED_LOSS = /^\([$€£][\d,.]+\)$/;
 const MIXED_NUMBER = /^(\d+) and (?:(\d+\/\d+)|a half)/;
 
 /**
@@ -59,7 +61,11 @@ function otherReadings(text: string, setting: Setting): string[] {
   if (main !== undefined && /\d/.test(aside))
     return agrees(compareAnswers(main, aside, [], setting)) ? [aside, main] : [];
   if (main !== undefined) return hasWords(aside) && !HEDGES.test(text) ? [main] : [];
-  const mixed = text.replace(MIXED_NUMBER, (_, whole: string, part?: string) => `${whole} ${part ?? '1/2'}`);
+  if (BOOKED_LOSS.test(text)) return [`-${text.slice(1, -1)}`, text.slice(1, -1)];
+  const mixed = (/ and /.test(text) ? tidied(text) : text).replace(
+    MIXED_NUMBER,
+    (_, whole: string, part?: string) => `${whole} ${part ?? '1/2'}`,
+  );
   return [withDecimalPoint(text, setting.problem) ?? mixed].filter((reading) => reading !== text);
 }
 

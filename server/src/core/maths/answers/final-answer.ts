@@ -20,7 +20,7 @@ import {
 } from './offered';
 import { letterNamed } from './options';
 import { sentencesOf, trimmed } from './sentences';
-import { CLOSING_STEPS, closingValue, standsOut, unmarkedAnswer } from './unmarked';
+import { CLOSING_STEPS, closingObject, closingValue, standsOut, unmarkedAnswer } from './unmarked';
 
 export type { FinalAnswer };
 
@@ -67,7 +67,9 @@ export function finalAnswer(attempt: Attempt, memo = Memo.forOneRun()): FinalAns
   if (!hasText(closing)) return answerIn(reply.length > 0 ? reply : steps, question);
 
   if (sentencesOf(closing.text).length === 1 && markedAnswers(closing.text).length === 0) {
-    const answer = narrowed(closing, trimmed(closing.text, { start: 0, end: given.length }), question());
+    const answer =
+      closingObject([closing]) ??
+      narrowed(closing, trimmed(closing.text, { start: 0, end: given.length }), question());
     return DECLINES.test(answer.text) ? null : answer;
   }
   return answerIn([closing], question) ?? answerIn(reply, question);

@@ -27,7 +27,7 @@ const LABELS = [
   /^(?:solution|conclusion):(?= ?(?:choice|option|none))/gim,
 ];
 /** What it holds is a program's value, so its quotes count. */
-const VALUE_TAG = /\[ANSWER\]((?:(?!\[ANSWER\])[^]){1,20000}?)(?:\[\/ANSWER\]|$)/dg;
+const VALUE_TAG = /\[ANSWER\]((?:(?!\[ANSWER\])[^]){1,20000}?)(?:\[\/ANSWER\]|$)/dgi;
 const OPEN_MARK = /(?:\[ANSWER\]|<answer>|[^\n]*(?:[:：]\**|[Aa]nswer\**))$/;
 const LONGEST_MARK = 80;
 const ASSERTION = /^(?:assert )?[\w.]+\([^]*\) ?== ?|^== ?/;

@@ -50,14 +50,15 @@ const HOLDS_WORKING = /^[^a-z=]*[=≈]|=[^,=a-z]*=|\*\*/i;
 /** After a prompt's "Answer:", a model often starts to work. */
 export const OPENS_WORKING =
   /^(?:first(?:ly)?,|let['’]s|let (?:us|me)|step 1\b|to (?:find|solve)|we (?:need|first|start))/i;
+const BEFORE_INEQUALITY = /^(?:So|Thus|Hence|Therefore),? (?=[^a-z]*[a-z]?[^a-z]*[<>≤≥])/;
 const REJECTED_VALUE = /,? (?:and )?not \S+$/;
 export const DECLINES =
   /^(?:sorry\b|I(?: cannot| can['’]t| do not| don['’]t|(?: am|['’]m) (?:not|sorry|unable)))/i;
 export const NEXT_WORD = new RegExp(
-  String.raw`^(?:[*$}]|\\[)\]]){0,4} ?(?:(${SCALE_WORD}|\\?%|percent\b)|([A-Za-z]+)\b(?![/^²³]| per\b| an?\b| (?:and )?\d))`,
+  String.raw`^(?:[*$}]|\\[)\]]){0,4} ?(?:(${SCALE_WORD}|\\?%|percent\b)|(([A-Za-z]+)(?:/[a-z]+)?(?:\^[23]|[²³])?)(?![\w/^²³]| per\b| an?\b| (?:and )?\d))`,
 );
 const BOLD = /\*\*([^*\n]{1,100})\*\*(?!:)/g;
-export const IS_A_NUMERAL = /^(?:\\?[$€£])?[\d.,/ -]+$|^\d+ ?[a-z]+,?(?: and)? ?\d+$/;
+export const IS_A_NUMERAL = /^(?:\\?[$€£])?[\d.,/ -]+$/;
 
 export function questionIn(problem: string): Question {
   return {
@@ -73,6 +74,8 @@ export function narrowed(part: Part, span: Span, question: Question): FinalAnswe
   const choice = question.options.length > 0 ? openingChoice(part.text, span) : null;
   if (choice) return answerAt(part, choice, span, true);
   const whole = textAt(part.text, span);
+  const lead = BEFORE_INEQUALITY.exec(whole)?.[0].length;
+  if (lead) return narrowed(part, { ...span, start: span.start + lead }, question);
   const offered = /^[-$\d]/.test(whole) ? whole.replace(REJECTED_VALUE, '') : whole;
   if (offered !== whole) return narrowed(part, { ...span, end: span.start + offered.length }, question);
   const choosesOption = question.options.length > 0 && /^I (?:choose|pick|select)\b/.test(offered);
@@ -116,7 +119,7 @@ export function within(text: string, span: Span, pattern: RegExp): Span | null {
 
 export function answerAt(part: Part, span: Span, sentence: Span, isStated: boolean): FinalAnswer {
   const text = textAt(part.text, span);
-  const [, scale, word = ''] = NEXT_WORD.exec(part.text.slice(span.end, sentence.end)) ?? [];
-  const withUnit = IS_A_NUMERAL.test(text) && (scale ?? unitNamed(word)) ? `${text} ${scale ?? word}` : text;
+  const [, scale, unit, word = ''] = NEXT_WORD.exec(part.text.slice(span.end, sentence.end)) ?? [];
+  const withUnit = IS_A_NUMERAL.test(text) && (scale ?? unitNamed(word)) ? `${text} ${scale ?? unit}` : text;
   return { text, withUnit, place: part.place, span, isStated, statement: textAt(part.text, sentence) };
 }

@@ -21,6 +21,7 @@ const LEADING_LETTER = new RegExp(
   String.raw`^(?:(?:${OPTION_WORD}|[Aa]nswer) ?(?:\\?_)?[([]?([A-J])\b[)\]]?|[([]([A-Ja-j])[)\]](?![(^])|([A-J])(?:[).:．](?!\w)|(?=,| [-–(]| ?${OPTION_WORD}))|([A-Ja-j])$)`,
 );
 const FURTHER_LETTER = new RegExp(String.raw`^,? ?(?:[,/&、和]|and|or) ?${OPTION_WORD}?[ _]?\(?[A-J]\b`);
+const WITH_TEXT = /\b([A-J])[.)] (?!and )[^,;]+?(?=(?:[,;]|,? and) [A-J][.)] |$)/g;
 const ONLY_LETTERS = new RegExp(`^[A-J](?:${AND}?[A-J])*$`);
 
 /** The options of a problem, which must be lettered from A without a gap. Empty if it has none. */
@@ -65,7 +66,9 @@ export function letterNamed(answer: string): string | null {
 
 /** The letters of "A, C", "(C) and (A)" or "AC", as they come. Null for other text, and for letters that no option has. */
 export function lettersNamed(answer: string, options: readonly Option[]): string[] | null {
-  const plain = answer.replace(new RegExp(String.raw`${OPTION_WORD} ?|\\?[{}]|[()[\]*]`, 'g'), '').trim();
+  const plain = ((answer.match(WITH_TEXT)?.length ?? 0) > 1 ? answer.replace(WITH_TEXT, '$1') : answer)
+    .replace(new RegExp(String.raw`${OPTION_WORD} ?|\\?[{}]|[()[\]*]`, 'g'), '')
+    .trim();
   const letters = ONLY_LETTERS.test(plain) ? (plain.match(/[A-J]/g) ?? []) : [];
   const areOptions =
     options.length === 0 || letters.every((letter) => options.some((option) => option.letter === letter));

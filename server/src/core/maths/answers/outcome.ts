@@ -129,7 +129,9 @@ function indexAsLetter(reference: string, options: readonly Option[]): string {
 /** A reference that lists several values is answered by all the boxes of the reply, wherever they stand. */
 function answerTo(references: readonly string[], attempt: Attempt): FinalAnswer | null {
   const answer = finalAnswer(attempt);
-  const countOf = (text: string): number => splitOutsideBrackets(tidied(text), /[,;]| and /y).length;
+  const countOf = (text: string): number =>
+    splitOutsideBrackets(tidied(text).replace(/^(?:\\?\{|\()([^()]*)(?:\\\}|[)}])$/, '$1'), /[,;]| and /y)
+      .length;
   const wanted = /[,;]| and /.test(references[0] ?? '') ? countOf(references[0] ?? '') : 1;
   if (!answer || wanted === 1 || countOf(answer.text) >= wanted) return answer;
   const boxes = standingBoxes(replyOf(attempt));
@@ -151,7 +153,9 @@ function mayBeMisread(
   const isRight = (value: string): boolean => references.some((accepted) => agrees(compare(value, accepted)));
   // The reference may be for another part of the problem than the last.
   if (answer.isStated)
-    return !letterNamed(answer.text) && HAS_PARTS.test(problem) && standingBoxes(replyOf(attempt)).some(isRight);
+    return (
+      !letterNamed(answer.text) && HAS_PARTS.test(problem) && standingBoxes(replyOf(attempt)).some(isRight)
+    );
   if (references.some(isFreeText)) return true;
   if (
     options.length > 0 &&

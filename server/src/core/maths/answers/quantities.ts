@@ -11,6 +11,8 @@ export interface Quantity {
   readonly scale: number;
   /** Empty if none is written. */
   readonly unit: string;
+  /** The hours of "2 hours 30 minutes", whose figure is in minutes. */
+  readonly largerUnit?: string;
 }
 
 export const SCALES: readonly (readonly [words: string, size: number])[] = [
@@ -46,7 +48,7 @@ const MONEY_SCALES = new Map(
     T: 1e12,
   }),
 );
-const MONEY = /^([-+]?) ?((?:US)?\$|[€£¥₹]|(?:USD|EUR|GBP|INR|Rs\.?|Rp\.?|RMB)(?= ?\d)) ?/;
+const MONEY = /^([-+]?) ?((?:US|R)?\$|[€£¥₹]|(?:USD|EUR|GBP|INR|Rs\.?|Rp\.?|RMB)(?= ?\d)) ?/;
 /** Where a number may end and its unit begin. */
 const BOUNDARY = /(?<=[\d})π¼-¾²³⁰-⁹]|\\pi) ?(?=[\p{L}%°‰€£¥₹/]|\\(?:mu|Omega|frac))/gu;
 const TWO_PARTS = /^(\d+) ?([a-z]+|['′])(?:,| and)? ?(\d[\d.]* ?(?:[a-z]+|["″]).{0,40})$/;
@@ -122,6 +124,7 @@ function inParts(text: string, problem: string): Quantity | null {
   return {
     ...small,
     unit,
+    largerUnit: PRIMES.get(large) ?? large,
     figure: { ...small.figure, value: Number(count) * ratio + toReal(small.figure.value) },
   };
 }

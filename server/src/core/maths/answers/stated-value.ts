@@ -3,23 +3,27 @@ import { contains, textAt, type Span } from '../../text/span';
 import { DATE } from '../calendar';
 import { cardinalValue, NUMBER_WORD } from '../number-words';
 import { withLatinDigits } from './numerals';
-import { SCALE_WORD } from './quantities';
+import { readQuantity, SCALE_WORD } from './quantities';
 import { trimmed } from './sentences';
 
-const GROUPED = String.raw`\d{1,3}(?:(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})+,\d+|(?:\.\d{3}){2,}|(?:[\u00a0\u202f\u2009]\d{3}| 000)+(?:[.,]\d+)?|(?<!\d )(?: \d{3}(?!\d))+(?:,\d+)?(?= \p{L}|\.?$))(?!\d)`;
+const GROUPED = String.raw`\d{1,3}(?:(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})+,\d+|(?:\.\d{3}){2,}|(?:['’]\d{3})+(?:\.\d+)?|(?:[\u00a0\u202f\u2009]\d{3}| 000)+(?:[.,]\d+)?|(?<!\d )(?: \d{3}(?!\d))+(?:,\d+)?(?= \p{L}|\.?$))(?!\d)`;
 const NUMERAL = String.raw`(?:${GROUPED}|(?<!\d,)\d+,\d{1,2}(?![\d/]|[.,]\d)|\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]\d+| ?[×x] ?10(?:\^-?\d+|⁻?[⁰¹²³⁴-⁹]+))?`;
 const MATHS = String.raw`\\\([^]{1,400}?\\\)|\\\[[^]{1,800}?\\\]|\$\$[^]{1,800}?\$\$|(?<!\\)\$(?![\d,.]+ [a-z]{2})(?:\\\$|[^$\n]){1,300}?(?<![ (])\$(?!\d)|\$ \\[a-z][^$\n]{1,300} \$`;
 const TERM = String.raw`(?:(?:${NUMERAL})(?:[a-z](?![a-z]))?|π|pi\b|√\d+|(?:√|sqrt)\([^()]{1,30}\)|\\[dt]?frac\{[^{}]{1,30}\}\{[^{}]{1,30}\}|\\sqrt\{[^{}]{1,30}\}|\\pi)`;
-/** The "2 hours" of "2 hours 30 minutes", and the "3 and" of "3 and 1/2". */
-const LARGER_PART = String.raw`\d+ (?:and )?(?=\d+/\d)|\d+ ?(?:(?:hours?|hrs?|h)(?=,?(?: and)? ?\d+ ?m)|(?:minutes?|min)(?=,?(?: and)? ?\d+ ?s)|(?:feet|foot|ft)(?=,?(?: and)? ?\d+ ?in)|(?:pounds?|lbs?)(?=,?(?: and)? ?\d+ ?o)|dollars?(?=,?(?: and)? ?\d+ ?c)|years?(?=,?(?: and)? ?\d+ ?mo)),?(?: and)? ?`;
-const PLAIN = String.raw`(?<![\w.^])(?:(?<![\w)] ?)[-−]|(?<=[a-z] )[-−])?(?:\\?\$|[€£¥₹])?(?:${LARGER_PART})?${TERM}(?:[/^:*]?(?![\d.])${TERM}|[/^:*]${TERM}){0,5}(?:\\?%|°| ?${SCALE_WORD}|(?<=[$€£][\d.]+)[KMB]\b)?`;
-const TUPLE = String.raw`[(\[]-?[\d./∞]{1,20}(?:, ?-?[\d./∞]{1,20}){1,40}[)\]]`;
+const PLAIN = String.raw`(?<![\w.^])(?:(?<![\w)] ?)[-−]|(?<=[a-z] )[-−])?(?:\\?\$|[€£¥₹])?(?:\d+ (?:and )?(?=\d+/\d))?${TERM}(?:[/^:*]?(?![\d.])${TERM}|[/^:*]${TERM}){0,5}(?: and a half| ?[¼-¾])?(?:\\?%|°| ?${SCALE_WORD}|(?<=[$€£][\d.]+)[KMB]\b)?`;
+const ITEM = String.raw`[-+]?(?:[\d./∞]{1,20}|inf(?:inity)?)`;
+const TUPLE = String.raw`[(\[\{]${ITEM}(?:, ?${ITEM}){1,40}[)\]\}]`;
+const UNION = String.raw`${TUPLE}(?: ?[U∪] ?${TUPLE}){0,5}`;
 const NESTED_LIST = String.raw`\[ ?${TUPLE}(?:, ?${TUPLE}){0,40} ?\]`;
 const BOUND = String.raw`-?\d[\d./]{0,20}(?<!\.)`;
-const ONE_INEQUALITY = String.raw`(?:${BOUND} ?(?:[<>]=?|[≤≥]) ?)?\b[a-z] ?(?:[<>]=?|[≤≥]) ?${BOUND}`;
-const INEQUALITY = String.raw`${ONE_INEQUALITY}(?: (?:or|and) ${ONE_INEQUALITY})?`;
-const VALUE = new RegExp(`${MATHS}|${DATE}|${NESTED_LIST}|${TUPLE}|${INEQUALITY}|${PLAIN}`, 'gu');
-const SPELLED = new RegExp(String.raw`${NUMBER_WORD}(?!-)`, 'gi');
+const ONE_INEQUALITY = String.raw`(?:${BOUND} ?(?:[<>]=?|[≤≥]) ?)?\b[a-z] ?(?:[<>]=?|[≤≥]) ?${BOUND}|${BOUND} ?(?:[<>]=?|[≤≥]) ?[a-z]\b`;
+const INEQUALITY = String.raw`(?:${ONE_INEQUALITY})(?: (?:or|and) (?:${ONE_INEQUALITY}))?`;
+const INEQUALITY_IN_MATHS = String.raw`(?:\$|\\\()[^$\n()]{1,30}?(?:[<>≤≥]|\\[lg][et](?!ft))[^$\n()]{1,30}?(?:\$|\\\))`;
+const JOINED = `${INEQUALITY_IN_MATHS} (?:or|and) ${INEQUALITY_IN_MATHS}`;
+/** Such as "2 hours 30 minutes", if the words turn out to be units. */
+const IN_PARTS = /(?<![\w.,])\d+ ?[a-z]+,?(?: and)? ?\d[\d.]* ?[a-z]+\b/g;
+const VALUE = new RegExp(`${JOINED}|${MATHS}|${DATE}|${NESTED_LIST}|${UNION}|${INEQUALITY}|${PLAIN}`, 'gu');
+const SPELLED = new RegExp(String.raw`${NUMBER_WORD}(?!-)(?: and a half)?`, 'gi');
 const NUMBER = new RegExp(`${NUMERAL}|${NUMBER_WORD}`, 'giu');
 const BOLD = /\*\*([^*\n]{1,200})\*\*:?/g;
 const HEADING_END = /:\**$/;
@@ -77,7 +81,10 @@ function candidatesIn(prose: string, givens: ReadonlySet<string>): Candidate[] {
     .filter(([whole]) => !HEADING_END.test(whole))
     .map(spanOf);
   const aside = prose.search(ASIDE);
-  const numerals = matchesOf(VALUE, prose).filter(([value]) => /[\dπ]|\\[a-z]/.test(value));
+  const inParts = matchesOf(IN_PARTS, prose).filter(([amount]) => readQuantity(amount, '')?.largerUnit);
+  const numerals = matchesOf(VALUE, prose)
+    .filter(([value]) => /[\dπ]|\\[a-z]/.test(value))
+    .filter((match) => !inParts.some((whole) => contains(spanOf(whole), spanOf(match))));
   // "These two" and "one of them" count nothing that was asked for.
   const spelled = matchesOf(SPELLED, prose).filter(
     ({ index }) =>
@@ -85,7 +92,7 @@ function candidatesIn(prose: string, givens: ReadonlySet<string>): Candidate[] {
         prose.slice(Math.max(0, index - SURROUNDINGS), index),
       ) && !prose.startsWith('one of', index),
   );
-  return [...spelled, ...numerals].map((match) => {
+  return [...spelled, ...numerals, ...inParts].map((match) => {
     const whole = trimmed(prose, spanOf(match));
     const span = afterLastSign(prose, whole);
     const from = span.start > whole.start ? span.start : match.index;

@@ -23,7 +23,7 @@ const RESPELLINGS: readonly (readonly [RegExp, string])[] = [
   [/(?<=\d) ?(?:\^\{? ?)?(?:st|nd|rd|th)\b ?\}?(?= +[a-z]+ ?$| ?$)/g, ''],
   [/\\[dtc]frac/g, '\\frac'],
   [/\\([%$])/g, '$1'],
-  [/(?<=[^\s(,=-])(?<!\bUS| and| or) ?\$|\$(?! ?[\d.-])/g, ' '],
+  [/(?<=[^\s(,=-])(?<!\bUS|\bR| and| or) ?\$|\$(?! ?[\d.-])/g, ' '],
   [/[−–]/g, '-'],
   [/(?<![\w.])(\d*\.?\d+)[Ee]\+?(-?)0*(\d{1,3})(?![\w.])/g, '$1×10^{$2$3}'],
   [/\\leq?(?:slant)?(?![a-z])|<=|⩽/g, '≤'],
@@ -64,7 +64,7 @@ const STACKED = /^\\begin\{(?:aligned|align\*?|cases|gathered)\}(.*)\\end\{[a-z*
 const THOUSANDS = /(?<![\d,([.])[1-9](?:\d{0,2}(?:,\d{3})+|\d?(?:,\d\d)+,[05]00)(?!,?\d|[)\]])/g;
 /** Only these take their compatibility form: all of NFKC would turn "2³" into "23". */
 const FULL_WIDTH = /[\uFF01-\uFF5E]/g;
-const ONLY_A_NUMBER_WORD = new RegExp(`^${NUMBER_WORD}(?= [a-z]+$|$)`, 'i');
+const ONLY_A_NUMBER_WORD = new RegExp(`^${NUMBER_WORD}(?= [a-z]+$|$| and a half)`, 'i');
 
 /** An answer without the marks that only present it. */
 export function tidied(answer: string): string {

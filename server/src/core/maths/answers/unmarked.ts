@@ -1,4 +1,5 @@
 import { textAt, type Span } from '../../text/span';
+import { lastOpening } from './brackets';
 import { mentionedOption, quotedOptions } from './chosen-option';
 import {
   answerAt,
@@ -20,7 +21,10 @@ import { sentencesOf } from './sentences';
 export const CLOSING_STEPS = 3;
 const CLOSING_SENTENCES = 3;
 const STEP_MARKER = /^[#*\s]{0,8}(?:step \d{1,4}\b|\d{1,3}[.)](?=\** \S))/i;
-const CLOSING_OBJECT = /(?:^|\n|: )(?:```\w*\n)?(\{\s*["'](?:(?!\n\{)[^`])*\})\s*(?:```)?\s*$/d;
+/** What may follow the last thing that a reply says. */
+const AFTERWARDS = /(?:[\s.$`*]|\\[)\]]){0,20}$/;
+const CLOSING_MATRIX = /(?<![\d}] ?)\\begin\{([pb]matrix)\}(?:(?!\\begin)[^])*\\end\{\1\}$/;
+const HOLDS_TEXT = /^[[{][\s[{]*["']/;
 const CONCLUDES = /^\W*(?:So|Thus|Therefore|Hence|Wait|Actually)\b/;
 
 /** The answer of a reply that has no box, tag or label. */
@@ -54,12 +58,16 @@ function openingVerdict(parts: readonly Part[], question: Question): FinalAnswer
   return span ? answerAt(part, span, sentence, true) : null;
 }
 
-function closingObject(parts: readonly Part[]): FinalAnswer | null {
+/** Data or a matrix that closes the reply is the answer as a whole. */
+export function closingObject(parts: readonly Part[]): FinalAnswer | null {
   const part = parts.at(-1);
-  const [start, end] = (part && CLOSING_OBJECT.exec(part.text)?.indices?.[1]) ?? [];
-  return part && start !== undefined && end !== undefined
-    ? answerAt(part, { start, end }, { start, end }, true)
-    : null;
+  if (!part) return null;
+  const text = part.text.replace(AFTERWARDS, '');
+  const opening = lastOpening(text);
+  const start = HOLDS_TEXT.test(text.slice(opening)) ? opening : CLOSING_MATRIX.exec(text)?.index;
+  if (start === undefined) return null;
+  const span = { start, end: text.length };
+  return { ...answerAt(part, span, span, true), isStated: start === opening };
 }
 
 function quotedOption(parts: readonly Part[], { options }: Question): FinalAnswer | null {
