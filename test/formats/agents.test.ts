@@ -45,7 +45,13 @@ describe('a run that many lines hold', () => {
         null,
         2,
       );
-      for (const text of [lines.toReversed().join(''), listed, `\uFEFF${listed.replaceAll('\n', '\r\n')}`]) {
+      for (const text of [
+        lines.toReversed().join(''),
+        lines.join('').replaceAll('\n', '\r\n'),
+        lines.join('\n'),
+        listed,
+        `\uFEFF${listed.replaceAll('\n', '\r\n')}`,
+      ]) {
         const run = traceOf(text);
         assert.deepEqual([stepsOf(run), resultsOf(run)], [WHOLE, [['84', false]]]);
       }

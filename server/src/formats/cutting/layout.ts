@@ -10,8 +10,8 @@ import { JsonScanner } from './json-scanner';
 import { isSamePath, strayTest } from './own-lists';
 import { RowScanner } from './row-scanner';
 import { RunScanner } from './run-scanner';
-import { wholeFileScanner, type Cut, type Scanner } from './scanner';
-import { piecesOf } from './sequence';
+import { lineScanner, wholeFileScanner, type Cut, type Scanner } from './scanner';
+import { piecesOf, wholeLinesOf } from './sequence';
 
 /** How a file is divided into records. */
 export interface Layout {
@@ -80,6 +80,9 @@ function sequenceLayout(head: string, root: Value, byLine: boolean): Layout | un
     : piecesOf(plainPassage(head)).slice(1, PIECES_TRIED).map(parseJsonLoosely);
   const first = [...(isList ? [] : [root]), ...later].slice(0, PIECES_TRIED);
   const format = SEQUENCE_FORMATS.find(({ isPiece }) => first.some(isPiece));
-  const scanner = new JsonScanner(isList ? (path) => path.length === 0 : null, byLine && !isList);
-  return format && { kind: 'sequence', scanner: new RunScanner(scanner, format.membership) };
+  if (!format) return undefined;
+  const scanner = wholeLinesOf(head)
+    ? lineScanner()
+    : new JsonScanner(isList ? (path) => path.length === 0 : null, byLine && !isList);
+  return { kind: 'sequence', scanner: new RunScanner(scanner, format.membership) };
 }

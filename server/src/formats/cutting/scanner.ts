@@ -29,3 +29,26 @@ export function wholeFileScanner(): Scanner {
     finish: () => [{ start: 0, end: length }],
   };
 }
+
+/** Each line as one record. It is several times as fast as counting brackets. */
+export function lineScanner(): Scanner {
+  let [start, scanned] = [0, 0];
+  return {
+    get neededFrom() {
+      return start;
+    },
+    scan: (chunk) => {
+      const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+      const cuts: Cut[] = [];
+      for (let at = bytes.indexOf(LINE_FEED); at >= 0; at = bytes.indexOf(LINE_FEED, at + 1)) {
+        if (scanned + at > start) cuts.push({ start, end: scanned + at });
+        start = scanned + at + 1;
+      }
+      scanned += chunk.length;
+      return cuts;
+    },
+    finish: () => (start < scanned ? [{ start, end: scanned }] : []),
+  };
+}
+
+const LINE_FEED = 10;
