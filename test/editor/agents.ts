@@ -21,7 +21,7 @@ export function agentTests(workbench: Workbench) {
       await page.keyboard.press('Escape');
       await page.locator('.breadcrumbs-control', { hasText: '✗ 0 book_reservation' }).waitFor();
 
-      await page.keyboard.press('Control+Home');
+      await workbench.goTo(1);
       await eventually(async () => assert.match(await workbench.text(), /\[System\].{0,80}\[Run turn 1\]/));
       assert.deepEqual(workbench.violations, []);
     });

@@ -117,10 +117,11 @@ export function dataFileTests(workbench: Workbench) {
       await workbench.page.locator('.monaco-editor-overlaymessage', { hasText: /read-only/ }).waitFor();
       await press('Alt+n');
       await (await workbench.hover(/Dismiss finding/)).getByText('Dismiss finding').click();
-      await workbench.gutterShows(/^[✓·] \d+,·,/);
+      await workbench.lens(/^1 dismissed/).waitFor();
+      await workbench.status.filter({ hasText: /steplint ·\s*$/ }).waitFor();
       await workbench.clickUntil(
         workbench.lens('Restore dismissed'),
-        workbench.lens(/^first error in step 2/),
+        workbench.status.filter({ hasText: '✗ 0' }),
       );
     });
 

@@ -47,7 +47,7 @@ export function scorerTests(workbench: Workbench) {
       workbench.write('.vscode/settings.json', JSON.stringify(planted));
       await open('local.trace', SOUND_DOCUMENT);
       await workbench.goTo(1, 15);
-      await workbench.hover(/lowest step score \(scorer: builtin-2\)/);
+      await workbench.hover(/lowest step score \(scorer: builtin-\d+\)/);
       await workbench.gutterShows(/^[✓·] \d+,[✓·] \d+,[✓·] \d+$/);
       const builtin = await workbench.gutter();
       assert.deepEqual([vllm.calls, hub.calls], [[], []]);

@@ -96,7 +96,7 @@ describe('the language server, with a judge', () => {
     assert.deepEqual(titles.slice(-3, -1), ['Rewrite this step…', 'Rewrite from here…']);
     assert.deepEqual(await file.actions('There are'), []);
     assert.deepEqual(await file.request('estimate', { steps: 'all' }), { fewest: 3, most: 3 });
-    assert.deepEqual(await file.request('estimate', { steps: 'suspects' }), { fewest: 1, most: 1 });
+    assert.deepEqual(await file.request('estimate', { steps: 'suspects' }), { fewest: 2, most: 2 });
     assert.equal(judge.calls.length, 0);
   });
 

@@ -107,7 +107,11 @@ export function stepsToLookAt({ outcome, suspects, findings }: TraceReport): num
 
 /** For a list of traces, which knows no more of them. */
 export function scoreMark(trace: Pick<TraceReport, 'score' | 'severity' | 'label'>): Omit<Mark, 'range'> {
-  return { kind: faultKind(trace) ?? LABEL_KINDS[trace.label], points: pointsOf(trace.score) };
+  const isDismissed = trace.score === 0 && trace.label === 'uncertain';
+  return {
+    kind: faultKind(trace) ?? LABEL_KINDS[trace.label],
+    points: isDismissed ? null : pointsOf(trace.score),
+  };
 }
 
 /** Such as "✓ 97" or "↳". */
@@ -125,6 +129,8 @@ export function scoreText(
   { points, scoreNote, decidedBy, isStandIn, isUncalibrated, isUserCalibrated }: Mark,
   { aggregate, scorer }: Pick<Report, 'aggregate' | 'scorer'>,
 ): string {
+  if (points === null && decidedBy)
+    return 'Its score of 0 rests on a finding that is dismissed or turned down.';
   if (points === null) return `The trace is not scored. ${scoreNote ?? ''}`.trim();
   if (aggregate === 'calibrated' && (decidedBy === 'check' || decidedBy === 'judge'))
     return `Score ${points} of 100: ${AGGREGATE_MEANINGS[aggregate]}, ${DECIDERS[decidedBy]}.`;
