@@ -3,7 +3,7 @@ const server = '^server/src/';
 /** A folder imports only those before it. */
 const ORDERS = {
   '': ['protocol', 'core', 'formats', 'models', 'workspace', 'analysis', 'features', 'adapters'],
-  'core/': ['text', 'trace', 'maths', 'checks', 'verdict'],
+  'core/': ['text', 'trace', 'maths', 'support', 'checks', 'verdict'],
 };
 
 const downwards = Object.entries(ORDERS).flatMap(([parent, order]) =>

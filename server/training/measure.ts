@@ -22,6 +22,7 @@ async function printTables(names: readonly string[], { data }: { readonly data: 
   };
   const bench = {
     folder: path.join(data, 'dev'),
+    scorer: builtin,
     builtin: judgeWith(builtin),
     reader: judgeWith(await readerScorer(builtin, readSteps, modelFolder)),
     blind: judgeWith(blindScorer(runner, modelFolder), () => ({ findings: [], signals: [], steps: [] })),

@@ -1,4 +1,4 @@
-// Makes server/model/ again: npm run train -- [--data FOLDER] [--from checks|features|fit]
+// Makes server/model/ again: npm run train -- [--data FOLDER] [--from support|checks|features|fit]
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { Command, Option } from 'commander';
@@ -6,6 +6,7 @@ import { installationFolder } from '../src/models/onnx/installation';
 import { writeCheckedExamples } from './prepare/checked-examples';
 import { writeFeatureTable } from './prepare/feature-table';
 import { fit, pythonOption, workFolder } from './python';
+import { writeSupportTable } from './support/table';
 
 interface Options {
   readonly data: string;
@@ -15,6 +16,10 @@ interface Options {
 }
 
 const STAGES: Readonly<Record<string, (options: Options) => void | Promise<void>>> = {
+  support: ({ data, python }) => {
+    writeSupportTable(data, workFolder);
+    fit('fit.support', python);
+  },
   checks: ({ data }) => writeCheckedExamples(path.join(data, 'train'), workFolder),
   features: () => writeFeatureTable(workFolder),
   fit: ({ python }) => fit('fit', python),
@@ -33,13 +38,13 @@ async function train(options: Options): Promise<void> {
 void new Command('train')
   .option(
     '--data <folder>',
-    'the folder that holds train/',
+    'the folder that holds train/ and grounding/',
     path.resolve(installationFolder, '../shared/data'),
   )
   .addOption(
     new Option('--from <stage>', 'reuse what the stages before it left')
       .choices(stageNames)
-      .default('checks'),
+      .default('support'),
   )
   .addOption(new Option('--to <stage>', 'stop after it').choices(stageNames).default('fit'))
   .addOption(pythonOption())

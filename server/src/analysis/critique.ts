@@ -5,10 +5,12 @@ import type { Trace } from '../core/trace/trace';
 import type { Assessment } from '../core/verdict/assess';
 import type { Judged, JudgeVerdict } from '../core/verdict/judge-verdict';
 import { isDoubted } from '../core/verdict/step-verdict';
+import type { Citations } from '../models/judges/citations';
 import { estimateCalls, judgeTrace, type Plan } from '../models/judges/judge-trace';
 import type { StepJudgement } from '../models/judges/judgement';
 import type {
   CallEstimate,
+  Citation,
   CritiqueChoices,
   CritiquedTrace,
   Judgement,
@@ -42,16 +44,17 @@ export function estimateFor(trace: Trace, choices: CritiqueChoices): CallEstimat
 
 export async function critiqueTrace(found: FoundTrace, plan: Plan, judge: JudgeJob): Promise<CritiquedTrace> {
   const { trace, evidence, rangeOf } = found;
+  const located = (cited: Citations['source']): Citation | null =>
+    cited && { text: cited.text, range: cited.passage && rangeOf(sourceSpan(cited.passage)) };
   const inSource = (judged: StepJudgement, step: number): Judgement => {
     if (!('verdict' in judged)) return { critique: null, unjudged: judged };
-    const [passage, { span: where, instruction: broken, ...critique }] = [passageAt(trace, step), judged];
+    const [passage, { span: where, instruction, source, ...critique }] = [passageAt(trace, step), judged];
     const span = { start: where.start, end: where.end };
     const quote = { text: textAt(passage.text, span), span, range: rangeOf(sourceSpan(passage, span)) };
-    const instruction = broken && {
-      text: broken.text,
-      range: broken.passage && rangeOf(sourceSpan(broken.passage)),
+    return {
+      critique: { ...critique, quote, instruction: located(instruction), source: located(source) },
+      unjudged: null,
     };
-    return { critique: { ...critique, quote, instruction }, unjudged: null };
   };
   const consultation = judge.consult();
   consultation.tell({ kind: 'begin', steps: [...plan.wanted], estimate: estimateCalls(trace, plan) });

@@ -1,6 +1,7 @@
 import { gatherEvidence, withoutReference, type Evidence } from '../core/checks/evidence';
 import { reasonOf } from '../core/errors';
 import { judgeOutcome, type Verdict } from '../core/maths/answers/outcome';
+import { lacksReference } from '../core/support/retrieval';
 import { sampleDigest, textOf } from '../core/trace/identity';
 import type { Checkable, Reasoning, Trace } from '../core/trace/trace';
 import { assess, type Assessment, type Scoring } from '../core/verdict/assess';
@@ -26,6 +27,7 @@ export interface Examination {
   readonly scoring: Scoring;
   readonly assessment: Assessment;
   readonly verdict: Verdict;
+  readonly isReferenceUnretrieved: boolean;
   /** Why a source of evidence gave nothing; null where it worked. */
   readonly failures: { readonly checks: string | null; readonly scorer: string | null };
 }
@@ -71,7 +73,16 @@ export async function examine<S extends Subject>(subjects: readonly S[], job: Jo
       checks: failure ?? outcome.failure,
       scorer: 'unscored' in scoring ? scoring.unscored : null,
     };
-    return { ...subject, evidence, scoring, assessment, verdict: outcome.verdict, failures };
+    const isReferenceUnretrieved = lacksReference(subject.trace, subject.trace.references);
+    return {
+      ...subject,
+      evidence,
+      scoring,
+      assessment,
+      verdict: outcome.verdict,
+      isReferenceUnretrieved,
+      failures,
+    };
   });
 }
 

@@ -13,6 +13,7 @@ import { weighFix } from '../core/verdict/weigh-fix';
 import type { Edit, FindingReport, Severity, TraceReport } from '../protocol/report';
 import type { Examined } from './examine';
 import { reportCall, reportRun } from './report-run';
+import { supportReporter } from './report-support';
 import { fixOutcomeOf, fixTitleOf, summaryOf } from './wording';
 
 type FixReport = Pick<
@@ -37,6 +38,7 @@ export function reportTrace(examined: Examined): TraceReport {
   const found = [...examined.assessment.findings, ...confidenceFindings(confidence, verdict.outcome)];
   const { shown: findings, dismissed } = applyPolicy(found, trace, job);
   const assessment = asShown(examined.assessment, findings, verdict.outcome);
+  const supportAt = supportReporter(examined);
   const report: TraceReport = {
     file: job.name,
     id: trace.id,
@@ -51,6 +53,7 @@ export function reportTrace(examined: Examined): TraceReport {
     answerUnit: answer?.withUnit.slice(answer.text.length).trim() || null,
     answerRange: answer && rangeOf(sourceSpan(passageAt(trace, answer.place), answer.span)),
     reference: verdict.reference,
+    ...(examined.isReferenceUnretrieved && { isReferenceUnretrieved: true }),
     outcome: verdict.outcome,
     disputedGrade: verdict.disputedGrade ?? null,
     confidence: confidence?.value ?? null,
@@ -77,6 +80,7 @@ export function reportTrace(examined: Examined): TraceReport {
         kind: kindOf(step),
         channel: step.channel,
         call: step.call ? reportCall(step.call) : null,
+        ...supportAt(index),
         ...assessed,
         severity,
       };

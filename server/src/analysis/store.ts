@@ -117,6 +117,7 @@ function methodOf({ aggregate, calibration, thresholds, tolerance }: Job): strin
 }
 
 /** A trace is read again in no time, and would keep its record's text in memory. */
-function withoutTrace({ evidence, scoring, assessment, verdict, failures }: Examination): Examination {
-  return { evidence, scoring, assessment, verdict, failures };
+function withoutTrace(examined: Examination): Examination {
+  const { evidence, scoring, assessment, verdict, isReferenceUnretrieved, failures } = examined;
+  return { evidence, scoring, assessment, verdict, isReferenceUnretrieved, failures };
 }

@@ -10,6 +10,7 @@ import { disputeText } from '../protocol/grades';
 import type { Examination } from './examine';
 
 const MAX_ANSWER_LENGTH = 40;
+const UNRETRIEVED = 'the expected answer is in no passage, so retrieval may have failed';
 const PASSED = 'the judge passed every step';
 
 /** By a trace's note: what we could not see, so that the rest being sound says little. */
@@ -23,7 +24,7 @@ const UNSEEN = new Map<string, string>([
 
 /** One line on a trace: its reasoning, what limits that verdict, and its answer. */
 export function summaryOf(
-  { assessment, verdict, failures }: Pick<Examination, 'assessment' | 'verdict' | 'failures'>,
+  { assessment, verdict, isReferenceUnretrieved, failures }: Omit<Examination, 'evidence' | 'scoring'>,
   notes: readonly string[],
   dismissed = 0,
 ): string {
@@ -48,7 +49,9 @@ export function summaryOf(
     const quiet = dismissed > 0 ? ['no other error found'] : quietWords(assessment, unseen.length === 0);
     return [...unseen, ...quiet, ...caveats, outcome];
   };
-  return [dismissed > 0 && `${dismissed} dismissed`, ...words()].filter(Boolean).join(' · ');
+  return [dismissed > 0 && `${dismissed} dismissed`, ...words(), isReferenceUnretrieved && UNRETRIEVED]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 /** Such as "Use 84 and carry it through". */

@@ -62,8 +62,10 @@ export interface Critique {
   readonly basis: 'tokens' | 'votes';
   /** The words that the verdict rests on; the whole step if the judge named none. */
   readonly quote: Quote;
-  /** In a run, the rule that the step breaks, verified to stand in the trace. One from a tool's declaration has no range. */
-  readonly instruction: { readonly text: string; readonly range: Range | null } | null;
+  /** In a run, the rule of the job that the step breaks. */
+  readonly instruction: Citation | null;
+  /** For an answer from documents, the passage that the verdict relies on. */
+  readonly source: Citation | null;
   readonly reason: string;
   /** What to change. */
   readonly directive: string;
@@ -72,6 +74,13 @@ export interface Critique {
   /** What the judge wrote before its verdict; may be empty. */
   readonly reasoning: string;
   readonly votes: VoteSplit;
+}
+
+/** Verified to stand in what the model was given. */
+export interface Citation {
+  readonly text: string;
+  /** Null in a tool's declaration. */
+  readonly range: Range | null;
 }
 
 export interface Quote {

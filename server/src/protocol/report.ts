@@ -55,6 +55,8 @@ export interface TraceReport extends ScoreCaveats, Identity, RunFacts {
   /** Where the answer was extracted from. */
   readonly answerRange: Range | null;
   readonly reference: string | null;
+  /** The trace has passages and a short reference, which is in none of them. */
+  readonly isReferenceUnretrieved?: true;
   readonly outcome: Outcome;
   /** The log's own grade, where `outcome` contradicts it. */
   readonly disputedGrade: Grade | null;
@@ -106,6 +108,8 @@ export interface StepReport extends Pick<ScoreCaveats, 'isStandIn'> {
   /** A call counts as part of the reply. */
   readonly channel: Channel;
   readonly call: CallReport | null;
+  /** Only for a sentence of an answer from documents. */
+  readonly support?: SupportReport;
   readonly score: number | null;
   readonly label: Label;
   /** Null if it is unscored, or the finding that decided is dismissed. */
@@ -138,6 +142,13 @@ export interface TurnReport {
   readonly range: Range;
   /** The first step that could see the message. */
   readonly firstStep: number;
+}
+
+export interface SupportReport {
+  /** The part of a passage that says most nearly the same, or the contrary. `passage` counts from 0. */
+  readonly source: { readonly passage: number; readonly text: string; readonly range: Range } | null;
+  /** In the step's `text`: the words that are in no passage. */
+  readonly unseen: readonly Span[];
 }
 
 export interface FindingReport {

@@ -16,23 +16,30 @@ IR_VERSION = 8
 def export(booster: lightgbm.Booster, names: list[str], file: Path) -> dict[str, object]:
     """Returns the features that the trees use, in the order of the graph's input, and their splits."""
     used = np.flatnonzero(booster.feature_importance()).tolist()
+    save([trees_node(booster, used, "wrong")], len(used), file)
+    return {"features": [names[column] for column in used], "splits": splits_in(file)}
+
+
+def trees_node(booster: lightgbm.Booster, used: list[int], output: str) -> onnx.NodeProto:
     attributes: dict[str, Any] = defaultdict(list)
     for tree, info in enumerate(booster.dump_model()["tree_info"]):
         add_tree(attributes, tree, info["tree_structure"], used)
-    node = helper.make_node(
-        "TreeEnsembleRegressor", ["features"], ["wrong"], domain="ai.onnx.ml", n_targets=1, **attributes
+    return helper.make_node(
+        "TreeEnsembleRegressor", ["features"], [output], domain="ai.onnx.ml", n_targets=1, **attributes
     )
+
+
+def save(nodes: list[onnx.NodeProto], width: int, file: Path) -> None:
     graph = helper.make_graph(
-        [node],
+        nodes,
         file.stem,
-        [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["steps", len(used)])],
+        [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["steps", width])],
         [helper.make_tensor_value_info("wrong", TensorProto.FLOAT, ["steps", 1])],
     )
     opsets = [helper.make_opsetid("", 17), helper.make_opsetid("ai.onnx.ml", 3)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
     onnx.checker.check_model(model)
     onnx.save(model, file)
-    return {"features": [names[column] for column in used], "splits": splits_in(file)}
 
 
 def splits_in(file: Path) -> list[list[float]]:

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { groupBy } from '../../src/core/text/group-by';
+import type { Scorer } from '../../src/core/verdict/scorer';
 import { readJsonLines, type Solution } from '../data-files';
 import { bestOfN } from './best-of-n';
 import {
@@ -16,10 +17,12 @@ import {
 import { fixesTable } from './fixes';
 import { judgeAll, type Judge, type Judged } from './judge';
 import { readerTable } from './reader';
+import { supportTable } from './support';
 
 /** The development data and the models that are measured on it. */
 export interface Bench {
   readonly folder: string;
+  readonly scorer: Scorer;
   readonly builtin: Judge;
   readonly blind: Judge;
   readonly reader: Judge;
@@ -39,6 +42,7 @@ export const TABLES: Readonly<Record<string, (bench: Bench) => Promise<Table>>> 
   reader: readerTable,
   'best-of-n': bestOfN,
   fixes: fixesTable,
+  support: supportTable,
 };
 
 async function overall(bench: Bench): Promise<Table> {

@@ -1,4 +1,5 @@
 import type Fraction from 'fraction.js';
+import { supportByStep, type Support } from '../support/support';
 import { Memo } from '../text/memo';
 import { overlaps } from '../text/span';
 import { byPosition } from '../trace/edits';
@@ -11,6 +12,7 @@ import { findCorrection } from './corrections';
 import { mitigationOf, type Mitigation } from './materiality';
 import { checks } from './registry';
 import { leftBehind } from './rules/stale-value';
+import { groundingIn } from './subject/grounding';
 import { isTentative } from './subject/stance';
 import { subjectOf, textOf, type Subject } from './subject/subject';
 
@@ -19,6 +21,8 @@ export interface Evidence {
   readonly findings: readonly Finding[];
   readonly signals: readonly Signal[];
   readonly steps: readonly StepRelations[];
+  /** By step, for the sentences of an answer from documents. */
+  readonly support?: ReadonlyMap<number, Support>;
 }
 
 export interface StepRelations {
@@ -56,7 +60,8 @@ export function gatherEvidence(reasoning: Checkable, memo = Memo.forOneRun()): E
       ? { buildsOn: null, correctedBy: null }
       : { buildsOn: buildsOn.get(step) ?? null, correctedBy: corrections.get(step) ?? null },
   );
-  return { findings, signals, steps };
+  const grounding = groundingIn(subject);
+  return { findings, signals, steps, ...(grounding && { support: supportByStep(grounding) }) };
 }
 
 /** For a scorer or a judge, which the reference must never reach. */

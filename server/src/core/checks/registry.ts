@@ -6,6 +6,7 @@ import { congruenceDoesNotFollow } from './rules/congruence-does-not-follow';
 import { doesNotFollow } from './rules/does-not-follow';
 import { earlyAnswer } from './rules/early-answer';
 import { failsProblem } from './rules/fails-problem';
+import { falseCitation } from './rules/false-citation';
 import { falseCongruence } from './rules/false-congruence';
 import { falseEquation } from './rules/false-equation';
 import { falseIdentity } from './rules/false-identity';
@@ -28,6 +29,7 @@ import { strayAnswer } from './rules/stray-answer';
 import { undeclaredTool } from './rules/undeclared-tool';
 import { unexpectedCall } from './rules/unexpected-call';
 import { unreadMaths } from './rules/unread-maths';
+import { unsupportedClaim } from './rules/unsupported-claim';
 import { wrongBase } from './rules/wrong-base';
 import { wrongConversion } from './rules/wrong-conversion';
 import { wrongCount } from './rules/wrong-count';
@@ -82,4 +84,6 @@ export const checks: readonly Check[] = [
   noResult,
   hitLimit,
   callSignals,
+  unsupportedClaim,
+  falseCitation,
 ];

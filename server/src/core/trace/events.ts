@@ -47,7 +47,7 @@ export function rewritten<R extends Reasoning>(
 /** The events other than the problem, the steps and the answer, as flat text. */
 export function contextOf({ events }: Reasoning): ContextItem[] {
   const context: ContextItem[] = [];
-  let beforeStep = 0;
+  let [beforeStep, passages] = [0, 0];
   for (const event of events) {
     if (isCut(event)) beforeStep += event.steps.length;
     else if (event.kind !== 'answer' && !isProblem(event))
@@ -56,6 +56,7 @@ export function contextOf({ events }: Reasoning): ContextItem[] {
         text: event.text.text,
         beforeStep,
         ...(isFailure(event) && { failed: true }),
+        ...(event.kind === 'passage' && { passage: passages++ }),
       });
   }
   return context;

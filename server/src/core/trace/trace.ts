@@ -57,6 +57,8 @@ export interface ContextItem {
   readonly text: string;
   /** Of a tool's result. */
   readonly failed?: true;
+  /** Its index among the passages, if it is one. */
+  readonly passage?: number;
   /** The index of the first step that could see it. */
   readonly beforeStep: number;
 }

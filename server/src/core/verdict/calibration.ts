@@ -30,7 +30,8 @@ export function calibrated(scores: TraceScores, { step, trace, ...fitted }: Cali
   if (scores.isStandIn) return { ...scores, steps, thresholds, isUncalibrated: false };
   const raw = rawSoundness(scores);
   const sound = raw === null ? null : along(trace, raw);
-  return { steps, sound, noTraceScore: scores.noTraceScore, thresholds, isUserCalibrated: true };
+  const { noTraceScore, isSupport } = scores;
+  return { steps, sound, noTraceScore, isSupport, thresholds, isUserCalibrated: true };
 }
 
 /** The scorer's own probability for the whole trace, else its lowest score. */
@@ -45,6 +46,6 @@ export function logOdds(score: number): number {
 }
 
 /** What is no probability stays as it is, so that the scorer's failure is still seen. */
-function along({ slope, intercept }: Curve, score: number): number {
+export function along({ slope, intercept }: Curve, score: number): number {
   return score >= 0 && score <= 1 ? 1 / (1 + Math.exp(-(slope * logOdds(score) + intercept))) : score;
 }

@@ -20,8 +20,14 @@ export const RULES: readonly ListedRule[] = [
 export const RULE_IDS = RULES.map(({ id }) => id);
 
 export function exampleOf(example: Rule['example']): Checkable {
-  const { problem, thinking = [], calls = [], steps, tools, expectedCalls, ending } = example;
-  const events = fromTexts(problem, steps, thinking).events.toSpliced(1, 0, ...calls.map(callEvent));
+  const { problem, thinking = [], passages = [], calls = [], steps, tools, expectedCalls, ending } = example;
+  const given = passages.map((text): TraceEvent => ({ kind: 'passage', text: plainPassage(text) }));
+  const events = fromTexts(problem, steps, thinking).events.toSpliced(
+    1,
+    0,
+    ...given,
+    ...calls.map(callEvent),
+  );
   const declared = Object.entries(tools ?? {}).map(([name, schema]) => ({
     name,
     schema,
@@ -56,5 +62,9 @@ export function exampleLines({ id, example }: ListedRule): string[] {
     `${step + 1}. ${channel === 'thinking' ? '(thinking) ' : ''}${text}${call?.result ? ` → ${call.result.text.text}` : ''}`,
     ...(step === at ? report.map((line) => `   | ${line}`) : []),
   ]);
-  return [`Problem: ${example.problem}`, ...steps];
+  return [
+    ...(example.passages ?? []).map((text) => `Context: ${text}`),
+    `Problem: ${example.problem}`,
+    ...steps,
+  ];
 }

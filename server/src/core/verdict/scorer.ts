@@ -25,6 +25,8 @@ export interface TraceScores {
   readonly sound: number | null;
   /** Why the trace gets no score from the scorer, whatever its steps get. */
   readonly noTraceScore?: string;
+  /** A score is the probability that the passages support the sentence, whatever the other sentences say. */
+  readonly isSupport?: true;
   /** The limits that were chosen for these scores, if any were. */
   readonly thresholds?: Thresholds;
   /** The scores are a model's raw output, which nobody has compared with how often steps are wrong. */

@@ -17,7 +17,7 @@ export function labelOf(step: WeighedStep, findings: readonly Finding[], tick: n
   if (findings.some(({ severity }) => severity !== 'info')) return 'incorrect';
   if (step.buildsOn !== null) return 'uncertain';
   if (step.ruling !== null) return step.ruling;
-  if (onlyExplores(step.text)) return 'neutral';
+  if (step.claimsNothing || onlyExplores(step.text)) return 'neutral';
   const isEarned = step.decidedBy === 'scorer' && !step.isUnsettled && step.note === null;
   return isEarned && step.score >= tick ? 'correct' : 'uncertain';
 }

@@ -1,4 +1,5 @@
 import type { Rule } from '../checks/report/check';
+import { KEEP_TO_PASSAGES, UNSUPPORTED_CLAIM } from '../checks/rules/unsupported-claim';
 import { brief } from '../text/brief';
 import type { Span } from '../text/span';
 import type { Finding } from '../trace/finding';
@@ -29,7 +30,7 @@ export function withWarnings(
   found: readonly Finding[],
   steps: readonly WeighedStep[],
   judged: Judged,
-  { thresholds, isUncalibrated = false }: TraceScores,
+  { thresholds, isUncalibrated = false, isSupport }: TraceScores,
   limit?: number,
 ): Finding[] {
   const threshold = isUncalibrated
@@ -40,7 +41,9 @@ export function withWarnings(
     findings.toSorted((a, b) => order(a) - order(b) || a.span.start - b.span.start);
   const weaker = [
     ...found.map((finding) => unlessPassed(finding, steps)),
-    ...scorerDoubts(steps, limit ?? threshold, isUncalibrated),
+    ...(isSupport
+      ? supportDoubts(steps, limit ?? threshold)
+      : scorerDoubts(steps, limit ?? threshold, isUncalibrated)),
   ];
   let warnings = 0;
   return inOrder(
@@ -86,6 +89,25 @@ function scorerDoubts(steps: readonly WeighedStep[], threshold: number, isUncali
     followsDoubt = isDoubted;
   }
   return doubts;
+}
+
+/** Each sentence answers to the passages alone, so one doubt does not silence the next. */
+function supportDoubts(steps: readonly WeighedStep[], threshold: number): Finding[] {
+  return steps.flatMap(({ text, score, reasons, decidedBy, claimsNothing }, place): Finding | [] => {
+    if (decidedBy !== 'scorer' || score === null || score >= threshold || claimsNothing) return [];
+    const verdict = `The passages probably do not support this: it scores ${pointsText(score)}.`;
+    const { id: rule, severity } = UNSUPPORTED_CLAIM;
+    const message = [verdict, ...reasons.slice(0, 1)].join(' ');
+    return {
+      rule,
+      severity,
+      place,
+      span: trimmedSpan(text),
+      message,
+      directive: KEEP_TO_PASSAGES,
+      fix: null,
+    };
+  });
 }
 
 function scorerWarning(step: WeighedStep, index: number, score: number, isUncalibrated: boolean): Finding {

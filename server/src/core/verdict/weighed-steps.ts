@@ -19,6 +19,8 @@ export interface WeighedStep extends StepScore, StepRelations {
   readonly estimate: number | null;
   /** No score earns it a tick: it holds a slip, or the judge that was asked about it failed. */
   readonly isUnsettled: boolean;
+  /** It only introduces an answer from documents, or declines to give one. */
+  readonly claimsNothing: boolean;
 }
 
 type Decision = StepScore & Pick<WeighedStep, 'decidedBy' | 'ruling'>;
@@ -52,6 +54,7 @@ export function weighSteps(
       buildsOn,
       correctedBy,
       estimate: scored.score,
+      claimsNothing: evidence.support?.get(index)?.claimsNothing === true,
       isUnsettled: verdict === 'failed' || findings.some(({ rule }) => PROVING_RULES.has(rule)),
       ...decide(scored, findings, correctedBy !== null, verdict === 'failed' ? null : verdict),
     };

@@ -4,15 +4,14 @@ import { mean } from '../../core/statistics/statistics';
 import type { Span } from '../../core/text/span';
 import type { StepLabel } from '../../core/trace/trace';
 import { NotAsked } from './calls/consultation';
+import type { Citations } from './citations';
 import type { JudgeInput } from './methods/method';
 import { votesOn, type Poll } from './poll';
-import type { Instruction } from './replies/instructions';
 import { passesChecks, proofAgainst, type DroppedVote, type Vote } from './verify';
 
 /** A critique before its quote is placed in the source. */
-export interface StepCritique extends Omit<Critique, 'quote' | 'instruction'> {
+export interface StepCritique extends Omit<Critique, 'quote' | keyof Citations>, Citations {
   readonly span: Span;
-  readonly instruction: Instruction | null;
 }
 
 export type StepJudgement = StepCritique | Unjudged;
@@ -43,7 +42,7 @@ export function judgementOf(step: number, poll: Poll, input: JudgeInput): StepJu
     probability: byTokens ?? (votes.length - countOf('incorrect', votes) + 1) / (votes.length + 2),
     basis: byTokens === null ? 'votes' : 'tokens',
     span: winner.span ?? proof?.span ?? { start: 0, end: text.length },
-    instruction: winner.broken,
+    ...winner.citations,
     reason: winner.reason || NO_REASON,
     directive: isWrong ? (winner.directive ?? proof?.directive ?? REDO) : (winner.directive ?? KEEP),
     rewrite: rewrite !== null && passesChecks(rewrite, step, input) ? rewrite : null,
@@ -68,7 +67,9 @@ function winnerOf(votes: readonly Vote[]): Vote | undefined {
   const [verdict] = VERDICTS.toSorted((a, b) => countOf(b, side) - countOf(a, side));
   const agreeing = side.filter((vote) => vote.verdict === verdict);
   return (
-    agreeing.find(({ broken }) => broken) ?? agreeing.find(({ rewrite }) => rewrite !== null) ?? agreeing[0]
+    agreeing.find(({ citations }) => citations.instruction) ??
+    agreeing.find(({ rewrite }) => rewrite !== null) ??
+    agreeing[0]
   );
 }
 

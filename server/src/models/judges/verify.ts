@@ -3,9 +3,9 @@ import { textAt, type Span } from '../../core/text/span';
 import { fromTexts, rewritten } from '../../core/trace/events';
 import type { Finding } from '../../core/trace/finding';
 import type { Step } from '../../core/trace/trace';
+import { citationsOf, type Citations } from './citations';
 import type { JudgeInput } from './methods/method';
 import { clipped } from './prompts/tags';
-import { locateInstruction, NO_INSTRUCTION, type Instruction } from './replies/instructions';
 import type { Opinion } from './replies/opinion';
 import { locateQuote } from './replies/quotes';
 
@@ -13,7 +13,7 @@ import { locateQuote } from './replies/quotes';
 export interface Vote extends Opinion {
   /** Of its quote in the step; null if it has none. */
   readonly span: Span | null;
-  readonly broken: Instruction | null;
+  readonly citations: Citations;
 }
 
 export interface DroppedVote {
@@ -44,16 +44,11 @@ export function verify(opinion: Opinion, input: JudgeInput): Vote | DroppedVote 
     const dropped = `The judge quoted "${clipped(quote, LONGEST_SHOWN_QUOTE)}", which is not in the step.`;
     return { step, fault: 'misquotes', dropped };
   }
-  const cited =
-    verdict === 'incorrect' && !NO_INSTRUCTION.test(opinion.instruction ?? '') && opinion.instruction;
-  const broken = cited ? locateInstruction(cited, reasoning, step) : null;
-  if (cited && !broken) {
-    const dropped = `The judge quoted the instruction "${clipped(cited, LONGEST_SHOWN_QUOTE)}", which the model had not been given.`;
-    return { step, fault: 'misquotes', dropped };
-  }
+  const citations = citationsOf(opinion, input);
+  if (typeof citations === 'string') return { step, fault: 'misquotes', dropped: citations };
   const slip = ownMiscalculation(opinion, input);
   if (slip) return { step, fault: 'miscalculates', dropped: `The judge miscalculated: ${slip.message}` };
-  return { ...opinion, span, broken };
+  return { ...opinion, span, citations };
 }
 
 export function proofAgainst(step: number, findings: readonly Finding[]): Finding | undefined {

@@ -6,6 +6,7 @@ import type { Domain } from './features/subject';
 import { MAX_TOKENS } from './features/tokens';
 import { readManifest, type Line, type Network } from './manifest';
 import { reasonsFor } from './reasons';
+import { withSupportHead } from './support/head';
 import { Trees, type WeighedStep } from './trees';
 
 export const OUTSIDE_MATHS = 'This is outside maths, where the built-in model is weak.';
@@ -14,7 +15,7 @@ const UNSCORED: StepScore = { score: null, reasons: [], note: null };
 
 /** Boosted trees over the checks' evidence and counts taken from the text. */
 export function builtinScorer(runner: ModelRunner, modelFolder: string): Scorer {
-  return scorerOf('builtin-2', 'builtin', runner, modelFolder);
+  return withSupportHead(scorerOf('builtin-2', 'builtin', runner, modelFolder), runner, modelFolder);
 }
 
 /** The baseline that any scorer must beat: it sees only the steps' positions and lengths. */

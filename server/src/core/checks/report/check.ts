@@ -21,6 +21,7 @@ export interface Rule {
     readonly problem: string;
     /** Steps of hidden reasoning that come before the others. */
     readonly thinking?: readonly string[];
+    readonly passages?: readonly string[];
     /** The schema of each. */
     readonly tools?: Readonly<Record<string, Json>>;
     /** They come before the steps. */

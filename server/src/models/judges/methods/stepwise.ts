@@ -1,3 +1,4 @@
+import { sum } from '../../../core/statistics/statistics';
 import type { ChatReply } from '../../../protocol/chat';
 import { chunksOf } from './chunks';
 import type { Inquiry, Method } from './method';
@@ -20,7 +21,10 @@ export const stepwise: Method = {
   groups: chunksOf,
   question(inquiry) {
     const { reasoning, steps, room } = inquiry;
-    const material = traceMaterial(reasoning, { room: Math.min(room, LONGEST_HISTORY), steps });
+    const passages = sum(
+      reasoning.events.map(({ kind, text }) => (kind === 'passage' ? text.text.length : 0)),
+    );
+    const material = traceMaterial(reasoning, { room: Math.min(room, LONGEST_HISTORY + passages), steps });
     const question = verdictQuestion(inquiry, { material, approach: APPROACH });
     return { ...question, read: (reply) => question.read(reply) ?? readChunkVerdict(reply, inquiry) };
   },

@@ -104,17 +104,14 @@ function longestItem(reasoning: Reasoning, room: number): number {
 }
 
 /** A tool's output often ends with what matters, such as an error or a total, so the middle goes. */
-function contextMaterial({ role, text, failed }: ContextItem, limit: number): string {
+function contextMaterial({ role, text, failed, passage }: ContextItem, limit: number): string {
   const [head, tail] = [Math.floor(limit * 0.75), Math.floor(limit * 0.25)];
   const shown =
     text.length <= limit
       ? text
       : `${text.slice(0, head)}\n[${text.length - head - tail} characters are left out here]\n${text.slice(text.length - tail)}`;
-  return tagged(
-    'context',
-    shown.replace(HALF_A_CHARACTER, ''),
-    `from="${role}"${failed ? ' failed="true"' : ''}`,
-  );
+  const from = passage === undefined ? `from="${role}"` : `from="passage ${passage + 1}"`;
+  return tagged('context', shown.replace(HALF_A_CHARACTER, ''), failed ? `${from} failed="true"` : from);
 }
 
 /** Without their schemas, and then without their descriptions, if that is what it takes to fit. */

@@ -34,6 +34,7 @@ function opinionsIn({ value, span }: FoundJson, text: string): WrittenOpinion[] 
       offset: place ? span.start + place.index + place[0].length : text.length,
       quote: textOf(entry['quote']) ?? attributedQuote(reason),
       instruction: textOf(entry['instruction']),
+      source: textOf(entry['source']),
       reason,
       directive: textOf(entry['directive']),
       rewrite: textOf(entry['rewrite']),

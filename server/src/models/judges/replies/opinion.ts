@@ -14,6 +14,8 @@ export interface Description {
   readonly quote: string | null;
   /** The rule of the job that the step breaks, as the reply quotes it. */
   readonly instruction: string | null;
+  /** The passage that it relies on, likewise. Absent from a reply in prose, whose form has no place for it. */
+  readonly source?: string | null;
   readonly reason: string;
   readonly directive: string | null;
   readonly rewrite: string | null;

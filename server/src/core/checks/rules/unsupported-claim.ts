@@ -1,0 +1,47 @@
+import { conflictsOf } from '../../support/conflicts';
+import type { Conflict } from '../../support/conflicts/conflict';
+import type { Finding } from '../../trace/finding';
+import type { Check, Rule } from '../report/check';
+import { fixOf } from '../report/fix';
+import { groundingIn } from '../subject/grounding';
+
+/** The built-in scorer raises it too, for a sentence that adds to the passages. */
+export const UNSUPPORTED_CLAIM: Rule = {
+  id: 'unsupported-claim',
+  severity: 'warning',
+  summary:
+    'A sentence contradicts its passages in a figure, a name, a negation or a field, or probably adds to them.',
+  example: {
+    problem: 'How high was inflation?',
+    passages: ['Inflation rose to 4.2% in March.'],
+    steps: ['Inflation rose to 2.4% in March.'],
+  },
+};
+
+export const KEEP_TO_PASSAGES =
+  'Tell the model to state only what the passages say, and to say so when they do not answer.';
+const MAY_MEAN_ANOTHER = 'The sentence may speak of something other than this passage does.';
+
+export const unsupportedClaim: Check = {
+  rule: UNSUPPORTED_CLAIM,
+  run(subject) {
+    const grounding = groundingIn(subject);
+    const findings = grounding?.sentences.flatMap((sentence) =>
+      conflictsOf(sentence, grounding.sources).map((conflict) => findingOf(conflict, sentence.step)),
+    );
+    return { findings: findings ?? [], signals: [] };
+  },
+};
+
+function findingOf({ kind, span, message, replacement }: Conflict, place: number): Finding {
+  const fix =
+    replacement === null
+      ? null
+      : fixOf(`Use ${replacement}`, [{ place, span, newText: replacement }], MAY_MEAN_ANOTHER);
+  const advice =
+    kind === 'null-field'
+      ? 'Tell the model that null means unknown, or leave such fields out.'
+      : KEEP_TO_PASSAGES;
+  const { id: rule, severity } = UNSUPPORTED_CLAIM;
+  return { rule, severity, place, span, message, directive: fix ? `${fix.title}.` : advice, fix };
+}

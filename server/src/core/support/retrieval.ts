@@ -1,0 +1,29 @@
+import { passagesOf } from '../trace/passages';
+import type { Reasoning } from '../trace/trace';
+import { restates } from './figures';
+import { isContent, wordsIn } from './words';
+
+const MOST_WORDS = 8;
+/** No passage is expected to hold these. */
+const CHOICE = /^\W*(?:yes|no|true|false|maybe|none|unknown|unanswerable|n\/a|[a-j])\W*$/i;
+const CALCULATES = /[\d)] ?(?:=|≈|\\approx)/;
+
+/** Whether no passage holds any accepted answer, so that retrieval may have failed. False where that cannot be told. */
+export function lacksReference(trace: Reasoning, references: readonly string[]): boolean {
+  const passages = references.length > 0 ? passagesOf(trace) : [];
+  if (passages.length === 0) return false;
+  const wanted = references.map((text) => ({ text, words: wordsIn(text).filter(isContent) }));
+  const isWorkedOut = trace.steps.some(({ text }) => CALCULATES.test(text));
+  const isSought = ({ text, words }: (typeof wanted)[number]): boolean =>
+    words.length > 0 && words.length <= MOST_WORDS && !CHOICE.test(text) && !(isWorkedOut && /\d/.test(text));
+  if (!wanted.every(isSought)) return false;
+  return !passages.some((passage) => {
+    // Scripts without spaces have no words to match.
+    if (wanted.some(({ text }) => !/\d/.test(text) && passage.text.includes(text))) return true;
+    const held = wordsIn(passage.text);
+    const [stems, values] = [new Set(held.map(({ stem }) => stem)), held.flatMap(({ value }) => value ?? [])];
+    return wanted.some(({ text, words }) =>
+      words.every((word) => stems.has(word.stem) || restates(word, text, values)),
+    );
+  });
+}

@@ -1,0 +1,88 @@
+import type { Memo } from '../text/memo';
+import { backgroundOf, passagesOf } from '../trace/passages';
+import type { Reasoning } from '../trace/trace';
+import { excerptsOf, type Excerpt } from './excerpts';
+import { isContent, wordsIn, type Word } from './words';
+
+/** An excerpt with its place among all of them. */
+export interface Source extends Excerpt {
+  readonly index: number;
+  readonly passage: number;
+  readonly text: string;
+}
+
+/** What a reply could rest on, by word. */
+export class Sources {
+  readonly all: Source[] = [];
+  /** The words of the question and of the other messages. */
+  readonly background: readonly Word[];
+  /** Of the figures in the passages and the background. */
+  readonly values: readonly number[];
+  readonly hasTimes: boolean;
+  readonly #byStem = new Map<string, Source[]>();
+  readonly #told: ReadonlySet<string>;
+
+  constructor(reasoning: Pick<Reasoning, 'events'>, memo: Memo) {
+    for (const [passage, { text }] of passagesOf(reasoning).entries())
+      for (const excerpt of memo.read(excerptsOf, text))
+        this.all.push({ ...excerpt, index: this.all.length, passage, text });
+    this.background = backgroundOf(reasoning).flatMap(({ text }) => memo.read(allWordsIn, text));
+    this.#told = new Set(this.background.map(({ stem }) => stem));
+    const values = new Set(this.background.flatMap(({ value }) => value ?? []));
+    for (const source of this.all) {
+      for (const word of source.words) {
+        if (word.value !== undefined) values.add(word.value);
+        if (!isContent(word)) continue;
+        const holders = this.#byStem.get(word.stem);
+        if (!holders) this.#byStem.set(word.stem, [source]);
+        else if (holders.at(-1) !== source) holders.push(source);
+      }
+    }
+    this.values = [...values];
+    this.hasTimes = this.all.some(({ words }) => words.some(({ kind }) => kind === 'time'));
+  }
+
+  /** In their order. */
+  holding(stem: string): readonly Source[] {
+    return this.#byStem.get(stem) ?? [];
+  }
+
+  isInBackground(stem: string): boolean {
+    return this.#told.has(stem);
+  }
+
+  /** Those that hold most of the stems, where a rare one counts for more. In a tie the shorter comes first. */
+  nearest(stems: Iterable<string>, most: number): Source[] {
+    const gains = new Map<Source, number>();
+    for (const stem of stems) {
+      const holders = this.holding(stem);
+      const weight = 1 + 1 / Math.sqrt(holders.length);
+      for (const source of holders) gains.set(source, (gains.get(source) ?? 0) + weight);
+    }
+    const leads = (a: Source, b: Source): boolean =>
+      ((gains.get(a) ?? 0) - (gains.get(b) ?? 0) || b.words.length - a.words.length) > 0;
+    const best: Source[] = [];
+    for (const source of gains.keys()) {
+      const place = best.findLastIndex((other) => !leads(source, other)) + 1;
+      if (place < most) best.splice(place, 0, source);
+      best.length = Math.min(best.length, most);
+    }
+    return best;
+  }
+
+  /** Each is the one that adds most to those before it. */
+  covering(stems: ReadonlySet<string>, most: number): Source[] {
+    const [chosen, left] = [[] as Source[], new Set(stems)];
+    while (chosen.length < most) {
+      const [best] = this.nearest(left, 1);
+      if (!best) break;
+      chosen.push(best);
+      for (const { stem } of best.words) left.delete(stem);
+    }
+    return chosen;
+  }
+}
+
+function allWordsIn(text: string): Word[] {
+  return wordsIn(text);
+}

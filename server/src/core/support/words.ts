@@ -1,0 +1,121 @@
+import type { Span } from '../text/span';
+
+export type WordKind = 'filler' | 'negation' | 'word' | 'name' | 'month' | 'weekday' | FigureKind;
+type FigureKind = 'number' | 'year' | 'percent' | 'money' | 'time';
+
+export interface Word extends Span {
+  readonly kind: WordKind;
+  /** The same for the forms of one word, and for the ways to write one figure. */
+  readonly stem: string;
+  /** Of a figure other than a time, as it is written and without a scale word. */
+  readonly value?: number;
+}
+
+const setOf = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
+
+const FILLERS =
+  setOf(`a an the and or but if so as of at by for from in into on onto to up with about over than then
+  that this these those there here it its he she they them him his her their we us our you your i me my who whom whose
+  which what when where while why how is are was were be been being am do does did has have had having will would can
+  could may might should shall also too very such some any each both other s d ll re ve m one`);
+const NEGATIONS = setOf(
+  'no not never none neither nor without cannot t unavailable lack lacks nothing nobody',
+);
+const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
+const WEEKDAY = /^(mon|tues|wednes|thurs|fri|satur|sun)days?$/;
+const NUMBER_WORDS = new Map<string, number>([
+  ...'two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'
+    .split(' ')
+    .map((word, index) => [word, index + 2] as const),
+  ...'twenty thirty forty fifty sixty seventy eighty ninety'
+    .split(' ')
+    .map((word, index) => [word, 10 * index + 20] as const),
+]);
+
+const TOKEN =
+  /(?<iso>\b\d{4}-(?:0\d|1[0-2])-[0-3]\d)|(?<hour>\b\d\d?)(?::(?<minute>\d\d?)(?::\d\d)?(?!\d)|(?= ?[ap]\.?m\b))(?: ?(?<half>[ap])\.?m\b)?|(?<sign>[$€£¥])?(?<digits>\d+(?:,\d{3})*(?:\.\d+)?)(?:(?<percent> ?%| per ?cent\b)|(?:st|nd|rd|th)\b)?|\b\w{3,5}ty-(?:one|two|three|four|five|six|seven|eight|nine)\b|\p{L}[\p{L}\p{M}]*/giu;
+const OPENS_SENTENCE = /(?:^|[.!?:\n])[^\p{L}\d]*$/u;
+const LONGEST_STEM = 6;
+
+export function wordsIn(text: string, offset = 0): Word[] {
+  const words: Word[] = [];
+  for (const match of text.matchAll(TOKEN)) {
+    const [start, end] = [offset + match.index, offset + match.index + match[0].length];
+    const { iso, hour, minute = '0', half, sign, digits, percent } = match.groups ?? {};
+    if (iso) words.push(...dateWords(iso, start));
+    else if (hour)
+      words.push({ start, end, kind: 'time', stem: `${hourOf(Number(hour), half)}:${Number(minute)}` });
+    else if (digits) {
+      const value = Number(digits.replaceAll(',', ''));
+      const plain = /^(?:1[5-9]|20)\d\d$/.test(digits) ? 'year' : 'number';
+      words.push({
+        start,
+        end,
+        kind: percent ? 'percent' : sign ? 'money' : plain,
+        stem: String(value),
+        value,
+      });
+    } else words.push(wordAt(text, match.index, match[0], start));
+  }
+  return words;
+}
+
+export function stemOf(word: string): string {
+  const bare =
+    word.length > 4
+      ? word.replace(/(?:ies|ied|ing|ed|es|ly|e|y|(?<!s)s)$/, '')
+      : word.replace(/(?<=...)[se]$/, '');
+  return bare.replace(/([^aeiou])\1$/, '$1').slice(0, LONGEST_STEM);
+}
+
+/** It says something, as "the" and "not" by themselves do not. */
+export function isContent({ kind }: Word): boolean {
+  return kind !== 'filler' && kind !== 'negation';
+}
+
+export function isFigure({ kind, value }: Word): boolean {
+  return value !== undefined || kind === 'time';
+}
+
+function wordAt(text: string, index: number, written: string, start: number): Word {
+  const lower = written.toLowerCase();
+  const as = (kind: WordKind, stem = lower): Word => ({ start, end: start + written.length, kind, stem });
+  const isCapital = written[0] !== lower[0];
+  const month =
+    isCapital &&
+    MONTHS.find(
+      (name) => name === lower || (lower.length <= 4 && lower.length > 2 && name.startsWith(lower)),
+    );
+  if (
+    month &&
+    (lower.length > 4 || /\d/.test(text.slice(Math.max(0, index - 5), index + written.length + 3)))
+  )
+    return as('month', month);
+  if (NEGATIONS.has(lower))
+    return as(lower !== 't' || /['’]/.test(text.charAt(index - 1)) ? 'negation' : 'filler');
+  // The "doesn" of "doesn't".
+  if (FILLERS.has(lower) || /^['’]t\b/.test(text.slice(index + written.length, index + written.length + 3)))
+    return as('filler');
+  const [tens = '', units] = lower.split('-');
+  const whole = NUMBER_WORDS.get(tens);
+  const value = whole && units ? whole + (NUMBER_WORDS.get(units) ?? 1) : whole;
+  if (value !== undefined) return { ...as('number', String(value)), value };
+  if (WEEKDAY.test(lower)) return as('weekday', lower.replace(/s$/, ''));
+  const isName = isCapital && !OPENS_SENTENCE.test(text.slice(Math.max(0, index - 12), index));
+  return as(isName ? 'name' : 'word', stemOf(lower.normalize('NFD').replace(/\p{M}/gu, '')));
+}
+
+function dateWords(iso: string, start: number): Word[] {
+  const [year = 0, month = 1, day = 0] = iso.split('-').map(Number);
+  return [
+    { start, end: start + 4, kind: 'year', stem: String(year), value: year },
+    { start: start + 5, end: start + 7, kind: 'month', stem: MONTHS[month - 1] ?? '' },
+    { start: start + 8, end: start + 10, kind: 'number', stem: String(day), value: day },
+  ];
+}
+
+function hourOf(hour: number, half: string | undefined): number {
+  return half === undefined ? hour % 24 : (hour % 12) + (half.toLowerCase() === 'p' ? 12 : 0);
+}
