@@ -11,6 +11,7 @@ const KINDS: Record<string, { meant: readonly Case[]; false: readonly Case[] }> 
     meant: [
       '12 + 8 = 20 / 4 = 5 + 1 = 6.',
       '5 + 5 + 5 = 15 + 5 = 20.',
+      tex`$5 + 3 = 8 \times 2 = 16$`,
       '19 * 21 = 20 * 21 = 420 - 21 = 399.',
       '99 * 7 = 100 * 7 = 700, less 7 is 693.',
       '397 + 258 = 400 + 258 = 658, then take away 3 to get 655.',
@@ -26,6 +27,7 @@ const KINDS: Record<string, { meant: readonly Case[]; false: readonly Case[] }> 
     ],
     false: [
       '12 + 8 = 20 / 4 = 6.',
+      tex`$45 + 2 - 5 + 5 = 47 - 5 = 42$`,
       'Bo has 4 * 15 - 5 = 55 - 5 = 50 games.',
       'The weight is 1200 + 250 + (2 * 75) = 1450 pounds, which is a lot.',
       '19 * 21 = 20 * 21 = 420 - 21 = 389.',

@@ -64,7 +64,7 @@ export const signs: readonly Reading[] = [
   },
 ];
 
-const isEnglish = speaksOf(/\b(?:the|and|what|how|which)\b/i);
+export const isEnglish = speaksOf(/\b(?:the|and|what|how|which)\b/i);
 export const decimalComma = respelling(/(?<![\d,])(\d+)(?:,|\{,\})(\d{3})(?![\d,.]\d)/g, '$1.$2');
 export const mayUseDecimalCommas = shared((subject) => !isEnglish(subject));
 

@@ -14,10 +14,12 @@ import { customarySizes, measureOf, unitNamed, type Measure, type Unit } from '.
 import { plainMaths } from '../../maths/write/print';
 import type { Link } from '../subject/links';
 import { shared, speaksOf } from '../subject/subject';
+import { isEnglish } from './notation';
 import { realOf, scaledBy, times, type Meaning, type Reading, type Worded } from './reading';
 
-/** Between a unit and the next, in any language. A slip by a factor of ten is too common to be one of them. */
-const USUAL_FACTORS = [7, 12, 16, 24, 52, 60, 100, 365, 1000, 3600, 1e4, 1e6, 1e9];
+const CUSTOMARY_FACTORS = [7, 12, 16, 24, 52, 60, 365, 3600];
+/** A slip by a factor of ten is too common to be one of them. */
+const METRIC_FACTORS = [100, 1000, 1e4, 1e6, 1e9];
 const SCALES = [1e3, 1e5, 1e6, 1e7, 1e9, 1e12];
 /** A unit has at most so many sizes. */
 const USAGES = [0, 1, 2];
@@ -117,8 +119,16 @@ export const otherUnits: readonly Reading[] = [
   },
   {
     as: 'with a change of unit',
-    meanings: (worded) =>
-      converted(worded) || haveSameNouns(worded) ? [] : scaledBy(worded.left, USUAL_FACTORS),
+    meanings(worded) {
+      const { left, right, leftClaim, claim, subject } = worded;
+      if (converted(worded) || haveSameNouns(worded)) return [];
+      const isMeasured = measuresOf(left, leftClaim.text).length + measuresOf(right, claim.text).length > 0;
+      // We know only the English names of units.
+      return scaledBy(
+        left,
+        isMeasured || !isEnglish(subject) ? [...CUSTOMARY_FACTORS, ...METRIC_FACTORS] : METRIC_FACTORS,
+      );
+    },
   },
   {
     // "3 * 1760 = 3 miles".

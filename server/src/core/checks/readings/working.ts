@@ -19,8 +19,7 @@ export const working: readonly Reading[] = [
     meanings(worded) {
       const { left, right, claim } = worded;
       if ((isPlainNumber(left) && left === claim.sides[0]) || keepsLastOperand(left, right)) return [];
-      // A typeset chain goes on from a result by one operation at most.
-      if (worded.isTypeset && literalsOf(right).length > 2) return [];
+      if (worded.isTypeset && !goesOnOnce(worded)) return [];
       const isTakenUp = isPlainNumber(left) && !isLastSide(worded);
       return [...openingsOf(right), ...(isTakenUp ? literalsOf(right) : [])]
         .slice(0, MOST_PARTS)
@@ -130,6 +129,13 @@ function keepsLastOperand(left: Expression, right: Expression): boolean {
     agree(last, kept) &&
     !agree(before, last)
   );
+}
+
+/** A typeset chain goes on from a result on one line, by one operation, with a number that it has not used yet. */
+function goesOnOnce({ left, right, kind }: Worded): boolean {
+  const [used, [, added, ...more]] = [literalsOf(left), literalsOf(right)];
+  const isUsedAgain = used.length > 2 && used.some(({ value }) => added?.value.equals(value));
+  return kind === 'written' && more.length === 0 && !isUsedAgain;
 }
 
 /** Whether the value of the whole left side is written soon after. Thinking need not finish what it starts. */
