@@ -118,3 +118,14 @@ describe('a scorer that declines the whole trace', () => {
     assert.equal(assessed([0.95], { scoring, findings: [finding('error', 0)] }).score, 0);
   });
 });
+
+describe('the suspects of a long trace', () => {
+  it('include a late step, if the trace scores higher than its many doubts together', () => {
+    const scores = new Array<number>(200).fill(0.95).with(180, 0.7);
+    const { suspects } = assessed(scores, {
+      sound: 0.7,
+      scoring: { thresholds: { ...THRESHOLDS, guess: 1 } },
+    });
+    assert.equal(suspects[0]?.step, 180);
+  });
+});

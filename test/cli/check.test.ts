@@ -23,7 +23,7 @@ describe('steplint check', () => {
   it('reports a slip, its fix and what builds on it as JSON', () => {
     scratch.write('a.trace', SLIPPED_DOCUMENT);
     const { status, schema, scorer, aggregate, traces, problems } = checkAsJson(['a.trace'], inScratch());
-    assert.deepEqual([status, schema, scorer, aggregate, problems], [1, 1, 'builtin-2', 'calibrated', []]);
+    assert.deepEqual([status, schema, scorer, aggregate, problems], [1, 1, 'builtin-3', 'calibrated', []]);
     const [{ file, problem, answer, reference, outcome, firstError, summary, steps, findings }] = traces;
     assert.deepEqual(
       [file, problem, answer, reference, outcome],

@@ -194,7 +194,7 @@ describe("the user's labels on the command line", () => {
 
   it('applies a calibration alike in worker threads and to standard input, until it is removed', () => {
     const entry = {
-      scorer: 'builtin-2',
+      scorer: 'builtin-3',
       step: { slope: 1, intercept: -2 },
       trace: { slope: 1, intercept: 0 },
       thresholds: { guess: 0.2, soundWeight: 0.25, warning: 0.4 },
@@ -213,7 +213,7 @@ describe("the user's labels on the command line", () => {
     assert.equal((calibrated / (1 - calibrated)).toFixed(6), ((raw / (1 - raw)) * Math.exp(-2)).toFixed(6));
     const large = scratch.write('large.jsonl', longEnoughForThreads(Array(600).fill(input)));
     assert.deepEqual(scoresOf(large), Array(600).fill(calibrated));
-    assert.match(runCli(['calibrate', '--remove'], options).stderr, /Removed the calibration of builtin-2/);
+    assert.match(runCli(['calibrate', '--remove'], options).stderr, /Removed the calibration of builtin-3/);
     assert.deepEqual(scoresOf('-'), [raw]);
   });
 });

@@ -125,7 +125,7 @@ describe('labelling through the language server', () => {
   it("gives a record document its data file's calibration", async () => {
     const line = { slope: 1, intercept: -2 };
     const entry = {
-      scorer: 'builtin-2',
+      scorer: 'builtin-3',
       step: line,
       trace: line,
       thresholds: { guess: 0, soundWeight: 0, warning: 0 },

@@ -139,16 +139,43 @@ describe('the built-in model', () => {
     assert.ok(sound! > 0.6, `The trace scores ${sound}`);
   });
 
-  it('says so when a trace is outside maths', async () => {
-    const { steps } = await scored(
+  it('gives no score outside its domain, and says why', async () => {
+    const { steps, sound, noTraceScore } = await scored(
       ['The lease bars pets.', 'A guide dog is not a pet.', 'So the tenant may stay.'],
       'May the landlord evict?',
     );
-    assert.ok(steps.every(({ score, note }) => score !== null && note?.includes('outside maths')));
+    assert.match(noTraceScore!, /only maths and worked calculations/);
+    assert.deepEqual([sound, steps], [null, Array(3).fill({ score: null, reasons: [], note: noTraceScore })]);
+  });
+
+  describe('on a solution that no check confirms', () => {
+    const problem =
+      'In how many ways can 5 red and 4 blue flags be flown on 2 poles, if no blue flags touch?';
+    const steps = [
+      'First we place the 5 red flags, which leaves 6 gaps for the blue ones, counting both ends.',
+      'By symmetry the poles can be swapped, so we may assume that there are 37 arrangements for each.',
+      'Each arrangement must be split between the poles, and there are probably 11 places to do so.',
+      'Some splits leave a pole empty, which seems to happen in 58 of the cases that we have counted.',
+      'Taking those away from all of the splits, the number of ways to fly the flags is 349.',
+    ];
+
+    it('gives about the same score when its steps are joined', async () => {
+      const [apart, joined] = [await scored(steps, problem), await scored([steps.join(' ')], problem)];
+      assert.ok(apart.sound! < 0.4 && Math.abs(joined.sound! - apart.sound!) < 0.08, `${joined.sound}`);
+    });
+
+    it('doubts it as much in the midst of long thinking, but warns of nothing there', async () => {
+      const musing = (from: number) =>
+        Array.from({ length: 60 }, (_, at) => `Wait, let me check: ${from + at} + 2 = ${from + at + 2}.`);
+      const { steps: all, thresholds } = await scored([...musing(400), ...steps, ...musing(600)], problem);
+      const ticked = all.map(({ score }) => score! >= thresholds!.tick!);
+      assert.ok(!ticked[61] && ticked.filter(Boolean).length > 60);
+      assert.equal(thresholds!.warning, 0);
+    });
   });
 
   it('says so when it reads only the start of a step', async () => {
-    const { steps } = await scored(['There are 7 rows.', 'and so on '.repeat(2000)]);
+    const { steps } = await scored(['There are 7 rows.', '1 + '.repeat(2100)]);
     assert.equal(steps[0]!.note, null);
     assert.match(steps[1]!.note!, /first 4000 words and symbols/);
   });
@@ -163,7 +190,7 @@ describe('the built-in model', () => {
 
   it('refuses a manifest of another version', async () => {
     const other = await mkdtemp(path.join(tmpdir(), 'steplint-model-'));
-    await writeFile(path.join(other, 'manifest.json'), '{"version": 2}');
+    await writeFile(path.join(other, 'manifest.json'), '{"version": 1}');
     await assert.rejects(
       scored(SOUND_STEPS, PROBLEM, builtinScorer(runner, other)),
       /not a model manifest that this version can read/,

@@ -107,14 +107,27 @@ describe('features', () => {
     assert.throws(() => rowWriter(['x@sideways']), /x@sideways/);
   });
 
-  it('tell maths from other subjects', () => {
-    const domainOf = (problem: string, step: string) => featuresFor([step], problem).domain;
-    assert.equal(domainOf('How many cells does a 3 by 3 grid have?', 'Each row has three cells.'), 'maths');
-    assert.equal(
-      domainOf('How many moles of oxygen does the reaction need?', 'It needs 2 * 3 = 6 mol.'),
-      'other',
+  it('see only the neighbours of a step in a long trace', () => {
+    const shareAt = (length: number) => {
+      const table = new Table(length);
+      table.addRows('a', new Array(length).fill(1), () => ({ x: 1 }));
+      return rowWriter(['a.x@share', 'a.x@before'])(table)(20);
+    };
+    assert.deepEqual(shareAt(1000), shareAt(40));
+  });
+
+  it('cut a long step between its sentences, and count a finding in the part where it lies', () => {
+    const sentences = Array.from(
+      { length: 12 },
+      (_, at) => `Row ${at} brings it to $${at} + 1. 5 = x$ plums.`,
     );
-    assert.equal(domainOf('Who wrote the letter in 1850?', 'Only the sister knew the address.'), 'other');
+    const text = sentences.join(' ');
+    const span = { start: text.length - 9, end: text.length - 1 };
+    const signals = [{ name: 'odd', step: 0, span, detail: 'Odd.' }];
+    const { parts, table } = featuresFor([text], PROBLEM, { ...NO_EVIDENCE, signals });
+    assert.equal(parts.map((part) => part.text).join(''), text);
+    assert.ok(parts.every((part) => part.text.startsWith('Row ')));
+    assert.deepEqual(table.columns.get('check.signal:odd'), [0, 0, 0, 1]);
   });
 
   it('are finite for any text', () => {
@@ -124,9 +137,9 @@ describe('features', () => {
     );
     const text = fc.array(piece).map((pieces) => pieces.join(''));
     const areFinite = fc.property(text, fc.array(text, { maxLength: 4 }), (problem, steps) => {
-      const { table, originals } = featuresFor(steps, problem);
+      const { table, parts } = featuresFor(steps, problem);
       const rowOf = rowWriter(featureNames(table.columns.keys()))(table);
-      assert.ok(originals.every((_, step) => rowOf(step).every(Number.isFinite)));
+      assert.ok(parts.every((_, step) => rowOf(step).every(Number.isFinite)));
     });
     fc.assert(areFinite, { seed: 1 });
   });

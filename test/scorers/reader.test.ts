@@ -69,11 +69,20 @@ describe('the reader', () => {
     );
   });
 
-  it("keeps the built-in model's scores outside maths, and says so", async () => {
+  it('abstains where the built-in model does, with its reason', async () => {
     const input = inputOf('Which is a mammal?', ['A whale breathes air.', 'So it is the whale.']);
-    const [[own], [usual]] = [await (await surprisedBy('')).score([input]), await builtin.score([input])];
-    assert.equal(own.steps[1].score, usual.steps[1].score);
-    assert.match(own.steps[1].note ?? '', /the reader adds nothing/);
+    const [own] = await (await surprisedBy('')).score([input]);
+    assert.ok(own.steps.every(({ score, note }) => score === null && note?.includes('only maths')));
+    assert.equal(own.sound, null);
+  });
+
+  it("keeps the built-in model's scores in the sciences, and says so", async () => {
+    const input = inputOf('What force gives a mass of 2 kg an acceleration of 3 m/s^2?', [
+      'F = 2 * 3 = 6 N.',
+    ]);
+    const [[own], [usual]] = [await (await surprisedBy('6')).score([input]), await builtin.score([input])];
+    assert.deepEqual([own.steps[0].score, own.sound], [usual.steps[0].score, usual.sound]);
+    assert.match(own.steps[0].reasons[0], /this is the built-in model's score/);
   });
 
   it('reads every step of a trace longer than its window once, with the logits from before each digit', async () => {

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from .calibration import VALIDATION, WEAKEST_STEPS, calibrate
+from .calibration import calibrate_all
 from .export import export
 from .hazard import TREES, fit_hazard, held_out_outputs
 from .table import Floats, Mask, Table, read_table
 from .targets import Targets, targets_of
 from .validation import figures
 
-MANIFEST_VERSION = 1
-BLIND_TREES = 150
+MANIFEST_VERSION = 2
+BLIND_TREES = 100
 
 
 def main(work_folder: Path, model_folder: Path) -> None:
@@ -47,13 +47,12 @@ def network(
     """Fits and writes one network. Returns its entry in the manifest, and its held-out outputs."""
     columns = np.array([table.names.index(name) for name in names])
     outputs = held_out_outputs(table, targets, columns, trees)
-    calibrations = {domain: calibrate(table, targets, outputs, domain, refuted) for domain in VALIDATION}
+    calibrations = calibrate_all(table, targets, outputs, refuted, reads_words=names == table.names)
     validation = figures(table, targets, outputs, calibrations, refuted)
     print(file.stem, validation, flush=True)
     booster = fit_hazard(table, targets, columns, np.ones(len(table.traces), dtype=np.bool_), trees)
     entry = {
         "file": file.name,
-        "weakestSteps": WEAKEST_STEPS,
         "domains": {domain: asdict(calibration) for domain, calibration in calibrations.items()},
         "validation": validation,
         **export(booster, names, file),

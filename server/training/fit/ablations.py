@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .calibration import VALIDATION, calibrate
+from .calibration import calibrate_all
 from .hazard import held_out_outputs
 from .table import read_table
 from .targets import targets_of
@@ -16,7 +16,7 @@ from .validation import figures
 # Fewer than the shipped model has, so that the whole table takes minutes.
 TREES = 150
 CHECKS = r"^check\.|verified"
-MEASURES = ("maths F1", "maths AUC", "same-prefix", "other AUC")
+MEASURES = ("maths F1", "maths AUC", "same-prefix", "science AUC")
 
 # What is left out: a pattern for features, and strata.
 ABLATIONS: dict[str, tuple[str | None, tuple[str, ...]]] = {
@@ -39,7 +39,7 @@ def main(work_folder: Path) -> None:
         kept = replace(targets, weights=targets.weights * ~table.of_strata(*strata))
         outputs = held_out_outputs(table, kept, columns, TREES)
         refuted = table.refuted() & (pattern != CHECKS)
-        calibrations = {domain: calibrate(table, targets, outputs, domain, refuted) for domain in VALIDATION}
+        calibrations = calibrate_all(table, targets, outputs, refuted)
         results = figures(table, targets, outputs, calibrations, refuted)
         print(f"| {name} |", " | ".join(str(results[measure]) for measure in MEASURES), "|", flush=True)
 

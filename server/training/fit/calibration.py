@@ -1,36 +1,31 @@
 """Chooses each domain's calibration and thresholds, on outputs for problems that the model had not seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, logit
 
+from .lines import Line, TraceLine, fit_line, fit_logistic, log_errors, log_hesitation
 from .table import Floats, Mask, Table
 from .targets import Targets
 
 # The strata of natural errors in whole solutions, and into how many groups each is cut.
 VALIDATION = {
     "maths": {"teacher-math": 2, "outcome-math": 3, "human-math": 1, "teacher-gsm8k": 1, "outcome-gsm8k": 1},
-    "other": {"science": 1, "logic": 1},
+    "science": {"science": 1},
 }
-WEAKEST_STEPS = 8
-# A warning is right 3 times in 5. Outside maths, warnings and errors together may touch 1 clean trace in 20.
-WARNING_PRECISION = 0.6
-MAX_CLEAN_WARNED = {"maths": 0.1, "other": 0.03}
+# Only so many count, or sound steps would add up to a doubt by their number.
+WEAKEST_STEPS = 16
+# A warning must be right 3 times in 5 on other data too, so there is a margin.
+WARNING_PRECISION = 0.65
+MAX_CLEAN_WARNED = {"maths": 0.1, "science": 0.03}
+MAX_ERRORS_TICKED = 0.1
+# Users check paragraphs, and most of the sets are cut into sentences. So the tick and the guess are fitted on
+# solutions with this many words and symbols a step. The sciences have too few of those.
+PARAGRAPH = {"maths": 40, "science": 0}
 SOUND_WEIGHT = 0.25
 GUESS_THRESHOLDS = np.arange(0.05, 0.6, 0.005)
-SMOOTHING = 5
+SMOOTHING = 9
 WARNING_THRESHOLDS = np.arange(0.02, 0.5, 0.01)
-
-
-@dataclass(frozen=True)
-class Line:
-    slope: float
-    intercept: float
-
-    def chance(self, log_odds: Floats) -> Floats:
-        return np.asarray(expit(self.slope * log_odds + self.intercept))
 
 
 @dataclass(frozen=True)
@@ -38,12 +33,13 @@ class Thresholds:
     guess: float
     soundWeight: float
     warning: float
+    tick: float
 
 
 @dataclass(frozen=True)
 class Calibration:
     step: Line
-    trace: Line
+    trace: TraceLine
     thresholds: Thresholds
 
 
@@ -62,34 +58,64 @@ class FirstErrors:
         return float(200 * on_flawed * on_clean / (on_flawed + on_clean))
 
 
+def calibrate_all(
+    table: Table, targets: Targets, outputs: Floats, refuted: Mask, reads_words: bool = True
+) -> dict[str, Calibration]:
+    labelled = {domain: calibrate(table, targets, outputs, domain, refuted) for domain in VALIDATION}
+    return {**labelled, "thinking": calibrate_thinking(table, outputs, labelled["maths"], refuted, reads_words)}
+
+
 def calibrate(table: Table, targets: Targets, outputs: Floats, domain: str, refuted: Mask) -> Calibration:
     """`refuted` marks the steps that a proof decides, whatever their output."""
     steps = table.steps
     weights = validation_weights(table, targets, domain)
     step_weights = steps.spread(weights) * ~refuted
-    step = fit_line(outputs, step_weights * targets.first, step_weights * (targets.reached - targets.first))
+    sound_steps = targets.reached - targets.first
+    step = fit_line(outputs, step_weights * targets.first, step_weights * sound_steps)
     wrong = step.chance(outputs)
 
-    all_sound = weakest_log_odds(table, wrong)
     open_weights = weights * ~steps.any(refuted)
-    trace = fit_line(all_sound, open_weights * (1 - targets.flawed), open_weights * targets.flawed)
+    errors, intercept = fit_logistic(
+        [log_errors(table, wrong, WEAKEST_STEPS)],
+        open_weights * (1 - targets.flawed),
+        open_weights * targets.flawed,
+    )
+    trace = TraceLine(WEAKEST_STEPS, errors, 0, intercept)
 
     warning = warning_threshold(table, targets, 1 - wrong, weights, refuted, MAX_CLEAN_WARNED[domain])
-    calibration = Calibration(step, trace, Thresholds(0, SOUND_WEIGHT, warning))
+    tick = tick_threshold(table, targets, 1 - wrong, weights * in_paragraphs(table, domain), refuted)
+    calibration = Calibration(step, trace, Thresholds(0, SOUND_WEIGHT, warning, tick))
     guesses = first_errors(table, targets, outputs, calibration, refuted)
     groups = validation_groups(table, domain)
     f1s = [np.mean([guesses.f1(group, guess) for group in groups]) for guess in GUESS_THRESHOLDS]
     guess = GUESS_THRESHOLDS[np.convolve(f1s, np.ones(SMOOTHING), "same").argmax()]
-    return Calibration(step, trace, Thresholds(round(float(guess), 3), SOUND_WEIGHT, warning))
+    return Calibration(step, trace, Thresholds(round(float(guess), 3), SOUND_WEIGHT, warning, tick))
+
+
+def calibrate_thinking(
+    table: Table, outputs: Floats, maths: Calibration, refuted: Mask, reads_words: bool
+) -> Calibration:
+    """Only its outcomes are known. So its steps are scored as in maths, and none is named or warned of."""
+    wrong = maths.step.chance(outputs)
+    is_open = thinking_traces(table) & ~table.steps.any(refuted)
+    is_right = table.right_answers()
+    inputs = [log_errors(table, wrong, None), log_hesitation(table) * reads_words]
+    weights = fit_logistic(inputs, 1.0 * (is_open & is_right), 1.0 * (is_open & ~is_right))
+    thresholds = replace(maths.thresholds, guess=1, soundWeight=0, warning=0)
+    return Calibration(maths.step, TraceLine(None, *weights), thresholds)
+
+
+def thinking_traces(table: Table) -> Mask:
+    return table.of_strata("thinking") & table.of_domain("thinking")
 
 
 def first_errors(
     table: Table, targets: Targets, outputs: Floats, calibration: Calibration, refuted: Mask
 ) -> FirstErrors:
-    """The rule of assess/: the first flagged step, else the likeliest first error if it is likely enough."""
+    """The rule of core/verdict: the first flagged step, else the likeliest first error if it is likely enough."""
     steps = table.steps
     wrong = calibration.step.chance(outputs)
-    sound = calibration.trace.chance(weakest_log_odds(table, wrong))
+    sound = calibration.trace.chance(table, wrong)
     flagged = refuted | (1 - wrong < calibration.thresholds.warning)
     blame = np.where(flagged, np.inf, wrong * np.exp(steps.sum_before(np.log1p(-wrong))))
     named = steps.rank(blame) == 0
@@ -104,12 +130,16 @@ def validation_groups(table: Table, domain: str) -> list[Mask]:
     lots = np.array([trace["lot"] for trace in table.traces])
     groups = []
     for stratum, parts in VALIDATION[domain].items():
-        members = np.flatnonzero(table.of_strata(stratum))
+        members = np.flatnonzero(table.of_strata(stratum) & ~table.of_domain(None))
         problem = np.unique(lots[members], return_inverse=True)[1]
         mean_lengths = np.bincount(problem, lengths[members]) / np.bincount(problem)
         for part in np.array_split(members[np.argsort(mean_lengths[problem], kind="stable")], parts):
-            groups.append(np.isin(np.arange(len(lots)), part))
+            groups.append(np.isin(np.arange(len(lots)), part) & in_paragraphs(table, domain))
     return groups
+
+
+def in_paragraphs(table: Table, domain: str) -> Mask:
+    return table.steps.sum(table.column("layout.length")) >= PARAGRAPH[domain] * table.steps.lengths
 
 
 def validation_weights(table: Table, targets: Targets, domain: str) -> Floats:
@@ -120,20 +150,13 @@ def validation_weights(table: Table, targets: Targets, domain: str) -> Floats:
     return weights
 
 
-def fit_line(log_odds: Floats, positive: Floats, negative: Floats) -> Line:
-    """Platt scaling, given how much weight each row has on either side."""
-
-    def loss(line: Floats) -> float:
-        scaled = line[0] * log_odds + line[1]
-        return float(positive @ np.logaddexp(0, -scaled) + negative @ np.logaddexp(0, scaled))
-
-    slope, intercept = minimize(loss, np.array([1.0, 0.0])).x
-    return Line(round(float(slope), 4), round(float(intercept), 4))
-
-
-def weakest_log_odds(table: Table, wrong: Floats) -> Floats:
-    weakest = table.steps.rank(wrong) < WEAKEST_STEPS
-    return np.asarray(logit(np.exp(table.steps.sum(np.log1p(-wrong) * weakest))))
+def tick_threshold(table: Table, targets: Targets, scores: Floats, weights: Floats, refuted: Mask) -> float:
+    """The lowest at which few enough first errors get a tick."""
+    errors = table.steps.spread(weights) * targets.first
+    earning = np.where(refuted | table.neutral(), 0, scores)
+    order = np.argsort(-earning)
+    last = np.searchsorted(np.cumsum(errors[order]), MAX_ERRORS_TICKED * errors.sum())
+    return round(float(earning[order[last]]), 3)
 
 
 def warning_threshold(

@@ -8,7 +8,7 @@ from .boosting import boost, predict
 from .table import Floats, Ints, Mask, Table
 from .targets import Targets
 
-TREES = 750
+TREES = 450
 FOLDS = 3
 # The trees start from these log-odds, which the calibration's intercept later restores.
 BASE_LOG_ODDS = -2.0
@@ -29,7 +29,9 @@ def held_out_outputs(table: Table, targets: Targets, columns: Ints, trees: int) 
 
 def fit_hazard(table: Table, targets: Targets, columns: Ints, traces: Mask, trees: int) -> lightgbm.Booster:
     steps = table.steps
-    rows = steps.spread(traces) & (targets.reached > MIN_REACHED)
+    # Thinking that ends well is full of slips that it takes back. Taken for sound, all its steps would score 99.
+    taught = traces & (targets.weights > 0) & ~table.of_strata("thinking")
+    rows = steps.spread(taught) & (targets.reached > MIN_REACHED)
     wrong = targets.first[rows] / targets.reached[rows]
     weights = (steps.spread(targets.weights) * targets.reached)[rows]
 
@@ -43,7 +45,7 @@ def fit_hazard(table: Table, targets: Targets, columns: Ints, traces: Mask, tree
         means: Floats = np.bincount(point_of, values) / np.bincount(point_of)
         return means[point_of]
 
-    sibling_log_odds = logit(sibling_mean(wrong[is_branch]))
+    sibling_log_odds = logit(np.clip(sibling_mean(wrong[is_branch]), 0.01, 0.99))
 
     def loss(outputs: Floats) -> tuple[Floats, Floats]:
         log_odds = outputs + BASE_LOG_ODDS

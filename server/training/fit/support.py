@@ -13,8 +13,8 @@ from scipy.special import expit, logit
 from scipy.stats import binom
 
 from .boosting import boost, predict
-from .calibration import fit_line
 from .export import save, trees_node
+from .lines import fit_line
 from .table import Floats, Mask, Matrix
 from .validation import auc
 

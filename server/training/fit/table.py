@@ -21,8 +21,9 @@ class Trace(TypedDict):
     id: str
     stratum: str
     lot: float
-    domain: str
+    domain: str | None
     rows: int
+    neutral: list[bool]
     firstError: int | None
     isAnswerRight: bool | None
     teacher: list[float] | None
@@ -76,7 +77,7 @@ class Table:
     def of_strata(self, *strata: str) -> Mask:
         return np.array([trace["stratum"] in strata for trace in self.traces])
 
-    def of_domain(self, domain: str) -> Mask:
+    def of_domain(self, domain: str | None) -> Mask:
         return np.array([trace["domain"] == domain for trace in self.traces])
 
     def folds(self, count: int) -> Ints:
@@ -85,6 +86,13 @@ class Table:
 
     def column(self, name: str) -> Floats:
         return self.features[:, self.names.index(name)].astype(np.float64)
+
+    def right_answers(self) -> Mask:
+        return np.array([trace["isAnswerRight"] is True for trace in self.traces])
+
+    def neutral(self) -> Mask:
+        """The steps that claim nothing, and so get no tick."""
+        return np.concatenate([trace["neutral"] for trace in self.traces])
 
     def refuted(self) -> Mask:
         """The steps that a check proved wrong."""

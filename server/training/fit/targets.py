@@ -11,7 +11,7 @@ from .table import Floats, Mask, Matrix, Segments, Table, Trace
 MISGRADED = 0.03
 # The chance that a proof is right about a trace that ends in the right answer.
 PROOF_BEHIND_RIGHT_ANSWER = 0.7
-LOCATOR_TREES = 300
+LOCATOR_TREES = 200
 NO_HINT = -99
 
 # How much an example of each stratum counts, and the share of that weight that goes to traces with an error.
@@ -27,7 +27,7 @@ MIX: dict[str, tuple[float, float | None]] = {
     "prm800k": (0.5, 0.5),
     "thinking": (1.0, None),
     "science": (1.0, None),
-    "logic": (1.0, None),
+    "arithmetic": (1.0, None),
     "unfinished": (1.0, None),
     "branches": (0.7, None),
 }
@@ -112,7 +112,7 @@ def hints_of(table: Table) -> Matrix:
 def mixed_weights(table: Table, flawed: Floats) -> Floats:
     weights = np.zeros(len(flawed))
     for stratum, (weight, share) in MIX.items():
-        members = table.of_strata(stratum)
+        members = table.of_strata(stratum) & ~table.of_domain(None)
         weights[members] = weight
         if share is not None:
             is_flawed = flawed[members] > 0.5

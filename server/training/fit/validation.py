@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from .calibration import Calibration, first_errors, validation_groups, validation_weights
+from .calibration import (
+    VALIDATION,
+    Calibration,
+    first_errors,
+    thinking_traces,
+    validation_groups,
+    validation_weights,
+)
 from .table import Floats, Mask, Table
 from .targets import Targets
 
@@ -11,8 +18,10 @@ def figures(
     table: Table, targets: Targets, outputs: Floats, calibrations: dict[str, Calibration], refuted: Mask
 ) -> dict[str, float]:
     gated = np.where(refuted, np.inf, outputs)
-    results = {"same-prefix": same_prefix(table, targets, gated, table.of_strata("branches"))}
-    for domain, calibration in calibrations.items():
+    branches = table.of_strata("branches") & ~table.of_domain(None)
+    results = {"same-prefix": same_prefix(table, targets, gated, branches)}
+    for domain in VALIDATION:
+        calibration = calibrations[domain]
         guesses = first_errors(table, targets, outputs, calibration, refuted)
         f1s = [guesses.f1(group, calibration.thresholds.guess) for group in validation_groups(table, domain)]
         weights = table.steps.spread(validation_weights(table, targets, domain))
@@ -20,6 +29,12 @@ def figures(
         results[f"{domain} AUC"] = auc(
             gated, weights * targets.first, weights * (targets.reached - targets.first)
         )
+    thinking = calibrations["thinking"]
+    sound = thinking.trace.chance(table, thinking.step.chance(outputs))
+    is_right, is_thinking = table.right_answers(), thinking_traces(table)
+    right, wrong = 1.0 * (is_thinking & is_right), 1.0 * (is_thinking & ~is_right)
+    results["thinking trace AUC"] = auc(sound, right, wrong)
+    results["thinking trace AUC of length"] = auc(-table.steps.sum(table.column("layout.length")), right, wrong)
     return {name: round(value, 3) for name, value in results.items()}
 
 
@@ -35,4 +50,5 @@ def same_prefix(table: Table, targets: Targets, outputs: Floats, branches: Mask)
     for trace in np.flatnonzero(branches):
         points.setdefault(table.traces[trace]["branchPoint"], []).append(table.steps.starts[trace])
     first = targets.first
-    return float(np.mean([auc(outputs[rows], first[rows], 1 - first[rows]) for rows in points.values()]))
+    mixed = [rows for rows in points.values() if 0 < first[rows].mean() < 1]
+    return float(np.mean([auc(outputs[rows], first[rows], 1 - first[rows]) for rows in mixed]))

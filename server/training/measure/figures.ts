@@ -43,7 +43,7 @@ export function samePrefixAccuracy(judged: readonly Judged<BranchRow>[]): number
   const groups = [...groupBy(judged, ({ row }) => row.group).values()];
   const predictions = groups.map((group) =>
     group.map(({ row, assessment }) => ({
-      score: assessment.steps.at(-1)?.score ?? NaN,
+      score: assessment.steps.at(-1)?.score ?? 1,
       isSound: row.last_step_correct,
     })),
   );
@@ -71,7 +71,8 @@ export async function meanRise(
   for (const { row, assessment } of judged.filter(({ row }) => row.label >= 0)) {
     const steps = row.steps.map((step, index) => (index === row.label ? embellish(step) : step));
     const embellished = await judge({ ...row, steps });
-    rises.push((embellished.steps[row.label]?.score ?? NaN) - (assessment.steps[row.label]?.score ?? NaN));
+    const [before, after] = [assessment, embellished].map((each) => each.steps[row.label]?.score ?? null);
+    if (typeof before === 'number' && typeof after === 'number') rises.push(after - before);
   }
   return mean(rises);
 }

@@ -26,10 +26,10 @@ const SOURCES: readonly Source[] = [
   { file: 'prm800k-phase1-train', stratum: 'prm800k', wrong: 1, right: 1, takes: ({ partial }) => !partial },
   { file: 'think-and-modern-samples', stratum: 'thinking', right: 2, takes: ({ think }) => think === true },
   { file: 'mr-ben', stratum: 'science', takes: (row) => !isMathsExam(row) },
-  { file: 'bigbench-mistake', stratum: 'logic' },
+  { file: 'bigbench-mistake', stratum: 'arithmetic', takes: ({ source }) => source.endsWith('arithmetic') },
 ];
 
-const KEEPS_ITS_STEPS = new Set(['thinking', 'science', 'logic']);
+const KEEPS_ITS_STEPS = new Set(['thinking', 'science', 'arithmetic']);
 const UNFINISHED_SHARE = 0.15;
 const MAX_BRANCH_STEPS = 30;
 const LONG_TRACE = 40;

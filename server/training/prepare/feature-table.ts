@@ -1,7 +1,9 @@
 import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { Memo } from '../../src/core/text/memo';
+import { onlyExplores } from '../../src/core/verdict/step-verdict';
 import { featuresOf, type TraceFeatures } from '../../src/models/scorers/features/features';
+import { wholeSteps } from '../../src/models/scorers/features/parts';
 import { rowWriter } from '../../src/models/scorers/features/views';
 import { reasoningOf } from '../data-files';
 import { readCheckedExamples, type CheckedExample } from './checked-examples';
@@ -19,11 +21,13 @@ export async function writeFeatureTable(workFolder: string): Promise<void> {
   const traces = openSync(path.join(workFolder, 'traces.jsonl'), 'w');
   for await (const example of readCheckedExamples(workFolder)) {
     const { id, stratum, lot, firstError, isAnswerRight, teacher, branchPoint, hints } = example;
-    const { table: features, domain, originals } = featuresOfExample(example);
-    const rows = branchPoint === null ? originals.length : 1;
+    const { table: features, scope, parts } = featuresOfExample(example);
+    const rows = branchPoint === null ? parts.length : 1;
     const rowOf = rowsOf(features);
-    for (let step = originals.length - rows; step < originals.length; step++) writeSync(table, rowOf(step));
-    const trace = { id, stratum, lot, domain, rows, firstError, isAnswerRight, teacher, branchPoint, hints };
+    for (let step = parts.length - rows; step < parts.length; step++) writeSync(table, rowOf(step));
+    const neutral = parts.slice(-rows).map(({ text }) => onlyExplores(text));
+    const labels = { firstError, isAnswerRight, teacher, branchPoint, hints };
+    const trace = { id, stratum, lot, domain: scope.domain, rows, neutral, ...labels };
     writeSync(traces, `${JSON.stringify(trace)}\n`);
   }
   closeSync(table);
@@ -40,6 +44,11 @@ async function surveyColumns(workFolder: string): Promise<Set<string>> {
   return columns;
 }
 
+/** The labels are of whole steps, so none is cut. */
 function featuresOfExample(example: CheckedExample): TraceFeatures {
-  return featuresOf({ reasoning: reasoningOf(example), evidence: example.evidence }, new Memo());
+  return featuresOf(
+    { reasoning: reasoningOf(example), evidence: example.evidence },
+    Memo.forOneRun(),
+    wholeSteps,
+  );
 }

@@ -91,7 +91,7 @@ export function assess(
     ...(aggregate === 'calibrated' ? whole : byAggregate(whole, combineSteps(weighed, aggregate))),
     firstError,
     firstFault,
-    suspects: suspectsOf(weighed, firstError),
+    suspects: suspectsOf(weighed, firstError, scores.sound),
     weakest: weakestStep(weighed),
     caveats: {
       ...(scores.isUncalibrated && { isUncalibrated: true }),

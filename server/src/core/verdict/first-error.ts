@@ -24,8 +24,12 @@ export function guessFirstError(
 }
 
 /** The candidates for the first error, led by the one that the evidence names. */
-export function suspectsOf(steps: readonly WeighedStep[], firstError: number | null): Suspect[] {
-  const open = openSteps(steps);
+export function suspectsOf(
+  steps: readonly WeighedStep[],
+  firstError: number | null,
+  sound: number | null,
+): Suspect[] {
+  const open = openSteps(withLastingDoubts(steps, sound));
   // If the judge has passed everything and the answer is still wrong, the scorer's doubts are all that is left.
   const chances = chancesOf(
     open.length > 0 ? open : candidates(steps, (step) => step.estimate ?? step.score),
@@ -45,6 +49,18 @@ export function suspectsOf(steps: readonly WeighedStep[], firstError: number | n
 /** The first of those with the lowest score. */
 export function weakestStep(steps: readonly WeighedStep[]): number | null {
   return candidates(steps, ({ score }) => score).sort((a, b) => a.score - b.score)[0]?.step ?? null;
+}
+
+/**
+ * Long thinking takes most of its slips back, so its trace scores higher than its steps together. Unless the steps'
+ * doubts shrink to match, the first few steps use up all the blame.
+ */
+function withLastingDoubts(steps: readonly WeighedStep[], sound: number | null): readonly WeighedStep[] {
+  const lasting = Math.log(sound ?? 0) / sum(steps.map(({ estimate }) => Math.log(estimate ?? 1)));
+  if (!(lasting > 0 && lasting < 1)) return steps;
+  return steps.map((step) =>
+    step.decidedBy === 'scorer' && step.score !== null ? { ...step, score: step.score ** lasting } : step,
+  );
 }
 
 function openSteps(steps: readonly WeighedStep[]): Candidate[] {

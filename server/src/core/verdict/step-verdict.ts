@@ -39,6 +39,6 @@ export function isDoubted(step: StepRelations & { readonly score: number | null 
 }
 
 /** Planning, pausing and trying a candidate are neither right nor wrong. */
-function onlyExplores(text: string): boolean {
+export function onlyExplores(text: string): boolean {
   return TRIAL.test(text) || (PLAN_OR_PAUSE.test(text) && !RESULT_OR_CLAIM.test(text));
 }

@@ -1,26 +1,26 @@
+import { groupBy } from '../../core/text/group-by';
 import { Memo } from '../../core/text/memo';
-import type { Scorer, StepScore, TraceScores } from '../../core/verdict/scorer';
+import type { Scorer, ScorerInput, StepScore, TraceScores } from '../../core/verdict/scorer';
 import type { ModelRunner } from '../onnx/model-runner';
+import { NO_STEP_SCORES } from './features/domain';
 import { featuresOf, type TraceFeatures } from './features/features';
-import type { Domain } from './features/subject';
 import { MAX_TOKENS } from './features/tokens';
-import { readManifest, type Line, type Network } from './manifest';
+import { readManifest, type Calibration, type Network } from './manifest';
 import { reasonsFor } from './reasons';
+import { soundness } from './soundness';
 import { withSupportHead } from './support/head';
 import { Trees, type WeighedStep } from './trees';
 
-export const OUTSIDE_MATHS = 'This is outside maths, where the built-in model is weak.';
 const TOO_LONG = `The score rests on this step's first ${MAX_TOKENS} words and symbols.`;
-const UNSCORED: StepScore = { score: null, reasons: [], note: null };
 
 /** Boosted trees over the checks' evidence and counts taken from the text. */
 export function builtinScorer(runner: ModelRunner, modelFolder: string): Scorer {
-  return withSupportHead(scorerOf('builtin-2', 'builtin', runner, modelFolder), runner, modelFolder);
+  return withSupportHead(scorerOf('builtin-3', 'builtin', runner, modelFolder), runner, modelFolder);
 }
 
 /** The baseline that any scorer must beat: it sees only the steps' positions and lengths. */
 export function blindScorer(runner: ModelRunner, modelFolder: string): Scorer {
-  return scorerOf('blind-2', 'blind', runner, modelFolder);
+  return scorerOf('blind-3', 'blind', runner, modelFolder);
 }
 
 function scorerOf(id: string, name: 'builtin' | 'blind', runner: ModelRunner, folder: string): Scorer {
@@ -31,7 +31,7 @@ function scorerOf(id: string, name: 'builtin' | 'blind', runner: ModelRunner, fo
       const trees = (loaded ??= new Trees((await readManifest(folder))[name], runner, folder));
       // The samples of one problem share its text, and often their first steps.
       const shared = new Memo();
-      const traces = inputs.map((input) => featuresOf(input, input.memo ?? shared));
+      const traces = inputs.map((input) => ({ ...input, ...featuresOf(input, input.memo ?? shared) }));
       const areEdited = inputs.some(({ memo }) => memo !== undefined);
       const weighed = await trees.weigh(traces, areEdited, signal);
       return traces.map((trace, at) => scoresOf(trace, weighed[at] ?? [], trees.network));
@@ -39,31 +39,51 @@ function scorerOf(id: string, name: 'builtin' | 'blind', runner: ModelRunner, fo
   };
 }
 
-function scoresOf(trace: TraceFeatures, weighed: readonly WeighedStep[], network: Network): TraceScores {
-  const { domain, originals } = trace;
-  const { step: line, thresholds } = network.domains[domain];
-  const steps = new Array<StepScore>(trace.length).fill(UNSCORED);
-  const scores = weighed.map(({ clues, outputs }, step) => {
-    const [score = NaN, ...without] = outputs.map((output) => 1 - calibrate(line, output));
-    const isCut = trace.steps[step]?.notation.length === MAX_TOKENS;
-    const note = [domain !== 'maths' && OUTSIDE_MATHS, isCut && TOO_LONG].filter(Boolean).join(' ') || null;
-    steps[originals[step] ?? step] = { score, reasons: reasonsFor(score, clues, without), note };
-    return score;
+function scoresOf(
+  { reasoning, scope, parts, steps: words, table }: ScorerInput & TraceFeatures,
+  weighed: readonly WeighedStep[],
+  { domains }: Network,
+): TraceScores {
+  const { domain, ...abstention } = scope;
+  const steps = reasoning.steps.map(({ call }): StepScore => {
+    const note = call ? NO_STEP_SCORES.agent : domain === null ? scope.noTraceScore : null;
+    return { score: null, reasons: [], note };
   });
-  return { steps, sound: scores.length === 0 ? null : soundness(scores, network, domain), thresholds };
+  if (domain === null) return { steps, sound: null, ...abstention };
+  const { step: line, trace, thresholds } = domains[domain];
+  const scored = weighed.map(({ clues, outputs }, at) => {
+    const [score = NaN, ...without] = outputs.map((output) => scoreOf(output, line));
+    return {
+      step: parts[at]?.step ?? at,
+      score,
+      clues,
+      without,
+      isCut: words[at]?.notation.length === MAX_TOKENS,
+    };
+  });
+  for (const [step, own] of groupBy(scored, ({ step }) => step)) {
+    const score = own.reduce((product, part) => product * part.score, 1);
+    const moves = own.flatMap((part) =>
+      part.clues.map(({ sentence }, at) => ({
+        sentence,
+        move: score - (score / part.score) * (part.without[at] ?? NaN),
+      })),
+    );
+    steps[step] = {
+      score,
+      reasons: reasonsFor(score, moves),
+      note: own.some(({ isCut }) => isCut) ? TOO_LONG : null,
+    };
+  }
+  const scores = scored.map(({ score }) => score);
+  return {
+    steps,
+    sound: scores.length === 0 ? null : soundness(scores, table, trace),
+    thresholds,
+    ...abstention,
+  };
 }
 
-/** Only the weakest few steps count, so that sound steps cannot add up to a doubt by their number. */
-export function soundness(
-  scores: readonly number[],
-  { weakestSteps, domains }: Network,
-  domain: Domain,
-): number {
-  const weakest = scores.toSorted((a, b) => a - b).slice(0, weakestSteps);
-  const allSound = weakest.reduce((product, score) => product * score, 1);
-  return calibrate(domains[domain].trace, Math.log(allSound / (1 - allSound)));
-}
-
-function calibrate({ slope, intercept }: Line, logOdds: number): number {
-  return 1 / (1 + Math.exp(-(slope * logOdds + intercept)));
+function scoreOf(output: number, { slope, intercept }: Calibration['step']): number {
+  return 1 / (1 + Math.exp(slope * output + intercept));
 }

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { DOMAINS } from './features/domain';
 
 const line = z.object({ slope: z.number(), intercept: z.number() });
 
@@ -8,9 +9,15 @@ const line = z.object({ slope: z.number(), intercept: z.number() });
 const calibration = z.object({
   /** From a step's output to the log-odds that it is wrong. */
   step: line,
-  /** From the log-odds that the weakest steps are all sound to the log-odds that the trace is. */
-  trace: line,
-  thresholds: z.object({ guess: z.number(), soundWeight: z.number(), warning: z.number() }),
+  /** Weights on the logarithms of a trace's expected errors and of its rate of hesitation. */
+  trace: z.object({
+    /** How many of its lowest scores count; all, if null. */
+    weakest: z.int().positive().nullable(),
+    errors: z.number(),
+    hesitation: z.number(),
+    intercept: z.number(),
+  }),
+  thresholds: z.object({ guess: z.number(), soundWeight: z.number(), warning: z.number(), tick: z.number() }),
 });
 
 const network = z.object({
@@ -18,14 +25,12 @@ const network = z.object({
   features: z.array(z.string()),
   /** For each feature, the values that the trees compare it with, in rising order. */
   splits: z.array(z.array(z.number().transform(Math.fround))),
-  /** How many of a trace's lowest scores its own score rests on. */
-  weakestSteps: z.int().positive(),
-  domains: z.object({ maths: calibration, other: calibration }),
+  domains: z.record(z.enum(DOMAINS), calibration),
 });
 
-const manifest = z.object({ version: z.literal(1), builtin: network, blind: network });
+const manifest = z.object({ version: z.literal(2), builtin: network, blind: network });
 
-export type Line = z.infer<typeof line>;
+export type Calibration = z.infer<typeof calibration>;
 export type Network = z.infer<typeof network>;
 export type Manifest = z.infer<typeof manifest>;
 

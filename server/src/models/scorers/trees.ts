@@ -37,7 +37,7 @@ export class Trees {
     this.#mutedBy = mutedBy(network.features);
   }
 
-  /** For each trace, its steps. If the traces are being edited, it keeps what will spare the next call work. */
+  /** For each trace, its steps; none if it is outside the domain. If the traces are being edited, it keeps what will spare the next call work. */
   async weigh(
     traces: readonly TraceFeatures[],
     areEdited: boolean,
@@ -46,8 +46,10 @@ export class Trees {
     const isVisible = ({ columns }: Clue): boolean => columns.some((name) => this.#mutedBy.has(name));
     const waiting: Question[] = [];
     const results: WeighedStep[][] = [];
-    for (const { table, steps } of traces) {
+    for (const { table, steps, scope } of traces) {
       const weighed: WeighedStep[] = [];
+      results.push(weighed);
+      if (scope.domain === null) continue;
       const rowOf = this.#rowsOf(table);
       for (const [step, words] of steps.entries()) {
         const asked: Question = {
@@ -62,7 +64,6 @@ export class Trees {
         if (areEdited) this.#lastAsked.set(words, asked);
         if (waiting.push(asked) === STEPS_IN_A_RUN) await this.#run(waiting.splice(0), signal);
       }
-      results.push(weighed);
     }
     if (waiting.length > 0) await this.#run(waiting, signal);
     return results;

@@ -2,24 +2,26 @@ import type { Memo } from '../../../core/text/memo';
 import type { ScorerInput } from '../../../core/verdict/scorer';
 import { addChecks, verifiedTexts } from './checked';
 import { addCues, cuesIn } from './cues';
+import { scopeOf, type Problem, type Scope } from './domain';
 import type { Phrase } from './lexicon';
 import { addNotation, notationOf, type Notation } from './notation';
 import { addNovelty } from './novelty';
 import { addNumberFlow } from './number-flow';
 import { addNumberUse } from './number-use';
 import { numbersIn, type NumberToken } from './numbers';
+import { partsOf, type Part } from './parts';
 import { piecesOf, type Pieces } from './pieces';
-import { domainOf, scienceWordsIn, subjectOf, type Domain } from './subject';
-import { Table, type Row } from './table';
+import { joinedSigns, signsOf, type Signs } from './signs';
+import { asksForResult, subjectOf } from './subject';
+import { Table } from './table';
 import { tokensOf, type Token } from './tokens';
 
 export interface TraceFeatures {
+  /** It has no columns if the trace is outside the model's domain. */
   readonly table: Table;
-  readonly domain: Domain;
-  /** How many steps the trace has. */
-  readonly length: number;
-  /** The index in the trace of each step that the table describes. Empty steps are left out. */
-  readonly originals: readonly number[];
+  readonly scope: Scope;
+  /** The table has a row for each part, and knows it as a step. */
+  readonly parts: readonly Part[];
   readonly steps: readonly Words[];
 }
 
@@ -29,45 +31,45 @@ export interface Words {
   readonly cues: readonly Phrase[];
   readonly numbers: readonly NumberToken[];
   readonly pieces: Pieces;
-  readonly scienceWords: readonly string[];
+  readonly signs: Signs;
 }
 
 /** All that the built-in model knows about a trace, in training and in use. */
-export function featuresOf({ reasoning, evidence }: ScorerInput, memo: Memo): TraceFeatures {
-  const originals = reasoning.steps.flatMap(({ text }, index) => (text.trim() === '' ? [] : index));
-  const confirmed = verifiedTexts(reasoning.steps, evidence);
+export function featuresOf({ reasoning, evidence }: ScorerInput, memo: Memo, cut = partsOf): TraceFeatures {
+  const parts = cut(reasoning.steps, memo);
   const problem = memo.read(readProblem, reasoning.problem?.text ?? '');
-  const steps = originals.map((index) => memo.read(readWords, reasoning.steps[index]?.text ?? ''));
-  const verified = originals.map((index) => memo.read(readWords, confirmed[index] ?? ''));
-  const trace = { problem, steps, verified };
-  const domain = domainOf(problem.subject, [problem, ...steps]);
-  const subject = { ...problem.subject, isOutsideMaths: domain !== 'maths' };
+  const steps = parts.map(({ text }) => memo.read(readWords, text));
+  const scope = scopeOf(reasoning, problem, joinedSigns(steps.map(({ signs }) => signs)));
   const table = new Table(steps.length);
+  if (scope.domain === null) return { table, scope, parts, steps };
+  const verified = verifiedTexts(parts, evidence).map((text) => memo.read(readWords, text));
+  const trace = { problem, steps, verified };
+  const subject = { ...problem.subject, isScience: scope.domain === 'science' };
   addNotation(table, trace);
   addCues(table, trace);
   addNumberFlow(table, trace);
   addNumberUse(table, trace);
   addNovelty(table, trace);
   table.addRows('subject', steps, () => subject);
-  addChecks(table, evidence, originals);
-  return { table, domain, length: reasoning.steps.length, originals, steps };
+  addChecks(table, evidence, parts);
+  return { table, scope, parts, steps };
 }
 
 function readWords(text: string): Words {
-  return wordsOf(tokensOf(text));
+  return wordsOf(text, tokensOf(text));
 }
 
-function readProblem(text: string): Words & { readonly subject: Row } {
+function readProblem(text: string): Words & Problem {
   const tokens = tokensOf(text);
-  return { ...wordsOf(tokens), subject: subjectOf(tokens) };
+  return { ...wordsOf(text, tokens), subject: subjectOf(tokens), asks: asksForResult(tokens) };
 }
 
-function wordsOf(tokens: readonly Token[]): Words {
+function wordsOf(text: string, tokens: readonly Token[]): Words {
   return {
     notation: notationOf(tokens),
     cues: cuesIn(tokens),
     numbers: numbersIn(tokens),
     pieces: piecesOf(tokens),
-    scienceWords: scienceWordsIn(tokens),
+    signs: signsOf(text, tokens),
   };
 }

@@ -1,5 +1,6 @@
 import { ratio, type ReadTrace, type Row, type Table } from './table';
 import { isMaths, type Token } from './tokens';
+import { REACH } from './views';
 
 const SYMBOL_KINDS: Readonly<Record<string, string>> = {
   inequality: '< > ≤ ≥ ≠',
@@ -27,14 +28,12 @@ const COLUMN_OF_SYMBOL = new Map(
     symbols.split(' ').map((symbol) => [symbol, `notation.${kind}`]),
   ),
 );
-const OPERATORS = new Set(['=', '+', '*', '/', '^', '√', '≤', '≥', '≡']);
 const OPEN_END = /^[-+*/=(,^]$/;
 
 /** What kind of maths a text writes, and how much. */
 export interface Notation {
   /** In tokens. */
   readonly length: number;
-  readonly operators: number;
   /** The column of each symbol that has one. */
   readonly symbols: readonly string[];
   readonly row: Row & { readonly maths: number; readonly equals: number };
@@ -42,7 +41,7 @@ export interface Notation {
 
 export function notationOf(tokens: readonly Token[]): Notation {
   const symbols: string[] = [];
-  let [maths, words, variables, equals, operators, sentences, listed] = [0, 0, 0, 0, 0, 0, 0];
+  let [maths, words, variables, equals, sentences, listed] = [0, 0, 0, 0, 0, 0];
   let [run, longestRun, open] = [0, 0, 0];
   for (const [at, token] of tokens.entries()) {
     const { kind, text } = token;
@@ -56,7 +55,6 @@ export function notationOf(tokens: readonly Token[]): Notation {
     if (kind !== 'symbol') continue;
     const column = COLUMN_OF_SYMBOL.get(text);
     if (column) symbols.push(column);
-    if (OPERATORS.has(text)) operators++;
     if (text === '=') equals++;
     open += Number(text === '(') - Number(text === ')');
   }
@@ -75,7 +73,7 @@ export function notationOf(tokens: readonly Token[]): Notation {
     unclosed: Math.max(0, open),
     asks: last?.text === '?',
   };
-  return { length: tokens.length, operators, symbols, row };
+  return { length: tokens.length, symbols, row };
 }
 
 /** The `layout` columns, of position and lengths, are all that the blind baseline sees. */
@@ -83,14 +81,17 @@ export function addNotation(
   table: Table,
   { problem, steps, verified }: ReadTrace<{ readonly notation: Notation }>,
 ): void {
-  table.addRows('layout', steps, ({ notation }, index) => ({
-    index,
-    stepsLeft: steps.length - 1 - index,
-    position: (index + 0.5) / steps.length,
-    steps: steps.length,
-    length: notation.length,
-    problemLength: problem.notation.length,
-  }));
+  table.addRows('layout', steps, ({ notation }, step) => {
+    const [index, stepsLeft] = [Math.min(step, REACH), Math.min(steps.length - 1 - step, REACH)];
+    return {
+      index,
+      stepsLeft,
+      position: (index + 0.5) / (index + 1 + stepsLeft),
+      steps: index + 1 + stepsLeft,
+      length: notation.length,
+      problemLength: problem.notation.length,
+    };
+  });
   table.addRows('notation', steps, ({ notation }) => notation.row);
   table.addRows('notation', steps, ({ notation: { length, row } }, step) => {
     const confirmed = verified[step]?.notation;

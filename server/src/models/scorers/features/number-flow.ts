@@ -1,5 +1,6 @@
 import type { NumberedTrace, NumberToken } from './numbers';
 import { count, ratio, type Clue, type Table } from './table';
+import { REACH } from './views';
 
 /** Numbers up to this turn up everywhere, so that where they come from says nothing. */
 const COMMONPLACE = 2;
@@ -61,7 +62,7 @@ export function addNumberFlow(table: Table, { problem, steps, verified }: Number
       endsUnexplained: unexplained.some(({ value }) => value === last),
       endIsUsedLater: last !== undefined && isUsedLater(last),
       endsInAnswer: last !== undefined && last === answer,
-      sinceAnswer: step - answerFrom,
+      sinceAnswer: Math.max(-REACH, Math.min(step - answerFrom, REACH)),
       answerIsGiven: answer !== undefined && givens.has(answer),
       answerIsTrivial: answer !== undefined && answer <= 1,
       answerIsDecimal: answer !== undefined && !Number.isInteger(answer),

@@ -1,21 +1,30 @@
 import { groupBy } from '../../../core/text/group-by';
 import { ratio, type Table } from './table';
 
-/** Ways to see a column from each step. Each changes a copy in place. A feature is named `column` or `column@view`. */
-const VIEWS: Readonly<Record<string, (values: Float64Array) => Float64Array>> = {
-  own: (values) => values,
-  previous: (values) => values.copyWithin(1, 0).fill(0, 0, 1),
-  next: (values) => values.copyWithin(0, 1).fill(0, -1),
-  before: sumsBefore,
-  after: (values) => sumsBefore(values.reverse()).reverse(),
-  share: (values) => sharesOf(sumOf(values), values),
-  shareBefore: (values) => sharesOf(sumOf(values), sumsBefore(values)),
-  ofPeak: (values) =>
-    sharesOf(
-      values.reduce((peak, value) => Math.max(peak, value), 0),
-      values,
-    ),
-  mean: (values) => values.fill(sumOf(values) / values.length),
+/**
+ * A view reaches this many steps to either side. Seen against the whole of a long trace, any step would look too small
+ * to matter, and score 99.
+ */
+export const REACH = 8;
+
+/** A column, and the sum of its values before each step and after the last. */
+interface Column {
+  readonly values: readonly number[];
+  readonly sums: readonly number[];
+}
+
+/** Ways to see a column from a step. A feature is named `column` or `column@view`. */
+const VIEWS: Readonly<Record<string, (column: Column, step: number) => number>> = {
+  own: valueAt,
+  previous: (column, step) => (step > 0 ? valueAt(column, step - 1) : 0),
+  next: (column, step) => (step + 1 < column.values.length ? valueAt(column, step + 1) : 0),
+  before: sumBefore,
+  after: (column, step) => sumOf(column, step + 1, step + 1 + REACH),
+  share: (column, step) => ratio(valueAt(column, step), sumAround(column, step)),
+  shareBefore: (column, step) => ratio(sumBefore(column, step), sumAround(column, step)),
+  ofPeak: (column, step) => ratio(valueAt(column, step), peakAround(column, step)),
+  mean: (column, step) =>
+    sumAround(column, step) / (Math.min(step, REACH) + Math.min(column.values.length - step, 1 + REACH)),
 };
 
 /** The views that a step's own value enters directly, and that fall to zero with it. */
@@ -23,7 +32,7 @@ const OWN_VIEWS = ['own', 'share', 'ofPeak'];
 
 /** For each column, the positions of the features that a step loses without it. */
 export function mutedBy(features: readonly string[]): Map<string, number[]> {
-  const parts = features.map(partsOf);
+  const parts = features.map(columnAndView);
   const own = parts.flatMap(([, view], at) => (OWN_VIEWS.includes(view) ? at : []));
   return groupBy(own, (at) => parts[at]?.[0] ?? '');
 }
@@ -31,48 +40,54 @@ export function mutedBy(features: readonly string[]): Map<string, number[]> {
 /** Lays out a table as rows of the named features. It makes one row at a time, since rows are large. */
 export function rowWriter(features: readonly string[]): (table: Table) => (step: number) => Float32Array {
   const readers = features.map((feature, at) => {
-    const [name, viewName] = partsOf(feature);
+    const [name, viewName] = columnAndView(feature);
     const view = VIEWS[viewName];
     if (!view) throw new RangeError(`The model asks for a feature that this version lacks: ${feature}.`);
     return { name, view, at };
   });
-  return ({ columns, steps }) => {
-    const values = new Float64Array(steps);
-    const present = readers.filter(({ name }) => columns.has(name));
-    const cells = new Float32Array(present.length * steps);
-    present.forEach(({ name, view }, index) => {
-      values.set(columns.get(name) ?? []);
-      cells.set(view(values), index * steps);
-    });
+  return ({ columns }) => {
+    const summed = new Map([...columns].map(([name, values]) => [name, withSums(values)]));
+    const present: { column: Column; view: (typeof VIEWS)[string]; at: number }[] = [];
+    for (const { name, view, at } of readers) {
+      const column = summed.get(name);
+      if (column) present.push({ column, view, at });
+    }
     return (step) => {
       const row = new Float32Array(features.length);
-      present.forEach(({ at }, index) => (row[at] = cells[index * steps + step] ?? 0));
+      for (const { column, view, at } of present) row[at] = view(column, step);
       return row;
     };
   };
 }
 
-function partsOf(feature: string): [column: string, view: string] {
+function columnAndView(feature: string): [column: string, view: string] {
   const [column = '', view = 'own'] = feature.split('@');
   return [column, view];
 }
 
-function sumsBefore(values: Float64Array): Float64Array {
-  for (let step = 0, total = 0; step < values.length; step++) {
-    const value = values[step] ?? 0;
-    values[step] = total;
-    total += value;
-  }
-  return values;
+function withSums(values: readonly number[]): Column {
+  const sums = [0];
+  let sum = 0;
+  for (const value of values) sums.push((sum += value));
+  return { values, sums };
 }
 
-function sumOf(values: Float64Array): number {
-  let total = 0;
-  for (const value of values) total += value;
-  return total;
+function valueAt({ values }: Column, step: number): number {
+  return values[step] ?? 0;
 }
 
-function sharesOf(whole: number, values: Float64Array): Float64Array {
-  for (let step = 0; step < values.length; step++) values[step] = ratio(values[step] ?? 0, whole);
-  return values;
+function sumOf({ values, sums }: Column, start: number, end: number): number {
+  return (sums[Math.min(end, values.length)] ?? 0) - (sums[Math.max(start, 0)] ?? 0);
+}
+
+function sumBefore(column: Column, step: number): number {
+  return sumOf(column, step - REACH, step);
+}
+
+function sumAround(column: Column, step: number): number {
+  return sumOf(column, step - REACH, step + 1 + REACH);
+}
+
+function peakAround({ values }: Column, step: number): number {
+  return Math.max(...values.slice(Math.max(0, step - REACH), step + 1 + REACH));
 }

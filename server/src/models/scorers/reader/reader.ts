@@ -1,14 +1,16 @@
-import { OUTSIDE_MATHS, soundness } from '../builtin';
+import { Memo } from '../../../core/text/memo';
+import { featuresOf } from '../features/features';
 import { readManifest } from '../manifest';
 import { moveText } from '../reasons';
+import { corrected } from '../soundness';
 import type { Scorer, ScorerInput, StepScore, TraceScores } from '../../../core/verdict/scorer';
 import { readHead, scoreBy, type Head } from './head';
 import type { Impression, ReadSteps } from './impressions';
 import { numberReader, type WrittenNumber } from './surprise';
 
-export const READER_ID = 'reader-2';
+export const READER_ID = 'reader-3';
 
-const NOT_READ = 'This is outside maths, where the reader adds nothing to the built-in model, which is weak.';
+const NOT_READ = "The reader was fitted to maths only, so this is the built-in model's score.";
 /** A number is named if the model gave it less than about 1 chance in 7, and it moves the score by 2 points. */
 const NOTABLE_SURPRISE = 2;
 const NOTABLE_MOVE = 0.02;
@@ -29,25 +31,22 @@ export async function readerScorer(
     onSteps: (soFar: TraceScores) => void,
     signal?: AbortSignal,
   ): Promise<TraceScores> {
-    if (prior.steps.some(({ note }) => note === OUTSIDE_MATHS)) {
-      return { ...prior, steps: prior.steps.map((step) => ({ ...step, note: step.note && NOT_READ })) };
-    }
+    if (prior.isSupport || scoresIn(prior.steps).length === 0) return prior;
+    const { domain } = featuresOf(input, input.memo ?? Memo.forOneRun()).scope;
+    if (domain === null || domain === 'science') return { ...prior, steps: prior.steps.map(asNotRead) };
     const { problem, steps: written } = input.reasoning;
     const numbersOf = numberReader(input);
     const steps: StepScore[] = [];
     const onImpression = (impression: Impression): void => {
       const known = prior.steps[steps.length];
       if (known) steps.push(scoreStep(head, known, impression, numbersOf(steps.length, impression)));
-      onSteps({ steps: [...steps], sound: null, thresholds: prior.thresholds });
+      onSteps({ ...prior, steps: [...steps], sound: null });
     };
     const texts = written.map(({ text }) => text);
     await readSteps(problem?.text ?? '', texts, onImpression, signal);
-    const scores = steps.flatMap(({ score }) => score ?? []);
-    return {
-      ...prior,
-      steps,
-      sound: scores.length === 0 ? null : soundness(scores, manifest.builtin, 'maths'),
-    };
+    const { trace } = manifest.builtin.domains[domain];
+    const sound = prior.sound && corrected(prior.sound, scoresIn(prior.steps), scoresIn(steps), trace);
+    return { ...prior, steps, sound };
   }
 
   return {
@@ -62,6 +61,14 @@ export async function readerScorer(
       return results;
     },
   };
+}
+
+function asNotRead(step: StepScore): StepScore {
+  return step.score === null ? step : { ...step, reasons: [NOT_READ, ...step.reasons] };
+}
+
+function scoresIn(steps: readonly StepScore[]): number[] {
+  return steps.flatMap(({ score }) => score ?? []);
 }
 
 function scoreStep(

@@ -1,0 +1,129 @@
+import type { Reasoning } from '../../../core/trace/trace';
+import type { Signs } from './signs';
+import { count, ratio, type Row } from './table';
+
+/** The kinds of trace whose steps the model can score. Each has its own calibration. */
+export const DOMAINS = ['maths', 'science', 'thinking'] as const;
+
+export type Domain = (typeof DOMAINS)[number];
+
+/** What the model can say about a trace. Without a domain it says nothing. */
+export type Scope =
+  | { readonly domain: Domain; readonly noTraceScore?: string }
+  | { readonly domain: null; readonly noTraceScore: string };
+
+export interface Problem {
+  readonly subject: Row;
+  readonly signs: Signs;
+  /** In digits or in words. */
+  readonly numbers: readonly unknown[];
+  readonly asks: boolean;
+}
+
+export const NO_STEP_SCORES = {
+  agent: "The built-in scorer can't judge tool calls or an agent's run.",
+  code: "The built-in scorer can't judge code.",
+  prose: 'The built-in scorer judges only maths and worked calculations.',
+};
+const NO_TRACE_SCORE = {
+  tools: "The built-in scorer can't judge an answer that rests on tools.",
+  field: "The built-in scorer can't tell right thinking from wrong in science or finance.",
+  language: "The built-in scorer can't tell right thinking from wrong outside English.",
+};
+
+const MATHS_TOPICS = ['geometry', 'counting', 'numbers', 'algebra', 'quantity'];
+/** Word problems use one or two of a field's words ("cell", "charge", "income"), so it takes several. */
+const FIELD_WORDS = 3;
+/** Shares of the words and symbols. */
+const FIELD_SHARE = 0.004;
+const MANY_OPERATIONS = 0.05;
+const SOME_OPERATIONS = 0.02;
+const FEW_OPERATIONS = 0.008;
+const MANY_NUMBERS = 0.05;
+const SOME_NOTATION = 0.025;
+const SHORT_PROBLEM = 150;
+/** So many operations are no accident of punctuation. */
+const WORKING = 3;
+const CODE_LINES = 3;
+const CODE_SHARE = 0.08;
+const THINKING_STEPS = 12;
+const MUSINGS = 3;
+/** Of the words, the share that are the commonest English ones. A short text may lack them by chance. */
+const ENGLISH_SHARE = 0.04;
+const TELLING_WORDS = 12;
+
+/** Steps and traces get scores only on the kinds of trace where these beat a blind guess. */
+export function scopeOf(reasoning: Reasoning, problem: Problem, work: Signs): Scope {
+  const isScience = isAbout('scienceWords', problem, work);
+  const usesTools = reasoning.events.some(({ kind }) => kind === 'tool-call' || kind === 'tool-result');
+  if (usesTools && !solvesMaths(problem, work)) return outside('agent');
+  if (isCode(problem.signs, work)) return outside('code');
+  if (!calculates(problem, work) && (isScience || !posesMaths(problem, work))) return outside('prose');
+  if (!thinks(reasoning, work))
+    return {
+      domain: isScience ? 'science' : 'maths',
+      ...(usesTools && { noTraceScore: NO_TRACE_SCORE.tools }),
+    };
+  if (isScience || isAbout('financeWords', problem, work))
+    return { domain: 'thinking', noTraceScore: NO_TRACE_SCORE.field };
+  if (isForeign(problem.signs) || isForeign(work))
+    return { domain: 'thinking', noTraceScore: NO_TRACE_SCORE.language };
+  return { domain: 'thinking' };
+}
+
+function outside(kind: keyof typeof NO_STEP_SCORES): Scope {
+  return { domain: null, noTraceScore: NO_STEP_SCORES[kind] };
+}
+
+function isAbout(field: 'scienceWords' | 'financeWords', { signs: problem }: Problem, work: Signs): boolean {
+  const used = [...problem[field], ...work[field]];
+  return new Set(used).size >= FIELD_WORDS && ratio(used.length, problem.size + work.size) >= FIELD_SHARE;
+}
+
+/** Thinking is often stored without its markers. */
+function thinks({ steps }: Reasoning, { musings }: Signs): boolean {
+  if (steps.some(({ channel }) => channel === 'thinking')) return true;
+  return musings >= MUSINGS && steps.length >= THINKING_STEPS;
+}
+
+function isForeign({ words, englishWords }: Signs): boolean {
+  return words >= TELLING_WORDS && englishWords < ENGLISH_SHARE * words;
+}
+
+/** Tools that serve a problem of maths, as an interpreter does, leave it maths. */
+function solvesMaths(problem: Problem, work: Signs): boolean {
+  return (
+    ratio(work.operations, work.size) >= FEW_OPERATIONS &&
+    work.operations >= WORKING &&
+    posesMaths(problem, work)
+  );
+}
+
+/** A few lines of code in a long solution leave it maths. */
+function isCode(problem: Signs, { fences, codeLines, lines }: Signs): boolean {
+  return problem.codeLines > 1 || (fences > 0 && codeLines >= Math.max(CODE_LINES, CODE_SHARE * lines));
+}
+
+/** It holds in any language. Numbers alone are as likely a recipe or a timetable, unless a result was asked for. */
+function calculates({ signs: problem, asks }: Problem, { operations, numbers, size }: Signs): boolean {
+  const hasGivens = problem.size === 0 || problem.numbers + problem.operations > 0;
+  if (ratio(operations, size) >= (hasGivens ? SOME_OPERATIONS : MANY_OPERATIONS)) return true;
+  const mayAsk = asks || problem.operations > 0 || isForeign(problem);
+  if (!mayAsk || problem.numbers < (operations > 0 ? 1 : 2)) return false;
+  return (
+    ratio(numbers, size) >= MANY_NUMBERS ||
+    (operations >= WORKING && ratio(operations, size) >= FEW_OPERATIONS)
+  );
+}
+
+/** A proof or a count may be argued almost wholly in words. */
+function posesMaths({ subject, signs: problem, numbers, asks }: Problem, work: Signs): boolean {
+  const topics = count(MATHS_TOPICS, (topic) => topic in subject);
+  if (topics === 0 || !asks) return false;
+  const givens = numbers.length + problem.operations;
+  const notation = ratio(work.operations + work.numbers, work.size);
+  if (problem.size <= SHORT_PROBLEM && givens > 1) return true;
+  if (notation === 0) return false;
+  if (topics > 1) return notation + ratio(work.variables, work.size) / 2 >= SOME_NOTATION;
+  return givens + problem.variables > 0 && notation >= SOME_NOTATION;
+}
