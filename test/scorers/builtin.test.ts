@@ -164,18 +164,17 @@ describe('the built-in model', () => {
       assert.ok(apart.sound! < 0.4 && Math.abs(joined.sound! - apart.sound!) < 0.08, `${joined.sound}`);
     });
 
-    it('doubts it as much in the midst of long thinking, but warns of nothing there', async () => {
+    it('still singles it out in the midst of long thinking, but warns of nothing there', async () => {
       const musing = (from: number) =>
         Array.from({ length: 60 }, (_, at) => `Wait, let me check: ${from + at} + 2 = ${from + at + 2}.`);
       const { steps: all, thresholds } = await scored([...musing(400), ...steps, ...musing(600)], problem);
-      const ticked = all.map(({ score }) => score! >= thresholds!.tick!);
-      assert.ok(!ticked[61] && ticked.filter(Boolean).length > 60);
+      assert.ok(all[61]!.score! < 0.96 && all[30]!.score! > 0.98);
       assert.equal(thresholds!.warning, 0);
     });
   });
 
   it('says so when it reads only the start of a step', async () => {
-    const { steps } = await scored(['There are 7 rows.', '1 + '.repeat(2100)]);
+    const { steps } = await scored(['There are 7 rows.', '1+'.repeat(150_000)]);
     assert.equal(steps[0]!.note, null);
     assert.match(steps[1]!.note!, /first 4000 words and symbols/);
   });

@@ -87,9 +87,12 @@ describe("the built-in model's domain", () => {
     );
   });
 
-  it('knows thinking without its markers', () => {
+  it('knows thinking without its markers, but not a solution that flounders', () => {
     const steps = Array.from({ length: 12 }, (_, at) => `Wait, maybe it is ${at} + 1 = ${at + 1}.`);
-    assert.equal(scopeText(reasoningOf('What is the least n?', steps)), 'thinking');
+    const scopeOf = (given: string[]) => scopeText(reasoningOf('What is the least n?', given));
+    assert.equal(scopeOf(steps), 'thinking');
+    assert.equal(scopeOf(['Okay, so I need n.', ...steps.slice(9)]), 'thinking');
+    assert.equal(scopeOf(['We need n.', ...steps.slice(9)]), 'maths');
   });
 
   it("leaves out an agent's run, even one that adds up a refund", () => {

@@ -1,6 +1,6 @@
 """Chooses each domain's calibration and thresholds, on outputs for problems that the model had not seen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,6 +22,8 @@ MAX_ERRORS_TICKED = 0.1
 # Users check paragraphs, and most of the sets are cut into sentences. So the tick and the guess are fitted on
 # solutions with this many words and symbols a step. The sciences have too few of those.
 PARAGRAPH = {"maths": 40, "science": 0}
+# In steps. Errors score higher in long solutions, so the tick for thinking is fitted on those.
+LONG_SOLUTION = 17
 SOUND_WEIGHT = 0.25
 GUESS_THRESHOLDS = np.arange(0.05, 0.6, 0.005)
 SMOOTHING = 9
@@ -62,7 +64,7 @@ def calibrate_all(
     table: Table, targets: Targets, outputs: Floats, refuted: Mask, reads_words: bool = True
 ) -> dict[str, Calibration]:
     labelled = {domain: calibrate(table, targets, outputs, domain, refuted) for domain in VALIDATION}
-    return {**labelled, "thinking": calibrate_thinking(table, outputs, labelled["maths"], refuted, reads_words)}
+    return {**labelled, "thinking": calibrate_thinking(table, targets, outputs, labelled["maths"], refuted, reads_words)}
 
 
 def calibrate(table: Table, targets: Targets, outputs: Floats, domain: str, refuted: Mask) -> Calibration:
@@ -93,7 +95,7 @@ def calibrate(table: Table, targets: Targets, outputs: Floats, domain: str, refu
 
 
 def calibrate_thinking(
-    table: Table, outputs: Floats, maths: Calibration, refuted: Mask, reads_words: bool
+    table: Table, targets: Targets, outputs: Floats, maths: Calibration, refuted: Mask, reads_words: bool
 ) -> Calibration:
     """Only its outcomes are known. So its steps are scored as in maths, and none is named or warned of."""
     wrong = maths.step.chance(outputs)
@@ -101,7 +103,9 @@ def calibrate_thinking(
     is_right = table.right_answers()
     inputs = [log_errors(table, wrong, None), log_hesitation(table) * reads_words]
     weights = fit_logistic(inputs, 1.0 * (is_open & is_right), 1.0 * (is_open & ~is_right))
-    thresholds = replace(maths.thresholds, guess=1, soundWeight=0, warning=0)
+    long_solutions = validation_weights(table, targets, "maths") * (table.steps.lengths >= LONG_SOLUTION)
+    tick = tick_threshold(table, targets, 1 - wrong, long_solutions, refuted)
+    thresholds = Thresholds(guess=1, soundWeight=0, warning=0, tick=tick)
     return Calibration(maths.step, TraceLine(None, *weights), thresholds)
 
 

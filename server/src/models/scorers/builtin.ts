@@ -11,7 +11,7 @@ import { soundness } from './soundness';
 import { withSupportHead } from './support/head';
 import { Trees, type WeighedStep } from './trees';
 
-const TOO_LONG = `The score rests on this step's first ${MAX_TOKENS} words and symbols.`;
+const TOO_LONG = `Only the first ${MAX_TOKENS} words and symbols of each stretch of this step were read.`;
 
 /** Boosted trees over the checks' evidence and counts taken from the text. */
 export function builtinScorer(runner: ModelRunner, modelFolder: string): Scorer {

@@ -46,8 +46,8 @@ const SHORT_PROBLEM = 150;
 const WORKING = 3;
 const CODE_LINES = 3;
 const CODE_SHARE = 0.08;
-const THINKING_STEPS = 12;
-const MUSINGS = 3;
+const OPENS_AS_THOUGHT = /^\W{0,9}(?:okay|ok|alright|all right|hmm+|so|well)\b/i;
+const MANY_MUSINGS = 10;
 /** Of the words, the share that are the commonest English ones. A short text may lack them by chance. */
 const ENGLISH_SHARE = 0.04;
 const TELLING_WORDS = 12;
@@ -80,10 +80,10 @@ function isAbout(field: 'scienceWords' | 'financeWords', { signs: problem }: Pro
   return new Set(used).size >= FIELD_WORDS && ratio(used.length, problem.size + work.size) >= FIELD_SHARE;
 }
 
-/** Thinking is often stored without its markers. */
+/** Thinking is often stored without its markers. But a plain solution that flounders also says "wait" a few times. */
 function thinks({ steps }: Reasoning, { musings }: Signs): boolean {
   if (steps.some(({ channel }) => channel === 'thinking')) return true;
-  return musings >= MUSINGS && steps.length >= THINKING_STEPS;
+  return musings >= (OPENS_AS_THOUGHT.test(steps[0]?.text ?? '') ? 1 : MANY_MUSINGS);
 }
 
 function isForeign({ words, englishWords }: Signs): boolean {
