@@ -32,7 +32,7 @@ describe('a slip in the last digits', () => {
       /^error/,
     ));
 
-  for (const step of ['So 4913 × 14 = 68,783.', 'So $1,234.50 + $2,345.25 = $3,579.77.'])
+  for (const step of ['So 4913 × 14 = 68,783.', 'So $1,234.50 + $2,345.25 = $3,589.75.'])
     it(`is an error in exact arithmetic: ${step}`, () =>
       assert.match(weigh({ steps: [step, 'That is a lot.'], answer: 'Yes' }), /^error/));
 });
@@ -102,6 +102,24 @@ describe('a slip that the trace does not stand by', () => {
       weigh({ steps: ['Expanding, (x + 3)^2 = x^2 + 6x + 6. That looks strange.'] }),
       /^info.*questions/,
     ));
+});
+
+describe('a claim that an earlier slip has made false', () => {
+  const severitiesOf = (...steps: string[]): string[] =>
+    gatherEvidence(reasoningOf('Work it out.', steps)).findings.map(({ severity }) => severity);
+
+  it('is information, however long the chain', () =>
+    assert.deepEqual(
+      severitiesOf(
+        '11808 ≡ 208 mod 1000.',
+        '12^8 ≡ 12 * 208 ≡ 496 mod 1000.',
+        '12^9 ≡ 12 * 496 ≡ 952 mod 1000.',
+      ),
+      ['error', 'info', 'info'],
+    ));
+
+  it('is an error where it miscalculates with the wrong value', () =>
+    assert.deepEqual(severitiesOf('37 * 41 = 1527.', 'Then 1527 + 100 = 1727.'), ['error', 'error']));
 });
 
 describe('the value in a message', () => {

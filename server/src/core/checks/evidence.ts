@@ -9,7 +9,7 @@ import { changeOf, valueOf } from './carry/changes';
 import type { CheckResult, Signal } from './report/check';
 import { completeFixes } from './complete-fixes';
 import { findCorrection } from './corrections';
-import { mitigationOf, type Mitigation } from './materiality';
+import { weigherOf, type Mitigation } from './materiality';
 import { checks } from './registry';
 import { leftBehind } from './rules/stale-value';
 import { groundingIn } from './subject/grounding';
@@ -76,6 +76,7 @@ function runChecks(subject: Subject): CheckResult & { corrections: Map<number, n
   const signals = ([] as Signal[]).concat(...results.map((result) => result.signals));
   const corrections = new Map<number, number>();
   const findings: Finding[] = [];
+  const weigh = weigherOf(subject);
   let slips = 0;
   for (const finding of inReadingOrder(results.flatMap((result) => result.findings))) {
     const { place: step, span, message } = finding;
@@ -98,7 +99,7 @@ function runChecks(subject: Subject): CheckResult & { corrections: Map<number, n
       ? findCorrection(subject, { step, span, right: rightNumberOf(subject, finding) })
       : null;
     if (correctedBy === null) {
-      const mitigation = isWeighed ? mitigationOf(subject, finding, step) : null;
+      const mitigation = isWeighed ? weigh(finding, step) : null;
       findings.push(mitigation ? asMitigated(finding, mitigation) : finding);
       if (mitigation)
         signals.push({ name: 'minor-slip', step, span, detail: `${message} ${mitigation.reason}` });

@@ -13,7 +13,7 @@ export interface Flow {
 }
 
 /** A short number turns up anywhere by chance, so it is followed only this many steps. */
-const NEARBY_STEPS = 3;
+export const NEARBY_STEPS = 3;
 
 interface Mention {
   readonly step: number;

@@ -8,6 +8,7 @@ import type { Finding } from '../../trace/finding';
 import { spanOf, type Link } from '../subject/links';
 import { shared, textOf, type Subject } from '../subject/subject';
 import { answerOf } from '../words/answer';
+import { WrongResults } from './consequences';
 import { flowFrom, isTelling, type Flow } from './flow';
 import { LAST_DIGIT_UNITS, NEGLIGIBLE, slightErrorOf } from './last-digit';
 import { isDroppedAtOnce, isLeftBehind, isQuestioned } from './second-thoughts';
@@ -46,14 +47,27 @@ const answerNumbersOf = shared((subject): readonly Literal[] => {
   return answer ? readMaths(answer.text).numbers : (subject.maths.at(-1)?.numbers.slice(-1) ?? []);
 });
 
-/** Null for a slip that matters. */
-export function mitigationOf(subject: Subject, slip: Finding, step: number): Mitigation | null {
+/** Weighs the slips of one trace, which it must be given in reading order. Null for a slip that matters. */
+export function weigherOf(subject: Subject): (slip: Finding, step: number) => Mitigation | null {
+  const wrongResults = new WrongResults();
+  return (slip, step) => {
+    const links = linksByStep(subject).get(step) ?? [];
+    const link =
+      links.find((each) => spanOf(each).start === slip.span.start && spanOf(each).end === slip.span.end) ??
+      null;
+    const own = mitigationOf(subject, slip, step, link);
+    if (own || !link || !isConstant(link.left) || !isConstant(link.right)) return own;
+    const cause = wrongResults.causeOf(link);
+    wrongResults.add(link, cause ?? step);
+    return cause === null
+      ? null
+      : { severity: 'info', reason: `This follows from the slip in step ${cause + 1}.` };
+  };
+}
+
+function mitigationOf(subject: Subject, slip: Finding, step: number, link: Link | null): Mitigation | null {
   const { span } = slip;
   if (isQuestioned(subject, step, span)) return QUESTIONED;
-  const link =
-    linksByStep(subject)
-      .get(step)
-      ?.find((each) => spanOf(each).start === span.start && spanOf(each).end === span.end) ?? null;
   if (link && isPassedOver(subject, link)) return PASSED_OVER;
   const flow = flowFrom(subject, step, span);
   const inAnswer = answerNumbersOf(subject).filter(({ value }) => flow.values.has(value.valueOf()));

@@ -2,7 +2,7 @@
 import Fraction from 'fraction.js';
 import { evaluate } from '../../maths/compute/evaluate';
 import { decimalsIn } from '../../maths/compute/rounding';
-import { toReal } from '../../maths/compute/value';
+import { toInteger, toReal } from '../../maths/compute/value';
 import { isConstant, literalsOf, mantissaOf, soleLiteral } from '../../maths/expression';
 import { decimalPlaces } from '../../maths/write/print';
 import { inScaleOf } from '../../maths/write/rewrite';
@@ -18,12 +18,13 @@ export const NEGLIGIBLE = 1e-3;
 /** Beyond this share of the value, the last digit is no detail. */
 const LARGEST_SLIGHT = 0.06;
 
-/** How far off a rounded result is, as a share of its value; or null if it is not rounded, or is off by more than its last digits. */
+/** How far off a rounded result is, as a share of its value; null for whole numbers, and beyond the last digits. */
 export function slightErrorOf(finding: Finding, link: Link | null, text: string): number | null {
   const gap = link ? gapIn(link) : gapInFix(finding, text);
   if (!gap) return null;
   const distance = Math.abs(gap.written - gap.right);
   const share = distance / Math.abs(gap.right);
+  if (gap.isExact) return share < NEGLIGIBLE / 2 ? share : null;
   return share < NEGLIGIBLE || (distance <= LAST_DIGIT_UNITS * gap.unit && share < LARGEST_SLIGHT)
     ? share
     : null;
@@ -34,6 +35,8 @@ interface Gap {
   readonly right: number;
   /** What one in the last written digit is worth. */
   readonly unit: number;
+  /** The right value fits the written digits, so there was nothing to round. */
+  readonly isExact?: boolean;
 }
 
 function gapIn(link: Link): Gap | null {
@@ -45,18 +48,19 @@ function gapIn(link: Link): Gap | null {
   const written = toReal(evaluate(right));
   const digits =
     soleLiteral(right) ?? mantissaOf(right) ?? literalsOf(right).findLast(({ decimals }) => decimals > 0);
-  const isOnWholeNumbers = decimalsIn(left) === 0 && decimalsIn(right) === 0;
+  const isOnWholeNumbers =
+    [left, right].flatMap(literalsOf).every(({ value: { d } }) => d === 1n) &&
+    (decimalsIn(right) === 0 || toInteger(value) !== null);
   if (!digits || (isOnWholeNumbers && !isApproximate(link))) return null;
   const place = new Fraction(1n, 10n ** BigInt(digits.decimals));
   const moved = evaluate(right, { replacements: new Map([[digits, digits.value.add(place)]]) });
   const unit = Math.abs(toReal(moved) - written);
   const inUnits = toReal(value) / unit;
-  // Where the right value fits the written digits, there was nothing to round.
   const fits =
     value instanceof Fraction &&
     decimalPlaces(value) !== null &&
     Math.abs(inUnits - Math.round(inUnits)) < 1e-4;
-  return fits && !isApproximate(link) ? null : { written, right: toReal(value), unit };
+  return { written, right: toReal(value), unit, isExact: fits && !isApproximate(link) };
 }
 
 function gapInFix({ fix, span }: Finding, text: string): Gap | null {

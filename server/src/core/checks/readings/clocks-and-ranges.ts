@@ -47,6 +47,14 @@ export const clocksAndRanges: readonly Reading[] = [
       PAIR.test(leftText) && (SCORES.test(before) || SCORES.test(`${leftText} `)),
   },
   {
+    // "A 60/40 split = 100 parts" and "open 24/7 = 168 hours".
+    as: 'as a pair of numbers, not a quotient',
+    meanings({ leftText, before }) {
+      const [, a = NaN, b = NaN] = (/^(\d+)\/(\d+)(?: [a-z]+)?$/.exec(leftText) ?? []).map(Number);
+      return /[a-z] $/i.test(before) && !LEADS_IN.test(before.trimEnd()) ? leftAs(a + b, a - b, a * b) : [];
+    },
+  },
+  {
     as: 'on a clock',
     meanings: ({ leftText, rightText, after }) =>
       /\d ?[ap]m\b/i.test(`${leftText} ${rightText}${after.slice(0, 4)}`),

@@ -31,11 +31,17 @@ export const working: readonly Reading[] = [
     as: 'of one part, with the rest to follow',
     meanings(worded) {
       const { left, right } = worded;
-      if (!goesOn(worded) || !isFinishedLater(worded)) return [];
+      const isAside =
+        !isPlainNumber(right) &&
+        left.kind === 'sum' &&
+        worded.subject.steps[worded.claim.step]?.channel === 'thinking';
+      if (!(isAside || goesOn(worded)) || !isFinishedLater(worded)) return [];
       const parts = [...openingsOf(left), ...partsOf(left)].filter((part) => !isPlainNumber(part));
       return (
         (!isPlainNumber(right) && isFirstShare(worded)) ||
-        parts.slice(0, MOST_PARTS).map((part) => ({ left: part }))
+        parts
+          .slice(0, MOST_PARTS)
+          .flatMap((part) => [{ left: part }, ...(isAside ? [{ left: times(part, -1) }] : [])])
       );
     },
   },

@@ -124,7 +124,10 @@ function messageOf({ left, right, leftClaim, claim }: Link, meant: Expression): 
   // Of "5000/2π" and the like, the value that the writer was nearest to.
   const distance = (value: Value): number => Math.abs(toReal(value) - toReal(rightValue));
   const leftValue = possibleValues(meant).reduce((best, value) =>
-    isList(best) !== isList(rightValue) || distance(value) < distance(best) / 10 ? value : best,
+    isList(best) !== isList(rightValue) ||
+    distance(value) < Math.min(distance(best), Math.abs(toReal(rightValue))) / 4
+      ? value
+      : best,
   );
   const asRight = valueLike(leftValue, right, claim.text);
   if (asRight === leftText) return `${leftText} is not ${rightText}.`;

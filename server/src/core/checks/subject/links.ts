@@ -112,7 +112,9 @@ function linkAcross(leftClaim: Claim, claim: Claim): Link | null {
     // In "Multiply by $\frac{2}{3}$:" the formula is a word of the instruction.
     const isMention =
       leftClaim.sides.length === 1 && isPlainNumber(left) && /^(?:\$|\s*\\\))[:,]/.test(claim.lead);
-    return isNext && !isMention
+    // "L: ≈ (3, 4)" gives its value to the label.
+    const isLabelled = /\w: ?[=≈] ?$/.test(claim.lead) && (left.kind === 'list' || isPlainNumber(left));
+    return isNext && !isMention && !isLabelled
       ? { left, relation, right: first, leftClaim, claim, kind: 'continued' }
       : null;
   }
