@@ -28,9 +28,9 @@ export function transcriptLines(calls: number, bytes: number): string[] {
   return lines;
 }
 
-/** OTLP, with a line for each span. Each call has a span for the model and one for the tool. */
+/** OTLP, with a line for each span. Each call has a span for the model and one for the tool, and the runs go on at once. */
 export function spanLines(runs: number, calls: number): string[] {
-  return Array.from({ length: runs }, (_, run) => {
+  const byRun = Array.from({ length: runs }, (_, run) => {
     const lines: string[] = [];
     const add = (named: Record<string, string>): void => {
       const attributes = Object.entries(named).map(([key, stringValue]) => ({
@@ -73,7 +73,8 @@ export function spanLines(runs: number, calls: number): string[] {
       });
     }
     return lines;
-  }).flat();
+  });
+  return Array.from({ length: 2 * calls }, (_, span) => byRun.flatMap((lines) => lines[span] ?? [])).flat();
 }
 
 function listing(crate: number, characters: number): string {

@@ -11,7 +11,7 @@ import { failureItems, wholeSource, type Item } from './items';
 import type { CheckOptions, Job, Source } from './job';
 import { withKnownCritiques } from './known-critiques';
 import { fileFailure, inBatches, readTraces, recordsOf, type ReadTrace } from './read';
-import { summarise, type Summary } from './runs/summary';
+import { summariser, type Summary } from './runs/summary';
 import { Scheduler } from './scheduler';
 import { Store } from './store';
 
@@ -113,7 +113,7 @@ export class Analysis {
   /** Only the records that the store does not know are checked. */
   summaries(source: Source): AsyncGenerator<Item<Summary>> {
     const job = { ...source.job, aggregate: 'calibrated' } as const;
-    const lookUp = withKnownCritiques(this.store.summaries(job), this.store, job, summarise);
+    const lookUp = withKnownCritiques(this.store.summaries(job), this.store, job, summariser());
     return wholeSource(this.scheduler.run('summarise', { ...source, job }, lookUp), source);
   }
 

@@ -5,7 +5,7 @@ import { examineRecords, type Examined } from './examine';
 import { reportItems, type Item } from './items';
 import type { Job } from './job';
 import type { ReadRecord } from './read';
-import { summarise, type Summary } from './runs/summary';
+import { summariser, type Summary } from './runs/summary';
 
 interface Results {
   readonly report: TraceReport;
@@ -17,8 +17,12 @@ export type ItemsOf<T extends Task> = Item<Results[T]>[];
 
 const TASKS: { [T in Task]: (examined: ReadRecord<Examined>) => ItemsOf<T> } = {
   report: reportItems,
-  summarise: (read) =>
-    reportItems(read).map((item) => ('trace' in item ? { trace: summarise(item.trace, read.record) } : item)),
+  summarise: (read) => {
+    const summarise = summariser();
+    return reportItems(read).map((item) =>
+      'trace' in item ? { trace: summarise(item.trace, read.record) } : item,
+    );
+  },
 };
 
 export async function runTask<T extends Task>(

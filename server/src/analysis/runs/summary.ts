@@ -26,8 +26,18 @@ export interface Summaries {
   readonly traces: readonly Summary[];
 }
 
+/** It hashes a record once for all its traces, since interleaved spans put thousands of runs in one. */
+export function summariser(): (report: TraceReport, record: SourceRecord) => Summary {
+  const digests = new WeakMap<SourceRecord, string>();
+  return (report, record) => {
+    const digest = digests.get(record) ?? recordDigest(record);
+    digests.set(record, digest);
+    return summarise(report, digest);
+  };
+}
+
 /** The report must be by the `calibrated` aggregate, from which alone the others can be worked out. */
-export function summarise(report: TraceReport, record: SourceRecord): Summary {
+function summarise(report: TraceReport, ofRecord: string): Summary {
   const { file, id, hasOwnId, field, place, problem, contextDigest, steps, findings } = report;
   const { answer, answerUnit, reference, outcome, confidence, firstError, severity, gates = [] } = report;
   // A copy, since a slice of a string keeps the whole record alive.
@@ -38,7 +48,7 @@ export function summarise(report: TraceReport, record: SourceRecord): Summary {
     ...runFactsOf(report),
     ...tallyCalls(steps.flatMap(({ call }) => call ?? [])),
     digest: sampleDigest(report),
-    recordDigest: recordDigest(record),
+    recordDigest: ofRecord,
     line: report.range.start.line,
     scores: {
       calibrated: report.score,
