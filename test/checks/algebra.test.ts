@@ -104,6 +104,15 @@ describe('algebra', () => {
       'Expand.',
       [tex`\[ 3(x + 4)^2 = 3(x^2 + 8x + 16) \]`, tex`Multiply by 3: \[ = 3x^2 + 24x + 42 \]`],
     ],
+    ['does-not-follow', 'Solve.', [tex`\[ 45 = 8 + p + 2p - 5 \] \[ 45 = 13 + 3p \]`]],
+    ['does-not-follow', 'Solve.', [tex`\[ 2t^2 - 8t + 6 = 0, \] \[ 2(t^2 - 8t + 3) = 0. \]`]],
+    [
+      'does-not-follow',
+      'Solve.',
+      ['(x + 1)^2 + y = 10', 'Here (x + 1)^2 = x^2 + 2x + 1.', 'So the equation becomes x^2 + x + y = 10.'],
+    ],
+    ['false-solution', 'Solve.', ['y^3 - 2y - 7 = 0', 'Notice that y = 2 is a root.']],
+    ['false-solution', 'Solve.', ['If 4x - 15 = 5, then x = 9.']],
     ['fails-problem', 'Solve for x: 2x + 3 = 11.', [tex`It must be \boxed{5}.`]],
     ['fails-problem', tex`Compute $17 \cdot 23$.`, [tex`The answer is $\boxed{381}$.`]],
   ];
@@ -170,10 +179,17 @@ describe('algebra', () => {
     ['We have 3x ≡ 2 (mod 7).', 'Multiplying both sides by 5 gives x ≡ 3 (mod 7).'],
     ['We have x^2 ≡ 1 (mod 5).', 'So x ≡ 1 (mod 5) or x ≡ 4 (mod 5).'],
     ['We have 2^n ≡ 1 (mod 7).', 'Simplifying, n ≡ 3 (mod 7).'],
+    [tex`\[ \sqrt{(h - 4)^2 + k^2} = r + 1 \] \[ \sqrt{(h + 4)^2 + k^2} = r + 1 \]`],
+    ['If a + b = 3, then a = 1 and b = 2.', 'If a + b = 6, then a = 2 and b = 4.'],
+    ['Then n + 2 = 3, and 120 / 3 = 40. So that works.', 'n = 11. The product is larger.'],
     ['3n > 13', 'Dividing both sides by 3, n ≥ 5.'],
   ];
   for (const steps of sound)
     it(`is quiet on ${steps.join(' ')}`, () => assert.deepEqual(errorsIn(steps), []));
+
+  it('holds a formula only where the problem gives it, in any language', () => {
+    assert.deepEqual(errorsIn('f(-2) = -3', 'f ist ungerade, und $x \\geq 0$ ergibt $f(x) = x + 1$.'), []);
+  });
 
   it('leaves the assignments of a program alone', () => {
     const steps = ['x + y = 3', 'Simplifying, x + y = 5.'];

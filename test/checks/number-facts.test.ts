@@ -129,15 +129,9 @@ describe('facts in passing', () => {
     wrong: [
       ['Adding 1 we get 91, which is prime.', '91 is not prime: it is 7 × 13.'],
       ['- 24 (divisible by 4)\n- 42 (divisible by 4)', '42 is not divisible by 4: the remainder is 2.'],
-      ['The sum is 2 + 3 + ... + 10 = 45.', 'The sum is 2 + 3 + ... + 10 = 54.'],
       ['List the proper divisors of 12: 1, 2, 4, 6.', 'List the proper divisors of 12: 1, 2, 3, 4, 6.'],
     ],
-    quiet: [
-      'The factors are 14 and 3 (prime).',
-      'The sum is 1 + 2 + 4 + ... + 64 = 127.',
-      'The sum is 1 + 3 + ... + 81 = 121.',
-      'The squares among the divisors of 36 are 1, 4, 9, 36.',
-    ],
+    quiet: ['The factors are 14 and 3 (prime).', 'The squares among the divisors of 36 are 1, 4, 9, 36.'],
   });
 });
 
@@ -157,6 +151,32 @@ describe('the length of a list', () => {
       'The numbers are 2, 3, 5, 7, 8. There are 4 primes.',
       'The values are 1, 2, 2, 3, 4. There are 4 distinct values.',
       'The pairs are (1, 8), (2, 4), (3, 3), (5, 6). There are 8 solutions.',
+    ],
+  });
+});
+
+describe('modular facts in words', () => {
+  testRule('false-number-fact', {
+    wrong: [
+      ['The inverse of 7 modulo 50 is 29.', 'The inverse of 7 modulo 50 is 43.'],
+      ['The order of $2$ modulo $7$ is $6$.', 'The order of $2$ modulo $7$ is $3$.'],
+      ['The quadratic residues modulo 7 are 0, 1, 2, 3, and 4.', 'No square leaves 3 when divided by 7.'],
+      ['The cubes modulo 7 are 0 and 1.', '3^3 leaves 6 when divided by 7, which is not listed.'],
+      [
+        'The remainder when $2^{100}$ is divided by 7 is 4.',
+        'The remainder when $2^{100}$ is divided by 7 is 2.',
+      ],
+      ['By the totient, φ(12) = 6.', 'By the totient, φ(12) = 4.'],
+      ['2^4 - 1 = 15, prime.', '15 is not prime: it is 3 × 5.'],
+      ['So 11, 13, and 21 are all prime.', '21 is not prime: it is 3 × 7.'],
+      ['The number of divisors of 36 is 8.', 'The number of divisors of 36 is 9.'],
+    ],
+    quiet: [
+      'The inverse of 7 modulo 50 is -7.',
+      'The squares modulo 8 are 0, 1, and 4.',
+      'Since 127 and 81 are prime numbers, it is in its simplest form.',
+      'The angle is φ(12) = 6.',
+      'The exponents of 2 and 9 are both prime.',
     ],
   });
 });

@@ -4,7 +4,7 @@ import type { Value } from '../../maths/compute/value';
 import { isConstant, partsOf, variablesOf, type Expression } from '../../maths/expression';
 import type { Relation } from '../../maths/read/statements';
 import { claimsOf, type Claim } from '../subject/claims';
-import { shared } from '../subject/subject';
+import { shared, type Subject } from '../subject/subject';
 
 /** The statements of the problem, as claims of step -1. */
 export const givensOf = shared(({ problem, problemMaths, memo }) =>
@@ -29,6 +29,8 @@ export const functionsOf = shared((subject): Scope => {
       claim.sides[0]?.kind === 'call'
         ? subject.memo.derive(definitionIn, claim.sides, claim.relations)
         : null;
+    if (found && claim.step < 0 && found.definition.parameters.some((name) => isBounded(name, subject)))
+      conflicting.add(found.name);
     if (!found && claim.step < 0) for (const name of constrainedIn(claim)) conflicting.add(name);
     if (!found || (claim.step >= 0 && (given.has(found.name) || !defines.test(claim.lead)))) continue;
     const { name, definition } = found;
@@ -46,6 +48,15 @@ export const functionsOf = shared((subject): Scope => {
   // It stays one object while the definitions stay, so that what was worked out in it is kept.
   return functions.size === 0 ? NO_FUNCTIONS : subject.memo.derive(scopeOf, [...functions]);
 });
+
+/** In any language, `x ≥ 0` beside a formula may be where it holds. */
+function isBounded(name: string, subject: Subject): boolean {
+  return givensOf(subject).some(
+    ({ sides, relations }) =>
+      relations.some((relation) => '<>≤≥'.includes(relation)) &&
+      sides.some((side) => side.kind === 'variable' && side.name === name),
+  );
+}
 
 function scopeOf(functions: readonly (readonly [string, Definition])[]): Scope {
   return { functions: new Map(functions) };

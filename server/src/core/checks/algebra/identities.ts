@@ -12,7 +12,7 @@ import type { Subject } from '../subject/subject';
 import { cueOf } from './derivations';
 import { showIdentity, type Fact } from './facts';
 import { growAlike, looksFactorised, looksRegrouped } from './shapes';
-import { equationText } from './wording';
+import { equationText, unsigned } from './wording';
 
 const announcesIdentity =
   /expand|factor(?:s|ed|ing|i[sz]\w+)?\b|simplif|rewrit|distribut|identity|(?:written|expressed) as|combin|cancel/i;
@@ -40,7 +40,6 @@ export function isMeantAsIdentity(
   if (left.kind === 'call' && left.operands.every((operand) => operand.kind === 'variable')) return false;
   if (link.kind === 'restated') return isNearMiss || announcesIdentity.test(lead) || growAlike(sides, scope);
   // "r = |h + c| = |h - c|" gives r two values, since a rewriting would change more than a sign.
-  const unsigned = (text: string): string => text.replace(/[-+−\s]/g, '');
   if (isInChain)
     return (
       unsigned(quote(link.leftClaim, left)) !== unsigned(quote(claim, link.right)) || claim.sides.length < 3
@@ -52,13 +51,19 @@ export function isMeantAsIdentity(
   const isOpening = claim.sides.length > 2 && !claim.sides.some(isConstant);
   return (
     isOpening ||
-    isNearMiss ||
+    (isNearMiss && (fact.equations.length > 0 || !announcesEquation.test(lead))) ||
     hasCall(sides[0]) ||
     asksForRewriting.test(subject.problem?.text ?? '') ||
     (announcesIdentity.test(lead) && !announcesEquation.test(lead)) ||
     (recallsIdentity.test(lead) && looksRegrouped(sides, scope)) ||
     neverHolds(fact, scope)
   );
+}
+
+export function insistsOnIdentity({ link, sides, scope }: Fact): boolean {
+  const lead = link.claim.lead.slice(-120);
+  const isAnnounced = recallsIdentity.test(lead) || /rewrit|identity|factor/i.test(lead);
+  return isAnnounced && !announcesEquation.test(lead) && !/\bside\b/.test(lead) && growAlike(sides, scope);
 }
 
 /** After an equation, "simplifying, we get" gives the next one, unless it takes up a part of the first. */
@@ -106,7 +111,7 @@ function neverHolds({ sides, equations: [equation] }: Fact, scope: Scope): boole
 }
 
 /** Sides that grow alike come as close as one likes, far out. */
-function isFarOut(point: RealPoint): boolean {
+export function isFarOut(point: RealPoint): boolean {
   return Object.values(point).some((value) => Math.abs(value) > 1e4);
 }
 

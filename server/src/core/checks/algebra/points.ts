@@ -103,7 +103,7 @@ export function examinePoint(
     return null;
   const system = [
     source,
-    ...(source.previous?.equation.variables.join() === names.join() && cue !== 'none'
+    ...(source.previous?.equation.variables.join() === names.join() && cue !== 'none' && source.cue !== 'anew'
       ? [source.previous]
       : []),
   ];

@@ -57,3 +57,7 @@ export function counterexample(
   const found = solutionsOf(equation).find(fails);
   return found ? Object.entries(found).map(([name, value]) => [name, tidy(value)]) : null;
 }
+
+export function unsigned(text: string): string {
+  return text.replace(/[-+−\s]/g, '');
+}

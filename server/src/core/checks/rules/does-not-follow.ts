@@ -7,9 +7,9 @@ import { derivationsOf, isBinding, lastSentence, type Derivation } from '../alge
 import { opensClaim, type Fact } from '../algebra/facts';
 import { passesAsMeant } from '../algebra/meant';
 import { repairEquation } from '../algebra/repair';
-import { looksFactorised } from '../algebra/shapes';
+import { growAlike, isUnworked, looksFactorised } from '../algebra/shapes';
 import { isSupported } from '../algebra/support';
-import { counterexample, equationText, pointText } from '../algebra/wording';
+import { counterexample, equationText, pointText, unsigned } from '../algebra/wording';
 import type { Check, Rule } from '../report/check';
 import { quote } from '../subject/claims';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
@@ -31,6 +31,8 @@ const LONGEST_INSTRUCTION = 260;
 const MENTIONS = /\b(?:of|in|into|with)\W{1,6}$/;
 const ONLY_CONCLUDES =
   /^\W*(?:so|thus|therefore|hence|(?:which|this) (?:gives|means|implies|yields|leads to)(?: us| that)?)(?:\W+we (?:get|have))?\W*$/i;
+const RESUMES =
+  /\b(?:equation (?:now )?(?:becomes|is now)|(?:substitut|plug)\w* (?:this|these|back|them)\b)[^.…]*$/i;
 const OPENS_ITEM = /(?:^|\n) *[-*•] [\s$\\([]*$/;
 
 export const doesNotFollow: Check = {
@@ -111,7 +113,7 @@ function pastReminder({ previous, equation }: Derivation): Derivation | null {
 
 /** Equations that merely stand together may be a system, or separate cases. */
 function claimsToFollow(
-  { cue, equation, fact, prose }: Derivation,
+  { cue, equation, fact, prose, followsAside }: Derivation,
   previous: Derivation,
   isNearMiss: boolean,
 ): boolean {
@@ -121,13 +123,16 @@ function claimsToFollow(
   if (cue === 'transforms')
     return isNearMiss || prose.replace(/\\[a-z]+|\s+/g, ' ').length < LONGEST_INSTRUCTION;
   if (MENTIONS.test(prose)) return false;
+  if (cue === 'none' && worksOneSide(previous, fact, isNearMiss) && !/\n *(?:[-*•]|\(?\d+[.)]) /.test(prose))
+    return true;
   const isAlternative =
     /\b(?:or|and)\b/.test(prose) && (cue === 'lists' || /\beither\b/i.test(previous.prose));
   const isParallel =
-    (!previous.isRestatement || opensItem(fact)) &&
+    (!previous.isRestatement || opensItem(fact) || followsAside) &&
     quote(fact.link.claim, fact.sides[0]) === quote(previous.fact.link.claim, previous.fact.sides[0]);
   const isNumbered = cue === 'none' && /\n *\(?\d+[.)] /.test(prose);
   if (isAlternative || isParallel || isNumbered) return false;
+  if (followsAside) return RESUMES.test(prose.slice(-100)) || (cue === 'concludes' && isNearMiss);
   const isListed = cue === 'none' || cue === 'lists';
   // One unknown needs only one equation, and a line that was itself derived is not part of a system.
   if (equation.variables.length === 1)
@@ -137,12 +142,30 @@ function claimsToFollow(
   return isListed && (continuesWorking(previous) || (cue === 'none' && isNearMiss));
 }
 
+/** One side is copied, and the other had working still to do. Lines that differ only in their signs are a pair. */
+function worksOneSide(previous: Derivation, fact: Fact, isNearMiss: boolean): boolean {
+  const [before, after] = [previous.fact, fact];
+  return ([0, 1] as const).some((kept) => {
+    const changed = [before, after].map(({ sides }) => sides[kept === 0 ? 1 : 0]);
+    return (
+      quote(before.link.claim, before.sides[kept]) === quote(after.link.claim, after.sides[kept]) &&
+      changed.every((side) => !isConstant(side)) &&
+      !fact.equations.some(({ needsConvention }) => needsConvention) &&
+      !unsigned(quote(before.link.claim)).includes(unsigned(quote(after.link.claim, changed[1]))) &&
+      changed.slice(0, 1).every(isUnworked) &&
+      (isNearMiss ||
+        growAlike(changed, fact.scope) ||
+        (previous.cue !== 'none' && previous.cue !== 'lists' && !/equations|system/i.test(previous.prose)))
+    );
+  });
+}
+
 /** A wrong factorisation is no equation, and the end of a long chain is not what the next line starts from. */
 function isNoPremise(fact: Fact): boolean {
   const { sides, scope, link } = fact;
   return (
     (!sides.some(isConstant) && looksFactorised(sides, scope)) ||
-    (!opensClaim(fact) && link.claim.sides.length > 3)
+    (!opensClaim(fact) && (link.claim.sides.length > 3 || !sides.some(isConstant)))
   );
 }
 

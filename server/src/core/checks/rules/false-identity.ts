@@ -17,7 +17,7 @@ import { valueText } from '../../maths/write/print';
 import { countWhile } from '../../text/sorted';
 import { isBinding } from '../algebra/derivations';
 import { allowsAlgebra, factOf, factsOf, type Fact } from '../algebra/facts';
-import { isMeantAsIdentity, isOfLeftSide } from '../algebra/identities';
+import { insistsOnIdentity, isFarOut, isMeantAsIdentity, isOfLeftSide } from '../algebra/identities';
 import { isOpenToReading } from '../algebra/meant';
 import { repairCoefficient } from '../algebra/repair';
 import { restatementsIn } from '../algebra/restatements';
@@ -52,7 +52,7 @@ export const falseIdentity: Check = {
   },
 };
 
-const LOOKAHEAD = 4;
+const LOOKAHEAD = 6;
 const MOST_FACTS_SEARCHED = 200;
 
 function examine(fact: Fact, index: number, subject: Subject): Verdict {
@@ -100,13 +100,17 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     );
   if (equation && !isScaling && (restatesOne(equation, premises) || isSupported(equation, premises, memo)))
     return null;
+  const isEmphatic = isInChain || insistsOnIdentity(fact);
   const isSolved = facts.slice(index + 1, index + 1 + LOOKAHEAD).some((later) => {
     const [next] = later.equations;
     return (
       later.link.claim !== claim &&
+      // What goes on from a wrong rewriting agrees with it too, but gets no nearer to a value.
+      (!isEmphatic || later.sides.some((side) => isConstant(side) || side.kind === 'variable')) &&
       equation &&
       next?.variables.join() === equation.variables.join() &&
-      memo.derive(isSoundStep, equation, next)
+      memo.derive(isSoundStep, equation, next) &&
+      !solutionsOf(equation).every(isFarOut)
     );
   });
 
@@ -120,7 +124,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
   const isProof =
     isCertain &&
     !mayBeConstrained(fact, facts.slice(Math.max(0, index - 30), index), isInChain) &&
-    (edit !== null || !areTermsOfSequence(leftNames, subject)) &&
+    (edit !== null || !areTermsOfSequence(leftNames, subject) || hasOperation(left, 'power', 'fraction')) &&
     isOfLeftSide(fact, edit !== null) &&
     !(
       isOpenToReading(link) &&

@@ -1,4 +1,5 @@
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
+import { speaksOf } from '../subject/subject';
 import { divisors, gcd, isPrime, primeFactors } from '../words/integers';
 import {
   ENDS,
@@ -18,6 +19,7 @@ import {
   type Parts,
   type Phrasing,
 } from '../words/phrasing';
+import { RESIDUE_PHRASINGS, TOTIENT } from '../words/residues';
 import { statementCheck, type StatementReader } from '../words/statement';
 
 const IS = String.raw`(?:(?:\$| ?\\\))?, which)?~(?:is~(?:(?:also|indeed|clearly|itself|already)~)?(?<not>not~)?|(?<isnt>isn['’]t)~)`;
@@ -26,7 +28,7 @@ const PAIR = String.raw`(?<n>${INTEGER})~and~(?<m>${INTEGER})`;
 const FRACTION = String.raw`(?:\\d?frac\{)?(?<n>${INTEGER})(?:\}\{|/)(?<m>${INTEGER})\}?`;
 const RESULT = String.raw`(?<result>0|${INTEGER})`;
 
-const PROPERTY = String.raw`(?:an?~)?(?:(?<kind>prime|perfect square|perfect cube)(?: number)?|(?:divisible by|multiple of)~(?<m>${INTEGER}))`;
+const PROPERTY = String.raw`(?:an?~)?(?:(?<kind>prime|composite|perfect square|perfect cube)(?: number)?|(?:divisible by|multiple of)~(?<m>${INTEGER}))`;
 const VALUE = String.raw`(?<=\b(?:get|gives|us|is|yields) (?:\$|\\\( ?)?)(?<n>${INTEGER})`;
 const OPENS_REMARK = String.raw`(?:~\(|(?: ?\\quad| ?\\,)? ?(?:\\text\{ ?\(|\(\\text\{))`;
 /** A list may be set on a line of its own. */
@@ -48,7 +50,30 @@ const PHRASINGS: readonly Phrasing[] = [
     phrase`${VALUE}(?:\$| ?\\\))?, which is~(?<not>not~)?${PROPERTY}${ENDS}`,
     // "42 (divisible by 4)", as in a list of candidates.
     phrase`(?:${OPENS_CLAUSE}|(?<=\d, ))(?<n>${INTEGER})${OPENS_REMARK}(?:which is )?(?<not>not )?${PROPERTY}(?=\$?\}?\))`,
-  ].map((pattern) => ({ cue: /prime|perfect|divisible|multiple of/i, pattern, judge: judgeProperty })),
+  ].map((pattern) => ({
+    cue: /prime|composite|perfect|divisible|multiple of/i,
+    pattern,
+    judge: judgeProperty,
+  })),
+  {
+    cue: /prime|composite|perfect|divisible|multiple of/i,
+    // "2^4 - 1 = 15, not prime", and the same inside a formula.
+    pattern: phrase`(?<=(?<![<>!])= ?)(?<n>${INTEGER})(?:(?:\$| ?\\\))?, |(?: ?\\quad)? ?\\text\{ ?(?:which )?is |\s?\\\]\s+(?:which|this) is )(?<not>not )?${PROPERTY}\}?(?=\s?\\\]|${ENDS})`,
+    judge: judgeProperty,
+  },
+  {
+    cue: /are (?:all |both |indeed )*(?:prime|perfect|divisible|multiples)/i,
+    pattern: phrase`${OPENS_CLAUSE}(?<!\d, )${LIST}~are~(?:indeed~)?(?<each>(?:all|both)~)?(?:(?<kind>prime|perfect square)(?:s| numbers)?|(?:divisible by|multiples of)~(?<m>${INTEGER}))${ENDS}`,
+    // "8 and 9 are prime" may mean to each other.
+    judge: (parts) =>
+      listed(parts.list).length > 2 || parts.each ? judgeEach(listed(parts.list), parts) : null,
+  },
+  {
+    cue: /(?:factors|divisors) of/i,
+    pattern: phrase`\bthe (?:total )?number of (?<positive>positive )?(?:divisors|factors) of~(?<n>${INTEGER})~is~(?<result>${INTEGER})${ENDS}`,
+    judge: judgeDivisorCount,
+  },
+  ...RESIDUE_PHRASINGS,
   {
     cue: /divide|(?:factor|divisor) of/i,
     pattern: phrase`${SUBJECT}(?:${IS}a (?:factor|divisor) of|~(?:divides|(?<doesnt>does not|doesn['’]t) divide)(?: evenly)?(?: into)?)~(?<m>${INTEGER})(?: evenly)?${ENDS}`,
@@ -109,17 +134,12 @@ const PHRASINGS: readonly Phrasing[] = [
   {
     cue: /both/i,
     pattern: phrase`\bboth~(?<n>${INTEGER})~and~(?<other>${INTEGER})~are~(?:(?:divisible by|multiples of)~(?<m>${INTEGER})|(?<kind>prime|even|odd)(?: numbers)?)${ENDS}`,
-    judge: judgeBoth,
+    judge: (parts) => judgeEach([parts.n, parts.other].map(integer), parts),
   },
   {
     cue: /prime factori/i,
     pattern: phrase`prime factori[sz]ation of~(?:[a-z] ?= ?)?(?<n>${INTEGER})~is:?~(?:\k<n> ?= ?)?(?<product>${POWER}(?: ?(?:\\times|\\cdot|[*×·x]) ?${POWER}){1,20})${ENDS}`,
     judge: judgeFactorisation,
-  },
-  {
-    cue: /dots|\.\.\.|…/,
-    pattern: phrase`(?:${OPENS_CLAUSE}|(?<=\bis:?\s(?:\$|\\[[(]\s?)?))(?<terms>(?:\d{1,9} ?\+ ?){2,6})(?:\\[cl]?dots[bm]?|\.\.\.|…) ?\+ ?(?<last>\d{1,9}) ?= ?${RESULT}${ENDS}`,
-    judge: judgeSeries,
   },
   {
     cue: /(?:er|less|more) than/i,
@@ -130,18 +150,21 @@ const PHRASINGS: readonly Phrasing[] = [
 
 const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
 
+const readWithTotient: StatementReader = (text) => readPhrasings(text, [...PHRASINGS, TOTIENT]);
+const speaksOfTotient = speaksOf(/totient|Euler['’]s (?:theorem|phi)/i);
+
 export const falseNumberFact = statementCheck({
   id: 'false-number-fact',
   severity: 'error',
   summary:
-    'A statement in words about primes, factors, multiples, parity, squares, remainders, digits or a series is false.',
+    'A statement in words about primes, factors, multiples, parity, squares, remainders or digits is false.',
   example: { problem: 'What is the smallest prime above 90?', steps: ['91 is prime, so it is the answer.'] },
   advice: 'Have the model show the division or the factors behind such a statement.',
-  cue: anyCueOf(PHRASINGS),
+  cue: anyCueOf([...PHRASINGS, TOTIENT]),
   readerFor(subject) {
     // In another base, the same digits are another number.
     if (/\bbase\b|_\{?\d+\}?\$/.test(subject.problem?.text ?? '')) return null;
-    return read;
+    return speaksOfTotient(subject) ? readWithTotient : read;
   },
 });
 
@@ -181,21 +204,8 @@ function judgeProperty(parts: Parts): Judgement {
   return (parts.kind ? judgeKind : judgeDivisible)(parts);
 }
 
-/** "2 + 3 + 4 + ... + 10 = 54". Two terms settle the steps only if they are consecutive. */
-function judgeSeries({ terms = '', last, result }: Parts): Judgement | null {
-  const [first = 0, second = 0, ...others] = listed(terms);
-  const gap = second - first;
-  const count = (integer(last) - first) / gap + 1;
-  const isEven = others.length > 0 ? others.every((term, at) => term === second + (at + 1) * gap) : gap === 1;
-  const sum = (count * (first + integer(last))) / 2;
-  if (!isEven || !Number.isInteger(count) || count < 3 || !Number.isSafeInteger(sum)) return null;
-  if (sum === integer(result)) return 'holds';
-  const message = `The ${count} terms from ${first} to ${integer(last)} add up to ${sum}, not ${integer(result)}.`;
-  return { message, right: ['result', String(sum)] };
-}
-
-function judgeBoth(parts: Parts): Judgement {
-  const judgements = [parts.n, parts.other].map((n) => judgeProperty({ ...parts, n }));
+function judgeEach(numbers: readonly number[], parts: Parts): Judgement {
+  const judgements = numbers.map((n) => judgeProperty({ ...parts, n: String(n) }));
   return judgements.find((judgement) => judgement !== 'holds') ?? 'holds';
 }
 

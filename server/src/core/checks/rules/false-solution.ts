@@ -27,6 +27,8 @@ const rule: Rule = {
   },
 };
 
+const CALLS_IT_A_ROOT = /^[\s$\\)]*is (?:indeed )?an? (?:\w+ )?(?:root|solution)\b(?! of| to)/;
+
 export const falseSolution: Check = {
   rule,
   run(subject) {
@@ -76,6 +78,8 @@ function examineRoot(
     .flatMap((branch) => solutionsOf(branch))
     .map((point) => point[name] ?? NaN);
   const [value = NaN] = claimed;
+  const after = fact.link.claim.text.slice(fact.link.claim.span.end, fact.link.claim.span.end + 40);
+  const isCalledRoot = CALLS_IT_A_ROOT.test(after);
   // A count is often rounded to a whole number without a word.
   const isRounded = (root: number): boolean =>
     soleLiteral(fact.sides[1]) !== null &&
@@ -83,7 +87,7 @@ function examineRoot(
   if (
     roots.length === 0 ||
     claimed.some(Number.isNaN) ||
-    roots.some(isRounded) ||
+    (roots.some(isRounded) && !(isCalledRoot && Number.isInteger(value))) ||
     fact.equations.some((branch) => isSupported(branch, premises, subject.memo))
   )
     return null;
@@ -96,9 +100,9 @@ function examineRoot(
   const truth = exact ? ` The solution is ${valueText(exact)}.` : '';
   const message = `${equationText(fact)} does not solve ${equationText(source.fact)}.${truth}`;
   const isClaimed =
+    isCalledRoot ||
     cue === 'transforms' ||
-    cue === 'concludes' ||
-    cue === 'none' ||
+    (!values.some(({ followsAside }) => followsAside) && (cue === 'concludes' || cue === 'none')) ||
     (cue === 'lists' && source.isRestatement);
   if (!isClaimed) return cue === 'anew' ? null : signalAt(fact.link, 'unsupported-equation', message);
   if (passesAsMeant(source.fact, subject, (meant) => holdsAt(meant, { [name]: value }))) return null;

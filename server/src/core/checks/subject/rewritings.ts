@@ -20,7 +20,7 @@ const namesPart =
   /numerator|denominator|inside|under|(?<!each )\bterm\b|\bpart\b|side|exponent|first|second|third|last|\b(?:by|and|of|from|with|out|for|in|if|since|across|simplify(?: the \w+)?)[^\w:]{0,8}$|\b(?:by|and|of|from|with|out|for|in):\W{0,8}$/i;
 /** Words that leave no doubt that all of the expression is meant. */
 const speaksOfWhole =
-  /\b(?:this|which|it|that|expression) (?:can be |is |further |then |now )*(?:simplifie[sd]|becomes|equivalent|reduces|rewritten)|like terms|\b(?:simplifying|expanding)(?: further| this)?(?:, we|:| gives)|each term:/i;
+  /\b(?:this|which|it|that|expression) (?:can be |is |further |then |now )*(?:simplifie[sd]|becomes|equivalent|reduces|rewritten)|like terms|\b(?:simplifying|expanding)(?: further| this(?: product| expression)?)?(?:, we|:| gives)|combine and simplify|each term:/i;
 
 /** Whether a claim stands on its own, and is not one that a sentence mentions in passing. */
 export function isSetApart({ lead }: Claim): boolean {
