@@ -124,26 +124,31 @@ const METRIC: readonly (readonly [dimension: string, words: string, symbols: str
   ['substance', 'mole', 'mol', 1],
 ];
 
-const UNITS = new Map<string, Unit>();
-for (const [dimension, rows] of Object.entries(TABLE))
-  for (const [names, ...sizes] of rows) define(names.split(' '), { dimension, sizes });
-for (const [dimension, words, symbol, size] of METRIC) {
+const UNITS: ReadonlyMap<string, Unit> = new Map([
+  ...Object.entries(TABLE).flatMap(([dimension, rows]) =>
+    rows.flatMap(([names, ...sizes]) => entriesOf(names.split(' '), { dimension, sizes })),
+  ),
+  ...METRIC.flatMap(withPrefixes),
+]);
+
+function withPrefixes([dimension, words, symbol, size]: (typeof METRIC)[number]): [string, Unit][] {
   const prefixes =
     dimension === 'length' || dimension === 'volume' ? [...PREFIXES, ...SMALL_PREFIXES] : PREFIXES;
-  for (const [prefix, marks, factor] of prefixes) {
+  return prefixes.flatMap(([prefix, marks, factor]) => {
     const symbols = marks.split(' ').map((mark) => mark + symbol);
     // A calorie on a food label is a thousand of the chemist's.
     const sizes = words === 'calorie' && factor === 1 ? [size, size * 1000] : [size * factor];
-    define([
+    const names = [
       ...words.split(' ').map((word) => prefix + word),
       ...symbols,
       ...(symbols[0] === 'mL' ? ['ml'] : []),
-    ], { dimension, sizes });
-  }
+    ];
+    return entriesOf(names, { dimension, sizes });
+  });
 }
 
-function define(names: readonly string[], unit: Unit): void {
-  for (const name of names) UNITS.set(name, unit);
+function entriesOf(names: readonly string[], unit: Unit): [string, Unit][] {
+  return names.map((name) => [name, unit]);
 }
 
 /** Case matters only in symbols: "Feet" is a unit, but "M" is not "m". */

@@ -33,7 +33,7 @@ export const code: readonly Reading[] = [
   {
     as: 'of text that is joined or repeated',
     near: /string|\btext\b|concat|join|\bstr\b|append|["'`]\d+["'`]/i,
-    meanings({ left, leftText }) {
+    meanings: ({ left, leftText }) => {
       const numerals = leftText.match(/\d+/g) ?? [];
       const [text = '', count = 0] = numerals;
       if (literalsOf(left).some(({ value }) => value.d !== 1n)) return [];

@@ -44,7 +44,7 @@ export function followsDash({ left, leftClaim }: Pick<Worded, 'left' | 'leftClai
 export const signs: readonly Reading[] = [
   {
     as: 'with the dash as a minus sign',
-    meanings(claim) {
+    meanings: (claim) => {
       const isInList = (claim.leftClaim.text.match(/^ *- /gm)?.length ?? 0) > 1;
       return followsDash(claim) && (claim.relation === '=' || claim.relation === '≈' || !isInList)
         ? spelled([`0 - ${claim.leftText}`], [])
@@ -90,7 +90,7 @@ export const marks: readonly Reading[] = [
   },
   {
     as: 'with a comma that ends the claim',
-    meanings(worded) {
+    meanings: (worded) => {
       const { leftText, rightText, left, claim } = worded;
       const cuts = (text: string): number[] =>
         [...text.matchAll(/(?<=\d),(?=\d)/g)].map(({ index }) => index);
@@ -138,7 +138,7 @@ export const marks: readonly Reading[] = [
   },
   {
     as: 'with a dash after a label',
-    meanings({ left, leftClaim, leftText, before }) {
+    meanings: ({ left, leftClaim, leftText, before }) => {
       const [rest] = left.kind === 'sum' && left.terms[1]?.sign === '-' ? closingsOf(left) : [];
       const isLabelled =
         left === leftClaim.sides[0] && LABEL.test(before) && /^(?:\d\d?|\d{4}) /.test(leftText);

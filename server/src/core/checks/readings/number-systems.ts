@@ -80,7 +80,7 @@ const hasOwnSigns = shared((subject) => {
 export const numberSystems: readonly Reading[] = [
   {
     as: 'as a congruence',
-    meanings({ left, right, claim, subject, isTypeset }) {
+    meanings: ({ left, right, claim, subject, isTypeset }) => {
       if (hasOperation(left, 'gcd', 'lcm')) return false;
       const [a, b] = [toInteger(evaluate(left)), toInteger(evaluate(right))];
       if (a === null || b === null) return false;
@@ -102,7 +102,7 @@ export const numberSystems: readonly Reading[] = [
   {
     as: 'in another base',
     about: speaksOfBases,
-    meanings({ left, right, subject }) {
+    meanings: ({ left, right, subject }) => {
       // A binary numeral that is set equal to a bare number is being converted to base ten.
       const marked = [left, right]
         .flatMap(partsOf)

@@ -17,7 +17,7 @@ export interface Reading {
   /** It is a liberty of thinking and of running text, which no one takes in a typeset solution. */
   readonly isCasual?: true;
   /** What the claim then says. `true` where that is nothing which arithmetic could refute. */
-  meanings(claim: Worded): readonly Meaning[] | boolean;
+  readonly meanings: (claim: Worded) => readonly Meaning[] | boolean;
 }
 
 /** A claim as it may be meant. A side that is left out stays as written. */
