@@ -3,6 +3,7 @@ import { compareAtPoints } from '../../maths/compute/identity';
 import type { Value } from '../../maths/compute/value';
 import { isConstant, partsOf, variablesOf, type Expression } from '../../maths/expression';
 import type { Relation } from '../../maths/read/statements';
+import { matchesOf } from '../../text/matches';
 import { claimsOf, type Claim } from '../subject/claims';
 import { shared, type Subject } from '../subject/subject';
 
@@ -13,6 +14,8 @@ export const givensOf = shared(({ problem, problemMaths, memo }) =>
 
 const piecewise =
   /cases|array|piecewise|\b(?:if|when|for) \W{0,3}[a-z] ?(?:[<>≤≥]|\\[lg]e|\W{0,3} is (?:even|odd))/;
+
+const BOUND = /(?<![\w\\])([a-z]) ?(?:[<>≤≥]|\\[lg]e(?!ft))/g;
 
 const defines = /\b(?:let|define|denote)\b[^.]*$/i;
 
@@ -50,12 +53,8 @@ export const functionsOf = shared((subject): Scope => {
 });
 
 /** In any language, `x ≥ 0` beside a formula may be where it holds. */
-function isBounded(name: string, subject: Subject): boolean {
-  return givensOf(subject).some(
-    ({ sides, relations }) =>
-      relations.some((relation) => '<>≤≥'.includes(relation)) &&
-      sides.some((side) => side.kind === 'variable' && side.name === name),
-  );
+function isBounded(name: string, { problem }: Subject): boolean {
+  return matchesOf(BOUND, problem?.text ?? '').some(([, letter]) => letter === name);
 }
 
 function scopeOf(functions: readonly (readonly [string, Definition])[]): Scope {
