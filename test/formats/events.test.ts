@@ -100,7 +100,7 @@ describe('the events of a trace', () => {
         `user: ${PROBLEM}`,
       ]);
       assert.deepEqual(contextOf(traceOf(source)), [
-        { role: 'user', text: 'A box holds 12.', beforeStep: 0 },
+        { role: 'user', text: 'A box holds 12.', beforeStep: 0, passage: 0 },
       ]);
     }
   });

@@ -40,7 +40,7 @@ function saved(edit: (document: string) => string) {
 
 describe('a run as a document', () => {
   it('sets its turns apart, and each result under its call', () => {
-    const rule = '─'.repeat(60);
+    const rule = '─'.repeat(32);
     assert.equal(
       renderRecord(traceOf(run())).text,
       `[Trace] r

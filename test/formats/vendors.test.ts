@@ -185,7 +185,7 @@ describe('the role of a message', () => {
     const trace = traceOf([asked, { role: 'critic', content: 'Count again.' }, reply]);
     assert.deepEqual(
       [trace.events.map(({ kind }) => kind), trace.notes],
-      [['user', 'passage', 'reply'], ['The role "critic" is unknown, so its messages are only context.']],
+      [['user', 'given', 'reply'], ['The role "critic" is unknown, so its messages are only context.']],
     );
   });
 });

@@ -1,7 +1,7 @@
 import { impliedPassage, sourceSpan, type Passage } from '../core/text/passage';
 import type { Span } from '../core/text/span';
 import { splitThinking } from '../core/trace/think-tags';
-import type { Channel, Checkable, GivenLabels, RunFacts, ToolCall } from '../core/trace/trace';
+import type { Channel, Checkable, GivenLabels, RunFacts, SourcePassage, ToolCall } from '../core/trace/trace';
 import { callText } from './call-text';
 import type { MessageLabel } from './fields/labels';
 
@@ -29,6 +29,8 @@ export interface Draft extends RunFacts, Pick<Checkable, 'tools' | 'expectedCall
   readonly grade?: Grade;
   readonly labels?: GivenLabels | null;
   readonly messageLabels?: readonly MessageLabel[];
+  /** Where people found that the passages do not support the reply. They passed the rest of it. */
+  readonly unsupported?: readonly Span[];
   readonly notes?: readonly string[];
   /** The steps are the strings of one JSON list. */
   readonly listed?: boolean;
@@ -48,7 +50,8 @@ export interface Grade {
 /** An event that is not yet cut into steps or tied to its call, or a note for the reader. */
 export type Part =
   /** A reply may still hold think tags. An aside is a reply that is only context, as an example in the prompt is. */
-  | { readonly kind: 'system' | 'user' | 'passage' | 'problem' | 'aside' | Channel; readonly text: Passage }
+  | { readonly kind: 'system' | 'user' | 'given' | 'problem' | 'aside' | Channel; readonly text: Passage }
+  | { readonly kind: 'passage'; readonly text: SourcePassage }
   /** A step that the file gives, which is never split again. */
   | { readonly kind: 'step'; readonly text: Passage; readonly channel?: Channel }
   | CallPart
@@ -105,14 +108,15 @@ export function isContext({ kind }: Part): boolean {
 }
 
 /**
- * Parts that the model only saw, such as an example. It does not see their thinking. The user's text becomes a passage
+ * Parts that the model only saw, such as an example. It does not see their thinking. The user's text is only given
  * where it must not be taken for the problem.
  */
-export function asContext(parts: readonly Part[], usersText: 'user' | 'passage' = 'passage'): Part[] {
+export function asContext(parts: readonly Part[], usersText: 'user' | 'given' = 'given'): Part[] {
   return parts.flatMap((part): Part[] => {
     if (part.kind === 'note' || part.kind === 'thinking') return [];
     if (part.kind === 'user' || part.kind === 'problem') return partsOf(usersText, part.text);
-    if (part.kind === 'tool-result') return partsOf('passage', part.text);
+    if (part.kind === 'tool-result') return partsOf('given', part.text);
+    if (part.kind === 'passage' && usersText === 'given') return partsOf(usersText, part.text);
     if (part.kind === 'tool-call') return partsOf('aside', shownCall(part));
     if (part.kind !== 'reply' && part.kind !== 'step') return [part];
     const said = splitThinking(part.text).parts.filter(({ kind }) => kind === 'reply');

@@ -8,6 +8,8 @@ import type { Draft } from './draft';
 import type { FieldMap } from './field-map';
 import { applyMap } from './fields/apply-map';
 import { valueAtPath } from './fields/paths';
+import { contextIn, withPassages } from './fields/passages';
+import { unreadNotes } from './fields/unread';
 import {
   rangeFinder,
   Unreadable,
@@ -21,7 +23,7 @@ import { JSON_FORMATS } from './registry';
 import { withoutRunOn } from './run-on';
 import { parseJson } from './tree/parse-json';
 import { parseRow } from './tree/parse-row';
-import type { Value } from './tree/value';
+import { ABSENT, type Value } from './tree/value';
 
 /** The records of text in memory. The name is only a hint to the format, and may be empty. */
 export function splitText(text: string, name: string, options: ReadOptions = {}): SourceRecord[] {
@@ -93,5 +95,10 @@ function readValue(record: Value, source: SourceRecord, map: FieldMap): Draft[] 
   const isMapped = [map.response, map.steps, map.thinking].some((path) => valueAtPath(record, path).exists);
   let drafts: Draft[] | null = null;
   for (const { read } of isMapped ? [] : JSON_FORMATS) drafts ??= read(record, source);
-  return applyMap(drafts ?? readHomeMade(record, map), record, map);
+  const context = drafts ? contextIn(record, map) : ABSENT;
+  const found = drafts?.map((draft) => ({ ...draft, parts: withPassages(draft.parts, context) }));
+  const mapped = applyMap(found ?? readHomeMade(record, map), record, map);
+  // The fields of a known log are known too.
+  const unread = drafts && !record.has('messages') ? [] : unreadNotes(record, mapped, map);
+  return mapped.map((draft) => ({ ...draft, notes: [...(draft.notes ?? []), ...unread] }));
 }

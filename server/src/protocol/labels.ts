@@ -13,7 +13,12 @@ export interface TraceText {
   readonly problem: string | null;
   /** As in a report. */
   readonly contextDigest?: string | null;
-  readonly steps: readonly { readonly text: string; readonly call?: object | null }[];
+  /** A step with `support` is a sentence. Labels that were saved for its paragraph are found by that. */
+  readonly steps: readonly {
+    readonly text: string;
+    readonly call?: object | null;
+    readonly support?: object;
+  }[];
   /** The user's messages in an agent's run. Labels that were saved for one turn alone are found by these. */
   readonly turns?: readonly { readonly text: string; readonly firstStep: number }[];
 }

@@ -69,7 +69,7 @@ export function contextByStep(reasoning: Reasoning): (step: number) => readonly 
 }
 
 export function roleOf({ kind }: TraceEvent): ContextItem['role'] {
-  if (kind === 'user' || kind === 'passage') return 'user';
+  if (kind === 'user' || kind === 'given' || kind === 'passage') return 'user';
   return kind === 'system' ? kind : kind === 'tool-result' ? 'tool' : 'assistant';
 }
 

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { TraceText } from '../../protocol/labels';
 import type { TraceReport } from '../../protocol/report';
 import { contextOf } from './events';
+import { sentenceSteps } from './passages';
 import type { Reasoning, Trace } from './trace';
 import { isRun, turnsOf } from './turns';
 
@@ -39,7 +40,11 @@ export function contextDigest(reasoning: Reasoning): string | null {
 }
 
 export function textOf(trace: Trace): TraceText & Pick<TraceReport, 'contextDigest'> {
-  const { id, problem, steps } = trace;
+  const { id, problem } = trace;
+  const sentences = new Set(sentenceSteps(trace));
+  const steps = trace.steps.map((step, index) =>
+    sentences.has(index) ? { text: step.text, support: {} } : step,
+  );
   const turns = isRun(trace) ? turnsOf(trace).map((turn) => ({ ...turn, text: turn.text.text })) : undefined;
   return { id, problem: problem?.text ?? null, contextDigest: contextDigest(trace), steps, turns };
 }

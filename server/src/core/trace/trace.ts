@@ -9,17 +9,32 @@ export interface Step extends Passage {
   readonly channel: Channel;
   /** The step is this call, and its text shows the name and the arguments. */
   readonly call?: ToolCall;
-  /** A run's last reply, which only states its answer. */
+  /** The last reply of a run, or to passages, which only states its answer. */
   readonly isAnswer?: true;
+}
+
+/** A document that the model was given to answer from. */
+export interface SourcePassage extends Passage {
+  /** The number that its log gives it, which need not be its position. */
+  readonly citedAs?: number;
+}
+
+interface HoldsPassages {
+  readonly text: Passage;
+  /** The documents within its text: pasted into a prompt, or found by a search. */
+  readonly passages?: readonly SourcePassage[];
 }
 
 /** One thing that the model was given or did. Its text maps to its span in the source. */
 export type TraceEvent =
-  | { readonly kind: 'system' | 'passage' | 'answer'; readonly text: Passage }
-  | { readonly kind: 'user'; readonly text: Passage; readonly isProblem?: true }
+  /** Given text is neither a document nor a turn of the user's, as the question of an example is not. */
+  | { readonly kind: 'given' | 'answer'; readonly text: Passage }
+  | { readonly kind: 'passage'; readonly text: SourcePassage }
+  | (HoldsPassages & { readonly kind: 'system' })
+  | (HoldsPassages & { readonly kind: 'user'; readonly isProblem?: true })
   /** A reply with no steps is only context, as an example in the prompt is. A call is one step. */
   | { readonly kind: Channel | 'tool-call'; readonly text: Passage; readonly steps: readonly Step[] }
-  | (ToolResult & { readonly kind: 'tool-result'; readonly call: ToolCall | null });
+  | (ToolResult & HoldsPassages & { readonly kind: 'tool-result'; readonly call: ToolCall | null });
 
 export interface ToolCall {
   readonly name: string;

@@ -38,7 +38,7 @@ export function hasLaterTurns(reasoning: Pick<Reasoning, 'events'>): boolean {
 export function withoutOutdatedProblem<R extends Reasoning>(reasoning: R): R {
   if (!hasLaterTurns(reasoning)) return reasoning;
   const events = reasoning.events.map((event) =>
-    isProblem(event) ? { kind: 'user' as const, text: event.text } : event,
+    event.kind === 'user' && isProblem(event) ? { ...event, isProblem: undefined } : event,
   );
   return { ...reasoning, ...fromEvents(events) };
 }

@@ -107,6 +107,7 @@ export function withoutVerdicts(trace: TraceReport): TraceReport {
       kind: step.kind,
       channel: step.channel,
       call: step.call,
+      ...(step.support && { support: { source: step.support.source, unseen: [] } }),
       label: 'unscored',
       decidedBy: null,
       note: HIDDEN,

@@ -66,15 +66,19 @@ export function compareWithLabels(
   };
 }
 
-/** Those with a label, up to the first error: a score takes the steps before it to be sound. */
+/** Those with a label, up to the first error: a score takes the steps before it to be sound, unless it is a sentence's. */
 export function labelledSteps<Step>(
   steps: readonly Step[],
-  { firstError, open }: Truth,
+  { firstError, open, later = [] }: Truth,
 ): { step: Step; index: number; isSound: boolean }[] {
   const unlabelled = new Set(open);
-  return steps
+  const upToError = steps
     .slice(0, firstError === null ? undefined : firstError + 1)
-    .flatMap((step, index) => (unlabelled.has(index) ? [] : { step, index, isSound: index !== firstError }));
+    .flatMap((_, index) => (unlabelled.has(index) ? [] : { index, isSound: index !== firstError }));
+  return [...upToError, ...later].flatMap((label) => {
+    const step = steps[label.index];
+    return step === undefined ? [] : { step, ...label };
+  });
 }
 
 /**

@@ -1,4 +1,5 @@
 import { textOf } from '../../core/trace/identity';
+import { isWorkedOut, sentenceSteps } from '../../core/trace/passages';
 import type { GivenLabels, StepLabel, Trace } from '../../core/trace/trace';
 import { LABEL_SOURCES, type LabelSource, type TraceText } from '../../protocol/labels';
 import type { LabelBook } from '../../workspace/labels/label-book';
@@ -22,6 +23,8 @@ export interface Standing {
   readonly firstErrorUntil?: number;
   /** The steps without a label that could hide an earlier error. With none, the trace is settled. */
   readonly open: readonly number[];
+  /** The labelled sentences after the first error. Each stands or falls by the passages alone. */
+  readonly later?: readonly { readonly index: number; readonly isSound: boolean }[];
 }
 
 /** Null if none of the sources has labelled a step. */
@@ -38,12 +41,13 @@ export function withLabels(
   if (!labels.some(Boolean)) return null;
   const standing = standingOf(text, labels);
   const isDatasets = labels[standing.firstError ?? -1]?.by === 'dataset';
-  return {
-    trace,
-    labels,
-    ...standing,
-    firstErrorUntil: isDatasets ? trace.labels?.firstErrorUntil : undefined,
-  };
+  const firstErrorUntil = isDatasets ? trace.labels?.firstErrorUntil : undefined;
+  const isLater = (step: number): boolean =>
+    step > (standing.firstError ?? Infinity) && labels[step] !== null;
+  const later = (firstErrorUntil === undefined && !isWorkedOut(trace.steps) ? sentenceSteps(trace) : [])
+    .filter(isLater)
+    .map((index) => ({ index, isSound: labels[index]?.label !== 'incorrect' }));
+  return { trace, labels, ...standing, firstErrorUntil, later };
 }
 
 export function standingOf(

@@ -1,5 +1,6 @@
 import { joinPassages, type Passage } from '../../core/text/passage';
-import { jsonPassage, toolCall } from '../chat/calls';
+import { toolCall } from '../chat/calls';
+import { jsonPassage } from '../tree/json-text';
 import { runParts } from '../chat/conversation';
 import { toolsOf } from '../chat/tools';
 import { tokensOf } from '../chat/usage';

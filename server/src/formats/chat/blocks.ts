@@ -1,11 +1,12 @@
 import { isBlank } from '../../core/text/lines';
 import { joinPassages, lockPassage, type Passage } from '../../core/text/passage';
 import { note, NOTES, partsOf, type Part } from '../draft';
+import { documentBlock } from '../fields/document';
 import { ABSENT, type Value } from '../tree/value';
 import { toolCall, toolResult } from './calls';
 
 /** The kind of part that a message's text makes. */
-export type Speaker = 'system' | 'user' | 'passage' | 'reply';
+export type Speaker = 'system' | 'user' | 'given' | 'reply';
 
 export const SIGNED = 'This thinking is signed, and the API rejects it once it is changed.';
 
@@ -71,6 +72,8 @@ function runParts(pieces: readonly [Value, ...Value[]], speaker: Speaker): Part[
   if (type === 'redacted_thinking') return [note(NOTES.redacted)];
   if (type === 'reasoning.encrypted') return [note(NOTES.encrypted)];
   if (THINKING_TYPE.test(type) || block.has('reasoningContent')) return thinkingParts(pieces.map(thoughtIn));
+  const document = speaker === 'reply' ? undefined : documentBlock(block);
+  if (document) return partsOf('passage', document);
   if (isToolResult(block)) return [toolResult(block.firstOf(...RESULT).or(block))];
   if (isToolBlock(block)) return callParts(block.firstOf(...CALL).or(block));
   if (MEDIA_TYPE.test(type) || block.firstOf(...MEDIA).exists) return [note(NOT_TEXT)];

@@ -1,5 +1,6 @@
 import { impliedPassage, joinPassages, type Passage } from '../../core/text/passage';
 import type { CallPart, ResultPart } from '../draft';
+import { jsonPassage } from '../tree/json-text';
 import type { Value } from '../tree/value';
 
 export const CALL_ID = ['call_id', 'tool_call_id', 'tool_use_id', 'toolCallId', 'toolUseId', 'callId'];
@@ -47,16 +48,6 @@ export function toolResult(result: Value): ResultPart {
     name: result.firstOf('name', 'toolName', 'tool_name', 'function').text || undefined,
     failed: hasFailed(result, content),
   };
-}
-
-export function jsonPassage(value: Value): Passage {
-  return impliedPassage(jsonText(value), value.span);
-}
-
-export function jsonText({ type, text, items, fields }: Value): string {
-  if (type === 'list') return `[${items.map(jsonText).join(', ')}]`;
-  if (type !== 'object') return type === 'string' ? JSON.stringify(text) : (text ?? 'null');
-  return `{${fields.map(({ path, value }) => `${JSON.stringify(path)}: ${jsonText(value)}`).join(', ')}}`;
 }
 
 const FAILED_STATUS = /^(?:error|failed|OUTCOME_FAILED|OUTCOME_DEADLINE_EXCEEDED)$/;

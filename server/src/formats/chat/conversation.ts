@@ -37,7 +37,10 @@ export function conversationDrafts(
   hasTools = false,
 ): Draft[] {
   if (hasTools || usesTools(parts)) return parts.some(isWork) ? [{ parts: runParts(parts) }] : [];
-  const starts = [...parts.keys()].filter((index) => index === 0 || parts[index]?.kind === 'user');
+  // The documents of a message stand before its text.
+  const opens = (index: number): boolean =>
+    ['user', 'passage'].includes(parts[index]?.kind ?? '') && parts[index - 1]?.kind !== 'passage';
+  const starts = [...parts.keys()].filter((index) => index === 0 || opens(index));
   const spoken = starts
     .map((start, index) => ({ start, own: parts.slice(start, starts[index + 1]) }))
     .filter(({ own }) => own.some(isModelsOwn));

@@ -17,7 +17,7 @@ export function messageParts(saved: Value, defaultRole: Role = 'reply'): Part[] 
   const [message, named] = [unwrapped(saved), roleName(saved)];
   if (named === undefined && isItem(message)) return blockParts(message, 'reply');
   const role = named === undefined ? defaultRole : (roleOf(named) ?? roleByShape(message));
-  const parts = partsBy(role ?? 'passage', message);
+  const parts = partsBy(role ?? 'given', message);
   if (!role)
     parts.push(
       note(`The role "${named?.slice(0, LONGEST_ROLE) ?? ''}" is unknown, so its messages are only context.`),
@@ -41,7 +41,7 @@ function roleByShape(message: Value): Role | undefined {
       : undefined;
 }
 
-function partsBy(role: Role | 'passage', message: Value): Part[] {
+function partsBy(role: Role | 'given', message: Value): Part[] {
   const own = message.firstOf('content', 'parts', 'value', 'refusal', 'prompt');
   // A message without a role may be one block, as in a request's list of inputs.
   const content = own.exists || !message.has('type') || message.has('role') ? own : message;
@@ -70,7 +70,7 @@ function unrepeatedCalls(blocks: readonly Part[], ...holders: Value[]): Part[] {
 }
 
 function resultParts(message: Value, content: Value): Part[] {
-  if (content.items.some(isToolResult)) return blockParts(content, 'passage');
+  if (content.items.some(isToolResult)) return blockParts(content, 'given');
   return (content.passage && resultsWritten(content.passage)) ?? [toolResult(message)];
 }
 

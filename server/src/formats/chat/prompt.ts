@@ -1,10 +1,10 @@
-import { joinPassages } from '../../core/text/passage';
+import { joinPassages, type Passage } from '../../core/text/passage';
 import { partsOf, type Part } from '../draft';
 import type { FieldMap } from '../field-map';
-import { passageParts } from '../fields/apply-map';
 import { problemIn } from '../fields/guess';
 import { NAMES } from '../fields/names';
 import { mappedValue } from '../fields/paths';
+import { contextIn } from '../fields/passages';
 import type { Value } from '../tree/value';
 import { conversationParts, promptParts } from './conversation';
 import { messageParts, systemParts } from './message';
@@ -20,7 +20,7 @@ export function promptOf(record: Value, map: FieldMap = {}): Part[] {
   const pieces = [...value.passages, ...(isAlpaca ? record.at('input').passages : [])];
   return [
     ...partsOf('system', record.named(NAMES.system).passage),
-    ...passageParts(record.named(NAMES.context)),
+    ...(contextIn(record, map).exists ? [] : partsOf('given', givenIn(record))),
     ...partsOf('problem', pieces.length > 0 ? joinPassages(pieces, '\n\n') : []),
   ];
 }
@@ -42,3 +42,10 @@ export function conversationOf(request: Value): Value {
 }
 
 const SYSTEM = ['system', 'instructions', 'systemInstruction', 'system_instruction'];
+
+/** A context that is no document, such as a topic or a table of figures. */
+function givenIn(record: Value): Passage[] {
+  return record
+    .named(NAMES.context)
+    .oneOrMany.flatMap((item) => (item.type === 'string' ? item.passages : []));
+}

@@ -1,7 +1,8 @@
 import type { ExpectedCall, Json, Tool } from '../../core/trace/trace';
 import { tryJson } from '../tree/parse-json';
 import type { Value } from '../tree/value';
-import { jsonText, toolCall } from './calls';
+import { toolCall } from './calls';
+import { jsonText } from '../tree/json-text';
 
 /** The tools that a request or a record declares. */
 export function toolsIn(holder: Value): Tool[] | undefined {

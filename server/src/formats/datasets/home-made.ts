@@ -6,10 +6,11 @@ import { runFactsIn } from '../chat/run-facts';
 import { isContext, partsOf, problemAmong, type Draft, type Part } from '../draft';
 import type { FieldMap } from '../field-map';
 import { attemptsIn, problemIn, referenceIn, stepPassage, type Attempt } from '../fields/guess';
-import { labelsIn } from '../fields/labels';
+import { labelsIn, unsupportedIn } from '../fields/labels';
 import { NAMES } from '../fields/names';
 import { indexAsLetter, optionsIn, withOptions } from '../fields/options';
 import { valueAtPath } from '../fields/paths';
+import { contextIn, withPassages } from '../fields/passages';
 import { ABSENT, type Value } from '../tree/value';
 
 /** Any record, by the names of its fields or by the user's map. ProcessBench is one. */
@@ -21,6 +22,7 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
     prompt: promptOf(record, map),
     reference: referenceIn(record, taken),
     facts: factsOf(record),
+    context: contextIn(record, map),
   };
   const severalFields = attempts.some(({ name }) => name !== attempts[0]?.name);
   return attempts.flatMap((attempt) => {
@@ -43,6 +45,9 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
     const problems =
       samples.length > 1 ? valueAtPath(record, map.problem).or(problemIn(holder)).passages : [];
     const isByColumn = problems.length === samples.length;
+    const context = (holder === record || map.context !== undefined ? ABSENT : contextIn(holder)).or(
+      shared.context,
+    );
     return samples.map((parts, index): Draft => {
       const ofSample = (value: Value): Value =>
         value.type === 'list' ? value.at(index) : samples.length === 1 ? value : ABSENT;
@@ -52,7 +57,7 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
         id: standsAlone && !problemAmong(shared.prompt) ? (holder.named(NAMES.id).text ?? name) : undefined,
         field,
         problem: isByColumn ? problems[index] : undefined,
-        parts: [...asked, ...parts],
+        parts: withPassages([...asked, ...parts], isByColumn ? context.at(index).or(context) : context),
         answer: answer?.passage,
         references: letter
           ? [letter]
@@ -61,6 +66,7 @@ export function readHomeMade(record: Value, map: FieldMap): Draft[] {
         cutOff: isCutOff(ofSample(facts.finish)) || ofSample(facts.truncated).flag,
         grade: { isCorrect: verdict.flag, spans: [verdict.span] },
         labels: steps && labelsIn(holder, steps.items.length),
+        unsupported: unsupportedIn(holder, response?.passage),
         listed: !response && steps?.items.every(({ type }) => type === 'string'),
         notes: field === undefined ? [] : [`Read from the field "${field}".`],
       };

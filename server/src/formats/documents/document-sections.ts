@@ -56,7 +56,12 @@ function frontMatterStart(text: string, labels: readonly Label[], problem: numbe
     const mayBeLong = label.role === 'system' || label.role === 'context';
     const earlier = labels.slice(Math.max(0, index - FRONT_ROLES.size), index);
     const inReasoning = earlier.some(({ role }) => role === 'problem') && !isClosing(labels[index - 1]);
-    if (PARAGRAPH_BREAK.test(text.slice(label.end, start).trim()) && (!mayBeLong || inReasoning)) break;
+    // Where the first trace opens with its context, so do the others.
+    const isUsual =
+      label.role === 'context' &&
+      labels.find(({ role }) => role === 'context' || role === 'problem')?.role === 'context';
+    if (!isUsual && PARAGRAPH_BREAK.test(text.slice(label.end, start).trim()) && (!mayBeLong || inReasoning))
+      break;
     start = label.start;
   }
   return start;

@@ -3,6 +3,7 @@ import type { Passage } from '../../core/text/passage';
 import type { Metadata } from '../../core/trace/trace';
 import { readCallText } from '../call-text';
 import type { Draft, Part } from '../draft';
+import { withNumber } from '../fields/document';
 import type { TextFormat } from './format';
 import { readRunBlocks, RUN_MARKERS } from './run-blocks';
 
@@ -16,8 +17,27 @@ export const markedDocument: TextFormat = {
   read: (section) => [draftOf(blocksOf(section))],
 };
 
-const FACTS = ['Trace', 'Model', 'Grade', 'Confidence', 'Cut off', 'Note', 'Reference'] as const;
-const EVENTS = ['System', 'User', 'Assistant', 'Tool', 'Problem', 'Thinking', 'Step', 'Answer'] as const;
+const FACTS = [
+  'Trace',
+  'Model',
+  'Grade',
+  'Confidence',
+  'Cut off',
+  'Note',
+  'Reference',
+  'Context id',
+] as const;
+const EVENTS = [
+  'System',
+  'User',
+  'Assistant',
+  'Tool',
+  'Context',
+  'Problem',
+  'Thinking',
+  'Step',
+  'Answer',
+] as const;
 
 const TOOL_EVENTS = ['Tool call', 'Tool result', 'Tool error', 'Given text', 'Run turn'] as const;
 
@@ -105,7 +125,10 @@ function draftOf(blocks: readonly Block[]): Draft {
   };
 }
 
-function partOf({ marker, number, text }: Block): Part | [] {
+function partOf({ marker, number, text }: Block, index: number, all: readonly Block[]): Part | [] {
+  const next = all[index + 1];
+  if (marker === 'Context')
+    return { kind: 'passage', text: withNumber(text, next?.marker === 'Context id' ? next.text.text : '') };
   if (marker === 'Step') return { kind: 'step', text };
   if (marker === 'Thinking') return { kind: 'step', channel: 'thinking', text };
   if (marker === 'Tool call')
@@ -117,11 +140,11 @@ function partOf({ marker, number, text }: Block): Part | [] {
   return kind ? { kind, text } : [];
 }
 
-const CONTEXT_KINDS = new Map<Marker, 'problem' | 'system' | 'user' | 'passage' | 'aside' | 'tool-result'>([
+const CONTEXT_KINDS = new Map<Marker, 'problem' | 'system' | 'user' | 'given' | 'aside' | 'tool-result'>([
   ['Problem', 'problem'],
   ['System', 'system'],
   ['User', 'user'],
-  ['Given text', 'passage'],
+  ['Given text', 'given'],
   ['Assistant', 'aside'],
   ['Tool', 'tool-result'],
 ]);

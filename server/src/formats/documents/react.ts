@@ -1,7 +1,7 @@
 import { linesOf } from '../../core/text/lines';
 import { slicePassage, sourceSpan, trimPassage, withLineFeeds, type Passage } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
-import { jsonPassage } from '../chat/calls';
+import { jsonPassage } from '../tree/json-text';
 import type { Draft, Part } from '../draft';
 import { tryJson } from '../tree/parse-json';
 import { ABSENT } from '../tree/value';

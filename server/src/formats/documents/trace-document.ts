@@ -6,7 +6,9 @@ import { firstParagraphEnd } from '../../core/trace/split-steps';
 import { markedStarts } from '../../core/trace/step-markers';
 import { hasThinkTag } from '../../core/trace/think-tags';
 import { partsOf, type Draft, type Part } from '../draft';
+import { documentsIn } from '../passages/pasted';
 import { Unreadable, type ReadOptions } from '../record';
+import { contextBelow } from './context-extent';
 import { documentSections, withoutComments, withoutTrailingTitles } from './document-sections';
 import type { TextFormat } from './format';
 import { labelsOf, type Label } from './labels';
@@ -26,6 +28,8 @@ function recognises(text: string): boolean {
   const calculates = prose.some((line) => hasCalculation(line.text));
   const isMarked = markedStarts(prose.filter((line) => !line.text.startsWith('#'))).kind !== null;
   const isBoxed = prose.some((line) => line.text.includes('\\boxed{'));
+  if (roles.has('context') && roles.has('problem') && (roles.has('reasoning') || roles.has('answer')))
+    return true;
   const answered = roles.has('answer') || roles.has('trial') || isBoxed;
   return answered && (calculates || (isMarked && roles.has('problem')));
 }
@@ -43,9 +47,6 @@ function read(source: Passage, options: ReadOptions): Draft[] {
   const [id, model] = ['id', 'model'].map(
     (wanted) => front.find(({ role }) => role === wanted)?.text.text.split('\n')[0],
   );
-  const context = front.flatMap(({ role, text }) =>
-    role === 'system' || role === 'context' ? partsOf(role === 'system' ? role : 'passage', text) : [],
-  );
 
   const later = labels.filter(
     ({ start, name }) => start > opening.start && (name !== 'a' || opening.name === 'q'),
@@ -54,7 +55,15 @@ function read(source: Passage, options: ReadOptions): Draft[] {
   const end = trials.length > 1 ? (trials[0]?.start ?? 0) : section.text.length;
   const own = later.filter(({ start }) => start < end);
   const problemEnd = endOfProblem(section.text.slice(0, end), opening, own);
-  const { parts, references } = body(section, { start: problemEnd, end }, own);
+  const below = contextBelow(section.text.slice(0, end), problemEnd, own);
+  const context = [
+    ...front,
+    ...below.map((span) => ({ role: 'context', text: slice(span.start, span.end) })),
+  ].flatMap(({ role, text }) => {
+    if (role === 'context' && text.text !== '') return partsOf('passage', documentsIn(text));
+    return role === 'system' ? partsOf(role, text) : [];
+  });
+  const { parts, references } = body(section, { start: below.at(-1)?.end ?? problemEnd, end }, own);
   const shared = { id, model, problem: slice(opening.end, problemEnd), references };
   if (trials.length <= 1) return [{ ...shared, parts: [...context, ...parts] }];
 

@@ -66,7 +66,8 @@ export function shownBlocks(trace: SourcedTrace): ShownBlock[] {
 const CONTEXT_MARKERS = {
   system: 'System',
   user: 'User',
-  passage: 'User',
+  given: 'User',
+  passage: 'Context',
   thinking: 'Assistant',
   reply: 'Assistant',
   'tool-call': 'Assistant',
@@ -93,7 +94,7 @@ function runBlocks(trace: SourcedTrace): ShownBlock[] {
   const shortened = outputShortener(trace);
   let turns = 0;
   return trace.events.flatMap((event, index): ShownBlock[] => {
-    if (event.kind === 'passage') return [shown('Given text', event.text)];
+    if (event.kind === 'given') return [shown('Given text', event.text)];
     if (event.kind === 'tool-result') return blocksOf({ ...event, text: shortened(event.text) });
     const opensTurn = hasTurns && event.kind === 'user' && trace.events[index - 1]?.kind !== 'user';
     const rule: ShownBlock[] = opensTurn ? [{ marker: 'Run turn', text: TURN_RULE, number: ++turns }] : [];
@@ -101,11 +102,16 @@ function runBlocks(trace: SourcedTrace): ShownBlock[] {
   });
 }
 
-/** Takes a trace's events in order, and numbers their steps. */
+/** Takes a trace's events in order, and numbers their steps and passages. */
 function eventShower(): (event: TraceEvent) => ShownBlock[] {
-  let steps = 0;
+  let [steps, passages] = [0, 0];
   const numbers = new Map<ToolCall | null, number>();
   return (event) => {
+    if (event.kind === 'passage') {
+      const [number, id] = [++passages, event.text.citedAs];
+      const block = { ...shown('Context', event.text), number };
+      return id === undefined || id === number ? [block] : [block, ...fact('Context id', String(id))];
+    }
     if (event.kind === 'tool-result')
       return [
         {

@@ -32,7 +32,7 @@ export function applyMap(drafts: readonly Draft[], record: Value, map: FieldMap)
       ...draft,
       id: id ?? draft.id ?? ownId,
       problem: problem ? withOptions(problem, optionsIn(record)) : draft.problem,
-      parts: withSetting(draft.parts, record, map),
+      parts: withSystem(draft.parts, record, map),
       answer: own(map.answer).passage ?? draft.answer,
       references: map.reference === undefined ? draft.references?.filter(isNotTheAnswer) : references,
       grade:
@@ -44,28 +44,18 @@ export function applyMap(drafts: readonly Draft[], record: Value, map: FieldMap)
   });
 }
 
-/** The texts of a list of passages, which may be objects as retrievers return them. */
-export function passageParts(context: Value): Part[] {
-  const texts = context.oneOrMany.flatMap((item) => item.firstOf(...PASSAGE_TEXT).or(item).passages);
-  return partsOf('passage', texts);
-}
-
 /** A record may lack these. */
 const OPTIONAL = ['reference', 'answer', 'grade', 'context', 'system'] as const;
-const PASSAGE_TEXT = ['text', 'page_content', 'content', 'contents', 'passage', 'passage_text'];
 /** `C` and `I` are Inspect's. */
 const RIGHT = /^(?:correct|right|pass(?:ed)?|success|yes|y|c)$/i;
 const WRONG = /^(?:incorrect|wrong|fail(?:ed|ure)?|no|n|i|-1)$/i;
 
-function withSetting(parts: readonly Part[], record: Value, { system, context }: FieldMap): readonly Part[] {
-  if (system === undefined && context === undefined) return parts;
-  const opening = parts.findIndex(({ kind }) => kind !== 'system' && kind !== 'passage');
-  const setting = opening < 0 ? parts : parts.slice(0, opening);
-  const found = (role: Part['kind']): Part[] => setting.filter(({ kind }) => kind === role);
+function withSystem(parts: readonly Part[], record: Value, { system }: FieldMap): readonly Part[] {
+  if (system === undefined) return parts;
+  const opening = parts.findIndex(({ kind }) => kind !== 'system');
   return [
-    ...(system === undefined ? found('system') : partsOf('system', valueAtPath(record, system).passages)),
-    ...(context === undefined ? found('passage') : passageParts(valueAtPath(record, context))),
-    ...parts.slice(setting.length),
+    ...partsOf('system', valueAtPath(record, system).passages),
+    ...(opening < 0 ? [] : parts.slice(opening)),
   ];
 }
 

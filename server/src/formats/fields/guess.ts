@@ -2,6 +2,7 @@ import { markedAnswers } from '../../core/maths/answers/marked';
 import { joinPassages, type Passage } from '../../core/text/passage';
 import { hasCalculation } from '../../core/trace/reply';
 import type { FieldMap } from '../field-map';
+import { contextIn } from './passages';
 import { ABSENT, Value, type Field } from '../tree/value';
 import { ENDINGS, NAMES, roleOfName } from './names';
 import { optionsIn } from './options';
@@ -27,7 +28,10 @@ export function attemptsIn(record: Value, map: FieldMap): Attempt[] {
   const nested = record.fields.flatMap(({ path, value }) =>
     value.oneOrMany.flatMap((holder) => guessAttempt(holder, {}, path) ?? []),
   );
-  const solved = solutionAttempt(record, map, nested);
+  const solved =
+    nested.length > 0
+      ? solutionAttempt(record, map, nested)
+      : (answerAttempt(record, map) ?? solutionAttempt(record, map, nested));
   if (solved) return [solved];
   if (nested.length > 0) return nested;
   if (valueAtPath(record, map.answer).exists) return [{ holder: record }];
@@ -147,6 +151,21 @@ function guessAttempt(holder: Value, map: FieldMap, name?: string): Attempt | un
     return isSteps ? { holder, name, steps: thinking, response } : { holder, name, thinking, response };
   }
   return undefined;
+}
+
+/** Tools that answer from passages call the response `answer` or `result`, however short it is. */
+function answerAttempt(record: Value, map: FieldMap): Attempt | undefined {
+  if (!contextIn(record, map).exists || record.named(NAMES.solution).exists) return undefined;
+  const claimed = claimedIn(record, map);
+  const said = record
+    .fieldsNamed(NAMES.fromPassages)
+    .find(
+      ({ path, value }) =>
+        isText(value) &&
+        !claimed.includes(value) &&
+        !(path === 'result' && value.text !== undefined && VERDICT.test(value.text)),
+    );
+  return said && { holder: record, response: said.value };
 }
 
 /** A `solution` is the model's text only where nothing else could be. Beside other working, it may be the gold one. */

@@ -1,6 +1,7 @@
-import { sourceSpan } from '../../core/text/passage';
-import { contains, type Span } from '../../core/text/span';
+import { sourceSpan, type Passage } from '../../core/text/passage';
+import { contains, overlaps, type Span } from '../../core/text/span';
 import type { GivenLabels, Step, StepLabel } from '../../core/trace/trace';
+import { Unreadable } from '../record';
 import type { Value } from '../tree/value';
 
 /** The labels beside a list of steps: one for each step, the index of the first error (−1 for none), or both. */
@@ -41,6 +42,30 @@ export function labelsByMessage(
   const labels = labelsOfSteps(holders.map((message) => message?.label ?? null));
   const wrong = holders[labels?.firstError ?? -1];
   return labels && wrong ? { ...labels, firstErrorUntil: holders.lastIndexOf(wrong) } : labels;
+}
+
+/** `unsupported` lists stretches of the response, each with a `start` and an `end` that count code points. */
+export function unsupportedIn(record: Value, response: Passage | undefined): Span[] | undefined {
+  const listed = record.at('unsupported');
+  if (!response || listed.type !== 'list' || !listed.items.every((item) => item.has('start')))
+    return undefined;
+  const points = listed.items.length > 0 ? Array.from(response.text) : [];
+  return listed.items.map((item) => {
+    const [start = NaN, end = NaN] = [item.at('start').number, item.at('end').number];
+    if (!(start >= 0 && start <= end && start <= points.length))
+      throw new Unreadable('A span in "unsupported" is not within the response.', {
+        offset: item.span.start,
+      });
+    const offsetOf = (point: number): number => points.slice(0, point).join('').length;
+    return sourceSpan(response, { start: offsetOf(start), end: offsetOf(end) });
+  });
+}
+
+/** A step of the reply is wrong if any of it lies in one of the spans. */
+export function labelsBySpan(steps: readonly Step[], wrong: readonly Span[]): GivenLabels | null {
+  const labelOf = (step: Step): StepLabel =>
+    wrong.some((span) => overlaps(span, sourceSpan(step))) ? 'incorrect' : 'correct';
+  return labelsOfSteps(steps.map((step) => (step.channel === 'reply' ? labelOf(step) : null)));
 }
 
 export function labelsOfSteps(steps: readonly (StepLabel | null)[]): GivenLabels | null {

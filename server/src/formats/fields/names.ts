@@ -4,7 +4,7 @@ import { plainName, type Value } from '../tree/value';
 /** Likeliest first, in lower case without separators. */
 export const NAMES = {
   problem: words(`problem question problemtext questiontext problemstatement query instruction userprompt
-    userinput usermessage prompt input inputs inputtext prompttext originprompt user task q`),
+    userinput usermessage prompt input inputs inputtext prompttext originprompt user task q questions`),
   steps: words('steps reasoningsteps solutionsteps cotsteps modeloutputsolutionsteps'),
   thinking: words(`reasoningcontent thinking messagethinking reasoning thinkingcontent reasoningtrace
     chainofthought cot thought thoughts think rationale scratchpad trace`),
@@ -16,16 +16,25 @@ export const NAMES = {
     expectedanswer expectedoutput expected goldanswer gold target targets trueanswer gtanswer gt humananswer
     goldlabel answerkey ideal truth gts groundtruths goldenanswer goldenanswers goldanswers correctanswers
     referenceanswers expectedanswers acceptedanswers acceptableanswers possibleanswers correctoption
-    correctchoice answerindex answeridx`),
+    correctchoice answerindex answeridx groundtruthanswers`),
   /** Further answers that are right. */
   aliases: words('answeraliases aliases alternativeanswers alternateanswers'),
   options: words('choices options answerchoices answeroptions endings'),
-  context: words('context contexts passage passages retrievedcontexts retrievalcontext'),
+  /** The passages that the model saw. Beside these, `context` holds the ideal ones. */
+  retrieved: words(`retrievedcontexts retrievalcontext retrievedcontext retrievalcontexts retrieveddocuments
+    retrieveddocs retrievedpassages retrievedchunks sourcedocuments sourcenodes contexts`),
+  context: words('context passages passage'),
+  /** These count only where they hold prose. */
+  documents: words('documents docs ctxs chunks searchresults evidence evidences sources document article'),
+  /** The response, where the record has passages and no field of a likelier name. */
+  fromPassages: words('result answer answers finalanswer data summary'),
   system: words('system systemprompt systemmessage instructions'),
-  id: words('id uid uuid uniqueid traceid sampleid exampleid questionid problemid taskid customid qid idx'),
+  id: words(
+    'id uid uuid uniqueid traceid sampleid exampleid questionid problemid taskid customid queryid qid idx',
+  ),
   /** The model's answer. It is the whole response only where nothing better is. */
   prediction: words(
-    'modelanswer llmanswer generatedanswer predictedanswer prediction predicted predict pred predictions',
+    'modelanswer llmanswer generatedanswer predictedanswer prediction predicted predict pred predictions predictedanswers',
   ),
   /** The reference beside a response, and otherwise the model's own. */
   answer: words('answer finalanswer answers'),
@@ -60,7 +69,11 @@ export function holdsTrace(value: Value): boolean {
 
 export function holdsTraceNames(keys: readonly string[]): boolean {
   const roles = new Set(keys.map(roleOfName));
-  const responds = roles.has('response') || roles.has('steps') || roles.has('thinking');
+  const responds =
+    (roles.has('context') && keys.includes('result')) ||
+    roles.has('response') ||
+    roles.has('steps') ||
+    roles.has('thinking');
   const asks = roles.has('problem') || keys.includes('request');
   return (responds && asks) || keys.includes('messages') || keys.includes('conversations');
 }
@@ -73,5 +86,6 @@ const ROLES = new Map<string, FieldRole>([
   ...(
     ['problem', 'steps', 'thinking', 'response', 'reference', 'id', 'grade', 'context', 'system'] as const
   ).flatMap((role) => NAMES[role].map((name) => [name, role] as const)),
+  ...[...NAMES.retrieved, ...NAMES.documents].map((name) => [name, 'context'] as const),
   ...[...NAMES.prediction, ...NAMES.solution, ...NAMES.answer].map((name) => [name, 'response'] as const),
 ]);

@@ -1,6 +1,6 @@
 import { impliedPassage, slicePassage } from '../../core/text/passage';
 import { blockParts } from '../chat/blocks';
-import { jsonPassage } from '../chat/calls';
+import { jsonPassage } from '../tree/json-text';
 import { promptOf } from '../chat/prompt';
 import { runFactsIn } from '../chat/run-facts';
 import { partsOf, type Draft, type Part } from '../draft';

@@ -6,6 +6,8 @@ import { hasRole } from '../chat/roles';
 import { tokensOf } from '../chat/usage';
 import { note, NOTES, partsOf, type Draft, type Part } from '../draft';
 import { problemIn, referenceIn } from '../fields/guess';
+import { NAMES } from '../fields/names';
+import { contextIn } from '../fields/passages';
 import { Unreadable, type SourceRecord } from '../record';
 import { tryJson } from '../tree/parse-json';
 import { ABSENT, Value } from '../tree/value';
@@ -91,7 +93,10 @@ function rawPromptParts(raw: Passage | undefined): Part[] {
 }
 
 function outputParts(output: Value): Part[] {
-  const text = output.passage;
+  // A provider that retrieves gives its answer beside the passages.
+  const text = (
+    contextIn(output).exists ? output.named([...NAMES.response, ...NAMES.fromPassages, 'text']) : output
+  ).passage;
   const parts = text ? joinedOutputParts(text) : structuredParts(output);
   return parts.length > 0 ? parts : [note('The output is structured data, not text, and was not read.')];
 }

@@ -18,10 +18,14 @@ const UNSHOWABLE = /[\p{Surrogate}\0]/gu;
 export function fingerprintOf({ id, problem, contextDigest, steps }: TraceText): Fingerprint {
   const parts = {
     problem: problemHash(problem),
-    // A step that is only renumbered is the same step.
-    steps: steps.map(({ text }) => hashOf(text.replace(STEP_NUMBER, ''), 8)),
+    steps: steps.map(({ text }) => stepHash(text)),
   };
   return { trace: traceHash(parts, contextDigest), id, ...parts };
+}
+
+/** A step that is only renumbered is the same step. */
+export function stepHash(text: string): string {
+  return hashOf(text.replace(STEP_NUMBER, ''), 8);
 }
 
 export function problemHash(problem: string | null): string {

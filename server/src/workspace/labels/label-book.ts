@@ -8,6 +8,7 @@ import {
 } from '../../protocol/labels';
 import { groupBy } from '../../core/text/group-by';
 import { fingerprintOf, mayBeEditOf, traceHash, unchangedSteps, type Fingerprint } from './fingerprint';
+import { stepsInParagraphs } from './paragraph-labels';
 import { recordId, stepsInTurns, turnPrints, type Move } from './turn-labels';
 
 const traceEntry = z.strictObject({
@@ -163,16 +164,21 @@ export class LabelBook {
   /** A run that has taken over the labels of its turns has a higher revision than they. */
   #laterThan(own: Version | undefined, trace: TraceText, fingerprint: Fingerprint): Source[] {
     const turns = turnPrints(trace, fingerprint);
+    const inParagraphs = stepsInParagraphs(trace);
     const relations = new Set([fingerprint, ...turns].flatMap(relationsOf));
     const related = new Set([...relations].flatMap((relation) => [...(this.#related.get(relation) ?? [])]));
     return [...related].flatMap((key): Source | [] => {
       const version = this.#versions.get(key);
       const lead = (version?.revision ?? 0) - (own?.revision ?? -1);
       if (!version || version === own || lead < 0) return [];
-      const isEdit = lead > 0 && mayBeEditOf(version.fingerprint, fingerprint);
-      const edited = isEdit ? [...unchangedSteps(version.fingerprint, fingerprint)] : [];
-      const inTurns = stepsInTurns(version.fingerprint, turns, fingerprint);
-      const moves = edited.length > inTurns.length ? edited : inTurns;
+      const old = version.fingerprint;
+      const isEdit = lead > 0 && mayBeEditOf(old, fingerprint);
+      const edited = isEdit ? [...unchangedSteps(old, fingerprint)] : [];
+      const [moves = []] = [
+        stepsInTurns(old, turns, fingerprint),
+        edited,
+        lead > 0 ? inParagraphs(old) : [],
+      ].sort((a, b) => b.length - a.length);
       return isEdit || moves.length > 0 ? { version, moves } : [];
     });
   }

@@ -34,6 +34,7 @@ export const falseCitation: Check = {
     const labels = new Set(
       given.flatMap(({ text }) => [...text.matchAll(LABEL)].flatMap(([, a, b]) => numbersIn(a ?? b))),
     );
+    for (const { citedAs } of passages) if (citedAs !== undefined) labels.add(citedAs);
     // One text may hold all the documents.
     const count =
       passages.length === 1 ? (passages[0]?.text.trim().split(/\n\s*\n/).length ?? 1) : passages.length;

@@ -10,11 +10,12 @@ export interface Closing {
   readonly answerPlace: Place;
   /** The model was not done, so only what it calls its answer is one. */
   readonly endsOnCall: boolean;
+  readonly isRun: boolean;
 }
 
-/** A run answers in its last turn, and never in a call. Null for anything but a run. */
+/** A run answers in its last turn, and never in a call. Null for anything else, unless its last step is its answer. */
 export function closingOf(attempt: object): Closing | null {
-  if (!isReasoning(attempt) || !isRun(attempt)) return null;
+  if (!isReasoning(attempt) || !(isRun(attempt) || attempt.steps.at(-1)?.isAnswer)) return null;
   const { steps, answer } = attempt;
   const lastStep = steps.length - 1;
   const { text: problem = attempt.problem, firstStep = 0 } = turnAt(attempt, lastStep) ?? {};
@@ -29,6 +30,7 @@ export function closingOf(attempt: object): Closing | null {
     attempt: { problem, steps: kept, answer: stated ?? answer },
     answerPlace: stated ? lastStep : 'answer',
     endsOnCall,
+    isRun: isRun(attempt),
   };
 }
 

@@ -94,7 +94,7 @@ function verdictOn(attempt: GradedAttempt): Verdict {
     const mayBeInProse =
       statement !== '' && references.every((accepted) => isFreeText(accepted) && !letterNamed(accepted));
     // An agent's task may be to act, and then it owes no answer.
-    if (mayBeInProse || (reference === null && closingOf(attempt))) return byGradeOr('unknown');
+    if (mayBeInProse || (reference === null && closingOf(attempt)?.isRun)) return byGradeOr('unknown');
     return grade === 'correct' ? byGradeOr(grade) : { outcome: 'no-answer', answer, reference };
   }
   // A file's list of references may be one answer, such as the list that a program returns.

@@ -2,11 +2,12 @@
 import { joinPassages, type Passage } from '../../../core/text/passage';
 import type { Tool } from '../../../core/trace/trace';
 import { APIS } from '../../apis/registry';
-import { jsonPassage } from '../../chat/calls';
+import { jsonPassage } from '../../tree/json-text';
 import { messageParts, systemParts } from '../../chat/message';
 import { conversationOf, systemOf } from '../../chat/prompt';
 import { toolsOf } from '../../chat/tools';
 import { partsOf, type Part } from '../../draft';
+import { passagesIn } from '../../fields/passages';
 import { ABSENT, Value } from '../../tree/value';
 import { decoded } from '../decoded';
 
@@ -72,12 +73,7 @@ export function resultOf(stored: Value): { text: Passage; callId?: string; faile
 
 /** A retriever's output. */
 export function documentsOf(stored: Value): Passage[] {
-  const found = decoded(stored);
-  const documents = found.firstOf('documents', 'nodes', 'results').or(found).oneOrMany;
-  return documents.flatMap((each) => {
-    const document = each.firstOf('kwargs', 'node', 'document').or(each);
-    return document.firstOf('content', 'page_content', 'pageContent', 'text').or(document).passage ?? [];
-  });
+  return passagesIn(decoded(stored), false);
 }
 
 export function textOf(value: Value): Passage | undefined {

@@ -6,7 +6,7 @@ import { groundingOf, type Grounding, type Sentence } from '../../../core/suppor
 import { brief } from '../../../core/text/brief';
 import { Memo } from '../../../core/text/memo';
 import { textAt } from '../../../core/text/span';
-import { passagesOf, sentenceSteps } from '../../../core/trace/passages';
+import { isWorkedOut, passagesOf, sentenceSteps } from '../../../core/trace/passages';
 import type { Reasoning } from '../../../core/trace/trace';
 import { along } from '../../../core/verdict/calibration';
 import type { Scorer, ScorerInput, StepScore, TraceScores } from '../../../core/verdict/scorer';
@@ -31,9 +31,7 @@ const manifestSchema = z.object({
 type Manifest = z.infer<typeof manifestSchema>;
 
 const NOT_ENGLISH = 'The built-in scorer compares an answer with its passages only in English.';
-const NOT_THE_ANSWER = 'Only the reply is scored against the passages.';
-const CALCULATION = /\d[^=≈\n]{0,20}(?:[-+*/×÷−]|\\(?:times|cdot|div)|\}\{)[^=≈\n]{0,60}(?:=|≈|\\approx)/;
-const WORKED = { steps: 3, share: 0.25 };
+const NOT_THE_ANSWER = 'Only the sentences of the reply are scored against the passages.';
 const MOST_NAMED_WORDS = 6;
 /** The likeliest first error is named only if it is likelier than not. */
 const GUESS = { guess: 0.5, soundWeight: 0 };
@@ -69,14 +67,8 @@ export function withSupportHead(ofReasoning: Scorer, runner: ModelRunner, folder
   };
 }
 
-/** A worked calculation that merely takes its figures from a document is reasoning. */
 function restsOnPassages(reasoning: Reasoning): boolean {
-  if (sentenceSteps(reasoning).length === 0) return false;
-  const { steps } = reasoning;
-  return (
-    steps.filter(({ text }) => CALCULATION.test(text)).length <
-    Math.max(WORKED.steps, WORKED.share * steps.length)
-  );
+  return sentenceSteps(reasoning).length > 0 && !isWorkedOut(reasoning.steps);
 }
 
 function isInEnglish(reasoning: Reasoning): boolean {

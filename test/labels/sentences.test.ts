@@ -1,0 +1,21 @@
+import assert from 'node:assert/strict';
+import { Engine } from '../../server/src/adapters/library/index';
+import { jsonl, scratchFiles } from '../formats/support';
+
+describe('evaluating answers from documents', () => {
+  const write = scratchFiles();
+
+  it('counts every sentence, also after the first that is unsupported', async () => {
+    const record = {
+      problem: 'What is known of the bridge?',
+      contexts: ['The Alder Bridge opened in 1932. It carries eight lanes.'],
+      response: 'Pirates painted it purple. It opened in 1932. Whales sing beneath its marble towers.',
+      unsupported: [
+        { start: 0, end: 7 },
+        { start: 46, end: 52 },
+      ],
+    };
+    const { labelledSteps, stepAuc } = await new Engine().evaluate([write('a.jsonl', jsonl(record))]);
+    assert.deepEqual([labelledSteps, stepAuc], [3, 1]);
+  });
+});
