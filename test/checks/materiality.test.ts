@@ -118,6 +118,14 @@ describe('a claim that an earlier slip has made false', () => {
       ['error', 'info', 'info'],
     ));
 
+  it('is an error in the reply, where the slip was in the thinking', () =>
+    assert.equal(
+      gatherEvidence(
+        reasoningOf('Work it out.', ['So 38 * 41 - 41 = 1527.'], undefined, ['37 * 41 = 1527.']),
+      ).findings.filter(({ severity }) => severity === 'error').length,
+      2,
+    ));
+
   it('is an error where it miscalculates with the wrong value', () =>
     assert.deepEqual(severitiesOf('37 * 41 = 1527.', 'Then 1527 + 100 = 1727.'), ['error', 'error']));
 });

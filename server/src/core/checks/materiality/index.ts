@@ -57,7 +57,10 @@ export function weigherOf(subject: Subject): (slip: Finding, step: number) => Mi
       null;
     const own = mitigationOf(subject, slip, step, link);
     if (own || !link || !isConstant(link.left) || !isConstant(link.right)) return own;
-    const cause = wrongResults.causeOf(link);
+    const source = wrongResults.causeOf(link);
+    // Users may see the reply alone, so what is false there is not put down to the thinking.
+    const cause =
+      source !== null && subject.steps[source]?.channel === subject.steps[step]?.channel ? source : null;
     wrongResults.add(link, cause ?? step);
     return cause === null
       ? null

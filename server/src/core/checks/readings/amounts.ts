@@ -12,7 +12,7 @@ import {
 } from '../../maths/expression';
 import { givensOf } from '../carry/sources';
 import { speaksOf } from '../subject/subject';
-import { leftAs, plus, realOf, scaledBy, times, type Reading, type Worded } from './reading';
+import { leftAs, plus, realOf, scaledBy, times, type Meanings, type Reading, type Worded } from './reading';
 import { converted, nounOf, nounsOf } from './units';
 
 /** Legs, wheels, points, dozens and coins. */
@@ -51,7 +51,7 @@ export const amounts: readonly Reading[] = [
   {
     // "100/80 = 25% increase".
     as: 'as the change that a factor makes',
-    meanings: ({ left, right, before, after, rightText }) => {
+    meanings({ left, right, before, after, rightText }: Worded): Meanings {
       if (!hasOperation(right, 'percent')) return [];
       const change = plus(left, -1);
       return CHANGE.test(before.slice(-40) + rightText + after.slice(0, 20))
@@ -73,7 +73,7 @@ export const amounts: readonly Reading[] = [
   {
     // "80 + 10% = 88", as on a calculator.
     as: 'with a percentage of the amount before it',
-    meanings: ({ left }) => {
+    meanings({ left }: Worded): Meanings {
       const isShare = (term: Expression): boolean => hasOperation(term, 'percent') && isPlainNumber(term);
       if (left.kind !== 'sum' || new Set(childrenOf(left).map(isShare)).size < 2) return [];
       const [first] = childrenOf(left);
@@ -123,7 +123,7 @@ export const amounts: readonly Reading[] = [
   {
     // "2 * 10 + 7 * 1 = 9 coins".
     as: 'as a count of the things that make up an amount',
-    meanings: ({ left, right, claim }) => {
+    meanings({ left, right, claim }: Worded): Meanings {
       const terms = left.kind === 'sum' ? childrenOf(left) : [left];
       const isTally = terms.every((term) => term.kind === 'product' && term.factors.length === 2);
       const counts = (at: number): number =>
@@ -142,7 +142,7 @@ export const amounts: readonly Reading[] = [
   },
   {
     as: 'of the angle in another quadrant',
-    meanings: ({ left, right }) => {
+    meanings({ left, right }: Worded): Meanings {
       const sine = (angle: number): number => Math.abs(Math.sin(angle));
       return (
         hasOperation(left, 'arcsin', 'arccos', 'arctan') &&

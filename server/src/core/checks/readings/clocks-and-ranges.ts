@@ -1,7 +1,7 @@
 // Numbers joined by a dash, a point or a slash that are a range, a score, a time or a date.
 import { childrenOf, isPlainNumber } from '../../maths/expression';
 import { speaksOf } from '../subject/subject';
-import { leftAs, realOf, type Reading } from './reading';
+import { leftAs, realOf, type Meanings, type Reading, type Worded } from './reading';
 import { nounOf, nounsOf } from './units';
 
 const PAIR = /^(\d{1,4})[-–](\d{1,4})(?: [a-z ]+)?$/i;
@@ -28,7 +28,7 @@ export const clocksAndRanges: readonly Reading[] = [
   {
     // "Pages 10-20 = 11 pages", "1990-1995 = 5" and "9-5 = 8 hours".
     as: 'as a range',
-    meanings: ({ right, leftText, before }) => {
+    meanings({ right, leftText, before }: Worded): Meanings {
       const [, from = '', to = ''] = PAIR.exec(leftText) ?? [];
       const isNamed = /[a-z] $/i.test(before) && !LEADS_IN.test(before.trimEnd());
       if (!from || !(isNamed || nounOf(right) || YEAR.test(from))) return [];
@@ -49,7 +49,7 @@ export const clocksAndRanges: readonly Reading[] = [
   {
     // "A 60/40 split = 100 parts" and "open 24/7 = 168 hours".
     as: 'as a pair of numbers, not a quotient',
-    meanings: ({ leftText, before }) => {
+    meanings({ leftText, before }: Worded): Meanings {
       const [, a = NaN, b = NaN] = (/^(\d+)\/(\d+)(?: [a-z]+)?$/.exec(leftText) ?? []).map(Number);
       return /[a-z] $/i.test(before) && !LEADS_IN.test(before.trimEnd()) ? leftAs(a + b, a - b, a * b) : [];
     },
@@ -63,7 +63,7 @@ export const clocksAndRanges: readonly Reading[] = [
     // "14.50 + 0.25 = 15.15", "1450 + 25 = 1515" and "11 + 3 = 2".
     as: 'in hours and minutes',
     about: speaksOfClocks,
-    meanings: ({ left, right }) => {
+    meanings({ left, right }: Worded): Meanings {
       if (left.kind !== 'sum' || !childrenOf(left).every(isPlainNumber)) return [];
       if (nounsOf(left).some((noun) => !/^(?:h|min)/.test(noun))) return [];
       const fitsClock = (scale: number): boolean =>
@@ -85,7 +85,7 @@ export const clocksAndRanges: readonly Reading[] = [
   },
   {
     as: 'on a calendar',
-    meanings: ({ left, right, leftText, rightText, before, subject }) => {
+    meanings({ left, right, leftText, rightText, before, subject }: Worded): Meanings {
       const claim = `${leftText} = ${rightText}`;
       const isSlashed = SPANS_DATES.test(claim) || MOVES_A_DATE.test(claim);
       const namesMonth =

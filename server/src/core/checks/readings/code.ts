@@ -3,7 +3,7 @@ import { evaluate } from '../../maths/compute/evaluate';
 import { toInteger } from '../../maths/compute/value';
 import { childrenOf, literalsOf, withParts, type Expression } from '../../maths/expression';
 import { speaksOf } from '../subject/subject';
-import { constant, leftAs, realOf, type Reading } from './reading';
+import { constant, leftAs, realOf, type Meanings, type Reading, type Worded } from './reading';
 
 export const speaksOfCode = speaksOf(
   /```|\b(?:python|java(?:script)?|C\+\+|in C\b|code\b|program|pseudocode|loop\b|array|\[-?\d+, ?-?\d+, ?-?\d+[,\]]|algorithm|(?:bubble|insertion|selection|merge|quick) ?sort|binary search|def \w+\(|while \w+ ?[<>!=]|print\w*\()/i,
@@ -33,7 +33,7 @@ export const code: readonly Reading[] = [
   {
     as: 'of text that is joined or repeated',
     near: /string|\btext\b|concat|join|\bstr\b|append|["'`]\d+["'`]/i,
-    meanings: ({ left, leftText }) => {
+    meanings({ left, leftText }: Worded): Meanings {
       const numerals = leftText.match(/\d+/g) ?? [];
       const [text = '', count = 0] = numerals;
       if (literalsOf(left).some(({ value }) => value.d !== 1n)) return [];

@@ -4,7 +4,7 @@ import { isConstant, isPlainNumber, soleLiteral } from '../../maths/expression';
 import { isDeniedNext, isTentative } from '../subject/stance';
 import { speaksOfCode } from './code';
 import { decimalComma, mayUseDecimalCommas } from './notation';
-import { agree, realOf, type Reading, type Worded } from './reading';
+import { agree, realOf, type Meanings, type Reading, type Worded } from './reading';
 import { converted, nounsOf } from './units';
 
 const LOOKAHEAD = 3;
@@ -41,7 +41,7 @@ export const rejectedCandidate: Reading = {
 /** No side is the result of the other, so it is what the trace asks, or a contradiction that it has come to. */
 export const testedEquation: Reading = {
   as: 'as an equation with values put in',
-  meanings: (worded) => {
+  meanings(worded: Worded): Meanings {
     const { left, right } = worded;
     if (!standsAlone(worded) || soleLiteral(right) || GIVES_A_REASON.test(worded.before)) return false;
     const lead = leadOf(worded);
@@ -57,7 +57,7 @@ export const testedEquation: Reading = {
 export const comparisons: readonly Reading[] = [
   {
     as: 'as a condition that is tested',
-    meanings: (worded) => {
+    meanings(worded: Worded): Meanings {
       const { before, claim, subject } = worded;
       const rest = claim.text.slice(claim.span.end, claim.span.end + 40);
       const isAsserted = AFFIRMS.test(rest) || GIVES_A_REASON.test(before);
@@ -67,7 +67,7 @@ export const comparisons: readonly Reading[] = [
   {
     // "90 minutes < 2 hours".
     as: 'of amounts in different units',
-    meanings: (worded) => {
+    meanings(worded: Worded): Meanings {
       const left = converted(worded);
       return left ? [{ left }] : nounsOf(worded.left)[0] !== nounsOf(worded.right)[0];
     },
@@ -81,7 +81,7 @@ export const comparisons: readonly Reading[] = [
   {
     // "3 > 1 > 2".
     as: 'as a ranking of numbered things',
-    meanings: ({ claim: { sides, relations } }) => {
+    meanings({ claim: { sides, relations } }: Worded): Meanings {
       const labels = sides.map((side) => soleLiteral(side)?.value.valueOf() ?? 0).sort((a, b) => a - b);
       return (
         sides.length > 2 &&
@@ -93,7 +93,7 @@ export const comparisons: readonly Reading[] = [
   {
     // "167/332 ≈ 0.503 > 0.503".
     as: 'of the value before it was rounded',
-    meanings: ({ left, right, claim }) => {
+    meanings({ left, right, claim }: Worded): Meanings {
       const at = claim.sides.indexOf(left);
       return (claim.relations[at - 1] === '≈' || claim.isPartial) && agree(left, right);
     },

@@ -12,7 +12,7 @@ import {
   type Expression,
 } from '../../maths/expression';
 import { shared, speaksOf } from '../subject/subject';
-import { isLastSide, realOf, type Reading } from './reading';
+import { isLastSide, realOf, type Meanings, type Reading, type Worded } from './reading';
 import { nounOf, nounsOf } from './units';
 
 const speaksOfEuler = speaksOf(
@@ -45,7 +45,7 @@ const variablesUsed = shared(({ claims }) => {
 export const names: readonly Reading[] = [
   {
     as: 'with e as a variable',
-    meanings: ({ left, right, subject }) => {
+    meanings({ left, right, subject }: Worded): Meanings {
       const powers = [left, right].flatMap(partsOf).filter((part) => isNamed(part, 'exp'));
       const isPolynomial = powers.every((power) =>
         [2, 3, 4, 5, 6].includes(realOf(childrenOf(power)[0] ?? power)),
@@ -55,7 +55,7 @@ export const names: readonly Reading[] = [
   },
   {
     as: 'with i as a variable',
-    meanings: ({ left, right, subject }) => {
+    meanings({ left, right, subject }: Worded): Meanings {
       if (![left, right].some(hasFreeI)) return false;
       const isComplex =
         namesComplex(subject) ||
@@ -78,7 +78,7 @@ export const names: readonly Reading[] = [
   {
     // "2 * 3 m = 7 m" has it on both sides, and holds or fails whatever it is.
     as: 'with a letter as a variable, not a unit',
-    meanings: ({ left, right, subject }) => {
+    meanings({ left, right, subject }: Worded): Meanings {
       const [lefts, rights] = [nounsOf(left), nounsOf(right)];
       const isInner = (side: Expression, letter: string): boolean =>
         !isPlainNumber(side) && nounsOf(side).includes(letter);

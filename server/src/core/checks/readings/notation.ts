@@ -3,7 +3,15 @@ import { closingsOf } from '../../maths/compute/partials';
 import { childrenOf, isPlainNumber, type Expression } from '../../maths/expression';
 import { readSide } from '../../maths/read/whole';
 import { speaksOf, shared } from '../subject/subject';
-import { isLastSide, leftAs, realOf, type Meaning, type Reading, type Worded } from './reading';
+import {
+  isLastSide,
+  leftAs,
+  realOf,
+  type Meaning,
+  type Meanings,
+  type Reading,
+  type Worded,
+} from './reading';
 
 const LONGEST_SIDE = 300;
 const MOST_OPERANDS = 12;
@@ -44,7 +52,7 @@ export function followsDash({ left, leftClaim }: Pick<Worded, 'left' | 'leftClai
 export const signs: readonly Reading[] = [
   {
     as: 'with the dash as a minus sign',
-    meanings: (claim) => {
+    meanings(claim: Worded): Meanings {
       const isInList = (claim.leftClaim.text.match(/^ *- /gm)?.length ?? 0) > 1;
       return followsDash(claim) && (claim.relation === '=' || claim.relation === '≈' || !isInList)
         ? spelled([`0 - ${claim.leftText}`], [])
@@ -90,7 +98,7 @@ export const marks: readonly Reading[] = [
   },
   {
     as: 'with a comma that ends the claim',
-    meanings: (worded) => {
+    meanings(worded: Worded): Meanings {
       const { leftText, rightText, left, claim } = worded;
       const cuts = (text: string): number[] =>
         [...text.matchAll(/(?<=\d),(?=\d)/g)].map(({ index }) => index);
@@ -138,7 +146,7 @@ export const marks: readonly Reading[] = [
   },
   {
     as: 'with a dash after a label',
-    meanings: ({ left, leftClaim, leftText, before }) => {
+    meanings({ left, leftClaim, leftText, before }: Worded): Meanings {
       const [rest] = left.kind === 'sum' && left.terms[1]?.sign === '-' ? closingsOf(left) : [];
       const isLabelled =
         left === leftClaim.sides[0] && LABEL.test(before) && /^(?:\d\d?|\d{4}) /.test(leftText);

@@ -15,7 +15,7 @@ import { matchesOf } from '../../text/matches';
 import { givensOf } from '../algebra/definitions';
 import { linksOf } from '../subject/links';
 import { shared, speaksOf, type Subject } from '../subject/subject';
-import { constant, leftAs, type Reading } from './reading';
+import { constant, leftAs, type Meanings, type Reading, type Worded } from './reading';
 
 const MODULUS =
   /(?:mod(?:ulo|ulus)?|remainder[^.?]{0,80}divided by|\\mathbb\{[ZF]\}[_/]|\bZ\/)[\s${(=\\]{0,4}(\d{1,10})/gi;
@@ -80,7 +80,7 @@ const hasOwnSigns = shared((subject) => {
 export const numberSystems: readonly Reading[] = [
   {
     as: 'as a congruence',
-    meanings: ({ left, right, claim, subject, isTypeset }) => {
+    meanings({ left, right, claim, subject, isTypeset }: Worded): Meanings {
       if (hasOperation(left, 'gcd', 'lcm')) return false;
       const [a, b] = [toInteger(evaluate(left)), toInteger(evaluate(right))];
       if (a === null || b === null) return false;
@@ -102,7 +102,7 @@ export const numberSystems: readonly Reading[] = [
   {
     as: 'in another base',
     about: speaksOfBases,
-    meanings: ({ left, right, subject }) => {
+    meanings({ left, right, subject }: Worded): Meanings {
       // A binary numeral that is set equal to a bare number is being converted to base ten.
       const marked = [left, right]
         .flatMap(partsOf)

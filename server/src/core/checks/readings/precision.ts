@@ -15,7 +15,7 @@ import { matchesOf } from '../../text/matches';
 import { givensOf } from '../carry/sources';
 import { isApproximate } from '../subject/links';
 import { shared, type Subject } from '../subject/subject';
-import { constant, leftAs, realOf, type Reading } from './reading';
+import { constant, leftAs, realOf, type Meanings, type Reading, type Worded } from './reading';
 
 const HEDGED =
   /(?:≈|~|\\approx|\b(?:about|approximately|roughly|around|rounds? to|rounded to))[\s$\\(]*(\d[\d,]*(?:\.\d+)?)/gi;
@@ -54,7 +54,7 @@ export const precision: readonly Reading[] = [
   {
     // "50√2 = 70.5", with 1.41 for the root.
     as: 'with a part rounded on the way',
-    meanings: ({ left }) => {
+    meanings({ left }: Worded): Meanings {
       if (hasOperation(left, 'floor', 'ceil')) return [];
       const parts = partsOf(left).filter((part) => part !== left && isRoundable(part));
       const choices = [parts, ...(parts.length > 1 ? parts.slice(0, MOST_PARTS).map((part) => [part]) : [])];
@@ -83,7 +83,7 @@ export const precision: readonly Reading[] = [
   {
     // "9.8 × 70 = 690" and "6.67 × 5.97 × 10^13 = 4 × 10^14".
     as: 'to fewer significant figures',
-    meanings: ({ left, right }) => {
+    meanings({ left, right }: Worded): Meanings {
       const [value, digits] = [realOf(left), mantissaOf(right) ?? soleLiteral(right)];
       const figures = digits ? writtenDigits(digits).replace(/^0+|0+$/g, '').length : 0;
       const isClose = mantissaOf(right) !== null || nearlyEqual(value, realOf(right), 0.01);
@@ -97,7 +97,7 @@ export const precision: readonly Reading[] = [
   {
     // "16! = 20 trillion".
     as: 'as an order of size',
-    meanings: (worded) => {
+    meanings(worded: Worded): Meanings {
       const { left, right, rightText } = worded;
       if (isApproximate(worded) && /^10(?:\^|[⁻¹²³⁴-⁹])/.test(rightText))
         return Math.abs(Math.log10(realOf(left) / realOf(right))) < 1;

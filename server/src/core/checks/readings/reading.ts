@@ -16,9 +16,11 @@ export interface Reading {
   readonly about?: (subject: Subject) => boolean;
   /** It is a liberty of thinking and of running text, which no one takes in a typeset solution. */
   readonly isCasual?: true;
-  /** What the claim then says. `true` where that is nothing which arithmetic could refute. */
-  readonly meanings: (claim: Worded) => readonly Meaning[] | boolean;
+  readonly meanings: (claim: Worded) => Meanings;
 }
+
+/** What a claim says under a reading. `true` where that is nothing which arithmetic could refute. */
+export type Meanings = readonly Meaning[] | boolean;
 
 /** A claim as it may be meant. A side that is left out stays as written. */
 export interface Meaning {

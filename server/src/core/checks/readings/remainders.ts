@@ -12,7 +12,7 @@ import {
   type Expression,
 } from '../../maths/expression';
 import { respelling } from './notation';
-import { leftAs, plus, realOf, type Reading } from './reading';
+import { leftAs, plus, realOf, type Meanings, type Reading, type Worded } from './reading';
 import { nounOf } from './units';
 
 const LEFT_OVER =
@@ -26,7 +26,7 @@ const ROUNDS =
 export const remainders: readonly Reading[] = [
   {
     as: 'with what is left over',
-    meanings: ({ right, after }) => {
+    meanings({ right, after }: Worded): Meanings {
       const [, named, counted] = LEFT_OVER.exec(after) ?? [];
       const rest = Number(named ?? counted);
       return Number.isNaN(rest) || isPlainNumber(right) ? [] : [{ right: plus(right, rest) }];
@@ -35,7 +35,7 @@ export const remainders: readonly Reading[] = [
   {
     as: 'of the remainder',
     near: /remainder|\bmod|left ?over/i,
-    meanings: ({ left }) => {
+    meanings({ left }: Worded): Meanings {
       const [dividend = NaN, divisor = NaN] = divisionOf(left);
       return leftAs(dividend % divisor);
     },
@@ -43,7 +43,7 @@ export const remainders: readonly Reading[] = [
   {
     // "53 / 7 = 7 * 7 = 49, remainder 4", and "= 7 * 7 + 4".
     as: 'of the multiple that fits',
-    meanings: ({ left, right }) => {
+    meanings({ left, right }: Worded): Meanings {
       const [dividend = NaN, divisor = NaN] = isPlainNumber(right) ? [] : divisionOf(left);
       const multiples = [Math.floor, Math.ceil].map((round) => round(dividend / divisor) * divisor);
       return leftAs(dividend, ...multiples);
@@ -52,7 +52,7 @@ export const remainders: readonly Reading[] = [
   {
     // "25 / 4 = 6 boxes", and "= 7 buses".
     as: 'as a count of whole things',
-    meanings: ({ left, right, before, after, isTypeset }) => {
+    meanings({ left, right, before, after, isTypeset }: Worded): Meanings {
       const value = realOf(left);
       const isQuotient = left.kind === 'product' || divisionOf(left).length > 0;
       const isCount =
@@ -78,7 +78,7 @@ export const remainders: readonly Reading[] = [
   {
     // "x ≡ 0 mod 3^7 = 2187".
     as: 'of the modulus',
-    meanings: ({ left, relation }) => {
+    meanings({ left, relation }: Worded): Meanings {
       const { modulus } = withoutModulus(left);
       const parts = modulus && relation === '=' ? partsOf(modulus) : [];
       return parts.flatMap((part) => (isPlainNumber(part) ? [] : { left: part }));

@@ -15,7 +15,7 @@ import { plainMaths } from '../../maths/write/print';
 import type { Link } from '../subject/links';
 import { shared, speaksOf } from '../subject/subject';
 import { isEnglish } from './notation';
-import { realOf, scaledBy, times, type Meaning, type Reading, type Worded } from './reading';
+import { realOf, scaledBy, times, type Meaning, type Meanings, type Reading, type Worded } from './reading';
 
 const CUSTOMARY_FACTORS = [7, 12, 16, 24, 52, 60, 365, 3600];
 /** A slip by a factor of ten is too common to be one of them. */
@@ -75,7 +75,7 @@ const unitsOfProblem = shared(({ problem }) => unitsIn(problem?.text ?? ''));
 export const otherUnits: readonly Reading[] = [
   {
     as: 'with its units converted',
-    meanings: ({ left, right, leftClaim, claim }) => {
+    meanings({ left, right, leftClaim, claim }: Worded): Meanings {
       const sizes = [...measuresOf(left, leftClaim.text), ...measuresOf(right, claim.text)].map(
         ({ sizes: [size = 1] }) => size,
       );
@@ -95,7 +95,7 @@ export const otherUnits: readonly Reading[] = [
   {
     // "3 * 50 = 2.5 hours", where the problem gives minutes.
     as: 'with one side in a unit that is named elsewhere',
-    meanings: (worded) => {
+    meanings(worded: Worded): Meanings {
       const { left, right, leftClaim, claim, subject, before, after } = worded;
       if (converted(worded) || haveSameNouns(worded)) return [];
       const named = [...unitsOfProblem(subject), ...unitsIn(before + after)];
@@ -119,7 +119,7 @@ export const otherUnits: readonly Reading[] = [
   },
   {
     as: 'with a change of unit',
-    meanings: (worded) => {
+    meanings(worded: Worded): Meanings {
       const { left, right, leftClaim, claim, subject } = worded;
       if (converted(worded) || haveSameNouns(worded)) return [];
       const isMeasured = measuresOf(left, leftClaim.text).length + measuresOf(right, claim.text).length > 0;
@@ -133,7 +133,7 @@ export const otherUnits: readonly Reading[] = [
   {
     // "3 * 1760 = 3 miles".
     as: 'with the working in a smaller unit',
-    meanings: ({ left, right, claim }) => {
+    meanings({ left, right, claim }: Worded): Meanings {
       const [to] = nounsOf(left).length === 0 ? measuresOf(right, claim.text) : [];
       const factors = to ? customarySizes(to.dimension).map((size) => (to.sizes[0] ?? 1) / size) : [];
       return factors.flatMap((factor) =>
@@ -143,7 +143,7 @@ export const otherUnits: readonly Reading[] = [
   },
   {
     as: 'with months or years of a round length',
-    meanings: ({ left, right, leftClaim, claim }) => {
+    meanings({ left, right, leftClaim, claim }: Worded): Meanings {
       const kinds = [...measuresOf(left, leftClaim.text), ...measuresOf(right, claim.text)].map(
         ({ dimension }) => dimension,
       );
@@ -153,7 +153,7 @@ export const otherUnits: readonly Reading[] = [
   {
     // "4 hours = 4 * 60", "1 mol = 22.4 L" and "2 * 3 kg = 58.8 N" rest on a fact that they do not write.
     as: 'as a conversion by a factor that is not given',
-    meanings: (worded) => {
+    meanings(worded: Worded): Meanings {
       const { left, right, leftClaim, claim } = worded;
       if (haveSameNouns(worded) || nounsOf(left).length !== 1) return false;
       const [[from], [to]] = [measuresOf(left, leftClaim.text), measuresOf(right, claim.text)];

@@ -2,7 +2,17 @@
 import { openingsOf } from '../../maths/compute/partials';
 import { childrenOf, isPlainNumber, literalsOf, partsOf, type Expression } from '../../maths/expression';
 import { readSide } from '../../maths/read/whole';
-import { agree, isLastSide, leftAs, plus, realOf, times, type Reading, type Worded } from './reading';
+import {
+  agree,
+  isLastSide,
+  leftAs,
+  plus,
+  realOf,
+  times,
+  type Meanings,
+  type Reading,
+  type Worded,
+} from './reading';
 
 const MOST_PARTS = 40;
 /** A smaller number turns up later by chance. */
@@ -16,7 +26,7 @@ export const working: readonly Reading[] = [
   {
     // "3 + 4 = 7 * 2 = 14". In "1375 = 5^2 * 11 * 25" nothing has been worked out yet that could be carried on.
     as: 'with = for "and then"',
-    meanings: (worded) => {
+    meanings(worded: Worded): Meanings {
       const { left, right, claim } = worded;
       if ((isPlainNumber(left) && left === claim.sides[0]) || keepsLastOperand(left, right)) return [];
       if (worded.isTypeset && !goesOnOnce(worded)) return [];
@@ -29,7 +39,7 @@ export const working: readonly Reading[] = [
   {
     // "4 + 9 + 6 = 4 + 9 = 13, 13 + 6 = 19".
     as: 'of one part, with the rest to follow',
-    meanings: (worded) => {
+    meanings(worded: Worded): Meanings {
       const { left, right } = worded;
       const isAside =
         !isPlainNumber(right) &&
@@ -49,7 +59,7 @@ export const working: readonly Reading[] = [
     // "49 * 6 = 50 * 6 = 300, minus 6 is 294".
     as: 'as a detour that ends at the right value',
     isCasual: true,
-    meanings: (worded) => {
+    meanings(worded: Worded): Meanings {
       const { left, right, claim, subject, after } = worded;
       const isUnderWay = isPlainNumber(right)
         ? OPERATES.test(after)
@@ -99,7 +109,7 @@ export const working: readonly Reading[] = [
   {
     // "(4 - 1), (2 - 1) = 3, 1".
     as: 'of two lists, item by item',
-    meanings: ({ before, after }) => {
+    meanings({ before, after }: Worded): Meanings {
       const rest = /^(?:(?:,| and|, and) [-\d./]*\d)+(?![^.,;\n]*=)/.exec(after)?.[0];
       return rest && /[\d)](?:,| and|, and) $/.test(before)
         ? (rest.match(/[-\d./]*\d/g) ?? [])
@@ -198,7 +208,7 @@ const ONLY_REWRITES =
 /** "Multiply by 3:", and then a line that opens with `=`. */
 export const instruction: Reading = {
   as: 'as the result of the instruction before it',
-  meanings: ({ left, claim, kind }) => {
+  meanings({ left, claim, kind }: Worded): Meanings {
     if (kind !== 'continued') return [];
     const lead = claim.lead.slice(-120);
     const { verb = '', amount = '' } = INSTRUCTION.exec(lead)?.groups ?? {};
