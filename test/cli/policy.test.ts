@@ -20,7 +20,7 @@ describe('rule levels and thresholds', () => {
     const before = checkWith({}).traces[0];
     const { status, traces } = checkWith({ rules: { 'false-equation': 'off' } });
     assert.deepEqual([status, traces[0].findings, traces[0].severity], [0, [], null]);
-    assert.deepEqual([traces[0].steps[1].label, traces[0].steps[2].buildsOn], ['neutral', null]);
+    assert.deepEqual([traces[0].steps[1].label, traces[0].steps[2].buildsOn], ['uncertain', null]);
     assert.deepEqual([traces[0].score, traces[0].firstError], [before.score, before.firstError]);
   });
 
@@ -78,7 +78,7 @@ describe('steplint dismiss', () => {
     scratch.write('runs/same.trace', SLIPPED_DOCUMENT.replaceAll('\n', '\r\n'));
     const { status, traces } = check('runs/same.trace');
     assert.deepEqual([status, traces[0].findings.length, traces[0].dismissed.length], [0, 0, 1]);
-    assert.match(traces[0].summary, /^1 dismissed · no other error found/);
+    assert.match(traces[0].summary, /^1 dismissed · .* no other step proved wrong/);
     assert.equal(check('runs/same.trace', '--show-dismissed').status, 1);
 
     scratch.write('new.jsonl', [recordOf('b', OTHER_SLIP), recordOf('c', SLIPPED_STEPS)].join('\n'));

@@ -34,7 +34,7 @@ describe('the language server, for a client with no special abilities', () => {
     const file = await client.open(SLIPPED_DOCUMENT);
     const hoverAt = async (needle: string) =>
       ((await file.ask<Hover>('hover', { position: file.at(needle) })).contents as MarkupContent).value;
-    assert.match(await hoverAt('There are'), /^✓ Step 1 · correct · score \d+ of 100/);
+    assert.match(await hoverAt('There are'), /^✓ Step 1 · correct, by the scorer · score \d+ of 100/);
     assert.match(
       await hoverAt('7 * 12'),
       /^✗ Step 2 · incorrect · score 0 of 100\n\n7 \* 12 is 84, not 88\./,
@@ -69,7 +69,10 @@ describe('the language server, for a client with no special abilities', () => {
         [whole.isPreferred, slip.isPreferred, slip.title],
         [true, undefined, 'Use 84 here only (unsafe)'],
       );
-      assert.deepEqual(others, []);
+      assert.deepEqual(
+        others.map(({ title }) => title),
+        ['Dismiss this false-equation finding'],
+      );
     });
   }
 

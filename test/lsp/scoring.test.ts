@@ -50,23 +50,23 @@ describe('a slow scorer in the language server', () => {
     );
     assert.equal((await opened.overview()).isComplete, false);
     held.open();
-    await shows(opened, ['✓ 77', '✗ 0', '↳']);
+    await shows(opened, ['· 77', '✗ 0', '↳']);
     await finished(opened);
   });
 
   it('keeps the scores before an edit, and drops the answer for a text that is gone', async () => {
     const opened = await client.open(SOUND_DOCUMENT);
-    await shows(opened, ['✓ 77', '✓ 77', '✓ 77']);
+    await shows(opened, ['· 77', '· 77', '· 77']);
     const held = gate();
     vllm.intercept = held.wait;
     await opened.change(SOUND_DOCUMENT.replace('Eating', 'A dubious eating of'));
-    await shows(opened, ['✓ 77', '✓ 77', 'built-in']);
+    await shows(opened, ['· 77', '· 77', 'built-in']);
     await eventually(() => assert.equal(vllm.calls.length, 2));
     await opened.change(SOUND_DOCUMENT.replace('Eating', 'Taking'));
     await eventually(() => assert.equal(vllm.calls.length, 3));
     held.open();
     await finished(opened);
-    assert.deepEqual([await gutter(opened), await opened.diagnostics()], [['✓ 77', '✓ 77', '✓ 77'], []]);
+    assert.deepEqual([await gutter(opened), await opened.diagnostics()], [['· 77', '· 77', '· 77'], []]);
   });
 
   it('scores what is on screen first, leaves the far end of a long file, and follows a scroll', async () => {
@@ -80,7 +80,7 @@ describe('a slow scorer in the language server', () => {
     assert.match(vllm.calls[0]!.input[0]!, /number 100\./);
     assert.deepEqual([vllm.calls.length, (await gutter(opened))[0]], [50, 'built-in']);
     await view(0);
-    await eventually(async () => assert.equal((await gutter(opened))[0], '✓ 77'));
+    await eventually(async () => assert.equal((await gutter(opened))[0], '· 77'));
   });
 
   it('lets the built-in scorer stand in for one that fails, says why, and recovers when told to', async () => {
@@ -91,7 +91,7 @@ describe('a slow scorer in the language server', () => {
     assert.match(JSON.stringify(statuses.at(-1)), /"failed".*403/);
     vllm.intercept = () => false;
     await client.rpc.sendRequest('steplint/restartScorer', {});
-    await shows(opened, ['✓ 77', '✓ 77', '✓ 77']);
+    await shows(opened, ['· 77', '· 77', '· 77']);
   });
 
   it('downloads nothing for a setting, but does when asked, with progress and a way to cancel', async () => {

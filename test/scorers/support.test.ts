@@ -21,7 +21,7 @@ describe('an answer from documents', () => {
 
   it('ticks what the passages say, and warns of what they do not', async () => {
     const invented =
-      'A hurricane destroyed the northern pylon in 1987, killing 43 Norwegian tourists near Bergen.';
+      'A hurricane destroyed the northern pylon, killing Norwegian tourists from Bergen and Oslo.';
     const { steps, findings, firstError, score } = await checked([...SUPPORTED, invented]);
     assert.deepEqual(
       findings.map(({ rule, severity, step }) => [rule, severity, step]),
@@ -75,13 +75,15 @@ describe('an answer from documents', () => {
     'The bridge opened in 1923.': 'The passage says 1932, not 1923.',
     'It opened in April 1932.': 'The passage says March, not April.',
     'The bridge was designed by John Whitfield.': 'The passage says Marian Okafor, not John Whitfield.',
+    'The bridge was repainted in 1968 at a cost of $40,000.': 'No passage gives 1968 or $40,000.',
+    'Fishing is disallowed from the east bank.': 'The passage says allowed, not disallowed.',
     'The work took six years.': 'The passage says eight, not six.',
     'The bridge is open to lorries.': 'The passage says the opposite: "The bridge is not open to lorries."',
     "Fishing isn't allowed from the east bank.":
       'The passage says the opposite: "Fishing is allowed from the east bank."',
   };
   for (const [sentence, message] of Object.entries(CONTRADICTIONS))
-    it(`says both sides of: ${sentence}`, async () => assert.deepEqual(await messages(sentence), [message]));
+    it(`pins down: ${sentence}`, async () => assert.deepEqual(await messages(sentence), [message]));
 
   it("offers the passage's figure as an unsafe fix", async () => {
     const { findings, document } = await checked(['Tolls rose by 2.4% last year.']);

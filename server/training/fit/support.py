@@ -128,13 +128,13 @@ def warning_threshold(scores: Floats, bad: Mask, strong: Mask, refuted: Mask) ->
     """The highest up to which warnings are right 3 times in 5, on the strong models too as far as their cases tell."""
 
     def holds(threshold: float) -> bool:
-        warned = ~refuted & (scores < threshold)
+        warned = refuted | (scores < threshold)
         chance = binom.cdf((warned & strong & bad).sum(), (warned & strong).sum(), PRECISION)
         return bool(bad[warned].sum() >= PRECISION * warned.sum() and chance >= CHANCE_OF_SO_FEW)
 
     # Above this, the score itself says that a warning would be wrong too often.
     highest = round(100 * (1 - PRECISION))
-    return max(each / 100 for each in range(highest + 1) if holds(each / 100))
+    return max((each / 100 for each in range(highest + 1) if holds(each / 100)), default=0.0)
 
 
 def export_head(head: Head, file: Path) -> None:

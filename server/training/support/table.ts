@@ -45,7 +45,7 @@ export function writeSupportTable(dataFolder: string, workFolder: string): void 
           task,
           isStrong,
           isUnsupported: (faults[at]?.length ?? 0) > 0,
-          isRefuted: sentence !== undefined && conflictsOf(sentence, grounding.sources).length > 0,
+          isRefuted: sentence !== undefined && conflictsOf(sentence, grounding).length > 0,
         };
       }),
     );

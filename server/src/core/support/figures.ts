@@ -4,6 +4,17 @@ const SCALES = [1, 100, 1e3, 1e6, 1e9].flatMap((scale) => [scale, 1 / scale]);
 const RESULT_SIGN = /(?:=|≈|\\approx)[^\p{L}\d]{0,8}$/u;
 /** With more of them, nearly any figure follows from two by chance. */
 const MOST_OPERANDS = 12;
+const LARGEST_COUNT = 12;
+/** A date or a measure. Not a small count, which a reader may have made, an ordinal, or a part of a name. */
+export function isExact({ kind, value = 0, start, end }: Word, text: string): boolean {
+  if (kind !== 'number')
+    return kind !== 'word' && kind !== 'name' && kind !== 'filler' && kind !== 'negation';
+  const isPart =
+    /[\p{L}/]/u.test(text.charAt(start - 1)) ||
+    /\d[a-z]{2}$/.test(text.slice(start, end)) ||
+    text.charAt(end) === '/';
+  return !isPart && (value > LARGEST_COUNT || !Number.isInteger(value));
+}
 
 /** Whether a figure is one of these values, rounded or on another scale: 1.2 million for 1,234,567. */
 export function restates(figure: Word, text: string, values: readonly number[]): boolean {
@@ -26,8 +37,8 @@ export function isComputed(figure: Word, text: string, known: readonly number[])
     figure.kind === 'percent'
       ? [(100 * a) / b, (100 * Math.abs(a - b)) / b, a + b, a - b]
       : [a + b, a - b, a * b, a / b, (a + b) / 2, (a * b) / 100];
-  const isExact = figure.kind === 'year' || (Number.isInteger(value) && value < 10);
-  const fits = (result: number): boolean => Math.abs(result - value) <= (isExact ? 1e-9 : error);
+  const mustMatch = figure.kind === 'year' || (Number.isInteger(value) && value < 10);
+  const fits = (result: number): boolean => Math.abs(result - value) <= (mustMatch ? 1e-9 : error);
   return operands.some((a, at) => operands.some((b, other) => at !== other && resultsOf(a, b).some(fits)));
 }
 

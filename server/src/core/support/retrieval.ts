@@ -1,4 +1,4 @@
-import { passagesOf } from '../trace/passages';
+import { isCalculation, passagesOf } from '../trace/passages';
 import type { Reasoning } from '../trace/trace';
 import { restates } from './figures';
 import { isContent, wordsIn } from './words';
@@ -6,14 +6,13 @@ import { isContent, wordsIn } from './words';
 const MOST_WORDS = 8;
 /** No passage is expected to hold these. */
 const CHOICE = /^\W*(?:yes|no|true|false|maybe|none|unknown|unanswerable|n\/a|[a-j])\W*$/i;
-const CALCULATES = /[\d)] ?(?:=|≈|\\approx)/;
 
 /** Whether no passage holds any accepted answer, so that retrieval may have failed. False where that cannot be told. */
 export function lacksReference(trace: Reasoning, references: readonly string[]): boolean {
   const passages = references.length > 0 ? passagesOf(trace) : [];
   if (passages.length === 0) return false;
   const wanted = references.map((text) => ({ text, words: wordsIn(text).filter(isContent) }));
-  const isWorkedOut = trace.steps.some(({ text }) => CALCULATES.test(text));
+  const isWorkedOut = trace.steps.some(({ text }) => isCalculation(text));
   const isSought = ({ text, words }: (typeof wanted)[number]): boolean =>
     words.length > 0 && words.length <= MOST_WORDS && !CHOICE.test(text) && !(isWorkedOut && /\d/.test(text));
   if (!wanted.every(isSought)) return false;

@@ -1,8 +1,9 @@
 import type { Memo } from '../text/memo';
-import { sentenceSteps } from '../trace/passages';
+import { isCalculation, passagesOf, sentenceSteps } from '../trace/passages';
 import type { Reasoning } from '../trace/trace';
 import { isComputed, restates } from './figures';
 import { declines, isFraming, onlyIntroduces, withoutCitations } from './framing';
+import { isEnglish } from './language';
 import { Sources, type Source } from './sources';
 import { isContent, isFigure, wordsIn, type Word } from './words';
 
@@ -25,6 +26,10 @@ export interface Sentence {
 export interface Grounding {
   readonly sources: Sources;
   readonly sentences: readonly Sentence[];
+  /** Some step, perhaps of the thinking, writes out a calculation. */
+  readonly calculates: boolean;
+  /** The reply and most of the passages are. Only then do their overlaps mean what they were measured to. */
+  readonly isEnglish: boolean;
 }
 
 const MOST_SOURCES = 3;
@@ -57,7 +62,15 @@ export function groundingOf(reasoning: Reasoning, memo: Memo): Grounding | null 
       claimed.length === 0 || declines(text) || (onlyIntroduces(text) && !unseen.some(isFigure));
     return { step, text, words, claimed, unseen, computed, sources: best, claimsNothing };
   });
-  return { sources, sentences };
+  const passages = passagesOf(reasoning);
+  return {
+    sources,
+    sentences,
+    calculates: reasoning.steps.some(({ text }) => isCalculation(text)),
+    isEnglish:
+      isEnglish(sentences.map(({ text }) => text).join(' ')) &&
+      2 * passages.filter(({ text }) => isEnglish(text)).length >= passages.length,
+  };
 }
 
 function isGiven(word: Word, text: string, words: readonly Word[], sources: Sources): boolean {

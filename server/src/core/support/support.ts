@@ -12,11 +12,11 @@ export interface Support {
   readonly claimsNothing: boolean;
 }
 
-export function supportByStep({ sources, sentences }: Grounding): Map<number, Support> {
+export function supportByStep(grounding: Grounding): Map<number, Support> {
   return new Map(
-    sentences.map((sentence) => {
+    grounding.sentences.map((sentence) => {
       const { step, unseen, claimsNothing } = sentence;
-      const source = conflictsOf(sentence, sources)[0]?.source ?? tellingSource(sentence);
+      const source = conflictsOf(sentence, grounding)[0]?.source ?? tellingSource(sentence);
       const support = {
         source: source ? { passage: source.passage, span: source.span } : null,
         unseen: claimsNothing ? [] : unseen.map(({ start, end }) => ({ start, end })),

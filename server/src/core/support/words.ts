@@ -35,7 +35,7 @@ const NUMBER_WORDS = new Map<string, number>([
 ]);
 
 const TOKEN =
-  /(?<iso>\b\d{4}-(?:0\d|1[0-2])-[0-3]\d)|(?<hour>\b\d\d?)(?::(?<minute>\d\d?)(?::\d\d)?(?!\d)|(?= ?[ap]\.?m\b))(?: ?(?<half>[ap])\.?m\b)?|(?<sign>[$€£¥])?(?<digits>\d+(?:,\d{3})*(?:\.\d+)?)(?:(?<percent> ?%| per ?cent\b)|(?:st|nd|rd|th)\b)?|\b\w{3,5}ty-(?:one|two|three|four|five|six|seven|eight|nine)\b|\p{L}[\p{L}\p{M}]*/giu;
+  /(?<iso>\b\d{4}-(?:0\d|1[0-2])-[0-3]\d)|(?<hour>\b\d\d?)(?::(?<minute>\d\d?)(?::\d\d)?(?!\d)|(?= ?[ap]\.?m\b))(?: ?(?<half>[ap])\.?m\b)?|(?<![\d/])(?<over>[1-7])\/(?<under>[2-8])(?![\d/])|(?<sign>[$€£¥])?(?<digits>\d+(?:,\d{3})*(?:\.\d+)?)(?:(?<percent> ?%| per ?cent\b)|(?:st|nd|rd|th)\b)?|\b\w{3,5}ty-(?:one|two|three|four|five|six|seven|eight|nine)\b|\p{L}[\p{L}\p{M}]*/giu;
 const OPENS_SENTENCE = /(?:^|[.!?:\n])[^\p{L}\d]*$/u;
 const LONGEST_STEM = 6;
 
@@ -43,10 +43,18 @@ export function wordsIn(text: string, offset = 0): Word[] {
   const words: Word[] = [];
   for (const match of text.matchAll(TOKEN)) {
     const [start, end] = [offset + match.index, offset + match.index + match[0].length];
-    const { iso, hour, minute = '0', half, sign, digits, percent } = match.groups ?? {};
+    const { iso, hour, minute = '0', half, over, under, sign, digits, percent } = match.groups ?? {};
     if (iso) words.push(...dateWords(iso, start));
     else if (hour)
       words.push({ start, end, kind: 'time', stem: `${hourOf(Number(hour), half)}:${Number(minute)}` });
+    else if (over)
+      words.push({
+        start,
+        end,
+        kind: 'number',
+        stem: String(Number(over) / Number(under)),
+        value: Number(over) / Number(under),
+      });
     else if (digits) {
       const value = Number(digits.replaceAll(',', ''));
       const plain = /^(?:1[5-9]|20)\d\d$/.test(digits) ? 'year' : 'number';

@@ -41,8 +41,12 @@ export function sentenceSteps({ events }: Events): number[] {
 
 /** A calculation that merely takes its figures from a document is reasoning, and no answer from it. */
 export function isWorkedOut(steps: readonly Passage[]): boolean {
-  const calculating = steps.filter(({ text }) => CALCULATION.test(text));
+  const calculating = steps.filter(({ text }) => isCalculation(text));
   return calculating.length >= Math.max(WORKED.steps, WORKED.share * steps.length);
+}
+
+export function isCalculation(text: string): boolean {
+  return CALCULATION.test(text);
 }
 
 function passagesIn(event: TraceEvent): readonly SourcePassage[] {

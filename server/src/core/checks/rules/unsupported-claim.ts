@@ -10,7 +10,7 @@ export const UNSUPPORTED_CLAIM: Rule = {
   id: 'unsupported-claim',
   severity: 'warning',
   summary:
-    'A sentence contradicts its passages in a figure, a name, a negation or a field, or probably adds to them.',
+    'A sentence contradicts its passages in a figure, a name, a negation or a field, gives a figure that they lack, or probably adds to them.',
   example: {
     problem: 'How high was inflation?',
     passages: ['Inflation rose to 4.2% in March.'],
@@ -27,7 +27,7 @@ export const unsupportedClaim: Check = {
   run(subject) {
     const grounding = groundingIn(subject);
     const findings = grounding?.sentences.flatMap((sentence) =>
-      conflictsOf(sentence, grounding.sources).map((conflict) => findingOf(conflict, sentence.step)),
+      conflictsOf(sentence, grounding).map((conflict) => findingOf(conflict, sentence.step)),
     );
     return { findings: findings ?? [], signals: [] };
   },

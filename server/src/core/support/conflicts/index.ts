@@ -1,13 +1,16 @@
-import { isEnglish } from '../language';
-import type { Sentence } from '../sentences';
-import type { Sources } from '../sources';
+import type { Grounding, Sentence } from '../sentences';
 import type { Conflict } from './conflict';
 import { fieldConflicts } from './fields';
-import { flippedNegation } from './negation';
+import { flippedNegation, flippedPrefix } from './negation';
+import { newFigures } from './new-figures';
 import { swapsIn } from './swaps';
 
-/** The contradictions that can be pinned to a few words. Most cannot. */
-export function conflictsOf(sentence: Sentence, sources: Sources): Conflict[] {
-  if (sentence.claimsNothing || !isEnglish(sentence.text)) return [];
-  return [swapsIn, flippedNegation, fieldConflicts].flatMap((find) => find(sentence, sources));
+/** The faults that can be pinned to a few words. Most cannot. */
+export function conflictsOf(sentence: Sentence, { sources, calculates, isEnglish }: Grounding): Conflict[] {
+  if (sentence.claimsNothing || !isEnglish) return [];
+  const found = [swapsIn, flippedNegation, flippedPrefix, fieldConflicts].flatMap((find) =>
+    find(sentence, sources),
+  );
+  // A calculation makes figures in more ways than can be retraced.
+  return found.length > 0 || calculates ? found : newFigures(sentence);
 }

@@ -9,6 +9,8 @@ import type { Conflict } from './conflict';
 const CLOUDS =
   /\b(?:if|unless|whether|until|only|except|instead|rather|free|rarely|seldom|hardly|yet|ban(?:s|ned)?|un\w{4,}(?:ed|ble|ly|ar|wn))\b|\b(?:fail|den(?:y|ie)|refus|declin|avoid|prevent|stop|false|myth|claim)|\?/i;
 const FEWEST_WORDS = 3;
+const PREFIX = /^(?:un|i[nmlr]|dis|non)$/;
+const SHORTEST_ROOT = 5;
 
 /** The sentence and its passage's say the same, but for a "not" in one of them. */
 export function flippedNegation(
@@ -41,4 +43,34 @@ function denialIn(words: readonly Word[]): { negation: Word; subject?: Word; den
   return negation
     ? { negation, subject: words.slice(0, at).findLast(isContent), denied: words.slice(at).find(isContent) }
     : null;
+}
+
+/** "Experienced" where the matching sentence has "inexperienced", or the other way round, beside the same word. */
+export function flippedPrefix({ text, words, claimed, unseen, sources: [source] }: Sentence): Conflict[] {
+  if (!source || denialIn(words) || denialIn(source.words)) return [];
+  const held = claimed.filter(({ stem }) => source.words.some((word) => word.stem === stem));
+  if (2 * (held.length + 1) < claimed.length) return [];
+  return unseen.flatMap((word): Conflict | [] => {
+    const [own, at] = [textAt(text, word), words.indexOf(word)];
+    const rival = source.words.find((other, index) => {
+      const isBeside = [-1, 1].some((side) => words[at + side]?.stem === source.words[index + side]?.stem);
+      return isBeside && areOpposite(own, textAt(source.text, other));
+    });
+    if (!rival) return [];
+    const [span, replacement] = [{ start: word.start, end: word.end }, textAt(source.text, rival)];
+    return {
+      kind: 'negation',
+      span,
+      source,
+      message: `The passage says ${replacement}, not ${own}.`,
+      replacement,
+    };
+  });
+}
+
+function areOpposite(a: string, b: string): boolean {
+  const [root = '', longer = ''] = [a, b]
+    .map((word) => word.toLowerCase())
+    .sort((x, y) => x.length - y.length);
+  return root.length >= SHORTEST_ROOT && longer.endsWith(root) && PREFIX.test(longer.slice(0, -root.length));
 }

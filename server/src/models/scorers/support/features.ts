@@ -1,5 +1,6 @@
 import { mean, sum } from '../../../core/statistics/statistics';
 import { conflictsOf } from '../../../core/support/conflicts';
+import { isExact } from '../../../core/support/figures';
 import type { Grounding, Sentence } from '../../../core/support/sentences';
 import type { Source } from '../../../core/support/sources';
 import { isContent, isFigure, type Word } from '../../../core/support/words';
@@ -24,7 +25,8 @@ const HEDGES = /\b(?:may|might|could|likely|possibl[ey]|suggests?|appears?|seems
 const MOST_HOLDERS = 50;
 
 /** Counts of how each sentence overlaps the passages. None is negative, since the head takes their logarithms.  */
-export function supportRows({ sources, sentences }: Grounding, { added, common }: Vocabulary): SupportRow[] {
+export function supportRows(grounding: Grounding, { added, common }: Vocabulary): SupportRow[] {
+  const { sources, sentences } = grounding;
   const runs = sharedRuns(sentences, sources.all);
   const unusual = sentences.map(({ unseen }) => unseen.filter(({ stem }) => (added.get(stem) ?? 0) < USUAL));
   const surpriseOf = (words: readonly Word[], counts: ReadonlyMap<string, number>): number =>
@@ -58,7 +60,7 @@ export function supportRows({ sources, sentences }: Grounding, { added, common }
       [...around, ...sentence.sources].flatMap((source) => source.words.map(({ stem }) => stem)),
     );
     const astray = seen.filter(({ stem }) => !near.has(stem));
-    const conflicts = conflictsOf(sentence, sources).map(({ kind }) => kind);
+    const conflicts = conflictsOf(sentence, grounding).map(({ kind }) => kind);
     const [denies, sourceDenies] = [words, best?.words ?? []].map((some) =>
       some.some(({ kind }) => kind === 'negation'),
     );
@@ -96,7 +98,8 @@ export function supportRows({ sources, sentences }: Grounding, { added, common }
       times: claimed.filter(({ kind }) => kind === 'time').length,
       days: claimed.filter(({ kind }) => kind === 'weekday').length,
       computed: computed.length,
-      unseenFigures: unseen.filter(isFigure).length,
+      unseenFigures: unseen.filter((word) => isExact(word, text)).length,
+      smallCounts: unseen.filter((word) => isFigure(word) && !isExact(word, text)).length,
       unseenDates: unseen.filter(({ kind }) => kind === 'month' || kind === 'weekday' || kind === 'year')
         .length,
       unseenNames: unseen.filter(({ kind }) => kind === 'name').length,
@@ -120,7 +123,7 @@ export function supportRows({ sources, sentences }: Grounding, { added, common }
       fieldSources: fields.length,
       falseSources: fields.filter(({ flag }) => flag === false).length,
       nullSources: fields.filter(({ flag }) => flag === null).length,
-      conflicts: conflicts.filter((kind) => !kind.endsWith('field')).length,
+      conflicts: conflicts.filter((kind) => !kind.endsWith('field') && kind !== 'new-figure').length,
       conflictsWithFalse: conflicts.filter((kind) => kind === 'false-field').length,
       conflictsWithNull: conflicts.filter((kind) => kind === 'null-field').length,
     };

@@ -1,12 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { isEnglish } from '../../../core/support/language';
 import { groundingOf, type Grounding, type Sentence } from '../../../core/support/sentences';
 import { brief } from '../../../core/text/brief';
 import { Memo } from '../../../core/text/memo';
 import { textAt } from '../../../core/text/span';
-import { isWorkedOut, passagesOf, sentenceSteps } from '../../../core/trace/passages';
+import { isWorkedOut, sentenceSteps } from '../../../core/trace/passages';
 import type { Reasoning } from '../../../core/trace/trace';
 import { along } from '../../../core/verdict/calibration';
 import type { Scorer, ScorerInput, StepScore, TraceScores } from '../../../core/verdict/scorer';
@@ -43,8 +42,8 @@ export function withSupportHead(ofReasoning: Scorer, runner: ModelRunner, folder
     { reasoning, memo }: ScorerInput,
     signal?: AbortSignal,
   ): Promise<TraceScores> => {
-    const grounding = isInEnglish(reasoning) ? groundingOf(reasoning, memo ?? Memo.forOneRun()) : null;
-    if (!grounding)
+    const grounding = groundingOf(reasoning, memo ?? Memo.forOneRun());
+    if (!grounding?.isEnglish)
       return { steps: unscored(reasoning, NOT_ENGLISH), sound: null, noTraceScore: NOT_ENGLISH };
     loaded ??= manifestSchema.parse(JSON.parse(await readFile(path.join(folder, 'support.json'), 'utf8')));
     const { features } = loaded;
@@ -69,14 +68,6 @@ export function withSupportHead(ofReasoning: Scorer, runner: ModelRunner, folder
 
 function restsOnPassages(reasoning: Reasoning): boolean {
   return sentenceSteps(reasoning).length > 0 && !isWorkedOut(reasoning.steps);
-}
-
-function isInEnglish(reasoning: Reasoning): boolean {
-  const reply = sentenceSteps(reasoning)
-    .map((step) => reasoning.steps[step]?.text)
-    .join(' ');
-  const passages = passagesOf(reasoning);
-  return isEnglish(reply) && 2 * passages.filter(({ text }) => isEnglish(text)).length >= passages.length;
 }
 
 function scoresOf(
