@@ -35,6 +35,12 @@ describe('the strongest evidence', () => {
     }
   });
 
+  it('leaves a harmless slip a note, with neither a tick nor a warning from the scorer', () => {
+    const findings = [0, 1].map((place) => ({ ...finding('info', place), rule: 'false-equation' }));
+    const result = assessed([0.1, 0.99], { findings });
+    assert.deepEqual([labelsOf(result), result.findings], [['uncertain', 'uncertain'], findings]);
+  });
+
   it('is a proof before a judge', () => {
     const result = assessed([0.9], { findings: [finding('error', 0)], judged: [PASS] });
     assert.deepEqual([labelsOf(result), result.score, result.decidedBy], [['incorrect'], 0, 'check']);

@@ -18,7 +18,7 @@ export function labelOf(step: WeighedStep, findings: readonly Finding[], tick: n
   if (step.buildsOn !== null) return 'uncertain';
   if (step.ruling !== null) return step.ruling;
   if (step.claimsNothing || onlyExplores(step.text)) return 'neutral';
-  const isEarned = step.decidedBy === 'scorer' && !step.isUnsettled && step.note === null;
+  const isEarned = step.decidedBy === 'scorer' && !step.hasSlip && !step.isUnjudged && step.note === null;
   return isEarned && step.score >= tick ? 'correct' : 'uncertain';
 }
 

@@ -84,7 +84,8 @@ function scorerDoubts(steps: readonly WeighedStep[], threshold: number, isUncali
     if (isRuledWrong(step)) break;
     if (step.score === null) continue;
     const isDoubted = stands(step) && !isPassed(step) && step.score < threshold;
-    if (isDoubted && !followsDoubt && step.decidedBy === 'scorer')
+    // A slip that the checks find harmless is what the scorer doubts, so it must not come back as a warning.
+    if (isDoubted && !followsDoubt && step.decidedBy === 'scorer' && !step.hasSlip)
       doubts.push(scorerWarning(step, index, step.score, isUncalibrated));
     followsDoubt = isDoubted;
   }

@@ -17,8 +17,10 @@ export interface WeighedStep extends StepScore, StepRelations {
   readonly ruling: StepLabel | null;
   /** What the scorer gave, whoever decided. */
   readonly estimate: number | null;
-  /** No score earns it a tick: it holds a slip, or the judge that was asked about it failed. */
-  readonly isUnsettled: boolean;
+  /** A check has proved something in it false, however little that matters. */
+  readonly hasSlip: boolean;
+  /** The judge was asked about it, and gave no verdict. */
+  readonly isUnjudged: boolean;
   /** It only introduces an answer from documents, or declines to give one. */
   readonly claimsNothing: boolean;
 }
@@ -55,7 +57,8 @@ export function weighSteps(
       correctedBy,
       estimate: scored.score,
       claimsNothing: evidence.support?.get(index)?.claimsNothing === true,
-      isUnsettled: verdict === 'failed' || findings.some(({ rule }) => PROVING_RULES.has(rule)),
+      isUnjudged: verdict === 'failed',
+      hasSlip: findings.some(({ rule }) => PROVING_RULES.has(rule)),
       ...decide(scored, findings, correctedBy !== null, verdict === 'failed' ? null : verdict),
     };
   });
