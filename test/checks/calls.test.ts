@@ -169,7 +169,8 @@ describe("the rules on an agent's calls", () => {
         ['pay_back', {}, 'Error: unknown tool'],
         ['web_search', {}],
       ];
-      assert.deepEqual(await found(moves, { tools }), ['undeclared-tool error 0']);
+      assert.deepEqual(await found(moves.toReversed(), { tools }), ['undeclared-tool error 1']);
+      assert.deepEqual(await found(moves, { tools }), ['undeclared-tool info 0']);
       assert.deepEqual(await found(moves), []);
     });
   });

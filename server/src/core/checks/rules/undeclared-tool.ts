@@ -1,6 +1,6 @@
 import { brief } from '../../text/brief';
 import { byItsCost } from '../calls/bad-call';
-import { bareName, hasSucceeded, madeCalls, wordsOfName, type MadeCall } from '../calls/made-calls';
+import { bareName, hasSucceeded, madeCalls, type MadeCall } from '../calls/made-calls';
 import { callFinding } from '../calls/report';
 import type { Check, Rule } from '../report/check';
 
@@ -34,7 +34,7 @@ export const undeclaredTool: Check = {
         message: `${brief(name)} is not among the declared tools: ${brief(names.join(', '), 200)}.`,
         directive: 'Declare the tool, or take what suggests it out of the prompt.',
       });
-      const isMended = next && isDeclared(next) && hasSucceeded(next) && isAkin(next, made);
+      const isMended = next && isDeclared(next) && hasSucceeded(next);
       return byItsCost(finding, made, isMended ? next : undefined);
     });
     return { findings, signals: [] };
@@ -48,11 +48,4 @@ function covers(declared: string, called: string): boolean {
     [bareName(declared), unversioned].includes(bareName(called)) ||
     called.split(/__|[./:]/).includes(declared)
   );
-}
-
-function isAkin(a: MadeCall, b: MadeCall): boolean {
-  const words = wordsOfName(a.call.name);
-  const given = JSON.stringify(a.given);
-  const hasSameArguments = given !== '{}' && given === JSON.stringify(b.given);
-  return hasSameArguments || wordsOfName(b.call.name).some((word) => words.includes(word));
 }
