@@ -12,6 +12,7 @@ import { hostile } from './hostile';
 import { hugeFile } from './huge-file';
 import { language } from './language/language';
 import { longRecord } from './long-record';
+import { passages } from './passages';
 import { scaling, traceLength } from './scaling';
 import { contest, processBench } from './throughput';
 import { compare, rank } from './whole-run';
@@ -23,6 +24,7 @@ const benchmarks = [
   contest,
   diff,
   longRecord,
+  passages,
   transcript,
   spans,
   edits,

@@ -1,4 +1,5 @@
 import { agentTests } from './agents';
+import { answerTests } from './answers';
 import { creditTests } from './credit';
 import { dataFileTests } from './data-files';
 import { judgeTests } from './judge';
@@ -28,6 +29,7 @@ describe('the packaged extension in VS Code', () => {
   dataFileTests(workbench);
   runTests(workbench);
   agentTests(workbench);
+  answerTests(workbench);
   judgeTests(workbench);
   scorerTests(workbench);
   creditTests(workbench);

@@ -15,7 +15,7 @@ describe('evaluating answers from documents', () => {
         { start: 46, end: 52 },
       ],
     };
-    const { labelledSteps, stepAuc } = await new Engine().evaluate([write('a.jsonl', jsonl(record))]);
-    assert.deepEqual([labelledSteps, stepAuc], [3, 1]);
+    const { labelledSteps, stepAuc, blind } = await new Engine().evaluate([write('a.jsonl', jsonl(record))]);
+    assert.deepEqual([labelledSteps, blind.labelledSteps, stepAuc], [3, 3, 1]);
   });
 });

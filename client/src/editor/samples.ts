@@ -12,13 +12,15 @@ export function registerSamples({
   globalStorageUri,
 }: vscode.ExtensionContext): vscode.Disposable {
   const example = (name: string): string => path.join(extensionUri.fsPath, 'examples', name);
+  const open = async (name: string): Promise<void> => {
+    const content = await readFile(example(name), 'utf8');
+    await vscode.window.showTextDocument(
+      await vscode.workspace.openTextDocument({ language: TRACE_LANGUAGE, content }),
+    );
+  };
   return registerCommands({
-    openSample: async () => {
-      const content = await readFile(example('mole-ratio.trace'), 'utf8');
-      await vscode.window.showTextDocument(
-        await vscode.workspace.openTextDocument({ language: TRACE_LANGUAGE, content }),
-      );
-    },
+    openSample: () => open('mole-ratio.trace'),
+    openSampleAnswer: () => open('ferry-answer.trace'),
     openSampleRun: async () => {
       const copy = path.join(globalStorageUri.fsPath, SAMPLE_RUN);
       await cp(example(SAMPLE_RUN), copy);

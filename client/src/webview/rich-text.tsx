@@ -4,6 +4,7 @@ import katex from 'katex';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Severity, TraceReport } from '../../../server/src/protocol/report';
+import type { Span } from '../../../server/src/protocol/vocabulary';
 import { cutAt, type Piece, splitPieces, withDelimiters } from './pieces';
 
 export interface Underline {
@@ -15,13 +16,15 @@ export interface Underline {
 interface Props {
   readonly text: string;
   readonly underlines?: readonly Underline[];
+  /** The words that are in no passage. */
+  readonly marked?: readonly Span[];
   /** Nothing in it is typeset. */
   readonly isVerbatim?: boolean;
 }
 
 /** A trace's text with its maths typeset. It never becomes HTML, a link or an image. */
-export function RichText({ text, underlines = [], isVerbatim }: Props): VNode {
-  const edges = underlines.flatMap(({ start, end }) => [start, end]);
+export function RichText({ text, underlines = [], marked = [], isVerbatim }: Props): VNode {
+  const edges = [...underlines, ...marked].flatMap(({ start, end }) => [start, end]);
   // The page is drawn again many times a second while a critique streams.
   const whole = useMemo(
     (): Piece[] =>
@@ -34,10 +37,20 @@ export function RichText({ text, underlines = [], isVerbatim }: Props): VNode {
   return (
     <span class="rich">
       {pieces.map((piece, index) => {
-        const underline = underlines.find(({ start, end }) => start < piece.end && piece.start < end);
-        const classes = [piece.kind, piece.isBold && 'bold', underline && `underline-${underline.severity}`];
+        const touches = ({ start, end }: Span): boolean => start < piece.end && piece.start < end;
+        const [underline, isMarked] = [underlines.find(touches), marked.some(touches)];
+        const classes = [
+          piece.kind,
+          isMarked && 'unseen',
+          piece.isBold && 'bold',
+          underline && `underline-${underline.severity}`,
+        ];
         return (
-          <span key={index} class={classes.filter(Boolean).join(' ')}>
+          <span
+            key={index}
+            class={classes.filter(Boolean).join(' ')}
+            title={isMarked ? 'In no passage' : undefined}
+          >
             {isMaths(piece) ? <Maths piece={piece} /> : besideDisplayMaths(pieces, index)}
           </span>
         );

@@ -1,7 +1,7 @@
 import { brief } from '../core/text/brief';
 import { sourceSpan } from '../core/text/passage';
 import { textAt } from '../core/text/span';
-import { passagesOf } from '../core/trace/passages';
+import { isWorkedOut, passagesOf } from '../core/trace/passages';
 import type { StepReport } from '../protocol/report';
 import type { Examined } from './examine';
 
@@ -15,6 +15,8 @@ export function supportReporter({
   rangeOf,
 }: Examined): (step: number) => Pick<StepReport, 'support'> {
   const passages = evidence.support ? passagesOf(trace) : [];
+  // A calculation is meant to go beyond its passages.
+  const calculates = passages.length > 0 && isWorkedOut(trace.steps);
   return (step) => {
     const support = evidence.support?.get(step);
     if (!support) return {};
@@ -27,6 +29,6 @@ export function supportReporter({
             range: rangeOf(sourceSpan(passage, found.span)),
           }
         : null;
-    return { support: { source, unseen: support.unseen } };
+    return { support: { source, unseen: calculates ? [] : support.unseen } };
   };
 }

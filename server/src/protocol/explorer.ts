@@ -48,6 +48,8 @@ export interface RowResult {
   readonly answer: string | null;
   readonly answerUnit: string | null;
   readonly reference: string | null;
+  /** The reference is in none of the trace's passages. */
+  readonly isReferenceUnretrieved?: true;
   readonly score: number | null;
   /** Why there is no score. */
   readonly scoreNote: string | null;

@@ -66,6 +66,19 @@ export function stepMarks(trace: TraceReport): Mark[] {
   return trace.steps.map((step, index) => stepMark(step, suspects.includes(index)));
 }
 
+const FAULTS: readonly MarkKind[] = ['error', 'warning', 'suspect'];
+
+/** The one to show where several steps share a place. */
+export function worstMark(marks: readonly Mark[]): Mark {
+  const standing = ({ kind, points }: Mark): number =>
+    FAULTS.includes(kind)
+      ? FAULTS.indexOf(kind) - FAULTS.length
+      : kind === 'sound' || kind === 'uncertain'
+        ? (points ?? 0)
+        : 100;
+  return marks.reduce((worst, mark) => (standing(mark) < standing(worst) ? mark : worst));
+}
+
 /** `isSuspect` if it is among its trace's `stepsToLookAt`. */
 export function stepMark(step: StepReport, isSuspect = false): Mark {
   const kind = isSuspect ? 'suspect' : stepKind(step);

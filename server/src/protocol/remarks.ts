@@ -1,17 +1,24 @@
 import { stepsToLookAt } from './marks';
-import type { FindingReport, StepReport, TraceReport } from './report';
+import type { FindingReport, StepReport, SupportReport, TraceReport } from './report';
 
 export interface Remarks {
   readonly reasons: readonly string[];
   readonly directive: string | null;
 }
 
-/** What a step's report says beyond its findings, so that no view says a thing twice. */
+/** Opens the reason that lists a sentence's words which the model was not given. */
+export const UNSEEN = 'In no passage:';
+
+export function sourceHeading({ passage }: NonNullable<SupportReport['source']>): string {
+  return `Passage ${passage + 1}:`;
+}
+
+/** What a step's report says beyond its findings and its marked words, so that no view says a thing twice. */
 export function furtherRemarks(step: StepReport, findings: readonly FindingReport[]): Remarks {
   const isNew = (sentence: string): boolean =>
     !findings.some(({ message, directive }) => message.includes(sentence) || directive === sentence);
   return {
-    reasons: step.reasons.filter(isNew),
+    reasons: step.reasons.filter((reason) => isNew(reason) && !(step.support && reason.startsWith(UNSEEN))),
     directive: step.directive !== null && isNew(step.directive) ? step.directive : null,
   };
 }

@@ -94,6 +94,14 @@ def main(work_folder: Path, model_folder: Path) -> None:
     print({key: value for key, value in manifest.items() if key != "features"}, flush=True)
     export_head(fit_head(features, bad, claims, names), model_folder / "support.onnx")
     (model_folder / "support.json").write_text(json.dumps(manifest | table["vocabulary"]) + "\n")
+    (model_folder / "support-blind.json").write_text(json.dumps(fit_blind(rows, bad, claims)) + "\n")
+
+
+def fit_blind(rows: list[dict], bad: Mask, claims: Mask) -> dict:
+    """The baseline, which sees only a sentence's position and lengths."""
+    counts = np.array([list(row["blind"].values()) for row in rows])
+    weights, bias, _ = fit_logistic(np.log1p(counts), bad, claims, np.where(claims, CLAIMS_WEIGHT, 1.0))
+    return {"weights": dict(zip(rows[0]["blind"], weights.round(4).tolist())), "bias": round(bias, 4)}
 
 
 def fit_head(features: Matrix, bad: Mask, claims: Mask, names: list[str]) -> Head:

@@ -5,6 +5,7 @@ import { groundingOf, type Grounding } from '../../src/core/support/sentences';
 import type { Word } from '../../src/core/support/words';
 import { groupBy } from '../../src/core/text/group-by';
 import { Memo } from '../../src/core/text/memo';
+import { blindRows } from '../../src/models/scorers/support/blind';
 import { supportRows, type Vocabulary } from '../../src/models/scorers/support/features';
 import { readAnswers, type Answer } from './answers';
 
@@ -35,11 +36,12 @@ export function writeSupportTable(dataFolder: string, workFolder: string): void 
   // A document must not vouch for its own words, since no user's does.
   const rows = [...groupBy(answers, ({ document }) => document)].flatMap(([document, group]) => {
     const vocabulary = vocabularyWithout(document);
-    return group.flatMap(({ task, isStrong, faults, grounding }, answer) =>
+    return group.flatMap(({ task, isStrong, faults, grounding, reasoning }, answer) =>
       supportRows(grounding, vocabulary).map((features, at) => {
         const sentence = grounding.sentences[at];
         return {
           features,
+          blind: blindRows(reasoning)[at],
           document,
           answer: `${document} ${answer}`,
           task,

@@ -3,10 +3,10 @@ import { type Critique, votesText } from '../../../../server/src/protocol/critiq
 import { chanceText, deservesRewrite, judgementAt } from '../../../../server/src/protocol/judging';
 import type { Judging, ShownTrace } from '../../../../server/src/protocol/pages';
 import { draftText } from '../../../../server/src/protocol/progress';
-import type { Range, StepReport } from '../../../../server/src/protocol/report';
+import type { StepReport } from '../../../../server/src/protocol/report';
 import { RichText } from '../rich-text';
 import { Action } from './action';
-import { send } from '../host';
+import { Quoted } from './quoted';
 
 export interface StepProps {
   readonly step: StepReport;
@@ -80,7 +80,7 @@ function isOverruled({ verdict }: Critique, { severity }: StepReport): boolean {
 }
 
 function CritiqueBody({ critique, step }: { readonly critique: Critique; readonly step: StepReport }): VNode {
-  const { verdict, votes, quote, instruction, reason, directive, rewrite, reasoning } = critique;
+  const { verdict, votes, quote, instruction, source, reason, directive, rewrite, reasoning } = critique;
   return (
     <>
       <p class="rule">
@@ -98,6 +98,11 @@ function CritiqueBody({ critique, step }: { readonly critique: Critique; readonl
       {instruction && (
         <p>
           It breaks: <Quoted {...instruction} isVerbatim />
+        </p>
+      )}
+      {source && (
+        <p>
+          It relies on: <Quoted {...source} isVerbatim />
         </p>
       )}
       {verdict === 'incorrect' && (
@@ -123,30 +128,5 @@ function CritiqueBody({ critique, step }: { readonly critique: Critique; readonl
         </details>
       )}
     </>
-  );
-}
-
-interface QuotedProps {
-  readonly text: string;
-  readonly range: Range | null;
-  readonly isVerbatim: boolean;
-}
-
-/** Words of the trace, with a link to them where they have a place. */
-function Quoted({ text, range, isVerbatim }: QuotedProps): VNode {
-  const words = (
-    <>
-      “<RichText text={text} isVerbatim={isVerbatim} />”
-    </>
-  );
-  if (!range) return words;
-  const reveal = (event: Event): void => {
-    event.stopPropagation();
-    send({ type: 'reveal', range });
-  };
-  return (
-    <button class="link quote" title="Go to these words" onClick={reveal}>
-      {words}
-    </button>
   );
 }

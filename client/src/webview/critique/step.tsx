@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { isFromJudge } from '../../../../server/src/protocol/judging';
 import { markText, stepMark, verdictText } from '../../../../server/src/protocol/marks';
-import { furtherRemarks, suspectRank } from '../../../../server/src/protocol/remarks';
+import { furtherRemarks, sourceHeading, suspectRank } from '../../../../server/src/protocol/remarks';
 import { Call } from '../call';
 import { RichText } from '../rich-text';
 import { DismissedView, FindingView } from './finding';
 import { JudgementView, type StepProps } from './judgement';
+import { Quoted } from './quoted';
 import { toneStyle } from '../tone';
 
 export function StepView(props: StepProps): VNode {
@@ -17,6 +18,8 @@ export function StepView(props: StepProps): VNode {
   const underlines = findings.flatMap(({ span, severity }) =>
     span ? [{ start: span.start - skipped, end: span.end - skipped, severity }] : [],
   );
+  const { source, unseen = [] } = step.support ?? {};
+  const marked = unseen.map(({ start, end }) => ({ start: start - skipped, end: end - skipped }));
   const { reasons, directive } = furtherRemarks(step, findings);
   const standing = [
     mark.kind !== 'unscored' && verdictText(step, rank !== null),
@@ -36,7 +39,12 @@ export function StepView(props: StepProps): VNode {
           <Call step={step} underlines={underlines} />
         ) : (
           <p class="text">
-            <RichText text={step.text.slice(skipped)} underlines={underlines} />
+            <RichText text={step.text.slice(skipped)} underlines={underlines} marked={marked} />
+          </p>
+        )}
+        {source && (
+          <p class="source aside">
+            {sourceHeading(source)} <Quoted {...source} isVerbatim />
           </p>
         )}
         {findings

@@ -17,6 +17,11 @@ export const FILTERS = {
   },
   cutOff: { title: 'Cut off', holds: (result) => result?.outcome === 'cut-off' },
   noAnswer: { title: 'No answer', holds: (result) => result?.outcome === 'no-answer' },
+  unretrieved: {
+    title: 'Expected answer in no passage',
+    holds: (result) => result?.isReferenceUnretrieved === true,
+    isRare: true,
+  },
   disputed: {
     title: 'Log disagrees',
     holds: (result) => Boolean(result?.disputedGrade),

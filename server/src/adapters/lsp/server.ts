@@ -14,6 +14,7 @@ import { Client } from './client';
 import { answerCreditRequests } from './credit';
 import { codeActions } from './features/code-actions';
 import { codeLenses } from './features/code-lenses';
+import { sourceAt } from './features/definition';
 import { DISMISSAL_COMMANDS, runDismissalCommand } from './features/dismissals';
 import { foldingRanges } from './features/folding';
 import { hover } from './features/hover';
@@ -34,6 +35,7 @@ import { originOf } from './uris';
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
   hoverProvider: true,
+  definitionProvider: true,
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
   codeLensProvider: {},
   documentSymbolProvider: { label: 'steplint' },
@@ -85,6 +87,10 @@ function serve(client: Client, engine: Engine, scorer?: BackgroundOptions): void
   connection.onHover(({ textDocument, position }) =>
     from(textDocument.uri, (now) => hover(now, position, traits)),
   );
+  connection.onDefinition(async ({ textDocument: { uri }, position }) => {
+    const range = await from(uri, (now) => sourceAt(now, position));
+    return range && { uri, range };
+  });
   connection.onCodeAction(({ textDocument, range }) =>
     from(textDocument.uri, (now) => codeActions(now, range, traits)),
   );

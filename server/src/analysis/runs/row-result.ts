@@ -1,12 +1,11 @@
 import { shareAfterAnswer } from '../../core/verdict/after-answer';
 import type { Fault, RowResult, StripCell } from '../../protocol/explorer';
 import { isCritiqued } from '../../protocol/judging';
-import { type MarkKind, stepMarks } from '../../protocol/marks';
+import { stepMarks, worstMark } from '../../protocol/marks';
 import type { FindingReport, TraceReport } from '../../protocol/report';
 
 const LONGEST_TEXT = 300;
 const MOST_CELLS = 40;
-const FAULTS: readonly MarkKind[] = ['error', 'warning', 'suspect'];
 
 /** What the explorer shows of a trace, but for its score. */
 export function rowResultOf(trace: TraceReport): Omit<RowResult, 'score'> {
@@ -22,6 +21,7 @@ export function rowResultOf(trace: TraceReport): Omit<RowResult, 'score'> {
     answerUnit: trace.answerUnit,
     scoreNote: trace.scoreNote,
     reference: reference && oneLine(reference),
+    ...(trace.isReferenceUnretrieved && { isReferenceUnretrieved: true }),
     label,
     severity,
     isJudged: isCritiqued(trace),
@@ -70,20 +70,13 @@ function gateFaults({ gates = [] }: TraceReport): Fault[] {
 }
 
 function stripOf(trace: TraceReport): StripCell[] {
-  const cells = stepMarks(trace).map(({ kind, points }): StripCell => [kind, points]);
-  const count = Math.min(MOST_CELLS, cells.length);
-  const edge = (index: number): number => Math.floor((index * cells.length) / count);
-  const standing = ([kind, points]: StripCell): number =>
-    FAULTS.includes(kind)
-      ? FAULTS.indexOf(kind) - FAULTS.length
-      : kind === 'sound' || kind === 'uncertain'
-        ? (points ?? 0)
-        : 100;
-  return Array.from({ length: count }, (_, index) =>
-    cells
-      .slice(edge(index), edge(index + 1))
-      .reduce((worst, cell) => (standing(cell) < standing(worst) ? cell : worst)),
-  );
+  const marks = stepMarks(trace);
+  const count = Math.min(MOST_CELLS, marks.length);
+  const edge = (index: number): number => Math.floor((index * marks.length) / count);
+  return Array.from({ length: count }, (_, index) => {
+    const { kind, points } = worstMark(marks.slice(edge(index), edge(index + 1)));
+    return [kind, points];
+  });
 }
 
 /** Both ends stay, since a prompt's own question often comes after its instructions. */

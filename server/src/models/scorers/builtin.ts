@@ -8,6 +8,7 @@ import { MAX_TOKENS } from './features/tokens';
 import { readManifest, type Calibration, type Network } from './manifest';
 import { reasonsFor } from './reasons';
 import { soundness } from './soundness';
+import { withBlindHead } from './support/blind';
 import { withSupportHead } from './support/head';
 import { Trees, type WeighedStep } from './trees';
 
@@ -20,7 +21,7 @@ export function builtinScorer(runner: ModelRunner, modelFolder: string): Scorer 
 
 /** The baseline that any scorer must beat: it sees only the steps' positions and lengths. */
 export function blindScorer(runner: ModelRunner, modelFolder: string): Scorer {
-  return scorerOf('blind-3', 'blind', runner, modelFolder);
+  return withBlindHead(scorerOf('blind-3', 'blind', runner, modelFolder), modelFolder);
 }
 
 function scorerOf(id: string, name: 'builtin' | 'blind', runner: ModelRunner, folder: string): Scorer {

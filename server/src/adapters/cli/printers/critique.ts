@@ -33,9 +33,10 @@ function judgementLines({ steps, findings }: CritiquedTrace, index: number, ever
     findings.some(
       ({ step, message, directive }) => step === index && (message === text || directive === text),
     );
-  const { reason, directive, rewrite, verdict } = critique;
+  const { reason, directive, rewrite, source, verdict } = critique;
   return [
     ...paragraph(`Judge: ${verdictWords(critique)}.${isTold(reason) ? '' : ` ${reason}`}`),
+    ...(source ? paragraph(`It relies on: "${source.text}"`) : []),
     ...(verdict !== 'incorrect' || isTold(directive) ? [] : paragraph(directive)),
     ...(rewrite === null ? [] : paragraph(`Rewrite: ${rewrite}`).map(colours.green)),
   ];

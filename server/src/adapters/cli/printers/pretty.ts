@@ -1,7 +1,8 @@
 import { groupBy } from '../../../core/text/group-by';
+import { textAt } from '../../../core/text/span';
 import { gateText } from '../../../protocol/gates';
 import { MARK_SYMBOLS, stepMark, stepsToLookAt, traceMark, type MarkKind } from '../../../protocol/marks';
-import { fixHeading, fixText } from '../../../protocol/remarks';
+import { fixHeading, fixText, sourceHeading, UNSEEN } from '../../../protocol/remarks';
 import type { FindingReport, Severity, StepReport, TraceReport } from '../../../protocol/report';
 import { codeFrame } from './code-frame';
 import { colours } from '../terminal/output';
@@ -50,7 +51,7 @@ export function traceLines(trace: TraceReport, { everyStep, remarksOn }: PrettyO
     if (!findings && !everyStep && remarks.length === 0 && !suspects.includes(index)) return [];
     const label = stepMargin(step, index, suspects.includes(index));
     const lines = findings?.flatMap((finding) => findingLines(finding, trace.file, label, step.text));
-    return [...(lines ?? [label + oneLine(step.text)]), ...remarks];
+    return [...(lines ?? [label + oneLine(step.text)]), ...supportLines(step, findings), ...remarks];
   });
   const closing = (findingsAt.get(null) ?? []).flatMap((finding) =>
     findingLines(finding, trace.file, margin('Answer'), finding.quote),
@@ -80,6 +81,19 @@ function findingLines(finding: FindingReport, file: string, label: string, text:
     colours.dim(`${finding.rule} at ${inert(file)}:${line + 1}:${character + 1}`),
   ];
   return [label + frame.line, ...details.map((detail) => MARGIN + detail)];
+}
+
+/** Less what a finding has said. */
+function supportLines({ text, support }: StepReport, findings: readonly FindingReport[] = []): string[] {
+  if (!support) return [];
+  const { source } = support;
+  const unseen = [...new Set(support.unseen.map((word) => textAt(text, word)))];
+  const isTold = findings.some(({ message }) => message.includes(UNSEEN));
+  const lines = [
+    ...(source ? [`${sourceHeading(source)} ${source.text}`] : []),
+    ...(unseen.length > 0 && !isTold ? [`${UNSEEN} ${unseen.join(', ')}`] : []),
+  ];
+  return lines.map((line) => MARGIN + colours.dim(oneLine(line)));
 }
 
 export function stepMargin(step: StepReport, index: number, isSuspect = false): string {

@@ -6,6 +6,7 @@ import type { Snapshot } from '../snapshot';
 /** A block of more characters than this starts folded. A failed call's words are usually worth reading. */
 const LONGEST_OPEN: Readonly<Partial<Record<Marker, number>>> = {
   System: 300,
+  Context: 1500,
   'Declared tools': 0,
   'Tool result': 300,
   'Tool error': 1500,

@@ -8,7 +8,9 @@ import {
   consequenceText,
   fixHeading,
   furtherRemarks,
+  sourceHeading,
   suspectRank,
+  UNSEEN,
 } from '../../../protocol/remarks';
 import type { FindingReport, Report, StepReport, TraceReport } from '../../../protocol/report';
 import type { ClientTraits } from '../client';
@@ -16,6 +18,7 @@ import type { Snapshot } from '../snapshot';
 import { excerpt, markdown, type Markup, plainText } from './markup';
 
 const LONGEST_RESULT = 200;
+const LONGEST_SENTENCE = 1000;
 
 /** Each section is a list of paragraphs. */
 type Section = readonly (string | null | false)[];
@@ -42,6 +45,7 @@ export function hover({ report, layout }: Snapshot, position: Position, client: 
       return show([
         stepHeading(step, index, suspectRank(trace, index), markup),
         ...findings.filter((finding) => !isFromJudge(finding)).map(describe),
+        supportSection(step, markup),
         critiqueSection(trace, index, findings.filter(isMessageShown), markup),
         resultSection(step, markup),
         evidence(step, findings, markup),
@@ -96,7 +100,7 @@ function critiqueSection(
   const { critique, unjudged } = judgementAt(trace, step) ?? {};
   if (unjudged) return [`${markup.strong('Unjudged:')} ${markup.plain(unjudged.cause)}`];
   if (!critique) return [];
-  const { verdict, votes, quote, instruction, reason, directive } = critique;
+  const { verdict, votes, quote, instruction, source, reason, directive } = critique;
   const standing = [verdict, votesText(votes), chanceText(critique)].filter(Boolean).join(' · ');
   const isPartOfStep = quote.text.length < (trace.steps[step]?.text.length ?? 0);
   return [
@@ -104,7 +108,19 @@ function critiqueSection(
     !shown.some(({ message }) => message === reason) &&
       markup.plain(isPartOfStep ? `“${quote.text}”: ${reason}` : reason),
     instruction && `${markup.strong('It breaks:')} ${markup.plain(`“${instruction.text}”`)}`,
+    source && `${markup.strong('It relies on:')} ${markup.plain(`“${source.text}”`)}`,
     verdict === 'incorrect' && markup.plain(directive),
+  ];
+}
+
+function supportSection({ text, support }: StepReport, markup: Markup): Section {
+  if (!support) return [];
+  const { source, unseen } = support;
+  const shown = text.slice(0, LONGEST_SENTENCE);
+  const words = unseen.filter(({ end }) => end <= shown.length);
+  return [
+    source && `${markup.strong(sourceHeading(source))} ${markup.plain(`“${source.text}”`)}`,
+    words.length > 0 && `${UNSEEN} “${markup.marked(shown, words)}${shown === text ? '' : '…'}”`,
   ];
 }
 

@@ -1,10 +1,13 @@
 import { MarkupKind } from 'vscode-languageserver';
+import type { Span } from '../../../protocol/vocabulary';
 
 /** Writes a hover's parts. All text goes through `plain`, so that a trace cannot add links or images. */
 export interface Markup {
   readonly kind: MarkupKind;
   plain(text: string): string;
   strong(text: string): string;
+  /** Sets words off within a text. */
+  marked(text: string, words: readonly Span[]): string;
 }
 
 /** The characters that can start inline markup or an automatic link. */
@@ -15,12 +18,14 @@ export const markdown: Markup = {
   kind: MarkupKind.Markdown,
   plain: escapeMarkdown,
   strong: (text) => `**${escapeMarkdown(text)}**`,
+  marked: (text, words) => withMarks(text, words, escapeMarkdown, ['**', '**']),
 };
 
 export const plainText: Markup = {
   kind: MarkupKind.PlainText,
   plain: (text) => text,
   strong: (text) => text,
+  marked: (text, words) => withMarks(text, words, (piece) => piece.trim(), ['«', '»']),
 };
 
 /** VS Code draws `$(name)` as an icon, and an answer such as `$(x)$` is not one. */
@@ -37,6 +42,28 @@ export function excerpt(text: string, longest: number): string {
       .trim(),
   );
   return characters.slice(0, longest).join('') + (characters.length > longest ? '…' : '');
+}
+
+/** Neighbouring words share one mark. */
+function withMarks(
+  text: string,
+  words: readonly Span[],
+  plain: Markup['plain'],
+  [open, close]: readonly [string, string],
+): string {
+  const spaced = (piece: string): string =>
+    `${/^\s/.test(piece) ? ' ' : ''}${plain(piece)}${/\S\s$/.test(piece.replace(/\s+/g, ' ')) ? ' ' : ''}`;
+  let [shown, copied] = ['', 0];
+  for (const { start, end } of words) {
+    const gap = text.slice(copied, start);
+    const goesOn = copied > 0 && /^[ -]?$/.test(gap);
+    shown =
+      (goesOn ? shown.slice(0, -close.length) + gap : shown + spaced(gap) + open) +
+      plain(text.slice(start, end)) +
+      close;
+    copied = end;
+  }
+  return shown + spaced(text.slice(copied));
 }
 
 function escapeMarkdown(text: string): string {

@@ -1,5 +1,6 @@
+import { groupBy } from '../../../core/text/group-by';
 import { isCritiqued } from '../../../protocol/judging';
-import { stepMarks, stepsToLookAt, traceMark } from '../../../protocol/marks';
+import { type Mark, stepMarks, stepsToLookAt, traceMark, worstMark } from '../../../protocol/marks';
 import type { Overview } from '../../../protocol/messages';
 import type { CurrentTrace } from '../../../protocol/pages';
 import { comparePositions, nearestIndex } from '../../../protocol/positions';
@@ -12,7 +13,7 @@ export function overview({ uri, version, isComplete, layout, report }: Snapshot)
     range: trace.range,
     summary: trace.summary,
     mark: traceMark(trace),
-    gutter: layout === 'steps' ? stepMarks(trace) : [traceMark(trace)],
+    gutter: layout === 'steps' ? markOfEachLine(trace) : [traceMark(trace)],
     suspects: suspectsOf(trace),
     weakest: trace.steps[trace.weakest ?? -1]?.range ?? null,
     turns: layout === 'steps' ? (trace.turns ?? []).map(({ range }) => range) : [],
@@ -29,6 +30,11 @@ export function shownTrace({ version, report }: Snapshot, position: Position): C
   return trace
     ? { trace: withShortResults(trace), scorer, aggregate, version, traceCount: traces.length }
     : null;
+}
+
+/** Several sentences may start on one line, and the gutter has room for one mark. */
+function markOfEachLine(trace: TraceReport): Mark[] {
+  return Array.from(groupBy(stepMarks(trace), ({ range }) => range.start.line).values(), worstMark);
 }
 
 function suspectsOf(trace: TraceReport): Range[] {

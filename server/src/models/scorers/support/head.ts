@@ -9,6 +9,7 @@ import { isWorkedOut, sentenceSteps } from '../../../core/trace/passages';
 import type { Reasoning } from '../../../core/trace/trace';
 import { along } from '../../../core/verdict/calibration';
 import type { Scorer, ScorerInput, StepScore, TraceScores } from '../../../core/verdict/scorer';
+import { UNSEEN } from '../../../protocol/remarks';
 import type { ModelRunner } from '../../onnx/model-runner';
 import { supportRows } from './features';
 
@@ -33,9 +34,8 @@ const NOT_ENGLISH = 'The built-in scorer compares an answer with its passages on
 const NOT_THE_ANSWER = 'Only the sentences of the reply are scored against the passages.';
 const MOST_NAMED_WORDS = 6;
 /** The likeliest first error is named only if it is likelier than not. */
-const GUESS = { guess: 0.5, soundWeight: 0 };
+export const GUESS = { guess: 0.5, soundWeight: 0 };
 
-/** An answer from documents goes to the support head, and every other trace to the scorer of reasoning. */
 export function withSupportHead(ofReasoning: Scorer, runner: ModelRunner, folder: string): Scorer {
   let loaded: Manifest | undefined;
   const scoreSupport = async (
@@ -53,6 +53,14 @@ export function withSupportHead(ofReasoning: Scorer, runner: ModelRunner, folder
     const { wrong } = await runner.run(path.join(folder, 'support.onnx'), inputs, signal);
     return scoresOf(reasoning, grounding, Array.from(wrong?.data ?? [], Number), loaded);
   };
+  return byKindOfTrace(ofReasoning, scoreSupport);
+}
+
+/** An answer from documents goes to the support head, and every other trace to the scorer of reasoning. */
+export function byKindOfTrace(
+  ofReasoning: Scorer,
+  scoreSupport: (input: ScorerInput, signal?: AbortSignal) => Promise<TraceScores>,
+): Scorer {
   return {
     id: ofReasoning.id,
     async score(inputs, signal, onSteps) {
@@ -96,9 +104,7 @@ function reasonsOf({ text, unseen, computed, claimsNothing }: Sentence): string[
   };
   if (claimsNothing) return [];
   return [
-    unseen.length > 0
-      ? `In no passage: ${listed(unseen)}.`
-      : 'It adds no word to those that the model was given.',
+    unseen.length > 0 ? `${UNSEEN} ${listed(unseen)}.` : 'It adds no word to those that the model was given.',
     ...(computed.length > 0 ? [`Follows from given figures: ${listed(computed)}.`] : []),
   ];
 }
