@@ -374,6 +374,14 @@ describe('a reply to passages', () => {
       }
   });
 
+  it('has no citation for its answer, and owes none where nothing is expected', () => {
+    const cited = ['It opened in 1932 [2].', 'It is old [1]. It opened in 1932.[1][2]', '1932 [2]'];
+    for (const response of cited)
+      assert.equal(judgeOutcome(replying(response, { reference: '1932' })).outcome, 'correct');
+    const { outcome, answer } = judgeOutcome(replying('It opened in 1932. It has 8 lanes.'));
+    assert.deepEqual([outcome, answer], ['unknown', null]);
+  });
+
   it('is found in structured output', () => {
     assert.deepEqual(stepsOf(replying(JSON.stringify({ answer: REPLY, citations: [1] }))), SENTENCES);
   });

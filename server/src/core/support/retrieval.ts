@@ -1,7 +1,7 @@
 import { isCalculation, passagesOf } from '../trace/passages';
 import type { Reasoning } from '../trace/trace';
 import { restates } from './figures';
-import { isContent, wordsIn } from './words';
+import { isContent, withoutAccents, wordsIn, type Word } from './words';
 
 const MOST_WORDS = 8;
 /** No passage is expected to hold these. */
@@ -19,6 +19,11 @@ export function lacksReference(trace: Reasoning, references: readonly string[]):
   return !passages.some((passage) => {
     // Scripts without spaces have no words to match.
     if (wanted.some(({ text }) => !/\d/.test(text) && passage.text.includes(text))) return true;
+    // A word's stem is how it starts, so most passages need not be read.
+    const plain = withoutAccents(passage.text.toLowerCase());
+    const mayHold = ({ kind, stem }: Word): boolean =>
+      (kind !== 'word' && kind !== 'name') || plain.includes(stem);
+    if (!wanted.some(({ words }) => words.every(mayHold))) return false;
     const held = wordsIn(passage.text);
     const [stems, values] = [new Set(held.map(({ stem }) => stem)), held.flatMap(({ value }) => value ?? [])];
     return wanted.some(({ text, words }) =>

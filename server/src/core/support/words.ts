@@ -1,3 +1,4 @@
+import { matchesOf } from '../text/matches';
 import type { Span } from '../text/span';
 
 export type WordKind = 'filler' | 'negation' | 'word' | 'name' | 'month' | 'weekday' | FigureKind;
@@ -35,15 +36,27 @@ const NUMBER_WORDS = new Map<string, number>([
 ]);
 
 const TOKEN =
-  /(?<iso>\b\d{4}-(?:0\d|1[0-2])-[0-3]\d)|(?<hour>\b\d\d?)(?::(?<minute>\d\d?)(?::\d\d)?(?!\d)|(?= ?[ap]\.?m\b))(?: ?(?<half>[ap])\.?m\b)?|(?<![\d/])(?<over>[1-7])\/(?<under>[2-8])(?![\d/])|(?<sign>[$€£¥])?(?<digits>\d+(?:,\d{3})*(?:\.\d+)?)(?:(?<percent> ?%| per ?cent\b)|(?:st|nd|rd|th)\b)?|\b\w{3,5}ty-(?:one|two|three|four|five|six|seven|eight|nine)\b|\p{L}[\p{L}\p{M}]*/giu;
+  /(\b\d{4}-(?:0\d|1[0-2])-[0-3]\d)|(\b\d\d?)(?::(\d\d?)(?::\d\d)?(?!\d)|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b)?|(?<![\d/])([1-7])\/([2-8])(?![\d/])|([$€£¥])?(\d+(?:,\d{3})*(?:\.\d+)?)(?:( ?%| per ?cent\b)|(?:st|nd|rd|th)\b)?|\b\w{3,5}ty-(?:one|two|three|four|five|six|seven|eight|nine)\b|\p{L}[\p{L}\p{M}]*/giu;
 const OPENS_SENTENCE = /(?:^|[.!?:\n])[^\p{L}\d]*$/u;
 const LONGEST_STEM = 6;
+const ENDINGS = ['ies', 'ied', 'ing', 'ed', 'es', 'ly', 'e', 'y', 's'];
 
 export function wordsIn(text: string, offset = 0): Word[] {
   const words: Word[] = [];
-  for (const match of text.matchAll(TOKEN)) {
+  for (const match of matchesOf(TOKEN, text)) {
     const [start, end] = [offset + match.index, offset + match.index + match[0].length];
-    const { iso, hour, minute = '0', half, over, under, sign, digits, percent } = match.groups ?? {};
+    // Named groups would cost an object for each word.
+    const {
+      1: iso,
+      2: hour,
+      3: minute = '0',
+      4: half,
+      5: over,
+      6: under,
+      7: sign,
+      8: digits,
+      9: percent,
+    } = match;
     if (iso) words.push(...dateWords(iso, start));
     else if (hour)
       words.push({ start, end, kind: 'time', stem: `${hourOf(Number(hour), half)}:${Number(minute)}` });
@@ -71,11 +84,18 @@ export function wordsIn(text: string, offset = 0): Word[] {
 }
 
 export function stemOf(word: string): string {
-  const bare =
-    word.length > 4
-      ? word.replace(/(?:ies|ied|ing|ed|es|ly|e|y|(?<!s)s)$/, '')
-      : word.replace(/(?<=...)[se]$/, '');
-  return bare.replace(/([^aeiou])\1$/, '$1').slice(0, LONGEST_STEM);
+  const bare = word.slice(0, word.length - endingOf(word).length);
+  const last = bare.at(-1) ?? 'a';
+  return bare.slice(
+    0,
+    Math.min(LONGEST_STEM, bare.length - Number(last === bare.at(-2) && !'aeiou'.includes(last))),
+  );
+}
+
+function endingOf(word: string): string {
+  if (word.length < 4 || !'sdgye'.includes(word.charAt(word.length - 1))) return '';
+  if (word.length === 4) return word.endsWith('s') || word.endsWith('e') ? word.charAt(3) : '';
+  return ENDINGS.find((ending) => word.endsWith(ending) && !word.endsWith('ss')) ?? '';
 }
 
 /** It says something, as "the" and "not" by themselves do not. */
@@ -104,15 +124,27 @@ function wordAt(text: string, index: number, written: string, start: number): Wo
   if (NEGATIONS.has(lower))
     return as(lower !== 't' || /['’]/.test(text.charAt(index - 1)) ? 'negation' : 'filler');
   // The "doesn" of "doesn't".
-  if (FILLERS.has(lower) || /^['’]t\b/.test(text.slice(index + written.length, index + written.length + 3)))
+  if (
+    FILLERS.has(lower) ||
+    (isApostrophe(text[index + written.length]) &&
+      /^['’]t\b/.test(text.slice(index + written.length, index + written.length + 3)))
+  )
     return as('filler');
-  const [tens = '', units] = lower.split('-');
+  const [tens = '', units] = lower.includes('-') ? lower.split('-') : [lower];
   const whole = NUMBER_WORDS.get(tens);
   const value = whole && units ? whole + (NUMBER_WORDS.get(units) ?? 1) : whole;
   if (value !== undefined) return { ...as('number', String(value)), value };
-  if (WEEKDAY.test(lower)) return as('weekday', lower.replace(/s$/, ''));
+  if (lower.includes('day') && WEEKDAY.test(lower)) return as('weekday', lower.replace(/s$/, ''));
   const isName = isCapital && !OPENS_SENTENCE.test(text.slice(Math.max(0, index - 12), index));
-  return as(isName ? 'name' : 'word', stemOf(lower.normalize('NFD').replace(/\p{M}/gu, '')));
+  return as(isName ? 'name' : 'word', stemOf(withoutAccents(lower)));
+}
+
+export function withoutAccents(text: string): string {
+  return /^[ -~\n]*$/.test(text) ? text : text.normalize('NFD').replace(/\p{M}/gu, '');
+}
+
+function isApostrophe(character: string | undefined): boolean {
+  return character === "'" || character === '’';
 }
 
 function dateWords(iso: string, start: number): Word[] {

@@ -1,5 +1,6 @@
 import { plainPassage } from '../../text/passage';
 import type { Place } from '../../trace/finding';
+import { isWorkedOut, sentenceSteps } from '../../trace/passages';
 import type { Reasoning } from '../../trace/trace';
 import { isRun, turnAt } from '../../trace/turns';
 
@@ -33,6 +34,27 @@ export function closingOf(attempt: object): Closing | null {
     isRun: isRun(attempt),
   };
 }
+
+/** Whether it is several sentences from documents. Such a reply need have no one answer. */
+export function isProseFromPassages(attempt: object): boolean {
+  return isReasoning(attempt) && sentenceSteps(attempt).length > 1 && !isWorkedOut(attempt.steps);
+}
+
+/** With spaces for its citations of passages, whose numbers are no answer. */
+export function withoutCitations<A extends object>(attempt: A): A {
+  if (!isReasoning(attempt) || !attempt.steps.some(({ text }) => text.includes('['))) return attempt;
+  const sentences = new Set(sentenceSteps(attempt));
+  if (sentences.size === 0) return attempt;
+  const steps = attempt.steps.map((step, index) => {
+    const blanked = (text: string): string =>
+      text.replace(CITATIONS, (all, stop: string) => stop.padEnd(all.length));
+    return sentences.has(index) ? { ...step, text: blanked(step.text) } : step;
+  });
+  return { ...attempt, steps };
+}
+
+const CITATIONS =
+  /(?<=[\p{L}\d%).,"”*])(?<!\b(?:is|are))(?: ?\[(?:\^|(?:doc(?:ument)?|passage|source) ?)?\d{1,3}(?:[,–-] ?\d{1,3})*\])+([.,;!?]?)/giu;
 
 function isReasoning(attempt: object): attempt is Reasoning {
   return 'events' in attempt;

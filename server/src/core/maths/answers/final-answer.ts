@@ -3,7 +3,7 @@ import { Memo } from '../../text/memo';
 import { withoutRecheckNotes } from '../../text/recheck-note';
 import { textAt, type Span } from '../../text/span';
 import { lastRow, listed } from './boxed-answer';
-import { closingOf } from './closing';
+import { closingOf, withoutCitations } from './closing';
 import { markedAnswers } from './marked';
 import {
   answerAt,
@@ -40,7 +40,8 @@ const IS_A_REMARK = /:$|^the (?:number|sum|product|total|value|result|one|[a-z]+
 const JSON_SHAPE = /^\{\s*"[^]*\}$|^\[\s*["{][^]*\]$/;
 
 /** The answer that the reader of a trace is left with. A draft in the thinking counts only if nothing follows it. */
-export function finalAnswer(attempt: Attempt, memo = Memo.forOneRun()): FinalAnswer | null {
+export function finalAnswer(written: Attempt, memo = Memo.forOneRun()): FinalAnswer | null {
+  const attempt = withoutCitations(written);
   const run = closingOf(attempt);
   if (run) {
     const found = finalAnswer(run.attempt, memo);

@@ -1,7 +1,7 @@
 import { textAt } from '../../text/span';
 import { listed, standingBoxes } from './boxed-answer';
 import { splitOutsideBrackets } from './brackets';
-import { closingOf } from './closing';
+import { closingOf, isProseFromPassages, withoutCitations } from './closing';
 import { compareAnswers } from './compare';
 import { agrees, anyOf, type Compare, type Comparison } from './comparison';
 import { answerInText, finalAnswer, type Attempt, type FinalAnswer } from './final-answer';
@@ -48,7 +48,7 @@ const ENDS_A_SENTENCE = /[.!?。।][\s\p{P}\p{S}\p{M}]*$|[^\s\p{L}\d,:=(+\\{-]\
 const DENIES = /\b(?:not|never|neither|nor|no|if|whether|either|or|maybe|perhaps)\b|n't\b|\?/i;
 
 export function judgeOutcome(attempt: GradedAttempt): Verdict {
-  const verdict = verdictOn(attempt);
+  const verdict = verdictOn(withoutCitations(attempt));
   const { grade, gradedAnswer = answerLine(verdict.answer) } = attempt.metadata;
   const isDisputed =
     grade !== null && !verdict.isGraded && (grade === 'correct') !== (verdict.outcome === 'correct');
@@ -70,7 +70,9 @@ function verdictOn(attempt: GradedAttempt): Verdict {
   }
   if (cutOff) return { outcome: 'cut-off', answer: null, reference: first };
 
-  const answer = answerTo(listedReferences, attempt);
+  const isProse = first === null && isProseFromPassages(attempt);
+  const found = answerTo(listedReferences, attempt);
+  const answer = isProse && !found?.isStated ? null : found;
   const problem = attempt.problem?.text ?? '';
   const options = readOptions(problem);
   const isChosen = answer !== null && optionNamed(answer.text, options) !== null;
@@ -94,7 +96,8 @@ function verdictOn(attempt: GradedAttempt): Verdict {
     const mayBeInProse =
       statement !== '' && references.every((accepted) => isFreeText(accepted) && !letterNamed(accepted));
     // An agent's task may be to act, and then it owes no answer.
-    if (mayBeInProse || (reference === null && closingOf(attempt)?.isRun)) return byGradeOr('unknown');
+    if (mayBeInProse || isProse || (reference === null && closingOf(attempt)?.isRun))
+      return byGradeOr('unknown');
     return grade === 'correct' ? byGradeOr(grade) : { outcome: 'no-answer', answer, reference };
   }
   // A file's list of references may be one answer, such as the list that a program returns.
