@@ -2,6 +2,7 @@ import { gatherEvidence, withoutReference, type Evidence } from '../core/checks/
 import { reasonOf } from '../core/errors';
 import { judgeOutcome, type Verdict } from '../core/maths/answers/outcome';
 import { lacksReference } from '../core/support/retrieval';
+import { Memo } from '../core/text/memo';
 import { sampleDigest, textOf } from '../core/trace/identity';
 import type { Checkable, Reasoning, Trace } from '../core/trace/trace';
 import { assess, type Assessment, type Scoring } from '../core/verdict/assess';
@@ -49,13 +50,16 @@ export const NO_EVIDENCE: Evidence = { findings: [], signals: [], steps: [] };
 export async function examine<S extends Subject>(subjects: readonly S[], job: Job): Promise<Examined<S>[]> {
   const { memo } = job;
   const checked = subjects.map((subject) => {
-    const checks = subject.checks ?? runChecks(subject.trace, job);
-    return { subject, reasoning: reasoningOf(subject.trace), ...checks };
+    const own = memo ?? Memo.forOneRun();
+    const checks = subject.checks ?? runChecks(subject.trace, { tools: job.tools, memo: own });
+    const checksMemo = checks.evidence.support && own;
+    return { subject, reasoning: reasoningOf(subject.trace), checksMemo, ...checks };
   });
-  const inputs = checked.map(({ reasoning, evidence }) => ({
+  const inputs = checked.map(({ reasoning, evidence, checksMemo }) => ({
     reasoning,
     evidence: withoutReference(evidence),
     memo,
+    ...(checksMemo && { checksMemo }),
   }));
   const scorings = await runScorer(inputs, job);
   return checked.map(({ subject, reasoning, evidence, failure }, index) => {

@@ -4,7 +4,7 @@ import type { Reasoning } from '../trace/trace';
 import { isComputed, restates } from './figures';
 import { declines, isFraming, onlyIntroduces, withoutCitations } from './framing';
 import { isEnglish } from './language';
-import { Sources, type Source } from './sources';
+import { sourcesOf, type Source, type Sources } from './sources';
 import { isContent, isFigure, wordsIn, type Word } from './words';
 
 /** A sentence of the reply, held against the passages. */
@@ -40,7 +40,7 @@ const LONGEST_SENTENCE = 5000;
 export function groundingOf(reasoning: Reasoning, memo: Memo): Grounding | null {
   const steps = sentenceSteps(reasoning);
   if (steps.length === 0) return null;
-  const sources = new Sources(reasoning, memo);
+  const sources = sourcesOf(reasoning, memo);
   const supported: number[] = [];
   const sentences = steps.map((step): Sentence => {
     const text = (reasoning.steps[step]?.text ?? '').slice(0, LONGEST_SENTENCE);

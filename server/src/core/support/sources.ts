@@ -11,6 +11,18 @@ export interface Source extends Excerpt {
   readonly text: string;
 }
 
+/** The checks, each trial of a fix and the scorer all ask for the same. */
+export function sourcesOf(reasoning: Pick<Reasoning, 'events'>, memo: Memo): Sources {
+  const [passages = [], background = []] = [passagesOf, backgroundOf].map((of) =>
+    of(reasoning).map(({ text }) => text),
+  );
+  return memo.latest(indexed, passages, background, memo);
+}
+
+function indexed(passages: readonly string[], background: readonly string[], memo: Memo): Sources {
+  return new Sources(passages, background, memo);
+}
+
 /** What a reply could rest on, by word. */
 export class Sources {
   readonly all: Source[] = [];
@@ -19,14 +31,15 @@ export class Sources {
   /** Of the figures in the passages and the background. */
   readonly values: readonly number[];
   readonly hasTimes: boolean;
+  readonly hasFields: boolean;
   readonly #byStem = new Map<string, Source[]>();
   readonly #told: ReadonlySet<string>;
 
-  constructor(reasoning: Pick<Reasoning, 'events'>, memo: Memo) {
-    for (const [passage, { text }] of passagesOf(reasoning).entries())
-      for (const excerpt of memo.read(excerptsOf, text))
-        this.all.push({ ...excerpt, index: this.all.length, passage, text });
-    this.background = backgroundOf(reasoning).flatMap(({ text }) => memo.read(allWordsIn, text));
+  constructor(passages: readonly string[], background: readonly string[], memo: Memo) {
+    for (const [passage, text] of passages.entries())
+      for (const { span, words, field } of memo.read(excerptsOf, text))
+        this.all.push({ span, words, field, index: this.all.length, passage, text });
+    this.background = background.flatMap((text) => memo.read(allWordsIn, text));
     this.#told = new Set(this.background.map(({ stem }) => stem));
     const values = new Set(this.background.flatMap(({ value }) => value ?? []));
     for (const source of this.all) {
@@ -39,6 +52,7 @@ export class Sources {
       }
     }
     this.values = [...values];
+    this.hasFields = this.all.some(({ field }) => field);
     this.hasTimes = this.all.some(({ words }) => words.some(({ kind }) => kind === 'time'));
   }
 
@@ -53,16 +67,21 @@ export class Sources {
 
   /** Those that hold most of the stems, where a rare one counts for more. In a tie the shorter comes first. */
   nearest(stems: Iterable<string>, most: number): Source[] {
-    const gains = new Map<Source, number>();
+    const [gains, met] = [new Float64Array(this.all.length), [] as Source[]];
     for (const stem of stems) {
       const holders = this.holding(stem);
       const weight = 1 + 1 / Math.sqrt(holders.length);
-      for (const source of holders) gains.set(source, (gains.get(source) ?? 0) + weight);
+      for (const source of holders) {
+        if (gains[source.index] === 0) met.push(source);
+        gains[source.index] = (gains[source.index] ?? 0) + weight;
+      }
     }
     const leads = (a: Source, b: Source): boolean =>
-      ((gains.get(a) ?? 0) - (gains.get(b) ?? 0) || b.words.length - a.words.length) > 0;
+      ((gains[a.index] ?? 0) - (gains[b.index] ?? 0) || b.words.length - a.words.length) > 0;
     const best: Source[] = [];
-    for (const source of gains.keys()) {
+    for (const source of met) {
+      const last = best[most - 1];
+      if (last && !leads(source, last)) continue;
       const place = best.findLastIndex((other) => !leads(source, other)) + 1;
       if (place < most) best.splice(place, 0, source);
       best.length = Math.min(best.length, most);

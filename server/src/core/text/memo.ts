@@ -30,6 +30,7 @@ export class Memo {
   #size = 0;
   /** By first argument. */
   readonly #calls = new Map<unknown, Call[]>();
+  #latest: Omit<Call, 'version'> | undefined;
   #callCount = 0;
   #version = 0;
 
@@ -81,6 +82,13 @@ export class Memo {
       this.#calls.set(key, [...calls, { compute, args, result, version: this.#version }]);
     }
     return result;
+  }
+
+  /** As `derive`, for a result so large that only the latest is kept. It is kept even for one run. */
+  latest<Args extends readonly unknown[], T>(compute: (...args: Args) => T, ...args: NoInfer<Args>): T {
+    if (this.#latest?.compute !== compute || !areSame(this.#latest.args, args))
+      this.#latest = { compute, args, result: compute(...args) };
+    return this.#latest.result as T;
   }
 
   /** Call before each new version. It forgets what the last one did not use. */

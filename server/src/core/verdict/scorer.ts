@@ -17,6 +17,8 @@ export interface ScorerInput {
   readonly evidence: Evidence;
   /** For a text that changes. */
   readonly memo?: Memo;
+  /** For an answer from documents, the memo in which the checks left its passages read. */
+  readonly checksMemo?: Memo;
 }
 
 export interface TraceScores {

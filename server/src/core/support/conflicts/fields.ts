@@ -18,6 +18,7 @@ const PARENT_LETTERS = 4;
 
 /** A field that the sentence speaks of, and that says otherwise or says nothing. */
 export function fieldConflicts(sentence: Sentence, sources: Sources): Conflict[] {
+  if (!sources.hasFields) return [];
   const { text, words } = sentence;
   const stems = [...words, ...wordsIn(text.replaceAll('-', ''))].map(({ stem }) => stem);
   const flagged = [

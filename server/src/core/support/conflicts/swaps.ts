@@ -13,6 +13,8 @@ interface Rival {
 interface Setting {
   readonly before: readonly Word[];
   readonly after: readonly Word[];
+  /** The stems of the content words within reach. */
+  readonly near: ReadonlySet<string>;
 }
 
 /** How many words on either side make up a word's setting. */
@@ -117,23 +119,22 @@ function rivalOf({ kind }: Word, setting: Setting, { words, sources }: Sentence)
 /** The nearest words first. */
 function settingOf(word: Word, words: readonly Word[]): Setting {
   const at = words.indexOf(word);
-  return {
-    before: words.slice(Math.max(0, at - 3 * REACH), at).reverse(),
-    after: words.slice(at + 1, at + 1 + 3 * REACH),
-  };
+  const [before, after] = [
+    words.slice(Math.max(0, at - 3 * REACH), at).reverse(),
+    words.slice(at + 1, at + 1 + 3 * REACH),
+  ];
+  const near = new Set<string>();
+  for (const side of [before, after])
+    for (const { stem } of side.filter(isContent).slice(0, REACH)) near.add(stem);
+  return { before, after, near };
 }
 
 /** A shared word counts once if it is near, and once more if it is the very next one. */
 function likenessOf(a: Setting, b: Setting): number {
-  const near = ({ before, after }: Setting): Set<string> =>
-    new Set(
-      [before, after].flatMap((side) => side.filter(isContent).slice(0, REACH)).map(({ stem }) => stem),
-    );
   const nextTo = ([own]: readonly Word[], [other]: readonly Word[]): number =>
     own && own.stem === other?.stem ? (isContent(own) ? 1 : 0.5) : 0;
-  const theirs = near(b);
   return (
-    [...near(a)].filter((stem) => theirs.has(stem)).length +
+    [...a.near].filter((stem) => b.near.has(stem)).length +
     nextTo(a.before, b.before) +
     nextTo(a.after, b.after)
   );

@@ -39,10 +39,10 @@ export const GUESS = { guess: 0.5, soundWeight: 0 };
 export function withSupportHead(ofReasoning: Scorer, runner: ModelRunner, folder: string): Scorer {
   let loaded: Manifest | undefined;
   const scoreSupport = async (
-    { reasoning, memo }: ScorerInput,
+    { reasoning, checksMemo }: ScorerInput,
     signal?: AbortSignal,
   ): Promise<TraceScores> => {
-    const grounding = groundingOf(reasoning, memo ?? Memo.forOneRun());
+    const grounding = groundingOf(reasoning, checksMemo ?? Memo.forOneRun());
     if (!grounding?.isEnglish)
       return { steps: unscored(reasoning, NOT_ENGLISH), sound: null, noTraceScore: NOT_ENGLISH };
     loaded ??= manifestSchema.parse(JSON.parse(await readFile(path.join(folder, 'support.json'), 'utf8')));
