@@ -1,5 +1,6 @@
 // Ways of writing out working in which `=` means "and then", or speaks of a part.
 import { openingsOf } from '../../maths/compute/partials';
+import { nearlyEqual } from '../../maths/compute/value';
 import { childrenOf, isPlainNumber, literalsOf, partsOf, type Expression } from '../../maths/expression';
 import { readSide } from '../../maths/read/whole';
 import {
@@ -157,12 +158,13 @@ function goesOnOnce({ left, right, kind }: Worded): boolean {
 /** Whether the value of the whole left side is written soon after. Thinking need not finish what it starts. */
 function isFinishedLater({ left, right, claim, subject, isTypeset }: Worded): boolean {
   if ((claim.isPartial && !isTypeset) || subject.steps[claim.step]?.channel === 'thinking') return true;
-  const size = times(left, Math.sign(realOf(left)));
+  const value = realOf(left);
+  const size = times(left, Math.sign(value));
   return subject.maths
     .slice(claim.step, claim.step + STEPS_TO_FINISH)
     .flatMap(({ numbers }, at) => numbers.filter(({ span }) => at > 0 || span.start >= right.span.end))
     .slice(0, MOST_NUMBERS)
-    .some((number) => agree(size, number));
+    .some((number) => nearlyEqual(number.value.valueOf(), Math.abs(value), 0.5) && agree(size, number));
 }
 
 /** Whether more working follows the right side. */
