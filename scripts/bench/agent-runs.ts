@@ -58,6 +58,7 @@ export const spans: Benchmark = {
 /** The editor keeps a file of this size from extensions, so the run is opened from the disk as a document. */
 async function inRecordTab(setup: Setup, file: string): Promise<Figure[]> {
   const server = await LanguageServer.start(setup);
+  const cpuBefore = await server.program.cpuSeconds();
   const start = performance.now();
   const elapsed = (label: string): Figure => ({
     label,
@@ -71,7 +72,8 @@ async function inRecordTab(setup: Setup, file: string): Promise<Figure[]> {
   const opened = elapsed('In the editor, its document');
   const { traces } = await server.overviewOf(await server.open(text), 'any');
   const marked = elapsed('In the editor, its first marks');
+  const cpuSeconds = (await server.program.cpuSeconds()) - cpuBefore;
   await server.stop();
   if (!traces[0]?.gutter.length) throw new Error('The transcript got no marks.');
-  return [opened, marked];
+  return [opened, marked, { label: 'In the editor, CPU time', value: cpuSeconds, unit: 's' }];
 }

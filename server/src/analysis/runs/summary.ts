@@ -1,3 +1,4 @@
+import { onceEach } from '../../core/once-each';
 import { recordDigest, sampleDigest, stepHashesOf } from '../../core/trace/identity';
 import { runFactsOf } from '../../core/trace/turns';
 import { combineSteps } from '../../core/verdict/trace-score';
@@ -28,12 +29,8 @@ export interface Summaries {
 
 /** It hashes a record once for all its traces, since interleaved spans put thousands of runs in one. */
 export function summariser(): (report: TraceReport, record: SourceRecord) => Summary {
-  const digests = new WeakMap<SourceRecord, string>();
-  return (report, record) => {
-    const digest = digests.get(record) ?? recordDigest(record);
-    digests.set(record, digest);
-    return summarise(report, digest);
-  };
+  const digestOf = onceEach<SourceRecord, string>(recordDigest);
+  return (report, record) => summarise(report, digestOf(record));
 }
 
 /** The report must be by the `calibrated` aggregate, from which alone the others can be worked out. */

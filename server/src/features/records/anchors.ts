@@ -1,5 +1,6 @@
 import { traceDigest } from '../../analysis/examine';
 import { inBatches } from '../../analysis/read';
+import { onceEach } from '../../core/once-each';
 import { givenId, recordDigest } from '../../core/trace/identity';
 import type { SourcedTrace, SourceRecord } from '../../formats/record';
 import type { Distinction, TraceAnchor } from '../../protocol/records';
@@ -10,8 +11,12 @@ export interface TraceInRecord {
   readonly trace: SourcedTrace;
 }
 
+/** Each request that opens a trace needs both, and a record may be a whole transcript. */
+const digestOfRecord = onceEach<SourceRecord, string>(recordDigest);
+const digestOfTrace = onceEach<SourcedTrace, string>(traceDigest);
+
 export function anchorOf({ record, trace }: TraceInRecord): TraceAnchor {
-  return { place: trace.place, recordDigest: recordDigest(record), digest: traceDigest(trace) };
+  return { place: trace.place, recordDigest: digestOfRecord(record), digest: digestOfTrace(trace) };
 }
 
 /** The trace wherever it now stands; null if it is gone. Throws if its record is there and cannot be read. */
@@ -44,7 +49,8 @@ export async function distinguish(
   const [ownText, searched] = [own.record.text.trim(), own.record.text.includes(id) ? id : ''];
   const copies: number[] = [];
   let namesakes = 0;
-  for await (const batch of inBatches(file.records(), { signal })) {
+  const { count, isFinal } = await file.count();
+  for await (const batch of inBatches(isFinal && count === 1 ? [own.record] : file.records(), { signal })) {
     if (batch[0]?.index !== 0) await giveWay();
     for (const record of batch) {
       if (record.text.trim() === ownText) copies.push(record.index);
@@ -64,7 +70,7 @@ async function unchangedRecord(
   const { place, digest, copy } = anchor;
   const there = await file.record(place.record);
   if (anchor.recordDigest === undefined) return digest === undefined ? there : undefined;
-  const isSame = (record: SourceRecord): boolean => recordDigest(record) === anchor.recordDigest;
+  const isSame = (record: SourceRecord): boolean => digestOfRecord(record) === anchor.recordDigest;
   if (there && isSame(there) && (copy?.count ?? 1) === 1) return there;
   const copies: SourceRecord[] = [];
   for await (const record of file.records(signal)) if (isSame(record)) copies.push(record);

@@ -1,7 +1,9 @@
-import { createHash } from 'node:crypto';
 import { renderRecord } from '../../formats/editing/render-record';
 import { writeBack } from '../../formats/editing/write-back';
+import type { SourcedTrace } from '../../formats/record';
 import { GONE, type RecordContent, type SavedRecord, type TraceAnchor } from '../../protocol/records';
+import { onceEach } from '../../core/once-each';
+import { digestOf } from '../../core/trace/identity';
 import { applyEdits, type TextEdit } from '../../core/text/span';
 import { oldGradeRemoval, withGradedAnswer } from '../../core/verdict/old-grade';
 import { anchorOf, findAnchored, type TraceInRecord } from './anchors';
@@ -48,11 +50,17 @@ export async function saveRecordDocument(
   };
 }
 
+/** The editor asks for a document's size before it asks for its text. */
+const documentOf = onceEach((trace: SourcedTrace) => {
+  const { text, readOnly } = renderRecord(withGradedAnswer(trace));
+  // Its first line may only tell the record's position.
+  const said = trace.hasOwnId ? text : text.slice(text.indexOf('\n'));
+  return { text, readOnly, digest: digestOf(said).toString('base64') };
+});
+
 function contentOf(found: TraceInRecord): RecordContent {
-  const { text, readOnly } = renderRecord(withGradedAnswer(found.trace));
-  // The document counts too, since another field map gives the same record another one. Its first line may
-  // only tell the record's position.
-  const said = found.trace.hasOwnId ? text : text.slice(text.indexOf('\n'));
-  const revision = createHash('sha256').update(found.record.text).update(said).digest('base64url');
-  return { anchor: anchorOf(found), text, revision, readOnly: found.record.readOnly ?? readOnly };
+  const [anchor, { text, readOnly, digest }] = [anchorOf(found), documentOf(found.trace)];
+  // The document counts too, since another field map gives the same record another one.
+  const revision = `${anchor.recordDigest ?? ''} ${digest}`;
+  return { anchor, text, revision, readOnly: found.record.readOnly ?? readOnly };
 }

@@ -1,5 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
-import { matchesOf } from '../../core/text/matches';
+import { lineStartsOf } from '../../core/text/position';
 
 /** A place in a file, in bytes and as text. */
 export interface Place {
@@ -34,17 +34,14 @@ export class ByteQueue {
     }
     const bytes = Buffer.concat(taken);
     const text = this.#decoder.write(bytes);
-    const lineEnds = matchesOf(LINE_END, text);
-    const last = lineEnds.at(-1);
+    const lineStarts = lineStartsOf(text);
     this.place = {
       byte: this.place.byte + bytes.length,
       offset: this.place.offset + text.length,
-      line: this.place.line + lineEnds.length - Number(this.#afterReturn && text.startsWith('\n')),
-      character: text.length + (last ? -last.index - last[0].length : this.place.character),
+      line: this.place.line + lineStarts.length - Number(this.#afterReturn && text.startsWith('\n')),
+      character: text.length - (lineStarts.at(-1) ?? -this.place.character),
     };
     if (text !== '') this.#afterReturn = text.endsWith('\r');
     return { bytes, text };
   }
 }
-
-const LINE_END = /\r\n?|\n/g;

@@ -38,10 +38,13 @@ export class RecordIndex {
   }
 
   async record(index: number): Promise<SourceRecord | undefined> {
-    const { count, ending, unreadable, places, requests, sample, isArchive, transcoder } = this.#scan;
+    const scan = this.#scan;
+    const { count, ending, unreadable, places, requests, sample, isArchive, transcoder } = scan;
     if (index === count) return ending;
     if (index < 0 || index > count) return undefined;
     if (isArchive) return this.#fromArchive(index);
+    const held = scan.latestRun?.deref();
+    if (held?.index === index) return held;
     const bytes = this.byteSpan(index);
     if (!bytes || !sample) return unreadable.get(index);
     const at = index * PLACE_SIZE;
@@ -49,7 +52,9 @@ export class RecordIndex {
     const text = transcoder.encoding.decode(await readBytes(this.path, bytes));
     const batch = (this.#scan.batch ??= new BatchInput(this.path));
     const request = requests.has(index) && { request: requests.get(index) };
-    return batch.join({ ...sample, ...request, index, text, offset, start: { line, character } });
+    const record = { ...sample, ...request, index, text, offset, start: { line, character } };
+    hold(scan, record);
+    return batch.join(record);
   }
 
   /** The bytes that hold a record's text; undefined in an archive, and for a record that could not be read. */
@@ -150,6 +155,8 @@ interface Scan {
   sample?: SourceRecord;
   /** A last record that is still being written, or a failure to read on. */
   ending?: SourceRecord;
+  /** A transcript is one record, and several requests in a row ask for it. It stays while anything else holds it. */
+  latestRun?: WeakRef<SourceRecord>;
   cutter?: Cutter;
   batch?: BatchInput;
   /** The file as it was when the last scan that finished began. */
@@ -181,5 +188,10 @@ function addRecords(scan: Scan, cuts: readonly FileRecord[]): void {
     else scan.sample ??= { ...record, text: '' };
     if (record.request !== undefined) scan.requests.set(record.index, record.request);
     scan.count++;
+    hold(scan, record);
   }
+}
+
+function hold(scan: Scan, record: SourceRecord): void {
+  if (record.kind === 'sequence') scan.latestRun = new WeakRef(record);
 }

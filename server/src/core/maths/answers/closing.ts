@@ -14,6 +14,8 @@ export interface Closing {
   readonly isRun: boolean;
 }
 
+const BLANK = { channel: 'thinking' as const, ...plainPassage('') };
+
 /** A run answers in its last turn, and never in a call. Null for anything else, unless its last step is its answer. */
 export function closingOf(attempt: object): Closing | null {
   if (!isReasoning(attempt) || !(isRun(attempt) || attempt.steps.at(-1)?.isAnswer)) return null;
@@ -25,7 +27,7 @@ export function closingOf(attempt: object): Closing | null {
   const kept = steps.map((step, index) => {
     const isDraft = endsOnCall && step.channel === 'thinking';
     const isLeftOut = index < firstStep || step.call !== undefined || step === stated || isDraft;
-    return isLeftOut ? { channel: 'thinking' as const, ...plainPassage('') } : step;
+    return isLeftOut ? BLANK : step;
   });
   return {
     attempt: { problem, steps: kept, answer: stated ?? answer },

@@ -55,7 +55,7 @@ const TELLING_WORDS = 12;
 /** Steps and traces get scores only on the kinds of trace where these beat a blind guess. */
 export function scopeOf(reasoning: Reasoning, problem: Problem, work: Signs): Scope {
   const isScience = isAbout('scienceWords', problem, work);
-  const usesTools = reasoning.events.some(({ kind }) => kind === 'tool-call' || kind === 'tool-result');
+  const usesTools = hasToolUse(reasoning);
   if (usesTools && !solvesMaths(problem, work)) return outside('agent');
   if (isCode(problem.signs, work)) return outside('code');
   if (!calculates(problem, work) && (isScience || !posesMaths(problem, work))) return outside('prose');
@@ -69,6 +69,19 @@ export function scopeOf(reasoning: Reasoning, problem: Problem, work: Signs): Sc
   if (isForeign(problem.signs) || isForeign(work))
     return { domain: 'thinking', noTraceScore: NO_TRACE_SCORE.language };
   return { domain: 'thinking' };
+}
+
+/** The scope of a run whose task is no problem of maths, which is known without reading its steps. Null for any other. */
+export function scopeByTask(reasoning: Reasoning, problem: Problem): Scope | null {
+  return hasToolUse(reasoning) && topicsAsked(problem) === 0 ? outside('agent') : null;
+}
+
+function hasToolUse({ events }: Reasoning): boolean {
+  return events.some(({ kind }) => kind === 'tool-call' || kind === 'tool-result');
+}
+
+function topicsAsked({ subject, asks }: Problem): number {
+  return asks ? count(MATHS_TOPICS, (topic) => topic in subject) : 0;
 }
 
 function outside(kind: keyof typeof NO_STEP_SCORES): Scope {
@@ -117,9 +130,9 @@ function calculates({ signs: problem, asks }: Problem, { operations, numbers, si
 }
 
 /** A proof or a count may be argued almost wholly in words. */
-function posesMaths({ subject, signs: problem, numbers, asks }: Problem, work: Signs): boolean {
-  const topics = count(MATHS_TOPICS, (topic) => topic in subject);
-  if (topics === 0 || !asks) return false;
+function posesMaths(posed: Problem, work: Signs): boolean {
+  const [{ signs: problem, numbers }, topics] = [posed, topicsAsked(posed)];
+  if (topics === 0) return false;
   const givens = numbers.length + problem.operations;
   const notation = ratio(work.operations + work.numbers, work.size);
   if (problem.size <= SHORT_PROBLEM && givens > 1) return true;

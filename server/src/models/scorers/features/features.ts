@@ -2,7 +2,7 @@ import type { Memo } from '../../../core/text/memo';
 import type { ScorerInput } from '../../../core/verdict/scorer';
 import { addChecks, verifiedTexts } from './checked';
 import { addCues, cuesIn } from './cues';
-import { scopeOf, type Problem, type Scope } from './domain';
+import { scopeByTask, scopeOf, type Problem, type Scope } from './domain';
 import type { Phrase } from './lexicon';
 import { addNotation, notationOf, type Notation } from './notation';
 import { addNovelty } from './novelty';
@@ -36,8 +36,10 @@ export interface Words {
 
 /** All that the built-in model knows about a trace, in training and in use. */
 export function featuresOf({ reasoning, evidence }: ScorerInput, memo: Memo, cut = partsOf): TraceFeatures {
-  const parts = cut(reasoning.steps, memo);
   const problem = memo.read(readProblem, reasoning.problem?.text ?? '');
+  const byTask = scopeByTask(reasoning, problem);
+  if (byTask) return { table: new Table(0), scope: byTask, parts: [], steps: [] };
+  const parts = cut(reasoning.steps, memo);
   const steps = parts.map(({ text }) => memo.read(readWords, text));
   const scope = scopeOf(reasoning, problem, joinedSigns(steps.map(({ signs }) => signs)));
   const table = new Table(steps.length);
