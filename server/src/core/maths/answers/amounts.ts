@@ -13,6 +13,12 @@ const CLOCK_TIME = /^(\d{1,2})(?::(\d\d))? ?(?:([ap])\.? ?m\.?)?$/i;
 const IN_A_BASE = /^(-?\w+?)_\{?(\d+|[a-z])\}?$/;
 const RATIO = /^([\d.]+) ?: ?([\d.]+)$/;
 const UNIT_OF_A_FORMULA = / (?:[a-z]{4,}|[ck]m)(?: [a-z]{2,})*(?: ?\^\{?[23]\}?)?$/;
+const FACTOR = String.raw`(?:\\sqrt ?(?:\{[^{}]*\}|\w)|√[\w.]+|\([^()]*\)|\\[a-zA-Z]+\b|\p{L})(?:[_^](?:\{[^{}]*\}|\w))*`;
+/** Many write "a/2b" for a/(2b). */
+const PRODUCT_AFTER_SLASH = new RegExp(
+  String.raw`/ ?((?:[\d.]+|${FACTOR})(?: ?(?!\\(?:cdot|times|div)\b)${FACTOR})+)`,
+  'gu',
+);
 /** What a bare number stands for beside these: "50" and "0.5" both for 50%. */
 const PURE_NUMBERS = new Map(
   Object.entries({
@@ -39,6 +45,14 @@ const QUESTION_LENGTH = 300;
 
 /** Compares two tidied numbers or formulas, each perhaps with a unit. */
 export function compareAmounts(a: string, b: string, setting: Setting): Comparison {
+  const comparison = compareAsWritten(a, b, setting);
+  const [left = a, right = b] = [a, b].map((text) => text.replace(PRODUCT_AFTER_SLASH, '/($1)'));
+  const mayAgree =
+    comparison === 'different' && left + right !== a + b && agrees(compareAsWritten(left, right, setting));
+  return mayAgree ? 'unknown' : comparison;
+}
+
+function compareAsWritten(a: string, b: string, setting: Setting): Comparison {
   const special = compareClockTimes(a, b) ?? compareNumerals(a, b);
   if (special) return special;
   const [answer, reference] = [a, b].map((text) =>

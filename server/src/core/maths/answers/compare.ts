@@ -50,7 +50,10 @@ export function compareAnswers(
     .map(([x, y]) => compareTexts(tidied(x), tidied(y), options, setting));
   // "1.250" is a number as it stands, so its other value is only a guess.
   if (others.some(agrees)) return [answer, reference].some(isAmbiguous) ? 'close' : anyOf(others);
-  return usual === 'unknown' ? (others.at(-1) ?? usual) : usual;
+  // Beside a longer list, the comma of "1,2" is no decimal point.
+  const areLists =
+    [answer, reference].every((text) => text.includes(',')) && /,.*,.*,/.test(answer + reference);
+  return usual === 'unknown' && !areLists ? (others.at(-1) ?? usual) : usual;
 }
 
 /** With a decimal comma, as a mixed number, with Euler's e, or without an aside that adds nothing. */

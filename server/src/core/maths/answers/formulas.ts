@@ -18,10 +18,7 @@ export interface Formulas {
   readonly variables: readonly string[];
 }
 
-const GREEK = [
-  ...greekLetters.keys(),
-  ...'eta iota kappa xi chi upsilon vartheta varrho hbar nabla partial'.split(' '),
-];
+const GREEK = [...greekLetters.keys(), ...'eta iota kappa xi chi upsilon vartheta varrho hbar'.split(' ')];
 const LETTER = String.raw`(?:\\(?:${GREEK.map((name) => `[${name.charAt(0)}${name.charAt(0).toUpperCase()}]${name.slice(1)}`).join('|')})(?![a-zA-Z])|[A-Za-zΑ-Ωα-ορ-ωℓħ])`;
 const ACCENTED = String.raw`\\(?:vec|hat|bar|d?dot|tilde|overline|math(?:cal|scr)) ?(?:\{ ?${LETTER}+ ?\}|${LETTER})`;
 const SUBSCRIPT = String.raw`(?: ?_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+|\d+|\S)|[₀-₉]+)`;
@@ -33,6 +30,9 @@ const NOT_LETTERS = new RegExp(String.raw`\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|${F
 const WORD =
   /(?=[a-z]*[aeiou])[A-Za-z][a-z]{3}(?<!abcd|[a-d]xyz)|\b(?:and|or|not|the|for|all|any|per|is|are|of|if|no)\b|[^\P{L}\p{ASCII}\p{Script=Greek}ℓħ]/u;
 const ONLY_LETTERS = /^(?!(?:pi|[a-d]{2,3}|[x-z]{2,3})$)[A-Za-z ]{2,}$/;
+/** Read as products of letters, the signs of calculus would cancel. */
+const CALCULUS =
+  /\\frac ?(?:d|\{ ?d[^{}]*(?:\{[^{}]*\} ?\w? ?)?\}) ?\{ ?d ?\\?\p{L}|(?<![a-z])d(?:\^\d)?[a-z]? ?\/ ?\(?d[a-z]|\\(?:partial|nabla|[io]*int|lim)(?![a-z])|[∂∇∫]/u;
 /** Whole numbers suit factorials, and small ones roots and arcsines. The last trial tells |x| from x. */
 const TRIALS: readonly ((prime: number, index: number) => Fraction)[] = [
   (prime) => new Fraction(prime),
@@ -58,7 +58,7 @@ export function readFormulas(texts: readonly string[]): Formulas | null {
   const names: string[] = [];
   const formulas: Formula[] = [];
   for (const text of texts) {
-    if (hasWords(text)) return null;
+    if (hasWords(text) || CALCULUS.test(text)) return null;
     const symbols = new Set<string>();
     const renamed = text.replace(PIECE, (piece, written?: string, bracket?: string) => {
       if (written === undefined) return piece;

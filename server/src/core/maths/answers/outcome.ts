@@ -45,6 +45,8 @@ const FULL_REWARD = 1 - 1e-6;
 const PREDICATE = /^.{0,300}\b(?:is|was|are|were):? (.{1,200})$/;
 const HAS_PARTS = /\(?\b(?:a|i|1)\)[^]*\b(?:b|ii|2)\)|\?[^]*\?/;
 const ENDS_A_SENTENCE = /[.!?。।][\s\p{P}\p{S}\p{M}]*$|[^\s\p{L}\d,:=(+\\{-]\s*$/u;
+const ASKS_FOR_A_VALUE =
+  /\b(?:how (?:many|much)|what is|calculate|compute|solve|evaluate|convert|count|determine|find the)\b|[?？](?<!\b(?:can|could|will|would) you\b[^.?]{0,300}.)/i;
 const DENIES = /\b(?:not|never|neither|nor|no|if|whether|either|or|maybe|perhaps)\b|n't\b|\?/i;
 
 export function judgeOutcome(attempt: GradedAttempt): Verdict {
@@ -132,6 +134,7 @@ function indexAsLetter(reference: string, options: readonly Option[]): string {
 /** A reference that lists several values is answered by all the boxes of the reply, wherever they stand. */
 function answerTo(references: readonly string[], attempt: Attempt): FinalAnswer | null {
   const answer = finalAnswer(attempt);
+  if (references.length === 0 && !answer?.isStated && isErrand(attempt)) return null;
   const countOf = (text: string): number =>
     splitOutsideBrackets(tidied(text).replace(/^(?:\\?\{|\()([^()]*)(?:\\\}|[)}])$/, '$1'), /[,;]| and /y)
       .length;
@@ -142,6 +145,12 @@ function answerTo(references: readonly string[], attempt: Attempt): FinalAnswer 
   return boxes.length > 1 && boxes.length <= wanted
     ? { ...answer, text, withUnit: text, statement: text }
     : answer;
+}
+
+/** An agent that was told to do something reports on it, and no number in that report is an answer. */
+function isErrand(attempt: Attempt): boolean {
+  const closing = closingOf(attempt);
+  return closing?.isRun === true && !ASKS_FOR_A_VALUE.test(closing.attempt.problem?.text ?? '');
 }
 
 /** What we took for the answer differs from the reference, but the trace may have meant something else by it. */

@@ -26,6 +26,8 @@ const VALUE = new RegExp(`${JOINED}|${MATHS}|${DATE}|${NESTED_LIST}|${UNION}|${I
 const SPELLED = new RegExp(String.raw`${NUMBER_WORD}(?!-)(?: and a half)?`, 'gi');
 const NUMBER = new RegExp(`${NUMERAL}|${NUMBER_WORD}`, 'giu');
 const BOLD = /\*\*([^*\n]{1,200})\*\*:?/g;
+/** The "0.9" of "0.9.0" is no number. */
+const MORE_OF_A_VERSION = /^\.\d/;
 const HEADING_END = /:\**$/;
 const RESULT_SIGN = /(?:(?<![<>!])=|≈|≡|\\approx|\\equiv) ?/g;
 const MODULUS = / ?(?:\\[pb]?mod|\(mod)\b.*$/;
@@ -84,6 +86,7 @@ function candidatesIn(prose: string, givens: ReadonlySet<string>): Candidate[] {
   const inParts = matchesOf(IN_PARTS, prose).filter(([amount]) => readQuantity(amount, '')?.largerUnit);
   const numerals = matchesOf(VALUE, prose)
     .filter(([value]) => /[\dπ]|\\[a-z]/.test(value))
+    .filter((match) => !MORE_OF_A_VERSION.test(prose.slice(spanOf(match).end, spanOf(match).end + 2)))
     .filter((match) => !inParts.some((whole) => contains(spanOf(whole), spanOf(match))));
   // "These two" and "one of them" count nothing that was asked for.
   const spelled = matchesOf(SPELLED, prose).filter(

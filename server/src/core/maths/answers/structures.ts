@@ -29,6 +29,7 @@ const MATRIX =
 const BOUNDED = /^(?:([^<≤>≥]+?) ?([<≤]) ?)?[a-z](?: ?([<≤]) ?([^<≤>≥]+))?$/;
 const ASKS_FOR_ORDER =
   /\b(?:sort(?:ed)?|arrange|(?:in|(?:in|de)creasing|(?:a|de)scending) order|from (?:least|smallest|greatest|largest) to)\b/i;
+const ASKS_FOR_ROOTS = /\b(?:roots?|zeroe?s|solve|solutions?|eigenvalues)\b/i;
 const MOST_SIGNS = 3;
 
 /** Compares tidied answers as mathematics: sets and lists of solutions, tuples, intervals, matrices, equations, amounts. */
@@ -40,6 +41,14 @@ export function compareMaths(a: string, b: string, setting: Setting, depth = 0):
   if (asSets) return asSets;
   const [left, right] = [membersOf(a, setting), membersOf(b, setting)];
   if (left.length > MAX_ITEMS || right.length > MAX_ITEMS) return 'unknown';
+  const [distinctLeft = [], distinctRight = []] = [left, right].map((list) => [
+    ...new Set(list.map(withoutName)),
+  ]);
+  const mayRepeatARoot =
+    left.length !== right.length &&
+    ([a, b].some((text) => insideSet(text) !== null) || ASKS_FOR_ROOTS.test(setting.problem));
+  // The problem may or may not want a root as often as it occurs.
+  if (mayRepeatARoot && agrees(compareUnordered(distinctLeft, distinctRight, compare))) return 'unknown';
   const [[x = a], [y = b]] = [left, right];
   if (left.length === 1 && right.length === 1) return compareMembers(x, y, setting, compare);
   const areMaths = [...left, ...right].every((member) => isMaths(member, setting));
