@@ -16,6 +16,7 @@ export interface TraceText {
   /** A step with `support` is a sentence. Labels that were saved for its paragraph are found by that. */
   readonly steps: readonly {
     readonly text: string;
+    readonly channel?: 'thinking' | 'reply';
     readonly call?: object | null;
     readonly support?: object;
   }[];

@@ -8,6 +8,7 @@ import {
 } from '../../protocol/labels';
 import { groupBy } from '../../core/text/group-by';
 import { fingerprintOf, mayBeEditOf, traceHash, unchangedSteps, type Fingerprint } from './fingerprint';
+import { withoutMarkers } from './marker-labels';
 import { stepsInParagraphs } from './paragraph-labels';
 import { recordId, stepsInTurns, turnPrints, type Move } from './turn-labels';
 
@@ -27,7 +28,7 @@ const labelEntry = z.strictObject({
   by: z.enum(LABELLERS),
   model: z.string().optional(),
   value: z.number().min(0).max(1).optional(),
-  /** Only for whoever reads a diff. */
+  /** How the step begins, mainly for whoever reads a diff. */
   text: z.string().optional(),
 });
 
@@ -165,13 +166,16 @@ export class LabelBook {
   #laterThan(own: Version | undefined, trace: TraceText, fingerprint: Fingerprint): Source[] {
     const turns = turnPrints(trace, fingerprint);
     const inParagraphs = stepsInParagraphs(trace);
+    const unmark = withoutMarkers(trace, fingerprint);
     const relations = new Set([fingerprint, ...turns].flatMap(relationsOf));
     const related = new Set([...relations].flatMap((relation) => [...(this.#related.get(relation) ?? [])]));
     return [...related].flatMap((key): Source | [] => {
       const version = this.#versions.get(key);
       const lead = (version?.revision ?? 0) - (own?.revision ?? -1);
       if (!version || version === own || lead < 0) return [];
-      const old = version.fingerprint;
+      const excerpts = new Map(Array.from(version.labels.values(), ({ step, text }) => [step, text]));
+      const unmarked = own ? null : unmark(version.fingerprint, excerpts);
+      const old = unmarked?.print ?? version.fingerprint;
       const isEdit = lead > 0 && mayBeEditOf(old, fingerprint);
       const edited = isEdit ? [...unchangedSteps(old, fingerprint)] : [];
       const [moves = []] = [
@@ -179,7 +183,8 @@ export class LabelBook {
         edited,
         lead > 0 ? inParagraphs(old) : [],
       ].sort((a, b) => b.length - a.length);
-      return isEdit || moves.length > 0 ? { version, moves } : [];
+      const saved = moves.map(([from, to]): Move => [unmarked?.origins[from] ?? from, to]);
+      return isEdit || moves.length > 0 ? { version, moves: saved } : [];
     });
   }
 }
