@@ -51,7 +51,7 @@ export function creditTests(workbench: Workbench) {
         `Problem: ${problem}\n\n${steps.join('\n\n')}\n\nAnswer: 7\n\nReference: 42\n`,
       );
       await workbench.open('walk.trace');
-      await workbench.gutterShows(/\d/);
+      await workbench.gutterShows(/./);
       await workbench.run('steplint: Choose Judge');
       await workbench.pick('Which model should critique?', /Another OpenAI-compatible/);
       await workbench.answer("The server's address", policy.url);

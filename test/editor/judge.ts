@@ -103,7 +103,8 @@ export function judgeTests(workbench: Workbench) {
       judge.script = faulting({ 1: fault });
       workbench.write('hover (1).trace', WHALE_DOCUMENT.replace('lives', 'swims'));
       await workbench.open('hover (1).trace');
-      await workbench.gutterShows(/./);
+      await workbench.gutterShows(/^–,–,–$/);
+      await workbench.lens('Ask a judge').waitFor();
       await workbench.goTo(3, 8);
       const offer = await workbench.hover(/Critique this step/);
       assert.equal(judge.calls.length, 0);
@@ -135,9 +136,12 @@ export function judgeTests(workbench: Workbench) {
         .waitFor();
       await workbench.glance('judge-refused');
 
-      judge.script = faulting({ 3: { instruction, reason: 'It offers to refund the shipping.' } });
+      judge.script = faulting({
+        3: { instruction, reason: 'It offers to refund the shipping.', directive: 'Add up only the items.' },
+      });
       await button('Critique trace').click();
       await tally(/steps judged.* tokens/);
+      await panel.getByTitle('Step 3').click();
       await workbench.picture('agent');
       await panel.getByRole('button', { name: instruction }).click();
       await page.locator('.statusbar-item', { hasText: `(${instruction.length} selected)` }).waitFor();

@@ -9,7 +9,7 @@ const CHECKS = [
   'Nothing says that any are broken on the way.',
 ];
 
-/** `masked` is a slip that leaves the answer right, and `misread` a wrong answer with no false sum. */
+/** `masked` is two slips that cancel, and `misread` a wrong answer with no false sum. */
 export type Flaw = 'none' | 'slip' | 'late-slip' | 'masked' | 'misread' | 'cut-off' | 'no-answer';
 
 /** A model's reply to the stock problem with this number, as a line of JSONL. */
@@ -18,8 +18,9 @@ export function stockRecord(number: number, flaw: Flaw, id = `stock-${number}`):
   const [start, boxes, size, sold] = [120 + 17 * number, 3 + (number % 7), 12 + (number % 9), 30 + number];
   const reference = start + boxes * size - sold;
   const delivered = boxes * size + (flaw === 'slip' || flaw === 'masked' ? 10 : 0);
-  const stock = start + (flaw === 'masked' ? boxes * size : delivered);
-  const left = flaw === 'misread' ? stock + sold : stock - sold + (flaw === 'late-slip' ? 100 : 0);
+  const stock = start + delivered;
+  const lateSlip = flaw === 'late-slip' ? 100 : flaw === 'masked' ? -10 : 0;
+  const left = flaw === 'misread' ? stock + sold : stock - sold + lateSlip;
   const steps = [
     `${name} starts with ${start} ${goods}.`,
     `The delivery brings $${boxes} \\times ${size} = ${delivered}$ ${goods}.`,

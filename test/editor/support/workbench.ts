@@ -27,7 +27,7 @@ export class Workbench {
     this.#server = await startCodeServer(this.folder, path.join(ROOT, 'out/steplint.vsix'), isTrusted);
     this.#browser = await launchBrowser();
     this.page = await this.#browser.newPage({
-      viewport: { width: 1560, height: 820 },
+      viewport: { width: 1366, height: 768 },
       deviceScaleFactor: process.env.STEPLINT_SCREENSHOTS ? 2 : 1,
       permissions: ['clipboard-read', 'clipboard-write'],
     });
