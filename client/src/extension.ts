@@ -6,6 +6,7 @@ import { registerDismissals } from './editor/dismissals';
 import { registerFixPreview } from './editor/fixes';
 import { registerGutter } from './editor/gutter';
 import { registerHoverOffers } from './editor/hover-offers';
+import { registerOutlineRefresh } from './editor/outline';
 import { registerSamples } from './editor/samples';
 import { registerStatus } from './editor/status';
 import { registerSuspectNavigation } from './editor/suspects';
@@ -33,6 +34,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     registerGutter(server),
     registerTurns(server),
+    registerOutlineRefresh(server),
     registerStatus(server),
     registerContexts(server),
     registerSuspectNavigation(server),

@@ -80,6 +80,7 @@ export function judgeTests(workbench: Workbench) {
       await critique.locator('.quote').press('Enter');
       await page.locator('.statusbar-item', { hasText: `(${WHALE_FAULT.quote.length} selected)` }).waitFor();
       await workbench.gutterShows(/,✗ \d+,/);
+      await page.locator('.breadcrumbs-control', { hasText: 'Step 2 ✗' }).waitFor();
       if (process.env.STEPLINT_SCREENSHOTS) await takeScreenshots(workbench);
 
       judge.script = faulting();
@@ -142,6 +143,7 @@ export function judgeTests(workbench: Workbench) {
       await button('Critique trace').click();
       await tally(/steps judged.* tokens/);
       await panel.getByTitle('Step 3').click();
+      await page.locator('.codelens-decoration', { hasText: 'likely first error in step 3' }).waitFor();
       await workbench.picture('agent');
       await panel.getByRole('button', { name: instruction }).click();
       await page.locator('.statusbar-item', { hasText: `(${instruction.length} selected)` }).waitFor();
@@ -226,6 +228,7 @@ export function judgeTests(workbench: Workbench) {
       await workbench.run('steplint: Critique This Trace');
       await tally('3 of 3 steps judged');
       await button('Suggest a prompt change').click();
+      await workbench.pick('Whose faults', /Every trace/);
       await workbench.panel.locator('.suggestion', { hasText: instruction }).waitFor();
       await workbench.glance('judge-suggestion');
       await button('Dismiss').click();

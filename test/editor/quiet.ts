@@ -16,10 +16,8 @@ export function quietTests(workbench: Workbench) {
       await workbench.open('package.json');
       await workbench.open('README.md');
       // Our answer to this shows that the extension is awake and has seen both files.
-      await workbench.run('View: Close All Editors');
-      await workbench.run('steplint: Check This File as a Trace');
-      await workbench.notification('Open a file that holds reasoning').waitFor();
-      await workbench.open('README.md');
+      await workbench.run('steplint: Explore Run');
+      await workbench.page.getByPlaceholder('The run to explore').press('Escape');
       await workbench.open('package.json');
       await workbench.open('README.md');
       assert.deepEqual(ours(), []);

@@ -23,7 +23,8 @@ export function traceDocumentTests(workbench: Workbench) {
       await workbench.status.filter({ hasText: '✗ 0' }).waitFor();
 
       await workbench.page.keyboard.press('Alt+n');
-      const hover = await workbench.hover(/Step 3 · incorrect · score 0/);
+      const hover = await workbench.hover(/Step 3 · incorrect, by a check · score 0[^]*The scorer gives it/);
+      await workbench.glance('hover');
       assert.match(await hover.innerText(), /is 53\b[^]*Unsafe fix: .*The answer becomes 53, as expected/);
 
       await workbench.quickFix(/carry it through \(unsafe: preview\)/);
@@ -179,9 +180,6 @@ function processBenchDocument(id: string, reference: string) {
 }
 
 async function takeScreenshots(workbench: Workbench) {
-  // Room for the hover beside the panel.
-  await workbench.run('Increase Editor Width');
-  await workbench.run('Increase Editor Width');
   for (const [theme, bodyClass, file] of [
     ['Default High Contrast', 'hc-black', 'out/screenshots/high-contrast.png'],
     ['Dark Modern', 'vs-dark', 'docs/images/editor.png'],
@@ -190,8 +188,6 @@ async function takeScreenshots(workbench: Workbench) {
     await workbench.useTheme(theme, bodyClass);
     await workbench.panel.locator(`body[data-vscode-theme-id="${theme}"]`).waitFor();
     await workbench.page.mouse.move(0, 0);
-    await workbench.hover(/fix:/);
     await workbench.screenshot(file);
-    await workbench.page.keyboard.press('Escape');
   }
 }

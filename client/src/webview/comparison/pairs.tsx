@@ -18,7 +18,7 @@ const IDENTITY: Identity<Item> = {
 
 const sideColumn = (title: string, run: 'old' | 'new'): Column<Item> => ({
   title,
-  width: 80,
+  width: 90,
   grows: 0.6,
   hint: `The ${run} run's answer.`,
   cell: (item) => {

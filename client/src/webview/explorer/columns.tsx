@@ -41,7 +41,7 @@ export const COLUMNS: readonly RunColumn[] = [
   },
   {
     title: 'Problem',
-    width: 110,
+    width: 150,
     grows: 2,
     spare: 2,
     cell: ({ problem }) => <Text text={problem} isAside />,
