@@ -91,6 +91,17 @@ describe('a slip that the trace does not stand by', () => {
       /^error/,
     ));
 
+  it('stays an error in whole numbers, though a later step has the right value', () => {
+    const steps = ['Doubling gives 120 * 2 = 241.', 'The answer is 240.'];
+    assert.deepEqual(
+      gatherEvidence(reasoningOf('How many figs?', steps)).findings.map(({ rule, severity }) => [
+        rule,
+        severity,
+      ]),
+      [['false-equation', 'error']],
+    );
+  });
+
   it('is information where the right value follows at once', () =>
     assert.match(
       weigh({ steps: ['8,800 × 23 is 200,000 because 176,000 + 26,400 = 202,400.'] }),

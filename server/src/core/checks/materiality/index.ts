@@ -103,8 +103,10 @@ function isPassedOver({ maths }: Subject, { left, right, claim }: Link): boolean
   const wrong = soleLiteral(right);
   if (!wrong || !isConstant(left) || isPlainNumber(left)) return false;
   const value = Math.abs(toReal(evaluate(left)));
+  // Exact arithmetic on whole numbers stays wrong unless its own step puts it right.
+  const reach = Number.isInteger(value) && wrong.decimals === 0 ? 0 : NEARBY_STEPS;
   const later = maths
-    .slice(claim.step, claim.step + NEARBY_STEPS + 1)
+    .slice(claim.step, claim.step + reach + 1)
     .flatMap(({ numbers }, at) => numbers.filter(({ span }) => at > 0 || span.start >= right.span.end));
   return (
     later.some((literal) => isTelling(literal) && nearlyEqual(literal.value.valueOf(), value, 1e-12)) &&

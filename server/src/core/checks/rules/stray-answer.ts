@@ -67,13 +67,22 @@ export const strayAnswer: Check = {
       .map((number) => number.value.valueOf());
     if (earlier.includes(Math.abs(value))) return signal('answer-from-earlier', detail);
     if (!Number.isInteger(result) && Math.abs(result - value) < 1) return signal('answer-rounded', detail);
-    if (endsTheWork(subject, answer, claim, result) && !mayFollowSilently(subject, claim, result, value)) {
+    if (
+      endsTheWork(subject, answer, claim, result) &&
+      !isTrueResult(claim, value) &&
+      !mayFollowSilently(subject, claim, result, value)
+    ) {
       return { findings: [findingOf(answer, claim, detail)], signals: [] };
     }
     const isNear = isOneStepFrom(result, value, [1, ...UNIT_FACTORS, ...earlier.slice(-RECENT_NUMBERS)]);
     return signal(isNear ? 'answer-one-step-on' : 'answer-unworked', detail);
   },
 };
+
+/** Then the slip is in the calculation, and the answer is what it should have given. */
+function isTrueResult({ sides: [first] }: Claim, value: number): boolean {
+  return first !== undefined && nearlyEqual(toReal(evaluate(first)), value);
+}
 
 /** The calculation is plain arithmetic, and the answer follows it with no reason or other number in between. */
 function endsTheWork(subject: Subject, answer: FinalAnswer, claim: Claim, result: number): boolean {
