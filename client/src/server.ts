@@ -118,8 +118,10 @@ export class Server {
   }
 }
 
-/** The editor's own proxy setting, for model downloads. A workspace's value is ignored. */
+/** The editor's own proxy settings, for judges and downloads. A workspace's values are ignored. */
 function proxyVariables(): Record<string, string> {
-  const proxy = vscode.workspace.getConfiguration('http').inspect<string>('proxy')?.globalValue;
-  return proxy ? { https_proxy: proxy, http_proxy: proxy } : {};
+  const settings = vscode.workspace.getConfiguration('http');
+  const proxy = settings.inspect<string>('proxy')?.globalValue;
+  const exempt = settings.inspect<string[]>('noProxy')?.globalValue?.join();
+  return { ...(proxy && { https_proxy: proxy, http_proxy: proxy }), ...(exempt && { no_proxy: exempt }) };
 }

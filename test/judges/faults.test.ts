@@ -223,16 +223,17 @@ describe('the reply cache', () => {
 
   it('takes a damaged entry, or one of another version, for a miss', async () => {
     await judge.critic(pass).critique(targetOf());
-    const [damaged, newer] = entries() as [string, string];
+    const [damaged, newer] = entries().filter((file) => readFileSync(file, 'utf8').includes('"text"')) as [
+      string,
+      string,
+    ];
     writeFileSync(damaged, '{"version":1,"te');
     writeFileSync(newer, readFileSync(newer, 'utf8').replace(/"version":\d+/, '"version":999'));
     assert.equal((await judge.critic(pass).critique(targetOf())).review.usage.calls, 2);
   });
 
   const LISTINGS = {
-    "Ollama's digest": (digest: string) => ({
-      '/api/tags': { models: [{ name: `${SCRIPTED_MODEL}:latest`, digest }] },
-    }),
+    'a digest': (digest: string) => ({ '/v1/models': { data: [{ id: SCRIPTED_MODEL, digest }] } }),
     "vLLM's path": (root: string) => ({
       '/v1/models': { data: [{ id: SCRIPTED_MODEL, root, created: Math.random() }] },
     }),

@@ -239,6 +239,17 @@ describe('the language server, with a judge', () => {
     }
   });
 
+  it("holds a call to the settings' time-out and longest reply", async () => {
+    client.settings.judge = { ...(client.settings.judge as object), timeout: 1, maxTokens: 300 };
+    judge.script = () => ({ manner: 'hang' });
+    const file = await open();
+    await file.request('critique', { steps: 1 });
+    assert.deepEqual(
+      judge.calls.map(({ body }) => body['max_tokens']),
+      [300, 300],
+    );
+  });
+
   it('asks nothing of any model while the client names no judge', async () => {
     client.settings.judge = null;
     await assert.rejects((await open()).request('critique', { steps: 'all' }), /No judge is chosen/);
@@ -262,6 +273,25 @@ describe('the language server, with a judge', () => {
       assert.equal(lastDraft(1), WHALE_FAULT.reason);
       assert.ok((await file.trace()).review.usage.outputTokens > 20);
     });
+
+    for (const [name, calls] of [
+      ['ChatQuotaExceeded', 1],
+      ['ChatRateLimited', 3],
+    ] as const) {
+      it(`makes ${calls} of 3 attempts after Copilot's ${name}`, async () => {
+        let attempts = 0;
+        relayTo(() => {
+          attempts++;
+          throw Object.assign(
+            new Error('Sorry, you are over your ' + (calls === 1 ? 'quota.' : 'token limit.')),
+            { name },
+          );
+        });
+        const file = await open();
+        await file.request('critique', { steps: 1 });
+        assert.equal(attempts, calls);
+      });
+    }
 
     it('does not ask again once the user has withheld consent', async () => {
       let attempts = 0;

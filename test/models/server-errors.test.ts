@@ -41,6 +41,7 @@ describe("a chat server's error", () => {
     const bodies: object[] = [];
     const error = { param: 'stream', message: 'Not at this temperature.' };
     const server = await listen(async (request, response) => {
+      if (request.method === 'GET') return void response.writeHead(404).end();
       const body = (await json(request)) as object;
       bodies.push(body);
       if ('stream' in body) response.writeHead(400).end(JSON.stringify({ error }));

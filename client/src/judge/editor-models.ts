@@ -6,8 +6,17 @@ import type { RelayedCall, RelayedReply } from '../../../server/src/protocol/jud
 type EditorApi = Pick<typeof vscode, 'lm' | 'LanguageModelChatMessage'>;
 
 const JUSTIFICATION = 'steplint sends the trace that you ask it to critique.';
-/** The codes of `LanguageModelError` that no second try can mend: no consent, a spent quota, a model that is gone. */
-const REFUSALS = ['NoPermissions', 'Blocked', 'NotFound'];
+/**
+ * No second try can mend a lack of consent, a spent quota or a model that is gone. The first three are codes of
+ * `LanguageModelError`, and the others are the names of Copilot's errors.
+ */
+const FAULTS = new Map<string | undefined, ChatFault>([
+  ['NoPermissions', 'refused'],
+  ['Blocked', 'refused'],
+  ['NotFound', 'refused'],
+  ['ChatQuotaExceeded', 'refused'],
+  ['ChatRateLimited', 'busy'],
+]);
 const OVERLONG = /token limit|context (?:length|window)/i;
 
 /** An id alone can repeat between vendors. */
@@ -52,12 +61,8 @@ export async function chatWithEditorModel(
     );
     return { text, usage };
   } catch (error) {
-    const { code = '', message = String(error) } = error as Partial<vscode.LanguageModelError>;
-    return { fault: faultOf(code, message), message };
+    const { code, name, cause, message = String(error) } = error as Partial<vscode.LanguageModelError>;
+    const known = FAULTS.get(code) ?? FAULTS.get(name) ?? FAULTS.get((cause as Error | undefined)?.name);
+    return { fault: known ?? (OVERLONG.test(message) ? 'overlong' : 'busy'), message };
   }
-}
-
-function faultOf(code: string, message: string): ChatFault {
-  if (REFUSALS.includes(code)) return 'refused';
-  return OVERLONG.test(message) ? 'overlong' : 'busy';
 }

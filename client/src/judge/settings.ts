@@ -15,6 +15,8 @@ export function judgeSetup(): JudgeSetup | 'none' | 'untrusted' {
     endpoint,
     model,
     contextTokens: settings.get<number | null>('contextTokens', null),
+    maxTokens: settings.get<number | null>('maxTokens') ?? undefined,
+    timeout: settings.get<number | null>('timeout') ?? undefined,
     method: oneOf(METHODS, settings.get('method'), 'stepwise'),
     effort: oneOf(EFFORTS, settings.get('effort'), 'quick'),
   };

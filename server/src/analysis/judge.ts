@@ -44,6 +44,8 @@ const replySchema = z.object({
 
 const methodSchema = z.object({ method: z.enum(Object.keys(METHODS) as MethodName[]) });
 
+const contextSchema = z.object({ tokens: z.number() });
+
 type Replies = DiskCache<z.infer<typeof replySchema>>;
 
 /** A language model whose replies are kept on disk. */
@@ -54,6 +56,7 @@ export class Judge {
   readonly #replies: Replies | null;
   /** By trace, so that a large run finds its few critiques without building a prompt for every step. */
   readonly #methods: DiskCache<z.infer<typeof methodSchema>> | null;
+  readonly #contexts: DiskCache<z.infer<typeof contextSchema>> | null;
 
   constructor(backend: ChatBackend, options: JudgeOptions) {
     const { cacheFolder = defaultCacheFolder() } = options;
@@ -63,6 +66,7 @@ export class Judge {
     const folder = cacheFolder === null ? null : path.resolve(cacheFolder, 'replies');
     this.#replies = folder === null ? null : new DiskCache(folder, replySchema);
     this.#methods = folder === null ? null : new DiskCache(folder, methodSchema);
+    this.#contexts = folder === null ? null : new DiskCache(folder, contextSchema);
   }
 
   /** Why replies could not be cached; null if all were. */
@@ -81,7 +85,8 @@ export class Judge {
   }
 
   begin(watching: Watching): JudgeJob {
-    const [caller, store] = [this.#newCaller(), this.#replies && replyStore(this.#replies)];
+    const caller = this.#newCaller();
+    const store = this.#replies && { ...replyStore(this.#replies), contextTokens: this.#contextKeeper() };
     return {
       concurrency: caller.limits.concurrency,
       consult: () => new Consultation(caller, store, watching),
@@ -102,6 +107,21 @@ export class Judge {
     }
   }
 
+  /** A job goes to the disk once for each size that it is told. */
+  #contextKeeper(): ReplyStore['contextTokens'] {
+    const key = JSON.stringify([this.#id, 'context']);
+    const known = new Map<number | null, Promise<number | null>>();
+    const keep = async (tokens: number | null): Promise<number | null> => {
+      if (tokens !== null) await this.#contexts?.put(key, { tokens });
+      return tokens ?? (await this.#contexts?.get(key))?.tokens ?? null;
+    };
+    return (told) => {
+      const size = known.get(told) ?? keep(told);
+      known.set(told, size);
+      return size;
+    };
+  }
+
   #keyOf(trace: KnownAs): string {
     const steps = 'steps' in trace ? stepHashesOf(trace) : trace.stepHashes;
     return JSON.stringify([this.#id, 'method', plainText(trace.problem ?? ''), steps]);
@@ -112,7 +132,7 @@ export function addCalls(a: CallEstimate, b: CallEstimate): CallEstimate {
   return { fewest: a.fewest + b.fewest, most: a.most + b.most };
 }
 
-function replyStore(replies: Replies): ReplyStore {
+function replyStore(replies: Replies): Omit<ReplyStore, 'contextTokens'> {
   return {
     async get(key, revision) {
       const entry = await replies.get(key, revision === null ? UNPINNED_LIFE_MS : Infinity);

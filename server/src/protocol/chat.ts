@@ -8,8 +8,19 @@ export interface ChatBackend {
   readonly contextTokens: number | null;
   /** Changes when other weights come to stand behind the `id`, which ends its cached replies; null if unknown. */
   revision?(signal: AbortSignal): Promise<string | null>;
+  /** Asked once for a job that may make calls. */
+  describe?(signal: AbortSignal): Promise<ModelFacts>;
   /** Makes one attempt. Rejects with a `ChatError`, and stops when the signal aborts. */
   chat(request: ChatRequest, options: ChatOptions): Promise<ChatReply>;
+}
+
+/** What a server says of a model, where it says anything. */
+export interface ModelFacts {
+  readonly revision?: string | null;
+  /** The backend's own `contextTokens` comes first. */
+  readonly contextTokens?: number | null;
+  /** It reasons at length before it answers. */
+  readonly thinks?: boolean;
 }
 
 /** Plain data. A backend may ignore all but the messages. */
@@ -22,6 +33,14 @@ export interface ChatRequest {
   readonly wantsProbabilities: boolean;
   /** A JSON Schema for the reply. The prompt asks for the same shape. */
   readonly schema: Readonly<Record<string, unknown>> | null;
+  readonly prefill?: Prefill;
+}
+
+/** The words that a model was trained to find already written in its reply. */
+export interface Prefill {
+  readonly opening: string;
+  /** The model is stopped `at` these words and given `text`, after which it writes a few more, up to `end`. */
+  readonly closing?: { readonly at: string; readonly text: string; readonly end: string };
 }
 
 export interface ChatMessage {
@@ -31,7 +50,7 @@ export interface ChatMessage {
 
 export interface ChatOptions {
   readonly signal: AbortSignal;
-  /** Gets each piece of the thinking and the reply as it arrives. Long silence counts as a time-out. */
+  /** Gets each piece of the thinking and the reply as it arrives. An empty piece is a sign of life. */
   readonly onText: (piece: string) => void;
 }
 

@@ -36,8 +36,11 @@ export const ENDPOINT_PRESETS: readonly EndpointPreset[] = [
   { name: 'OpenRouter', url: 'https://openrouter.ai/api/v1', isLocal: false },
 ];
 
-const LOOPBACK_HOST = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
+const LOOPBACK_HOST = /^(?:localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::(?:1|ffff:7f\w\w:\w+)?\])$/;
+const AZURE_HOST = /\.(?:openai|cognitiveservices|services\.ai)\.azure\.com$/;
 const ROUTE_OR_SLASH = /(?:\/chat\/completions)?\/?$/;
+/** Azure needs this one. Any other query might hold a key, which would end up in settings and messages. */
+const ALLOWED_QUERY = /^(?:\?api-version=[\w.-]+)?$/;
 
 /** The address that the API's routes hang from, the same however it was typed. Throws if it is no web address. */
 export function baseUrlOf(typed: string): string {
@@ -45,12 +48,13 @@ export function baseUrlOf(typed: string): string {
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
     throw new Error("The server's address must start with http:// or https://.");
   }
-  if (url.username !== '' || url.password !== '' || url.search !== '') {
+  if (url.username !== '' || url.password !== '' || !ALLOWED_QUERY.test(url.search)) {
     throw new Error(
-      "The server's address cannot hold a user name, a password or a query. Give the key apart.",
+      "The server's address cannot hold a user name, a password or any query but api-version. Give the key apart.",
     );
   }
-  return url.origin + (url.pathname === '/' ? '/v1' : url.pathname.replace(ROUTE_OR_SLASH, ''));
+  const usual = AZURE_HOST.test(url.hostname) ? '/openai/v1' : '/v1';
+  return url.origin + (url.pathname === '/' ? usual : url.pathname.replace(ROUTE_OR_SLASH, '')) + url.search;
 }
 
 export function isLoopback(url: string): boolean {

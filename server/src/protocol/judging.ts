@@ -18,6 +18,9 @@ export interface Judge {
   readonly endpoint: string;
   readonly model: string;
   readonly contextTokens: number | null;
+  readonly maxTokens?: number;
+  /** How many seconds a call may stay silent. */
+  readonly timeout?: number;
 }
 
 export interface JudgeSetup extends Judge {

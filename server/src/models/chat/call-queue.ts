@@ -10,7 +10,7 @@ export type RetryWatcher = Pick<RetryOptions, 'signal' | 'onRetry'>;
 export interface QueueLimits {
   /** How many calls may be under way at once. The default is 4. */
   readonly concurrency?: number;
-  /** How long a call may stay silent. The default is two minutes. */
+  /** How long a call may stay silent. The default is two minutes, or ten for a judge that thinks. */
   readonly timeoutMs?: number;
   /** The wait before the first retry, doubled for the next. The default is half a second. */
   readonly retryDelayMs?: number;
@@ -26,6 +26,9 @@ const TOLERANCE: Readonly<Record<ChatFault, { attempts: number; inARow?: number 
   overlong: { attempts: 1 },
 };
 
+/** A limit per minute lets only a few of the waiting calls through each time. */
+const ATTEMPTS_IF_TOLD_TO_WAIT = 6;
+
 /** Calls to one server: a few at a time, each retried within bounds, and none once the server is clearly down. */
 export class CallQueue {
   readonly limits: Required<QueueLimits>;
@@ -40,8 +43,12 @@ export class CallQueue {
   }
 
   call<T>(call: () => Promise<T>, { signal, onRetry }: RetryWatcher): Promise<T> {
-    const attemptsFor = (error: Error): number =>
-      error instanceof ChatError && !this.#breaker.isOpen ? TOLERANCE[error.fault].attempts : 1;
+    const attemptsFor = (error: Error): number => {
+      if (!(error instanceof ChatError) || this.#breaker.isOpen) return 1;
+      return error.fault === 'busy' && error.retryAfterMs
+        ? ATTEMPTS_IF_TOLD_TO_WAIT
+        : TOLERANCE[error.fault].attempts;
+    };
     const options = { attemptsFor, firstWaitMs: this.limits.retryDelayMs, signal, onRetry };
     return this.#queue.add(() =>
       retry(() => this.#attempt(call, signal), options).catch((error: unknown) => {

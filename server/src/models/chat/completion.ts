@@ -1,4 +1,6 @@
-import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { text as joined } from 'node:stream/consumers';
+import { createParser } from 'eventsource-parser';
+import type { Response } from 'undici';
 import { z } from 'zod';
 import {
   ChatError,
@@ -8,15 +10,30 @@ import {
   type TokenCount,
 } from '../../protocol/chat';
 import type { Endpoint } from '../../protocol/endpoints';
-import { droppedError } from './http';
+import { droppedError, textOf } from './http';
 import { embeddedError } from './server-errors';
+
+export const RIVAL_TOKENS = 5;
 
 const END_OF_STREAM = '[DONE]';
 
 const words = z.string().nullish();
 const chance = z.object({ token: z.string(), logprob: z.number() });
-const message = z.object({ content: words, refusal: words, reasoning_content: words, reasoning: words });
-const logprobs = z.object({ content: z.array(chance.extend({ top_logprobs: z.array(chance).default([]) })) });
+/** Mistral's content may be a list of these, in which thinking has a list of its own. */
+const textChunk = z.object({ text: words });
+const chunks = z.array(textChunk.extend({ thinking: z.array(textChunk).nullish() }));
+const content = z.union([chunks, words.transform((text) => [{ text, thinking: null }])]);
+const message = z.object({
+  content: content.optional(),
+  refusal: words,
+  reasoning_content: words,
+  reasoning: words,
+});
+/** Ollama's own API has the same shape. */
+export const chosenToken = chance
+  .extend({ top_logprobs: z.array(chance).default([]) })
+  .transform(({ top_logprobs, ...chosen }): ChosenToken => ({ ...chosen, rivals: top_logprobs }));
+const logprobs = z.object({ content: z.array(chosenToken) });
 const choiceSchema = z.object({
   message: message.nullish(),
   delta: message.nullish(),
@@ -42,52 +59,57 @@ export async function readCompletion(
   let [text, thinking, refusal] = ['', '', ''];
   let finish = isStream ? null : 'stop';
   let usage: TokenCount | undefined;
-  for await (const data of partsOf(response, isStream)) {
+  for await (const data of partsOf(
+    textOf(response, () => onText('')),
+    isStream,
+  )) {
     if (data === END_OF_STREAM) {
       finish ??= 'stop';
       break;
     }
-    const part = parsePart(data);
+    const part = parsePart(data, partSchema);
     if (part.error) throw embeddedError(part.error, endpoint);
     const choice = part.choices?.[0];
     const said = choice?.delta ?? choice?.message;
-    const thought = said?.reasoning_content ?? said?.reasoning ?? '';
-    const piece = said?.content ?? '';
+    const given = said?.content ?? [];
+    const thought =
+      said?.reasoning_content ?? said?.reasoning ?? spelt(given.flatMap((each) => each.thinking ?? []));
+    const piece = spelt(given);
     refusal += said?.refusal ?? '';
     if (thought + piece !== '') onText(thought + piece);
     thinking += thought;
     text += piece;
     finish = choice?.finish_reason ?? finish;
-    for (const { token, logprob, top_logprobs } of choice?.logprobs?.content ?? []) {
-      tokens.push({ token, logprob, rivals: top_logprobs });
-    }
+    for (const chosen of choice?.logprobs?.content ?? []) tokens.push(chosen);
     if (part.usage)
       usage = { inputTokens: part.usage.prompt_tokens, outputTokens: part.usage.completion_tokens };
   }
   if (finish === null) throw droppedError();
   if (refusal.trim() !== '' || finish === 'refusal') throw refusalError(refusal || text);
   if (finish === 'content_filter') throw new ChatError('rejected', "The server's filter stopped the reply.");
-  return { text, thinking, isCutOff: finish === 'length', usage, tokens };
+  return { text, thinking, isCutOff: finish === 'length' || finish === 'model_length', usage, tokens };
 }
 
-async function* partsOf(response: Response, isStream: boolean): AsyncGenerator<string> {
-  try {
-    if (!isStream || !response.body) {
-      yield await response.text();
-      return;
-    }
-    const events = response.body
-      .pipeThrough(new TextDecoderStream())
-      .pipeThrough(new EventSourceParserStream());
-    for await (const { data } of events) if (data.trim() !== '') yield data.trim();
-  } catch {
-    throw droppedError();
+function spelt(given: readonly z.infer<typeof textChunk>[]): string {
+  return given.map(({ text }) => text ?? '').join('');
+}
+
+async function* partsOf(body: AsyncIterable<string>, isStream: boolean): AsyncGenerator<string> {
+  if (!isStream) {
+    yield await joined(body);
+    return;
+  }
+  const parts: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => parts.push(data.trim()) });
+  for await (const text of body) {
+    parser.feed(text);
+    yield* parts.splice(0).filter((part) => part !== '');
   }
 }
 
-function parsePart(data: string): z.infer<typeof partSchema> {
+export function parsePart<Part>(data: string, schema: z.ZodType<Part>): Part {
   try {
-    return partSchema.parse(JSON.parse(data));
+    return schema.parse(JSON.parse(data));
   } catch {
     throw new ChatError('busy', "The server's reply is not a chat completion.");
   }

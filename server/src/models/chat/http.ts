@@ -1,7 +1,9 @@
+import type { Dispatcher, Response } from 'undici';
 import { ChatError } from '../../protocol/chat';
 import type { Endpoint } from '../../protocol/endpoints';
 import { reasonOf } from '../../core/errors';
 import { eitherSignal } from '../../core/signals';
+import { BAD_PROXY, proxiesFor, proxyAgent } from '../proxy';
 import { errorOf } from './server-errors';
 
 /** A GET, or with a body a POST. */
@@ -13,23 +15,69 @@ export interface ApiRequest {
 }
 
 const HEADER_SAFE = /^[\x20-\x7e]*$/;
+/** The callers time a call themselves, and a model may think for longer than the five minutes that `fetch` allows. */
+const NO_TIMEOUT = 0;
+
+/** By the proxies that they use, so that calls share connections. */
+const agents = new Map<string, Dispatcher>();
 
 /** Only the endpoint's own key is sent, and to no other address. */
 export async function send({ key }: Endpoint, { base, route, body, signal }: ApiRequest): Promise<Response> {
   const secret = key?.trim() ?? '';
   if (!HEADER_SAFE.test(secret)) throw new ChatError('refused', 'The key holds a character that no key has.');
+  const url = new URL(base);
+  url.pathname = url.pathname.replace(/\/$/, '') + route;
   const headers = {
     ...(body && { 'content-type': 'application/json' }),
-    ...(secret !== '' && { authorization: `Bearer ${secret}` }),
+    ...(secret !== '' && keyHeaders(secret, url)),
   };
   const content = body && { method: 'POST', body: JSON.stringify(body) };
+  const proxies = proxiesFor(url);
+  const [{ fetch }, dispatcher] = [await import('undici'), await agentFor(proxies)];
   try {
-    return await fetch(base + route, { ...content, headers, signal, redirect: 'manual' });
+    return await fetch(url, { ...content, headers, signal, dispatcher, redirect: 'manual' });
   } catch (error) {
     signal?.throwIfAborted();
     const cause = causeOf(error);
     if (cause === 'UND_ERR_SOCKET' || cause === 'ECONNRESET') throw droppedError();
-    throw new ChatError('unreachable', `${base} cannot be reached (${cause}).`);
+    const hint = proxies === '' ? '' : ' A proxy is set: check it, and NO_PROXY.';
+    throw new ChatError('unreachable', `${base} cannot be reached (${cause}).${hint}`);
+  }
+}
+
+function keyHeaders(secret: string, { hostname, pathname, search }: URL): Record<string, string> {
+  // Anthropic's list of models is no part of its OpenAI-compatible API.
+  const isAnthropic = hostname === 'api.anthropic.com' || secret.startsWith('sk-ant-api');
+  if (isAnthropic && pathname.endsWith('/models'))
+    return { 'x-api-key': secret, 'anthropic-version': '2023-06-01' };
+  // Only Azure's addresses have a query. There a bearer is an Entra token, which is a JWT.
+  return search !== '' && !secret.startsWith('eyJ')
+    ? { 'api-key': secret }
+    : { authorization: `Bearer ${secret}` };
+}
+
+async function agentFor(proxies: string): Promise<Dispatcher> {
+  const { Agent } = await import('undici');
+  const agent =
+    agents.get(proxies) ??
+    (proxies === ''
+      ? new Agent({ headersTimeout: NO_TIMEOUT, bodyTimeout: NO_TIMEOUT })
+      : await proxyAgent(NO_TIMEOUT));
+  if (!agent) throw new ChatError('refused', BAD_PROXY);
+  agents.set(proxies, agent);
+  return agent;
+}
+
+/** The body as it arrives. Any bytes are a sign of life: a busy server sends comments or blank lines. */
+export async function* textOf({ body }: Response, onLife: () => void): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  try {
+    for await (const bytes of body ?? []) {
+      onLife();
+      yield decoder.decode(bytes as Uint8Array, { stream: true });
+    }
+  } catch {
+    throw droppedError();
   }
 }
 

@@ -1,8 +1,10 @@
-import type { ChatBackend, ChatRequest } from '../../protocol/chat';
+import { ChatError, type ChatBackend, type ChatOptions, type ChatReply } from '../../protocol/chat';
 import { baseUrlOf, type Endpoint } from '../../protocol/endpoints';
-import { readCompletion } from './completion';
+import { readCompletion, RIVAL_TOKENS } from './completion';
 import { send } from './http';
-import { modelRevision } from './served-models';
+import { OllamaChat } from './ollama';
+import { withPrefill, type Continuation } from './prefill';
+import { describeModel, type ServedFacts } from './served-models';
 import { errorFieldsIn, errorOf } from './server-errors';
 
 export interface OpenAiOptions extends Endpoint {
@@ -10,7 +12,9 @@ export interface OpenAiOptions extends Endpoint {
   readonly contextTokens?: number | null;
 }
 
-const RIVAL_TOKENS = 5;
+type Chat = (request: Continuation, options: ChatOptions) => Promise<ChatReply>;
+
+const TOKEN_CAP = /max_(?:completion_)?tokens|in the completion/i;
 
 /** The parameters that we can do without, and how a server's error names each. */
 const OPTIONAL = {
@@ -21,7 +25,8 @@ const OPTIONAL = {
   temperature: /temperature/i,
   seed: /\bseed\b/i,
   continue_final_message: /continue_final_message|add_generation_prompt/i,
-  max_tokens: /max_(?:completion_)?tokens|in the completion/i,
+  max_tokens: TOKEN_CAP,
+  max_completion_tokens: TOKEN_CAP,
 } as const;
 
 type Parameter = keyof typeof OPTIONAL;
@@ -32,33 +37,57 @@ const LEAST_SUPPORTED: readonly Parameter[] = ['logprobs', 'response_format', 's
 /** A model on any server that speaks OpenAI's chat completions. Throws if the address is not one. */
 export function openAiBackend(options: OpenAiOptions): ChatBackend {
   const { model, url, contextTokens = null } = options;
-  const base = baseUrlOf(url);
-  const unsupported = new Set<Parameter>();
+  const completions = completionsChat(options);
+  let known: { chat: Chat; continues: boolean } | undefined;
+  const describe = async (signal: AbortSignal): Promise<ServedFacts> => {
+    const facts = await describeModel(options, model, signal);
+    const { ollama, continues = false } = facts;
+    const limit = Math.min(contextTokens ?? Infinity, ollama?.contextTokens ?? Infinity);
+    const native = ollama && new OllamaChat(options, { ...ollama, contextTokens: limit });
+    known = native ? { chat: native.chat.bind(native), continues: true } : { chat: completions, continues };
+    return facts;
+  };
   return {
-    id: `${base} ${model}`,
+    id: `${baseUrlOf(url)} ${model}`,
     name: model,
     contextTokens,
-    revision: (signal) => modelRevision(options, model, signal),
-    async chat(request, { signal, onText }) {
-      const leftOut = new Set(unsupported);
-      for (;;) {
-        const parameters = parametersOf(request).filter(([name]) => !leftOut.has(name));
-        const body = { model, messages: request.messages };
-        for (const [, fields] of parameters) Object.assign(body, fields);
-        const response = await send(options, { base, route: '/chat/completions', body, signal });
-        if (response.ok) {
-          for (const name of leftOut) unsupported.add(name);
-          return readCompletion(response, options, onText);
-        }
-        const errorBody = await response.text().catch(() => '');
-        const error = errorOf(response, errorBody, options);
-        const sent = parameters.map(([name]) => name);
-        const blamed = response.status === 429 ? [] : blamedIn(errorBody, sent, error.fault === 'rejected');
-        if (blamed.length === 0) throw error;
-        for (const name of blamed) leftOut.add(name);
-        if (leftOut.has('stream')) leftOut.add('stream_options');
-      }
+    describe,
+    async chat(request, given) {
+      if (!known) await describe(given.signal);
+      const { chat = completions, continues } = known ?? {};
+      if (!continues || !request.prefill) return chat(request, given);
+      return withPrefill(request, (begun) => chat(begun, given)).catch((error: unknown) => {
+        // llama.cpp takes no prefill where the model's template has a switch for thinking.
+        if (!(error instanceof ChatError) || !/prefill/i.test(error.message)) throw error;
+        known = { chat, continues: false };
+        return chat(request, given);
+      });
     },
+  };
+}
+
+function completionsChat(options: OpenAiOptions): Chat {
+  const base = baseUrlOf(options.url);
+  const unsupported = new Set<Parameter>();
+  return async (request, { signal, onText }) => {
+    const leftOut = new Set(unsupported);
+    for (;;) {
+      const parameters = parametersOf(request, leftOut);
+      const body = { model: options.model, messages: request.messages, stop: request.stop };
+      for (const [, fields] of parameters) Object.assign(body, fields);
+      const response = await send(options, { base, route: '/chat/completions', body, signal });
+      if (response.ok) {
+        for (const name of leftOut) unsupported.add(name);
+        return readCompletion(response, options, onText);
+      }
+      const errorBody = await response.text().catch(() => '');
+      const error = errorOf(response, errorBody, options);
+      const sent = parameters.map(([name]) => name);
+      const blamed = response.status === 429 ? [] : blamedIn(errorBody, sent, error.fault === 'rejected');
+      if (blamed.length === 0) throw error;
+      for (const name of blamed) leftOut.add(name);
+      if (leftOut.has('stream')) leftOut.add('stream_options');
+    }
   };
 }
 
@@ -71,12 +100,14 @@ function blamedIn(errorBody: string, sent: readonly Parameter[], mayGuess: boole
   return mayGuess ? sent.filter((name) => LEAST_SUPPORTED.includes(name)) : [];
 }
 
-function parametersOf(request: ChatRequest): [Parameter, object][] {
+function parametersOf(request: Continuation, leftOut: ReadonlySet<Parameter>): [Parameter, object][] {
   const { messages, maxTokens, temperature, seed, wantsProbabilities, schema } = request;
+  // Every server knows the old name but OpenAI's for its reasoning models, and some ignore the new one.
+  const cap = leftOut.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens';
   const parameters: [Parameter, object][] = [
     ['stream', { stream: true }],
     ['stream_options', { stream_options: { include_usage: true } }],
-    ['max_tokens', { max_tokens: maxTokens }],
+    [cap, { [cap]: maxTokens }],
     ['temperature', { temperature }],
     ['seed', { seed }],
   ];
@@ -91,5 +122,5 @@ function parametersOf(request: ChatRequest): [Parameter, object][] {
     const format = { type: 'json_schema', json_schema: { name: 'reply', schema } };
     parameters.push(['response_format', { response_format: format }]);
   }
-  return parameters;
+  return parameters.filter(([name]) => !leftOut.has(name));
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ChatError, type ChatFault } from '../../protocol/chat';
 import type { Endpoint } from '../../protocol/endpoints';
-import { retryAfterMs } from '../retry';
+import { LONGEST_WAIT_MS, retryAfterMs } from '../retry';
 
 const MAX_DETAIL_LENGTH = 300;
 /** Shorter ones are placeholders such as "none", which also occur as words. */
@@ -14,12 +14,19 @@ const FAULT_BY_CODE = new Map<string | undefined, ChatFault>([
   ['exceed_context_size_error', 'overlong'],
 ]);
 
-/** vLLM and Anthropic give an overlong prompt the status and the code of any bad request. */
+/** vLLM, Ollama, Gemini and Anthropic give an overlong prompt the status and the code of any bad request. */
 const OVERLONG =
-  /context[ _](?:length|size|window)|maximum context|prompt is too long|too many tokens|max_model_len|input is too long/i;
+  /context[ _](?:length|size|window)|maximum context|prompt is too long|too many tokens|max_model_len|input is too long|input token count.*exceeds/i;
 
 const text = z.string().optional().catch(undefined);
-const fields = z.object({ message: text, code: text, type: text, param: text });
+/** Google's: why a request is invalid, which quotas it is over, and how long to wait. */
+const detail = z.object({
+  reason: text,
+  retryDelay: text,
+  violations: z.array(z.object({ quotaId: text })).optional(),
+});
+const details = z.array(detail).optional().catch(undefined);
+const fields = z.object({ message: text, code: text, type: text, param: text, details });
 
 /** The fields stand under `error` or at the top, or `error` is the message. */
 const errorBody = z.union([
@@ -29,13 +36,17 @@ const errorBody = z.union([
 ]);
 
 /** What a response that is not OK means. */
-export function errorOf({ status, headers }: Response, body: string, { key }: Endpoint): ChatError {
+export function errorOf(
+  { status, headers }: { status: number; headers: Pick<Headers, 'get'> },
+  body: string,
+  { key }: Endpoint,
+): ChatError {
   if (status < 400) {
     return new ChatError('refused', `The server redirects elsewhere (HTTP ${status}). Give the new address.`);
   }
   const fault = faultOf(status, body);
-  const lead = fault === 'overlong' ? "The trace is too long for the judge's context" : leadOf(status);
-  return new ChatError(fault, `${lead} (HTTP ${status})${detailOf(body, key)}`, retryAfterMs(headers));
+  const message = `${leadOf(status, fault)} (HTTP ${status})${detailOf(body, key)}`;
+  return new ChatError(fault, message, retryAfterMs(headers) ?? retryDelayMs(body));
 }
 
 /** An error that a server reports inside a response that began well. */
@@ -46,23 +57,41 @@ export function embeddedError(error: unknown, { key }: Endpoint): ChatError {
 
 export function errorFieldsIn(body: string): z.infer<typeof fields> {
   try {
-    return errorBody.parse(JSON.parse(body));
+    // Gemini may wrap its error in a list.
+    return errorBody.parse([JSON.parse(body) as unknown].flat()[0]);
   } catch {
     return { message: body.trimStart().startsWith('<') ? '' : body };
   }
 }
 
 function faultOf(status: number, body: string): ChatFault {
-  const { code, type } = errorFieldsIn(body);
+  const { code, type, details = [] } = errorFieldsIn(body);
   const coded = FAULT_BY_CODE.get(code) ?? FAULT_BY_CODE.get(type);
   if (coded) return coded;
+  if (isOverQuota(body, 'PerDay') || details.some(({ reason }) => reason === 'API_KEY_INVALID'))
+    return 'refused';
   if (status >= 401 && status <= 405) return 'refused';
   if ([408, 409, 429].includes(status)) return 'busy';
   if (status === 413 || OVERLONG.test(body)) return 'overlong';
   return status >= 500 ? 'busy' : 'rejected';
 }
 
-function leadOf(status: number): string {
+function isOverQuota(body: string, period: 'PerDay' | 'PerMinute'): boolean {
+  const violations = errorFieldsIn(body).details?.flatMap((each) => each.violations ?? []) ?? [];
+  return violations.some(({ quotaId }) => quotaId?.includes(period));
+}
+
+/** Google rounds the wait down to whole seconds. */
+function retryDelayMs(body: string): number | null {
+  const delay = errorFieldsIn(body).details?.find(({ retryDelay }) => retryDelay)?.retryDelay ?? '';
+  const waitMs = 1000 * (Number.parseFloat(delay) + 1);
+  if (isOverQuota(body, 'PerMinute')) return Math.min(waitMs || Infinity, LONGEST_WAIT_MS);
+  return waitMs || null;
+}
+
+function leadOf(status: number, fault: ChatFault): string {
+  if (fault === 'overlong') return "The trace is too long for the judge's context";
+  if (status === 429 && fault === 'refused') return 'Your quota is spent';
   if (status === 401 || status === 403) return 'The server wants a valid key';
   if (status === 404) return 'The server knows no such model or address';
   if (status === 429) return 'The server limits the rate of calls';

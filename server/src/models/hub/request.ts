@@ -1,5 +1,6 @@
 import type { Dispatcher, Response } from 'undici';
 import { causeOf } from '../chat/http';
+import { BAD_PROXY, proxyAgent } from '../proxy';
 import { retry, retryAfterMs } from '../retry';
 
 /** Its message is a sentence for the user. */
@@ -67,15 +68,12 @@ export function retryIfTransient<T>(attempt: () => Promise<T>, signal?: AbortSig
   return retry(attempt, { attemptsFor, firstWaitMs: FIRST_WAIT_MS, signal });
 }
 
-/** Reads `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`, which Node's own `fetch` ignores. */
 async function connector(): Promise<Dispatcher> {
-  const { EnvHttpProxyAgent } = await import('undici');
-  const timeoutMs = 1000 * (Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT) || DEFAULT_TIMEOUT_SECONDS);
-  try {
-    return new EnvHttpProxyAgent({ headersTimeout: timeoutMs, bodyTimeout: timeoutMs, proxyTunnel: false });
-  } catch {
-    throw new HubError('HTTPS_PROXY and HTTP_PROXY must be addresses such as http://proxy.example.com:3128.');
-  }
+  const agent = await proxyAgent(
+    1000 * (Number(process.env.HF_HUB_DOWNLOAD_TIMEOUT) || DEFAULT_TIMEOUT_SECONDS),
+  );
+  if (!agent) throw new HubError(BAD_PROXY);
+  return agent;
 }
 
 function refusal({ status, headers }: Response, id: string, hasToken: boolean): HubError {

@@ -50,9 +50,11 @@ export async function judgeTrace(
   let rubric: Rubric | null = null;
   let tracks: Tracks | null = null;
 
+  const room = await consultation.room(plan.wanted.size > 0);
+
   const judgeGroup = async (steps: readonly number[], mayCall: boolean): Promise<StepJudgement[]> => {
     const ask = mayCall ? consultation.ask : consultation.recall;
-    const question = await method.question({ ...input, steps, room: consultation.room, earlierReplies, ask });
+    const question = await method.question({ ...input, steps, room, earlierReplies, ask });
     const result = await (mayCall
       ? poll(question, input, plan.effort, ask)
       : recallPoll(question, input, ask));

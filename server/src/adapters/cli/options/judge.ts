@@ -54,7 +54,11 @@ export function addJudgeServerOptions(command: Command): Command {
   return addJudgeNameOptions(command)
     .option('--yes', `go ahead even if it may take more than ${MANY_CALLS} calls`)
     .option('--no-cache', 'neither read nor keep replies on disk')
-    .option('--timeout <seconds>', 'how long a call may stay silent (default: 120)', positiveInteger)
+    .option(
+      '--timeout <seconds>',
+      'how long a call may stay silent (default: 120; 600 if it thinks)',
+      positiveInteger,
+    )
     .option('--concurrency <calls>', 'how many calls to make at once (default: 4)', positiveInteger)
     .option('--context <tokens>', "the size of the judge's context", positiveInteger)
     .option('--max-tokens <tokens>', 'the longest reply', positiveInteger)

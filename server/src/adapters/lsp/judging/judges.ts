@@ -40,8 +40,12 @@ export class Judges {
   }
 
   async criticFor(judge: Judge): Promise<Critic> {
-    const limits = judge.endpoint === LOCAL_ENDPOINT ? LOCAL_JUDGE_LIMITS : {};
-    return this.#engine.critic(await this.backendFor(judge), limits);
+    const { endpoint, maxTokens, timeout } = judge;
+    return this.#engine.critic(await this.backendFor(judge), {
+      ...(endpoint === LOCAL_ENDPOINT && LOCAL_JUDGE_LIMITS),
+      ...(timeout && { timeoutMs: 1000 * timeout }),
+      maxTokens,
+    });
   }
 
   /** Reading the cache needs no key, so opening a file never unlocks the keychain. Nor does it wait for a model. */
@@ -49,7 +53,7 @@ export class Judges {
     if (judge.endpoint === LOCAL_ENDPOINT && !(await this.#engine.localModels.has(judge.model))) {
       throw new Error(`${judge.model} is not ready.`);
     }
-    return this.#engine.critic(await this.#backend(judge));
+    return this.#engine.critic(await this.#backend(judge), { maxTokens: judge.maxTokens });
   }
 
   /** For the views of a whole run, which stand without it if no judge is chosen or ready. */

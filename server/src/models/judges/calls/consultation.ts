@@ -12,6 +12,8 @@ export interface ReplyStore {
   get(key: string, revision: string | null): Promise<ChatReply | null>;
   put(key: string, revision: string | null, reply: ChatReply): Promise<void>;
   delete(key: string): Promise<void>;
+  /** Keeps the size that the server told, or else gives the last one kept. The prompts, and so the keys, depend on it. */
+  contextTokens(told: number | null): Promise<number | null>;
 }
 
 export interface Watching {
@@ -25,6 +27,8 @@ export class NotAsked extends Error {}
 const REPLY_TOKENS = { short: 4096, long: 8192 } as const;
 const TOKENS_PER_FURTHER_STEP = 128;
 const SAMPLING_TEMPERATURE = 0.7;
+/** What the makers of thinking models advise. Greedy decoding makes them loop. */
+const THINKING = { temperature: 0.6, tokens: 32_768 } as const;
 /** Keeps a second try's seed apart from those of the votes. */
 const SECOND_TRY = 1000;
 const LONGEST_REPEATED_REPLY = 8000;
@@ -39,8 +43,6 @@ export class Consultation {
   readonly signal: AbortSignal;
   readonly tell: (event: CritiqueEvent) => void;
   readonly judge: string;
-  /** How many characters of a trace fit in a prompt. */
-  readonly room: number;
   readonly concurrency: number;
   readonly #caller: Caller;
   readonly #store: ReplyStore | null;
@@ -53,12 +55,16 @@ export class Consultation {
     setMaxListeners(0, this.signal);
     this.tell = onEvent ?? (() => {});
     this.judge = caller.backend.name;
-    this.room = roomOf(caller.backend);
     this.concurrency = caller.limits.concurrency;
   }
 
   get usage(): Usage {
     return this.#usage;
+  }
+
+  /** How many characters of a trace fit in a prompt. The server is asked only if calls may follow. */
+  async room(mayCall = true): Promise<number> {
+    return roomOf(await this.#contextTokens(mayCall));
   }
 
   /** Only a reply that could be read is kept, so a failure is tried afresh the next time. */
@@ -74,7 +80,7 @@ export class Consultation {
 
   /** Answers from the cache alone, and asks the server nothing. */
   readonly recall: Ask = async (question, sample = 0) => {
-    const revision = (await this.#caller.askedRevision) ?? null;
+    const revision = (await this.#caller.askedFacts)?.revision ?? null;
     const known = await this.#lookUp(question, this.#keyOf(question, sample), revision);
     if (!known) throw new NotAsked();
     return known;
@@ -104,7 +110,13 @@ export class Consultation {
   }
 
   async #revision(): Promise<string | null> {
-    return this.#store && this.#caller.revision(this.signal);
+    return (await this.#caller.facts(this.signal)).revision ?? null;
+  }
+
+  async #contextTokens(mayCall: boolean): Promise<number | null> {
+    const caller = this.#caller;
+    const told = (await (mayCall ? caller.facts(this.signal) : caller.askedFacts))?.contextTokens ?? null;
+    return caller.backend.contextTokens ?? (await this.#store?.contextTokens(told)) ?? told;
   }
 
   async #lookUp<T>(question: Question<T>, key: string, revision: string | null): Promise<Answer<T> | null> {
@@ -141,13 +153,17 @@ export class Consultation {
   }
 
   async #call(question: Omit<Question<unknown>, 'read' | 'reminder'>, seed: number): Promise<ChatReply> {
-    const { messages, steps, schema, wantsProbabilities = false, length } = question;
-    const { backend, limits } = this.#caller;
-    const usual = REPLY_TOKENS[length] + TOKENS_PER_FURTHER_STEP * Math.max(0, steps.length - 1);
-    const maxTokens = Math.min(limits.maxTokens ?? usual, tokensLeft(messages, backend));
-    const temperature = question.temperature ?? (seed === 0 ? 0 : SAMPLING_TEMPERATURE);
+    const { messages, steps, schema, prefill, wantsProbabilities = false, length } = question;
+    const left = tokensLeft(messages, await this.#contextTokens(true));
+    // A trained format has its own length, thinking included.
+    const thinks = this.#caller.thinks && !prefill;
+    const answer = REPLY_TOKENS[length] + TOKENS_PER_FURTHER_STEP * Math.max(0, steps.length - 1);
+    const usual = thinks ? Math.max(answer, THINKING.tokens) : answer;
+    const maxTokens = Math.min(this.#caller.limits.maxTokens ?? usual, left);
+    const plain = seed === 0 ? 0 : SAMPLING_TEMPERATURE;
+    const temperature = question.temperature ?? (thinks ? THINKING.temperature : plain);
     const reply = await this.#caller.call(
-      { messages, maxTokens, temperature, seed, schema, wantsProbabilities },
+      { messages, maxTokens, temperature, seed, schema, prefill, wantsProbabilities },
       {
         signal: this.signal,
         onRetry: (cause, waitMs) => this.tell({ kind: 'retry', cause, waitMs }),

@@ -1,4 +1,4 @@
-import { ChatError, type ChatBackend, type ChatMessage, type ChatReply } from '../../../protocol/chat';
+import { ChatError, type ChatMessage, type ChatReply } from '../../../protocol/chat';
 
 /** On the safe side for English with maths. */
 const CHARACTERS_PER_TOKEN = 3;
@@ -11,20 +11,20 @@ const IMPOSSIBLE_CHARACTERS_PER_TOKEN = 8;
 const SMALLEST_CONTEXT = 2000;
 
 /** How many characters of a trace fit in a prompt. */
-export function roomOf({ contextTokens }: ChatBackend): number {
+export function roomOf(contextTokens: number | null): number {
   return Math.max(0, (contextTokens ?? ASSUMED_CONTEXT) - RESERVED_TOKENS) * CHARACTERS_PER_TOKEN;
 }
 
 /** How many tokens are left for the reply. Throws if too few are. */
-export function tokensLeft(messages: readonly ChatMessage[], backend: ChatBackend): number {
-  const context = backend.contextTokens ?? ASSUMED_CONTEXT;
+export function tokensLeft(messages: readonly ChatMessage[], contextTokens: number | null): number {
+  const context = contextTokens ?? ASSUMED_CONTEXT;
   const needed = Math.ceil(lengthOf(messages) / CHARACTERS_PER_TOKEN);
   if (needed + SHORTEST_REPLY <= context) return context - needed;
   const tokens = context.toLocaleString('en');
   throw new ChatError('overlong', `The trace is too long for a context of ${tokens} tokens.`);
 }
 
-/** Ollama drops the start of an overlong prompt without a word, and the verdict would be on half a trace. */
+/** A gateway may hide a server that drops part of a prompt without a word, and the verdict would be on half a trace. */
 export function requireWholePromptRead(messages: readonly ChatMessage[], { usage }: ChatReply): void {
   const read = usage?.inputTokens ?? 0;
   if (read < SMALLEST_CONTEXT || lengthOf(messages) < read * IMPOSSIBLE_CHARACTERS_PER_TOKEN) return;

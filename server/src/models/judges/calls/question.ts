@@ -1,12 +1,12 @@
 import type { ChatMessage, ChatReply, ChatRequest } from '../../../protocol/chat';
 
 /** A prompt, and how to read its reply. */
-export interface Question<T> extends Pick<ChatRequest, 'messages' | 'schema'> {
+export interface Question<T> extends Pick<ChatRequest, 'messages' | 'schema' | 'prefill'> {
   /** The steps that it is about. */
   readonly steps: readonly number[];
   /** How long a reply may need to be. */
   readonly length: 'short' | 'long';
-  /** For a model that was tuned to one. Otherwise the first sample is greedy. */
+  /** For a model that was tuned to one. Otherwise the first sample is greedy, unless the model thinks. */
   readonly temperature?: number;
   readonly wantsProbabilities?: boolean;
   /** Null if the reply is unclear. */

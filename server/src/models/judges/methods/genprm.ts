@@ -9,10 +9,12 @@ import { echoTest } from '../replies/quotes';
 import { paragraphs, splitThinking } from '../replies/thinking';
 import { marksIn } from '../replies/verdict-words';
 
-/** This sentence and the layout of the turns are those that GenPRM was trained on (RyanLiu112/GenPRM, MIT). */
+/** This sentence, the prefilled words and the layout of the turns are those that GenPRM was trained on (RyanLiu112/GenPRM, MIT). */
 const SYSTEM =
   'You are a math teacher. Your task is to review and critique the paragraphs in solution step by step.';
 const TEMPERATURE = 0.6;
+/** Goes from the analysis straight to the verdict, as its authors do when they run no code. */
+const CLOSING = { at: '</analyze>', text: '\n<output>\n**Judgement**: $\\boxed', end: '</output>' };
 
 const OUTPUT = '<output>';
 const AFTER_ANALYSIS = /<\/analyze>|<verify>|<output>|```python/;
@@ -29,6 +31,10 @@ export const genprm: Method = {
     return {
       steps: inquiry.steps,
       messages: fits ? withReplies : turnsThrough(step, { ...inquiry, earlierReplies: new Map() }),
+      prefill: {
+        opening: `<analyze>\nLet's analyze the Paragraph ${step + 1} step by step: `,
+        closing: CLOSING,
+      },
       schema: null,
       length: 'short',
       temperature: TEMPERATURE,

@@ -8,10 +8,11 @@ import { proseOpinions } from '../replies/prose-opinions';
 import { echoTest } from '../replies/quotes';
 import { paragraphs, splitThinking } from '../replies/thinking';
 
-/** These words, their layout and the re-check phrase are ThinkPRM's own (mukhal/ThinkPRM, MIT). */
+/** These words, their layout, the opening and the re-check phrase are ThinkPRM's own (mukhal/ThinkPRM, MIT). */
 const LEAD_IN = 'You are given a math problem and a proposed step-by-step solution:';
 const INSTRUCTION =
   'Review and critique each step in the proposed solution to determine whether each step is correct. If the solution is incomplete, only verify the provided steps.';
+const OPENING = "<think>\nLet's verify step by step:";
 const RECHECK = "Let's verify again";
 const TEMPERATURE = 0.7;
 
@@ -24,6 +25,7 @@ export const thinkprm: Method = {
   question: (inquiry) => ({
     steps: inquiry.steps,
     messages: [{ role: 'user', content: promptFor(inquiry.reasoning) }],
+    prefill: { opening: OPENING },
     schema: null,
     length: 'long',
     temperature: TEMPERATURE,

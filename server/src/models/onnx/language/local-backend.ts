@@ -1,4 +1,5 @@
 import { ChatError, type ChatBackend } from '../../../protocol/chat';
+import { withPrefill } from '../../chat/prefill';
 import { readModelManifest } from '../convert/manifest';
 import { reasonOf } from '../../../core/errors';
 import type { LanguageModelClient } from './client';
@@ -23,7 +24,7 @@ export async function localBackend(
     contextTokens,
     async chat(request, options) {
       try {
-        return await client.generate(folder, request, options);
+        return await withPrefill(request, (begun) => client.generate(folder, begun, options));
       } catch (error) {
         options.signal.throwIfAborted();
         // Trying again would only load the model again, to the same end.
