@@ -36,7 +36,7 @@ export async function replaceBytes(
   // Windows would not replace a file that we hold open.
   const old = process.platform === 'win32' ? null : await open(file);
   try {
-    await writeWhole(file, content(), { ...options, beforeReplacing });
+    await writeWhole(file, content, { ...options, beforeReplacing });
     if (!old) return;
     // What came between the last look and the replacement went to the old file.
     await waitForLateWriters(file);

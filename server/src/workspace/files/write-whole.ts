@@ -3,6 +3,7 @@ import { access, constants, mkdir, readlink, realpath, stat } from 'node:fs/prom
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import writeFileAtomic from 'write-file-atomic';
+import { retry } from '../../models/retry';
 
 export type Content = string | AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
 
@@ -28,15 +29,24 @@ const CAUSES = new Map([
   ['EEXIST', 'a part of its path is not a folder'],
 ]);
 
+/** Windows refuses to replace a file while an indexer, a virus scanner or any other program has it open. */
+const HELD_OPEN = ['EPERM', 'EACCES', 'EBUSY'];
+const ATTEMPTS_IF_HELD = 6;
+const FIRST_WAIT_MS = 50;
+
 export const READ_ONLY = 'The file is read-only.';
 
 const ANY_WRITE_PERMISSION = 0o222;
 
 /**
  * Gives the file all of the content or leaves it as it was. Its mode, its owner and any symbolic link stay, and a
- * missing folder is made.
+ * missing folder is made. A stream can be read only once, so give a function that makes it if you can.
  */
-export async function writeWhole(file: string, content: Content, options: WriteOptions = {}): Promise<void> {
+export async function writeWhole(
+  file: string,
+  content: Content | (() => Content),
+  options: WriteOptions = {},
+): Promise<void> {
   const { quotes = [], beforeReplacing, fsync = true } = options;
   try {
     const target = await linkTarget(file);
@@ -47,16 +57,28 @@ export async function writeWhole(file: string, content: Content, options: WriteO
     await mkdir(path.dirname(target), { recursive: true });
     // The library's own write does not notice when a full disk takes only part of the text. It awaits this one.
     const tmpfileCreated = async (temporary: string): Promise<void> => {
-      const chunks = typeof content === 'string' ? [content] : content;
+      const made = typeof content === 'function' ? content() : content;
+      const chunks = typeof made === 'string' ? [made] : made;
       await pipeline(chunks, createWriteStream(temporary, { flush: fsync }));
       await beforeReplacing?.();
     };
     const atomically = { fsync, mode: await modeFor(existing, quotes), tmpfileCreated };
-    await writeFileAtomic(target, '', atomically);
+    const canRepeat = typeof content !== 'object' || Array.isArray(content);
+    await retry(() => writeFileAtomic(target, '', atomically), {
+      attemptsFor: (error) => (canRepeat && isHeldOpen(error) ? ATTEMPTS_IF_HELD : 1),
+      firstWaitMs: FIRST_WAIT_MS,
+    });
   } catch (error) {
-    const cause = CAUSES.get((error as NodeJS.ErrnoException).code ?? '');
+    const cause = isHeldOpen(error)
+      ? 'another program has it open, or you may not replace it'
+      : CAUSES.get((error as NodeJS.ErrnoException).code ?? '');
     throw cause ? new Error(`${file} was not written: ${cause}.`, { cause: error }) : error;
   }
+}
+
+function isHeldOpen(error: unknown): boolean {
+  const { syscall, code = '' } = error as NodeJS.ErrnoException;
+  return syscall === 'rename' && HELD_OPEN.includes(code);
 }
 
 /** The superuser may write to any file, but one without write permission is still meant to be left alone. */
