@@ -33,6 +33,8 @@ export class Client {
     const { workspace, textDocument } = capabilities;
     const isCompanion =
       (initializationOptions as InitializationOptions | null | undefined)?.isCompanion === true;
+    // Helix spells it in the singular.
+    const { diagnostic } = (workspace ?? {}) as { diagnostic?: { refreshSupport?: boolean } };
     this.connection = connection;
     this.traits = {
       isCompanion,
@@ -40,7 +42,7 @@ export class Client {
       readsMarkdown: textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown) === true,
       checksEditVersions: workspace?.workspaceEdit?.documentChanges === true,
       pullsDiagnostics: !isCompanion && textDocument?.diagnostic !== undefined,
-      refreshesDiagnostics: workspace?.diagnostics?.refreshSupport === true,
+      refreshesDiagnostics: (workspace?.diagnostics ?? diagnostic)?.refreshSupport === true,
       refreshesLenses: workspace?.codeLens?.refreshSupport === true,
       registersForSettings: workspace?.didChangeConfiguration?.dynamicRegistration === true,
     };
