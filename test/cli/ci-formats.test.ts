@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import { validateXML } from 'xmllint-wasm';
+import { sarifPrinter } from '../../server/src/adapters/cli/printers/sarif';
 import { recordOf, SLIPPED_STEPS, SOUND_STEPS } from '../support/plums';
 import { useScratch } from '../support/scratch';
 import { checkAsJson, runCli } from './run-cli';
@@ -35,6 +36,33 @@ describe('formats for CI', () => {
     assert.equal(decodeURIComponent(artifactLocation.uri), FILE);
     assert.equal(RUN.slice(region.startColumn - 1, region.endColumn - 1), '7 * 12 = 88');
     assert.equal(results[0].fixes[0].artifactChanges[0].replacements[0].insertedContent.text, '84');
+  });
+
+  it("prints what GitHub's code scanning requires, and a category for each shard", () => {
+    scratch.write(FILE, Array(4).fill(recordOf('a', SLIPPED_STEPS)).join('\n'));
+    const { $schema, runs } = JSON.parse(
+      runCli(['check', FILE, '--format', 'sarif', '--shard', '2/2'], { cwd: scratch.folder }).stdout,
+    );
+    const [{ tool, results, automationDetails }] = runs;
+    assert.match($schema, /sarif-2\.1\.0/);
+    assert.equal(automationDetails.id, 'steplint-2-of-2/');
+    for (const rule of tool.driver.rules) assert.ok(rule.fullDescription.text && rule.help.text);
+    const [first, second] = results.map((each: { partialFingerprints: object }) => each.partialFingerprints);
+    assert.deepEqual(
+      [first.primaryLocationLineHash, second.primaryLocationLineHash],
+      [1, 2].map((count) => `${first['steplint/v1']}:${count}`),
+    );
+  });
+
+  it('prints no more results than GitHub takes, keeps the errors, and says so', () => {
+    const trace = JSON.parse(printed('jsonl', recordOf('a', SLIPPED_STEPS)).split('\n')[0]!);
+    const [error] = trace.findings;
+    const printer = sarifPrinter();
+    printer.trace({ ...trace, findings: Array(25_001).fill({ ...error, severity: 'warning' }) });
+    printer.trace({ ...trace, findings: [error] });
+    const [{ results, invocations }] = JSON.parse(`${printer.begin}${printer.end!({ problems: [] })}`).runs;
+    assert.deepEqual([results.length, results.at(-1).level], [25_000, 'error']);
+    assert.match(invocations[0].toolExecutionNotifications[0].message.text, /left out: 2,/);
   });
 
   it("prints JUnit that Jenkins's schema accepts, whatever an id holds", async () => {

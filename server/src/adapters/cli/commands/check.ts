@@ -21,8 +21,11 @@ interface CheckFlags extends ScorerFlags, FixFlags, LintFlags<(typeof FORMATS)[n
   readonly quiet?: true;
 }
 
-/** Whether a record is in the chosen part, by its turn. */
-type Shard = (turn: number) => boolean;
+interface Shard {
+  /** From 1. */
+  readonly place: number;
+  readonly count: number;
+}
 
 const FORMATS = ['pretty', 'json', 'jsonl', 'sarif', 'github', 'junit'] as const;
 
@@ -58,7 +61,8 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   await print(printer?.begin);
   for (const [turn, { path, name }] of sources.entries()) {
     // Records are dealt out in turn. Each file starts one shard further on, so that small files spread too.
-    const skip = shard && ((record: { index: number }) => !shard(turn + record.index));
+    const skip =
+      shard && ((record: { index: number }) => (turn + record.index) % shard.count !== shard.place - 1);
     const onRead = (share: number): void => watcher.onRead((turn + share) / sources.length);
     for await (const trace of failures.sift(engine.checkFile(path, { ...flags, map, name, skip, onRead }))) {
       tally.add(trace);
@@ -72,12 +76,12 @@ async function check(paths: string[], flags: CheckFlags): Promise<void> {
   if (flags.format === 'pretty') tell(tally.describe());
 }
 
-function printerFor({ format, steps, aggregate, failOn }: CheckFlags, scorer: string): Printer {
+function printerFor({ format, steps, aggregate, failOn, shard }: CheckFlags, scorer: string): Printer {
   return {
     pretty: () => prettyPrinter({ everyStep: steps === true }),
     json: () => jsonPrinter({ scorer, aggregate }),
     jsonl: () => jsonLinesPrinter,
-    sarif: sarifPrinter,
+    sarif: () => sarifPrinter(shard && `steplint-${shard.place}-of-${shard.count}`),
     github: () => githubPrinter,
     junit: () => junitPrinter(failOn),
   }[format]();
@@ -86,5 +90,5 @@ function printerFor({ format, steps, aggregate, failOn }: CheckFlags, scorer: st
 function parseShard(text: string): Shard {
   const [, place = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.map(Number) ?? [];
   if (place < 1 || place > count) throw new InvalidArgumentError('Give it as 1/4, 2/4 and so on up to 4/4.');
-  return (turn) => turn % count === place - 1;
+  return { place, count };
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../../../package.json';
@@ -14,40 +15,78 @@ const GATE_RULE = {
   summary: 'The trace fails a gate of steplint.jsonc.',
 } as const;
 
-/** SARIF 2.1.0, whose columns count UTF-16 units as ours do. */
-export function sarifPrinter(): Printer {
+const SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json';
+/** GitHub rejects a run that has more. */
+const MOST_RESULTS = 25_000;
+
+interface Result {
+  readonly level: string;
+  readonly partialFingerprints: { readonly 'steplint/v1': string };
+  readonly [field: string]: unknown;
+}
+
+/** SARIF 2.1.0, whose columns count UTF-16 units as ours do. GitHub replaces a run with the next of its `category`. */
+export function sarifPrinter(category?: string): Printer {
   const rules = [...RULES, GATE_RULE].map(({ id, severity, summary }) => ({
     id,
     shortDescription: { text: summary },
+    fullDescription: { text: summary },
+    help: { text: id === GATE_RULE.id ? summary : `${summary} Run "steplint explain ${id}" for more.` },
     defaultConfiguration: { level: LEVELS[severity] },
   }));
   const tool = { driver: { name: 'steplint', version, rules } };
-  let printed = 0;
+  const automation = category === undefined ? '' : `"automationDetails":${toJson({ id: `${category}/` })},`;
+  // Held to the end, so that no error is left out for a lesser result that came before it.
+  const held: { isError: boolean; text: string }[] = [];
+  const counts = { errors: 0, others: 0 };
+  const repeats = new Map<string, number>();
   return {
-    begin: `{"version":"2.1.0","runs":[{"tool":${toJson(tool)},"columnKind":"utf16CodeUnits","results":[`,
-    trace: (trace) => resultsOf(trace).map((result) => `${printed++ === 0 ? '' : ','}\n${toJson(result)}`),
+    begin: `{"$schema":"${SCHEMA}","version":"2.1.0","runs":[{"tool":${toJson(tool)},${automation}"columnKind":"utf16CodeUnits","results":[`,
+    trace(trace) {
+      for (const result of resultsOf(trace)) {
+        const isError = result.level === 'error';
+        if (++counts[isError ? 'errors' : 'others'] > MOST_RESULTS) continue;
+        const own = result.partialFingerprints['steplint/v1'];
+        const count = (repeats.get(`${trace.file} ${own}`) ?? 0) + 1;
+        repeats.set(`${trace.file} ${own}`, count);
+        // GitHub reads only this one. Its own hash of the line could not tell apart the findings of one JSONL record.
+        const partialFingerprints = { 'steplint/v1': own, primaryLocationLineHash: `${own}:${count}` };
+        held.push({ isError, text: toJson({ ...result, partialFingerprints }) });
+      }
+      return [];
+    },
     end({ problems }) {
+      let room = MOST_RESULTS - counts.errors;
+      const results = held.filter(({ isError }) => isError || room-- > 0).map(({ text }) => `\n${text}`);
+      const leftOut = counts.errors + counts.others - results.length;
+      const notice = `Results left out: ${leftOut}, since GitHub takes at most ${MOST_RESULTS}. Use --shard for them all.`;
       const invocation = {
         executionSuccessful: problems.length === 0,
-        toolExecutionNotifications: problems.map(notificationOf),
+        toolExecutionNotifications: [
+          ...problems.map(notificationOf),
+          ...(leftOut > 0 ? [{ level: 'warning', message: messageOf(notice) }] : []),
+        ],
       };
-      return `\n],"invocations":[${toJson(invocation)}]}]}\n`;
+      return `${results.join(',')}\n],"invocations":[${toJson(invocation)}]}]}\n`;
     },
   };
 }
 
-function resultsOf(trace: TraceReport): object[] {
+function resultsOf(trace: TraceReport): Result[] {
   const gates = failedGates(trace).map((text) => ({
     ruleId: GATE_RULE.id,
     level: GATE_RULE.severity,
     message: messageOf(text),
     locations: [locationOf(trace.file, regionOf(trace.range))],
+    partialFingerprints: {
+      'steplint/v1': createHash('sha256').update(`gate ${trace.id}`).digest('hex').slice(0, 16),
+    },
     properties: { trace: trace.id },
   }));
   return [...trace.findings.map((finding) => resultOf(finding, trace)), ...gates];
 }
 
-function resultOf(finding: FindingReport, { file, id }: TraceReport): object {
+function resultOf(finding: FindingReport, { file, id }: TraceReport): Result {
   const { rule, severity, message, directive, range, fingerprint, step, fix, fixSafety, fixTitle } = finding;
   const replacements = fix?.map((edit) => ({
     deletedRegion: regionOf(edit.range),
