@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { checkAsJson, runCli } from '../cli/run-cli';
 import { connect } from '../lsp/connection';
+import { listen } from '../support/loopback';
 import { SLIPPED_DOCUMENT } from '../support/plums';
 import { useScratch } from '../support/scratch';
 
@@ -27,12 +28,14 @@ describe('the default path', () => {
     };
   }
 
-  it('opens no connection on the command line, where a judge would', () => {
+  it('opens no connection on the command line, where a judge would', async () => {
     const { env, noted } = watched();
     const file = scratch.write('a.trace', SLIPPED_DOCUMENT);
     assert.equal(checkAsJson([path.join(__dirname, '../../examples')], { env }).status, 1);
     assert.deepEqual(noted(), ['cli.js', 'model-process.js']);
-    runCli(['critique', file, '--judge-url', 'http://127.0.0.1:9'], { env });
+    const judge = await listen(() => {});
+    runCli(['critique', file, '--judge-url', judge.url], { env });
+    await judge.close();
     assert.match(noted().join(), /NETWORK/);
   });
 
