@@ -11,7 +11,7 @@ type Operator = (a: number, b: number) => number;
 const operators: Readonly<Record<string, Operator>> = {
   degrees: (a) => a,
   fraction: (a, b) => a / b,
-  power: (a, b) => (b === 2 ? a * a : b === 3 ? a * a * a : a ** b),
+  power: raised,
   sqrt: Math.sqrt,
   cbrt: Math.cbrt,
   abs: Math.abs,
@@ -22,6 +22,14 @@ const operators: Readonly<Record<string, Operator>> = {
   cos: Math.cos,
   tan: Math.tan,
 };
+
+/** Multiplying a few times is several times quicker than `**`. */
+function raised(base: number, exponent: number): number {
+  if (!Number.isInteger(exponent) || exponent < 1 || exponent > 12) return base ** exponent;
+  let product = base;
+  for (let times = 1; times < exponent; times++) product *= base;
+  return product;
+}
 
 /**
  * An expression as a floating-point function, NaN where it has no real value. Solving evaluates it

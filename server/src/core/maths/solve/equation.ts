@@ -16,6 +16,8 @@ export interface Equation {
   readonly startingGaps: readonly number[];
   /** Set by `solutionsOf`, since each step of a derivation asks for those of the equations before it. */
   solutions: readonly RealPoint[] | null;
+  /** Set by `LinearSystem`, likewise. */
+  coefficients: readonly number[] | null;
   /** It writes decimals, which may be rounded. */
   readonly isRounded: boolean;
   /** How far apart, relatively, its sides may be where it holds. */
@@ -84,6 +86,7 @@ export function equationsOf(left: Expression, right: Expression, scope: Scope = 
       variables,
       startingGaps,
       solutions: null,
+      coefficients: null,
       needsConvention,
       isRounded,
       tolerance,

@@ -1,4 +1,4 @@
-import { gapAt, type Equation, type RealPoint } from './equation';
+import type { Equation, RealPoint } from './equation';
 
 /** The coefficient of each name, then the constant, of a sum that is zero. */
 type Row = readonly number[];
@@ -51,19 +51,37 @@ function difference(a: number, b: number): number {
 }
 
 function rowOf(equation: Equation, names: readonly string[]): Row | null {
-  const gapWith = (valueAt: (slot: number) => number): number =>
-    gapAt(equation, Object.fromEntries(names.map((name, slot) => [name, valueAt(slot)])));
+  const own = coefficientsOf(equation);
+  if (own.length === 0) return null;
+  const row = names.map((name) => own[equation.variables.indexOf(name)] ?? 0);
+  row.push(own.at(-1) ?? 0);
+  return row;
+}
+
+export function isLinear(equation: Equation): boolean {
+  return coefficientsOf(equation).length > 0;
+}
+
+/** Of its own variables, then the constant. Empty if it is not linear. */
+function coefficientsOf(equation: Equation): Row {
+  if (equation.coefficients) return equation.coefficients;
+  const { left, right, variables } = equation;
+  const gapWith = (valueAt: (slot: number) => number): number => {
+    const values = variables.map((_, slot) => valueAt(slot));
+    return left(values) - right(values);
+  };
   const constant = gapWith(() => 0);
-  const coefficients = names.map((_, own) =>
+  const slopes = variables.map((_, own) =>
     difference(
       gapWith((slot) => Number(slot === own)),
       constant,
     ),
   );
-  const irregular = (slot: number): number => (slot % 2 === 0 ? -37.3 : 21.9) - 1.7 * slot;
-  const expected = coefficients.reduce(
-    (sum, coefficient, slot) => sum + coefficient * irregular(slot),
-    constant,
-  );
-  return difference(gapWith(irregular), expected) === 0 ? [...coefficients, constant] : null;
+  // Both signs, since an absolute value is linear on either side.
+  const isStraight = [1, -1].every((sign) => {
+    const irregular = (slot: number): number => sign * ((slot % 2 === 0 ? -37.3 : 21.9) - 1.7 * slot);
+    const expected = slopes.reduce((sum, slope, slot) => sum + slope * irregular(slot), constant);
+    return Number.isFinite(expected) && difference(gapWith(irregular), expected) === 0;
+  });
+  return (equation.coefficients = isStraight ? [...slopes, constant] : []);
 }

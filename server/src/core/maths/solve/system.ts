@@ -8,6 +8,7 @@ import {
   type Equation,
   type RealPoint,
 } from './equation';
+import { isLinear, LinearSystem } from './linear-system';
 import { solve } from './newton';
 
 const STARTS = 8;
@@ -50,6 +51,11 @@ function degreeOf({ left, right, variables }: Equation): number {
 export function followsFrom(premises: readonly Equation[], conclusion: Equation): boolean {
   const all = [...premises, conclusion];
   const names = namesIn(all);
+  if (
+    all.every((equation) => !equation.isRounded && isLinear(equation)) &&
+    !isSpannedBy(premises, conclusion, names)
+  )
+    return false;
   const tolerance = Math.max(1e-5, ...all.map((equation) => equation.tolerance));
   // Nearly anything holds where a variable is zero, so such a solution supports only "x = 0" and its like.
   const isTelling = (point: RealPoint | null): point is RealPoint =>
@@ -71,6 +77,17 @@ export function followsFrom(premises: readonly Equation[], conclusion: Equation)
     if (isTelling(nearby) && holdsAt(conclusion, nearby, tolerance)) return true;
   }
   return false;
+}
+
+/** For linear equations this rules out at once what the search would take dozens of rounds to give up on. */
+function isSpannedBy(premises: readonly Equation[], conclusion: Equation, names: readonly string[]): boolean {
+  const system = new LinearSystem(names);
+  for (const premise of premises) {
+    const standing = system.standingOf(premise);
+    if (standing === 'contradicts') return false;
+    if (standing === 'independent') system.add(premise);
+  }
+  return system.standingOf(conclusion) === 'follows';
 }
 
 /** Distinct solutions, as far as a few starting points find them. */
