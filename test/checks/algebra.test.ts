@@ -182,6 +182,9 @@ describe('algebra', () => {
     [tex`\[ \sqrt{(h - 4)^2 + k^2} = r + 1 \] \[ \sqrt{(h + 4)^2 + k^2} = r + 1 \]`],
     ['If a + b = 3, then a = 1 and b = 2.', 'If a + b = 6, then a = 2 and b = 4.'],
     ['Then n + 2 = 3, and 120 / 3 = 40. So that works.', 'n = 11. The product is larger.'],
+    ['Either 9 - 2x ≤ 3 or 9 - 2x > 3.', 'Solving 9 - 2x ≤ 3, we get 6 ≤ 2x.'],
+    ['So c ≤ -1.', 'Combining the two inequalities, -4 ≤ c ≤ -1.'],
+    ['Simplifying, b = c - 2 yields sum = 2c - 3.'],
     ['3n > 13', 'Dividing both sides by 3, n ≥ 5.'],
   ];
   for (const steps of sound)
@@ -189,6 +192,10 @@ describe('algebra', () => {
 
   it('holds a formula only where the problem gives it, in any language', () => {
     assert.deepEqual(errorsIn('f(-2) = -3', 'f ist ungerade, und $x \\geq 0$ ergibt $f(x) = x + 1$.'), []);
+  });
+
+  it('holds a formula only for the values that the problem lists', () => {
+    assert.deepEqual(errorsIn('p(5) = 2', 'A cubic has $p(n) = 1/n$ for $n = 1, 2, 3, 4$.'), []);
   });
 
   it('leaves the assignments of a program alone', () => {

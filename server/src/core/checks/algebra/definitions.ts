@@ -13,7 +13,7 @@ export const givensOf = shared(({ problem, problemMaths, memo }) =>
 );
 
 const piecewise =
-  /cases|array|piecewise|\b(?:if|when|for) \W{0,3}[a-z] ?(?:[<>≤≥]|\\[lg]e|\W{0,3} is (?:even|odd))/;
+  /cases|array|piecewise|\b(?:if|when|for) \W{0,3}[a-z] ?(?:[<>≤≥]|\\[lg]e|\W{0,3} is (?:even|odd)|= ?-?\d+,)/;
 
 const BOUND = /(?<![\w\\])([a-z]) ?(?:[<>≤≥]|\\[lg]e(?!ft))/g;
 

@@ -173,3 +173,8 @@ export function lastSentence(prose: string): string {
     )
     .join('. ');
 }
+
+/** "Solving 2x = 4, we get" takes an equation up, and does not derive it. */
+export function takesUp(prose: string): boolean {
+  return /\bsolv(?:e|ing)(?: the \w* ?(?:equation|inequality))?[\s$\\(]{1,5}$/i.test(prose);
+}

@@ -2,7 +2,7 @@
 import type { Scope } from '../../maths/compute/evaluate';
 import { compareAtPoints } from '../../maths/compute/identity';
 import { partialResultsOf } from '../../maths/compute/partials';
-import { hasCall, isConstant, partsOf, variablesOf } from '../../maths/expression';
+import { hasCall, hasPart, isConstant, partsOf, variablesOf, type Expression } from '../../maths/expression';
 import type { RealPoint } from '../../maths/solve/equation';
 import { solutionsOf } from '../../maths/solve/system';
 import { textAt } from '../../text/span';
@@ -71,6 +71,9 @@ function transformsEquation({ link, sides }: Fact, previous: Fact | undefined): 
   const { claim } = link;
   const lead = claim.lead.slice(-120);
   const namesOf = (both: Fact['sides']): string => [...new Set(both.flatMap(variablesOf))].sort().join();
+  const keepsLeft =
+    previous && quote(previous.link.leftClaim, previous.link.left) === quote(claim, link.left);
+  if (keepsLeft && !previous.isIdentity && /right(?:.hand)? side/.test(lead)) return true;
   return (
     claim.sides.length === 2 &&
     previous?.isIdentity === false &&
@@ -91,7 +94,7 @@ export function isOfLeftSide({ link, sides, scope }: Fact, isNearMiss: boolean):
   const isInList =
     /\w, $/.test(leftClaim.text.slice(left.span.start - 3, left.span.start)) &&
     /^, ?\d/.test(claim.text.slice(right.span.end, right.span.end + 3));
-  if (isInList || (left.kind === 'quantity' && right.kind !== 'quantity')) return false;
+  if (isInList || (hasWords(left) && !hasWords(right))) return false;
   // "a - b = a = 3, less b" works out one part first.
   if (
     right !== claim.sides.at(-1) &&
@@ -102,6 +105,10 @@ export function isOfLeftSide({ link, sides, scope }: Fact, isNearMiss: boolean):
   // "Multiply it by x^2: =" and "Second, 12(y + 6)^3: =" go on from what their words name.
   const isIntroduced = kind === 'continued' && claim.lead.includes(':') && !ONLY_REWRITES.test(claim.lead);
   return !isIntroduced || isNearMiss;
+}
+
+function hasWords(side: Expression): boolean {
+  return hasPart(side, ({ kind }) => kind === 'quantity');
 }
 
 /** Two sides that differ only in their small terms, and that no value makes equal, are not an equation to solve. */

@@ -3,7 +3,7 @@ import { haveSameVariables, holdsAt, isMultipleOf } from '../../maths/solve/equa
 import { isSoundStep, solutionsOf } from '../../maths/solve/system';
 import { examineCombination } from '../algebra/combinations';
 import { functionsOf } from '../algebra/definitions';
-import { derivationsOf, isBinding, lastSentence, type Derivation } from '../algebra/derivations';
+import { derivationsOf, isBinding, lastSentence, takesUp, type Derivation } from '../algebra/derivations';
 import { opensClaim, type Fact } from '../algebra/facts';
 import { passesAsMeant } from '../algebra/meant';
 import { repairEquation } from '../algebra/repair';
@@ -118,7 +118,8 @@ function claimsToFollow(
   isNearMiss: boolean,
 ): boolean {
   if (/negligib|neglect|approximat|ignor/i.test(prose)) return false;
-  if (picksBranch(previous, fact) || isNoPremise(previous.fact)) return false;
+  if ((takesUp(prose) && !isNearMiss) || picksBranch(previous, fact) || isNoPremise(previous.fact))
+    return false;
   // After a long passage, "simplify" may be about anything that it mentions.
   if (cue === 'transforms')
     return isNearMiss || prose.replace(/\\[a-z]+|\s+/g, ' ').length < LONGEST_INSTRUCTION;

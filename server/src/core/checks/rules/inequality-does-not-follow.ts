@@ -3,7 +3,7 @@ import { gapAt, type RealPoint } from '../../maths/solve/equation';
 import { solutionsOf } from '../../maths/solve/system';
 import { admits, boundsOf, pointsNear, type Bounds } from '../algebra/bounds';
 import { givensOf } from '../algebra/definitions';
-import { cueOf, type Cue } from '../algebra/derivations';
+import { cueOf, takesUp, type Cue } from '../algebra/derivations';
 import { followsDash } from '../readings/notation';
 import type { Check, Rule } from '../report/check';
 import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
@@ -101,7 +101,13 @@ function cueBetween(source: Claim, claim: Claim, name: string, subject: Subject)
     [...claim.lead.matchAll(/(\p{L})\W{1,8}(?:which )?is (?:a )?negative/gu)].some(
       ([, letter]) => letter === name,
     );
-  return hidesMaths || isHalf || isCase ? null : cueOf(since.map(({ lead }) => lead).join(' '));
+  return hidesMaths ||
+    isHalf ||
+    isCase ||
+    takesUp(claim.lead) ||
+    /\binequalities\b/.test(claim.lead.slice(-40))
+    ? null
+    : cueOf(since.map(({ lead }) => lead).join(' '));
 }
 
 /** Solving and factoring keep the solutions, unlike an estimate, clearing a denominator or taking one half of a chain. */

@@ -102,11 +102,11 @@ function examineFormula(link: Link, subject: Subject): Verdict {
     if (nearlyEqual(decades, Math.round(decades)) || hasUnit(known.claim)) continue;
     const message = `${name} is ${valueText(known.value)}, but ${quote(claim, written)} is put in its place.`;
     const edit = restate(written, claim.text, known.value);
-    const isFresh = known.claim.step >= claim.step - 1;
-    const isAnnounced =
-      substitutes.test(claim.lead) || (known.claim.step >= 0 && substitutes.test(known.claim.lead));
+    // From further back, the value is too often that of another case, or of another formula's variable.
+    const isFresh = known.claim.step === claim.step && claim.index - known.claim.index <= 2;
+    const isAnnounced = substitutes.test(known.claim.lead.slice(-40));
     const isDirect = matchTemplate(left, right) !== null && declares.test(known.claim.lead);
-    return isFresh && (isAnnounced || isDirect)
+    return (isFresh && isAnnounced) || (isDirect && known.claim.step >= claim.step - 1)
       ? findingAt(
           link,
           rule,

@@ -34,7 +34,7 @@ export const RESIDUE_PHRASINGS: readonly Phrasing[] = [
 /** Only a trace that speaks of it means the totient by φ. */
 export const TOTIENT: Phrasing = {
   cue: /phi|φ/,
-  pattern: phrase`(?<![-+*/^{(] ?|times |cdot )(?:\\(?:var)?phi|φ)\((?<n>${INTEGER})\) ?= ?(?<result>${INTEGER})(?=\s?\\\]|${ENDS})`,
+  pattern: phrase`(?<![-+*/^{(\d] ?|times |cdot )(?:\\(?:var)?phi|φ)\((?<n>${INTEGER})\) ?= ?(?<result>${INTEGER})(?=\s?\\\]|${ENDS})`,
   judge({ n: written, result }) {
     const n = integer(written);
     const totient = [...new Set(primeFactors(n))].reduce((count, p) => (count / p) * (p - 1), n);
