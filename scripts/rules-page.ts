@@ -16,7 +16,7 @@ from nowhere, is no finding: the built-in model weighs it, and the hover names i
 
 A rule is an \`error\` only while 19 in 20 of its findings are true and matter, and a \`warning\` at 3 in 5. "Real" counts such
 findings in a sample from real traces, and "training" from the model outputs in the training data. The verdicts are model-labelled,
-and the rules were mended on those samples, so [accuracy](accuracy.md) has the figure for unread traces. A rule with no count raised nothing there.
+and the rules were mended on those samples, which flatters them. A rule with no count has no verdicts.
 
 \`steplint explain RULE\` shows an example's whole trace, with the advice and the fix.`;
 
