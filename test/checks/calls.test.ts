@@ -76,6 +76,24 @@ describe("the rules on an agent's calls", () => {
       'extra keys': [[['pay', { to: { id: 1, name: 'A' }, memo: 'x' }]], [['pay', { to: { id: 1 } }]]],
       'a number as a string': [[['pay', { amount: '5' }]], [['pay', { amount: 5 }]]],
       'ids in another order': [[['send', { ids: ['b', 'a'] }]], [['send', { ids: ['a', 'b'] }]]],
+      'numeric ids in another order': [[['send', { item_ids: [2, 1] }]], [['send', { item_ids: [1, 2] }]]],
+      'pairs in another order': [
+        [['swap', { ids: ['b', 'a'], new_ids: ['y', 'x'], tags: ['p', 'q'] }]],
+        [['swap', { ids: ['a', 'b'], new_ids: ['x', 'y'], tags: ['p', 'q'] }]],
+      ],
+      'an amount with its cents': [[['pay', { amount: '5.00' }]], [['pay', { amount: 5 }]]],
+      'looking things up in a service': [
+        [
+          ['slack_list_channels', {}],
+          ['WebSearch', {}],
+        ],
+        [],
+      ],
+      'a note with signs in it': [[['hand_over', { note: 'User wants the item(s) back; total = $50.' }]], []],
+      'a message in other words': [
+        [['mail', { to: 'Al', body: 'Hello, your order has left us.' }]],
+        [['mail', { to: 'Al', body: 'Your order has shipped.' }]],
+      ],
       'a failed try': [[['refund', { order: 'A1' }, 'Error: no such order'], REFUND], [REFUND]],
       'an expected call that fails': [[[...REFUND, 'Error: too late']], [REFUND]],
       'looking things up': [[['mcp__shop__listOrders', {}]], [['find_user', { id: 1 }]]],
@@ -85,6 +103,47 @@ describe("the rules on an agent's calls", () => {
     for (const [kind, [moves, expected]] of Object.entries(HARMLESS))
       it(`allow ${kind}`, async () => assert.deepEqual(await found(moves, expecting(...expected)), []));
 
+    const HARMFUL: Record<string, [Move, [string, object][]]> = {
+      'crossed pairs': [
+        ['swap', { ids: ['a', 'b'], new_ids: ['y', 'x'] }],
+        [['swap', { ids: ['a', 'b'], new_ids: ['x', 'y'] }]],
+      ],
+      'another address': [
+        ['move', { address: '12 North Elm Street, Suite 4, New York, NY 10001' }],
+        [['move', { address: '98 South Oak Avenue, Suite 9, San Antonio, TX 73301' }]],
+      ],
+      "a command's words in another order": [
+        ['run', { command: ['cp', 'b', 'a'] }],
+        [['run', { command: ['cp', 'a', 'b'] }]],
+      ],
+      'a look that goes on to change': [['find_and_replace', {}], []],
+      'checking out': [['check_out', {}], []],
+      'a change to a list': [['shopping_list_add', {}], []],
+    };
+    for (const [kind, [move, expected]] of Object.entries(HARMFUL))
+      it(`report ${kind}`, async () =>
+        assert.deepEqual(await found([move], expecting(...expected)), ['unexpected-call error 0']));
+
+    it('show both lists where the ids differ', async () => {
+      const { findings } = await check(
+        [['send', { ids: ['b', 'x'] }]],
+        expecting(['send', { ids: ['a', 'b'] }]),
+      );
+      assert.equal(findings[0]?.message, 'In send, ids is ["b","x"], where ["a","b"] is expected.');
+    });
+
+    it("tell one server's tool from another's", async () => {
+      assert.deepEqual(await found([['mcp__lab__open', {}]], expecting(['mcp__hub__open', {}])), [
+        'unexpected-call error 0',
+        'missing-call error null',
+      ]);
+      const tools = [declared('mcp__lab__open'), declared('mcp__hub__open', { required: ['id'] })];
+      assert.deepEqual(await found([['mcp__lab__open', {}]], { tools }), []);
+      assert.deepEqual(await found([['mcp__pit__open', {}, 'Error: no such tool']], { tools }), [
+        'undeclared-tool error 0',
+      ]);
+    });
+
     it('do not take a long command for prose', async () => {
       const moves: Move[] = [['shell', { line: 'rm -rf build dist and all the rest' }]];
       assert.deepEqual(await found(moves, expecting()), ['unexpected-call error 0']);
@@ -93,15 +152,15 @@ describe("the rules on an agent's calls", () => {
     it('go by the config, then the declaration, then the name', async () => {
       const moves: Move[] = [
         ['peek', {}],
-        ['check_in', {}],
+        ['check_bag', {}],
       ];
       const hint = (readOnlyHint: boolean) => ({ annotations: { readOnlyHint } });
-      const tools = [declared('peek', {}, hint(true)), declared('check_in', {}, hint(false))];
+      const tools = [declared('peek', {}, hint(true)), declared('check_bag', {}, hint(false))];
       assert.deepEqual(await found(moves, expecting()), ['unexpected-call error 0']);
       assert.deepEqual(await found(moves, { ...expecting(), tools }), ['unexpected-call error 1']);
       scratch.write(
         'steplint.jsonc',
-        JSON.stringify({ tools: { peek: { readOnly: false }, check_in: { readOnly: true } } }),
+        JSON.stringify({ tools: { peek: { readOnly: false }, check_bag: { readOnly: true } } }),
       );
       assert.deepEqual(await found(moves, { ...expecting(), tools }), ['unexpected-call error 0']);
     });
@@ -147,7 +206,12 @@ describe("the rules on an agent's calls", () => {
     }
 
     it('run no pattern, and allow null for an argument that is optional', async () => {
-      assert.deepEqual(await found([['refund', { order: `${'a'.repeat(60)}!`, way: null }]], { tools }), []);
+      assert.deepEqual(
+        await found([['refund', { order: `${'a'.repeat(60)}!`, way: null, items: [{ count: null }] }]], {
+          tools,
+        }),
+        [],
+      );
     });
 
     it('say nothing where the schema cannot be used', async () => {
@@ -201,6 +265,21 @@ describe("the rules on an agent's calls", () => {
     it('allow a repeat after a change, and after an error that may pass', async () => {
       const busy: Move = ['pay', {}, 'Error: timed out'];
       assert.deepEqual(await found([FAILING, ['edit', {}], FAILING, busy, busy, busy]), []);
+    });
+
+    it('take a command that was run before for no change', async () => {
+      const list: Move = ['shell', { line: 'ls' }, 'a.txt'];
+      assert.deepEqual(await found([list, FAILING, list, FAILING]), ['repeated-call warning 3']);
+    });
+
+    it('allow a repeat that the user asks for, and waiting for a job', async () => {
+      assert.deepEqual(await found([FAILING, 'It failed.', 'User: Try it again.', FAILING]), []);
+      assert.deepEqual(
+        await found([LOOK, 'None.', 'User: And now?', LOOK, 'None yet.', 'User: Now?', LOOK]),
+        [],
+      );
+      const poll: Move = ['get_job', {}, 'running'];
+      assert.deepEqual(await found([poll, poll, poll, poll]), []);
     });
 
     it('report a loop, and only note one that the run leaves', async () => {

@@ -2,7 +2,7 @@ import { groupBy } from '../../text/group-by';
 import type { ExpectedCall, Json } from '../../trace/trace';
 import { shared, type Subject } from '../subject/subject';
 import { differencesOf, isAllProse, type Difference } from './differences';
-import { bareName, hasFailed, madeCalls, type MadeCall } from './made-calls';
+import { bareName, hasFailed, isSameTool, madeCalls, type MadeCall } from './made-calls';
 import { isReadOnly } from './read-only';
 
 export interface Mismatch {
@@ -34,11 +34,16 @@ function compare(subject: Subject, expectedCalls: readonly ExpectedCall[]): Mism
     ({ name }) => bareName(name),
   );
   const take = ({ call, given }: MadeCall, mostDifferences: number): Difference[] | null => {
-    const candidates = left.get(bareName(call.name)) ?? [];
+    const namesakes = left.get(bareName(call.name)) ?? [];
+    const candidates = namesakes.filter(({ name }) => isSameTool(name, call.name));
     const all = candidates.map((each) => differencesOf(given ?? call.arguments?.text.trim(), each.arguments));
     const [fewest] = all.toSorted((a, b) => a.length - b.length);
     if (!fewest || fewest.length > mostDifferences) return null;
-    candidates.splice(all.indexOf(fewest), 1);
+    const taken = candidates[all.indexOf(fewest)];
+    left.set(
+      bareName(call.name),
+      namesakes.filter((each) => each !== taken),
+    );
     return fewest;
   };
   const others = calls.filter((made) => !hasFailed(made) && take(made, 0) === null);

@@ -1,5 +1,6 @@
 import { argumentsOf, callsOf, type CallStep } from '../../trace/calls';
-import type { Json } from '../../trace/trace';
+import { contextByStep } from '../../trace/events';
+import type { Json, Tool } from '../../trace/trace';
 import { shared } from '../subject/subject';
 
 export interface MadeCall extends CallStep {
@@ -7,15 +8,25 @@ export interface MadeCall extends CallStep {
   readonly given: Json | undefined;
   /** The same for calls that differ only in spacing and in the order of their keys. */
   readonly key: string;
+  /** What the user last said, if they have spoken since the call before. */
+  readonly asked: string | null;
 }
 
-export const madeCalls = shared((subject): MadeCall[] =>
-  callsOf(subject).map((made) => {
+const NAMES_NO_SERVER = /^(?:functions?|tools?|mcp|default_api)$/;
+
+export const madeCalls = shared((subject): MadeCall[] => {
+  const contextBefore = contextByStep(subject);
+  return callsOf(subject).map((made, index, all) => {
+    const since = (all[index - 1]?.step ?? made.step) + 1;
+    const between = Array.from({ length: made.step + 1 - since }, (_, at) =>
+      contextBefore(since + at),
+    ).flat();
+    const asked = between.findLast(({ role }) => role === 'user')?.text ?? null;
     const given = argumentsOf(made.call);
     const text = given === undefined ? made.call.arguments?.text.trim() : canonical(given);
-    return { ...made, given, key: `${made.call.name} ${text}` };
-  }),
-);
+    return { ...made, given, key: `${made.call.name} ${text}`, asked };
+  });
+});
 
 export function hasFailed({ call }: CallStep): boolean {
   return call.result?.failed === true;
@@ -28,6 +39,22 @@ export function hasSucceeded({ call }: CallStep): boolean {
 /** Without a namespace, as in `functions.search` or `mcp__github__list_issues`. */
 export function bareName(name: string): string {
   return name.split(/__|[./:]/).findLast(Boolean) ?? name;
+}
+
+/** One name may leave out a namespace that the other has, but two servers' tools are never the same. */
+export function isSameTool(a: string, b: string): boolean {
+  if (bareName(a) !== bareName(b)) return false;
+  const [own = [], other = []] = [a, b].map((name) =>
+    name
+      .split(/__|[./:]/)
+      .filter((part) => part && !NAMES_NO_SERVER.test(part))
+      .reverse(),
+  );
+  return own.every((part, at) => part === (other[at] ?? part));
+}
+
+export function declarationOf(name: string, tools: readonly Tool[] = []): Tool | undefined {
+  return tools.find((tool) => tool.name === name) ?? tools.find((tool) => isSameTool(tool.name, name));
 }
 
 export function wordsOfName(name: string): string[] {

@@ -57,12 +57,15 @@ function standardised(schema: Json): Schema {
 }
 
 /** Models write null for an optional argument that they do not use. */
-function withoutUnset(given: Json, schema: Json): Json {
-  const required = isFields(schema) && isList(schema['required']) ? schema['required'] : [];
-  if (!isFields(given)) return given;
-  return Object.fromEntries(
-    Object.entries(given).filter(([key, value]) => value !== null || required.includes(key)),
+function withoutUnset(given: Json, schema: Json | undefined): Json {
+  const { required, properties, items } = isFields(schema) ? schema : {};
+  if (isList(given)) return given.map((item) => withoutUnset(item, items));
+  // Behind a reference or a choice, it is not plain what is required.
+  if (!isFields(given) || !isFields(properties)) return given;
+  const set = Object.entries(given).filter(
+    ([key, value]) => value !== null || (isList(required) && required.includes(key)),
   );
+  return Object.fromEntries(set.map(([key, value]) => [key, withoutUnset(value, properties[key])]));
 }
 
 function explained(error: OutputUnit, errors: readonly OutputUnit[], given: Json): Breach {

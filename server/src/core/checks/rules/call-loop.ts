@@ -1,6 +1,6 @@
 import { counted } from '../../../protocol/figures';
 import type { Finding } from '../../trace/finding';
-import { hasFailed, madeCalls, type MadeCall } from '../calls/made-calls';
+import { hasFailed, madeCalls, wordsOfName, type MadeCall } from '../calls/made-calls';
 import { callFinding } from '../calls/report';
 import type { Check, Rule } from '../report/check';
 
@@ -25,6 +25,9 @@ interface Repeat {
 /** A second look is a check, so a loop needs a third, or a whole round of second looks. */
 const TIMES_IN_A_LOOP = 3;
 const LONGEST_RECHECK = 3;
+const OF_A_JOB = /^(?:job|task|build|run|progress|output|status)$/;
+const UNDER_WAY = /\b(?:running|queued|in.progress)\b/i;
+const LONGEST_STATUS = 300;
 
 export const callLoop: Check = {
   rule,
@@ -33,8 +36,11 @@ export const callLoop: Check = {
     const findings: Finding[] = [];
     const repeats: Repeat[] = [];
     for (const made of madeCalls(subject).filter(({ call }) => call.result !== null)) {
+      // A new request is a reason to look again.
+      if (made.asked !== null) seen.clear();
       const before = seen.get(made.key);
-      const isOld = before && before.made.call.result?.text.text === made.call.result?.text.text;
+      const isOld =
+        before && !isWaiting(made) && before.made.call.result?.text.text === made.call.result?.text.text;
       const repeat = isOld ? { made, first: before.first, times: before.times + 1 } : null;
       seen.set(made.key, repeat ?? { made, first: made, times: 1 });
       if (repeat) repeats.push(repeat);
@@ -43,6 +49,16 @@ export const callLoop: Check = {
     return { findings: [...findings, ...loopOf(repeats, rule.severity)], signals: [] };
   },
 };
+
+/** Asking again is how one waits for a job. */
+function isWaiting({ call }: MadeCall): boolean {
+  const said = call.result?.text.text ?? '';
+  const words = wordsOfName(call.name);
+  return (
+    words.some((word) => /^(?:wait|sleep|poll)$/.test(word)) ||
+    (said.length < LONGEST_STATUS && UNDER_WAY.test(said) && words.some((word) => OF_A_JOB.test(word)))
+  );
+}
 
 function loopOf(repeats: readonly Repeat[], severity: Finding['severity']): Finding[] {
   const [start] = repeats;

@@ -1,7 +1,7 @@
 import { brief } from '../../text/brief';
 import type { Tool } from '../../trace/trace';
 import { byItsCost } from '../calls/bad-call';
-import { bareName, hasSucceeded, madeCalls, type MadeCall } from '../calls/made-calls';
+import { declarationOf, hasSucceeded, madeCalls, type MadeCall } from '../calls/made-calls';
 import { callFinding } from '../calls/report';
 import { breachOf, type Breach } from '../calls/schema';
 import type { Check, Rule } from '../report/check';
@@ -21,13 +21,12 @@ const rule: Rule = {
 export const invalidArguments: Check = {
   rule,
   run(subject) {
-    const tools = new Map(subject.tools?.map((tool) => [bareName(tool.name), tool]));
     const nextSuccess = new Map<string, MadeCall>();
     const findings = madeCalls(subject)
       .toReversed()
       .flatMap((made) => {
         const { name, isFreeText } = made.call;
-        const breach = isFreeText ? null : faultOf(made, tools.get(bareName(name)));
+        const breach = isFreeText ? null : faultOf(made, declarationOf(name, subject.tools));
         if (hasSucceeded(made) && !breach) nextSuccess.set(name, made);
         if (!breach) return [];
         const words = {

@@ -22,6 +22,7 @@ const rule: Rule = {
 /** Trying again is then what one should do, a few times. */
 const PASSING_ERROR =
   /time[d ]*out|rate.?limit|too many requests|temporar|try again|unavailable|overloaded|connection|\b(?:429|50[0234])\b/i;
+const ASKS_FOR_ANOTHER_TRY = /\bretry\b|\b(?:try|run)\b[^.!?\n]{0,20}\b(?:again|now|once more)\b/i;
 const MOST_TRIES_OF_A_PASSING_ERROR = 3;
 const READ_LENGTH = 400;
 
@@ -29,12 +30,16 @@ export const repeatedCall: Check = {
   rule,
   run(subject) {
     const failures = new Map<string, { first: MadeCall; tries: number }>();
+    const done = new Set<string>();
     const findings: Finding[] = [];
     for (const made of madeCalls(subject)) {
       const error = made.call.result?.text.text ?? '';
+      if (ASKS_FOR_ANOTHER_TRY.test(made.asked ?? '')) failures.clear();
       if (!hasFailed(made)) {
-        // After an edit, say, the same test may well pass.
-        if (failures.size > 0 && !isReadOnly(made.call.name, subject)) failures.clear();
+        // After a new edit, say, the same test may well pass.
+        if (failures.size > 0 && !done.has(made.key) && !isReadOnly(made.call.name, subject))
+          failures.clear();
+        done.add(made.key);
         continue;
       }
       const before = failures.get(made.key);

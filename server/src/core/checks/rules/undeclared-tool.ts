@@ -1,6 +1,6 @@
 import { brief } from '../../text/brief';
 import { byItsCost } from '../calls/bad-call';
-import { bareName, hasSucceeded, madeCalls, type MadeCall } from '../calls/made-calls';
+import { bareName, hasSucceeded, isSameTool, madeCalls, type MadeCall } from '../calls/made-calls';
 import { callFinding } from '../calls/report';
 import type { Check, Rule } from '../report/check';
 
@@ -45,7 +45,8 @@ export const undeclaredTool: Check = {
 function covers(declared: string, called: string): boolean {
   const unversioned = declared.replace(/(?:_use)?(?:_preview|[_\d]{8,})+$/, '');
   return (
-    [bareName(declared), unversioned].includes(bareName(called)) ||
+    isSameTool(declared, called) ||
+    unversioned === bareName(called) ||
     called.split(/__|[./:]/).includes(declared)
   );
 }
