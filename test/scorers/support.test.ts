@@ -104,6 +104,73 @@ describe('an answer from documents', () => {
       assert.deepEqual(await messages(sentence), [], sentence);
   });
 
+  describe('in the style of recent models', () => {
+    const contexts = [
+      'Brill reported revenue of $4.2 billion for the third quarter of 2024, up from $3.75 billion a year earlier. Margin fell to 18.5% from 19.1%.',
+      'The dividend is 25 cents a share, payable on Dec. 15. The card charges $95. The plant opened on 19 March 1932. It has eight kilns and two mills.',
+      'Gift cards are non-refundable. The warranty lasts 24 months. Shipping takes 2 days. The app does not export XML, but exports JSON. Members get 20% off the $150 jacket. Clay dries at 100°C. The plan allows 1,000 requests a day.',
+    ];
+    /** What the checks pin down, whatever the scorer thinks. */
+    const pinned = async (steps: string[]) =>
+      (await checked(steps, { contexts })).findings
+        .map(({ message }) => message)
+        .filter((message) => !message.includes('it scores'));
+
+    it('takes another way to write a figure or a denial for the same', async () => {
+      const sound = [
+        '**Revenue:** $4.2B in Q3 2024 [1].',
+        'Revenue grew by $450 million from Q3 2023.',
+        'Margin fell by 60 basis points.',
+        'The dividend is $0.25 a share, payable on December 15.',
+        'That makes $1.00 a share per year.',
+        '**Annual Fee:** $95',
+        'The plant opened in the 1930s (Source 2, p. 14).',
+        'Gift cards are not refundable.',
+        'The warranty lasts two years.',
+        'Shipping takes 48 hours.',
+        'The app exports JSON.',
+        'Members pay $120 for the jacket.',
+        'Clay dries at 212°F.',
+        'See [the report](https://example.com/2019/88), or call `report(year=1990)`.',
+      ];
+      assert.deepEqual(await pinned(sound), []);
+    });
+
+    it('pins down every contradiction, in a scale, a unit or a currency too', async () => {
+      const wrong = {
+        'Brill reported revenue of $4.2 million.': 'The passage says $4.2 billion, not $4.2 million.',
+        'Brill reported revenue for the second quarter of 2024.':
+          'The passage says third quarter, not second quarter.',
+        'The card charges €95.': 'The passage says $95, not €95.',
+        'The plant opened on 19 May 1932.': 'The passage says March, not May.',
+        'It has six kilns and two mills.': 'The passage says eight, not six.',
+        'The warranty lasts 24 weeks.': 'The passage says 24 months, not 24 weeks.',
+        'The warranty lasts five years.': 'The passage says 24 months, not five years.',
+        'The plan allows 100,000 requests a day.': 'The passage says 1,000, not 100,000.',
+      };
+      assert.deepEqual(await pinned(Object.keys(wrong)), Object.values(wrong));
+    });
+
+    it("takes an item's label for no claim", async () => {
+      const { steps } = await checked(['- **Bottom line:** The card charges $95.'], { contexts });
+      assert.deepEqual(steps[0]?.support?.unseen, []);
+    });
+
+    it('is neutral where it speaks to the reader', async () => {
+      const { steps } = await checked(
+        [
+          'Great question!',
+          '## Results for Q3 2024',
+          'Here are the 3 key takeaways:',
+          '| Metric | Trend |\n|---|---|',
+          'Would you like a chart of these trends?',
+        ],
+        { contexts },
+      );
+      assert.deepEqual(new Set(steps.map(({ label }) => label)), new Set(['neutral']));
+    });
+  });
+
   it('holds a sentence against the fields of a JSON passage', async () => {
     const contexts = [
       JSON.stringify({
@@ -133,7 +200,15 @@ describe('an answer from documents', () => {
   });
 
   it('reports a citation of a passage that is not there', async () => {
-    for (const cited of ['in 1932 [7].', 'in 1932.[7]', 'in March[1][7].', 'in 1932 [1, 7].']) {
+    for (const cited of [
+      'in 1932 [7].',
+      'in 1932.[7]',
+      'in March[1][7].',
+      'in 1932 [1, 7].',
+      '**in 1932** [7].',
+      'in 1932【7】.',
+      'in 1932 (Source 7).',
+    ]) {
       const { findings } = await checked([`The bridge opened ${cited}`]);
       assert.deepEqual(
         findings.map(({ rule, severity, message }) => [rule, severity, message]),

@@ -1,6 +1,6 @@
 import { isCalculation, passagesOf } from '../trace/passages';
 import type { Reasoning } from '../trace/trace';
-import { restates } from './figures';
+import { figuresAmong, restates } from './figures';
 import { isContent, withoutAccents, wordsIn, type Word } from './words';
 
 const MOST_WORDS = 8;
@@ -25,9 +25,9 @@ export function lacksReference(trace: Reasoning, references: readonly string[]):
       (kind !== 'word' && kind !== 'name') || plain.includes(stem);
     if (!wanted.some(({ words }) => words.every(mayHold))) return false;
     const held = wordsIn(passage.text);
-    const [stems, values] = [new Set(held.map(({ stem }) => stem)), held.flatMap(({ value }) => value ?? [])];
+    const [stems, figures] = [new Set(held.map(({ stem }) => stem)), figuresAmong(held)];
     return wanted.some(({ text, words }) =>
-      words.every((word) => stems.has(word.stem) || restates(word, text, values)),
+      words.every((word) => stems.has(word.stem) || restates(word, text, figures)),
     );
   });
 }

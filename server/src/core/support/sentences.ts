@@ -1,8 +1,8 @@
 import type { Memo } from '../text/memo';
 import { isCalculation, passagesOf, sentenceSteps } from '../trace/passages';
 import type { Reasoning } from '../trace/trace';
-import { isComputed, restates } from './figures';
-import { declines, isFraming, onlyIntroduces, withoutCitations } from './framing';
+import { figuresAmong, isComputed, isSmallCount, restates } from './figures';
+import { addressesReader, declines, isFraming, labelEnd, onlyIntroduces, withoutCitations } from './framing';
 import { isEnglish } from './language';
 import { sourcesOf, type Source, type Sources } from './sources';
 import { isContent, isFigure, wordsIn, type Word } from './words';
@@ -33,6 +33,11 @@ export interface Grounding {
 }
 
 const MOST_SOURCES = 3;
+/** The question comes last in what the model was told, and its figures are the likeliest operands. */
+const MOST_ASKED_FIGURES = 4;
+const MOST_CARRIED = 3;
+/** Of the answer's own figures, so that a long answer costs no more for each sentence. */
+const MOST_REMEMBERED = 200;
 /** A step that a file gives may be of any length. */
 const LONGEST_SENTENCE = 5000;
 
@@ -41,25 +46,35 @@ export function groundingOf(reasoning: Reasoning, memo: Memo): Grounding | null 
   const steps = sentenceSteps(reasoning);
   if (steps.length === 0) return null;
   const sources = sourcesOf(reasoning, memo);
-  const supported: number[] = [];
+  const supported = figuresAmong(sources.background).slice(-MOST_ASKED_FIGURES);
+  // "That is a fall of 0.6 points" rests on the source of the sentence before.
+  let before: Word[] = [];
   const sentences = steps.map((step): Sentence => {
     const text = (reasoning.steps[step]?.text ?? '').slice(0, LONGEST_SENTENCE);
     const words = wordsIn(withoutCitations(text));
-    const claimed = words.filter((word) => isContent(word) && !isFraming(word));
+    const isOwnLabel = (word: Word): boolean =>
+      word.end <= labelEnd(text) && !isFigure(word) && sources.holding(word.stem).length === 0;
+    const claimed = words.filter((word) => isContent(word) && !isFraming(word) && !isOwnLabel(word));
     const best = sources.covering(new Set(claimed.map(({ stem }) => stem)), MOST_SOURCES);
     const absent = claimed.filter((word) => !isGiven(word, text, words, sources));
-    const valuesOf = (some: readonly Word[] = []): number[] => some.flatMap(({ value }) => value ?? []);
-    supported.push(...valuesOf(claimed.filter((word) => !absent.includes(word))));
-    const computed = absent.filter((word) => {
-      if (word.value === undefined) return false;
+    supported.splice(0, supported.length - MOST_REMEMBERED);
+    supported.push(...figuresAmong(claimed.filter((word) => !absent.includes(word))));
+    const nearby = [before, ...best.slice(0, 2).map((source) => figuresAmong(source.words))];
+    const computed = figuresAmong(absent).filter((word) => {
       const follows =
-        supported.includes(word.value) || isComputed(word, text, [...valuesOf(best[0]?.words), ...supported]);
-      if (follows) supported.push(word.value);
+        supported.some(({ stem }) => stem === word.stem) ||
+        isComputed(word, text, supported) ||
+        nearby.some((figures) => isComputed(word, text, [...supported.slice(-MOST_CARRIED), ...figures]));
+      if (follows) supported.push(word);
       return follows;
     });
+    before = figuresAmong(best[0]?.words ?? []);
     const unseen = absent.filter((word) => !computed.includes(word));
     const claimsNothing =
-      claimed.length === 0 || declines(text) || (onlyIntroduces(text) && !unseen.some(isFigure));
+      claimed.length === 0 ||
+      declines(text) ||
+      ((onlyIntroduces(text) || addressesReader(text)) &&
+        !unseen.some((word) => isFigure(word) && !isSmallCount(word)));
     return { step, text, words, claimed, unseen, computed, sources: best, claimsNothing };
   });
   const passages = passagesOf(reasoning);
@@ -82,15 +97,16 @@ function isGiven(word: Word, text: string, words: readonly Word[], sources: Sour
     const isOpen = !/m\.?$/i.test(text.slice(word.start, word.end));
     return (
       (isOpen && has(`${(hour + 12) % 24}:${minute}`)) ||
-      (minute === 0 && sources.values.includes(hour % 12 || 12) && !sources.hasTimes)
+      (minute === 0 && has(String(hour % 12 || 12)) && !sources.hasTimes)
     );
   }
-  if (word.value !== undefined) return restates(word, text, sources.values);
+  if (word.value !== undefined) return restates(word, text, sources.figures);
   // "Wi-Fi" for "WiFi".
   const at = words.indexOf(word);
-  const joined = (a?: Word, b?: Word): boolean =>
-    a !== undefined &&
-    b?.start === a.end + 1 &&
-    has(wordsIn(text.slice(a.start, a.end) + text.slice(b.start, b.end))[0]?.stem ?? '');
+  const joined = (a?: Word, b?: Word): boolean => {
+    if (a === undefined || b?.start !== a.end + 1) return false;
+    const [whole, rest] = wordsIn(text.slice(a.start, a.end) + text.slice(b.start, b.end));
+    return whole !== undefined && !rest && has(whole.stem);
+  };
   return joined(word, words[at + 1]) || joined(words[at - 1], word);
 }

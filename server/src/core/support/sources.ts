@@ -2,6 +2,7 @@ import type { Memo } from '../text/memo';
 import { backgroundOf, passagesOf } from '../trace/passages';
 import type { Reasoning } from '../trace/trace';
 import { excerptsOf, type Excerpt } from './excerpts';
+import { figuresAmong } from './figures';
 import { isContent, wordsIn, type Word } from './words';
 
 /** An excerpt with its place among all of them. */
@@ -28,8 +29,8 @@ export class Sources {
   readonly all: Source[] = [];
   /** The words of the question and of the other messages. */
   readonly background: readonly Word[];
-  /** Of the figures in the passages and the background. */
-  readonly values: readonly number[];
+  /** Those of the passages and the background, each once. */
+  readonly figures: readonly Word[];
   readonly hasTimes: boolean;
   readonly hasFields: boolean;
   readonly #byStem = new Map<string, Source[]>();
@@ -41,17 +42,18 @@ export class Sources {
         this.all.push({ span, words, field, index: this.all.length, passage, text });
     this.background = background.flatMap((text) => memo.read(allWordsIn, text));
     this.#told = new Set(this.background.map(({ stem }) => stem));
-    const values = new Set(this.background.flatMap(({ value }) => value ?? []));
     for (const source of this.all) {
       for (const word of source.words) {
-        if (word.value !== undefined) values.add(word.value);
         if (!isContent(word)) continue;
         const holders = this.#byStem.get(word.stem);
         if (!holders) this.#byStem.set(word.stem, [source]);
         else if (holders.at(-1) !== source) holders.push(source);
       }
     }
-    this.values = [...values];
+    const figures = [this.background, ...this.all.map(({ words }) => words)].flatMap(figuresAmong);
+    const keyOf = ({ kind, stem, scale, unit }: Word): string =>
+      [kind, stem, scale, unit?.dimension, unit?.sizes[0]].join();
+    this.figures = [...new Map(figures.map((word) => [keyOf(word), word])).values()];
     this.hasFields = this.all.some(({ field }) => field);
     this.hasTimes = this.all.some(({ words }) => words.some(({ kind }) => kind === 'time'));
   }

@@ -1,4 +1,5 @@
 import type { Rule } from '../checks/report/check';
+import { hitLimit } from '../checks/rules/hit-limit';
 import { KEEP_TO_PASSAGES, UNSUPPORTED_CLAIM } from '../checks/rules/unsupported-claim';
 import { brief } from '../text/brief';
 import type { Span } from '../text/span';
@@ -48,9 +49,14 @@ export function withWarnings(
   let warnings = 0;
   return inOrder(
     [...judgeDoubts(steps, judged), ...inOrder(weaker)].filter(
-      ({ severity }) => severity !== 'warning' || warnings++ < MAX_WARNINGS,
+      (finding) => !mayEcho(finding) || warnings++ < MAX_WARNINGS,
     ),
   );
+}
+
+/** One fault in reasoning sets off many doubts. A sentence answers to the passages alone, and a limit is a fact. */
+function mayEcho({ severity, rule }: Finding): boolean {
+  return severity === 'warning' && rule !== UNSUPPORTED_CLAIM.id && rule !== hitLimit.rule?.id;
 }
 
 /** A check's warning proves nothing, so a judge's pass outweighs it. What it saw is still worth a note. */

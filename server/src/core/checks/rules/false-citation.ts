@@ -14,12 +14,13 @@ const rule: Rule = {
   },
 };
 
-const CITATION = /\[(?:\^|(?:doc(?:ument)?|passage|source) ?)?(\d\d?(?:(?:, ?|[–-])\d\d?)*)\](?!\()/gi;
+const CITATION =
+  /(?:[[【](?:\^|(?:doc(?:ument)?|passage|source)[ :]{0,2})?|\((?:passage|source) )(\d\d?(?:(?:, ?|[–-])\d\d?)*)(?:[\]】]|(?<=\([^[]{1,30})\))(?!\()/gi;
 const CODE_OR_MATHS =
   /```[^]*?(?:```|$)|`[^`\n]*`|\$\$[^]*?\$\$|\$[^\s$\d][^$\n]*\$|\\\([^]*?\\\)|^(?: {4}|\t).*/gm;
 /** What comes before a list, an interval or an index. */
 const BEFORE_DATA =
-  /(?:[=∈:(+*<>]|\b(?:range|interval|array|list|vector|set|shape|values?|returns?|outputs?|prints?|gives?|is|are|of|becomes?))\s*$|(?:\b\w\w?|[_\d]\w*|\.\w+)$/i;
+  /(?:[=∈(+<>]|(?<!\*)\*|(?<!(?:source|reference|citation)s?\**):|\b(?:range|interval|array|list|vector|set|shape|values?|returns?|outputs?|prints?|gives?|is|are|of|becomes?))\s*$|(?:\b\w\w?|[_\d]\w*|\.\w+)$/i;
 const ENDS_A_CLAUSE = /^(?:[.,;:!?)[]|\s*$)/;
 const LABEL =
   /\[\^?(\d\d?(?:(?:, ?|[–-])\d\d?)*)\]|\b(?:doc(?:ument)?|passage|source|context|result|chunk|ref(?:erence)?|(?:\w+_)?id|index)\W{0,4}(\d\d?)\b/gi;
@@ -27,7 +28,7 @@ const LABEL =
 export const falseCitation: Check = {
   rule,
   run(subject) {
-    const sentences = sentenceSteps(subject).filter((step) => subject.steps[step]?.text.includes('['));
+    const sentences = sentenceSteps(subject).filter((step) => subject.steps[step]?.text.match(CITATION));
     if (sentences.length === 0) return { findings: [], signals: [] };
     const passages = passagesOf(subject);
     const given = [...passages, ...backgroundOf(subject)];

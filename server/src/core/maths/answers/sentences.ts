@@ -1,7 +1,8 @@
 import type { Span } from '../../text/span';
 
 const MAX_SENTENCE = 1500;
-const BREAK = /\n|[。।]|[.!?](?<!\b(?:Mr|Mrs|Ms|Dr|St|vs|[ap]\.m|i\.e|e\.g|sq).)(?=[*"”]{0,2}\s+[^\sa-z])/;
+const BREAK =
+  /\n|[。।]|[.!?](?<!\b(?:Mr|Mrs|Ms|Dr|St|vs|[ap]\.m|i\.e|e\.g|sq).)(?!(?<=\b(?:Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)\.) \d)(?=[*"”]{0,2}\s+[^\sa-z])/;
 const FULL_STOP = /(?<![.\\]|[ap]\.m)[.。।]$/;
 const WRAPPERS = [
   ['**', '**'],

@@ -9,7 +9,7 @@ import type { Conflict } from './conflict';
 const CLAUSE_BREAK =
   /;|\b(?:but|however|although|though|while|whereas|yet|despite|except)\b|,? and (?=(?:it|its|they|there|the|is|are|has|have|does|do|offers?)\b)|, (?=(?:it|they|there|the)\b)/gi;
 const LEAVES_OPEN =
-  /\b(?:information|unknown|unclear|uncertain|whether|null|may|might|mentioned|(?:un|not )(?:specified|provided|listed|stated|known|clear|indicated))\b/i;
+  /\b(?:information|unknown|unclear|uncertain|whether|null|may|might|mentioned|ask|contact|check with|inquire|confirm|(?:un|not )(?:specified|provided|listed|stated|known|clear|indicated))\b/i;
 const DENIED_AFTER =
   /^(?: \w+)? (?:is|are|was|were)(?: \w+)? ?(?:not|n['’]t|unavailable)\b|^:[\s*]*(?:no|none|false|not)\b/i;
 const DENIED_BEFORE = /(?:\b(?:no|not|without|lacks?|nor)|n['’]t)(?: (?!only|and)[\w-]+){0,3} $/i;

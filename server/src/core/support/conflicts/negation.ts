@@ -8,6 +8,7 @@ import type { Conflict } from './conflict';
 /** These deny without a "not", or keep a "not" from denying. */
 const CLOUDS =
   /\b(?:if|unless|whether|until|only|except|instead|rather|free|rarely|seldom|hardly|yet|ban(?:s|ned)?|un\w{4,}(?:ed|ble|ly|ar|wn))\b|\b(?:fail|den(?:y|ie)|refus|declin|avoid|prevent|stop|false|myth|claim)|\?/i;
+const CLAUSE_END = /[;:—]|\b(?:but|while|whereas|although|though|however|and|because)\b/i;
 const FEWEST_WORDS = 3;
 const PREFIX = /^(?:un|i[nmlr]|dis|non)$/;
 const SHORTEST_ROOT = 5;
@@ -28,6 +29,10 @@ export function flippedNegation(
     claimed.find(({ stem }) => stem === word?.stem),
   );
   if (!denied || (denial.subject && !subject)) return [];
+  // "It does not take cash, but takes cards" denies nothing of cards.
+  const reach = theirs && CLAUSE_END.exec(source.text.slice(theirs.negation.end, source.span.end));
+  const reached = reach && source.words.filter(({ start }) => start < theirs.negation.end + reach.index);
+  if (reached && !covers({ ...source, words: reached })) return [];
   // Another sentence may say just what this one does.
   const agrees = (other: Source): boolean => covers(other) && !denialIn(other.words) === !own;
   if (sources.holding(denied.stem).some(agrees)) return [];

@@ -1,4 +1,5 @@
 import { textAt, type Span } from '../../text/span';
+import { amountOf, figuresAmong, isComputed, isSmallCount, restates, unitRatio, withUnit } from '../figures';
 import type { Sentence } from '../sentences';
 import type { Source, Sources } from '../sources';
 import { isContent, type Word } from '../words';
@@ -38,13 +39,16 @@ const NEEDED = {
     { likeness: 6, cover: 0.8 },
   ],
 };
+/** Capitals here are a matter of style: "**Annual Fee:** $95", or a table's row. */
+const LABEL = /^\s*\|.*|^\W{0,4}(?:\d+\.)?[^:.!?]{1,50}(?::(?!\d)|\*\* ?[–—-])/s;
 const VAGUE =
   /\b(?:about|around|over|under|nearly|almost|roughly|approximately|than|least|most|up to|some)\W{1,3}$/i;
 
 /** A figure, date or name in the place where the matching passage sentence has another. */
 export function swapsIn(sentence: Sentence, sources: Sources): Conflict[] {
-  const candidates = sentence.claimed.filter(
-    (word) => word.kind !== 'word' && !sentence.computed.includes(word),
+  const labelEnd = LABEL.exec(sentence.text)?.[0].length ?? 0;
+  const candidates = sentence.claimed.filter((word) =>
+    word.kind === 'name' ? word.start >= labelEnd : word.kind !== 'word',
   );
   if (candidates.length === 0) return [];
   const near = sources.nearest(new Set(sentence.claimed.map(({ stem }) => stem)), MOST_SOURCES);
@@ -54,18 +58,26 @@ export function swapsIn(sentence: Sentence, sources: Sources): Conflict[] {
 }
 
 function swapOf(word: Word, sentence: Sentence, sources: Sources): Conflict | null {
-  const { text, words, claimed, unseen } = sentence;
+  const { text, words, claimed, unseen, computed } = sentence;
   const [isUnseen, holders] = [unseen.includes(word), sources.holding(word.stem)];
   // Given, but rounded, or in the question.
-  if (!isUnseen && (holders.length === 0 || sources.isInBackground(word.stem))) return null;
+  if (!isUnseen && ((holders.length === 0 && !computed.includes(word)) || sources.isInBackground(word.stem)))
+    return null;
   const setting = settingOf(word, words);
   const rival = rivalOf(word, setting, sentence);
-  if (!rival) return null;
+  if (!rival || restates(word, text, [rival.word])) return null;
+  // Among many figures, one follows from two others by mere chance. So only the passage sentence's own excuse it.
+  if (
+    !isSmallCount(word) &&
+    computed.includes(word) &&
+    isComputed(word, text, figuresAmong(rival.source.words))
+  )
+    return null;
 
-  const [span, theirSpan] = [
-    wholeName(word, words, text),
-    wholeName(rival.word, rival.source.words, rival.source.text),
-  ];
+  const [span, theirSpan] =
+    unitRatio(word, rival.word) === 1
+      ? [wholeName(word, words, text), wholeName(rival.word, rival.source.words, rival.source.text)]
+      : [withUnit(word), withUnit(rival.word)];
   const [own, theirs] = [textAt(text, span), textAt(rival.source.text, theirSpan)];
   const others = claimed.filter(({ start }) => start < span.start || start >= span.end);
   const lacking = others.filter(({ stem }) => !holds(rival.source, stem) && !sources.isInBackground(stem));
@@ -90,7 +102,9 @@ function swapOf(word: Word, sentence: Sentence, sources: Sources): Conflict | nu
   if (isSame || holders.some(fits)) return null;
   // The 03 of a date cannot stand for a month's name, nor 17:0 for a time of day.
   const canReplace =
-    word.kind !== 'time' && (word.kind !== 'month' || /^\d/.test(own) === /^\d/.test(theirs));
+    word.kind !== 'time' &&
+    word.kind === rival.word.kind &&
+    (word.kind !== 'month' || /^\d/.test(own) === /^\d/.test(theirs));
   return {
     kind: word.kind === 'name' ? 'name' : 'figure',
     span,
@@ -106,7 +120,11 @@ function rivalOf({ kind }: Word, setting: Setting, { words, sources }: Sentence)
   const [rival, next] = sources
     .flatMap((source) =>
       source.words
-        .filter((word) => word.kind === kind && !own.has(word.stem))
+        .filter(
+          (word) =>
+            (word.kind === kind || (source.field && kind === 'money' && word.kind === 'number')) &&
+            !own.has(word.stem),
+        )
         .map((word) => ({ source, word, likeness: likenessOf(setting, settingOf(word, source.words)) })),
     )
     .sort((a, b) => b.likeness - a.likeness);
@@ -152,7 +170,7 @@ function holds({ words }: Source, stem: string): boolean {
 function isLooselyMeant(word: Word, text: string, rival: Rival): boolean {
   const isVague = ({ start }: Word, within: string): boolean =>
     VAGUE.test(within.slice(Math.max(0, start - 16), start));
-  const [value = NaN, given = NaN] = [word.value, rival.word.value];
+  const [value, given] = [amountOf(word), amountOf(rival.word) * unitRatio(rival.word, word)];
   return (
     (isVague(word, text) || isVague(rival.word, rival.source.text)) && Math.abs(value - given) <= given / 10
   );
@@ -164,7 +182,9 @@ function isSameName(a: string, b: string): boolean {
     .map((name) => name.toLowerCase())
     .sort((x, y) => x.length - y.length);
   let from = 0;
-  return short[0] === long[0] && [...short].every((letter) => (from = long.indexOf(letter, from) + 1) > 0);
+  return (
+    short[0] === long[0] && Array.from(short).every((letter) => (from = long.indexOf(letter, from) + 1) > 0)
+  );
 }
 
 /** A name of several words is replaced whole. */
