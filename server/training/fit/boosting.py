@@ -11,7 +11,7 @@ from .table import Floats, Matrix
 Loss = Callable[[Floats], tuple[Floats, Floats]]
 
 SETTINGS = {
-    "learning_rate": 0.075,
+    "learning_rate": 0.06,
     "num_leaves": 24,
     "min_data_in_leaf": 30,
     "min_sum_hessian_in_leaf": 2,

@@ -8,7 +8,7 @@ from .boosting import boost, predict
 from .table import Floats, Ints, Mask, Table
 from .targets import Targets
 
-TREES = 450
+TREES = 600
 FOLDS = 3
 # The trees start from these log-odds, which the calibration's intercept later restores.
 BASE_LOG_ODDS = -2.0
