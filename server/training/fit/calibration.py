@@ -64,7 +64,10 @@ def calibrate_all(
     table: Table, targets: Targets, outputs: Floats, refuted: Mask, reads_words: bool = True
 ) -> dict[str, Calibration]:
     labelled = {domain: calibrate(table, targets, outputs, domain, refuted) for domain in VALIDATION}
-    return {**labelled, "thinking": calibrate_thinking(table, targets, outputs, labelled["maths"], refuted, reads_words)}
+    return {
+        **labelled,
+        "thinking": calibrate_thinking(table, targets, outputs, labelled["maths"], refuted, reads_words),
+    }
 
 
 def calibrate(table: Table, targets: Targets, outputs: Floats, domain: str, refuted: Mask) -> Calibration:
@@ -116,7 +119,7 @@ def thinking_traces(table: Table) -> Mask:
 def first_errors(
     table: Table, targets: Targets, outputs: Floats, calibration: Calibration, refuted: Mask
 ) -> FirstErrors:
-    """The rule of core/verdict: the first flagged step, else the likeliest first error if it is likely enough."""
+    """As in core/verdict: the first flagged step, else the likeliest first error if likely enough."""
     steps = table.steps
     wrong = calibration.step.chance(outputs)
     sound = calibration.trace.chance(table, wrong)

@@ -29,7 +29,7 @@ def held_out_outputs(table: Table, targets: Targets, columns: Ints, trees: int) 
 
 def fit_hazard(table: Table, targets: Targets, columns: Ints, traces: Mask, trees: int) -> lightgbm.Booster:
     steps = table.steps
-    # Thinking that ends well is full of slips that it takes back. Taken for sound, all its steps would score 99.
+    # Thinking that ends well is full of slips that it takes back. Taught as sound, it would all score 99.
     taught = traces & (targets.weights > 0) & ~table.of_strata("thinking")
     rows = steps.spread(taught) & (targets.reached > MIN_REACHED)
     wrong = targets.first[rows] / targets.reached[rows]

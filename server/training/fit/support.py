@@ -32,10 +32,21 @@ TREE_SETTINGS = {
 }
 RIDGE = 100
 NEWTON_STEPS = 10
-# Whole claims, judged by a stricter standard. They teach the order of sentences, but not how many are unsupported.
+# Whole claims, by a stricter standard. They teach the order of sentences, not how many are unsupported.
 CLAIMS, CLAIMS_WEIGHT = "claim", 0.3
 # More of these never makes a sentence look better, and more of the others never worse.
-AGAINST = ("unseen", "unusual", "surprise", "rar", "astray", "apart", "reply", "neighbours", "newPairs", "conflict")
+AGAINST = (
+    "unseen",
+    "unusual",
+    "surprise",
+    "rar",
+    "astray",
+    "apart",
+    "reply",
+    "neighbours",
+    "newPairs",
+    "conflict",
+)
 FOR = ("cover", "run", "claimsNothing")
 PRECISION = 0.6
 # The strong models' few cases speak against a threshold if so few right ones would be rarer than this.
@@ -64,7 +75,8 @@ def main(work_folder: Path, model_folder: Path) -> None:
     names = list(rows[0]["features"])
     features = np.array([[row["features"][name] for name in names] for row in rows], dtype=np.float32)
     tasks, answers, bad, strong, refuted = (
-        np.array([row[key] for row in rows]) for key in ("task", "answer", "isUnsupported", "isStrong", "isRefuted")
+        np.array([row[key] for row in rows])
+        for key in ("task", "answer", "isUnsupported", "isStrong", "isRefuted")
     )
     claims = tasks == CLAIMS
     folds = np.array([zlib.crc32(row["document"].encode()) % FOLDS for row in rows])
@@ -133,7 +145,7 @@ def fit_logistic(features: Matrix, bad: Mask, claims: Mask, weight: Floats) -> t
 
 
 def warning_threshold(scores: Floats, bad: Mask, strong: Mask, refuted: Mask) -> float:
-    """The highest up to which warnings are right 3 times in 5, on the strong models too as far as their cases tell."""
+    """The highest with warnings right 3 times in 5, on the strong models too as far as their cases tell."""
 
     def holds(threshold: float) -> bool:
         warned = refuted | (scores < threshold)

@@ -34,7 +34,9 @@ def figures(
     is_right, is_thinking = table.right_answers(), thinking_traces(table)
     right, wrong = 1.0 * (is_thinking & is_right), 1.0 * (is_thinking & ~is_right)
     results["thinking trace AUC"] = auc(sound, right, wrong)
-    results["thinking trace AUC of length"] = auc(-table.steps.sum(table.column("layout.length")), right, wrong)
+    results["thinking trace AUC of length"] = auc(
+        -table.steps.sum(table.column("layout.length")), right, wrong
+    )
     return {name: round(value, 3) for name, value in results.items()}
 
 

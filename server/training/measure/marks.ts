@@ -5,7 +5,7 @@ import { percent } from './cells';
 import type { LabelledRow } from './figures';
 import type { Judged } from './judge';
 
-const MARKS = ['error', 'warning', 'uncertain', 'neutral', 'correct', 'unscored'];
+const MARKS = ['error', 'warning', 'corrected', 'uncertain', 'neutral', 'correct', 'unscored'];
 
 /** For each mark: how often a step that has it is sound, and how many of the wrong and the sound steps get it. */
 export function marksTable(judged: readonly Judged<LabelledRow>[]): string[][] {
@@ -27,10 +27,8 @@ export function marksTable(judged: readonly Judged<LabelledRow>[]): string[][] {
 }
 
 function markOf({ findings, steps }: Assessment, step: number): string | undefined {
+  const has = (severity: string): boolean =>
+    findings.some((each) => each.place === step && each.severity === severity);
   const label = steps[step]?.label;
-  if (label !== 'incorrect') return label;
-  return findings.some(({ place, severity }) => place === step && severity === 'warning') &&
-    !findings.some(({ place, severity }) => place === step && severity === 'error')
-    ? 'warning'
-    : 'error';
+  return label === 'incorrect' ? (['error', 'warning'].find(has) ?? 'corrected') : label;
 }

@@ -18,7 +18,7 @@ const topicsIn = phraseFinder({
 
 const askingsIn = phraseFinder({
   value:
-    "how many|how much|how long|how old|how far|how fast|how tall|what is|what's|what are|what was|what will|what would|what time|what number|what percent|what percentage|what fraction|which|find|determine|compute|calculate|evaluate|simplify|solve|round|estimate|prove|show that|is there|there exist|is it possible|least number|smallest|maximum|minimum",
+    "how many|how much|how long|how old|how far|how fast|how tall|what is|what's|what are|what was|what will|what would|what time|what number|what percent|what percentage|what fraction|which|find|determine|compute|calculate|evaluate|simplify|solve|divide|multiply|subtract|round|estimate|prove|show that|is there|there exist|is it possible|least number|smallest|maximum|minimum",
 });
 
 /** A source or an instruction may follow the question. */
