@@ -168,7 +168,7 @@ describe('the built-in model', () => {
       const musing = (from: number) =>
         Array.from({ length: 60 }, (_, at) => `Wait, let me check: ${from + at} + 2 = ${from + at + 2}.`);
       const { steps: all, thresholds } = await scored([...musing(400), ...steps, ...musing(600)], problem);
-      assert.ok(all[61]!.score! < 0.96 && all[30]!.score! > 0.98);
+      assert.ok(all[61]!.score! < thresholds!.tick! && all[30]!.score! >= thresholds!.tick!);
       assert.equal(thresholds!.warning, 0);
     });
   });
