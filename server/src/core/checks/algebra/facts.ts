@@ -13,7 +13,7 @@ import { equationsOf, type Equation } from '../../maths/solve/equation';
 import type { Claim } from '../subject/claims';
 import { linksOf, type Link } from '../subject/links';
 import { shared, type Subject } from '../subject/subject';
-import { functionsOf, givensOf, NO_FUNCTIONS } from './definitions';
+import { functionsOf, givensOf, NO_FUNCTIONS } from '../subject/definitions';
 import { withUnknowns } from './unknowns';
 
 /** An equality with variables that the problem or a step states. */

@@ -8,7 +8,7 @@ import { countWhile } from '../../text/sorted';
 import type { Rule } from '../report/check';
 import { findingAt, signalAt, type Verdict } from '../report/report';
 import type { Subject } from '../subject/subject';
-import { bindingsIn, valuesOf } from './definitions';
+import { bindingsIn, valuesOf } from '../subject/definitions';
 import { derivationsOf, isBinding, type Derivation } from './derivations';
 import { passesAsMeant } from './meant';
 import type { Solutions } from './solutions';

@@ -12,7 +12,7 @@ import {
   type Expression,
 } from '../../maths/expression';
 import { matchesOf } from '../../text/matches';
-import { givensOf } from '../algebra/definitions';
+import { givensOf } from '../subject/definitions';
 import { linksOf } from '../subject/links';
 import { shared, speaksOf, type Subject } from '../subject/subject';
 import { constant, leftAs, type Meanings, type Reading, type Worded } from './reading';

@@ -2,7 +2,7 @@ import { isConstant } from '../../maths/expression';
 import { haveSameVariables, holdsAt, isMultipleOf } from '../../maths/solve/equation';
 import { isSoundStep, solutionsOf } from '../../maths/solve/system';
 import { examineCombination } from '../algebra/combinations';
-import { functionsOf } from '../algebra/definitions';
+import { functionsOf } from '../subject/definitions';
 import { derivationsOf, isBinding, lastSentence, takesUp, type Derivation } from '../algebra/derivations';
 import { opensClaim, type Fact } from '../algebra/facts';
 import { passesAsMeant } from '../algebra/meant';

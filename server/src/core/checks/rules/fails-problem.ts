@@ -5,7 +5,7 @@ import { isConstant, isPlainNumber, variablesOf, type Expression } from '../../m
 import { plainMaths, valueText } from '../../maths/write/print';
 import { readExpression } from '../../maths/read/whole';
 import { equationsOf, gapAt, holdsAt } from '../../maths/solve/equation';
-import { functionsOf, givensOf } from '../algebra/definitions';
+import { functionsOf, givensOf } from '../subject/definitions';
 import type { Check, Rule } from '../report/check';
 import { quote, type Claim } from '../subject/claims';
 import { resultOf } from '../report/report';

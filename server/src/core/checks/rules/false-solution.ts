@@ -5,7 +5,7 @@ import { holdsAt } from '../../maths/solve/equation';
 import { solveLinear } from '../../maths/solve/linear';
 import { isSoundStep, solutionsOf } from '../../maths/solve/system';
 import { examineCombination } from '../algebra/combinations';
-import { functionsOf } from '../algebra/definitions';
+import { functionsOf } from '../subject/definitions';
 import { derivationsOf, isBinding, type Derivation } from '../algebra/derivations';
 import { opensClaim } from '../algebra/facts';
 import { passesAsMeant } from '../algebra/meant';

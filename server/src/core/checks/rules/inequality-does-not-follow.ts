@@ -2,7 +2,7 @@ import { isConstant, type Expression } from '../../maths/expression';
 import { gapAt, type RealPoint } from '../../maths/solve/equation';
 import { solutionsOf } from '../../maths/solve/system';
 import { admits, boundsOf, pointsNear, type Bounds } from '../algebra/bounds';
-import { givensOf } from '../algebra/definitions';
+import { givensOf } from '../subject/definitions';
 import { cueOf, takesUp, type Cue } from '../algebra/derivations';
 import { followsDash } from '../readings/notation';
 import type { Check, Rule } from '../report/check';

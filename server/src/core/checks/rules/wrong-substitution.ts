@@ -16,7 +16,7 @@ import { matchTemplate, mayMatch } from '../../maths/template';
 import { restate } from '../../maths/write/rewrite';
 import { countWhile } from '../../text/sorted';
 import { textAt } from '../../text/span';
-import { bindingsIn, functionsOf, givensOf, valuesOf } from '../algebra/definitions';
+import { bindingsIn, functionsOf, givensOf, valuesOf } from '../subject/definitions';
 import { pointText } from '../algebra/wording';
 import type { Check, Rule } from '../report/check';
 import { quote, type Claim } from '../subject/claims';

@@ -4,8 +4,8 @@ import type { Value } from '../../maths/compute/value';
 import { isConstant, partsOf, variablesOf, type Expression } from '../../maths/expression';
 import type { Relation } from '../../maths/read/statements';
 import { matchesOf } from '../../text/matches';
-import { claimsOf, type Claim } from '../subject/claims';
-import { shared, type Subject } from '../subject/subject';
+import { claimsOf, type Claim } from './claims';
+import { shared, type Subject } from './subject';
 
 /** The statements of the problem, as claims of step -1. */
 export const givensOf = shared(({ problem, problemMaths, memo }) =>
