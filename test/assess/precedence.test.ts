@@ -41,6 +41,21 @@ describe('the strongest evidence', () => {
     assert.deepEqual([labelsOf(result), result.findings], [['uncertain', 'uncertain'], findings]);
   });
 
+  it('suspects no step that the judge has passed, unless the answer is wrong and no other is left', () => {
+    const passed = assessed([0.2, 0.9], { judged: [PASS, PASS] });
+    assert.deepEqual(asShown(passed, [], 'unknown').suspects, []);
+    assert.equal(asShown(passed, [], 'incorrect').firstError, 0);
+    const inPart = assessed([null, null], { judged: [PASS, 'failed'] });
+    assert.equal(asShown(inPart, [], 'incorrect').firstError, 1);
+  });
+
+  it('underlines each sentence that the judge finds unsupported', () => {
+    assert.deepEqual(
+      placesOf(assessed([0.9, 0.9], { judged: [FAIL, FAIL], scoring: { isSupport: true } })),
+      [0, 1],
+    );
+  });
+
   it('is a proof before a judge', () => {
     const result = assessed([0.9], { findings: [finding('error', 0)], judged: [PASS] });
     assert.deepEqual([labelsOf(result), result.score, result.decidedBy], [['incorrect'], 0, 'check']);

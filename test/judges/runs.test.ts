@@ -76,8 +76,10 @@ describe("a judge on an agent's run", () => {
   });
 
   it('may name no instruction', async () => {
-    const { critique } = (await citing('None.')).steps[1]!;
-    assert.deepEqual([critique?.verdict, critique?.instruction], ['incorrect', null]);
+    for (const nothing of ['None.', 'a']) {
+      const { critique } = (await citing(nothing)).steps[1]!;
+      assert.deepEqual([critique?.verdict, critique?.instruction], ['incorrect', null]);
+    }
   });
 
   const NOT_GIVEN = {

@@ -53,6 +53,11 @@ describe('an answer from documents', () => {
       "I don't know.",
     ]);
     assert.deepEqual([steps.map(({ label }) => label), findings], [['neutral', 'neutral', 'neutral'], []]);
+    const { suspects } = await checked([SUPPORTED[0]!, 'The passages do not mention hurricanes in Norway.']);
+    assert.deepEqual(
+      suspects.map(({ step }) => step),
+      [0],
+    );
   });
 
   it('takes a rounded or computed figure as supported, and still checks the computation', async () => {

@@ -30,10 +30,7 @@ export function suspectsOf(
   sound: number | null,
 ): Suspect[] {
   const open = openSteps(withLastingDoubts(steps, sound));
-  // If the judge has passed everything and the answer is still wrong, the scorer's doubts are all that is left.
-  const chances = chancesOf(
-    open.length > 0 ? open : candidates(steps, (step) => step.estimate ?? step.score),
-  );
+  const chances = chancesOf(open.length > 0 ? open : lastResorts(steps));
   const others = likeliestFirst(chances.filter(({ step }) => step !== firstError));
   const [named, lead] = [chances.find(({ step }) => step === firstError), steps[firstError ?? -1]];
   if (!named || !lead) return others.slice(0, MAX_SUSPECTS);
@@ -64,7 +61,17 @@ function withLastingDoubts(steps: readonly WeighedStep[], sound: number | null):
 }
 
 function openSteps(steps: readonly WeighedStep[]): Candidate[] {
-  return candidates(steps, (step) => (isPassed(step) ? null : step.score));
+  return candidates(steps, (step) =>
+    isPassed(step) || (step.claimsNothing && step.decidedBy === 'scorer') ? null : step.score,
+  );
+}
+
+/** If the answer is wrong although every scored step has passed: those that the judge failed on, or the scorer's doubts. */
+function lastResorts(steps: readonly WeighedStep[]): Candidate[] {
+  const unjudged = steps.some(isPassed)
+    ? candidates(steps, ({ isUnjudged }) => (isUnjudged ? EVEN_ODDS : null))
+    : [];
+  return unjudged.length > 0 ? unjudged : candidates(steps, (step) => step.estimate ?? step.score);
 }
 
 function candidates(

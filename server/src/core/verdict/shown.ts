@@ -44,13 +44,12 @@ function marksOf(findings: readonly Finding[]): Map<Finding['place'], Finding> {
   return new Map(findings.filter(({ severity }) => severity !== 'info').map((each) => [each.place, each]));
 }
 
-/** A wrong answer has a cause. Behind a right one, a mere guess is more often wrong than not. */
+/** A wrong answer has a cause. Behind a right one, or a judge's pass, a mere guess is more often wrong than not. */
 function withOutcome(assessment: Assessment, outcome: Outcome): Assessment {
   const { firstError, firstFault, suspects } = assessment;
   if (outcome === 'incorrect') return { ...assessment, firstError: firstError ?? suspects[0]?.step ?? null };
-  return outcome !== 'correct' || firstFault !== null
-    ? assessment
-    : { ...assessment, firstError: null, suspects: [] };
+  const isCleared = firstFault === null && (outcome === 'correct' || assessment.decidedBy === 'judge');
+  return isCleared ? { ...assessment, firstError: null, suspects: [] } : assessment;
 }
 
 function traceLabel({ findings, score, steps }: Assessment, outcome: Outcome): Label {

@@ -48,7 +48,7 @@ export function withWarnings(
   ];
   let warnings = 0;
   return inOrder(
-    [...judgeDoubts(steps, judged), ...inOrder(weaker)].filter(
+    [...judgeDoubts(steps, judged, isSupport), ...inOrder(weaker)].filter(
       (finding) => !mayEcho(finding) || warnings++ < MAX_WARNINGS,
     ),
   );
@@ -67,9 +67,9 @@ function unlessPassed(finding: Finding, steps: readonly WeighedStep[]): Finding 
 }
 
 /** Judges tend to fail whatever follows an error, so only the first of a run of faults is underlined. */
-function judgeDoubts(steps: readonly WeighedStep[], judged: Judged): Finding[] {
+function judgeDoubts(steps: readonly WeighedStep[], judged: Judged, areIndependent = false): Finding[] {
   return steps.flatMap((step, index) => {
-    const [verdict, before] = [judged[index], steps[index - 1]];
+    const [verdict, before] = [judged[index], areIndependent ? null : steps[index - 1]];
     const isNew = step.decidedBy === 'judge' && isRuledWrong(step) && !(before && isRuledWrong(before));
     return isNew && verdict && verdict !== 'failed' ? judgeWarning(verdict, index) : [];
   });

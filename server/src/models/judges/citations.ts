@@ -26,10 +26,14 @@ export interface Citations {
 /** What models write for "empty". */
 const NOTHING = /^\W*(?:none|n\/?a|null|empty|no (?:rule|instruction|passage|source)\b.*)?\W*$/i;
 
+/** A letter or two stand in any text, so finding them verifies nothing. */
+const SAYS_ENOUGH = /(?:[\p{L}\d][^\p{L}\d]*){3}/u;
+
 /** Finds an opinion's quotations in the trace, or says in a sentence what is wrong with them. */
 export function citationsOf(opinion: Opinion, { reasoning, evidence }: JudgeInput): Citations | string {
   const { step, verdict } = opinion;
-  const given = (quote?: string | null): string | null => (quote && !NOTHING.test(quote) ? quote : null);
+  const given = (quote?: string | null): string | null =>
+    quote && SAYS_ENOUGH.test(quote) && !NOTHING.test(quote) ? quote : null;
   const [rule, words] = [verdict === 'incorrect' ? given(opinion.instruction) : null, given(opinion.source)];
   const instruction = rule === null ? null : instructionAt(rule, reasoning, step);
   if (rule !== null && !instruction)
