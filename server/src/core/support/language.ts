@@ -11,6 +11,7 @@ export function isEnglish(whole: string): boolean {
   const text = whole.slice(0, SAMPLE);
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   const english = count(ENGLISH);
-  if (count(NOT_ASCII) > 0.1 * count(/\p{L}/gu) || count(OTHER) > english + 1) return false;
+  const accented = /^[ -~\s]*$/.test(text) ? 0 : count(NOT_ASCII);
+  if ((accented > 0 && accented > 0.1 * count(/\p{L}/gu)) || count(OTHER) > english + 1) return false;
   return english > 0 || (count(OTHER) < 2 && count(/(?<=\p{Ll} )\p{Ll}+/gu) < FEWEST_WORDS_TO_TELL);
 }

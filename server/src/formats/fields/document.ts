@@ -54,7 +54,7 @@ const TEXTS = [
 const IDS = ['id', 'docid', 'documentid', 'passageid', 'chunkid', 'sourceid', 'index', 'idx', 'number'];
 const CITABLE = /^(?:(?:doc(?:ument)?|passage|source|chunk)[ _-]?)?(\d{1,3})$/i;
 const FEWEST_WORDS = 3;
-const SAMPLE = 2000;
+const SAMPLE = 1000;
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/gu;
 const WORD = /^[("“*]{0,3}[\p{L}\p{M}'’-]+[)"”*.,;:!?]{0,4}$/u;
 const CODE = /^[{}=]|[{}]$|\);$|\w\(\w*[),"']|^<\/?\w+[^>]*$|><|=>|\w_\w|\w\.\w{1,4}:\d/;

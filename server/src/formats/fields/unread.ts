@@ -10,8 +10,9 @@ import { contextIn, passagesIn } from './passages';
 
 /** A note on each long field that none of a record's traces holds, since the model may have answered from it. */
 export function unreadNotes(record: Value, drafts: readonly Draft[], map: FieldMap): string[] {
-  const mapped = Object.values(map).map((path) => valueAtPath(record, path));
-  const long = longFields(record, '', DEEPEST).filter(({ value }) => !mapped.includes(value));
+  const context = contextIn(record, map);
+  const taken = [context, ...Object.values(map).map((path) => valueAtPath(record, path))];
+  const long = longFields(record, '', DEEPEST, taken);
   if (long.length === 0) return [];
   const read = drafts.flatMap(({ parts, problem, answer, references = [] }) => [
     ...parts.flatMap((part) => (part.kind === 'note' ? [] : part.text)),
@@ -26,11 +27,10 @@ export function unreadNotes(record: Value, drafts: readonly Draft[], map: FieldM
     );
   };
   // Beside the retrieved passages, `context` holds the ideal ones.
-  const hasPassages = contextIn(record, map).exists;
   return long
     .filter(
       ({ path, value }) =>
-        !(hasPassages && roleOfName(path) === 'context') && !isRead(value) && !isCopy(value),
+        !(context.exists && roleOfName(path) === 'context') && !isRead(value) && !isCopy(value),
     )
     .slice(0, MOST_NOTES)
     .map(
@@ -46,13 +46,14 @@ const MOST_NOTES = 3;
 const SKIPPED =
   /^(?:gt|ideal|meta|raw|steps?|tools?|functions?|messages?|conversations?|history|choices|options)$|reference|gold|expected|truth|target|solution|answer|respon|output|completion|generat|predict|reason|think|thought|rational|explan|feedback|critique|judge|grad|rubric|criteri|eval|metric|score|label|annotat|comment|error|test|code|licen[cs]e|original|translat|template|config|chosen|rejected/;
 
-function longFields(holder: Value, outer: string, depth: number): Field[] {
+function longFields(holder: Value, outer: string, depth: number, taken: readonly Value[]): Field[] {
   return holder.fields.flatMap(({ path: key, name, value }): Field | Field[] => {
     const role = roleOfName(key) ?? 'context';
     if (value.span.end - value.span.start < SHORTEST || role !== 'context' || SKIPPED.test(name)) return [];
+    if (taken.includes(value)) return [];
     const path = outer + key;
     const prose = passagesIn(value, false).filter(({ text }) => isProse(text));
     if (prose.reduce((sum, { text }) => sum + text.length, 0) >= SHORTEST) return { path, value };
-    return depth > 1 ? longFields(value, `${path}.`, depth - 1) : [];
+    return depth > 1 ? longFields(value, `${path}.`, depth - 1, taken) : [];
   });
 }

@@ -15,6 +15,11 @@ export interface Vocabulary {
   readonly common: ReadonlyMap<string, number>;
 }
 
+interface RunNode {
+  readonly key: string;
+  readonly next: Map<string, RunNode>;
+}
+
 const USUAL = 4;
 const LONGEST_RUN = 4;
 const CITES = /\b(?:passages?|context|documents?|sources?|article|according to)\b/i;
@@ -48,7 +53,7 @@ export function supportRows(grounding: Grounding, { added, common }: Vocabulary)
     const { text, words, claimed, unseen, computed } = sentence;
     const [best, rare] = [sentence.sources[0], unusual[at] ?? []];
     const coverOf = (some: readonly (Source | undefined)[]): number => {
-      const stems = new Set(some.flatMap((source) => source?.words ?? []).map(({ stem }) => stem));
+      const stems = stemsIn(some);
       return ratio(claimed.filter(({ stem }) => stems.has(stem)).length, claimed.length);
     };
     const around = sources.all.slice(Math.max(0, (best?.index ?? 0) - 1), (best?.index ?? 0) + 2);
@@ -56,9 +61,7 @@ export function supportRows(grounding: Grounding, { added, common }: Vocabulary)
     const apart = seen
       .slice(1)
       .filter((word, index) => !meet(sources.holding(word.stem), sources.holding(seen[index]?.stem ?? '')));
-    const near = new Set(
-      [...around, ...sentence.sources].flatMap((source) => source.words.map(({ stem }) => stem)),
-    );
+    const near = stemsIn([...around, ...sentence.sources]);
     const astray = seen.filter(({ stem }) => !near.has(stem));
     const conflicts = conflictsOf(sentence, grounding).map(({ kind }) => kind);
     const [denies, sourceDenies] = [words, best?.words ?? []].map((some) =>
@@ -132,17 +135,35 @@ export function supportRows(grounding: Grounding, { added, common }: Vocabulary)
 
 /** The runs of words in the sentences that the passages have too. */
 function sharedRuns(sentences: readonly Sentence[], sources: readonly Source[]): Set<string> {
-  const own = new Set(
-    sentences.flatMap(({ words }) => [1, 2, 3, LONGEST_RUN].flatMap((length) => runsOf(words, length))),
-  );
-  const shared = new Set<string>();
-  for (const { words } of sources) {
-    for (let start = 0; start < words.length; start++) {
-      let key = words[start]?.stem ?? '';
-      for (let next = start + 1; own.has(key); key += ` ${words[next++]?.stem ?? '\0'}`) shared.add(key);
+  // A tree of the sentences' runs spares a string for each word of the passages.
+  const root: RunNode = { key: '', next: new Map() };
+  for (const { words } of sentences) {
+    for (const start of words.keys()) {
+      words.slice(start, start + LONGEST_RUN).reduce((node, { stem }) => {
+        const next = node.next.get(stem) ?? {
+          key: node === root ? stem : `${node.key} ${stem}`,
+          next: new Map(),
+        };
+        node.next.set(stem, next);
+        return next;
+      }, root);
     }
   }
-  return shared;
+  const shared = new Set<RunNode>();
+  for (const { words } of sources) {
+    for (let start = 0; start < words.length; start++) {
+      let node: RunNode | undefined = root;
+      for (let at = start, word; (word = words[at]) && (node = node.next.get(word.stem)); at++)
+        shared.add(node);
+    }
+  }
+  return new Set(Array.from(shared, ({ key }) => key));
+}
+
+function stemsIn(sources: readonly (Source | undefined)[]): Set<string> {
+  const stems = new Set<string>();
+  for (const source of sources) for (const { stem } of source?.words ?? []) stems.add(stem);
+  return stems;
 }
 
 function runsOf(words: readonly Word[], length: number): string[] {
