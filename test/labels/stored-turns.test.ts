@@ -32,6 +32,20 @@ describe('what was stored for the turns of a run', () => {
       assert.deepEqual(await Promise.all(traces.map(textOf).map(origins)), expected);
   });
 
+  it("gives a call the label of its text, where results came back as the user's messages", async () => {
+    const written = path.join(scratch.folder, 'written.jsonl');
+    const [run] = tracesIn(await readFile(written));
+    const book = await readLabels(written);
+    for (const trace of [run, traceOf(renderRecord(run).text)])
+      assert.equal(
+        book
+          .labelsOf(textOf(trace))
+          .map((label) => label?.model)
+          .join(' '),
+        'w#0.0 w#0.2 w#1.0 w#1.1 w#1.2 w#1.3 w#2.0 w#2.1',
+      );
+  });
+
   it('keeps those labels when another is saved, and never brings back one that is removed', async () => {
     const trace = textOf((await runs())[0]);
     await saveLabels(file(), [{ trace, step: 1, label: 'incorrect', by: 'judge', model: 'new' }]);

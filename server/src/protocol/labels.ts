@@ -17,11 +17,18 @@ export interface TraceText {
   readonly steps: readonly {
     readonly text: string;
     readonly channel?: 'thinking' | 'reply';
-    readonly call?: object | null;
+    readonly call?: CallText | null;
     readonly support?: object;
   }[];
   /** The user's messages in an agent's run. Labels that were saved for one turn alone are found by these. */
   readonly turns?: readonly { readonly text: string; readonly firstStep: number }[];
+}
+
+/** As in a report. */
+export interface CallText {
+  readonly name: string;
+  readonly arguments: unknown;
+  readonly result: string | null;
 }
 
 export interface SavedLabel {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { TraceText } from '../../protocol/labels';
 import type { TraceReport } from '../../protocol/report';
+import { argumentsOf } from './calls';
 import { contextOf } from './events';
 import { sentenceSteps } from './passages';
 import type { Reasoning, Trace } from './trace';
@@ -42,9 +43,11 @@ export function contextDigest(reasoning: Reasoning): string | null {
 export function textOf(trace: Trace): TraceText & Pick<TraceReport, 'contextDigest'> {
   const { id, problem } = trace;
   const sentences = new Set(sentenceSteps(trace));
-  const steps = trace.steps.map((step, index) =>
-    sentences.has(index) ? { text: step.text, support: {} } : step,
-  );
+  const steps = trace.steps.map(({ text, call }, index) => ({
+    text,
+    call: call && { name: call.name, arguments: argumentsOf(call), result: call.result?.text.text ?? null },
+    ...(sentences.has(index) && { support: {} }),
+  }));
   const turns = isRun(trace) ? turnsOf(trace).map((turn) => ({ ...turn, text: turn.text.text })) : undefined;
   return { id, problem: problem?.text ?? null, contextDigest: contextDigest(trace), steps, turns };
 }
