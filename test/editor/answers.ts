@@ -7,7 +7,7 @@ export function answerTests(workbench: Workbench) {
     it("shows a sentence's source in the hover and the panel, and goes there", async () => {
       const { page, panel } = workbench;
       await workbench.run('steplint: Open a Sample Answer from Documents');
-      await eventually(async () => assert.equal(await workbench.underlined(), '[5]'));
+      await workbench.lens('Critique').waitFor({ timeout: 120_000 });
       await workbench.openCritique();
       await panel.locator('.unseen', { hasText: 'railcard' }).waitFor();
       await panel.getByRole('button', { name: 'The crossing takes 45 minutes.' }).waitFor();
@@ -19,6 +19,7 @@ export function answerTests(workbench: Workbench) {
       await page.keyboard.press('Escape');
       await page.keyboard.press('F12');
       await page.locator('.statusbar-item', { hasText: 'Ln 2, Col 87' }).waitFor();
+      await eventually(async () => assert.equal(await workbench.underlined(), '[5]'));
       assert.deepEqual(workbench.violations, []);
     });
   });

@@ -43,8 +43,9 @@ export function contextDigest(reasoning: Reasoning): string | null {
 export function textOf(trace: Trace): TraceText & Pick<TraceReport, 'contextDigest'> {
   const { id, problem } = trace;
   const sentences = new Set(sentenceSteps(trace));
-  const steps = trace.steps.map(({ text, call }, index) => ({
+  const steps = trace.steps.map(({ text, channel, call }, index) => ({
     text,
+    channel,
     call: call && { name: call.name, arguments: argumentsOf(call), result: call.result?.text.text ?? null },
     ...(sentences.has(index) && { support: {} }),
   }));
