@@ -101,6 +101,24 @@ describe("a language model's process", () => {
     await assert.rejects(ask(reward, 'x'), { fault: 'refused', message: /writes no text/ });
   });
 
+  it("goes on from a judge's prefilled words", async () => {
+    const backend = await localBackend(client, { id: 'tiny', name: 'tiny', folder: causal });
+    const plain = {
+      ...endless,
+      maxTokens: 5,
+      temperature: 0,
+      seed: 0,
+      wantsProbabilities: false,
+      schema: null,
+    };
+    const options = { signal: new AbortController().signal, onText: () => {} };
+    const opening = 'Let us see: ';
+    const messages = [...endless.messages, { role: 'assistant', content: opening }] as const;
+    const rest = await backend.chat({ ...plain, messages }, options);
+    const whole = await backend.chat({ ...plain, prefill: { opening } }, options);
+    assert.deepEqual([whole.text, whole.usage], [opening + rest.text, rest.usage]);
+  });
+
   if (process.platform === 'linux') {
     it('refuses a model that needs more memory than is free', async () => {
       const folder = await models.convert('qwen2-trl');
