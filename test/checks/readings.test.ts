@@ -34,6 +34,34 @@ const KINDS: Record<string, { meant: readonly Case[]; false: readonly Case[] }> 
       'Al has 90 - 77 = 23 more apples than Ann.',
     ],
   },
+  'a first side that only names or begins what follows': {
+    meant: [
+      'Sum of days 1–4 = 15 + 16 + 18 + 21 = 70.',
+      'So the value at t=0 = 540 / (1 + 0.08) ≈ 500.',
+      '900 - 450: 900 - 400 = 500, -50 = 500 - 50 = 450.',
+      '1.2^3 = 1.2 * 1.2 = 1.44, then times 1.2 again.',
+      '96 / 144 = 96 ÷ 48 = 2; 144 ÷ 48 = 3.',
+      '500 ÷ 120 = 4 times (480), remainder 20.',
+      'It runs from y = -3.5 to y = 3.5, which is 7.',
+      'In strength, (2) > (3).',
+      'In decimal, 0x4 = 4.',
+    ],
+    false: ['Sum of days 1–4 = 15 + 16 + 18 + 21 = 80.', '1.2^3 = 1.2 * 1.2 = 1.44.', 'So 48 = 6 * 7.'],
+  },
+  'letters and lines that are no algebra': {
+    meant: [
+      tex`$V = \pi r^2 h = \pi (2.0 \mu m)^2 (3.0 \mu m) = 37.7 \mu m^3$`,
+      'The difference (F°) = 90°F - 70°F = 20°F.',
+      [
+        'Find n.',
+        tex`With $n = 4$ we have $n + 3 = 7$.`,
+        tex`Compute the sum: $$\text{Sum of all such } n = 1 + 4 = 5$$`,
+      ],
+      ['Find a.', 'This gives us: 3d = a. So a = 3d.', "We're told that the sum equals 60:\n4a + 8d = 60"],
+      ['Find T.', 'We set the two side by side:\nP = 12 - 3T (Water)\nP = 7 - 2T (Ether)'],
+    ],
+    false: [['Solve it.', 'We start from 3x + 5 = 20.', 'Subtracting 5 from both sides gives 3x = 25.']],
+  },
   'a line that continues an instruction': {
     meant: [
       '7 + 5 = 12\nDivide by 4:\n= 3',

@@ -100,7 +100,7 @@ describe('a reward model served by vLLM', () => {
     ]);
     assert.deepEqual(
       traces[0]!.steps.map(({ label }) => label),
-      ['correct', 'neutral', 'correct', 'incorrect'],
+      ['correct', 'uncertain', 'correct', 'incorrect'],
     );
     assert.match(traces[0]!.findings[0]!.message, /10 of 100, on its own uncalibrated scale/);
     assert.deepEqual(

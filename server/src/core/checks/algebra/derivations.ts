@@ -31,7 +31,7 @@ export interface Derivation {
 const cues: readonly [Cue, RegExp][] = [
   [
     'anew',
-    /\b(?:let(?!['’]s| me| us)|letting|case|if|suppos\w+|assum\w+|similarly|other|another|given|know|where|when|set|setting|try\w*|test\w*|choose|check\w*|defin\w+|denot\w+|consider\w*|coefficients|equat(?:e|ing)|compar\w+|must|need|want|recall|theorem|also|not|derivative|differentiat\w+|wait|maybe|perhaps|alternatively)\b|(?<!solve |solving |solved |formula )\bfor\b/i,
+    /\b(?:let(?!['’]s| me| us)|letting|case|if|suppos\w+|assum\w+|similarly|other|another|given|told|know|where|when|set|setting|try\w*|test\w*|choose|check\w*|defin\w+|denot\w+|consider\w*|coefficients|equat(?:e|ing)|compar\w+|must|need|want|recall|theorem|also|not|derivative|differentiat\w+|wait|maybe|perhaps|alternatively)\b|(?<!solve |solving |solved |formula )\bfor\b/i,
   ],
   [
     'substitutes',

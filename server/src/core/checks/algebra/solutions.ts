@@ -17,12 +17,14 @@ export function solutionsEndingAt(last: Derivation): Solutions | null {
   return isOneChain || solutions?.values.some(namesCase) ? null : solutions;
 }
 
-/** "n = 3: there are four ways" and "undefined at x = 1" solve nothing. */
+/** "n = 3: there are four ways", "undefined at x = 1" and "the sum of all such n = 41" solve nothing. */
 function namesCase({ fact: { link }, prose }: Derivation): boolean {
   const after = link.claim.text.slice(link.claim.span.end, link.claim.span.end + 8);
   return (
     /^[$\\)* ]*:/.test(after) ||
-    /\b(?:(?:undefined|asymptotes?|evaluated?) at|approach\w+|near)\W{1,6}$/i.test(prose)
+    /\b(?:(?:undefined|asymptotes?|evaluated?) at|approach\w+|near|(?:sum|product|number) of all(?: \w+){0,3})\W{1,6}$/i.test(
+      prose,
+    )
   );
 }
 

@@ -128,6 +128,32 @@ export const names: readonly Reading[] = [
           /\b(?:with|when|at|of|one|has)\W{1,4}$/.test(claim.lead))),
   },
   {
+    // "The sum for days 1–20 = 150 + 152 = 302", and "PV at t=0 = 920 / 1.08 ≈ 852".
+    as: 'with the first side as the end of a name',
+    isCasual: true,
+    meanings({ left, right, leftText, before, claim }: Worded): Meanings {
+      const result = claim.sides[claim.sides.indexOf(right) + 1];
+      const isBare = isPlainNumber(left) || /^\d+[–-]\d+$/.test(leftText);
+      const endsName = /\w=$/.test(before) || (left === claim.sides[0] && /[a-z,] $/i.test(before));
+      return isBare && endsName && result && !isPlainNumber(right) ? [{ left: result }] : [];
+    },
+  },
+  {
+    as: 'of numbered items',
+    meanings: ({ leftText, rightText }) => [leftText, rightText].every((text) => /^\(\d\)$/.test(text)),
+  },
+  {
+    as: 'with 0x before hexadecimal digits',
+    meanings: ({ leftText, rightText }) => /(?<![\d.])0x[\da-f]/.test(`${leftText} ${rightText}`),
+  },
+  {
+    // "From -3 to 3, which is 6".
+    as: 'of the length of a range',
+    meanings: ({ left, right, before, claim }) =>
+      /which/.test(claim.text.slice(left.span.end, right.span.start)) &&
+      /\bfrom\b[^.]* to (?:\w ?= ?)?$/.test(before),
+  },
+  {
     // "9π, which is 9 solutions".
     as: 'as a description of the value',
     meanings: (claim) =>

@@ -25,6 +25,11 @@ const ROUNDS =
 
 export const remainders: readonly Reading[] = [
   {
+    // "50 ÷ 12 = 4 times (48), remainder 2".
+    as: 'as how often it goes in, with the product in brackets',
+    meanings: ({ leftText, rightText }) => /[/÷]/.test(leftText) && /^[\d,]+ times \(/.test(rightText),
+  },
+  {
     as: 'with what is left over',
     meanings({ right, after }: Worded): Meanings {
       const [, named, counted] = LEFT_OVER.exec(after) ?? [];

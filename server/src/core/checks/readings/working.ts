@@ -88,6 +88,17 @@ export const working: readonly Reading[] = [
         .flatMap((side) => (isPlainNumber(side) ? [] : { left: side })),
   },
   {
+    // "1.07^3 = 1.07 * 1.07 = 1.145, then * 1.07", and "96 / 144 = 96 ÷ 48 = 2; 144 ÷ 48 = 3".
+    as: 'as the first of several calculations that give it',
+    isCasual: true,
+    meanings({ left, right, leftText, rightText, after }: Worded): Meanings {
+      const [, first, divisor] = /^([\d.,]+) ?(?:\^|[/÷] ?([\d.,]+)$)/.exec(leftText) ?? [];
+      if (!first || !rightText.startsWith(first) || [left, right].some(isPlainNumber)) return false;
+      const rest = /^ ?[=≈] ?[\d.,]*\d[,;] (.*)/.exec(after)?.[1] ?? '';
+      return rest.startsWith(divisor ?? 'then');
+    },
+  },
+  {
     // "3 * 473, which is 11 * 43".
     as: 'of the last number alone',
     meanings: ({ left, right, claim }) =>

@@ -33,6 +33,8 @@ const ONLY_CONCLUDES =
   /^\W*(?:so|thus|therefore|hence|(?:which|this) (?:gives|means|implies|yields|leads to)(?: us| that)?)(?:\W+we (?:get|have))?\W*$/i;
 const RESUMES =
   /\b(?:equation (?:now )?(?:becomes|is now)|(?:substitut|plug)\w* (?:this|these|back|them)\b)[^.…]*$/i;
+/** "ln P = 12/T (water)" is one of several equations that stand side by side. */
+const NAMED_CASE = /^[^\n]* \([A-Z][a-z]{3,}\)/;
 const OPENS_ITEM = /(?:^|\n) *[-*•] [\s$\\([]*$/;
 
 export const doesNotFollow: Check = {
@@ -120,6 +122,12 @@ function claimsToFollow(
   if (/negligib|neglect|approximat|ignor/i.test(prose)) return false;
   if ((takesUp(prose) && !isNearMiss) || picksBranch(previous, fact) || isNoPremise(previous.fact))
     return false;
+  if (
+    [fact, previous.fact].every(({ link }) =>
+      NAMED_CASE.test(link.claim.text.slice(link.claim.span.start, link.claim.span.end + 30)),
+    )
+  )
+    return false;
   // After a long passage, "simplify" may be about anything that it mentions.
   if (cue === 'transforms')
     return isNearMiss || prose.replace(/\\[a-z]+|\s+/g, ' ').length < LONGEST_INSTRUCTION;
@@ -161,11 +169,12 @@ function worksOneSide(previous: Derivation, fact: Fact, isNearMiss: boolean): bo
   });
 }
 
-/** A wrong factorisation is no equation, and the end of a long chain is not what the next line starts from. */
+/** A wrong factorisation or a rounded expansion is no equation, and the end of a long chain is not what the next line starts from. */
 function isNoPremise(fact: Fact): boolean {
   const { sides, scope, link } = fact;
+  const isRoughRewriting = link.relation === '≈' && sides.every(({ kind }) => kind !== 'variable');
   return (
-    (!sides.some(isConstant) && looksFactorised(sides, scope)) ||
+    (!sides.some(isConstant) && (looksFactorised(sides, scope) || isRoughRewriting)) ||
     (!opensClaim(fact) && (link.claim.sides.length > 3 || !sides.some(isConstant)))
   );
 }

@@ -4,6 +4,7 @@ import { hasModulus } from '../../maths/compute/modular';
 import { agreeWhenRounded, areEqual, decimalsIn } from '../../maths/compute/rounding';
 import { isList, toInteger, toReal, type Value } from '../../maths/compute/value';
 import {
+  isPlainNumber,
   childrenOf,
   isConstant,
   soleLiteral,
@@ -46,7 +47,8 @@ function examine(link: Link, subject: Subject): Verdict {
   if (left.kind === 'variable' || hasModulus(left) || claim.sides.some(hasModulus)) return null;
   const isEqual = subject.memo.derive(areEqual, left, right);
   if (isEqual === null) return null;
-  if (claim.remainder && right === claim.sides.at(-1)) return examineDivision(link, claim.remainder);
+  if (claim.remainder && right === claim.sides.at(-1) && isPlainNumber(right))
+    return examineDivision(link, claim.remainder);
   if (isEqual)
     return soleLiteral(left)
       ? null

@@ -52,6 +52,8 @@ export const falseIdentity: Check = {
   },
 };
 
+/** Letters after a measure are its unit, and no product of variables. */
+const UNITS = /°[FCK]\b|\b[FC]°|\d (?:μ ?[mgsFLC]|[kcmn]m|kg|lbs?|ft|Btu|mol|atm|cal)\b/;
 const LOOKAHEAD = 6;
 const MOST_FACTS_SEARCHED = 200;
 
@@ -123,6 +125,7 @@ function examine(fact: Fact, index: number, subject: Subject): Verdict {
     (equation !== undefined || isInChain || edit !== null);
   const isProof =
     isCertain &&
+    !UNITS.test(`${leftText} ${rightText}`) &&
     !mayBeConstrained(fact, facts.slice(Math.max(0, index - 30), index), isInChain) &&
     (edit !== null || !areTermsOfSequence(leftNames, subject) || hasOperation(left, 'power', 'fraction')) &&
     isOfLeftSide(fact, edit !== null) &&

@@ -103,7 +103,7 @@ function examineRoot(
     isCalledRoot ||
     cue === 'transforms' ||
     (!values.some(({ followsAside }) => followsAside) && (cue === 'concludes' || cue === 'none')) ||
-    (cue === 'lists' && source.isRestatement);
+    (cue === 'lists' && source.isRestatement && !values.some(({ prose }) => /[a-z][.!]\s/.test(prose)));
   if (!isClaimed) return cue === 'anew' ? null : signalAt(fact.link, 'unsupported-equation', message);
   if (passesAsMeant(source.fact, subject, (meant) => holdsAt(meant, { [name]: value }))) return null;
   if (passesAsMeant(fact, subject, (meant) => isSoundStep(source.equation, meant) === true)) return null;
