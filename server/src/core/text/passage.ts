@@ -128,7 +128,8 @@ export function lockPassage<P extends Passage>(passage: P, reason: string): P {
 }
 
 export function impliedPassage(text: string, standsFor: Span): Passage {
-  return { ...plainPassage(text), standsFor, readOnly: 'This text is not written out in this file.' };
+  const readOnly = 'This text is not written out in this file.';
+  return { text, anchors: [{ offset: 0, sourceOffset: 0 }], escaping: 'none', standsFor, readOnly };
 }
 
 const JOINED = 'This text is joined from several pieces of the file.';

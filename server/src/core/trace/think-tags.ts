@@ -1,4 +1,5 @@
 import { isBlank, linesOf } from '../text/lines';
+import { matchesOf } from '../text/matches';
 import { slicePassage, type Passage } from '../text/passage';
 import { countWhile } from '../text/sorted';
 import type { Span } from '../text/span';
@@ -78,7 +79,7 @@ const LINE_END = /[\r\n]/;
 const CODE_FENCE = /^\s*(?:```|~~~)/;
 
 function unquotedTags(text: string): Tag[] {
-  const tags = [...text.matchAll(TAG)].flatMap(({ 0: name, 1: opens, 2: closes, index: start }): Tag | [] => {
+  const tags = matchesOf(TAG, text).flatMap(({ 0: name, 1: opens, 2: closes, index: start }): Tag | [] => {
     const end = start + name.length;
     const before =
       text

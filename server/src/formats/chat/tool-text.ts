@@ -1,4 +1,5 @@
 import { isBlank } from '../../core/text/lines';
+import { matchesOf } from '../../core/text/matches';
 import { impliedPassage, slicePassage, sourceSpan, trimPassage, type Passage } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
 import type { Tool } from '../../core/trace/trace';
@@ -16,7 +17,7 @@ export function splitToolText(passage: Passage): Part[] {
     if (!isBlank(kept.text)) parts.push({ kind: 'reply', text: kept });
   };
   const isFenced = fenceFinder(text);
-  for (const match of text.matchAll(OPENER)) {
+  for (const match of matchesOf(OPENER, text)) {
     const [[opener, ...groups], start] = [match, match.index];
     const markup = MARKUPS[groups.findIndex((group: string | undefined) => group !== undefined)];
     if (

@@ -1,4 +1,11 @@
-import { decodePassage, slicePassage, sourceSpan, trimPassage, withLineFeeds } from '../../core/text/passage';
+import {
+  decodePassage,
+  deferredPassage,
+  slicePassage,
+  sourceSpan,
+  trimPassage,
+  withLineFeeds,
+} from '../../core/text/passage';
 import type { Passage } from '../../core/text/passage';
 import type { Metadata } from '../../core/trace/trace';
 import { readCallText } from '../call-text';
@@ -57,12 +64,14 @@ export function blocksOf(source: Passage): Block[] {
     ({ 0: label, 1: name, 2: number, index }, position, all) => {
       const marker = name as Marker;
       const span = { start: index + label.length, end: all[position + 1]?.index ?? document.text.length };
-      const text = decodePassage(
-        slicePassage(document, span),
-        isOutput(marker) ? INDENT : ESCAPED_MARKER,
-        () => '\n',
-      );
-      return { marker, number, text: trimPassage(text) };
+      const written = slicePassage(document, span);
+      const decode = (): Passage =>
+        trimPassage(decodePassage(written, isOutput(marker) ? INDENT : ESCAPED_MARKER, () => '\n'));
+      const isLong = isOutput(marker) && written.text.length > LONGEST_INLINE_OUTPUT;
+      const text = isLong
+        ? deferredPassage(written, written.text.replace(INDENT, '\n').trim(), decode)
+        : decode();
+      return { marker, number, text };
     },
   );
 }

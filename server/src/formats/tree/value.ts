@@ -84,7 +84,11 @@ export class Value {
 
   /** The first of these fields that is present. */
   firstOf(...keys: readonly string[]): Value {
-    return keys.reduce((found, key) => found.or(Value.#child(this, key)), ABSENT);
+    for (const key of keys) {
+      const found = Value.#child(this, key);
+      if (found.exists) return found;
+    }
+    return ABSENT;
   }
 
   /** The fields that have one of these plain names and are not empty, in the order of the names. */

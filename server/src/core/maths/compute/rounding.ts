@@ -46,12 +46,16 @@ export function agreeWhenRounded(
         rightItems[index] && agreeWhenRounded(item, rightItems[index], isApproximate, scope, isRounded),
     );
   }
-  const isIrrational = [left, right].some((side) => !(evaluate(side, scope) instanceof Fraction));
+  const [lefts, rights] = [possibleValues(left, scope), possibleValues(right, scope)];
+  const [[leftValue], [rightValue]] = [lefts, rights];
+  if (leftValue === undefined || rightValue === undefined) return false;
+  const isIrrational = !(leftValue instanceof Fraction && rightValue instanceof Fraction);
   // A result with more decimals than its operands claims to be their exact product.
   const isWorkedInFull = !isApproximate && decimalsIn(right) > decimalsIn(left) + 1;
   // Operands on the left are usually exact; those on the right may be rounded results.
   const leftSlack = slackOf(
     left,
+    leftValue,
     scope,
     (literal) =>
       isRounded(literal) ||
@@ -60,19 +64,19 @@ export function agreeWhenRounded(
   );
   const rightSlack = slackOf(
     right,
+    rightValue,
     scope,
     (literal) =>
       isRounded(literal) || literal.decimals > 0 || (isApproximate && literal === soleLiteral(right)),
     isApproximate,
   );
-  const [leftUsual, rightUsual] = [left, right].map((side) => Math.abs(toReal(evaluate(side, scope))));
-  return possibleValues(left, scope).some((a) =>
-    possibleValues(right, scope).some((b) => {
+  const [leftUsual, rightUsual] = [Math.abs(toReal(leftValue)), Math.abs(toReal(rightValue))];
+  return lefts.some((a) =>
+    rights.some((b) => {
       if (isList(a) || isList(b)) return false;
       const [x, y] = [toComplex(a), toComplex(b)];
       // Slack was measured under the usual reading; another reading scales it with the value.
-      const slack =
-        leftSlack * (x.abs() / (leftUsual ?? 1) || 1) + rightSlack * (y.abs() / (rightUsual ?? 1) || 1);
+      const slack = leftSlack * (x.abs() / leftUsual || 1) + rightSlack * (y.abs() / rightUsual || 1);
       return x.sub(y).abs() < slack * (1 - 1e-9) + (isApproximate ? APPROXIMATE_TOLERANCE : 1e-12) * x.abs();
     }),
   );
@@ -101,14 +105,15 @@ function looksRounded(literal: Literal): boolean {
 /** How far the value can move if each rounded number is off by one in its last place. */
 function slackOf(
   side: Expression,
+  value: Value,
   scope: Scope,
   isRounded: (literal: Literal) => boolean,
   zerosAreRounded = false,
 ): number {
-  const value = evaluate(side, scope);
-  if (value === null || isList(value) || partsOf(side).length > 200) return 0;
+  const rounded = literalsOf(side).filter(isRounded);
+  if (rounded.length === 0 || isList(value) || partsOf(side).length > 200) return 0;
   let slack = 0;
-  for (const literal of literalsOf(side).filter(isRounded)) {
+  for (const literal of rounded) {
     const zeros =
       zerosAreRounded && literal.decimals === 0 ? (/0*$/.exec(String(literal.value.n))?.[0].length ?? 0) : 0;
     const place =

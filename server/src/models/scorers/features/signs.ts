@@ -18,18 +18,19 @@ export interface Signs {
   readonly financeWords: readonly string[];
 }
 
-const scienceWordsIn =
-  wordFinder(`cell protein gene DNA RNA enzyme organism patient symptom disease blood diagnosis muscle nerve
+const SCIENCE_WORDS =
+  byForm(`cell protein gene DNA RNA enzyme organism patient symptom disease blood diagnosis muscle nerve
   hormone membrane tissue syndrome chromosome molecule molecular atom atomic electron proton neutron ion mol mole
   molar molarity reaction reactant acid bond compound element gas concentration equilibrium oxygen carbon hydrogen
   nitrogen chemical stoichiometry energy force mass acceleration velocity momentum gravity gravitational wavelength
   frequency wave voltage resistance circuit charge magnetic electric photon particle friction pressure heat temperature
   kinetic nucleus nuclear quantum orbit newton joule physic relativity spectrum isotope conservation`);
-const financeWordsIn =
-  wordFinder(`asset liability liabilities equity debt bond coupon dividend yield portfolio stock share
+const FINANCE_WORDS =
+  byForm(`asset liability liabilities equity debt bond coupon dividend yield portfolio stock share
   shareholder investor analyst firm corporation fiscal financial revenue earning income expense operating net cash
   capital depreciation amortization tax market risk volatility maturity option swap hedge futures fund annuity
   premium payoff beta inventory valuation securities exchange currency inflation lease credit loan`);
+const SHORTEST_FIELD_WORD = 3;
 const ENGLISH = new Set(
   'the of and to is that we this with for it be are from by each can which there has have how what many find if he she'.split(
     ' ',
@@ -38,6 +39,7 @@ const ENGLISH = new Set(
 const MUSINGS = new Set(['wait', 'hmm', 'alternatively']);
 /** A minus sign is left out, since it is as often a dash. */
 const OPERATORS = new Set('= + * / ^ < > ≤ ≥ ≠ ≈ ≡ mod'.split(' '));
+const FIRST_UNSPACED = 0x0e00;
 const UNSPACED = /^[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
 const DRAWING = /\[asy\][^]*?(?:\[\/asy\]|$)/g;
 /** A block that names its language, which is not one for maths or for plain text. */
@@ -46,26 +48,43 @@ const CODE_LINE =
   /^[ \t]*(?:(?:def|class|function|fn|func) \w+ ?[(:{<]|(?:import|from|#include|using|package) [\w.<{*]+(?: import| as|;|>|$)|(?:const|let|var|int|public|private|static|void) \w+.*[;{]$|(?:for|while|if|elif) \S.*[\w)\]][:{]$|(?:return|assert|print|SELECT)\b.*[^.]$|[})\]];?$)/gm;
 
 export function signsOf(text: string, tokens: readonly Token[]): Signs {
-  const counts = { size: 0, operations: 0, numbers: 0, variables: 0, words: 0, englishWords: 0, musings: 0 };
-  tokens.forEach(({ kind, text: token }, at) => {
+  let [size, operations, numbers, variables, words, englishWords, musings] = [0, 0, 0, 0, 0, 0, 0];
+  const scienceWords: string[] = [];
+  const financeWords: string[] = [];
+  for (let at = 0, token; (token = tokens[at]); at++) {
+    const { kind, text: written } = token;
     // Where no spaces part the words, a token is a whole clause.
-    const size = kind === 'word' && token >= '\u0e00' && UNSPACED.test(token) ? token.length / 2 : 1;
-    counts.size += size;
-    if (kind === 'number') counts.numbers++;
-    else if (kind === 'variable') counts.variables++;
+    const own =
+      kind === 'word' && written.charCodeAt(0) >= FIRST_UNSPACED && UNSPACED.test(written)
+        ? written.length / 2
+        : 1;
+    size += own;
+    if (kind === 'number') numbers++;
+    else if (kind === 'variable') variables++;
     else if (kind === 'word') {
-      counts.words += size;
-      if (ENGLISH.has(token)) counts.englishWords++;
-      else if (MUSINGS.has(token)) counts.musings++;
-    } else if (isOperation(token, tokens[at - 1], tokens[at + 1])) counts.operations++;
-  });
+      words += own;
+      if (ENGLISH.has(written)) englishWords++;
+      else if (MUSINGS.has(written)) musings++;
+    } else if (isOperation(written, tokens[at - 1], tokens[at + 1])) operations++;
+    if (written.length < SHORTEST_FIELD_WORD) continue;
+    const science = SCIENCE_WORDS.get(written);
+    const finance = FINANCE_WORDS.get(written);
+    if (science) scienceWords.push(science);
+    if (finance) financeWords.push(finance);
+  }
   return {
-    ...counts,
-    fences: text.split('```').length - 1,
-    codeLines: codeLinesIn(text.replace(DRAWING, '')),
-    lines: text.split('\n').length,
-    scienceWords: scienceWordsIn(tokens),
-    financeWords: financeWordsIn(tokens),
+    size,
+    operations,
+    numbers,
+    variables,
+    words,
+    englishWords,
+    musings,
+    fences: text.includes('```') ? text.split('```').length - 1 : 0,
+    codeLines: codeLinesIn(text.includes('[asy]') ? text.replace(DRAWING, '') : text),
+    lines: text.includes('\n') ? text.split('\n').length : 1,
+    scienceWords,
+    financeWords,
   };
 }
 
@@ -90,7 +109,7 @@ export function joinedSigns(all: readonly Signs[]): Signs {
 }
 
 function codeLinesIn(text: string): number {
-  const blocks = text.match(CODE_BLOCK) ?? [];
+  const blocks = (text.includes('```') && text.match(CODE_BLOCK)) || [];
   const fenced = blocks.length === 0 ? 0 : blocks.join('\n').split('\n').length;
   return Math.max(fenced, text.match(CODE_LINE)?.length ?? 0);
 }
@@ -104,7 +123,7 @@ function isOperand({ kind }: Token): boolean {
   return kind === 'number' || kind === 'variable';
 }
 
-function wordFinder(list: string): (tokens: readonly Token[]) => string[] {
-  const wordOf = new Map(list.split(/\s+/).flatMap((word) => [word, `${word}s`].map((form) => [form, word])));
-  return (tokens) => tokens.filter(({ text }) => wordOf.has(text)).map(({ text }) => wordOf.get(text) ?? '');
+/** Each word by its singular and its plural. */
+function byForm(list: string): Map<string, string> {
+  return new Map(list.split(/\s+/).flatMap((word) => [word, `${word}s`].map((form) => [form, word])));
 }
