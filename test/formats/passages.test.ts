@@ -121,6 +121,7 @@ describe('passages in the fields of a record', () => {
   it("reads a Python list in a table's cell", () => {
     const table = `question,contexts,answer\n${QUESTION},"['${FIRST}', '${SECOND}']",${REPLY}\n`;
     assert.deepEqual(textsOf(readWithTab(table, 'run.csv')), DOCS);
+    assert.equal(traceOf(`question,contexts,answer\n${QUESTION},,1932\n`, 'run.csv').answer?.text, '1932');
   });
 
   it('takes no addresses, topics, tokens or examples for passages', () => {

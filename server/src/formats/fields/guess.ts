@@ -155,7 +155,9 @@ function guessAttempt(holder: Value, map: FieldMap, name?: string): Attempt | un
 
 /** Tools that answer from passages call the response `answer` or `result`, however short it is. */
 function answerAttempt(record: Value, map: FieldMap): Attempt | undefined {
-  if (!contextIn(record, map).exists || record.named(NAMES.solution).exists) return undefined;
+  // The field is empty where nothing was retrieved.
+  const retrieves = record.fields.some(({ name }) => NAMES.retrieved.includes(name));
+  if (!(retrieves || contextIn(record, map).exists) || record.named(NAMES.solution).exists) return undefined;
   const claimed = claimedIn(record, map);
   const said = record
     .fieldsNamed(NAMES.fromPassages)
