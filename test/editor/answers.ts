@@ -9,7 +9,7 @@ export function answerTests(workbench: Workbench) {
       await workbench.run('steplint: Open a Sample Answer from Documents');
       await workbench.lens('Critique').waitFor({ timeout: 120_000 });
       await workbench.openCritique();
-      await panel.locator('.unseen', { hasText: 'railcard' }).waitFor();
+      await panel.locator('.in-no-passage', { hasText: 'railcard' }).waitFor();
       await panel.getByRole('button', { name: 'The crossing takes 45 minutes.' }).waitFor();
 
       await workbench.editor.click();

@@ -41,7 +41,7 @@ export function RichText({ text, underlines = [], marked = [], isVerbatim }: Pro
         const [underline, isMarked] = [underlines.find(touches), marked.some(touches)];
         const classes = [
           piece.kind,
-          isMarked && 'unseen',
+          isMarked && 'in-no-passage',
           piece.isBold && 'bold',
           underline && `underline-${underline.severity}`,
         ];

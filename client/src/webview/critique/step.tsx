@@ -43,7 +43,7 @@ export function StepView(props: StepProps): VNode {
           </p>
         )}
         {source && (
-          <p class="source aside">
+          <p class="aside">
             {sourceHeading(source)} <Quoted {...source} isVerbatim />
           </p>
         )}
