@@ -44,10 +44,12 @@ export function Table<Item>(props: Props<Item>): VNode {
   useLayoutEffect(() => bringIntoView(selected), [selected >= 0]);
 
   const [widths, setWidths] = useSaved<Widths | null>('widths', null);
-  const columns = useMemo(
-    () => laidOut(props.columns, items, width, widths ?? {}),
-    [props.columns, items, width, widths],
-  );
+  const sortedBy = props.sorting?.by;
+  const columns = useMemo(() => {
+    // The column that explains the order is never left out.
+    const offered = props.columns.map((each) => (each.title === sortedBy ? { ...each, spare: 0 } : each));
+    return laidOut(offered, items, width, widths ?? {});
+  }, [props.columns, sortedBy, items, width, widths]);
   const fitting = Math.max(1, Math.floor(height / ROW_HEIGHT) - 1);
   const first = Math.max(0, Math.min(top, items.length - fitting) - SPARE_ROWS);
   const drawn = items.slice(first, first + fitting + 2 * SPARE_ROWS);
