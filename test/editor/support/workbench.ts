@@ -290,7 +290,7 @@ export class Workbench {
       await input.fill(query, { timeout: 5000 });
       await row.click({ timeout: 5000 }).catch(async (error: unknown) => {
         // An open palette keeps the list that it began with.
-        await input.press('Escape', { timeout: 5000 });
+        if (query.startsWith('>')) await input.press('Escape', { timeout: 5000 });
         throw error;
       });
     });
