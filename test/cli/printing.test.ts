@@ -3,6 +3,7 @@ import { applyPatch, createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import fc from 'fast-check';
 import { diffOf } from '../../server/src/adapters/cli/printers/diff';
 import { jsonLine } from '../../server/src/adapters/cli/printers/json';
+import { wrap } from '../../server/src/adapters/cli/terminal/text';
 
 describe('a diff of fixes', () => {
   let wasTerminal: boolean;
@@ -45,5 +46,11 @@ describe('JSON in pieces', () => {
     const pieces = [...jsonLine(object)];
     assert.equal(pieces.join(''), `${JSON.stringify(object)}\n`);
     assert.ok(pieces.every((piece) => piece.length < JSON.stringify(steps).length / 5));
+  });
+});
+
+describe('a wrapped sentence', () => {
+  it('opens no line with a command for GitHub Actions', () => {
+    assert.deepEqual(wrap('It returned: ::error::stop', 14), ['It returned:', ': error::stop']);
   });
 });
