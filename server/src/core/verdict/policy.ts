@@ -36,7 +36,7 @@ export function applyPolicy(
     return level && isUsual ? { ...finding, severity: level } : finding;
   });
   const isDismissed = (finding: Finding): boolean =>
-    dismissed?.has(fingerprintOf(finding, trace, dismissed)) === true;
+    dismissed !== undefined && dismissed.size > 0 && dismissed.has(fingerprintOf(finding, trace, dismissed));
   return { shown: levelled.filter((each) => !isDismissed(each)), dismissed: levelled.filter(isDismissed) };
 }
 

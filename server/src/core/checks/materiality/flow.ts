@@ -31,40 +31,56 @@ const mentionsByValue = shared(({ maths }) => {
   return mentions;
 });
 
+/** A mention that is followed. */
+interface Source extends Mention {
+  readonly value: number;
+  /** The last step in which its value counts as a use of it. */
+  readonly until: number;
+}
+
+/** By step, the numbers that appear there for the first time. Every slip of a trace goes through them. */
+const newNumbersOf = shared((subject): Source[][] => {
+  const [mentions, givens] = [mentionsByValue(subject), givensOf(subject)];
+  const byStep = subject.maths.map((): Source[] => []);
+  for (const [value, [first]] of mentions)
+    if (first && !givens.has(value)) byStep[first.step]?.push(sourceOf(subject, first));
+  return byStep;
+});
+
+function sourceOf(subject: Subject, { step, literal }: Mention): Source {
+  const value = literal.value.valueOf();
+  const until = isTelling(literal) && !givensOf(subject).has(value) ? Infinity : step + NEARBY_STEPS;
+  return { step, literal, value, until };
+}
+
 export function flowFrom(subject: Subject, step: number, span: Span): Flow {
-  const mentions = mentionsByValue(subject);
-  const givens = givensOf(subject);
+  const [mentions, newNumbers] = [mentionsByValue(subject), newNumbersOf(subject)];
   const values = new Set<number>();
-  const pending: Mention[] = [];
+  const pending: Source[] = [];
   /** By step: where the search for new numbers has begun. */
   const searchedFrom = new Map<number, number>();
-  const derive = (mention: Mention): void => {
-    const value = mention.literal.value.valueOf();
-    if (!values.has(value)) pending.push(mention);
-    values.add(value);
+  const derive = (source: Source): void => {
+    if (!values.has(source.value)) pending.push(source);
+    values.add(source.value);
   };
   const deriveAfter = (at: number, position: number): void => {
     if ((searchedFrom.get(at) ?? Infinity) <= position) return;
     searchedFrom.set(at, position);
-    for (const literal of subject.maths[at]?.numbers ?? []) {
-      const value = literal.value.valueOf();
-      const isNew = mentions.get(value)?.[0]?.literal === literal && !givens.has(value);
-      if (literal.span.start >= position && isNew) derive({ step: at, literal });
-    }
+    for (const source of newNumbers[at] ?? []) if (source.literal.span.start >= position) derive(source);
   };
 
   const own = subject.maths[step]?.numbers.filter((literal) => contains(span, literal.span)) ?? [];
   const result = own.at(-1);
   // It may have been seen before, unless it is only copied from the other side.
   if (result && own.find(({ value }) => value.equals(result.value)) === result)
-    derive({ step, literal: result });
+    derive(sourceOf(subject, { step, literal: result }));
   deriveAfter(step, span.start);
   let lastStep = step;
-  for (const { step: from, literal } of pending) {
-    const until = isTelling(literal) && !givens.has(literal.value.valueOf()) ? Infinity : from + NEARBY_STEPS;
-    for (const use of mentions.get(literal.value.valueOf()) ?? []) {
+  for (const { step: from, literal, value, until } of pending) {
+    for (const use of mentions.get(value) ?? []) {
+      if (use.step > until) break;
       const isLater = use.step > from || (use.step === from && use.literal.span.start > literal.span.start);
-      if (!isLater || use.step > until) continue;
+      if (!isLater) continue;
       lastStep = Math.max(lastStep, use.step);
       deriveAfter(use.step, use.literal.span.end);
     }
