@@ -303,6 +303,12 @@ describe("the answer in a run's closing prose", () => {
     );
   });
 
+  it('is read where only the first request asked for it', () => {
+    const { messages } = runRecord([['look', {}], 'User: Go on.', report]);
+    const asked = messages.with(1, { role: 'user', content: 'How many pods run?' });
+    assert.notEqual(judgeOutcome(traceOf({ messages: asked })).answer, null);
+  });
+
   it('is never a part of a version', () => {
     assert.notEqual(answerTo('Which version runs?', 'The chart that runs has the version 0.9.1 now.'), '0.9');
   });

@@ -150,7 +150,9 @@ function answerTo(references: readonly string[], attempt: Attempt): FinalAnswer 
 /** An agent that was told to do something reports on it, and no number in that report is an answer. */
 function isErrand(attempt: Attempt): boolean {
   const closing = closingOf(attempt);
-  return closing?.isRun === true && !ASKS_FOR_A_VALUE.test(closing.attempt.problem?.text ?? '');
+  // The last turn may only be what a sub-agent was told.
+  const requests = [attempt.problem, closing?.attempt.problem];
+  return closing?.isRun === true && !requests.some((request) => ASKS_FOR_A_VALUE.test(request?.text ?? ''));
 }
 
 /** What we took for the answer differs from the reference, but the trace may have meant something else by it. */
