@@ -16,6 +16,7 @@ export function quietTests(workbench: Workbench) {
       await workbench.open('package.json');
       await workbench.open('README.md');
       // Our answer to this shows that the extension is awake and has seen both files.
+      await workbench.run('View: Close All Editors');
       await workbench.run('steplint: Explore Run');
       await workbench.page.getByPlaceholder('The run to explore').press('Escape');
       await workbench.open('package.json');
