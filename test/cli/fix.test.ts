@@ -157,7 +157,7 @@ describe('steplint check --fix', () => {
     });
 
     it('refuses a file whose other bytes it could not keep', () => {
-      const lines = `${`${recordOf('a', SLIPPED_STEPS)}\n`.repeat(2)}${recordOf('caf\xc3\xa9 '.repeat(40) + '\xff', SOUND_STEPS)}`;
+      const lines = `${`${recordOf('a', SLIPPED_STEPS)}\n`.repeat(2)}${recordOf('caf\xc3\xa9 '.repeat(600) + '\xff', SOUND_STEPS)}`;
       assertRefuses(
         scratch.write('a.jsonl', Buffer.from(lines, 'latin1')),
         /Not fixed.*UTF-8/,

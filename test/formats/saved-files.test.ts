@@ -108,30 +108,6 @@ describe('encodings', () => {
     await fc.assert(fc.asyncProperty(texts, isKept), { seed: 1, numRuns: 100 });
   });
 
-  const withStrayByte = (after: unknown[], between = '') =>
-    Buffer.concat([
-      Buffer.from(jsonl({ question: 'What is 1 + 1?', response: `It is \xa0 two. ${between}` }), 'latin1'),
-      Buffer.from(jsonl(...after)),
-    ]);
-
-  it('loses only the record with a stray byte in UTF-8', async () => {
-    const row = { question: 'What do 3 cost at the café?', response: 'They cost 3 * 7 = 21.' };
-    for (const between of ['', 'It is two. '.repeat(1000)]) {
-      const readings = await readFile(write('a.jsonl', withStrayByte([row], between)));
-      assert.deepEqual(
-        tracesIn(readings).map(({ problem }) => problem?.text),
-        [row.question],
-      );
-      assert.match(failuresIn(readings)[0].message, /invalid bytes/);
-    }
-  });
-
-  it('stops with a message where UTF-8 shows only long after a stray byte', async () => {
-    const readings = await readFile(write('a.jsonl', withStrayByte(ROWS, 'It is two. '.repeat(30_000))));
-    assert.deepEqual(tracesIn(readings), []);
-    assert.match(failuresIn(readings)[0].message, /it is UTF-8 here, but has an invalid byte further up/);
-  });
-
   it('refuses another code page instead of garbling it', async () => {
     const text = 'question,response\n三个盒子里一共有多少个苹果？,每个盒子有四个，所以一共是十二个\n';
     assert.match((await messagesOf(write('a.csv', iconv.encode(text, 'gbk'))))[0], /save the file as UTF-8/);

@@ -1,5 +1,4 @@
 import { isAscii } from 'node:buffer';
-import { StringDecoder } from 'node:string_decoder';
 import type { DecoderStream } from 'iconv-lite';
 import type { Span } from '../../core/text/span';
 import type { CutRecord } from '../cutting/cutter';
@@ -24,12 +23,9 @@ export class Transcoder {
   encoding = UTF_8;
   isSettled = false;
   #decoder: DecoderStream | undefined;
-  /** Of a file that is read as a code page: by how many the bytes that are no UTF-8 outnumber the characters that are. */
-  #lead: number | undefined;
 
   async push(chunk: Buffer): Promise<Buffer> {
     if (!this.isSettled && !isAscii(chunk)) await this.#settle(chunk);
-    else if (this.#lead !== undefined && (this.#lead += leadOverUtf8(chunk)) <= 0) throw new Error(MIXED);
     return this.#decoder ? Buffer.from(this.#decoder.write(chunk)) : chunk;
   }
 
@@ -40,11 +36,6 @@ export class Transcoder {
     const converted = CONVERTED.get(detect(sampleOf(chunk)) ?? '');
     if (!converted) return;
     const { name, unitBytes } = converted;
-    if (unitBytes === 1) {
-      const lead = leadOverUtf8(chunk);
-      if (lead <= 0) return;
-      this.#lead = lead;
-    }
     // Node 20's own decoder reads Windows-1252 as Latin-1, and so loses "€" and curly quotes.
     const { default: iconv } = await import('iconv-lite');
     const decode = (bytes: Buffer): string => iconv.decode(bytes, name, KEEP_MARK);
@@ -65,7 +56,6 @@ export class Transcoder {
 }
 
 const SAMPLE_BYTES = 2048;
-const MIXED = 'it is UTF-8 here, but has an invalid byte further up. Save it as UTF-8';
 const KEEP_MARK = { stripBOM: false };
 
 /** By chardet's names. */
@@ -82,10 +72,4 @@ function sampleOf(chunk: Buffer): Buffer {
   const around = chunk.subarray(start, start + SAMPLE_BYTES);
   const whole = around.subarray(0, around.findLastIndex((byte) => byte <= 0x7f) + 1);
   return Buffer.concat([whole, whole, whole, whole]);
-}
-
-/** One invalid byte makes chardet rule UTF-8 out, and a code page would then garble every other character. */
-function leadOverUtf8(chunk: Buffer): number {
-  const characters = new StringDecoder().write(chunk).match(/\P{ASCII}/gu) ?? [];
-  return characters.reduce((lead, character) => lead + (character === '\uFFFD' ? 1 : -1), 0);
 }
