@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync } from 'node:fs';
-import { judgeOutcome } from '../../server/src/core/maths/answers/outcome';
 import { callsOf } from '../../server/src/core/trace/calls';
 import { applyEdits } from '../../server/src/core/text/span';
 import { renderRecord } from '../../server/src/formats/editing/render-record';
@@ -10,7 +9,6 @@ import { readRecord } from '../../server/src/formats/read';
 import { BREAKS_OFF, DAMAGED } from '../../server/src/formats/read-runs';
 import type { SourcedTrace } from '../../server/src/formats/record';
 import { exportRecords } from '../../server/src/workspace/export-records';
-import { runRecord } from '../support/agent-run';
 import {
   failuresIn,
   fixture,
@@ -256,36 +254,6 @@ describe('the history in spans', () => {
   it('is asked for where the spans hold none', () => {
     const bare = { trace_id: 't', span_id: 's', attributes: { 'gen_ai.operation.name': 'chat' } };
     assert.match(failuresIn(readText(jsonl(bare), 'spans.jsonl'))[0].message, /capture the content/);
-  });
-});
-
-describe('a line for each message', () => {
-  const turn = (asked: string, reply: string, more = {}) => [
-    { role: 'user', content: asked, ...more },
-    { role: 'assistant', content: reply, ...more },
-  ];
-
-  it('is one run over all its turns, also without tools', () => {
-    const run = traceOf(
-      jsonl(...turn('How many boxes?', STEPS[0]), ...turn('And pears?', STEPS[1])),
-      'a.jsonl',
-    );
-    assert.deepEqual([run.problem?.text, stepsOf(run)], ['How many boxes?', STEPS]);
-    assert.deepEqual(stepsOf(traceOf(renderRecord(run).text)), STEPS);
-  });
-
-  it('is a run for each conversation that the lines name', () => {
-    const lines = ['a', 'b'].flatMap((id) => turn('How many?', STEPS[1], { session_id: id }));
-    assert.deepEqual(
-      tracesOf(jsonl(...lines), 'a.jsonl').map((run) => [run.id, stepsOf(run)]),
-      ['a', 'b'].map((id) => [id, [STEPS[1]]]),
-    );
-  });
-
-  it('leaves apart the lines that are whole samples', () => {
-    const replies = STEPS.map((content) => ({ role: 'assistant', content }));
-    const rows = STEPS.map((response) => ({ role: 'user', content: 'How many?', response }));
-    for (const lines of [replies, rows]) assert.equal(readText(jsonl(...lines), 'a.jsonl').length, 2);
   });
 });
 

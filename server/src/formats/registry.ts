@@ -3,7 +3,6 @@ import { isClaudeCodeLine, readClaudeCode } from './agents/claude-code';
 import { isCodexLine, readCodex } from './agents/codex';
 import { isCodexEvent, readCodexEvents } from './agents/codex-exec';
 import { isLangfuse, langfuseMembership, readLangfuse } from './agents/langfuse';
-import { isMessageLine, readMessageLines } from './agents/message-lines';
 import { readMiniSweAgent } from './agents/mini-swe-agent';
 import { holdsSpans, readSpans, spanMembership } from './agents/spans';
 import { isSweAgent, readSweAgent } from './agents/swe-agent';
@@ -44,8 +43,6 @@ export interface JsonFormat {
 export interface SequenceFormat {
   /** Whether a value is one of those, or a document of them. It may be cut short. */
   readonly isPiece: (value: Value) => boolean;
-  /** A JSON list of its pieces is another format. */
-  readonly isNeverListed?: true;
   /** Without it, all the pieces of a file are read together. */
   readonly membership?: (text: string) => Membership;
   readonly read: (pieces: readonly Value[]) => Draft[];
@@ -57,7 +54,6 @@ export const SEQUENCE_FORMATS: readonly SequenceFormat[] = [
   { isPiece: isCodexEvent, read: readCodexEvents },
   { isPiece: isLangfuse, membership: langfuseMembership, read: readLangfuse },
   { isPiece: holdsSpans, membership: spanMembership, read: readSpans },
-  { isPiece: isMessageLine, isNeverListed: true, read: readMessageLines },
 ];
 
 /** These also read a record that breaks off, as far as it goes. */

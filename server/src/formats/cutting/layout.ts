@@ -79,9 +79,7 @@ function sequenceLayout(head: string, root: Value, byLine: boolean): Layout | un
     ? root.items
     : piecesOf(plainPassage(head)).slice(1, PIECES_TRIED).map(parseJsonLoosely);
   const first = [...(isList ? [] : [root]), ...later].slice(0, PIECES_TRIED);
-  const format = SEQUENCE_FORMATS.find(
-    ({ isPiece, isNeverListed }) => !(isList && isNeverListed) && first.some(isPiece),
-  );
+  const format = SEQUENCE_FORMATS.find(({ isPiece }) => first.some(isPiece));
   if (!format) return undefined;
   const scanner = wholeLinesOf(head)
     ? lineScanner()
