@@ -1,6 +1,4 @@
-import { gatherEvidence } from '../server/src/core/checks/evidence';
-import { passageAt } from '../server/src/core/trace/edits';
-import { exampleOf, RULES, type ListedRule } from '../server/src/core/verdict/rules';
+import { RULES, type ListedRule } from '../server/src/core/verdict/rules';
 import { rateOf, readVerdicts, type Verdict } from './ecosystem/verdicts';
 
 /** The files of the public data's real/ and agents/. */
@@ -16,14 +14,19 @@ from nowhere, is no finding: the built-in model weighs it, and the hover names i
 
 A rule is an \`error\` only while 19 in 20 of its findings are true and matter, and a \`warning\` at 3 in 5. "Real" counts such
 findings in a sample from real traces, and "training" from the model outputs in the training data. The verdicts are model-labelled,
-and the rules were mended on those samples, which flatters them. A rule with no count has no verdicts.
+and the rules were mended on those samples, which flatters them: see the [figure for unread traces](accuracy.md#real-traces).
+\`steplint explain RULE\` shows an example, with the advice and the fix.
 
-\`steplint explain RULE\` shows an example's whole trace, with the advice and the fix.`;
+| Rule | Severity | Right | Reports |
+|---|---|---|---|`;
 
 /** The text of docs/rules.md. */
 export function rulesPage(): string {
   const verdicts = readVerdicts();
-  return `${[INTRODUCTION, ...RULES.flatMap((rule) => section(rule, verdicts))].join('\n\n')}\n`;
+  const rows = RULES.map(
+    (rule) => `| \`${rule.id}\` | ${rule.severity} | ${ratesOf(rule, verdicts)} | ${rule.summary} |`,
+  );
+  return `${[INTRODUCTION, ...rows].join('\n')}\n`;
 }
 
 function ratesOf({ id, severity }: ListedRule, verdicts: readonly Verdict[]): string {
@@ -35,17 +38,5 @@ function ratesOf({ id, severity }: ListedRule, verdicts: readonly Verdict[]): st
     );
     return judged > 0 ? `${name} ${real}/${judged}` : [];
   });
-  return rates.length > 0 ? ` (${rates.join(', ')})` : '';
-}
-
-function section(rule: ListedRule, verdicts: readonly Verdict[]): string[] {
-  const { id, severity, summary, example } = rule;
-  const head = [`## ${id}`, `\`${severity}\`${ratesOf(rule, verdicts)}: ${summary}`];
-  if (!example) return head;
-  const reasoning = exampleOf(example);
-  const finding = gatherEvidence(reasoning).findings.find(({ rule }) => rule === id);
-  const step = finding && passageAt(reasoning, finding.place);
-  if (!finding || !step) throw new Error(`The example of ${id} does not raise it on a step.`);
-  const lines = [`Problem: ${example.problem}`, `Step: ${step.text}`, `      ^ ${finding.message}`];
-  return [...head, ['```text', ...lines, '```'].join('\n')];
+  return rates.join(', ') || 'no verdicts';
 }
