@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { judgeOutcome } from '../../server/src/core/maths/answers/outcome';
+import { runRecord } from '../support/agent-run';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { callsOf } from '../../server/src/core/trace/calls';
 import { applyEdits } from '../../server/src/core/text/span';
