@@ -38,12 +38,12 @@ describe("the built-in model's domain", () => {
     'worked finance': [
       'A bond with a coupon of $40 sells at $800. What is its current yield to an investor?',
       'The yield is 40 / 800 = 0.05.',
-      /^maths$/,
+      /^maths .*science or finance/,
     ],
     'worked chemistry': [
       'How many moles of oxygen does the reaction need?',
       'It needs 2 * 3 = 6 mol.',
-      /^science$/,
+      /^science .*science or finance/,
     ],
     'a fact of science': [
       'Which enzyme copies DNA in a cell?',
@@ -84,6 +84,13 @@ describe("the built-in model's domain", () => {
         '3 + 4 = 7.',
       ),
       /^thinking .*outside English/,
+    );
+    assert.match(
+      scopeOf(
+        'Four hikers need 1, 2, 5 and 10 minutes to cross. Who goes first?',
+        'Send 1 and 2, then 5 and 10.',
+      ),
+      /^thinking .*outside maths/,
     );
   });
 

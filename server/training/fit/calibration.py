@@ -14,7 +14,7 @@ VALIDATION = {
     "science": {"science": 1},
 }
 # Only so many count, or sound steps would add up to a doubt by their number.
-WEAKEST_STEPS = 16
+WEAKEST_STEPS = 12
 # A warning must be right 3 times in 5 on other data too, so there is a margin.
 WARNING_PRECISION = 0.65
 MAX_CLEAN_WARNED = {"maths": 0.1, "science": 0.03}

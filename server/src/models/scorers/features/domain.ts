@@ -27,7 +27,8 @@ export const NO_STEP_SCORES = {
 };
 const NO_TRACE_SCORE = {
   tools: "The built-in scorer can't judge an answer that rests on tools.",
-  field: "The built-in scorer can't tell right thinking from wrong in science or finance.",
+  field: "The built-in scorer can't tell right answers from wrong in science or finance.",
+  puzzle: "The built-in scorer can't tell right thinking from wrong outside maths.",
   language: "The built-in scorer can't tell right thinking from wrong outside English.",
 };
 
@@ -59,16 +60,18 @@ export function scopeOf(reasoning: Reasoning, problem: Problem, work: Signs): Sc
   if (usesTools && !solvesMaths(problem, work)) return outside('agent');
   if (isCode(problem.signs, work)) return outside('code');
   if (!calculates(problem, work) && (isScience || !posesMaths(problem, work))) return outside('prose');
-  if (!thinks(reasoning, work))
-    return {
-      domain: isScience ? 'science' : 'maths',
-      ...(usesTools && { noTraceScore: NO_TRACE_SCORE.tools }),
-    };
-  if (isScience || isAbout('financeWords', problem, work))
-    return { domain: 'thinking', noTraceScore: NO_TRACE_SCORE.field };
-  if (isForeign(problem.signs) || isForeign(work))
-    return { domain: 'thinking', noTraceScore: NO_TRACE_SCORE.language };
-  return { domain: 'thinking' };
+  const domain = thinks(reasoning, work) ? 'thinking' : isScience ? 'science' : 'maths';
+  const stepsOnly = (reason: keyof typeof NO_TRACE_SCORE): Scope => ({
+    domain,
+    noTraceScore: NO_TRACE_SCORE[reason],
+  });
+  if (isScience || isAbout('financeWords', problem, work)) return stepsOnly('field');
+  if (domain !== 'thinking') return usesTools ? stepsOnly('tools') : { domain };
+  if (isForeign(problem.signs) || isForeign(work)) return stepsOnly('language');
+  const isDense = ratio(work.operations, work.size) >= MANY_OPERATIONS;
+  return isDense || (calculates(problem, work) && posesMaths(problem, work))
+    ? { domain }
+    : stepsOnly('puzzle');
 }
 
 /** The scope of a run whose task is no problem of maths, which is known without reading its steps. Null for any other. */
