@@ -35,8 +35,9 @@ const NO_TRACE_SCORE = {
 const MATHS_TOPICS = ['geometry', 'counting', 'numbers', 'algebra', 'quantity'];
 /** Word problems use one or two of a field's words ("cell", "charge", "income"), so it takes several. */
 const FIELD_WORDS = 3;
+/** A long trace comes upon one more by chance in about this many words and symbols. */
+const STRAY_FIELD_WORD = 2000;
 /** Shares of the words and symbols. */
-const FIELD_SHARE = 0.004;
 const MANY_OPERATIONS = 0.05;
 const SOME_OPERATIONS = 0.02;
 const FEW_OPERATIONS = 0.008;
@@ -92,8 +93,10 @@ function outside(kind: keyof typeof NO_STEP_SCORES): Scope {
 }
 
 function isAbout(field: 'scienceWords' | 'financeWords', { signs: problem }: Problem, work: Signs): boolean {
-  const used = [...problem[field], ...work[field]];
-  return new Set(used).size >= FIELD_WORDS && ratio(used.length, problem.size + work.size) >= FIELD_SHARE;
+  return (
+    new Set([...problem[field], ...work[field]]).size >=
+    FIELD_WORDS + Math.floor(work.size / STRAY_FIELD_WORD)
+  );
 }
 
 /** Thinking is often stored without its markers. But a plain solution that flounders also says "wait" a few times. */
