@@ -113,7 +113,8 @@ def fit_blind(rows: list[dict], bad: Mask, claims: Mask) -> dict:
     """The baseline, which sees only a sentence's position and lengths."""
     counts = np.array([list(row["blind"].values()) for row in rows])
     weights, bias, _ = fit_logistic(np.log1p(counts), bad, claims, np.where(claims, CLAIMS_WEIGHT, 1.0))
-    return {"weights": dict(zip(rows[0]["blind"], weights.round(4).tolist())), "bias": round(bias, 4)}
+    by_name = dict(zip(rows[0]["blind"], weights.round(4).tolist(), strict=True))
+    return {"weights": by_name, "bias": round(bias, 4)}
 
 
 def fit_head(features: Matrix, bad: Mask, claims: Mask, names: list[str]) -> Head:
