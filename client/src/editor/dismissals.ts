@@ -22,7 +22,10 @@ export function registerDismissals(server: Server): vscode.Disposable {
   const command = (list: List, verb: string) => async (given?: Place | vscode.Uri) => {
     const place = placeFrom(given);
     const trace = place && (await server.request('steplint/trace', place))?.trace;
-    if (!trace?.[list].length || !place) { sayBriefly(`there is no finding to ${verb} here`); return; }
+    if (!trace?.[list].length || !place) {
+      sayBriefly(`there is no finding to ${verb} here`);
+      return;
+    }
     const near = findingsAt(trace, list, place.position);
     const chosen = near.length === 1 ? near[0] : await choose(near.length > 0 ? near : trace[list], verb);
     if (chosen) await moveFinding(place.uri, list, chosen);

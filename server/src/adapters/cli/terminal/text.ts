@@ -29,7 +29,9 @@ export function clipStart(text: string, columns: number): string {
 /** Breaks a sentence at spaces. A word that is longer than a line stays whole. */
 export function wrap(sentence: string, columns: number): string[] {
   // GitHub Actions obeys a line that opens with two colons.
-  return wrapAnsi(inert(sentence), columns).replace(/^( *)::/gm, '$1: ').split('\n');
+  return wrapAnsi(inert(sentence), columns)
+    .replace(/^( *)::/gm, '$1: ')
+    .split('\n');
 }
 
 /** One list of the parts that apply, so that a condition can stand before each. */
