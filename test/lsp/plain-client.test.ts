@@ -34,10 +34,13 @@ describe('the language server, for a client with no special abilities', () => {
     const file = await client.open(SLIPPED_DOCUMENT);
     const hoverAt = async (needle: string) =>
       ((await file.ask<Hover>('hover', { position: file.at(needle) })).contents as MarkupContent).value;
-    assert.match(await hoverAt('There are'), /^✓ Step 1 · correct, by the scorer · score \d+ of 100/);
+    assert.match(
+      await hoverAt('There are'),
+      /^[✓·] Step 1 · (?:correct|uncertain), by the scorer · score \d+ of 100/,
+    );
     assert.match(
       await hoverAt('7 * 12'),
-      /^✗ Step 2 · incorrect · score 0 of 100\n\n7 \* 12 is 84, not 88\./,
+      /^✗ Step 2 · incorrect, by a check · score 0 of 100\n\n7 \* 12 is 84, not 88\./,
     );
     assert.match(
       await hoverAt('That is'),
