@@ -68,9 +68,12 @@ export class Scheduler {
       job.scorer === this.#sharedScorer && (job.inBackground === true || (isLong && this.#pool.size > 1));
     const { size } = this.#pool;
     const threads = !usesThreads ? 0 : size <= FEW_CORES && !job.inBackground ? size - 1 : size;
+    // Copying a whole transcript to a thread costs more than the thread gains.
+    const staysHere = ({ text }: SourceRecord): boolean =>
+      !job.inBackground && text.length > WORTH_THREADS.inAll;
     let turn = 0;
     const work = (unknown: readonly SourceRecord[]): Promise<ItemsOf<T>[]> =>
-      unknown.length > 0 && turn++ % size >= size - threads
+      unknown.length > 0 && !unknown.some(staysHere) && turn++ % size < threads
         ? // What a thread failed to do is done here.
           this.#pool.run(task, unknown, job, threads).catch(() => runTask(task, unknown, job))
         : runTask(task, unknown, job);
