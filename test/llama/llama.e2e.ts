@@ -112,6 +112,6 @@ describe(`llama.cpp's server with ${MODEL}`, () => {
   it("leaves a step unjudged when it overflows the server's context", async () => {
     const { status, step } = await critique(['Ada counts her pears again. '.repeat(CONTEXT_TOKENS / 4)]);
     assert.deepEqual([status, step.critique], [2, null]);
-    assert.match(step.unjudged!.cause, /too long for the judge's context/);
+    assert.match(step.unjudged!.cause, /too long for a context of 2,048 tokens/);
   });
 });
