@@ -12,7 +12,7 @@ import { findCorrection } from './corrections';
 import { weigherOf, type Mitigation } from './materiality';
 import { checks } from './registry';
 import { leftBehind } from './rules/stale-value';
-import { groundingIn } from './subject/grounding';
+import { sentencesIn } from './subject/grounding';
 import { isTentative } from './subject/stance';
 import { subjectOf, textOf, type Subject } from './subject/subject';
 
@@ -60,8 +60,8 @@ export function gatherEvidence(reasoning: Checkable, memo = Memo.forOneRun()): E
       ? { buildsOn: null, correctedBy: null }
       : { buildsOn: buildsOn.get(step) ?? null, correctedBy: corrections.get(step) ?? null },
   );
-  const grounding = groundingIn(subject);
-  return { findings, signals, steps, ...(grounding && { support: supportByStep(grounding) }) };
+  const sentences = sentencesIn(subject);
+  return { findings, signals, steps, ...(sentences && { support: supportByStep(sentences) }) };
 }
 
 /** For a scorer or a judge, which the reference must never reach. */

@@ -1,6 +1,6 @@
 import type { Span } from '../text/span';
-import { conflictsOf } from './conflicts';
-import type { Grounding, Sentence } from './sentences';
+import type { Conflict } from './conflicts/conflict';
+import type { Sentence } from './sentences';
 import type { Source } from './sources';
 
 /** What is kept of a sentence's grounding, for its verdict and for a reader. */
@@ -12,11 +12,11 @@ export interface Support {
   readonly claimsNothing: boolean;
 }
 
-export function supportByStep(grounding: Grounding): Map<number, Support> {
+export function supportByStep(sentences: ReadonlyMap<Sentence, readonly Conflict[]>): Map<number, Support> {
   return new Map(
-    grounding.sentences.map((sentence) => {
+    [...sentences].map(([sentence, [conflict]]) => {
       const { step, unseen, claimsNothing } = sentence;
-      const source = conflictsOf(sentence, grounding)[0]?.source ?? tellingSource(sentence);
+      const source = conflict?.source ?? tellingSource(sentence);
       const support = {
         source: source ? { passage: source.passage, span: source.span } : null,
         unseen: claimsNothing ? [] : unseen.map(({ start, end }) => ({ start, end })),

@@ -1,9 +1,8 @@
-import { conflictsOf } from '../../support/conflicts';
 import type { Conflict } from '../../support/conflicts/conflict';
 import type { Finding } from '../../trace/finding';
 import type { Check, Rule } from '../report/check';
 import { fixOf } from '../report/fix';
-import { groundingIn } from '../subject/grounding';
+import { sentencesIn } from '../subject/grounding';
 
 /** The built-in scorer raises it too, for a sentence that adds to the passages. */
 export const UNSUPPORTED_CLAIM: Rule = {
@@ -25,11 +24,10 @@ const MAY_MEAN_ANOTHER = 'The sentence may speak of something other than this pa
 export const unsupportedClaim: Check = {
   rule: UNSUPPORTED_CLAIM,
   run(subject) {
-    const grounding = groundingIn(subject);
-    const findings = grounding?.sentences.flatMap((sentence) =>
-      conflictsOf(sentence, grounding).map((conflict) => findingOf(conflict, sentence.step)),
+    const findings = [...(sentencesIn(subject) ?? [])].flatMap(([{ step }, conflicts]) =>
+      conflicts.map((conflict) => findingOf(conflict, step)),
     );
-    return { findings: findings ?? [], signals: [] };
+    return { findings, signals: [] };
   },
 };
 
