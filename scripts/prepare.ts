@@ -2,17 +2,23 @@
 import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
-/** One file with only the types that the exports reach, so that it needs no other package. */
-const WRITE_TYPES =
-  'dts-bundle-generator --project tsconfig.library.json --no-check --no-banner --export-referenced-types=false -o dist/index.d.ts server/src/adapters/library/index.ts';
+/** Progress goes to stderr, since scripts read the tarball's name from the output of `npm pack`. */
+async function main(): Promise<void> {
+  const command = process.env['npm_command'];
+  // A tarball may be installed on any platform.
+  const isForAll = command === 'pack' || command === 'publish';
+  // `npm ci` is for development, where the tests build what they need. A git install runs this twice.
+  if (!isForAll && (command === 'ci' || existsSync('dist/index.d.ts'))) return;
 
-const command = process.env['npm_command'];
-
-// A tarball may be installed on any platform.
-const isForAll = command === 'pack' || command === 'publish';
-
-// `npm ci` is for development, where the tests build what they need. A git install runs this twice.
-if (isForAll || (command !== 'ci' && !existsSync('dist/index.d.ts'))) {
-  const target = isForAll ? ' -- --target all' : '';
-  execSync(`npm run --silent build${target} && ${WRITE_TYPES}`, { stdio: 'inherit' });
+  console.error('Building steplint…');
+  execSync(`npm run --silent build${isForAll ? ' -- --target all' : ''}`, { stdio: 'inherit' });
+  console.error('Writing its type declarations…');
+  const { writeDeclarations } = await import('./build/declarations');
+  await writeDeclarations();
+  if (isForAll) console.error('Compressing it, with the model runtimes of six platforms…');
 }
+
+main().catch((error: unknown) => {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+});

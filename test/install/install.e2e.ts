@@ -4,21 +4,26 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
+import lock from '../../package-lock.json';
+import manifest from '../../package.json';
 import type { Report } from '../../server/src/protocol/report';
 import { useScratch } from '../support/scratch';
 
 const ROOT = path.resolve(__dirname, '../..');
 const TRACE = 'Problem: What is 6 * 14 - 9?\n1. 6 * 14 = 86.\n2. 86 - 9 = 77.\nAnswer: 77\n';
 const PROGRAM = `import { Engine, type Report } from 'steplint';
+import * as library from 'steplint';
+// @ts-expect-error Only its type is exported.
+void library.Critic;
+// @ts-expect-error A report is typed throughout.
+void ((report: Report): string => report.traces[0].steps[0].score);
 const report: Report = await new Engine().checkText(${JSON.stringify(TRACE)}, { name: 'a.trace' });
 console.log(report.traces[0]?.findings[0]?.rule);
 `;
 
 /** npm hands this checkout's .npmrc down to its scripts, and a user has none of it. */
 const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/onnxruntime|^npm_config_(local_prefix|save_exact)/i.test(name),
-  ),
+  Object.entries(process.env).filter(([name]) => !/^npm_config_(local_prefix|save_exact)/i.test(name)),
 );
 
 const run = (cwd: string, command: string, ...args: string[]) =>
@@ -48,6 +53,20 @@ describe('installing', () => {
     run(scratch.folder, tsc, '--strict', '--module', 'nodenext', ...types, program);
     assert.equal(run(scratch.folder, process.execPath, 'use.js'), 'false-equation\n');
   }
+
+  it('warns of nothing in a clone', () => {
+    for (const name of ['package.json', 'package-lock.json', '.npmrc'])
+      scratch.write(name, readFileSync(path.join(ROOT, name)));
+    const args = ['ci', '--dry-run', '--ignore-scripts', '--loglevel', 'warn'];
+    const { status, stderr } = spawnSync('npm', args, { cwd: scratch.folder, env, encoding: 'utf8' });
+    assert.deepEqual([status, stderr], [0, '']);
+  });
+
+  it('keeps any version of npm from running the script of onnxruntime-node, which downloads CUDA', () => {
+    assert.equal(manifest.allowScripts['onnxruntime-node'], false);
+    // npm 10 has no `allowScripts`, and runs a script only if the lockfile says that there is one.
+    assert.ok(!('hasInstallScript' in lock.packages['node_modules/onnxruntime-node']));
+  });
 
   it('works from the tarball, which has the runtime of every platform and no install script', () => {
     run(ROOT, 'npm', 'pack', '--pack-destination', scratch.folder);
