@@ -38,6 +38,7 @@ const replySchema = z.object({
   revision: z.string().nullable(),
   text: z.string(),
   thinking: z.string().optional(),
+  calls: z.array(z.object({ name: z.string(), arguments: z.string() })).optional(),
   isCutOff: z.boolean().optional(),
   tokens: z.array(chance.extend({ rivals: z.array(chance) })).optional(),
 });
@@ -51,6 +52,7 @@ type Replies = DiskCache<z.infer<typeof replySchema>>;
 /** A language model whose replies are kept on disk. */
 export class Judge {
   readonly name: string;
+  readonly takesTools: boolean;
   readonly #newCaller: () => Caller;
   readonly #id: string;
   readonly #replies: Replies | null;
@@ -61,6 +63,7 @@ export class Judge {
   constructor(backend: ChatBackend, options: JudgeOptions) {
     const { cacheFolder = defaultCacheFolder() } = options;
     this.name = backend.name;
+    this.takesTools = backend.takesTools === true;
     this.#newCaller = () => new Caller(backend, options);
     this.#id = backend.id;
     const folder = cacheFolder === null ? null : path.resolve(cacheFolder, 'replies');
@@ -138,8 +141,8 @@ function replyStore(replies: Replies): Omit<ReplyStore, 'contextTokens'> {
       const entry = await replies.get(key, revision === null ? UNPINNED_LIFE_MS : Infinity);
       return revision === null || entry?.revision === revision ? entry : null;
     },
-    put: (key, revision, { text, thinking, isCutOff, tokens }) =>
-      replies.put(key, { version: VERSION, revision, text, thinking, isCutOff, tokens }),
+    put: (key, revision, { text, thinking, calls, isCutOff, tokens }) =>
+      replies.put(key, { version: VERSION, revision, text, thinking, calls, isCutOff, tokens }),
     delete: (key) => replies.delete(key),
   };
 }

@@ -1,3 +1,5 @@
+import type { Json } from './vocabulary';
+
 /** A language model that a judge talks to. Retries, time-outs and caching are done above it. */
 export interface ChatBackend {
   /** Tells this model from every other, in the reply cache. It holds no secret. */
@@ -6,6 +8,8 @@ export interface ChatBackend {
   readonly name: string;
   /** How many tokens a prompt and its reply may take together; null if unknown. */
   readonly contextTokens: number | null;
+  /** It sends a request's tools and its messages' calls, and gives the calls of a reply. */
+  readonly takesTools?: boolean;
   /** Changes when other weights come to stand behind the `id`, which ends its cached replies; null if unknown. */
   revision?(signal: AbortSignal): Promise<string | null>;
   /** Asked once for a job that may make calls. */
@@ -34,6 +38,23 @@ export interface ChatRequest {
   /** A JSON Schema for the reply. The prompt asks for the same shape. */
   readonly schema: Readonly<Record<string, unknown>> | null;
   readonly prefill?: Prefill;
+  readonly tools?: readonly ChatTool[];
+}
+
+/** A tool that the model may call. Nothing runs it. */
+export interface ChatTool {
+  readonly name: string;
+  readonly description?: string;
+  /** The JSON Schema of its arguments. */
+  readonly parameters: Json;
+}
+
+export interface ChatCall {
+  readonly name: string;
+  /** In a request, a JSON object. In a reply, whatever the model wrote. */
+  readonly arguments: string;
+  /** In a request, what the tool gave. */
+  readonly result?: string;
 }
 
 /** The words that a model was trained to find already written in its reply. */
@@ -46,6 +67,8 @@ export interface Prefill {
 export interface ChatMessage {
   readonly role: 'system' | 'user' | 'assistant';
   readonly content: string;
+  /** Those that end the assistant's turn. */
+  readonly calls?: readonly ChatCall[];
 }
 
 export interface ChatOptions {
@@ -58,6 +81,7 @@ export interface ChatReply {
   readonly text: string;
   /** Reasoning that the backend gives apart from the text. */
   readonly thinking?: string;
+  readonly calls?: readonly ChatCall[];
   /** The reply ran into its token limit. */
   readonly isCutOff?: boolean;
   readonly usage?: TokenCount;
@@ -104,4 +128,10 @@ const LONGEST_REFUSAL = 200;
 export function refusalError(words: string): ChatError {
   const said = words.trim().replace(/\s+/g, ' ').slice(0, LONGEST_REFUSAL);
   return new ChatError('rejected', said === '' ? 'The model refused.' : `The model refused: "${said}"`);
+}
+
+/** All that a request gives the model to read, for reckoning its size. */
+export function promptText({ messages, tools }: Pick<ChatRequest, 'messages' | 'tools'>): string {
+  const spelt = (list?: readonly object[]): string => (list ? JSON.stringify(list) : '');
+  return spelt(tools) + messages.map(({ content, calls }) => content + spelt(calls)).join('');
 }

@@ -71,7 +71,7 @@ async function measure(
   const { rollouts = DEFAULT_ROLLOUTS, temperature = DEFAULT_TEMPERATURE, prefill = false } = choices;
   const { verdict, probes } = probing;
   const continueFrom = async (length: number): Promise<ChatReply[]> => {
-    const prompt = continuationPrompt(trace, length, prefill);
+    const prompt = { messages: continuationPrompt(trace, length, prefill) };
     const draws = Array.from({ length: rollouts }, (_, sample) => policy.draw(prompt, temperature, sample));
     // After one fails, the others are already paid for and belong in the cache.
     await Promise.allSettled(draws);

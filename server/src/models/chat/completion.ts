@@ -12,6 +12,7 @@ import {
 import type { Endpoint } from '../../protocol/endpoints';
 import { droppedError, textOf } from './http';
 import { embeddedError } from './server-errors';
+import { callPiece, joinCalls } from './tool-calls';
 
 export const RIVAL_TOKENS = 5;
 
@@ -28,6 +29,7 @@ const message = z.object({
   refusal: words,
   reasoning_content: words,
   reasoning: words,
+  tool_calls: z.array(callPiece).nullish(),
 });
 /** Ollama's own API has the same shape. */
 export const chosenToken = chance
@@ -56,6 +58,7 @@ export async function readCompletion(
 ): Promise<ChatReply> {
   const isStream = response.headers.get('content-type')?.includes('text/event-stream') === true;
   const tokens: ChosenToken[] = [];
+  const callPieces: z.infer<typeof callPiece>[] = [];
   let [text, thinking, refusal] = ['', '', ''];
   let finish = isStream ? null : 'stop';
   let usage: TokenCount | undefined;
@@ -77,6 +80,7 @@ export async function readCompletion(
     const piece = spelt(given);
     refusal += said?.refusal ?? '';
     if (thought + piece !== '') onText(thought + piece);
+    callPieces.push(...(said?.tool_calls ?? []));
     thinking += thought;
     text += piece;
     finish = choice?.finish_reason ?? finish;
@@ -87,7 +91,8 @@ export async function readCompletion(
   if (finish === null) throw droppedError();
   if (refusal.trim() !== '' || finish === 'refusal') throw refusalError(refusal || text);
   if (finish === 'content_filter') throw new ChatError('rejected', "The server's filter stopped the reply.");
-  return { text, thinking, isCutOff: finish === 'length' || finish === 'model_length', usage, tokens };
+  const [isCutOff, calls] = [finish === 'length' || finish === 'model_length', joinCalls(callPieces)];
+  return { text, thinking, isCutOff, usage, tokens, ...(calls.length > 0 && { calls }) };
 }
 
 function spelt(given: readonly z.infer<typeof textChunk>[]): string {

@@ -1,11 +1,20 @@
 import type { Response } from 'undici';
 import { z } from 'zod';
-import { ChatError, type ChatOptions, type ChatReply, type ChosenToken } from '../../protocol/chat';
+import {
+  ChatError,
+  promptText,
+  type ChatCall,
+  type ChatOptions,
+  type ChatReply,
+  type ChosenToken,
+  type TokenCount,
+} from '../../protocol/chat';
 import type { Endpoint } from '../../protocol/endpoints';
 import { chosenToken, parsePart, RIVAL_TOKENS } from './completion';
 import { droppedError, send, textOf } from './http';
 import type { Continuation } from './prefill';
 import { embeddedError, errorOf } from './server-errors';
+import { callPiece, declarations, joinCalls, ollamaMessages } from './tool-calls';
 
 export interface OllamaModel {
   /** The address that `/api` hangs from. */
@@ -24,7 +33,13 @@ const USUAL_REPLY = 8192;
 
 const partSchema = z.object({
   error: z.unknown().optional(),
-  message: z.object({ content: z.string().default(''), thinking: z.string().default('') }).prefault({}),
+  message: z
+    .object({
+      content: z.string().default(''),
+      thinking: z.string().default(''),
+      tool_calls: z.array(callPiece).nullish(),
+    })
+    .prefault({}),
   logprobs: z.array(chosenToken).catch([]),
   done: z.boolean().optional(),
   done_reason: z.string().optional(),
@@ -46,14 +61,15 @@ export class OllamaChat {
   }
 
   async chat(request: Continuation, { signal, onText }: ChatOptions): Promise<ChatReply> {
-    const { messages, maxTokens, temperature, seed, stop, schema, wantsProbabilities } = request;
+    const { messages, tools, maxTokens, temperature, seed, stop, schema, wantsProbabilities } = request;
     const { base, model, contextTokens } = this.#model;
-    const prompt = Buffer.byteLength(messages.map(({ content }) => content).join('')) / BYTES_PER_TOKEN;
+    const prompt = Buffer.byteLength(promptText(request)) / BYTES_PER_TOKEN;
     while (this.#size < prompt + Math.min(maxTokens, USUAL_REPLY)) this.#size *= 2;
     const size = Math.min(this.#size, contextTokens);
     const body = {
       model,
-      messages,
+      messages: ollamaMessages(messages),
+      tools: declarations(tools),
       truncate: false,
       shift: false,
       options: { num_ctx: size, num_predict: maxTokens, temperature, seed, stop },
@@ -67,7 +83,7 @@ export class OllamaChat {
       // An older Ollama ignores `truncate` and `shift`, and a full context is the only sign that it dropped text.
       const isFull = reply.usage.inputTokens + reply.usage.outputTokens >= size;
       if (!isFull || (reply.isCutOff && size === contextTokens)) return reply;
-      throw new ChatError('overlong', "The trace is too long for the judge's context, which it filled.");
+      throw new ChatError('overlong', "The trace is too long for the model's context, which it filled.");
     } catch (error) {
       if (!(error instanceof ChatError) || error.fault !== 'overlong' || size === contextTokens) throw error;
       this.#size = Math.max(this.#size, 2 * size);
@@ -81,8 +97,9 @@ async function readReply(
   response: Response,
   endpoint: Endpoint,
   onText: (piece: string) => void,
-): Promise<Required<ChatReply>> {
+): Promise<ChatReply & { usage: TokenCount }> {
   const tokens: ChosenToken[] = [];
+  const calls: ChatCall[] = [];
   let [text, thinking] = ['', ''];
   for await (const line of linesOf(textOf(response, () => onText('')))) {
     const { error, message, logprobs, ...part } = parsePart(line, partSchema);
@@ -90,10 +107,18 @@ async function readReply(
     onText(message.thinking + message.content);
     thinking += message.thinking;
     text += message.content;
+    calls.push(...joinCalls(message.tool_calls ?? []));
     for (const chosen of logprobs) tokens.push(chosen);
     if (!part.done) continue;
     const usage = { inputTokens: part.prompt_eval_count, outputTokens: part.eval_count };
-    return { text, thinking, tokens, usage, isCutOff: part.done_reason === 'length' };
+    return {
+      text,
+      thinking,
+      tokens,
+      usage,
+      isCutOff: part.done_reason === 'length',
+      ...(calls.length > 0 && { calls }),
+    };
   }
   throw droppedError();
 }

@@ -6,6 +6,7 @@ import { OllamaChat } from './ollama';
 import { withPrefill, type Continuation } from './prefill';
 import { describeModel, type ServedFacts } from './served-models';
 import { errorFieldsIn, errorOf } from './server-errors';
+import { declarations, openAiMessages } from './tool-calls';
 
 export interface OpenAiOptions extends Endpoint {
   readonly model: string;
@@ -51,6 +52,7 @@ export function openAiBackend(options: OpenAiOptions): ChatBackend {
     id: `${baseUrlOf(url)} ${model}`,
     name: model,
     contextTokens,
+    takesTools: true,
     describe,
     async chat(request, given) {
       if (!known) await describe(given.signal);
@@ -71,9 +73,10 @@ function completionsChat(options: OpenAiOptions): Chat {
   const unsupported = new Set<Parameter>();
   return async (request, { signal, onText }) => {
     const leftOut = new Set(unsupported);
+    const [messages, tools] = [openAiMessages(request.messages), declarations(request.tools)];
     for (;;) {
       const parameters = parametersOf(request, leftOut);
-      const body = { model: options.model, messages: request.messages, stop: request.stop };
+      const body = { model: options.model, messages, tools, stop: request.stop };
       for (const [, fields] of parameters) Object.assign(body, fields);
       const response = await send(options, { base, route: '/chat/completions', body, signal });
       if (response.ok) {
@@ -112,7 +115,7 @@ function parametersOf(request: Continuation, leftOut: ReadonlySet<Parameter>): [
     ['seed', { seed }],
   ];
   // vLLM starts a new turn unless it is told to go on with this one.
-  if (messages.at(-1)?.role === 'assistant')
+  if (messages.at(-1)?.role === 'assistant' && !messages.at(-1)?.calls)
     parameters.push([
       'continue_final_message',
       { continue_final_message: true, add_generation_prompt: false },

@@ -90,7 +90,7 @@ function retryDelayMs(body: string): number | null {
 }
 
 function leadOf(status: number, fault: ChatFault): string {
-  if (fault === 'overlong') return "The trace is too long for the judge's context";
+  if (fault === 'overlong') return "The trace is too long for the model's context";
   if (status === 429 && fault === 'refused') return 'Your quota is spent';
   if (status === 401 || status === 403) return 'The server wants a valid key';
   if (status === 404) return 'The server knows no such model or address';

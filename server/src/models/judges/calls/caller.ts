@@ -60,7 +60,8 @@ export class Caller {
   async call(request: ChatRequest, watcher: CallWatcher): Promise<ChatReply> {
     const reply = await this.#queue.call(() => this.#attempt(request, watcher), watcher);
     // Where the thinking is hidden, it shows only when it uses up the tokens.
-    this.#thinks ||= splitThinking(reply).thinking !== '' || (reply.isCutOff === true && reply.text === '');
+    this.#thinks ||=
+      splitThinking(reply).thinking !== '' || (reply.isCutOff === true && reply.text === '' && !reply.calls);
     return reply;
   }
 
@@ -76,15 +77,15 @@ export class Caller {
   /** Settles on time even if the backend ignores the signal. */
   async #attempt(request: ChatRequest, watcher: CallWatcher): Promise<ChatReply> {
     const { timeoutMs = this.#thinks ? THINKING_TIMEOUT_MS : this.#queue.limits.timeoutMs } = this.limits;
+    const tell = watcher.onAttempt();
     const attempt = new AbortController();
     const signal = eitherSignal(attempt.signal, watcher.signal);
     const timerFor = (what: string, ms: number): NodeJS.Timeout => {
-      const error = new ChatError('timeout', `The judge timed out: ${what} came for ${ms / 1000} s.`);
+      const error = new ChatError('timeout', `The model timed out: ${what} came for ${ms / 1000} s.`);
       return setTimeout(() => attempt.abort(error), Math.min(ms, LONGEST_TIMER_MS));
     };
     const [silence, patience] = [timerFor('nothing', timeoutMs), timerFor('no text', PATIENCE * timeoutMs)];
     this.#waiting.add(silence);
-    const tell = watcher.onAttempt();
     let length = 0;
     const onText = (piece: string): void => {
       if (signal.aborted) return;
@@ -93,7 +94,7 @@ export class Caller {
       this.#waiting.delete(silence);
       for (const timer of [patience, ...this.#waiting]) timer.refresh();
       length += piece.length;
-      if (length > LONGEST_REPLY) attempt.abort(new ChatError('rejected', "The judge's reply does not end."));
+      if (length > LONGEST_REPLY) attempt.abort(new ChatError('rejected', "The model's reply does not end."));
       else tell(piece);
     };
     try {

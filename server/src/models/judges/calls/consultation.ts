@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { refusalError, type ChatMessage, type ChatReply } from '../../../protocol/chat';
+import { ChatError, refusalError, type ChatReply, type ChatRequest } from '../../../protocol/chat';
 import { addUsage, NO_USAGE, type CritiqueEvent, type Usage } from '../../../protocol/critique';
 import { compactTokens } from '../replies/probability';
 import { splitThinking } from '../replies/thinking';
@@ -19,6 +19,8 @@ export interface ReplyStore {
 export interface Watching {
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: CritiqueEvent) => void;
+  /** Is asked before each attempt at a call. False ends the job. */
+  readonly mayCall?: () => boolean;
 }
 
 /** `recall` found no reply. */
@@ -46,9 +48,11 @@ export class Consultation {
   readonly concurrency: number;
   readonly #caller: Caller;
   readonly #store: ReplyStore | null;
+  readonly #mayCall: Watching['mayCall'];
   #usage = NO_USAGE;
 
-  constructor(caller: Caller, store: ReplyStore | null, { signal, onEvent }: Watching) {
+  constructor(caller: Caller, store: ReplyStore | null, { signal, onEvent, mayCall }: Watching) {
+    this.#mayCall = mayCall;
     this.#caller = caller;
     this.#store = store;
     this.signal = AbortSignal.any(signal ? [signal] : []);
@@ -92,9 +96,20 @@ export class Consultation {
   }
 
   /** One sample as it comes, even if empty or cut off: asking again would bias a success rate. */
-  async draw(messages: readonly ChatMessage[], temperature: number, sample: number): Promise<ChatReply> {
+  async draw(
+    { messages, tools }: Pick<ChatRequest, 'messages' | 'tools'>,
+    temperature: number,
+    sample: number,
+  ): Promise<ChatReply> {
     const { backend, limits } = this.#caller;
-    const key = JSON.stringify([backend.id, sample, messages, temperature, limits.maxTokens ?? null]);
+    const key = JSON.stringify([
+      backend.id,
+      sample,
+      messages,
+      temperature,
+      limits.maxTokens ?? null,
+      ...(tools ?? []),
+    ]);
     const revision = await this.#revision();
     const known = await this.#store?.get(key, revision);
     if (known) {
@@ -102,7 +117,7 @@ export class Consultation {
       return known;
     }
     const reply = await this.#call(
-      { messages, temperature, steps: [], schema: null, length: 'long' },
+      { messages, tools, temperature, steps: [], schema: null, length: 'long' },
       sample,
     );
     await this.#store?.put(key, revision, reply);
@@ -153,7 +168,7 @@ export class Consultation {
   }
 
   async #call(question: Omit<Question<unknown>, 'read' | 'reminder'>, seed: number): Promise<ChatReply> {
-    const { messages, steps, schema, prefill, wantsProbabilities = false, length } = question;
+    const { messages, tools, steps, schema, prefill, wantsProbabilities = false, length } = question;
     const left = tokensLeft(messages, await this.#contextTokens(true));
     // A trained format has its own length, thinking included.
     const thinks = this.#caller.thinks && !prefill;
@@ -163,11 +178,21 @@ export class Consultation {
     const plain = seed === 0 ? 0 : SAMPLING_TEMPERATURE;
     const temperature = question.temperature ?? (thinks ? THINKING.temperature : plain);
     const reply = await this.#caller.call(
-      { messages, maxTokens, temperature, seed, schema, prefill, wantsProbabilities },
+      {
+        messages,
+        maxTokens,
+        temperature,
+        seed,
+        schema,
+        prefill,
+        wantsProbabilities,
+        ...(tools && { tools }),
+      },
       {
         signal: this.signal,
         onRetry: (cause, waitMs) => this.tell({ kind: 'retry', cause, waitMs }),
         onAttempt: () => {
+          if (this.#mayCall?.() === false) throw new ChatError('refused', 'The budget of calls is spent.');
           const call = this.#count({ calls: 1 }).calls;
           return (text) => this.tell({ kind: 'text', call, steps, text });
         },

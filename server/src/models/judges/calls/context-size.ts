@@ -1,4 +1,4 @@
-import { ChatError, type ChatMessage, type ChatReply } from '../../../protocol/chat';
+import { ChatError, promptText, type ChatMessage, type ChatReply } from '../../../protocol/chat';
 
 /** On the safe side for English with maths. */
 const CHARACTERS_PER_TOKEN = 3;
@@ -28,10 +28,10 @@ export function tokensLeft(messages: readonly ChatMessage[], contextTokens: numb
 export function requireWholePromptRead(messages: readonly ChatMessage[], { usage }: ChatReply): void {
   const read = usage?.inputTokens ?? 0;
   if (read < SMALLEST_CONTEXT || lengthOf(messages) < read * IMPOSSIBLE_CHARACTERS_PER_TOKEN) return;
-  const message = "The trace is too long for the judge's context: the server read only part of it.";
+  const message = "The trace is too long for the model's context: the server read only part of it.";
   throw new ChatError('overlong', message);
 }
 
 export function lengthOf(messages: readonly ChatMessage[]): number {
-  return messages.reduce((sum, { content }) => sum + content.length, 0);
+  return promptText({ messages }).length;
 }

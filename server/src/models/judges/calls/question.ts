@@ -1,7 +1,7 @@
 import type { ChatMessage, ChatReply, ChatRequest } from '../../../protocol/chat';
 
 /** A prompt, and how to read its reply. */
-export interface Question<T> extends Pick<ChatRequest, 'messages' | 'schema' | 'prefill'> {
+export interface Question<T> extends Pick<ChatRequest, 'messages' | 'schema' | 'prefill' | 'tools'> {
   /** The steps that it is about. */
   readonly steps: readonly number[];
   /** How long a reply may need to be. */
