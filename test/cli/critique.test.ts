@@ -46,10 +46,21 @@ describe('steplint critique', () => {
 
   it('prints the check report with a critique on each step, and progress on stderr', async () => {
     const { status, traces, problems, usage, stderr } = await asJson(targetOf().text);
-    assert.deepEqual([status, problems, usage.calls], [0, [], 3]);
+    assert.deepEqual([status, problems, usage.calls], [0, [], 1]);
     const { verdict, reason, directive } = traces[0]!.steps[1]!.critique!;
     assert.deepEqual([verdict, reason, directive], ['incorrect', FAULT.reason, FAULT.directive]);
-    assert.match(stderr, /Judging: call 1 of about 3\n[^]*3 calls, 300 tokens in and 60 out/);
+    assert.match(stderr, /Judging: call 1 of about 1\n[^]*1 call, 100 tokens in and 20 out/);
+  });
+
+  it('says that it stopped at the first error of a long trace, which is no failure', async () => {
+    const steps = [...STEPS, ...Array.from({ length: 97 }, (_, at) => `Ada looks into basket ${at}.`)];
+    const { status, stdout, stderr } = await start('critique', targetOf(steps).text, []).ended;
+    assert.equal(status, 0);
+    assert.match(
+      stdout,
+      /first error in step 2 · the judge stopped early, leaving \d+ later steps\s+unjudged/,
+    );
+    assert.doesNotMatch(stdout + stderr, /failed/);
   });
 
   it('exits with 1 on a proved error that the judge passed', async () => {
@@ -79,7 +90,7 @@ describe('steplint critique', () => {
   });
 
   it('resumes an interrupted batch without paying twice', async () => {
-    const args = ['--concurrency', '1'];
+    const args = ['--concurrency', '1', '--method', 'stepwise'];
     const first = start('critique', targetOf().text, args);
     server.script = (call) => {
       if (call.index !== 2) return faulting()(call);

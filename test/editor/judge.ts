@@ -65,12 +65,12 @@ export function judgeTests(workbench: Workbench) {
       const { panel, page } = workbench;
       const reason = `${WHALE_FAULT.reason} Of whales, $\\frac{0}{90}$ are.`;
       const reply = faulting({ 2: { ...WHALE_FAULT, reason } });
-      judge.script = (call) => ({ text: reply(call), delayMs: call.steps[0] === 2 ? 60 : 0 });
+      judge.script = (call) => ({ text: reply(call), delayMs: call.steps.includes(2) ? 40 : 0 });
       await open('whale.trace', WHALE_DOCUMENT);
       await button('Critique trace').press('Enter');
       await panel.locator('.pending', { hasText: 'Seals and squid' }).waitFor();
       await workbench.glance('judge-streaming');
-      await tally('3 of 3 steps judged · 3 calls · 300 tokens in, 60 out');
+      await tally('3 of 3 steps judged · 1 call · 100 tokens in, 20 out');
       const critique = panel.locator('.critique.warning');
       await critique.locator('.message .katex').waitFor();
       assert.doesNotMatch(await critique.innerText(), /Seals and squid/);
@@ -90,11 +90,11 @@ export function judgeTests(workbench: Workbench) {
       await workbench.glance('judge-diff');
       assert.equal(await page.locator('.tab.dirty').count(), 0);
       await apply();
-      await tally('2 of 3 steps judged');
+      await tally('1 of 3 steps judged');
       await workbench.run('File: Save');
       const rewritten = WHALE_DOCUMENT.replace(WHALE_STEPS[1], WHALE_FAULT.rewrite);
       await eventually(() => assert.equal(workbench.read('whale.trace'), rewritten));
-      assert.equal(judge.calls.length, 4);
+      assert.equal(judge.calls.length, 2);
     });
 
     it('is offered in the hover, where its markup stays text as in the panel, and can be dismissed', async () => {
@@ -152,7 +152,7 @@ export function judgeTests(workbench: Workbench) {
 
     it('asks before many calls, and can be cancelled', async () => {
       judge.script = () => ({ manner: 'hang' });
-      const steps = Array.from({ length: 101 }, (_, index) => `${index + 1}. Go on to plum ${index + 2}.`);
+      const steps = Array.from({ length: 230 }, (_, index) => `${index + 1}. Go on to plum ${index + 2}.`);
       await open('long.trace', `Problem: Count the plums.\n\n${steps.join('\n')}\n`);
       await choose('Effort', 'thorough');
       await button('Critique trace').click();
@@ -162,7 +162,7 @@ export function judgeTests(workbench: Workbench) {
       await dialog.getByRole('button', { name: 'Critique', exact: true }).click();
       await eventually(() => assert.ok(judge.calls.length > 0));
       await button('Cancel').press('Enter');
-      await tally('0 of 101 steps judged · 101 unjudged');
+      await tally('0 of 230 steps judged · 230 unjudged');
       await workbench.panel.locator('.critique', { hasText: 'was cancelled' }).first().waitFor();
       await choose('Effort', 'quick');
     });
@@ -196,7 +196,7 @@ export function judgeTests(workbench: Workbench) {
       await shows('.review', 'What a whale is in 3 outlines');
       await shows('vscode-collapsible:has-text("Depth · the verdicts lean")', 'takes it for a fish');
       await workbench.glance('judge-tracks');
-      await choose('Method', 'stepwise');
+      await choose('Method', 'auto');
     });
 
     it('refuses a rewrite once the text has changed', async () => {
@@ -236,7 +236,7 @@ export function judgeTests(workbench: Workbench) {
       judge.script = faulting();
       await button('Apply rewrite').click();
       await apply();
-      await tally('2 of 3 steps judged');
+      await tally('1 of 3 steps judged');
       await workbench.run('File: Save');
       await eventually(() =>
         assert.equal(workbench.read('whales.jsonl'), record(WHALE_STEPS.with(1, WHALE_FAULT.rewrite))),

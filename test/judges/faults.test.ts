@@ -15,7 +15,7 @@ import {
   type Script,
   type Scripted,
 } from '../support/scripted-judge';
-import { FAULT, outcomes, STEPS, targetOf, useJudge } from './support';
+import { FAULT, outcomes, STEPS, STEPWISE, targetOf, useJudge } from './support';
 
 const pass = faulting();
 
@@ -81,7 +81,7 @@ describe('a judge that fails', () => {
       concurrency: 1,
       key: 'sk-0123456789',
     });
-    const trace = await critic.critique(targetOf());
+    const trace = await critic.critique(targetOf(), STEPWISE);
     assert.deepEqual([outcomes(trace), judge.server.calls.length], [['failed', 'failed', 'failed'], 1]);
     assert.equal(trace.steps[2]!.unjudged!.cause, 'The server wants a valid key (HTTP 401): Bad key [key].');
   });
@@ -109,11 +109,10 @@ describe('a judge that fails', () => {
     const cancel = new AbortController();
     const critic = judge.critic((call) => (call.steps[0] === 1 ? pass(call) : { manner: 'hang' }));
     const onEvent = ({ kind }: CritiqueEvent) => kind === 'step' && cancel.abort();
-    assert.deepEqual(outcomes(await critic.critique(targetOf(), { signal: cancel.signal, onEvent })), [
-      'correct',
-      'cancelled',
-      'cancelled',
-    ]);
+    assert.deepEqual(
+      outcomes(await critic.critique(targetOf(), { ...STEPWISE, signal: cancel.signal, onEvent })),
+      ['correct', 'cancelled', 'cancelled'],
+    );
   });
 
   it('times out a backend that ignores its signal', async () => {
@@ -148,7 +147,7 @@ describe('an OpenAI-compatible server', () => {
     it(`may reject ${parameter}, which is then not sent again`, async () => {
       const script: Script = (call) =>
         parameter in call.body ? { status: 400, text: complaint } : pass(call);
-      const trace = await judge.critic(script, { concurrency: 1 }).critique(targetOf());
+      const trace = await judge.critic(script, { concurrency: 1 }).critique(targetOf(), STEPWISE);
       assert.deepEqual([outcomes(trace), judge.server.calls.length], [['correct', 'correct', 'correct'], 4]);
     });
   }
@@ -196,15 +195,17 @@ describe('the reply cache', () => {
       .map((name) => path.join(judge.scratch.folder, name));
 
   it('resumes without paying twice, and asks again what failed', async () => {
-    await judge.critic((call) => (call.steps[0] === 2 ? 'Hm.' : pass(call))).critique(targetOf());
-    const trace = await judge.critic(pass).critique(targetOf());
+    await judge.critic((call) => (call.steps[0] === 2 ? 'Hm.' : pass(call))).critique(targetOf(), STEPWISE);
+    const trace = await judge.critic(pass).critique(targetOf(), STEPWISE);
     assert.deepEqual(outcomes(trace), ['correct', 'correct', 'correct']);
     assert.deepEqual([trace.review.usage.calls, trace.review.usage.cached], [1, 2]);
   });
 
   it('goes by content, so an edit costs only the steps from it on', async () => {
-    await judge.critic(pass).critique(targetOf());
-    const trace = await judge.critic(pass).critique(targetOf(STEPS.with(2, 'She has 17.'), { id: 'other' }));
+    await judge.critic(pass).critique(targetOf(), STEPWISE);
+    const trace = await judge
+      .critic(pass)
+      .critique(targetOf(STEPS.with(2, 'She has 17.'), { id: 'other' }), STEPWISE);
     assert.equal(trace.review.usage.calls, 1);
   });
 
@@ -222,14 +223,14 @@ describe('the reply cache', () => {
   });
 
   it('takes a damaged entry, or one of another version, for a miss', async () => {
-    await judge.critic(pass).critique(targetOf());
+    await judge.critic(pass).critique(targetOf(), STEPWISE);
     const [damaged, newer] = entries().filter((file) => readFileSync(file, 'utf8').includes('"text"')) as [
       string,
       string,
     ];
     writeFileSync(damaged, '{"version":1,"te');
     writeFileSync(newer, readFileSync(newer, 'utf8').replace(/"version":\d+/, '"version":999'));
-    assert.equal((await judge.critic(pass).critique(targetOf())).review.usage.calls, 2);
+    assert.equal((await judge.critic(pass).critique(targetOf(), STEPWISE)).review.usage.calls, 2);
   });
 
   const LISTINGS = {
@@ -242,17 +243,17 @@ describe('the reply cache', () => {
     it(`asks again when ${sign} shows other weights behind the name`, async () => {
       const callsWith = async (weights: string) => {
         judge.server.listings = listingOf(weights);
-        return (await judge.critic(pass).critique(targetOf())).review.usage.calls;
+        return (await judge.critic(pass).critique(targetOf(), STEPWISE)).review.usage.calls;
       };
       assert.deepEqual([await callsWith('a'), await callsWith('a'), await callsWith('b')], [3, 0, 3]);
     });
   }
 
   it('asks again after a week where the server does not say which weights it has', async () => {
-    await judge.critic(pass).critique(targetOf());
+    await judge.critic(pass).critique(targetOf(), STEPWISE);
     const lastWeek = new Date(Date.now() - 8 * 24 * 3_600_000);
     for (const entry of entries()) utimesSync(entry, lastWeek, lastWeek);
-    assert.equal((await judge.critic(pass).critique(targetOf())).review.usage.calls, 3);
+    assert.equal((await judge.critic(pass).critique(targetOf(), STEPWISE)).review.usage.calls, 3);
   });
 
   it('keeps no rewrite that failed the checks', async () => {
@@ -266,7 +267,11 @@ describe('the reply cache', () => {
 
   it('goes on, and says so, when it cannot be written', async () => {
     const critic = judge.critic(pass, { cacheFolder: judge.scratch.write('a-file', '') });
-    assert.deepEqual(outcomes(await critic.critique(targetOf())), ['correct', 'correct', 'correct']);
+    assert.deepEqual(outcomes(await critic.critique(targetOf(), STEPWISE)), [
+      'correct',
+      'correct',
+      'correct',
+    ]);
     assert.match(critic.cacheFailure!, /could not be cached/);
   });
 });

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { METHODS, type CritiqueEvent, type MethodName } from '../../server/src/protocol/critique';
 import { SLIPPED_STEPS, PROBLEM as PLUMS } from '../support/plums';
 import { faulting, verdicts, type Script } from '../support/scripted-judge';
-import { FAULT, outcomes, PROBLEM, REWRITE, STEPS, targetOf, useJudge } from './support';
+import { FAULT, outcomes, PROBLEM, REWRITE, STEPS, STEPWISE, targetOf, useJudge } from './support';
 
 const genprmReply = (analysis: string, word: string, code = 'print(12 - 5)') =>
   `<analyze>\nLet's analyze the Paragraph 2 step by step: ${analysis}\n</analyze>\n<verify>\n\`\`\`python\n${code}\n\`\`\`\n</verify>\n<output>\n**Judgement**: $\\boxed{${word}}$\n</output>\n`;
@@ -15,7 +15,7 @@ describe('the methods of judging', () => {
   describe('stepwise', () => {
     it('gives a verdict, a reason, a quote in the source, a directive and a rewrite', async () => {
       const target = targetOf();
-      const trace = await judge.critic(faulting({ 2: FAULT })).critique(target);
+      const trace = await judge.critic(faulting({ 2: FAULT })).critique(target, STEPWISE);
       assert.deepEqual(outcomes(trace), ['correct', 'incorrect', 'correct']);
       const { quote, reason, directive, rewrite, reasoning } = trace.steps[1]!.critique!;
       assert.deepEqual(
@@ -27,7 +27,7 @@ describe('the methods of judging', () => {
     });
 
     it('shows each step only those before it', async () => {
-      await judge.critic(faulting()).critique(targetOf());
+      await judge.critic(faulting()).critique(targetOf(), STEPWISE);
       const { prompt } = judge.server.calls.find(({ steps }) => steps[0] === 2)!;
       assert.deepEqual(
         [PROBLEM, ...STEPS].map((text) => prompt.includes(text)),
@@ -39,7 +39,7 @@ describe('the methods of judging', () => {
       const events: CritiqueEvent[] = [];
       await judge
         .critic(faulting({ 2: FAULT }))
-        .critique(targetOf(), { steps: 1, onEvent: (event) => events.push(event) });
+        .critique(targetOf(), { ...STEPWISE, steps: 1, onEvent: (event) => events.push(event) });
       assert.deepEqual(events[0], { kind: 'begin', steps: [1], estimate: { fewest: 1, most: 1 } });
       const pieces = events.flatMap((event) => (event.kind === 'text' ? event.text : []));
       assert.ok(pieces.length > 10);
@@ -57,7 +57,7 @@ describe('the methods of judging', () => {
     );
 
     it('judges a long trace in chunks that each serve one purpose', async () => {
-      const trace = await judge.critic(faulting({ 7: {} })).critique(targetOf(longTrace));
+      const trace = await judge.critic(faulting({ 7: {} })).critique(targetOf(longTrace), STEPWISE);
       const chunks = judge.server.calls.map(({ steps }) => steps).sort((a, b) => a[0]! - b[0]!);
       assert.deepEqual(chunks.slice(0, 2), [
         [1, 2, 3, 4],
@@ -72,7 +72,7 @@ describe('the methods of judging', () => {
 
     it('pins one verdict on a chunk to the step that it quotes', async () => {
       const critic = judge.critic(() => 'Quote: Basket 2 holds\nVerdict: incorrect');
-      const trace = await critic.critique(targetOf(longTrace), { steps: 0 });
+      const trace = await critic.critique(targetOf(longTrace), { ...STEPWISE, steps: 0 });
       assert.deepEqual(outcomes(trace).slice(0, 5), [
         'failed',
         'failed',
@@ -86,7 +86,7 @@ describe('the methods of judging', () => {
       const steps = ['first', 'second', 'third'].map((word) => `The ${word} ${'pear and '.repeat(200)}`);
       const trace = await judge
         .critic(faulting(), { contextTokens: 2900 })
-        .critique(targetOf(steps), { steps: 2 });
+        .critique(targetOf(steps), { ...STEPWISE, steps: 2 });
       assert.equal(outcomes(trace)[2], 'correct');
       assert.match(judge.server.calls[0]!.prompt, /before step 2 are left out[^]*The second/);
     });
@@ -96,7 +96,9 @@ describe('the methods of judging', () => {
         index === 0
           ? verdicts({ step: 1, verdict: 'incorrect', calculations: ['13 * 7 = 92'] })
           : verdicts({ step: 1, verdict: 'correct', calculations: ['13 * 7 = 91'] });
-      const trace = await judge.critic(script).critique(targetOf(['Thirteen sevens make ninety-one.']));
+      const trace = await judge
+        .critic(script)
+        .critique(targetOf(['Thirteen sevens make ninety-one.']), STEPWISE);
       assert.deepEqual(outcomes(trace), ['correct']);
       assert.match(judge.server.calls[1]!.body.messages.at(-1)!.content, /is 91, not 92/);
     });
@@ -105,7 +107,7 @@ describe('the methods of judging', () => {
       const fault = { reason: 'It writes 7 × 12 = 88, which is false.', calculations: ['7 * 12 = 84'] };
       const trace = await judge
         .critic(faulting({ 2: fault }))
-        .critique(targetOf(SLIPPED_STEPS, { problem: PLUMS }), { steps: 1 });
+        .critique(targetOf(SLIPPED_STEPS, { problem: PLUMS }), { ...STEPWISE, steps: 1 });
       assert.match(judge.server.calls[0]!.prompt, /<calculator>\nStep 2: .*84, not 88/);
       assert.equal(trace.steps[1]!.critique!.quote.text, '7 * 12 = 88');
     });

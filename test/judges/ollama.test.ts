@@ -184,6 +184,6 @@ describe('Ollama', () => {
     const calls = [];
     for (digest of ['a1', 'a1', 'b2'])
       calls.push((await server.critic().critique(targetOf())).review.usage.calls);
-    assert.deepEqual(calls, [3, 0, 3]);
+    assert.deepEqual(calls, [1, 0, 1]);
   });
 });

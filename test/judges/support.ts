@@ -29,6 +29,9 @@ export const FAULT = {
   rewrite: REWRITE,
 };
 
+/** For a test that needs a call for each step. */
+export const STEPWISE = { method: 'stepwise' } as const;
+
 export function targetOf(steps: readonly string[] = STEPS, more: object = {}) {
   return {
     file: 'run.jsonl',

@@ -263,7 +263,7 @@ describe("the vendors' servers", () => {
             streamed(response, { content: verdicts({ step, verdict: 'correct' }) });
           })),
       });
-      const trace = await critic(server.url, { timeoutMs: 800 }).critique(targetOf());
+      const trace = await critic(server.url, { timeoutMs: 800 }).critique(targetOf(), { method: 'stepwise' });
       assert.deepEqual([outcomes(trace), server.chats().length], [['correct', 'correct', 'correct'], 3]);
     });
   });

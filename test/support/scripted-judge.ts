@@ -95,6 +95,8 @@ export async function startScriptedJudge(script: Script): Promise<ScriptedJudge>
 }
 
 function askedSteps(prompt: string): number[] {
+  const listed = /^Judge steps (\d+(?:, \d+)+)\./m.exec(prompt)?.[1];
+  if (listed) return listed.split(', ').map(Number);
   const [, first, last = first] = /^Judge steps? (\d+)(?: to (\d+))?\./m.exec(prompt) ?? [];
   return first ? Array.from({ length: Number(last) - Number(first) + 1 }, (_, at) => Number(first) + at) : [];
 }

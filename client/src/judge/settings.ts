@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { EFFORTS, METHODS } from '../../../server/src/protocol/critique';
+import { DEFAULT_METHOD, EFFORTS, METHODS } from '../../../server/src/protocol/critique';
 import type { Judge, JudgeSetup } from '../../../server/src/protocol/judging';
 
 export const JUDGE_SECTION = 'steplint.judge';
@@ -17,7 +17,7 @@ export function judgeSetup(): JudgeSetup | 'none' | 'untrusted' {
     contextTokens: settings.get<number | null>('contextTokens', null),
     maxTokens: settings.get<number | null>('maxTokens') ?? undefined,
     timeout: settings.get<number | null>('timeout') ?? undefined,
-    method: oneOf(METHODS, settings.get('method'), 'stepwise'),
+    method: oneOf(METHODS, settings.get('method'), DEFAULT_METHOD),
     effort: oneOf(EFFORTS, settings.get('effort'), 'quick'),
   };
 }

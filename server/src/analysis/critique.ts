@@ -5,17 +5,20 @@ import type { Trace } from '../core/trace/trace';
 import type { Assessment } from '../core/verdict/assess';
 import type { Judged, JudgeVerdict } from '../core/verdict/judge-verdict';
 import { isDoubted } from '../core/verdict/step-verdict';
+import type { Budget } from '../models/judges/calls/context-size';
 import type { Citations } from '../models/judges/citations';
-import { estimateCalls, judgeTrace, type Plan } from '../models/judges/judge-trace';
+import { judgeTrace } from '../models/judges/judge-trace';
 import type { StepJudgement } from '../models/judges/judgement';
-import type {
-  CallEstimate,
-  Citation,
-  CritiqueChoices,
-  CritiquedTrace,
-  Judgement,
-  Review,
-  Unjudged,
+import { estimateCalls, type Plan } from '../models/judges/plan';
+import {
+  DEFAULT_METHOD,
+  type CallEstimate,
+  type Citation,
+  type CritiqueChoices,
+  type CritiquedTrace,
+  type Judgement,
+  type Review,
+  type Unjudged,
 } from '../protocol/critique';
 import { assessUnder, judgeInput, type Examined, type FoundTrace } from './examine';
 import type { JudgeJob } from './judge';
@@ -23,23 +26,27 @@ import { reportTrace } from './report';
 
 export function planFor({ trace, assessment, verdict }: Examined, choices: CritiqueChoices): Plan {
   const { steps = 'all' } = choices;
-  if (steps === 'all') return planOf(trace.steps.keys(), choices);
+  if (typeof steps === 'number') return planOf([steps], choices);
+  const isAnswerWrong = verdict.outcome === 'incorrect';
   return planOf(
-    steps === 'suspects' ? suspectSteps(assessment, verdict.outcome === 'incorrect') : [steps],
+    steps === 'all' ? trace.steps.keys() : suspectSteps(assessment, isAnswerWrong),
     choices,
+    assessment,
   );
 }
 
 export function planOf(
   wanted: Iterable<number>,
-  { method = 'stepwise', effort = 'quick', dismissed = [] }: CritiqueChoices,
+  { method = DEFAULT_METHOD, effort = 'quick', dismissed = [] }: CritiqueChoices,
+  assessment?: Assessment,
 ): Plan {
-  return { method, effort, dismissed, wanted: new Set(wanted) };
+  const suspects = assessment?.suspects.map(({ step }) => step) ?? [];
+  return { method, effort, dismissed, suspects, wanted: new Set(wanted) };
 }
 
 /** For all of its steps. */
-export function estimateFor(trace: Trace, choices: CritiqueChoices): CallEstimate {
-  return estimateCalls(trace, planOf(trace.steps.keys(), choices));
+export function estimateFor(trace: Trace, choices: CritiqueChoices, budget: Budget): CallEstimate {
+  return estimateCalls(trace, planOf(trace.steps.keys(), choices), budget);
 }
 
 export async function critiqueTrace(found: FoundTrace, plan: Plan, judge: JudgeJob): Promise<CritiquedTrace> {
@@ -57,14 +64,23 @@ export async function critiqueTrace(found: FoundTrace, plan: Plan, judge: JudgeJ
     };
   };
   const consultation = judge.consult();
-  consultation.tell({ kind: 'begin', steps: [...plan.wanted], estimate: estimateCalls(trace, plan) });
-  const input = judgeInput(trace, evidence, found.check);
-  const { steps, rubric, tracks } = await judgeTrace(input, plan, consultation, (step, judged) =>
-    consultation.tell({ kind: 'step', step, judgement: inSource(judged, step) }),
-  );
   const { method, effort } = plan;
-  if (plan.wanted.size > 0 && steps.some((judged) => 'verdict' in judged))
-    await judge.remember({ problem: trace.problem?.text ?? null, steps: trace.steps }, method);
+  const [knownAs, mayCall] = [
+    { problem: trace.problem?.text ?? null, steps: trace.steps },
+    plan.wanted.size > 0,
+  ];
+  const last = mayCall ? null : await judge.lastUsedOn(knownAs);
+  const budget = (last?.method === method ? last.budget : null) ?? (await consultation.budget(mayCall));
+  consultation.tell({ kind: 'begin', steps: [...plan.wanted], estimate: estimateCalls(trace, plan, budget) });
+  const input = judgeInput(trace, evidence, found.check);
+  const { steps, rubric, tracks } = await judgeTrace(
+    input,
+    { ...plan, budget },
+    consultation,
+    (step, judged) => consultation.tell({ kind: 'step', step, judgement: inSource(judged, step) }),
+  );
+  if (mayCall && steps.some((judged) => 'verdict' in judged))
+    await judge.remember(knownAs, { method, budget });
   const review = { judge: consultation.judge, method, effort, rubric, tracks, usage: consultation.usage };
   return withJudgements(found, steps.map(inSource), review);
 }
@@ -94,7 +110,7 @@ export function withJudgements(
 
 export function verdictsOf(judgements: readonly (JudgeVerdict | Unjudged | null)[]): Judged {
   return judgements.map((each) =>
-    !each || 'verdict' in each ? each : each.kind === 'failed' ? 'failed' : null,
+    !each || 'verdict' in each ? each : each.kind === 'failed' || each.kind === 'skipped' ? each.kind : null,
   );
 }
 

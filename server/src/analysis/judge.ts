@@ -20,8 +20,12 @@ export interface JudgeJob {
   readonly concurrency: number;
   readonly consult: () => Consultation;
   /** Notes that the cache now holds replies on a trace. */
-  readonly remember: (trace: KnownAs, method: MethodName) => Promise<void>;
+  readonly remember: (trace: KnownAs, used: Used) => Promise<void>;
+  readonly lastUsedOn: (trace: KnownAs) => Promise<Used | null>;
 }
+
+/** What the prompts of a critique depend on, besides the trace. */
+type Used = z.infer<typeof usedSchema>;
 
 /** A trace's report or its summary. */
 export type KnownAs = Pick<TraceReport, 'problem'> &
@@ -43,7 +47,10 @@ const replySchema = z.object({
   tokens: z.array(chance.extend({ rivals: z.array(chance) })).optional(),
 });
 
-const methodSchema = z.object({ method: z.enum(Object.keys(METHODS) as MethodName[]) });
+const usedSchema = z.object({
+  method: z.enum(Object.keys(METHODS) as MethodName[]),
+  budget: z.object({ room: z.number(), maxTokens: z.number().optional() }).optional(),
+});
 
 const contextSchema = z.object({ tokens: z.number() });
 
@@ -57,7 +64,7 @@ export class Judge {
   readonly #id: string;
   readonly #replies: Replies | null;
   /** By trace, so that a large run finds its few critiques without building a prompt for every step. */
-  readonly #methods: DiskCache<z.infer<typeof methodSchema>> | null;
+  readonly #methods: DiskCache<Used> | null;
   readonly #contexts: DiskCache<z.infer<typeof contextSchema>> | null;
 
   constructor(backend: ChatBackend, options: JudgeOptions) {
@@ -68,7 +75,7 @@ export class Judge {
     this.#id = backend.id;
     const folder = cacheFolder === null ? null : path.resolve(cacheFolder, 'replies');
     this.#replies = folder === null ? null : new DiskCache(folder, replySchema);
-    this.#methods = folder === null ? null : new DiskCache(folder, methodSchema);
+    this.#methods = folder === null ? null : new DiskCache(folder, usedSchema);
     this.#contexts = folder === null ? null : new DiskCache(folder, contextSchema);
   }
 
@@ -93,7 +100,8 @@ export class Judge {
     return {
       concurrency: caller.limits.concurrency,
       consult: () => new Consultation(caller, store, watching),
-      remember: async (trace, method) => this.#methods?.put(this.#keyOf(trace), { method }),
+      remember: async (trace, used) => this.#methods?.put(this.#keyOf(trace), used),
+      lastUsedOn: async (trace) => (await this.#methods?.get(this.#keyOf(trace))) ?? null,
     };
   }
 

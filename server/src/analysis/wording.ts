@@ -87,10 +87,11 @@ function errorWords({ findings, firstFault }: Assessment): string[] | null {
 }
 
 /** What was asked for and not done. */
-function gapWords({ steps, unjudged }: Assessment): string[] {
+function gapWords({ steps, unjudged, skipped }: Assessment): string[] {
   const tooLong = steps.filter(({ note }) => note === TOO_LONG_TO_CHECK).length;
   return [
     ...(unjudged > 0 ? [`the judge failed on ${unjudged} of ${counted(steps.length, 'step')}`] : []),
+    ...(skipped > 0 ? [`the judge stopped early, leaving ${counted(skipped, 'later step')} unjudged`] : []),
     ...(tooLong > 0 ? [`${counted(tooLong, 'step')} too long to check`] : []),
   ];
 }

@@ -4,6 +4,7 @@ import type { Span, StepLabel } from './vocabulary';
 
 /** Each method, with what it does. */
 export const METHODS = {
+  auto: 'One call for a trace that fits; else windows, suspects first, up to the first uncorrected error.',
   stepwise: 'Analyses, verifies and judges one step at a time, given those before it.',
   whole: 'Judges every step in one reply.',
   principles: 'Writes weighted principles for the problem, then critiques against them.',
@@ -23,11 +24,13 @@ export const EFFORTS = {
 export type MethodName = keyof typeof METHODS;
 export type Effort = keyof typeof EFFORTS;
 
+export const DEFAULT_METHOD: MethodName = 'auto';
+
 /** A job that may take more calls than this needs the user's yes. */
 export const MANY_CALLS = 100;
 
 export interface CritiqueChoices {
-  /** The default is `stepwise`. */
+  /** The default is `auto`. */
   readonly method?: MethodName;
   /** The default is `quick`. */
   readonly effort?: Effort;

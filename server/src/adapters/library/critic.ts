@@ -12,7 +12,7 @@ import { evaluate } from '../../features/labels/evaluate';
 import { labelledBatches, type LabelOptions } from '../../features/labels/labelled-batches';
 import { Rollouts } from '../../features/rollouts/rollouts';
 import type { Watching } from '../../models/judges/calls/consultation';
-import { estimateCalls } from '../../models/judges/judge-trace';
+import { estimateCalls } from '../../models/judges/plan';
 import type { ChatBackend } from '../../protocol/chat';
 import type {
   CallEstimate,
@@ -40,9 +40,10 @@ export class Critic extends Judge {
     this.rollouts = new Rollouts(analysis, this);
   }
 
+  /** An estimate sends no text, but asks the server for the size of its context. */
   async estimate(target: TraceTarget, choices: CritiqueChoices = {}): Promise<CallEstimate> {
     const found = await findTrace(this.#analysis, target);
-    return estimateCalls(found.trace, planFor(found, choices));
+    return estimateCalls(found.trace, planFor(found, choices), await this.consult({}).budget());
   }
 
   /** When cancelled, it resolves with what it has. Steps that were not asked for get what the cache holds. */
@@ -72,8 +73,8 @@ export class Critic extends Judge {
     return orDeclined(suggestPrompt(traces, this.consult(watching)), watching);
   }
 
-  estimateFile(files: Files, options: CheckOptions & CritiqueChoices = {}): Promise<CallEstimate> {
-    return estimateFiles(this.#analysis, files, options);
+  async estimateFile(files: Files, options: CheckOptions & CritiqueChoices = {}): Promise<CallEstimate> {
+    return estimateFiles(this.#analysis, files, options, await this.consult(options).budget());
   }
 
   critiqueFile(file: string, options: CheckOptions & CritiqueOptions = {}): AsyncGenerator<CritiqueItem> {
@@ -98,9 +99,10 @@ export class Critic extends Judge {
     files: Files,
     options: LabelOptions & CritiqueChoices = {},
   ): Promise<CallEstimate> {
+    const budget = await this.consult(options).budget();
     let total = { fewest: 0, most: 0 };
     for await (const { labelled } of labelledBatches(this.#analysis, files, options))
-      total = labelled.map(({ trace }) => estimateFor(trace, options)).reduce(addCalls, total);
+      total = labelled.map(({ trace }) => estimateFor(trace, options, budget)).reduce(addCalls, total);
     return total;
   }
 }

@@ -4,7 +4,7 @@ import { groupBy } from '../text/group-by';
 import type { Finding } from '../trace/finding';
 import type { Reasoning } from '../trace/trace';
 import { guessFirstError, suspectsOf, weakestStep } from './first-error';
-import type { Judged } from './judge-verdict';
+import { verdictAt, type Judged } from './judge-verdict';
 import { DEFAULT_TICK_THRESHOLD } from './limits';
 import type { TraceScores } from './scorer';
 import { directiveOf, labelOf } from './step-verdict';
@@ -37,6 +37,8 @@ export interface Assessment extends TraceScore {
   readonly findings: readonly Finding[];
   /** How many steps a judge was asked about, and gave no verdict on. */
   readonly unjudged: number;
+  /** How many it left out because it had stopped at an error. */
+  readonly skipped: number;
 }
 
 export type StepAssessment = Pick<
@@ -66,9 +68,9 @@ export function assess(
   const findingsAt = groupBy(findings, ({ place }) => place);
   const tick = (scores.isUncalibrated ? undefined : scores.thresholds?.tick) ?? DEFAULT_TICK_THRESHOLD;
   const steps = weighed.map((step, index): StepAssessment => {
-    const [own, verdict] = [findingsAt.get(index) ?? [], judged[index]];
+    const own = findingsAt.get(index) ?? [];
     const { score, decidedBy, buildsOn, correctedBy, note, reasons } = step;
-    const judgeSays = decidedBy === 'judge' && isRuledWrong(step) && verdict !== 'failed' ? verdict : null;
+    const judgeSays = decidedBy === 'judge' && isRuledWrong(step) ? verdictAt(judged, index) : null;
     return {
       score,
       label: labelOf(step, own, tick),
@@ -101,6 +103,7 @@ export function assess(
     steps,
     findings,
     unjudged: judged.filter((verdict) => verdict === 'failed').length,
+    skipped: weighed.filter(({ text }, index) => judged[index] === 'skipped' && text.trim() !== '').length,
   };
 }
 

@@ -12,5 +12,10 @@ export interface JudgeVerdict {
   readonly directive: string;
 }
 
-/** For each step: the verdict, that the judge was asked and gave none, or null. */
-export type Judged = readonly (JudgeVerdict | 'failed' | null)[];
+/** For each step: the verdict, that the judge was asked and gave none, that it stopped at an earlier error, or null. */
+export type Judged = readonly (JudgeVerdict | 'failed' | 'skipped' | null)[];
+
+export function verdictAt(judged: Judged, step: number): JudgeVerdict | null {
+  const verdict = judged[step] ?? null;
+  return typeof verdict === 'string' ? null : verdict;
+}

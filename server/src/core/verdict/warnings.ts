@@ -4,7 +4,7 @@ import { KEEP_TO_PASSAGES, UNSUPPORTED_CLAIM } from '../checks/rules/unsupported
 import { brief } from '../text/brief';
 import type { Span } from '../text/span';
 import type { Finding } from '../trace/finding';
-import type { Judged, JudgeVerdict } from './judge-verdict';
+import { verdictAt, type Judged, type JudgeVerdict } from './judge-verdict';
 import { DEFAULT_WARNING_THRESHOLD, EVEN_ODDS, MAX_WARNINGS, UNCALIBRATED_WARNING_THRESHOLD } from './limits';
 import type { TraceScores } from './scorer';
 import { isPassed, isRuledWrong, pointsText, stands, type WeighedStep } from './weighed-steps';
@@ -69,9 +69,9 @@ function unlessPassed(finding: Finding, steps: readonly WeighedStep[]): Finding 
 /** Judges tend to fail whatever follows an error, so only the first of a run of faults is underlined. */
 function judgeDoubts(steps: readonly WeighedStep[], judged: Judged, areIndependent = false): Finding[] {
   return steps.flatMap((step, index) => {
-    const [verdict, before] = [judged[index], areIndependent ? null : steps[index - 1]];
+    const [verdict, before] = [verdictAt(judged, index), areIndependent ? null : steps[index - 1]];
     const isNew = step.decidedBy === 'judge' && isRuledWrong(step) && !(before && isRuledWrong(before));
-    return isNew && verdict && verdict !== 'failed' ? judgeWarning(verdict, index) : [];
+    return isNew && verdict ? judgeWarning(verdict, index) : [];
   });
 }
 

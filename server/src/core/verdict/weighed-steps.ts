@@ -5,7 +5,7 @@ import { LONGEST_TEXT } from '../maths/read/statements';
 import { groupBy } from '../text/group-by';
 import type { Finding } from '../trace/finding';
 import type { Reasoning, StepLabel } from '../trace/trace';
-import type { JudgeVerdict, Judged } from './judge-verdict';
+import { verdictAt, type JudgeVerdict, type Judged } from './judge-verdict';
 import { DEFAULT_WARNING_THRESHOLD, EVEN_ODDS } from './limits';
 import type { StepScore, TraceScores } from './scorer';
 
@@ -19,7 +19,7 @@ export interface WeighedStep extends StepScore, StepRelations {
   readonly estimate: number | null;
   /** A check has proved something in it false, however little that matters. */
   readonly hasSlip: boolean;
-  /** The judge was asked about it, and gave no verdict. */
+  /** The judge failed on it, or stopped before it. */
   readonly isUnjudged: boolean;
   /** It only introduces an answer from documents, or declines to give one. */
   readonly claimsNothing: boolean;
@@ -50,16 +50,15 @@ export function weighSteps(
     const { buildsOn = null, correctedBy = null } = evidence.steps[index] ?? {};
     const scored = usableScore(text, given);
     requireProbability(scored.score, `step ${index + 1}`);
-    const verdict = judged[index] ?? null;
     return {
       text,
       buildsOn,
       correctedBy,
       estimate: scored.score,
       claimsNothing: evidence.support?.get(index)?.claimsNothing === true,
-      isUnjudged: verdict === 'failed',
+      isUnjudged: typeof judged[index] === 'string',
       hasSlip: findings.some(({ rule }) => PROVING_RULES.has(rule)),
-      ...decide(scored, findings, correctedBy !== null, verdict === 'failed' ? null : verdict),
+      ...decide(scored, findings, correctedBy !== null, verdictAt(judged, index)),
     };
   });
 }

@@ -6,7 +6,8 @@ import type { CheckOptions, Source } from '../../analysis/job';
 import { addCalls, type Judge, type JudgeJob } from '../../analysis/judge';
 import { inBatches } from '../../analysis/read';
 import { inOrder } from '../../analysis/scheduler';
-import { estimateCalls } from '../../models/judges/judge-trace';
+import type { Budget } from '../../models/judges/calls/context-size';
+import { estimateCalls } from '../../models/judges/plan';
 import {
   NO_USAGE,
   type CallEstimate,
@@ -58,16 +59,17 @@ export async function estimateFiles(
   analysis: Analysis,
   files: Files,
   options: CheckOptions & CritiqueChoices,
+  budget: Budget,
 ): Promise<CallEstimate> {
   let total = { fewest: 0, most: 0 };
   if ((options.steps ?? 'all') === 'all') {
     for await (const item of analysis.traces(files, options))
-      if ('trace' in item) total = addCalls(total, estimateFor(item.trace, options));
+      if ('trace' in item) total = addCalls(total, estimateFor(item.trace, options, budget));
     return total;
   }
   for await (const source of analysis.openAll(files, options))
     for await (const item of examinedIn(source))
-      if ('trace' in item) total = addCalls(total, estimateCalls(item.trace, planFor(item, options)));
+      if ('trace' in item) total = addCalls(total, estimateCalls(item.trace, planFor(item, options), budget));
   return total;
 }
 

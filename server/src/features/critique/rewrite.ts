@@ -46,7 +46,12 @@ export async function rewriteTrace(
   const known = (await judgeTrace(input, planOf([], order), consultation)).steps;
   const judged = known[order.step];
   const critique = judged && 'verdict' in judged ? judged : null;
-  const question = rewriteQuestion({ ...order, ...input, critique, room: await consultation.room() });
+  const question = rewriteQuestion({
+    ...order,
+    ...input,
+    critique,
+    room: (await consultation.budget()).room,
+  });
   const asked: Question<Redraft>[] = [];
   const ask = async (messages = question.messages): Promise<Redraft> => {
     asked.push({ ...question, messages });

@@ -16,7 +16,10 @@ export async function suggestPrompt(
 ): Promise<PromptSuggestion | Declined> {
   const all: Lesson[] = [];
   for await (const trace of traces) all.push(lessonOf(trace));
-  const lessons = lessonsThatFit(all, await consultation.room(all.some(({ faults }) => faults.length > 0)));
+  const lessons = lessonsThatFit(
+    all,
+    (await consultation.budget(all.some(({ faults }) => faults.length > 0))).room,
+  );
   if (lessons.length === 0) return { declined: 'There is no error or warning to learn from.' };
   const faults = lessons.reduce((sum, lesson) => sum + lesson.faults.length, 0);
   const { value: changes } = await consultation.ask(promptChangeQuestion(lessons));

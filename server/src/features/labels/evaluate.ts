@@ -105,8 +105,10 @@ async function judged(
   leaveOut: (cause: string) => void,
 ): Promise<Sample[]> {
   const { trace, evidence } = sample;
-  const plan = planOf(trace.steps.keys(), judge.choices);
-  const { steps } = await judgeTrace(judgeInput(trace, evidence), plan, judge.job.consult());
+  const consultation = judge.job.consult();
+  const budget = await consultation.budget();
+  const plan = { ...planOf(trace.steps.keys(), judge.choices, sample.assessment), budget };
+  const { steps } = await judgeTrace(judgeInput(trace, evidence), plan, consultation);
   const [cause] = steps.flatMap((step) =>
     'kind' in step && (step.kind === 'failed' || step.kind === 'cancelled') ? step.cause : [],
   );
@@ -114,7 +116,10 @@ async function judged(
     leaveOut(`The judge failed: ${cause}`);
     return [];
   }
-  await judge.job.remember({ problem: trace.problem?.text ?? null, steps: trace.steps }, plan.method);
+  await judge.job.remember(
+    { problem: trace.problem?.text ?? null, steps: trace.steps },
+    { method: plan.method, budget },
+  );
   return [{ ...sample, assessment: assessUnder(job, sample, verdictsOf(steps)) }];
 }
 

@@ -1,40 +1,15 @@
 import PQueue from 'p-queue';
-import {
-  NOT_ASKED,
-  type CallEstimate,
-  type Effort,
-  type MethodName,
-  type Review,
-  type Rubric,
-  type Tracks,
-} from '../../protocol/critique';
-import { mean } from '../../core/statistics/statistics';
-import type { Reasoning } from '../../core/trace/trace';
+import { NOT_ASKED, type Review } from '../../protocol/critique';
 import type { Consultation } from './calls/consultation';
-import { CANCELLED, judgementOf, unjudgedBy, type StepJudgement } from './judgement';
-import type { JudgeInput } from './methods/method';
-import { poll, recallPoll, SAMPLES, type Ballot } from './poll';
-import { methods } from './registry';
-
-export interface Plan {
-  readonly method: MethodName;
-  readonly effort: Effort;
-  /** The steps that may cost a call. The others get what the cache holds. */
-  readonly wanted: ReadonlySet<number>;
-  readonly dismissed: readonly number[];
-}
+import { judgeGroup, type JudgedGroup } from './judge-group';
+import { CANCELLED, stoppedAt, type StepJudgement } from './judgement';
+import type { JudgeInput, Method } from './methods/method';
+import { passesOf, type Group, type Plan } from './plan';
+import { SAMPLES } from './poll';
 
 export interface Judged extends Pick<Review, 'rubric' | 'tracks'> {
   /** One for each step. */
   readonly steps: readonly StepJudgement[];
-}
-
-export function estimateCalls(reasoning: Reasoning, plan: Plan): CallEstimate {
-  const method = methods[plan.method];
-  const count = method.groups(reasoning).filter((group) => isWanted(group, reasoning, plan)).length;
-  const { fewest, most } = SAMPLES[plan.effort];
-  const { preparingCalls = 0 } = method;
-  return { fewest: count * (preparingCalls + fewest), most: count * (preparingCalls + most) };
 }
 
 /** Never rejects: whatever goes wrong leaves steps unjudged, with the cause. */
@@ -44,54 +19,57 @@ export async function judgeTrace(
   consultation: Consultation,
   onStep: (step: number, judgement: StepJudgement) => void = () => {},
 ): Promise<Judged> {
-  const method = methods[plan.method];
+  const budget = plan.budget ?? (await consultation.budget(plan.wanted.size > 0));
   const judgements: StepJudgement[] = input.reasoning.steps.map(() => NOT_ASKED);
   const earlierReplies = new Map<number, string>();
-  let rubric: Rubric | null = null;
-  let tracks: Tracks | null = null;
+  const results = new Map<Group, JudgedGroup>();
+  /** What the cache holds from another method does not replace what these steps were given now. */
+  const asked = new Set<number>();
+  let firstError = Infinity;
 
-  const room = await consultation.room(plan.wanted.size > 0);
-
-  const judgeGroup = async (steps: readonly number[], mayCall: boolean): Promise<StepJudgement[]> => {
-    const ask = mayCall ? consultation.ask : consultation.recall;
-    const question = await method.question({ ...input, steps, room, earlierReplies, ask });
-    const result = await (mayCall
-      ? poll(question, input, plan.effort, ask)
-      : recallPoll(question, input, ask));
-    rubric ??= rubricOf(result.ballots);
-    tracks ??= question.tracks ?? null;
-    for (const step of steps) if (result.ballots[0]) earlierReplies.set(step, result.ballots[0].text);
-    return steps.map((step) => judgementOf(step, result, input));
+  const record = (step: number, judgement: StepJudgement): void => {
+    if (judgement === NOT_ASKED || plan.dismissed.includes(step)) return;
+    const wasStopped = consultation.signal.aborted && 'kind' in judgement && judgement.kind === 'failed';
+    judgements[step] = wasStopped ? CANCELLED : judgement;
+    onStep(step, judgements[step]);
   };
+  const judge = async (method: Method, steps: Group, mayCall: boolean): Promise<void> => {
+    const ask = mayCall ? consultation.ask : consultation.recall;
+    const inquiry = { ...input, steps, room: budget.room, earlierReplies, ask };
+    const result = await judgeGroup(method, inquiry, mayCall ? plan.effort : null);
+    results.set(steps, result);
+    firstError = Math.min(firstError, ...result.lasting.filter((step) => !plan.dismissed.includes(step)));
+    for (const [step, judgement] of result.judgements) {
+      if (result.reply !== undefined) earlierReplies.set(step, result.reply);
+      const isFuller = judgements[step] === NOT_ASKED || votesIn(judgement) > votesIn(judgements[step]);
+      if (mayCall || (isFuller && !asked.has(step))) record(step, judgement);
+      if (mayCall) asked.add(step);
+    }
+  };
+  const isOpen = (step: number): boolean =>
+    plan.wanted.has(step) && votesIn(judgements[step]) < SAMPLES[plan.effort].fewest;
 
-  const queue = new PQueue({ concurrency: method.isSequential ? 1 : consultation.concurrency });
-  const groups = method.groups(input.reasoning).filter((steps) => steps.length > 0);
-  await queue.addAll(
-    groups.map((steps) => async () => {
-      const mayCall = isWanted(steps, input.reasoning, plan);
-      const results = await judgeGroup(steps, mayCall).catch((error: unknown) =>
-        steps.map(() => unjudgedBy(error)),
-      );
-      for (const [position, step] of steps.entries()) {
-        const result = plan.dismissed.includes(step) ? NOT_ASKED : (results[position] ?? NOT_ASKED);
-        const wasStopped = consultation.signal.aborted && 'kind' in result && result.kind === 'failed';
-        judgements[step] = wasStopped ? CANCELLED : result;
-        if (result !== NOT_ASKED) onStep(step, judgements[step]);
-      }
-    }),
-  );
+  for (const { method, groups, wanted } of passesOf(input.reasoning, plan, budget)) {
+    // An error is the first only once all before it is judged, so it ends the judging of later groups alone.
+    for (let waiting = method.hindsight ? [...wanted] : []; waiting.length > 0;) {
+      // Waves start small, since calls beyond an error are wasted.
+      const wave = waiting.splice(0, Math.max(1, Math.min(results.size, consultation.concurrency)));
+      await Promise.all(wave.map((steps) => judge(method, steps, true)));
+      waiting = waiting.filter(([first = 0]) => first < firstError);
+    }
+    const toAsk = new Set(method.hindsight ? [] : wanted.filter((steps) => steps.some(isOpen)));
+    const others = groups.filter((steps) => !steps.every((step) => asked.has(step)));
+    const queue = new PQueue({ concurrency: method.isSequential ? 1 : consultation.concurrency });
+    await queue.addAll(others.map((steps) => () => judge(method, steps, toAsk.has(steps))));
+  }
+  for (let step = firstError + 1; step < judgements.length; step++)
+    if (judgements[step] === NOT_ASKED) record(step, stoppedAt(firstError));
+
+  const [{ rubric = null, tracks = null } = {}] = results.values();
   return { steps: judgements, rubric, tracks };
 }
 
-function isWanted(group: readonly number[], reasoning: Reasoning, { wanted, dismissed }: Plan): boolean {
-  return group.some(
-    (step) => wanted.has(step) && !dismissed.includes(step) && reasoning.steps[step]?.text.trim() !== '',
-  );
-}
-
-/** The first ballot's principles, with the mean of all the scores. */
-function rubricOf(ballots: readonly Ballot[]): Rubric | null {
-  const rubrics = ballots.flatMap(({ rubric }) => rubric ?? []);
-  const score = mean(rubrics.flatMap((each) => each.score ?? []));
-  return rubrics[0] ? { ...rubrics[0], score } : null;
+function votesIn(judgement: StepJudgement = NOT_ASKED): number {
+  if (!('votes' in judgement)) return 0;
+  return judgement.votes.correct + judgement.votes.neutral + judgement.votes.incorrect;
 }

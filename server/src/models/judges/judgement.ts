@@ -60,6 +60,10 @@ export function unjudgedBy(failure: unknown): Unjudged {
   return failure instanceof NotAsked ? NOT_ASKED : { kind: 'failed', cause: reasonOf(failure) };
 }
 
+export function stoppedAt(error: number): Unjudged {
+  return { kind: 'skipped', cause: `The judge stopped at the error in step ${error + 1}.` };
+}
+
 /** Correct and neutral both say that the step is sound, so they stand together against incorrect. */
 function winnerOf(votes: readonly Vote[]): Vote | undefined {
   const sound = votes.filter(({ verdict }) => verdict !== 'incorrect');
@@ -89,10 +93,10 @@ function whyUnjudged(step: number, { ballots, failures }: Poll, dropped: readonl
     return { kind: first.fault === 'contradicts-proof' ? 'overruled' : 'failed', cause: first.dropped };
   if (ballots.length === 0) return unjudgedBy(failures[0]);
   const lastVotes = ballots.flatMap(({ votes }) => votes.at(-1) ?? []);
-  const stoppedAt = lastVotes.find(
+  const error = lastVotes.find(
     (last) => last.step < step && 'verdict' in last && last.verdict === 'incorrect',
   );
-  return stoppedAt
-    ? { kind: 'skipped', cause: `The judge stopped at the error in step ${stoppedAt.step + 1}.` }
+  return error
+    ? stoppedAt(error.step)
     : { kind: 'failed', cause: 'The judge skipped this step, or gave it no clear verdict.' };
 }

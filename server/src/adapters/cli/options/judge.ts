@@ -6,7 +6,14 @@ import { openAiBackend } from '../../../models/chat/openai-backend';
 import { listModels } from '../../../models/chat/served-models';
 import type { Precision } from '../../../models/onnx/convert/describe';
 import type { ChatBackend } from '../../../protocol/chat';
-import { EFFORTS, MANY_CALLS, METHODS, type Effort, type MethodName } from '../../../protocol/critique';
+import {
+  DEFAULT_METHOD,
+  EFFORTS,
+  MANY_CALLS,
+  METHODS,
+  type Effort,
+  type MethodName,
+} from '../../../protocol/critique';
 import type { Critic, CriticOptions } from '../../library/critic';
 import type { Engine } from '../../library/engine';
 import type { ConsentFlags } from '../run/judging';
@@ -35,7 +42,7 @@ export function addJudgeOptions(command: Command): Command {
   const method = new Option('--method <method>', 'how to judge').choices(Object.keys(METHODS));
   const effort = new Option('--effort <effort>', 'buy votes or a re-check').choices(Object.keys(EFFORTS));
   return addJudgeServerOptions(command)
-    .addOption(method.default('stepwise'))
+    .addOption(method.default(DEFAULT_METHOD))
     .addOption(effort.default('quick'));
 }
 

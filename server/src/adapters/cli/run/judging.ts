@@ -29,8 +29,12 @@ export class JudgeProgress {
     if (event.kind !== 'usage') return;
     this.usage = addUsage(this.usage, event.added);
     const done = this.usage.calls + this.usage.cached;
-    const expected = Math.max(done, this.estimate.fewest);
-    this.#show(`Judging: call ${done} of about ${expected}`, done / expected);
+    const { fewest, most } = this.estimate;
+    const expected = Math.max(done, most);
+    this.#show(
+      `Judging: call ${done} of ${fewest === most ? 'about' : 'up to'} ${expected}`,
+      done / expected,
+    );
   };
 
   /** Tells, for one, "The judge took 12 calls, 4,100 tokens in and 900 out." */

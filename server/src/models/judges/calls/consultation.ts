@@ -4,7 +4,13 @@ import { addUsage, NO_USAGE, type CritiqueEvent, type Usage } from '../../../pro
 import { compactTokens } from '../replies/probability';
 import { splitThinking } from '../replies/thinking';
 import type { Caller } from './caller';
-import { requireWholePromptRead, roomOf, tokensLeft } from './context-size';
+import {
+  requireWholePromptRead,
+  roomOf,
+  tokensLeft,
+  TOKENS_PER_FURTHER_STEP,
+  type Budget,
+} from './context-size';
 import { continued, type Answer, type Ask, type Question } from './question';
 
 /** `revision` is that of the model's weights. A reply of another revision is a miss; null stands for any. */
@@ -27,7 +33,6 @@ export interface Watching {
 export class NotAsked extends Error {}
 
 const REPLY_TOKENS = { short: 4096, long: 8192 } as const;
-const TOKENS_PER_FURTHER_STEP = 128;
 const SAMPLING_TEMPERATURE = 0.7;
 /** What the makers of thinking models advise. Greedy decoding makes them loop. */
 const THINKING = { temperature: 0.6, tokens: 32_768 } as const;
@@ -66,9 +71,9 @@ export class Consultation {
     return this.#usage;
   }
 
-  /** How many characters of a trace fit in a prompt. The server is asked only if calls may follow. */
-  async room(mayCall = true): Promise<number> {
-    return roomOf(await this.#contextTokens(mayCall));
+  /** The server is asked only if calls may follow. */
+  async budget(mayCall = true): Promise<Budget> {
+    return { room: roomOf(await this.#contextTokens(mayCall)), maxTokens: this.#caller.limits.maxTokens };
   }
 
   /** Only a reply that could be read is kept, so a failure is tried afresh the next time. */

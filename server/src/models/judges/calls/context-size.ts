@@ -1,7 +1,18 @@
 import { ChatError, promptText, type ChatMessage, type ChatReply } from '../../../protocol/chat';
 
+/** What one call can hold. */
+export interface Budget {
+  /** How many characters of a trace fit in a prompt, beside a reply on one step. */
+  readonly room: number;
+  /** The user's limit on a reply. */
+  readonly maxTokens?: number;
+}
+
+/** What each step after the first adds to a reply. */
+export const TOKENS_PER_FURTHER_STEP = 128;
+
 /** On the safe side for English with maths. */
-const CHARACTERS_PER_TOKEN = 3;
+export const CHARACTERS_PER_TOKEN = 3;
 const ASSUMED_CONTEXT = 128_000;
 const SHORTEST_REPLY = 256;
 /** For the instructions and a reply of useful length. */

@@ -13,6 +13,16 @@ export interface Method {
   /** Each group's question holds the replies on the groups before it. */
   readonly isSequential?: boolean;
   question(inquiry: Inquiry): Promise<VerdictQuestion> | VerdictQuestion;
+  /** With this, the judging stops at the first error that the trace does not correct. */
+  readonly hindsight?: Hindsight;
+}
+
+/** A second look at faulted steps, in the light of those that follow. `neutral` then says that one is corrected. */
+export interface Hindsight {
+  /** The steps after this one, in runs that each fit a prompt. */
+  pagesAfter(step: number): number[][];
+  /** `reasons` are the judge's own, one for each step of the inquiry. */
+  question(inquiry: Inquiry, page: readonly number[], reasons: readonly string[]): VerdictQuestion;
 }
 
 /** All that a judge may know of a trace. The reference and the labels are not in it. */

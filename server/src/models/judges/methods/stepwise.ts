@@ -1,6 +1,6 @@
-import { sum } from '../../../core/statistics/statistics';
 import type { ChatReply } from '../../../protocol/chat';
 import { chunksOf } from './chunks';
+import { longestMaterial } from './history';
 import type { Inquiry, Method } from './method';
 import { traceMaterial } from '../prompts/material';
 import { verdictQuestion } from './verdict-question';
@@ -8,8 +8,6 @@ import type { ParsedReply } from '../replies/opinion';
 import { readOpinions } from '../replies/read-opinions';
 import { locateQuote } from '../replies/quotes';
 
-/** Every call repeats the steps before, so without a bound the cost would grow with the square of the length. */
-const LONGEST_HISTORY = 48_000;
 /** No step has this index, so only a verdict that names no step is read for it. */
 const THE_CHUNK = Number.MAX_SAFE_INTEGER;
 
@@ -21,10 +19,7 @@ export const stepwise: Method = {
   groups: chunksOf,
   question(inquiry) {
     const { reasoning, steps, room } = inquiry;
-    const passages = sum(
-      reasoning.events.map(({ kind, text }) => (kind === 'passage' ? text.text.length : 0)),
-    );
-    const material = traceMaterial(reasoning, { room: Math.min(room, LONGEST_HISTORY + passages), steps });
+    const material = traceMaterial(reasoning, { room: Math.min(room, longestMaterial(reasoning)), steps });
     const question = verdictQuestion(inquiry, { material, approach: APPROACH });
     return { ...question, read: (reply) => question.read(reply) ?? readChunkVerdict(reply, inquiry) };
   },

@@ -23,9 +23,7 @@ export function verdictQuestion(inquiry: Inquiry, brief: Brief): VerdictQuestion
   const { material, approach, before, after } = brief;
   const { steps } = inquiry;
   const { role, entry } = standardFor(inquiry.reasoning);
-  const numbers = steps.map((step) => step + 1);
-  const asked = numbers.length === 1 ? `step ${numbers.join()}` : `steps ${numbers[0]} to ${numbers.at(-1)}`;
-  const task = [material, proofMaterial(inquiry.evidence, steps), `Judge ${asked}. ${approach}`];
+  const task = [material, proofMaterial(inquiry.evidence, steps), `Judge ${named(steps)}. ${approach}`];
   return {
     steps,
     messages: conversation(role, ...task),
@@ -36,4 +34,12 @@ export function verdictQuestion(inquiry: Inquiry, brief: Brief): VerdictQuestion
     reminder: JSON_REMINDER,
     recheck: RECHECK,
   };
+}
+
+/** Such as "step 3", "steps 3 to 9" or "steps 3, 7, 9". */
+export function named(steps: readonly number[]): string {
+  const numbers = steps.map((step) => step + 1);
+  const [first = 0, last = first] = [numbers[0], numbers.at(-1)];
+  if (numbers.length === 1) return `step ${first}`;
+  return last - first < numbers.length ? `steps ${first} to ${last}` : `steps ${numbers.join(', ')}`;
 }

@@ -9,6 +9,17 @@ export interface View {
   readonly room: number;
   /** The default is all of them. As many of those before them are shown as fit. */
   readonly steps?: readonly number[];
+  /** No step before this one is shown, even if it would fit. */
+  readonly from?: number;
+}
+
+/** The pieces of a trace as a prompt shows them. They depend on the room, and not on which steps are judged. */
+interface Pieces {
+  readonly setting: readonly string[];
+  /** A step, after what the model saw just before it. */
+  readonly at: (step: number) => string[];
+  /** Of that, only the user's and the system's messages. */
+  readonly saidAt: (step: number) => string[];
 }
 
 const HALF_A_CHARACTER = /\p{Surrogate}/gu;
@@ -21,7 +32,53 @@ const CUT_NOTICE =
   'Some texts below were cut to fit, where they say so. The model saw them whole, so never fault a step for resting on a part that is left out.';
 
 /** The problem and the steps, with what the model saw along the way. */
-export function traceMaterial(reasoning: Reasoning, { room, steps }: View): string {
+export function traceMaterial(reasoning: Reasoning, { room, steps, from = 0 }: View): string {
+  const { setting, at, saidAt } = piecesOf(reasoning, room);
+  const wanted = steps ?? [...reasoning.steps.keys()];
+  const shown = wanted.flatMap(at);
+  let left = room - lengthOf(setting) - lengthOf(shown);
+  let first = wanted[0] ?? 0;
+
+  // What the user said still binds the model, however long ago it was.
+  const said = new Map<number, string[]>();
+  for (let index = first - 1; index > 0; index--) {
+    const messages = saidAt(index);
+    if (lengthOf(messages) > left / 2) break;
+    said.set(index, messages);
+    left -= lengthOf(messages);
+  }
+  for (; first > from; first--) {
+    const earlier = at(first - 1);
+    left -= lengthOf(earlier) - lengthOf(said.get(first - 1) ?? []);
+    if (left < 0) break;
+    said.delete(first - 1);
+    shown.unshift(...earlier);
+  }
+  const gap = `The steps before step ${first + 1} are left out. Take their results as given.`;
+  return [...setting, ...(first > 0 ? [gap] : []), ...[...said.values()].reverse().flat(), ...shown].join(
+    '\n',
+  );
+}
+
+/** How many characters of a prompt go to what comes before the first step, and to each step. */
+export function materialLengths(reasoning: Reasoning, room: number): { setting: number; steps: number[] } {
+  const { setting, at } = piecesOf(reasoning, room);
+  return { setting: lengthOf(setting), steps: reasoning.steps.map((_, step) => lengthOf(at(step))) };
+}
+
+/** What the checks proved about these steps; null if nothing. */
+export function proofMaterial({ findings }: Evidence, steps: readonly number[]): string | null {
+  const proofs = findings.flatMap(({ severity, place, message }) =>
+    severity === 'error' && place !== 'answer' && steps.includes(place)
+      ? `Step ${place + 1}: ${message}`
+      : [],
+  );
+  return proofs.length === 0
+    ? null
+    : `An exact calculator found:\n${tagged('calculator', proofs.join('\n'))}`;
+}
+
+function piecesOf(reasoning: Reasoning, room: number): Pieces {
   const { problem, tools = [] } = reasoning;
   const longest = longestItem(reasoning, room);
   const limitOf = ({ role }: ContextItem): number => (role === 'system' ? room * SHARES.system : longest);
@@ -39,42 +96,9 @@ export function traceMaterial(reasoning: Reasoning, { room, steps }: View): stri
     ...(tools.length > 0 ? [toolsMaterial(tools, room * SHARES.tools)] : []),
     problem ? tagged('problem', problem.text) : 'The problem is not known.',
   ];
-  const wanted = steps ?? [...reasoning.steps.keys()];
-  const shown = wanted.flatMap(at);
-  let left = room - lengthOf(setting) - lengthOf(shown);
-  let first = wanted[0] ?? 0;
-
-  // What the user said still binds the model, however long ago it was.
-  const said = new Map<number, string[]>();
-  for (let index = first - 1; index > 0; index--) {
-    const messages = seen(contextBefore(index).filter(({ role }) => role === 'user' || role === 'system'));
-    if (lengthOf(messages) > left / 2) break;
-    said.set(index, messages);
-    left -= lengthOf(messages);
-  }
-  for (; first > 0; first--) {
-    const earlier = at(first - 1);
-    left -= lengthOf(earlier) - lengthOf(said.get(first - 1) ?? []);
-    if (left < 0) break;
-    said.delete(first - 1);
-    shown.unshift(...earlier);
-  }
-  const gap = `The steps before step ${first + 1} are left out. Take their results as given.`;
-  return [...setting, ...(first > 0 ? [gap] : []), ...[...said.values()].reverse().flat(), ...shown].join(
-    '\n',
-  );
-}
-
-/** What the checks proved about these steps; null if nothing. */
-export function proofMaterial({ findings }: Evidence, steps: readonly number[]): string | null {
-  const proofs = findings.flatMap(({ severity, place, message }) =>
-    severity === 'error' && place !== 'answer' && steps.includes(place)
-      ? `Step ${place + 1}: ${message}`
-      : [],
-  );
-  return proofs.length === 0
-    ? null
-    : `An exact calculator found:\n${tagged('calculator', proofs.join('\n'))}`;
+  const saidAt = (index: number): string[] =>
+    seen(contextBefore(index).filter(({ role }) => role === 'user' || role === 'system'));
+  return { setting, at, saidAt };
 }
 
 /** The longest texts are cut first, to one length. It depends on the whole trace, so that its prompts begin alike. */
