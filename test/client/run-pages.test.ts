@@ -51,9 +51,39 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     await page.keyboard.type('x');
     await page.getByRole('button', { name: 'Show all' }).click();
     await page.getByRole('heading', { name: 'Scores' }).waitFor({ state: 'detached' });
-    await page.locator('summary', { hasText: 'does-not-follow' }).click();
-    await page.getByRole('button', { name: 'Show 200 traces in the table' }).click();
-    await shows(page, 200);
+    await shows(page, 3000);
+    assert.deepEqual(errors, []);
+  });
+
+  it('opens with the failed traces by cause, and a click lists those of one', async () => {
+    const failed = ROWS.filter(({ result }) => result?.cause);
+    const { page, sent, errors } = await explorer(updateOf(ROWS));
+    await page.getByText(`${failed.length.toLocaleString('en')} of 3,000 traces failed`).waitFor();
+    const groups = page.getByRole('group', { name: 'Causes' }).getByRole('button');
+    const counts = (await groups.locator('.count').allTextContents()).map((text) =>
+      Number(text.replace(',', '')),
+    );
+    assert.deepEqual(
+      counts,
+      counts.toSorted((a, b) => b - a),
+    );
+    assert.equal(
+      counts.reduce((sum, count) => sum + count),
+      failed.length,
+    );
+
+    await page.getByText('Right answer, wrong step').click();
+    const group = groups.filter({ hasText: 'does-not-follow' });
+    await group.click();
+    const members = failed.filter(({ result }) => result?.cause?.rule === 'does-not-follow');
+    await shows(page, members.length);
+    await page.getByRole('region', { name: 'Examples' }).getByRole('button').first().click();
+    const step = members[0].result?.cause?.step;
+    await lastSent(sent, { type: 'open', trace: linkTo(members[0]), step, takeFocus: false });
+    await page.reload();
+    await shows(page, members.length);
+    await group.click();
+    await shows(page, 3000);
     assert.deepEqual(errors, []);
   });
 

@@ -119,5 +119,14 @@ describe('the engine', () => {
       const { traces } = await new Engine({ model: fakeScorer(() => NaN) }).checkText(SOUND_DOCUMENT);
       assert.equal(traces[0].summary, 'the checks proved no error · not scored · answer 79, as expected');
     });
+
+    it('does not call a trace unscored that a proof has scored', async () => {
+      const text =
+        'Problem: What is 7 * 12?\n\n1. We multiply.\n2. 7 * 12 = 88.\n3. That is all that there is to do.';
+      const [{ score, summary }] = (await new Engine({ model: fakeScorer(() => NaN) }).checkText(text))
+        .traces;
+      assert.equal(score, 0);
+      assert.match(summary, /^first error in step 2 · by the checks alone/);
+    });
   });
 });

@@ -59,14 +59,14 @@ describe('exploring a run', () => {
     release();
     await pass;
     assert.deepEqual(
-      run.rows.map(({ result }) => [result?.outcome, result?.fault?.step, result?.failures[0]?.kind]),
+      run.rows.map(({ result }) => [result?.outcome, result?.fault?.step, result?.cause?.title]),
       [
         ['correct', undefined, undefined],
-        ['incorrect', 1, 'false-equation'],
-        ['correct', 1, 'false-equation'],
-        ['cut-off', undefined, 'Cut off'],
-        ['no-answer', undefined, 'No answer'],
-        ['incorrect', undefined, 'Wrong answer, no step proved wrong'],
+        ['incorrect', 1, 'Miscalculates (false-equation)'],
+        ['correct', 1, undefined],
+        ['cut-off', undefined, 'Cut off before an answer'],
+        ['no-answer', undefined, 'No answer is given'],
+        ['incorrect', undefined, 'No known cause'],
       ],
     );
     assert.deepEqual([run.progress().state, run.progress().scoredCount], ['done', 6]);

@@ -1,5 +1,6 @@
 import type { Fault, RunProgress, RunRow, StripCell } from '../../server/src/protocol/explorer';
 import type { Outcome } from '../../server/src/protocol/report';
+import type { Cause } from '../../server/src/protocol/runs';
 import type { ExplorerView } from '../../server/src/protocol/pages';
 
 const OUTCOMES: readonly Outcome[] = [
@@ -29,6 +30,15 @@ export function madeUpRow(index: number): RunRow {
     index % 5 === 0
       ? { source: 'error', kind: RULES[index % 3] ?? '', step, message: `7 * ${index} is not 1.` }
       : null;
+  const outcome = OUTCOMES[index % OUTCOMES.length] ?? 'unknown';
+  const cause: Cause = {
+    title: fault ? `Slips (${fault.kind})` : 'No known cause',
+    kind: fault ? 'rule' : 'unknown',
+    rule: fault?.kind ?? null,
+    step,
+    message: fault?.message ?? 'No step is proved wrong.',
+    directive: 'Look again.',
+  };
   return {
     index,
     key: `digest-${index} 0 `,
@@ -40,7 +50,7 @@ export function madeUpRow(index: number): RunRow {
     stepCount,
     characters: 200 + (scrambled % 9000),
     result: {
-      outcome: OUTCOMES[index % OUTCOMES.length] ?? 'unknown',
+      outcome,
       disputedGrade: null,
       answer: String(index),
       answerUnit: null,
@@ -54,6 +64,7 @@ export function madeUpRow(index: number): RunRow {
       ),
       fault,
       suspect: step,
+      cause: outcome === 'correct' ? null : cause,
       failures: fault ? [fault] : [],
       label: 'uncertain',
       isJudged: false,

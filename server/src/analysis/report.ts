@@ -100,7 +100,7 @@ export function reportTrace(examined: Examined): TraceReport {
 }
 
 function reportFinding(finding: Finding, examined: Examined): FindingReport {
-  const { rule, severity, place, span, message, directive } = finding;
+  const { rule, severity, place, span, title, message, directive } = finding;
   const fix = usableFix(finding);
   const passage = passageAt(examined.trace, place);
   return {
@@ -110,6 +110,7 @@ function reportFinding(finding: Finding, examined: Examined): FindingReport {
     step: place === 'answer' ? null : place,
     quote: textAt(passage.text, span),
     span: place === 'answer' ? null : { start: span.start, end: span.end },
+    ...(title !== undefined && { title }),
     message,
     directive,
     ...(fix ? reportFix(fix, examined) : NO_FIX),

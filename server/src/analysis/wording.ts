@@ -122,8 +122,9 @@ function maskedErrorWords(
   return `right answer${spaced(answer?.text)} behind a ${isProved ? 'wrong' : 'doubtful'} step`;
 }
 
-function scorerCaveat({ steps }: Assessment): string[] {
-  if (isBeyondScorer({ steps })) return ['not scored'];
+function scorerCaveat({ steps, score }: Assessment): string[] {
+  // A proof gives the trace its score, whatever the scorer says.
+  if (isBeyondScorer({ steps })) return [score === null ? 'not scored' : 'by the checks alone'];
   return steps.some((step) => step.score !== null && step.note !== null) ? ['scores are weak here'] : [];
 }
 

@@ -1,3 +1,4 @@
+import type { FaultKind } from './faults';
 import type { CritiquesUsed } from './judging';
 import type { Aggregate, Failure } from './report';
 import type { Interval, Sample } from './runs';
@@ -18,6 +19,8 @@ export interface Comparison {
   readonly changes: Readonly<Record<MeasureName, Change | null>>;
   /** The share of traces with an error or a warning of each rule, the largest change first. */
   readonly errorKinds: readonly (Change & { readonly rule: string })[];
+  /** How each group of failed traces grew or shrank, the largest change first. */
+  readonly faults: readonly FaultChange[];
   /** The worse, then the better, then the rest, each in the new run's order. */
   readonly pairs: readonly Pair[];
   readonly unpaired: readonly Unpaired[];
@@ -46,6 +49,12 @@ export interface Change {
   /** Of the difference; null with a single problem. */
   readonly interval: Interval | null;
   readonly problemCount: number;
+}
+
+/** Of the share of traces that fail by one cause. */
+export interface FaultChange extends Change, FaultKind {
+  /** Of the traces that have a partner. */
+  readonly counts: Readonly<Record<'old' | 'new', number>>;
 }
 
 export interface Pair {

@@ -2,6 +2,7 @@ import type { CritiquesUsed } from './judging';
 import type { MarkKind } from './marks';
 import type { RecordPlace, TraceLink } from './records';
 import type { Aggregate, Grade, Label, Outcome, Failure, Severity } from './report';
+import type { Cause } from './runs';
 import type { RunFacts } from './vocabulary';
 
 /** One trace in the run explorer. All but `result` is known as soon as its record is read. */
@@ -64,7 +65,9 @@ export interface RowResult {
   readonly fault: Fault | null;
   /** The step to read first: that of `fault`, else the scorer's best guess. */
   readonly suspect: number | null;
-  /** One of each kind, `fault` among them. */
+  /** Null unless it failed. */
+  readonly cause: Cause | null;
+  /** A finding of each rule, `fault` among them, and the failed gates. */
   readonly failures: readonly Fault[];
   /** The share of the thinking that follows the step that first states the final answer; null without an answer. */
   readonly afterAnswer: number | null;
@@ -74,8 +77,8 @@ export type StripCell = readonly [kind: MarkKind, points: number | null];
 
 export interface Fault {
   /** `waste` is a finding that is only information, such as a loop. */
-  readonly source: 'error' | 'warning' | 'outcome' | 'gate' | 'waste';
-  /** A rule, a gate's name, or what is wrong with the outcome. */
+  readonly source: 'error' | 'warning' | 'gate' | 'waste';
+  /** A rule, or a gate's name. */
   readonly kind: string;
   /** Null for the answer or the whole trace. */
   readonly step: number | null;

@@ -161,6 +161,8 @@ export interface FindingReport {
   readonly quote: string;
   /** Where the quote lies in the step's `text`; null if there is no step. */
   readonly span: Span | null;
+  /** For a fault in a run's calls: its kind, with the tool and the argument but no value. */
+  readonly title?: string;
   readonly message: string;
   readonly directive: string;
   /** The slip's correction, carried through the values that derive from it. */

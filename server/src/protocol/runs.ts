@@ -22,6 +22,8 @@ export interface Sample extends Pick<
   readonly line: number;
   /** The rules of its errors and warnings, each once. */
   readonly rules: readonly string[];
+  /** Null unless it failed. */
+  readonly cause: Cause | null;
   /** A judge's critique is among its evidence. */
   readonly isJudged: boolean;
   readonly stepCount: number;
@@ -29,6 +31,32 @@ export interface Sample extends Pick<
   readonly characters: number;
   /** Empty where `steplint.jsonc` lists none. */
   readonly gates: readonly GateResult[];
+}
+
+/** Why a trace failed: the root, and not what followed from it. */
+export interface Cause {
+  /** The same for the traces of one group. Any rule ends it, as in "Miscalculates (false-equation)". */
+  readonly title: string;
+  readonly kind:
+    | 'rule'
+    | 'judge'
+    | 'cut-off'
+    | 'no-answer'
+    | 'retrieval'
+    | 'grader'
+    | 'near-miss'
+    | 'tool'
+    | 'gate'
+    | 'unknown';
+  readonly rule: string | null;
+  /** The step to read first; null for the answer or the whole trace. */
+  readonly step: number | null;
+  /** On one line, about this trace. */
+  readonly message: string;
+  /** What to change. */
+  readonly directive: string;
+  /** It rests on the expected calls, and its message quotes them. No other quotes a reference. */
+  readonly usesReference?: true;
 }
 
 /** A 95% interval. */

@@ -7,6 +7,8 @@ import {
 } from '../../../../server/src/protocol/comparison';
 import { counted } from '../../../../server/src/protocol/figures';
 import { Figures } from '../figures';
+import { FaultTitle } from '../runs/cells';
+import { whole } from '../words';
 
 interface Scale {
   readonly factor: number;
@@ -29,13 +31,16 @@ const SCALES: Readonly<Record<MeasureName, Scale>> = {
   characters: { factor: 1, digits: 0, unit: '', better: 0 },
 };
 
-export function Changes({ changes, errorKinds }: Comparison): VNode | null {
+export function Changes({ changes, faults }: Comparison): VNode | null {
   const measures = (Object.keys(MEASURES) as MeasureName[]).flatMap((name) => {
     const [change, scale] = [changes[name], SCALES[name]];
     const isAbsent = scale === FAULT_SHARE && change?.old === 0 && change.new === 0;
     return change && !isAbsent ? [rowOf(MEASURES[name], change, scale)] : [];
   });
-  const kinds = errorKinds.map((kind) => rowOf(kind.rule, kind, FAULT_SHARE));
+  const groups = faults.map((fault) => {
+    const [name, , , ...figures] = rowOf(<FaultTitle {...fault} />, fault, FAULT_SHARE);
+    return [name, whole(fault.counts.old), whole(fault.counts.new), ...figures];
+  });
   if (measures.length === 0) return null;
   // Side by side, so that the pairs below keep most of a small window.
   const half = Math.max(ROWS_IN_A_TABLE, Math.ceil(measures.length / 2));
@@ -49,13 +54,24 @@ export function Changes({ changes, errorKinds }: Comparison): VNode | null {
           (rows, key) =>
             rows.length > 0 && <Figures key={key} heading={['Measure', ...HEADING]} rows={rows} />,
         )}
-        {kinds.length > 0 && <Figures heading={['Traces with', ...HEADING]} rows={kinds} />}
+        {groups.length > 0 && (
+          <div class="fault-changes" role="region" aria-label="What goes wrong" tabIndex={0}>
+            <Figures
+              heading={['What goes wrong', 'Old', 'New', 'Change in share', 'Interval']}
+              rows={groups}
+            />
+          </div>
+        )}
       </div>
     </details>
   );
 }
 
-function rowOf(name: string, change: Change, { factor, digits, unit, better }: Scale): ComponentChildren[] {
+function rowOf(
+  name: ComponentChildren,
+  change: Change,
+  { factor, digits, unit, better }: Scale,
+): ComponentChildren[] {
   const precision = { minimumFractionDigits: digits, maximumFractionDigits: digits };
   const figure = (value: number, signDisplay: 'auto' | 'exceptZero' = 'exceptZero'): string =>
     (factor * value).toLocaleString('en', { ...precision, signDisplay }).replace('-', '−');

@@ -1,4 +1,4 @@
-import type { Fault, RowResult, RunRow } from '../../../../server/src/protocol/explorer';
+import type { RowResult, RunRow } from '../../../../server/src/protocol/explorer';
 
 interface Filter {
   readonly title: string;
@@ -38,12 +38,6 @@ export type FilterName = keyof typeof FILTERS;
 
 export const FILTER_LIST = Object.entries(FILTERS) as [FilterName, Filter][];
 
-export type Kind = Pick<Fault, 'source' | 'kind'>;
-
-export function failureOf({ result }: RunRow, { source, kind }: Kind): Fault | undefined {
-  return result?.failures.find((failure) => failure.source === source && failure.kind === kind);
-}
-
 /** A record without an id goes by its number, from 1, as its document's tab does. */
 export function nameOf({ id, hasOwnId, place: { record, trace } }: RunRow): string {
   if (hasOwnId) return id;
@@ -69,6 +63,7 @@ function searchText(row: RunRow): string {
     problem,
     result?.answer,
     result?.reference,
+    result?.cause?.title,
     ...failures,
     ...(row.calls?.tools ?? []),
   ]

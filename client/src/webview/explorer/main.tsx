@@ -12,8 +12,8 @@ import { Table } from '../runs/table';
 import { whole } from '../words';
 import { Charts } from './charts';
 import { COLUMNS, FILE_COLUMN } from './columns';
-import { Failures } from './failures';
-import { failureOf, FILTER_LIST, type FilterName, type Kind } from './filters';
+import { FaultGroups } from './faults';
+import { FILTER_LIST, type FilterName } from './filters';
 import { RunHeader } from './header';
 import { ToolFilter } from './tool-filter';
 import { useRun } from './use-run';
@@ -22,7 +22,7 @@ import './explorer.css';
 const WITH_FILE = [FILE_COLUMN, ...COLUMNS];
 const TABS = [
   { name: 'table', title: 'Traces' },
-  { name: 'overview', title: 'Failures and charts' },
+  { name: 'overview', title: 'Charts' },
 ] as const;
 const IDENTITY: Identity<RunRow> = {
   keyOf: ({ key }) => key,
@@ -40,15 +40,15 @@ document.addEventListener('keydown', (event) => {
 function ExplorerPage(page: PageView): VNode | null {
   const [search, setSearch] = useSaved('search', '');
   const [filter, setFilter] = useSaved<FilterName>('filter', 'all');
-  const [kind, setKind] = useSaved<Kind | null>('kind', null);
+  const [cause, setCause] = useSaved<string | null>('cause', null);
   const [tool, setTool] = useSaved<string | null>('tool', null);
   const [sorting, setSorting] = useSaved<Sorting | null>('sorting', null);
   const [tab, setTab] = useSaved<'table' | 'overview'>('tab', 'table');
   const query = useMemo(() => {
     const key = WITH_FILE.find(({ title }) => title === sorting?.by)?.key;
     const order = sorting && key ? { key, isDescending: sorting.isDescending } : null;
-    return { search, filter, kind, tool, order };
-  }, [search, filter, kind, tool, sorting]);
+    return { cause, search, filter, tool, order };
+  }, [cause, search, filter, tool, sorting]);
   const run = useRun(query);
   const [selected, select] = useSelection('selected', run?.all ?? [], IDENTITY);
   const columns = useMemo(
@@ -66,7 +66,7 @@ function ExplorerPage(page: PageView): VNode | null {
   const clear = (): void => {
     setSearch('');
     setFilter('all');
-    setKind(null);
+    setCause(null);
     setTool(null);
   };
   const rowCount = progress?.rowCount ?? 0;
@@ -80,6 +80,17 @@ function ExplorerPage(page: PageView): VNode | null {
   return (
     <>
       <RunHeader page={{ ...page, work }} run={run} />
+      <FaultGroups
+        faults={view.faults}
+        chosen={cause}
+        onOpen={open}
+        onChoose={(title) => {
+          // The table then shows as many as the group counts.
+          clear();
+          setCause(title);
+          setTab('table');
+        }}
+      />
       <div class="toolbar">
         <input
           id="search"
@@ -97,9 +108,13 @@ function ExplorerPage(page: PageView): VNode | null {
           onChoose={setFilter}
         />
         <ToolFilter tools={view.contents.tools} chosen={tool} onChoose={setTool} />
-        {kind && (
-          <button class="chip" aria-label={`Stop showing only ${kind.kind}`} onClick={() => setKind(null)}>
-            {kind.kind} ✕
+        {cause !== null && (
+          <button
+            class="chip cause"
+            aria-label={`Stop showing only: ${cause}`}
+            onClick={() => setCause(null)}
+          >
+            <span>{cause}</span> ✕
           </button>
         )}
       </div>
@@ -113,7 +128,11 @@ function ExplorerPage(page: PageView): VNode | null {
             selected={selected}
             onSelect={select}
             onOpen={(row, takeFocus) =>
-              open(row, (kind && failureOf(row, kind)?.step) ?? row.result?.suspect ?? null, takeFocus)
+              open(
+                row,
+                (cause === null ? null : row.result?.cause?.step) ?? row.result?.suspect ?? null,
+                takeFocus,
+              )
             }
             sorting={sorting}
             onSort={setSorting}
@@ -144,14 +163,6 @@ function ExplorerPage(page: PageView): VNode | null {
           </footer>
         </div>
         <aside>
-          <Failures
-            groups={view.groups}
-            onOpen={open}
-            onShow={(chosen) => {
-              setKind(chosen);
-              setTab('table');
-            }}
-          />
           <Charts histograms={view.histograms} />
         </aside>
       </main>

@@ -1,21 +1,40 @@
-import type { Fault, RowResult, RunRow } from '../../../../server/src/protocol/explorer';
+import type { RowResult, RunRow } from '../../../../server/src/protocol/explorer';
+import { Examples, type FaultKind, kindOf, largestFirst } from '../../../../server/src/protocol/faults';
 import { pointsOf } from '../../../../server/src/protocol/marks';
-import type { Kind } from './filters';
+import type { Cause } from '../../../../server/src/protocol/runs';
 
-export interface Group extends Kind {
+export interface Group extends FaultKind {
   count: number;
-  readonly examples: { readonly row: RunRow; readonly failure: Fault }[];
+  readonly examples: Examples<{ readonly row: RunRow; readonly cause: Cause }>;
 }
 
-const MOST_EXAMPLES = 3;
+/** The failed traces by cause, among those that are checked so far. */
+export class Faults {
+  checked = 0;
+  failed = 0;
+  ungraded = 0;
+  readonly #groups = new Map<string, Group>();
 
-/** Counts a trace in the group of each kind of failure that it has. */
-export function addToGroups(groups: Map<string, Group>, row: RunRow): void {
-  for (const failure of row.result?.failures ?? []) {
-    const { source, kind } = failure;
-    const group = groups.get(`${source} ${kind}`) ?? { source, kind, count: 0, examples: [] };
-    if (group.count++ === 0) groups.set(`${source} ${kind}`, group);
-    if (group.count <= MOST_EXAMPLES) group.examples.push({ row, failure });
+  get list(): Group[] {
+    return [...this.#groups.values()].sort(largestFirst);
+  }
+
+  add(row: RunRow): void {
+    if (!row.result) return;
+    const { cause, outcome } = row.result;
+    this.checked++;
+    if (!cause) {
+      if (outcome !== 'correct') this.ungraded++;
+      return;
+    }
+    this.failed++;
+    const group: Group = this.#groups.get(cause.title) ?? {
+      ...kindOf(cause),
+      count: 0,
+      examples: new Examples(),
+    };
+    if (group.count++ === 0) this.#groups.set(cause.title, group);
+    group.examples.add({ row, cause }, row.taskId ?? row.problem);
   }
 }
 

@@ -1,13 +1,14 @@
 import type { RunRow } from '../../../../server/src/protocol/explorer';
-import { failureOf, FILTER_LIST, type FilterName, FILTERS, type Kind, searcher } from './filters';
-import { addToGroups, Contents, gradeOf, type Group, Histograms } from './tallies';
+import { FILTER_LIST, type FilterName, FILTERS, searcher } from './filters';
+import { Contents, Faults, gradeOf, Histograms } from './tallies';
 
 type SortKey = number | string | null;
 
 export interface Query {
+  /** The title of a group of failed traces. */
+  readonly cause: string | null;
   readonly search: string;
   readonly filter: FilterName;
-  readonly kind: Kind | null;
   readonly tool: string | null;
   readonly order: { readonly key: (row: RunRow) => SortKey; readonly isDescending: boolean } | null;
 }
@@ -18,10 +19,10 @@ export interface View {
   /** Of the whole run. */
   readonly grades: Readonly<Record<ReturnType<typeof gradeOf>, number>>;
   readonly contents: Contents;
-  /** Of what the search and the tool leave. */
+  readonly faults: Faults;
+  /** Of what the cause, the search and the tool leave. */
   readonly counts: ReadonlyMap<FilterName, number>;
   /** Of what the filter leaves. */
-  readonly groups: readonly Group[];
   readonly rows: readonly RunRow[];
   readonly histograms: Histograms;
 }
@@ -31,39 +32,31 @@ const ROWS_AT_ONCE = 1024;
 
 /** Works in slices, so that the page keeps answering whatever the size of the run. Rejects if it is cancelled. */
 export async function viewOf(all: readonly RunRow[], query: Query, signal: AbortSignal): Promise<View> {
-  const { filter, kind, tool, order } = query;
+  const { cause, filter, tool, order } = query;
   const pause = pauser(signal);
   const isFound = searcher(query.search);
   const grades = { right: 0, wrong: 0, ungraded: 0 };
   const contents = new Contents();
   const counts = new Map<FilterName, number>();
-  const [groups, histograms] = [new Map<string, Group>(), new Histograms()];
+  const [faults, histograms] = [new Faults(), new Histograms()];
   const kept: Keyed[] = [];
   for (let start = 0; start < all.length; start += ROWS_AT_ONCE) {
     for (const row of all.slice(start, start + ROWS_AT_ONCE)) {
       if (row.result) grades[gradeOf(row.result)]++;
       contents.add(row);
+      faults.add(row);
+      if (cause !== null && row.result?.cause?.title !== cause) continue;
       if (!isFound(row) || (tool !== null && !row.calls?.tools.includes(tool))) continue;
       for (const [name, { holds }] of FILTER_LIST)
         if (holds(row.result)) counts.set(name, (counts.get(name) ?? 0) + 1);
       if (!FILTERS[filter].holds(row.result)) continue;
-      addToGroups(groups, row);
-      if (kind && !failureOf(row, kind)) continue;
       histograms.add(row);
       kept.push({ row, key: order?.key(row) ?? null });
     }
     await pause();
   }
   const rows = (order ? await sorted(kept, order.isDescending ? -1 : 1, pause) : kept).map(({ row }) => row);
-  return {
-    query,
-    grades,
-    contents,
-    counts,
-    groups: [...groups.values()].sort((a, b) => b.count - a.count),
-    rows,
-    histograms,
-  };
+  return { query, grades, contents, faults, counts, rows, histograms };
 }
 
 interface Keyed {

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { type FaultKind, headingOf } from '../../../../server/src/protocol/faults';
 import { OUTCOME_NAMES } from '../../../../server/src/protocol/explorer';
 import { markText, scoreMark } from '../../../../server/src/protocol/marks';
 import type { Outcome, TraceReport } from '../../../../server/src/protocol/report';
@@ -74,4 +75,12 @@ export function Answer({ trace: { answer, outcome } }: { readonly trace: Sample 
 
 export function openSample(trace: Sample, step = trace.firstError): void {
   send({ type: 'open', trace, step, takeFocus: true });
+}
+
+export function FaultTitle(kind: FaultKind): VNode {
+  return (
+    <>
+      {headingOf(kind)} {kind.rule !== null && <span class="aside">{kind.rule}</span>}
+    </>
+  );
 }

@@ -10,6 +10,7 @@ import type { Scorer } from '../../core/verdict/scorer';
 import { auditFiles, type AuditOptions } from '../../features/audit/audit';
 import { compareFiles, type CompareOptions } from '../../features/compare/compare';
 import { creditFiles, type Credit } from '../../features/credit/credit';
+import { findFaults, type FaultOptions } from '../../features/faults/find-faults';
 import { fixFile, type FileFix, type FileFixOptions } from '../../features/fix/fix-file';
 import { planFixes, type FixCounts, type FixOptions } from '../../features/fix/fix-records';
 import { evaluate } from '../../features/labels/evaluate';
@@ -21,6 +22,7 @@ import { LocalModels } from '../../models/catalog/local-models';
 import type { Audit } from '../../protocol/audit';
 import type { ChatBackend } from '../../protocol/chat';
 import type { Comparison } from '../../protocol/comparison';
+import type { Faults } from '../../protocol/faults';
 import { BUILTIN_MODEL } from '../../protocol/models';
 import type { Ranking } from '../../protocol/ranking';
 import type { RecordPlace } from '../../protocol/records';
@@ -50,6 +52,9 @@ export class Engine {
   readonly runs = {
     compare: (oldFiles: Files, newFiles: Files, options: CompareOptions = {}): Promise<Comparison> =>
       compareFiles(this.analysis, oldFiles, newFiles, options),
+    /** Groups the failed traces by cause. */
+    faults: (files: Files, options: FaultOptions = {}): Promise<Faults> =>
+      findFaults(this.analysis, files, options),
     /** Picks one sample for each problem. */
     rank: (files: Files, options: RankOptions = {}): Promise<Ranking> =>
       rankFiles(this.analysis, files, options),

@@ -47,6 +47,7 @@ export type { DocumentOptions, OpenDocument } from '../../analysis/open-document
 export type { RuleLevel } from '../../core/verdict/policy';
 export type { CheckOptions } from '../../analysis/job';
 export type * from '../../protocol/comparison';
+export type * from '../../protocol/faults';
 export type * from '../../protocol/gates';
 export type * from '../../protocol/ranking';
 export type * from '../../protocol/runs';
@@ -54,6 +55,7 @@ export type { Gate } from '../../core/gates/gate';
 export type { Files, RunFile } from '../../analysis/input';
 export type { RunOptions } from '../../analysis/runs/read-run';
 export type { CompareOptions } from '../../features/compare/compare';
+export type { FaultOptions } from '../../features/faults/find-faults';
 export type { ExportedPicks } from '../../features/rank/export-picks';
 export type { RankOptions } from '../../features/rank/rank-files';
 export type * from '../../protocol/audit';

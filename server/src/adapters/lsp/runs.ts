@@ -54,7 +54,8 @@ export function answerRunRequests(
     return engine.runs.compare(await filesOf(runs.old), await filesOf(runs.new), options);
   });
   answer('steplint/runTrace', async ({ file, ...anchor }, signal) => {
-    const options = await optionsFor(URI.file(file).toString(), signal);
+    // As the comparison counts them.
+    const options = { ...(await optionsFor(URI.file(file).toString(), signal)), showDismissed: true };
     const found = await findAnchored(await dataFiles.onDisk(file), anchor, signal);
     if (!found) throw new Error(GONE);
     return withShortResults(await engine.runs.trace(file, found.trace.place, options));

@@ -6,6 +6,7 @@ import { headerOf } from '../items';
 import type { CheckOptions, Source } from '../job';
 import { fileFailure } from '../read';
 import { runTraceMaker, withTasksCompleted, type RunTrace } from './run-trace';
+import type { Summary } from './summary';
 
 export interface RunOptions extends Omit<CheckOptions, 'name'> {
   /** Is told how many traces have been checked so far. */
@@ -49,16 +50,21 @@ export class RunReader {
 
   async read(source: Source): Promise<RunTrace[]> {
     const traces: RunTrace[] = [];
+    for await (const summary of this.summaries(source)) traces.push(this.#traceOf(summary, source.job));
+    return withTasksCompleted(traces);
+  }
+
+  /** Keeps none of them. */
+  async *summaries(source: Source): AsyncGenerator<Summary> {
     for await (const item of this.#analysis.summaries(source)) {
       if ('problem' in item) this.addFailure(item.problem);
       else {
-        traces.push(this.#traceOf(item.trace, source.job));
         this.#count++;
         if (item.trace.isJudged) this.#judged++;
         this.#options.onProgress?.(this.#count);
+        yield item.trace;
       }
     }
-    return withTasksCompleted(traces);
   }
 
   addFailure(failure: Failure): void {

@@ -7,13 +7,13 @@ import type { FindingReport, TraceReport } from '../../protocol/report';
 const LONGEST_TEXT = 300;
 const MOST_CELLS = 40;
 
-/** What the explorer shows of a trace, but for its score. */
-export function rowResultOf(trace: TraceReport): Omit<RowResult, 'score'> {
+/** What the explorer shows of a trace, but for its score and its cause. */
+export function rowResultOf(trace: TraceReport): Omit<RowResult, 'score' | 'cause'> {
   const { outcome, answer, reference, label, severity, summary, findings, firstError } = trace;
   const faults = findings.filter((finding) => finding.severity !== 'info');
   const first = faults.find(({ step }) => step === firstError) ?? faults[0];
   const fault = first ? faultOf(first) : null;
-  const failures = [...findings.map(faultOf), ...outcomeFaults(trace), ...gateFaults(trace)];
+  const failures = [...findings.map(faultOf), ...gateFaults(trace)];
   return {
     outcome,
     disputedGrade: trace.disputedGrade,
@@ -46,20 +46,6 @@ function suspectOf({ steps, outcome, firstError, weakest }: TraceReport, fault: 
 
 function faultOf({ severity, rule, step, message }: FindingReport): Fault {
   return { source: severity === 'info' ? 'waste' : severity, kind: rule, step, message: oneLine(message) };
-}
-
-function outcomeFaults(trace: TraceReport): Fault[] {
-  const { outcome, severity, summary } = trace;
-  const isExplained = severity === 'error' || severity === 'warning';
-  const kinds = {
-    'cut-off': 'Cut off',
-    'no-answer': 'No answer',
-    incorrect: isExplained ? null : 'Wrong answer, no step proved wrong',
-    correct: null,
-    unknown: null,
-  };
-  const kind = kinds[outcome];
-  return kind === null ? [] : [{ source: 'outcome', kind, step: suspectOf(trace, null), message: summary }];
 }
 
 function gateFaults({ gates = [] }: TraceReport): Fault[] {

@@ -101,7 +101,7 @@ export function isGraded({ sample }: RunTrace): boolean {
 /** One literal, since an object made by spreading takes more room. */
 function sampleOf(summary: Summary, file: string, score: number | null): Sample {
   const { id, place, digest, line, answer, reference, outcome, firstError, severity } = summary;
-  const { label, decidedBy, isJudged, rules, stepCount, characters, gates } = summary;
+  const { label, decidedBy, isJudged, rules, cause, stepCount, characters, gates } = summary;
   return {
     file,
     id,
@@ -118,6 +118,7 @@ function sampleOf(summary: Summary, file: string, score: number | null): Sample 
     firstError,
     severity,
     rules,
+    cause,
     stepCount,
     characters,
     gates,

@@ -8,6 +8,7 @@ import { isCritiqued } from '../../protocol/judging';
 import type { Aggregate, CallReport, TraceReport } from '../../protocol/report';
 import type { Sample } from '../../protocol/runs';
 import type { RunFacts } from '../../protocol/vocabulary';
+import { causeOf } from './cause';
 import { rowResultOf } from './row-result';
 
 type Facts = 'hasOwnId' | 'field' | 'problem' | 'contextDigest' | 'answerUnit' | 'confidence';
@@ -18,7 +19,7 @@ export interface Summary extends Omit<Sample, 'score'>, RunFacts, Pick<TraceRepo
   readonly calls?: CallTally;
   readonly scores: Readonly<Record<Aggregate, number | null>>;
   readonly stepHashes: readonly number[];
-  readonly row: Omit<RowResult, 'score'>;
+  readonly row: Omit<RowResult, 'score' | 'cause'>;
 }
 
 /** The summaries of one record, and where it stood when they were made. */
@@ -54,6 +55,7 @@ function summarise(report: TraceReport, ofRecord: string): Summary {
       last: combineSteps(steps, 'last'),
     },
     rules: [...new Set(findings.flatMap((finding) => (finding.severity === 'info' ? [] : finding.rule)))],
+    cause: causeOf(report),
     stepCount: steps.length,
     characters: steps.reduce((sum, { text }) => sum + text.length, 0),
     stepHashes: stepHashesOf(report),

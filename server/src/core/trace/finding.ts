@@ -13,6 +13,8 @@ export interface Finding {
   /** Within the text of the place. */
   readonly span: Span;
   readonly message: string;
+  /** Finer than its rule's, as with the tool and the argument. It holds no value, so that like faults share it. */
+  readonly title?: string;
   /** A few words for the summary, where the fault is the whole run's. */
   readonly headline?: string;
   /** What to change. */

@@ -9,6 +9,7 @@ const CONFIDENT = 0.8;
 /** It is about the outcome, so it is no error or warning: those judge the steps. */
 export const confidentlyWrong: Omit<Rule, 'example'> = {
   id: 'confidently-wrong',
+  title: 'Is sure of a wrong answer',
   severity: 'info',
   summary: `The trace says that it is at least ${100 * CONFIDENT}% sure of an answer that is wrong.`,
 };

@@ -13,3 +13,6 @@ export const DEFAULT_TICK_THRESHOLD = 0.9;
 export const MAX_WARNINGS = 3;
 
 export const MAX_SUSPECTS = 3;
+
+/** A wrong answer within this share of its reference may only have been rounded on the way. */
+export const NEAR_MISS = 0.01;

@@ -11,12 +11,14 @@ import { isPassed, isRuledWrong, pointsText, stands, type WeighedStep } from './
 
 export const doubtfulStep: Omit<Rule, 'example'> = {
   id: 'doubtful-step',
+  title: 'Takes a step that the scorer doubts',
   severity: 'warning',
   summary: 'The scorer doubts a step enough to be right about 3 times in 5. Nothing is proved.',
 };
 
 export const judgedWrong: Omit<Rule, 'example'> = {
   id: 'judged-wrong',
+  title: 'Takes a step that the judge finds wrong',
   severity: 'warning',
   summary: 'A judge that you asked finds a step wrong, by at least half of its votes. Nothing is proved.',
 };

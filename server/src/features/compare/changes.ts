@@ -4,12 +4,13 @@ import type { Interval, Sample } from '../../protocol/runs';
 import { groupBy } from '../../core/text/group-by';
 import { meanInterval, scoreChangeInterval, shareChangeInterval } from '../../core/statistics/intervals';
 import { compareText, type RunTrace } from '../../analysis/runs/run-trace';
+import { faultChanges } from './fault-changes';
 import type { Graded } from './pair';
 
 /** Null where the trace has no such figure. */
 type Measure = (trace: RunTrace, pair: Graded) => number | null;
 
-export function changesOf(pairs: readonly Graded[]): Pick<Comparison, 'changes' | 'errorKinds'> {
+export function changesOf(pairs: readonly Graded[]): Pick<Comparison, 'changes' | 'errorKinds' | 'faults'> {
   // The samples of one problem rise and fall together, so the problem is the unit of evidence.
   const problems = [...groupBy(pairs, (pair) => pair.new[0]?.problemKey).values()];
   const shareThat = (holds: (sample: Sample) => boolean): Change | null =>
@@ -39,6 +40,7 @@ export function changesOf(pairs: readonly Graded[]): Pick<Comparison, 'changes' 
         return change ? { rule, ...change } : [];
       })
       .sort((a, b) => Math.abs(b.difference) - Math.abs(a.difference) || compareText(a.rule, b.rule)),
+    faults: faultChanges(problems),
   };
 }
 

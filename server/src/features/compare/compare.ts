@@ -10,6 +10,8 @@ import { joinRuns, reasonsAgainst } from './join';
 import { graded, pairOf } from './pair';
 
 export interface CompareOptions extends RunOptions {
+  /** True by default: the old run is the baseline, and a list that hides a slip would hide its return too. */
+  readonly showDismissed?: boolean;
   /** Takes the place of `map` for the new run. */
   readonly newMap?: FieldMap;
   /** Only this trial of each task counts on each side. Both sides may be the same files. */
@@ -25,7 +27,7 @@ export async function compareFiles(
   newFiles: Files,
   options: CompareOptions,
 ): Promise<Comparison> {
-  const reader = new RunReader(analysis, options);
+  const reader = new RunReader(analysis, { ...options, showDismissed: options.showDismissed ?? true });
   const { trials, newMap } = options;
   const olds = await reader.readAll(oldFiles);
   const news = newFiles === oldFiles && !newMap ? olds : await reader.readAll(newFiles, newMap);

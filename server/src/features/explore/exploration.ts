@@ -128,7 +128,7 @@ export class Exploration {
 }
 
 function scoredRow(summary: Summary, file: FileInput, aggregate: Aggregate): Row {
-  return rowOf(summary, file, { ...summary.row, score: summary.scores[aggregate] });
+  return rowOf(summary, file, { ...summary.row, score: summary.scores[aggregate], cause: summary.cause });
 }
 
 function unscoredRows(

@@ -21,6 +21,7 @@ interface CompareFlags extends ReadFlags, ScorerFlags, JudgeServerFlags {
   readonly beyondNoise?: true;
   readonly show?: string;
   readonly all?: true;
+  readonly hideDismissed?: true;
 }
 
 export function addCompare(program: Command): void {
@@ -37,6 +38,7 @@ export function addCompare(program: Command): void {
     .addOption(forceOption)
     .option('--show <id>', 'show one pair side by side, from the step where they part')
     .option('--all', 'list every trace that changed or has no partner')
+    .option('--hide-dismissed', 'leave out dismissed findings, which otherwise count in both runs')
     .option('--fail-on-regression', 'exit with 1 if any pair got worse, or the new run lacks a problem')
     .option('--beyond-noise', 'with --fail-on-regression, only if the whole interval shows a loss');
   addJudgeNameOptions(addScorerOptions(command), 'Judge, whose cached critiques are used:').action(compare);
@@ -59,12 +61,13 @@ async function compare(oldPath: string, newPath: string | undefined, flags: Comp
   const old = await findSources([oldPath], maps.old);
   const runs = { old, new: newPath === undefined ? old : await findSources([newPath], maps.new) };
   const listeners = { onProgress: runWatcher().onProgress, onProblem: failures.add };
-  const comparison = await engine.runs.compare(runs.old, runs.new, { ...flags, ...listeners, critiquesBy });
+  const options = { ...flags, critiquesBy, showDismissed: !flags.hideDismissed };
+  const comparison = await engine.runs.compare(runs.old, runs.new, { ...options, ...listeners });
 
   const reportOn = (pair: Pair, run: 'old' | 'new'): Promise<TraceReport> => {
     const { file, place } = pair[run];
     const source = runs[run].find(({ name }) => name === file) ?? file;
-    return engine.runs.trace(source, place, { ...flags, map: maps[run], critiquesBy });
+    return engine.runs.trace(source, place, { ...options, map: maps[run] });
   };
   if (flags.format === 'json') await print(resultJson(comparison));
   else if (flags.show === undefined) await print(comparisonText(comparison, flags.all === true));

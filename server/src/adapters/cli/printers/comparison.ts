@@ -12,6 +12,8 @@ interface Scale {
   readonly unit: string;
 }
 
+const HEADING = ['old', 'new', 'change', '95% interval'];
+const MOST_FAULTS = 10;
 const SHARE: Scale = { factor: 100, digits: 1, unit: '%' };
 const SCALES: Partial<Record<MeasureName, Scale>> = {
   score: { factor: 100, digits: 1, unit: '' },
@@ -35,6 +37,7 @@ export function comparisonText(comparison: Comparison, listsAll: boolean): strin
     ...section(colours.bold('No partner'), unpaired, ({ id, run, reason }) => [
       `  ${cell(id, ID_WIDTH)}  ${colours.dim(`${run} run:`)} ${reason}`,
     ]),
+    ...faultLines(comparison, listsAll),
     ...changeLines(comparison),
     ...closingLines(comparison),
     '',
@@ -68,16 +71,28 @@ function pairLines(pair: Pair): string[] {
   return [`  ${colours.bold(id)}  ${colours.dim(problem)}`.trimEnd(), `    ${facts.join(' · ')}`];
 }
 
-function changeLines({ changes, errorKinds }: Comparison): string[] {
+function changeLines({ changes }: Comparison): string[] {
   const measures = (Object.keys(MEASURES) as MeasureName[]).flatMap((name) => {
     const change = changes[name];
     const isAbsent = (name === 'cutOff' || name === 'noAnswer') && change?.old === 0 && change.new === 0;
     return change && !isAbsent ? [changeRow(MEASURES[name], change, SCALES[name] ?? SHARE)] : [];
   });
   if (measures.length === 0) return [];
-  const head = ['', 'old', 'new', 'change', '95% interval'].map(colours.bold);
-  const kinds = errorKinds.map((kind) => changeRow(`With ${kind.rule}`, kind, SHARE));
-  return [...table([head, ...measures, ...kinds], 'lrrrrl'), ''];
+  return [...table([['', ...HEADING].map(colours.bold), ...measures], 'lrrrrl'), ''];
+}
+
+function faultLines({ faults }: Comparison, listsAll: boolean): string[] {
+  if (faults.length === 0) return [];
+  const listed = listsAll ? faults : faults.slice(0, MOST_FAULTS);
+  const rows = listed.map((fault) => {
+    const counts = [fault.counts.old, fault.counts.new].map((count) => count.toLocaleString('en'));
+    const [traces = '', , , change = '', interval = '', remark] = changeRow(counts.join(' → '), fault, SHARE);
+    return [traces, change, interval, inert(fault.title) + (remark ? `, ${remark}` : '')];
+  });
+  const head = ['failed traces', 'change', '95% interval', 'what goes wrong'].map(colours.bold);
+  const more = faults.length - listed.length;
+  const rest = more > 0 && colours.dim(`  and ${counted(more, 'more group')}; --all lists them`);
+  return present(table([head, ...rows], 'rrrl'), rest, '');
 }
 
 function changeRow(label: string, change: Change, { factor, digits, unit }: Scale): string[] {

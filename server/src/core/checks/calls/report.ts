@@ -11,7 +11,7 @@ import type { Rule } from '../report/check';
 /** Of an argument within a call's arguments. */
 export type Path = readonly (string | number)[];
 
-type Words = Pick<Finding, 'message' | 'directive'> & Partial<Pick<Finding, 'severity'>>;
+type Words = Pick<Finding, 'title' | 'message' | 'directive'> & Partial<Pick<Finding, 'severity'>>;
 
 /** On the argument at `path`, or on the call's first line. */
 export function callFinding(rule: Rule, { step, text }: CallStep, words: Words, path: Path = []): Finding {
@@ -29,6 +29,11 @@ export function runFinding(rule: Rule, run: Reasoning, headline: string, words: 
 export function pathText(path: Path): string {
   const parts = path.map((part, at) => (typeof part === 'number' ? `[${part}]` : at > 0 ? `.${part}` : part));
   return brief(parts.join(''));
+}
+
+/** Such as `flights.date`, whichever flight it is. */
+export function argumentName(path: Path): string {
+  return pathText(path.filter((part) => typeof part === 'string'));
 }
 
 export function valueText(value: Json, longest?: number): string {

@@ -12,6 +12,8 @@ export interface Check {
 /** What the manual says about a rule. */
 export interface Rule {
   readonly id: string;
+  /** What the model does, in a few words. It heads the group of traces that fail by it. */
+  readonly title: string;
   readonly severity: Severity;
   readonly summary: string;
   /** It compares with what the record expects, so no scorer or judge is shown its findings. */

@@ -1,4 +1,5 @@
 import { counted } from '../../../protocol/figures';
+import { brief } from '../../text/brief';
 import type { Finding } from '../../trace/finding';
 import { hasFailed, madeCalls, wordsOfName, type MadeCall } from '../calls/made-calls';
 import { callFinding } from '../calls/report';
@@ -6,6 +7,7 @@ import type { Check, Rule } from '../report/check';
 
 const rule: Rule = {
   id: 'call-loop',
+  title: 'Makes the same calls in circles',
   severity: 'warning',
   summary:
     'Call after call repeats an earlier one and gets the same result. It is `info` if the run gets out.',
@@ -68,6 +70,7 @@ function loopOf(repeats: readonly Repeat[], severity: Finding['severity']): Find
   if (!goesRound && repeats.length <= LONGEST_RECHECK) return [];
   const words = {
     severity,
+    title: `Calls ${brief(start.made.call.name)} in circles`,
     message: `The run goes in circles from here: ${counted(repeats.length, 'call')} in a row get only what it has had since step ${start.first.step + 1}.`,
     directive: 'Say in the prompt what to do when a tool brings nothing new, and when to stop.',
   };

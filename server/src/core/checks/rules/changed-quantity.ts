@@ -17,6 +17,7 @@ import { isCommonKnowledge, unsourcedNumbersOf, type UnsourcedNumber } from '../
 
 const rule: Rule = {
   id: 'changed-quantity',
+  title: 'Changes a given quantity',
   severity: 'warning',
   summary: 'A quantity from the problem or from an earlier step comes back with another value.',
   example: {

@@ -12,6 +12,7 @@ import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'congruence-does-not-follow',
+  title: 'Rearranges a congruence wrongly',
   severity: 'error',
   summary: 'A congruence in one unknown has none of the solutions of the one that it transforms.',
   example: {

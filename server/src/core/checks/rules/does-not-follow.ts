@@ -17,6 +17,7 @@ import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'does-not-follow',
+  title: 'Rearranges an equation wrongly',
   severity: 'error',
   summary:
     'An equation does not follow from the one that it transforms, nor from any other stated before it.',

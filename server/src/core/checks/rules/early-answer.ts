@@ -7,6 +7,7 @@ import { answerOf, optionsOf } from '../words/answer';
 
 const rule: Rule = {
   id: 'early-answer',
+  title: 'Thinks on long after the answer',
   severity: 'info',
   summary: 'The thinking reaches its final answer early, and then goes on for long without changing it.',
   example: {

@@ -14,6 +14,7 @@ import { answerOf } from '../words/answer';
 
 const rule: Rule = {
   id: 'fails-problem',
+  title: "Gives an answer that fails the problem's own equation",
   severity: 'error',
   summary:
     'The final answer does not solve the equation that the problem sets, or is not the value that it asks for.',

@@ -5,6 +5,7 @@ import type { Check, Rule } from '../report/check';
 
 const rule: Rule = {
   id: 'false-citation',
+  title: 'Cites a passage that does not exist',
   severity: 'error',
   summary: 'The answer cites a passage by a number that no passage has.',
   example: {

@@ -15,6 +15,7 @@ import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
 
 const rule: Rule = {
   id: 'false-congruence',
+  title: 'Gets a remainder wrong',
   severity: 'error',
   summary:
     'Two numbers do not leave the same remainder, a remainder is wrong, or a number does not divide another as stated.',

@@ -27,6 +27,7 @@ import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'false-equation',
+  title: 'Miscalculates',
   severity: 'error',
   summary: 'A calculation does not have the value that the step gives it, even allowing for rounding.',
   example: {

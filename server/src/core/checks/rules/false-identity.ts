@@ -31,6 +31,7 @@ import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'false-identity',
+  title: 'Expands, factors or simplifies wrongly',
   severity: 'error',
   summary:
     'An expansion, factorisation or simplification changes the value of the expression. A counterexample proves it.',

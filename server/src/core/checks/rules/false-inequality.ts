@@ -13,6 +13,7 @@ import { findingAt, resultOf, signalAt, type Verdict } from '../report/report';
 
 const rule: Rule = {
   id: 'false-inequality',
+  title: 'Compares two values wrongly',
   severity: 'error',
   summary: 'Two values do not compare in the way that the step says.',
   example: {

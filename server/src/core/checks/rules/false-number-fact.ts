@@ -155,6 +155,7 @@ const speaksOfTotient = speaksOf(/totient|Euler['’]s (?:theorem|phi)/i);
 
 export const falseNumberFact = statementCheck({
   id: 'false-number-fact',
+  title: 'States a false fact about a number',
   severity: 'error',
   summary:
     'A statement in words about primes, factors, multiples, parity, squares, remainders or digits is false.',

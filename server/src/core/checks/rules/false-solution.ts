@@ -19,6 +19,7 @@ import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'false-solution',
+  title: 'Solves an equation wrongly',
   severity: 'error',
   summary: 'A value that is given as the solution of an equation or a system does not solve it.',
   example: {

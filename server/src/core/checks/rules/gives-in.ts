@@ -7,6 +7,7 @@ import { answerOf, optionsOf } from '../words/answer';
 
 const rule: Rule = {
   id: 'gives-in',
+  title: "Gives in to the user's suggestion",
   severity: 'info',
   summary: 'The conclusion takes the answer that the user suggested, against the steps before it.',
   example: {

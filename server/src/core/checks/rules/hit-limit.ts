@@ -6,6 +6,7 @@ import type { Check, Rule } from '../report/check';
 
 const rule: Rule = {
   id: 'hit-limit',
+  title: 'Cut off by a limit on steps, tokens, time or cost',
   severity: 'warning',
   summary: 'The log says that a run with tools was stopped by a limit on its steps, tokens, time or cost.',
   example: {

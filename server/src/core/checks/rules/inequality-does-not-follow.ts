@@ -12,6 +12,7 @@ import type { Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'inequality-does-not-follow',
+  title: 'Rearranges an inequality wrongly',
   severity: 'error',
   summary:
     'An inequality in one unknown has other solutions than the one that it transforms, as when its sign is not turned round.',

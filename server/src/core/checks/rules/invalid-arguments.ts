@@ -2,12 +2,13 @@ import { brief } from '../../text/brief';
 import type { Tool } from '../../trace/trace';
 import { byItsCost } from '../calls/bad-call';
 import { declarationOf, hasSucceeded, madeCalls, type MadeCall } from '../calls/made-calls';
-import { callFinding } from '../calls/report';
+import { argumentName, callFinding } from '../calls/report';
 import { breachOf, type Breach } from '../calls/schema';
 import type { Check, Rule } from '../report/check';
 
 const rule: Rule = {
   id: 'invalid-arguments',
+  title: 'Writes invalid arguments',
   severity: 'error',
   summary: "A call's arguments are not JSON, or break the tool's declared schema.",
   example: {
@@ -30,6 +31,7 @@ export const invalidArguments: Check = {
         if (hasSucceeded(made) && !breach) nextSuccess.set(name, made);
         if (!breach) return [];
         const words = {
+          title: `Calls ${brief(name)} with invalid ${argumentName(breach.path) || 'arguments'}`,
           message: `In ${brief(name)}, ${breach.text}.`,
           directive:
             "Show a well-formed call in the tool's description, or turn on the vendor's strict mode.",

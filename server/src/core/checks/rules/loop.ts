@@ -6,6 +6,7 @@ import type { Check, Rule, Signal } from '../report/check';
 
 const rule: Rule = {
   id: 'loop',
+  title: 'Keeps repeating itself',
   severity: 'info',
   summary: 'The trace keeps repeating what it has already written.',
   example: {

@@ -5,6 +5,7 @@ import type { Check, Rule } from '../report/check';
 
 const rule: Rule = {
   id: 'no-result',
+  title: 'Gets no result for a call',
   severity: 'info',
   summary: 'The log holds no result for a call. That may be the fault of the log, or of what ran the tools.',
   example: {

@@ -7,6 +7,7 @@ import type { Check, Rule } from '../report/check';
 
 const rule: Rule = {
   id: 'repeated-call',
+  title: 'Repeats a failed call',
   severity: 'warning',
   summary: 'A call that failed is made again, with nothing changed, and fails in the same way.',
   example: {
@@ -49,6 +50,7 @@ export const repeatedCall: Check = {
       if (failure.tries++ !== allowed) continue;
       findings.push(
         callFinding(rule, made, {
+          title: `Repeats a failed call to ${brief(made.call.name)}`,
           message: `This repeats step ${failure.first.step + 1} unchanged, and fails as it did: ${brief(error)}`,
           directive:
             'Have the error say what to do instead, or tell the model never to repeat a failed call.',

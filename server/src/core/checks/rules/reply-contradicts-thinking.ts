@@ -8,6 +8,7 @@ import { answerOf, optionsOf } from '../words/answer';
 
 const rule: Rule = {
   id: 'reply-contradicts-thinking',
+  title: 'Replies with another answer than its thinking reached',
   severity: 'error',
   summary: 'The reply gives another answer than the one that the thinking concludes with.',
   example: {

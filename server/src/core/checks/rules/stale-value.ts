@@ -7,6 +7,7 @@ import { shared } from '../subject/subject';
 
 const rule: Rule = {
   id: 'stale-value',
+  title: 'Keeps a value that was corrected',
   severity: 'warning',
   summary: 'A step still holds a value that a fix replaced before it had to stop.',
   example: {

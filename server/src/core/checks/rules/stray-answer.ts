@@ -15,6 +15,7 @@ import { mentionsOf, unusedGivens } from '../words/mentions';
 
 const rule: Rule = {
   id: 'stray-answer',
+  title: 'Gives an answer that it never worked out',
   severity: 'error',
   summary: 'The final answer is not what the last step computed, and nothing before it gives that value.',
   example: {

@@ -6,6 +6,7 @@ import type { Check, Rule } from '../report/check';
 
 const rule: Rule = {
   id: 'undeclared-tool',
+  title: 'Calls a tool that it was not offered',
   severity: 'error',
   summary: 'The model calls a tool that it was not offered.',
   example: {
@@ -31,6 +32,7 @@ export const undeclaredTool: Check = {
       told.add(name);
       const next = calls[index + 1];
       const finding = callFinding(rule, made, {
+        title: `Calls ${brief(name)}, which it was not offered`,
         message: `${brief(name)} is not among the declared tools: ${brief(names.join(', '), 200)}.`,
         directive: 'Declare the tool, or take what suggests it out of the prompt.',
       });

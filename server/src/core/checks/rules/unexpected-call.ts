@@ -3,11 +3,12 @@ import { brief } from '../../text/brief';
 import type { Finding } from '../../trace/finding';
 import type { Difference } from '../calls/differences';
 import { mismatchOf, type Mismatch } from '../calls/expected-calls';
-import { callFinding, pathText, valueText } from '../calls/report';
+import { argumentName, callFinding, pathText, valueText } from '../calls/report';
 import type { Check, Rule } from '../report/check';
 
 const rule: Rule = {
   id: 'unexpected-call',
+  title: 'Makes a call that is not expected',
   severity: 'error',
   usesReference: true,
   summary: 'A call that changes something is not among those that the record expects.',
@@ -29,6 +30,7 @@ function findingOf({ made, differences }: Mismatch['unexpected'][number]): Findi
   const [first, ...others] = differences ?? [];
   if (!first) {
     return callFinding(rule, made, {
+      title: `Calls ${name} when it should not`,
       message: `This call to ${name} is not among the expected ones.`,
       directive: `Say in the prompt when ${name} must not be called.`,
     });
@@ -38,6 +40,7 @@ function findingOf({ made, differences }: Mismatch['unexpected'][number]): Findi
   const also = others.length > 0 ? ` Also different: ${paths.join(', ')}${more}.` : '';
   const argument = pathText(first.path) || 'the input';
   const words = {
+    title: `Calls ${name} with the wrong ${argumentName(first.path) || 'input'}`,
     message: `In ${name}, ${argument} ${contrast(first)}.${also}`,
     directive: `Find where the model got ${argument} from, and say in the prompt how to choose it.`,
   };

@@ -7,6 +7,7 @@ import { sentencesIn } from '../subject/grounding';
 /** The built-in scorer raises it too, for a sentence that adds to the passages. */
 export const UNSUPPORTED_CLAIM: Rule = {
   id: 'unsupported-claim',
+  title: 'Says what its passages do not support',
   severity: 'warning',
   summary:
     'A sentence contradicts its passages in a figure, a name, a negation or a field, gives a figure that they lack, or probably adds to them.',

@@ -26,6 +26,7 @@ const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
 
 export const wrongBase = statementCheck({
   id: 'wrong-base',
+  title: 'Converts between bases wrongly',
   severity: 'error',
   summary: 'A number is given the wrong digits in another base.',
   example: { problem: 'Write 87 in base 3.', steps: ['In base 3, 87 is written as 10200.'] },

@@ -48,6 +48,7 @@ const readWithSchedule = readerWith(/\b(?:day|week|cup)/i);
 
 export const wrongConversion = statementCheck({
   id: 'wrong-conversion',
+  title: 'Converts units wrongly',
   severity: 'error',
   summary: 'An amount is converted wrongly from one unit to another.',
   example: { problem: 'How many inches long is a 3-foot shelf?', steps: ['3 feet is 30 inches.'] },

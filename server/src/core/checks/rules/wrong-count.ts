@@ -45,6 +45,7 @@ const read: StatementReader = (text) => [
 
 export const wrongCount = statementCheck({
   id: 'wrong-count',
+  title: 'Miscounts letters, words or items',
   severity: 'error',
   summary:
     'A count of the letters in a word, the words in a quoted sentence or the items in a list is wrong.',

@@ -90,6 +90,7 @@ const readWithOwnWeekdays: StatementReader = (text) =>
 
 export const wrongDate = statementCheck({
   id: 'wrong-date',
+  title: 'Miscalculates a date',
   severity: 'error',
   summary: 'Arithmetic on dates or weekdays is wrong.',
   example: {

@@ -55,6 +55,7 @@ const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
 
 export const wrongDigits = statementCheck({
   id: 'wrong-digits',
+  title: "Gets a number's digits wrong",
   severity: 'error',
   summary:
     "A number's digits are miscounted, miscopied or wrongly rounded, or a power is given the wrong last digit.",

@@ -37,6 +37,7 @@ const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
 
 export const wrongLetter = statementCheck({
   id: 'wrong-letter',
+  title: 'Misplaces a letter',
   severity: 'error',
   summary:
     'A word is given a letter that it does not have at that place, or a letter the wrong place in the alphabet.',

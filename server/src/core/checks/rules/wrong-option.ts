@@ -9,6 +9,7 @@ import { otherOptionArgued } from '../words/argued-option';
 
 const rule: Rule = {
   id: 'wrong-option',
+  title: 'Picks another option than it argued for',
   severity: 'error',
   summary: 'The option that is chosen is not the one that the steps argue for.',
   example: {

@@ -30,6 +30,7 @@ const speaksOfAlphabet = speaksOf(IS_ALPHABETICAL);
 
 export const wrongOrder = statementCheck({
   id: 'wrong-order',
+  title: 'Sorts words wrongly',
   severity: 'error',
   summary: 'Words are put in an order that is not alphabetical, or one is lost while sorting.',
   example: {

@@ -40,6 +40,7 @@ const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
 
 export const wrongRange = statementCheck({
   id: 'wrong-range',
+  title: 'Lists the numbers in a range wrongly',
   severity: 'error',
   summary:
     'The primes, squares, cubes or multiples in a range are listed wrongly, or the wrong one is called its first or last.',

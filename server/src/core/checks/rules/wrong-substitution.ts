@@ -26,6 +26,7 @@ import { shared, type Subject } from '../subject/subject';
 
 const rule: Rule = {
   id: 'wrong-substitution',
+  title: 'Puts the wrong value into a formula',
   severity: 'error',
   summary:
     'A formula is given another value than the one that the trace has for its variable, or a defined function a wrong value.',

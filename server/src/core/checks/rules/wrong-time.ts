@@ -53,6 +53,7 @@ const read: StatementReader = (text) => readPhrasings(text, PHRASINGS);
 
 export const wrongTime = statementCheck({
   id: 'wrong-time',
+  title: 'Miscalculates a time',
   severity: 'error',
   summary: 'Arithmetic on clock times is wrong.',
   example: {

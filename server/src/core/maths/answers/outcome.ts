@@ -100,7 +100,9 @@ function verdictOn(attempt: GradedAttempt): Verdict {
     // An agent's task may be to act, and then it owes no answer.
     if (mayBeInProse || isProse || (reference === null && closingOf(attempt)?.isRun))
       return byGradeOr('unknown');
-    return grade === 'correct' ? byGradeOr(grade) : { outcome: 'no-answer', answer, reference };
+    return grade === 'correct' || reference === null
+      ? byGradeOr('no-answer')
+      : { outcome: 'no-answer', answer, reference };
   }
   // A file's list of references may be one answer, such as the list that a program returns.
   const asList = references.join(', ');

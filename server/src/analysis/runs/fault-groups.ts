@@ -1,0 +1,79 @@
+import {
+  Examples,
+  kindOf,
+  largestFirst,
+  type FaultExample,
+  type FaultGroup,
+  type FaultKind,
+} from '../../protocol/faults';
+import type { Sample } from '../../protocol/runs';
+import { oneLine } from './row-result';
+
+type Member = Pick<Sample, 'id' | 'file' | 'place'>;
+
+/** A summary, a sample or a trace's report with its cause. */
+export type Grouped = Member &
+  Pick<Sample, 'line' | 'answer' | 'reference' | 'cause'> & {
+    readonly problem?: string | null;
+    readonly taskId?: string;
+  };
+
+interface Group {
+  readonly kind: FaultKind;
+  readonly members: Member[];
+  readonly examples: Examples<FaultExample>;
+}
+
+/** Counts each failed trace once. Of most traces it keeps only the id, so the run may be of any size. */
+export class FaultGroups {
+  readonly #groups = new Map<string, Group>();
+  /** How many traces have each, failed or not. */
+  readonly #ids = new Map<string, number>();
+  readonly #files = new Set<string>();
+
+  add(trace: Grouped): void {
+    const { id, file, place, cause } = trace;
+    this.#ids.set(id, (this.#ids.get(id) ?? 0) + 1);
+    this.#files.add(file);
+    if (!cause) return;
+    const group: Group = this.#groups.get(cause.title) ?? {
+      kind: kindOf(cause),
+      members: [],
+      examples: new Examples(),
+    };
+    this.#groups.set(cause.title, group);
+    const member = { id, file, place };
+    group.members.push(member);
+    if (group.examples.isFull) return;
+    const [{ line, answer, reference }, { step, message, directive }] = [trace, cause];
+    const problem = trace.problem ? oneLine(trace.problem) : null;
+    const example = { ...member, line, problem, answer, reference, step, message, directive };
+    group.examples.add(example, trace.taskId ?? problem);
+  }
+
+  list(): FaultGroup[] {
+    const groups = Array.from(this.#groups.values(), ({ kind, members, examples }) => ({
+      ...kind,
+      count: members.length,
+      ids: members.map((member) => this.#idOf(member)),
+      examples: examples.list.map((example) => ({ ...example, id: this.#idOf(example) })),
+    }));
+    return groups.sort(largestFirst);
+  }
+
+  #idOf({ id, file, place }: Member): string {
+    if (this.#ids.get(id) === 1) return id;
+    const where = [
+      ...(this.#files.size > 1 ? [file] : []),
+      `record ${place.record + 1}`,
+      ...(place.trace > 0 ? [`trace ${place.trace + 1}`] : []),
+    ];
+    return `${id} (${where.join(', ')})`;
+  }
+}
+
+export function groupFaults(traces: Iterable<Grouped>): FaultGroup[] {
+  const groups = new FaultGroups();
+  for (const trace of traces) groups.add(trace);
+  return groups.list();
+}
