@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { eventually } from '../support/eventually';
 import { FIG_RUNS, jsonLines, STEP } from '../support/figs';
 import { SCRIPTED_MODEL, startScriptedJudge, type ScriptedJudge } from '../support/scripted-judge';
@@ -56,7 +58,13 @@ export function creditTests(workbench: Workbench) {
       await workbench.pick('Which model should critique?', /Another OpenAI-compatible/);
       await workbench.answer("The server's address", policy.url);
       await workbench.pick('Which of its models?', new RegExp(SCRIPTED_MODEL));
-      await workbench.notification('It is your judge').waitFor();
+      await workbench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Keep It' }).click();
+      await eventually(() =>
+        assert.match(
+          readFileSync(path.join(workbench.folder, 'user-data/User/settings.json'), 'utf8'),
+          new RegExp(policy.url),
+        ),
+      );
       await workbench.run('steplint: Roll Out');
       await workbench.pick('How far should', /leads nowhere.*24 to 32 calls/);
       const result = workbench.notification('Step 3 leads nowhere');

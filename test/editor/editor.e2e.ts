@@ -2,7 +2,7 @@ import { agentTests } from './agents';
 import { answerTests } from './answers';
 import { creditTests } from './credit';
 import { dataFileTests } from './data-files';
-import { judgeTests } from './judge';
+import { judgeTests, startEditorOllama } from './judge';
 import { labelTests } from './labels';
 import { newcomerTests } from './newcomer';
 import { quietTests } from './quiet';
@@ -15,13 +15,13 @@ import { traceDocumentTests } from './trace-documents';
 // Starting the editor takes most of the time, so the tests share one.
 describe('the packaged extension in VS Code', () => {
   const workbench = new Workbench();
-  let hub: Awaited<ReturnType<typeof startEditorHub>> | undefined;
+  let servers: { close(): Promise<void> }[] = [];
   before(async () => {
-    hub = await startEditorHub();
+    servers = await Promise.all([startEditorHub(), startEditorOllama()]);
     await workbench.start();
   });
   afterEach(tidyUp(workbench));
-  after(() => Promise.all([workbench.stop(), hub?.close()]));
+  after(() => Promise.all([workbench.stop(), ...servers.map((server) => server.close())]));
 
   // These come first, while nothing has started the server.
   quietTests(workbench);

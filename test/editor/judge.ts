@@ -1,10 +1,21 @@
 import assert from 'node:assert/strict';
 import { mkdirSync } from 'node:fs';
+import { OLLAMA_LISTINGS } from '../support/desktop-servers';
 import { eventually } from '../support/eventually';
 import { SLIPPED_DOCUMENT } from '../support/plums';
 import { faulting, SCRIPTED_MODEL, type ScriptedJudge, startScriptedJudge } from '../support/scripted-judge';
 import { WHALE_DOCUMENT, WHALE_FAULT, WHALE_PROBLEM, WHALE_STEPS } from '../support/whale';
 import type { Workbench } from './support/workbench';
+
+let ollama: ScriptedJudge;
+
+/** Call before the editor starts, which inherits its address. It passes every step. */
+export async function startEditorOllama() {
+  ollama = await startScriptedJudge(faulting());
+  ollama.listings = OLLAMA_LISTINGS;
+  process.env.STEPLINT_LOCAL_SERVERS = ollama.url;
+  return ollama;
+}
 
 /** The first of these chooses the judge that the others use. */
 export function judgeTests(workbench: Workbench) {
@@ -32,7 +43,10 @@ export function judgeTests(workbench: Workbench) {
     beforeEach(() => void (judge.calls.length = 0));
     after(() => judge.close());
 
-    it('cannot be set by a workspace, and is chosen with a connection test and its own key', async () => {
+    it('cannot be set by a workspace, and is found, tried and then asked when the user wants a critique', async () => {
+      const { page } = workbench;
+      const rows = page.locator('.quick-input-list .monaco-list-row');
+      const dialog = (text: string) => page.locator('.monaco-dialog-box', { hasText: text });
       mkdirSync(workbench.path('.vscode'), { recursive: true });
       const settings = {
         'steplint.judge.endpoint': judge.url,
@@ -46,19 +60,33 @@ export function judgeTests(workbench: Workbench) {
       await workbench.panel.locator('.invitation', { hasText: 'come from the checks' }).waitFor();
       workbench.write('.vscode/settings.json', '{}');
 
-      judge.script = ({ headers }) =>
-        headers.authorization === 'Bearer plum-key' ? 'ready' : { status: 401, text: 'No key.' };
-      await button('Choose judge').click();
-      await workbench.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Ollama' }).waitFor();
+      assert.deepEqual(ollama.listed, []);
+      await button('Ask a judge').click();
+      await rows.filter({ hasText: /plum:8b.*Ollama.*Free.*stays on this machine/ }).waitFor();
+      await rows.filter({ hasText: /giant.*sent to ollama\.com/ }).waitFor();
+      assert.equal(await rows.filter({ hasText: 'embed' }).count(), 0);
+      await rows.filter({ hasText: /A download.*not measured to beat/ }).waitFor();
       await workbench.glance('judge-picker');
+      await page.keyboard.press('Enter');
+      await dialog('plum:8b failed its trial').waitFor();
+      await workbench.glance('judge-trial');
+      await dialog('missed the slip').getByRole('button', { name: 'Choose Another' }).click();
+
+      judge.script = (call) =>
+        call.headers.authorization === 'Bearer plum-key'
+          ? faulting({ 2: {} })(call)
+          : { status: 401, text: 'No key.' };
+      await rows.filter({ hasText: 'plum:8b' }).waitFor();
       await workbench.pick('Which model should critique?', /Another OpenAI-compatible/);
       await workbench.answer("The server's address", judge.url);
       await workbench.pick('Which of its models?', new RegExp(SCRIPTED_MODEL));
-      await workbench.notification('No key.').getByRole('button', { name: 'Enter a Key' }).click();
+      await dialog('No key.').waitFor();
+      await workbench.glance('judge-no-key');
+      await dialog('No key.').getByRole('button', { name: 'Enter a Key' }).click();
+      assert.ok([...ollama.calls, ...judge.calls].every(({ prompt }) => !prompt.includes('plums')));
       await workbench.answer('The key for', 'plum-key');
-      await workbench.notification('It is your judge').waitFor();
-      await button('Critique trace').waitFor();
-      assert.ok(judge.calls.every(({ prompt }) => !prompt.includes('plums')));
+      await workbench.notification('is your judge. It found the slip').waitFor();
+      await tally(/of 3 steps judged.* tokens/);
     });
 
     it('streams a critique into the panel, and its rewrite is applied from a diff', async () => {

@@ -9,7 +9,7 @@ import {
   type Hover,
   type MarkupContent,
 } from 'vscode-languageserver';
-import { chatWithEditorModel } from '../../client/src/judge/editor-models';
+import { chatWithEditorModel } from '../../client/src/models/editor-models';
 import type { CritiquedTrace, CritiqueEvent } from '../../server/src/protocol/critique';
 import { partSender, request as send } from '../../server/src/protocol/requesting';
 import { advance, draftText, NO_PROGRESS } from '../../server/src/protocol/progress';

@@ -119,15 +119,19 @@ describe('a slow scorer in the language server', () => {
     await eventually(async () => assert.ok(!(await gutter(opened)).includes('built-in')));
   });
 
-  it('tests a local judge, and downloads none for a setting', async () => {
+  it('tries a local judge, and downloads none for a setting', async () => {
     const judge = {
       endpoint: 'local',
       model: setting.folderOf('chat', tinyModelFiles('causal')),
       contextTokens: null,
+      method: 'whole',
     };
-    assert.match(JSON.stringify(await client.rpc.sendRequest('steplint/testJudge', judge)), /"works":true/);
+    assert.match(
+      JSON.stringify(await client.rpc.sendRequest('steplint/tryJudge', judge)),
+      /"failed".*context holds 1024/,
+    );
     await assert.rejects(
-      client.rpc.sendRequest('steplint/testJudge', { ...judge, model: 'plums/chat' }),
+      client.rpc.sendRequest('steplint/tryJudge', { ...judge, model: 'plums/chat' }),
       /not on this machine/,
     );
   });

@@ -1,4 +1,4 @@
-import type { chatWithEditorModel } from '../../client/src/judge/editor-models';
+import type { chatWithEditorModel } from '../../client/src/models/editor-models';
 
 /** As much of `vscode.lm` as we use, with one model from the vendor "fake". A word counts as a token. */
 export function fakeEditorApi(id: string, reply: () => string) {

@@ -35,6 +35,8 @@ export type Script = (call: Call) => string | Scripted;
 export interface ScriptedJudge {
   readonly url: string;
   readonly calls: Call[];
+  /** The path of each GET. */
+  readonly listed: string[];
   script: Script;
   /** What it answers to a GET, by the path. */
   listings: Record<string, object>;
@@ -62,6 +64,7 @@ export function faulting(faults: Record<number, Record<string, unknown>> = {}): 
 export async function startScriptedJudge(script: Script): Promise<ScriptedJudge> {
   const server = createServer((request, response) => {
     if (request.method === 'GET') {
+      judge.listed.push(request.url ?? '');
       const usual = { data: [{ id: SCRIPTED_MODEL, max_model_len: 32768 }] };
       return sendJson(response, 200, judge.listings[request.url ?? ''] ?? usual);
     }
@@ -84,6 +87,7 @@ export async function startScriptedJudge(script: Script): Promise<ScriptedJudge>
   const judge: ScriptedJudge = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     calls: [],
+    listed: [],
     script,
     listings: {},
     close: async () => {

@@ -5,11 +5,11 @@ import type { JudgeAction } from '../../../server/src/protocol/pages';
 import { stepIndexAt } from '../../../server/src/protocol/positions';
 import { placeFrom } from '../documents';
 import type { ModelSources } from '../models';
+import { chatWithEditorModel } from '../models/editor-models';
 import { confirmTrust, registerCommands } from '../notices';
 import type { Server } from '../server';
 import { type Asking, critique, rewrite, suggestPrompt } from './actions';
 import { askBeforeCalls } from './consent';
-import { chatWithEditorModel } from './editor-models';
 import { chooseJudge, chooseSetting } from './picker';
 import { Rollouts } from './rollouts';
 import { chosenJudge, judgeSetup } from './settings';
@@ -33,22 +33,26 @@ export function registerJudge(
   });
 
   const onTrace =
-    (act: (asking: Asking, step: number, traceCount: number) => Promise<unknown>): Command =>
+    (
+      act: (asking: Asking, step: number, traceCount: number) => Promise<unknown>,
+      needsStep = false,
+    ): Command =>
     async (given) => {
       if (!confirmTrust()) return;
       const place = placeFrom(given) ?? panelPlace();
       const current = place && (await server.request('steplint/trace', place));
       if (!place || !current) throw new Error('Put the cursor in a trace first.');
-      if (judgeSetup() === 'none') await chooseJudge(server, sources);
-      if (judgeSetup() === 'none') return;
       const step = stepIndexAt(current.trace.steps, place.position);
-      await act({ server, work, place: { ...place, version: current.version } }, step, current.traceCount);
+      if (needsStep && step < 0) throw new Error('Put the cursor in a step first.');
+      if (judgeSetup() !== 'none') {
+        await act({ server, work, place: { ...place, version: current.version } }, step, current.traceCount);
+        return;
+      }
+      await chooseJudge(server, sources);
+      // A download or a trial can take minutes, in which the text may have changed.
+      if (chosenJudge()) await onTrace(act, needsStep)(place);
     };
-  const onStep = (act: (asking: Asking, step: number) => Promise<unknown>): Command =>
-    onTrace((asking, step) => {
-      if (step < 0) throw new Error('Put the cursor in a step first.');
-      return act(asking, step);
-    });
+  const onStep = (act: (asking: Asking, step: number) => Promise<unknown>): Command => onTrace(act, true);
 
   const commands: Record<JudgeAction | 'rollOut', Command> = {
     chooseJudge: () => chooseJudge(server, sources),

@@ -1,92 +1,84 @@
 import * as vscode from 'vscode';
-import { ENDPOINT_PRESETS } from '../../../server/src/protocol/endpoints';
-import { EDITOR_ENDPOINT, isServed, LOCAL_ENDPOINT, type Judge } from '../../../server/src/protocol/judging';
+import { DEFAULT_METHOD, type MethodName } from '../../../server/src/protocol/critique';
+import { isServed, type Judge } from '../../../server/src/protocol/judging';
 import { withNotification } from '../job';
 import type { ModelSources } from '../models';
-import { askForAddress, section, type Offer } from '../models/offers';
-import { ENTER_KEY, type Servers, TRY_AGAIN } from '../models/servers';
-import { confirmTrust, inform, showFailure } from '../notices';
+import { section } from '../models/offers';
+import { pickModel } from '../models/picker';
+import { ENTER_KEY, TRY_AGAIN } from '../models/servers';
+import { confirmTrust, inform, withoutLinks } from '../notices';
 import type { Server } from '../server';
-import { editorModelName } from './editor-models';
-import { chosenJudge, saveJudge, saveSetting } from './settings';
+import { chosenJudge, saveJudge, saveSetting, setupFor } from './settings';
 
-const TITLE = 'Choose Judge';
-const USE_ANYWAY = 'Use It Anyway';
+const CHOOSE_AGAIN = 'Choose Another';
+const KEEP = 'Keep It';
 
-/** Lists what the user already has first. No server is contacted until it is picked. */
-export async function chooseJudge(server: Server, { installer, servers }: ModelSources): Promise<void> {
+/** Resolves once the user has a judge that they want, or has backed out. */
+export async function chooseJudge(server: Server, sources: ModelSources): Promise<void> {
   if (!confirmTrust()) return;
   const current = chosenJudge();
-  const { keys } = servers;
-  const use = (judge: Judge): Promise<boolean> => testAndSave(server, servers, judge);
-  const useServer = async (endpoint: string | undefined): Promise<void> => {
-    const model = endpoint && (await servers.modelAt(endpoint, TITLE));
-    if (model) await use({ endpoint, model: model.id, contextTokens: model.contextTokens });
-  };
-  const serverOffer = (url: string): Offer => {
-    const name = ENDPOINT_PRESETS.find((preset) => preset.url === url)?.name;
-    return { label: name ?? url, description: name && url, take: () => useServer(url) };
-  };
-  const presets = (isLocal: boolean): Offer[] =>
-    ENDPOINT_PRESETS.filter(
-      (preset) => preset.isLocal === isLocal && !keys.endpoints.includes(preset.url),
-    ).map(({ url }) => serverOffer(url));
-  const editorModels = (await vscode.lm.selectChatModels()).map((model): Offer => {
-    const judge: Judge = {
-      endpoint: EDITOR_ENDPOINT,
-      model: editorModelName(model),
-      contextTokens: model.maxInputTokens,
-    };
-    return { label: model.name, description: model.vendor, take: () => use(judge) };
-  });
-  const usedBefore = keys.endpoints.map(serverOffer);
-  const another = (): Promise<void> => askForAddress(TITLE, 'https://example.com/v1').then(useServer);
-  const list = await installer.list();
-  const local = installer.offers(list, 'judge', async (model) => {
-    const method = list.suggested.find(({ name }) => name === model)?.method;
-    if ((await use({ endpoint: LOCAL_ENDPOINT, model, contextTokens: null })) && method)
-      await saveSetting('method', method);
-  });
-
-  const offers = [
-    ...section('In use', [
-      current && { label: current.model, description: 'test the connection', take: () => use(current) },
+  const { keys } = sources.servers;
+  const use = (judge: Judge): Promise<void> => tryAndSave(server, sources, judge);
+  await pickModel(sources, {
+    title: 'Choose Judge',
+    placeHolder: 'Which model should critique? It is tried on a short built-in trace first.',
+    use,
+    looksAround: current === null,
+    before: section('In use', [
+      current && { label: current.model, description: 'try it again', take: () => use(current) },
     ]),
-    ...section("The editor's models", editorModels),
-    ...section('Used before', [...local.ready, ...usedBefore]),
-    ...section('On this machine', presets(true)),
-    ...section('Hosted', [...presets(false), { label: 'Another OpenAI-compatible server…', take: another }]),
-    ...section('Run by steplint, with no server', local.others),
-    ...section('Remove', [
-      current && { label: 'Use no judge', take: () => saveJudge(null) },
-      usedBefore.length > 0 && { label: 'Forget the saved servers and keys', take: () => keys.forgetAll() },
+    after: section('Remove', [
+      current && { label: 'Use no judge', take: async () => save(null, await methodFor(null, sources)) },
+      keys.endpoints.length > 0 && {
+        label: 'Forget the saved servers and keys',
+        take: () => keys.forgetAll(),
+      },
     ]),
-  ];
-  const offer = await vscode.window.showQuickPick(offers, {
-    title: TITLE,
-    placeHolder: 'Which model should critique? It gets a trace only when you ask for that.',
-    matchOnDescription: true,
   });
-  await offer?.take?.();
 }
 
-/** Saves the judge if it answers or the user insists. False if it was not saved. */
-async function testAndSave(server: Server, servers: Servers, judge: Judge): Promise<boolean> {
-  const { endpoint, model, contextTokens } = judge;
-  const test = await withNotification(`Testing ${model}`, (watcher) =>
-    server.request('steplint/testJudge', { endpoint, model, contextTokens }, watcher),
+/** Saves the judge if it finds the slip in the built-in trace, or the user insists. */
+async function tryAndSave(server: Server, sources: ModelSources, judge: Judge): Promise<void> {
+  const { endpoint, model } = judge;
+  const method = await methodFor(model, sources);
+  const trial = await withNotification(`Trying ${model} on a built-in trace`, (watcher) =>
+    server.request('steplint/tryJudge', { ...setupFor(judge), ...(method && { method }) }, watcher),
   );
-  if (!test) return false;
-  if (!test.works) {
-    const ways = [TRY_AGAIN, ...(isServed(judge) ? [ENTER_KEY] : []), USE_ANYWAY];
-    const choice = await showFailure(model, test.message, ...ways);
-    if (await servers.isWorthRetrying(choice, endpoint)) return testAndSave(server, servers, judge);
-    if (choice !== USE_ANYWAY) return false;
+  if (!trial) return;
+  if (trial.outcome !== 'found') {
+    const isSilent = trial.outcome === 'failed';
+    const remedies = isSilent ? [TRY_AGAIN, ...(isServed(judge) ? [ENTER_KEY] : [])] : [];
+    const detail = isSilent ? trial.message : `${trial.message} Its critiques may mislead you.`;
+    // A toast would fade, and leave the critique that the user asked for waiting unseen.
+    const choice = await vscode.window.showWarningMessage(
+      withoutLinks(`${model} ${isSilent ? 'gave no verdict' : 'failed its trial'}.`),
+      { modal: true, detail: withoutLinks(detail) },
+      ...[...remedies, CHOOSE_AGAIN, KEEP],
+    );
+    if (await sources.servers.isWorthRetrying(choice, endpoint)) return tryAndSave(server, sources, judge);
+    if (choice === CHOOSE_AGAIN) return chooseJudge(server, sources);
+    if (choice !== KEEP) return;
   }
-  if (isServed(judge)) await servers.keys.remember(endpoint);
+  if (isServed(judge)) await sources.servers.keys.remember(endpoint);
+  await save(judge, method);
+  if (trial.outcome === 'found') void inform(`${model} is your judge. ${trial.message}`);
+}
+
+async function save(judge: Judge | null, method: MethodName | undefined): Promise<void> {
+  if (method) await saveSetting('method', method === DEFAULT_METHOD ? undefined : method);
   await saveJudge(judge);
-  if (test.works) void inform(`${test.message} It is your judge.`);
-  return true;
+}
+
+/** A model that was trained in a format gets it, and takes it along when it goes. Undefined leaves the setting. */
+async function methodFor(model: string | null, { installer }: ModelSources): Promise<MethodName | undefined> {
+  const { suggested } = await installer.list();
+  const trained = (name: string | null): MethodName | undefined =>
+    suggested.find((each) => each.name === name)?.method;
+  const current = chosenJudge();
+  if (current?.model === model) return undefined;
+  return (
+    trained(model) ?? (current && current.method === trained(current.model) ? DEFAULT_METHOD : undefined)
+  );
 }
 
 export async function chooseSetting(

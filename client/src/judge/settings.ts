@@ -11,10 +11,16 @@ export function judgeSetup(): JudgeSetup | 'none' | 'untrusted' {
   const endpoint = settings.get<string>('endpoint');
   const model = settings.get<string>('model');
   if (!endpoint || !model) return 'none';
+  return setupFor({ endpoint, model, contextTokens: settings.get<number | null>('contextTokens', null) });
+}
+
+/** Any judge, under the user's limits and choices. */
+export function setupFor({ endpoint, model, contextTokens }: Judge): JudgeSetup {
+  const settings = vscode.workspace.getConfiguration(JUDGE_SECTION);
   return {
     endpoint,
     model,
-    contextTokens: settings.get<number | null>('contextTokens', null),
+    contextTokens,
     maxTokens: settings.get<number | null>('maxTokens') ?? undefined,
     timeout: settings.get<number | null>('timeout') ?? undefined,
     method: oneOf(METHODS, settings.get('method'), DEFAULT_METHOD),

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
+import { LOCAL_TERMS } from '../../../server/src/protocol/endpoints';
 import {
   detailRows,
+  DOWNLOAD_CAVEAT,
   sizeText,
   type ModelDetails,
   type ModelList,
@@ -42,13 +44,14 @@ export class Installer {
       ready: ready.map(({ name, memoryBytes }) => ({
         label: name,
         description: `about ${sizeText(memoryBytes)} of memory`,
+        detail: use === 'judge' ? LOCAL_TERMS : undefined,
         take: () => take(name),
       })),
       others: [
         ...absent.map(({ name, summary, accuracy }) => ({
           label: name,
           description: summary,
-          detail: accuracy ?? undefined,
+          detail: use === 'judge' ? `A download, ${DOWNLOAD_CAVEAT}` : (accuracy ?? undefined),
           take: () => take(name),
         })),
         { label: 'Another model from Hugging Face…', take: async () => take(await askForId()) },

@@ -1,5 +1,13 @@
 import * as vscode from 'vscode';
-import { baseUrlOf, isLoopback, type ServedModel } from '../../../server/src/protocol/endpoints';
+import {
+  baseUrlOf,
+  isLoopback,
+  type ChatModel,
+  type ChatServer,
+  type ServedModel,
+} from '../../../server/src/protocol/endpoints';
+import type { ModelUse } from '../../../server/src/protocol/models';
+import type { Watcher } from '../../../server/src/protocol/requesting';
 import { withNotification } from '../job';
 import { showFailure, withoutLinks } from '../notices';
 import type { Server } from '../server';
@@ -19,29 +27,45 @@ export class Servers {
     this.keys = keys;
   }
 
-  /** Asks for the server's key if it may need one, and then for one of its models. */
-  async modelAt(endpoint: string, title: string): Promise<ServedModel | undefined> {
-    const lacksKey = !isLoopback(endpoint) && !this.keys.endpoints.includes(endpoint);
-    return lacksKey && !(await this.#askForKey(endpoint)) ? undefined : this.#chooseModel(endpoint, title);
+  /** Looks for Ollama and LM Studio on this machine. */
+  async find(watcher: Watcher<ChatServer>): Promise<void> {
+    await this.#server.request('steplint/findServers', {}, watcher);
   }
 
-  async #chooseModel(endpoint: string, title: string): Promise<ServedModel | undefined> {
+  /** Asks for the server's key if it may need one, and then for one of its models. */
+  async modelAt(endpoint: string, title: string, use: ModelUse = 'judge'): Promise<ServedModel | undefined> {
+    const lacksKey = !isLoopback(endpoint) && !this.keys.endpoints.includes(endpoint);
+    return lacksKey && !(await this.#askForKey(endpoint))
+      ? undefined
+      : this.#chooseModel(endpoint, title, use);
+  }
+
+  async #chooseModel(endpoint: string, title: string, use: ModelUse): Promise<ServedModel | undefined> {
     const options = { title, ignoreFocusOut: true };
     try {
       const models = await withNotification(`Asking ${endpoint} for its models`, (watcher) =>
-        this.#server.request('steplint/listModels', { endpoint }, watcher),
+        this.#modelsAt(endpoint, use, watcher),
       );
-      if (models?.length === 0) throw new Error('The server has no model. Load one there first.');
-      const offers = models?.map((model) => ({ label: model.id, model }));
+      if (models?.length === 0) throw new Error('The server has no suitable model. Load one there first.');
+      const offers = models?.map((model) => ({ label: model.id, detail: model.terms, model }));
       const placeHolder = 'Which of its models?';
       return offers && (await vscode.window.showQuickPick(offers, { ...options, placeHolder }))?.model;
     } catch (error) {
       const choice = await showFailure(endpoint, error, TRY_AGAIN, ENTER_KEY, NAME_MODEL);
-      if (await this.isWorthRetrying(choice, endpoint)) return this.#chooseModel(endpoint, title);
+      if (await this.isWorthRetrying(choice, endpoint)) return this.#chooseModel(endpoint, title, use);
       if (choice !== NAME_MODEL) return undefined;
       const id = await vscode.window.showInputBox({ ...options, prompt: "The model's name" });
       return id?.trim() ? { id: id.trim(), contextTokens: null } : undefined;
     }
+  }
+
+  async #modelsAt(
+    endpoint: string,
+    use: ModelUse,
+    watcher: Watcher,
+  ): Promise<readonly (ServedModel & Partial<ChatModel>)[]> {
+    if (use === 'scorer') return this.#server.request('steplint/listModels', { endpoint }, watcher);
+    return (await this.#server.request('steplint/describeServer', { endpoint }, watcher)).models;
   }
 
   async isWorthRetrying(choice: string | undefined, endpoint: string): Promise<boolean> {

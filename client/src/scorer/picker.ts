@@ -19,7 +19,7 @@ export async function chooseScorer(server: Server, { installer, servers }: Model
   };
   const useServer = async (): Promise<void> => {
     const endpoint = await askForAddress(TITLE, 'http://localhost:8000');
-    const model = endpoint && (await servers.modelAt(endpoint, TITLE))?.id;
+    const model = endpoint && (await servers.modelAt(endpoint, TITLE, 'scorer'))?.id;
     if (!endpoint || !model) return;
     const test = await withNotification(`Testing ${model}`, (watcher) =>
       server.request('steplint/testScorer', { endpoint, model }, watcher),

@@ -197,6 +197,14 @@ export interface PromptChange {
   readonly reason: string;
 }
 
+/** How a judge did on a built-in trace. One trace can expose a useless judge, but cannot show a good one. */
+export interface Trial {
+  /** `missed` also stands for blaming a sound step, and `failed` for giving no verdict. */
+  readonly outcome: 'found' | 'missed' | 'failed';
+  /** Sentences. They may hold the judge's or its server's words. */
+  readonly message: string;
+}
+
 /** Why there is nothing to offer, as a sentence. */
 export interface Declined {
   readonly declined: string;

@@ -19,15 +19,34 @@ export interface ServedModel {
   readonly contextTokens: number | null;
 }
 
+/** A served model that can hold a conversation. */
+export interface ChatModel extends ServedModel {
+  /** What it costs, and whether text leaves the machine. */
+  readonly terms: string;
+}
+
+export interface ChatServer {
+  /** Such as "Ollama", or its host if it does not say. */
+  readonly name: string;
+  readonly url: string;
+  /** Those that run on the server itself come first. */
+  readonly models: readonly ChatModel[];
+}
+
 export interface ConnectionTest {
   readonly works: boolean;
   /** A sentence: how fast the model answered, or why it did not. */
   readonly message: string;
 }
 
-export const ENDPOINT_PRESETS: readonly EndpointPreset[] = [
+/** The only ones that are looked for. The other usual ports belong to all kinds of programs. */
+export const DESKTOP_SERVERS: readonly EndpointPreset[] = [
   { name: 'Ollama', url: 'http://localhost:11434/v1', isLocal: true },
   { name: 'LM Studio', url: 'http://localhost:1234/v1', isLocal: true },
+];
+
+export const ENDPOINT_PRESETS: readonly EndpointPreset[] = [
+  ...DESKTOP_SERVERS,
   { name: 'llama.cpp', url: 'http://localhost:8080/v1', isLocal: true },
   { name: 'vLLM', url: 'http://localhost:8000/v1', isLocal: true },
   { name: 'OpenAI', url: 'https://api.openai.com/v1', isLocal: false },
@@ -36,6 +55,10 @@ export const ENDPOINT_PRESETS: readonly EndpointPreset[] = [
   { name: 'OpenRouter', url: 'https://openrouter.ai/api/v1', isLocal: false },
 ];
 
+export const LOCAL_TERMS = 'Free · text stays on this machine';
+export const VENDOR_TERMS = 'Paid by the token, with your key · text is sent to the vendor';
+
+const CLOUD_TAG = /:(?:[^:/]*-)?cloud$/i;
 const LOOPBACK_HOST = /^(?:localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::(?:1|ffff:7f\w\w:\w+)?\])$/;
 const AZURE_HOST = /\.(?:openai|cognitiveservices|services\.ai)\.azure\.com$/;
 const ROUTE_OR_SLASH = /(?:\/chat\/completions)?\/?$/;
@@ -59,4 +82,17 @@ export function baseUrlOf(typed: string): string {
 
 export function isLoopback(url: string): boolean {
   return LOOPBACK_HOST.test(new URL(baseUrlOf(url)).hostname);
+}
+
+/** Ollama passes the calls to such a model on to ollama.com, though its own address is on this machine. */
+export function isCloudModel(name: string): boolean {
+  return CLOUD_TAG.test(name);
+}
+
+/** All that an address tells of what a server costs, and of where the text goes. */
+export function termsAt(url: string): string {
+  const { host, origin } = new URL(baseUrlOf(url));
+  if (isLoopback(url)) return 'Text goes to a server on this machine · free, unless that passes it on';
+  const isVendor = ENDPOINT_PRESETS.some((preset) => new URL(preset.url).origin === origin);
+  return `${isVendor ? 'Paid by the token, with your key' : "At the server's own price"} · text is sent to ${host}`;
 }

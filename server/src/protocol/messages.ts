@@ -7,10 +7,11 @@ import type {
   Declined,
   PromptSuggestion,
   RewriteChoices,
+  Trial,
 } from './critique';
-import type { ConnectionTest, ServedModel } from './endpoints';
+import type { ChatServer, ConnectionTest, ServedModel } from './endpoints';
 import type { Exported, ExportKind, RunUpdate } from './explorer';
-import type { Judge, JudgeSetup, Place, RelayedCall, RelayedReply, VersionedPlace } from './judging';
+import type { JudgeSetup, Place, RelayedCall, RelayedReply, VersionedPlace } from './judging';
 import type { LabelRequests } from './labelling';
 import type { Mark } from './marks';
 import type { ModelDetails, ModelList, ScorerChoice } from './models';
@@ -91,7 +92,10 @@ interface JudgeJob<Choices, Result> {
 
 interface JudgeRequests {
   'steplint/listModels': { params: { endpoint: string }; result: readonly ServedModel[] };
-  'steplint/testJudge': { params: Judge; result: ConnectionTest };
+  'steplint/describeServer': { params: { endpoint: string }; result: ChatServer };
+  /** Looks for Ollama and LM Studio. Each that answers is a part. */
+  'steplint/findServers': { params: object; part: ChatServer; result: null };
+  'steplint/tryJudge': { params: JudgeSetup; result: Trial };
   'steplint/estimate': { params: VersionedPlace & Pick<CritiqueChoices, 'steps'>; result: CallEstimate };
   /** By the time that it answers, cancelled or not, the document's reports hold the critiques. */
   'steplint/critique': JudgeJob<Pick<CritiqueChoices, 'steps'>, null>;

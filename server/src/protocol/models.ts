@@ -4,6 +4,10 @@ import type { MethodName } from './critique';
 
 export const BUILTIN_MODEL = 'builtin';
 
+/** Of every judge that is offered as a download. */
+export const DOWNLOAD_TERMS = 'Free · takes gigabytes of disk and memory · text stays on this machine';
+export const DOWNLOAD_CAVEAT = 'not measured to beat the built-in scorer';
+
 export type ModelUse = 'scorer' | 'judge';
 
 /** What there is to know before a model is downloaded or converted. */

@@ -52,6 +52,7 @@ export async function startCodeServer(folder: string, vsix: string, isTrusted: b
   writeFileSync(path.join(userData, 'User/settings.json'), JSON.stringify(QUIET_OFFLINE_SETTINGS));
   const xdg = path.join(folder, 'xdg');
   const env = {
+    STEPLINT_LOCAL_SERVERS: 'none',
     ...process.env,
     EXTENSIONS_GALLERY: '{}',
     XDG_CONFIG_HOME: xdg,

@@ -16,7 +16,7 @@ export function JudgeBar({ trace, judging: { judge, job } }: Props): VNode {
   if (typeof judge === 'string') {
     return (
       <section class="judge-bar toolbar" aria-label="Judge">
-        <Action action="chooseJudge">Choose judge…</Action>
+        <Action action="critiqueTrace">Ask a judge…</Action>
         <p class="aside invitation">
           The critiques below come from the checks.{' '}
           {judge === 'none'

@@ -8,6 +8,7 @@ import { critiqueFiles, estimateFiles, knownCritiques } from '../../features/cri
 import { critiqueTrace, estimateFor, planFor, planOf } from '../../analysis/critique';
 import { rewriteTrace, type RewriteOrder } from '../../features/critique/rewrite';
 import { suggestPrompt, type Traces } from '../../features/critique/suggest-prompt';
+import { gradeTrial, TRIAL_TRACE } from '../../features/critique/trial';
 import { evaluate } from '../../features/labels/evaluate';
 import { labelledBatches, type LabelOptions } from '../../features/labels/labelled-batches';
 import { Rollouts } from '../../features/rollouts/rollouts';
@@ -22,6 +23,7 @@ import type {
   Declined,
   PromptSuggestion,
   Rewrite,
+  Trial,
 } from '../../protocol/critique';
 import type { Evaluation } from '../../protocol/trust';
 
@@ -50,6 +52,14 @@ export class Critic extends Judge {
   async critique(target: TraceTarget, options: CritiqueOptions = {}): Promise<CritiquedTrace> {
     const found = await findTrace(this.#analysis, target);
     return critiqueTrace(found, planFor(found, options), this.begin(options));
+  }
+
+  /** Has the judge critique a short built-in trace with a known slip. A cache would answer in its place. */
+  async trial(options: Pick<CritiqueChoices, 'method'> & Watching = {}): Promise<Trial> {
+    const found = await findTrace(this.#analysis, TRIAL_TRACE);
+    const began = Date.now();
+    const critiqued = await critiqueTrace(found, planFor(found, options), this.begin(options));
+    return gradeTrial(critiqued, (Date.now() - began) / 1000);
   }
 
   /** The critiques in the cache. Makes no call. */

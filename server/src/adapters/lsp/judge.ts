@@ -1,12 +1,12 @@
 import { documentInput, inputOf } from '../../analysis/input';
 import type { TraceTarget } from '../../analysis/target';
+import { describeServer, findServers } from '../../models/chat/chat-servers';
 import { listModels } from '../../models/chat/served-models';
 import type { CritiquedTrace, CritiqueEvent, Rewrite, Standing } from '../../protocol/critique';
 import { isCritiqued, usageText, type JudgeSetup, type VersionedPlace } from '../../protocol/judging';
 import { pointsOf } from '../../protocol/marks';
 import { nearestIndex } from '../../protocol/positions';
 import type { TraceReport } from '../../protocol/report';
-import { testConnection } from '../library/endpoints';
 import type { Reviews } from './judging/reviews';
 import type { Answer, Services } from './requests';
 import type { Snapshot } from './snapshot';
@@ -42,9 +42,20 @@ export function answerJudgeRequests(
   answer('steplint/listModels', async ({ endpoint }, signal) =>
     listModels(await client.endpointAt(endpoint), signal),
   );
-  answer('steplint/testJudge', async (judge, signal) =>
-    testConnection(await judges.backendFor(judge), signal),
+  answer('steplint/describeServer', async ({ endpoint }, signal) =>
+    describeServer(await client.endpointAt(endpoint), signal),
   );
+  answer('steplint/findServers', async (_, signal, { sendPart }) => {
+    await findServers(sendPart, signal);
+  });
+  answer('steplint/tryJudge', async (setup, signal, { report }) => {
+    const onEvent = (event: CritiqueEvent): void => {
+      if (event.kind === 'retry') report('Trying again…');
+      if (event.kind === 'text') report('It is writing…');
+    };
+    const critic = await judges.criticFor(setup, { cacheFolder: null });
+    return critic.trial({ method: setup.method, signal, onEvent });
+  });
 
   answer('steplint/estimate', async ({ steps, ...place }) => {
     const { target, setup } = await subjectAt(place);

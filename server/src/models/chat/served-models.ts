@@ -33,7 +33,7 @@ const entrySchema = z.object({
   root: name,
 });
 
-type Entry = z.infer<typeof entrySchema>;
+export type Entry = z.infer<typeof entrySchema>;
 
 const listSchema = z.object({ data: z.array(entrySchema).nullable() });
 const ollamaList = z.object({
@@ -48,14 +48,22 @@ type OllamaEntry = z.infer<typeof ollamaList>['models'][number];
 
 /** Rejects with a sentence for the user. */
 export async function listModels(endpoint: Endpoint, signal?: AbortSignal): Promise<ServedModel[]> {
+  return (await listEntries(endpoint, signal)).map(servedModelOf);
+}
+
+export async function listEntries(endpoint: Endpoint, signal?: AbortSignal): Promise<Entry[]> {
   const base = baseUrlOf(endpoint.url);
   const deployment = AZURE_DEPLOYMENT.exec(base)?.[1];
-  if (deployment) return [{ id: deployment, contextTokens: null }];
+  if (deployment) return [{ id: deployment }];
   const list = listSchema.safeParse(
     await requestJson(endpoint, { base, route: '/models', signal }, LIST_TIMEOUT_MS),
   ).data;
   if (!list) throw new Error('This address does not list models as an OpenAI-compatible server does.');
-  return (list.data ?? []).map((entry) => ({ id: entry.id, contextTokens: contextOf(entry) }));
+  return list.data ?? [];
+}
+
+export function servedModelOf(entry: Entry): ServedModel {
+  return { id: entry.id, contextTokens: contextOf(entry) };
 }
 
 /** Rejects if the server is down, or may be an Ollama that did not say so: to take that for any other would be unsafe. */

@@ -3,7 +3,6 @@ import { Option, type Command } from 'commander';
 import { LOCAL_JUDGE_LIMITS } from '../../../models/catalog/local-models';
 import { publicModel } from '../../../models/catalog/public-models';
 import { openAiBackend } from '../../../models/chat/openai-backend';
-import { listModels } from '../../../models/chat/served-models';
 import type { Precision } from '../../../models/onnx/convert/describe';
 import type { ChatBackend } from '../../../protocol/chat';
 import {
@@ -19,6 +18,7 @@ import type { Engine } from '../../library/engine';
 import type { ConsentFlags } from '../run/judging';
 import { modelWatcher } from '../terminal/progress';
 import { positiveInteger } from './common';
+import { KEY_VARIABLE, offerJudges, offerModels } from './judge-advice';
 
 export interface JudgeServerFlags extends ConsentFlags {
   readonly cache: boolean;
@@ -34,9 +34,7 @@ export interface JudgeFlags extends JudgeServerFlags {
   readonly effort: Effort;
 }
 
-const KEY_VARIABLE = 'STEPLINT_JUDGE_KEY';
 const EXAMPLE = '--judge-url http://localhost:11434/v1 --judge qwen3:8b';
-const MOST_NAMED_MODELS = 10;
 
 export function addJudgeOptions(command: Command): Command {
   const method = new Option('--method <method>', 'how to judge').choices(Object.keys(METHODS));
@@ -92,18 +90,19 @@ export async function criticFor(engine: Engine, flags: JudgeServerFlags): Promis
 async function backendFor(engine: Engine, flags: JudgeServerFlags): Promise<ChatBackend> {
   const { judge: model, judgeUrl: url, precision, context } = flags;
   if (url === undefined) {
-    if (model === undefined || !isLocalName(model)) {
-      const lack =
-        model === undefined ? 'No judge is named.' : `"${model}" is neither a folder nor a hub id.`;
-      throw new Error(`${lack} Give --judge a hub id or a folder, or name a server too, as in ${EXAMPLE}.`);
+    if (model === undefined) {
+      await offerJudges();
+      throw new Error('No judge is named. Add one of the lines above to the command.');
     }
+    if (!isLocalName(model))
+      throw new Error(`"${model}" is neither a folder nor a hub id. Name its server too, as in ${EXAMPLE}.`);
     const backend = await engine.localModels.judge(model, { precision, ...modelWatcher() });
     return { ...backend, contextTokens: context ?? backend.contextTokens };
   }
   const endpoint = { url, key: process.env[KEY_VARIABLE] };
   if (model === undefined) {
-    const served = (await listModels(endpoint)).slice(0, MOST_NAMED_MODELS).map(({ id }) => id);
-    throw new Error(`Name the model with --judge. The server offers: ${served.join(', ') || 'none'}.`);
+    await offerModels(endpoint);
+    throw new Error('Name the model with --judge.');
   }
   return openAiBackend({ ...endpoint, model, contextTokens: context });
 }

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { addUsage, MANY_CALLS, NO_USAGE } from '../../../protocol/critique';
-import { isLoopback } from '../../../protocol/endpoints';
+import { isCloudModel, isLoopback } from '../../../protocol/endpoints';
 import { counted } from '../../../protocol/figures';
 import type { CallEstimate, Critic, CritiqueEvent } from '../../library/index';
 import { clearStatus, tell } from '../terminal/output';
@@ -55,7 +55,8 @@ export async function requireConsent(estimate: CallEstimate, flags: ConsentFlags
   if (flags.yes || estimate.most <= MANY_CALLS) return;
   const cost = costOf(estimate, flags);
   if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    if (flags.judgeUrl === undefined || isLoopback(flags.judgeUrl)) return;
+    if (flags.judgeUrl === undefined || (isLoopback(flags.judgeUrl) && !isCloudModel(flags.judge ?? '')))
+      return;
     throw new Error(`${cost} Add --yes to go ahead.`);
   }
   clearStatus();

@@ -10,7 +10,7 @@ import {
   type Judge,
   type JudgeSetup,
 } from '../../../protocol/judging';
-import type { Critic } from '../../library/critic';
+import type { Critic, CriticOptions } from '../../library/critic';
 import type { Engine } from '../../library/engine';
 import type { Client } from '../client';
 
@@ -39,12 +39,13 @@ export class Judges {
     return this.#backend(judge, key);
   }
 
-  async criticFor(judge: Judge): Promise<Critic> {
+  async criticFor(judge: Judge, options: CriticOptions = {}): Promise<Critic> {
     const { endpoint, maxTokens, timeout } = judge;
     return this.#engine.critic(await this.backendFor(judge), {
       ...(endpoint === LOCAL_ENDPOINT && LOCAL_JUDGE_LIMITS),
       ...(timeout && { timeoutMs: 1000 * timeout }),
       maxTokens,
+      ...options,
     });
   }
 
