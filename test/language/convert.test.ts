@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { parseConfig } from '../../server/src/models/onnx/convert/config';
 import { convertModel } from '../../server/src/models/onnx/convert/convert';
 import { describeModel, isModelFile } from '../../server/src/models/onnx/convert/describe';
 import { toFloat32 } from '../../server/src/models/onnx/convert/floats';
@@ -32,6 +33,14 @@ describe('describing a model', () => {
   it('keeps a small model exact unless told otherwise', () => {
     assert.equal(describeModel(tiny, FILES).precision, 'fp32');
     assert.equal(describeModel(tiny, FILES, 'int8').precision, 'int8');
+  });
+
+  it("finds SmolLM3's layers without rope in their list, or else by their interval", () => {
+    const config = { ...readJson(path.join(MODELS, 'smollm3-causal/config.json')), num_hidden_layers: 8 };
+    const layersIn = (changes: object) => parseConfig({ ...config, ...changes }).layersWithoutRope;
+    assert.deepEqual(layersIn({ no_rope_layers: [0, 1, 1, 1, 1, 1, 0, 1] }), [0, 6]);
+    assert.deepEqual(layersIn({ no_rope_layers: null, no_rope_layer_interval: undefined }), [3, 7]);
+    assert.deepEqual(layersIn({ model_type: 'llama' }), []);
   });
 
   const refusals: [object, RegExp][] = [

@@ -100,6 +100,18 @@ SPECS = [
         {"num_key_value_heads": 4, **LLAMA3},
         shard_size="30KB",
     ),
+    Spec(
+        "smollm3-causal",
+        torch.bfloat16,
+        {
+            "num_hidden_layers": 4,
+            "no_rope_layer_interval": 3,
+            "tie_word_embeddings": False,
+            "bos_token_id": None,
+            "pad_token_id": None,
+            **rope("default"),
+        },
+    ),
 ]
 
 
@@ -160,6 +172,7 @@ def make_tokenizer(is_llama: bool) -> Any:
 def make_model(spec: Spec, vocabulary: int) -> Any:
     architecture, recipe = spec.name.split("-")
     sizes = {
+        "num_hidden_layers": 2,
         "hidden_size": 32,
         "intermediate_size": 64,
         "num_attention_heads": 4,
@@ -168,7 +181,6 @@ def make_model(spec: Spec, vocabulary: int) -> Any:
     config = transformers.AutoConfig.for_model(
         architecture,
         **{**sizes, **spec.config},
-        num_hidden_layers=2,
         vocab_size=vocabulary,
         max_position_embeddings=1024,
         eos_token_id=MARKERS.index("<|im_end|>"),

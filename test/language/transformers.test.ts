@@ -39,13 +39,20 @@ describe('tiny random models, beside what transformers gave', () => {
         reading!.logits.subarray(-2),
         tappedTokens.map((token) => logits[token]!),
       );
+      await all(decoder.read([prompt.slice(0, -1)]));
+      const alone = await decoder.append(prompt.slice(-1));
+      assertWithin(0.001, await decoder.vocabularyLogits(alone.states.at(-1)!), logits);
       const reply = await generate(
         decoder,
         tokenizer,
         { messages, maxTokens: greedy.length },
         { onText: () => {} },
       );
-      assert.equal(reply.text, tokenizer.decode(greedy.filter((token) => token !== tokenizer.endToken)));
+      // A reply that is cut off within a character leaves that character out.
+      const whole = (text: string) => text.replace(/\uFFFD+$/, '');
+      const expected = tokenizer.decode(greedy.filter((token) => token !== tokenizer.endToken));
+      assert.ok(whole(expected).length > 8);
+      assert.equal(whole(reply.text), whole(expected));
     });
   }
 });

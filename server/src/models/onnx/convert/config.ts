@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ropeOf, ropeSettings, type Rope } from './rope';
 
-export const ARCHITECTURES = ['llama', 'qwen2', 'qwen3'] as const;
+export const ARCHITECTURES = ['llama', 'qwen2', 'qwen3', 'smollm3'] as const;
 export const RECIPES = ['qwen-prm', 'trl', 'causal'] as const;
 
 export type Architecture = (typeof ARCHITECTURES)[number];
@@ -22,6 +22,8 @@ export interface ModelConfig {
   readonly normEpsilon: number;
   readonly tiesEmbeddings: boolean;
   readonly rope: Rope;
+  /** Those that see no positions, as every fourth of SmolLM3's. */
+  readonly layersWithoutRope: readonly number[];
 }
 
 /** Beyond this, the cache takes more memory than the weights, and reading takes hours. */
@@ -41,13 +43,15 @@ const fields = z.object({
   vocab_size: size,
   max_position_embeddings: size.nullish(),
   rms_norm_eps: z.number().positive().default(1e-6),
-  tie_word_embeddings: z.boolean().default(false),
+  tie_word_embeddings: z.boolean().nullish(),
   hidden_act: z.string().default('silu'),
   rope_theta: z.number().positive().nullish(),
   rope_scaling: ropeSettings.nullish(),
   rope_parameters: ropeSettings.nullish(),
   partial_rotary_factor: z.number().nullish(),
   rope_interleaved: z.boolean().nullish(),
+  no_rope_layers: z.array(z.number()).nullish(),
+  no_rope_layer_interval: size.default(4),
   use_sliding_window: z.boolean().nullish(),
   sliding_window: z.number().nullable().default(4096),
   max_window_layers: z.number().nullish(),
@@ -66,7 +70,7 @@ export function parseConfig(json: unknown): ModelConfig {
   const className = architectures?.[0];
   if (!architecture) {
     const name = className ? `${className} (${type})` : type;
-    throw new Error(`The architecture ${name} is not supported; Llama, Qwen2 and Qwen3 are.`);
+    throw new Error(`The architecture ${name} is not supported; Llama, Qwen2, Qwen3 and SmolLM3 are.`);
   }
   const config = parsed(fields, json);
   const recipe = recipeOf(className, config);
@@ -77,10 +81,11 @@ export function parseConfig(json: unknown): ModelConfig {
   if (refused) throw new Error(`The option ${refused} is not supported.`);
 
   const contextTokens = config.max_position_embeddings ?? (architecture === 'llama' ? 2048 : 32_768);
+  const isSmolLm3 = architecture === 'smollm3';
   const rope = { ...config.rope_parameters, ...config.rope_scaling };
   const settings = {
     ...rope,
-    rope_theta: rope.rope_theta ?? config.rope_theta ?? 10_000,
+    rope_theta: rope.rope_theta ?? config.rope_theta ?? (isSmolLm3 ? 2_000_000 : 10_000),
     partial_rotary_factor: rope.partial_rotary_factor ?? config.partial_rotary_factor,
   };
   return {
@@ -95,8 +100,9 @@ export function parseConfig(json: unknown): ModelConfig {
     vocabularySize: config.vocab_size,
     contextTokens: Math.min(contextTokens, MAX_CONTEXT_TOKENS),
     normEpsilon: config.rms_norm_eps,
-    tiesEmbeddings: config.tie_word_embeddings,
+    tiesEmbeddings: config.tie_word_embeddings ?? isSmolLm3,
     rope: ropeOf(settings, headSize, contextTokens),
+    layersWithoutRope: isSmolLm3 ? layersWithoutRope(config) : [],
   };
 }
 
@@ -126,6 +132,14 @@ function recipeOf(className: string | undefined, config: Fields): Recipe {
   const labels = config.id2label ? Object.keys(config.id2label).length : (config.num_labels ?? 2);
   if (labels === 2) return isQwenPrm ? 'qwen-prm' : 'trl';
   throw new Error(`num_labels = ${labels} is not supported: a step is either bad or good.`);
+}
+
+/** Despite its name, `no_rope_layers` has a 1 for each layer that does use rope. */
+function layersWithoutRope(config: Fields): number[] {
+  const { num_hidden_layers: layers, no_rope_layers: listed, no_rope_layer_interval: interval } = config;
+  return [...Array(layers).keys()].filter((layer) =>
+    listed ? listed[layer] === 0 : (layer + 1) % interval === 0,
+  );
 }
 
 function unsupportedOption(config: Fields, headSize: number): string | null {

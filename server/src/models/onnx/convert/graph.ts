@@ -11,6 +11,8 @@ type Values = Float32Array | Int8Array | Uint8Array | Int32Array | BigInt64Array
 /** Builds an ONNX file. Weights go to a second file as they come, so none is kept and protobuf's 2 GB is no limit. */
 export class Graph {
   readonly #fields: Field[] = [];
+  /** Where nodes and outputs go: the graph itself, or the branch that is being built. */
+  #body = this.#fields;
   readonly #constants = new Map<string, string>();
   readonly #weights: FileHandle;
   readonly #location: string;
@@ -40,15 +42,27 @@ export class Graph {
   }
 
   output(name: string, value: string, dims: Dims): void {
-    this.#fields.push(nodeField('Identity', [value], [name], {}));
-    this.#fields.push(valueField('output', name, ELEMENT.float, dims));
+    this.#body.push(nodeField('Identity', [value], [name], {}));
+    this.#body.push(valueField('output', name, ELEMENT.float, dims));
   }
 
   /** Adds a node and names its first output. It gives any `more` too, which `name()` has named. */
   node(operator: string, inputs: string[], attributes: Attributes = {}, more: string[] = []): string {
     const output = this.name();
-    this.#fields.push(nodeField(operator, inputs, [output, ...more], attributes));
+    this.#body.push(nodeField(operator, inputs, [output, ...more], attributes));
     return output;
+  }
+
+  /** A value that one of two branches works out, as the condition decides in each run. */
+  choose(condition: string, dims: Dims, ifTrue: () => string, ifFalse: () => string): string {
+    const branch = (build: () => string): { graph: Field[] } => {
+      const [outer, graph] = [this.#body, [] as Field[]];
+      this.#body = graph;
+      this.output(this.name(), build(), dims);
+      this.#body = outer;
+      return { graph };
+    };
+    return this.node('If', [condition], { then_branch: branch(ifTrue), else_branch: branch(ifFalse) });
   }
 
   name(): string {

@@ -1,3 +1,4 @@
+import { attend, withRope, type Positions } from './attend';
 import { paddedHeadSize, type ModelConfig } from './config';
 import type { Graph } from './graph';
 import type { Matrix, Projector } from './projector';
@@ -17,15 +18,6 @@ interface Attended {
   readonly newEntries: string[];
 }
 
-/** The graph's inputs that all layers share. `pastTokens` is where the new tokens start in the cache. */
-const COUNTS = ['pastTokens', 'totalTokens', 'lastPosition'];
-const ROPE_TABLES = ['cosines', 'sines'];
-
-export function addPositionInputs({ config, graph }: Build): void {
-  for (const name of COUNTS) graph.input(name, 'int32', [1]);
-  for (const name of ROPE_TABLES) graph.input(name, 'float', ['positions', paddedHeadSize(config) / 2]);
-}
-
 /** Values are [1, tokens, width] throughout. */
 export async function norm(build: Build, name: string, input: string): Promise<string> {
   const { checkpoint, config, graph } = build;
@@ -33,7 +25,12 @@ export async function norm(build: Build, name: string, input: string): Promise<s
   return rmsNorm(graph, input, weight, config.normEpsilon);
 }
 
-export async function attention(build: Build, layer: number, input: string): Promise<Attended> {
+export async function attention(
+  build: Build,
+  layer: number,
+  input: string,
+  positions: Positions,
+): Promise<Attended> {
   const { config, graph, projector } = build;
   const { heads, keyValueHeads, hiddenSize } = config;
   const name = `model.layers.${layer}.self_attn`;
@@ -41,31 +38,20 @@ export async function attention(build: Build, layer: number, input: string): Pro
   const project = async (part: 'q' | 'k' | 'v', count: number): Promise<string> => {
     const matrix = await readMatrix(build, `${name}.${part}_proj`, count * config.headSize, hiddenSize);
     const projected = await multiply(padRows(config, matrix));
-    const isNormed = config.architecture === 'qwen3' && part !== 'v';
-    return isNormed ? headNorm(build, `${name}.${part}_norm`, projected, count) : projected;
+    if (part === 'v') return projected;
+    const normed =
+      config.architecture === 'qwen3'
+        ? await headNorm(build, `${name}.${part}_norm`, projected, count)
+        : projected;
+    return config.layersWithoutRope.includes(layer) ? normed : withRope(graph, normed, positions);
   };
   const queries = await project('q', heads);
   const [keys, values] = [await project('k', keyValueHeads), await project('v', keyValueHeads)];
-
-  const cacheDims = [1, keyValueHeads, 'capacity', paddedHeadSize(config)];
-  const past = ['keys', 'values'].map((kind) => graph.input(`${kind}.${layer}`, 'float', cacheDims));
-  const present = past.map(() => graph.name());
-  const scale = { float: config.headSize ** -0.5 };
-  // Plain operators write faster but read slower, and scoring only reads.
-  const attended = graph.node(
-    'com.microsoft.GroupQueryAttention',
-    [queries, keys, values, ...past, 'lastPosition', 'totalTokens', ...ROPE_TABLES],
-    { num_heads: heads, kv_num_heads: keyValueHeads, do_rotary: 1, scale },
-    present,
-  );
+  const { attended, newEntries } = attend(build, layer, { queries, keys, values }, positions);
   const matrix = await readMatrix(build, `${name}.o_proj`, hiddenSize, heads * config.headSize);
   const columns = heads * paddedHeadSize(config);
   const merge = { ...matrix, columns, values: padHeads(config, matrix.values, 1) };
-  const newRange = ['pastTokens', 'totalTokens', graph.constant(Int32Array.of(2), [1])];
-  return {
-    output: await projector(attended, columns)(merge),
-    newEntries: present.map((all) => graph.node('Slice', [all, ...newRange])),
-  };
+  return { output: await projector(attended, columns)(merge), newEntries };
 }
 
 export async function feedForward(build: Build, layer: number, input: string): Promise<string> {

@@ -6,7 +6,7 @@ import { readJsonFile } from './json-file';
 import { FLOAT_TYPES } from './floats';
 
 /** Goes up whenever a folder converted before would run wrongly, or not at all. */
-export const CONVERSION_VERSION = 1;
+export const CONVERSION_VERSION = 2;
 
 /** The files of a converted folder. Each graph has its weights beside it, in a `.data` file. */
 export const CONVERTED_FILES = {

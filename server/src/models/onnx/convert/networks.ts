@@ -1,5 +1,6 @@
+import { addPositionInputs } from './attend';
 import { paddedHeadSize } from './config';
-import { addPositionInputs, attention, feedForward, norm, readMatrix, type Build } from './layers';
+import { attention, feedForward, norm, readMatrix, type Build } from './layers';
 import { exactProjector, type Matrix } from './projector';
 import type { StoredTensor } from './safetensors';
 
@@ -18,12 +19,13 @@ export interface Taps {
 export async function buildDecoder(build: Build, taps: Taps): Promise<void> {
   const { config, graph } = build;
   const stateDims = [1, 'tokens', config.hiddenSize];
-  addPositionInputs(build);
+  const positions = addPositionInputs(build);
   let state = graph.input('embeddings', 'float', stateDims);
   const entries: string[] = [];
   for (let layer = 0; layer < config.layers; layer++) {
     const name = `model.layers.${layer}`;
-    const attended = await attention(build, layer, await norm(build, `${name}.input_layernorm`, state));
+    const input = await norm(build, `${name}.input_layernorm`, state);
+    const attended = await attention(build, layer, input, positions);
     entries.push(...attended.newEntries);
     state = graph.node('Add', [state, attended.output]);
     const normed = await norm(build, `${name}.post_attention_layernorm`, state);

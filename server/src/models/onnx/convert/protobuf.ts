@@ -5,7 +5,10 @@ import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 export type Field = Uint8Array;
 
 /** A bare number is an integer. */
-export type Attributes = Readonly<Record<string, number | readonly number[] | { readonly float: number }>>;
+type Attribute =
+  number | readonly number[] | { readonly float: number } | { readonly graph: readonly Field[] };
+
+export type Attributes = Readonly<Record<string, Attribute>>;
 
 /** A name stands for a size that varies. */
 export type Dims = readonly (number | string)[];
@@ -14,7 +17,7 @@ export const ELEMENT = { float: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as co
 
 const IR_VERSION = 8;
 const OPSETS = { '': 17, 'com.microsoft': 1 };
-const ATTRIBUTE_TYPE = { float: 1, integer: 2, integers: 7 };
+const ATTRIBUTE_TYPE = { float: 1, integer: 2, graph: 5, integers: 7 };
 const VALUE_FIELD = { input: 11, output: 12 };
 const EXTERNAL = 1;
 
@@ -61,9 +64,11 @@ export function valueField(kind: keyof typeof VALUE_FIELD, name: string, element
   return message(VALUE_FIELD[kind], [text(1, name), type]);
 }
 
-function attribute(value: Attributes[string]): Field[] {
+function attribute(value: Attribute): Field[] {
   if (typeof value === 'number') return [integer(3, value), integer(20, ATTRIBUTE_TYPE.integer)];
   if ('float' in value) return [float(2, value.float), integer(20, ATTRIBUTE_TYPE.float)];
+  if ('graph' in value)
+    return [message(6, [text(2, 'branch'), ...value.graph]), integer(20, ATTRIBUTE_TYPE.graph)];
   return [...value.map((item) => integer(8, item)), integer(20, ATTRIBUTE_TYPE.integers)];
 }
 

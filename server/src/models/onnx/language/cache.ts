@@ -26,7 +26,8 @@ export class KeyValueCache {
   feeds(newTokens: number): Tensors {
     const capacity = Math.ceil((this.length + newTokens) / CAPACITY_STEP) * CAPACITY_STEP;
     if (capacity !== this.#capacity) this.#resize(capacity);
-    return this.#feeds;
+    const mask = new Float32Array(capacity).fill(-Infinity, this.length);
+    return { ...this.#feeds, mask: { data: mask, dims: [capacity] } };
   }
 
   /** `entries` is [store, head, token, dimension]. */

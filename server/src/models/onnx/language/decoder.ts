@@ -97,7 +97,6 @@ export class Decoder {
       embeddings: { data: this.#embed(tokens), dims: [1, tokens.length, hiddenSize] },
       pastTokens: { data: Int32Array.of(past), dims: [1] },
       totalTokens: { data: Int32Array.of(total), dims: [1] },
-      lastPosition: { data: Int32Array.of(total - 1), dims: [1] },
       ...this.#rope,
     });
     const output = (name: string): Float32Array => floatsIn(outputs, name);
@@ -134,7 +133,8 @@ function openGraph(file: string, threads: number): Promise<Session> {
     graphOptimizationLevel: 'basic',
     enableMemPattern: false,
     logSeverityLevel: 4,
-    extra: { session: { set_denormal_as_zero: '1' } },
+    // The decoder and the head take turns, and the idle one's threads would spin on the other's cores.
+    extra: { session: { set_denormal_as_zero: '1', force_spinning_stop: '1' } },
   });
 }
 
