@@ -10,6 +10,7 @@ import { edits, hoverDuringRun, keys, slowScorer } from './editor';
 import { explorer } from './explorer';
 import { hostile } from './hostile';
 import { hugeFile } from './huge-file';
+import { judgeCost } from './judge/judge-cost';
 import { language } from './language/language';
 import { longRecord } from './long-record';
 import { passages } from './passages';
@@ -38,6 +39,7 @@ const benchmarks = [
   hugeFile,
   explorer,
   language,
+  judgeCost,
 ];
 
 const RELEASE = '863fd1f';

@@ -28,17 +28,21 @@ function throughputOn(name: keyof Setup['data']): Benchmark {
   };
 }
 
-/** A copy with an even spread of the records, and with no config or calibration beside it. */
+/** An even spread of a data set's records. */
+export async function sampledLines(source: string, scale: number): Promise<string[]> {
+  const content = await readFile(source);
+  const lines = (source.endsWith('.gz') ? gunzipSync(content) : content).toString().trimEnd().split('\n');
+  return lines.filter((_, index) => Math.ceil((index + 1) * scale) > Math.ceil(index * scale));
+}
+
+/** A copy of a sample, with no config or calibration beside it. */
 async function sampleOf(
   source: string,
   { folder, scale }: Setup,
 ): Promise<{ file: string; count: number; bytes: number }> {
-  const isPacked = source.endsWith('.gz');
-  const content = await readFile(source);
-  const lines = (isPacked ? gunzipSync(content) : content).toString().trimEnd().split('\n');
-  const kept = lines.filter((_, index) => Math.ceil((index + 1) * scale) > Math.ceil(index * scale));
+  const kept = await sampledLines(source, scale);
   const text = `${kept.join('\n')}\n`;
   const file = path.join(folder, path.basename(source));
-  await writeFile(file, isPacked ? gzipSync(text) : text);
+  await writeFile(file, source.endsWith('.gz') ? gzipSync(text) : text);
   return { file, count: kept.length, bytes: Buffer.byteLength(text) };
 }

@@ -147,7 +147,7 @@ describe('the default method', () => {
         fresh.length > 0 && fresh.length <= windows.length / 2,
         `${fresh.length} of ${windows.length}`,
       );
-      assert.ok(windows.every(({ length }) => length < 52_000));
+      assert.ok(windows.every(({ length }, at) => length < 75_000 && (at < 8 || length > 48_000)));
     });
 
     it('judges every sentence of an answer from documents, whatever is wrong before it', async () => {

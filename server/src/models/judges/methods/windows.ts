@@ -10,10 +10,9 @@ import type { Hindsight, Method } from './method';
 import { named, verdictQuestion } from './verdict-question';
 import { IN_ORDER } from './whole';
 
-/** The share of a prompt's steps, by length, that it asks about. The rest are those before them. */
-const WINDOW_SHARE = 1 / 4;
-/** The steps before a window start at a multiple of this share of their room, so that neighbours begin alike. */
-const STRIDE_SHARE = 1 / 3;
+/** In characters. In a small context, a window takes a third of the steps' room. */
+const LONGEST_WINDOW = 12_000;
+const WINDOW_SHARE = 1 / 3;
 /** For the line that says which steps are left out. */
 const GAP_LENGTH = 100;
 const LONGEST_REASON = 300;
@@ -23,15 +22,17 @@ const IN_HINDSIGHT =
 
 /** Runs of up to `size` steps, each judged after as many of the steps before it as fit. */
 export function windows(reasoning: Reasoning, wholeRoom: number, size: number): Method {
-  const room = Math.min(wholeRoom, longestMaterial(reasoning));
+  // With room for the window and for one stride, no step has less before it than `stepwise` would show.
+  const room = Math.min(wholeRoom, longestMaterial(reasoning) + 2 * LONGEST_WINDOW);
   const { setting, steps: lengths } = materialLengths(reasoning, room);
   const free = Math.max(1, room - setting - GAP_LENGTH);
-  const [windowRoom, historyRoom] = [free * WINDOW_SHARE, free * (1 - WINDOW_SHARE)];
+  const windowRoom = Math.min(LONGEST_WINDOW, free * WINDOW_SHARE);
+  const historyRoom = free - windowRoom;
   let end = 0;
   const starts = lengths.map((length) => (end += length) - length);
+  // The steps shown start at fixed strides, so that neighbouring prompts begin alike and a server can cache them.
   const historyOf = (step: number): number => {
-    const stride = historyRoom * STRIDE_SHARE;
-    const earliest = Math.ceil(((starts[step] ?? 0) - historyRoom) / stride) * stride;
+    const earliest = Math.ceil(((starts[step] ?? 0) - historyRoom) / windowRoom) * windowRoom;
     return countWhile(starts, (start) => start < earliest);
   };
   const hindsight: Hindsight = {
