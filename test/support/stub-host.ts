@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { build } from 'esbuild';
+import { build, type OutputFile } from 'esbuild';
 import type { Browser, Page } from 'playwright-core';
 import type * as vscode from 'vscode';
 import { webviewPage } from '../../client/src/pages/webview-page';
@@ -16,6 +16,8 @@ const EDITOR_API = `acquireVsCodeApi = () => ({
   getState: () => JSON.parse(sessionStorage.state ?? '{}'),
   setState: (state) => (sessionStorage.state = JSON.stringify(state)),
 })`;
+
+const builtPages = new Map<string, OutputFile[]>();
 
 export interface StubHost<View> {
   readonly page: Page;
@@ -43,7 +45,9 @@ export async function showPage<View>(
   name: string,
   { theme = 'dark', width = 1200, height = 760, answer }: Options<View> = {},
 ): Promise<StubHost<View>> {
-  const { outputFiles } = await build({ ...pageBundles(name), write: false });
+  const outputFiles =
+    builtPages.get(name) ?? (await build({ ...pageBundles(name), write: false })).outputFiles;
+  builtPages.set(name, outputFiles);
   const webview = { asWebviewUri: () => ORIGIN, cspSource: ORIGIN } as unknown as vscode.Webview;
   const page = await browser.newPage({ viewport: { width, height } });
   const host: StubHost<View> = {
