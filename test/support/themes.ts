@@ -54,7 +54,7 @@ const COLOURS: Record<string, readonly (string | null)[]> = {
   'steplint-neutral': ['#a6a6a6', '#616161', '#a6a6a6'],
 };
 
-export const THEMES = ['dark', 'light', 'high-contrast'] as const;
+const THEMES = ['dark', 'light', 'high-contrast'] as const;
 export type Theme = (typeof THEMES)[number];
 
 /** The style that the editor puts into every page. */

@@ -1,4 +1,5 @@
 import type { Trace } from '../core/trace/trace';
+import { TRACE_DOCUMENT_NAME } from '../protocol/sniff';
 import { Cutter } from './cutting/cutter';
 import { HEAD_BYTES, layoutOf } from './cutting/layout';
 import { isRecognised } from './documents/registry';
@@ -9,7 +10,7 @@ import { parseJsonLoosely } from './tree/parse-json';
 
 /** Whether to check a file that the user has merely opened. It reads only the first few records. */
 export function looksLikeTraces(text: string, name: string, options: ReadOptions = {}): boolean {
-  if (TRACE_NAME.test(name)) return true;
+  if (TRACE_DOCUMENT_NAME.test(name)) return true;
   const shows = (part: string): boolean =>
     firstRecords(part, name, options).some((record) => showsTrace(record, options));
   const head = text.slice(0, HEAD_BYTES);
@@ -18,7 +19,6 @@ export function looksLikeTraces(text: string, name: string, options: ReadOptions
   return (isLongRun && shows(head)) || shows(text);
 }
 
-const TRACE_NAME = /\.(?:trace|cot|trace\.md)$/i;
 const MODEL_TURN =
   /"(?:role|from)"\s*:\s*"(?:assistant|model|gpt)"|"resps"\s*:|"type"\s*:\s*"ai"|"AIMessage"/;
 const RECORDS_TRIED = 25;

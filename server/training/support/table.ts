@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { conflictsOf } from '../../src/core/support/conflicts';
+import { conflictsIn } from '../../src/core/support/conflicts';
 import { groundingOf, type Grounding } from '../../src/core/support/sentences';
 import type { Word } from '../../src/core/support/words';
 import { groupBy } from '../../src/core/text/group-by';
@@ -36,8 +36,9 @@ export function writeSupportTable(dataFolder: string, workFolder: string): void 
   // A document must not vouch for its own words, since no user's does.
   const rows = [...groupBy(answers, ({ document }) => document)].flatMap(([document, group]) => {
     const vocabulary = vocabularyWithout(document);
-    return group.flatMap(({ task, isStrong, faults, grounding, reasoning }, answer) =>
-      supportRows(grounding, vocabulary).map((features, at) => {
+    return group.flatMap(({ task, isStrong, faults, grounding, reasoning }, answer) => {
+      const conflicts = conflictsIn(grounding);
+      return supportRows(grounding, conflicts, vocabulary).map((features, at) => {
         const sentence = grounding.sentences[at];
         return {
           features,
@@ -47,10 +48,10 @@ export function writeSupportTable(dataFolder: string, workFolder: string): void 
           task,
           isStrong,
           isUnsupported: (faults[at]?.length ?? 0) > 0,
-          isRefuted: sentence !== undefined && conflictsOf(sentence, grounding).length > 0,
+          isRefuted: sentence !== undefined && (conflicts.get(sentence)?.length ?? 0) > 0,
         };
-      }),
-    );
+      });
+    });
   });
   const whole = vocabularyWithout('');
   const vocabulary = { added: Object.fromEntries(whole.added), common: Object.fromEntries(whole.common) };

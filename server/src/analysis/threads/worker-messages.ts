@@ -5,8 +5,24 @@ import type { Tensors } from '../../models/onnx/model-runner';
 import type { Job } from '../job';
 import type { ItemsOf, Task } from '../tasks';
 
+/** What cannot be copied to a thread. It has a scorer of its own, and needs none of the others. */
+const LEFT_BEHIND = {
+  scorer: undefined,
+  critiquesBy: undefined,
+  memo: undefined,
+  skip: undefined,
+  onRead: undefined,
+  signal: undefined,
+} satisfies Partial<Record<keyof Job, undefined>>;
+
+type ThreadSettings = Omit<Job, keyof typeof LEFT_BEHIND>;
+
+export function settingsOf(job: Job): ThreadSettings {
+  return { ...job, ...LEFT_BEHIND };
+}
+
 export interface WorkerFunctions {
-  run(task: Task, records: readonly SourceRecord[], settings: Omit<Job, 'scorer'>): Promise<ItemsOf<Task>[]>;
+  run(task: Task, records: readonly SourceRecord[], settings: ThreadSettings): Promise<ItemsOf<Task>[]>;
 }
 
 /** All threads share one model process. */

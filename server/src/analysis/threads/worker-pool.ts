@@ -5,7 +5,7 @@ import { entryFor } from '../../models/onnx/installation';
 import type { ModelRunner } from '../../models/onnx/model-runner';
 import type { Job } from '../job';
 import type { ItemsOf, Task } from '../tasks';
-import { connect, type ParentFunctions, type WorkerFunctions } from './worker-messages';
+import { connect, settingsOf, type ParentFunctions, type WorkerFunctions } from './worker-messages';
 
 interface Thread {
   readonly worker: Worker;
@@ -40,7 +40,6 @@ export class WorkerPool {
     job: Job,
     mostThreads: number,
   ): Promise<ItemsOf<T>[]> {
-    const { name, aggregate, calibration, thresholds, map, gates, rules, tools, dismissed, force } = job;
     clearTimeout(this.#idleTimer);
     const wanted = Math.min(mostThreads, 2 + Math.floor(this.#batches++ / BATCHES_FOR_A_THREAD));
     while (this.#threads.size < wanted) this.#threads.add(this.#start(job));
@@ -50,20 +49,7 @@ export class WorkerPool {
     thread.batches++;
     thread.worker.ref();
     try {
-      const settings = {
-        name,
-        aggregate,
-        calibration,
-        thresholds,
-        map,
-        gates,
-        rules,
-        tools,
-        dismissed,
-        force,
-        tolerance: job.tolerance,
-      };
-      return (await thread.remote.run(task, records, settings)) as ItemsOf<T>[];
+      return (await thread.remote.run(task, records, settingsOf(job))) as ItemsOf<T>[];
     } finally {
       if (--thread.batches === 0) thread.worker.unref();
       if ([...this.#threads].every(({ batches }) => batches === 0)) {

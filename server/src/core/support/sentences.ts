@@ -41,16 +41,27 @@ const MOST_REMEMBERED = 200;
 /** A step that a file gives may be of any length. */
 const LONGEST_SENTENCE = 5000;
 
-/** Null if the trace has no passages, or no reply to them. */
+/** Null if the trace has no passages, or no reply to them. The checks and the scorer share it through the memo. */
 export function groundingOf(reasoning: Reasoning, memo: Memo): Grounding | null {
   const steps = sentenceSteps(reasoning);
   if (steps.length === 0) return null;
-  const sources = sourcesOf(reasoning, memo);
+  const [texts = [], passages = []] = [reasoning.steps, passagesOf(reasoning)].map((each) =>
+    each.map(({ text }) => text),
+  );
+  return memo.latest(grounded, sourcesOf(reasoning, memo), steps, texts, passages);
+}
+
+function grounded(
+  sources: Sources,
+  steps: readonly number[],
+  texts: readonly string[],
+  passages: readonly string[],
+): Grounding {
   const supported = figuresAmong(sources.background).slice(-MOST_ASKED_FIGURES);
   // "That is a fall of 0.6 points" rests on the source of the sentence before.
   let before: Word[] = [];
   const sentences = steps.map((step): Sentence => {
-    const text = (reasoning.steps[step]?.text ?? '').slice(0, LONGEST_SENTENCE);
+    const text = (texts[step] ?? '').slice(0, LONGEST_SENTENCE);
     const words = wordsIn(withoutCitations(text));
     const isOwnLabel = (word: Word): boolean =>
       word.end <= labelEnd(text) && !isFigure(word) && sources.holding(word.stem).length === 0;
@@ -77,14 +88,13 @@ export function groundingOf(reasoning: Reasoning, memo: Memo): Grounding | null 
         !unseen.some((word) => isFigure(word) && !isSmallCount(word)));
     return { step, text, words, claimed, unseen, computed, sources: best, claimsNothing };
   });
-  const passages = passagesOf(reasoning);
   return {
     sources,
     sentences,
-    calculates: reasoning.steps.some(({ text }) => isCalculation(text)),
+    calculates: texts.some(isCalculation),
     isEnglish:
       isEnglish(sentences.map(({ text }) => text).join(' ')) &&
-      2 * passages.filter(({ text }) => isEnglish(text)).length >= passages.length,
+      2 * passages.filter((text) => isEnglish(text)).length >= passages.length,
   };
 }
 

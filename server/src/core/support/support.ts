@@ -1,5 +1,5 @@
 import type { Span } from '../text/span';
-import type { Conflict } from './conflicts/conflict';
+import type { Conflicts } from './conflicts';
 import type { Sentence } from './sentences';
 import type { Source } from './sources';
 
@@ -12,7 +12,7 @@ export interface Support {
   readonly claimsNothing: boolean;
 }
 
-export function supportByStep(sentences: ReadonlyMap<Sentence, readonly Conflict[]>): Map<number, Support> {
+export function supportByStep(sentences: Conflicts): Map<number, Support> {
   return new Map(
     [...sentences].map(([sentence, [conflict]]) => {
       const { step, unseen, claimsNothing } = sentence;

@@ -30,7 +30,7 @@ export class Memo {
   #size = 0;
   /** By first argument. */
   readonly #calls = new Map<unknown, Call[]>();
-  #latest: Omit<Call, 'version'> | undefined;
+  readonly #latest = new Map<unknown, Pick<Call, 'args' | 'result'>>();
   #callCount = 0;
   #version = 0;
 
@@ -84,11 +84,13 @@ export class Memo {
     return result;
   }
 
-  /** As `derive`, for a result so large that only the latest is kept. It is kept even for one run. */
+  /** As `derive`, for a result so large that only a function's latest is kept. It is kept even for one run. */
   latest<Args extends readonly unknown[], T>(compute: (...args: Args) => T, ...args: NoInfer<Args>): T {
-    if (this.#latest?.compute !== compute || !areSame(this.#latest.args, args))
-      this.#latest = { compute, args, result: compute(...args) };
-    return this.#latest.result as T;
+    const last = this.#latest.get(compute);
+    if (last && areSame(last.args, args)) return last.result as T;
+    const result = compute(...args);
+    this.#latest.set(compute, { args, result });
+    return result;
   }
 
   /** Call before each new version. It forgets what the last one did not use. */

@@ -17,7 +17,7 @@ export interface ScorerInput {
   readonly evidence: Evidence;
   /** For a text that changes. */
   readonly memo?: Memo;
-  /** For an answer from documents, the memo in which the checks left its passages read. */
+  /** For an answer from documents, the memo in which the checks left its sentences held against its passages. */
   readonly checksMemo?: Memo;
 }
 

@@ -12,7 +12,7 @@ export interface Encoding {
   spanOf(cut: CutRecord): Span;
 }
 
-export const UTF_8: Encoding = {
+const UTF_8: Encoding = {
   decode: (bytes) => bytes.toString(),
   encode: (text) => Buffer.from(text),
   spanOf: ({ bytes }) => bytes,

@@ -1,9 +1,10 @@
+import { counted } from '../../../protocol/figures';
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { matchesOf } from '../../text/matches';
 import type { Subject } from '../subject/subject';
 import { answerOf } from '../words/answer';
 import { COUNTS_A_LIST, LIST_PHRASINGS } from '../words/lists';
-import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
+import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { LETTER, MENTIONED_WORD, quoted } from '../words/quoted';
 import { statementCheck, type PlacedStatement, type StatementReader } from '../words/statement';
 

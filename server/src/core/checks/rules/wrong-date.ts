@@ -1,3 +1,4 @@
+import { counted } from '../../../protocol/figures';
 import {
   DATE,
   MONTH,
@@ -9,7 +10,7 @@ import {
   type Day,
 } from '../../maths/calendar';
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
-import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
+import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { statementCheck, type StatementReader } from '../words/statement';
 
 const AMOUNT = String.raw`(?<![\d.,/-]|\b(?:and|half|or|to) )(?<amount>${CARDINAL}|\ban?\b)~(?<unit>day|week|month|year)s?`;

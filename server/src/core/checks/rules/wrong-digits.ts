@@ -1,8 +1,8 @@
+import { counted } from '../../../protocol/figures';
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
 import { ENDS, integer, INTEGER, SUBJECT } from '../words/number-clauses';
 import {
   anyCueOf,
-  counted,
   phrase,
   readPhrasings,
   type Judgement,

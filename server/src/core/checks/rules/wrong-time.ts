@@ -1,5 +1,6 @@
+import { counted } from '../../../protocol/figures';
 import { CARDINAL, cardinalValue } from '../../maths/number-words';
-import { counted, phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
+import { phrase, readPhrasings, type Judgement, type Parts, type Phrasing } from '../words/phrasing';
 import { statementCheck, type StatementReader } from '../words/statement';
 
 const MINUTES_PER_DAY = 24 * 60;

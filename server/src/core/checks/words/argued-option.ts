@@ -1,3 +1,4 @@
+import { wordsIn } from '../../maths/answers/chosen-option';
 import { compareAnswers } from '../../maths/answers/compare';
 import { answerInText } from '../../maths/answers/final-answer';
 import type { Option } from '../../maths/answers/options';
@@ -74,7 +75,7 @@ function arguedByName(
     ({ text }) => /\p{L}{3}/u.test(text) && holdsWords(conclusion, text),
   );
   if (!named || another || named === chosen || holdsWords(stem, named.text)) return undefined;
-  const ownWords = wordsOf(chosen.text).filter((word) => word.length > 2 && !holdsWords(named.text, word));
+  const ownWords = wordsIn(chosen.text).filter((word) => word.length > 2 && !holdsWords(named.text, word));
   return ownWords.some((word) => holdsWords(closing, word)) ? undefined : named;
 }
 
@@ -89,9 +90,5 @@ function arguedByValue(conclusion: string, { stem, options, chosen }: Choice): O
 }
 
 function holdsWords(text: string, words: string): boolean {
-  return ` ${wordsOf(text).join(' ')} `.includes(` ${wordsOf(words).join(' ')} `);
-}
-
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  return ` ${wordsIn(text).join(' ')} `.includes(` ${wordsIn(words).join(' ')} `);
 }

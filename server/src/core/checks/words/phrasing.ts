@@ -62,7 +62,3 @@ function statementOf(match: RegExpExecArray, span: Span, judgement: Judgement): 
   const correction = range ? { span: { start: range[0], end: range[1] }, newText } : null;
   return { span, fault: { message: judgement.message, correction } };
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

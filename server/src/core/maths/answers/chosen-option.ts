@@ -86,6 +86,6 @@ export function quotedOptions(text: string, options: readonly Option[]): Span[] 
   );
 }
 
-function wordsIn(text: string): string[] {
+export function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
 }

@@ -6,8 +6,14 @@ import { flippedNegation, flippedPrefix } from './negation';
 import { newFigures } from './new-figures';
 import { swapsIn } from './swaps';
 
-/** The faults that can be pinned to a few words. Most cannot. */
-export function conflictsOf(sentence: Sentence, { sources, calculates, isEnglish }: Grounding): Conflict[] {
+export type Conflicts = ReadonlyMap<Sentence, readonly Conflict[]>;
+
+/** Each sentence, with the faults that can be pinned to a few of its words. Most cannot. */
+export function conflictsIn(grounding: Grounding): Conflicts {
+  return new Map(grounding.sentences.map((sentence) => [sentence, conflictsOf(sentence, grounding)]));
+}
+
+function conflictsOf(sentence: Sentence, { sources, calculates, isEnglish }: Grounding): Conflict[] {
   if (sentence.claimsNothing || !isEnglish) return [];
   const found = [swapsIn, changedMeasures, flippedNegation, flippedPrefix, fieldConflicts].flatMap((find) =>
     find(sentence, sources),

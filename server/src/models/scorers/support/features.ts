@@ -1,9 +1,10 @@
 import { mean, sum } from '../../../core/statistics/statistics';
-import { conflictsOf } from '../../../core/support/conflicts';
+import type { Conflicts } from '../../../core/support/conflicts';
 import { isExact } from '../../../core/support/figures';
 import type { Grounding, Sentence } from '../../../core/support/sentences';
 import type { Source } from '../../../core/support/sources';
 import { isContent, isFigure, type Word } from '../../../core/support/words';
+import { ratio } from '../features/table';
 
 export type SupportRow = Readonly<Record<string, number>>;
 
@@ -30,7 +31,11 @@ const HEDGES = /\b(?:may|might|could|likely|possibl[ey]|suggests?|appears?|seems
 const MOST_HOLDERS = 50;
 
 /** Counts of how each sentence overlaps the passages. None is negative, since the head takes their logarithms.  */
-export function supportRows(grounding: Grounding, { added, common }: Vocabulary): SupportRow[] {
+export function supportRows(
+  grounding: Grounding,
+  found: Conflicts,
+  { added, common }: Vocabulary,
+): SupportRow[] {
   const { sources, sentences } = grounding;
   const runs = sharedRuns(sentences, sources.all);
   const unusual = sentences.map(({ unseen }) => unseen.filter(({ stem }) => (added.get(stem) ?? 0) < USUAL));
@@ -63,7 +68,7 @@ export function supportRows(grounding: Grounding, { added, common }: Vocabulary)
       .filter((word, index) => !meet(sources.holding(word.stem), sources.holding(seen[index]?.stem ?? '')));
     const near = stemsIn([...around, ...sentence.sources]);
     const astray = seen.filter(({ stem }) => !near.has(stem));
-    const conflicts = conflictsOf(sentence, grounding).map(({ kind }) => kind);
+    const conflicts = (found.get(sentence) ?? []).map(({ kind }) => kind);
     const [denies, sourceDenies] = [words, best?.words ?? []].map((some) =>
       some.some(({ kind }) => kind === 'negation'),
     );
@@ -183,8 +188,4 @@ function longestRun(words: readonly Word[], marked: readonly Word[]): number {
   let [longest, run] = [0, 0];
   for (const word of words) longest = Math.max(longest, (run = marked.includes(word) ? run + 1 : 0));
   return longest;
-}
-
-function ratio(part: number, whole: number): number {
-  return whole === 0 ? 0 : part / whole;
 }

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { conflictsIn } from '../../../core/support/conflicts';
 import { groundingOf, type Grounding, type Sentence } from '../../../core/support/sentences';
 import { brief } from '../../../core/text/brief';
 import { Memo } from '../../../core/text/memo';
@@ -42,12 +43,13 @@ export function withSupportHead(ofReasoning: Scorer, runner: ModelRunner, folder
     { reasoning, checksMemo }: ScorerInput,
     signal?: AbortSignal,
   ): Promise<TraceScores> => {
-    const grounding = groundingOf(reasoning, checksMemo ?? Memo.forOneRun());
+    const memo = checksMemo ?? Memo.forOneRun();
+    const grounding = groundingOf(reasoning, memo);
     if (!grounding?.isEnglish)
       return { steps: unscored(reasoning, NOT_ENGLISH), sound: null, noTraceScore: NOT_ENGLISH };
     loaded ??= manifestSchema.parse(JSON.parse(await readFile(path.join(folder, 'support.json'), 'utf8')));
     const { features } = loaded;
-    const rows = supportRows(grounding, loaded);
+    const rows = supportRows(grounding, memo.latest(conflictsIn, grounding), loaded);
     const data = Float32Array.from(rows.flatMap((row) => features.map((name) => row[name] ?? NaN)));
     const inputs = { features: { data, dims: [rows.length, features.length] } };
     const { wrong } = await runner.run(path.join(folder, 'support.onnx'), inputs, signal);
