@@ -5,6 +5,7 @@ import { exportRecords } from '../../server/src/workspace/export-records';
 import {
   failuresIn,
   PROBLEM,
+  readFile,
   readText,
   scratchFiles,
   STEPS,
@@ -125,6 +126,13 @@ describe('a solution', () => {
     assert.match(failureOf({ question: PROBLEM, answer: gold.solution, gpt: THINKING }), /response=gpt/);
   });
 
+  it('is not taken for the response because the other field has "test", "code" or "meta" in its name', () => {
+    for (const name of ['decoded', 'latest', 'qwen_test_run', 'meta_llama'])
+      assert.match(failureOf({ ...gold, [name]: THINKING }), /"solution" may be the reference/);
+    for (const name of ['unit_tests', 'test_cases', 'starter_code', 'metadata'])
+      assert.equal(traces({ ...gold, [name]: THINKING }).length, 1);
+  });
+
   it('is the reference of a response that is nested or mapped', () => {
     for (const [trace] of [
       traces({ ...gold, result: { output: THINKING } }),
@@ -211,6 +219,12 @@ describe('several lists of records in one file', () => {
   it('are found where the first record lacks a field', () => {
     const lacking = { id: 'x', response: THINKING };
     assert.deepEqual(idsOf({ train: [lacking, a], test: [lacking, b] }), ['x', 'a', 'x', 'b']);
+  });
+
+  it('are not passed over where the response has an unknown name', async () => {
+    const file = write('a.json', JSON.stringify({ train: [a], test: [{ q: PROBLEM, gen: THINKING }] }));
+    const failures = (await readFile(file)).flatMap((each) => each.failures);
+    assert.match(failures.map(({ message }) => message).join(), /--map response=gen/);
   });
 
   it('keep their records in an export', async () => {

@@ -162,6 +162,22 @@ describe('a run that did not finish', () => {
   const error = { message: 'Rate limit reached' };
   const FAILED = 'The evaluation failed (status "error"), so samples may be missing: Rate limit reached';
 
+  it('reports a long Inspect log whose status comes last', async () => {
+    const text = JSON.stringify({
+      error,
+      eval: log.eval,
+      samples: log.samples,
+      tags: 'x'.repeat(300_000),
+      status: 'error',
+    });
+    assert.deepEqual(await messagesOf(write('a.json', text)), [FAILED]);
+  });
+
+  it("says why Anthropic's batch has no response for a request", async () => {
+    const file = write('results.jsonl', JSON.stringify({ custom_id: 'a', result: { type: 'expired' } }));
+    assert.match((await messagesOf(file)).join(), /no response to check: the batch expired/);
+  });
+
   it("reports an Inspect log's status, and still reads and exports its samples", async () => {
     const file = write('a.json', JSON.stringify({ error, ...log, status: 'error' }));
     assert.deepEqual(await messagesOf(file), [FAILED]);

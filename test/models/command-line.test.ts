@@ -93,6 +93,26 @@ describe('models on the command line', () => {
     assert.equal(report.traces[1]!.findings[0]!.rule, 'false-equation');
   });
 
+  it('downloads a judge only when it has calls to make', async () => {
+    setting.hub.publish(
+      'plums/chat',
+      withConfig(tinyModelFiles('causal'), { max_position_embeddings: 8192 }),
+    );
+    const [file, judge] = [traces(), ['--judge', 'plums/chat']];
+    const idle = await Promise.all([
+      run('rollout', file, '--dry-run', ...judge),
+      run('rank', file, ...judge),
+      run('compare', file, file, ...judge),
+    ]);
+    assert.deepEqual([idle.map(({ status }) => status), setting.hub.calls], [[0, 0, 0], []]);
+    setting.scratch.write(
+      'steplint.jsonc',
+      JSON.stringify({ version: 1, gates: [{ kind: 'question', question: 'Is it polite?' }] }),
+    );
+    const { stderr } = await run('rank', file, '--max-tokens', '4', ...judge);
+    assert.match(stderr, /Downloading[^]*The judge took [1-9]/);
+  });
+
   it('critiques with a local model, which cannot be the scorer', async () => {
     const judge = setting.folderOf(
       'chat',

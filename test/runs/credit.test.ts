@@ -189,6 +189,12 @@ describe('credit', () => {
     );
   });
 
+  it('puts the system prompt and the passages in the prompt of a pair', async () => {
+    const given = { system: 'Be brief.', contexts: ['A tray holds 14 figs.'] };
+    const credit = await creditOf(FIG_RUNS.map((each) => ({ ...each, ...given })));
+    assert.equal([...credit.pairs()][0]?.prompt, `Be brief.\n\nA tray holds 14 figs.\n\n${FIGS}\n\n`);
+  });
+
   it('agrees with counting prefixes directly', async () => {
     const sample = fc.record({
       steps: fc.array(fc.constantFrom('Go on.', 'Go back.'), { minLength: 1, maxLength: 4 }),

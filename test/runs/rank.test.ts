@@ -223,6 +223,14 @@ describe('ranking', () => {
       assert.deepEqual(JSON.parse(readFileSync(target, 'utf8')), best);
     });
 
+    it('keeps the system prompt and the passages of a pick that is written anew', async () => {
+      const given = { system: 'Be brief.', contexts: ['The mill opened in 1907.', 'It has two wheels.'] };
+      const responses = [0.2, 0.7].map((score) => `I think [${score}].\n\nIt opened in 1907.`);
+      const file = write('run.jsonl', [{ ...given, problem: 'When did it open?', responses }]);
+      const { system, contexts } = JSON.parse(await exported([file]));
+      assert.deepEqual({ system, contexts }, given);
+    });
+
     it('leaves out the rivals that share a record', async () => {
       const responses = [0.2, 0.7].map((score) => `I think [${score}].\n\nSo \\boxed{${10 * score}}.`);
       const file = write('run.jsonl', [{ id: 'a', problem: 'P?', responses, reference: '7' }]);

@@ -13,6 +13,14 @@ export function passagesOf({ events }: Events): SourcePassage[] {
   return events.flatMap(passagesIn);
 }
 
+/** Those that an export must add to the texts that it writes, lest an answer stand without what it rests on. */
+export function passagesBeside(
+  reasoning: Events,
+  ...written: readonly (string | undefined)[]
+): SourcePassage[] {
+  return passagesOf(reasoning).filter(({ text }) => !written.some((each) => each?.includes(text)));
+}
+
 /** All else that it was told, such as the question. */
 export function backgroundOf({ events }: Events): Passage[] {
   return events.flatMap((event) => {

@@ -112,11 +112,12 @@ function sampleOf({ job: { name: file }, trace, rangeOf }: ReadTrace, verdict: V
   const seen = contextByStep(trace);
   // A step is worth something else after another passage, turn or system prompt.
   const given = seen(0).map(({ role, text }) => [role, plainText(text)]);
-  const prompt = [groupKey({ file, id, hasOwnId, place, problem }), given];
+  const asked = [groupKey({ file, id, hasOwnId, place, problem }), given];
   return {
     problem,
-    key: createHash('sha1').update(JSON.stringify(prompt)).digest('base64'),
+    key: createHash('sha1').update(JSON.stringify(asked)).digest('base64'),
     place: { file, id, place, digest: traceDigest(trace, verdict) },
+    prompt: [...seen(0).map(({ text }) => text), problem ?? ''],
     steps: trace.steps.map((step, index) => ({
       text: step.text,
       seen:

@@ -2,7 +2,7 @@ import type { PreferencePair } from '../../protocol/credit';
 import { branchesOf, firstTaker, type Branch } from './tree';
 
 /** At each fork, the best next step against each worse one. Pairing all with all would let wide forks drown the rest. */
-export function* siblingPairs(root: Branch, problem: string, fewestRuns: number): Generator<PreferencePair> {
+export function* siblingPairs(root: Branch, fewestRuns: number): Generator<PreferencePair> {
   for (const { children } of branchesOf(root)) {
     const [best, ...others] = children
       .filter(({ count }) => count >= Math.max(1, fewestRuns))
@@ -10,7 +10,7 @@ export function* siblingPairs(root: Branch, problem: string, fewestRuns: number)
     if (!best || others.length === 0) continue;
     const chosen = firstTaker(best);
     const before = chosen.run.steps.slice(0, best.step).flatMap(({ seen, text }) => [seen, text]);
-    const prompt = `${[problem, ...before, chosen.seen].filter(Boolean).join('\n\n')}\n\n`;
+    const prompt = `${[...chosen.run.prompt, ...before, chosen.seen].filter(Boolean).join('\n\n')}\n\n`;
     for (const worse of others) {
       const rejected = firstTaker(worse);
       // Steps that answer different tool results have no prompt in common.

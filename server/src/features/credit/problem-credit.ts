@@ -68,7 +68,7 @@ export class ProblemCredit {
   }
 
   pairs(fewestRuns: number): Iterable<PreferencePair> {
-    return siblingPairs(this.#tree.root, this.group.problem ?? '', fewestRuns);
+    return siblingPairs(this.#tree.root, fewestRuns);
   }
 }
 

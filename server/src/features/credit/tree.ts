@@ -4,6 +4,8 @@ import type { Outcome, Range } from '../../protocol/report';
 /** One sample of a problem, as far as credit needs it. */
 export interface Run {
   readonly place: RunPlace;
+  /** All that the model was given before its first step: any system prompt, passages and turns, and the problem. */
+  readonly prompt: readonly string[];
   readonly steps: readonly RunStep[];
   readonly answer: string | null;
   readonly outcome: Outcome;

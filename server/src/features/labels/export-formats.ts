@@ -1,6 +1,8 @@
 import { judgeOutcome } from '../../core/maths/answers/outcome';
 import type { LabelFormat } from '../../protocol/labels';
-import type { StepLabel } from '../../core/trace/trace';
+import { passagesBeside } from '../../core/trace/passages';
+import type { Reasoning, StepLabel } from '../../core/trace/trace';
+import { contextsOf } from '../../formats/passages/write';
 import type { LabelledTrace, SourcedLabel } from './step-labels';
 
 interface Rated extends SourcedLabel {
@@ -18,14 +20,14 @@ export const EXPORTERS: Readonly<Record<LabelFormat, (labelled: LabelledTrace) =
 
 /** A neutral step is not false, so it counts as true. */
 function trl(labelled: LabelledTrace): object | null {
-  const { id, problem } = labelled.trace;
+  const { trace } = labelled;
   const steps = ratedPrefix(labelled);
   if (steps.length === 0) return null;
   return {
-    prompt: problem?.text ?? '',
+    prompt: promptOf(trace),
     completions: steps.map(({ text }) => text),
     labels: steps.map(({ label }) => label !== 'incorrect'),
-    id,
+    id: trace.id,
     labelled_by: steps.map(({ by }) => by),
   };
 }
@@ -44,7 +46,7 @@ function prm800k(labelled: LabelledTrace): object | null {
     is_quality_control_question: false,
     is_initial_screening_question: false,
     question: {
-      problem: trace.problem?.text ?? '',
+      problem: promptOf(trace),
       ground_truth_solution: null,
       ground_truth_answer: reference,
       pre_generated_steps: writtenSteps(labelled).map(({ text }) => text),
@@ -68,14 +70,22 @@ function processbench(labelled: LabelledTrace): object | null {
   const steps = writtenSteps(labelled);
   if (open.length > 0 || steps.length === 0) return null;
   const { outcome } = judgeOutcome(trace);
+  const contexts = contextsOf(passagesBeside(trace, trace.problem?.text));
   return {
     id: trace.id,
     generator: trace.metadata.model,
     problem: trace.problem?.text ?? '',
+    ...(contexts && { contexts }),
     steps: steps.map(({ text }) => text),
     final_answer_correct: outcome === 'unknown' ? null : outcome === 'correct',
     label: steps.findIndex(({ rated }) => rated?.label === 'incorrect'),
   };
+}
+
+/** For a format that has no field for passages. */
+function promptOf(trace: Reasoning): string {
+  const texts = [...passagesBeside(trace, trace.problem?.text), trace.problem];
+  return texts.flatMap((each) => each?.text ?? []).join('\n\n');
 }
 
 /** A step is judged after those before it, so none can be left out from the middle. */

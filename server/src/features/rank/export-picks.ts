@@ -3,8 +3,11 @@ import { traceDigest } from '../../analysis/examine';
 import { inputsOf, type Files } from '../../analysis/input';
 import type { ReadTrace } from '../../analysis/read';
 import { CHANGED } from '../../analysis/target';
+import { contextOf } from '../../core/trace/events';
 import { recordDigest } from '../../core/trace/identity';
+import { passagesBeside } from '../../core/trace/passages';
 import { writtenText } from '../../core/trace/written-text';
+import { contextsOf } from '../../formats/passages/write';
 import type { ReadOptions } from '../../formats/record';
 import type { Ranking } from '../../protocol/ranking';
 import type { Sample } from '../../protocol/runs';
@@ -70,7 +73,10 @@ async function* findAgain(
 async function* linesOf(found: AsyncIterable<FoundPick>): AsyncGenerator<string> {
   for await (const { pick, trace } of found) {
     const [thinking, response] = [writtenText(trace, 'thinking'), writtenText(trace, 'reply')];
-    const fields = { id: pick.id, problem: trace.problem?.text, thinking: thinking || undefined, response };
+    const prompts = contextOf(trace).flatMap(({ role, text }) => (role === 'system' ? text : []));
+    const [system, problem] = [prompts.join('\n\n') || undefined, trace.problem?.text];
+    const contexts = contextsOf(passagesBeside(trace, system, problem));
+    const fields = { id: pick.id, system, contexts, problem, thinking: thinking || undefined, response };
     yield `${JSON.stringify({ ...fields, reference: pick.reference ?? undefined })}\n`;
   }
 }

@@ -28,6 +28,8 @@ export interface RankOptions extends RunOptions {
   readonly votes?: number;
   /** Is awaited before the first call to the judge. If it throws, none is made. */
   readonly beforeCalls?: (estimate: CallEstimate) => Promise<void> | void;
+  /** For a model that must first be downloaded: gives the judge to ask, only once calls are due. */
+  readonly loadJudge?: () => Promise<Judge>;
   readonly onEvent?: (event: CritiqueEvent) => void;
 }
 
@@ -55,8 +57,9 @@ export async function rankFiles(analysis: Analysis, files: Files, given: RankOpt
   if (judge) {
     const estimate = estimateCalls(traces, by === 'knockout' ? votes : 0);
     if (estimate.most > 0) await options.beforeCalls?.(estimate);
+    const asked = (estimate.most > 0 && (await options.loadJudge?.())) || judge;
     const textOf = await textsOf(analysis.openAll(estimate.most > 0 ? files : [], { map, force }));
-    bench = { consultation: judge.consult(options), task, votes, textOf, onFailure: tellingOnce(reader) };
+    bench = { consultation: asked.consult(options), task, votes, textOf, onFailure: tellingOnce(reader) };
   }
   const fields = fieldsOf(bench ? await inTurn(traces, bench, answerGates) : traces);
   const knockouts = bench && by === 'knockout' ? await inTurn(fields, bench, playKnockout) : [];

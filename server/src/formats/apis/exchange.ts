@@ -88,10 +88,17 @@ function requestOf(record: Value, { request }: SourceRecord): Value | undefined 
   return requests.find((value) => conversationOf(value).exists);
 }
 
+/** Anthropic's results for the requests of a batch that it never ran. They have no message. */
+const UNSENT = new Map([
+  ['expired', 'the batch expired first.'],
+  ['canceled', 'the batch was cancelled first.'],
+]);
+
 function refuseFailure(record: Value): null {
   const response = record.at('response');
   const holders = [response.at('body'), response, record.at('result', 'error'), record];
-  const cause = holders.map((holder) => holder.at('error', 'message').text).find((text) => text);
+  const ending = record.has('custom_id') ? UNSENT.get(record.at('result', 'type').text ?? '') : undefined;
+  const cause = holders.map((holder) => holder.at('error', 'message').text).find((text) => text) ?? ending;
   if (cause && !record.named(NAMES.response).text)
     throw new Unreadable(`The request failed, so there is no response to check: ${cause.slice(0, 300)}`);
   if (record.has('custom_id') && conversationOf(record.firstOf('body', 'params')).exists)

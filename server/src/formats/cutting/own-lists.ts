@@ -1,4 +1,5 @@
 import { hasRole } from '../chat/roles';
+import { isWorking } from '../fields/guess';
 import { holdsTrace, NAMES, roleOfName } from '../fields/names';
 import type { ReadOptions } from '../record';
 import { parseJsonLoosely } from '../tree/parse-json';
@@ -19,7 +20,7 @@ export function strayTest(
   return (text, { list }) => {
     if (!list || isSamePath(list, first.path) || lists.has(list)) return false;
     const item = parseJsonLoosely(text);
-    if (isExample(item, list) || !(isRecord(item, options) || isLike(item, first.sample))) return true;
+    if (isExample(item, list) || !isFurtherRecord(item, first.sample, options)) return true;
     lists.add(list);
     return false;
   };
@@ -55,6 +56,17 @@ function isExample(item: Value, path: readonly string[]): boolean {
 function isRecord(value: Value, { map }: ReadOptions): boolean {
   const mapped = Object.values(map ?? {}).map((path) => path.split(/[.[]/)[0] ?? path);
   return holdsTrace(value) || (mapped.length > 0 && mapped.every((key) => value.has(key)));
+}
+
+/** A problem with working in a field that we do not know is one too, so that the user is asked for its name. */
+function isFurtherRecord(item: Value, sample: Value, options: ReadOptions): boolean {
+  const isUnknownWork = ({ path, value }: Field): boolean =>
+    roleOfName(path) === undefined && isWorking(value);
+  return (
+    isRecord(item, options) ||
+    isLike(item, sample) ||
+    (item.fields.some(isProblem) && item.fields.some(isUnknownWork))
+  );
 }
 
 /** A record that lacks a field, as one whose request failed does, still has most of the others. */

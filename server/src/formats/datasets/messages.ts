@@ -14,7 +14,7 @@ import { unseenThinking, usageIn } from '../chat/usage';
 import { withReactTurns } from '../documents/react';
 import { problemAmong, type Draft, type Part } from '../draft';
 import { finishIn, isCutOff, reasonText } from '../endings';
-import { isProse, problemIn, referenceIn } from '../fields/guess';
+import { couldBeResponse, problemIn, referenceIn } from '../fields/guess';
 import { messageLabelsIn } from '../fields/labels';
 import { NAMES } from '../fields/names';
 import { optionsIn, withOptions } from '../fields/options';
@@ -81,5 +81,10 @@ function isPredictedAnew(record: Value, parts: readonly Part[] = []): boolean {
   const prediction = record.named(NAMES.prediction);
   const text = prediction.text?.trim() ?? '';
   const last = parts.at(-1);
-  return isProse(prediction) && !usesTools(parts) && last?.kind === 'reply' && !last.text.text.includes(text);
+  return (
+    couldBeResponse(prediction) &&
+    !usesTools(parts) &&
+    last?.kind === 'reply' &&
+    !last.text.text.includes(text)
+  );
 }

@@ -97,9 +97,9 @@ const ACCEPTED = [...NAMES.reference, ...NAMES.answer, 'value', 'text', ...NAMES
 /** In characters. An `answer` longer than this is a worked solution. */
 const LONGEST_ANSWER = 80;
 const VERDICT = /^(?:|-?[01](?:\.0)?|true|false|(?:in)?correct|pass|fail|good|bad|right|wrong)$/i;
-/** Fields that hold prose about a problem or about its solution. */
+/** Fields that hold prose about a problem or about its solution. `latest`, `test_run` and `decoded` are none. */
 const NOT_THE_MODELS =
-  /problem|question|prompt|instruction|context|passage|document|evidence|table|hint|choice|option|title|descri|source|url|licen[cs]e|note|comment|feedback|critique|judge|grader|rubric|error|test|code|expected|reference|gold|human|original|translat|meta|topic|categor|subject/i;
+  /problem|question|prompt|instruction|context|passage|document|evidence|table|hint|choice|option|title|descri|source|url|licen[cs]e|note|comment|feedback|critique|judge|grader|rubric|error|expected|reference|gold|human|original|translat|topic|categor|subject|(?<!la)tests?(?:.?(?:cases?|list))?(?:$|\.)|(?<!de)code|meta(?!.?(?:math|llama))/i;
 const SENTENCE = /\p{L}{2} \S+ \S+ /u;
 
 /** In the record, or in an object where a tool keeps its input. An earlier list of names goes first. */
@@ -180,7 +180,10 @@ function solutionAttempt(record: Value, map: FieldMap, nested: readonly Attempt[
     ...free(NAMES.solution).filter(({ value }) => isText(value)),
     ...free(NAMES.answer).filter(({ value }) => hasReference || isWorked(value)),
   ];
-  if (!solution || nested.some(({ name = '', response }) => !NOT_THE_MODELS.test(name) && isProse(response)))
+  if (
+    !solution ||
+    nested.some(({ name = '', response }) => !NOT_THE_MODELS.test(name) && couldBeResponse(response))
+  )
     return undefined;
   const own = solution.value.oneOrMany[0]?.text ?? '';
   const problem = problemIn(record);
@@ -188,7 +191,7 @@ function solutionAttempt(record: Value, map: FieldMap, nested: readonly Attempt[
     const isKnown = (roleOfName(path) ?? value === problem) !== false || claimed.includes(value);
     const text = value.oneOrMany[0]?.text ?? '';
     const isCopy = own.includes(text) || (isWorked(solution.value) && text.includes(own));
-    return !isKnown && !NOT_THE_MODELS.test(path) && !isCopy && isProse(value);
+    return !isKnown && !NOT_THE_MODELS.test(path) && !isCopy && couldBeResponse(value);
   });
   if (rivals.length === 0) return { holder: record, response: solution.value };
   const cause = `"${solution.path}" may be the reference, since "${rivals[0]?.path ?? ''}" could hold the response too.`;
@@ -221,11 +224,13 @@ function isWorked(value: Value | undefined): boolean {
 }
 
 /** More than a name or a category, however long. */
-export function isProse(value: Value | undefined): boolean {
+export function couldBeResponse(value: Value | undefined): boolean {
+  const first = value?.oneOrMany[0];
+  return isWorking(value) || (/[.!。](?:\s|$)/.test(first?.text ?? '') && isWorked(first));
+}
+
+/** It calculates, or marks an answer. */
+export function isWorking(value: Value | undefined): boolean {
   const text = value?.oneOrMany[0]?.text?.trim() ?? '';
-  return (
-    hasCalculation(text) ||
-    markedAnswers(text).length > 0 ||
-    (/[.!。](?:\s|$)/.test(text) && isWorked(value?.oneOrMany[0]))
-  );
+  return hasCalculation(text) || markedAnswers(text).length > 0;
 }

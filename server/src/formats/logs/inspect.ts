@@ -14,10 +14,11 @@ export function inspectListPath(log: Value): string[] | undefined {
 
 /** Why a log may lack samples, from its header. A run that is under way has none yet. */
 export function inspectFault(header: Value): string | undefined {
-  const status = header.exists ? header.at('status').text : 'started';
+  const cause = header.at('error', 'message').text?.slice(0, 300);
+  // Where the keys are sorted, the status comes after the samples, and so past the start that is read first.
+  const status = header.exists ? (header.at('status').text ?? (cause && 'error')) : 'started';
   const ending = ENDINGS.get(status ?? '');
   if (ending === undefined) return undefined;
-  const cause = header.at('error', 'message').text?.slice(0, 300);
   return `The evaluation ${ending} (status "${status ?? ''}"), so samples may be missing${cause ? `: ${cause}` : '.'}`;
 }
 

@@ -4,7 +4,7 @@ import { counted } from '../../../protocol/figures';
 import type { Comparison, FieldMap, Pair, TraceReport } from '../../library/index';
 import { isWorseBeyondNoise, type CompareOptions } from '../../../features/compare/compare';
 import { aggregateOption, forceOption, formatOption, mapOption, type ReadFlags } from '../options/common';
-import { addJudgeNameOptions, criticFor, type JudgeServerFlags } from '../options/judge';
+import { addJudgeNameOptions, idleCriticFor, type JudgeServerFlags } from '../options/judge';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
 import { comparisonText } from '../printers/comparison';
 import { resultJson } from '../printers/json';
@@ -56,7 +56,7 @@ async function compare(oldPath: string, newPath: string | undefined, flags: Comp
   const critiquesBy =
     (flags.judge ?? flags.judgeUrl) === undefined
       ? undefined
-      : await criticFor(engine, { ...flags, cache: true });
+      : await idleCriticFor(engine, { ...flags, cache: true });
   const maps = { old: flags.map, new: flags.newMap ?? flags.map };
   const old = await findSources([oldPath], maps.old);
   const runs = { old, new: newPath === undefined ? old : await findSources([newPath], maps.new) };

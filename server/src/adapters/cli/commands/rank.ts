@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { counted } from '../../../protocol/figures';
 import { RANK_METHODS, TASK_KINDS, type RankMethod, type TaskKind } from '../../../protocol/ranking';
 import { addTraceOptions, aggregateOption, positiveInteger, type ReadFlags } from '../options/common';
-import { addJudgeServerOptions, criticFor, type JudgeServerFlags } from '../options/judge';
+import { addJudgeServerOptions, criticFor, idleCriticFor, type JudgeServerFlags } from '../options/judge';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
 import { resultJson } from '../printers/json';
 import { rankingText, rejectionText, type RankingOptions } from '../printers/ranking';
@@ -44,12 +44,13 @@ async function rank(paths: string[], flags: RankFlags): Promise<void> {
     throw new Error('--votes and --task need --by knockout.');
   const engine = engineFor(flags);
   const wantsJudge = flags.by === 'knockout' || (flags.judge ?? flags.judgeUrl) !== undefined;
-  const judge = wantsJudge ? await criticFor(engine, flags) : undefined;
+  let judge = wantsJudge ? await idleCriticFor(engine, flags) : undefined;
   const sources = await findSources(paths, flags.map);
   let progress = null as JudgeProgress | null;
   const ranking = await engine.runs.rank(sources, {
     ...flags,
     judge,
+    loadJudge: async () => (judge = await criticFor(engine, flags)),
     gates: flags.gates ? undefined : [],
     onProgress: runWatcher().onProgress,
     onProblem: failures.add,

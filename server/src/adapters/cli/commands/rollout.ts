@@ -5,7 +5,7 @@ import { callsText, DEFAULT_ROLLOUTS, rolloutLabels, type RolloutChoices } from 
 import { labelFileOf } from '../../../workspace/labels/label-file';
 import { saveLabels, type LabelChange } from '../../library/index';
 import { addTraceOptions, integerUpTo, type ReadFlags } from '../options/common';
-import { addJudgeServerOptions, criticFor, type JudgeServerFlags } from '../options/judge';
+import { addJudgeServerOptions, criticFor, idleCriticFor, type JudgeServerFlags } from '../options/judge';
 import { engineFor } from '../options/scorer';
 import { jsonLinesPrinter, jsonPrinter, resultJson } from '../printers/json';
 import { rolloutPrinter } from '../printers/rollout';
@@ -40,7 +40,7 @@ export function addRollout(program: Command): void {
 async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
   if (flags.saveLabels && paths.includes(STDIN))
     throw new Error('Standard input has no place for labels. Name a file.');
-  const critic = await criticFor(engineFor(), flags);
+  const critic = await (flags.dryRun ? idleCriticFor : criticFor)(engineFor(), flags);
   const sources = await findSources(paths, flags.map);
   const options = { ...flags, ids: flags.id };
   const estimate = await critic.rollouts.estimateFiles(sources, options);

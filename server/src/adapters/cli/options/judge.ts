@@ -4,7 +4,7 @@ import { LOCAL_JUDGE_LIMITS } from '../../../models/catalog/local-models';
 import { publicModel } from '../../../models/catalog/public-models';
 import { openAiBackend } from '../../../models/chat/openai-backend';
 import type { Precision } from '../../../models/onnx/convert/describe';
-import type { ChatBackend } from '../../../protocol/chat';
+import { ChatError, type ChatBackend } from '../../../protocol/chat';
 import {
   DEFAULT_METHOD,
   EFFORTS,
@@ -85,6 +85,16 @@ export async function criticFor(engine: Engine, flags: JudgeServerFlags): Promis
     timeoutMs: flags.timeout ? 1000 * flags.timeout : limits.timeoutMs,
     cacheFolder: flags.cache ? undefined : null,
   });
+}
+
+/** As `criticFor`, for a job that may make no call. A model that is not on this machine yet is left where it is. */
+export async function idleCriticFor(engine: Engine, flags: JudgeServerFlags): Promise<Critic> {
+  const { judge: name, judgeUrl } = flags;
+  const isLocal = judgeUrl === undefined && name !== undefined && isLocalName(name);
+  if (!isLocal || (await engine.localModels.has(name, flags))) return criticFor(engine, flags);
+  const chat = (): Promise<never> =>
+    Promise.reject(new ChatError('refused', `${name} is not on this machine.`));
+  return engine.critic({ id: `absent ${name}`, name, contextTokens: null, chat }, { cacheFolder: null });
 }
 
 async function backendFor(engine: Engine, flags: JudgeServerFlags): Promise<ChatBackend> {
