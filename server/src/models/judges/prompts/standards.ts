@@ -31,22 +31,27 @@ A step is:
 Style and length are not errors.`;
 
 const SOURCE_FIELD =
-  '- source: the words of the passage that your decision rests on, copied exactly. A correct step must have one. Empty if no passage speaks of the matter.\n';
+  'the words of the passage that your decision rests on, copied exactly. A correct step must have one. Empty if no passage speaks of the matter.';
 const INSTRUCTION_FIELD =
-  '- instruction: the words of the rule that the step breaks, copied exactly. Empty if it breaks none.\n';
+  'the words of the rule that the step breaks, copied exactly. Empty if it breaks none.';
 
-/** Holds no example verdict, so that a model that repeats its instructions has given none. */
-const formatWith = (
-  more: string,
-): string => `Reply with one JSON object. Its "steps" list has an entry for each step to judge, with these fields in this order:
-- step: its number.
-- analysis: work the step out yourself, before you decide.
-- calculations: a list of up to ${MOST_CALCULATIONS} equations that your analysis rests on, in plain numbers. A calculator checks them.
-- quote: the few words of the step that your decision rests on, copied exactly.
-${more}- verdict, which is one of the three words above.
-- reason: one or two sentences that name those words and say why.
+/**
+ * Without the outline, a small model makes the calculations an object that is not valid JSON. It holds no verdict, so
+ * that a model that repeats its instructions has given none.
+ */
+function formatWith(more: Readonly<Record<string, string>>): string {
+  const fields = Object.entries(more);
+  return `Reply with one JSON object, on one line, in this form:
+{"steps":[{"step":1,"analysis":"…","calculations":["2*3=6"],"quote":"…",${fields.map(([name]) => `"${name}":"…",`).join('')}"verdict":"…","reason":"","directive":"","rewrite":""}]}
+The list has an entry for each step to judge:
+- analysis: work the step out yourself, briefly, before you decide.
+- calculations: up to ${MOST_CALCULATIONS} equations that your analysis rests on, in plain numbers. A calculator checks them.
+- quote: up to eight words of the step that your decision rests on, copied exactly.
+${fields.map(([name, meaning]) => `- ${name}: ${meaning}\n`).join('')}- verdict, which is one of the three words above.
+- reason: one or two sentences that name those words and say why. Empty if the step is correct.
 - directive: what to change, as an instruction. Empty if nothing.
 - rewrite: the whole step as it should read. Empty unless it is incorrect.`;
+}
 
 const entryWith = (more: Readonly<Record<string, Schema>>): Schema =>
   objectOf({
@@ -61,13 +66,13 @@ const entryWith = (more: Readonly<Record<string, Schema>>): Schema =>
     rewrite: TEXT,
   });
 
-const FOR_REASONING = { role: paragraphs(STANDARD, formatWith('')), entry: entryWith({}) };
+const FOR_REASONING = { role: paragraphs(STANDARD, formatWith({})), entry: entryWith({}) };
 const FOR_A_RUN = {
-  role: paragraphs(RUN_STANDARD, formatWith(INSTRUCTION_FIELD)),
+  role: paragraphs(RUN_STANDARD, formatWith({ instruction: INSTRUCTION_FIELD })),
   entry: entryWith({ instruction: TEXT }),
 };
 const FOR_DOCUMENTS = {
-  role: paragraphs(DOCUMENTS_STANDARD, formatWith(SOURCE_FIELD)),
+  role: paragraphs(DOCUMENTS_STANDARD, formatWith({ source: SOURCE_FIELD })),
   entry: entryWith({ source: TEXT }),
 };
 
