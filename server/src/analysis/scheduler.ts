@@ -111,7 +111,7 @@ export async function lookedUp<Item>(
 
 /** Starts the work on each item, with no more than `atOnce` under way, and gives the results in the items' order. */
 export async function* inOrder<Item, Result>(
-  items: AsyncIterable<Item>,
+  items: AsyncIterable<Item> | Iterable<Item>,
   atOnce: number,
   work: (item: Item) => Promise<Result>,
 ): AsyncGenerator<Result> {

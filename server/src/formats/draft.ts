@@ -87,6 +87,7 @@ export const NOTES = {
   absent: 'The reasoning is absent: there are no steps to check.',
   stopsAtAnswer:
     'The thinking stops at a boxed answer and never closes, so there is no reply. That answer is graded.',
+  attachment: 'The conversation holds an image or another attachment, which was not read.',
   noProblem: 'The problem is missing, so the steps are judged without it.',
 } as const;
 
@@ -113,7 +114,8 @@ export function isContext({ kind }: Part): boolean {
  */
 export function asContext(parts: readonly Part[], usersText: 'user' | 'given' = 'given'): Part[] {
   return parts.flatMap((part): Part[] => {
-    if (part.kind === 'note' || part.kind === 'thinking') return [];
+    if (part.kind === 'note') return part.note === NOTES.attachment ? [part] : [];
+    if (part.kind === 'thinking') return [];
     if (part.kind === 'user' || part.kind === 'problem') return partsOf(usersText, part.text);
     if (part.kind === 'tool-result') return partsOf('given', part.text);
     if (part.kind === 'passage' && usersText === 'given') return partsOf(usersText, part.text);

@@ -10,6 +10,7 @@ import { applyMap } from './fields/apply-map';
 import { valueAtPath } from './fields/paths';
 import { contextIn, withPassages } from './fields/passages';
 import { unreadNotes } from './fields/unread';
+import { isOwnRecord } from './own-record';
 import {
   rangeFinder,
   Unreadable,
@@ -87,7 +88,7 @@ function draftsOf(record: SourceRecord, options: ReadOptions, onFault: (fault: U
     onFault(error);
     return drafts;
   }
-  return readValue(value, record, options.map ?? {});
+  return readValue(value, record, isOwnRecord(value) ? {} : (options.map ?? {}));
 }
 
 /** A map that names the reasoning makes the record home-made. Its other paths apply to any format. */

@@ -17,6 +17,8 @@ export interface RolloutChoices {
 }
 
 export const DEFAULT_ROLLOUTS = 8;
+/** At which a policy is sampled. */
+export const DEFAULT_TEMPERATURE = 0.7;
 
 /** Never ✗, which says that a step is false. */
 export const DEAD_END_SYMBOL = '⊘';

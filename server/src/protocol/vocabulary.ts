@@ -48,3 +48,6 @@ export interface Ending {
   /** It ran out of steps, tokens, time or money. */
   readonly isLimit: boolean;
 }
+
+/** The reason why a run ends that is only a recorded history and one step that `try` sampled again. */
+export const REPLAYED_STEP = 'replayed_step';

@@ -4,6 +4,7 @@ import type { CheckOptions } from '../../analysis/job';
 import { addCalls, Judge, type JudgeOptions } from '../../analysis/judge';
 import { findTrace, type TraceTarget } from '../../analysis/target';
 import { reasonOf } from '../../core/errors';
+import { compareFiles } from '../../features/compare/compare';
 import { critiqueFiles, estimateFiles, knownCritiques } from '../../features/critique/critique-files';
 import { critiqueTrace, estimateFor, planFor, planOf } from '../../analysis/critique';
 import { rewriteTrace, type RewriteOrder } from '../../features/critique/rewrite';
@@ -11,6 +12,7 @@ import { suggestPrompt, type Traces } from '../../features/critique/suggest-prom
 import { gradeTrial, TRIAL_TRACE } from '../../features/critique/trial';
 import { evaluate } from '../../features/labels/evaluate';
 import { labelledBatches, type LabelOptions } from '../../features/labels/labelled-batches';
+import { Prompts } from '../../features/prompts/prompts';
 import { Rollouts } from '../../features/rollouts/rollouts';
 import type { Watching } from '../../models/judges/calls/consultation';
 import { estimateCalls } from '../../models/judges/plan';
@@ -34,12 +36,14 @@ export interface CritiqueOptions extends CritiqueChoices, Watching {}
 /** A judge at work on the engine's traces. A judge that fails leaves steps unjudged, and rejects nothing. */
 export class Critic extends Judge {
   readonly rollouts: Rollouts;
+  readonly prompts: Prompts;
   readonly #analysis: Analysis;
 
   constructor(analysis: Analysis, backend: ChatBackend, options: CriticOptions) {
     super(backend, options);
     this.#analysis = analysis;
     this.rollouts = new Rollouts(analysis, this);
+    this.prompts = new Prompts(analysis, this, compareFiles);
   }
 
   /** An estimate sends no text, but asks the server for the size of its context. */

@@ -16,6 +16,7 @@ import { planFixes, type FixCounts, type FixOptions } from '../../features/fix/f
 import { evaluate } from '../../features/labels/evaluate';
 import type { LabelOptions } from '../../features/labels/labelled-batches';
 import { Labels } from '../../features/labels/labels';
+import { runPrompt, type RunPromptOptions } from '../../features/prompts/run-prompt';
 import { exportPicks, type ExportedPicks } from '../../features/rank/export-picks';
 import { rankFiles, type RankOptions } from '../../features/rank/rank-files';
 import { LocalModels } from '../../models/catalog/local-models';
@@ -24,6 +25,7 @@ import type { ChatBackend } from '../../protocol/chat';
 import type { Comparison } from '../../protocol/comparison';
 import type { Faults } from '../../protocol/faults';
 import { BUILTIN_MODEL } from '../../protocol/models';
+import type { RunPrompt } from '../../protocol/prompts';
 import type { Ranking } from '../../protocol/ranking';
 import type { RecordPlace } from '../../protocol/records';
 import type { Report, ReportItem, TraceReport } from '../../protocol/report';
@@ -55,6 +57,9 @@ export class Engine {
     /** Groups the failed traces by cause. */
     faults: (files: Files, options: FaultOptions = {}): Promise<Faults> =>
       findFaults(this.analysis, files, options),
+    /** The system prompt that a run was made with. */
+    prompt: (files: Files, options: RunPromptOptions = {}): Promise<RunPrompt> =>
+      runPrompt(this.analysis, files, options),
     /** Picks one sample for each problem. */
     rank: (files: Files, options: RankOptions = {}): Promise<Ranking> =>
       rankFiles(this.analysis, files, options),

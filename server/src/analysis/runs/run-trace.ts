@@ -18,6 +18,7 @@ export interface RunTrace extends Pick<
   | 'taskScope'
   | 'trial'
   | 'reward'
+  | 'isReplay'
 > {
   readonly sample: Sample;
   /** Null where `sample.id` is only a position. */
@@ -61,6 +62,7 @@ export function runTraceMaker(
       taskScope: summary.taskScope,
       trial: summary.trial,
       reward: summary.reward,
+      isReplay: summary.isReplay,
       fullAnswer: answerUnit === null ? answer : `${answer} ${answerUnit}`,
       scores,
       confidence,

@@ -7,7 +7,7 @@ import type { CallTally, RowResult } from '../../protocol/explorer';
 import { isCritiqued } from '../../protocol/judging';
 import type { Aggregate, CallReport, TraceReport } from '../../protocol/report';
 import type { Sample } from '../../protocol/runs';
-import type { RunFacts } from '../../protocol/vocabulary';
+import { REPLAYED_STEP, type RunFacts } from '../../protocol/vocabulary';
 import { causeOf } from './cause';
 import { rowResultOf } from './row-result';
 
@@ -17,6 +17,8 @@ type Facts = 'hasOwnId' | 'field' | 'problem' | 'contextDigest' | 'answerUnit' |
 export interface Summary extends Omit<Sample, 'score'>, RunFacts, Pick<TraceReport, Facts> {
   readonly recordDigest: string;
   readonly calls?: CallTally;
+  /** It is only a recorded history and one step that was sampled again. */
+  readonly isReplay?: true;
   readonly scores: Readonly<Record<Aggregate, number | null>>;
   readonly stepHashes: readonly number[];
   readonly row: Omit<RowResult, 'score' | 'cause'>;
@@ -44,6 +46,7 @@ function summarise(report: TraceReport, ofRecord: string): Summary {
     ...{ answer, answerUnit, reference, outcome, confidence, firstError, severity, gates },
     ...{ label: report.label, decidedBy: report.decidedBy, isJudged: isCritiqued(report) },
     ...runFactsOf(report),
+    ...(report.ending?.reason === REPLAYED_STEP && { isReplay: true as const }),
     ...tallyCalls(steps.flatMap(({ call }) => call ?? [])),
     digest: sampleDigest(report),
     recordDigest: ofRecord,

@@ -38,7 +38,7 @@ const MOST_SLIPS_WEIGHED = 100;
 /** Nothing, or the start of more of a formula. */
 const OPEN_END = /^[ .,+\-*/×÷^({]{0,4}(?:\\[a-z]*\{?)?$/;
 
-const REFERENCE_RULES = new Set(checks.flatMap(({ rule }) => (rule?.usesReference ? rule.id : [])));
+export const REFERENCE_RULES = new Set(checks.flatMap(({ rule }) => (rule?.usesReference ? rule.id : [])));
 
 /** With the memo of a document, it costs about what has changed since the last version. The result is the same. */
 export function gatherEvidence(reasoning: Checkable, memo = Memo.forOneRun()): Evidence {

@@ -14,7 +14,7 @@ export function kindOf({ channel, call }: Step): StepKind {
 }
 
 /** From the events, which keep a call's text even where its step has been blanked. */
-export function callsOf({ events }: Reasoning): CallStep[] {
+export function callsOf({ events }: Pick<Reasoning, 'events'>): CallStep[] {
   return events
     .flatMap((event) => ('steps' in event ? event.steps : []))
     .flatMap((text, step) => (text.call ? { step, call: text.call, text } : []));

@@ -14,6 +14,8 @@ export interface CompareOptions extends RunOptions {
   readonly showDismissed?: boolean;
   /** Takes the place of `map` for the new run. */
   readonly newMap?: FieldMap;
+  /** Only the old run's traces with these digests count. */
+  readonly only?: readonly string[];
   /** Only this trial of each task counts on each side. Both sides may be the same files. */
   readonly trials?: Readonly<Record<'old' | 'new', number>>;
 }
@@ -31,7 +33,9 @@ export async function compareFiles(
   const { trials, newMap } = options;
   const olds = await reader.readAll(oldFiles);
   const news = newFiles === oldFiles && !newMap ? olds : await reader.readAll(newFiles, newMap);
-  const runs = { old: ofTrial(olds, trials?.old), new: ofTrial(news, trials?.new) };
+  const only = options.only && new Set(options.only);
+  const chosen = only ? olds.filter(({ sample }) => only.has(sample.digest)) : olds;
+  const runs = { old: ofTrial(chosen, trials?.old), new: ofTrial(news, trials?.new) };
   const { joined, left } = joinRuns(runs);
   if (joined.length === 0 && runs.old[0] && runs.new[0])
     reader.addFailure(fileFailure(runs.new[0].sample.file, NOTHING_JOINED));

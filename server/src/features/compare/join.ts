@@ -63,7 +63,10 @@ export function joinRuns(runs: Sides): { joined: Joined[]; left: Sides } {
   };
   const apply = (rules: readonly Rule[], isOpen: (trace: RunTrace) => boolean): void => {
     for (const { joinedBy, candidates, allows = (): boolean => true } of rules) {
-      for (const sides of candidates(left(isOpen), runs).filter(allows)) {
+      for (const sides of candidates(
+        left((trace) => !trace.isReplay && isOpen(trace)),
+        runs,
+      ).filter(allows)) {
         joined.push({ ...sides, joinedBy });
         for (const trace of [...sides.old, ...sides.new]) taken.add(trace);
       }
@@ -82,7 +85,10 @@ export function reasonsAgainst(other: readonly RunTrace[]): (trace: RunTrace) =>
   const problems = new Set(other.map(({ problemKey }) => problemKey));
   const texts = new Set(other.map(({ textKey }) => textKey));
   const tasks = new Set(other.flatMap(({ taskId }) => taskId ?? []));
-  return ({ givenId, problem, problemKey, textKey, taskId }) => {
+  const replayed = new Set(other.flatMap(({ isReplay, problemKey }) => (isReplay ? problemKey : [])));
+  return ({ givenId, problem, problemKey, textKey, taskId, isReplay }) => {
+    if (isReplay) return 'It is one step that was sampled again, and no whole run.';
+    if (replayed.has(problemKey)) return 'The other run has only one step of it, sampled again.';
     if (taskId !== undefined && tasks.size > 0)
       return tasks.has(taskId)
         ? "In the other run, its task's id belongs to another task."

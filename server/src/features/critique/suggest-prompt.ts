@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/text/group-by';
 import type { Consultation } from '../../models/judges/calls/consultation';
 import {
   lessonOf,
@@ -16,12 +17,16 @@ export async function suggestPrompt(
 ): Promise<PromptSuggestion | Declined> {
   const all: Lesson[] = [];
   for await (const trace of traces) all.push(lessonOf(trace));
-  const lessons = lessonsThatFit(
-    all,
-    (await consultation.budget(all.some(({ faults }) => faults.length > 0))).room,
-  );
+  const { room } = await consultation.budget(all.some(({ faults }) => faults.length > 0));
+  const lessons = lessonsThatFit(all, room);
   if (lessons.length === 0) return { declined: 'There is no error or warning to learn from.' };
-  const faults = lessons.reduce((sum, lesson) => sum + lesson.faults.length, 0);
-  const { value: changes } = await consultation.ask(promptChangeQuestion(lessons));
-  return { changes, faults, traces: lessons.length, usage: consultation.usage };
+  const faults = lessons.flatMap((lesson) => lesson.faults);
+  const prompt = commonest(lessons.flatMap(({ systemPrompt }) => systemPrompt ?? []));
+  const { value: changes } = await consultation.ask(promptChangeQuestion({ prompt, faults, room }));
+  return { changes, faults: faults.length, traces: lessons.length, usage: consultation.usage };
+}
+
+function commonest(texts: readonly string[]): string | null {
+  const groups = [...groupBy(texts, (text) => text).values()];
+  return groups.sort((a, b) => b.length - a.length)[0]?.[0] ?? null;
 }

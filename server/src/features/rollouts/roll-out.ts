@@ -6,6 +6,7 @@ import type { ChatReply } from '../../protocol/chat';
 import type { CallEstimate } from '../../protocol/critique';
 import {
   DEFAULT_ROLLOUTS,
+  DEFAULT_TEMPERATURE,
   type Probe,
   type RolloutChoices,
   type RolloutTarget,
@@ -25,8 +26,6 @@ export interface Probing {
 }
 
 type Policy = Pick<Consultation, 'draw' | 'signal'>;
-
-const DEFAULT_TEMPERATURE = 0.7;
 
 export function estimateRollouts(trace: Trace, choices: RolloutChoices): CallEstimate {
   const { rollouts = DEFAULT_ROLLOUTS, allSteps } = choices;

@@ -53,7 +53,6 @@ const RESULT = [
   'code_execution_result',
 ];
 const MEDIA = ['inlineData', 'inline_data', 'fileData', 'file_data', 'image', 'document', 'video'];
-const NOT_TEXT = 'The conversation holds an image or another attachment, which was not read.';
 
 function typeOf(block: Value): string {
   return block.at('type').text ?? '';
@@ -76,7 +75,7 @@ function runParts(pieces: readonly [Value, ...Value[]], speaker: Speaker): Part[
   if (document) return partsOf('passage', document);
   if (isToolResult(block)) return [toolResult(block.firstOf(...RESULT).or(block))];
   if (isToolBlock(block)) return callParts(block.firstOf(...CALL).or(block));
-  if (MEDIA_TYPE.test(type) || block.firstOf(...MEDIA).exists) return [note(NOT_TEXT)];
+  if (MEDIA_TYPE.test(type) || block.firstOf(...MEDIA).exists) return [note(NOTES.attachment)];
   const texts = pieces.flatMap((piece) => {
     const cited = piece.at('citationsContent', 'content');
     return cited.exists

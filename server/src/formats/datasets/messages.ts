@@ -1,4 +1,4 @@
-import type { Passage } from '../../core/text/passage';
+import { impliedPassage, type Passage } from '../../core/text/passage';
 import {
   conversationDrafts,
   conversationParts,
@@ -8,11 +8,11 @@ import {
 } from '../chat/conversation';
 import { messageParts, systemParts } from '../chat/message';
 import { promptOf } from '../chat/prompt';
-import { hasRole, unwrapped } from '../chat/roles';
+import { hasRole, roleName, roleOf, unwrapped } from '../chat/roles';
 import { factsIfRun } from '../chat/run-facts';
 import { unseenThinking, usageIn } from '../chat/usage';
 import { withReactTurns } from '../documents/react';
-import { problemAmong, type Draft, type Part } from '../draft';
+import { partsOf, problemAmong, type Draft, type Part } from '../draft';
 import { finishIn, isCutOff, reasonText } from '../endings';
 import { couldBeResponse, problemIn, referenceIn } from '../fields/guess';
 import { messageLabelsIn } from '../fields/labels';
@@ -29,7 +29,11 @@ export function readMessages(record: Value): Draft[] | null {
   const lists = record.type === 'list' ? [record] : record.fields.map(({ value }) => value);
   const conversations = lists
     .filter((list) => hasRole(list.at(0)))
-    .map((list) => ({ parts: conversationParts(list), list, last: list.at(-1) }));
+    .map((list) => ({
+      parts: [...conversationParts(list), ...emptyReply(list.at(-1), record)],
+      list,
+      last: list.at(-1),
+    }));
   if (conversations.length === 0) return null;
   const answered = conversations.filter(({ parts }) => parts.some(isModelsOwn));
   const unanswered = conversations.find(({ parts }) => !parts.some(isModelsOwn))?.parts ?? [];
@@ -67,6 +71,14 @@ export function readMessages(record: Value): Draft[] | null {
       }),
     }));
   });
+}
+
+/** With a finish reason, an empty last turn is the model's answer, and no blank that waits to be filled in. */
+function emptyReply(last: Value, record: Value): Part[] {
+  const hasEnded = finishIn(unwrapped(last)).or(finishIn(record)).exists;
+  const isEmpty =
+    hasEnded && roleOf(roleName(last) ?? '') === 'reply' && !messageParts(last).some(isModelsOwn);
+  return isEmpty ? partsOf('reply', impliedPassage('', last.span)) : [];
 }
 
 function hasOwnResponse(record: Value): boolean {

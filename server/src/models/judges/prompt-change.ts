@@ -1,5 +1,6 @@
 import type { CritiquedTrace, PromptChange } from '../../protocol/critique';
 import type { EvidenceSource } from '../../protocol/report';
+import { REFERENCE_RULES } from '../../core/checks/evidence';
 import { groupBy } from '../../core/text/group-by';
 import type { Question } from './calls/question';
 import { conversation, jsonQuestion } from './prompts/json-question';
@@ -15,10 +16,22 @@ export interface Lesson {
   readonly decidedBy: EvidenceSource;
 }
 
+export interface Advice {
+  /** Null if it is not known. */
+  readonly prompt: string | null;
+  readonly faults: readonly string[];
+  /** Changes that were tried and did not help. */
+  readonly vain?: readonly PromptChange[];
+  /** How many characters the judge can read. */
+  readonly room: number;
+}
+
+/** For a finding whose own words would give the expected call away. */
+export const UNEXPECTED = 'This is not what the task called for here.';
+
 const MOST_FAULTS_PER_TRACE = 3;
 const MOST_CHANGES = 3;
 const LONGEST_PART = 400;
-const LONGEST_SYSTEM_PROMPT = 8000;
 const MOST_CHARACTERS = 30_000;
 const BY_WORTH: readonly EvidenceSource[] = ['judge', 'check', 'scorer'];
 const UNKNOWN_PROMPT = 'The present prompt is not known.';
@@ -36,16 +49,16 @@ export function lessonOf({ problem, steps, findings, systemPrompt }: CritiquedTr
     .slice(0, MOST_FAULTS_PER_TRACE)
     .map((finding) => {
       const critique = finding.step === null ? null : steps[finding.step]?.critique;
-      const { reason, directive } =
-        critique?.verdict === 'incorrect' ? critique : { ...finding, reason: finding.message };
-      const parts = {
-        Problem: problem ?? 'not known',
-        Wrote: finding.quote,
-        Fault: reason,
-        Remedy: directive,
-      };
-      const lines = Object.entries(parts).map(([label, text]) => `${label}: ${clipped(text, LONGEST_PART)}`);
-      return lines.join('\n');
+      const [Problem, Wrote] = [problem, finding.quote];
+      if (critique?.verdict === 'incorrect')
+        return faultText({ Problem, Wrote, Fault: critique.reason, Remedy: critique.directive });
+      if (REFERENCE_RULES.has(finding.rule))
+        return faultText({
+          Problem,
+          Wrote: finding.step === null ? 'too few calls' : Wrote,
+          Fault: UNEXPECTED,
+        });
+      return faultText({ Problem, Wrote, Fault: finding.message, Remedy: finding.directive });
     });
   const sources = findings.flatMap(({ severity, step }) =>
     severity === 'info' ? [] : (steps[step ?? -1]?.decidedBy ?? 'check'),
@@ -55,13 +68,25 @@ export function lessonOf({ problem, steps, findings, systemPrompt }: CritiquedTr
   return structuredClone({ systemPrompt: faults.length > 0 ? systemPrompt : null, faults, decidedBy });
 }
 
+/** A labelled line for each part that is known. */
+export function faultText(parts: Readonly<Record<string, string | null>>): string {
+  return Object.entries(parts)
+    .flatMap(([label, text]) => (text === null ? [] : `${label}: ${clipped(text, LONGEST_PART)}`))
+    .join('\n');
+}
+
+/** The rest is for the present prompt and the reply. */
+export function roomForFaults(room: number): number {
+  return Math.min(room / 2, MOST_CHARACTERS);
+}
+
 /** As many lessons as fit in a prompt, spread evenly. The scorer's doubts say nothing of why, so they come last. */
 export function lessonsThatFit(lessons: readonly Lesson[], room: number): Lesson[] {
   const byWorth = groupBy(
     lessons.filter(({ faults }) => faults.length > 0),
     ({ decidedBy }) => decidedBy,
   );
-  let left = Math.min(room / 2, MOST_CHARACTERS);
+  let left = roomForFaults(room);
   return BY_WORTH.flatMap((source, rank) => {
     const group = byWorth.get(source) ?? [];
     // Half of the room is kept for the proofs, which a judge's many critiques would otherwise crowd out.
@@ -77,29 +102,33 @@ function lengthOf(lessons: readonly Lesson[]): number {
   return lessons.reduce((sum, { faults }) => sum + faults.join().length, 0);
 }
 
-export function promptChangeQuestion(lessons: readonly Lesson[]): Question<PromptChange[]> {
-  const present = commonest(lessons.flatMap(({ systemPrompt }) => systemPrompt ?? []));
-  const prompt =
-    present === null ? UNKNOWN_PROMPT : tagged('prompt', clipped(present, LONGEST_SYSTEM_PROMPT));
-  const faults = lessons.flatMap((lesson) => lesson.faults.map((fault) => tagged('fault', fault)));
+export function promptChangeQuestion({
+  prompt: present,
+  faults,
+  vain = [],
+  room,
+}: Advice): Question<PromptChange[]> {
+  const prompt = present === null ? UNKNOWN_PROMPT : tagged('prompt', clipped(present, Math.floor(room / 3)));
+  const tried = vain.map(({ instruction }) => `- ${clipped(instruction, LONGEST_PART)}`).join('\n');
+  const material = [
+    ...faults.map((fault) => tagged('fault', fault)),
+    tried === '' ? null : `These changes were tried, and did not help:\n${tagged('notes', tried)}`,
+  ];
   const change = objectOf({ reason: TEXT, replaces: TEXT, instruction: TEXT });
+  // The judge was shown the prompt's own tags defused.
+  const wordsOf = (value: unknown): string | null => textOf(value)?.replace(/‹(?=[/a-z])/gi, '<') ?? null;
   return jsonQuestion({
-    messages: conversation(ROLE, prompt, ...faults, 'Suggest changes to the prompt.'),
+    messages: conversation(ROLE, prompt, ...material, 'Suggest changes to the prompt.'),
     fields: { changes: arrayOf(change, MOST_CHANGES, 1) },
     length: 'short',
     read(fields) {
       const entries = listOf(fields['changes']).filter(isFields);
       const changes = entries.flatMap((entry) => {
-        const [instruction, old] = [textOf(entry['instruction']), textOf(entry['replaces'])];
+        const [instruction, old] = [wordsOf(entry['instruction']), wordsOf(entry['replaces'])];
         const replaces = old !== null && present?.includes(old) ? old : null;
         return instruction === null ? [] : { instruction, replaces, reason: textOf(entry['reason']) ?? '' };
       });
       return changes.length === 0 ? null : changes.slice(0, MOST_CHANGES);
     },
   });
-}
-
-function commonest(texts: readonly string[]): string | null {
-  const groups = [...groupBy(texts, (text) => text).values()];
-  return groups.sort((a, b) => b.length - a.length)[0]?.[0] ?? null;
 }

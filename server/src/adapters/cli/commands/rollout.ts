@@ -1,61 +1,63 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { reasonOf } from '../../../core/errors';
 import { counted } from '../../../protocol/figures';
 import { callsText, DEFAULT_ROLLOUTS, rolloutLabels, type RolloutChoices } from '../../../protocol/rollouts';
 import { labelFileOf } from '../../../workspace/labels/label-file';
 import { saveLabels, type LabelChange } from '../../library/index';
 import { addTraceOptions, integerUpTo, type ReadFlags } from '../options/common';
-import { addJudgeServerOptions, criticFor, idleCriticFor, type JudgeServerFlags } from '../options/judge';
+import { criticFor, idleCriticFor } from '../options/judge';
+import { addPolicyOptions, asPolicy, idOption, type PolicyFlags } from '../options/policy';
 import { engineFor } from '../options/scorer';
 import { jsonLinesPrinter, jsonPrinter, resultJson } from '../printers/json';
 import { rolloutPrinter } from '../printers/rollout';
 import { failures } from '../run/failures';
+import { abortOnInterrupt, endUnfinished } from '../run/interrupt';
 import { JudgeProgress, requireConsent } from '../run/judging';
 import { findSources, STDIN } from '../run/sources';
-import { EXIT, exitWith, print, tell } from '../terminal/output';
+import { print, tell } from '../terminal/output';
 
-interface RolloutFlags extends JudgeServerFlags, RolloutChoices, ReadFlags<keyof typeof PRINTERS> {
+interface RolloutFlags extends PolicyFlags, RolloutChoices, ReadFlags<keyof typeof PRINTERS> {
   readonly id?: string[];
   readonly dryRun?: true;
   readonly saveLabels?: true;
 }
 
 const PRINTERS = { pretty: rolloutPrinter, json: jsonPrinter(), jsonl: jsonLinesPrinter };
-const HIGHEST_TEMPERATURE = 2;
 const rolloutCount = integerUpTo(1024);
 
 export function addRollout(program: Command): void {
   const command = addTraceOptions(program.command('rollout'), Object.keys(PRINTERS))
     .description('have a language model continue a trace from its steps, to find the one that leads nowhere')
-    .option('--id <id>', 'only this trace; may be repeated', (id, ids?: string[]) => [...(ids ?? []), id])
+    .addOption(idOption)
     .option('--rollouts <count>', 'how often to continue each prefix', rolloutCount, DEFAULT_ROLLOUTS)
     .option('--all-steps', 'measure every step, not only enough to find the first dead end')
     .option('--prefill', "put the steps in the model's own turn, if its server allows that")
-    .option('--temperature <number>', 'how freely to sample (default: 0.7)', temperature)
     .option('--save-labels', "keep the results in each file's labels")
     .option('--dry-run', 'state the cost and stop');
-  addJudgeServerOptions(command).action(rollOut);
+  // Scripts name the model as a judge, and then its key is the judge's.
+  for (const flag of ['--judge <name>', '--judge-url <url>'])
+    command.addOption(new Option(flag).hideHelp().conflicts(['policy', 'policyUrl']));
+  addPolicyOptions(command).action(rollOut);
 }
 
 async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
   if (flags.saveLabels && paths.includes(STDIN))
     throw new Error('Standard input has no place for labels. Name a file.');
-  const critic = await (flags.dryRun ? idleCriticFor : criticFor)(engineFor(), flags);
+  if (flags.temperature === 0) throw new Error('At a temperature of 0, all rollouts would be alike.');
+  const model = (flags.judge ?? flags.judgeUrl) === undefined ? asPolicy(flags) : flags;
+  const critic = await (flags.dryRun ? idleCriticFor : criticFor)(engineFor(), model);
   const sources = await findSources(paths, flags.map);
   const options = { ...flags, ids: flags.id };
   const estimate = await critic.rollouts.estimateFiles(sources, options);
-  if (!flags.dryRun) await requireConsent(estimate, flags);
-  tell(`This takes ${callsText(estimate)} to ${flags.judge}, less any that are cached.`);
+  if (!flags.dryRun) await requireConsent(estimate, model);
+  tell(`This takes ${callsText(estimate)} to ${model.judge}, less any that are cached.`);
   if (flags.dryRun) {
     estimate.problems.forEach(failures.add);
     if (flags.format !== 'pretty') await print(resultJson({ schema: 1, ...estimate }));
     return;
   }
 
-  const cancellation = new AbortController();
-  const { signal } = cancellation;
-  // With `once`, the cache's own handler would find itself alone and end the process.
-  process.on('SIGINT', () => (signal.aborted ? process.exit(EXIT.incomplete) : cancellation.abort()));
+  const signal = abortOnInterrupt();
   const progress = new JudgeProgress(estimate);
   const printer = PRINTERS[flags.format];
   const labels = new Map(sources.map(({ name }) => [name, new Array<LabelChange>()]));
@@ -69,9 +71,8 @@ async function rollOut(paths: string[], flags: RolloutFlags): Promise<void> {
   }
   for (const [file, changes] of labels) await save(file, changes);
   await print(printer.end?.({ problems: failures.list, usage: progress.usage }));
-  progress.end(critic);
-  if (signal.aborted && flags.cache) tell('Run the same command again to resume.');
-  if (signal.aborted) exitWith(EXIT.incomplete);
+  progress.end(critic, 'The policy');
+  if (signal.aborted) endUnfinished(flags);
 }
 
 async function save(file: string, changes: readonly LabelChange[]): Promise<void> {
@@ -80,13 +81,5 @@ async function save(file: string, changes: readonly LabelChange[]): Promise<void
   await saveLabels(file, changes).then(
     () => tell(`Saved ${counted(count, 'label')} in ${labelFileOf(file)}.`),
     (error: unknown) => failures.add({ file, line: null, message: reasonOf(error) }),
-  );
-}
-
-function temperature(typed: string): number {
-  const number = Number(typed);
-  if (number > 0 && number <= HIGHEST_TEMPERATURE) return number;
-  throw new InvalidArgumentError(
-    `Give a number above 0 and up to ${HIGHEST_TEMPERATURE}. At 0, all rollouts would be alike.`,
   );
 }

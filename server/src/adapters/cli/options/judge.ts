@@ -18,7 +18,7 @@ import type { Engine } from '../../library/engine';
 import type { ConsentFlags } from '../run/judging';
 import { modelWatcher } from '../terminal/progress';
 import { positiveInteger } from './common';
-import { KEY_VARIABLE, offerJudges, offerModels } from './judge-advice';
+import { KEY_VARIABLES, offerJudges, offerModels } from './judge-advice';
 
 export interface JudgeServerFlags extends ConsentFlags {
   readonly cache: boolean;
@@ -34,8 +34,6 @@ export interface JudgeFlags extends JudgeServerFlags {
   readonly effort: Effort;
 }
 
-const EXAMPLE = '--judge-url http://localhost:11434/v1 --judge qwen3:8b';
-
 export function addJudgeOptions(command: Command): Command {
   const method = new Option('--method <method>', 'how to judge').choices(Object.keys(METHODS));
   const effort = new Option('--effort <effort>', 'buy votes or a re-check').choices(Object.keys(EFFORTS));
@@ -45,18 +43,28 @@ export function addJudgeOptions(command: Command): Command {
 }
 
 export function addJudgeNameOptions(command: Command, heading = 'Judge:'): Command {
+  return addNameOptions(command.optionsGroup(heading), 'judge');
+}
+
+export function addNameOptions(command: Command, role: keyof typeof KEY_VARIABLES): Command {
   return command
-    .optionsGroup(heading)
     .option(
-      '--judge <name>',
-      'a hub id (which is downloaded) or a folder; with --judge-url, a name on that server',
+      `--${role} <name>`,
+      `a hub id (which is downloaded) or a folder; with --${role}-url, a name on that server`,
     )
-    .option('--judge-url <url>', `an OpenAI-compatible server; its key, if any, comes from ${KEY_VARIABLE}`);
+    .option(
+      `--${role}-url <url>`,
+      `an OpenAI-compatible server; its key, if any, comes from ${KEY_VARIABLES[role]}`,
+    );
 }
 
 /** Which judge to ask and within what limits, whatever it is asked. */
 export function addJudgeServerOptions(command: Command): Command {
-  return addJudgeNameOptions(command)
+  return addCallOptions(addJudgeNameOptions(command)).hook('preAction', preferTrainedMethod);
+}
+
+export function addCallOptions(command: Command): Command {
+  return command
     .option('--yes', `go ahead even if it may take more than ${MANY_CALLS} calls`)
     .option('--no-cache', 'neither read nor keep replies on disk')
     .option(
@@ -65,9 +73,8 @@ export function addJudgeServerOptions(command: Command): Command {
       positiveInteger,
     )
     .option('--concurrency <calls>', 'how many calls to make at once (default: 4)', positiveInteger)
-    .option('--context <tokens>', "the size of the judge's context", positiveInteger)
-    .option('--max-tokens <tokens>', 'the longest reply', positiveInteger)
-    .hook('preAction', preferTrainedMethod);
+    .option('--context <tokens>', "the size of the model's context", positiveInteger)
+    .option('--max-tokens <tokens>', 'the longest reply', positiveInteger);
 }
 
 function preferTrainedMethod(command: Command): void {
@@ -98,21 +105,24 @@ export async function idleCriticFor(engine: Engine, flags: JudgeServerFlags): Pr
 }
 
 async function backendFor(engine: Engine, flags: JudgeServerFlags): Promise<ChatBackend> {
-  const { judge: model, judgeUrl: url, precision, context } = flags;
+  const { judge: model, judgeUrl: url, precision, context, role = 'judge' } = flags;
   if (url === undefined) {
+    const example = `--${role}-url http://localhost:11434/v1 --${role} qwen3:8b`;
     if (model === undefined) {
+      if (role === 'policy')
+        throw new Error(`No policy is named. Name the model that answers, as in ${example}.`);
       await offerJudges();
       throw new Error('No judge is named. Add one of the lines above to the command.');
     }
     if (!isLocalName(model))
-      throw new Error(`"${model}" is neither a folder nor a hub id. Name its server too, as in ${EXAMPLE}.`);
+      throw new Error(`"${model}" is neither a folder nor a hub id. Name its server too, as in ${example}.`);
     const backend = await engine.localModels.judge(model, { precision, ...modelWatcher() });
     return { ...backend, contextTokens: context ?? backend.contextTokens };
   }
-  const endpoint = { url, key: process.env[KEY_VARIABLE] };
+  const endpoint = { url, key: process.env[KEY_VARIABLES[role]] };
   if (model === undefined) {
-    await offerModels(endpoint);
-    throw new Error('Name the model with --judge.');
+    await offerModels(endpoint, role);
+    throw new Error(`Name the model with --${role}.`);
   }
   return openAiBackend({ ...endpoint, model, contextTokens: context });
 }

@@ -21,7 +21,7 @@ const SCALES: Partial<Record<MeasureName, Scale>> = {
   characters: { factor: 1, digits: 0, unit: '' },
 };
 
-export function comparisonText(comparison: Comparison, listsAll: boolean): string {
+export function comparisonText(comparison: Comparison, listsAll: boolean, show = '--show ID'): string {
   const { pairs, unpaired } = comparison;
   if (pairs.length + unpaired.length === 0) return '';
   const section = <Item>(title: string, items: readonly Item[], linesOf: (item: Item) => string[]) => {
@@ -39,7 +39,7 @@ export function comparisonText(comparison: Comparison, listsAll: boolean): strin
     ]),
     ...faultLines(comparison, listsAll),
     ...changeLines(comparison),
-    ...closingLines(comparison),
+    ...closingLines(comparison, show),
     '',
   ].join('\n');
 }
@@ -110,7 +110,10 @@ function changeRow(label: string, change: Change, { factor, digits, unit }: Scal
   ];
 }
 
-function closingLines({ pairs, worse, better, unpaired, changes, critiques }: Comparison): string[] {
+function closingLines(
+  { pairs, worse, better, unpaired, changes, critiques }: Comparison,
+  show: string,
+): string[] {
   const count = (holds: (pair: Pair) => boolean): number => pairs.filter(holds).length;
   const problems = changes.steps?.problemCount ?? 0;
   const reworded = count(({ problemDiffers }) => problemDiffers);
@@ -124,6 +127,6 @@ function closingLines({ pairs, worse, better, unpaired, changes, critiques }: Co
     judged > 0 &&
       `For want of a reference, ${counted(judged, 'pair')} went by proved errors and the judge's.`,
     critiques && inert(critiquesText(critiques) ?? ''),
-    same < pairs.length && colours.dim('--show ID puts a pair side by side.'),
+    same < pairs.length && colours.dim(`${show} puts a pair side by side.`),
   );
 }

@@ -12,7 +12,10 @@ const CHANGES =
 const CHECKS_IN = /^check (?:in|out)\b/;
 
 /** The config goes before the tool's declaration, and that before the guess from its name. */
-export function isReadOnly(name: string, { toolSettings = {}, tools }: Checkable): boolean {
+export function isReadOnly(
+  name: string,
+  { toolSettings = {}, tools }: Pick<Checkable, 'toolSettings' | 'tools'>,
+): boolean {
   const configured = [name, bareName(name)].find((each) => Object.hasOwn(toolSettings, each));
   const known =
     configured === undefined ? declarationOf(name, tools)?.isReadOnly : toolSettings[configured]?.readOnly;

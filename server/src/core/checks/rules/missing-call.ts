@@ -1,3 +1,4 @@
+import { REPLAYED_STEP } from '../../../protocol/vocabulary';
 import { brief } from '../../text/brief';
 import { mismatchOf } from '../calls/expected-calls';
 import { hasFailed, isSameTool, madeCalls } from '../calls/made-calls';
@@ -23,7 +24,7 @@ export const missingCall: Check = {
   rule,
   run(subject) {
     const [first, ...others] = mismatchOf(subject).missing;
-    if (!first) return { findings: [], signals: [] };
+    if (!first || subject.ending?.reason === REPLAYED_STEP) return { findings: [], signals: [] };
     const name = brief(first.name);
     const names = [...new Set(others.map((each) => brief(each.name)))].slice(0, MOST_NAMED).join(', ');
     const also = others.length > 0 ? ` It lacks ${others.length} more, to ${names}.` : '';
