@@ -40,7 +40,7 @@ const rules = [
   },
   {
     name: 'adapters-decide-nothing',
-    from: { path: `${server}adapters/(lsp|cli)/` },
+    from: { path: `${server}adapters/(lsp|cli|mcp)/` },
     to: { path: `${server}(core/(maths|checks)|models/judges)/` },
   },
   {

@@ -34,6 +34,7 @@ const nodeBundles: BuildOptions = {
     'language-process': 'server/src/models/onnx/language/language-process.ts',
     'check-worker': 'server/src/analysis/threads/check-worker.ts',
     'language-server': 'server/src/adapters/lsp/main.ts',
+    'mcp-server': 'server/src/adapters/mcp/mcp-server.ts',
     extension: 'client/src/extension.ts',
     ...PACKAGES_APART,
   },

@@ -14,6 +14,7 @@ import { registerTurns } from './editor/turns';
 import { registerJudge } from './judge';
 import { JudgeWork } from './judge/work';
 import { registerLabels } from './labels';
+import { registerMcp } from './mcp';
 import { modelSources } from './models';
 import { Pages } from './pages/pages';
 import { registerRecords } from './records';
@@ -50,6 +51,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerLabels({ server, records }, pages),
     registerDetection(server),
     registerSamples(context),
+    registerMcp(context),
   );
 }
 

@@ -3,6 +3,9 @@ import path from 'node:path';
 import { z } from 'zod';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
+/** The MCP SDK has copies of other packages in its own files, each under such a comment and without its licence. */
+const COPY = /^\/\/#region \S*\/(node_modules\/(?:@[^/]+\/)?[^/]+)\//gm;
+const HOLDS_COPIES = /node_modules\/@modelcontextprotocol\//;
 const LICENCE_FILE = /^(?:licen[cs]e|copying|notice|thirdpartynotices)/i;
 const RULE = `\n\n${'-'.repeat(80)}\n\n`;
 
@@ -15,8 +18,10 @@ const manifestSchema = z.object({ name: z.string(), version: z.string(), license
 /** The licence of every package that has a file among those bundled. */
 export async function noticesFor(bundledFiles: readonly string[]): Promise<string> {
   const folders = new Set(bundledFiles.flatMap((file) => PACKAGE_FOLDER.exec(file) ?? []));
+  for (const file of bundledFiles.filter((each) => HOLDS_COPIES.test(each)))
+    for (const [, folder = ''] of (await readFile(file, 'utf8')).matchAll(COPY)) folders.add(folder);
   const notices = await Promise.all([...folders].map(noticeFor));
-  return `${[OPENING, ...notices.sort()].join(RULE)}\n`;
+  return `${[OPENING, ...new Set(notices.sort())].join(RULE)}\n`;
 }
 
 async function noticeFor(folder: string): Promise<string> {

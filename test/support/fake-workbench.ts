@@ -80,13 +80,14 @@ export function fakeWorkbench() {
       await serializers.get(type)!.deserializeWebviewPanel(panel, state);
       return panel.webview.html !== '';
     },
-    /** A module of the extension, which takes this for the editor. */
-    async load<Exports>(name: string): Promise<Exports> {
+    /** A module of the extension, which takes this for the editor, with `more` of its API. */
+    async load<Exports>(name: string, more: object = {}): Promise<Exports> {
       const entryPoints = [path.resolve(__dirname, '../../client/src', name)];
       const options = { bundle: true, platform: 'node', write: false } as const;
       const { outputFiles } = await build({ ...options, external: ['vscode'], entryPoints });
       const loaded = { exports: {} as Exports };
-      const find = (id: string): unknown => (id === 'vscode' ? api : createRequire(__filename)(id));
+      const find = (id: string): unknown =>
+        id === 'vscode' ? { ...api, ...more } : createRequire(__filename)(id);
       compileFunction(outputFiles[0].text, ['module', 'require'])(loaded, find);
       return loaded.exports;
     },

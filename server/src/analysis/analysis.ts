@@ -20,6 +20,8 @@ export interface AnalysisOptions {
   readonly cacheMegabytes?: number;
   /** Where to look for a config, dismissals and a calibration if a file has none above it. The default is the working folder. */
   readonly folders?: Folders;
+  /** The real path of a folder. No setting, and no neighbour of a given file, is read from outside it. */
+  readonly within?: string;
   /** Is told, once each, of stored settings that have no effect. The default prints them on stderr. */
   readonly onNotice?: (message: string) => void;
 }
@@ -35,10 +37,10 @@ export class Analysis {
   /** For a job that names none. */
   scorer: Scorer = this.builtin;
 
-  constructor({ cacheMegabytes = 32, folders, onNotice }: AnalysisOptions = {}) {
+  constructor({ cacheMegabytes = 32, folders, within, onNotice }: AnalysisOptions = {}) {
     this.cache = new Cache(cacheMegabytes);
     this.store = new Store(this.cache);
-    this.workspace = new Workspace(folders, onNotice ?? ((message) => console.warn(message)));
+    this.workspace = new Workspace(folders, onNotice ?? ((message) => console.warn(message)), within);
   }
 
   job(options: CheckOptions, name = ''): Job {
@@ -72,6 +74,7 @@ export class Analysis {
     });
     const job = {
       ...own,
+      within: this.workspace.within,
       ...settings,
       map: own.map ?? settings.map,
       gates: own.gates ?? settings.gates,

@@ -43,6 +43,8 @@ export interface Job extends Omit<CheckOptions, 'rawScores' | 'showDismissed'>, 
   readonly name: string;
   readonly scorer: Scorer;
   readonly aggregate: Aggregate;
+  /** The folder that the analysis is confined to. */
+  readonly within?: string;
   /** For a text that changes. */
   readonly memo?: Memo;
 }

@@ -37,7 +37,7 @@ export async function* recordsOf(input: Input, options: ReadOptions): AsyncGener
   if ('text' in input) {
     const records = splitText(input.text, input.name, options);
     // Requests are found anew at each reading, since their file may have changed.
-    yield* input.path === undefined ? records : new BatchInput(input.path).joinAll(records);
+    yield* input.path === undefined ? records : new BatchInput(input.path, options.within).joinAll(records);
   } else yield* fileRecords(input.path, options);
 }
 

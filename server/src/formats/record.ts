@@ -42,6 +42,8 @@ export interface ReadOptions {
   readonly force?: boolean;
   /** Gets the share of a file that has been read. */
   readonly onRead?: (share: number) => void;
+  /** The real path of a folder, outside which no neighbour of the file is read. */
+  readonly within?: string;
 }
 
 /** What one record holds: at least one trace or failure. Every span in its traces counts from the start of the record's text. */

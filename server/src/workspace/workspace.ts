@@ -5,6 +5,7 @@ import type { Choices } from '../core/verdict/assess';
 import type { Calibration } from '../core/verdict/calibration';
 import type { Policy } from '../core/verdict/policy';
 import type { FieldMap } from '../formats/field-map';
+import { isWithin } from '../formats/files/within';
 import { CALIBRATION_NAME, CONFIG_NAME, DISMISSALS_NAME } from '../protocol/config-name';
 import { calibrationsOf, readCalibrations } from './calibration';
 import { configuredFieldMap, readConfig } from './config';
@@ -33,6 +34,8 @@ export interface Wanted {
 /** Finds the config, dismissals and calibration for a file, and reads each only when it has changed. */
 export class Workspace {
   readonly folders: Folders;
+  /** Settings that lie outside this folder do not apply. */
+  readonly within: string | undefined;
   readonly #notify: (message: string) => void;
   readonly #told = new Set<string>();
   readonly #config = whileUnchanged(readConfig);
@@ -42,8 +45,9 @@ export class Workspace {
   readonly #looseDismissals = new Set<string>();
 
   /** `notify` is told, once each, of stored things that have no effect. */
-  constructor(folders: Folders, notify: (message: string) => void) {
+  constructor(folders: Folders, notify: (message: string) => void, within?: string) {
     this.folders = folders;
+    this.within = within;
     this.#notify = notify;
   }
 
@@ -53,7 +57,7 @@ export class Workspace {
     const from = async (name: string, read: (found: string) => Promise<Settings>): Promise<Settings> => {
       const found = workspaceFile(file, name, this.folders);
       try {
-        return found === null ? {} : await read(found);
+        return found === null || !isWithin(this.within, found) ? {} : await read(found);
       } catch (error) {
         failures.push(reasonOf(error));
         return name === CONFIG_NAME ? { hasBrokenConfig: true } : {};

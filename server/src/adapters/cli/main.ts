@@ -15,6 +15,7 @@ import { addFaults } from './commands/faults';
 import { addImprove } from './commands/improve';
 import { addLabels } from './commands/labels';
 import { addLsp } from './commands/lsp';
+import { addMcp } from './commands/mcp';
 import { addModel } from './commands/model';
 import { addRank } from './commands/rank';
 import { addRollout } from './commands/rollout';
@@ -49,6 +50,7 @@ addLabels(program);
 addAudit(program);
 addModel(program);
 addLsp(program);
+addMcp(program);
 
 watchOutput();
 program.parseAsync().catch((error: unknown) => {

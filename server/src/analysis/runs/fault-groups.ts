@@ -61,15 +61,23 @@ export class FaultGroups {
     return groups.sort(largestFirst);
   }
 
-  #idOf({ id, file, place }: Member): string {
-    if (this.#ids.get(id) === 1) return id;
-    const where = [
-      ...(this.#files.size > 1 ? [file] : []),
-      `record ${place.record + 1}`,
-      ...(place.trace > 0 ? [`trace ${place.trace + 1}`] : []),
-    ];
-    return `${id} (${where.join(', ')})`;
+  #idOf(member: Member): string {
+    return this.#ids.get(member.id) === 1 ? member.id : placedId(member, this.#files.size > 1);
   }
+}
+
+/** By its own id, or by the one that a group gives it. */
+export function isCalled(id: string, trace: Member): boolean {
+  return [trace.id, placedId(trace, false), placedId(trace, true)].includes(id);
+}
+
+function placedId({ id, file, place }: Member, namesFile: boolean): string {
+  const where = [
+    ...(namesFile ? [file] : []),
+    `record ${place.record + 1}`,
+    ...(place.trace > 0 ? [`trace ${place.trace + 1}`] : []),
+  ];
+  return `${id} (${where.join(', ')})`;
 }
 
 export function groupFaults(traces: Iterable<Grouped>): FaultGroup[] {

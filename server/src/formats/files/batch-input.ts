@@ -3,13 +3,17 @@ import path from 'node:path';
 import { batchLineOf } from '../apis/batch';
 import { unreadableRecord, type SourceRecord } from '../record';
 import { cutFile, readBytes, type FileRecord } from './file-bytes';
+import { isWithin } from './within';
 
 /** Gives each result of a batch its request, from the input file in the same folder. Other records pass through. */
 export class BatchInput {
   #input: Promise<InputFile | undefined> | undefined;
   readonly #answered = new Set<string>();
 
-  constructor(private readonly outputPath: string) {}
+  constructor(
+    private readonly outputPath: string,
+    private readonly within?: string,
+  ) {}
 
   /** All of a file's records, and then a failure if requests are left without a result. */
   async *joinAll(
@@ -32,7 +36,7 @@ export class BatchInput {
     const line = batchLineOf(record);
     if (line?.kind !== 'result') return record;
     this.#answered.add(line.customId);
-    const input = await (this.#input ??= findInput(this.outputPath, line.customId));
+    const input = await (this.#input ??= findInput(this.outputPath, line.customId, this.within));
     const request = input?.requests.get(line.customId);
     if (!input || !request) return record;
     return { ...record, request: request.encoding.decode(await readBytes(input.path, request.bytes)) };
@@ -54,9 +58,15 @@ const ROLE_WORD =
   /(?:in|out)puts?|requests?|results?|responses?|(?<![a-z])(?:in|out)(?![a-z])|\.\w+$|[^a-z\d]/g;
 
 /** Batches reuse ids such as `request-1`, so among several inputs only one with a matching name will do. */
-async function findInput(outputPath: string, customId: string): Promise<InputFile | undefined> {
+async function findInput(
+  outputPath: string,
+  customId: string,
+  within?: string,
+): Promise<InputFile | undefined> {
   const folder = path.dirname(outputPath);
-  const names = (await readdir(folder).catch(() => [])).filter((name) => JSON_NAME.test(name));
+  const names = (await readdir(folder).catch(() => [])).filter(
+    (name) => JSON_NAME.test(name) && isWithin(within, path.join(folder, name)),
+  );
   const stem = (name: string): string => name.toLowerCase().replace(ROLE_WORD, '');
   const namesakes = names.filter((name) => stem(name) === stem(path.basename(outputPath)));
   // "maths_output" and "payroll_input" say that they belong to different jobs. A vendor's name says nothing.

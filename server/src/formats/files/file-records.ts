@@ -13,7 +13,9 @@ export async function* fileRecords(path: string, options: ReadOptions = {}): Asy
       for await (const record of evalRecords(path)) yield (last = record);
       return;
     }
-    for await (const record of new BatchInput(path).joinAll(ownRecords(path, packaging, options)))
+    for await (const record of new BatchInput(path, options.within).joinAll(
+      ownRecords(path, packaging, options),
+    ))
       yield (last = record);
   } catch (error) {
     yield unreadableRecord(readFailure(error), (last?.index ?? -1) + 1, last ? last.start.line + 1 : 0);

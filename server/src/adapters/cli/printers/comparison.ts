@@ -1,25 +1,13 @@
-import { MEASURES } from '../../../protocol/comparison';
+import { changeRow, measureRows } from '../../../protocol/change-rows';
 import { counted } from '../../../protocol/figures';
 import { critiquesText } from '../../../protocol/judging';
-import type { Change, Comparison, MeasureName, Pair } from '../../library/index';
+import type { Comparison, Pair } from '../../library/index';
 import { colours } from '../terminal/output';
 import { inert, present } from '../terminal/text';
 import { answerCell, cell, expectedCell, ID_WIDTH, MOST_LISTED, PAGE_WIDTH, table } from './table';
 
-interface Scale {
-  readonly factor: number;
-  readonly digits: number;
-  readonly unit: string;
-}
-
 const HEADING = ['old', 'new', 'change', '95% interval'];
 const MOST_FAULTS = 10;
-const SHARE: Scale = { factor: 100, digits: 1, unit: '%' };
-const SCALES: Partial<Record<MeasureName, Scale>> = {
-  score: { factor: 100, digits: 1, unit: '' },
-  steps: { factor: 1, digits: 1, unit: '' },
-  characters: { factor: 1, digits: 0, unit: '' },
-};
 
 export function comparisonText(comparison: Comparison, listsAll: boolean, show = '--show ID'): string {
   const { pairs, unpaired } = comparison;
@@ -72,11 +60,7 @@ function pairLines(pair: Pair): string[] {
 }
 
 function changeLines({ changes }: Comparison): string[] {
-  const measures = (Object.keys(MEASURES) as MeasureName[]).flatMap((name) => {
-    const change = changes[name];
-    const isAbsent = (name === 'cutOff' || name === 'noAnswer') && change?.old === 0 && change.new === 0;
-    return change && !isAbsent ? [changeRow(MEASURES[name], change, SCALES[name] ?? SHARE)] : [];
-  });
+  const measures = measureRows(changes);
   if (measures.length === 0) return [];
   return [...table([['', ...HEADING].map(colours.bold), ...measures], 'lrrrrl'), ''];
 }
@@ -86,28 +70,13 @@ function faultLines({ faults }: Comparison, listsAll: boolean): string[] {
   const listed = listsAll ? faults : faults.slice(0, MOST_FAULTS);
   const rows = listed.map((fault) => {
     const counts = [fault.counts.old, fault.counts.new].map((count) => count.toLocaleString('en'));
-    const [traces = '', , , change = '', interval = '', remark] = changeRow(counts.join(' → '), fault, SHARE);
+    const [traces = '', , , change = '', interval = '', remark] = changeRow(counts.join(' → '), fault);
     return [traces, change, interval, inert(fault.title) + (remark ? `, ${remark}` : '')];
   });
   const head = ['failed traces', 'change', '95% interval', 'what goes wrong'].map(colours.bold);
   const more = faults.length - listed.length;
   const rest = more > 0 && colours.dim(`  and ${counted(more, 'more group')}; --all lists them`);
   return present(table([head, ...rows], 'rrrl'), rest, '');
-}
-
-function changeRow(label: string, change: Change, { factor, digits, unit }: Scale): string[] {
-  const decimals = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  const figure = (value: number, signDisplay: 'auto' | 'exceptZero'): string =>
-    (factor * value).toLocaleString('en', { ...decimals, signDisplay });
-  const { interval } = change;
-  return [
-    label,
-    figure(change.old, 'auto') + unit,
-    figure(change.new, 'auto') + unit,
-    figure(change.difference, 'exceptZero'),
-    interval ? `${figure(interval.low, 'exceptZero')} to ${figure(interval.high, 'exceptZero')}` : '–',
-    interval && (interval.low > 0 || interval.high < 0) ? 'beyond noise' : '',
-  ];
 }
 
 function closingLines(
