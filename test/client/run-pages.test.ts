@@ -58,7 +58,9 @@ const MARKUP = '<img src=x onerror=alert(1)>';
   it('opens with the failed traces by cause, and a click lists those of one', async () => {
     const failed = ROWS.filter(({ result }) => result?.cause);
     const { page, sent, errors } = await explorer(updateOf(ROWS));
-    await page.getByText(`${failed.length.toLocaleString('en')} of 3,000 traces failed`).waitFor();
+    await page
+      .getByText(`${failed.length.toLocaleString('en')} of 3,000 traces failed, in 4 groups`)
+      .waitFor();
     const groups = page.getByRole('group', { name: 'Causes' }).getByRole('button');
     const counts = (await groups.locator('.count').allTextContents()).map((text) =>
       Number(text.replace(',', '')),
@@ -84,6 +86,8 @@ const MARKUP = '<img src=x onerror=alert(1)>';
     await shows(page, members.length);
     await group.click();
     await shows(page, 3000);
+    await page.getByRole('button', { name: 'Find causes with a judge…' }).click();
+    await lastSent(sent, { type: 'findCauses' });
     assert.deepEqual(errors, []);
   });
 

@@ -149,6 +149,12 @@ describe('the language server, on whole runs', () => {
     client.rpc.onRequest('steplint/confirmCalls', (calls: object) => asked.push(calls) < 0);
     await assert.rejects(ask('steplint/rank', order), /not asked/);
     assert.deepEqual(asked, [{ fewest: 4, most: 4, model: 'mine' }]);
+    const wrong = uriOf(
+      'wrong.jsonl',
+      jsonLines([{ problem: 'How many?', steps: ['It is 3.'], reference: '4' }]),
+    );
+    await assert.rejects(ask('steplint/findCauses', { run: wrong }), /not asked/);
+    assert.deepEqual(asked[1], { fewest: 1, most: 2, model: 'mine' });
     delete client.settings.judge;
   });
 

@@ -29,7 +29,7 @@ export function registerJudge(
     'steplint/judge': chosenJudge,
     'steplint/chat': (call, token, sendPart) => chatWithEditorModel(vscode, call, sendPart, token),
     'steplint/confirmCalls': async ({ model, ...estimate }) =>
-      (await askBeforeCalls(estimate, ['Ask the Judge'], `The samples are sent to ${model}.`)) !== undefined,
+      (await askBeforeCalls(estimate, ['Ask the Judge'], `The traces are sent to ${model}.`)) !== undefined,
   });
 
   const onTrace =

@@ -1,6 +1,10 @@
+import * as vscode from 'vscode';
 import { counted } from '../../../server/src/protocol/figures';
 import type { ExplorerAction, ExplorerView } from '../../../server/src/protocol/pages';
 import { isFolder } from '../documents';
+import type { Task } from '../job';
+import { judgeSetup } from '../judge/settings';
+import { confirmTrust, inform, showFailure } from '../notices';
 import type { Controller, Page } from '../pages/page';
 import type { Server } from '../server';
 import { exportFrom } from './export';
@@ -9,18 +13,37 @@ export function controlExplorer(page: Page<ExplorerView>, server: Server): Contr
   const run = page.file.toString();
   // After Cancel the rows still follow the disk, but are not scored.
   let scores = true;
-  const explore = (): Promise<void> =>
-    page.work('Reading…', async ({ token }) => {
-      await server.request(
-        'steplint/explore',
-        { run, scores },
-        { token, onPart: (update) => page.show({ update }) },
-      );
-      return {};
-    });
+  const read: Task<object> = async ({ token }) => {
+    await server.request(
+      'steplint/explore',
+      { run, scores },
+      { token, onPart: (update) => page.show({ update }) },
+    );
+    return {};
+  };
+  const explore = (): Promise<void> => page.work('Reading…', read);
   const close = (): Promise<null> => server.request('steplint/closeRun', { run });
 
-  const exportRows = ({ kind, keys }: ExplorerAction): Promise<void> => {
+  const findCauses = async (): Promise<void> => {
+    if (!confirmTrust()) return;
+    if (judgeSetup() === 'none') await vscode.commands.executeCommand('steplint.chooseJudge');
+    if (judgeSetup() === 'none') return;
+    await page.work('Reading…', async (watcher) => {
+      // The rows stand whatever becomes of the judge, and show what it did finish.
+      try {
+        const { usage, problems } = await server.request('steplint/findCauses', { run }, watcher);
+        const last = problems.at(-1);
+        if (last) void showFailure(page.panel.title, last.message);
+        else if (usage?.calls === 0 && usage.cached === 0)
+          void inform('Every failure has a known cause already.');
+      } catch (error) {
+        if (!watcher.token.isCancellationRequested) void showFailure(page.panel.title, error);
+      }
+      return read(watcher);
+    });
+  };
+
+  const exportRows = ({ kind, keys }: Extract<ExplorerAction, { type: 'export' }>): Promise<void> => {
     const title = isFolder(page.file) ? 'Export Records to a New Folder' : 'Export Records';
     return exportFrom(page.file, {
       ...(kind === 'csv'
@@ -43,6 +66,6 @@ export function controlExplorer(page: Page<ExplorerView>, server: Server): Contr
     follow: explore,
     cancel: () => (scores = false),
     dispose: close,
-    receive: exportRows,
+    receive: (action) => (action.type === 'export' ? exportRows(action) : findCauses()),
   };
 }

@@ -116,7 +116,11 @@ export class Analysis {
   /** Only the records that the store does not know are checked. */
   summaries(source: Source): AsyncGenerator<Item<Summary>> {
     const job = { ...source.job, aggregate: 'calibrated' } as const;
-    const lookUp = withKnownCritiques(this.store.summaries(job), this.store, job, summariser());
+    const summarise = summariser();
+    const lookUp = withKnownCritiques(this.store.summaries(job), this.store, job, async (report, record) => {
+      const summary = summarise(report, record);
+      return { ...summary, cause: (await job.critiquesBy?.kinds.known(summary.cause)) ?? null };
+    });
     return wholeSource(this.scheduler.run('summarise', { ...source, job }, lookUp), source);
   }
 

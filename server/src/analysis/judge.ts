@@ -9,6 +9,7 @@ import type { ChatBackend } from '../protocol/chat';
 import { METHODS, type CallEstimate, type MethodName } from '../protocol/critique';
 import type { TraceReport } from '../protocol/report';
 import { DiskCache } from './disk-cache';
+import { KindNames } from './kind-names';
 
 export interface JudgeOptions extends CallLimits {
   /** Where replies are kept; null keeps none. The default is `STEPLINT_CACHE_DIR`, or the user's cache folder. */
@@ -60,6 +61,7 @@ type Replies = DiskCache<z.infer<typeof replySchema>>;
 export class Judge {
   readonly name: string;
   readonly takesTools: boolean;
+  readonly kinds: KindNames;
   readonly #newCaller: () => Caller;
   readonly #id: string;
   readonly #replies: Replies | null;
@@ -74,6 +76,7 @@ export class Judge {
     this.#newCaller = () => new Caller(backend, options);
     this.#id = backend.id;
     const folder = cacheFolder === null ? null : path.resolve(cacheFolder, 'replies');
+    this.kinds = new KindNames(folder, backend.id);
     this.#replies = folder === null ? null : new DiskCache(folder, replySchema);
     this.#methods = folder === null ? null : new DiskCache(folder, usedSchema);
     this.#contexts = folder === null ? null : new DiskCache(folder, contextSchema);

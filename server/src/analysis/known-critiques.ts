@@ -14,7 +14,7 @@ export function withKnownCritiques<T extends KnownAs & Pick<TraceReport, 'place'
   lookUp: Lookup<Item<T>[]>,
   store: Store,
   job: Job,
-  resultOf: (report: TraceReport, record: SourceRecord) => T,
+  resultOf: (report: TraceReport, record: SourceRecord) => T | Promise<T>,
 ): Lookup<Item<T>[]> {
   const judge = job.critiquesBy;
   if (!judge) return lookUp;
@@ -23,7 +23,7 @@ export function withKnownCritiques<T extends KnownAs & Pick<TraceReport, 'place'
     if (!('trace' in item) || method === null) return item;
     const examined = (await store.examine([record], job))[0]?.traces[item.trace.place.trace];
     const critiqued = examined && (await knownCritique(examined, method));
-    return critiqued ? { trace: resultOf(critiqued, record) } : item;
+    return critiqued ? { trace: await resultOf(critiqued, record) } : item;
   };
   return (record) => ({
     ...lookUp(record),

@@ -40,6 +40,19 @@ export type FaultExample = Pick<Cause, 'step' | 'message' | 'directive'> &
     readonly problem: string | null;
   };
 
+const OPEN_KINDS = new Set<Cause['kind']>(['judge', 'near-miss', 'tool', 'gate', 'unknown']);
+
+/** Whether a judge could tell more: nothing proves why the trace failed, or nothing tells whether it did. */
+export function isOpenToJudge({
+  cause,
+  outcome,
+  severity,
+  stepCount,
+}: Pick<Sample, 'cause' | 'outcome' | 'severity' | 'stepCount'>): boolean {
+  if (outcome === 'correct' || stepCount === 0) return false;
+  return cause?.kind === 'rule' ? severity !== 'error' : !cause || OPEN_KINDS.has(cause.kind);
+}
+
 export function kindOf({ title, kind, rule, usesReference }: FaultKind): FaultKind {
   return { title, kind, rule, ...(usesReference && { usesReference }) };
 }

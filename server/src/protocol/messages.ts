@@ -11,6 +11,7 @@ import type {
 } from './critique';
 import type { ChatServer, ConnectionTest, ServedModel } from './endpoints';
 import type { Exported, ExportKind, RunUpdate } from './explorer';
+import type { Faults } from './faults';
 import type { JudgeSetup, Place, RelayedCall, RelayedReply, VersionedPlace } from './judging';
 import type { LabelRequests } from './labelling';
 import type { Mark } from './marks';
@@ -67,6 +68,8 @@ interface RunRequests {
     params: { run: string; kind: ExportKind; keys: readonly string[]; target: string };
     result: Exported;
   };
+  /** Has the judge look for a run's causes, which exploring it again then shows. Gives what failed. */
+  'steplint/findCauses': { params: { run: string }; result: Pick<Faults, 'usage' | 'problems'> };
   'steplint/closeRun': { params: { run: string }; result: null };
   'steplint/compare': { params: { old: string; new: string }; result: Comparison };
   'steplint/runTrace': { params: TraceLink; result: TraceReport };

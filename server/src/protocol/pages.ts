@@ -55,11 +55,9 @@ export interface ExplorerView extends PageView {
   readonly update?: RunUpdate;
 }
 
-export interface ExplorerAction {
-  readonly type: 'export';
-  readonly kind: ExportKind;
-  readonly keys: readonly string[];
-}
+export type ExplorerAction =
+  | { readonly type: 'export'; readonly kind: ExportKind; readonly keys: readonly string[] }
+  | { readonly type: 'findCauses' };
 
 export interface ComparisonView extends PageView {
   readonly names?: readonly string[];

@@ -43,7 +43,8 @@ export function Changes({ changes, faults }: Comparison): VNode | null {
   });
   if (measures.length === 0) return null;
   // Side by side, so that the pairs below keep most of a small window.
-  const half = Math.max(ROWS_IN_A_TABLE, Math.ceil(measures.length / 2));
+  const half =
+    groups.length > 0 ? measures.length : Math.max(ROWS_IN_A_TABLE, Math.ceil(measures.length / 2));
   return (
     <details class="band" open>
       <summary>

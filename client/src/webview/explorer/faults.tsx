@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { RunRow } from '../../../../server/src/protocol/explorer';
 import { sharedDirective } from '../../../../server/src/protocol/faults';
 import { counted } from '../../../../server/src/protocol/figures';
-import { useSaved } from '../host';
+import { send, useSaved } from '../host';
 import { FaultTitle } from '../runs/cells';
 import { whole, wholePercent } from '../words';
 import { nameOf } from './filters';
@@ -10,6 +10,7 @@ import type { Faults, Group } from './tallies';
 
 interface Props {
   readonly faults: Faults;
+  readonly isWorking: boolean;
   /** The title of the group that the table shows. */
   readonly chosen: string | null;
   readonly onChoose: (title: string | null) => void;
@@ -22,14 +23,14 @@ const MOST_LISTED = 100;
 const BY_ANSWER = new Set<Group['kind']>(['retrieval', 'grader', 'near-miss', 'unknown']);
 
 /** The whole run's failed traces by cause. */
-export function FaultGroups({ faults, chosen, onChoose, onOpen }: Props): VNode | null {
+export function FaultGroups({ faults, isWorking, chosen, onChoose, onOpen }: Props): VNode | null {
   const [isOpen, setOpen] = useSaved('showsFaults', true);
   const { checked, failed, ungraded } = faults;
   const groups = faults.list;
   const [largest] = groups;
   if (checked === 0) return null;
   const facts = [
-    `${whole(failed)} of ${counted(checked, 'trace')} failed`,
+    `${whole(failed)} of ${counted(checked, 'trace')} failed${groups.length > 1 ? `, in ${whole(groups.length)} groups` : ''}`,
     ungraded > 0 && `${whole(ungraded)} ungraded, with no fault found`,
   ];
   return (
@@ -37,6 +38,15 @@ export function FaultGroups({ faults, chosen, onChoose, onOpen }: Props): VNode 
       <summary>
         What goes wrong most <span class="aside">{facts.filter(Boolean).join(' · ')}</span>
       </summary>
+      {!isWorking && faults.hasOpen && (
+        <button
+          class="link ask"
+          title="It reads the traces that are ungraded or have no proved cause, and names the kinds of fault. The cost is stated first."
+          onClick={() => send({ type: 'findCauses' })}
+        >
+          Find causes with a judge…
+        </button>
+      )}
       {largest && (
         <div class="causes">
           <div class="groups" role="group" aria-label="Causes">

@@ -82,6 +82,7 @@ function ExplorerPage(page: PageView): VNode | null {
       <RunHeader page={{ ...page, work }} run={run} />
       <FaultGroups
         faults={view.faults}
+        isWorking={isWorking}
         chosen={cause}
         onOpen={open}
         onChoose={(title) => {

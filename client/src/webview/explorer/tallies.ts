@@ -1,5 +1,11 @@
 import type { RowResult, RunRow } from '../../../../server/src/protocol/explorer';
-import { Examples, type FaultKind, kindOf, largestFirst } from '../../../../server/src/protocol/faults';
+import {
+  Examples,
+  type FaultKind,
+  isOpenToJudge,
+  kindOf,
+  largestFirst,
+} from '../../../../server/src/protocol/faults';
 import { pointsOf } from '../../../../server/src/protocol/marks';
 import type { Cause } from '../../../../server/src/protocol/runs';
 
@@ -13,6 +19,8 @@ export class Faults {
   checked = 0;
   failed = 0;
   ungraded = 0;
+  /** A judge could tell more of some. */
+  hasOpen = false;
   readonly #groups = new Map<string, Group>();
 
   get list(): Group[] {
@@ -21,8 +29,9 @@ export class Faults {
 
   add(row: RunRow): void {
     if (!row.result) return;
-    const { cause, outcome } = row.result;
+    const { cause, outcome, severity } = row.result;
     this.checked++;
+    this.hasOpen ||= isOpenToJudge({ cause, outcome, severity, stepCount: row.stepCount });
     if (!cause) {
       if (outcome !== 'correct') this.ungraded++;
       return;

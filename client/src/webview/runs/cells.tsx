@@ -80,7 +80,7 @@ export function openSample(trace: Sample, step = trace.firstError): void {
 export function FaultTitle(kind: FaultKind): VNode {
   return (
     <>
-      {headingOf(kind)} {kind.rule !== null && <span class="aside">{kind.rule}</span>}
+      {headingOf(kind)} {kind.rule !== null && <span class="aside">· {kind.rule}</span>}
     </>
   );
 }

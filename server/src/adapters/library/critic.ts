@@ -5,7 +5,7 @@ import { addCalls, Judge, type JudgeOptions } from '../../analysis/judge';
 import { findTrace, type TraceTarget } from '../../analysis/target';
 import { reasonOf } from '../../core/errors';
 import { compareFiles } from '../../features/compare/compare';
-import { critiqueFiles, estimateFiles, knownCritiques } from '../../features/critique/critique-files';
+import { critiqueFiles, estimateFiles, knownCritiques } from '../../analysis/critique-files';
 import { critiqueTrace, estimateFor, planFor, planOf } from '../../analysis/critique';
 import { rewriteTrace, type RewriteOrder } from '../../features/critique/rewrite';
 import { suggestPrompt, type Traces } from '../../features/critique/suggest-prompt';

@@ -47,6 +47,12 @@ export function answerRunRequests(
     if (!exploration) throw new Error(FORGOTTEN);
     return exploration.export(kind, keys, fileOf(target));
   });
+  answer('steplint/findCauses', async ({ run }, signal, reporter) => {
+    const { method, effort } = await judges.requireSetup();
+    const options = { ...(await optionsFor(run, signal)), ...inBackground(reporter), ...(await withJudge()) };
+    const { usage, problems } = await engine.runs.faults(await filesOf(run), { ...options, method, effort });
+    return { usage, problems };
+  });
   answer('steplint/closeRun', ({ run }) => void explorations.delete(run));
 
   answer('steplint/compare', async (runs, signal, reporter) => {

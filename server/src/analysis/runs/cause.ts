@@ -12,13 +12,12 @@ import type { Check } from '../../core/checks/report/check';
 import { percent } from '../../protocol/figures';
 import { isCritiqued, isFromJudge } from '../../protocol/judging';
 import type { FindingReport, TraceReport } from '../../protocol/report';
-import type { Cause, Sample } from '../../protocol/runs';
+import type { Cause } from '../../protocol/runs';
 import { oneLine } from './row-result';
 
 type Finder = (trace: TraceReport) => Cause | null;
 
 const RULE_BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
-const OPEN_KINDS = new Set<Cause['kind']>(['judge', 'near-miss', 'tool', 'gate', 'unknown']);
 const LONGEST_END = 60;
 const DECIMAL = /\d\.\d/;
 
@@ -48,12 +47,6 @@ export function causeOf(trace: TraceReport): Cause | null {
   const found = firstOf([disputedGrade, ...PROOFS, missingAnswer, likelyError]);
   if (found || trace.outcome !== 'incorrect') return found ?? failedGate(trace);
   return firstOf(EXPLANATIONS) ?? unexplained(trace);
-}
-
-/** Whether a judge could tell more: nothing proves why the trace failed, or nothing tells whether it did. */
-export function isOpenToJudge({ cause, outcome, severity, stepCount }: Omit<Sample, 'score'>): boolean {
-  if (outcome === 'correct' || stepCount === 0) return false;
-  return cause?.kind === 'rule' ? severity !== 'error' : !cause || OPEN_KINDS.has(cause.kind);
 }
 
 /** A proved error backs our outcome against a log that passes the trace. */

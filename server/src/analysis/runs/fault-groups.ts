@@ -29,12 +29,18 @@ export class FaultGroups {
   readonly #groups = new Map<string, Group>();
   /** How many traces have each, failed or not. */
   readonly #ids = new Map<string, number>();
-  readonly #files = new Set<string>();
+  /** With their places in the run. */
+  readonly #files = new Map<string, number>();
+
+  /** For a caller that adds some traces late, and would otherwise change the files' order. */
+  addFile(file: string): void {
+    if (!this.#files.has(file)) this.#files.set(file, this.#files.size);
+  }
 
   add(trace: Grouped): void {
     const { id, file, place, cause } = trace;
     this.#ids.set(id, (this.#ids.get(id) ?? 0) + 1);
-    this.#files.add(file);
+    this.addFile(file);
     if (!cause) return;
     const group: Group = this.#groups.get(cause.title) ?? {
       kind: kindOf(cause),
@@ -52,10 +58,14 @@ export class FaultGroups {
   }
 
   list(): FaultGroup[] {
+    const inRunOrder = (a: Member, b: Member): number =>
+      (this.#files.get(a.file) ?? 0) - (this.#files.get(b.file) ?? 0) ||
+      a.place.record - b.place.record ||
+      a.place.trace - b.place.trace;
     const groups = Array.from(this.#groups.values(), ({ kind, members, examples }) => ({
       ...kind,
       count: members.length,
-      ids: members.map((member) => this.#idOf(member)),
+      ids: members.sort(inRunOrder).map((member) => this.#idOf(member)),
       examples: examples.list.map((example) => ({ ...example, id: this.#idOf(example) })),
     }));
     return groups.sort(largestFirst);

@@ -20,6 +20,8 @@ export function changesOf(pairs: readonly Graded[]): Pick<Comparison, 'changes' 
   const rules = new Set(
     pairs.flatMap((pair) => [...pair.old, ...pair.new].flatMap(({ sample }) => sample.rules)),
   );
+  // Where only proofs give scores, as in agents' runs, all are 0 whatever has changed.
+  const isScored = pairs.some((pair) => [...pair.old, ...pair.new].some(({ sample }) => sample.score));
   return {
     changes: {
       accuracy: changeIn(
@@ -27,7 +29,7 @@ export function changesOf(pairs: readonly Graded[]): Pick<Comparison, 'changes' 
         (trace, { right }) => right && Number(right.has(trace)),
         shareChangeInterval,
       ),
-      score: changeIn(problems, ({ sample }) => sample.score, scoreChangeInterval),
+      score: isScored ? changeIn(problems, ({ sample }) => sample.score, scoreChangeInterval) : null,
       provedError: shareThat(({ severity }) => severity === 'error'),
       cutOff: shareThat(({ outcome }) => outcome === 'cut-off'),
       noAnswer: shareThat(({ outcome }) => outcome === 'no-answer'),

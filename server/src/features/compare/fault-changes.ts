@@ -1,8 +1,8 @@
-import { isOpenToJudge, NO_KNOWN_CAUSE } from '../../analysis/runs/cause';
-import { compareText, isGraded, type RunTrace } from '../../analysis/runs/run-trace';
+import { NO_KNOWN_CAUSE } from '../../analysis/runs/cause';
+import { compareText, isGraded } from '../../analysis/runs/run-trace';
 import { shareChangeInterval } from '../../core/statistics/intervals';
 import type { FaultChange } from '../../protocol/comparison';
-import { kindOf, type FaultKind } from '../../protocol/faults';
+import { isOpenToJudge, kindOf, type FaultKind } from '../../protocol/faults';
 import type { Graded } from './pair';
 
 interface Tally {
@@ -49,7 +49,7 @@ function causesIn(pair: Graded, run: 'old' | 'new'): (FaultKind | null)[] {
   const isJudged = [...pair.old, ...pair.new].every(
     ({ sample }) => sample.isJudged || !isOpenToJudge(sample),
   );
-  return pair[run].map((trace: RunTrace) => {
+  return pair[run].map((trace) => {
     const { cause } = trace.sample;
     const isRight = pair.right?.has(trace);
     // It is graded by the other run's reference.

@@ -66,13 +66,14 @@ function overviewLines({ groups, failed }: Faults, listsAll: boolean): string[] 
   return [...table(rows, 'rrl'), ''];
 }
 
-function closingLines({ traces, failed, ungraded, flawed }: Faults, hasMore: boolean): string[] {
+function closingLines({ traces, failed, ungraded, flawed, critiques }: Faults, hasMore: boolean): string[] {
   return present(
     `${failed.toLocaleString('en')} of ${counted(traces, 'trace')} failed.`,
     ungraded > 0 &&
       `${counted(ungraded, 'more has', 'more have')} no reference or grade that decides, and no fault that was found.`,
     flawed > 0 &&
       `${counted(flawed, 'is', 'are')} graded right despite a proved error, which "steplint check" shows.`,
+    critiques ? inert(`${critiques.judge} critiqued ${counted(critiques.traces, 'trace')}.`) : null,
     hasMore && colours.dim('--all gives examples and ids for every group.'),
   );
 }

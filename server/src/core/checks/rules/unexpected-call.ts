@@ -39,10 +39,11 @@ function findingOf({ made, differences }: Mismatch['unexpected'][number]): Findi
   const more = others.length > paths.length ? ` and ${counted(others.length - paths.length, 'other')}` : '';
   const also = others.length > 0 ? ` Also different: ${paths.join(', ')}${more}.` : '';
   const argument = pathText(first.path) || 'the input';
+  const kind = argumentName(first.path);
   const words = {
-    title: `Calls ${name} with the wrong ${argumentName(first.path) || 'input'}`,
+    title: `Calls ${name} with the wrong ${kind || 'input'}`,
     message: `In ${name}, ${argument} ${contrast(first)}.${also}`,
-    directive: `Find where the model got ${argument} from, and say in the prompt how to choose it.`,
+    directive: `Find where the model got ${kind || argument} from, and say in the prompt how to choose it.`,
   };
   return callFinding(rule, made, words, first.path);
 }

@@ -1,31 +1,33 @@
-import { Analysis } from '../../analysis/analysis';
-import { examineRecords, type Examined } from '../../analysis/examine';
-import type { Files } from '../../analysis/input';
-import { crashOn, failureItems, failuresOf, wholeSource } from '../../analysis/items';
-import type { CheckOptions, Source } from '../../analysis/job';
-import { addCalls, type Judge, type JudgeJob } from '../../analysis/judge';
-import { inBatches } from '../../analysis/read';
-import { inOrder } from '../../analysis/scheduler';
-import type { Budget } from '../../models/judges/calls/context-size';
-import { estimateCalls } from '../../models/judges/plan';
+import type { Analysis } from './analysis';
+import { examineRecords, type Examined } from './examine';
+import type { Files } from './input';
+import { crashOn, failureItems, failuresOf, wholeSource } from './items';
+import type { CheckOptions, Source } from './job';
+import { addCalls, type Judge, type JudgeJob } from './judge';
+import { inBatches } from './read';
+import { inOrder } from './scheduler';
+import type { Budget } from '../models/judges/calls/context-size';
+import { estimateCalls } from '../models/judges/plan';
 import {
   NO_USAGE,
   type CallEstimate,
   type CritiqueChoices,
   type CritiquedTrace,
   type CritiqueItem,
-} from '../../protocol/critique';
-import type { Failure } from '../../protocol/report';
-import { critiqueTrace, estimateFor, planFor, planOf, withJudgements } from '../../analysis/critique';
+} from '../protocol/critique';
+import type { Failure } from '../protocol/report';
+import { critiqueTrace, estimateFor, planFor, planOf, withJudgements } from './critique';
 
 /** With a few traces before the judge at a time. */
 export async function* critiqueFiles(
-  sources: AsyncIterable<Source>,
+  sources: AsyncIterable<Source> | Iterable<Source>,
   judge: JudgeJob,
   choices: CritiqueChoices,
+  isWanted: (found: Examined) => boolean = () => true,
 ): AsyncGenerator<CritiqueItem> {
   const critique = async (found: Examined | { problem: Failure }): Promise<CritiqueItem[]> => {
     if ('problem' in found) return [found];
+    if (!isWanted(found)) return [];
     try {
       const trace = await critiqueTrace(found, planFor(found, choices), judge);
       return [{ trace }, ...failuresOf(found), ...failureItems(judgeFailures(trace))];
