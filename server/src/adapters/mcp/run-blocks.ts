@@ -79,6 +79,7 @@ function factsOf({ outcome, answer, cause }: Sample): string[] {
   return [
     outcome === 'unknown' ? 'ungraded' : outcome,
     ...(answer === null ? [] : [`answer ${quoted(answer)}`]),
-    ...(cause ? [cause.step === null ? cause.title : `${cause.title} in step ${cause.step + 1}`] : []),
+    ...(cause ? [cause.title] : []),
+    ...(typeof cause?.step === 'number' ? [`look at step ${cause.step + 1}`] : []),
   ];
 }
