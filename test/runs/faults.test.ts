@@ -52,7 +52,7 @@ describe("a run's faults", () => {
     'Cut off while repeating itself (loop)',
   );
   const stuck = ['This is hard.', 'I give up.'];
-  hasCause('a missing answer', figs(stuck), 'No answer is given');
+  hasCause('a missing answer', figs(stuck), 'No answer is found');
   hasCause('prose of which no answer is expected', figs(stuck, UNGRADED), null);
   hasCause('prose that its log grades wrong', figs(stuck, { ...UNGRADED, correct: false }), UNKNOWN);
   hasCause(
@@ -185,6 +185,7 @@ describe("a run's faults", () => {
       ['0', '3', '4'],
     );
     assert.deepEqual([examples[0].step, examples[0].message], [0, '6 * 14 is 84, not 86.']);
+    assert.match(examples[0].directive, /^Have the model/);
   });
 
   it('takes no dismissed finding for a cause', async () => {

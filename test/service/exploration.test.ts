@@ -65,7 +65,7 @@ describe('exploring a run', () => {
         ['incorrect', 1, 'Miscalculates (false-equation)'],
         ['correct', 1, undefined],
         ['cut-off', undefined, 'Cut off before an answer'],
-        ['no-answer', undefined, 'No answer is given'],
+        ['no-answer', undefined, 'No answer is found'],
         ['incorrect', undefined, 'No known cause'],
       ],
     );

@@ -30,7 +30,7 @@ export interface FaultGroup extends FaultKind {
   readonly count: number;
   /** In the run's order. An id that several traces have is followed by its place, as in "q7 (record 12)". */
   readonly ids: readonly string[];
-  /** Up to three, of different problems where there are so many. */
+  /** Up to three, of different problems where there are so many. Each has its bare id, beside its place. */
   readonly examples: readonly FaultExample[];
 }
 
@@ -94,7 +94,7 @@ export class Examples<Example> {
   }
 }
 
-/** Null if it differs among the examples, as "Use 84." does. It then only repeats their messages. */
+/** Null if it differs among the examples, and so is no advice for the group. */
 export function sharedDirective([first, ...others]: readonly Pick<Cause, 'directive'>[]): string | null {
   return first && others.every(({ directive }) => directive === first.directive) ? first.directive : null;
 }

@@ -2,6 +2,7 @@ import { callLoop } from '../../core/checks/rules/call-loop';
 import { hitLimit } from '../../core/checks/rules/hit-limit';
 import { loop } from '../../core/checks/rules/loop';
 import { repeatedCall } from '../../core/checks/rules/repeated-call';
+import { KEEP_TO_PASSAGES, UNSUPPORTED_CLAIM } from '../../core/checks/rules/unsupported-claim';
 import { compareAnswers } from '../../core/maths/answers/compare';
 import { agrees } from '../../core/maths/answers/comparison';
 import { brief } from '../../core/text/brief';
@@ -18,6 +19,8 @@ import { oneLine } from './row-result';
 type Finder = (trace: TraceReport) => Cause | null;
 
 const RULE_BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
+const WORK_IN_SMALL_STEPS =
+  'Have the model take smaller steps and check each one, or give it a tool for this.';
 const LONGEST_END = 60;
 const DECIMAL = /\d\.\d/;
 
@@ -124,7 +127,7 @@ function missingAnswer(trace: TraceReport): Cause | null {
   if (trace.outcome !== 'no-answer' || (trace.reference === null && trace.steps.length > 0)) return null;
   return (
     endlessLoop(trace) ??
-    other('no-answer', 'No answer is given', {
+    other('no-answer', 'No answer is found', {
       step: lastStep(trace),
       message: trace.steps.length === 0 ? 'The response is empty.' : `It ends with "${endOf(trace)}"`,
       directive: 'Ask for the final answer on a line of its own, such as "Answer: …".',
@@ -184,7 +187,7 @@ function unexplained(trace: TraceReport): Cause {
 }
 
 function ofFinding(finding: FindingReport): Cause {
-  const { rule, step, title, message, directive } = finding;
+  const { rule, step, title, message } = finding;
   const listed = RULE_BY_ID.get(rule);
   return {
     title: `${title ?? listed?.title ?? rule} (${rule})`,
@@ -192,9 +195,15 @@ function ofFinding(finding: FindingReport): Cause {
     rule,
     step,
     message: oneLine(message),
-    directive: oneLine(directive),
+    directive: oneLine(adviceOn(finding)),
     ...(listed?.usesReference && { usesReference: true }),
   };
+}
+
+/** A fix such as "Use 84" mends one trace, and is no advice on the prompt. */
+function adviceOn({ rule, directive, fixTitle }: FindingReport): string {
+  if (fixTitle === null) return directive;
+  return rule === UNSUPPORTED_CLAIM.id ? KEEP_TO_PASSAGES : WORK_IN_SMALL_STEPS;
 }
 
 function other(

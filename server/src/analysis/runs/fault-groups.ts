@@ -66,7 +66,7 @@ export class FaultGroups {
       ...kind,
       count: members.length,
       ids: members.sort(inRunOrder).map((member) => this.#idOf(member)),
-      examples: examples.list.map((example) => ({ ...example, id: this.#idOf(example) })),
+      examples: examples.list,
     }));
     return groups.sort(largestFirst);
   }

@@ -3,12 +3,13 @@ import { counted, percent } from '../../../protocol/figures';
 import type { FaultExample, FaultGroup, Faults } from '../../library/index';
 import { colours } from '../terminal/output';
 import { clipStart, inert, present, wrap } from '../terminal/text';
-import { cell, expectedCell, ID_WIDTH, MOST_LISTED, PAGE_WIDTH, table } from './table';
+import { cell, expectedCell, MOST_LISTED, PAGE_WIDTH, table } from './table';
 
 /** Without --all. */
 const MOST_WITH_EXAMPLES = 5;
 const INDENT = '    ';
 const TEXT_WIDTH = PAGE_WIDTH - INDENT.length;
+const LONGEST_ID = 80;
 const ANSWER_WIDTH = 30;
 
 /** The examples come first, so that the overview is what stays on the screen. */
@@ -44,7 +45,7 @@ function exampleLines(example: FaultExample, all: readonly FaultExample[]): stri
   const isRepeated = all.slice(0, all.indexOf(example)).some((other) => other.message === message);
   const where = colours.dim(inert(`${file}:${line + 1}`));
   return [
-    `  ${where}  id ${inert(clipStart(id, ID_WIDTH))}  ${facts.join(' · ')}`.trimEnd(),
+    `  ${where}  id ${inert(clipStart(id, LONGEST_ID))}  ${facts.join(' · ')}`.trimEnd(),
     ...(isRepeated ? [] : wrap(message, TEXT_WIDTH).map((text) => INDENT + text)),
   ];
 }
@@ -70,7 +71,7 @@ function closingLines({ traces, failed, ungraded, flawed, critiques }: Faults, h
   return present(
     `${failed.toLocaleString('en')} of ${counted(traces, 'trace')} failed.`,
     ungraded > 0 &&
-      `${counted(ungraded, 'more has', 'more have')} no reference or grade that decides, and no fault that was found.`,
+      `No fault was found in ${counted(ungraded, 'ungraded trace')}${critiques ? '' : ', which --judge would read'}.`,
     flawed > 0 &&
       `${counted(flawed, 'is', 'are')} graded right despite a proved error, which "steplint check" shows.`,
     critiques ? inert(`${critiques.judge} critiqued ${counted(critiques.traces, 'trace')}.`) : null,
