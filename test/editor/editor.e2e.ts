@@ -5,6 +5,7 @@ import { dataFileTests } from './data-files';
 import { judgeTests, startEditorOllama } from './judge';
 import { labelTests } from './labels';
 import { newcomerTests } from './newcomer';
+import { takePictures } from './pictures';
 import { quietTests } from './quiet';
 import { reloadTests } from './reload';
 import { runTests } from './runs';
@@ -20,37 +21,33 @@ describe('the packaged extension in VS Code', () => {
     servers = await Promise.all([startEditorHub(), startEditorOllama()]);
     await workbench.start();
   });
-  afterEach(tidyUp(workbench));
-  after(() => Promise.all([workbench.stop(), ...servers.map((server) => server.close())]));
-
-  // These come first, while nothing has started the server.
-  quietTests(workbench);
-  traceDocumentTests(workbench);
-  dataFileTests(workbench);
-  runTests(workbench);
-  agentTests(workbench);
-  answerTests(workbench);
-  judgeTests(workbench);
-  scorerTests(workbench);
-  creditTests(workbench);
-  // These come last, since a reload leaves the old window's processes behind for a while.
-  labelTests(workbench);
-  reloadTests(workbench);
-});
-
-describe('the packaged extension in a workspace that is not trusted', () => {
-  const workbench = new Workbench();
-  before(() => workbench.start({ isTrusted: false }));
-  afterEach(tidyUp(workbench));
-  after(() => workbench.stop());
-
-  newcomerTests(workbench);
-});
-
-function tidyUp(workbench: Workbench) {
-  return async function (this: Mocha.Context) {
+  afterEach(async function () {
     const { state, title } = this.currentTest!;
     if (state === 'failed') await workbench.screenshot(`out/failed/${title.replace(/\W+/g, '-')}.png`);
     await workbench.reset();
-  };
-}
+  });
+  after(() => Promise.all([workbench.stop(), ...servers.map((server) => server.close())]));
+
+  describe('in a workspace that is not trusted', () => {
+    // These come first, while nothing has started the server.
+    quietTests(workbench);
+    newcomerTests(workbench);
+  });
+
+  describe('once it is trusted', () => {
+    before(() => workbench.trust());
+
+    if (process.env.STEPLINT_SCREENSHOTS) takePictures(workbench);
+    traceDocumentTests(workbench);
+    dataFileTests(workbench);
+    runTests(workbench);
+    agentTests(workbench);
+    answerTests(workbench);
+    judgeTests(workbench);
+    scorerTests(workbench);
+    creditTests(workbench);
+    // These come last, since a reload leaves the old window's processes behind for a while.
+    labelTests(workbench);
+    reloadTests(workbench);
+  });
+});

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { mkdirSync } from 'node:fs';
 import { OLLAMA_LISTINGS } from '../support/desktop-servers';
 import { eventually } from '../support/eventually';
 import { SLIPPED_DOCUMENT } from '../support/plums';
@@ -47,18 +46,17 @@ export function judgeTests(workbench: Workbench) {
       const { page } = workbench;
       const rows = page.locator('.quick-input-list .monaco-list-row');
       const dialog = (text: string) => page.locator('.monaco-dialog-box', { hasText: text });
-      mkdirSync(workbench.path('.vscode'), { recursive: true });
       const settings = {
         'steplint.judge.endpoint': judge.url,
         'steplint.judge.model': 'planted',
         'steplint.aggregate': 'min',
       };
-      workbench.write('.vscode/settings.json', JSON.stringify(settings));
+      workbench.configure(settings);
       await open('unjudged.trace', SLIPPED_DOCUMENT);
       await workbench.panel.locator('.summary', { hasText: 'the lowest step score' }).waitFor();
       await workbench.panel.locator('.finding', { hasText: 'is 84' }).waitFor();
       await workbench.panel.locator('.invitation', { hasText: 'come from the checks' }).waitFor();
-      workbench.write('.vscode/settings.json', '{}');
+      workbench.configure({});
 
       assert.deepEqual(ollama.listed, []);
       await button('Ask a judge').click();
@@ -172,7 +170,7 @@ export function judgeTests(workbench: Workbench) {
       await tally(/steps judged.* tokens/);
       await panel.getByTitle('Step 3').click();
       await page.locator('.codelens-decoration', { hasText: 'likely first error in step 3' }).waitFor();
-      await workbench.picture('agent');
+      await workbench.picture('timeline');
       await panel.getByRole('button', { name: instruction }).click();
       await page.locator('.statusbar-item', { hasText: `(${instruction.length} selected)` }).waitFor();
       await eventually(async () => assert.match(await workbench.text(), /Shipping is never refunded/));

@@ -88,7 +88,7 @@ export function labelTests(workbench: Workbench) {
       await status().waitFor({ state: 'hidden' });
     });
 
-    it('goes through the records of a data file, and reports on their labels, also after a reload', async () => {
+    it('goes through the records of a data file, and reports on their labels', async () => {
       const records = [recordOf('slipped', SLIPPED_STEPS), recordOf('sound', SOUND_STEPS)];
       workbench.write('run.jsonl.steplint-labels', '');
       workbench.write('to-label.jsonl', records.join('\n'));
@@ -113,8 +113,6 @@ export function labelTests(workbench: Workbench) {
       await workbench.panel.getByText('There are too few labels').waitFor();
       await workbench.glance('trust');
       assert.deepEqual(workbench.violations, []);
-      await workbench.reload();
-      await workbench.panel.getByText('Labelled traces: 2. Step labels: 6 by a person.').waitFor();
     });
   });
 }

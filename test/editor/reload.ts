@@ -1,5 +1,6 @@
 import { FIG_RUNS, jsonLines, STEP } from '../support/figs';
 import { stockRecord, stockRun } from '../support/made-up-runs';
+import { recordOf, SLIPPED_STEPS } from '../support/plums';
 import type { Workbench } from './support/workbench';
 
 export function reloadTests(workbench: Workbench) {
@@ -14,6 +15,13 @@ export function reloadTests(workbench: Workbench) {
       workbench.write('earlier.jsonl', stockRun(4));
       workbench.write('later.jsonl', later);
       workbench.write('two.jsonl', jsonLines(FIG_RUNS) + stockRecord(1, 'none'));
+      workbench.write('marked.jsonl', recordOf('marked', SLIPPED_STEPS, { label: 1 }));
+      workbench.write('run.jsonl.steplint-labels', '');
+      await workbench.open('marked.jsonl');
+      await workbench.run('steplint: Show Trust Report');
+      await workbench.pick('Which labels?', /^marked/);
+      await workbench.panel.getByText('Labelled traces: 1.').waitFor();
+
       await workbench.open('two.jsonl');
       await workbench.run('steplint: Show Credit Tree');
       await workbench.panel.locator('.branch', { hasText: STEP.plus }).waitFor();
@@ -57,6 +65,9 @@ export function reloadTests(workbench: Workbench) {
       await isSelected('stock-3');
       await workbench.panel.getByRole('region', { name: 'The new trace' }).waitFor();
       await workbench.glance('comparison-reloaded');
+
+      await show('Trust');
+      await workbench.panel.getByText('Labelled traces: 1.').waitFor();
 
       await show('Credit: two.jsonl');
       await workbench.panel

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { mkdirSync } from 'node:fs';
 import { eventually } from '../support/eventually';
 import { stallAfter, startHub, type LoopbackHub } from '../support/loopback-hub';
 import { gate, SERVED_PRM, startVllm, type LoopbackVllm } from '../support/loopback-vllm';
@@ -38,20 +37,19 @@ export function scorerTests(workbench: Workbench) {
     after(() => vllm.close());
 
     it('cannot be done by a workspace, and shows what a model takes before a download that can be cancelled', async () => {
-      mkdirSync(workbench.path('.vscode'), { recursive: true });
       const planted = {
         'steplint.scorer.model': SERVED_PRM,
         'steplint.scorer.endpoint': vllm.url,
         'steplint.aggregate': 'min',
       };
-      workbench.write('.vscode/settings.json', JSON.stringify(planted));
+      workbench.configure(planted);
       await open('local.trace', SOUND_DOCUMENT);
       await workbench.goTo(1, 15);
       await workbench.hover(/lowest step score \(scorer: builtin-\d+\)/);
       await workbench.gutterShows(/^[✓·] \d+,[✓·] \d+,[✓·] \d+$/);
       const builtin = await workbench.gutter();
       assert.deepEqual([vllm.calls, hub.calls], [[], []]);
-      workbench.write('.vscode/settings.json', '{}');
+      workbench.configure({});
 
       const dialog = workbench.page.locator('.monaco-dialog-box', {
         hasText: /Memory: about.*Licence: apache-2.0/s,

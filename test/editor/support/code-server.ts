@@ -31,10 +31,32 @@ const QUIET_OFFLINE_SETTINGS = {
   'files.autoSave': 'off',
   'files.hotExit': 'off',
   'window.dialogStyle': 'custom',
+  'workbench.editor.useModal': 'off',
   'workbench.reduceMotion': 'on',
   'editor.hover.above': false,
+  // Without a GPU, each of these costs frames.
+  'editor.cursorBlinking': 'solid',
+  'editor.minimap.enabled': false,
+  'workbench.tips.enabled': false,
+  'workbench.localHistory.enabled': false,
   '[steplint-trace]': { 'editor.wordWrap': 'bounded', 'editor.wordWrapColumn': 74 },
 };
+
+/** The palette takes several times as long as a key. */
+export const TIDY_KEY = 'F7';
+const KEYBINDINGS = [
+  {
+    key: TIDY_KEY,
+    command: 'runCommands',
+    args: {
+      commands: [
+        'workbench.action.closeQuickOpen',
+        'notifications.clearAll',
+        'workbench.action.revertAndCloseActiveEditor',
+      ],
+    },
+  },
+];
 
 export interface CodeServer {
   /** Such as 127.0.0.1:40123. */
@@ -45,11 +67,12 @@ export interface CodeServer {
 }
 
 /** Starts a VS Code server on the loopback address, with the VSIX installed and all its state in `folder`. */
-export async function startCodeServer(folder: string, vsix: string, isTrusted: boolean): Promise<CodeServer> {
+export async function startCodeServer(folder: string, vsix: string): Promise<CodeServer> {
   installIfMissing();
   const userData = path.join(folder, 'user-data');
   mkdirSync(path.join(userData, 'User'), { recursive: true });
   writeFileSync(path.join(userData, 'User/settings.json'), JSON.stringify(QUIET_OFFLINE_SETTINGS));
+  writeFileSync(path.join(userData, 'User/keybindings.json'), JSON.stringify(KEYBINDINGS));
   const xdg = path.join(folder, 'xdg');
   const env = {
     STEPLINT_LOCAL_SERVERS: 'none',
@@ -67,7 +90,6 @@ export async function startCodeServer(folder: string, vsix: string, isTrusted: b
 
   const serving = [
     ...['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-proxy'],
-    ...(isTrusted ? ['--disable-workspace-trust'] : []),
     ...['--disable-getting-started-override', '--ignore-last-opened'],
   ];
   const child = spawn(NODE, [...common, ...serving], {

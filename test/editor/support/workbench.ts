@@ -6,11 +6,12 @@ import path from 'node:path';
 import type { Browser, Locator, Page } from 'playwright-core';
 import { launchBrowser } from '../../support/browser';
 import { eventually } from '../../support/eventually';
-import { type CodeServer, startCodeServer } from './code-server';
+import { type CodeServer, startCodeServer, TIDY_KEY } from './code-server';
 
 export const ROOT = path.resolve(__dirname, '../../..');
 
 const PATIENCE_MS = 60_000;
+const WINDOW = { width: 1366, height: 768 };
 
 /** A real VS Code with the packaged extension, driven as a user would drive it. */
 export class Workbench {
@@ -22,12 +23,13 @@ export class Workbench {
   #server?: CodeServer;
   #browser?: Browser;
 
-  async start({ isTrusted = true } = {}) {
+  /** In a workspace that is not trusted yet. */
+  async start() {
     cpSync(path.join(ROOT, 'examples'), this.workspace, { recursive: true });
-    this.#server = await startCodeServer(this.folder, path.join(ROOT, 'out/steplint.vsix'), isTrusted);
+    this.#server = await startCodeServer(this.folder, path.join(ROOT, 'out/steplint.vsix'));
     this.#browser = await launchBrowser();
     this.page = await this.#browser.newPage({
-      viewport: { width: 1366, height: 768 },
+      viewport: WINDOW,
       deviceScaleFactor: process.env.STEPLINT_SCREENSHOTS ? 2 : 1,
       permissions: ['clipboard-read', 'clipboard-write'],
     });
@@ -42,6 +44,17 @@ export class Workbench {
     });
     await this.page.locator('.explorer-item', { hasText: 'run.jsonl' }).waitFor({ timeout: 3 * PATIENCE_MS });
     await this.run('View: Toggle Primary Side Bar Visibility');
+  }
+
+  async trust() {
+    const restricted = this.page.locator('.statusbar-item', { hasText: 'Restricted Mode' });
+    await restricted.click();
+    await this.page
+      .locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust/ })
+      .first()
+      .click();
+    await restricted.waitFor({ state: 'detached' });
+    await this.reset();
   }
 
   async stop() {
@@ -93,11 +106,11 @@ export class Workbench {
     return this.editor.locator('.codelens-decoration > *', { hasText: text });
   }
 
-  /** The editor first draws lenses from its cache, and those do nothing, so this clicks until `result` shows. */
-  async clickUntil(target: Locator, result: Locator) {
-    await eventually(async () => {
-      if (!(await result.isVisible())) await target.click({ timeout: 5000 });
-      await result.waitFor({ timeout: 10_000 });
+  /** The editor first draws lenses from its cache, which are no links, and may drop a click while it replaces them. */
+  async clickUntil(lens: Locator, result: Locator) {
+    await insist(async (timeout) => {
+      if (!(await result.isVisible())) await lens.and(this.page.locator('a')).click({ timeout: 5000 });
+      await result.waitFor({ timeout: 3 * timeout });
     });
   }
 
@@ -227,20 +240,20 @@ export class Workbench {
   /** Shows the hover at the cursor, again if a late result closes it. */
   async hover(expected: RegExp) {
     const hover = this.editor.page().locator('.monaco-hover:visible', { hasText: expected });
-    await eventually(async () => {
+    await insist(async (timeout) => {
       await this.page.keyboard.press('Control+k');
       await this.page.keyboard.press('Control+i');
-      await hover.waitFor({ timeout: 5000 });
+      await hover.waitFor({ timeout: 2 * timeout });
     });
     return hover;
   }
 
   async quickFix(title: string | RegExp) {
     const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title });
-    await eventually(async () => {
+    await insist(async (timeout) => {
       await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('Control+.');
-      await row.waitFor({ timeout: 5000 });
+      await row.waitFor({ timeout });
     });
     // The menu ignores the pointer until it has moved.
     await row.hover({ force: true });
@@ -248,32 +261,45 @@ export class Workbench {
     await row.click();
   }
 
-  async useTheme(name: string, bodyClass: string) {
+  /** Replaces the workspace's settings. */
+  configure(settings: object) {
     mkdirSync(this.path('.vscode'), { recursive: true });
-    this.write('.vscode/settings.json', JSON.stringify({ 'workbench.colorTheme': name }));
+    this.write('.vscode/settings.json', JSON.stringify(settings));
+  }
+
+  async resize(size = WINDOW) {
+    await this.page.setViewportSize(size);
+  }
+
+  async useTheme(name: string, bodyClass: string) {
+    this.configure({ 'workbench.colorTheme': name });
     await this.page.locator(`.monaco-workbench.${bodyClass}`).waitFor();
   }
 
   /** Closes every editor, dropping unsaved changes. */
   async reset() {
     await this.page.keyboard.press('Escape');
-    await this.run('Notifications: Clear All Notifications');
     const tabs = this.page.locator('.tabs-container .tab');
-    for (let count = await tabs.count(); count > 0; count = await tabs.count()) {
-      await tabs.first().click();
-      await this.run('View: Revert and Close Editor');
-      await tabs.nth(count - 1).waitFor({ state: 'detached' });
-    }
+    do {
+      const count = await tabs.count();
+      await insist(async (timeout) => {
+        // A page may swallow the key.
+        await this.page.locator('.part.statusbar').focus();
+        await this.page.keyboard.press(TIDY_KEY);
+        await tabs.nth(Math.max(count - 1, 0)).waitFor({ state: 'detached', timeout });
+      });
+    } while ((await tabs.count()) > 0);
   }
 
   async screenshot(file: string) {
     await this.page.screenshot({ path: path.join(ROOT, file) });
   }
 
-  /** A picture for the docs, if pictures were asked for. */
-  async picture(name: string) {
+  /** A picture for the docs, if pictures were asked for. A part of the window keeps every pixel. */
+  async picture(name: string, clip?: { x: number; y: number; width: number; height: number }) {
     if (!process.env.STEPLINT_SCREENSHOTS) return;
-    await this.page.screenshot({ path: path.join(ROOT, `docs/images/${name}.png`), scale: 'css' });
+    const scale = clip ? 'device' : 'css';
+    await this.page.screenshot({ path: path.join(ROOT, `docs/images/${name}.png`), clip, scale });
   }
 
   /** A picture for a person to look over, if pictures were asked for. */
@@ -284,15 +310,23 @@ export class Workbench {
   async #quickOpen(query: string, rowText: string) {
     const input = this.page.locator('.quick-input-box input');
     const row = this.page.locator('.quick-input-list .monaco-list-row', { hasText: rowText }).first();
-    // A command is listed only once its extension has registered, and a webview may swallow the key.
-    await eventually(async () => {
-      await this.page.keyboard.press('F1');
-      await input.fill(query, { timeout: 5000 });
-      await row.click({ timeout: 5000 }).catch(async (error: unknown) => {
+    // A command is listed only once its extension has registered, and a page may swallow the key.
+    await insist(async (timeout) => {
+      // F1 would first draw the whole palette.
+      await this.page.keyboard.press('Control+p');
+      await input.fill(query, { timeout });
+      await row.waitFor({ timeout: 2 * timeout }).catch(async (error: unknown) => {
         // An open palette keeps the list that it began with.
-        if (query.startsWith('>')) await input.press('Escape', { timeout: 5000 });
+        await input.press('Escape', { timeout });
         throw error;
       });
+      await row.click({ timeout: 5000, force: true });
     });
   }
+}
+
+/** Repeats an action that the editor may have missed: soon at first, and then with more patience. */
+function insist(attempt: (timeout: number) => Promise<void>) {
+  let timeout = 500;
+  return eventually(() => attempt((timeout = Math.min(2 * timeout, 8000))));
 }
