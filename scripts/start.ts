@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 
 const EXIT_WITH_FINDINGS = 1;
 const FIRST_EXAMPLE = 'examples/mole-ratio.trace';
+const CHECKED = [FIRST_EXAMPLE, 'examples/refund-agent.jsonl', 'examples/ferry-answer.trace'];
 
-/** Checks the examples, then opens them in VS Code with the extension loaded from this folder. */
+/** Checks an example of each kind, then opens them all in VS Code with the extension loaded from this folder. */
 function main(): void {
-  const { status } = spawnSync(process.execPath, ['dist/cli.js', 'check', 'examples'], { stdio: 'inherit' });
+  const { status } = spawnSync(process.execPath, ['dist/cli.js', 'check', ...CHECKED], { stdio: 'inherit' });
   // The examples have errors on purpose.
   if (status !== 0 && status !== EXIT_WITH_FINDINGS) {
     process.exitCode = status ?? 1;

@@ -17,6 +17,8 @@ import { registerLabels } from './labels';
 import { registerMcp } from './mcp';
 import { modelSources } from './models';
 import { Pages } from './pages/pages';
+import { registerPrompts } from './prompts';
+import { Tries } from './runs/tries';
 import { registerRecords } from './records';
 import { RecordTabs } from './records/tabs';
 import { registerRuns } from './runs';
@@ -31,6 +33,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const pages = new Pages(context, { server, records });
   const work = new JudgeWork();
   const sources = modelSources(server, context);
+  const tries = new Tries(context.workspaceState);
   const panel = registerCritiquePanel(server, work, pages);
   context.subscriptions.push(
     registerGutter(server),
@@ -47,7 +50,15 @@ export function activate(context: vscode.ExtensionContext): void {
     registerJudge(server, work, sources, panel.place),
     registerScorer(server, sources),
     registerRecords(server, records),
-    registerRuns(pages),
+    registerRuns(pages, tries),
+    registerPrompts({
+      server,
+      records,
+      sources,
+      tries,
+      storage: context.workspaceState,
+      panelPlace: panel.place,
+    }),
     registerLabels({ server, records }, pages),
     registerDetection(server),
     registerSamples(context),

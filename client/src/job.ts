@@ -38,25 +38,31 @@ export class Job {
   }
 }
 
-/** Runs a job under a notification. Undefined if the user cancels. */
+/** Runs a job under a notification. Undefined if the user cancels, unless it `windsUp` with what it has. */
 export async function withNotification<Result>(
   title: string,
   task: Task<Result>,
+  { windsUp = false } = {},
 ): Promise<Result | undefined> {
   const options = {
     title: withoutLinks(title),
     location: vscode.ProgressLocation.Notification,
     cancellable: true,
   };
-  return vscode.window.withProgress(options, (bar, token) => {
-    const job = new Job();
+  return vscode.window.withProgress(options, async (bar, token) => {
     let shown = 0;
-    token.onCancellationRequested(() => job.cancel());
-    return job.run(task, ({ message, percentage = 0 }) => {
+    const onProgress = ({ message, percentage = 0 }: WorkDone): void => {
       // The bar can only grow.
       const increment = Math.max(0, percentage - shown);
       shown += increment;
-      if (message) bar.report({ message, increment });
-    });
+      if (message) bar.report({ message: withoutLinks(message), increment });
+    };
+    try {
+      const result = await task({ token, onProgress });
+      return token.isCancellationRequested && !windsUp ? undefined : result;
+    } catch (error) {
+      if (token.isCancellationRequested) return undefined;
+      throw error;
+    }
   });
 }

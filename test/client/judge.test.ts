@@ -51,8 +51,10 @@ describe("a judge's key", () => {
 describe("the judge's settings", () => {
   const { properties } = manifest.contributes.configuration;
 
-  it("are out of a workspace's reach", () => {
-    const own = Object.entries(properties).filter(([name]) => name.startsWith('steplint.judge.'));
+  it("are out of a workspace's reach, as are those of the user's own model", () => {
+    const own = Object.entries(properties).filter(([name]) =>
+      /^steplint\.(judge|policy|prompts)\./.test(name),
+    );
     assert.deepEqual(
       new Set(own.map(([, setting]) => 'scope' in setting && setting.scope)),
       new Set(['application']),

@@ -1,13 +1,10 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { eventually } from '../support/eventually';
 import { FIG_RUNS, jsonLines, STEP } from '../support/figs';
 import { SCRIPTED_MODEL, startScriptedJudge, type ScriptedJudge } from '../support/scripted-judge';
 import { policyWith, walk } from '../support/scripted-policy';
 import type { Workbench } from './support/workbench';
 
-/** The last of these chooses a judge of its own. */
 export function creditTests(workbench: Workbench) {
   describe('credit and rollouts', () => {
     let policy: ScriptedJudge;
@@ -52,19 +49,12 @@ export function creditTests(workbench: Workbench) {
         'walk.trace',
         `Problem: ${problem}\n\n${steps.join('\n\n')}\n\nAnswer: 7\n\nReference: 42\n`,
       );
+      workbench.configureUser({
+        'steplint.policy.endpoint': policy.url,
+        'steplint.policy.model': SCRIPTED_MODEL,
+      });
       await workbench.open('walk.trace');
       await workbench.gutterShows(/./);
-      await workbench.run('steplint: Choose Judge');
-      await workbench.pick('Which model should critique?', /Another OpenAI-compatible/);
-      await workbench.answer("The server's address", policy.url);
-      await workbench.pick('Which of its models?', new RegExp(SCRIPTED_MODEL));
-      await workbench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Keep It' }).click();
-      await eventually(() =>
-        assert.match(
-          readFileSync(path.join(workbench.folder, 'user-data/User/settings.json'), 'utf8'),
-          new RegExp(policy.url),
-        ),
-      );
       await workbench.run('steplint: Roll Out');
       await workbench.pick('How far should', /leads nowhere.*24 to 32 calls/);
       const result = workbench.notification('Step 3 leads nowhere');

@@ -6,6 +6,7 @@ import { judgeTests, startEditorOllama } from './judge';
 import { labelTests } from './labels';
 import { newcomerTests } from './newcomer';
 import { takePictures } from './pictures';
+import { promptTests } from './prompts';
 import { quietTests } from './quiet';
 import { reloadTests } from './reload';
 import { runTests } from './runs';
@@ -45,6 +46,7 @@ describe('the packaged extension in VS Code', () => {
     answerTests(workbench);
     judgeTests(workbench);
     scorerTests(workbench);
+    promptTests(workbench);
     creditTests(workbench);
     // These come last, since a reload leaves the old window's processes behind for a while.
     labelTests(workbench);

@@ -75,9 +75,7 @@ export function judgeTests(workbench: Workbench) {
           ? faulting({ 2: {} })(call)
           : { status: 401, text: 'No key.' };
       await rows.filter({ hasText: 'plum:8b' }).waitFor();
-      await workbench.pick('Which model should critique?', /Another OpenAI-compatible/);
-      await workbench.answer("The server's address", judge.url);
-      await workbench.pick('Which of its models?', new RegExp(SCRIPTED_MODEL));
+      await workbench.chooseServer('Which model should critique?', judge.url, SCRIPTED_MODEL);
       await dialog('No key.').waitFor();
       await workbench.glance('judge-no-key');
       await dialog('No key.').getByRole('button', { name: 'Enter a Key' }).click();

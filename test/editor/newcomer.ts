@@ -26,7 +26,7 @@ export function newcomerTests(workbench: Workbench) {
       await workbench.run('steplint: Choose Judge');
       await workbench.notification('Judges wait until you trust this workspace').waitFor();
       await workbench.run('steplint: Choose Scorer');
-      await workbench.pick('Which model should score', /reader/i);
+      await workbench.pick('Which model should score', /served by vLLM/);
       await workbench.notification('Other scorers wait until you trust this workspace').waitFor();
       await workbench.glance('untrusted');
     });

@@ -46,6 +46,8 @@ function isUnderConfig({ uri }: vscode.TextDocument): boolean {
 
 async function adoptPaste(document: vscode.TextDocument): Promise<void> {
   if (!document.isUntitled || !['plaintext', 'markdown'].includes(document.languageId)) return;
+  // It is named for a file already, as a prompt is, whose worked examples read as reasoning.
+  if (path.isAbsolute(document.uri.fsPath)) return;
   if (!vscode.workspace.getConfiguration('steplint').get<boolean>('checkPastedText')) return;
   const text = document.getText();
   if (looksLikeReasoning(text) || (looksLikeJson(text) && looksLikeRecords(text))) await adopt(document);

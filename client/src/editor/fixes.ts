@@ -39,7 +39,12 @@ export function registerFixPreview(): vscode.Disposable {
     });
     previews.set(preview.query, { fix, text: fixedText(document, fix) });
     await reveal(document, { preview: false });
-    await vscode.commands.executeCommand('vscode.diff', uri, preview, `${nameOf(uri)} ↔ Fixed`);
+    await vscode.commands.executeCommand(
+      'vscode.diff',
+      uri,
+      preview,
+      `${nameOf(uri)} ↔ ${fix.title ?? 'Fixed'}`,
+    );
     doubts.set(preview, doubtsIn(await vscode.workspace.openTextDocument(preview), document, fix));
     void inform(fix.description, 'Apply', 'Discard').then(async (choice) => {
       if (choice === 'Apply') await accept(preview);

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { TRACE_LANGUAGE } from '../../../server/src/protocol/messages';
 import { registerCommands } from '../notices';
 
-const SAMPLE_RUN = 'refund-agent.jsonl';
+const SAMPLE_RUN = 'shop-run.jsonl';
 
 /** Each opens as a copy, so that trying a fix changes nothing in the installation. */
 export function registerSamples({
@@ -18,13 +18,16 @@ export function registerSamples({
       await vscode.workspace.openTextDocument({ language: TRACE_LANGUAGE, content }),
     );
   };
+  const runOnCopy = async (command: string, name: string): Promise<void> => {
+    const copy = path.join(globalStorageUri.fsPath, name);
+    await cp(example(name), copy);
+    await vscode.commands.executeCommand(command, vscode.Uri.file(copy));
+  };
   return registerCommands({
     openSample: () => open('mole-ratio.trace'),
     openSampleAnswer: () => open('ferry-answer.trace'),
-    openSampleRun: async () => {
-      const copy = path.join(globalStorageUri.fsPath, SAMPLE_RUN);
-      await cp(example(SAMPLE_RUN), copy);
-      await vscode.commands.executeCommand('steplint.openTraces', vscode.Uri.file(copy));
-    },
+    openSampleRun: () => runOnCopy('steplint.openTraces', 'refund-agent.jsonl'),
+    exploreSample: () => runOnCopy('steplint.exploreRun', SAMPLE_RUN),
+    trySample: () => runOnCopy('steplint.tryPrompt', SAMPLE_RUN),
   });
 }

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { EFFORTS, METHODS } from '../../../server/src/protocol/critique';
 import type { Place } from '../../../server/src/protocol/judging';
-import type { JudgeAction } from '../../../server/src/protocol/pages';
+import type { CurrentTrace, JudgeAction } from '../../../server/src/protocol/pages';
 import { stepIndexAt } from '../../../server/src/protocol/positions';
 import { placeFrom } from '../documents';
 import type { ModelSources } from '../models';
 import { chatWithEditorModel } from '../models/editor-models';
+import { POLICY_WORK, requirePolicy } from '../models/policy';
 import { confirmTrust, registerCommands } from '../notices';
 import type { Server } from '../server';
 import { type Asking, critique, rewrite, suggestPrompt } from './actions';
@@ -32,6 +33,12 @@ export function registerJudge(
       (await askBeforeCalls(estimate, ['Ask the Judge'], `The traces are sent to ${model}.`)) !== undefined,
   });
 
+  const traceAt = async (given?: Place | vscode.Uri): Promise<{ asking: Asking; current: CurrentTrace }> => {
+    const place = placeFrom(given) ?? panelPlace();
+    const current = place && (await server.request('steplint/trace', place));
+    if (!place || !current) throw new Error('Put the cursor in a trace first.');
+    return { asking: { server, work, place: { ...place, version: current.version } }, current };
+  };
   const onTrace =
     (
       act: (asking: Asking, step: number, traceCount: number) => Promise<unknown>,
@@ -39,19 +46,23 @@ export function registerJudge(
     ): Command =>
     async (given) => {
       if (!confirmTrust()) return;
-      const place = placeFrom(given) ?? panelPlace();
-      const current = place && (await server.request('steplint/trace', place));
-      if (!place || !current) throw new Error('Put the cursor in a trace first.');
-      const step = stepIndexAt(current.trace.steps, place.position);
+      const { asking, current } = await traceAt(given);
+      const step = stepIndexAt(current.trace.steps, asking.place.position);
       if (needsStep && step < 0) throw new Error('Put the cursor in a step first.');
       if (judgeSetup() !== 'none') {
-        await act({ server, work, place: { ...place, version: current.version } }, step, current.traceCount);
+        await act(asking, step, current.traceCount);
         return;
       }
       await chooseJudge(server, sources);
       // A download or a trial can take minutes, in which the text may have changed.
-      if (chosenJudge()) await onTrace(act, needsStep)(place);
+      if (chosenJudge()) await onTrace(act, needsStep)(asking.place);
     };
+  const rollOut: Command = async (given) => {
+    if (!confirmTrust(POLICY_WORK)) return;
+    const { place } = (await traceAt(given)).asking;
+    const policy = await requirePolicy(sources);
+    if (policy) await rollouts.run((await traceAt(place)).asking, policy);
+  };
   const onStep = (act: (asking: Asking, step: number) => Promise<unknown>): Command => onTrace(act, true);
 
   const commands: Record<JudgeAction | 'rollOut', Command> = {
@@ -65,7 +76,7 @@ export function registerJudge(
     dismissCritique: onStep(({ place }, step) => server.request('steplint/dismiss', { ...place, step })),
     rewriteStep: onStep((asking, step) => rewrite(asking, { step, extent: 'step' })),
     rewriteFromHere: onStep((asking, step) => rewrite(asking, { step, extent: 'rest' })),
-    rollOut: onTrace((asking) => rollouts.run(asking)),
+    rollOut,
     suggestPrompt: onTrace((asking, _, traceCount) => suggestPrompt(asking, traceCount)),
   };
   return vscode.Disposable.from(rollouts, registerCommands(commands));

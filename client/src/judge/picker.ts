@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { DEFAULT_METHOD, type MethodName } from '../../../server/src/protocol/critique';
 import { isServed, type Judge } from '../../../server/src/protocol/judging';
+import { DOWNLOAD_CAVEAT } from '../../../server/src/protocol/models';
 import { withNotification } from '../job';
 import type { ModelSources } from '../models';
 import { section } from '../models/offers';
@@ -23,6 +24,7 @@ export async function chooseJudge(server: Server, sources: ModelSources): Promis
     title: 'Choose Judge',
     placeHolder: 'Which model should critique? It is tried on a short built-in trace first.',
     use,
+    downloadCaveat: DOWNLOAD_CAVEAT,
     looksAround: current === null,
     before: section('In use', [
       current && { label: current.model, description: 'try it again', take: () => use(current) },

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { counted } from '../../../server/src/protocol/figures';
-import { usageText } from '../../../server/src/protocol/judging';
+import { type Judge, usageText } from '../../../server/src/protocol/judging';
+import type { RolloutOrder } from '../../../server/src/protocol/prompting';
 import {
   callsText,
   DEAD_END_SYMBOL,
   probeText,
   rolloutLabels,
-  type RolloutChoices,
   type RolloutTrace,
 } from '../../../server/src/protocol/rollouts';
 import { decorate, findOpenDocument, toRange } from '../documents';
@@ -20,7 +20,7 @@ const EXTENTS = [
   { label: 'Measure every step', allSteps: true },
 ];
 
-/** Has the judge's model continue a trace, and writes what came of it beside the steps until the text changes. */
+/** Has the user's model continue a trace, and writes what came of it beside the steps until the text changes. */
 export class Rollouts implements vscode.Disposable {
   readonly #results = new Map<string, RolloutTrace>();
   readonly #style = vscode.window.createTextEditorDecorationType({ after: { margin: '0 0 0 1.5em' } });
@@ -39,9 +39,9 @@ export class Rollouts implements vscode.Disposable {
     );
   }
 
-  async run(asking: Asking): Promise<void> {
+  async run(asking: Asking, policy: Judge): Promise<void> {
     const { server, work, place } = asking;
-    const choices = await chooseExtent(asking);
+    const choices = await chooseExtent(asking, policy);
     if (!choices) return;
     const result = await work.run('Rolling out', place, (watcher) =>
       server.request('steplint/rollOut', { ...place, ...choices }, watcher),
@@ -64,10 +64,11 @@ export class Rollouts implements vscode.Disposable {
   }
 }
 
-async function chooseExtent({ server, place }: Asking): Promise<RolloutChoices | undefined> {
+async function chooseExtent({ server, place }: Asking, policy: Judge): Promise<RolloutOrder | undefined> {
   const settings = vscode.workspace.getConfiguration('steplint.rollouts');
   const offers = EXTENTS.map(async ({ label, allSteps }) => {
     const choices = {
+      policy,
       rollouts: settings.get<number>('count'),
       prefill: settings.get<boolean>('prefill'),
       allSteps,
@@ -75,7 +76,7 @@ async function chooseExtent({ server, place }: Asking): Promise<RolloutChoices |
     const estimate = await server.request('steplint/estimateRollouts', { ...place, ...choices });
     return { label, description: callsText(estimate), choices };
   });
-  const placeHolder = "How far should the judge's model go? Cached replies cost nothing.";
+  const placeHolder = `How far should ${policy.model} go? Cached replies cost nothing.`;
   return (await vscode.window.showQuickPick(await Promise.all(offers), { placeHolder }))?.choices;
 }
 

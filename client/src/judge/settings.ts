@@ -1,17 +1,12 @@
 import * as vscode from 'vscode';
 import { DEFAULT_METHOD, EFFORTS, METHODS } from '../../../server/src/protocol/critique';
 import type { Judge, JudgeSetup } from '../../../server/src/protocol/judging';
+import { JUDGE_SECTION, limitsIn, modelIn, saveModel } from '../models/settings';
 
-export const JUDGE_SECTION = 'steplint.judge';
-
-/** The manifest scopes the endpoint and the model to the application, so a workspace's values never arrive here. */
 export function judgeSetup(): JudgeSetup | 'none' | 'untrusted' {
   if (!vscode.workspace.isTrusted) return 'untrusted';
-  const settings = vscode.workspace.getConfiguration(JUDGE_SECTION);
-  const endpoint = settings.get<string>('endpoint');
-  const model = settings.get<string>('model');
-  if (!endpoint || !model) return 'none';
-  return setupFor({ endpoint, model, contextTokens: settings.get<number | null>('contextTokens', null) });
+  const judge = modelIn(JUDGE_SECTION);
+  return judge ? setupFor(judge) : 'none';
 }
 
 /** Any judge, under the user's limits and choices. */
@@ -21,8 +16,7 @@ export function setupFor({ endpoint, model, contextTokens }: Judge): JudgeSetup 
     endpoint,
     model,
     contextTokens,
-    maxTokens: settings.get<number | null>('maxTokens') ?? undefined,
-    timeout: settings.get<number | null>('timeout') ?? undefined,
+    ...limitsIn(JUDGE_SECTION),
     method: oneOf(METHODS, settings.get('method'), DEFAULT_METHOD),
     effort: oneOf(EFFORTS, settings.get('effort'), 'quick'),
   };
@@ -33,15 +27,11 @@ export function chosenJudge(): JudgeSetup | null {
   return typeof setup === 'string' ? null : setup;
 }
 
-/** The endpoint goes first and comes back last, so that no call can pair it with another server's model. */
-export async function saveJudge(judge: Judge | null): Promise<void> {
-  await saveSetting('endpoint', undefined);
-  await saveSetting('model', judge?.model);
-  await saveSetting('contextTokens', judge?.contextTokens ?? undefined);
-  await saveSetting('endpoint', judge?.endpoint);
+export function saveJudge(judge: Judge | null): Promise<void> {
+  return saveModel(JUDGE_SECTION, judge);
 }
 
-export async function saveSetting(name: keyof JudgeSetup, value: string | number | undefined): Promise<void> {
+export async function saveSetting(name: 'method' | 'effort', value: string | undefined): Promise<void> {
   await vscode.workspace
     .getConfiguration(JUDGE_SECTION)
     .update(name, value, vscode.ConfigurationTarget.Global);

@@ -4,7 +4,7 @@ import type { VersionedPlace } from '../../../server/src/protocol/judging';
 import { advance, NO_PROGRESS, type Progress } from '../../../server/src/protocol/progress';
 import type { Watcher } from '../../../server/src/protocol/requesting';
 import { Job } from '../job';
-import { JUDGE_SECTION } from './settings';
+import { JUDGE_SECTION } from '../models/settings';
 
 interface Running {
   readonly title: string;

@@ -5,7 +5,7 @@ import type { RelayedCall, RelayedReply } from '../../../server/src/protocol/jud
 /** Passed in, so that a test can stand in for it. */
 type EditorApi = Pick<typeof vscode, 'lm' | 'LanguageModelChatMessage'>;
 
-const JUSTIFICATION = 'steplint sends the trace that you ask it to critique.';
+const JUSTIFICATION = 'steplint sends a trace or a prompt only when you ask it to.';
 /**
  * No second try can mend a lack of consent, a spent quota or a model that is gone. The first three are codes of
  * `LanguageModelError`, and the others are the names of Copilot's errors.
@@ -24,6 +24,13 @@ export function editorModelName({ vendor, id }: vscode.LanguageModelChat): strin
   return `${vendor}/${id}`;
 }
 
+/** The editor does not say where a model runs. */
+export function editorTerms(name: string): string {
+  return name.startsWith('copilot/')
+    ? "Counts against your Copilot plan · text is sent to GitHub and the model's vendor"
+    : "At its provider's price · text goes to that provider, and may leave this machine";
+}
+
 /** Makes one attempt, and never rejects. */
 export async function chatWithEditorModel(
   { lm, LanguageModelChatMessage }: EditorApi,
@@ -36,7 +43,7 @@ export async function chatWithEditorModel(
     if (!model) {
       return {
         fault: 'refused',
-        message: `The editor does not offer ${call.model} now. Sign in, or choose another judge.`,
+        message: `The editor does not offer ${call.model} now. Sign in, or choose another model.`,
       };
     }
     // The editor's models take no system message.

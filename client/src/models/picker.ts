@@ -6,10 +6,10 @@ import {
   VENDOR_TERMS,
 } from '../../../server/src/protocol/endpoints';
 import { EDITOR_ENDPOINT, LOCAL_ENDPOINT, type Judge } from '../../../server/src/protocol/judging';
-import { DOWNLOAD_CAVEAT, DOWNLOAD_TERMS } from '../../../server/src/protocol/models';
+import { DOWNLOAD_TERMS } from '../../../server/src/protocol/models';
 import { showFailure } from '../notices';
 import type { ModelSources } from '.';
-import { editorModelName } from './editor-models';
+import { editorModelName, editorTerms } from './editor-models';
 import { askForAddress, type Offer, OfferList, section } from './offers';
 
 export interface ModelQuestion {
@@ -19,14 +19,11 @@ export interface ModelQuestion {
   readonly use: (model: Judge) => Promise<unknown>;
   /** Whether to look for Ollama and LM Studio. Otherwise no server is contacted until it is picked. */
   readonly looksAround: boolean;
+  readonly downloadCaveat?: string;
   /** The rows above and below the models. */
   readonly before?: readonly Offer[];
   readonly after?: readonly Offer[];
 }
-
-const COPILOT_TERMS = "Counts against your Copilot plan · text is sent to GitHub and the model's vendor";
-/** The editor does not say where a model runs. */
-const PROVIDER_TERMS = "At its provider's price · text goes to that provider, and may leave this machine";
 
 /** Offers every source of a language model, with its cost and where the text goes. What the user has comes first. */
 export async function pickModel(
@@ -54,7 +51,7 @@ export async function pickModel(
   const editorOffer = (model: vscode.LanguageModelChat): Offer => ({
     label: model.name,
     description: model.vendor,
-    detail: model.vendor === 'copilot' ? COPILOT_TERMS : PROVIDER_TERMS,
+    detail: editorTerms(editorModelName(model)),
     take: () =>
       use({ endpoint: EDITOR_ENDPOINT, model: editorModelName(model), contextTokens: model.maxInputTokens }),
   });
@@ -73,7 +70,12 @@ export async function pickModel(
   };
   const ways: Offer[] = [
     { label: 'A vendor…', detail: VENDOR_TERMS, ...presets(false) },
-    { label: 'A download…', description: DOWNLOAD_CAVEAT, detail: DOWNLOAD_TERMS, take: group(own.others) },
+    {
+      label: 'A download…',
+      description: question.downloadCaveat,
+      detail: DOWNLOAD_TERMS,
+      take: group(own.others),
+    },
     { label: 'A server on this machine…', ...presets(true) },
     {
       label: 'Another OpenAI-compatible server…',

@@ -2,15 +2,19 @@ import * as vscode from 'vscode';
 import {
   baseUrlOf,
   isLoopback,
+  LOCAL_TERMS,
+  termsAt,
   type ChatModel,
   type ChatServer,
   type ServedModel,
 } from '../../../server/src/protocol/endpoints';
+import { EDITOR_ENDPOINT, type Judge, LOCAL_ENDPOINT } from '../../../server/src/protocol/judging';
 import type { ModelUse } from '../../../server/src/protocol/models';
 import type { Watcher } from '../../../server/src/protocol/requesting';
 import { withNotification } from '../job';
 import { showFailure, withoutLinks } from '../notices';
 import type { Server } from '../server';
+import { editorTerms } from './editor-models';
 import type { Keys } from './keys';
 
 export const TRY_AGAIN = 'Try Again';
@@ -66,6 +70,16 @@ export class Servers {
   ): Promise<readonly (ServedModel & Partial<ChatModel>)[]> {
     if (use === 'scorer') return this.#server.request('steplint/listModels', { endpoint }, watcher);
     return (await this.#server.request('steplint/describeServer', { endpoint }, watcher)).models;
+  }
+
+  /** What a model costs, and where the text goes. Only a server on this machine can tell more than its address. */
+  async termsOf({ endpoint, model }: Judge, watcher: Watcher): Promise<string> {
+    if (endpoint === LOCAL_ENDPOINT) return LOCAL_TERMS;
+    if (endpoint === EDITOR_ENDPOINT) return editorTerms(model);
+    const models = isLoopback(endpoint)
+      ? await this.#modelsAt(endpoint, 'judge', watcher).catch(() => [])
+      : [];
+    return models.find(({ id }) => id === model)?.terms ?? termsAt(endpoint);
   }
 
   async isWorthRetrying(choice: string | undefined, endpoint: string): Promise<boolean> {

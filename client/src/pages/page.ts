@@ -28,7 +28,7 @@ export interface Controller<Action> {
   /** Fills the page, once it can listen and whenever the user reloads it. */
   load?(isEmpty: boolean): unknown;
   /** Without this, a change only marks the page as stale, so that its figures do not shift under the reader. */
-  follow?(): unknown;
+  readonly follow?: () => unknown;
   cancel?(): void;
   receive(action: Action): unknown;
   dispose?(): unknown;

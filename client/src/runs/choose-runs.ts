@@ -19,7 +19,7 @@ export async function runFrom(given: unknown, question: string): Promise<vscode.
 }
 
 /** Offers the workspace's data files, those beside `other` first. */
-async function chooseRun(question: string, other?: vscode.Uri): Promise<vscode.Uri | undefined> {
+export async function chooseRun(question: string, other?: vscode.Uri): Promise<vscode.Uri | undefined> {
   const browser = (label: string, canSelectFolders: boolean): Item => ({
     label,
     alwaysShow: true,

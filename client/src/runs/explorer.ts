@@ -1,6 +1,13 @@
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { counted } from '../../../server/src/protocol/figures';
-import type { ExplorerAction, ExplorerView } from '../../../server/src/protocol/pages';
+import type {
+  ExplorerAction,
+  ExplorerView,
+  ExportAction,
+  PromptAction,
+} from '../../../server/src/protocol/pages';
+import type { RunPlace } from '../../../server/src/protocol/prompting';
 import { isFolder } from '../documents';
 import type { Task } from '../job';
 import { judgeSetup } from '../judge/settings';
@@ -43,7 +50,7 @@ export function controlExplorer(page: Page<ExplorerView>, server: Server): Contr
     });
   };
 
-  const exportRows = ({ kind, keys }: Extract<ExplorerAction, { type: 'export' }>): Promise<void> => {
+  const exportRows = ({ kind, keys }: ExportAction): Promise<void> => {
     const title = isFolder(page.file) ? 'Export Records to a New Folder' : 'Export Records';
     return exportFrom(page.file, {
       ...(kind === 'csv'
@@ -57,6 +64,11 @@ export function controlExplorer(page: Page<ExplorerView>, server: Server): Contr
     });
   };
 
+  const workOnPrompt = ({ type, trace }: PromptAction): Thenable<unknown> => {
+    const link = trace && { ...trace, file: path.resolve(page.file.fsPath, trace.file) };
+    return vscode.commands.executeCommand(`steplint.${type}`, { run, link } satisfies RunPlace);
+  };
+
   return {
     load: async (isEmpty) => {
       scores = true;
@@ -66,6 +78,9 @@ export function controlExplorer(page: Page<ExplorerView>, server: Server): Contr
     follow: explore,
     cancel: () => (scores = false),
     dispose: close,
-    receive: (action) => (action.type === 'export' ? exportRows(action) : findCauses()),
+    receive: (action) => {
+      if (action.type === 'export') return exportRows(action);
+      return action.type === 'findCauses' ? findCauses() : workOnPrompt(action);
+    },
   };
 }

@@ -1,10 +1,7 @@
 import * as vscode from 'vscode';
-import { isFolder, nameOf } from '../documents';
+import { nameOf } from '../documents';
 import { inform } from '../notices';
-
-const EXTENSION = /(?:\.trace\.md|(?:\.[a-z]+)?\.gz|\.[a-z]+)$/i;
-/** Its rows are exported as JSON lines. */
-const PARQUET = /^\.parquet$/i;
+import { besideRun } from './beside-run';
 
 interface Export {
   readonly title: string;
@@ -21,10 +18,7 @@ export async function exportFrom(
   run: vscode.Uri,
   { title, suffix, extension, write }: Export,
 ): Promise<void> {
-  const name = nameOf(run);
-  const own = isFolder(run) ? '' : (EXTENSION.exec(name)?.[0] ?? '');
-  const offered = `${name.slice(0, name.length - own.length)}-${suffix}${extension ?? (PARQUET.test(own) ? '.jsonl' : own)}`;
-  const defaultUri = vscode.Uri.joinPath(run, '..', offered);
+  const defaultUri = besideRun(run, suffix, extension);
   const target = await vscode.window.showSaveDialog({ title, saveLabel: 'Export', defaultUri });
   if (!target) return;
   // In a remote window, the dialog also offers the user's own machine.

@@ -91,6 +91,7 @@ interface FailuresProps {
   readonly isAll: boolean;
   /** Given where files are named within their run, and a run of one file goes by this. */
   readonly runName?: string;
+  readonly during?: string;
 }
 
 const MOST_LISTED = 200;
@@ -101,12 +102,15 @@ export function FailureList({
   count = failures.length,
   isAll,
   runName,
+  during = 'reading or checking',
 }: FailuresProps): VNode | null {
   const listed = failures.slice(0, MOST_LISTED);
   if (count === 0) return null;
   return (
     <details class="notice warning" open={isAll || count === 1}>
-      <summary>{counted(count, 'problem')} in reading or checking</summary>
+      <summary>
+        {counted(count, 'problem')} in {during}
+      </summary>
       <ul>
         {listed.map(({ file, line, message, candidates }, index) => (
           <li key={index}>

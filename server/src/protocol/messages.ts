@@ -17,10 +17,11 @@ import type { LabelRequests } from './labelling';
 import type { Mark } from './marks';
 import type { ModelDetails, ModelList, ScorerChoice } from './models';
 import type { CurrentTrace } from './pages';
+import type { PromptRequests, RolloutOrder } from './prompting';
 import type { RankChoices, Ranking } from './ranking';
 import type { RecordRequests, TraceLink } from './records';
 import type { Aggregate, Edit, FixDoubt, Position, Range, TraceReport } from './report';
-import type { RolloutChoices, RolloutTrace } from './rollouts';
+import type { RolloutTrace } from './rollouts';
 
 // What our own client and the language server say to each other beyond the Language Server Protocol.
 
@@ -46,7 +47,7 @@ export interface Commands {
 }
 
 /** Any can be cancelled and can report its progress. One with a `part` sends those before its result. */
-export interface Requests extends RecordRequests, RunRequests, LabelRequests, JudgeRequests {
+export interface Requests extends RecordRequests, RunRequests, LabelRequests, JudgeRequests, PromptRequests {
   /** The trace at or before a position. */
   'steplint/trace': { params: { uri: string; position: Position }; result: CurrentTrace | null };
   /** Checks a data file even though it does not look like one that holds traces. */
@@ -71,7 +72,8 @@ interface RunRequests {
   /** Has the judge look for a run's causes, which exploring it again then shows. Gives what failed. */
   'steplint/findCauses': { params: { run: string }; result: Pick<Faults, 'usage' | 'problems'> };
   'steplint/closeRun': { params: { run: string }; result: null };
-  'steplint/compare': { params: { old: string; new: string }; result: Comparison };
+  /** `only` has the digests of the old traces that count. */
+  'steplint/compare': { params: { old: string; new: string; only?: readonly string[] }; result: Comparison };
   'steplint/runTrace': { params: TraceLink; result: TraceReport };
   'steplint/rank': { params: RankChoices & { run: string }; result: Ranking };
   'steplint/exportPicks': {
@@ -105,8 +107,8 @@ interface JudgeRequests {
   'steplint/dismiss': { params: VersionedPlace & { step: number }; result: null };
   'steplint/rewrite': JudgeJob<RewriteChoices, ProposedFix | Declined>;
   'steplint/suggestPrompt': JudgeJob<{ scope: 'trace' | 'file' }, PromptSuggestion | Declined>;
-  'steplint/estimateRollouts': { params: VersionedPlace & RolloutChoices; result: CallEstimate };
-  'steplint/rollOut': JudgeJob<RolloutChoices, RolloutTrace>;
+  'steplint/estimateRollouts': { params: VersionedPlace & RolloutOrder; result: CallEstimate };
+  'steplint/rollOut': JudgeJob<RolloutOrder, RolloutTrace>;
   /** `uri` is the file that holds the trace. */
   'steplint/saveRolloutLabels': { params: { uri: string; trace: RolloutTrace }; result: null };
 }
@@ -170,6 +172,8 @@ export interface TraceOverview {
 export interface ProposedFix {
   readonly uri: string;
   readonly version: number;
+  /** Of the diff's new side. The default is "Fixed". */
+  readonly title?: string;
   /** What the fix does and leads to, as sentences. */
   readonly description: string;
   readonly edits: readonly Edit[];

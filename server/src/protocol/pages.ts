@@ -4,6 +4,7 @@ import type { PromptSuggestion } from './critique';
 import type { ExportKind, RunUpdate } from './explorer';
 import type { JudgeSetup } from './judging';
 import type { Progress } from './progress';
+import type { TryOutcome } from './prompting';
 import type { RankChoices, Ranking } from './ranking';
 import type { TraceLink } from './records';
 import type { Aggregate, Range, TraceReport } from './report';
@@ -55,13 +56,26 @@ export interface ExplorerView extends PageView {
   readonly update?: RunUpdate;
 }
 
-export type ExplorerAction =
-  | { readonly type: 'export'; readonly kind: ExportKind; readonly keys: readonly string[] }
-  | { readonly type: 'findCauses' };
+export type ExplorerAction = ExportAction | PromptAction | { readonly type: 'findCauses' };
+
+/** Each type is a command, after "steplint.". */
+export interface PromptAction {
+  readonly type: 'tryPrompt' | 'improvePrompt';
+  /** The selected row's. */
+  readonly trace?: TraceLink;
+}
+
+export interface ExportAction {
+  readonly type: 'export';
+  readonly kind: ExportKind;
+  readonly keys: readonly string[];
+}
 
 export interface ComparisonView extends PageView {
   readonly names?: readonly string[];
   readonly comparison?: Comparison | null;
+  /** Where the new run is what a prompt gave when it was tried on the old. */
+  readonly tried?: TryOutcome | null;
   readonly pairText?: PairText | null;
 }
 
@@ -72,6 +86,7 @@ export type PairText = { readonly key: string } & (
 
 export type ComparisonAction =
   | { readonly type: 'swap' }
+  | { readonly type: 'resume' }
   | { readonly type: 'readPair'; readonly key: string; readonly old: TraceLink; readonly new: TraceLink };
 
 export interface RankingView extends PageView {
@@ -144,8 +159,10 @@ export type JudgeAction =
   | 'rewriteFromHere'
   | 'suggestPrompt';
 
+export type TraceAction = JudgeAction | 'tryPrompt';
+
 export type CritiqueAction =
-  | { readonly type: 'act'; readonly action: JudgeAction; readonly step: number | null }
+  | { readonly type: 'act'; readonly action: TraceAction; readonly step: number | null }
   | { readonly type: 'reveal'; readonly range: Range }
   | { readonly type: 'copy'; readonly text: string }
   | { readonly type: 'dismissSuggestion' }

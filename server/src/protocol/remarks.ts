@@ -61,3 +61,8 @@ export function consequenceText({ step, severity }: FindingReport, { steps }: Tr
   const named = new Intl.ListFormat('en-GB').format(heirs);
   return heirs.length === 1 ? `Step ${named} builds on this.` : `Steps ${named} build on this.`;
 }
+
+/** VS Code draws `$(name)` as an icon, and an answer such as `$(x)$` is not one. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll('$(', '$\u200b(');
+}

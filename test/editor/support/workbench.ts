@@ -42,7 +42,7 @@ export class Workbench {
     await this.page.goto(`http://${this.#server.host}/?folder=${this.workspace}`, {
       timeout: 3 * PATIENCE_MS,
     });
-    await this.page.locator('.explorer-item', { hasText: 'run.jsonl' }).waitFor({ timeout: 3 * PATIENCE_MS });
+    await this.page.locator('.explorer-item', { hasText: 'shop-run' }).waitFor({ timeout: 3 * PATIENCE_MS });
     await this.run('View: Toggle Primary Side Bar Visibility');
   }
 
@@ -147,6 +147,13 @@ export class Workbench {
   async pick(question: string, text: RegExp) {
     await this.page.locator('.quick-input-box').getByPlaceholder(question).waitFor();
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+  }
+
+  /** In a picker of models. */
+  async chooseServer(question: string, url: string, model: string) {
+    await this.pick(question, /Another OpenAI-compatible/);
+    await this.answer("The server's address", url);
+    await this.pick('Which of its models?', new RegExp(model));
   }
 
   /** In the dialog that is open. */
@@ -267,6 +274,12 @@ export class Workbench {
     this.write('.vscode/settings.json', JSON.stringify(settings));
   }
 
+  /** Adds to the user's own settings. */
+  configureUser(settings: object) {
+    const file = path.join(this.folder, 'user-data/User/settings.json');
+    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...settings }));
+  }
+
   async resize(size = WINDOW) {
     await this.page.setViewportSize(size);
   }
@@ -312,15 +325,13 @@ export class Workbench {
     const row = this.page.locator('.quick-input-list .monaco-list-row', { hasText: rowText }).first();
     // A command is listed only once its extension has registered, and a page may swallow the key.
     await insist(async (timeout) => {
-      // F1 would first draw the whole palette.
-      await this.page.keyboard.press('Control+p');
+      await this.page.keyboard.press('F1');
       await input.fill(query, { timeout });
-      await row.waitFor({ timeout: 2 * timeout }).catch(async (error: unknown) => {
+      await row.click({ timeout: 3 * timeout }).catch(async (error: unknown) => {
         // An open palette keeps the list that it began with.
-        await input.press('Escape', { timeout });
+        if (query.startsWith('>')) await input.press('Escape', { timeout: 5000 });
         throw error;
       });
-      await row.click({ timeout: 5000, force: true });
     });
   }
 }

@@ -7,28 +7,43 @@ import { send, startPage } from '../host';
 import { whole } from '../words';
 import { Changes } from './changes';
 import { Pairs } from './pairs';
+import { replayFacts, Replays } from './replays';
+import { triedFacts, TryNotices } from './tried';
 import './comparison.css';
 
 startPage(ComparisonPage);
 
-function ComparisonPage({ comparison, pairText = null, names = [], ...page }: ComparisonView): VNode {
+function ComparisonPage({ comparison, tried, pairText = null, names = [], ...page }: ComparisonView): VNode {
+  const replays = tried?.replays ?? [];
+  const facts = [
+    ...(comparison ? factsOf(comparison) : []),
+    ...replayFacts(replays),
+    ...(tried ? triedFacts(tried) : []),
+  ];
   return (
     <>
       <Header
         {...page}
         heading={<Runs names={names} />}
         critiques={comparison?.critiques}
-        facts={comparison && factsOf(comparison)}
+        facts={facts.join(' · ')}
       >
-        <vscode-button secondary onClick={() => send({ type: 'swap' })}>
-          Swap old and new
-        </vscode-button>
+        {!tried && (
+          <vscode-button secondary onClick={() => send({ type: 'swap' })}>
+            Swap old and new
+          </vscode-button>
+        )}
       </Header>
-      <FailureList failures={comparison?.problems} isAll={comparison?.pairs.length === 0} />
+      {tried ? (
+        <TryNotices {...tried} />
+      ) : (
+        <FailureList failures={comparison?.problems} isAll={comparison?.pairs.length === 0} />
+      )}
       {comparison && <Changes {...comparison} />}
       {comparison && comparison.pairs.length + comparison.unpaired.length > 0 && (
         <Pairs comparison={comparison} text={pairText} names={names} />
       )}
+      {replays.length > 0 && <Replays replays={replays} />}
     </>
   );
 }
@@ -41,10 +56,10 @@ function Runs({ names: [old, now] }: { readonly names: readonly string[] }): VNo
   );
 }
 
-function factsOf({ pairs, worse, better, unpaired, scorer }: Comparison): string {
+function factsOf({ pairs, worse, better, unpaired, scorer }: Comparison): string[] {
   return [
     `${counted(pairs.length, 'pair')}: ${whole(worse.length)} worse, ${whole(better.length)} better in the new run`,
     ...(unpaired.length > 0 ? [`${counted(unpaired.length, 'trace')} with no partner`] : []),
     `scorer: ${scorer}`,
-  ].join(' · ');
+  ];
 }

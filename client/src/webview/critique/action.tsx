@@ -1,16 +1,16 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { JudgeAction } from '../../../../server/src/protocol/pages';
+import type { TraceAction } from '../../../../server/src/protocol/pages';
 import { send } from '../host';
 
 interface Props {
-  readonly action: JudgeAction;
+  readonly action: TraceAction;
   readonly step?: number;
   readonly look?: 'primary' | 'secondary' | 'link';
   readonly title?: string;
   readonly children: ComponentChildren;
 }
 
-/** A button that runs one of the judge's commands on the trace that is shown. */
+/** A button that runs a command on the trace that is shown. */
 export function Action({ action, step, look = 'secondary', title, children }: Props): VNode {
   const act = (event: Event): void => {
     keepFocusOnStep(event);

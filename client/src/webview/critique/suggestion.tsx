@@ -5,6 +5,7 @@ import { counted } from '../../../../server/src/protocol/figures';
 import { usageText } from '../../../../server/src/protocol/judging';
 import { RichText } from '../rich-text';
 import { send } from '../host';
+import { Action } from './action';
 
 export function SuggestionView({ suggestion }: { readonly suggestion: PromptSuggestion }): VNode {
   const { changes, faults, traces, usage } = suggestion;
@@ -31,6 +32,7 @@ export function SuggestionView({ suggestion }: { readonly suggestion: PromptSugg
         </div>
       ))}
       <div class="actions">
+        <Action action="tryPrompt">Try a prompt…</Action>
         <vscode-button secondary onClick={() => send({ type: 'dismissSuggestion' })}>
           Dismiss
         </vscode-button>

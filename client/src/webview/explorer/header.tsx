@@ -1,8 +1,13 @@
 import type { VNode } from 'preact';
-import type { ExportKind, RunProgress } from '../../../../server/src/protocol/explorer';
+import {
+  type ExportKind,
+  linkTo,
+  type RunProgress,
+  type RunRow,
+} from '../../../../server/src/protocol/explorer';
 import { counted } from '../../../../server/src/protocol/figures';
 import { AGGREGATE_MEANINGS } from '../../../../server/src/protocol/marks';
-import type { PageView } from '../../../../server/src/protocol/pages';
+import type { PageView, PromptAction } from '../../../../server/src/protocol/pages';
 import { FailureList, Header, Note } from '../header';
 import { send } from '../host';
 import { whole, wholePercent } from '../words';
@@ -13,9 +18,11 @@ import type { View } from './view';
 export function RunHeader({
   page,
   run: { progress, view },
+  selected,
 }: {
   readonly page: PageView;
   readonly run: Run;
+  readonly selected: RunRow | undefined;
 }): VNode {
   const { state, rowCount = 0, scoredCount = 0, problems, problemCount } = progress ?? {};
   const exporter = (kind: ExportKind, label: string, hint: string): VNode => (
@@ -24,6 +31,16 @@ export function RunHeader({
       disabled={view.rows.length === 0}
       title={hint}
       onClick={() => send({ type: 'export', kind, keys: view.rows.map(({ key }) => key) })}
+    >
+      {label}
+    </vscode-button>
+  );
+  const prompter = (type: PromptAction['type'], label: string, hint: string): VNode => (
+    <vscode-button
+      secondary
+      disabled={rowCount === 0}
+      title={hint}
+      onClick={() => send({ type, trace: selected && linkTo(selected) })}
     >
       {label}
     </vscode-button>
@@ -37,6 +54,16 @@ export function RunHeader({
         share={state === 'scoring' ? scoredCount / (rowCount || 1) : undefined}
         reloadLabel={state === 'stopped' ? 'Resume' : 'Reload'}
       >
+        {prompter(
+          'tryPrompt',
+          'Try a prompt…',
+          'Edit the system prompt, and run these problems again on your model.',
+        )}
+        {prompter(
+          'improvePrompt',
+          'Improve it…',
+          'A judge proposes changes to the system prompt, and they are tested on your model.',
+        )}
         {exporter(
           'records',
           'Export records…',

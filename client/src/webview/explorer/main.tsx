@@ -79,7 +79,7 @@ function ExplorerPage(page: PageView): VNode | null {
   );
   return (
     <>
-      <RunHeader page={{ ...page, work }} run={run} />
+      <RunHeader page={{ ...page, work }} run={run} selected={selected} />
       <FaultGroups
         faults={view.faults}
         isWorking={isWorking}

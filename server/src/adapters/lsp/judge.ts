@@ -19,21 +19,24 @@ interface Subject {
   readonly reviews: Reviews;
 }
 
-/** The requests that involve a judge. Nothing else in the server can start a call. */
+/** The requests that have a model work on one trace. */
 export function answerJudgeRequests(
   answer: Answer,
   { client, judges, checkers, scorers, sessions }: Services,
 ): void {
-  const subjectAt = async ({ uri, version, position }: VersionedPlace): Promise<Subject> => {
-    const setup = await judges.requireSetup();
+  const traceAt = async ({ uri, version, position }: VersionedPlace): Promise<Omit<Subject, 'setup'>> => {
     const snapshot = await sessions.snapshot(uri);
     const reviews = checkers.reviews.get(uri);
     if (!reviews || snapshot?.version !== version) throw new Error('The text has changed. Ask again.');
     const trace = snapshot.report.traces[nearestIndex(snapshot.report.traces, position)];
     if (!trace) throw new Error('There is no trace here.');
     const target = { ...snapshot.source, trace, scorer: await scorers.waiting() };
-    return { snapshot, trace, target, setup, reviews };
+    return { snapshot, trace, target, reviews };
   };
+  const subjectAt = async (place: VersionedPlace): Promise<Subject> => ({
+    setup: await judges.requireSetup(),
+    ...(await traceAt(place)),
+  });
   const publish = async (uri: string): Promise<void> => {
     sessions.recheck(uri);
     await sessions.snapshot(uri);
@@ -94,15 +97,15 @@ export function answerJudgeRequests(
   });
 
   answer('steplint/estimateRollouts', async (params) => {
-    const { target, setup } = await subjectAt(params);
-    return (await judges.criticFor(setup)).rollouts.estimate(target, params);
+    const { target } = await traceAt(params);
+    return (await judges.criticFor(params.policy)).rollouts.estimate(target, params);
   });
   answer('steplint/rollOut', async (params, signal, { sendPart }) => {
-    const { target, setup } = await subjectAt(params);
+    const { target } = await traceAt(params);
     const onEvent = (event: CritiqueEvent): void => {
       if (event.kind !== 'text') sendPart(event);
     };
-    return (await judges.criticFor(setup)).rollouts.run(target, { ...params, signal, onEvent });
+    return (await judges.criticFor(params.policy)).rollouts.run(target, { ...params, signal, onEvent });
   });
 
   answer('steplint/suggestPrompt', async ({ scope, ...place }, signal, { sendPart }) => {

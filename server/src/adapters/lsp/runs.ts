@@ -13,17 +13,11 @@ import { fileOf } from './uris';
 const FORGOTTEN = 'The language server has restarted since this page was filled. Reload the page.';
 
 /** The requests behind the explorer, the comparison and the ranking. */
-export function answerRunRequests(
-  answer: Answer,
-  { client, engine, scorers, judges, dataFiles }: Services,
-): void {
+export function answerRunRequests(answer: Answer, services: Services): void {
+  const { client, engine, judges, dataFiles } = services;
   const explorations = new Map<string, Exploration>();
-  const optionsFor = async (run: string, signal: AbortSignal): Promise<CheckOptions> => ({
-    aggregate: await client.aggregateFor(run),
-    scorer: await scorers.waiting(),
-    critiquesBy: await judges.chosenCache(),
-    signal,
-  });
+  const optionsFor = (run: string, signal: AbortSignal): Promise<CheckOptions> =>
+    runOptions(services, run, signal);
   const withJudge = async (): Promise<RankOptions> => {
     const setup = await judges.requireSetup();
     return {
@@ -56,7 +50,7 @@ export function answerRunRequests(
   answer('steplint/closeRun', ({ run }) => void explorations.delete(run));
 
   answer('steplint/compare', async (runs, signal, reporter) => {
-    const options = { ...(await optionsFor(runs.new, signal)), ...inBackground(reporter) };
+    const options = { ...(await optionsFor(runs.new, signal)), ...inBackground(reporter), only: runs.only };
     return engine.runs.compare(await filesOf(runs.old), await filesOf(runs.new), options);
   });
   answer('steplint/runTrace', async ({ file, ...anchor }, signal) => {
@@ -74,6 +68,20 @@ export function answerRunRequests(
   answer('steplint/exportPicks', async ({ run, groups, target }) =>
     engine.runs.exportPicks(await filesOf(run), { groups }, fileOf(target)),
   );
+}
+
+/** How the user's settings have a run checked. */
+export async function runOptions(
+  { client, scorers, judges }: Services,
+  run: string,
+  signal: AbortSignal,
+): Promise<CheckOptions> {
+  return {
+    aggregate: await client.aggregateFor(run),
+    scorer: await scorers.waiting(),
+    critiquesBy: await judges.chosenCache(),
+    signal,
+  };
 }
 
 export async function filesOf(run: string): Promise<string[]> {

@@ -23,6 +23,7 @@ import { shownTrace } from './features/overview';
 import { Judges } from './judging/judges';
 import { answerJudgeRequests } from './judge';
 import { answerLabelRequests, answerTrustRequests } from './labelling';
+import { answerPromptRequests } from './prompts';
 import { answerRecordRequests } from './records';
 import { answering } from './requests';
 import { answerRunRequests } from './runs';
@@ -115,6 +116,7 @@ function serve(client: Client, engine: Engine, scorer?: BackgroundOptions): void
   answerCreditRequests(answer, services);
   answerJudgeRequests(answer, services);
   answerRunRequests(answer, services);
+  answerPromptRequests(answer, services);
   answerModelRequests(answer, services);
 
   connection.onInitialized(() => {

@@ -1,12 +1,12 @@
 import type { CodeLens, Command } from 'vscode-languageserver';
 import { isBeyondScorer } from '../../../protocol/marks';
+import { withoutIcons } from '../../../protocol/remarks';
 import type { Position, TraceReport } from '../../../protocol/report';
 import { groupKey } from '../../../core/trace/identity';
 import type { ClientTraits } from '../client';
 import type { Snapshot } from '../snapshot';
 import { clientCommand, pickFieldsCommand } from './command';
 import { restoreCommand } from './dismissals';
-import { withoutIcons } from './markup';
 
 /** A summary above each trace's first step, or above each record of a data file. */
 export function codeLenses({ uri, layout, report }: Snapshot, client: ClientTraits): CodeLens[] {

@@ -28,11 +28,6 @@ export const plainText: Markup = {
   marked: (text, words) => withMarks(text, words, (piece) => piece.trim(), ['«', '»']),
 };
 
-/** VS Code draws `$(name)` as an icon, and an answer such as `$(x)$` is not one. */
-export function withoutIcons(text: string): string {
-  return text.replaceAll('$(', '$\u200b(');
-}
-
 /** The start of a text, on one line. */
 export function excerpt(text: string, longest: number): string {
   const characters = Array.from(

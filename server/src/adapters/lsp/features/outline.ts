@@ -1,9 +1,10 @@
 import { type DocumentSymbol, SymbolKind } from 'vscode-languageserver';
 import { type Mark, type MarkKind, markText, stepMarks } from '../../../protocol/marks';
+import { withoutIcons } from '../../../protocol/remarks';
 import type { Range, StepReport, TraceReport } from '../../../protocol/report';
 import { callState, hasCalls } from '../../../protocol/run-text';
 import type { Snapshot } from '../snapshot';
-import { excerpt, withoutIcons } from './markup';
+import { excerpt } from './markup';
 
 const LONGEST_EXCERPT = 60;
 const WORTH_A_LOOK: readonly MarkKind[] = ['error', 'warning', 'suspect'];
