@@ -7,7 +7,7 @@ import type { Finding, Fix, TraceEdit } from '../core/trace/finding';
 import { contextDigest } from '../core/trace/identity';
 import { statedConfidence } from '../core/trace/stated-confidence';
 import { confidenceFindings, confidenceReward } from '../core/verdict/confidence';
-import { applyPolicy, fingerprintOf } from '../core/verdict/policy';
+import { applyPolicy, fingerprinter } from '../core/verdict/policy';
 import { asShown } from '../core/verdict/shown';
 import { weighFix } from '../core/verdict/weigh-fix';
 import type { Edit, FindingReport, Severity, TraceReport } from '../protocol/report';
@@ -39,6 +39,9 @@ export function reportTrace(examined: Examined): TraceReport {
   const { shown: findings, dismissed } = applyPolicy(found, trace, job);
   const assessment = asShown(examined.assessment, findings, verdict.outcome);
   const supportAt = supportReporter(examined);
+  const fingerprint = fingerprinter(trace, job.dismissed);
+  const reported = (finding: Finding): FindingReport =>
+    reportFinding(finding, fingerprint(finding), examined);
   const report: TraceReport = {
     file: job.name,
     id: trace.id,
@@ -85,8 +88,8 @@ export function reportTrace(examined: Examined): TraceReport {
         severity,
       };
     }),
-    findings: findings.map((finding) => reportFinding(finding, examined)),
-    dismissed: dismissed.map((finding) => reportFinding(finding, examined)),
+    findings: findings.map(reported),
+    dismissed: dismissed.map(reported),
   };
   if (!job.gates?.length) return report;
   const gates = tryGates(job.gates, {
@@ -99,14 +102,14 @@ export function reportTrace(examined: Examined): TraceReport {
   return { ...report, gates };
 }
 
-function reportFinding(finding: Finding, examined: Examined): FindingReport {
+function reportFinding(finding: Finding, fingerprint: string, examined: Examined): FindingReport {
   const { rule, severity, place, span, title, message, directive } = finding;
   const fix = usableFix(finding);
   const passage = passageAt(examined.trace, place);
   return {
     rule,
     severity,
-    fingerprint: fingerprintOf(finding, examined.trace, examined.job.dismissed),
+    fingerprint,
     step: place === 'answer' ? null : place,
     quote: textAt(passage.text, span),
     span: place === 'answer' ? null : { start: span.start, end: span.end },

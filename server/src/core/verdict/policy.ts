@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Severity } from '../../protocol/report';
+import { Memo } from '../text/memo';
 import { textAt } from '../text/span';
 import type { Finding } from '../trace/finding';
 import type { Trace } from '../trace/trace';
@@ -35,8 +36,9 @@ export function applyPolicy(
     const isUsual = finding.severity === USUAL_SEVERITY.get(finding.rule);
     return level && isUsual ? { ...finding, severity: level } : finding;
   });
+  const fingerprint = fingerprinter(trace, dismissed);
   const isDismissed = (finding: Finding): boolean =>
-    dismissed !== undefined && dismissed.size > 0 && dismissed.has(fingerprintOf(finding, trace, dismissed));
+    dismissed !== undefined && dismissed.size > 0 && dismissed.has(fingerprint(finding));
   return { shown: levelled.filter((each) => !isDismissed(each)), dismissed: levelled.filter(isDismissed) };
 }
 
@@ -44,14 +46,21 @@ export function applyPolicy(
  * Users store these, so the recipe must never change. It leaves out the file, the position and the message, so that a
  * dismissal survives a move, an edit elsewhere and a new wording.
  */
-export function fingerprintOf(
+export function fingerprinter(trace: Trace, stored?: ReadonlySet<string>): (finding: Finding) => string {
+  // A long problem would be most of the cost of each finding.
+  const memo = Memo.forOneRun();
+  return (finding) => fingerprintOf(finding, trace, memo, stored);
+}
+
+function fingerprintOf(
   { rule, place, span }: Finding,
   trace: Trace,
+  memo: Memo,
   stored?: ReadonlySet<string>,
 ): string {
   const quoted = textAt(passageAt(trace, place).text, span);
   const under = (problem = ''): string => {
-    const parts = [rule, problem, quoted].map(unspaced);
+    const parts = [unspaced(rule), memo.read(unspaced, problem), unspaced(quoted)];
     return createHash('sha256').update(parts.join('\n')).digest('hex').slice(0, FINGERPRINT_LENGTH);
   };
   const ofTask = under(trace.problem?.text);

@@ -54,9 +54,15 @@ type Test = (meant: Required<Pick<Meaning, 'left' | 'right'>> & Meaning, link: L
  * however it is read. A rule gives its own test where the relation is its own, as a congruence is.
  */
 export function otherReadingOf(link: Link, subject: Subject, isTrue: Test = holds): string | null {
-  const { left, right, leftClaim, claim } = link;
+  const { left, relation, right, leftClaim, claim, kind } = link;
+  // Spelt out, because an object that is made by a spread is slow to read, and every reading does.
   const worded: Worded = {
-    ...link,
+    left,
+    relation,
+    right,
+    leftClaim,
+    claim,
+    kind,
     subject,
     leftText: textAt(leftClaim.text, left.span),
     rightText: textAt(claim.text, right.span),

@@ -2,6 +2,7 @@
 import { closingsOf } from '../../maths/compute/partials';
 import { childrenOf, isPlainNumber, type Expression } from '../../maths/expression';
 import { readSide } from '../../maths/read/whole';
+import { matchesOf } from '../../text/matches';
 import { speaksOf, shared } from '../subject/subject';
 import {
   isLastSide,
@@ -18,6 +19,7 @@ const MOST_OPERANDS = 12;
 
 /** The claim with the left side, the right side, or both in another spelling. */
 function spelled(lefts: readonly string[], rights: readonly string[]): Meaning[] {
+  if (lefts.length + rights.length === 0) return [];
   const [readLefts = [], readRights = []] = [lefts, rights].map((texts) =>
     [...new Set(texts)].flatMap((text) => (text.length <= LONGEST_SIDE ? readSide(text) : null) ?? []),
   );
@@ -33,7 +35,7 @@ function spelled(lefts: readonly string[], rights: readonly string[]): Meaning[]
 export function respelling(pattern: RegExp, replacement: string): (claim: Worded) => Meaning[] {
   const single = new RegExp(pattern.source, `${pattern.flags.replace('g', '')}y`);
   const spellingsOf = (text: string): string[] => {
-    const places = [...text.slice(0, LONGEST_SIDE).matchAll(pattern)].slice(0, MOST_OPERANDS);
+    const places = matchesOf(pattern, text.slice(0, LONGEST_SIDE)).slice(0, MOST_OPERANDS);
     const each = places.map(({ index }) => {
       single.lastIndex = index;
       return text.replace(single, replacement);
@@ -100,8 +102,7 @@ export const marks: readonly Reading[] = [
     as: 'with a comma that ends the claim',
     meanings(worded: Worded): Meanings {
       const { leftText, rightText, left, claim } = worded;
-      const cuts = (text: string): number[] =>
-        [...text.matchAll(/(?<=\d),(?=\d)/g)].map(({ index }) => index);
+      const cuts = (text: string): number[] => matchesOf(/(?<=\d),(?=\d)/g, text).map(({ index }) => index);
       return spelled(
         left === claim.sides[0] && !claim.isPartial ? [] : cuts(leftText).map((at) => leftText.slice(at + 1)),
         isLastSide(worded) ? [] : cuts(rightText).map((at) => rightText.slice(0, at)),

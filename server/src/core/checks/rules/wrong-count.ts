@@ -16,18 +16,31 @@ const LETTERS = String.raw`(?:(?:occurrences?|instances?) of~)?(?:(?:the )?lette
 const UNQUALIFIED = String.raw`(?=\**(?:[.;:!)]|,(?! (?:not|excluding|ignoring|if|which repeat))|$|\n| (?:in (?:total|all|it)\b|long\b|and\b|so\b|\()))`;
 const SENTENCE = quoted('words', String.raw`[a-z][^"“”*\x60\n]{0,300}?`);
 
+const cued = (cue: RegExp, patterns: readonly RegExp[]): Phrasing[] =>
+  patterns.map((pattern) => ({ cue, pattern, judge }));
+
 const PHRASINGS: readonly Phrasing[] = [
-  phrase`${MENTIONED_WORD}${HAS}${COUNT}~${UNIT}${UNQUALIFIED}`,
-  phrase`${MENTIONED_WORD}~is~(?:an?~)?${COUNT}[ -]${UNIT}(?: long| word)`,
-  phrase`there (?:are|is)~${COUNT}~${UNIT}~in~${MENTIONED_WORD}${UNQUALIFIED}`,
-  phrase`number of~${UNIT}~in~${MENTIONED_WORD}~(?:is|=)~${COUNT}${UNQUALIFIED}`,
-  phrase`${MENTIONED_WORD}${HAS}${COUNT}~${LETTERS}${UNQUALIFIED}`,
-  phrase`there (?:are|is)~${COUNT}~${LETTERS}~in~${MENTIONED_WORD}${UNQUALIFIED}`,
-  phrase`number of~${LETTERS}~in~${MENTIONED_WORD}~(?:is|=)~${COUNT}${UNQUALIFIED}`,
-  phrase`${LETTER}~(?:appears|occurs)~${COUNT}~times?~in~${MENTIONED_WORD}${UNQUALIFIED}`,
-  phrase`${SENTENCE}(?:${HAS}|~is~)${COUNT}~words?${UNQUALIFIED}`,
-  phrase`there are~${COUNT}~words~in~(?:the (?:sentence|phrase)~)?${SENTENCE}`,
-].map((pattern) => ({ pattern, judge }));
+  ...cued(/letter|character|vowel|consonant/i, [
+    phrase`${MENTIONED_WORD}${HAS}${COUNT}~${UNIT}${UNQUALIFIED}`,
+    phrase`${MENTIONED_WORD}~is~(?:an?~)?${COUNT}[ -]${UNIT}(?: long| word)`,
+    phrase`there (?:are|is)~${COUNT}~${UNIT}~in~${MENTIONED_WORD}${UNQUALIFIED}`,
+    phrase`number of~${UNIT}~in~${MENTIONED_WORD}~(?:is|=)~${COUNT}${UNQUALIFIED}`,
+  ]),
+  ...cued(/has|contains|consists of|made up of/i, [
+    phrase`${MENTIONED_WORD}${HAS}${COUNT}~${LETTERS}${UNQUALIFIED}`,
+  ]),
+  ...cued(/there (?:are|is)/i, [
+    phrase`there (?:are|is)~${COUNT}~${LETTERS}~in~${MENTIONED_WORD}${UNQUALIFIED}`,
+  ]),
+  ...cued(/number of/i, [phrase`number of~${LETTERS}~in~${MENTIONED_WORD}~(?:is|=)~${COUNT}${UNQUALIFIED}`]),
+  ...cued(/appears|occurs/i, [
+    phrase`${LETTER}~(?:appears|occurs)~${COUNT}~times?~in~${MENTIONED_WORD}${UNQUALIFIED}`,
+  ]),
+  ...cued(/word/i, [
+    phrase`${SENTENCE}(?:${HAS}|~is~)${COUNT}~words?${UNQUALIFIED}`,
+    phrase`there are~${COUNT}~words~in~(?:the (?:sentence|phrase)~)?${SENTENCE}`,
+  ]),
+];
 
 const ASKED_WORD = String.raw`(?:the (?:word|name|string) )?["“'‘]?(?<word>[a-z]{2,45})["”'’]?\?["”'’]?`;
 const QUESTIONS = [
