@@ -231,6 +231,20 @@ describe('ranking', () => {
       assert.deepEqual({ system, contexts }, given);
     });
 
+    it('keeps the turns and calls of picks from several files', async () => {
+      const call = { id: 'a', type: 'function', function: { name: 'look_up', arguments: '{"mill":1}' } };
+      const messages = [
+        { role: 'system', content: 'Be brief.' },
+        { role: 'user', content: 'When did the mill open?' },
+        { role: 'assistant', content: '', tool_calls: [call] },
+        { role: 'tool', tool_call_id: 'a', content: '1907' },
+        { role: 'assistant', reasoning_content: 'It says so [0.7].', content: 'It opened in 1907 [0.7].' },
+      ];
+      const files = ['a.jsonl', 'b.jsonl'].map((name) => write(name, [{ messages }]));
+      const written = (await exported(files)).replaceAll('call00001', 'a');
+      assert.deepEqual(JSON.parse(written).messages, messages);
+    });
+
     it('leaves out the rivals that share a record', async () => {
       const responses = [0.2, 0.7].map((score) => `I think [${score}].\n\nSo \\boxed{${10 * score}}.`);
       const file = write('run.jsonl', [{ id: 'a', problem: 'P?', responses, reference: '7' }]);

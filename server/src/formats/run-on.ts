@@ -1,8 +1,8 @@
+import { hasCalculation } from '../core/trace/calculation';
 import { markedAnswers } from '../core/maths/answers/marked';
 import { slicePassage, sourceSpan, type Passage } from '../core/text/passage';
 import { contains } from '../core/text/span';
 import { ENDS_TURN, STARTS_USERS_TURN } from '../core/trace/model-tokens';
-import { hasCalculation } from '../core/trace/reply';
 import { splitThinking } from '../core/trace/think-tags';
 import { note, problemAmong, type Draft } from './draft';
 

@@ -1,3 +1,4 @@
+import { isFields } from './vocabulary';
 import type { StepReport, TraceReport } from './report';
 
 /** One row of two runs side by side. Each side is the index of a step, or null where that run has none to match. */
@@ -46,7 +47,7 @@ export function alignByCall(before: Steps, after: Steps): Alignment {
 /** The same for two calls to one tool with equal arguments, in whatever order their keys stand. */
 function callKey(call: Call): string {
   return JSON.stringify([call.name, call.arguments], (_, value: unknown) =>
-    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+    isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
   );
 }
 
@@ -101,7 +102,7 @@ function matchesOf(olds: readonly Placed[], news: readonly Placed[]): Match[] {
 
 function changeIn(old: unknown, now: unknown, path: string): string | undefined {
   const areLists = Array.isArray(old) && Array.isArray(now);
-  if (!areLists && !(isObject(old) && isObject(now)))
+  if (!areLists && !(isFields(old) && isFields(now)))
     return old === now
       ? undefined
       : `${path || 'the input'} was ${shown(old, now)} and is now ${shown(now, old)}`;
@@ -124,10 +125,6 @@ function shown(value: unknown, other: unknown): string {
   const start = Math.max(0, shared - LONGEST_VALUE / 3);
   const end = start + LONGEST_VALUE;
   return `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`;
-}
-
-function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function wordsOf(step: StepReport | undefined): string | undefined {

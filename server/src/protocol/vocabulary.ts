@@ -23,6 +23,13 @@ export interface Identity {
 
 export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
 
+export type Fields = Readonly<Record<string, unknown>>;
+
+/** An object that is no list. */
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
 /** What a log says of a run. Only what it gives is present. */
 export interface RunFacts {
   /** It sets the outcome. No check, scorer or judge sees it. */

@@ -1,4 +1,5 @@
-import { isCalculation, passagesOf } from '../trace/passages';
+import { mayCalculate } from '../trace/calculation';
+import { passagesOf } from '../trace/passages';
 import type { Reasoning } from '../trace/trace';
 import { figuresAmong, restates } from './figures';
 import { isContent, withoutAccents, wordsIn, type Word } from './words';
@@ -12,7 +13,7 @@ export function lacksReference(trace: Reasoning, references: readonly string[]):
   const passages = references.length > 0 ? passagesOf(trace) : [];
   if (passages.length === 0) return false;
   const wanted = references.map((text) => ({ text, words: wordsIn(text).filter(isContent) }));
-  const isWorkedOut = trace.steps.some(({ text }) => isCalculation(text));
+  const isWorkedOut = trace.steps.some(({ text }) => mayCalculate(text));
   const isSought = ({ text, words }: (typeof wanted)[number]): boolean =>
     words.length > 0 && words.length <= MOST_WORDS && !CHOICE.test(text) && !(isWorkedOut && /\d/.test(text));
   if (!wanted.every(isSought)) return false;

@@ -1,5 +1,6 @@
+import { mayCalculate } from '../trace/calculation';
 import type { Memo } from '../text/memo';
-import { isCalculation, passagesOf, sentenceSteps } from '../trace/passages';
+import { passagesOf, sentenceSteps } from '../trace/passages';
 import type { Reasoning } from '../trace/trace';
 import { figuresAmong, isComputed, isSmallCount, restates } from './figures';
 import { addressesReader, declines, isFraming, labelEnd, onlyIntroduces, withoutCitations } from './framing';
@@ -91,7 +92,7 @@ function grounded(
   return {
     sources,
     sentences,
-    calculates: texts.some(isCalculation),
+    calculates: texts.some(mayCalculate),
     isEnglish:
       isEnglish(sentences.map(({ text }) => text).join(' ')) &&
       2 * passages.filter((text) => isEnglish(text)).length >= passages.length,

@@ -1,3 +1,4 @@
+import { mayCalculate } from './calculation';
 import { slicePassage, type Passage } from '../text/passage';
 import { isCut } from './events';
 import type { Reasoning, SourcePassage, TraceEvent } from './trace';
@@ -5,7 +6,6 @@ import type { Reasoning, SourcePassage, TraceEvent } from './trace';
 type Events = Pick<Reasoning, 'events'>;
 
 const CODE = /^(?:```|~~~)/;
-const CALCULATION = /\d[^=≈\n]{0,20}(?:[-+*/×÷−]|\\(?:times|cdot|div)|\}\{)[^=≈\n]{0,60}(?:=|≈|\\approx)/;
 const WORKED = { steps: 3, share: 0.25 };
 
 /** The documents that the model was given to answer from, in order. */
@@ -13,12 +13,9 @@ export function passagesOf({ events }: Events): SourcePassage[] {
   return events.flatMap(passagesIn);
 }
 
-/** Those that an export must add to the texts that it writes, lest an answer stand without what it rests on. */
-export function passagesBeside(
-  reasoning: Events,
-  ...written: readonly (string | undefined)[]
-): SourcePassage[] {
-  return passagesOf(reasoning).filter(({ text }) => !written.some((each) => each?.includes(text)));
+/** Those that the problem does not hold, which an export must write too. */
+export function passagesBeside({ events, problem }: Pick<Reasoning, 'events' | 'problem'>): SourcePassage[] {
+  return passagesOf({ events }).filter(({ text }) => !problem?.text.includes(text));
 }
 
 /** All else that it was told, such as the question. */
@@ -49,12 +46,8 @@ export function sentenceSteps({ events }: Events): number[] {
 
 /** A calculation that merely takes its figures from a document is reasoning, and no answer from it. */
 export function isWorkedOut(steps: readonly Passage[]): boolean {
-  const calculating = steps.filter(({ text }) => isCalculation(text));
+  const calculating = steps.filter(({ text }) => mayCalculate(text));
   return calculating.length >= Math.max(WORKED.steps, WORKED.share * steps.length);
-}
-
-export function isCalculation(text: string): boolean {
-  return CALCULATION.test(text);
 }
 
 function passagesIn(event: TraceEvent): readonly SourcePassage[] {

@@ -1,3 +1,4 @@
+import { hasCalculation } from './calculation';
 import { withoutConfidence } from '../text/confidence';
 import { isBlank, linesOf } from '../text/lines';
 import { plainPassage, slicePassage, trimPassage, withLineFeeds, type Passage } from '../text/passage';
@@ -25,14 +26,9 @@ export function splitReply(source: Passage, afterReasoning: boolean): Reply {
   return { body, steps, answer: closing.text ? closing : null };
 }
 
-export function hasCalculation(text: string): boolean {
-  return CALCULATION.test(text);
-}
-
 /** In characters. Longer than these, one paragraph is taken to reason. */
 const LONGEST_STATEMENT = 300;
 const LONGEST_BARE_ANSWER = 30;
-const CALCULATION = /[\d)}] ?(?:[-+*/×÷·^x]|\\times|\\cdot|\\div) ?[\d($\\][^=\n]{0,60}=|\} ?= ?-?\d/;
 const ANSWER_LINE =
   /^ {0,3}(?:(?:#{1,6} )?[*_]{0,2}(?:final )?answer[*_]{0,2}(?: ?[:：]|\s*$)|#### *[-$]?\d[\d.,/]*\s*$|<answer>)/i;
 /** A closing answer is a statement. Past this many lines or characters, the reasoning has gone on. */

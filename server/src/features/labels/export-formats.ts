@@ -70,7 +70,7 @@ function processbench(labelled: LabelledTrace): object | null {
   const steps = writtenSteps(labelled);
   if (open.length > 0 || steps.length === 0) return null;
   const { outcome } = judgeOutcome(trace);
-  const contexts = contextsOf(passagesBeside(trace, trace.problem?.text));
+  const contexts = contextsOf(passagesBeside(trace));
   return {
     id: trace.id,
     generator: trace.metadata.model,
@@ -84,7 +84,7 @@ function processbench(labelled: LabelledTrace): object | null {
 
 /** For a format that has no field for passages. */
 function promptOf(trace: Reasoning): string {
-  const texts = [...passagesBeside(trace, trace.problem?.text), trace.problem];
+  const texts = [...passagesBeside(trace), trace.problem];
   return texts.flatMap((each) => each?.text ?? []).join('\n\n');
 }
 

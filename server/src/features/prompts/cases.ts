@@ -14,7 +14,7 @@ import type { ChatTool } from '../../protocol/chat';
 import { counted } from '../../protocol/figures';
 import type { RunPrompt } from '../../protocol/prompts';
 import type { Failure, TraceReport } from '../../protocol/report';
-import { opening, turnOf, type Conversation } from './conversation';
+import { opening, turnOf, type Conversation } from '../../analysis/conversation';
 import { factsOf } from './record';
 import { needsReplay, stepToReplay, type ReplayedStep } from './replay';
 import { PromptTally } from './run-prompt';

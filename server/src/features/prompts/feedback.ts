@@ -1,10 +1,10 @@
+import { clipped } from '../../core/text/brief';
 import { examine } from '../../analysis/examine';
 import { reportTrace } from '../../analysis/report';
 import { causeOf, NO_KNOWN_CAUSE } from '../../analysis/runs/cause';
 import { groupBy } from '../../core/text/group-by';
 import type { TraceEvent } from '../../core/trace/trace';
 import { faultText, UNEXPECTED } from '../../models/judges/prompt-change';
-import { clipped } from '../../models/judges/prompts/tags';
 import { counted } from '../../protocol/figures';
 import type { TraceReport } from '../../protocol/report';
 import type { Graded } from './measure';

@@ -5,12 +5,13 @@ import { sourceSpan } from '../../core/text/passage';
 import type { Trace, TraceEvent } from '../../core/trace/trace';
 import { jsonOf } from '../../formats/chat/tools';
 import { OWN_MARK } from '../../formats/own-record';
+import { contextsOf } from '../../formats/passages/write';
 import { splitText, valueOf } from '../../formats/read';
 import type { SourceRecord } from '../../formats/record';
 import { declarations, openAiMessages } from '../../models/chat/tool-calls';
 import type { ChatMessage, ChatReply, ChatTool } from '../../protocol/chat';
 import { REPLAYED_STEP } from '../../protocol/vocabulary';
-import { passagesUnder, withPrompt, type Conversation } from './conversation';
+import { passagesUnder, withPrompt, type Conversation } from '../../analysis/conversation';
 
 interface Asked {
   readonly facts: object;
@@ -52,14 +53,11 @@ export function recordOf(asked: Asked, { prompt, model, temperature, seed, reply
   const { text, thinking, calls, isCutOff } = reply;
   const own: ChatMessage = { role: 'assistant', content: text, calls };
   const messages = openAiMessages([...withPrompt(prompt, conversation.turns), own]);
-  const passages = passagesUnder(prompt, conversation);
   const record = {
     ...OWN_MARK,
     ...facts,
     ...{ model, temperature, seed },
-    ...(passages.length > 0 && {
-      contexts: passages.map(({ text, citedAs }) => (citedAs === undefined ? text : { id: citedAs, text })),
-    }),
+    contexts: contextsOf(passagesUnder(prompt, conversation)),
     tools: declarations(tools),
     messages: thinking ? messages.with(-1, { ...messages.at(-1), reasoning_content: thinking }) : messages,
     finish_reason: isCutOff ? 'length' : calls ? 'tool_calls' : 'stop',

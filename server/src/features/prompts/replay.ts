@@ -9,7 +9,7 @@ import type { Checkable, ExpectedCall, ToolCall, TraceEvent } from '../../core/t
 import { isRun } from '../../core/trace/turns';
 import type { Replay } from '../../protocol/prompts';
 import type { Cause } from '../../protocol/runs';
-import { turnOf } from './conversation';
+import { turnOf } from '../../analysis/conversation';
 
 /** What the model did in one turn. */
 interface Action {

@@ -5,7 +5,7 @@ import type { CheckOptions } from '../../analysis/job';
 import type { Reasoning } from '../../core/trace/trace';
 import type { RunPrompt } from '../../protocol/prompts';
 import type { RecordPlace } from '../../protocol/records';
-import { systemPromptOf } from './conversation';
+import { systemPromptOf } from '../../analysis/conversation';
 
 export interface RunPromptOptions extends Pick<CheckOptions, 'map' | 'force' | 'signal'> {
   /** Only the trace that stands there. */

@@ -9,7 +9,7 @@ import { DEFAULT_TEMPERATURE } from '../../protocol/rollouts';
 import type { PromptEstimate, PromptProgress } from '../../protocol/prompts';
 import type { Failure } from '../../protocol/report';
 import type { Case } from './cases';
-import { messagesUnder } from './conversation';
+import { messagesUnder } from '../../analysis/conversation';
 import { recordOf } from './record';
 
 export interface Following extends Pick<Watching, 'signal' | 'onEvent'> {

@@ -1,7 +1,7 @@
 import { callsOf } from '../../core/trace/calls';
 import type { Json, Reasoning, Tool } from '../../core/trace/trace';
 import type { ChatTool } from '../../protocol/chat';
-import { chatCall } from './conversation';
+import { chatCall } from '../../analysis/conversation';
 
 const ANY_ARGUMENTS: Json = { type: 'object', properties: {} };
 

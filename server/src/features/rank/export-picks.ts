@@ -1,14 +1,21 @@
 import type { Analysis } from '../../analysis/analysis';
+import {
+  passagesUnder,
+  systemPromptOf,
+  turnOf,
+  wholeConversation,
+  withPrompt,
+} from '../../analysis/conversation';
 import { traceDigest } from '../../analysis/examine';
 import { inputsOf, type Files } from '../../analysis/input';
 import type { ReadTrace } from '../../analysis/read';
 import { CHANGED } from '../../analysis/target';
-import { contextOf } from '../../core/trace/events';
 import { recordDigest } from '../../core/trace/identity';
-import { passagesBeside } from '../../core/trace/passages';
+import type { Trace } from '../../core/trace/trace';
 import { writtenText } from '../../core/trace/written-text';
 import { contextsOf } from '../../formats/passages/write';
 import type { ReadOptions } from '../../formats/record';
+import { openAiMessages } from '../../models/chat/tool-calls';
 import type { Ranking } from '../../protocol/ranking';
 import type { Sample } from '../../protocol/runs';
 import { exportByDigest } from '../../workspace/export-records';
@@ -71,12 +78,21 @@ async function* findAgain(
 }
 
 async function* linesOf(found: AsyncIterable<FoundPick>): AsyncGenerator<string> {
-  for await (const { pick, trace } of found) {
+  for await (const { pick, trace } of found)
+    yield `${JSON.stringify({ id: pick.id, ...fieldsOf(trace), reference: pick.reference ?? undefined })}\n`;
+}
+
+/** One question and its reply are plain fields. With earlier turns or tool calls, they are messages. */
+function fieldsOf(trace: Trace): object {
+  const [system, conversation] = [systemPromptOf(trace)?.whole, wholeConversation(trace)];
+  const contexts = contextsOf(passagesUnder(system ?? '', conversation));
+  const { turns } = conversation;
+  if (turns.length <= 2 && turns.every(({ calls }) => !calls)) {
     const [thinking, response] = [writtenText(trace, 'thinking'), writtenText(trace, 'reply')];
-    const prompts = contextOf(trace).flatMap(({ role, text }) => (role === 'system' ? text : []));
-    const [system, problem] = [prompts.join('\n\n') || undefined, trace.problem?.text];
-    const contexts = contextsOf(passagesBeside(trace, system, problem));
-    const fields = { id: pick.id, system, contexts, problem, thinking: thinking || undefined, response };
-    yield `${JSON.stringify({ ...fields, reference: pick.reference ?? undefined })}\n`;
+    return { system, contexts, problem: trace.problem?.text, thinking: thinking || undefined, response };
   }
+  const messages = openAiMessages(withPrompt(system ?? '', turns));
+  const thoughts = turnOf(trace, Infinity).turn.filter(({ kind }) => kind === 'thinking');
+  const thinking = thoughts.map(({ text }) => text.text).join('\n\n') || undefined;
+  return { contexts, messages: messages.with(-1, { ...messages.at(-1), reasoning_content: thinking }) };
 }

@@ -1,5 +1,5 @@
+import { hasCalculation } from '../../core/trace/calculation';
 import { isBlank, linesOf } from '../../core/text/lines';
-import { hasCalculation } from '../../core/trace/reply';
 import { firstParagraphEnd } from '../../core/trace/split-steps';
 import type { Label } from './labels';
 

@@ -1,7 +1,7 @@
+import { hasCalculation } from '../../core/trace/calculation';
 import { isBlank, linesOf } from '../../core/text/lines';
 import { slicePassage, sourceSpan, trimPassage, withLineFeeds, type Passage } from '../../core/text/passage';
 import type { Span } from '../../core/text/span';
-import { hasCalculation } from '../../core/trace/reply';
 import { firstParagraphEnd } from '../../core/trace/split-steps';
 import { markedStarts } from '../../core/trace/step-markers';
 import { hasThinkTag } from '../../core/trace/think-tags';

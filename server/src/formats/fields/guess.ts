@@ -1,6 +1,6 @@
+import { hasCalculation } from '../../core/trace/calculation';
 import { markedAnswers } from '../../core/maths/answers/marked';
 import { joinPassages, type Passage } from '../../core/text/passage';
-import { hasCalculation } from '../../core/trace/reply';
 import type { FieldMap } from '../field-map';
 import { contextIn } from './passages';
 import { ABSENT, Value, type Field } from '../tree/value';

@@ -1,3 +1,4 @@
+import { type Fields } from '../../protocol/vocabulary';
 import type { TaskKind } from '../../protocol/ranking';
 import { contextByStep } from '../../core/trace/events';
 import type { Reasoning } from '../../core/trace/trace';
@@ -6,7 +7,7 @@ import { jsonQuestion } from './prompts/json-question';
 import { traceMaterial } from './prompts/material';
 import { tagged, UNTRUSTED_NOTICE } from './prompts/tags';
 import { oneOf, TEXT } from './prompts/schema';
-import { textOf, type Fields } from './replies/json';
+import { textOf } from './replies/json';
 
 export interface Preference {
   readonly winner: 'A' | 'B';

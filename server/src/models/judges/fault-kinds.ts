@@ -1,9 +1,10 @@
+import { isFields } from '../../protocol/vocabulary';
 import { brief } from '../../core/text/brief';
 import type { Question } from './calls/question';
 import { conversation, jsonQuestion } from './prompts/json-question';
 import { arrayOf, objectOf, TEXT, WHOLE_NUMBER } from './prompts/schema';
 import { tagged } from './prompts/tags';
-import { isFields, listOf, textOf } from './replies/json';
+import { listOf, textOf } from './replies/json';
 
 const MOST_KINDS = 8;
 const LONGEST_NAME = 80;

@@ -1,12 +1,14 @@
+import { clipped } from '../../core/text/brief';
+import { isFields } from '../../protocol/vocabulary';
 import type { CritiquedTrace, PromptChange } from '../../protocol/critique';
 import type { EvidenceSource } from '../../protocol/report';
 import { REFERENCE_RULES } from '../../core/checks/evidence';
 import { groupBy } from '../../core/text/group-by';
 import type { Question } from './calls/question';
 import { conversation, jsonQuestion } from './prompts/json-question';
-import { clipped, tagged } from './prompts/tags';
+import { tagged } from './prompts/tags';
 import { arrayOf, objectOf, TEXT } from './prompts/schema';
-import { isFields, listOf, textOf } from './replies/json';
+import { listOf, textOf } from './replies/json';
 
 /** What one trace can teach. */
 export interface Lesson {

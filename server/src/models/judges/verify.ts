@@ -1,3 +1,4 @@
+import { clipped } from '../../core/text/brief';
 import { plainPassage } from '../../core/text/passage';
 import { textAt, type Span } from '../../core/text/span';
 import { fromTexts, rewritten } from '../../core/trace/events';
@@ -5,7 +6,6 @@ import type { Finding } from '../../core/trace/finding';
 import type { Step } from '../../core/trace/trace';
 import { citationsOf, type Citations } from './citations';
 import type { JudgeInput } from './methods/method';
-import { clipped } from './prompts/tags';
 import type { Opinion } from './replies/opinion';
 import { locateQuote } from './replies/quotes';
 

@@ -1,5 +1,6 @@
+import { isFields } from '../../../protocol/vocabulary';
 import type { Json } from '../../trace/trace';
-import { isFields, isList } from './made-calls';
+import { isList } from './made-calls';
 import type { Path } from './report';
 
 export interface Difference {

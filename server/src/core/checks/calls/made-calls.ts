@@ -1,3 +1,4 @@
+import { isFields } from '../../../protocol/vocabulary';
 import { argumentsOf, callsOf, type CallStep } from '../../trace/calls';
 import { contextByStep } from '../../trace/events';
 import type { Json, Tool } from '../../trace/trace';
@@ -63,10 +64,6 @@ export function wordsOfName(name: string): string[] {
     .toLowerCase()
     .split(/[^a-z\d]+/)
     .filter(Boolean);
-}
-
-export function isFields(value: Json | undefined): value is Readonly<Record<string, Json>> {
-  return typeof value === 'object' && value !== null && !isList(value);
 }
 
 export function isList(value: Json | undefined): value is readonly Json[] {

@@ -1,7 +1,8 @@
 import { Validator, type OutputUnit, type Schema } from '@cfworker/json-schema';
+import { isFields } from '../../../protocol/vocabulary';
 import { brief } from '../../text/brief';
 import type { Json, Tool } from '../../trace/trace';
-import { isFields, isList } from './made-calls';
+import { isList } from './made-calls';
 import { pathText, valueText, type Path } from './report';
 
 export interface Breach {

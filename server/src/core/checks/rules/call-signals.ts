@@ -1,5 +1,6 @@
+import { isFields } from '../../../protocol/vocabulary';
 import type { Json } from '../../trace/trace';
-import { isFields, isList, madeCalls } from '../calls/made-calls';
+import { isList, madeCalls } from '../calls/made-calls';
 import type { Check, Signal } from '../report/check';
 
 const ID = /^#?((?=.*\d)(?=.*[a-z])[a-z\d][\w-]{3,60}[a-z\d])$/i;

@@ -1,9 +1,10 @@
+import { isFields } from '../../../protocol/vocabulary';
 import type { Rubric } from '../../../protocol/critique';
 import { allStepsTogether, type Method } from './method';
 import { traceMaterial } from '../prompts/material';
 import { arrayOf, objectOf, TEXT, WHOLE_NUMBER } from '../prompts/schema';
 import { verdictQuestion } from './verdict-question';
-import { fieldsIn, isFields, listOf, textOf } from '../replies/json';
+import { fieldsIn, listOf, textOf } from '../replies/json';
 import { splitThinking } from '../replies/thinking';
 
 const MOST_PRINCIPLES = 5;

@@ -1,9 +1,10 @@
+import { clipped } from '../../../core/text/brief';
 import { countWhile } from '../../../core/text/sorted';
 import { sentenceSteps } from '../../../core/trace/passages';
 import type { Reasoning } from '../../../core/trace/trace';
 import { isRun } from '../../../core/trace/turns';
 import { materialLengths, traceMaterial } from '../prompts/material';
-import { clipped, tagged } from '../prompts/tags';
+import { tagged } from '../prompts/tags';
 import { paragraphs } from '../replies/thinking';
 import { longestMaterial } from './history';
 import type { Hindsight, Method } from './method';

@@ -1,5 +1,6 @@
+import { type Fields } from '../../../protocol/vocabulary';
 import type { Question } from '../calls/question';
-import { fieldsIn, type Fields } from '../replies/json';
+import { fieldsIn } from '../replies/json';
 import { paragraphs, splitThinking } from '../replies/thinking';
 import { UNTRUSTED_NOTICE } from './tags';
 import { objectOf, type Schema } from './schema';

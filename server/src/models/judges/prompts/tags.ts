@@ -17,7 +17,6 @@ type Tag =
 const TAG_OPENING =
   /<(?= ?\/ ?[a-z]|(?:context|tools|problem|step|answer|calculator|notes|fault|prompt|response)\b|[a-z_]{3,30}>|s>|<SYS|\|\w{2,40}\|?>|｜)/gi;
 const TEMPLATE_BRACKET = /\[(\/?(?:INST|SYSTEM_PROMPT)|Math Problem|Solution|Code Output)\]/gi;
-const HALF_A_CHARACTER = /[\ud800-\udbff]$/;
 
 /** Untrusted text that can neither close our tags nor open a turn of the chat. */
 export function defused(text: string): string {
@@ -26,8 +25,4 @@ export function defused(text: string): string {
 
 export function tagged(tag: Tag, text: string, attributes = ''): string {
   return `<${tag}${attributes && ` ${attributes}`}>\n${defused(text.trim())}\n</${tag}>`;
-}
-
-export function clipped(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length).replace(HALF_A_CHARACTER, '')}…`;
 }

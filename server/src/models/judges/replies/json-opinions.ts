@@ -1,5 +1,6 @@
+import { type Fields, isFields } from '../../../protocol/vocabulary';
 import { textAt } from '../../../core/text/span';
-import { findJson, isFields, listOf, textOf, textsOf, type Fields, type FoundJson } from './json';
+import { findJson, listOf, textOf, textsOf, type FoundJson } from './json';
 import { attributedQuote } from './quotes';
 import { VERDICT_WORDS } from './verdict-words';
 import type { WrittenOpinion } from './opinion';

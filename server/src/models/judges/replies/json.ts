@@ -1,12 +1,11 @@
 import { getNodeValue, parseTree, type ParseError } from 'jsonc-parser';
 import type { Span } from '../../../core/text/span';
+import { isFields, type Fields } from '../../../protocol/vocabulary';
 
 export interface FoundJson {
   readonly value: unknown;
   readonly span: Span;
 }
-
-export type Fields = Readonly<Record<string, unknown>>;
 
 const OPENING = /\{\s*"|\[\s*\{/g;
 const STRING = /"(?:[^"\\]|\\[^])*"?/g;
@@ -35,10 +34,6 @@ export function findJson(text: string): FoundJson[] {
 export function fieldsIn(text: string): Fields {
   const values = findJson(text).map(({ value }) => value);
   return values.findLast(isFields) ?? {};
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function listOf(value: unknown): readonly unknown[] {

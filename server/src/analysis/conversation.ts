@@ -1,10 +1,10 @@
-import { argumentsOf } from '../../core/trace/calls';
-import { isCut, isProblem } from '../../core/trace/events';
-import { backgroundOf } from '../../core/trace/passages';
-import type { Reasoning, SourcePassage, ToolCall, TraceEvent } from '../../core/trace/trace';
-import { isFields } from '../../core/checks/calls/made-calls';
-import { paragraphs } from '../../models/judges/replies/thinking';
-import type { ChatCall, ChatMessage } from '../../protocol/chat';
+import { isFields } from '../protocol/vocabulary';
+import { argumentsOf } from '../core/trace/calls';
+import { isCut, isProblem } from '../core/trace/events';
+import { backgroundOf } from '../core/trace/passages';
+import type { Reasoning, SourcePassage, ToolCall, TraceEvent } from '../core/trace/trace';
+import { paragraphs } from '../models/judges/replies/thinking';
+import type { ChatCall, ChatMessage } from '../protocol/chat';
 
 export type GivenPassage = Pick<SourcePassage, 'text' | 'citedAs'>;
 
@@ -38,6 +38,13 @@ export function turnOf({ events }: Reasoning, step: number): { history: Conversa
     history: conversationOf(events.slice(0, start)),
     turn: events.slice(start, end < 0 ? undefined : end),
   };
+}
+
+/** All of a trace, with what the model said last. */
+export function wholeConversation({ events }: Reasoning): Conversation {
+  return conversationOf(
+    events.map((event) => (event.kind === 'answer' ? { kind: 'reply', text: event.text, steps: [] } : event)),
+  );
 }
 
 /** Whole, and without the passages in it. Null if the trace has none. */
