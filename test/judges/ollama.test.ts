@@ -100,10 +100,62 @@ describe('Ollama', () => {
       [body!['truncate'], body!['shift'], (body!['format'] as { type: string }).type],
       [false, false, 'object'],
     );
-    assert.deepEqual(body!['options'], { num_ctx: 8192, num_predict: 4096, temperature: 0, seed: 0 });
+    assert.deepEqual(body!['options'], {
+      num_ctx: 8192,
+      num_predict: 4096,
+      temperature: 0,
+      seed: 0,
+      repeat_penalty: 1,
+    });
     assert.equal((await testConnection(server.backend())).works, true);
     assert.ok(server.asked.every(({ url }) => url !== '/v1/chat/completions'));
   });
+
+  const said = (part: object) => ({ ...part, done: true, done_reason: 'stop' });
+
+  it('goes without a schema that it rejects, which is then not sent again', async () => {
+    const route: Route = ({ body }, response) =>
+      body['format']
+        ? failure(response, 500, { error: 'invalid JSON schema in format' })
+        : said({ message: { content: 'Verdict: correct' } });
+    const server = await ollama({ routes: { '/api/chat': route } });
+    const critic = server.critic();
+    for (const steps of [0, 1])
+      assert.equal(outcomes(await critic.critique(targetOf([`Ada counts ${steps}.`])))[0], 'correct');
+    assert.deepEqual(
+      server.chats().map((body) => 'format' in body),
+      [true, false, true, false],
+    );
+  });
+
+  for (const [template, closing, route] of [
+    ['leaves it open', '', '/api/chat'],
+    ['closes it', '<end><assistant>', '/api/generate'],
+    ['is not shown', null, '/api/chat'],
+  ] as const) {
+    it(`goes on with a turn that we have begun, where the template ${template}`, async () => {
+      const chat: Route = ({ body }) =>
+        body['_debug_render_only'] && closing !== null
+          ? { _debug_info: { rendered_template: `<user>Count.<end><assistant>One, two,${closing}` } }
+          : said({ message: { content: ' three' } });
+      const server = await ollama({
+        routes: { '/api/chat': chat, '/api/generate': () => said({ response: ' three' }) },
+      });
+      const { text } = await server.backend().chat(
+        {
+          messages: [{ role: 'user', content: 'Count.' }],
+          prefill: { opening: 'One, two,' },
+          ...{ maxTokens: 9, temperature: 0, seed: 0, schema: null, wantsProbabilities: false },
+        },
+        { signal: new AbortController().signal, onText: () => {} },
+      );
+      const { url, body } = server.asked.at(-1)!;
+      assert.deepEqual(
+        [text, url, body['prompt'], 'repeat_penalty' in optionsOf(body)],
+        ['One, two, three', route, closing ? '<user>Count.<end><assistant>One, two,' : undefined, false],
+      );
+    });
+  }
 
   it('gets a context that holds the prompt, and keeps one that is loaded', async () => {
     const [fresh, roomy] = [await ollama(), await ollama({ loaded: 40_000 })];

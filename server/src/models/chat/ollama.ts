@@ -4,6 +4,7 @@ import {
   ChatError,
   promptText,
   type ChatCall,
+  type ChatMessage,
   type ChatOptions,
   type ChatReply,
   type ChosenToken,
@@ -30,9 +31,14 @@ const BYTES_PER_TOKEN = 3;
 const SMALLEST_CONTEXT = 4096;
 /** A context costs memory, so a longer reply gets its room only once one has needed it. */
 const USUAL_REPLY = 8192;
+const ABOUT_SCHEMA = /schema|grammar|\bformat\b/i;
+
+const renderedSchema = z.object({ _debug_info: z.object({ rendered_template: z.string() }) });
 
 const partSchema = z.object({
   error: z.unknown().optional(),
+  /** The text of a raw prompt's reply. */
+  response: z.string().default(''),
   message: z
     .object({
       content: z.string().default(''),
@@ -53,6 +59,7 @@ export class OllamaChat {
   readonly #model: OllamaModel;
   /** Each new size loads the model anew, so it only grows, and by doubling. */
   #size: number;
+  #takesSchema = true;
 
   constructor(endpoint: Endpoint, model: OllamaModel) {
     this.#endpoint = endpoint;
@@ -61,25 +68,12 @@ export class OllamaChat {
   }
 
   async chat(request: Continuation, { signal, onText }: ChatOptions): Promise<ChatReply> {
-    const { messages, tools, maxTokens, temperature, seed, stop, schema, wantsProbabilities } = request;
-    const { base, model, contextTokens } = this.#model;
+    const { contextTokens } = this.#model;
     const prompt = Buffer.byteLength(promptText(request)) / BYTES_PER_TOKEN;
-    while (this.#size < prompt + Math.min(maxTokens, USUAL_REPLY)) this.#size *= 2;
+    while (this.#size < prompt + Math.min(request.maxTokens, USUAL_REPLY)) this.#size *= 2;
     const size = Math.min(this.#size, contextTokens);
-    const body = {
-      model,
-      messages: ollamaMessages(messages),
-      tools: declarations(tools),
-      truncate: false,
-      shift: false,
-      options: { num_ctx: size, num_predict: maxTokens, temperature, seed, stop },
-      ...(schema && { format: schema }),
-      ...(wantsProbabilities && { logprobs: true, top_logprobs: RIVAL_TOKENS }),
-    };
     try {
-      const response = await send(this.#endpoint, { base, route: '/api/chat', body, signal });
-      if (!response.ok) throw errorOf(response, await response.text().catch(() => ''), this.#endpoint);
-      const reply = await readReply(response, this.#endpoint, onText);
+      const reply = await readReply(await this.#begin(request, size, signal), this.#endpoint, onText);
       // An older Ollama ignores `truncate` and `shift`, and a full context is the only sign that it dropped text.
       const isFull = reply.usage.inputTokens + reply.usage.outputTokens >= size;
       if (!isFull || (reply.isCutOff && size === contextTokens)) return reply;
@@ -89,6 +83,64 @@ export class OllamaChat {
       this.#size = Math.max(this.#size, 2 * size);
       throw new ChatError('busy', `A context of ${size.toLocaleString('en')} tokens was too small.`);
     }
+  }
+
+  async #begin(request: Continuation, size: number, signal: AbortSignal): Promise<Response> {
+    const { messages, tools, maxTokens, temperature, seed, stop, schema, wantsProbabilities } = request;
+    const format = this.#takesSchema ? schema : null;
+    const options = {
+      ...{ num_ctx: size, num_predict: maxTokens, temperature, seed, stop },
+      // Ollama's usual penalty keeps a judge from copying a quote, or from giving a verdict twice.
+      ...((schema ?? wantsProbabilities) && { repeat_penalty: 1 }),
+    };
+    const settings = {
+      ...{ model: this.#model.model, truncate: false, shift: false, options },
+      ...(format && { format }),
+      ...(wantsProbabilities && { logprobs: true, top_logprobs: RIVAL_TOKENS }),
+    };
+    const chat = { ...settings, messages: ollamaMessages(messages), tools: declarations(tools) };
+    try {
+      const prompt = await this.#reopened(chat, messages.at(-1), signal);
+      return await (prompt === null
+        ? this.#post('/api/chat', chat, signal)
+        : this.#post('/api/generate', { ...settings, prompt, raw: true }, signal));
+    } catch (error) {
+      if (!format || !(error instanceof ChatError) || !ABOUT_SCHEMA.test(error.message)) throw error;
+      this.#takesSchema = false;
+      return this.#begin(request, size, signal);
+    }
+  }
+
+  /**
+   * Many templates, such as those that Ollama picks for an imported model, close a turn that we have begun and open
+   * another. This is then the prompt up to the end of our words, and otherwise null.
+   */
+  async #reopened(
+    chat: { readonly options: object },
+    last: ChatMessage | undefined,
+    signal: AbortSignal,
+  ): Promise<string | null> {
+    if (last?.role !== 'assistant' || last.calls) return null;
+    // An older Ollama does not know the flag, and writes a token instead.
+    const asked = {
+      ...chat,
+      _debug_render_only: true,
+      stream: false,
+      options: { ...chat.options, num_predict: 1 },
+    };
+    const response = await this.#post('/api/chat', asked, signal);
+    const rendered =
+      renderedSchema.safeParse(await response.json().catch(() => null)).data?._debug_info.rendered_template ??
+      '';
+    const words = last.content.trimEnd();
+    const start = rendered.lastIndexOf(words);
+    return start < 0 || rendered.trimEnd().endsWith(words) ? null : rendered.slice(0, start) + last.content;
+  }
+
+  async #post(route: string, body: object, signal: AbortSignal): Promise<Response> {
+    const response = await send(this.#endpoint, { base: this.#model.base, route, body, signal });
+    if (!response.ok) throw errorOf(response, await response.text().catch(() => ''), this.#endpoint);
+    return response;
   }
 }
 
@@ -104,9 +156,9 @@ async function readReply(
   for await (const line of linesOf(textOf(response, () => onText('')))) {
     const { error, message, logprobs, ...part } = parsePart(line, partSchema);
     if (error) throw embeddedError(error, endpoint);
-    onText(message.thinking + message.content);
+    onText(message.thinking + message.content + part.response);
     thinking += message.thinking;
-    text += message.content;
+    text += message.content + part.response;
     calls.push(...joinCalls(message.tool_calls ?? []));
     for (const chosen of logprobs) tokens.push(chosen);
     if (!part.done) continue;

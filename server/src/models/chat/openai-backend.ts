@@ -20,7 +20,7 @@ const TOKEN_CAP = /max_(?:completion_)?tokens|in the completion/i;
 /** The parameters that we can do without, and how a server's error names each. */
 const OPTIONAL = {
   logprobs: /logprobs/i,
-  response_format: /response_format|json_schema|grammar/i,
+  response_format: /response_format|json[_ ]schema|grammar/i,
   stream_options: /stream_options|include_usage/i,
   stream: /^stream$|['"`]stream['"`]|streaming is not/i,
   temperature: /temperature/i,
