@@ -34,13 +34,18 @@ describe('improving a prompt', () => {
     const [policy, judge] = [simulated('clerk', answer ?? flawed), simulated('adviser', advise ?? advising)];
     const result = await critic(policy, limits).prompts.improve(file, {
       judge: critic(judge, limits),
+      budget: 120,
       ...options,
     });
     return { ...result, answered: policy.requests, asked: judge.requests };
   }
 
   it('finds the cure for a known flaw, drops what harms, and shows the gain on other problems', async () => {
-    const { prompt, accepted, heldOut, changes, summary, usage, budget } = await improve(run(crates(40)));
+    const { prompt, accepted, heldOut, changes, summary, usage, budget } = await improve(
+      run(crates(40)),
+      [],
+      { budget: 200 },
+    );
     assert.deepEqual([prompt, accepted], [`${OLD_PROMPT}\n${CURE}`, true]);
     assert.deepEqual(
       changes.slice(0, 2).map(({ isKept }) => isKept),
@@ -70,7 +75,7 @@ describe('improving a prompt', () => {
       unexplained,
       () => proposing(CURE),
     ]);
-    const tested = answered.slice(-2 * 4 * heldOut.problems).map(textOf);
+    const tested = answered.slice(-2 * 2 * heldOut.problems).map(textOf);
     const [shown, held] = [asked.map(textOf).join(), new Set(tested.flatMap(vansIn))];
     assert.deepEqual([heldOut.problems, held.size], [12, 12]);
     assert.ok(vansIn(shown).length > 0 && vansIn(shown).every((van) => !held.has(van)));

@@ -108,6 +108,24 @@ describe("trying a prompt on an agent's run", () => {
     );
   });
 
+  it('replays a rewarded conversation that has no tools, and takes that for no whole run either', async () => {
+    const messages = ['Hello.', 'How can I help?', 'Where is my bell?', 'I do not know.'].map(
+      (content, at) => ({
+        role: at % 2 === 0 ? 'user' : 'assistant',
+        content,
+      }),
+    );
+    const { requests, replays, unpaired } = await tryOn(
+      [{ task_id: 'bell', reward: 0, messages }],
+      [{ text: 'It comes today.' }],
+    );
+    assert.deepEqual([requests[0]?.messages.slice(1), requests[0]?.tools], [messages.slice(0, 3), undefined]);
+    assert.deepEqual(
+      [replays[0]?.differs, unpaired.every(({ reason }) => reason.includes('one step'))],
+      [4, true],
+    );
+  });
+
   it('refuses a model that would not be given the tools', async () => {
     const { prompts } = critic({ ...simulated('plain', () => ''), takesTools: false });
     await assert.rejects(prompts.estimateTry(run([failed]), { prompt: CURE }), /cannot be given tools/);

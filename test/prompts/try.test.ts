@@ -40,7 +40,7 @@ describe('trying a prompt', () => {
 
   it('sends each problem under the new prompt alone, and reports what compare does', async () => {
     const file = run(crates(4));
-    const { requests, traces, text: _, policy, output: written, only, calls, ...rest } = await tryOn(file);
+    const { requests, traces, policy, output: written, only, calls, ...rest } = await tryOn(file);
     assert.deepEqual(requests[0]?.messages, [
       { role: 'system', content: CURE },
       { role: 'user', content: crates(1)[0]?.['problem'] },

@@ -68,7 +68,7 @@ function labelledRun() {
       `Eating 5 leaves ${total} - 5 = ${total - 5}.`,
     ];
     const problem = PROBLEM.replace('7', String(rows));
-    return `${JSON.stringify({ id: `box-${index}`, problem, steps, label: isWrong ? 1 : -1 })}\n`;
+    return `${JSON.stringify({ id: `box-${index}`, problem, steps, reference: rows * 12 - 5, label: isWrong ? 1 : -1 })}\n`;
   }).join('');
 }
 
@@ -108,6 +108,7 @@ describe('the manual', () => {
     ])
       scratch.write(name, good + bad);
     scratch.write('labelled.jsonl', labelledRun());
+    scratch.write('prompt.txt', 'Check each product.');
     scratch.write('plums.trace', SLIPPED_DOCUMENT);
     for (const [name, content] of Object.entries(tinyModelFiles('trl')))
       scratch.write(`my-trl-checkpoint/${name}`, content);
@@ -127,7 +128,7 @@ describe('the manual', () => {
       HF_ENDPOINT: servers.hub.url,
     };
     const local = command
-      .replace(/(?<=--judge-url )\S+/, servers.judge.url)
+      .replace(/(?<=--(?:judge|policy)-url )\S+/g, servers.judge.url)
       .replace(/(?<=--model-url )\S+/, servers.vllm.url);
     return new Promise((resolve) =>
       exec(local, { cwd: scratch.folder, env }, (error, _, stderr) =>

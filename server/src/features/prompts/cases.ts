@@ -10,6 +10,7 @@ import { causeOf } from '../../analysis/runs/cause';
 import { givenId, sampleDigest } from '../../core/trace/identity';
 import type { Trace } from '../../core/trace/trace';
 import { NOTES } from '../../formats/draft';
+import { isUnreadNote } from '../../formats/fields/unread';
 import type { ChatTool } from '../../protocol/chat';
 import { counted } from '../../protocol/figures';
 import type { RunPrompt } from '../../protocol/prompts';
@@ -66,6 +67,7 @@ export async function readRun(
   const [cases, problems]: [Case[], Failure[]] = [[], []];
   const [prompts, seen] = [new PromptTally(), new SeenTools()];
   let traceCount = 0;
+  let unread: string | undefined;
   for await (const found of examinedIn(analysis, files, reading, (failure) => problems.push(failure))) {
     const { trace, job } = found;
     traceCount++;
@@ -80,11 +82,13 @@ export async function readRun(
     else {
       cases.push(tried);
       prompts.add(trace);
+      unread ??= trace.notes.find(isUnreadNote);
     }
   }
   const [guessed, { prompt, variants }] = [seen.list(), prompts.result()];
   const lacksTools = ({ replay, tools }: Case): boolean => replay !== null && !tools && guessed.length > 0;
   const notes = [
+    unread,
     variants > 1 && `The traces have ${variants} different system prompts, and one takes the place of all.`,
     cases.some(lacksTools) &&
       `The log declares no tools, so the model is offered the ${counted(guessed.length, 'tool')} that it called, without descriptions.`,
@@ -92,7 +96,7 @@ export async function readRun(
   return {
     cases: cases.map((each) => (lacksTools(each) ? { ...each, tools: guessed } : each)),
     ...{ prompt, variants, traceCount, problems },
-    notes: notes.filter((note) => note !== false),
+    notes: notes.filter((note) => typeof note === 'string'),
   };
 }
 

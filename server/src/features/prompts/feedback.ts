@@ -3,7 +3,7 @@ import { examine } from '../../analysis/examine';
 import { reportTrace } from '../../analysis/report';
 import { causeOf, NO_KNOWN_CAUSE } from '../../analysis/runs/cause';
 import { groupBy } from '../../core/text/group-by';
-import type { TraceEvent } from '../../core/trace/trace';
+import { callsOf } from '../../core/trace/calls';
 import { faultText, UNEXPECTED } from '../../models/judges/prompt-change';
 import { counted } from '../../protocol/figures';
 import type { TraceReport } from '../../protocol/report';
@@ -16,7 +16,7 @@ interface Fault {
 }
 
 const MOST_EXAMPLES = 4;
-/** Of each end of a response in which no step is proved wrong. */
+/** In characters, of each end of a long text. */
 const SHOWN_END = 600;
 
 /** The fault groups of some answers for the judge to read, the largest first. They hold no reference. */
@@ -47,34 +47,32 @@ export async function feedbackOn(answers: readonly Graded[], room: number): Prom
 }
 
 function faultIn(report: TraceReport, { of, read }: Graded): Fault {
+  const cause = causeOf(report) ?? NO_KNOWN_CAUSE;
+  const Problem = report.problem && endsOf(report.problem);
   if (of.replay) {
+    // The cause may lie in the recorded history, and its words may give the expected call away.
     const last = of.conversation.turns.at(-1);
-    const saw =
-      last?.calls?.map(({ name, result }) => `${name}: ${result ?? ''}`).join('\n') ?? last?.content;
-    const { text } = newStepIn(read.turn, of.replay);
-    const title =
-      causeOf(report)?.kind === 'cut-off'
-        ? 'Cut off'
-        : `Goes wrong at ${report.steps.at(-1)?.call?.name ?? 'a reply'}`;
+    const saw = last?.calls?.map(({ name, result = '' }) => `${name}: ${result}`).join('\n') ?? last?.content;
+    const { text: Wrote } = newStepIn(read.turn, of.replay);
+    const tool = callsOf({ events: read.turn })[0]?.call.name;
+    const deed = tool === undefined ? 'Replies where it should call a tool' : `Calls ${tool} wrongly`;
     return {
-      title,
-      text: faultText({ Problem: report.problem, 'Last saw': saw ?? null, Wrote: text, Fault: UNEXPECTED }),
+      title: report.outcome === 'cut-off' ? 'Cut off' : deed,
+      text: faultText({ Problem, 'Last saw': endsOf(saw ?? ''), Wrote, Fault: UNEXPECTED }, Infinity),
     };
   }
-  const cause = causeOf(report) ?? NO_KNOWN_CAUSE;
   const step = cause.rule === null ? undefined : report.steps[cause.step ?? -1];
-  const isKnown = cause.kind !== 'unknown';
-  const text = faultText({
-    Problem: report.problem,
-    Wrote: step?.text ?? null,
-    Fault: isKnown ? cause.message : 'The final answer is not the right one.',
-    Remedy: isKnown ? cause.directive : null,
-  });
-  return { title: cause.title, text: step ? text : `${text}\nWrote: ${endsOf(read.turn)}` };
+  const Wrote = endsOf(step?.text ?? read.turn.map(({ text }) => text.text).join('\n'));
+  const why =
+    cause.kind === 'unknown'
+      ? { Fault: 'The final answer is not the right one.', Remedy: null }
+      : { Fault: cause.message, Remedy: cause.directive };
+  return { title: cause.title, text: faultText({ Problem, Wrote, ...why }, Infinity) };
 }
 
-function endsOf(turn: readonly TraceEvent[]): string {
-  const characters = Array.from(turn.map(({ text }) => text.text).join('\n'));
-  if (characters.length <= 2 * SHOWN_END) return characters.join('');
+/** A long problem asks at its end, and a long response answers there. */
+function endsOf(text: string): string {
+  const characters = Array.from(text);
+  if (characters.length <= 2 * SHOWN_END) return text;
   return `${characters.slice(0, SHOWN_END).join('')} … ${characters.slice(-SHOWN_END).join('')}`;
 }

@@ -1,3 +1,4 @@
+import { REPLAYED_STEP } from '../../protocol/vocabulary';
 import type { Draft, Part } from '../draft';
 import type { Value } from '../tree/value';
 import { usesTools } from './conversation';
@@ -27,7 +28,8 @@ export function factsIfRun(
 ): Partial<Draft> | null {
   const facts = runFactsIn(record, messages);
   const isRewarded = facts.reward !== undefined && facts.taskId !== undefined;
-  return (facts.tools ?? facts.expectedCalls) !== undefined || isRewarded || usesTools(parts) ? facts : null;
+  const saysSo = (facts.tools ?? facts.expectedCalls) !== undefined || facts.ending === REPLAYED_STEP;
+  return saysSo || isRewarded || usesTools(parts) ? facts : null;
 }
 
 const EXPECTED_CALLS = ['expectedcalls', 'expectedtoolcalls', 'expectedactions', 'referencetoolcalls'];

@@ -33,11 +33,14 @@ export function unreadNotes(record: Value, drafts: readonly Draft[], map: FieldM
         !(context.exists && roleOfName(path) === 'context') && !isRead(value) && !isCopy(value),
     )
     .slice(0, MOST_NOTES)
-    .map(
-      ({ path }) => `The field "${path}" was not read. If the model was given it, add --map context=${path}.`,
-    );
+    .map(({ path }) => `The field "${path}" was not read. ${ADVICE}${path}.`);
 }
 
+export function isUnreadNote(note: string): boolean {
+  return note.includes(ADVICE);
+}
+
+const ADVICE = 'If the model was given it, add --map context=';
 /** In characters. */
 const SHORTEST = 200;
 const DEEPEST = 2;

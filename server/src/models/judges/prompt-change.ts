@@ -71,9 +71,9 @@ export function lessonOf({ problem, steps, findings, systemPrompt }: CritiquedTr
 }
 
 /** A labelled line for each part that is known. */
-export function faultText(parts: Readonly<Record<string, string | null>>): string {
+export function faultText(parts: Readonly<Record<string, string | null>>, longest = LONGEST_PART): string {
   return Object.entries(parts)
-    .flatMap(([label, text]) => (text === null ? [] : `${label}: ${clipped(text, LONGEST_PART)}`))
+    .flatMap(([label, text]) => (text === null ? [] : `${label}: ${clipped(text, longest)}`))
     .join('\n');
 }
 
