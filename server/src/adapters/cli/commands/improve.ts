@@ -6,10 +6,10 @@ import { addJudgeNameOptions, criticFor, idleCriticFor } from '../options/judge'
 import { addPolicyOptions, asPolicy, type PolicyFlags } from '../options/policy';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
 import { resultJson } from '../printers/json';
-import { improvementText } from '../printers/prompts';
+import { improvementText, stateCost } from '../printers/prompts';
 import { endUnfinished } from '../run/interrupt';
 import { isRemote, tellUsage } from '../run/judging';
-import { following, readPrompt, stateCost } from '../run/prompting';
+import { following, readPrompt } from '../run/prompting';
 import { findSources } from '../run/sources';
 import { print, tell } from '../terminal/output';
 

@@ -4,10 +4,10 @@ import { criticFor, idleCriticFor } from '../options/judge';
 import { addPolicyOptions, asPolicy, idOption, type PolicyFlags } from '../options/policy';
 import { addScorerOptions, engineFor, type ScorerFlags } from '../options/scorer';
 import { resultJson } from '../printers/json';
-import { triedText } from '../printers/prompts';
+import { stateCost, triedText } from '../printers/prompts';
 import { endUnfinished } from '../run/interrupt';
 import { tellUsage } from '../run/judging';
-import { following, readPrompt, stateCost } from '../run/prompting';
+import { following, readPrompt } from '../run/prompting';
 import { findSources } from '../run/sources';
 import { print, tell } from '../terminal/output';
 

@@ -1,12 +1,21 @@
 import { sum } from '../../../core/statistics/statistics';
 import { counted, percent } from '../../../protocol/figures';
-import { replayText, shortfallText } from '../../../protocol/prompt-text';
-import type { Improvement, Replay, TriedChange, TryResult } from '../../library/index';
-import { colours } from '../terminal/output';
+import { estimateText, replayText, shortfallText } from '../../../protocol/prompt-text';
+import type { Improvement, PromptEstimate, Replay, TriedChange, TryResult } from '../../library/index';
+import { failures } from '../run/failures';
+import { colours, print, tell } from '../terminal/output';
 import { inert } from '../terminal/text';
 import { comparisonText } from './comparison';
 import { diffOf } from './diff';
+import { resultJson } from './json';
 import { cell, ID_WIDTH, MOST_LISTED, PAGE_WIDTH } from './table';
+
+/** For `--dry-run`. */
+export async function stateCost(estimate: PromptEstimate, who: string, format: string): Promise<void> {
+  estimate.problems.forEach(failures.add);
+  [...estimate.notes, estimateText(estimate, who)].forEach(tell);
+  if (format === 'json') await print(resultJson({ schema: 1, ...estimate }));
+}
 
 export function triedText(result: TryResult, listsAll: boolean): string {
   const { pairs, replays } = result;

@@ -1,10 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { readFailure, startOfText } from '../../../formats/files/file-bytes';
+import { counted } from '../../../protocol/figures';
 import { estimateText } from '../../../protocol/prompt-text';
 import type { Following } from '../../../features/prompts/sampler';
-import type { PromptEstimate } from '../../library/index';
-import { resultJson } from '../printers/json';
-import { print, tell } from '../terminal/output';
+import { tell } from '../terminal/output';
 import { progressLine } from '../terminal/progress';
 import { failures } from './failures';
 import { abortOnInterrupt } from './interrupt';
@@ -38,15 +37,9 @@ export function following(flags: ConsentFlags, who: string): Following {
       tell(cost);
       abortOnInterrupt(cancellation);
     },
-    onProgress: ({ stage, done, total }) => show(`${stage}: ${done} of up to ${total} calls`, done / total),
+    onProgress: ({ stage, done, total }) =>
+      show(`${stage}: ${done} of up to ${counted(total, 'call')}`, done / total),
     onEvent: retryTeller(),
     onProblem: failures.add,
   };
-}
-
-/** For `--dry-run`. */
-export async function stateCost(estimate: PromptEstimate, who: string, format: string): Promise<void> {
-  estimate.problems.forEach(failures.add);
-  [...estimate.notes, estimateText(estimate, who)].forEach(tell);
-  if (format === 'json') await print(resultJson({ schema: 1, ...estimate }));
 }
