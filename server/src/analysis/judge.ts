@@ -4,6 +4,7 @@ import { eitherSignal } from '../core/signals';
 import { plainText, stepHashesOf } from '../core/trace/identity';
 import { Caller, type CallLimits } from '../models/judges/calls/caller';
 import { Consultation, type ReplyStore, type Watching } from '../models/judges/calls/consultation';
+import type { Budget } from '../models/judges/calls/context-size';
 import { defaultCacheFolder } from '../models/store/cache-folder';
 import type { ChatBackend } from '../protocol/chat';
 import { METHODS, type CallEstimate, type MethodName } from '../protocol/critique';
@@ -26,7 +27,10 @@ export interface JudgeJob {
 }
 
 /** What the prompts of a critique depend on, besides the trace. */
-type Used = z.infer<typeof usedSchema>;
+interface Used {
+  readonly method: MethodName;
+  readonly budget?: Budget;
+}
 
 /** A trace's report or its summary. */
 export type KnownAs = Pick<TraceReport, 'problem'> &

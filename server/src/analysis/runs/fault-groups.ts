@@ -89,9 +89,3 @@ function placedId({ id, file, place }: Member, namesFile: boolean): string {
   ];
   return `${id} (${where.join(', ')})`;
 }
-
-export function groupFaults(traces: Iterable<Grouped>): FaultGroup[] {
-  const groups = new FaultGroups();
-  for (const trace of traces) groups.add(trace);
-  return groups.list();
-}
