@@ -49,12 +49,11 @@ export function creditTests(workbench: Workbench) {
         'walk.trace',
         `Problem: ${problem}\n\n${steps.join('\n\n')}\n\nAnswer: 7\n\nReference: 42\n`,
       );
-      workbench.configureUser({
-        'steplint.policy.endpoint': policy.url,
-        'steplint.policy.model': SCRIPTED_MODEL,
-      });
       await workbench.open('walk.trace');
       await workbench.gutterShows(/./);
+      await workbench.run('steplint: Choose Your Model');
+      await workbench.chooseServer('Which model should answer?', policy.url, SCRIPTED_MODEL);
+      await workbench.statusShows('your model is');
       await workbench.run('steplint: Roll Out');
       await workbench.pick('How far should', /leads nowhere.*24 to 32 calls/);
       const result = workbench.notification('Step 3 leads nowhere');

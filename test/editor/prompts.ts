@@ -5,6 +5,7 @@ import { SCRIPTED_MODEL, type ScriptedJudge, startScriptedJudge } from '../suppo
 import { SHOP_CURE, SHOP_PROMPT, shopkeeper } from '../support/shopkeeper';
 import type { Workbench } from './support/workbench';
 
+/** The first of these chooses the model that the second uses. */
 export function promptTests(workbench: Workbench) {
   describe('a prompt', () => {
     let model: ScriptedJudge;
@@ -21,10 +22,11 @@ export function promptTests(workbench: Workbench) {
       await workbench.pressTitleButton('Explore Run');
       await panel.getByRole('row').filter({ hasText: 'stock-2' }).click();
       await panel.getByText('Try a prompt…').click();
-      await workbench.lens('Try on stock-2').waitFor();
-      assert.equal(await workbench.text(), SHOP_PROMPT);
+      await workbench.activeTab.filter({ hasText: 'shop-run-prompt.md' }).waitFor();
+      await eventually(async () => assert.equal(await workbench.text(), SHOP_PROMPT));
       await page.keyboard.press('Control+End');
       await page.keyboard.insertText(`\n${SHOP_CURE}`);
+      await workbench.lens('Try on stock-2').waitFor();
       await workbench.glance('prompt');
 
       await workbench.clickUntil(workbench.lens('Try on the failed'), page.getByText('Choose Your Model'));
@@ -50,13 +52,14 @@ export function promptTests(workbench: Workbench) {
 
     it('is improved, and stays as it is until the diff is applied', async () => {
       const { page } = workbench;
-      const judge = { 'steplint.judge.endpoint': model.url, 'steplint.judge.model': SCRIPTED_MODEL };
-      workbench.configureUser({ ...judge, 'steplint.prompts.budget': 120 });
       await workbench.open('shop-run.jsonl');
+      await workbench.run('steplint: Choose Judge');
+      await workbench.chooseServer('Which model should critique?', model.url, SCRIPTED_MODEL);
+      await workbench.notification('is your judge').waitFor();
       await workbench.run('steplint: Improve the Prompt');
-      await dialog(/at most 120 calls/).waitFor();
+      await dialog(/at most 200 calls/).waitFor();
       await workbench.glance('improve-cost');
-      await press(/120 calls/, 'Improve');
+      await press(/200 calls/, 'Improve');
       await workbench.activeTab.filter({ hasText: /Better: 0% → 100% held out \(\+\d/ }).waitFor();
       const side = (name: string) => page.locator(`.monaco-diff-editor .editor.${name}`);
       await side('modified')
@@ -66,12 +69,12 @@ export function promptTests(workbench: Workbench) {
       await workbench.glance('improved');
 
       await workbench.notification('95% interval').getByRole('button', { name: 'Apply' }).click();
-      await workbench.lens('Try on all').waitFor();
+      await page.locator('.monaco-diff-editor').waitFor({ state: 'hidden' });
       await eventually(async () => assert.equal(await workbench.text(), `${SHOP_PROMPT} ${SHOP_CURE}`));
       assert.ok(!existsSync(workbench.path('shop-run-prompt.md')));
       await page.keyboard.press('Control+s');
       await eventually(() => assert.match(workbench.read('shop-run-prompt.md'), /Check each/));
-      await workbench.lens('Try on all').waitFor();
+      await page.locator('.editor-actions [aria-label^="Try a Prompt"]').waitFor();
     });
   });
 }

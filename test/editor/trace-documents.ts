@@ -182,7 +182,7 @@ function processBenchDocument(id: string, reference: string) {
 async function takeScreenshots(workbench: Workbench) {
   for (const [theme, bodyClass, file] of [
     ['Default High Contrast', 'hc-black', 'out/screenshots/high-contrast.png'],
-    ['Dark Modern', 'vs-dark', 'docs/images/editor.png'],
+    ['Dark Modern', 'vs-dark', 'out/screenshots/dark.png'],
     ['Light Modern', 'vs', 'out/screenshots/light.png'],
   ]) {
     await workbench.useTheme(theme, bodyClass);

@@ -39,6 +39,7 @@ const QUIET_OFFLINE_SETTINGS = {
   'editor.minimap.enabled': false,
   'workbench.tips.enabled': false,
   'workbench.localHistory.enabled': false,
+  'steplint.prompts.budget': 200,
   '[steplint-trace]': { 'editor.wordWrap': 'bounded', 'editor.wordWrapColumn': 74 },
 };
 

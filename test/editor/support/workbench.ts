@@ -274,12 +274,6 @@ export class Workbench {
     this.write('.vscode/settings.json', JSON.stringify(settings));
   }
 
-  /** Adds to the user's own settings. */
-  configureUser(settings: object) {
-    const file = path.join(this.folder, 'user-data/User/settings.json');
-    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...settings }));
-  }
-
   async resize(size = WINDOW) {
     await this.page.setViewportSize(size);
   }
