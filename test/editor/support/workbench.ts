@@ -108,9 +108,9 @@ export class Workbench {
 
   /** The editor first draws lenses from its cache, which are no links, and may drop a click while it replaces them. */
   async clickUntil(lens: Locator, result: Locator) {
-    await insist(async (timeout) => {
+    await eventually(async () => {
       if (!(await result.isVisible())) await lens.and(this.page.locator('a')).click({ timeout: 5000 });
-      await result.waitFor({ timeout: 3 * timeout });
+      await result.waitFor({ timeout: 10_000 });
     });
   }
 
@@ -149,9 +149,12 @@ export class Workbench {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
   }
 
-  /** In a picker of models. */
+  /** In a picker of models, whose rows may be out of view, and move while it finds more. */
   async chooseServer(question: string, url: string, model: string) {
-    await this.pick(question, /Another OpenAI-compatible/);
+    const input = this.page.locator('.quick-input-box').getByPlaceholder(question);
+    await input.fill('Another OpenAI');
+    await this.page.locator('.quick-input-list .focused', { hasText: 'Another OpenAI' }).waitFor();
+    await input.press('Enter');
     await this.answer("The server's address", url);
     await this.pick('Which of its models?', new RegExp(model));
   }
