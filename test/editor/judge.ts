@@ -105,6 +105,7 @@ export function judgeTests(workbench: Workbench) {
       await page.locator('.statusbar-item', { hasText: `(${WHALE_FAULT.quote.length} selected)` }).waitFor();
       await workbench.gutterShows(/,✗ \d+,/);
       await page.locator('.breadcrumbs-control', { hasText: 'Step 2 ✗' }).waitFor();
+      await workbench.picture('judge');
       if (process.env.STEPLINT_SCREENSHOTS) await takeScreenshots(workbench);
 
       judge.script = faulting();
@@ -271,7 +272,7 @@ export function judgeTests(workbench: Workbench) {
 
 async function takeScreenshots(workbench: Workbench) {
   for (const [theme, bodyClass, file] of [
-    ['Dark Modern', 'vs-dark', 'docs/images/judge.png'],
+    ['Dark Modern', 'vs-dark', 'out/screenshots/judge-dark.png'],
     ['Light Modern', 'vs', 'out/screenshots/judge-light.png'],
   ]) {
     await workbench.useTheme(theme, bodyClass);

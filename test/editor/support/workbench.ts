@@ -12,6 +12,7 @@ export const ROOT = path.resolve(__dirname, '../../..');
 
 const PATIENCE_MS = 60_000;
 const WINDOW = { width: 1366, height: 768 };
+const BELOW_TITLE_BAR = { x: 0, y: 35, width: WINDOW.width, height: WINDOW.height - 35 };
 
 /** A real VS Code with the packaged extension, driven as a user would drive it. */
 export class Workbench {
@@ -305,10 +306,10 @@ export class Workbench {
     await this.page.screenshot({ path: path.join(ROOT, file) });
   }
 
-  /** A picture for the docs, if pictures were asked for. A part of the window keeps every pixel. */
-  async picture(name: string, clip?: { x: number; y: number; width: number; height: number }) {
+  /** A picture for the docs, if pictures were asked for. A close-up keeps every pixel. */
+  async picture(name: string, clip = BELOW_TITLE_BAR) {
     if (!process.env.STEPLINT_SCREENSHOTS) return;
-    const scale = clip ? 'device' : 'css';
+    const scale = clip === BELOW_TITLE_BAR ? 'css' : 'device';
     await this.page.screenshot({ path: path.join(ROOT, `docs/images/${name}.png`), clip, scale });
   }
 
