@@ -115,7 +115,7 @@ function CritiqueBody({ critique, step }: { readonly critique: Critique; readonl
           <RichText text={rewrite} />
         </p>
       )}
-      {reasoning !== '' && (
+      {reasoning !== '' && reasoning !== reason && (
         <details>
           <summary>The judge's reasoning</summary>
           <RichText text={reasoning} />
