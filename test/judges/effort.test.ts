@@ -53,6 +53,12 @@ describe('more thinking', () => {
     assert.match(critique!.votes.dropped.join(' '), /"twelve dozen", which is not in the step.*72, not 71/);
   });
 
+  it('counts a vote that quotes the problem without asking again', async () => {
+    const { critique } = await stepTwo(bySeed({ quote: 'gives 5 of them to Ben' }), 'quick');
+    assert.deepEqual([critique!.verdict, critique!.quote.text], ['incorrect', STEPS[1]]);
+    assert.equal(judge.server.calls.length, 1);
+  });
+
   it('re-checks in one conversation until a verdict stands', async () => {
     const script: Script = (call) => faulting(call.index === 0 ? {} : { 2: FAULT })(call);
     const { critique } = await stepTwo(script, 'recheck');

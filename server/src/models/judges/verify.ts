@@ -11,7 +11,7 @@ import { locateQuote } from './replies/quotes';
 
 /** An opinion that counts. */
 export interface Vote extends Opinion {
-  /** Of its quote in the step; null if it has none. */
+  /** Of its quote in the step; null if it has none there. */
   readonly span: Span | null;
   readonly citations: Citations;
 }
@@ -40,7 +40,8 @@ export function verify(opinion: Opinion, input: JudgeInput): Vote | DroppedVote 
     return { step, fault: 'contradicts-proof', dropped };
   }
   const span = quote === null ? null : locateQuote(quote, text);
-  if (quote !== null && !span) {
+  // Small models often quote the words of the problem that the step rests on, which invents nothing.
+  if (quote !== null && !span && !locateQuote(quote, reasoning.problem?.text ?? '')) {
     const dropped = `The judge quoted "${clipped(quote, LONGEST_SHOWN_QUOTE)}", which is not in the step.`;
     return { step, fault: 'misquotes', dropped };
   }
