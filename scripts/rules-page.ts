@@ -8,8 +8,8 @@ const INTRODUCTION = `# Rules
 
 <!-- Written by \`npm run generate\`. Edit the rules in server/src/core/checks/rules/ instead. -->
 
-An \`error\` proves a claim false. One that the trace only tries, supposes or denies is not reported, and one that it
-corrects, questions or abandons, or a harmless last digit, drops to \`info\`. What a check only suspects, such as a number
+An \`error\` proves a claim false. One that the trace only tries, supposes or denies is not reported, and a
+[harmless one](checking.md#what-the-checks-can-prove) drops to \`info\`. What a check only suspects, such as a number
 from nowhere, is no finding: the built-in model weighs it, and the hover names it. The rules that read words read English.
 
 A rule is an \`error\` only while 19 in 20 of its findings are true and matter, and a \`warning\` at 3 in 5. "Real" counts such
@@ -38,5 +38,5 @@ function ratesOf({ id, severity }: ListedRule, verdicts: readonly Verdict[]): st
     );
     return judged > 0 ? `${name} ${real}/${judged}` : [];
   });
-  return rates.join(', ') || 'no verdicts';
+  return rates.join(', ') || '–';
 }

@@ -94,8 +94,8 @@ function GroupExamples({ group, onOpen }: Pick<Props, 'onOpen'> & { readonly gro
               <button class="link" onClick={() => onOpen(row, step)}>
                 {nameOf(row)}
                 {step !== null && `, step ${step + 1}`}
-              </button>{' '}
-              <span class="aside">{text}</span>
+              </button>
+              <span class="aside">: {text}</span>
             </li>
           );
         })}
