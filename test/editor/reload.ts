@@ -48,7 +48,7 @@ export function reloadTests(workbench: Workbench) {
       workbench.write('later.jsonl', stockRecord(9, 'slip') + later);
       workbench.write('earlier.jsonl', stockRecord(9, 'none') + stockRun(4));
       await workbench.reload();
-      await workbench.panel.getByText('3 of 5 traces').waitFor();
+      await workbench.panel.getByText('3 of 5 traces', { exact: true }).waitFor();
       await workbench.panel.locator('[aria-sort=ascending]', { hasText: 'Length' }).waitFor();
       await isSelected('stock-3');
       await workbench.statusShows('Record 4 of 5');
