@@ -1,5 +1,9 @@
 import path from 'node:path';
+import { leaveOneOutInterval } from '../../src/core/statistics/intervals';
+import { areaUnderCurve } from '../../src/core/statistics/statistics';
 import { f1LeadInterval } from '../../src/features/labels/first-error-f1';
+import { predictionsOf, type Comparison } from '../../src/features/labels/measures';
+import type { Interval } from '../../src/protocol/runs';
 import { readJsonLines } from '../data-files';
 import { draw } from '../prepare/row';
 import { comparisonsOf, measuresOf, samePrefixAccuracy, type BranchRow, type LabelledRow } from './figures';
@@ -18,7 +22,6 @@ export async function readerTable(bench: {
   const sample = all.filter(({ id }) => draw(id) < SAMPLED);
   const branches = readJsonLines<BranchRow>(path.join(bench.folder, 'same-prefix.jsonl.gz'));
   const [builtin, reader] = [await judgeAll(bench.builtin, sample), await judgeAll(bench.reader, sample)];
-  const lead = f1LeadInterval(comparisonsOf(reader), comparisonsOf(builtin));
   const rows = [[`${sample.length} traces`, 'F1', 'Step AUC', 'ECE', 'Same-prefix accuracy']];
   for (const [name, judge, judged] of [
     ['Built-in', bench.builtin, builtin],
@@ -28,6 +31,21 @@ export async function readerTable(bench: {
     const figures = [stepAuc, ece, samePrefixAccuracy(await judgeAll(judge, branches))];
     rows.push([name, f1?.toFixed(1) ?? '–', ...figures.map((figure) => figure?.toFixed(3) ?? '–')]);
   }
-  const interval = lead ? `${lead.low.toFixed(1)} to ${lead.high.toFixed(1)}` : '–';
-  return [...rows, ["The reader's lead, 95% interval", interval, '', '', '']];
+  const sides = [comparisonsOf(reader), comparisonsOf(builtin)] as const;
+  const leads = [intervalText(f1LeadInterval(...sides), 1), intervalText(aucLeadInterval(...sides), 3)];
+  return [...rows, ["The reader's lead, 95% interval", ...leads, '', '']];
+}
+
+/** Paired, by leaving out the same trace on both sides. */
+export function aucLeadInterval(ours: readonly Comparison[], theirs: readonly Comparison[]): Interval {
+  const leadWithout = (leftOut: number): number => {
+    const aucOf = (side: readonly Comparison[]): number =>
+      areaUnderCurve(predictionsOf(side.filter((_, index) => index !== leftOut))) ?? NaN;
+    return aucOf(ours) - aucOf(theirs);
+  };
+  return leaveOneOutInterval(leadWithout(-1), [...ours.keys()].map(leadWithout));
+}
+
+function intervalText(interval: Interval | null, digits: number): string {
+  return interval ? `${interval.low.toFixed(digits)} to ${interval.high.toFixed(digits)}` : '–';
 }

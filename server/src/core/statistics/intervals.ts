@@ -52,6 +52,11 @@ export function jackknife(
   const total = tallyOf(tallies.flatMap((tally) => [...tally]));
   const whole = statistic((name) => total.get(name) ?? 0);
   const without = tallies.map((own) => statistic((name) => (total.get(name) ?? 0) - (own.get(name) ?? 0)));
+  return leaveOneOutInterval(whole, without);
+}
+
+/** Around a statistic of the whole, from its values without each part in turn. */
+export function leaveOneOutInterval(whole: number, without: readonly number[]): Interval {
   const middle = mean(without) ?? NaN;
   const spread = sum(without.map((value) => (value - middle) ** 2));
   const reach = Z * Math.sqrt((spread * (without.length - 1)) / without.length);
