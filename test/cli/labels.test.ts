@@ -150,7 +150,7 @@ describe("the user's labels on the command line", () => {
       await label(file, 'a', SOUND_STEPS, [NEUTRAL]);
       const judge = ['--judge-url', server.url, '--judge', SCRIPTED_MODEL, '--no-cache'];
       assert.match((await startCli(['eval', file, ...judge]).ended).stderr, /call 1 of about 1\n/);
-      assert.equal(server.calls.length, 3);
+      assert.equal(server.calls.length, 1);
       await startCli(['critique', file, '--save-labels', ...judge]).ended;
       const labels = (await readLabels(file)).labelsOf(textOf('a', SOUND_STEPS));
       assert.deepEqual(
