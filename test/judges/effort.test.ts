@@ -59,6 +59,16 @@ describe('more thinking', () => {
     assert.equal(judge.server.calls.length, 1);
   });
 
+  for (const [behaviour, quote, dropped] of [
+    ['counts a long quote that is reworded a little', 'Giving some pears away adds them, so 12 + 5 = 17.', 0],
+    ['drops a long quote that changes a number', 'Giving pears away adds them, so 12 + 5 = 18.', 1],
+    ['drops a long quote that copies too few words', 'Giving pears removes them, so we get 12 + 5 = 17.', 1],
+  ] as const)
+    it(behaviour, async () => {
+      const { critique } = await stepTwo(bySeed({ quote }, 'correct', 'correct'), 'vote');
+      assert.equal(critique!.votes.dropped.length, dropped);
+    });
+
   it('re-checks in one conversation until a verdict stands', async () => {
     const script: Script = (call) => faulting(call.index === 0 ? {} : { 2: FAULT })(call);
     const { critique } = await stepTwo(script, 'recheck');

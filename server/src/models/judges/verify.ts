@@ -7,7 +7,7 @@ import type { Step } from '../../core/trace/trace';
 import { citationsOf, type Citations } from './citations';
 import type { JudgeInput } from './methods/method';
 import type { Opinion } from './replies/opinion';
-import { locateQuote } from './replies/quotes';
+import { locateQuote, QUOTE_WORDS } from './replies/quotes';
 
 /** An opinion that counts. */
 export interface Vote extends Opinion {
@@ -28,20 +28,21 @@ const SELF_CONTAINED = /^false-(?:equation|inequality|number-fact|congruence)$/;
 const NUMBER = /\d+(?:\.\d+)?/g;
 const MOST_CALCULATIONS = 30;
 const LONGEST_SHOWN_QUOTE = 80;
+const MOST_WORDS_TRIED = 100;
 
 /** Holds an opinion against the step's text and against the maths engine. */
 export function verify(opinion: Opinion, input: JudgeInput): Vote | DroppedVote {
   const { reasoning, evidence } = input;
   const { step, verdict, quote } = opinion;
-  const text = reasoning.steps[step]?.text ?? '';
+  const [text, problem] = [reasoning.steps[step]?.text ?? '', reasoning.problem?.text ?? ''];
   const proof = proofAgainst(step, evidence.findings);
   if (proof && verdict !== 'incorrect') {
     const dropped = `The judge called the step ${verdict}, but a check proves it wrong: ${proof.message}`;
     return { step, fault: 'contradicts-proof', dropped };
   }
   const span = quote === null ? null : locateQuote(quote, text);
-  // Small models often quote the words of the problem that the step rests on, which invents nothing.
-  if (quote !== null && !span && !locateQuote(quote, reasoning.problem?.text ?? '')) {
+  // Small models often quote the problem, or reword whole sentences a little. Neither invents anything.
+  if (quote !== null && !span && !locateQuote(quote, problem) && !isReworded(quote, text)) {
     const dropped = `The judge quoted "${clipped(quote, LONGEST_SHOWN_QUOTE)}", which is not in the step.`;
     return { step, fault: 'misquotes', dropped };
   }
@@ -50,6 +51,16 @@ export function verify(opinion: Opinion, input: JudgeInput): Vote | DroppedVote 
   const slip = ownMiscalculation(opinion, input);
   if (slip) return { step, fault: 'miscalculates', dropped: `The judge miscalculated: ${slip.message}` };
   return { ...opinion, span, citations };
+}
+
+/** It copies as many words in a row as were asked for, and has no number that the text lacks. */
+function isReworded(quote: string, text: string): boolean {
+  const written = new Set(numbersIn(text));
+  const words = quote.trim().split(/\s+/, MOST_WORDS_TRIED);
+  const runs = words.slice(QUOTE_WORDS - 1).map((_, at) => words.slice(at, at + QUOTE_WORDS).join(' '));
+  return (
+    numbersIn(quote).every((number) => written.has(number)) && runs.some((run) => locateQuote(run, text))
+  );
 }
 
 export function proofAgainst(step: number, findings: readonly Finding[]): Finding | undefined {

@@ -1,6 +1,7 @@
 import { sentenceSteps } from '../../../core/trace/passages';
 import type { Reasoning } from '../../../core/trace/trace';
 import { isRun } from '../../../core/trace/turns';
+import { QUOTE_WORDS } from '../replies/quotes';
 import { paragraphs } from '../replies/thinking';
 import { arrayOf, objectOf, oneOf, TEXT, WHOLE_NUMBER, type Schema } from './schema';
 
@@ -46,7 +47,7 @@ function formatWith(more: Readonly<Record<string, string>>): string {
 The list has an entry for each step to judge:
 - analysis: work the step out yourself, briefly, before you decide.
 - calculations: up to ${MOST_CALCULATIONS} equations that your analysis rests on, in plain numbers. A calculator checks them.
-- quote: up to eight words of the step that your decision rests on, copied exactly.
+- quote: up to ${QUOTE_WORDS} words of the step that your decision rests on, copied exactly.
 ${fields.map(([name, meaning]) => `- ${name}: ${meaning}\n`).join('')}- verdict, which is one of the three words above.
 - reason: one or two sentences that name those words and say why. Empty if the step is correct.
 - directive: what to change, as an instruction. Empty if nothing.

@@ -2,6 +2,9 @@ import type { Span } from '../../../core/text/span';
 import { contextOf } from '../../../core/trace/events';
 import type { Reasoning } from '../../../core/trace/trace';
 
+/** How many words a judge is asked to quote. */
+export const QUOTE_WORDS = 8;
+
 /** What a model drops or adds when it copies: spacing, maths delimiters, emphasis and quotation marks. */
 const INCIDENTAL = /\\[()[\],;! ]|\\(?:left|right|times|cdot)|[\s$*×·_`'"‘’“”]/y;
 const LOOKALIKES: Readonly<Record<string, string>> = { '‹': '<', '−': '-', '–': '-' };
