@@ -67,6 +67,28 @@ describe('critiques that are already known', () => {
   });
 });
 
+describe('measuring a slow judge', () => {
+  const judge = useJudge();
+
+  it('finishes a trace before it begins the next, so that an interruption loses little', async () => {
+    const rows = ['Ada', 'Bea', 'Cy'].map((id) => ({
+      id,
+      problem: `${id}: ${PROBLEM}`,
+      steps: STEPS,
+      label: 1,
+    }));
+    const misquotesAtFirst: Script = (call) =>
+      faulting({ 2: call.body.messages.length > 2 ? FAULT : { quote: 'twelve dozen' } })(call);
+    await judge
+      .critic(misquotesAtFirst, { concurrency: 1 })
+      .evaluate(judge.scratch.write('set.jsonl', linesOf(rows)));
+    assert.deepEqual(
+      judge.server.calls.map(({ prompt }) => rows.find(({ problem }) => prompt.includes(problem))!.id),
+      ['Ada', 'Ada', 'Bea', 'Bea', 'Cy', 'Cy'],
+    );
+  });
+});
+
 describeWithShared('a judge that answers with the true labels', () => {
   const judge = useJudge();
 

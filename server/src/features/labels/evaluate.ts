@@ -5,6 +5,7 @@ import type { Files } from '../../analysis/input';
 import type { Job } from '../../analysis/job';
 import type { JudgeJob } from '../../analysis/judge';
 import { fileFailure } from '../../analysis/read';
+import { inOrder } from '../../analysis/scheduler';
 import { judgeOutcome } from '../../core/maths/answers/outcome';
 import type { Prediction } from '../../core/statistics/statistics';
 import { statedConfidence } from '../../core/trace/stated-confidence';
@@ -60,9 +61,7 @@ export async function evaluate(
     };
     problems.push(...batch.failures);
     const examined = await samplesOf(labelled, job, leaveOut);
-    const samples = judge
-      ? (await Promise.all(examined.map((each) => judged(each, job, judge, leaveOut)))).flat()
-      : examined;
+    const samples = judge ? await allJudged(examined, job, judge, leaveOut) : examined;
     job.signal?.throwIfAborted();
     const unchecked = samples.map((sample) => ({ ...sample, own: sample.assessment, checks: NO_CHECKS }));
     const blindJob = { ...job, scorer: blind, calibration: undefined };
@@ -95,6 +94,21 @@ export async function evaluate(
     statedConfidence: confidenceMeasures(stated),
     problems,
   };
+}
+
+/** A few at a time, so that a trace is finished and cached before many others are begun. */
+async function allJudged(
+  samples: readonly Sample[],
+  job: Job,
+  judge: JudgeUnderTest,
+  leaveOut: (cause: string) => void,
+): Promise<Sample[]> {
+  const all: Sample[] = [];
+  for await (const each of inOrder(samples, judge.job.concurrency, (one) =>
+    judged(one, job, judge, leaveOut),
+  ))
+    all.push(...each);
+  return all;
 }
 
 /** A trace that the judge could not read in full is left out, or the scorer would be measured in its place. */
