@@ -6,7 +6,7 @@ import { lessonsIn } from './reader/lessons';
 import { writeReaderTable } from './reader/table';
 
 /** How many the shipped head was fitted to. */
-const EXAMPLES = 5000;
+const EXAMPLES = 6000;
 
 interface Options {
   readonly examples: number;

@@ -11,7 +11,7 @@ export const READER: OwnModel = {
   source: 'HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951',
   conversion: READER_CONVERSION,
   summary: 'The built-in model, corrected by a small language model that reads the steps.',
-  accuracy: 'By our own measure, step AUC 0.871 against the built-in 0.858 on 437 ProcessBench traces.',
+  accuracy: 'By our own measure, step AUC 0.872 against the built-in 0.858 on 437 ProcessBench traces.',
   async scorer(folder, { runner, languageModels }) {
     const builtin = builtinScorer(runner, builtinModelFolder);
     return readerScorer(builtin, await readerIn(folder, languageModels), builtinModelFolder);

@@ -8,7 +8,7 @@ import { readHead, scoreBy, type Head } from './head';
 import type { Impression, ReadSteps } from './impressions';
 import { numberReader, type WrittenNumber } from './surprise';
 
-export const READER_ID = 'reader-3';
+export const READER_ID = 'reader-4';
 
 const NOT_READ = "The reader was fitted to maths only, so this is the built-in model's score.";
 /** A number is named if the model gave it less than about 1 chance in 7, and it moves the score by 2 points. */
